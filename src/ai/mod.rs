@@ -1,0 +1,81 @@
+//! Fast queries and scoring that stances build on. What to want is the stance's business.
+
+mod moves;
+mod skills;
+
+pub use moves::{Choice, Weights, best_move};
+pub use skills::{best_skill, skill_targets};
+
+use crate::grid::{Rect, Tile};
+use crate::rules::*;
+
+/// A rank for breaking ties, which differs with each salt and favours no unit or tile.
+pub fn shuffled(salt: u64, key: u64) -> u64 {
+    // The finishing step of SplitMix64.
+    let mixed = salt ^ key.wrapping_mul(0x9E37_79B9_7F4A_7C15);
+    let mixed = (mixed ^ (mixed >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
+    let mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94D0_49BB_1331_11EB);
+    mixed ^ (mixed >> 31)
+}
+
+/// A salt that changes with the stances' dice and the turn but draws nothing, so a query may use it anywhere.
+pub fn salt(battle: &Battle, actor: Actor) -> u64 {
+    let key = match actor {
+        Actor::Unit(unit) => u64::from(unit.0),
+        Actor::Formation(formation) => !u64::from(formation.0),
+    };
+    shuffled(battle.state().dice[Stream::Stances as usize].clone().bits() ^ u64::from(battle.turn()), key)
+}
+
+/// The seen enemy nearest to a unit, or to any member of a formation, with the distance to it.
+pub fn nearest_enemy(battle: &Battle, actor: Actor) -> Option<(UnitId, u32)> {
+    let (side, salt) = (battle.side_of(actor), salt(battle, actor));
+    let rank = |enemy: UnitId| shuffled(salt, u64::from(enemy.0));
+    let centre = centre(battle, actor);
+    let first = battle.nearest_seen_enemy(side, centre, |_| true, rank)?;
+    let Actor::Formation(formation) = actor else { return Some((first, centre.distance(battle[first].at))) };
+
+    let tiles: Vec<Tile> = battle[formation].members().map(|unit| battle[unit].at).collect();
+    let gap = |enemy: UnitId| tiles.iter().map(|tile| tile.distance(battle[enemy].at)).min().unwrap_or(0);
+    let extent = tiles.iter().fold(Rect::at(centre), |rect, &tile| rect.including(tile));
+    let key = |enemy: UnitId| (gap(enemy), centre.spread(battle[enemy].at), rank(enemy), enemy);
+    let mut best = key(first);
+    for enemy in battle.occupancy().within(extent.grown(best.0), Sides::against(side)) {
+        if extent.clamp(enemy.at).distance(enemy.at) <= best.0 && key(enemy.unit) < best && battle.sees(side, enemy.unit) {
+            best = key(enemy.unit);
+        }
+    }
+    Some((best.3, best.0))
+}
+
+/// A unit's tile, or the middle of where a formation's members stand.
+pub fn centre(battle: &Battle, actor: Actor) -> Tile {
+    let members = match actor {
+        Actor::Formation(formation) => Tile::centre_of(battle[formation].members().map(|unit| battle[unit].at)),
+        Actor::Unit(_) => None,
+    };
+    members.unwrap_or(battle.place_of(actor))
+}
+
+/// One of a unit's best targets, favouring none.
+pub fn best_target(battle: &Battle, unit: UnitId) -> Result<Option<UnitId>, Fault> {
+    let salt = salt(battle, Actor::Unit(unit));
+    Ok(battle.best_targets(unit)?.into_iter().min_by_key(|target| shuffled(salt, u64::from(target.0))))
+}
+
+/// How far from where it stands an enemy could strike this turn, or next turn once this turn's moves are over.
+pub fn threat_range(battle: &Battle, enemy: UnitId) -> u32 {
+    let to_move = !battle[enemy].turn.moved || battle.phase() == Phase::Attack;
+    let steps = if to_move { battle.stat(enemy, Stat::Speed).ceil().min(f64::from(limits::MAP_SIDE)) as u32 } else { 0 };
+    battle.kind_of(enemy).weapon.map_or(0, |_| steps + battle.range_of(enemy).max(1))
+}
+
+/// Enemies farther than this are not thought of as threats.
+pub const THREAT_HORIZON: u32 = 16;
+
+/// The seen enemies of a side that could strike a tile, by distance alone, in order of placing.
+pub fn threats(battle: &Battle, side: SideId, tile: Tile) -> Vec<UnitId> {
+    let mut enemies = battle.seen_enemies(side, Rect::around(tile, THREAT_HORIZON));
+    enemies.retain(|&enemy| battle[enemy].at.distance(tile) <= threat_range(battle, enemy));
+    enemies
+}

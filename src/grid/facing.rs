@@ -1,0 +1,61 @@
+//! The eight facings.
+
+use super::Tile;
+use serde::{Deserialize, Serialize};
+
+/// Clockwise from north.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Facing {
+    #[default]
+    N,
+    NE,
+    E,
+    SE,
+    S,
+    SW,
+    W,
+    NW,
+}
+
+impl Facing {
+    pub const ALL: [Self; 8] = [Self::N, Self::NE, Self::E, Self::SE, Self::S, Self::SW, Self::W, Self::NW];
+    pub const NAMES: [&str; 8] = ["N", "NE", "E", "SE", "S", "SW", "W", "NW"];
+
+    pub fn name(self) -> &'static str {
+        Self::NAMES[self as usize]
+    }
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|facing| facing.name() == name)
+    }
+
+    pub fn offset(self) -> Tile {
+        const OFFSETS: [(i32, i32); 8] = [(0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)];
+        let (x, y) = OFFSETS[self as usize];
+        Tile::new(x, y)
+    }
+
+    /// Turned clockwise by so many eighths of a circle.
+    pub fn turned(self, eighths: i32) -> Self {
+        Self::ALL[((self as i32 + eighths) & 7) as usize]
+    }
+
+    /// The angle between two facings, in eighths of a circle: 0 to 4.
+    pub fn angle_to(self, other: Self) -> u32 {
+        let clockwise = ((other as i32 - self as i32) & 7) as u32;
+        clockwise.min(8 - clockwise)
+    }
+
+    /// All facings, the nearest to this one first, left before right.
+    pub fn fan(self) -> impl Iterator<Item = Self> {
+        [0, -1, 1, -2, 2, -3, 3, 4].into_iter().map(move |eighths| self.turned(eighths))
+    }
+
+    /// The facing along `heading`, unless this one is within about 30° of it. The slack stops a body from
+    /// swinging to and fro on a course that lies between two facings.
+    pub fn steered(self, heading: Tile) -> Self {
+        let ahead = self.offset().dot(heading);
+        let holds = ahead > 0 && self.offset().cross(heading).abs() * 5 <= ahead * 3;
+        if holds { self } else { Tile::default().direction_to(heading).unwrap_or(self) }
+    }
+}

@@ -1,0 +1,18 @@
+//! Tiles, facings, paths and lines of sight. Knows nothing of units.
+//!
+//! Ties are broken relative to the direction of travel, never by compass, so that no side of the map is favoured.
+
+mod facing;
+mod ground;
+mod patch;
+mod route;
+mod tile;
+
+pub use facing::Facing;
+pub use ground::{Ground, Surface};
+pub use patch::{Guide, Patch, Spread};
+pub use route::Route;
+pub use tile::{Rect, Tile};
+
+#[cfg(test)]
+mod tests;

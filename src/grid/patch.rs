@@ -1,0 +1,215 @@
+//! Costs to or from every tile of a small area, for one unit's move.
+
+use super::{Ground, Rect, Route, Tile};
+
+const UNREACHED: u64 = u64::MAX;
+/// A key holds steps above this bit and diagonal steps below, so that the straightest of equal paths wins.
+const STEP_SHIFT: u32 = 24;
+
+#[derive(Clone, Copy, Default)]
+struct Cell {
+    /// 0 is a wall.
+    cost: u8,
+    /// A path may end here but not lead on.
+    stops: bool,
+}
+
+/// A copy of part of the ground, on which walls and stopping tiles can be drawn.
+#[derive(Clone)]
+pub struct Patch {
+    /// With a rim of walls, so that neighbours need no bounds check.
+    framed: Rect,
+    cells: Vec<Cell>,
+}
+
+impl Patch {
+    pub fn new(ground: &Ground, area: Rect) -> Self {
+        let area = area.within(ground.bounds());
+        let framed = area.grown(1);
+        let mut patch = Self { framed, cells: vec![Cell::default(); (framed.width() * framed.height()) as usize] };
+        for y in area.min.y..=area.max.y {
+            let row = patch.offset(Tile::new(area.min.x, y));
+            for (cell, x) in patch.cells[row..].iter_mut().zip(area.min.x..=area.max.x) {
+                cell.cost = ground.cost(Tile::new(x, y)).unwrap_or(0) as u8;
+            }
+        }
+        patch
+    }
+
+    fn offset(&self, tile: Tile) -> usize {
+        ((tile.y - self.framed.min.y) * self.framed.width() + tile.x - self.framed.min.x) as usize
+    }
+
+    fn index(&self, tile: Tile) -> Option<usize> {
+        let Rect { min, max } = self.framed;
+        (tile.x > min.x && tile.x < max.x && tile.y > min.y && tile.y < max.y).then(|| self.offset(tile))
+    }
+
+    pub fn wall(&mut self, tile: Tile) {
+        if let Some(index) = self.index(tile) {
+            self.cells[index].cost = 0;
+        }
+    }
+
+    pub fn stop_at(&mut self, tile: Tile) {
+        if let Some(index) = self.index(tile) {
+            self.cells[index].stops = true;
+        }
+    }
+
+    /// Visits each neighbour that a step can reach, with 1 for a diagonal step and 0 for a straight one.
+    #[inline]
+    fn each_step(&self, from: usize, mut visit: impl FnMut(usize, u64)) {
+        let row = self.framed.width() as usize;
+        let open = |index: usize| self.cells[index].cost != 0;
+        let (north, east, south, west) = (open(from - row), open(from + 1), open(from + row), open(from - 1));
+        for (next, is_open) in [(from - row, north), (from + 1, east), (from + row, south), (from - 1, west)] {
+            if is_open {
+                visit(next, 0);
+            }
+        }
+        for (next, has_room) in [
+            (from - row + 1, north || east),
+            (from + row + 1, south || east),
+            (from + row - 1, south || west),
+            (from - row - 1, north || west),
+        ] {
+            if has_room && open(next) {
+                visit(next, 1);
+            }
+        }
+    }
+
+    fn entry_key(&self, index: usize) -> u64 {
+        u64::from(self.cells[index].cost) << STEP_SHIFT
+    }
+
+    /// Everywhere that `steps` lead from `origin`. A single step is allowed whatever it costs.
+    pub fn spread(self, origin: Tile, steps: u32) -> Spread {
+        let mut keys = vec![UNREACHED; self.cells.len()];
+        let budget = (u64::from(steps) + 1) << STEP_SHIFT;
+        if let Some(start) = self.index(origin) {
+            keys[start] = 0;
+            let mut open = Vec::with_capacity(self.cells.len());
+            open.extend((steps > 0).then_some(start));
+            let mut done = 0;
+            while let Some(&from) = open.get(done) {
+                done += 1;
+                let so_far = keys[from];
+                self.each_step(from, |next, diagonal| {
+                    let key = so_far + self.entry_key(next) + diagonal;
+                    if key < keys[next] && (key < budget || from == start) {
+                        keys[next] = key;
+                        if !self.cells[next].stops && key + (1 << STEP_SHIFT) < budget {
+                            open.push(next);
+                        }
+                    }
+                });
+            }
+        }
+        Spread { patch: self, origin, keys }
+    }
+
+    /// The cost that remains from each tile of the patch to the end of `route`, by way of any of its tiles.
+    pub fn guide(self, start: Tile, route: &Route, cost: impl Fn(Tile) -> u32) -> Guide {
+        let mut remaining = vec![u32::MAX; self.cells.len()];
+        let mut open = Vec::new();
+        let (mut left, mut aim) = (route.cost, start);
+        for &tile in &route.tiles {
+            let Some(index) = self.index(tile) else { break };
+            left = left.saturating_sub(cost(tile));
+            (remaining[index], aim) = (left, tile);
+            open.push(index);
+        }
+        if let Some(index) = self.index(start).filter(|_| route.tiles.is_empty()) {
+            remaining[index] = 0;
+            open.push(index);
+        }
+        open.reverse();
+        let row = self.framed.width();
+        let mut done = 0;
+        while let Some(&to) = open.get(done) {
+            done += 1;
+            let through = remaining[to] + cost(self.framed.min + Tile::new(to as i32 % row, to as i32 / row));
+            self.each_step(to, |from, _| {
+                if through < remaining[from] {
+                    remaining[from] = through;
+                    open.push(from);
+                }
+            });
+        }
+        Guide { aim, mapped: Some((self, remaining)) }
+    }
+}
+
+/// The tiles reached from one origin, with the paths to them.
+#[derive(Clone)]
+pub struct Spread {
+    patch: Patch,
+    origin: Tile,
+    keys: Vec<u64>,
+}
+
+impl Spread {
+    pub fn cost(&self, tile: Tile) -> Option<u32> {
+        let key = self.keys[self.patch.index(tile)?];
+        (key != UNREACHED).then_some((key >> STEP_SHIFT) as u32)
+    }
+
+    /// Row by row, the origin too.
+    pub fn tiles(&self) -> impl Iterator<Item = Tile> {
+        self.patch.framed.tiles().zip(&self.keys).filter(|&(_, &key)| key != UNREACHED).map(|(tile, _)| tile)
+    }
+
+    /// The cheapest and straightest path to a tile, without the origin.
+    pub fn path_to(&self, goal: Tile) -> Option<Vec<Tile>> {
+        self.cost(goal)?;
+        let mut path = Vec::new();
+        let mut tile = goal;
+        while tile != self.origin {
+            path.push(tile);
+            let before = tile.neighbours().filter(|&from| self.leads(from, tile)).min_by_key(|&from| {
+                let aside = (goal - self.origin).cross(from - self.origin);
+                (aside.abs(), from.spread(self.origin), aside)
+            });
+            tile = before?;
+        }
+        path.reverse();
+        Some(path)
+    }
+
+    fn leads(&self, from: Tile, to: Tile) -> bool {
+        let Some(index) = self.patch.index(from) else { return false };
+        let (target, diagonal) = (self.patch.offset(to), from.x != to.x && from.y != to.y);
+        let open = |x, y| self.patch.cells[self.patch.offset(Tile::new(x, y))].cost != 0;
+        self.keys[index].saturating_add(self.patch.entry_key(target) + u64::from(diagonal)) == self.keys[target]
+            && (from == self.origin || !self.patch.cells[index].stops)
+            && (!diagonal || open(from.x, to.y) || open(to.x, from.y))
+    }
+}
+
+/// How far the tiles near a walker are from its goal.
+pub struct Guide {
+    /// Where the way to the goal leaves the neighbourhood.
+    aim: Tile,
+    mapped: Option<(Patch, Vec<u32>)>,
+}
+
+impl Guide {
+    /// For open ground, where the distance is the cost.
+    pub fn straight(goal: Tile) -> Self {
+        Self { aim: goal, mapped: None }
+    }
+
+    pub fn remaining(&self, tile: Tile) -> u32 {
+        match &self.mapped {
+            None => tile.distance(self.aim),
+            Some((patch, remaining)) => patch.index(tile).map_or(u32::MAX, |index| remaining[index]),
+        }
+    }
+
+    /// Lower is nearer to the goal.
+    pub fn rank(&self, tile: Tile) -> (u32, i64) {
+        (self.remaining(tile), tile.spread(self.aim))
+    }
+}

@@ -1,0 +1,76 @@
+use super::*;
+use proptest::prelude::*;
+use std::collections::BTreeSet;
+
+fn ground(rows: &[&str]) -> Ground {
+    Ground::new(rows[0].len() as i32, rows.len() as i32, |tile| match rows[tile.y as usize].as_bytes()[tile.x as usize] {
+        b'#' => Surface { cost: None, hides: true },
+        b'm' => Surface { cost: Some(2), hides: false },
+        _ => Surface { cost: Some(1), hides: false },
+    })
+}
+
+fn tile(x: i32, y: i32) -> Tile {
+    Tile::new(x, y)
+}
+
+#[test]
+fn direction_is_the_nearest_facing() {
+    let toward = |x, y| tile(0, 0).direction_to(tile(x, y));
+    assert_eq!(toward(0, 0), None);
+    assert_eq!(toward(2, -5), Some(Facing::N));
+    assert_eq!(toward(3, -7), Some(Facing::NE));
+    assert_eq!(toward(-2, 1), Some(Facing::SW));
+    assert_eq!(toward(-3, 1), Some(Facing::W));
+}
+
+#[test]
+fn turning_keeps_tiles_distinct_and_the_front_in_front() {
+    let square = Rect::around(tile(0, 0), 5);
+    for facing in Facing::ALL {
+        let turned: BTreeSet<Tile> = square.tiles().map(|offset| offset.turned_to(facing)).collect();
+        assert_eq!(turned, square.tiles().collect());
+        assert_eq!(tile(0, -1).turned_to(facing), facing.offset());
+    }
+    assert_eq!(tile(2, -1).turned_to(Facing::E), tile(1, 2));
+}
+
+#[test]
+fn a_path_does_not_squeeze_between_two_walls() {
+    let walls = ground(&[".#", "#."]);
+    assert!(!walls.connected(tile(0, 0), tile(1, 1)));
+    assert_eq!(Patch::new(&walls, walls.bounds()).spread(tile(0, 0), 5).cost(tile(1, 1)), None);
+    assert_eq!(Route::over(&ground(&[".#", ".."]), tile(0, 0), tile(1, 1)).unwrap().cost, 1);
+}
+
+#[test]
+fn of_equal_paths_the_straightest_is_taken() {
+    let open = ground(&["....."; 5]);
+    let spread = Patch::new(&open, open.bounds()).spread(tile(0, 2), 4);
+    assert_eq!(spread.path_to(tile(4, 2)).unwrap(), [tile(1, 2), tile(2, 2), tile(3, 2), tile(4, 2)]);
+    assert_eq!(spread.path_to(tile(4, 0)).unwrap()[1], tile(2, 1));
+}
+
+fn rough_ground() -> impl Strategy<Value = Ground> {
+    prop::collection::vec("[.m#][.]{0,2}[.m#]{8}[.]{3}", 9)
+        .prop_map(|rows| ground(&rows.iter().map(|row| &row[..12]).collect::<Vec<_>>()))
+}
+
+proptest! {
+    #![proptest_config(crate::testing::seeded(256))]
+
+    #[test]
+    fn a_line_is_clear_both_ways_or_neither(map in rough_ground(), a in (0..12, 0..9), b in (0..12, 0..9)) {
+        prop_assert_eq!(map.clear_line(a.into(), b.into()), map.clear_line(b.into(), a.into()));
+    }
+
+    #[test]
+    fn routes_and_spreads_agree_on_cost(map in rough_ground(), a in (0..12, 0..9), b in (0..12, 0..9)) {
+        let (from, to) = (Tile::from(a), Tile::from(b));
+        prop_assume!(map.passable(from));
+        let spread = Patch::new(&map, map.bounds()).spread(from, 999);
+        prop_assert_eq!(Route::over(&map, from, to).map(|route| route.cost), spread.cost(to));
+        let walked = spread.path_to(to).map(|path| path.iter().map(|&tile| map.cost(tile).unwrap()).sum());
+        prop_assert_eq!(walked, spread.cost(to));
+    }
+}

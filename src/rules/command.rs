@@ -1,0 +1,92 @@
+//! What an actor can be told to do, now or as a standing order.
+
+use super::*;
+use crate::grid::{Facing, Rect, Tile};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum Command {
+    #[default]
+    Pass,
+    Move(Move),
+    AttackArea(Assault),
+    Hold,
+    Attack(UnitId),
+    Skill(Id, Target),
+    Become(Id),
+    /// A member's own move or skill, while its formation is active.
+    Member(UnitId, Box<Command>),
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Move {
+    /// None stays put.
+    pub to: Option<Tile>,
+    pub via: Vec<Tile>,
+    pub facing: Option<Facing>,
+}
+
+impl Move {
+    pub fn to(tile: Tile, facing: Option<Facing>) -> Self {
+        Self { to: Some(tile), via: Vec::new(), facing }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Area {
+    pub centre: Tile,
+    pub radius: u32,
+}
+
+impl Area {
+    pub fn contains(self, tile: Tile) -> bool {
+        self.centre.distance(tile) <= self.radius
+    }
+
+    pub fn rect(self) -> Rect {
+        Rect::around(self.centre, self.radius)
+    }
+}
+
+/// An Attack on an area, with the leeway that the stance gives.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Assault {
+    pub area: Area,
+    pub facing: Option<Facing>,
+    /// The most steps that the anchor may advance; none leaves it to the pace.
+    pub advance: Option<u32>,
+    /// How far members may leave their slots to reach an enemy.
+    pub step_out: u32,
+}
+
+impl Assault {
+    pub fn on(area: Area) -> Self {
+        Self { area, facing: None, advance: None, step_out: 0 }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Target {
+    None,
+    Unit(UnitId),
+    Tile(Tile),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Order {
+    Move(Journey),
+    Attack {
+        assault: Assault,
+        /// An enemy has been seen in the area, so that its being empty means the order is done.
+        met: bool,
+    },
+}
+
+/// What is left of a Move.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Journey {
+    pub via: Vec<Tile>,
+    pub goal: Tile,
+    /// The facing at rest.
+    pub facing: Option<Facing>,
+}

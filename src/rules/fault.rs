@@ -1,0 +1,117 @@
+//! Mistakes in content, and where they are.
+
+use std::fmt;
+use std::ops::{Deref, DerefMut};
+
+/// A place in a mod or scenario.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Origin {
+    /// Empty outside a mod.
+    pub mod_id: String,
+    /// Within the mod, with `/` between folders.
+    pub file: String,
+    pub line: Option<u32>,
+}
+
+impl fmt::Display for Origin {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let separator = if self.mod_id.is_empty() || self.file.is_empty() { "" } else { "/" };
+        write!(f, "{}{separator}{}", self.mod_id, self.file)?;
+        self.line.map_or(Ok(()), |line| write!(f, ":{line}"))
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Problem {
+    pub message: String,
+    pub origin: Option<Origin>,
+    /// The word on that line to point at.
+    pub culprit: Option<String>,
+    pub hint: Option<String>,
+    /// A second place that bears on it.
+    pub related: Option<(String, Origin)>,
+}
+
+/// A boxed problem, so that results stay small.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fault(Box<Problem>);
+
+impl Fault {
+    pub fn new(message: impl Into<String>) -> Self {
+        Self(Box::new(Problem { message: message.into(), ..Problem::default() }))
+    }
+
+    /// An unknown word, with the nearest known one as a hint.
+    pub fn unknown<'a>(what: &str, word: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
+        let known: Vec<&str> = known.into_iter().collect();
+        let fault = Self::new(format!("unknown {what} `{word}`")).about(word);
+        match super::nearest_word(word, known.iter().copied()) {
+            Some(nearest) => fault.hint(format!("did you mean `{nearest}`?")),
+            None if (1..=32).contains(&known.len()) => fault.hint(format!("known: {}", known.join(", "))),
+            None => fault,
+        }
+    }
+
+    /// Sets the place, unless a more exact one is already known.
+    pub fn at(mut self, origin: Origin) -> Self {
+        self.origin.get_or_insert(origin);
+        self
+    }
+
+    pub fn about(mut self, culprit: &str) -> Self {
+        self.culprit.get_or_insert_with(|| culprit.to_owned());
+        self
+    }
+
+    pub fn hint(mut self, hint: impl Into<String>) -> Self {
+        self.0.hint = Some(hint.into());
+        self
+    }
+
+    pub fn related(mut self, label: impl Into<String>, origin: Origin) -> Self {
+        self.0.related = Some((label.into(), origin));
+        self
+    }
+
+    pub fn within(mut self, context: impl fmt::Display) -> Self {
+        self.message = format!("{context}: {}", self.message);
+        self
+    }
+
+    /// Everything but the place, on one line.
+    pub fn explanation(&self) -> String {
+        let related = self.0.related.iter().map(|(label, origin)| format!(" ({label}: {origin})"));
+        let hint = self.0.hint.iter().map(|hint| format!("; {hint}"));
+        std::iter::once(self.message.clone()).chain(related).chain(hint).collect()
+    }
+}
+
+impl Deref for Fault {
+    type Target = Problem;
+    fn deref(&self) -> &Problem {
+        &self.0
+    }
+}
+
+impl DerefMut for Fault {
+    fn deref_mut(&mut self) -> &mut Problem {
+        &mut self.0
+    }
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        if let Some(origin) = &self.origin {
+            write!(f, "{origin}: ")?;
+        }
+        f.write_str(&self.explanation())
+    }
+}
+
+impl std::error::Error for Fault {}
+
+impl From<Fault> for Vec<Fault> {
+    fn from(fault: Fault) -> Self {
+        vec![fault]
+    }
+}

@@ -1,0 +1,161 @@
+//! The state behind a log of what was overwritten. Nothing outside this file can change a battle unlogged.
+
+use super::dice::Dice;
+use super::occupancy::{Occupancy, Occupant};
+use super::*;
+use crate::grid::{Facing, Tile};
+use std::collections::VecDeque;
+use std::mem::{replace, swap};
+use std::rc::Rc;
+
+/// A value for one part of the state. Exchanging it with the state leaves it holding the old value, so the same
+/// exchange does, undoes and redoes.
+#[derive(Debug)]
+pub(super) enum Change {
+    Unit(UnitId, Box<Unit>),
+    Pose(UnitId, Tile, Facing),
+    Health(UnitId, Health),
+    UnitTurn(UnitId, UnitTurn),
+    Seat(UnitId, Option<Seat>),
+    /// Some adds a unit; none takes the last one away.
+    LastUnit(Option<Box<Unit>>),
+    Formation(FormationId, Box<Formation>),
+    LastFormation(Option<Box<Formation>>),
+    Progress(Progress),
+    Queue(Vec<Entry>),
+    /// Some inserts an entry; none removes it.
+    QueueEntry(usize, Option<Entry>),
+    Dice(Stream, Dice),
+    Stored(TableId, Box<(Key, Option<Stored>)>),
+    LastTable(TableId),
+    Mark(Tile, Option<Box<Mark>>),
+    Map(Rc<Map>),
+    Sides(Vec<Side>),
+    Settings(Settings),
+}
+
+/// A point in a battle's past that it can be unwound to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Checkpoint(usize);
+
+/// What an undo took back, for redo.
+#[derive(Debug)]
+pub struct Undone(Vec<Change>);
+
+pub(super) struct Journal {
+    state: State,
+    occupancy: Occupancy,
+    log: VecDeque<Change>,
+    forgotten: usize,
+}
+
+impl Journal {
+    pub fn new(state: State) -> Self {
+        Self { occupancy: Occupancy::new(&state), state, log: VecDeque::new(), forgotten: 0 }
+    }
+
+    #[inline]
+    pub fn state(&self) -> &State {
+        &self.state
+    }
+
+    #[inline]
+    pub fn occupancy(&self) -> &Occupancy {
+        &self.occupancy
+    }
+
+    pub fn write(&mut self, mut change: Change) {
+        self.exchange(&mut change);
+        self.log.push_back(change);
+    }
+
+    pub fn checkpoint(&self) -> Checkpoint {
+        Checkpoint(self.forgotten + self.log.len())
+    }
+
+    pub fn changes_since(&self, checkpoint: Checkpoint) -> usize {
+        self.checkpoint().0.saturating_sub(checkpoint.0)
+    }
+
+    pub fn unwind(&mut self, checkpoint: Checkpoint) -> Undone {
+        let mut undone = Vec::new();
+        while self.checkpoint() > checkpoint
+            && let Some(mut change) = self.log.pop_back()
+        {
+            self.exchange(&mut change);
+            undone.push(change);
+        }
+        Undone(undone)
+    }
+
+    pub fn redo(&mut self, undone: Undone) {
+        undone.0.into_iter().rev().for_each(|change| self.write(change));
+    }
+
+    pub fn forget_before(&mut self, checkpoint: Checkpoint) {
+        let count = checkpoint.0.saturating_sub(self.forgotten).min(self.log.len());
+        self.log.drain(..count);
+        self.forgotten += count;
+    }
+
+    fn edit_unit(&mut self, id: UnitId, edit: impl FnOnce(&mut Unit)) {
+        let unit = &mut self.state.units[id.index()];
+        let before = Occupant::of(id, unit);
+        edit(unit);
+        self.occupancy.replace(before, Occupant::of(id, unit));
+    }
+
+    fn exchange(&mut self, change: &mut Change) {
+        let state = &mut self.state;
+        match change {
+            Change::Unit(id, other) => self.edit_unit(*id, |unit| swap(unit, other)),
+            Change::Pose(id, at, facing) => self.edit_unit(*id, |unit| {
+                swap(&mut unit.at, at);
+                swap(&mut unit.facing, facing);
+            }),
+            Change::Health(id, health) => swap(&mut state.units[id.index()].health, health),
+            Change::UnitTurn(id, turn) => swap(&mut state.units[id.index()].turn, turn),
+            Change::Seat(id, seat) => swap(&mut state.units[id.index()].seat, seat),
+            Change::LastUnit(held) => match held.take() {
+                Some(unit) => {
+                    self.occupancy.replace(None, Occupant::of(UnitId(state.units.len() as u32), &unit));
+                    state.units.push(*unit);
+                }
+                None => {
+                    *held = state.units.pop().map(Box::new);
+                    let id = UnitId(state.units.len() as u32);
+                    self.occupancy.replace(held.as_ref().and_then(|unit| Occupant::of(id, unit)), None);
+                }
+            },
+            Change::Formation(id, other) => swap(&mut state.formations[id.index()], other),
+            Change::LastFormation(held) => match held.take() {
+                Some(formation) => state.formations.push(*formation),
+                None => *held = state.formations.pop().map(Box::new),
+            },
+            Change::Progress(progress) => swap(&mut state.progress, progress),
+            Change::Queue(queue) => swap(&mut state.queue, queue),
+            Change::QueueEntry(position, held) => match held.take() {
+                Some(entry) => state.queue.insert(*position, entry),
+                None => *held = Some(state.queue.remove(*position)),
+            },
+            Change::Dice(stream, dice) => swap(&mut state.dice[*stream as usize], dice),
+            Change::Stored(table, entry) => entry.1 = state.storage.replace(*table, &entry.0, entry.1.take()),
+            Change::LastTable(table) => swap(&mut state.storage.last_table, table),
+            Change::Mark(tile, held) => {
+                let old = match held.take() {
+                    Some(mark) => state.marks.insert(*tile, *mark),
+                    None => state.marks.remove(tile),
+                };
+                *held = old.map(Box::new);
+            }
+            Change::Map(map) => {
+                *map = replace(&mut state.map, Rc::clone(map));
+                if (map.width, map.height) != (state.map.width, state.map.height) {
+                    self.occupancy = Occupancy::new(state);
+                }
+            }
+            Change::Sides(sides) => swap(&mut state.sides, sides),
+            Change::Settings(settings) => swap(&mut state.settings, settings),
+        }
+    }
+}

@@ -1,0 +1,60 @@
+//! The game itself: ruleset, battle state, commands and events. Knows no Lua, and no content by name.
+//!
+//! There is one road for change. A command is checked (`check`), carried out as events (`execute`), and only
+//! applying an event alters the state (`apply`). What each event overwrites is logged, for rollback and undo.
+
+mod amend;
+mod apply;
+mod autoplay;
+mod battle;
+mod callbacks;
+mod catalog;
+mod check;
+mod combat;
+mod command;
+mod content;
+mod dice;
+mod effects;
+mod engagement;
+mod event;
+mod execute;
+mod fault;
+pub mod formation;
+mod hooks;
+mod journal;
+pub mod limits;
+mod movement;
+mod occupancy;
+mod orders;
+mod refusal;
+mod setup;
+mod sight;
+mod skills;
+mod state;
+mod stats;
+mod storage;
+mod targeting;
+mod turn;
+mod words;
+
+pub use battle::Battle;
+pub use callbacks::{Callback, Scripts};
+pub use catalog::{About, BASE_MOD, Catalog, Defined, Id, Kind, Names, Ruleset, nearest_word, split};
+pub use combat::{Arc, Preview};
+pub use command::{Area, Assault, Command, Journey, Move, Order, Target};
+pub use content::*;
+pub use dice::{Dice, Stream};
+pub use engagement::Engagement;
+pub use event::{Event, EventKind};
+pub use fault::{Fault, Origin, Problem};
+pub use hooks::{Hook, HookContext, HookKind, HookValue, Hooks};
+pub use journal::{Checkpoint, Undone};
+pub use movement::Reach;
+pub use occupancy::Sides;
+pub use refusal::{Failure, Refusal};
+pub use setup::{FormationSetup, Setup, SetupError, SideSetup, UnitSetup};
+pub use state::*;
+pub use stats::{Modifier, ModifierKind, Stat, StatSource};
+pub use storage::{Key, Storage, Stored, TableId};
+pub use words::{Word, figure};
+pub(crate) use words::words;

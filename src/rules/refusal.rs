@@ -1,0 +1,131 @@
+//! Why a command or effect is not allowed.
+
+use super::*;
+use crate::grid::Tile;
+use thiserror::Error;
+
+#[derive(Clone, Debug, PartialEq, Error)]
+pub enum Refusal {
+    #[error("the battle is over")]
+    BattleOver,
+    #[error("that is for the {0} phase")]
+    WrongPhase(Phase),
+    #[error("it has moved already this turn")]
+    AlreadyMoved,
+
+    #[error("fully engaged by the enemy at {0}: it may only step to either side of that enemy's front")]
+    FullyEngaged(Tile),
+    #[error("partially engaged by the enemy at {0}: it may move one step at most")]
+    PartiallyEngaged(Tile),
+
+    #[error("{0} is off the map")]
+    OffMap(Tile),
+    #[error("{0} is impassable")]
+    Impassable(Tile),
+    #[error("{0} is held by another unit")]
+    Occupied(Tile),
+    #[error("there is no way to {0}")]
+    NoWay(Tile),
+    #[error("{tile} is {cost} steps away, and it has {steps}")]
+    TooManySteps { tile: Tile, cost: u32, steps: u32 },
+    #[error("enemies, or the tiles that they engage, bar the way to {0}")]
+    Barred(Tile),
+
+    #[error("the target is {distance} away, and the range is {range}")]
+    TooFar { distance: u32, range: u32 },
+    #[error("the target is not in front of it")]
+    OutsideArc,
+    #[error("the target is hidden")]
+    Hidden,
+    #[error("the target must be {0}")]
+    WrongTarget(&'static str),
+
+    #[error("it is unarmed")]
+    Unarmed,
+    #[error("it has marched this turn")]
+    Marching,
+    #[error("it has no attack left this turn")]
+    OutOfAttacks,
+    #[error("{0} forbids its members to attack")]
+    FormationForbids(Id),
+
+    #[error("{skill} is not ready until turn {ready_on}")]
+    Cooldown { skill: Id, ready_on: u32 },
+
+    #[error("{unit} does not list {formation} among its formations")]
+    NotListed { unit: Id, formation: Id },
+    #[error("{unit} has none of the classes that {formation} takes: {}", listed(classes))]
+    WrongClass { unit: Id, formation: Id, classes: Vec<Id> },
+    #[error("{formation} is only for these factions: {}", listed(factions))]
+    WrongFaction { formation: Id, factions: Vec<Id> },
+    #[error("{from} cannot become {to}")]
+    CannotBecome { from: Id, to: Id },
+    #[error("it does not have the skill {0}")]
+    NoSuchSkill(Id),
+    #[error("{0} cannot be used so")]
+    SkillDeclines(Id),
+    #[error("{0}")]
+    NotAllowed(&'static str),
+
+    #[error("{formation} needs {min} units seated, and {seated} can be")]
+    TooFew { formation: Id, min: usize, seated: usize },
+
+    #[error("{formation} has no free slot that takes a {category} unit")]
+    NoSlot { formation: Id, category: Category },
+    #[error("the slot rule {0} refuses it every free slot")]
+    SlotRuleRefuses(Id),
+}
+
+fn listed(words: &[Id]) -> String {
+    words.iter().map(Id::as_str).collect::<Vec<_>>().join(", ")
+}
+
+impl Refusal {
+    pub fn code(&self) -> &'static str {
+        use Refusal::*;
+        match self {
+            BattleOver | WrongPhase(_) | AlreadyMoved => "wrong_phase",
+            FullyEngaged(_) | PartiallyEngaged(_) => "engaged",
+            OffMap(_) | Impassable(_) | Occupied(_) | NoWay(_) | TooManySteps { .. } | Barred(_) => "unreachable",
+            TooFar { .. } | OutsideArc | Hidden | WrongTarget(_) => "out_of_reach",
+            Unarmed | Marching | OutOfAttacks | FormationForbids(_) => "cannot_attack",
+            Cooldown { .. } => "cooldown",
+            NotListed { .. } | WrongClass { .. } | WrongFaction { .. } | CannotBecome { .. } => "not_allowed",
+            NoSuchSkill(_) | SkillDeclines(_) | NotAllowed(_) => "not_allowed",
+            TooFew { .. } => "too_few",
+            NoSlot { .. } | SlotRuleRefuses(_) => "no_slot",
+        }
+    }
+}
+
+/// Either way, nothing has changed.
+#[derive(Clone, Debug, PartialEq, Error)]
+pub enum Failure {
+    #[error(transparent)]
+    Refused(#[from] Refusal),
+    #[error(transparent)]
+    Fault(#[from] Fault),
+}
+
+impl Failure {
+    /// For where a refusal is itself a mistake in content.
+    pub fn into_fault(self) -> Fault {
+        match self {
+            Self::Refused(refusal) => Fault::new(refusal.to_string()),
+            Self::Fault(fault) => fault,
+        }
+    }
+
+    /// Keeps a fault as an error, and makes a refusal an answer.
+    pub fn sift<T>(result: Result<T, Self>) -> Result<Result<T, Refusal>, Fault> {
+        match result {
+            Ok(value) => Ok(Ok(value)),
+            Err(Self::Refused(refusal)) => Ok(Err(refusal)),
+            Err(Self::Fault(fault)) => Err(fault),
+        }
+    }
+}
+
+pub(super) fn require(holds: bool, otherwise: Refusal) -> Result<(), Refusal> {
+    if holds { Ok(()) } else { Err(otherwise) }
+}
