@@ -1,0 +1,17 @@
+//! The versioned formats of scenarios, manifests and saves, and reading and writing them safely.
+
+mod locate;
+mod manifest;
+mod save;
+mod saved_state;
+mod scenario;
+mod scenario_writer;
+mod text;
+
+pub use manifest::Manifest;
+pub use save::{Save, SavedMod};
+pub use scenario::{FormationEntry, Player, Scenario, SideEntry, Troops, UnitEntry};
+pub use text::{Document, decode, read_limited, write_atomically};
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,113 @@
+//! Saves, which are also replays.
+
+use super::saved_state::{SavedMap, SavedState};
+use super::text::ron_options;
+use super::{Document, Player, Scenario};
+use crate::history::{Deed, Record, Snapshot, Step};
+use crate::rules::*;
+use serde::{Deserialize, Serialize};
+use std::rc::Rc;
+
+const VERSION: u32 = 1;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SavedMod {
+    pub id: String,
+    pub version: String,
+    /// Of its Lua files and manifest, line ends aside.
+    pub hash: String,
+}
+
+#[derive(Clone, Debug)]
+pub struct Save {
+    pub scenario: Scenario,
+    pub mods: Vec<SavedMod>,
+    pub players: Vec<Player>,
+    pub record: Record,
+    pub present: State,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct SaveFile {
+    version: u32,
+    /// Also what tells a save from a scenario.
+    saved_by: String,
+    mods: Vec<SavedMod>,
+    players: Vec<Player>,
+    scenario: Scenario,
+    commands: Vec<Step>,
+    maps: Vec<SavedMap>,
+    present: SavedState,
+    snapshots: Vec<SavedSnapshot>,
+    strength: Vec<Vec<f64>>,
+    deeds: Vec<Deed>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct SavedSnapshot {
+    commands: usize,
+    deeds: usize,
+    state: SavedState,
+}
+
+impl Save {
+    pub fn is_save(document: &Document) -> bool {
+        document.has("saved_by")
+    }
+
+    pub fn to_ron(&self) -> String {
+        let mut maps: Vec<Rc<Map>> = Vec::new();
+        let mut saved = |state: &State| {
+            let position = maps.iter().position(|map| Rc::ptr_eq(map, &state.map)).unwrap_or(maps.len());
+            maps.extend((position == maps.len()).then(|| Rc::clone(&state.map)));
+            SavedState::of(state, position)
+        };
+        let present = saved(&self.present);
+        let snapshot = |old: &Snapshot| SavedSnapshot { commands: old.steps, deeds: old.deeds, state: saved(&old.state) };
+        let file = SaveFile {
+            version: VERSION,
+            saved_by: concat!("acies ", env!("CARGO_PKG_VERSION")).to_owned(),
+            mods: self.mods.clone(),
+            players: self.players.clone(),
+            scenario: self.scenario.clone(),
+            commands: self.record.steps.clone(),
+            present,
+            snapshots: self.record.snapshots.iter().map(snapshot).collect(),
+            maps: maps.iter().map(|map| SavedMap::of(map)).collect(),
+            strength: self.record.strength.clone(),
+            deeds: self.record.deeds.clone(),
+        };
+        let style = ron::ser::PrettyConfig::new().depth_limit(3).indentor(" ").new_line("\n").compact_structs(false);
+        ron_options().to_string_pretty(&file, style).expect("a save is plain data") + "\n"
+    }
+
+    pub fn parse(document: &Document) -> Result<Self, Fault> {
+        document.check_version("version", VERSION)?;
+        let file: SaveFile = document.parse()?;
+        let damaged = |path: &[&str], problem: String| {
+            Fault::new(format!("the save is in an impossible state: {problem}")).at(document.origin_of(path))
+        };
+        let maps = file.maps.iter().map(SavedMap::restore).collect::<Result<Vec<_>, _>>();
+        let maps = maps.map_err(|problem| damaged(&["maps"], problem))?;
+        let present = file.present.restore(&maps).map_err(|problem| damaged(&["present"], problem))?;
+
+        let mut record = Record { steps: file.commands, deeds: file.deeds, snapshots: Vec::new(), strength: file.strength };
+        for (position, SavedSnapshot { commands: steps, deeds, state }) in file.snapshots.into_iter().enumerate() {
+            let damaged = |problem| damaged(&["snapshots", &position.to_string()], problem);
+            let state = state.restore(&maps).map_err(damaged)?;
+            let after = record.snapshots.last().map_or(0, |earlier| earlier.state.progress.turn);
+            let in_order = (after + 1..=present.progress.turn).contains(&state.progress.turn);
+            if !in_order || steps > record.steps.len() || deeds > record.deeds.len() {
+                return Err(damaged("a snapshot is out of order".to_owned()));
+            }
+            record.snapshots.push(Snapshot { state, steps, deeds });
+        }
+        if record.strength.len() != present.progress.turn as usize {
+            return Err(damaged(&["strength"], "`strength` does not have a row for each turn".to_owned()));
+        }
+        Ok(Self { scenario: file.scenario, mods: file.mods, players: file.players, record, present })
+    }
+}

@@ -1,0 +1,120 @@
+//! Writing a position down as a scenario, in RON that a person would have written.
+
+use super::{FormationEntry, Player, Scenario, SideEntry, Troops, UnitEntry};
+use crate::grid::{Facing, Tile};
+use crate::rules::*;
+use std::fmt::Write;
+
+/// An id as a scenario would spell it.
+fn spelled(id: Id) -> String {
+    id.strip_prefix(BASE_MOD).and_then(|rest| rest.strip_prefix(':')).unwrap_or(&id).to_owned()
+}
+
+fn unit_entry(unit: &Unit) -> UnitEntry {
+    let (name, stance) = (unit.name.as_deref().map(str::to_owned), unit.stance.map(spelled));
+    UnitEntry { name, kind: spelled(unit.kind), at: unit.at, facing: unit.facing, stance }
+}
+
+fn formation_entry(battle: &Battle, formation: &Formation) -> FormationEntry {
+    let mut units = Troops::default();
+    for kind in formation.members().map(|unit| spelled(battle[unit].kind)) {
+        match units.0.iter_mut().find(|entry| entry.0 == kind) {
+            Some(entry) => entry.1 += 1,
+            None => units.0.push((kind, 1)),
+        }
+    }
+    let (name, stance) = (formation.name.as_deref().map(str::to_owned), formation.stance.map(spelled));
+    let (kind, at, facing) = (Some(spelled(formation.kind)), formation.anchor, formation.facing);
+    FormationEntry { name, kind, at, facing, stance, units, loose: false }
+}
+
+fn quoted(text: &str) -> String {
+    ron::to_string(text).unwrap_or_default()
+}
+
+/// The fields that units and formations share, leaving out those at their defaults.
+fn placing(name: &Option<String>, kind: Option<&String>, at: Tile, facing: Facing, stance: &Option<String>) -> Vec<String> {
+    let text = |field: &str, value: Option<&String>| value.map(|value| format!("{field}: {}", quoted(value)));
+    let facing = (facing != Facing::N).then(|| format!("facing: {}", facing.name()));
+    [text("name", name.as_ref()), text("type", kind), Some(format!("at: {at}")), facing, text("stance", stance.as_ref())]
+        .into_iter()
+        .flatten()
+        .collect()
+}
+
+fn write_list(out: &mut String, indent: &str, field: &str, items: impl Iterator<Item = String>) {
+    let lines: String = items.map(|item| format!("{indent}    {item},\n")).collect();
+    if !lines.is_empty() {
+        let _ = write!(out, "{indent}{field}: [\n{lines}{indent}],\n");
+    }
+}
+
+impl SideEntry {
+    fn to_ron(&self) -> String {
+        const INDENT: &str = "            ";
+        let mut out = format!("(\n{INDENT}name: {},\n", quoted(&self.name));
+        out.extend(self.faction.iter().map(|faction| format!("{INDENT}faction: {},\n", quoted(faction))));
+        out.extend((self.player == Player::Human).then(|| format!("{INDENT}player: Human,\n")));
+        let unit = |unit: &UnitEntry| placing(&unit.name, Some(&unit.kind), unit.at, unit.facing, &unit.stance);
+        write_list(&mut out, INDENT, "units", self.units.iter().map(|entry| format!("({})", unit(entry).join(", "))));
+        let formation = |body: &FormationEntry| {
+            let mut fields = placing(&body.name, body.kind.as_ref(), body.at, body.facing, &body.stance);
+            let counts: Vec<String> = body.units.0.iter().map(|(kind, count)| format!("{}: {count}", quoted(kind))).collect();
+            fields.push(format!("units: {{{}}}", counts.join(", ")));
+            fields.extend(body.loose.then(|| "loose: true".to_owned()));
+            format!("({})", fields.join(", "))
+        };
+        write_list(&mut out, INDENT, "formations", self.formations.iter().map(formation));
+        out + "        )"
+    }
+}
+
+impl Scenario {
+    /// This scenario with the map, sides and living units of a battle as they stand. Wounds and orders are not kept.
+    pub fn with_position(&self, battle: &Battle, players: &[Player]) -> Self {
+        let (map, settings) = (&battle.state().map, battle.state().settings);
+        let symbol = |x, y| battle.terrain_at(Tile::new(x, y)).map_or(Terrain::OPEN, |terrain| terrain.symbol);
+        let rows: Vec<String> = (0..map.height).map(|y| (0..map.width).map(|x| symbol(x, y)).collect()).collect();
+        let is_open = rows.iter().all(|row| row.chars().all(|symbol| symbol == Terrain::OPEN));
+        let side = |side: SideId| {
+            let loose = battle.units().map(|unit| &battle[unit]).filter(|unit| unit.side == side && unit.seat.is_none());
+            let formations = battle.formations().map(|formation| &battle[formation]).filter(|body| body.side == side);
+            SideEntry {
+                name: battle[side].name.clone(),
+                faction: battle[side].faction.clone(),
+                player: players.get(side.index()).copied().unwrap_or_default(),
+                units: loose.map(unit_entry).collect(),
+                formations: formations.map(|formation| formation_entry(battle, formation)).collect(),
+            }
+        };
+        Self {
+            seed: Some(settings.seed),
+            dice: Some(settings.dice).filter(|dice| !dice),
+            turn_limit: Some(settings.turn_limit).filter(|&limit| limit != Settings::default().turn_limit),
+            size: is_open.then_some((map.width as u64, map.height as u64)),
+            terrain: (!is_open).then_some(rows),
+            sides: battle.sides().map(side).collect(),
+            ..self.clone()
+        }
+    }
+
+    /// One line for each unit, formation and row of terrain.
+    pub fn to_ron(&self) -> String {
+        let mods: Vec<String> = self.mods.iter().map(|name| quoted(name)).collect();
+        let fields = [
+            ("version", Some(self.version.to_string())),
+            ("name", Some(quoted(&self.name))),
+            ("description", (!self.description.is_empty()).then(|| quoted(&self.description))),
+            ("seed", self.seed.map(|seed| seed.to_string())),
+            ("dice", self.dice.map(|dice| dice.to_string())),
+            ("turn_limit", self.turn_limit.map(|limit| limit.to_string())),
+            ("mods", (!mods.is_empty()).then(|| format!("[{}]", mods.join(", ")))),
+            ("size", self.size.map(|(width, height)| format!("({width}, {height})"))),
+        ];
+        let mut out = String::from("(\n");
+        out.extend(fields.into_iter().filter_map(|(field, value)| Some(format!("    {field}: {},\n", value?))));
+        write_list(&mut out, "    ", "terrain", self.terrain.iter().flatten().map(|row| quoted(row)));
+        write_list(&mut out, "    ", "sides", self.sides.iter().map(SideEntry::to_ron));
+        out + ")\n"
+    }
+}

@@ -1,0 +1,129 @@
+//! Text files as people really store them.
+
+use crate::rules::{Fault, Origin};
+use serde::de::DeserializeOwned;
+use std::io::{Read, Write};
+use std::path::Path;
+use std::sync::Arc;
+
+/// UTF-8 or UTF-16 by its BOM, else UTF-8, else Latin-1. Line ends become `\n`.
+pub fn decode(bytes: &[u8]) -> String {
+    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
+        String::from_utf16_lossy(&bytes.chunks_exact(2).map(|pair| unit([pair[0], pair[1]])).collect::<Vec<_>>())
+    };
+    let text = match bytes {
+        [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes),
+        [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes),
+        [0xEF, 0xBB, 0xBF, rest @ ..] | rest => {
+            // Byte by byte, so that one Latin-1 comment does not garble the UTF-8 around it.
+            let mut text = String::with_capacity(rest.len());
+            for chunk in rest.utf8_chunks() {
+                text.push_str(chunk.valid());
+                text.extend(chunk.invalid().iter().map(|&byte| char::from(byte)));
+            }
+            text
+        }
+    };
+    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text }
+}
+
+/// Reads no more than `megabytes`, whatever the file claims of its size.
+pub fn read_limited(path: &Path, megabytes: u64, what: &str) -> Result<Vec<u8>, Fault> {
+    let failed = |error: std::io::Error| Fault::new(format!("cannot be read: {error}"));
+    let too_large = || Fault::new(format!("is past the limit of {megabytes} MB in {what}"));
+    let (file, limit) = (std::fs::File::open(path).map_err(failed)?, megabytes << 20);
+    if file.metadata().is_ok_and(|metadata| metadata.len() > limit) {
+        return Err(too_large());
+    }
+    let mut bytes = Vec::new();
+    file.take(limit + 1).read_to_end(&mut bytes).map_err(failed)?;
+    if bytes.len() as u64 > limit { Err(too_large()) } else { Ok(bytes) }
+}
+
+/// The file is either what it was or all of `bytes`, never something between.
+pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), Fault> {
+    let write = || -> std::io::Result<()> {
+        // Through a link rather than over it.
+        let path = std::fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+        let existing = std::fs::metadata(&path).ok();
+        if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
+            return std::fs::write(&path, bytes);
+        }
+        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        let create = |temporary: &Path| std::fs::File::create_new(temporary);
+        let mut file = tempfile::Builder::new().prefix(".acies").make_in(folder, create)?;
+        file.as_file_mut().write_all(bytes)?;
+        if let Some(existing) = existing {
+            file.as_file().set_permissions(existing.permissions())?;
+        }
+        file.as_file().sync_all()?;
+        file.persist(&path).map(drop).map_err(|failure| failure.error)
+    };
+    write().map_err(|error| Fault::new(format!("cannot write {}: {error}", path.display())))
+}
+
+/// A text, and what to call it in a message.
+#[derive(Clone, Debug, Default)]
+pub struct Document {
+    pub origin: Origin,
+    pub text: Arc<str>,
+}
+
+impl Document {
+    pub fn new(mod_id: &str, file: &str, text: impl Into<Arc<str>>) -> Self {
+        Self { origin: Origin { mod_id: mod_id.to_owned(), file: file.to_owned(), line: None }, text: text.into() }
+    }
+
+    pub fn at_line(&self, line: Option<u32>) -> Origin {
+        Origin { line, ..self.origin.clone() }
+    }
+
+    /// The place of a value, by its field names and list positions from the top.
+    pub fn origin_of(&self, path: &[&str]) -> Origin {
+        self.at_line(super::locate::locate(&self.text, path).0)
+    }
+
+    pub fn has(&self, field: &str) -> bool {
+        super::locate::locate(&self.text, &[field]).1.is_some()
+    }
+
+    /// Refuses a later version of a format before its unknown fields can confuse the message.
+    pub fn check_version(&self, field: &str, newest: u32) -> Result<(), Fault> {
+        let (line, value) = super::locate::locate(&self.text, &[field]);
+        let digits = value.and_then(|rest| rest.trim_start().split(|c: char| !c.is_ascii_digit()).next());
+        match digits.and_then(|digits| digits.parse::<u64>().ok()) {
+            Some(0) => Err(Fault::new(format!("there is no {field} 0: the first is 1")).at(self.at_line(line))),
+            Some(version) if version > u64::from(newest) => {
+                Err(Fault::new(format!("this file is of {field} {version}, and this Acies reads up to {field} {newest}"))
+                    .at(self.at_line(line))
+                    .hint("it was written for a newer Acies: upgrade to open it"))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub(super) fn parse<T: DeserializeOwned>(&self) -> Result<T, Fault> {
+        if self.text.trim().is_empty() {
+            return Err(Fault::new("the file is empty").at(self.at_line(Some(1))));
+        }
+        ron_options().from_str(&self.text).map_err(|error| {
+            let at_end = self.text.lines().skip(error.span.end.line.saturating_sub(1)).count() <= 1;
+            let fault = match error.code {
+                ron::Error::NoSuchStructField { expected, found, .. } => Fault::unknown("field", &found, expected.iter().copied()),
+                ron::Error::NoSuchEnumVariant { expected, found, .. } => Fault::unknown("value", &found, expected.iter().copied()),
+                ron::Error::MissingStructField { field, .. } if super::locate::is_closed(&self.text) => {
+                    Fault::new(format!("the field `{field}` is missing"))
+                }
+                _ if at_end && !super::locate::is_closed(&self.text) => {
+                    Fault::new("the file is cut short: it ends before its brackets are closed")
+                }
+                other => Fault::new(other.to_string()),
+            };
+            fault.at(self.at_line(Some(error.span.end.line as u32)))
+        })
+    }
+}
+
+pub(super) fn ron_options() -> ron::Options {
+    ron::Options::default().with_default_extension(ron::extensions::Extensions::IMPLICIT_SOME)
+}

@@ -1,0 +1,120 @@
+//! What a player can do to a battle. Stances' choices are not recorded: a replay asks them again.
+
+use crate::grid::{Facing, Tile};
+use crate::rules::formation::FormOptions;
+use crate::rules::*;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Action {
+    Play(Command),
+    Order(Actor, Command),
+    OrderGroup { units: Vec<UnitId>, order: Move, width: Option<u32> },
+    Form(Id, Vec<UnitId>),
+    Join(FormationId, UnitId),
+    Leave(UnitId),
+    Become(FormationId, Id),
+    Disband(FormationId),
+    SetStance(Actor, Option<Id>),
+    Edit(Edit),
+    Console(String),
+    /// The rules were swapped here. A replay has one ruleset throughout, so it passes over this.
+    Reload,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Edit {
+    PlaceUnit(SideId, UnitSetup),
+    PlaceFormation(SideId, FormationSetup),
+    Relocate(Actor, Tile, Facing),
+    Remove(Vec<UnitId>),
+    Paint(Vec<Tile>, Id),
+    Resize(i32, i32),
+    Sides(Vec<Side>),
+    Settings(Settings),
+}
+
+/// An action, and when it was taken.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Step {
+    pub turn: u32,
+    /// None once the battle was over.
+    pub active: Option<Entry>,
+    pub action: Action,
+}
+
+impl Action {
+    /// Gives what the console printed, if anything.
+    pub fn perform(&self, battle: &mut Battle) -> Result<String, Failure> {
+        self.check_references(battle)?;
+        match self {
+            Self::Play(command) => battle.play(command)?,
+            Self::Order(actor, command) => battle.give_order(*actor, command)?,
+            Self::OrderGroup { units, order, width } => battle.order_group(units, order, *width)?,
+            Self::Form(kind, units) => drop(battle.form(*kind, units, FormOptions::default())?),
+            Self::Join(formation, unit) => battle.join(*formation, *unit)?,
+            Self::Leave(unit) => {
+                let formation = battle[*unit].formation().ok_or(Refusal::NotAllowed("that unit is not a member"))?;
+                battle.leave(formation, *unit)?;
+            }
+            Self::Become(formation, kind) => battle.change_type(*formation, *kind)?,
+            Self::Disband(formation) => battle.disband(*formation)?,
+            Self::SetStance(actor, stance) => battle.set_stance(*actor, *stance)?,
+            Self::Edit(edit) => battle.edit(|battle| edit.perform(battle))?,
+            Self::Console(code) => return Ok(std::rc::Rc::clone(battle.rules()).scripts.console(battle, code)?),
+            Self::Reload => {}
+        }
+        Ok(String::new())
+    }
+
+    /// An action from a file, or from a battle that went another way, may name what this one does not have.
+    fn check_references(&self, battle: &Battle) -> Result<(), Refusal> {
+        let unit = |unit: &UnitId| battle.knows(Actor::Unit(*unit));
+        let formation = |formation: &FormationId| battle.knows(Actor::Formation(*formation));
+        let side = |side: &SideId| side.index() < battle.state().sides.len();
+        let has = |kind, id: &Id| battle.rules().about(kind, *id).is_some();
+        let stance = |stance: &Option<Id>| stance.is_none_or(|id| has(Kind::Stance, &id));
+        fn command_is_known(command: &Command, battle: &Battle) -> bool {
+            match command {
+                Command::Attack(unit) | Command::Skill(_, Target::Unit(unit)) => battle.knows(Actor::Unit(*unit)),
+                Command::Become(kind) => battle.rules().formations.find(*kind).is_some(),
+                Command::Member(unit, own) => battle.knows(Actor::Unit(*unit)) && command_is_known(own, battle),
+                _ => true,
+            }
+        }
+        let known = match self {
+            Self::Play(command) => command_is_known(command, battle),
+            Self::Order(actor, _) | Self::Edit(Edit::Relocate(actor, ..)) => battle.knows(*actor),
+            Self::OrderGroup { units, .. } | Self::Edit(Edit::Remove(units)) => units.iter().all(unit),
+            Self::Form(kind, units) => has(Kind::Formation, kind) && units.iter().all(unit),
+            Self::Join(body, newcomer) => formation(body) && unit(newcomer),
+            Self::Leave(member) => unit(member),
+            Self::Become(body, kind) => formation(body) && has(Kind::Formation, kind),
+            Self::Disband(body) => formation(body),
+            Self::SetStance(actor, id) => battle.knows(*actor) && stance(id),
+            Self::Edit(Edit::PlaceUnit(to, setup)) => side(to) && has(Kind::Unit, &setup.kind) && stance(&setup.stance),
+            Self::Edit(Edit::PlaceFormation(to, setup)) => {
+                let units_known = setup.units.iter().all(|(kind, _)| has(Kind::Unit, kind));
+                side(to) && has(Kind::Formation, &setup.kind) && units_known && stance(&setup.stance)
+            }
+            Self::Edit(Edit::Paint(_, terrain)) => has(Kind::Terrain, terrain),
+            Self::Edit(Edit::Resize(..) | Edit::Sides(_) | Edit::Settings(_)) | Self::Console(_) | Self::Reload => true,
+        };
+        if known { Ok(()) } else { Err(Refusal::NotAllowed("it names something that is not in this battle")) }
+    }
+}
+
+impl Edit {
+    fn perform(&self, battle: &mut Battle) -> Result<(), Failure> {
+        match self {
+            Self::PlaceUnit(side, setup) => battle.spawn(*side, setup).map(drop),
+            Self::PlaceFormation(side, setup) => battle.spawn_formation(*side, setup),
+            Self::Relocate(actor, at, facing) => battle.relocate(*actor, *at, *facing),
+            Self::Remove(units) => units.iter().try_for_each(|&unit| battle.remove(unit)),
+            Self::Paint(tiles, terrain) => battle.paint(tiles, *terrain),
+            Self::Resize(width, height) => battle.resize(*width, *height),
+            Self::Sides(sides) => battle.set_sides(sides.clone()),
+            Self::Settings(settings) => battle.set_settings(*settings),
+        }
+    }
+}

@@ -1,0 +1,313 @@
+//! A battle that remembers.
+
+use super::{Action, Deed, Step};
+use crate::rules::*;
+use std::rc::Rc;
+
+/// Undo reaches back over about this many changes to the state. The timeline reaches further.
+const MOST_UNDO_CHANGES: usize = 400_000;
+/// Snapshots thin out once they hold more units than this between them.
+const MOST_SNAPSHOT_UNITS: usize = 120_000;
+
+/// The state as a turn began.
+#[derive(Clone, Debug)]
+pub struct Snapshot {
+    pub state: State,
+    pub steps: usize,
+    pub deeds: usize,
+}
+
+/// All that a battle has been.
+#[derive(Clone, Debug, Default)]
+pub struct Record {
+    pub steps: Vec<Step>,
+    pub deeds: Vec<Deed>,
+    pub snapshots: Vec<Snapshot>,
+    /// For each turn begun, each side's health.
+    pub strength: Vec<Vec<f64>>,
+}
+
+impl Record {
+    /// Takes off and gives back everything after a point.
+    fn cut(&mut self, point: &Point) -> Self {
+        let snapshots = self.snapshots.partition_point(|snapshot| snapshot.state.progress.turn <= point.turn);
+        Self {
+            steps: self.steps.split_off(point.steps.min(self.steps.len())),
+            deeds: self.deeds.split_off(point.deeds.min(self.deeds.len())),
+            snapshots: self.snapshots.split_off(snapshots),
+            strength: self.strength.split_off((point.turn as usize).min(self.strength.len())),
+        }
+    }
+
+    fn append(&mut self, later: Self) {
+        self.steps.extend(later.steps);
+        self.deeds.extend(later.deeds);
+        self.snapshots.extend(later.snapshots);
+        self.strength.extend(later.strength);
+    }
+
+    /// Drops the snapshot whose loss leaves the smallest gap for its age, so that the past thins out evenly.
+    fn thin(&mut self) {
+        let weight = |snapshot: &Snapshot| snapshot.state.units.len() + snapshot.state.storage.bytes / 128 + 20;
+        while self.snapshots.len() > 3 && self.snapshots.iter().map(weight).sum::<usize>() > MOST_SNAPSHOT_UNITS {
+            let turn = |index: usize| f64::from(self.snapshots[index].state.progress.turn);
+            let last = self.snapshots.len() - 1;
+            let gap = |index: usize| (turn(index + 1) - turn(index - 1)) / (turn(last) - turn(index));
+            let sparest = (1..last).min_by(|&a, &b| gap(a).total_cmp(&gap(b)));
+            self.snapshots.remove(sparest.unwrap_or(1));
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Point {
+    checkpoint: Checkpoint,
+    turn: u32,
+    steps: usize,
+    deeds: usize,
+}
+
+/// The latest state and the record after the turn on show, kept until play goes on from that turn.
+struct Future {
+    present: State,
+    record: Record,
+}
+
+pub struct Game {
+    battle: Battle,
+    record: Record,
+    undoable: Vec<Point>,
+    redoable: Vec<(Undone, Record)>,
+    future: Option<Future>,
+    /// For the window to animate.
+    events: Vec<Event>,
+    /// Goes up with every change.
+    revision: u64,
+}
+
+impl Game {
+    pub fn new(battle: Battle) -> Self {
+        Self::resume(battle, Record::default())
+    }
+
+    pub fn resume(mut battle: Battle, record: Record) -> Self {
+        battle.swap_events(&mut Vec::new());
+        let (undoable, redoable, events) = (Vec::new(), Vec::new(), Vec::new());
+        let mut game = Self { battle, record, undoable, redoable, future: None, events, revision: 0 };
+        game.note_new_turn();
+        game
+    }
+
+    pub fn battle(&self) -> &Battle {
+        &self.battle
+    }
+
+    /// Up to the moment on show.
+    pub fn record(&self) -> &Record {
+        &self.record
+    }
+
+    /// The latest state and the whole record, even while an earlier turn is on show.
+    pub fn latest(&self) -> (State, Record) {
+        let mut record = self.record.clone();
+        let Some(future) = &self.future else { return (self.battle.state().clone(), record) };
+        record.append(future.record.clone());
+        (future.present.clone(), record)
+    }
+
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    /// The events of the latest action or entry.
+    pub fn events(&self) -> &[Event] {
+        &self.events
+    }
+
+    fn point(&self) -> Point {
+        let (steps, deeds) = (self.record.steps.len(), self.record.deeds.len());
+        Point { checkpoint: self.battle.checkpoint(), turn: self.battle.turn(), steps, deeds }
+    }
+
+    /// Makes a change whole or not at all, and records it.
+    fn attempt<T, E>(&mut self, step: Option<Action>, change: impl FnOnce(&mut Battle) -> Result<T, E>) -> Result<T, E> {
+        let (before, active) = (self.point(), self.battle.active());
+        let result = change(&mut self.battle);
+        self.battle.swap_events(&mut self.events);
+        if result.is_err() {
+            if self.battle.checkpoint() != before.checkpoint {
+                self.battle.unwind(before.checkpoint);
+            }
+            self.events.clear();
+        } else if self.battle.checkpoint() != before.checkpoint || !self.events.is_empty() {
+            self.record.steps.extend(step.map(|action| Step { turn: before.turn, active, action }));
+            Deed::record(&self.events, &mut self.record.deeds);
+            self.redoable.clear();
+            self.future = None;
+            self.revision += 1;
+            self.note_new_turn();
+        }
+        result
+    }
+
+    fn note_new_turn(&mut self) {
+        let turn = self.battle.turn();
+        if self.record.strength.len() < turn as usize {
+            self.record.strength.resize(turn as usize, self.strength());
+            let (steps, deeds) = (self.record.steps.len(), self.record.deeds.len());
+            self.record.snapshots.push(Snapshot { state: self.battle.state().clone(), steps, deeds });
+            self.record.thin();
+        }
+    }
+
+    /// Each side's health now.
+    pub fn strength(&self) -> Vec<f64> {
+        let mut strength = vec![0.0; self.battle.state().sides.len()];
+        self.battle.units().for_each(|unit| strength[self.battle[unit].side.index()] += self.battle.hp(unit));
+        strength
+    }
+
+    fn trim_undo_log(&mut self) {
+        let battle = &self.battle;
+        let too_old = self.undoable.partition_point(|point| battle.changes_since(point.checkpoint) > MOST_UNDO_CHANGES);
+        self.undoable.drain(..too_old);
+        self.battle.forget_before(self.undoable.first().map_or(self.battle.checkpoint(), |point| point.checkpoint));
+    }
+
+    /// Does what a player asks, as one step for undo. Gives what the console printed.
+    pub fn act(&mut self, action: Action) -> Result<String, Failure> {
+        let before = self.point();
+        let printed = self.act_further(action)?;
+        if self.battle.checkpoint() != before.checkpoint {
+            self.undoable.push(before);
+        }
+        self.trim_undo_log();
+        Ok(printed)
+    }
+
+    /// As `act`, but one undo takes it back together with the step before it.
+    pub fn act_further(&mut self, action: Action) -> Result<String, Failure> {
+        self.attempt(Some(action.clone()), |battle| action.perform(battle))
+    }
+
+    /// Makes this moment one that undo comes back to.
+    pub fn mark_for_undo(&mut self) {
+        if self.undoable.last().is_none_or(|point| point.checkpoint != self.battle.checkpoint()) {
+            self.undoable.push(self.point());
+        }
+    }
+
+    /// Lets the active actor's order or stance play.
+    pub fn play_on(&mut self) -> Result<(), Fault> {
+        self.attempt(None, Battle::play_on)?;
+        self.trim_undo_log();
+        Ok(())
+    }
+
+    /// Orders and stances play until so many turns have ended, or the battle has.
+    pub fn run(&mut self, turns: u32) -> Result<(), Fault> {
+        let until = self.battle.turn().saturating_add(turns);
+        while self.battle.outcome().is_none() && self.battle.turn() < until {
+            self.play_on()?;
+        }
+        Ok(())
+    }
+
+    pub fn can_undo(&self) -> bool {
+        self.undoable.first().is_some_and(|point| point.checkpoint != self.battle.checkpoint())
+    }
+
+    pub fn can_redo(&self) -> bool {
+        !self.redoable.is_empty()
+    }
+
+    /// Takes back the player's last step, with all that stances did after it.
+    pub fn undo(&mut self) {
+        self.undoable.retain(|point| point.checkpoint != self.battle.checkpoint());
+        if let Some(point) = self.undoable.pop() {
+            self.redoable.push((self.battle.unwind(point.checkpoint), self.record.cut(&point)));
+            self.revision += 1;
+        }
+    }
+
+    pub fn redo(&mut self) {
+        if let Some((undone, later)) = self.redoable.pop() {
+            self.undoable.push(self.point());
+            self.battle.redo(undone);
+            self.record.append(later);
+            self.revision += 1;
+        }
+    }
+
+    /// Swaps the rules, whole or not at all. If that would cost the battle something, it is held back unless
+    /// `forced`, and the inner error says what. Setting members down in changed slots is one step for undo.
+    pub fn reload(&mut self, rules: Rc<Ruleset>, forced: bool) -> Result<Result<(), Vec<String>>, Fault> {
+        let (before, old) = (self.point(), self.battle.swap_rules(rules));
+        let result = self.attempt(Some(Action::Reload), |battle| match battle.conform(&old) {
+            Ok(losses) if losses.is_empty() || forced => Ok(()),
+            Ok(losses) => Err(Ok(losses)),
+            Err(failure) => Err(Err(failure.into_fault())),
+        });
+        if let Err(problem) = result {
+            self.battle.swap_rules(old);
+            return problem.map(Err);
+        }
+        if self.battle.checkpoint() != before.checkpoint {
+            self.undoable.push(before);
+            self.trim_undo_log();
+        } else if self.future.is_none() && self.record.steps.last().is_none_or(|step| step.action != Action::Reload || step.turn != before.turn) {
+            self.record.steps.push(Step { turn: before.turn, active: self.battle.active(), action: Action::Reload });
+        }
+        self.revision += 1;
+        Ok(Ok(()))
+    }
+
+    /// The latest turn that has begun.
+    pub fn last_turn(&self) -> u32 {
+        self.future.as_ref().map_or(self.battle.turn(), |future| future.present.progress.turn)
+    }
+
+    pub fn is_in_the_past(&self) -> bool {
+        self.future.is_some()
+    }
+
+    /// Shows the start of a turn, or with none the latest state. What follows is kept until play goes on from there.
+    pub fn scrub(&mut self, turn: Option<u32>) -> Result<(), Fault> {
+        if turn.is_none() && self.future.is_none() {
+            return Ok(());
+        }
+        let mut future = self.future.take().unwrap_or_else(|| Future { present: self.battle.state().clone(), record: Record::default() });
+        self.record.append(std::mem::take(&mut future.record));
+        let shown = turn.map(|turn| self.start_of(turn)).transpose().map(Option::flatten);
+        let state = match &shown {
+            Ok(Some(Snapshot { state, steps, deeds })) => {
+                future.record = self.record.cut(&Point { turn: state.progress.turn, steps: *steps, deeds: *deeds, ..self.point() });
+                self.future = Some(future);
+                state.clone()
+            }
+            _ => future.present,
+        };
+        self.battle = Battle::resume(Rc::clone(self.battle.rules()), state);
+        self.battle.swap_events(&mut self.events);
+        (self.undoable, self.redoable) = (Vec::new(), Vec::new());
+        self.revision += 1;
+        shown.map(drop)
+    }
+
+    /// A turn whose snapshot was thinned out is played again from an earlier one. Where the rules have changed
+    /// since, that would not be the turn as it was, so the earlier one stands in for it.
+    fn start_of(&self, turn: u32) -> Result<Option<Snapshot>, Fault> {
+        let mut earlier = self.record.snapshots.iter().rev().filter(|snapshot| snapshot.state.progress.turn <= turn);
+        let Some(snapshot) = earlier.next() else { return Ok(None) };
+        let steps = self.record.steps.get(snapshot.steps..).unwrap_or_default();
+        if snapshot.state.progress.turn == turn || steps.iter().any(|step| step.action == Action::Reload) {
+            return Ok(Some(snapshot.clone()));
+        }
+        let battle = Battle::resume(Rc::clone(self.battle.rules()), snapshot.state.clone());
+        let mut replay = super::Replay::new(battle, steps, Some((turn, None)));
+        while replay.advance()? {}
+        let again = replay.game();
+        let (steps, deeds) = (snapshot.steps + again.record.steps.len(), snapshot.deeds + again.record.deeds.len());
+        Ok(Some(Snapshot { state: again.battle.state().clone(), steps, deeds }))
+    }
+}

@@ -1,0 +1,158 @@
+//! Playing a recorded battle again, perhaps under other rules, and comparing the two.
+
+use super::{Action, Deed, Game, Record, Step};
+use crate::rules::*;
+use serde::Serialize;
+use std::collections::VecDeque;
+
+pub struct Replay {
+    game: Game,
+    pending: VecDeque<Step>,
+    /// The turn and entry to stop at; with no entry, the start of that turn. None plays to the end.
+    stop: Option<(u32, Option<Entry>)>,
+    /// The player's commands that were no longer legal, or whose actor never came up.
+    skipped: usize,
+}
+
+impl Replay {
+    pub fn new(battle: Battle, steps: &[Step], stop: Option<(u32, Option<Entry>)>) -> Self {
+        let pending = steps.iter().filter(|step| step.action != Action::Reload).cloned().collect();
+        Self { game: Game::new(battle), pending, stop, skipped: 0 }
+    }
+
+    /// From a fresh start up to where the recorded battle stands.
+    pub fn of(recorded: &Battle, record: &Record, fresh: Battle) -> Self {
+        Self::new(fresh, &record.steps, recorded.active().map(|entry| (recorded.turn(), Some(entry))))
+    }
+
+    pub fn game(&self) -> &Game {
+        &self.game
+    }
+
+    pub fn into_game(self) -> Game {
+        self.game
+    }
+
+    /// The next recorded step whose moment has come. Under other rules actors may come up in another order, and
+    /// some not at all.
+    fn take_due_step(&mut self) -> Option<Step> {
+        let battle = self.game.battle();
+        let (turn, active) = (battle.turn(), battle.active());
+        let first = self.pending.front().filter(|step| step.turn <= turn)?;
+        let to_come = |entry| battle.still_to_act().any(|other| other == entry);
+        let missed = first.turn < turn || (first.active != active && first.active.is_some_and(|entry| !to_come(entry)));
+        let mut this_turn = self.pending.iter().take_while(|step| step.turn == turn);
+        let position = if missed { 0 } else { this_turn.position(|step| step.active == active)? };
+        self.pending.remove(position)
+    }
+
+    /// Plays one command or entry. False once there is no more.
+    pub fn advance(&mut self) -> Result<bool, Fault> {
+        let (turn, active) = (self.game.battle().turn(), self.game.battle().active());
+        if self.stop.is_some_and(|(last, entry)| turn > last || (turn == last && entry.is_none())) {
+            return Ok(false);
+        }
+        if let Some(step) = self.take_due_step() {
+            let lapsed = matches!(step.action, Action::Play(_)) && (step.turn, step.active) != (turn, active);
+            if lapsed || Failure::sift(self.game.act_further(step.action))?.is_err() {
+                self.skipped += 1;
+            }
+            return Ok(true);
+        }
+        if active.is_none() || (self.stop == Some((turn, active)) && self.pending.is_empty()) {
+            return Ok(false);
+        }
+        self.game.play_on().map(|()| true)
+    }
+
+    /// Sets the finished replay against the recorded battle.
+    pub fn compare(&self, recorded: &Battle, record: &Record) -> Comparison {
+        let (replayed, deeds) = (self.game.battle(), &self.game.record().deeds);
+        let agreed = record.deeds.iter().zip(deeds).take_while(|(was, is)| was == is).count();
+        let turn = deeds[..agreed].iter().rev().find_map(|deed| if let Deed::Turn(turn) = deed { Some(*turn) } else { None });
+        let told = |deeds: &[Deed], battle| deeds.get(agreed).map_or("nothing more happens".to_owned(), |deed: &Deed| deed.describe(battle));
+        let first_difference = (agreed < record.deeds.len().max(deeds.len())).then(|| Difference {
+            turn: turn.unwrap_or(1),
+            recorded: told(&record.deeds, recorded),
+            replayed: told(deeds, replayed),
+        });
+        let (recorded, replayed) = (Summary::of(recorded), Summary::of(replayed));
+        let same = first_difference.is_none() && recorded.digest == replayed.digest;
+        Comparison { same, first_difference, skipped_commands: self.skipped + self.pending.len(), recorded, replayed }
+    }
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Comparison {
+    pub same: bool,
+    pub first_difference: Option<Difference>,
+    pub skipped_commands: usize,
+    pub recorded: Summary,
+    pub replayed: Summary,
+}
+
+impl Comparison {
+    /// Both outcomes as rows of a table, with a heading.
+    pub fn side_by_side(&self) -> Vec<Vec<String>> {
+        let both = [&self.recorded, &self.replayed];
+        let row = |label: &str, cells: [String; 2]| [label.to_owned()].into_iter().chain(cells).collect::<Vec<_>>();
+        let mut rows = vec![row("", ["recorded", "replayed"].map(str::to_owned)), row("outcome", both.map(Summary::headline))];
+        for (index, side) in self.recorded.sides.iter().enumerate() {
+            let fate = |summary: &Summary| summary.sides.get(index).map(|side| format!("{} alive, {} lost", side.alive, side.lost));
+            rows.push(row(&side.name, both.map(|summary| fate(summary).unwrap_or_default())));
+        }
+        rows
+    }
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Difference {
+    pub turn: u32,
+    pub recorded: String,
+    pub replayed: String,
+}
+
+/// How a battle stands. These are the JSON fields of `acies run`.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Summary {
+    pub winner: Option<String>,
+    pub over: bool,
+    pub turns: u32,
+    pub unit_turns: u64,
+    pub attacks: u64,
+    pub seed: u64,
+    pub digest: String,
+    pub sides: Vec<SideSummary>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct SideSummary {
+    pub name: String,
+    pub alive: u32,
+    pub lost: usize,
+}
+
+impl Summary {
+    pub fn of(battle: &Battle) -> Self {
+        let side = |side: SideId| SideSummary { name: battle[side].name.clone(), alive: battle.occupancy().living(side), lost: battle.lost(side) };
+        Self {
+            winner: battle.winner().map(str::to_owned),
+            over: battle.outcome().is_some(),
+            turns: battle.turns_played(),
+            unit_turns: battle.state().progress.unit_turns,
+            attacks: battle.state().progress.attacks,
+            seed: battle.state().settings.seed,
+            digest: battle.digest(),
+            sides: battle.sides().map(side).collect(),
+        }
+    }
+
+    pub fn headline(&self) -> String {
+        let turns = format!("{} turn{}", self.turns, if self.turns == 1 { "" } else { "s" });
+        match &self.winner {
+            Some(winner) => format!("{winner} wins after {turns}"),
+            None if self.over => format!("A draw after {turns}"),
+            None => format!("Undecided after {turns}"),
+        }
+    }
+}

@@ -1,0 +1,57 @@
+//! A formation's fields, queries and effects.
+
+use super::Member::{self, Field, Method};
+use crate::ai;
+use crate::rules::*;
+use mlua::Value;
+
+pub static MEMBERS: &[Member<FormationId>] = &[
+    Field("kind", |lua, _, _| lua.out("formation")),
+    Field("id", |lua, _, formation| lua.out(formation.0 + 1)),
+    Field("name", |lua, battle, formation| lua.out(battle[formation].name.as_deref())),
+    Field("type", |lua, battle, formation| lua.out(battle[formation].kind)),
+    Field("form", |lua, battle, formation| lua.out(battle[formation].form)),
+    Field("facing", |lua, battle, formation| lua.out(battle[formation].facing)),
+    Field("members", |lua, battle, formation| lua.out(battle.members(formation))),
+    Field("commander", |lua, battle, formation| lua.out(battle[formation].commander())),
+    Field("moved", |lua, battle, formation| lua.out(battle[formation].moved)),
+    Field("can_attack", |lua, battle, formation| lua.out(battle.rules().formations[battle[formation].kind].can_attack)),
+    Method("slots", |call, formation| {
+        let lua = call.bridge;
+        call.query(20, |battle| {
+            lua.host.budget.spend(60 * battle[formation].seats.len())?;
+            let slot = |(index, unit): (usize, &Option<UnitId>)| {
+                let slot = lua.out(battle.placed_slot(formation, index))?;
+                slot.as_table().map(|slot| slot.raw_set("unit", lua.out(*unit)?).map_err(Fault::from)).transpose()?;
+                Ok(slot)
+            };
+            battle[formation].seats.iter().enumerate().map(slot).collect::<Result<Vec<Value>, Fault>>()
+        })
+    }),
+    Method("centre", |call, formation| call.query(20, |battle| Ok(ai::centre(battle, Actor::Formation(formation))))),
+    Method("steps", |call, formation| call.query(40, |battle| battle.pace(formation, battle[formation].kind))),
+    Method("engaged", |call, formation| {
+        call.query(100, |battle| {
+            let engaged = |unit| battle.engagement(unit).map(|engagement| (engagement != Engagement::None).then_some(unit));
+            battle[formation].members().filter_map(|unit| engaged(unit).transpose()).collect::<Result<Vec<_>, _>>()
+        })
+    }),
+    Method("join", |call, formation| {
+        let unit = call.unit(0)?;
+        call.effect(|battle| battle.join(formation, unit))
+    }),
+    Method("leave", |call, formation| {
+        let unit = call.unit(0)?;
+        call.effect(|battle| battle.leave(formation, unit))
+    }),
+    Method("become", |call, formation| {
+        let kind = call.id(0, Kind::Formation)?;
+        call.effect(|battle| battle.change_type(formation, kind))
+    }),
+    Method("disband", |call, formation| call.effect(|battle| battle.disband(formation))),
+    Method("reseat", |call, formation| call.effect(|battle| battle.reseat(formation))),
+    Method("swap", |call, formation| {
+        let (one, other) = (call.unit(0)?, call.unit(1)?);
+        call.effect(|battle| battle.swap_members(formation, one, other))
+    }),
+];

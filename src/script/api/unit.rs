@@ -1,0 +1,101 @@
+//! A unit's fields and queries.
+
+use super::Bridge;
+use super::Member::{self, Field, Method};
+use super::outgoing::record;
+use crate::ai::{self, Weights};
+use crate::rules::*;
+use mlua::{MultiValue, Value};
+
+pub static MEMBERS: &[Member<UnitId>] = &[
+    Field("kind", |lua, _, _| lua.out("unit")),
+    Field("id", |lua, _, unit| lua.out(unit.0 + 1)),
+    Field("name", |lua, battle, unit| lua.out(battle[unit].name.as_deref())),
+    Field("type", |lua, battle, unit| lua.out(battle[unit].kind)),
+    Field("category", |lua, battle, unit| lua.out(battle.kind_of(unit).category.word())),
+    Field("weapon", |lua, battle, unit| lua.out(battle.kind_of(unit).weapon.map(Word::word))),
+    Field("cost", |lua, battle, unit| lua.out(battle.kind_of(unit).cost)),
+    Field("skills", |lua, battle, unit| lua.out(battle.kind_of(unit).skills.clone())),
+    Field("facing", |lua, battle, unit| lua.out(battle[unit].facing)),
+    Field("hp", |lua, battle, unit| lua.out(battle.hp(unit))),
+    Field("health", |lua, battle, unit| lua.out(battle[unit].health.share())),
+    Field("formation", |lua, battle, unit| lua.out(battle[unit].formation())),
+    Field("slot", |lua, battle, unit| lua.out(battle[unit].seat.map(|seat| seat.slot + 1))),
+    Field("in_place", |lua, battle, unit| lua.out(battle.in_place(unit))),
+    Field("roll", |lua, battle, unit| lua.out(battle[unit].turn.roll)),
+    Field("moved", |lua, battle, unit| lua.out(battle[unit].turn.moved)),
+    Field("statuses", |lua, battle, unit| lua.out(battle[unit].statuses.iter().map(|status| status.id).collect::<Vec<_>>())),
+    Method("stat", |call, unit| {
+        let stat = call.read(0, |lua, name| lua.stat(name))?;
+        call.query(5, |battle| Ok(battle.stat(unit, stat)))
+    }),
+    Method("has_class", |call, unit| {
+        let class = call.read(0, |lua, word| lua.text(word))?;
+        call.query(5, |battle| Ok(battle.kind_of(unit).classes.iter().any(|own| **own == *class)))
+    }),
+    Method("has_trait", |call, unit| {
+        let word = call.read(0, |lua, word| lua.text(word))?;
+        call.query(5, |battle| Ok(battle.kind_of(unit).traits.iter().any(|own| **own == *word)))
+    }),
+    Method("has_status", |call, unit| {
+        let status = call.id(0, Kind::Status)?;
+        call.query(10, |battle| Ok(battle.has_status(unit, status)))
+    }),
+    Method("cooldown", |call, unit| {
+        let skill = call.id(0, Kind::Skill)?;
+        call.query(10, |battle| Ok(battle.cooldown(unit, skill)))
+    }),
+    Method("steps", |call, unit| call.query(5, |battle| battle.steps(unit))),
+    Method("engagement", |call, unit| call.query(10, |battle| battle.engagement(unit))),
+    Method("engagers", |call, unit| call.query(10, |battle| battle.engagers(unit))),
+    Method("engages", |call, unit| {
+        let tile = call.place(0)?;
+        call.query(10, |battle| battle.engages(unit, tile))
+    }),
+    Method("engaged_tiles", |call, unit| {
+        call.query(40, |battle| Ok(battle.engaged_tiles(unit)?.into_iter().map(|(tile, _)| tile).collect::<Vec<_>>()))
+    }),
+    Method("reachable", |call, unit| call.query(400, |battle| battle.reachable(unit))),
+    Method("path_to", |call, unit| {
+        let to = call.place(0)?;
+        call.bridge.host.budget.spend(200)?;
+        call.answer(call.bridge.look(|battle| Failure::sift(battle.path_for(unit, to)))?)
+    }),
+    Method("preview", |call, unit| {
+        let (target, from) = (call.unit(0)?, call.optional(1, |lua, place| lua.place(place))?);
+        call.query(20, |battle| battle.preview_from(unit, from.unwrap_or(battle[unit].at), target))
+    }),
+    Method("targets", |call, unit| call.query(40, |battle| battle.targets(unit))),
+    Method("best_target", |call, unit| call.query(60, |battle| ai::best_target(battle, unit))),
+    Method("best_skill", |call, unit| {
+        let lua = call.bridge;
+        let Some((skill, target, score)) = lua.look(|battle| ai::best_skill(battle, unit))? else { return call.answer(Ok(Value::Nil)) };
+        let command = record!(lua, { "unit": unit, "skill": skill, "target": target });
+        Ok(MultiValue::from_vec(vec![lua.out(command)?, lua.out(score)?]))
+    }),
+    Method("best_move", |call, unit| {
+        let (lua, weights) = (call.bridge, call.read(0, weights)?);
+        lua.host.budget.spend(600)?;
+        let choice = lua.look(|battle| ai::best_move(battle, unit, &weights))?;
+        let command = record!(lua, { "move": choice.tile, "facing": choice.facing });
+        Ok(MultiValue::from_vec(vec![lua.out(command)?, lua.out(choice.score)?, lua.out(choice.target)?]))
+    }),
+];
+
+const WEIGHTS: [&str; 18] = [
+    "strike", "damage", "wounded", "flank", "rear", "committed", "exposed", "engaged", "threatened", "distance", "cover", "friends",
+    "steps", "approach", "toward", "watch", "home", "leash",
+];
+
+fn weights(lua: Bridge, table: &Value) -> Result<Weights, Fault> {
+    let [numbers @ .., toward, watch, home, leash] = lua.fields(table, WEIGHTS)?;
+    let mut read = [0.0; 14];
+    for ((weight, value), name) in read.iter_mut().zip(&numbers).zip(WEIGHTS) {
+        *weight = lua.field(name, value, |lua, value| lua.number(value, f64::MIN))?.unwrap_or(0.0);
+    }
+    let [strike, damage, wounded, flank, rear, committed, exposed, engaged, threatened, distance, cover, friends, steps, approach] = read;
+    let (toward, watch) = (lua.field("toward", &toward, Bridge::place)?, lua.field("watch", &watch, Bridge::place)?);
+    let radius = lua.field("leash", &leash, Bridge::count)?.unwrap_or(0);
+    let leash = lua.field("home", &home, Bridge::place)?.map(|centre| Area { centre, radius });
+    Ok(Weights { strike, damage, wounded, flank, rear, committed, exposed, engaged, threatened, distance, cover, friends, steps, approach, toward, leash, watch })
+}

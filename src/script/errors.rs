@@ -1,0 +1,85 @@
+//! Turning Lua's errors into faults with a place.
+
+use crate::rules::{Fault, Origin};
+use mlua::Lua;
+
+/// The name of a chunk. `=` makes Lua use it as it is. The sandbox's own chunks have no `/`, so they are never blamed.
+pub fn chunk_name(mod_id: &str, file: &str) -> String {
+    format!("={mod_id}/{file}")
+}
+
+pub fn origin_of_chunk(chunk: &str, line: Option<usize>) -> Option<Origin> {
+    let (mod_id, file) = chunk.trim_start_matches('=').split_once('/')?;
+    Some(Origin { mod_id: mod_id.to_owned(), file: file.to_owned(), line: line.map(|line| line as u32) })
+}
+
+/// The line of a mod that is running now.
+pub fn caller(lua: &Lua) -> Option<Origin> {
+    let frame = |level| lua.inspect_stack(level, |frame| origin_of_chunk(frame.source().source.as_deref()?, frame.current_line()));
+    (0..64).map_while(frame).flatten().next()
+}
+
+/// For raising a fault from inside a call that Lua made.
+pub fn raise(lua: &Lua, fault: Fault) -> mlua::Error {
+    mlua::Error::external(match fault.origin.is_none().then(|| caller(lua)).flatten() {
+        Some(origin) => fault.at(origin),
+        None => fault,
+    })
+}
+
+/// Splits `chunk:12: rest`.
+fn split_place(text: &str) -> Option<(Option<Origin>, &str)> {
+    let (chunk, rest) = text.trim_start().split_once(':')?;
+    let digits = rest.find(|c: char| !c.is_ascii_digit()).unwrap_or(rest.len());
+    let line = rest[..digits].parse().ok().filter(|_| chunk.ends_with(".lua") || chunk == "console")?;
+    Some((origin_of_chunk(chunk, Some(line)), rest[digits..].trim_start_matches([':', ' '])))
+}
+
+fn from_message(text: &str) -> Fault {
+    let (message, traceback) = text.split_once("\nstack traceback:").unwrap_or((text, ""));
+    let (origin, message) = split_place(message).unwrap_or((None, message));
+    let mut fault = match message.split_once(": 0x") {
+        Some((kind, _)) if kind == "table" => Fault::new("an error was raised with a table in place of a message"),
+        _ if message.ends_with("stack overflow") => Fault::new("stack overflow: a function calls itself without end"),
+        _ => Fault::new(message.chars().take(2000).collect::<String>()),
+    };
+    fault.origin = origin.or_else(|| traceback.lines().find_map(|frame| split_place(frame)?.0));
+    fault
+}
+
+impl From<mlua::Error> for Fault {
+    fn from(error: mlua::Error) -> Self {
+        match &error {
+            mlua::Error::CallbackError { cause, .. } | mlua::Error::WithContext { cause, .. } => (**cause).clone().into(),
+            mlua::Error::RuntimeError(message) if message.starts_with("not enough memory") => out_of_memory(),
+            mlua::Error::RuntimeError(message) | mlua::Error::SyntaxError { message, .. } => from_message(message),
+            mlua::Error::MemoryError(_) => out_of_memory(),
+            _ => error.downcast_ref::<Self>().cloned().unwrap_or_else(|| Self::new(error.to_string())),
+        }
+    }
+}
+
+fn out_of_memory() -> Fault {
+    Fault::new("the mods are past the limit of 256 MB of Lua memory").hint("look for a table or string that grows without end")
+}
+
+/// A compiler's message, which reads `12: problem`, with advice where the line is in a later Lua.
+pub fn syntax_fault(message: &str, origin: Origin, text: &str) -> Fault {
+    let (line, problem) = message.trim_start_matches(':').split_once(": ").unwrap_or(("", message));
+    let line = line.parse::<u32>().ok().map(|line| line.min(text.lines().count().max(1) as u32));
+    let source = line.and_then(|line| text.lines().nth(line.saturating_sub(1) as usize)).unwrap_or("");
+    let code = source.split("--").next().unwrap_or("");
+    let outside_strings: String = code.split(['"', '\'']).step_by(2).collect::<String>().replace("~=", "");
+    const LATER_LUA: [(&[&str], &str); 4] = [
+        (&["goto ", "::"], "mods are Lua 5.1, which has no `goto` or labels: use `if`, `break` or `return` instead"),
+        (&["<const>", "<close>"], "mods are Lua 5.1, which has no `<const>` or `<close>`: write a plain `local`"),
+        (&["&&", "||", "!"], "in Lua, write `and`, `or`, `not` and `~=`"),
+        (&["&", "|", "<<", ">>", "~"], "mods are Lua 5.1, which has no bitwise operators: use `bit32.band`, `bit32.bor` and the like"),
+    ];
+    let fault = Fault::new(format!("syntax error: {problem}")).at(Origin { line, ..origin });
+    let advice = LATER_LUA.iter().find_map(|&(marks, advice)| Some((marks.iter().find(|&&mark| outside_strings.contains(mark))?, advice)));
+    match advice {
+        Some((mark, advice)) => fault.about(mark.trim()).hint(advice),
+        None => fault,
+    }
+}

@@ -1,0 +1,113 @@
+//! What can only be checked or worked out once every definition has been read.
+
+use super::datum::{Label, Shape};
+use super::register::Draft;
+use crate::rules::formation::Roster;
+use crate::rules::*;
+use std::collections::{BTreeMap, BTreeSet};
+
+/// Listing a formation also allows those that `next` and `prior` reach from it.
+pub fn widen_formation_lists(rules: &mut Ruleset) {
+    for list in rules.units.iter_mut().filter_map(|unit| unit.formations.as_mut()) {
+        let mut done = 0;
+        while let Some(&id) = list.get(done) {
+            done += 1;
+            for reached in [rules.formations[id].next, rules.formations[id].prior].into_iter().flatten() {
+                list.extend((!list.contains(&reached)).then_some(reached));
+            }
+        }
+    }
+}
+
+pub fn note_hooks(rules: &mut Ruleset) {
+    let of_units = rules.units.iter().map(|unit| &unit.hooks);
+    let borne = of_units.chain(rules.formations.iter().map(|body| &body.hooks)).chain(rules.statuses.iter().map(|status| &status.hooks));
+    for hook in borne.flatten().chain(&rules.hooks) {
+        rules.hooked[hook.kind as usize] = true;
+    }
+}
+
+pub fn loops(rules: &Ruleset) -> Vec<Fault> {
+    let mut faults = Vec::new();
+    let links: [(&str, fn(&FormationType) -> Option<Id>); 2] = [("next", |body| body.next), ("prior", |body| body.prior)];
+    for (field, link) in links {
+        let mut visited = BTreeSet::new();
+        for first in rules.formations.iter() {
+            let (mut trail, mut next) = (Vec::new(), Some(first.about.id));
+            while let Some(id) = next.filter(|&id| visited.insert(id)) {
+                trail.push(id.as_str());
+                next = link(&rules.formations[id]);
+            }
+            if let Some((start, id)) = next.and_then(|id| Some((trail.iter().position(|&other| id == other)?, id))) {
+                let fault = Fault::new(format!("a loop of `{field}`: {} → {id}", trail[start..].join(" → ")));
+                faults.push(fault.about(field).at(rules.formations[id].about.origin_of(field).clone()));
+            }
+        }
+    }
+    faults
+}
+
+pub fn shared_symbols(rules: &Ruleset) -> Vec<Fault> {
+    let mut owners: BTreeMap<char, &About> = BTreeMap::new();
+    let clash = |terrain: &Terrain, first: &About| {
+        Fault::new(format!("the terrains `{}` and `{}` have the same symbol `{}`", first.id, terrain.about.id, terrain.symbol))
+            .at(terrain.about.origin_of("symbol").clone())
+            .related("first used here", first.origin_of("symbol").clone())
+    };
+    let with_symbol = rules.terrains.iter().filter(|terrain| terrain.about.written.contains_key("symbol"));
+    with_symbol.filter_map(|terrain| Some(clash(terrain, owners.insert(terrain.symbol, &terrain.about)?))).collect()
+}
+
+/// Calls each layout once, so that a mistake in one shows when it is saved and not in some later battle.
+pub fn failing_layouts(rules: &Ruleset) -> Vec<Fault> {
+    let trial = |formation: &FormationType| {
+        let admitted = |unit: &&UnitType| formation.classes.is_empty() || formation.classes.iter().any(|&class| unit.is(class));
+        let categories = rules.units.iter().filter(admitted).map(|unit| unit.category).filter(|&category| category != Category::Lead);
+        let mut roster = Roster::default();
+        roster.0[categories.min().unwrap_or(Category::Melee) as usize] = formation.min.max(2);
+        let fault = formation.slots_for(roster, &*rules.scripts).err()?;
+        Some(fault.within(format!("formation `{}`", formation.about.id)))
+    };
+    rules.formations.iter().filter(|formation| matches!(formation.arrangement, Arrangement::Layout(_))).filter_map(trial).collect()
+}
+
+/// A formation must give more than it takes. Totals are of what was written, so `armour` and `damage` count once.
+pub fn poor_bargain(draft: &Draft) -> Option<Fault> {
+    let field = |name: &str| draft.datum.entries()?.get(&Label::name(name));
+    let total = |name: &str| -> f64 {
+        let values = field(name).and_then(|datum| datum.entries()).into_iter().flat_map(BTreeMap::values);
+        values.map(|value| if let Shape::Number(number) = value.shape { number } else { 0.0 }).sum()
+    };
+    let (bonus, penalty) = (total("bonus"), total("penalty"));
+    (draft.kind == Kind::Formation && penalty > 0.0 && penalty >= bonus - 1e-9).then(|| {
+        let (id, bonus, penalty) = (draft.id, figure(bonus), figure(penalty));
+        let fault = Fault::new(format!("formation `{id}` takes as much as it gives: its penalty is {penalty} in all, and its bonus {bonus}"));
+        field("penalty").unwrap_or(&draft.datum).locate(fault.about("penalty").hint("raise its `bonus`, or lower its `penalty`"))
+    })
+}
+
+/// Classes and traits are open words, so a misspelt one can be told only by its likeness to one in use.
+/// Gives errors and warnings.
+pub fn misspelt_words(rules: &Ruleset) -> (Vec<Fault>, Vec<Fault>) {
+    let classes: BTreeSet<&str> = rules.units.iter().flat_map(|unit| &unit.classes).map(Id::as_str).collect();
+    let with_categories: BTreeSet<&str> = classes.iter().copied().chain(Category::words()).collect();
+    let slip = |about: &About, field: &str, what: &str, word: &Id, known: &BTreeSet<&str>| {
+        let close = known.iter().copied().filter(|other| strsim::damerau_levenshtein(word, other) <= 1 + word.len() / 8);
+        let close: Vec<&str> = if known.contains(word.as_str()) { Vec::new() } else { close.collect() };
+        let fault = || Fault::unknown(what, word, close.iter().copied()).within(format!("`{}`: `{field}`", about.id));
+        (!close.is_empty()).then(|| fault().at(about.origin_of(field).clone()))
+    };
+    let (mut errors, mut warnings) = (Vec::new(), Vec::new());
+    for FormationType { about, classes: taken, bonus_for, penalty_for, .. } in rules.formations.iter() {
+        warnings.extend(taken.iter().filter_map(|word| slip(about, "classes", "class", word, &classes)));
+        for (field, words) in [("bonus_for", bonus_for), ("penalty_for", penalty_for)] {
+            errors.extend(words.iter().filter_map(|word| slip(about, field, "category or class", word, &with_categories)));
+        }
+    }
+    let traits = BTreeSet::from([ATTACKS_ON_THE_MOVE]);
+    for unit in rules.units.iter() {
+        warnings.extend(unit.counters.iter().filter_map(|(word, _)| slip(&unit.about, "counters", "class", word, &classes)));
+        warnings.extend(unit.traits.iter().filter_map(|word| slip(&unit.about, "traits", "trait", word, &traits)));
+    }
+    (errors, warnings)
+}

@@ -1,0 +1,66 @@
+//! A quiet signal that files may have changed. Whoever hears it rescans, and compares contents.
+
+use notify::{Config, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{Receiver, Sender, channel};
+use std::time::{Duration, Instant};
+
+/// Editors save in several steps, so changes are reported only after this much quiet.
+const QUIET: Duration = Duration::from_millis(30);
+/// A file that is written without pause cannot put the report off for longer than this.
+const LONGEST_WAIT: Duration = Duration::from_millis(500);
+/// Behind the notifications, for file systems that send none.
+const SLOW_POLL: Duration = Duration::from_secs(2);
+
+pub struct Watch {
+    watcher: Option<RecommendedWatcher>,
+    sender: Sender<Instant>,
+    changes: Receiver<Instant>,
+    /// The first and the latest change not yet reported.
+    unreported: Option<(Instant, Instant)>,
+    last_report: Instant,
+}
+
+impl Watch {
+    pub fn new() -> Self {
+        let (sender, changes) = channel();
+        Self { watcher: None, sender, changes, unreported: None, last_report: Instant::now() }
+    }
+
+    /// Watches these folders, each without its subfolders. Call it after each rescan: folders get replaced.
+    pub fn follow(&mut self, folders: &[PathBuf]) {
+        let sender = self.sender.clone();
+        let notify = move |_| _ = sender.send(Instant::now());
+        // Without the mask the program's own reads would count as changes.
+        let config = Config::default().with_event_kinds(EventKindMask::CORE);
+        let mut watcher = RecommendedWatcher::new(notify, config).ok();
+        for folder in folders {
+            let folder = if folder.as_os_str().is_empty() { Path::new(".") } else { folder };
+            // A folder that cannot be watched is left to the slow poll.
+            let _ = watcher.as_mut().map(|watcher| watcher.watch(folder, RecursiveMode::NonRecursive));
+        }
+        // The old watcher goes only now, so that no change falls between the two.
+        self.watcher = watcher;
+    }
+
+    /// Whether it is time to rescan. Waits up to `patience` for that.
+    pub fn stirred(&mut self, patience: Duration) -> bool {
+        let give_up = Instant::now() + patience;
+        loop {
+            let due = match self.unreported {
+                Some((first, latest)) => (latest + QUIET).min(first + LONGEST_WAIT),
+                None => self.last_report + SLOW_POLL,
+            };
+            let overdue = self.unreported.is_some_and(|(first, _)| first.elapsed() > LONGEST_WAIT);
+            match self.changes.recv_timeout(due.min(give_up).saturating_duration_since(Instant::now())) {
+                Ok(changed) if !overdue => self.unreported = Some((self.unreported.map_or(changed, |(first, _)| first), changed)),
+                _ if Instant::now() < due => return false,
+                _ => {
+                    self.changes.try_iter().for_each(drop);
+                    (self.unreported, self.last_report) = (None, Instant::now());
+                    return true;
+                }
+            }
+        }
+    }
+}
