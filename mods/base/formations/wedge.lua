@@ -1,0 +1,28 @@
+local layout = require("lib.layout")
+
+acies.register_formation("wedge", {
+  name = "Flying Wedge",
+  description = "Fast and hard-hitting, with the best man at the point.",
+  min = 9, classes = { "mechanical", "military", "medic", "hero" }, factions = { "galatian", "turdetani" },
+  bonus = { speed = 0.25, melee_damage = 0.45 }, penalty = { pierce_armour = 0.5 },
+  marches_as = "closed_column",
+  layout = function(roster)
+    local spots, count = {}, layout.size(roster)
+    local last_row = math.ceil(math.sqrt(count)) - 1
+    for i = 1, count do
+      local row = math.ceil(math.sqrt(i)) - 1
+      spots[i] = { right = layout.outward(i - row * row), back = row }
+    end
+
+    -- The protected take the spots nearest the middle of the back, and the rest fill it from the edges inward.
+    local function exposure(spot) return math.abs(spot.right) + 1.1 * (last_row - spot.back) - spot.right / 1000 end
+    table.sort(spots, function(a, b) return exposure(a) > exposure(b) end)
+    local outer = { unpack(spots, 1, count - roster.protected) }
+    local function depth(spot) return 1000 * (spot.back - math.abs(spot.right)) + spot.back + spot.right / 1000 end
+    table.sort(outer, function(a, b) return depth(a) < depth(b) end)
+    for i, spot in ipairs(outer) do spots[i] = spot end
+
+    for _, spot in ipairs(spots) do spot.back = spot.back - math.floor(last_row / 2) end
+    return layout.deal(spots, roster)
+  end,
+})

@@ -1,0 +1,101 @@
+-- Pieces that the stances share. Other mods get them with `require("base:lib.tactics")`.
+local tactics = {}
+
+-- An Attack with this radius takes in every enemy that members could reach.
+local EVERYWHERE = 1024
+
+--- A stance's `attack`: a skill if one is worth using, else the enemy that it would hurt most.
+---@param _ acies.Battle
+---@param unit acies.Unit
+---@return acies.Command?
+function tactics.strike(_, unit)
+  local skill = unit:best_skill()
+  if skill then return skill end
+  local target = unit:best_target()
+  return target and { attack = target }
+end
+
+--- The weights of a unit that wants to fight, for `unit:best_move`.
+---@param unit acies.Unit
+---@param toward acies.Place
+---@return acies.Weights
+function tactics.fighting(unit, toward)
+  if unit.weapon == "missile" then
+    return { strike = 10, damage = 0.2, engaged = -6, distance = 0.6, cover = 3, approach = 0.3, toward = toward }
+  end
+  -- A flank counts for more once its owner has moved and cannot turn, so late movers go round and early ones pin.
+  return {
+    strike = 10, damage = 0.3, wounded = 3, committed = 1.5, exposed = -2.5, engaged = -1, friends = 0.2,
+    approach = 0.5, toward = toward,
+  }
+end
+
+--- A loose unit's skill if one is worth using, else its best move.
+---@param unit acies.Unit
+---@param weights acies.Weights
+---@return acies.Command
+function tactics.manoeuvre(unit, weights)
+  return unit:best_skill() or (unit:best_move(weights))
+end
+
+--- The move of an unarmed unit: to the most wounded friend nearby, and out of harm's way.
+---@param battle acies.Battle
+---@param unit acies.Unit
+---@return acies.Command?
+function tactics.follow(battle, unit)
+  local best, need = nil, -math.huge
+  for _, friend in ipairs(battle:units_near(unit, 12, unit.side)) do
+    local own_need = -friend.health - battle:distance(unit, friend) / 30
+    if friend.weapon and own_need > need then best, need = friend, own_need end
+  end
+  if not best then return nil end
+  return (unit:best_move({ approach = battle:distance(unit, best) > 2 and 1 or 0, threatened = -1, toward = best }))
+end
+
+--- The middle of the enemies around one, which is where a formation should aim to meet them along its whole front.
+---@param battle acies.Battle
+---@param enemy acies.Unit
+---@param side string
+---@return acies.Place
+function tactics.mass(battle, enemy, side)
+  local formation = enemy.formation
+  if formation and enemy.in_place then return formation:centre() end
+  local crowd, x, y = battle:enemies_near(enemy, 5, side), 0, 0
+  for _, other in ipairs(crowd) do x, y = x + other.x, y + other.y end
+  -- Halves are rounded by lot: always rounding up would favour a side.
+  local lot = (battle:random(2) - 1.5) / 1000
+  return { x = math.floor(x / #crowd + 0.5 + lot), y = math.floor(y / #crowd + 0.5 + lot) }
+end
+
+--- A formation's Attack for this turn: on the area of its standing order, or else on everything around `aim`.
+---@param formation acies.Formation
+---@param aim acies.Place
+---@param step_out integer
+---@return acies.Command
+function tactics.assault(formation, aim, step_out)
+  local order = formation.current_order
+  if order and order.attack_area then
+    return { attack_area = order.attack_area, radius = order.radius, facing = order.facing, step_out = step_out }
+  end
+  return { attack_area = aim, radius = EVERYWHERE, step_out = step_out }
+end
+
+--- Advances on a place: a formation in its own shape, so that it is ready for what it finds.
+---@param actor acies.Actor
+---@param place acies.Place
+---@return acies.Command
+function tactics.advance(actor, place)
+  if actor.kind == "formation" then return { attack_area = place, radius = 0 } end
+  ---@cast actor acies.Unit
+  return (actor:best_move({ approach = 1, toward = place }))
+end
+
+--- The centre of the actor's standing Attack, if it has one.
+---@param actor acies.Actor
+---@return acies.Place?
+function tactics.ordered_area(actor)
+  local order = actor.current_order
+  return order and order.attack_area
+end
+
+return tactics

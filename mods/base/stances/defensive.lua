@@ -1,0 +1,58 @@
+local tactics = require("lib.tactics")
+
+-- How far it will go from its post.
+local LEASH = 3
+
+--- Where it stood when this stance took over. A turn under other orders makes wherever it ended the new post.
+---@param battle acies.Battle
+---@param actor acies.Actor
+---@return { x: integer, y: integer, facing: acies.Facing }
+local function post_of(battle, actor)
+  battle.storage.posts = battle.storage.posts or {}
+  local posts = battle.storage.posts
+  if not posts[actor] or posts[actor].turn < battle.turn - 1 then
+    posts[actor] = { x = actor.x, y = actor.y, facing = actor.facing }
+  end
+  posts[actor].turn = battle.turn
+  return posts[actor]
+end
+
+---@param battle acies.Battle
+---@param formation acies.Formation
+---@return acies.Command?
+local function hold_with_formation(battle, formation)
+  local post, enemy, distance = post_of(battle, formation), formation:nearest_enemy()
+  local slack = math.max(LEASH - battle:distance(formation, post), 0)
+  if enemy and distance <= slack + 2 then
+    local command = tactics.assault(formation, enemy, 1)
+    command.advance, command.facing = slack, distance <= 2 and formation.facing or nil
+    return command
+  end
+  local home = { move = post, facing = post.facing }
+  return battle:check(home) and home or nil
+end
+
+---@param battle acies.Battle
+---@param unit acies.Unit
+---@return acies.Command?
+local function hold_alone(battle, unit)
+  local post, enemy = post_of(battle, unit), unit:nearest_enemy()
+  local weights = tactics.fighting(unit, post)
+  weights.home, weights.leash = post, math.max(LEASH, battle:distance(unit, post))
+  weights.watch = enemy or battle:step(post, post.facing, 100)
+  return tactics.manoeuvre(unit, weights)
+end
+
+acies.register_stance("defensive", {
+  description = "Goes a few steps to meet an enemy, and returns.",
+  move = function(battle, actor)
+    local area = tactics.ordered_area(actor)
+    if actor.kind == "formation" then
+      ---@cast actor acies.Formation
+      return area and tactics.assault(actor, area, 1) or hold_with_formation(battle, actor)
+    end
+    ---@cast actor acies.Unit
+    return area and tactics.manoeuvre(actor, tactics.fighting(actor, area)) or hold_alone(battle, actor)
+  end,
+  attack = tactics.strike,
+})

@@ -1,0 +1,219 @@
+//! The command line.
+
+use crate::files::Troops;
+use crate::grid::Facing;
+use crate::script::Tweak;
+use clap::{Args, Parser, Subcommand, value_parser};
+use std::path::PathBuf;
+
+/// A tactics sandbox whose formations, skills and stances are Lua mods that reload mid-battle.
+#[derive(Parser)]
+#[command(version, after_help = "Examples:\n  acies                 play the demo\n  acies new my_mod      start a mod\n  acies lab wedge --battles 200")]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    /// A folder of mods; repeatable [default: ./mods, if there is one]
+    #[arg(long, global = true, value_name = "DIR", help_heading = "Every command")]
+    pub mods: Vec<PathBuf>,
+    /// Switch an optional mod on; repeatable
+    #[arg(long, global = true, value_name = "MOD", help_heading = "Every command")]
+    pub enable: Vec<String>,
+    /// Change a registered number, as in unit.archer.range=9; repeatable
+    #[arg(long, global = true, value_name = "PATH=N", value_parser = tweak, help_heading = "Every command")]
+    pub set: Vec<Tweak>,
+    /// Print one JSON object a line
+    #[arg(long, global = true, help_heading = "Every command")]
+    pub json: bool,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Open the sandbox window (the default)
+    #[command(after_help = "Examples:\n  acies play bridge\n  acies play demo --turns 5 --screenshot turn5.png")]
+    Play(Play),
+    /// Play a scenario, or go on from a save, with no window and stances on every side
+    #[command(after_help = "Example:\n  acies run demo --seed 7 --turns 5 --save turn5.ron")]
+    Run(Run),
+    /// Play a save's battle again under the mods as they are now; fails if anything differs
+    #[command(after_help = "Example:\n  acies run wedge --save wedge.ron\n  acies replay wedge.ron")]
+    Replay { save: PathBuf },
+    /// Load the mods and report their faults
+    #[command(after_help = "Example:\n  acies check --strict --watch")]
+    Check {
+        /// Fail on warnings too
+        #[arg(long)]
+        strict: bool,
+        /// Check again after every save
+        #[arg(long)]
+        watch: bool,
+    },
+    /// Run mods' Lua tests
+    #[command(after_help = "Example:\n  acies test base --filter dodge")]
+    Test {
+        /// [default: the mods on disk, or else the built-in ones]
+        #[arg(value_name = "MOD")]
+        names: Vec<String>,
+        /// Keep the tests whose file name or title holds TEXT
+        #[arg(long, value_name = "TEXT", default_value = "", hide_default_value = true)]
+        filter: String,
+        /// Test again after every save
+        #[arg(long)]
+        watch: bool,
+    },
+    /// Write a working mod to start from
+    #[command(after_help = "Example:\n  acies new my_mod")]
+    New {
+        #[arg(value_parser = mod_name)]
+        name: String,
+    },
+    /// Copy a built-in mod to the mods folder, where it takes the built-in one's place
+    #[command(after_help = "Example:\n  acies copy base")]
+    Copy {
+        #[arg(value_name = "MOD")]
+        name: String,
+    },
+    /// Name the mods and scenarios
+    #[command(after_help = "Example:\n  acies list --mods my_mods")]
+    List,
+    /// Draw a formation's seating
+    #[command(after_help = "Example:\n  acies show box --units swordsman=12,archer=4 --facing NE")]
+    Show(Show),
+    /// Play many seeds and report
+    #[command(after_help = "Examples:\n  acies lab last_stand --battles 200 --vary formation.box.bonus.melee_armour=0.1,0.2,0.4\n  acies lab demo --battles 500 --against old_mods --csv battles.csv")]
+    Lab(Lab),
+    /// Play every formation against every other, with one roster
+    #[command(after_help = "Example:\n  acies matrix --units swordsman=16,archer=8 --battles 50")]
+    Matrix(Matrix),
+    /// Report on the battles in CSV files that `lab` wrote
+    #[command(after_help = "Example:\n  acies report part1.csv part2.csv")]
+    Report {
+        #[arg(required = true, value_name = "CSV")]
+        files: Vec<PathBuf>,
+    },
+}
+
+#[derive(Parser)]
+pub struct Play {
+    /// A scenario or save, or the name of a built-in scenario [default: demo]
+    pub file: Option<PathBuf>,
+    /// Use this seed, such as that of a lab's row
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// Let stances play so many turns first
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub turns: u32,
+    /// Write a picture of the window and exit
+    #[arg(long, value_name = "OUT.png")]
+    pub screenshot: Option<PathBuf>,
+    /// The window's size
+    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = window_size)]
+    pub size: (u32, u32),
+}
+
+#[derive(Args)]
+pub struct Run {
+    /// A scenario or save, or the name of a built-in scenario
+    pub file: PathBuf,
+    /// Use this seed; a save's dice start afresh from it
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// Stop after so many more turns
+    #[arg(long, value_name = "N")]
+    pub turns: Option<u32>,
+    /// Write a save, which is also a replay
+    #[arg(long, value_name = "OUT")]
+    pub save: Option<PathBuf>,
+    /// Run again after every save
+    #[arg(long)]
+    pub watch: bool,
+}
+
+#[derive(Args)]
+pub struct Show {
+    pub formation: String,
+    /// The roster, as in swordsman=12,archer=4
+    #[arg(long, value_name = "TYPE=N,…")]
+    pub units: Troops,
+    #[arg(long, default_value = "N", value_parser = facing)]
+    pub facing: Facing,
+    /// The side's faction [default: none, to which every formation is open]
+    #[arg(long)]
+    pub faction: Option<String>,
+    /// Draw again after every save
+    #[arg(long)]
+    pub watch: bool,
+}
+
+#[derive(Args)]
+pub struct Seeds {
+    /// How many seeds to play
+    #[arg(long, value_name = "N", default_value_t = 100, value_parser = value_parser!(u64).range(1..=100_000_000))]
+    pub battles: u64,
+    /// The first seed
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u64).range(..1 << 63))]
+    pub seed: u64,
+    /// Battles to play at once [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
+    pub jobs: Option<u16>,
+}
+
+#[derive(Args)]
+pub struct Lab {
+    /// A scenario, or the name of a built-in one
+    pub file: PathBuf,
+    #[command(flatten)]
+    pub seeds: Seeds,
+    /// Write a row for each battle
+    #[arg(long, value_name = "OUT")]
+    pub csv: Option<PathBuf>,
+    /// Try each of these values of a registered number; repeat it for every combination
+    #[arg(long, value_name = "PATH=A,B,…", value_parser = sweep)]
+    pub vary: Vec<Sweep>,
+    /// Compare with another folder of mods, on the same seeds
+    #[arg(long, value_name = "DIR")]
+    pub against: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Matrix {
+    /// Each side's roster, as in swordsman=12,archer=4
+    #[arg(long, value_name = "TYPE=N,…")]
+    pub units: Troops,
+    /// [default: all that can seat the roster]
+    #[arg(long, value_name = "ID,…", value_delimiter = ',')]
+    pub formations: Vec<String>,
+    #[command(flatten)]
+    pub seeds: Seeds,
+}
+
+#[derive(Clone)]
+pub struct Sweep(pub Vec<Tweak>);
+
+fn sweep(text: &str) -> Result<Sweep, String> {
+    let (path, values) = text.split_once('=').ok_or("expected a path and values, as in unit.archer.range=6,8")?;
+    let mut tweaks = Vec::new();
+    for value in values.split(',') {
+        let number = value.trim().parse::<f64>().ok().filter(|number| number.is_finite());
+        let tweak = Tweak { path: path.trim().to_owned(), value: number.ok_or(format!("`{value}` is not a number"))? };
+        tweaks.extend((!tweaks.contains(&tweak)).then_some(tweak));
+    }
+    Ok(Sweep(tweaks))
+}
+
+fn tweak(text: &str) -> Result<Tweak, String> {
+    <[Tweak; 1]>::try_from(sweep(text)?.0).map(|[tweak]| tweak).map_err(|_| "expected one value".to_owned())
+}
+
+fn facing(text: &str) -> Result<Facing, String> {
+    Facing::named(&text.to_uppercase()).ok_or(format!("expected one of {}", Facing::NAMES.join(", ")))
+}
+
+fn mod_name(text: &str) -> Result<String, String> {
+    let usable = (1..=64).contains(&text.len()) && text.chars().all(|c| c.is_alphanumeric() || c == '_' || c == '-');
+    usable.then(|| text.to_owned()).ok_or("a mod's name is 1 to 64 letters, digits, `_` or `-`".to_owned())
+}
+
+fn window_size(text: &str) -> Result<(u32, u32), String> {
+    let side = |text: &str| text.parse().ok().filter(|side| (320..=8192).contains(side));
+    text.split_once('x').and_then(|(width, height)| side(width).zip(side(height))).ok_or("expected a size like 1920x1080".to_owned())
+}

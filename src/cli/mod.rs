@@ -1,0 +1,59 @@
+//! Arguments and terminal output.
+
+mod arguments;
+mod check;
+mod lab;
+mod mods;
+mod run;
+mod show;
+mod terminal;
+mod test;
+
+use crate::project::{Project, Watcher};
+use crate::script::{Library, LoadOptions};
+use arguments::{Arguments, Command, Play};
+use clap::Parser;
+use std::path::Path;
+use std::process::ExitCode;
+use std::time::Duration;
+use terminal::{Done, Stop, Terminal};
+
+/// Runs the program on the process's arguments.
+pub fn main() -> ExitCode {
+    let Arguments { command, mods, enable, set, json } = Arguments::parse();
+    let project = Project { folders: mods, options: LoadOptions { enabled: enable, tweaks: set } };
+    let once = |command: &dyn Fn(&mut Terminal) -> Done| Terminal::new(&project, project.scan(), json).conclude(command);
+    let maybe_watching = |watch: bool, file: Option<&Path>, command: &dyn Fn(&mut Terminal) -> Done| match watch {
+        true => keep_watching(&project, file, json, command),
+        false => once(command),
+    };
+    ExitCode::from(match &command.unwrap_or_else(|| Command::Play(Play::parse_from(["play"]))) {
+        Command::Play(arguments) => once(&|terminal| run::play(terminal, arguments)),
+        Command::Run(arguments) => maybe_watching(arguments.watch, Some(&arguments.file), &|terminal| run::run(terminal, arguments)),
+        Command::Replay { save } => once(&|terminal| run::replay(terminal, save)),
+        &Command::Check { strict, watch } => maybe_watching(watch, None, &|terminal| check::check(terminal, strict)),
+        Command::Test { names, filter, watch } => maybe_watching(*watch, None, &|terminal| test::test(terminal, names, filter)),
+        Command::Show(arguments) => maybe_watching(arguments.watch, None, &|terminal| show::show(terminal, arguments)),
+        Command::Lab(arguments) => once(&|terminal| lab::lab(terminal, arguments)),
+        Command::Matrix(arguments) => once(&|terminal| lab::matrix(terminal, arguments)),
+        Command::Report { files } => once(&|terminal| lab::report(terminal, files)),
+        Command::New { name } => once(&|terminal| mods::new(terminal, name)),
+        Command::Copy { name } => once(&|terminal| mods::copy(terminal, name)),
+        Command::List => once(&mods::list),
+    })
+}
+
+/// Runs a command now and after every change, until nobody reads its output.
+fn keep_watching(project: &Project, file: Option<&Path>, json: bool, command: &dyn Fn(&mut Terminal) -> Done) -> u8 {
+    let mut watcher = Watcher::new(project.clone(), file.filter(|file| file.is_file()).map(Path::to_owned));
+    loop {
+        let library: Option<Library> = watcher.changed(Duration::from_secs(3600));
+        let Some(mut terminal) = library.map(|library| Terminal::new(project, library, json)) else { continue };
+        match command(&mut terminal) {
+            Err(stop @ Stop::Output(_)) => return terminal.explain(stop),
+            Err(stop) => drop(terminal.explain(stop)),
+            Ok(()) => {}
+        }
+        terminal.note("watching for changes; Ctrl+C stops");
+    }
+}

@@ -1,0 +1,44 @@
+//! `new`, `copy` and `list`.
+
+use super::terminal::{Done, Terminal};
+use crate::files::Scenario;
+use crate::project::{copy_built_in_mod, write_new_mod};
+use serde_json::json;
+
+/// The flag that later commands need in order to find the same folder.
+fn mods_flag(terminal: &Terminal) -> String {
+    terminal.project.folders.first().map_or(String::new(), |folder| format!(" --mods {:?}", folder.display().to_string()))
+}
+
+pub fn new(terminal: &mut Terminal, name: &str) -> Done {
+    let (folder, flag) = (write_new_mod(terminal.project.first_folder(), name)?, mods_flag(terminal));
+    if terminal.library.mods.get(name).is_some_and(|source| source.folder.is_none()) {
+        terminal.note(format!("note: it takes the place of the built-in mod `{name}`"));
+    }
+    terminal.result(&json!({ "mod": name, "folder": folder }), || {
+        let commands = [format!("show {name}:arrowhead --units swordsman=6,archer=3"), format!("test {name}"), format!("play {name}:{name}")];
+        format!("Wrote {}. Try:\n{}", folder.display(), commands.map(|command| format!("  acies {command}{flag}")).join("\n"))
+    })
+}
+
+pub fn copy(terminal: &mut Terminal, name: &str) -> Done {
+    let folder = copy_built_in_mod(terminal.project.first_folder(), name)?;
+    terminal.result(&json!({ "mod": name, "folder": folder }), || format!("Wrote {}, which now takes the place of the built-in `{name}`.", folder.display()))
+}
+
+pub fn list(terminal: &mut Terminal) -> Done {
+    let heading = |text: &str| if terminal.json { Ok(()) } else { terminal.say(text) };
+    heading("Mods")?;
+    for (id, source) in &terminal.library.mods {
+        let (optional, description) = (source.manifest.optional, &source.manifest.description);
+        let fields = json!({ "mod": id, "version": source.manifest.version, "optional": optional, "folder": source.folder, "description": description });
+        let label = format!("{id}{}", if optional { " (optional)" } else { "" });
+        terminal.result(&fields, || format!("  {label:<32} {description}").trim_end().to_owned())?;
+    }
+    heading("\nScenarios")?;
+    for (id, document) in terminal.library.scenarios() {
+        let Scenario { name, description, .. } = Scenario::parse(&document).unwrap_or_default();
+        terminal.result(&json!({ "scenario": id, "name": name, "description": description }), || format!("  {id:<32} {name}"))?;
+    }
+    if terminal.library.faults.is_empty() { Ok(()) } else { Err(terminal.library.faults.clone().into()) }
+}

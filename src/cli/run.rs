@@ -1,0 +1,77 @@
+//! `play`, `run` and `replay`.
+
+use super::arguments::{Play, Run};
+use super::terminal::{Done, Stop, Terminal, columns, counted};
+use crate::history::{Action, Edit, Replay, Summary};
+use crate::project::Started;
+use crate::rules::{Failure, Fault, Settings};
+use crate::ui;
+use std::path::Path;
+
+pub fn play(terminal: &mut Terminal, arguments: &Play) -> Done {
+    // A file that cannot be opened at all is reported here, not in a window.
+    terminal.open(arguments.file.as_deref().unwrap_or(Path::new(ui::DEMO)))?;
+    let Play { seed, turns, size, .. } = *arguments;
+    let (file, screenshot) = (arguments.file.clone(), arguments.screenshot.clone());
+    Ok(ui::open(ui::Launch { project: terminal.project.clone(), file, seed, turns, screenshot, size })?)
+}
+
+fn describe(summary: &Summary) -> String {
+    let side = |side: &crate::history::SideSummary| vec![format!("  {}", side.name), format!("{} alive", side.alive), format!("{} lost", side.lost)];
+    let sides = columns(&summary.sides.iter().map(side).collect::<Vec<_>>());
+    format!("{}\n{sides}\n{}, seed {}, digest {}", summary.headline(), counted(summary.attacks as usize, "attack"), summary.seed, summary.digest)
+}
+
+pub fn run(terminal: &mut Terminal, arguments: &Run) -> Done {
+    let mut opened = terminal.open(&arguments.file)?;
+    let (rules, loaded) = opened.load(&terminal.library, &terminal.project.options)?;
+    let turns = arguments.turns.unwrap_or(u32::MAX);
+    if opened.save.is_none() {
+        opened.scenario.seed = arguments.seed.or(opened.scenario.seed);
+    }
+    if opened.save.is_none() && arguments.save.is_none() {
+        let mut battle = opened.fresh_battle(&rules)?;
+        battle.run(turns, |battle| battle.forget_before(battle.checkpoint()))?;
+        let summary = Summary::of(&battle);
+        return terminal.result(&summary, || describe(&summary));
+    }
+
+    let mods = loaded.saved_mods();
+    let Started { mut game, players, notes } = opened.start(&rules, &mods)?;
+    terminal.diagnose(&notes.into_iter().map(Fault::new).collect::<Vec<_>>(), true);
+    let settings = game.battle().state().settings;
+    if let Some(seed) = arguments.seed.filter(|&seed| seed != settings.seed && game.battle().outcome().is_none()) {
+        game.act(Action::Edit(Edit::Settings(Settings { seed, ..settings }))).map_err(Failure::into_fault)?;
+    }
+    game.run(turns)?;
+    let written = arguments.save.as_ref().map(|path| terminal.write(path, opened.to_save(&game, mods, &players).to_ron().as_bytes()));
+    let summary = Summary::of(game.battle());
+    let printed = terminal.result(&summary, || describe(&summary));
+    written.transpose()?;
+    printed
+}
+
+pub fn replay(terminal: &mut Terminal, file: &Path) -> Done {
+    let opened = terminal.open(file)?;
+    let not_a_save = || Fault::new(format!("{} is a scenario, not a save", file.display())).hint("make a save with `acies run FILE --save OUT`");
+    let save = opened.save.as_ref().ok_or_else(not_a_save)?;
+    let (rules, loaded) = opened.load(&terminal.library, &terminal.project.options)?;
+    terminal.diagnose(&opened.changed_mods(&loaded.saved_mods()).into_iter().map(Fault::new).collect::<Vec<_>>(), true);
+
+    let recorded = crate::rules::Battle::resume(std::rc::Rc::clone(&rules), save.present.clone());
+    let mut replay = Replay::of(&recorded, &save.record, opened.fresh_battle(&rules)?);
+    while replay.advance()? {}
+    let comparison = replay.compare(&recorded, &save.record);
+    terminal.result(&comparison, || match &comparison.first_difference {
+        _ if comparison.same => format!("The replay is the same as the record.\n{}", describe(&comparison.replayed)),
+        difference => {
+            let first = difference.as_ref().map_or("Every deed is the same, but the final state differs.".to_owned(), |first| {
+                format!("The replay first differs on turn {}:\n  recorded: {}\n  replayed: {}", first.turn, first.recorded, first.replayed)
+            });
+            let skipped = Some(comparison.skipped_commands).filter(|&count| count > 0);
+            let skipped = skipped.map_or(String::new(), |count| format!("\nStances took over from {}.", counted(count, "command")));
+            format!("{first}{skipped}\n\n{}", columns(&comparison.side_by_side()))
+        }
+    })?;
+    if comparison.same { Ok(()) } else { Err(Stop::Failed) }
+}

@@ -1,0 +1,46 @@
+//! `test`.
+
+use super::check::fault_as_json;
+use super::terminal::{Done, Stop, Terminal};
+use crate::rules::Fault;
+use crate::script::{ModSource, run_test_file};
+use serde_json::json;
+
+fn mods_to_test<'a>(terminal: &'a Terminal, names: &[String]) -> Result<Vec<&'a ModSource>, Fault> {
+    let mods = &terminal.library.mods;
+    let named = |name: &String| mods.get(name).map(|source| &**source).ok_or_else(|| Fault::unknown("mod", name, mods.keys().map(String::as_str)));
+    let any_on_disk = !terminal.project.folders.is_empty() || mods.values().any(|source| source.folder.is_some());
+    match names {
+        [] => Ok(mods.values().map(|source| &**source).filter(|source| source.folder.is_some() || !any_on_disk).collect()),
+        _ => names.iter().map(named).collect(),
+    }
+}
+
+pub fn test(terminal: &mut Terminal, names: &[String], filter: &str) -> Done {
+    if !terminal.library.faults.is_empty() {
+        return Err(terminal.library.faults.clone().into());
+    }
+    let (mut passed, mut failed, mut shown) = (0, 0, Vec::new());
+    for source in mods_to_test(terminal, names)? {
+        for file in source.test_files() {
+            for outcome in run_test_file(&terminal.library, &terminal.project.options, &source.id, file, filter) {
+                let ok = outcome.faults.is_empty();
+                *(if ok { &mut passed } else { &mut failed }) += 1;
+                let errors: Vec<_> = outcome.faults.iter().map(fault_as_json).collect();
+                let fields = json!({ "mod": source.id, "file": file, "line": outcome.origin.line, "title": outcome.title, "ok": ok, "errors": errors });
+                terminal.result(&fields, || format!("{} {}/{file}: {}", if ok { "ok  " } else { "FAIL" }, source.id, outcome.title))?;
+                // A mod that does not load fails each of its test files, and once is enough to say why.
+                if outcome.faults != shown && !ok {
+                    terminal.diagnose(&outcome.faults, false);
+                    shown = outcome.faults;
+                }
+            }
+        }
+    }
+    if passed + failed == 0 {
+        let hint = if filter.is_empty() { "tests are `acies.test` calls in files under a mod's `tests` folder" } else { "no file name or title holds the filter's text" };
+        terminal.diagnose(&[Fault::new("no tests ran").hint(hint)], false);
+    }
+    terminal.result(&json!({ "passed": passed, "failed": failed }), || format!("{passed} passed, {failed} failed"))?;
+    if passed > 0 && failed == 0 { Ok(()) } else { Err(Stop::Failed) }
+}

@@ -1,0 +1,21 @@
+//! Acies is a 2D tactics sandbox whose formations, skills and stances are Lua mods that reload mid-battle.
+//!
+//! Its interfaces are the command line, the file formats and the Lua API. The crate exports only the program's
+//! entry point; `docs/code-map.md` describes the modules.
+
+mod ai;
+mod cli;
+mod files;
+mod grid;
+mod history;
+mod lab;
+mod project;
+mod rules;
+mod script;
+mod ui;
+mod watch;
+
+#[cfg(test)]
+mod testing;
+
+pub use cli::main;

@@ -1,0 +1,134 @@
+//! A scenario or save, from a path or by name.
+
+use crate::files::{Document, Player, Save, SavedMod, Scenario, decode, read_limited};
+use crate::history::{Action, Game};
+use crate::rules::*;
+use crate::script::{Library, LoadOptions, Loaded};
+use std::io::Read;
+use std::path::Path;
+use std::rc::Rc;
+
+const SCENARIO_MEGABYTES: u64 = 32;
+pub(super) const SAVE_MEGABYTES: u64 = 512;
+
+#[derive(Clone)]
+pub struct Opened {
+    /// Where the scenario's faults are located.
+    pub document: Document,
+    pub scenario: Scenario,
+    pub save: Option<Save>,
+}
+
+pub struct Started {
+    pub game: Game,
+    pub players: Vec<Player>,
+    /// How the mods differ from those that a save was made with.
+    pub notes: Vec<String>,
+}
+
+impl Opened {
+    /// The text of the file at `name`, else of the scenario called that.
+    pub fn find(library: &Library, name: &Path) -> Result<Document, Fault> {
+        let shown = name.to_string_lossy();
+        if !name.exists() || (name.is_dir() && library.scenario(&shown).is_ok()) {
+            return library.scenario(&shown);
+        }
+        // A save may be larger than a scenario, and says in its first lines that it is one.
+        let mut head = Vec::new();
+        if name.is_file() {
+            let _ = std::fs::File::open(name).and_then(|file| file.take(4096).read_to_end(&mut head));
+        }
+        let is_save = Save::is_save(&Document::new("", "", decode(&head)));
+        let (megabytes, what) = if is_save { (SAVE_MEGABYTES, "a save") } else { (SCENARIO_MEGABYTES, "a scenario") };
+        let bytes = read_limited(name, megabytes, what).map_err(|fault| Fault::new(format!("{shown} {}", fault.message)))?;
+        Ok(Document::new("", &shown, decode(&bytes)))
+    }
+
+    pub fn parse(document: &Document) -> Result<Self, Fault> {
+        if Save::is_save(document) {
+            let save = Save::parse(document)?;
+            return Ok(Self { document: Document::default(), scenario: save.scenario.clone(), save: Some(save) });
+        }
+        let mut scenario = Scenario::parse(document)?;
+        let own_mod = &document.origin.mod_id;
+        scenario.mods.extend((!own_mod.is_empty() && !scenario.mods.contains(own_mod)).then(|| own_mod.clone()));
+        Ok(Self { document: document.clone(), scenario, save: None })
+    }
+
+    fn saved_mods(&self) -> &[SavedMod] {
+        self.save.as_ref().map_or(&[], |save| &save.mods)
+    }
+
+    /// Names the mods that it needs and the library lacks.
+    pub fn check_mods_found(&self, library: &Library) -> Result<(), Fault> {
+        let is_missing = |id: &&String| !library.mods.contains_key(*id);
+        if self.save.is_none() {
+            let unknown = |id: &String| Fault::unknown("mod", id, library.mods.keys().map(String::as_str));
+            return self.scenario.mods.iter().find(is_missing).map_or(Ok(()), |id| Err(unknown(id).at(self.document.origin_of(&["mods"]))));
+        }
+        let missing: Vec<&str> = self.saved_mods().iter().map(|saved| &saved.id).filter(is_missing).map(String::as_str).collect();
+        let fault = || Fault::new(format!("the save needs mods that are missing: {}", missing.join(", "))).hint("name their folder with `--mods`");
+        if missing.is_empty() { Ok(()) } else { Err(fault()) }
+    }
+
+    /// `options`, with the mods that this needs switched on.
+    pub fn load_options(&self, library: &Library, options: &LoadOptions) -> LoadOptions {
+        let mut options = options.clone();
+        let needed = match &self.save {
+            Some(save) => save.mods.iter().map(|saved| &saved.id).collect::<Vec<_>>(),
+            None => self.scenario.mods.iter().collect(),
+        };
+        options.enabled.extend(needed.into_iter().filter(|id| library.mods.contains_key(*id)).cloned());
+        options
+    }
+
+    /// Loads the mods that this needs, all of which must be there.
+    pub fn load(&self, library: &Library, options: &LoadOptions) -> Result<(Rc<Ruleset>, Loaded), Vec<Fault>> {
+        self.check_mods_found(library)?;
+        let loaded = library.load(&self.load_options(library, options));
+        Ok((loaded.rules.clone().ok_or_else(|| loaded.errors.clone())?, loaded))
+    }
+
+    /// The scenario's battle as it begins, even if a save is open.
+    pub fn fresh_battle(&self, rules: &Rc<Ruleset>) -> Result<Battle, Vec<Fault>> {
+        self.scenario.battle(rules, &self.document, None)
+    }
+
+    /// How the mods differ from those of the save.
+    pub fn changed_mods(&self, now: &[SavedMod]) -> Vec<String> {
+        let note = |current: &SavedMod| match self.saved_mods().iter().find(|saved| saved.id == current.id) {
+            None => Some(format!("the mod `{}` was not loaded when this was saved", current.id)),
+            Some(saved) if saved.version != current.version => {
+                Some(format!("the mod `{}` has changed since this was saved, from version {} to {}", saved.id, saved.version, current.version))
+            }
+            Some(saved) => (saved.hash != current.hash).then(|| format!("the mod `{}` has changed since this was saved", saved.id)),
+        };
+        now.iter().filter(|_| self.save.is_some()).filter_map(note).collect()
+    }
+
+    /// The battle where the save left it, or as the scenario begins.
+    pub fn start(&self, rules: &Rc<Ruleset>, mods: &[SavedMod]) -> Result<Started, Vec<Fault>> {
+        let Some(save) = &self.save else {
+            let players = self.scenario.sides.iter().map(|side| side.player).collect();
+            return Ok(Started { game: Game::new(self.fresh_battle(rules)?), players, notes: Vec::new() });
+        };
+        let mut game = Game::resume(Battle::resume(Rc::clone(rules), save.present.clone()), save.record.clone());
+        let mut notes = self.changed_mods(mods);
+        // With a mod missing, the position is left as it was so that it can still be looked at.
+        let all_there = save.mods.iter().all(|saved| mods.iter().any(|loaded| loaded.id == saved.id));
+        let losses = Battle::resume(Rc::clone(rules), save.present.clone()).conform(rules).map_err(Failure::into_fault)?;
+        let was_tampered_with = save.record.steps.iter().any(|step| matches!(step.action, Action::Edit(_) | Action::Reload));
+        if all_there && !losses.is_empty() && !notes.is_empty() {
+            let _ = game.reload(Rc::clone(rules), true)?;
+            notes.extend(losses.into_iter().map(|loss| loss.replace(" would be ", " were ").replace(" would ", " had to ")));
+        } else if all_there && !losses.is_empty() && !was_tampered_with {
+            return Err(Fault::new(format!("the save is in an impossible state: {}", losses.join("; "))).into());
+        }
+        Ok(Started { game, players: save.players.clone(), notes })
+    }
+
+    pub fn to_save(&self, game: &Game, mods: Vec<SavedMod>, players: &[Player]) -> Save {
+        let (present, record) = game.latest();
+        Save { scenario: self.scenario.clone(), mods, players: players.to_vec(), record, present }
+    }
+}
