@@ -1,0 +1,1150 @@
+---@meta
+
+-- # Registering
+-- These work only while a mod's files load. An `id` is 1 to 64 letters, digits, `_` or `-`, and becomes `mod:id`.
+-- Where a definition names other content, a bare name means the mod's own, else a dependency's, else `base`'s.
+
+acies = {}
+
+--- Registers a type of unit.
+---@param id string
+---@param definition acies.UnitDefinition
+function acies.register_unit(id, definition) end
+
+--- Registers a type of formation.
+---@param id string
+---@param definition acies.FormationDefinition
+function acies.register_formation(id, definition) end
+
+--- Registers a slot rule, which formations name in `slot_rules`.
+---@param id string
+---@param definition acies.SlotRuleDefinition
+function acies.register_slot_rule(id, definition) end
+
+--- Registers a kind of ground.
+---@param id string
+---@param definition acies.TerrainDefinition
+function acies.register_terrain(id, definition) end
+
+--- Registers a stat.
+---@param id string
+---@param definition acies.StatDefinition
+function acies.register_stat(id, definition) end
+
+--- Registers a status.
+---@param id string
+---@param definition acies.StatusDefinition
+function acies.register_status(id, definition) end
+
+--- Registers a skill, which unit types name in `skills`.
+---@param id string
+---@param definition acies.SkillDefinition
+function acies.register_skill(id, definition) end
+
+--- Registers a stance.
+---@param id string
+---@param definition acies.StanceDefinition
+function acies.register_stance(id, definition) end
+
+--- Changes what any mod has registered, once all files have run. A table merges maps and replaces lists, and
+--- `false` takes a field away. A function is handed the definition to edit.
+---@param kind acies.Kind
+---@param id string
+---@param patch table|fun(definition: table): table?
+function acies.override(kind, id, patch) end
+
+--- Calls `handler(battle, event)` on every such event. Effects work in it.
+---@param event acies.EventName
+---@param handler function
+---@overload fun(event: "battle_started", handler: fun(battle: acies.Battle, event: table))
+---@overload fun(event: "battle_ended", handler: fun(battle: acies.Battle, event: acies.EndingEvent))
+---@overload fun(event: "turn_started", handler: fun(battle: acies.Battle, event: acies.TurnEvent))
+---@overload fun(event: "turn_ended", handler: fun(battle: acies.Battle, event: acies.TurnEvent))
+---@overload fun(event: "phase_started", handler: fun(battle: acies.Battle, event: acies.PhaseEvent))
+---@overload fun(event: "unit_spawned", handler: fun(battle: acies.Battle, event: acies.SpawnEvent))
+---@overload fun(event: "unit_stepped", handler: fun(battle: acies.Battle, event: acies.StepEvent))
+---@overload fun(event: "move_ended", handler: fun(battle: acies.Battle, event: acies.MoveEvent))
+---@overload fun(event: "unit_attacked", handler: fun(battle: acies.Battle, event: acies.AttackEvent))
+---@overload fun(event: "unit_damaged", handler: fun(battle: acies.Battle, event: acies.DamageEvent))
+---@overload fun(event: "unit_healed", handler: fun(battle: acies.Battle, event: acies.HealEvent))
+---@overload fun(event: "unit_died", handler: fun(battle: acies.Battle, event: acies.DeathEvent))
+---@overload fun(event: "skill_used", handler: fun(battle: acies.Battle, event: acies.SkillEvent))
+---@overload fun(event: "status_added", handler: fun(battle: acies.Battle, event: acies.StatusEvent))
+---@overload fun(event: "status_removed", handler: fun(battle: acies.Battle, event: acies.StatusEvent))
+---@overload fun(event: "formation_formed", handler: fun(battle: acies.Battle, event: acies.FormationEvent))
+---@overload fun(event: "formation_changed", handler: fun(battle: acies.Battle, event: acies.ChangeEvent))
+---@overload fun(event: "formation_disbanded", handler: fun(battle: acies.Battle, event: acies.FormationEvent))
+---@overload fun(event: "unit_joined", handler: fun(battle: acies.Battle, event: acies.MemberEvent))
+---@overload fun(event: "unit_left", handler: fun(battle: acies.Battle, event: acies.MemberEvent))
+function acies.on(event, handler) end
+
+--- Changes a rule for everyone. `hook(battle, context, value)` returns a new value, or nil to leave it.
+---@param name acies.HookName
+---@param hook function
+---@overload fun(name: "chance", hook: fun(battle: acies.Battle, context: acies.Blow, value: number): number?)
+---@overload fun(name: "damage_dealt", hook: fun(battle: acies.Battle, context: acies.Blow, value: number): number?)
+---@overload fun(name: "damage_taken", hook: fun(battle: acies.Battle, context: acies.Blow, value: number): number?)
+---@overload fun(name: "engages", hook: fun(battle: acies.Battle, context: acies.Zone, value: acies.Engagement): acies.Engagement?)
+---@overload fun(name: "engaged_by", hook: fun(battle: acies.Battle, context: acies.Contact, value: acies.Engagement): acies.Engagement?)
+---@overload fun(name: "stopped_by", hook: fun(battle: acies.Battle, context: acies.Contact, value: boolean): boolean?)
+---@overload fun(name: "steps", hook: fun(battle: acies.Battle, context: acies.Subject, value: number): number?)
+---@overload fun(name: "roll", hook: fun(battle: acies.Battle, context: acies.Subject, value: number): number?)
+---@overload fun(name: "turn_order", hook: fun(battle: acies.Battle, context: table, value: acies.Entry[]): acies.Entry[]?)
+---@overload fun(name: "victory", hook: fun(battle: acies.Battle, context: table, value: string|false): string|false|nil)
+function acies.hook(name, hook) end
+
+--- Adds a test. It belongs in a file under the mod's `tests` folder.
+---@param title string
+---@param body fun(t: acies.Test)
+function acies.test(title, body) end
+
+--- A kind of content.
+---@alias acies.Kind
+---| "unit" # A type of unit.
+---| "formation" # A type of formation.
+---| "terrain" # A kind of ground.
+---| "stat" # A mod's own stat.
+---| "status" # A passing change to a unit.
+---| "skill" # Something that a unit can do besides moving and attacking.
+---| "stance" # A way of playing a unit or formation.
+---| "slot_rule" # A say in who sits where.
+
+-- # Definitions
+-- An unknown field is an error. A field set to `false` counts as left out. `armor` is accepted wherever `armour` is.
+
+--- A type of unit. A stat that a mod has registered is given as one more field, by its name.
+---@class acies.UnitDefinition
+---@field name? string What the window calls it. Default its id, in capitalised words.
+---@field description? string What the window says about it.
+---@field category acies.Category Which slots it may take.
+---@field classes? string[] Words that formations, `counters` and `has_class` look for. Default none.
+---@field traits? string[] Words for `has_trait`. With `attacks_on_the_move` it may attack on the march.
+---@field formations? string[]|"any" The formations that it may enter. Default none.
+---@field default_formation? string What it forms when a scenario places a body of it and names no type.
+---@field weapon? acies.Weapon Default unarmed.
+---@field cost? number Its worth. Within a category, the dearest choose their slots first. Default 0.
+---@field counters? table<string, number> Factors on its damage, by the target's class. The highest applies.
+---@field skills? string[] The skills that it has. Default none.
+---@field stance? string Default the stance that is marked `default`.
+---@field sprite? string A stock sprite such as `"sword"`, or the path of a PNG file in the mod.
+---@field hooks? acies.Hooks Rules that change for units of this type.
+---@field hitpoints number Health when unhurt. Above 0.
+---@field regen? number Health regained at the end of each turn. Default 0.
+---@field speed? number Steps a turn. Fractions carry over. Default 4.
+---@field sight? number How far it sees. Default 12.
+---@field initiative? number Added to its roll. Default 0.
+---@field armour_weight? number Taken from its roll. Default 0.
+---@field accuracy? number Chance to hit. Default 0.8.
+---@field attack_rate? number Attacks a turn. Fractions carry over. Default 1.
+---@field range? number How far a missile flies, or a melee weapon reaches straight ahead. Default 1.
+---@field splash? number The fraction of a hit dealt to units that share an edge with the target. Default 0.
+---@field damage? number Sets all three kinds of damage, but for those given by name.
+---@field melee_damage? number Met by `melee_armour`. Default 0.
+---@field pierce_damage? number Met by `pierce_armour`. Default 0.
+---@field crush_damage? number Met by `crush_armour`. Default 0.
+---@field armour? number Sets all three kinds of armour, but for those given by name.
+---@field melee_armour? number Multiplies melee damage taken by `10 / (10 + armour)`. Default 0.
+---@field pierce_armour? number The same, against pierce damage. Default 0.
+---@field crush_armour? number The same, against crush damage. Default 0.
+
+--- A type of formation. It needs exactly one of `shape`, `layout` and `width`.
+---@class acies.FormationDefinition
+---@field name? string What the window calls it. Default its id, in capitalised words.
+---@field description? string What the window says about it.
+---@field min? integer The fewest members. Below it, it becomes its `prior` or disbands. Default 1.
+---@field classes? string[] A member must have one of these. Default open to all.
+---@field factions? string[] Its side must be of one of these, or of no faction. Default open to all.
+---@field shape? string A drawing, front at the top. A slot is letters of `lmrp` and perhaps its place; `.` is a gap.
+---@field slots? table<integer, acies.SlotExtras> More about the slots of a `shape`, by place in the fill order.
+---@field layout? fun(roster: acies.Roster): acies.SlotDefinition[] Gives the slots in fill order. It is cached.
+---@field width? integer As many slots as members, in rows this wide.
+---@field faces? "forward"|"outward" `"outward"` turns every slot away from the anchor. Default `"forward"`.
+---@field slot_rules? string[] Slot rules that have a say in seating. Default none.
+---@field bonus? acies.StatValues Fractions gained by members within one step of their slots.
+---@field add? acies.StatValues Amounts that count as part of the bonus.
+---@field penalty? acies.StatValues Fractions lost by all members.
+---@field bonus_for? string[] Narrows the bonus to these categories or classes. Default everyone.
+---@field penalty_for? string[] Narrows the penalty to these categories or classes. Default everyone.
+---@field support? number Taken from a melee attack's chance for each fellow beside the target, up to 3. Default 0.1.
+---@field can_attack? boolean If false, members neither attack nor engage. Default true.
+---@field next? string What it becomes when someone is left without a slot.
+---@field prior? string What it becomes below `min`.
+---@field marches_as? string The formation whose slots, bonus and penalty it takes on the march.
+---@field cannot_become? string[] Types to which it refuses a direct change. Default none.
+---@field stance? string Default its commander's.
+---@field hooks? acies.Hooks Rules that change for its members, on the march too.
+
+--- The units that a layout is to seat.
+---@class acies.Roster
+---@field count integer All of them.
+---@field lead integer Those of the category `lead`.
+---@field melee integer Those of the category `melee`.
+---@field ranged integer Those of the category `ranged`.
+---@field public protected integer Those of the category `protected`.
+
+--- A slot as a layout gives it. No two may share a tile, and at most one may accept `lead`.
+---@class acies.SlotDefinition
+---@field right integer Tiles to the right of the anchor.
+---@field back integer Tiles behind the anchor.
+---@field accepts acies.Category[] Who may take it.
+---@field facing? acies.Facing The way that it faces, the formation's front being `"N"`. Default `"N"`.
+---@field bonus? acies.StatValues Fractions gained by its holder while within one step of it.
+---@field penalty? acies.StatValues Fractions lost by its holder while within one step of it.
+---@field add? acies.StatValues Amounts gained by its holder while within one step of it.
+---@field tags? string[] Words for slot rules and handlers to look for.
+
+--- What a drawn shape cannot say about a slot.
+---@class acies.SlotExtras
+---@field facing? acies.Facing The way that it faces, the formation's front being `"N"`. Default `"N"`.
+---@field bonus? acies.StatValues Fractions gained by its holder while within one step of it.
+---@field penalty? acies.StatValues Fractions lost by its holder while within one step of it.
+---@field add? acies.StatValues Amounts gained by its holder while within one step of it.
+---@field tags? string[] Words for slot rules and handlers to look for.
+
+--- A say in who sits where. It is asked whenever units are seated, swapped, or drawn into a gap.
+---@class acies.SlotRuleDefinition
+---@field name? string What the window calls it. Default its id, in capitalised words.
+---@field description? string What the window says about it.
+---@field accepts? fun(unit: acies.Unit, slot: acies.Slot, battle: acies.Battle): boolean? False or nil refuses.
+---@field prefers? fun(unit: acies.Unit, slot: acies.Slot, battle: acies.Battle): number? The highest score is taken.
+
+--- A kind of ground.
+---@class acies.TerrainDefinition
+---@field name? string What the window calls it. Default its id, in capitalised words.
+---@field description? string What the window says about it.
+---@field symbol string The one character that stands for it in a scenario's map.
+---@field cost? integer Steps to enter it, 1 to 255. Default 1.
+---@field passable? boolean Whether units can enter it. Default true.
+---@field hides? boolean Whether it hides what lies beyond it. Default false.
+---@field cover? number Taken from a missile's chance to hit a unit on it. Default 0.
+---@field colour? string As `"#rrggbb"`. Default grey.
+---@field sprite? string A stock sprite such as `"forest"`, or the path of a PNG file in the mod.
+
+--- A stat of a mod's own. Units, modifiers and `unit:stat` take it as they do the built-in ones.
+---@class acies.StatDefinition
+---@field name? string What the window calls it. Default its id, in capitalised words.
+---@field description? string What the window says about it.
+---@field default? number Its value for a unit type that does not give it. Default 0.
+
+--- A change to a unit, put on it by `battle:add_status`.
+---@class acies.StatusDefinition
+---@field name? string What the window calls it. Default its id, in capitalised words.
+---@field description? string What the window says about it.
+---@field bonus? acies.StatValues Fractions gained.
+---@field penalty? acies.StatValues Fractions lost.
+---@field add? acies.StatValues Amounts added before the fractions. They may be negative.
+---@field hooks? acies.Hooks Rules that change for units that have it.
+
+--- Something that a unit can do. Its functions get the `target` as a unit, a tile or nil.
+---@class acies.SkillDefinition
+---@field name? string What the window calls it. Default its id, in capitalised words.
+---@field description? string What the window says about it.
+---@field phase acies.Phase A `"move"` skill leaves the move; an `"attack"` skill replaces the turn's attacks.
+---@field target? "enemy"|"ally"|"tile"|"none" What it is aimed at. A unit is its own ally. Default `"none"`.
+---@field range? integer The farthest that the target may be, in any direction. Default 1.
+---@field cooldown? integer Used on turn `t`, it is ready on `t + cooldown`. Default 0.
+---@field use fun(battle: acies.Battle, unit: acies.Unit, target: any) Does it. Effects work here.
+---@field can_use? fun(battle: acies.Battle, unit: acies.Unit, target: any): boolean? False or nil refuses.
+---@field score? fun(battle: acies.Battle, unit: acies.Unit, target: any): number? Stances use it if above 0.
+
+--- A way of playing. It is asked for as long as its actor is active, unless a Move stands. Nil passes.
+---@class acies.StanceDefinition
+---@field name? string What the window calls it. Default its id, in capitalised words.
+---@field description? string What the window says about it.
+---@field default? boolean Makes it the stance of units that have no other. Default false.
+---@field move? fun(battle: acies.Battle, actor: acies.Actor): acies.Command? For a loose unit or a formation.
+---@field attack? fun(battle: acies.Battle, unit: acies.Unit): acies.Command? For each unit, members too.
+
+--- Changes to stats. A stat is `(base + amounts) * (1 + bonuses - penalties)`, and never below 0.
+---@class acies.Modifiers
+---@field bonus? acies.StatValues Fractions gained.
+---@field penalty? acies.StatValues Fractions lost.
+---@field add? acies.StatValues Amounts, which may be negative.
+
+--- Numbers by the name of a stat.
+---@alias acies.StatValues
+---| table<string, number> # As in `{ speed = 0.2 }`. `damage` and `armour` each name three stats.
+
+-- # Words and places
+-- `x` grows east and `y` south, from 0. Distance is counted in king's moves. Ids come back in full, as `mod:name`.
+
+--- A tile, as the engine gives it.
+---@class acies.Tile
+---@field x integer Its column.
+---@field y integer Its row.
+
+--- Anything that names a tile.
+---@alias acies.Place
+---| acies.Tile # Any table with `x` and `y`.
+---| integer[] # A pair, as in `{ 3, 4 }`.
+---| acies.Unit # Where it stands.
+---| acies.Formation # Its anchor.
+
+--- What takes a move. A field that only the other kind has reads as nil, so one stance can serve both.
+---@alias acies.Actor
+---| acies.Unit # Its `kind` is `"unit"`.
+---| acies.Formation # Its `kind` is `"formation"`.
+
+--- A direction.
+---@alias acies.Facing
+---| "N" # Up.
+---| "NE" # Up and right.
+---| "E" # Right.
+---| "SE" # Down and right.
+---| "S" # Down.
+---| "SW" # Down and left.
+---| "W" # Left.
+---| "NW" # Up and left.
+
+--- A unit's part in a formation. Slots are chosen in this order.
+---@alias acies.Category
+---| "lead" # `l` in a shape. It commands.
+---| "melee" # `m` in a shape.
+---| "ranged" # `r` in a shape.
+---| "protected" # `p` in a shape.
+
+--- How a unit attacks.
+---@alias acies.Weapon
+---| "melee" # It engages and strikes the three tiles before it.
+---| "missile" # It shoots in any direction, along a clear line.
+
+--- A part of the turn.
+---@alias acies.Phase
+---| "move" # Lowest roll first.
+---| "attack" # Highest roll first.
+
+--- The side from which a unit is attacked.
+---@alias acies.Arc
+---| "front" # Up to 45 degrees from its facing.
+---| "flank" # 90 degrees: 0.1 more chance to hit.
+---| "rear" # More: 0.2 more chance to hit.
+
+--- How an enemy holds a unit.
+---@alias acies.Engagement
+---| "none" # It moves freely.
+---| "partial" # It moves one step at most.
+---| "full" # It may only step to a tile that the same enemy engages partially.
+
+--- Why something was refused. What can be refused returns nil, this code and a message, and changes nothing.
+---@alias acies.Refusal
+---| "wrong_phase" # Not in this phase, the unit has moved already, or the battle is over.
+---| "engaged" # Engagement at the starting tile forbids the move.
+---| "unreachable" # Any other tile that the unit cannot end on.
+---| "out_of_reach" # The target is too far, outside the arc, hidden, or of the wrong kind.
+---| "cannot_attack" # Unarmed, marching, out of attacks, or in a formation that forbids it.
+---| "cooldown" # The skill is not ready.
+---| "not_allowed" # Its list, class or faction, `cannot_become`, `can_use`, or any other reason.
+---| "too_few" # Fewer than `min` could be seated.
+---| "no_slot" # No slot accepts the unit, or a slot rule refuses it.
+
+-- # Commands
+-- A command is a plain table, the same from a stance, a test or the console. It does one thing. Nil or `{}` passes.
+
+--- What the active unit or formation is to do.
+---@class acies.Command
+---@field move? acies.Place A unit's move, or a formation's Move.
+---@field via? acies.Place[] With `move`: waypoints on the way. A unit takes them only in a standing order.
+---@field facing? acies.Facing Alone, or with `move` or `attack_area`: how to face at the end.
+---@field attack_area? acies.Place The centre of a formation's Attack.
+---@field radius? integer With `attack_area`: how far the area reaches from its centre. Default 1.
+---@field advance? integer With `attack_area`: the most steps that the anchor may take. Default its pace.
+---@field step_out? integer With `attack_area`: how far members may leave their slots to reach an enemy. Default 0.
+---@field hold? boolean Ends the standing order, and stays put.
+---@field attack? acies.Unit One attack. The unit stays active while it has more.
+---@field skill? string A skill to use. After a movement skill the actor stays active.
+---@field target? acies.Place With `skill`: the unit or tile that it is aimed at.
+---@field become? string A formation changes to this type, and stays active.
+---@field unit? acies.Unit Makes it this member's own skill or move. Its formation stays active.
+
+--- What each feature of a tile is worth to `unit:best_move`. Each is 0 by default, and negative to avoid it.
+---@class acies.Weights
+---@field strike? number Having a target.
+---@field damage? number Each point of damage expected on the best target.
+---@field wounded? number The share of its health that the target has lost.
+---@field flank? number Being on the target's flank.
+---@field rear? number Being in the target's rear.
+---@field committed? number Being on the flank or rear of a target that has moved, and so cannot turn.
+---@field exposed? number Each enemy next to the tile that would be on a melee unit's flank or rear.
+---@field engaged? number Each enemy that engages the tile.
+---@field threatened? number Each melee enemy that could strike the tile this turn.
+---@field distance? number Each step from the nearest enemy, up to the unit's range.
+---@field cover? number The cover of the tile's terrain.
+---@field friends? number Each friend next to the tile.
+---@field steps? number Each step walked.
+---@field approach? number Each step nearer to `toward`.
+---@field toward? acies.Place The goal for `approach`.
+---@field watch? acies.Place Where to face when there is nobody to strike. Default `toward`.
+---@field home? acies.Place Only tiles within `leash` of this, and the unit's own, are considered.
+---@field leash? integer How far from `home` it may go.
+
+-- # The battle
+-- The battle, units and formations are handles. Their fields are read-only and always current, two handles to the
+-- same thing are `==`, and they work as table keys. Queries work in every callback that is given a battle.
+
+--- A battle.
+---@class acies.Battle
+---@field turn integer The turn. The first is 1.
+---@field phase acies.Phase The phase in play.
+---@field winner? string The name of the side that has won.
+---@field over boolean Whether it has ended, in a win or a draw.
+---@field width integer The map's width in tiles.
+---@field height integer The map's height in tiles.
+---@field sides string[] The sides' names, in order.
+---@field storage table The calling mod's own plain data, which survives reload, undo and saving.
+local Battle = {}
+
+--- A unit by its name or id. The dead are found too.
+---@param name string|integer
+---@return acies.Unit?
+function Battle:unit(name) end
+
+--- A formation by its name or id. Nil once it has disbanded.
+---@param name string|integer
+---@return acies.Formation?
+function Battle:formation(name) end
+
+--- The living units, of one side or of all, in order of placing.
+---@param side? string
+---@return acies.Unit[]
+function Battle:units(side) end
+
+--- The formations, of one side or of all, in order of forming.
+---@param side? string
+---@return acies.Formation[]
+function Battle:formations(side) end
+
+--- Who is to act. Nil once the battle is over.
+---@return acies.Actor?
+function Battle:active() end
+
+--- Who is still to act before the phase changes, the active one first.
+---@return acies.Actor[]
+function Battle:queue() end
+
+--- A hash of the whole state.
+---@return string
+function Battle:digest() end
+
+--- Whether a side sees a unit or a tile.
+---@param side string
+---@param place acies.Place
+---@return boolean
+function Battle:sees(side, place) end
+
+--- The unit on a tile.
+---@param place acies.Place
+---@return acies.Unit?
+function Battle:unit_at(place) end
+
+--- The units within `radius` of a place, seen or not, of one side or of all, in order of placing.
+---@param place acies.Place
+---@param radius number
+---@param side? string
+---@return acies.Unit[]
+function Battle:units_near(place, radius, side) end
+
+--- The enemies that `side` sees within `radius` of a place.
+---@param place acies.Place
+---@param radius number
+---@param side string
+---@return acies.Unit[]
+function Battle:enemies_near(place, radius, side) end
+
+--- The enemies that `side` sees and that could strike a tile, going by steps and range alone, up to 16 away.
+---@param place acies.Place
+---@param side string
+---@return acies.Unit[]
+function Battle:threats(place, side) end
+
+--- The distance in king's moves.
+---@param from acies.Place
+---@param to acies.Place
+---@return integer
+function Battle:distance(from, to) end
+
+--- The nearest facing from one place to another. Nil if they are the same.
+---@param from acies.Place
+---@param to acies.Place
+---@return acies.Facing?
+function Battle:direction(from, to) end
+
+--- The tile so many steps away in a direction. It may be off the map.
+---@param from acies.Place
+---@param facing acies.Facing
+---@param steps? integer Default 1. Negative goes backward.
+---@return acies.Tile
+function Battle:step(from, facing, steps) end
+
+--- A facing turned clockwise by eighths of a circle, or anticlockwise if they are negative.
+---@param facing acies.Facing
+---@param eighths integer
+---@return acies.Facing
+function Battle:turned(facing, eighths) end
+
+--- The arc of a unit in which a place lies.
+---@param target acies.Unit
+---@param from acies.Place
+---@return acies.Arc
+function Battle:arc(target, from) end
+
+--- Whether no terrain hides one place from the other.
+---@param from acies.Place
+---@param to acies.Place
+---@return boolean
+function Battle:clear_line(from, to) end
+
+--- The ground at a place. Nil off the map.
+---@param place acies.Place
+---@return acies.Terrain?
+function Battle:terrain(place) end
+
+--- Whether terrain leaves a way on foot between two places.
+---@param from acies.Place
+---@param to acies.Place
+---@return boolean
+function Battle:connected(from, to) end
+
+--- The tiles of a way over terrain, without the first, whatever units stand on it. Nil if there is none.
+---@param from acies.Place
+---@param to acies.Place
+---@return acies.Tile[]?
+function Battle:path(from, to) end
+
+--- Answers as playing the command would, and changes nothing.
+---@param command acies.Command?
+---@return true? ok
+---@return acies.Refusal? code
+---@return string? message
+function Battle:check(command) end
+
+--- A seeded whole number from 1 to `n`. It works where effects do, and in stances.
+---@param n integer
+---@return integer
+function Battle:random(n) end
+
+--- The ground of one tile.
+---@class acies.Terrain
+---@field id string Its terrain's id.
+---@field cost? integer Steps to enter it. Nil if it is impassable.
+---@field passable boolean Whether units can enter it.
+---@field hides boolean Whether it hides what lies beyond it.
+---@field cover number Taken from a missile's chance to hit a unit on it.
+
+-- # Effects
+-- Effects work in a skill's `use`, in event handlers, in tests and in the console, and show at once.
+-- Anywhere else they are errors. Those that list no results return true.
+
+--- Takes health away, ignoring armour and hooks. The dead take no harm.
+---@param unit acies.Unit
+---@param amount number
+---@param source? acies.Unit Who is named in `unit_damaged` and `unit_died`.
+function Battle:damage(unit, amount, source) end
+
+--- Gives a living unit health, up to its `hitpoints`.
+---@param unit acies.Unit
+---@param amount number
+function Battle:heal(unit, amount) end
+
+--- One attack, in any phase, which does not use up the attacker's own. The target must be in reach.
+---@param attacker acies.Unit
+---@param target acies.Unit
+---@return true? ok
+---@return acies.Refusal? code
+---@return string? message
+function Battle:attack(attacker, target) end
+
+--- Moves a unit to any free tile, whatever its engagement. It keeps its facing, and its steps are `pushed`.
+---@param unit acies.Unit
+---@param to acies.Place
+---@return true? ok
+---@return acies.Refusal? code
+---@return string? message
+function Battle:push(unit, to) end
+
+--- Two units change tiles, whatever their engagement. Members keep their slots.
+---@param one acies.Unit
+---@param other acies.Unit
+---@return true? ok
+---@return acies.Refusal? code
+---@return string? message
+function Battle:swap(one, other) end
+
+--- Turns a unit.
+---@param unit acies.Unit
+---@param facing acies.Facing
+---@return true? ok
+---@return acies.Refusal? code
+---@return string? message
+function Battle:face(unit, facing) end
+
+--- Ends a unit's move, or takes away the steps of one that is still to come this turn.
+---@param unit acies.Unit
+function Battle:halt(unit) end
+
+--- Puts a status on a unit, in place of any that it has of the same id.
+---@param unit acies.Unit
+---@param status string
+---@param turns? integer How long it lasts, this turn included. Default until it is removed.
+---@param modifiers? acies.Modifiers Computed changes, on top of the status's own.
+function Battle:add_status(unit, status, turns, modifiers) end
+
+--- Takes a status off a unit, if it has it.
+---@param unit acies.Unit
+---@param status string
+function Battle:remove_status(unit, status) end
+
+--- Sets the stance of a unit or formation. Nil goes back to its type's own.
+---@param actor acies.Actor
+---@param stance? string
+function Battle:set_stance(actor, stance) end
+
+--- Puts a new unit on a free tile. It takes part in this turn only if it comes in the movement phase.
+---@param recruit acies.Recruit
+---@return acies.Unit? unit
+---@return acies.Refusal? code
+---@return string? message
+function Battle:spawn(recruit) end
+
+--- Takes a unit off the board without a death.
+---@param unit acies.Unit
+---@return true? ok
+---@return acies.Refusal? code
+---@return string? message
+function Battle:remove(unit) end
+
+--- Makes a formation, and moves nobody. Those who may not join, or find no slot, stay as they are.
+---@param type string
+---@param units acies.Unit[]
+---@param options? acies.FormOptions
+---@return acies.Formation? formation
+---@return acies.Refusal? code
+---@return string? message
+function Battle:form(type, units, options) end
+
+--- Gives each unit of a group a standing Move to its own place, in rows.
+---@param units acies.Unit[]
+---@param order acies.GroupOrder
+---@return true? ok
+---@return acies.Refusal? code
+---@return string? message
+function Battle:order(units, order) end
+
+--- Writes a line, of up to 200 characters, in the battle's log.
+---@param text string
+function Battle:log(text) end
+
+--- Marks a tile in the window.
+---@param place acies.Place
+---@param options? acies.MarkOptions
+---@return true? ok
+---@return acies.Refusal? code
+---@return string? message
+function Battle:mark(place, options) end
+
+--- A unit for `battle:spawn`.
+---@class acies.Recruit
+---@field type string Its type.
+---@field side string Its side's name.
+---@field at acies.Place Where it appears.
+---@field facing? acies.Facing Default `"N"`.
+---@field name? string A name that nobody living has.
+---@field stance? string Default its type's.
+
+--- Options of `battle:form`.
+---@class acies.FormOptions
+---@field at? acies.Place The anchor. Default around where the units stand.
+---@field facing? acies.Facing Default the way that they face on the whole.
+---@field name? string A name that nobody living has.
+
+--- A Move for `battle:order`.
+---@class acies.GroupOrder
+---@field move? acies.Place Where the group is to stand.
+---@field via? acies.Place[] Waypoints on the way.
+---@field facing? acies.Facing How it is to face there.
+---@field width? integer Units in a row.
+
+--- Options of `battle:mark`.
+---@class acies.MarkOptions
+---@field colour? string As `"#rrggbb"`. Default yellow.
+---@field label? string Text to show with it.
+---@field turns? integer How long it lasts, this turn included. 0 takes a mark away. Default 1.
+
+-- # Units
+
+--- A unit. Its handle stays readable after it dies.
+---@class acies.Unit
+---@field kind "unit" Tells it from a formation.
+---@field id integer Its number, from 1 in order of placing.
+---@field name? string The name that it was given.
+---@field type string Its type's id.
+---@field side string Its side's name.
+---@field category acies.Category Its type's category.
+---@field weapon? acies.Weapon Nil if it is unarmed.
+---@field cost number Its type's cost.
+---@field skills string[] The ids of its skills.
+---@field x integer Its column.
+---@field y integer Its row.
+---@field facing acies.Facing The way that it faces.
+---@field alive boolean Whether it is on the board.
+---@field hp number Its health in points. 0 once it is dead.
+---@field health number Its health as a share of its `hitpoints`, from 0 to 1.
+---@field stance string The id of the stance that plays it: for a member, its formation's.
+---@field current_order? acies.Command Its standing Move or Attack.
+---@field formation? acies.Formation The formation of which it is a member.
+---@field slot? integer Its slot's place in the fill order.
+---@field in_place boolean Whether it is a member within one step of its slot.
+---@field roll number This turn's initiative.
+---@field moved boolean Whether it has had its move this turn.
+---@field statuses string[] The ids of its statuses.
+local Unit = {}
+
+--- A stat's value, with every bonus and penalty. It takes one stat, so not `damage` or `armour`.
+---@param name string
+---@return number
+function Unit:stat(name) end
+
+--- Whether its type has a class.
+---@param class string
+---@return boolean
+function Unit:has_class(class) end
+
+--- Whether its type has a trait.
+---@param trait string
+---@return boolean
+function Unit:has_trait(trait) end
+
+--- Whether it has a status.
+---@param status string
+---@return boolean
+function Unit:has_status(status) end
+
+--- The turns until a skill is ready: 0 when it is.
+---@param skill string
+---@return integer
+function Unit:cooldown(skill) end
+
+--- The steps that it has this turn.
+---@return integer
+function Unit:steps() end
+
+--- The strongest hold that any enemy has on it where it stands.
+---@return acies.Engagement
+function Unit:engagement() end
+
+--- The enemies that engage it, in order of placing.
+---@return acies.Unit[]
+function Unit:engagers() end
+
+--- How it engages a tile.
+---@param place acies.Place
+---@return acies.Engagement
+function Unit:engages(place) end
+
+--- The tiles that it engages, fully or partially.
+---@return acies.Tile[]
+function Unit:engaged_tiles() end
+
+--- The other tiles where a move now could end.
+---@return acies.Tile[]
+function Unit:reachable() end
+
+--- The tiles that a move now to a place would step on.
+---@param place acies.Place
+---@return acies.Tile[]? path
+---@return acies.Refusal? code
+---@return string? message
+function Unit:path_to(place) end
+
+--- The figures of an attack on a target, whether or not it is in reach.
+---@param target acies.Unit
+---@param from? acies.Place Default where the unit stands.
+---@return acies.Preview
+function Unit:preview(target, from) end
+
+--- The enemies that its weapon reaches as it stands, in order of placing.
+---@return acies.Unit[]
+function Unit:targets() end
+
+--- The target that it is expected to hurt most; of equals, the most wounded.
+---@return acies.Unit?
+function Unit:best_target() end
+
+--- The use of a ready skill of this phase whose `score` is highest, if any is above 0.
+---@return acies.Command? command
+---@return number? score
+function Unit:best_skill() end
+
+--- The tile and facing that score highest for a move now. Staying put is among the choices, and wins a tie.
+---@param weights acies.Weights
+---@return acies.Command command
+---@return number score
+---@return acies.Unit? target Whom it could strike from there.
+function Unit:best_move(weights) end
+
+--- The nearest enemy that its side sees.
+---@return acies.Unit? enemy
+---@return integer? distance
+function Unit:nearest_enemy() end
+
+--- An effect: gives a loose unit a standing Move or Attack. Nil or `{ hold = true }` ends one.
+---@param command acies.Command?
+---@return true? ok
+---@return acies.Refusal? code
+---@return string? message
+function Unit:order(command) end
+
+--- An attack worked out. The attack itself uses the same figures.
+---@class acies.Preview
+---@field chance number The chance to hit.
+---@field damage number The damage of a hit.
+---@field arc acies.Arc The target's arc in which the attacker stands.
+
+-- # Formations
+-- In a test or the console, `battle:form`, `join`, `leave`, `become` and `disband` are for the movement phase and
+-- those who have not moved. A skill or an event handler may use them at any time.
+
+--- A formation.
+---@class acies.Formation
+---@field kind "formation" Tells it from a unit.
+---@field id integer Its number, from 1 in order of forming.
+---@field name? string The name that it was given.
+---@field type string Its type's id.
+---@field form string The id of the shape in use: its type, or on the march that type's `marches_as`.
+---@field side string Its side's name.
+---@field x integer Its anchor's column.
+---@field y integer Its anchor's row.
+---@field facing acies.Facing The way that its front faces.
+---@field alive boolean False once it has disbanded.
+---@field members acies.Unit[] Its members in fill order.
+---@field commander acies.Unit The member in its lead slot, else the first. Nil only once it has disbanded.
+---@field stance string The id of the stance set for it, else its type's, else its commander's.
+---@field current_order? acies.Command Its standing Move or Attack.
+---@field moved boolean Whether it has had its move this turn.
+---@field can_attack boolean Whether its type lets members attack.
+local Formation = {}
+
+--- Its slots in fill order, empty ones too.
+---@return acies.Slot[]
+function Formation:slots() end
+
+--- The middle of where its members stand.
+---@return acies.Tile
+function Formation:centre() end
+
+--- The steps that it has this turn in its own shape: those of its slowest member.
+---@return integer
+function Formation:steps() end
+
+--- The members that an enemy engages.
+---@return acies.Unit[]
+function Formation:engaged() end
+
+--- The seen enemy that is nearest to any member.
+---@return acies.Unit? enemy
+---@return integer? distance
+function Formation:nearest_enemy() end
+
+--- An effect: gives it a standing Move or Attack. Nil or `{ hold = true }` ends one.
+---@param command acies.Command?
+---@return true? ok
+---@return acies.Refusal? code
+---@return string? message
+function Formation:order(command) end
+
+--- An effect: takes a unit in, and seats everyone anew. It may bump a member, or turn into its `next`.
+---@param unit acies.Unit
+---@return true? ok
+---@return acies.Refusal? code
+---@return string? message
+function Formation:join(unit) end
+
+--- An effect: lets a member go loose.
+---@param unit acies.Unit
+---@return true? ok
+---@return acies.Refusal? code
+---@return string? message
+function Formation:leave(unit) end
+
+--- An effect: changes its type. Those who find no slot go loose.
+---@param type string
+---@return true? ok
+---@return acies.Refusal? code
+---@return string? message
+function Formation:become(type) end
+
+--- An effect: lets all its members go loose.
+---@return true? ok
+---@return acies.Refusal? code
+---@return string? message
+function Formation:disband() end
+
+--- An effect: seats everyone anew, and moves nobody. Those who find no slot go loose.
+---@return true? ok
+---@return acies.Refusal? code
+---@return string? message
+function Formation:reseat() end
+
+--- An effect: two members change slots, tiles and facings, whatever their engagement, if the slots accept them.
+---@param one acies.Unit
+---@param other acies.Unit
+---@return true? ok
+---@return acies.Refusal? code
+---@return string? message
+function Formation:swap(one, other) end
+
+--- A slot on the board.
+---@class acies.Slot
+---@field index integer Its place in the fill order.
+---@field right integer Tiles to the right of the anchor.
+---@field back integer Tiles behind the anchor.
+---@field x integer Its column.
+---@field y integer Its row.
+---@field facing acies.Facing Its facing, the formation's front being `"N"`.
+---@field accepts acies.Category[] Who may take it.
+---@field tags string[] The tags that its definition gave it.
+---@field unit? acies.Unit Who has it. Only `formation:slots()` gives this.
+
+-- # Events
+-- Handlers run in load order: between the steps of a move, and otherwise once the command, skill or handler that
+-- caused the event is through. By then a unit that it names may be dead.
+
+--- What a handler can be called on.
+---@alias acies.EventName
+---| "battle_started" # Everyone is placed, and the first turn is to come. Fields: none.
+---| "battle_ended" # It is won or drawn. Fields: `winner`.
+---| "turn_started" # Initiative has been rolled. Fields: `turn`.
+---| "turn_ended" # Units have regenerated and statuses have run down. Fields: `turn`.
+---| "phase_started" # The phase has changed, or a turn has begun. Fields: `phase`.
+---| "unit_spawned" # A unit has been put on the board. Fields: `unit`.
+---| "unit_stepped" # One step. `battle:halt` ends the move. Fields: `unit`, `from`, `to`, `pushed`.
+---| "move_ended" # A unit or formation has had its move, even if it stayed put. Fields: `actor`.
+---| "unit_attacked" # An attack, hit or miss. Fields: `attacker`, `target`, `arc`, `chance`, `hit`, `damage`.
+---| "unit_damaged" # A unit has lost health. Fields: `unit`, `amount`, `source`, `arc`.
+---| "unit_healed" # A unit has gained health, by `regen` too. Fields: `unit`, `amount`.
+---| "unit_died" # A unit has been killed. Fields: `unit`, `killer`, `formation`.
+---| "skill_used" # A skill has been used. Fields: `unit`, `skill`, `target`.
+---| "status_added" # A status has been put on, or renewed. Fields: `unit`, `status`.
+---| "status_removed" # A status has run out or been taken off. Fields: `unit`, `status`.
+---| "formation_formed" # A formation has been made. Fields: `formation`.
+---| "formation_changed" # Its type or form has changed. Fields: `formation`, `old_type`, `old_form`.
+---| "formation_disbanded" # A formation is no more. Fields: `formation`.
+---| "unit_joined" # A unit has become a member. Fields: `unit`, `formation`.
+---| "unit_left" # A unit has stopped being a member, by death too. Fields: `unit`, `formation`.
+
+--- The event of `battle_ended`.
+---@class acies.EndingEvent
+---@field winner? string The name of the side that won. Nil in a draw.
+
+--- The event of `turn_started` and `turn_ended`.
+---@class acies.TurnEvent
+---@field turn integer The turn.
+
+--- The event of `phase_started`.
+---@class acies.PhaseEvent
+---@field phase acies.Phase The phase that begins.
+
+--- The event of `unit_spawned`.
+---@class acies.SpawnEvent
+---@field unit acies.Unit The newcomer.
+
+--- The event of `unit_stepped`.
+---@class acies.StepEvent
+---@field unit acies.Unit Who stepped.
+---@field from acies.Tile The tile that it left.
+---@field to acies.Tile The tile that it entered.
+---@field pushed boolean True if an effect moved it, and false if it walked.
+
+--- The event of `move_ended`.
+---@class acies.MoveEvent
+---@field actor acies.Actor Who has moved.
+
+--- The event of `unit_attacked`.
+---@class acies.AttackEvent
+---@field attacker acies.Unit Who struck.
+---@field target acies.Unit Who was struck at.
+---@field arc acies.Arc The target's arc in which the attacker stood.
+---@field chance number The chance that it had.
+---@field hit boolean Whether it hit.
+---@field damage number The damage to the target. 0 on a miss.
+
+--- The event of `unit_damaged`.
+---@class acies.DamageEvent
+---@field unit acies.Unit Who was hurt.
+---@field amount number The health that it lost.
+---@field source? acies.Unit Who did it.
+---@field arc? acies.Arc Where an attack came from. Nil for `battle:damage`.
+
+--- The event of `unit_healed`.
+---@class acies.HealEvent
+---@field unit acies.Unit Who was healed.
+---@field amount number The health that it gained.
+
+--- The event of `unit_died`.
+---@class acies.DeathEvent
+---@field unit acies.Unit Who died.
+---@field killer? acies.Unit Who did it.
+---@field formation? acies.Formation The formation that it was in.
+
+--- The event of `skill_used`.
+---@class acies.SkillEvent
+---@field unit acies.Unit Who used it.
+---@field skill string The skill's id.
+---@field target? acies.Unit|acies.Tile What it was aimed at.
+
+--- The event of `status_added` and `status_removed`.
+---@class acies.StatusEvent
+---@field unit acies.Unit Whose status it is.
+---@field status string The status's id.
+
+--- The event of `formation_formed` and `formation_disbanded`.
+---@class acies.FormationEvent
+---@field formation acies.Formation The formation.
+
+--- The event of `formation_changed`.
+---@class acies.ChangeEvent
+---@field formation acies.Formation The formation, as it is now.
+---@field old_type string The id of the type that it had.
+---@field old_form string The id of the form that it had.
+
+--- The event of `unit_joined` and `unit_left`.
+---@class acies.MemberEvent
+---@field unit acies.Unit The unit.
+---@field formation acies.Formation The formation.
+
+-- # Hooks
+-- `acies.hook` applies to everyone. `hooks` on a unit type, formation or status applies to its bearers, and costs
+-- others nothing. Hooks chain in load order. Previews call them too, so they may not change anything.
+
+--- A rule that can be changed.
+---@alias acies.HookName
+---| "chance" # Bearer: the attacker. Context: `attacker`, `target`, `arc`. Value: the chance to hit, 0 to 1.
+---| "damage_dealt" # Bearer: the attacker. Context: `attacker`, `target`, `arc`. Value: the damage of a hit, after armour and counters.
+---| "damage_taken" # Bearer: the target. Context: `attacker`, `target`, `arc`. Value: the damage of a hit, after `damage_dealt`.
+---| "engages" # Bearer: the unit. Context: `unit`, `tile`. Value: how it engages that tile. A melee unit can strike any tile that it engages.
+---| "engaged_by" # Bearer: the unit that would move. Context: `unit`, `enemy`. Value: how that enemy holds it where it stands. `"none"` frees the move from that enemy.
+---| "stopped_by" # Bearer: the unit that would move. Context: `unit`, `enemy`. Value: whether that enemy's engagement tiles end its move.
+---| "steps" # Bearer: the unit. Context: `unit`. Value: its steps this turn.
+---| "roll" # Bearer: the unit. Context: `unit`. Value: its initiative this turn.
+---| "turn_order" # Bearer: none. Context: empty. Value: the turn's list of `{ actor, phase }`, first first.
+---| "victory" # Bearer: none. Context: empty. Value: the winning side's name, `"draw"`, or false to go on. It is asked after every command.
+
+--- The hooks of a unit type, formation or status.
+---@class acies.Hooks
+---@field chance? fun(battle: acies.Battle, context: acies.Blow, value: number): number? The chance to hit, 0 to 1.
+---@field damage_dealt? fun(battle: acies.Battle, context: acies.Blow, value: number): number? The damage of a hit, after armour and counters.
+---@field damage_taken? fun(battle: acies.Battle, context: acies.Blow, value: number): number? The damage of a hit, after `damage_dealt`.
+---@field engages? fun(battle: acies.Battle, context: acies.Zone, value: acies.Engagement): acies.Engagement? How it engages that tile.
+---@field engaged_by? fun(battle: acies.Battle, context: acies.Contact, value: acies.Engagement): acies.Engagement? How that enemy holds it where it stands.
+---@field stopped_by? fun(battle: acies.Battle, context: acies.Contact, value: boolean): boolean? Whether that enemy's engagement tiles end its move.
+---@field steps? fun(battle: acies.Battle, context: acies.Subject, value: number): number? Its steps this turn.
+---@field roll? fun(battle: acies.Battle, context: acies.Subject, value: number): number? Its initiative this turn.
+
+--- The context of a hook on an attack.
+---@class acies.Blow
+---@field attacker acies.Unit Who strikes.
+---@field target acies.Unit Who is struck, or splashed.
+---@field arc acies.Arc The target's arc in which the attacker stands, or would stand.
+
+--- The context of a hook on a move.
+---@class acies.Contact
+---@field unit acies.Unit Who would move.
+---@field enemy acies.Unit The enemy that might hinder it.
+
+--- The context of `engages`.
+---@class acies.Zone
+---@field unit acies.Unit Who engages.
+---@field tile acies.Tile One of the eight tiles next to it.
+
+--- The context of a hook on one unit.
+---@class acies.Subject
+---@field unit acies.Unit The bearer.
+
+--- A place in the order of a turn. A member's move stands for its formation's, and a formation's attack for
+--- those of its members. Nobody acts twice in a phase, and whoever is left out does not act.
+---@class acies.Entry
+---@field actor acies.Actor Who acts.
+---@field phase acies.Phase What it may do.
+
+-- # Tests
+-- Each file under `tests/` runs in a fresh Lua state with its mod switched on, and may register content of its own.
+-- `play`, `skip_to` and `run` work in the console too.
+
+--- What a test is given.
+---@class acies.Test
+local Test = {}
+
+--- Starts a battle.
+---@param scenario string|acies.Scenario A table, or the name of a scenario: the mod's own, else any other.
+---@param seed? integer Takes the place of the scenario's.
+---@return acies.Battle
+function Test:battle(scenario, seed) end
+
+--- Fails unless two values are equal. Tables are compared deeply.
+---@param actual any
+---@param expected any
+---@param note? string
+function Test:equal(actual, expected, note) end
+
+--- Fails unless two numbers are within 1e-6.
+---@param actual number
+---@param expected number
+---@param note? string
+function Test:near(actual, expected, note) end
+
+--- The active unit or formation does this. A formation's Move or Attack becomes its standing order.
+---@param command acies.Command?
+---@return true? ok
+---@return acies.Refusal? code
+---@return string? message
+function Battle:play(command) end
+
+--- All pass until an actor is active in a phase. A member stands for its formation, and the other way about.
+---@param actor acies.Actor
+---@param phase acies.Phase
+function Battle:skip_to(actor, phase) end
+
+--- Orders and stances play until so many turns have ended, or the battle has.
+---@param turns? integer Default 1.
+function Battle:run(turns) end
+
+--- Takes back the last `play` or effect, dice included. It works only in a test's own code.
+function Battle:undo() end
+
+--- A scenario as a table. It needs one of `size` and `terrain`.
+---@class acies.Scenario
+---@field version? integer The format's version, which is 1.
+---@field name? string Its title.
+---@field description? string What it is about.
+---@field seed? integer The seed of its dice.
+---@field dice? boolean If false, rolls are 0 and attacks deal their expected damage. Default true.
+---@field turn_limit? integer The turn after which it is a draw. Default 200.
+---@field mods? string[] Mods that must be loaded.
+---@field size? integer[] The width and height of an open field.
+---@field terrain? string[] The map, a string of terrain symbols for each row.
+---@field sides acies.ScenarioSide[] The sides, which are placed in order.
+
+--- A side of a scenario.
+---@class acies.ScenarioSide
+---@field name string Its name.
+---@field faction? string Decides which formations it may use. Default all of them.
+---@field player? "Human"|"Ai" Who plays it in the window. Default `"Ai"`.
+---@field units? acies.ScenarioUnit[] Its loose units.
+---@field formations? acies.ScenarioFormation[] Its formations, which are placed after the loose units.
+
+--- A loose unit of a scenario.
+---@class acies.ScenarioUnit
+---@field type string Its type.
+---@field at integer[] Its tile.
+---@field name? string A name for `battle:unit`.
+---@field facing? acies.Facing Default `"N"`.
+---@field stance? string Default its type's.
+
+--- A formation of a scenario. Its members start in their slots.
+---@class acies.ScenarioFormation
+---@field type? string Default its units' `default_formation`.
+---@field at integer[] Its anchor.
+---@field units table<string, integer> How many of each unit type.
+---@field name? string A name for `battle:formation`.
+---@field facing? acies.Facing Default `"N"`.
+---@field stance? string Default its type's, else its commander's.
+---@field loose? boolean Stands the units in the slots, but leaves them loose. Default false.
