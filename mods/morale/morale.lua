@@ -1,0 +1,76 @@
+-- Shock is measured against courage: a unit routs when it has as much, and rallies when it has none.
+local WOUND, REAR_BLOW, FALLEN_FRIEND, RECOVERY = 8, 1, 2, 2
+local NEARBY = 2
+
+acies.register_stat("courage", { description = "The shock that it takes to rout it.", default = 10 })
+acies.override("unit", "base:hero", { courage = 25 })
+
+acies.register_status("routed", { description = "Flees, and will not fight.", penalty = { attack_rate = 1 } })
+
+acies.register_stance("flee", {
+  description = "Runs from the nearest enemy.",
+  move = function(battle, actor)
+    local enemy = actor:nearest_enemy()
+    if not enemy or actor.kind == "formation" then return nil end
+    ---@cast actor acies.Unit
+    local away = battle:step(actor, battle:direction(enemy, actor) or actor.facing, 20)
+    return (actor:best_move({ approach = 1, toward = away, engaged = -2 }))
+  end,
+})
+
+--- One of this mod's stored tables. It is made on first use, as the mod may be switched on in mid-battle.
+---@param battle acies.Battle
+---@param name "shock"|"stances"
+---@return table<acies.Unit, any>
+local function stored(battle, name)
+  if not battle.storage[name] then battle.storage[name] = {} end
+  return battle.storage[name]
+end
+
+---@param battle acies.Battle
+---@param unit acies.Unit
+---@param amount number
+local function shake(battle, unit, amount)
+  if not unit.alive then return end
+  local shock, courage = stored(battle, "shock"), unit:stat("courage")
+  shock[unit] = math.min((shock[unit] or 0) + amount, courage)
+  if shock[unit] < courage or unit:has_status("routed") then return end
+  if unit.formation then unit.formation:leave(unit) end
+  stored(battle, "stances")[unit] = unit.stance
+  unit:order(nil)
+  battle:set_stance(unit, "flee")
+  battle:add_status(unit, "routed")
+  battle:log(tostring(unit) .. " routs")
+end
+
+acies.on("unit_damaged", function(battle, event)
+  local share = event.amount / event.unit:stat("hitpoints")
+  shake(battle, event.unit, WOUND * share + (event.arc == "rear" and REAR_BLOW or 0))
+end)
+
+acies.on("unit_died", function(battle, event)
+  for _, friend in ipairs(battle:units_near(event.unit, NEARBY, event.unit.side)) do
+    shake(battle, friend, FALLEN_FRIEND)
+  end
+end)
+
+acies.on("turn_ended", function(battle)
+  local shock, standing, count = stored(battle, "shock"), {}, 0
+  for _, unit in ipairs(battle:units()) do
+    if shock[unit] and #battle:enemies_near(unit, NEARBY, unit.side) == 0 then
+      shock[unit] = shock[unit] > RECOVERY and shock[unit] - RECOVERY or nil
+    end
+    if not shock[unit] and unit:has_status("routed") then
+      battle:remove_status(unit, "routed")
+      battle:set_stance(unit, stored(battle, "stances")[unit])
+    end
+    if not standing[unit.side] and not unit:has_status("routed") then standing[unit.side], count = true, count + 1 end
+  end
+  -- `victory` is asked after every command, so the counting is done here, once a turn.
+  local others_fled = count == 1 and #battle:units() > #battle:units((next(standing)))
+  battle.storage.victor = others_fled and next(standing) or nil
+end)
+
+acies.hook("victory", function(battle, _, verdict)
+  return verdict or battle.storage.victor
+end)

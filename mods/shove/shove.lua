@@ -1,0 +1,41 @@
+-- What a shove does by itself, and what it does when the target has nowhere to go.
+local BRUISE, SLAM = 10, 30
+
+--- The tile behind the target, and whether it is free.
+---@param battle acies.Battle
+---@param unit acies.Unit
+---@param target acies.Unit
+---@return acies.Tile, boolean
+local function behind(battle, unit, target)
+  local tile = battle:step(target, battle:direction(unit, target) or unit.facing)
+  local ground = battle:terrain(tile)
+  return tile, ground ~= nil and ground.passable and not battle:unit_at(tile)
+end
+
+acies.register_status("reeling", { description = "Off balance.", penalty = { accuracy = 0.5 } })
+
+acies.register_skill("shove", {
+  description = "Drives an enemy in front back a tile and off balance. It hurts more if something is in the way.",
+  phase = "attack", target = "enemy", range = 1, cooldown = 3,
+  can_use = function(battle, unit, target)
+    return battle:arc(unit, target) == "front" and not target:has_class("mounted")
+  end,
+  use = function(battle, unit, target)
+    local tile = behind(battle, unit, target)
+    battle:damage(target, battle:push(target, tile) and BRUISE or SLAM, unit)
+    battle:add_status(target, "reeling", 2)
+  end,
+  -- Stances take any skill that scores above 0, so the score is what it gains over a plain blow.
+  score = function(battle, unit, target)
+    local _, free = behind(battle, unit, target)
+    local blow = unit:preview(target)
+    return (free and BRUISE or SLAM) - blow.chance * blow.damage
+  end,
+})
+
+acies.register_unit("brawler", {
+  description = "Big foot, who shove where a sword would not bite.",
+  category = "melee", classes = { "military", "foot_sword" }, formations = "any", default_formation = "closed_line",
+  weapon = "melee", cost = 12, hitpoints = 120, initiative = 5, armour_weight = 2,
+  melee_damage = 24, armour = 4, skills = { "shove" }, sprite = "shield",
+})
