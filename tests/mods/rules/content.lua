@@ -1,0 +1,15 @@
+-- Round numbers of the tests' own, so that tuning base breaks none of them.
+local stage = require("stage")
+
+stage.unit_type("foot", {})
+stage.unit_type("pike", { range = 3 })
+stage.unit_type("guard", { cost = 20, classes = { "elite" } })
+stage.unit_type("chief", { category = "lead" })
+stage.unit_type("bow", { category = "ranged", weapon = "missile", range = 5, accuracy = 0.8 })
+acies.register_unit("porter", { category = "protected", formations = "any", hitpoints = 100, stance = "passive" })
+
+acies.register_formation("rank", { min = 2, width = 5 })
+acies.register_formation("block", { min = 2, width = 3, bonus = { melee_armour = 1 }, add = { armour = 5 } })
+acies.register_formation("shell", { min = 2, width = 3, can_attack = false })
+
+acies.register_status("blank", {})
