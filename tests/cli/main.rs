@@ -1,0 +1,12 @@
+//! The program as its users run it, each test in a folder of its own.
+
+mod commands;
+mod desk;
+mod faults;
+mod lab;
+mod mods;
+mod output;
+mod sandbox;
+mod saves;
+mod scenarios;
+mod watch;

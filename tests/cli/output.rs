@@ -1,0 +1,40 @@
+//! Output that cannot be delivered.
+
+use crate::desk::{Desk, each, finish};
+use std::fs;
+
+#[test]
+fn a_closed_pipe_loses_no_file() {
+    let lines = ["run fight.ron --save out", "lab fight.ron --battles 2 --csv out"];
+    each(lines, |line| {
+        let (desk, (reader, writer)) = (Desk::new(), std::io::pipe().unwrap());
+        drop(reader);
+        finish(desk.command(line).stdout(writer)).fails(&["stdout"]);
+        assert!(!desk.read("out").is_empty());
+    });
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_full_stdout_is_reported_and_ends_a_watch() {
+    let full = || fs::File::options().write(true).open("/dev/full").unwrap();
+    each(["run fight.ron", "check --watch", "list", "show box --units swordsman=12", "lab duel --battles 1"], |line| {
+        finish(Desk::new().command(line).stdout(full())).fails(&["No space left"]);
+    });
+    finish(Desk::new().command("run absent.ron").stderr(full())).exits(1);
+}
+
+#[test]
+fn a_file_that_cannot_be_written_is_kept_elsewhere() {
+    // Permissions do not bind root, but nobody can write below a plain file.
+    let cases = [("run fight.ron --save", "run"), ("lab fight.ron --battles 2 --csv", "report")];
+    each(cases, |(write, read)| {
+        let desk = Desk::new();
+        let outcome = desk.run(&format!("{write} fight.ron/out --json")).fails(&["cannot write", "fight.ron/out"]);
+        let kept =
+            outcome.stderr.split_once("written to ").and_then(|(_, rest)| rest.split_once(" instead")).unwrap().0;
+        assert_eq!(finish(desk.command(read).args([kept, "--json"])).succeeds().json(), outcome.json());
+        fs::remove_file(kept).unwrap();
+    });
+    Desk::new().run("new legion --mods fight.ron/mods").fails(&["cannot write"]);
+}
