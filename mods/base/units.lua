@@ -20,14 +20,14 @@ acies.register_unit("archer", {
   description = "Shoots far, and falls quickly once caught.",
   category = "ranged", classes = { "military", "ranged" }, formations = "any", default_formation = "open_line",
   weapon = "missile", cost = 10, hitpoints = 60, initiative = 5,
-  pierce_damage = 17, range = 8, accuracy = 0.7, armour = 1, sprite = "bow",
+  pierce_damage = 16, range = 9, accuracy = 0.7, armour = 1, sprite = "bow",
 })
 
 acies.register_unit("javelineer", {
   description = "Runs up, throws hard, and runs off.",
   category = "ranged", classes = { "military", "ranged" }, formations = "any", default_formation = "skirmish",
   weapon = "missile", cost = 10, hitpoints = 65, speed = 5, initiative = 7, stance = "skirmish",
-  pierce_damage = 21, range = 5, accuracy = 0.75, armour = 1, sprite = "javelin",
+  pierce_damage = 17, range = 6, accuracy = 0.75, armour = 1, sprite = "javelin",
 })
 
 acies.register_unit("cavalry", {
@@ -43,7 +43,7 @@ acies.register_unit("horse_archer", {
   category = "ranged", classes = { "military", "mounted", "ranged" }, formations = "any",
   default_formation = "skirmish", stance = "skirmish",
   weapon = "missile", cost = 20, hitpoints = 110, speed = 7, sight = 14, initiative = 8,
-  pierce_damage = 20, range = 6, accuracy = 0.7, armour = 2,
+  pierce_damage = 22, range = 7, accuracy = 0.7, armour = 2,
   traits = { "attacks_on_the_move" }, sprite = "horse_bow",
 })
 

@@ -20,7 +20,7 @@ acies.register_formation("box", {
   description = "Faces every way, and shelters whoever cannot fight hand to hand.",
   min = 9, classes = { "mechanical", "military", "support", "hero" },
   bonus = { melee_armour = 0.2 }, penalty = { speed = 0.1 },
-  support = 0.12, marches_as = "closed_column",
+  support = 0.18, marches_as = "closed_column",
   layout = function(roster)
     local count = layout.size(roster)
     local sheltered = count - roster.melee

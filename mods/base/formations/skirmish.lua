@@ -3,7 +3,7 @@ local layout = require("lib.layout")
 acies.register_formation("skirmish", {
   description = "A thin screen that runs up, shoots and falls back.",
   min = 9, classes = { "ranged" }, stance = "skirmish",
-  bonus = { speed = 0.2, attack_rate = 0.4, sight = 0.25 }, penalty = { melee_armour = 0.3 },
+  bonus = { speed = 0.2, attack_rate = 0.45, sight = 0.25 }, penalty = { melee_armour = 0.3 },
   layout = function(roster)
     local count = layout.size(roster)
     return layout.deal(layout.staggered(layout.rows(count, math.ceil(count / 2))), roster)

@@ -4,8 +4,8 @@ acies.register_formation("wedge", {
   name = "Flying Wedge",
   description = "Fast and hard-hitting, with the best man at the point.",
   min = 9, classes = { "mechanical", "military", "medic", "hero" }, factions = { "galatian", "turdetani" },
-  bonus = { speed = 0.25, melee_damage = 0.45 }, penalty = { pierce_armour = 0.5 },
-  marches_as = "closed_column",
+  bonus = { speed = 0.25, melee_damage = 0.8 }, penalty = { pierce_armour = 0.5 },
+  support = 0.18, marches_as = "closed_column",
   layout = function(roster)
     local spots, count = {}, layout.size(roster)
     local last_row = math.ceil(math.sqrt(count)) - 1

@@ -1,9 +1,11 @@
 -- Where to go when no enemy is in sight: first straight across the map, then from cell to cell until all of it
--- has been swept, and then again.
+-- has been swept, and then again, looking into the woods on the way.
 local search = {}
 
-local CELL = 14
 local MOST_CELLS_ACROSS = 16
+-- Woods are searched in squares this wide, which is what a unit among trees can see.
+local THICKET = 3
+local NEARBY = 7
 
 --- As far as the ground allows toward the far side of the map.
 ---@param battle acies.Battle
@@ -24,16 +26,21 @@ end
 --- A place in the nearest of the cells that the side has been sent to least often.
 ---@param battle acies.Battle
 ---@param actor acies.Actor
----@return acies.Tile?
+---@return acies.Tile? place
+---@return boolean? again Whether the side has been there before.
 local function next_cell(battle, actor)
   local storage, width, height, x, y = battle.storage, battle.width, battle.height, actor.x, actor.y
+  local size = (actor.kind == "formation" and actor.commander or actor):stat("sight") + 2
+  local columns = math.min(math.ceil(width / size), MOST_CELLS_ACROSS)
+  local rows = math.min(math.ceil(height / size), MOST_CELLS_ACROSS)
+
+  -- Those of a side who see about as far share the work.
+  local party = actor.side .. " " .. columns .. " " .. rows
   storage.swept = storage.swept or {}
-  storage.swept[actor.side] = storage.swept[actor.side] or {}
-  local swept, visits = storage.swept[actor.side], {}
+  storage.swept[party] = storage.swept[party] or {}
+  local swept, visits = storage.swept[party], {}
   for cell, count in pairs(swept) do visits[cell] = count end
 
-  local columns = math.min(math.ceil(width / CELL), MOST_CELLS_ACROSS)
-  local rows = math.min(math.ceil(height / CELL), MOST_CELLS_ACROSS)
   local wide, high = width / columns, height / rows
   local best, least = 0, math.huge
   for cell = 0, columns * rows - 1 do
@@ -49,8 +56,34 @@ local function next_cell(battle, actor)
       return math.floor((index + (try == 1 and 0.5 or (battle:random(100) - 1) / 100)) * size)
     end
     local place = { x = along(best % columns, wide), y = along(math.floor(best / columns), high) }
-    if battle:connected(actor, place) then return place end
+    if battle:connected(actor, place) then return place, visits[best] ~= nil end
   end
+end
+
+--- A place nearby that is hidden on all four sides, in a thicket that the side has not yet looked into.
+---@param battle acies.Battle
+---@param actor acies.Actor
+---@return acies.Tile?
+local function next_thicket(battle, actor)
+  local function hides(x, y)
+    local terrain = battle:terrain({ x, y })
+    return not terrain or terrain.hides
+  end
+  local storage, side, from_x, from_y = battle.storage, actor.side, actor.x, actor.y
+  storage.thickets = storage.thickets or {}
+  local searched, best, best_key, least = storage.thickets, nil, nil, math.huge
+  local way = battle:random(2) * 2 - 3
+  for y = from_y - way * NEARBY, from_y + way * NEARBY, way do
+    for x = from_x - way * NEARBY, from_x + way * NEARBY, way do
+      local distance = (x - from_x) ^ 2 + (y - from_y) ^ 2
+      if distance < least and hides(x - 1, y) and hides(x + 1, y) and hides(x, y - 1) and hides(x, y + 1) then
+        local place, key = { x = x, y = y }, side .. " " .. math.floor(x / THICKET) .. " " .. math.floor(y / THICKET)
+        if not searched[key] and battle:connected(actor, place) then best, best_key, least = place, key, distance end
+      end
+    end
+  end
+  if best_key then searched[best_key] = true end
+  return best
 end
 
 --- The place that an actor should make for now.
@@ -66,9 +99,13 @@ function search.goal(battle, actor)
     local found = battle:distance(actor, place) <= 2 and battle:clear_line(actor, place)
     if not found and battle.turn <= goal.give_up then return place end
   end
-  local place = not goal and battle.turn <= 2 and across(battle, actor) or next_cell(battle, actor) or actor
+  local again = goal and goal.again
+  local place = again and next_thicket(battle, actor) or not goal and battle.turn <= 2 and across(battle, actor)
+  if not place then place, again = next_cell(battle, actor) end
+  place = place or actor
+  local give_up = battle.turn + 2 * battle:distance(actor, place) + 10
   storage.search_goals = goals
-  goals[actor] = { x = place.x, y = place.y, give_up = battle.turn + 2 * battle:distance(actor, place) + 10 }
+  storage.search_goals[actor] = { x = place.x, y = place.y, give_up = give_up, again = again }
   return place
 end
 

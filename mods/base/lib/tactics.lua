@@ -3,6 +3,10 @@ local tactics = {}
 
 -- An Attack with this radius takes in every enemy that members could reach.
 local EVERYWHERE = 1024
+-- Those who are waiting for a better moment go in together, once in so many turns.
+local PATIENCE = 5
+-- Formations that have no back to wait for.
+local ALL_ROUND = { ["base:box"] = true }
 
 --- A stance's `attack`: a skill if one is worth using, else the enemy that it would hurt most.
 ---@param _ acies.Battle
@@ -15,6 +19,13 @@ function tactics.strike(_, unit)
   return target and { attack = target }
 end
 
+--- True now and then. Whoever is waiting for a better moment goes in regardless, so that no stand-off lasts.
+---@param battle acies.Battle
+---@return boolean
+function tactics.impatient(battle)
+  return battle.turn % PATIENCE == 0
+end
+
 --- The weights of a unit that wants to fight, for `unit:best_move`.
 ---@param unit acies.Unit
 ---@param toward acies.Place
@@ -23,19 +34,29 @@ function tactics.fighting(unit, toward)
   if unit.weapon == "missile" then
     return { strike = 10, damage = 0.2, engaged = -6, distance = 0.6, cover = 3, approach = 0.3, toward = toward }
   end
-  -- A flank counts for more once its owner has moved and cannot turn, so late movers go round and early ones pin.
+  -- The best found for a mob against a line: spread out, and strike from where few can strike back. Enemies who have
+  -- moved threaten little and cannot turn, so late movers go round and early ones hang back.
   return {
-    strike = 10, damage = 0.3, wounded = 3, committed = 1.5, exposed = -2.5, engaged = -1, friends = 0.2,
-    approach = 0.5, toward = toward,
+    strike = 5, damage = 0.4, wounded = 5, rear = 1, committed = 1, exposed = -2, engaged = -11, friends = -0.6,
+    threatened = -0.25, approach = 0.5, toward = toward,
   }
 end
 
---- A loose unit's skill if one is worth using, else its best move.
+--- A loose unit's move in a fight. One that finds no blow worth the risk waits, but not for ever.
+---@param battle acies.Battle
 ---@param unit acies.Unit
 ---@param weights acies.Weights
+---@param enemy acies.Unit? The nearest.
 ---@return acies.Command
-function tactics.manoeuvre(unit, weights)
-  return unit:best_skill() or (unit:best_move(weights))
+function tactics.fight(battle, unit, weights, enemy)
+  local skill = unit:best_skill()
+  if skill then return skill end
+  local move, _, target = unit:best_move(weights)
+  if target or not enemy then return move end
+  local formation = enemy.formation
+  if not (tactics.impatient(battle) or formation and ALL_ROUND[formation.type]) then return move end
+  weights.strike, weights.threatened, weights.friends = 100, 0, 0
+  return (unit:best_move(weights))
 end
 
 --- The move of an unarmed unit: to the most wounded friend nearby, and out of harm's way.

@@ -3,7 +3,7 @@ local tactics = require("lib.tactics")
 
 -- A formation that cannot attack changes to one of these when the enemy is this near.
 local FIGHTING_FORMS = { "closed_line", "box" }
-local DEPLOY_WITHIN = 3
+local DEPLOY_WITHIN = 4
 
 ---@param battle acies.Battle
 ---@param formation acies.Formation
@@ -17,7 +17,9 @@ local function lead(battle, formation, enemy, distance, aim)
       if battle:check({ become = form }) then return { become = form } end
     end
   end
-  return tactics.assault(formation, enemy and tactics.mass(battle, enemy, formation.side) or aim, 3)
+  -- Against blades, members stay near enough to keep the bonus and each other's support. Anyone else they swarm.
+  local step_out = enemy and enemy.weapon ~= "melee" and 4 or 1
+  return tactics.assault(formation, enemy and tactics.mass(battle, enemy, formation.side) or aim, step_out)
 end
 
 acies.register_stance("aggressive", {
@@ -30,7 +32,7 @@ acies.register_stance("aggressive", {
     if not aim then return tactics.advance(actor, search.goal(battle, actor)) end
     if actor.kind == "formation" then return lead(battle, actor --[[@as acies.Formation]], enemy, distance, aim) end
     ---@cast actor acies.Unit
-    return tactics.manoeuvre(actor, tactics.fighting(actor, aim))
+    return tactics.fight(battle, actor, tactics.fighting(actor, aim), enemy)
   end,
   attack = tactics.strike,
 })

@@ -40,7 +40,7 @@ local function hold_alone(battle, unit)
   local weights = tactics.fighting(unit, post)
   weights.home, weights.leash = post, math.max(LEASH, battle:distance(unit, post))
   weights.watch = enemy or battle:step(post, post.facing, 100)
-  return tactics.manoeuvre(unit, weights)
+  return tactics.fight(battle, unit, weights, enemy)
 end
 
 acies.register_stance("defensive", {
@@ -52,7 +52,8 @@ acies.register_stance("defensive", {
       return area and tactics.assault(actor, area, 1) or hold_with_formation(battle, actor)
     end
     ---@cast actor acies.Unit
-    return area and tactics.manoeuvre(actor, tactics.fighting(actor, area)) or hold_alone(battle, actor)
+    if not area then return hold_alone(battle, actor) end
+    return tactics.fight(battle, actor, tactics.fighting(actor, area), (actor:nearest_enemy()))
   end,
   attack = tactics.strike,
 })

@@ -1,13 +1,8 @@
 local search = require("lib.search")
 local tactics = require("lib.tactics")
 
---- Whether an enemy could close to hand to hand from this distance in one move.
----@param enemy acies.Unit
----@param distance integer
----@return boolean
-local function threatens(enemy, distance)
-  return enemy.weapon == "melee" and distance <= math.ceil(enemy:stat("speed")) + enemy:stat("range")
-end
+-- It starts to veer when it is this near to the edge of the map.
+local ELBOW_ROOM = 6
 
 --- A Move short enough to keep the formation's shape and its shots, away from the enemy and from the map's edges.
 ---@param battle acies.Battle
@@ -16,12 +11,14 @@ end
 ---@param steps integer
 ---@return acies.Command?
 local function fall_back(battle, formation, enemy, steps)
-  local threat, best, most = tactics.mass(battle, enemy, formation.side), nil, -math.huge
-  local away, side = battle:direction(threat, formation) or formation.facing, battle:random(2) * 2 - 3
+  local away = battle:direction(tactics.mass(battle, enemy, formation.side), formation) or formation.facing
+  local side, best, most = battle:random(2) * 2 - 3, nil, -math.huge
   for _, turn in ipairs({ 0, side, -side, 2 * side, -2 * side }) do
-    local place = battle:step(formation, battle:turned(away, turn), steps)
-    local room = math.min(place.x, place.y, battle.width - 1 - place.x, battle.height - 1 - place.y, 6)
-    local score = math.sqrt((place.x - threat.x) ^ 2 + (place.y - threat.y) ^ 2) + room
+    local way = battle:turned(away, turn)
+    local place, beyond = battle:step(formation, way, steps), battle:step(formation, way, steps + ELBOW_ROOM)
+    local overrun = math.max(-beyond.x, beyond.x + 1 - battle.width, 0)
+      + math.max(-beyond.y, beyond.y + 1 - battle.height, 0)
+    local score = -overrun - turn * turn
     local command = { move = place, facing = formation.facing }
     if score > most and battle:check(command) then best, most = command, score end
   end
@@ -34,14 +31,17 @@ end
 ---@return acies.Command
 local function screen(battle, formation, aim)
   local enemy, distance = formation:nearest_enemy()
-  local range = formation.commander:stat("range")
-  if enemy and distance and distance <= range and threatens(enemy, distance) then
-    -- One who has moved can come no nearer this turn, so it is enough to keep him at the end of the range.
-    local steps = math.min(formation:steps(), enemy.moved and math.floor(range - distance) or math.huge)
-    local retreat = steps > 0 and fall_back(battle, formation, enemy, steps)
-    if retreat then return retreat end
+  local command = tactics.assault(formation, aim, 0)
+  if not enemy or enemy.weapon ~= "melee" then return command end
+  -- As far off as lets both ranks shoot. An enemy who has yet to move is left to walk into range.
+  local range = math.floor(formation.commander:stat("range"))
+  local gap = math.max(range - 1, 1)
+  if not (enemy.moved or distance > range and tactics.impatient(battle)) then gap = gap + enemy:steps() end
+  if distance < gap then
+    return fall_back(battle, formation, enemy, math.min(formation:steps(), gap - distance)) or command
   end
-  return tactics.assault(formation, aim, 0)
+  command.advance = distance - gap
+  return command
 end
 
 acies.register_stance("skirmish", {
@@ -54,10 +54,10 @@ acies.register_stance("skirmish", {
     ---@cast actor acies.Unit
     -- Out of range it runs up whatever the risk. In range, safety comes before the shot.
     local in_range = distance and distance <= actor:stat("range")
-    return tactics.manoeuvre(actor, {
+    return actor:best_skill() or (actor:best_move({
       strike = in_range and 4 or 20, threatened = in_range and -5 or -1, engaged = -8, distance = 0.8,
       damage = 0.05, cover = 2, approach = 0.1, toward = aim,
-    })
+    }))
   end,
   attack = tactics.strike,
 })
