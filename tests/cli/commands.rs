@@ -91,13 +91,16 @@ fn run_stops_after_so_many_turns() {
 }
 
 #[test]
-fn every_built_in_scenario_plays() {
+fn every_built_in_scenario_plays_and_resumes() {
     let desk = Desk::new();
     let listing = desk.run("list").succeeds().stdout;
     let rows = listing.lines().skip_while(|line| *line != "Scenarios").skip(1);
     let names: Vec<_> = rows.filter_map(|line| line.split_whitespace().next()).collect();
     assert!(names.contains(&"demo"));
-    each(names, |name| assert!(desk.json(&format!("run {name} --turns 3"))["turns"].as_u64() > Some(0)));
+    each(names, |name| {
+        desk.run(&format!("run {name} --turns 4 --save save.ron")).succeeds();
+        assert_eq!(desk.json("run save.ron --turns 4"), desk.json(&format!("run {name} --turns 8")), "{name}");
+    });
 }
 
 #[test]

@@ -17,6 +17,7 @@ fn each_fault_of_loading_has_its_place_and_cause() {
         ("local x <const> = 1", &["5.1"]),
         ("local x = 1 << 2", &["5.1"]),
         ("local x = 5 & 2", &["5.1"]),
+        ("local x = 7 // 2", &["5.1"]),
         ("local x = nil + 1", &["nil"]),
         ("acies.register_formaton('f', {})", &["register_formation"]),
         ("acies.register_formation('f', { width = 2, bonsu = {} })", &["bonsu", "`bonus`"]),

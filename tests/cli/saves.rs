@@ -58,7 +58,7 @@ fn changed_mods_are_noted_but_not_changed_line_ends() {
 fn missing_mods_and_content_are_named() {
     let desk = saved();
     desk.write("mods/m/init.lua", "");
-    desk.run("run save.ron").fails(&["m:soaked"]);
+    desk.run("run save.ron").succeeds().says(&["m:soaked", "gone"]);
     desk.rename("mods", "away");
     desk.run("run save.ron").fails(&["`m`"]);
 }

@@ -24,7 +24,8 @@ fn every_documented_field_is_read() {
             terrain: ["..........", "..........", "..........", "..........", "..........", ".f~m#....."],
             sides: [
                 (name: "A", faction: "roman", player: Human, formations: [
-                    (name: "f", type: "closed_column", at: (3, 2), facing: E, stance: "passive", units: {"swordsman": 9}),
+                    (name: "f", type: "closed_column", at: (3, 2), facing: E, stance: "passive",
+                     units: {"swordsman": 9}),
                 ]),
                 (name: "B", player: Ai, units: [(name: "u", type: "base:worker", at: (9, 5), stance: "passive")]),
             ])"#,
@@ -59,10 +60,10 @@ fn each_wrong_scenario_has_its_place_and_cause() {
         ("(10, 4)", "(10, 2)", 12, "another unit"),
         ("facing: W", "facing: West", 11, "West"),
         ("facing: W", "stance: \"agressive\"", 11, "aggressive"),
-        ("\"East\"", "\"West\"", 10, "twice"),
+        ("\"East\"", "\"West\"", 5, "two sides"),
         ("\"East\",", &body("box", 2), 10, "9"),
         ("\"East\",", &body("skirmish", 9), 10, "class"),
-        ("\"East\",", &body("box", 4_000_000_000), 10, "50,000"),
+        ("\"East\",", &body("box", 4_000_000_000), 5, "50,000"),
         ("\"East\",", &body("closed_column", 5000), 10, "4,096"),
     ];
     each(cases, |(old, new, line, cause)| {
