@@ -60,7 +60,7 @@ fn missing_mods_and_content_are_named() {
     desk.write("mods/m/init.lua", "");
     desk.run("run save.ron").succeeds().says(&["m:soaked", "gone"]);
     desk.rename("mods", "away");
-    desk.run("run save.ron").fails(&["`m`"]);
+    desk.run("run save.ron").fails(&["missing: m"]);
 }
 
 #[test]
