@@ -7,6 +7,12 @@ local MOST_CELLS_ACROSS = 16
 local THICKET = 3
 local NEARBY = 7
 
+---@param actor acies.Actor
+---@return number
+local function sight_of(actor)
+  return (actor.kind == "formation" and actor.commander or actor):stat("sight")
+end
+
 --- As far as the ground allows toward the far side of the map.
 ---@param battle acies.Battle
 ---@param actor acies.Actor
@@ -30,7 +36,7 @@ end
 ---@return boolean? again Whether the side has been there before.
 local function next_cell(battle, actor)
   local storage, width, height, x, y = battle.storage, battle.width, battle.height, actor.x, actor.y
-  local size = (actor.kind == "formation" and actor.commander or actor):stat("sight") + 2
+  local size = sight_of(actor) + 2
   local columns = math.min(math.ceil(width / size), MOST_CELLS_ACROSS)
   local rows = math.min(math.ceil(height / size), MOST_CELLS_ACROSS)
 
@@ -96,7 +102,7 @@ function search.goal(battle, actor)
   local goal = goals[actor]
   if goal then
     local place = { x = goal.x, y = goal.y }
-    local found = battle:distance(actor, place) <= 2 and battle:clear_line(actor, place)
+    local found = battle:distance(actor, place) <= sight_of(actor) / 6 and battle:clear_line(actor, place)
     if not found and battle.turn <= goal.give_up then return place end
   end
   local again = goal and goal.again
