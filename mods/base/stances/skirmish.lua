@@ -32,7 +32,8 @@ end
 local function screen(battle, formation, aim)
   local enemy, distance = formation:nearest_enemy()
   local command = tactics.assault(formation, aim, 0)
-  if not enemy or enemy.weapon ~= "melee" then return command end
+  -- Keeping its distance from one whom it cannot see to shoot would be a stand-off.
+  if not enemy or enemy.weapon ~= "melee" or not battle:clear_line(formation.commander, enemy) then return command end
   -- As far off as lets both ranks shoot. An enemy who has yet to move is left to walk into range.
   local range = math.floor(formation.commander:stat("range"))
   local gap = math.max(range - 1, 1)
