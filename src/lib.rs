@@ -4,6 +4,8 @@
 //! entry point; `docs/code-map.md` describes the modules.
 
 mod ai;
+#[cfg(feature = "benchmarks")]
+mod benchmarks;
 mod cli;
 mod files;
 mod grid;
@@ -19,3 +21,10 @@ mod watch;
 mod testing;
 
 pub use cli::main;
+
+/// For `cargo bench` alone, and not a stable interface.
+#[cfg(feature = "benchmarks")]
+#[doc(hidden)]
+pub fn run_benchmarks() {
+    divan::main();
+}

@@ -74,7 +74,7 @@ acies.register_unit("catapult", {
 acies.register_unit("healer", {
   description = "Unarmed, and heals friends nearby.",
   category = "protected", classes = { "support", "medic" }, formations = "any",
-  cost = 12, hitpoints = 60, initiative = 5, skills = { "heal" }, sprite = "staff",
+  cost = 12, hitpoints = 60, initiative = 5, skills = { "heal" }, sprite = "cross",
 })
 
 acies.register_unit("worker", {

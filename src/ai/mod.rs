@@ -3,7 +3,7 @@
 mod moves;
 mod skills;
 
-pub use moves::{Choice, Weights, best_move};
+pub use moves::{Weights, best_move};
 pub use skills::{best_skill, skill_targets};
 
 use crate::grid::{Rect, Tile};
@@ -41,7 +41,10 @@ pub fn nearest_enemy(battle: &Battle, actor: Actor) -> Option<(UnitId, u32)> {
     let key = |enemy: UnitId| (gap(enemy), centre.spread(battle[enemy].at), rank(enemy), enemy);
     let mut best = key(first);
     for enemy in battle.occupancy().within(extent.grown(best.0), Sides::against(side)) {
-        if extent.clamp(enemy.at).distance(enemy.at) <= best.0 && key(enemy.unit) < best && battle.sees(side, enemy.unit) {
+        if extent.clamp(enemy.at).distance(enemy.at) <= best.0
+            && key(enemy.unit) < best
+            && battle.sees(side, enemy.unit)
+        {
             best = key(enemy.unit);
         }
     }
@@ -59,14 +62,15 @@ pub fn centre(battle: &Battle, actor: Actor) -> Tile {
 
 /// One of a unit's best targets, favouring none.
 pub fn best_target(battle: &Battle, unit: UnitId) -> Result<Option<UnitId>, Fault> {
-    let salt = salt(battle, Actor::Unit(unit));
-    Ok(battle.best_targets(unit)?.into_iter().min_by_key(|target| shuffled(salt, u64::from(target.0))))
+    let lot = |target: &UnitId| shuffled(salt(battle, Actor::Unit(unit)), u64::from(target.0));
+    Ok(battle.best_targets(unit)?.into_iter().min_by(|one, other| lot(one).cmp(&lot(other))))
 }
 
 /// How far from where it stands an enemy could strike this turn, or next turn once this turn's moves are over.
 pub fn threat_range(battle: &Battle, enemy: UnitId) -> u32 {
     let to_move = !battle[enemy].turn.moved || battle.phase() == Phase::Attack;
-    let steps = if to_move { battle.stat(enemy, Stat::Speed).ceil().min(f64::from(limits::MAP_SIDE)) as u32 } else { 0 };
+    let steps =
+        if to_move { battle.stat(enemy, Stat::Speed).ceil().min(f64::from(limits::MAP_SIDE)) as u32 } else { 0 };
     battle.kind_of(enemy).weapon.map_or(0, |_| steps + battle.range_of(enemy).max(1))
 }
 

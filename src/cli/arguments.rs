@@ -8,7 +8,10 @@ use std::path::PathBuf;
 
 /// A tactics sandbox whose formations, skills and stances are Lua mods that reload mid-battle.
 #[derive(Parser)]
-#[command(version, after_help = "Examples:\n  acies                 play the demo\n  acies new my_mod      start a mod\n  acies lab wedge --battles 200")]
+#[command(
+    version,
+    after_help = "Examples:\n  acies                 play the demo\n  acies new my_mod      start a mod\n  acies lab wedge --battles 200"
+)]
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Option<Command>,
@@ -79,7 +82,9 @@ pub enum Command {
     #[command(after_help = "Example:\n  acies show box --units swordsman=12,archer=4 --facing NE")]
     Show(Show),
     /// Play many seeds and report
-    #[command(after_help = "Examples:\n  acies lab last_stand --battles 200 --vary formation.box.bonus.melee_armour=0.1,0.2,0.4\n  acies lab demo --battles 500 --against old_mods --csv battles.csv")]
+    #[command(
+        after_help = "Examples:\n  acies lab last_stand --battles 200 --vary formation.box.bonus.melee_armour=0.1,0.2,0.4\n  acies lab demo --battles 500 --against old_mods --csv battles.csv"
+    )]
     Lab(Lab),
     /// Play every formation against every other, with one roster
     #[command(after_help = "Example:\n  acies matrix --units swordsman=16,archer=8 --battles 50")]
@@ -169,6 +174,9 @@ pub struct Lab {
     /// Try each of these values of a registered number; repeat it for every combination
     #[arg(long, value_name = "PATH=A,B,…", value_parser = sweep)]
     pub vary: Vec<Sweep>,
+    /// Try each of these types for the first side's first formation; `loose` is the same units with none
+    #[arg(long, value_name = "A,B,…", value_delimiter = ',')]
+    pub form: Vec<String>,
     /// Compare with another folder of mods, on the same seeds
     #[arg(long, value_name = "DIR")]
     pub against: Option<PathBuf>,
@@ -215,5 +223,7 @@ fn mod_name(text: &str) -> Result<String, String> {
 
 fn window_size(text: &str) -> Result<(u32, u32), String> {
     let side = |text: &str| text.parse().ok().filter(|side| (320..=8192).contains(side));
-    text.split_once('x').and_then(|(width, height)| side(width).zip(side(height))).ok_or("expected a size like 1920x1080".to_owned())
+    text.split_once('x')
+        .and_then(|(width, height)| side(width).zip(side(height)))
+        .ok_or("expected a size like 1920x1080".to_owned())
 }

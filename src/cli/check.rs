@@ -17,7 +17,8 @@ fn scenario_faults(terminal: &Terminal, loaded: &Loaded) -> Vec<Fault> {
     let Some(rules) = &loaded.rules else { return Vec::new() };
     let source_of = |id: &String| loaded.mods.iter().find(|source| source.id == *id);
     let documents = terminal.library.scenarios().into_iter().map(|(_, document)| document);
-    let on_disk = documents.filter(|document| source_of(&document.origin.mod_id).is_some_and(|source| source.folder.is_some()));
+    let on_disk =
+        documents.filter(|document| source_of(&document.origin.mod_id).is_some_and(|source| source.folder.is_some()));
     let try_opening = |document| {
         let opened = Opened::parse(&document)?;
         match opened.scenario.mods.iter().all(|id| source_of(id).is_some()) {
@@ -35,13 +36,23 @@ pub fn check(terminal: &mut Terminal, strict: bool) -> Done {
     terminal.diagnose(&loaded.errors, false);
     terminal.diagnose(&warnings, true);
 
-    let ids: serde_json::Map<String, Value> = Kind::ALL.iter().map(|&kind| (kind.to_string(), json!(loaded.names.ids(kind)))).collect();
-    let [errors, listed_warnings] = [&loaded.errors, &warnings].map(|faults| faults.iter().map(fault_as_json).collect::<Vec<_>>());
+    let ids: serde_json::Map<String, Value> =
+        Kind::ALL.iter().map(|&kind| (kind.to_string(), json!(loaded.names.ids(kind)))).collect();
+    let [errors, listed_warnings] =
+        [&loaded.errors, &warnings].map(|faults| faults.iter().map(fault_as_json).collect::<Vec<_>>());
     let mods: Vec<&str> = loaded.mods.iter().map(|source| source.id.as_str()).collect();
-    terminal.result(&json!({ "ok": ok, "errors": errors, "warnings": listed_warnings, "mods": mods, "ids": ids }), || {
-        let registered = [Kind::Unit, Kind::Formation, Kind::Skill, Kind::Stance].map(|kind| counted(loaded.names.ids(kind).len(), kind.word()));
-        let faults = format!("{}, {}", counted(errors.len(), "error"), counted(warnings.len(), "warning"));
-        if ok { format!("ok: {} with {}; {faults}", counted(mods.len(), "mod"), registered.join(", ")) } else { format!("failed: {faults}") }
-    })?;
+    terminal.result(
+        &json!({ "ok": ok, "errors": errors, "warnings": listed_warnings, "mods": mods, "ids": ids }),
+        || {
+            let registered = [Kind::Unit, Kind::Formation, Kind::Skill, Kind::Stance]
+                .map(|kind| counted(loaded.names.ids(kind).len(), kind.word()));
+            let faults = format!("{}, {}", counted(errors.len(), "error"), counted(warnings.len(), "warning"));
+            if ok {
+                format!("ok: {} with {}; {faults}", counted(mods.len(), "mod"), registered.join(", "))
+            } else {
+                format!("failed: {faults}")
+            }
+        },
+    )?;
     if ok { Ok(()) } else { Err(Stop::Failed) }
 }

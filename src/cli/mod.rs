@@ -22,17 +22,22 @@ use terminal::{Done, Stop, Terminal};
 pub fn main() -> ExitCode {
     let Arguments { command, mods, enable, set, json } = Arguments::parse();
     let project = Project { folders: mods, options: LoadOptions { enabled: enable, tweaks: set } };
-    let once = |command: &dyn Fn(&mut Terminal) -> Done| Terminal::new(&project, project.scan(), json).conclude(command);
+    let once =
+        |command: &dyn Fn(&mut Terminal) -> Done| Terminal::new(&project, project.scan(), json).conclude(command);
     let maybe_watching = |watch: bool, file: Option<&Path>, command: &dyn Fn(&mut Terminal) -> Done| match watch {
         true => keep_watching(&project, file, json, command),
         false => once(command),
     };
     ExitCode::from(match &command.unwrap_or_else(|| Command::Play(Play::parse_from(["play"]))) {
         Command::Play(arguments) => once(&|terminal| run::play(terminal, arguments)),
-        Command::Run(arguments) => maybe_watching(arguments.watch, Some(&arguments.file), &|terminal| run::run(terminal, arguments)),
+        Command::Run(arguments) => {
+            maybe_watching(arguments.watch, Some(&arguments.file), &|terminal| run::run(terminal, arguments))
+        }
         Command::Replay { save } => once(&|terminal| run::replay(terminal, save)),
         &Command::Check { strict, watch } => maybe_watching(watch, None, &|terminal| check::check(terminal, strict)),
-        Command::Test { names, filter, watch } => maybe_watching(*watch, None, &|terminal| test::test(terminal, names, filter)),
+        Command::Test { names, filter, watch } => {
+            maybe_watching(*watch, None, &|terminal| test::test(terminal, names, filter))
+        }
         Command::Show(arguments) => maybe_watching(arguments.watch, None, &|terminal| show::show(terminal, arguments)),
         Command::Lab(arguments) => once(&|terminal| lab::lab(terminal, arguments)),
         Command::Matrix(arguments) => once(&|terminal| lab::matrix(terminal, arguments)),

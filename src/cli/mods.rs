@@ -7,7 +7,11 @@ use serde_json::json;
 
 /// The flag that later commands need in order to find the same folder.
 fn mods_flag(terminal: &Terminal) -> String {
-    terminal.project.folders.first().map_or(String::new(), |folder| format!(" --mods {:?}", folder.display().to_string()))
+    terminal
+        .project
+        .folders
+        .first()
+        .map_or(String::new(), |folder| format!(" --mods {:?}", folder.display().to_string()))
 }
 
 pub fn new(terminal: &mut Terminal, name: &str) -> Done {
@@ -16,14 +20,24 @@ pub fn new(terminal: &mut Terminal, name: &str) -> Done {
         terminal.note(format!("note: it takes the place of the built-in mod `{name}`"));
     }
     terminal.result(&json!({ "mod": name, "folder": folder }), || {
-        let commands = [format!("show {name}:arrowhead --units swordsman=6,archer=3"), format!("test {name}"), format!("play {name}:{name}")];
-        format!("Wrote {}. Try:\n{}", folder.display(), commands.map(|command| format!("  acies {command}{flag}")).join("\n"))
+        let commands = [
+            format!("show {name}:arrowhead --units swordsman=6,archer=3"),
+            format!("test {name}"),
+            format!("play {name}:{name}"),
+        ];
+        format!(
+            "Wrote {}. Try:\n{}",
+            folder.display(),
+            commands.map(|command| format!("  acies {command}{flag}")).join("\n")
+        )
     })
 }
 
 pub fn copy(terminal: &mut Terminal, name: &str) -> Done {
     let folder = copy_built_in_mod(terminal.project.first_folder(), name)?;
-    terminal.result(&json!({ "mod": name, "folder": folder }), || format!("Wrote {}, which now takes the place of the built-in `{name}`.", folder.display()))
+    terminal.result(&json!({ "mod": name, "folder": folder }), || {
+        format!("Wrote {}, which now takes the place of the built-in `{name}`.", folder.display())
+    })
 }
 
 pub fn list(terminal: &mut Terminal) -> Done {
@@ -38,7 +52,9 @@ pub fn list(terminal: &mut Terminal) -> Done {
     heading("\nScenarios")?;
     for (id, document) in terminal.library.scenarios() {
         let Scenario { name, description, .. } = Scenario::parse(&document).unwrap_or_default();
-        terminal.result(&json!({ "scenario": id, "name": name, "description": description }), || format!("  {id:<32} {name}"))?;
+        terminal.result(&json!({ "scenario": id, "name": name, "description": description }), || {
+            format!("  {id:<32} {name}")
+        })?;
     }
     if terminal.library.faults.is_empty() { Ok(()) } else { Err(terminal.library.faults.clone().into()) }
 }

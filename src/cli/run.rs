@@ -17,9 +17,17 @@ pub fn play(terminal: &mut Terminal, arguments: &Play) -> Done {
 }
 
 fn describe(summary: &Summary) -> String {
-    let side = |side: &crate::history::SideSummary| vec![format!("  {}", side.name), format!("{} alive", side.alive), format!("{} lost", side.lost)];
+    let side = |side: &crate::history::SideSummary| {
+        vec![format!("  {}", side.name), format!("{} alive", side.alive), format!("{} lost", side.lost)]
+    };
     let sides = columns(&summary.sides.iter().map(side).collect::<Vec<_>>());
-    format!("{}\n{sides}\n{}, seed {}, digest {}", summary.headline(), counted(summary.attacks as usize, "attack"), summary.seed, summary.digest)
+    format!(
+        "{}\n{sides}\n{}, seed {}, digest {}",
+        summary.headline(),
+        counted(summary.attacks as usize, "attack"),
+        summary.seed,
+        summary.digest
+    )
 }
 
 pub fn run(terminal: &mut Terminal, arguments: &Run) -> Done {
@@ -44,7 +52,10 @@ pub fn run(terminal: &mut Terminal, arguments: &Run) -> Done {
         game.act(Action::Edit(Edit::Settings(Settings { seed, ..settings }))).map_err(Failure::into_fault)?;
     }
     game.run(turns)?;
-    let written = arguments.save.as_ref().map(|path| terminal.write(path, opened.to_save(&game, mods, &players).to_ron().as_bytes()));
+    let written = arguments
+        .save
+        .as_ref()
+        .map(|path| terminal.write(path, opened.to_save(&game, mods, &players).to_ron().as_bytes()));
     let summary = Summary::of(game.battle());
     let printed = terminal.result(&summary, || describe(&summary));
     written.transpose()?;
@@ -53,7 +64,10 @@ pub fn run(terminal: &mut Terminal, arguments: &Run) -> Done {
 
 pub fn replay(terminal: &mut Terminal, file: &Path) -> Done {
     let opened = terminal.open(file)?;
-    let not_a_save = || Fault::new(format!("{} is a scenario, not a save", file.display())).hint("make a save with `acies run FILE --save OUT`");
+    let not_a_save = || {
+        Fault::new(format!("{} is a scenario, not a save", file.display()))
+            .hint("make a save with `acies run FILE --save OUT`")
+    };
     let save = opened.save.as_ref().ok_or_else(not_a_save)?;
     let (rules, loaded) = opened.load(&terminal.library, &terminal.project.options)?;
     terminal.diagnose(&opened.changed_mods(&loaded.saved_mods()).into_iter().map(Fault::new).collect::<Vec<_>>(), true);
@@ -65,11 +79,18 @@ pub fn replay(terminal: &mut Terminal, file: &Path) -> Done {
     terminal.result(&comparison, || match &comparison.first_difference {
         _ if comparison.same => format!("The replay is the same as the record.\n{}", describe(&comparison.replayed)),
         difference => {
-            let first = difference.as_ref().map_or("Every deed is the same, but the final state differs.".to_owned(), |first| {
-                format!("The replay first differs on turn {}:\n  recorded: {}\n  replayed: {}", first.turn, first.recorded, first.replayed)
-            });
+            let first = difference.as_ref().map_or(
+                "Every deed is the same, but the final state differs.".to_owned(),
+                |first| {
+                    format!(
+                        "The replay first differs on turn {}:\n  recorded: {}\n  replayed: {}",
+                        first.turn, first.recorded, first.replayed
+                    )
+                },
+            );
             let skipped = Some(comparison.skipped_commands).filter(|&count| count > 0);
-            let skipped = skipped.map_or(String::new(), |count| format!("\nStances took over from {}.", counted(count, "command")));
+            let skipped = skipped
+                .map_or(String::new(), |count| format!("\nStances took over from {}.", counted(count, "command")));
             format!("{first}{skipped}\n\n{}", columns(&comparison.side_by_side()))
         }
     })?;

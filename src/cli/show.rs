@@ -16,7 +16,8 @@ fn codes(sketch: &Sketch) -> Vec<(Id, String)> {
     let mut codes: Vec<(Id, String)> = Vec::new();
     for kind in sketch.seating.seats.iter().flatten().map(|&unit| sketch.battle[unit].kind) {
         if codes.iter().all(|entry| entry.0 != kind) {
-            let letters: Vec<char> = split(&kind).1.to_uppercase().chars().filter(|c| c.is_alphabetic()).chain('A'..='Z').collect();
+            let letters: Vec<char> =
+                split(&kind).1.to_uppercase().chars().filter(|c| c.is_alphabetic()).chain('A'..='Z').collect();
             let mut candidates = letters[1..].iter().map(|second| format!("{}{second}", letters[0]));
             codes.push((kind, candidates.find(|code| codes.iter().all(|entry| entry.1 != *code)).unwrap_or_default()));
         }
@@ -36,7 +37,11 @@ fn drawing(sketch: &Sketch) -> String {
     };
     let cells: BTreeMap<Tile, String> = seating.seats.iter().enumerate().map(cell).collect();
     let width = cells.values().map(String::len).max().unwrap_or(1);
-    let row = |y| (extent.min.x..=extent.max.x).map(|x| format!("  {:^width$}", cells.get(&Tile::new(x, y)).map_or(".", String::as_str))).collect::<String>();
+    let row = |y| {
+        (extent.min.x..=extent.max.x)
+            .map(|x| format!("  {:^width$}", cells.get(&Tile::new(x, y)).map_or(".", String::as_str)))
+            .collect::<String>()
+    };
     let rows: Vec<String> = (extent.min.y..=extent.max.y).map(|y| row(y).trim_end().to_owned()).collect();
     let key: Vec<String> = codes.iter().map(|(kind, code)| format!("{code} {}", split(kind).1)).collect();
     let empty = if seating.seats.contains(&None) { "; small letters are what an empty slot accepts" } else { "" };
@@ -46,17 +51,31 @@ fn drawing(sketch: &Sketch) -> String {
 fn describe(sketch: &Sketch, asked: Id) -> String {
     let (seating, definition) = (&sketch.seating, sketch.definition());
     let (about, seated) = (&definition.about, seating.seated());
-    let mut lines = vec![format!("{} ({}) facing {}: {seated} seated in {} slots", about.name, about.id, seating.facing.name(), seating.slots.len())];
+    let mut lines = vec![format!(
+        "{} ({}) facing {}: {seated} seated in {} slots",
+        about.name,
+        about.id,
+        seating.facing.name(),
+        seating.slots.len()
+    )];
     lines.extend((asked != about.id).then(|| format!("{asked} is full, so its `next` takes over.")));
     lines.push(format!("\n{}\n", drawing(sketch)));
     let narrowed = |words: &[Id]| words.iter().map(Id::as_str).collect::<Vec<_>>().join(", ");
-    for (what, modifiers, only) in [("bonus:  ", &definition.bonus, &definition.bonus_for), ("penalty:", &definition.penalty, &definition.penalty_for)] {
+    for (what, modifiers, only) in [
+        ("bonus:  ", &definition.bonus, &definition.bonus_for),
+        ("penalty:", &definition.penalty, &definition.penalty_for),
+    ] {
         let only = if only.is_empty() { String::new() } else { format!(" (for {})", narrowed(only)) };
         lines.push(format!("{what} {}{only}", describe_modifiers(modifiers)));
     }
     let with_bonus = seating.slots.iter().enumerate().filter(|(_, slot)| !slot.bonus.is_empty());
     lines.extend(with_bonus.map(|(index, slot)| format!("slot {}:  {}", index + 1, describe_modifiers(&slot.bonus))));
-    lines.extend(sketch.left_out().into_iter().map(|(kind, count, why)| format!("left out: {count} × {}, because {why}", split(&kind).1)));
+    lines.extend(
+        sketch
+            .left_out()
+            .into_iter()
+            .map(|(kind, count, why)| format!("left out: {count} × {}, because {why}", split(&kind).1)),
+    );
     lines.join("\n")
 }
 
@@ -72,7 +91,9 @@ fn as_json(sketch: &Sketch) -> Value {
     };
     let of_kind = |kind| {
         let modifiers = definition.bonus.iter().chain(&definition.penalty).filter(|modifier| modifier.kind == kind);
-        modifiers.map(|modifier| (modifier.stat.name().to_owned(), json!(modifier.value))).collect::<serde_json::Map<_, _>>()
+        modifiers
+            .map(|modifier| (modifier.stat.name().to_owned(), json!(modifier.value)))
+            .collect::<serde_json::Map<_, _>>()
     };
     let left_out = |(kind, count, why): (Id, usize, &Refusal)| json!({ "type": kind, "count": count, "code": why.code(), "message": why.to_string() });
     json!({
@@ -86,7 +107,15 @@ fn as_json(sketch: &Sketch) -> Value {
 pub fn show(terminal: &mut Terminal, arguments: &Show) -> Done {
     let rules = terminal.library.load(&terminal.project.options).into_rules()?;
     let kind = rules.names.resolve(Kind::Formation, &arguments.formation, None)?;
-    let sketch = Sketch::new(&rules, kind, &arguments.units.resolve(&rules.names, None)?, arguments.facing, arguments.faction.clone())?;
+    let sketch = Sketch::new(
+        &rules,
+        kind,
+        &arguments.units.resolve(&rules.names, None)?,
+        arguments.facing,
+        arguments.faction.clone(),
+    )?;
     terminal.result(&as_json(&sketch), || describe(&sketch, kind))?;
-    sketch.refusal.map_or(Ok(()), |refusal| Err(Fault::new(format!("it cannot form ({}): {refusal}", refusal.code())).into()))
+    sketch
+        .refusal
+        .map_or(Ok(()), |refusal| Err(Fault::new(format!("it cannot form ({}): {refusal}", refusal.code())).into()))
 }

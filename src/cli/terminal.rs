@@ -53,7 +53,11 @@ impl<'a> Terminal<'a> {
 
     /// One result: as JSON if that was asked for, else as text.
     pub fn result(&self, fields: &impl serde::Serialize, text: impl FnOnce() -> String) -> Done {
-        self.say(if self.json { serde_json::to_string(fields).map_err(|error| Stop::Output(error.into()))? } else { text() })
+        self.say(if self.json {
+            serde_json::to_string(fields).map_err(|error| Stop::Output(error.into()))?
+        } else {
+            text()
+        })
     }
 
     pub fn note(&self, line: impl Display) {
@@ -77,7 +81,9 @@ impl<'a> Terminal<'a> {
                 file.write_all(bytes)?;
                 Ok(file.keep()?.1)
             };
-            rescue().into_iter().fold(fault, |fault, kept| fault.hint(format!("it was written to {} instead", kept.display())))
+            rescue()
+                .into_iter()
+                .fold(fault, |fault, kept| fault.hint(format!("it was written to {} instead", kept.display())))
         })
     }
 
@@ -99,9 +105,16 @@ impl<'a> Terminal<'a> {
 
 /// Rows with their columns lined up: the first to the left, the rest to the right.
 pub fn columns(rows: &[Vec<String>]) -> String {
-    let width = |column: usize| rows.iter().filter_map(|row| row.get(column)).map(|cell| cell.chars().count()).max().unwrap_or(0);
-    let cell = |(column, text): (usize, &String)| if column == 0 { format!("{text:<0$}", width(0)) } else { format!("  {text:>0$}", width(column)) };
-    rows.iter().map(|row| row.iter().enumerate().map(cell).collect::<String>().trim_end().to_owned()).collect::<Vec<_>>().join("\n")
+    let width = |column: usize| {
+        rows.iter().filter_map(|row| row.get(column)).map(|cell| cell.chars().count()).max().unwrap_or(0)
+    };
+    let cell = |(column, text): (usize, &String)| {
+        if column == 0 { format!("{text:<0$}", width(0)) } else { format!("  {text:>0$}", width(column)) }
+    };
+    rows.iter()
+        .map(|row| row.iter().enumerate().map(cell).collect::<String>().trim_end().to_owned())
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
 pub fn counted(count: usize, noun: &str) -> String {

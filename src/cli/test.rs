@@ -8,10 +8,16 @@ use serde_json::json;
 
 fn mods_to_test<'a>(terminal: &'a Terminal, names: &[String]) -> Result<Vec<&'a ModSource>, Fault> {
     let mods = &terminal.library.mods;
-    let named = |name: &String| mods.get(name).map(|source| &**source).ok_or_else(|| Fault::unknown("mod", name, mods.keys().map(String::as_str)));
+    let named = |name: &String| {
+        mods.get(name)
+            .map(|source| &**source)
+            .ok_or_else(|| Fault::unknown("mod", name, mods.keys().map(String::as_str)))
+    };
     let any_on_disk = !terminal.project.folders.is_empty() || mods.values().any(|source| source.folder.is_some());
     match names {
-        [] => Ok(mods.values().map(|source| &**source).filter(|source| source.folder.is_some() || !any_on_disk).collect()),
+        [] => {
+            Ok(mods.values().map(|source| &**source).filter(|source| source.folder.is_some() || !any_on_disk).collect())
+        }
         _ => names.iter().map(named).collect(),
     }
 }
@@ -28,7 +34,9 @@ pub fn test(terminal: &mut Terminal, names: &[String], filter: &str) -> Done {
                 *(if ok { &mut passed } else { &mut failed }) += 1;
                 let errors: Vec<_> = outcome.faults.iter().map(fault_as_json).collect();
                 let fields = json!({ "mod": source.id, "file": file, "line": outcome.origin.line, "title": outcome.title, "ok": ok, "errors": errors });
-                terminal.result(&fields, || format!("{} {}/{file}: {}", if ok { "ok  " } else { "FAIL" }, source.id, outcome.title))?;
+                terminal.result(&fields, || {
+                    format!("{} {}/{file}: {}", if ok { "ok  " } else { "FAIL" }, source.id, outcome.title)
+                })?;
                 // A mod that does not load fails each of its test files, and once is enough to say why.
                 if outcome.faults != shown && !ok {
                     terminal.diagnose(&outcome.faults, false);
@@ -38,7 +46,11 @@ pub fn test(terminal: &mut Terminal, names: &[String], filter: &str) -> Done {
         }
     }
     if passed + failed == 0 {
-        let hint = if filter.is_empty() { "tests are `acies.test` calls in files under a mod's `tests` folder" } else { "no file name or title holds the filter's text" };
+        let hint = if filter.is_empty() {
+            "tests are `acies.test` calls in files under a mod's `tests` folder"
+        } else {
+            "no file name or title holds the filter's text"
+        };
         terminal.diagnose(&[Fault::new("no tests ran").hint(hint)], false);
     }
     terminal.result(&json!({ "passed": passed, "failed": failed }), || format!("{passed} passed, {failed} failed"))?;

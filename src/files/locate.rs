@@ -13,9 +13,11 @@ fn tokens(text: &str) -> impl Iterator<Item = (&str, u32, &str)> {
                 '#' if rest.starts_with("#!") => rest.find(']').map_or(rest.len(), |end| end + 1),
                 '"' => {
                     let mut escaped = false;
-                    let closes = |c: char| c == '"' && !std::mem::take(&mut escaped) || {
-                        escaped = c == '\\' && !escaped;
-                        false
+                    let closes = |c: char| {
+                        c == '"' && !std::mem::take(&mut escaped) || {
+                            escaped = c == '\\' && !escaped;
+                            false
+                        }
                     };
                     rest[1..].find(closes).map_or(rest.len(), |end| end + 2)
                 }
@@ -65,6 +67,8 @@ pub(super) fn locate<'a>(text: &'a str, path: &[&str]) -> (Option<u32>, Option<&
 
 /// Whether every bracket that opens is closed.
 pub(super) fn is_closed(text: &str) -> bool {
-    let step = |(token, ..): (&str, u32, &str)| i64::from(matches!(token, "(" | "[" | "{")) - i64::from(matches!(token, ")" | "]" | "}"));
+    let step = |(token, ..): (&str, u32, &str)| {
+        i64::from(matches!(token, "(" | "[" | "{")) - i64::from(matches!(token, ")" | "]" | "}"))
+    };
     tokens(text).map(step).sum::<i64>() <= 0
 }

@@ -66,7 +66,8 @@ impl Save {
             SavedState::of(state, position)
         };
         let present = saved(&self.present);
-        let snapshot = |old: &Snapshot| SavedSnapshot { commands: old.steps, deeds: old.deeds, state: saved(&old.state) };
+        let snapshot =
+            |old: &Snapshot| SavedSnapshot { commands: old.steps, deeds: old.deeds, state: saved(&old.state) };
         let file = SaveFile {
             version: VERSION,
             saved_by: concat!("acies ", env!("CARGO_PKG_VERSION")).to_owned(),
@@ -94,7 +95,8 @@ impl Save {
         let maps = maps.map_err(|problem| damaged(&["maps"], problem))?;
         let present = file.present.restore(&maps).map_err(|problem| damaged(&["present"], problem))?;
 
-        let mut record = Record { steps: file.commands, deeds: file.deeds, snapshots: Vec::new(), strength: file.strength };
+        let mut record =
+            Record { steps: file.commands, deeds: file.deeds, snapshots: Vec::new(), strength: file.strength };
         for (position, SavedSnapshot { commands: steps, deeds, state }) in file.snapshots.into_iter().enumerate() {
             let damaged = |problem| damaged(&["snapshots", &position.to_string()], problem);
             let state = state.restore(&maps).map_err(damaged)?;

@@ -120,11 +120,15 @@ impl SavedMap {
     pub fn restore(&self) -> Result<Rc<Map>, String> {
         let (width, height) = (self.rows.first().map_or(0, |row| row.chars().count()), self.rows.len());
         let sides = 1..=limits::MAP_SIDE as usize;
-        ensure(sides.contains(&width) && sides.contains(&height), || "the map is empty, or past the limit of 1024 × 1024".into())?;
+        ensure(sides.contains(&width) && sides.contains(&height), || {
+            "the map is empty, or past the limit of 1024 × 1024".into()
+        })?;
         ensure(self.rows.iter().all(|row| row.chars().count() == width), || "the map's rows are ragged".into())?;
         let position = |letter: char| u8::try_from((letter as u32).checked_sub('a' as u32)?).ok();
         let tiles = self.rows.iter().flat_map(|row| row.chars());
-        let tiles = tiles.map(|letter| position(letter).filter(|&at| usize::from(at) < self.legend.len())).collect::<Option<_>>();
+        let tiles = tiles
+            .map(|letter| position(letter).filter(|&at| usize::from(at) < self.legend.len()))
+            .collect::<Option<_>>();
         let tiles = tiles.ok_or("the map has a tile that is not in its legend")?;
         Ok(Rc::new(Map { width: width as i32, height: height as i32, legend: self.legend.clone(), tiles }))
     }
@@ -137,11 +141,44 @@ impl SavedUnit {
         let (name, order) = (unit.name.as_deref().map(str::to_owned), unit.order.as_deref().cloned());
         let (health, roll) = ((unit.health.points, unit.health.out_of), (roll, draw));
         let (statuses, ready_on) = (unit.statuses.clone(), unit.ready_on.clone());
-        Self { name, kind, side, at, facing, life, health, roll, moved, marched, halted, attacks, acted, stance, order, statuses, ready_on }
+        Self {
+            name,
+            kind,
+            side,
+            at,
+            facing,
+            life,
+            health,
+            roll,
+            moved,
+            marched,
+            halted,
+            attacks,
+            acted,
+            stance,
+            order,
+            statuses,
+            ready_on,
+        }
     }
 
     fn restore(self) -> Unit {
-        let Self { kind, side, at, facing, life, moved, marched, halted, attacks, acted, stance, statuses, ready_on, .. } = self;
+        let Self {
+            kind,
+            side,
+            at,
+            facing,
+            life,
+            moved,
+            marched,
+            halted,
+            attacks,
+            acted,
+            stance,
+            statuses,
+            ready_on,
+            ..
+        } = self;
         let (name, order) = (self.name.map(Rc::from), self.order.map(Rc::new));
         let health = Health { points: self.health.0, out_of: self.health.1 };
         let turn = UnitTurn { roll: self.roll.0, draw: self.roll.1, moved, marched, halted, attacks, acted };
@@ -161,17 +198,24 @@ impl SavedFormation {
             unit,
         };
         let (name, order) = (formation.name.as_deref().map(str::to_owned), formation.order.as_deref().cloned());
-        let (slots, holes) = (formation.slots.iter().zip(&formation.seats).map(slot).collect(), formation.holes.clone());
+        let (slots, holes) =
+            (formation.slots.iter().zip(&formation.seats).map(slot).collect(), formation.holes.clone());
         Self { name, kind, form, side, at, facing, slots, holes, stance, order, moved, area }
     }
 
     fn restore(self) -> Formation {
         let Self { kind, form, side, at: anchor, facing, holes, stance, moved, area, .. } = self;
         let seats = self.slots.iter().map(|slot| slot.unit).collect();
-        let slot = |SavedSlot { at, accepts, facing, bonus, tags, .. }| {
-            Slot { right: at.x, back: at.y, accepts: accepts.into_iter().collect(), facing, bonus, tags }
+        let slot = |SavedSlot { at, accepts, facing, bonus, tags, .. }| Slot {
+            right: at.x,
+            back: at.y,
+            accepts: accepts.into_iter().collect(),
+            facing,
+            bonus,
+            tags,
         };
-        let (name, order, slots) = (self.name.map(Rc::from), self.order.map(Rc::new), self.slots.into_iter().map(slot).collect());
+        let (name, order, slots) =
+            (self.name.map(Rc::from), self.order.map(Rc::new), self.slots.into_iter().map(slot).collect());
         Formation { name, kind, form, side, anchor, facing, slots, seats, holes, stance, order, moved, area }
     }
 }
@@ -228,7 +272,9 @@ fn check_counts(state: &State) -> Result<(), String> {
     ensure(state.units.len() <= limits::UNITS, || "it is past the limit of 50,000 units".into())?;
     ensure((1..=limits::TURNS).contains(&turn), || format!("there is no turn {turn}"))?;
     ensure(attacks.max(unit_turns) < 1 << 62 && state.storage.last_table < 1 << 31, || "a count is too large".into())?;
-    ensure(!matches!(outcome, Some(Outcome::Won(side)) if side.index() >= state.sides.len()), || "the winner is no side".into())
+    ensure(!matches!(outcome, Some(Outcome::Won(side)) if side.index() >= state.sides.len()), || {
+        "the winner is no side".into()
+    })
 }
 
 fn check_units(state: &State) -> Result<(), String> {

@@ -115,7 +115,10 @@ impl std::str::FromStr for Troops {
         let entry = |part: &str| {
             let (kind, count) = part.split_once('=').unwrap_or((part, "1"));
             let count = count.trim().parse().ok().filter(|_| !kind.trim().is_empty());
-            Ok((kind.trim().to_owned(), count.ok_or(format!("`{part}` should be a type and a count, as in swordsman=12"))?))
+            Ok((
+                kind.trim().to_owned(),
+                count.ok_or(format!("`{part}` should be a type and a count, as in swordsman=12"))?,
+            ))
         };
         text.split(',').map(entry).collect::<Result<_, _>>().map(Self)
     }
@@ -158,7 +161,9 @@ impl<'a> Resolver<'a> {
 
     fn name(&mut self, is_formation: bool, name: &'a Option<String>) -> Result<Option<String>, Fault> {
         match name {
-            Some(name) if !self.names.insert((is_formation, name)) => Err(Fault::new(format!("the name `{name}` is used twice")).about(name)),
+            Some(name) if !self.names.insert((is_formation, name)) => {
+                Err(Fault::new(format!("the name `{name}` is used twice")).about(name))
+            }
             _ => Ok(name.clone()),
         }
     }
@@ -171,10 +176,13 @@ impl<'a> Resolver<'a> {
 
     fn formation(&mut self, entry: &'a FormationEntry) -> Result<FormationSetup, Fault> {
         let units = entry.units.resolve(&self.rules.names, self.in_mod)?;
-        let with_default = units.iter().map(|&(kind, _)| &self.rules.units[kind]).filter(|kind| kind.default_formation.is_some());
-        let default = with_default.min_by(|a, b| formation::by_precedence(a, b)).and_then(|kind| kind.default_formation);
+        let with_default =
+            units.iter().map(|&(kind, _)| &self.rules.units[kind]).filter(|kind| kind.default_formation.is_some());
+        let default =
+            with_default.min_by(|a, b| formation::by_precedence(a, b)).and_then(|kind| kind.default_formation);
         let kind = self.id(Kind::Formation, &entry.kind)?.or(default);
-        let kind = kind.ok_or_else(|| Fault::new("this formation has no `type`, and its units have no `default_formation`"))?;
+        let kind =
+            kind.ok_or_else(|| Fault::new("this formation has no `type`, and its units have no `default_formation`"))?;
         let (name, stance) = (self.name(true, &entry.name)?, self.id(Kind::Stance, &entry.stance)?);
         Ok(FormationSetup { name, kind, at: entry.at, facing: entry.facing, stance, units, loose: entry.loose })
     }
@@ -182,7 +190,11 @@ impl<'a> Resolver<'a> {
     fn side(&mut self, index: usize, entry: &'a SideEntry) -> SideSetup {
         let number = index.to_string();
         let name = if entry.name.is_empty() { format!("Side {}", index + 1) } else { entry.name.clone() };
-        let mut setup = SideSetup { side: Side { name, faction: entry.faction.clone() }, units: Vec::new(), formations: Vec::new() };
+        let mut setup = SideSetup {
+            side: Side { name, faction: entry.faction.clone() },
+            units: Vec::new(),
+            formations: Vec::new(),
+        };
         for (position, unit) in entry.units.iter().enumerate() {
             let unit = self.unit(unit);
             setup.units.extend(self.keep(&["sides", &number, "units", &position.to_string()], unit));
@@ -201,7 +213,11 @@ impl<'a> Resolver<'a> {
         let (width, height) = self.keep(&[field], checked_size(scenario.size, drawn_size))?;
 
         let terrain = |symbol: char| {
-            let known = self.rules.terrains.iter().map(|terrain| format!("`{}` {}", terrain.symbol, split(&terrain.about.id).1));
+            let known = self
+                .rules
+                .terrains
+                .iter()
+                .map(|terrain| format!("`{}` {}", terrain.symbol, split(&terrain.about.id).1));
             self.rules.terrain_for(symbol).ok_or_else(|| {
                 let hint = format!("known: {}", known.collect::<Vec<_>>().join(", "));
                 Fault::new(format!("unknown terrain symbol `{symbol}`")).about(&symbol.to_string()).hint(hint)
@@ -213,10 +229,14 @@ impl<'a> Resolver<'a> {
         };
         let row = |(y, row): (usize, &String)| match row.chars().count() {
             length if length == width as usize => row.chars().map(terrain).collect::<Result<Vec<Id>, Fault>>(),
-            length => Err(Fault::new(format!("ragged terrain: row {} is {length} tiles long, and the first is {width}", y + 1))),
+            length => Err(Fault::new(format!(
+                "ragged terrain: row {} is {length} tiles long, and the first is {width}",
+                y + 1
+            ))),
         };
         let rows: Vec<_> = rows.iter().enumerate().map(row).collect();
-        let rows: Vec<_> = rows.into_iter().enumerate().map(|(y, row)| self.keep(&[field, &y.to_string()], row)).collect();
+        let rows: Vec<_> =
+            rows.into_iter().enumerate().map(|(y, row)| self.keep(&[field, &y.to_string()], row)).collect();
         let rows: Vec<Vec<Id>> = rows.into_iter().collect::<Option<_>>()?;
         let map = Map::drawn(width, height, |tile| rows[tile.y as usize][tile.x as usize]);
         self.keep(&[field], map.ok_or_else(|| Fault::new("a map has at most 256 kinds of terrain")))
@@ -226,7 +246,8 @@ impl<'a> Resolver<'a> {
 fn checked_size(given: Option<(u64, u64)>, drawn: Option<(u64, u64)>) -> Result<(i32, i32), Fault> {
     let (width, height) = drawn.or(given).ok_or_else(|| Fault::new("the scenario needs a `size` or a `terrain`"))?;
     if given.is_some_and(|given| given != (width, height)) {
-        Err(Fault::new(format!("`terrain` is {width} × {height}, which is not the `size`")).hint("give one or the other"))
+        Err(Fault::new(format!("`terrain` is {width} × {height}, which is not the `size`"))
+            .hint("give one or the other"))
     } else if width.max(height) > limits::MAP_SIDE as u64 {
         Err(Fault::new(format!("a map of {width} × {height} is past the limit of 1024 × 1024")))
     } else if width.min(height) == 0 {
@@ -255,15 +276,33 @@ impl Scenario {
         }
     }
 
+    /// With another type for the first side's first formation. `loose` leaves its units standing in its slots.
+    pub fn with_first_formation(&self, kind: &str) -> Result<Self, Fault> {
+        let mut scenario = self.clone();
+        let first = scenario.sides.first_mut().and_then(|side| side.formations.first_mut());
+        let first = first.ok_or_else(|| Fault::new("the scenario's first side has no formation to vary"))?;
+        first.loose = kind == "loose";
+        if !first.loose {
+            first.kind = Some(kind.to_owned());
+        }
+        Ok(scenario)
+    }
+
     fn check_counts(&self) -> Result<(), (&'static str, Fault)> {
-        let of_side = |side: &SideEntry| side.units.len() as u64 + side.formations.iter().map(|body| body.units.count()).sum::<u64>();
+        let of_side = |side: &SideEntry| {
+            side.units.len() as u64 + side.formations.iter().map(|body| body.units.count()).sum::<u64>()
+        };
         let units: u64 = self.sides.iter().map(of_side).sum();
         let mut names = BTreeSet::new();
         let repeated = self.sides.iter().find(|side| !side.name.is_empty() && !names.insert(&side.name));
         let (field, message) = match repeated {
             _ if units > limits::UNITS as u64 => ("sides", format!("{units} units are past the limit of 50,000")),
-            _ if !(1..=limits::SIDES).contains(&self.sides.len()) => ("sides", "a scenario has 1 to 64 sides".to_owned()),
-            _ if !(1..=limits::TURNS).contains(&self.settings().turn_limit) => ("turn_limit", "`turn_limit` is from 1 to 1,000,000".to_owned()),
+            _ if !(1..=limits::SIDES).contains(&self.sides.len()) => {
+                ("sides", "a scenario has 1 to 64 sides".to_owned())
+            }
+            _ if !(1..=limits::TURNS).contains(&self.settings().turn_limit) => {
+                ("turn_limit", "`turn_limit` is from 1 to 1,000,000".to_owned())
+            }
             Some(side) => ("sides", format!("two sides are named `{}`", side.name)),
             None => return Ok(()),
         };

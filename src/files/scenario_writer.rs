@@ -33,13 +33,25 @@ fn quoted(text: &str) -> String {
 }
 
 /// The fields that units and formations share, leaving out those at their defaults.
-fn placing(name: &Option<String>, kind: Option<&String>, at: Tile, facing: Facing, stance: &Option<String>) -> Vec<String> {
+fn placing(
+    name: &Option<String>,
+    kind: Option<&String>,
+    at: Tile,
+    facing: Facing,
+    stance: &Option<String>,
+) -> Vec<String> {
     let text = |field: &str, value: Option<&String>| value.map(|value| format!("{field}: {}", quoted(value)));
     let facing = (facing != Facing::N).then(|| format!("facing: {}", facing.name()));
-    [text("name", name.as_ref()), text("type", kind), Some(format!("at: {at}")), facing, text("stance", stance.as_ref())]
-        .into_iter()
-        .flatten()
-        .collect()
+    [
+        text("name", name.as_ref()),
+        text("type", kind),
+        Some(format!("at: {at}")),
+        facing,
+        text("stance", stance.as_ref()),
+    ]
+    .into_iter()
+    .flatten()
+    .collect()
 }
 
 fn write_list(out: &mut String, indent: &str, field: &str, items: impl Iterator<Item = String>) {
@@ -59,7 +71,8 @@ impl SideEntry {
         write_list(&mut out, INDENT, "units", self.units.iter().map(|entry| format!("({})", unit(entry).join(", "))));
         let formation = |body: &FormationEntry| {
             let mut fields = placing(&body.name, body.kind.as_ref(), body.at, body.facing, &body.stance);
-            let counts: Vec<String> = body.units.0.iter().map(|(kind, count)| format!("{}: {count}", quoted(kind))).collect();
+            let counts: Vec<String> =
+                body.units.0.iter().map(|(kind, count)| format!("{}: {count}", quoted(kind))).collect();
             fields.push(format!("units: {{{}}}", counts.join(", ")));
             fields.extend(body.loose.then(|| "loose: true".to_owned()));
             format!("({})", fields.join(", "))
@@ -77,7 +90,8 @@ impl Scenario {
         let rows: Vec<String> = (0..map.height).map(|y| (0..map.width).map(|x| symbol(x, y)).collect()).collect();
         let is_open = rows.iter().all(|row| row.chars().all(|symbol| symbol == Terrain::OPEN));
         let side = |side: SideId| {
-            let loose = battle.units().map(|unit| &battle[unit]).filter(|unit| unit.side == side && unit.seat.is_none());
+            let loose =
+                battle.units().map(|unit| &battle[unit]).filter(|unit| unit.side == side && unit.seat.is_none());
             let formations = battle.formations().map(|formation| &battle[formation]).filter(|body| body.side == side);
             SideEntry {
                 name: battle[side].name.clone(),

@@ -93,11 +93,11 @@ impl Document {
         let digits = value.and_then(|rest| rest.trim_start().split(|c: char| !c.is_ascii_digit()).next());
         match digits.and_then(|digits| digits.parse::<u64>().ok()) {
             Some(0) => Err(Fault::new(format!("there is no {field} 0: the first is 1")).at(self.at_line(line))),
-            Some(version) if version > u64::from(newest) => {
-                Err(Fault::new(format!("this file is of {field} {version}, and this Acies reads up to {field} {newest}"))
-                    .at(self.at_line(line))
-                    .hint("it was written for a newer Acies: upgrade to open it"))
-            }
+            Some(version) if version > u64::from(newest) => Err(Fault::new(format!(
+                "this file is of {field} {version}, and this Acies reads up to {field} {newest}"
+            ))
+            .at(self.at_line(line))
+            .hint("it was written for a newer Acies: upgrade to open it")),
             _ => Ok(()),
         }
     }
@@ -109,8 +109,12 @@ impl Document {
         ron_options().from_str(&self.text).map_err(|error| {
             let at_end = self.text.lines().skip(error.span.end.line.saturating_sub(1)).count() <= 1;
             let fault = match error.code {
-                ron::Error::NoSuchStructField { expected, found, .. } => Fault::unknown("field", &found, expected.iter().copied()),
-                ron::Error::NoSuchEnumVariant { expected, found, .. } => Fault::unknown("value", &found, expected.iter().copied()),
+                ron::Error::NoSuchStructField { expected, found, .. } => {
+                    Fault::unknown("field", &found, expected.iter().copied())
+                }
+                ron::Error::NoSuchEnumVariant { expected, found, .. } => {
+                    Fault::unknown("value", &found, expected.iter().copied())
+                }
                 ron::Error::MissingStructField { field, .. } if super::locate::is_closed(&self.text) => {
                     Fault::new(format!("the field `{field}` is missing"))
                 }
@@ -119,7 +123,7 @@ impl Document {
                 }
                 other => Fault::new(other.to_string()),
             };
-            fault.at(self.at_line(Some(error.span.end.line as u32)))
+            fault.at(self.at_line(Some(error.span.end.line.min(self.text.lines().count()) as u32)))
         })
     }
 }

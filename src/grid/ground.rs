@@ -81,9 +81,8 @@ impl Ground {
         let length = i64::from(from.distance(to));
         let whole = to - from;
         // A line that runs exactly between two tiles is hidden only if both hide.
-        let nearest = |leg: i32, step: i64, lean: i64| {
-            (2 * i64::from(leg) * step + length - lean).div_euclid(2 * length) as i32
-        };
+        let nearest =
+            |leg: i32, step: i64, lean: i64| (2 * i64::from(leg) * step + length - lean).div_euclid(2 * length) as i32;
         (1..length).all(|step| {
             let leaning = |lean| from + Tile::new(nearest(whole.x, step, lean), nearest(whole.y, step, lean));
             !(hides(leaning(0)) && hides(leaning(1)))

@@ -3,10 +3,12 @@ use proptest::prelude::*;
 use std::collections::BTreeSet;
 
 fn ground(rows: &[&str]) -> Ground {
-    Ground::new(rows[0].len() as i32, rows.len() as i32, |tile| match rows[tile.y as usize].as_bytes()[tile.x as usize] {
-        b'#' => Surface { cost: None, hides: true },
-        b'm' => Surface { cost: Some(2), hides: false },
-        _ => Surface { cost: Some(1), hides: false },
+    Ground::new(rows[0].len() as i32, rows.len() as i32, |tile| {
+        match rows[tile.y as usize].as_bytes()[tile.x as usize] {
+            b'#' => Surface { cost: None, hides: true },
+            b'm' => Surface { cost: Some(2), hides: false },
+            _ => Surface { cost: Some(1), hides: false },
+        }
     })
 }
 
@@ -32,6 +34,8 @@ fn turning_keeps_tiles_distinct_and_the_front_in_front() {
         assert_eq!(turned, square.tiles().collect());
         assert_eq!(tile(0, -1).turned_to(facing), facing.offset());
     }
+    let ring: Vec<Tile> = tile(0, 0).ring(3, Facing::N).collect();
+    assert!(ring.iter().map(|offset| offset.turned_to(Facing::NE)).eq(tile(0, 0).ring(3, Facing::NE)));
     assert_eq!(tile(2, -1).turned_to(Facing::E), tile(1, 2));
 }
 

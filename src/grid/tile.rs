@@ -52,7 +52,10 @@ impl Tile {
         let diagonal = (across + down).pow(2) > 2 * across.max(down).pow(2);
         let kept = |leg: i32, longer: bool| if diagonal || longer { leg.signum() } else { 0 };
         let offset = Self::new(kept(x, across > down), kept(y, down > across));
-        Facing::ALL.into_iter().find(|facing| facing.offset() == offset)
+        use Facing::*;
+        const BY_OFFSET: [Option<Facing>; 9] =
+            [Some(NW), Some(N), Some(NE), Some(W), None, Some(E), Some(SW), Some(S), Some(SE)];
+        BY_OFFSET[(3 * offset.y + offset.x + 4) as usize]
     }
 
     pub fn neighbours(self) -> impl Iterator<Item = Self> {
@@ -65,15 +68,18 @@ impl Tile {
     }
 
     /// Turns an offset from facing north to `facing`, by sliding it along its square ring.
+    #[inline]
     pub fn turned_to(self, facing: Facing) -> Self {
-        let radius = self.x.abs().max(self.y.abs());
-        let along = match self {
-            Self { x, y } if y == -radius => x,
-            Self { x, y } if x == radius => 2 * radius + y,
-            Self { x, y } if y == radius => 4 * radius - x,
-            Self { y, .. } => 6 * radius - y,
-        };
-        Self::on_ring(radius, along + facing as i32 * radius)
+        let Self { x, y } = if facing as u8 % 2 == 1 { self.turned_an_eighth() } else { self };
+        [Self::new(x, y), Self::new(-y, x), Self::new(-x, -y), Self::new(y, -x)][facing as usize / 2]
+    }
+
+    fn turned_an_eighth(self) -> Self {
+        let Self { x, y } = self;
+        let radius = x.abs().max(y.abs());
+        // The true rotation, scaled by √2, and then cut back to the ring.
+        let (across, down) = (x - y, x + y);
+        Self::new(across.clamp(-radius, radius), down.clamp(-radius, radius))
     }
 
     fn on_ring(radius: i32, clockwise_from_north: i32) -> Self {
@@ -197,6 +203,12 @@ impl Rect {
 
     /// Row by row.
     pub fn tiles(self) -> impl Iterator<Item = Tile> {
-        (self.min.y..=self.max.y).flat_map(move |y| (self.min.x..=self.max.x).map(move |x| Tile::new(x, y)))
+        let mut next = if self.width() > 0 { self.min } else { Tile::new(0, self.max.y + 1) };
+        std::iter::from_fn(move || {
+            let tile = next;
+            next = if tile.x < self.max.x { Tile::new(tile.x + 1, tile.y) } else { Tile::new(self.min.x, tile.y + 1) };
+            (tile.y <= self.max.y).then_some(tile)
+        })
+        .fuse()
     }
 }

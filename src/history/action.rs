@@ -9,7 +9,11 @@ use serde::{Deserialize, Serialize};
 pub enum Action {
     Play(Command),
     Order(Actor, Command),
-    OrderGroup { units: Vec<UnitId>, order: Move, width: Option<u32> },
+    OrderGroup {
+        units: Vec<UnitId>,
+        order: Move,
+        width: Option<u32>,
+    },
     Form(Id, Vec<UnitId>),
     Join(FormationId, UnitId),
     Leave(UnitId),

@@ -11,7 +11,9 @@ pub fn rule_changes(old: &Ruleset, new: &Ruleset) -> Vec<String> {
         for &id in new.names.ids(kind) {
             let name = if split(&id).0 == BASE_MOD { split(&id).1 } else { id.as_str() };
             match (old.about(kind, id), new.about(kind, id)) {
-                (Some(before), Some(after)) => lines.extend(field_changes(before, after).map(|line| format!("{name}: {line}"))),
+                (Some(before), Some(after)) => {
+                    lines.extend(field_changes(before, after).map(|line| format!("{name}: {line}")))
+                }
                 _ => lines.push(format!("new {what} {id}")),
             }
         }

@@ -23,7 +23,7 @@ impl Deed {
     /// Adds the deeds of one command's events. A walk of several steps is one deed.
     pub(super) fn record(events: &[Event], deeds: &mut Vec<Self>) {
         let first = deeds.len();
-        let mut seated_as = Id::default();
+        let mut seated_as = None;
         for event in events {
             let deed = match *event {
                 Event::TurnStarted { turn } => Self::Turn(turn),
@@ -40,10 +40,12 @@ impl Deed {
                 Event::Died { unit, .. } => Self::Died(unit),
                 Event::Formed { formation, ref body } => Self::Formed(formation, body.form),
                 Event::Seated { form, .. } => {
-                    seated_as = form;
+                    seated_as = Some(form);
                     continue;
                 }
-                Event::FormationChanged { formation, .. } => Self::Formed(formation, seated_as),
+                Event::FormationChanged { formation, old_form, .. } => {
+                    Self::Formed(formation, seated_as.unwrap_or(old_form))
+                }
                 Event::Disbanded { formation } => Self::Disbanded(formation),
                 Event::Logged(ref text) => Self::Note(text.as_str().into()),
                 Event::BattleEnded(outcome) => Self::Ended(outcome),
@@ -66,11 +68,15 @@ impl Deed {
             Self::Turn(turn) => format!("Turn {turn} begins"),
             Self::Moved(walker, to) => format!("{} moves to {to}", unit(walker)),
             Self::Pushed(pushed, to) => format!("{} is pushed to {to}", unit(pushed)),
-            Self::Hit(attacker, target, damage) => format!("{} hits {} for {}", unit(attacker), unit(target), figure(*damage)),
+            Self::Hit(attacker, target, damage) => {
+                format!("{} hits {} for {}", unit(attacker), unit(target), figure(*damage))
+            }
             Self::Missed(attacker, target) => format!("{} misses {}", unit(attacker), unit(target)),
             Self::Used(user, skill) => format!("{} uses {}", unit(user), battle.rules().skills.name(*skill)),
             Self::Died(fallen) => format!("{} falls", unit(fallen)),
-            Self::Formed(formation, form) => format!("{} forms {}", body(formation), battle.rules().formations.name(*form)),
+            Self::Formed(formation, form) => {
+                format!("{} forms {}", body(formation), battle.rules().formations.name(*form))
+            }
             Self::Disbanded(formation) => format!("{} breaks up", body(formation)),
             Self::Note(text) => text.to_string(),
             Self::Ended(Outcome::Won(side)) => {

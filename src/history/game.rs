@@ -130,7 +130,11 @@ impl Game {
     }
 
     /// Makes a change whole or not at all, and records it.
-    fn attempt<T, E>(&mut self, step: Option<Action>, change: impl FnOnce(&mut Battle) -> Result<T, E>) -> Result<T, E> {
+    fn attempt<T, E>(
+        &mut self,
+        step: Option<Action>,
+        change: impl FnOnce(&mut Battle) -> Result<T, E>,
+    ) -> Result<T, E> {
         let (before, active) = (self.point(), self.battle.active());
         let result = change(&mut self.battle);
         self.battle.swap_events(&mut self.events);
@@ -153,18 +157,11 @@ impl Game {
     fn note_new_turn(&mut self) {
         let turn = self.battle.turn();
         if self.record.strength.len() < turn as usize {
-            self.record.strength.resize(turn as usize, self.strength());
+            self.record.strength.resize(turn as usize, self.battle.strength());
             let (steps, deeds) = (self.record.steps.len(), self.record.deeds.len());
             self.record.snapshots.push(Snapshot { state: self.battle.state().clone(), steps, deeds });
             self.record.thin();
         }
-    }
-
-    /// Each side's health now.
-    pub fn strength(&self) -> Vec<f64> {
-        let mut strength = vec![0.0; self.battle.state().sides.len()];
-        self.battle.units().for_each(|unit| strength[self.battle[unit].side.index()] += self.battle.hp(unit));
-        strength
     }
 
     fn trim_undo_log(&mut self) {
@@ -255,7 +252,9 @@ impl Game {
         if self.battle.checkpoint() != before.checkpoint {
             self.undoable.push(before);
             self.trim_undo_log();
-        } else if self.future.is_none() && self.record.steps.last().is_none_or(|step| step.action != Action::Reload || step.turn != before.turn) {
+        } else if self.future.is_none()
+            && self.record.steps.last().is_none_or(|step| step.action != Action::Reload || step.turn != before.turn)
+        {
             self.record.steps.push(Step { turn: before.turn, active: self.battle.active(), action: Action::Reload });
         }
         self.revision += 1;
@@ -276,12 +275,16 @@ impl Game {
         if turn.is_none() && self.future.is_none() {
             return Ok(());
         }
-        let mut future = self.future.take().unwrap_or_else(|| Future { present: self.battle.state().clone(), record: Record::default() });
+        let mut future = self
+            .future
+            .take()
+            .unwrap_or_else(|| Future { present: self.battle.state().clone(), record: Record::default() });
         self.record.append(std::mem::take(&mut future.record));
         let shown = turn.map(|turn| self.start_of(turn)).transpose().map(Option::flatten);
         let state = match &shown {
             Ok(Some(Snapshot { state, steps, deeds })) => {
-                future.record = self.record.cut(&Point { turn: state.progress.turn, steps: *steps, deeds: *deeds, ..self.point() });
+                future.record =
+                    self.record.cut(&Point { turn: state.progress.turn, steps: *steps, deeds: *deeds, ..self.point() });
                 self.future = Some(future);
                 state.clone()
             }

@@ -69,8 +69,11 @@ impl Replay {
     pub fn compare(&self, recorded: &Battle, record: &Record) -> Comparison {
         let (replayed, deeds) = (self.game.battle(), &self.game.record().deeds);
         let agreed = record.deeds.iter().zip(deeds).take_while(|(was, is)| was == is).count();
-        let turn = deeds[..agreed].iter().rev().find_map(|deed| if let Deed::Turn(turn) = deed { Some(*turn) } else { None });
-        let told = |deeds: &[Deed], battle| deeds.get(agreed).map_or("nothing more happens".to_owned(), |deed: &Deed| deed.describe(battle));
+        let turn =
+            deeds[..agreed].iter().rev().find_map(|deed| if let Deed::Turn(turn) = deed { Some(*turn) } else { None });
+        let told = |deeds: &[Deed], battle| {
+            deeds.get(agreed).map_or("nothing more happens".to_owned(), |deed: &Deed| deed.describe(battle))
+        };
         let first_difference = (agreed < record.deeds.len().max(deeds.len())).then(|| Difference {
             turn: turn.unwrap_or(1),
             recorded: told(&record.deeds, recorded),
@@ -96,9 +99,12 @@ impl Comparison {
     pub fn side_by_side(&self) -> Vec<Vec<String>> {
         let both = [&self.recorded, &self.replayed];
         let row = |label: &str, cells: [String; 2]| [label.to_owned()].into_iter().chain(cells).collect::<Vec<_>>();
-        let mut rows = vec![row("", ["recorded", "replayed"].map(str::to_owned)), row("outcome", both.map(Summary::headline))];
+        let mut rows =
+            vec![row("", ["recorded", "replayed"].map(str::to_owned)), row("outcome", both.map(Summary::headline))];
         for (index, side) in self.recorded.sides.iter().enumerate() {
-            let fate = |summary: &Summary| summary.sides.get(index).map(|side| format!("{} alive, {} lost", side.alive, side.lost));
+            let fate = |summary: &Summary| {
+                summary.sides.get(index).map(|side| format!("{} alive, {} lost", side.alive, side.lost))
+            };
             rows.push(row(&side.name, both.map(|summary| fate(summary).unwrap_or_default())));
         }
         rows
@@ -134,7 +140,11 @@ pub struct SideSummary {
 
 impl Summary {
     pub fn of(battle: &Battle) -> Self {
-        let side = |side: SideId| SideSummary { name: battle[side].name.clone(), alive: battle.occupancy().living(side), lost: battle.lost(side) };
+        let side = |side: SideId| SideSummary {
+            name: battle[side].name.clone(),
+            alive: battle.occupancy().living(side),
+            lost: battle.lost(side),
+        };
         Self {
             winner: battle.winner().map(str::to_owned),
             over: battle.outcome().is_some(),
@@ -148,11 +158,20 @@ impl Summary {
     }
 
     pub fn headline(&self) -> String {
-        let turns = format!("{} turn{}", self.turns, if self.turns == 1 { "" } else { "s" });
-        match &self.winner {
-            Some(winner) => format!("{winner} wins after {turns}"),
-            None if self.over => format!("A draw after {turns}"),
-            None => format!("Undecided after {turns}"),
-        }
+        headline(self.winner.as_deref(), self.over, self.turns)
+    }
+
+    /// Without the cost of a digest.
+    pub fn headline_of(battle: &Battle) -> String {
+        headline(battle.winner(), battle.outcome().is_some(), battle.turns_played())
+    }
+}
+
+fn headline(winner: Option<&str>, over: bool, turns: u32) -> String {
+    let turns = format!("{turns} turn{}", if turns == 1 { "" } else { "s" });
+    match winner {
+        Some(winner) => format!("{winner} wins after {turns}"),
+        None if over => format!("A draw after {turns}"),
+        None => format!("Undecided after {turns}"),
     }
 }

@@ -31,29 +31,50 @@ fn pairing(one: &str, other: &str) -> String {
 
 impl Matrix {
     /// With no formations named, all that can seat the roster take part.
-    pub fn new(library: &Library, options: &LoadOptions, troops: &Troops, formations: &[String]) -> Result<Self, Vec<Fault>> {
+    pub fn new(
+        library: &Library,
+        options: &LoadOptions,
+        troops: &Troops,
+        formations: &[String],
+    ) -> Result<Self, Vec<Fault>> {
         let rules = library.load(options).into_rules()?;
         let roster = troops.resolve(&rules.names, None)?;
-        let named = formations.iter().map(|name| rules.names.resolve(Kind::Formation, name, None)).collect::<Result<Vec<_>, _>>()?;
+        let named = formations
+            .iter()
+            .map(|name| rules.names.resolve(Kind::Formation, name, None))
+            .collect::<Result<Vec<_>, _>>()?;
         let (mut entrants, mut barred) = (Vec::new(), Vec::new());
         for &kind in if named.is_empty() { rules.names.ids(Kind::Formation) } else { &named } {
             let sketch = Sketch::new(&rules, kind, &roster, Facing::N, None)?;
             match sketch.seating.left_out.first().map(|left| &left.1).or(sketch.refusal.as_ref()) {
                 Some(refusal) => barred.push((kind, refusal.to_string())),
-                None if entrants.iter().any(|entrant: &Entrant| kind == entrant.label) => {}
+                None if entrants.iter().any(|entrant: &Entrant| kind == entrant.label.as_str()) => {}
                 None => {
-                    let entry = FormationEntry { kind: Some(kind.to_string()), units: troops.clone(), ..FormationEntry::default() };
+                    let entry = FormationEntry {
+                        kind: Some(kind.to_string()),
+                        units: troops.clone(),
+                        ..FormationEntry::default()
+                    };
                     entrants.push(Entrant { label: kind.to_string(), entry, sketch });
                 }
             }
         }
         // The loose units start from the places of the widest formation, so that they too can all come to grips.
         let widest = entrants.iter().max_by_key(|entrant| entrant.sketch.extent().width());
-        let widest = widest.ok_or_else(|| Fault::new(format!("no formation can seat these units: {}", barred.first().map_or("", |first| &first.1))))?;
+        let widest = widest.ok_or_else(|| {
+            Fault::new(format!("no formation can seat these units: {}", barred.first().map_or("", |first| &first.1)))
+        })?;
         let sketch = Sketch::new(&rules, widest.sketch.seating.kind, &roster, Facing::N, None)?;
-        entrants.push(Entrant { label: "loose".to_owned(), entry: FormationEntry { loose: true, ..widest.entry.clone() }, sketch });
+        entrants.push(Entrant {
+            label: "loose".to_owned(),
+            entry: FormationEntry { loose: true, ..widest.entry.clone() },
+            sketch,
+        });
 
-        let pairs = entrants.iter().enumerate().flat_map(|(index, one)| entrants[index + 1..].iter().map(move |other| (one, other)));
+        let pairs = entrants
+            .iter()
+            .enumerate()
+            .flat_map(|(index, one)| entrants[index + 1..].iter().map(move |other| (one, other)));
         let variant = |(one, other): (&Entrant, &Entrant)| Variant {
             label: pairing(&one.label, &other.label),
             library: library.clone(),
@@ -61,7 +82,11 @@ impl Matrix {
             scenario: face_to_face(one, other),
             document: Document::default(),
         };
-        Ok(Self { variants: pairs.map(variant).collect(), entrants: entrants.into_iter().map(|entrant| entrant.label).collect(), barred })
+        Ok(Self {
+            variants: pairs.map(variant).collect(),
+            entrants: entrants.into_iter().map(|entrant| entrant.label).collect(),
+            barred,
+        })
     }
 
     /// The battles that one entrant won against another, and those that were played.

@@ -80,13 +80,17 @@ impl Report {
             }
         }
         groups.iter_mut().for_each(|group| group.sort_by_key(|row| row.seed));
-        let report = |(index, group): (usize, &Vec<&Row>)| Self { comparison: compare(&groups[0], group).filter(|_| index > 0), ..Self::of(group) };
+        let report = |(index, group): (usize, &Vec<&Row>)| Self {
+            comparison: compare(&groups[0], group).filter(|_| index > 0),
+            ..Self::of(group)
+        };
         groups.iter().enumerate().map(report).collect()
     }
 
     fn of(rows: &[&Row]) -> Self {
         let battles = rows.len() as u64;
-        let mean = |amount: &dyn Fn(&Row) -> f64| rows.iter().map(|row| amount(row)).sum::<f64>() / battles as f64 + 0.0;
+        let mean =
+            |amount: &dyn Fn(&Row) -> f64| rows.iter().map(|row| amount(row)).sum::<f64>() / battles as f64 + 0.0;
         let wins_of = |side: Option<&String>| rows.iter().filter(|row| row.winner.as_ref() == side).count() as u64;
         let side = |(index, name): (usize, &String)| SideReport {
             name: name.clone(),
@@ -96,8 +100,11 @@ impl Report {
             lost: mean(&|row| row.sides.get(index).map_or(0.0, |side| side.lost as f64)),
         };
         let names = || rows[0].sides.iter().map(|side| &side.name);
-        let kinds: std::collections::BTreeSet<&String> = rows.iter().flat_map(|row| row.damage_by_type.keys()).collect();
-        let by_arc = |amount: &dyn Fn(&Row, usize) -> f64| Arc::words().enumerate().map(|(arc, word)| (word, mean(&|row| amount(row, arc)))).collect();
+        let kinds: std::collections::BTreeSet<&String> =
+            rows.iter().flat_map(|row| row.damage_by_type.keys()).collect();
+        let by_arc = |amount: &dyn Fn(&Row, usize) -> f64| {
+            Arc::words().enumerate().map(|(arc, word)| (word, mean(&|row| amount(row, arc)))).collect()
+        };
         Self {
             variant: rows[0].variant.clone(),
             battles,
@@ -105,7 +112,10 @@ impl Report {
             draws: wins_of(None),
             turns: mean(&|row| row.turns.into()),
             sides: names().enumerate().map(side).collect(),
-            damage_by_type: kinds.into_iter().map(|kind| (kind.clone(), mean(&|row| row.damage_by_type.get(kind).copied().unwrap_or(0.0)))).collect(),
+            damage_by_type: kinds
+                .into_iter()
+                .map(|kind| (kind.clone(), mean(&|row| row.damage_by_type.get(kind).copied().unwrap_or(0.0))))
+                .collect(),
             damage_by_arc: by_arc(&|row, arc| row.damage_by_arc[arc]),
             blows_by_arc: by_arc(&|row, arc| row.blows_by_arc[arc] as f64),
             comparison: None,

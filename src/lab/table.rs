@@ -10,8 +10,20 @@ use std::collections::BTreeSet;
 fn as_text(name: &str) -> String {
     let starts_like_a_word = name.chars().next().is_none_or(char::is_alphabetic);
     let words = name.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty());
-    const MONTHS: [&str; 12] =
-        ["january", "february", "march", "april", "may", "june", "july", "august", "september", "october", "november", "december"];
+    const MONTHS: [&str; 12] = [
+        "january",
+        "february",
+        "march",
+        "april",
+        "may",
+        "june",
+        "july",
+        "august",
+        "september",
+        "october",
+        "november",
+        "december",
+    ];
     let is_month = |word: &str| word.len() >= 3 && MONTHS.iter().any(|month| month.starts_with(&word.to_lowercase()));
     let like_a_date = name.contains(|c: char| c.is_ascii_digit()) && words.into_iter().all(is_month);
     let like_a_flag = ["true", "false"].contains(&name.to_lowercase().as_str());
@@ -45,12 +57,22 @@ pub fn write_csv(rows: &[Row]) -> Result<Vec<u8>, csv::Error> {
 /// Also reads a file that a spreadsheet has saved again, with semicolons or tabs, decimal commas or empty rows.
 pub fn read_csv(document: &Document) -> Result<Vec<Row>, Fault> {
     let first_line = document.text.lines().next().unwrap_or("");
-    let delimiter = [b',', b';', b'\t'].into_iter().max_by_key(|&mark| first_line.matches(char::from(mark)).count()).unwrap_or(b',');
-    let mut reader = csv::ReaderBuilder::new().delimiter(delimiter).flexible(true).trim(csv::Trim::All).from_reader(document.text.as_bytes());
+    let delimiter = [b',', b';', b'\t']
+        .into_iter()
+        .max_by_key(|&mark| first_line.matches(char::from(mark)).count())
+        .unwrap_or(b',');
+    let mut reader = csv::ReaderBuilder::new()
+        .delimiter(delimiter)
+        .flexible(true)
+        .trim(csv::Trim::All)
+        .from_reader(document.text.as_bytes());
     let at = |line: u64, problem: String| Fault::new(problem).at(document.at_line(Some(line as u32)));
     let header = reader.headers().map_err(|error| at(1, error.to_string()))?.clone();
-    if let Some(missing) = ["seed", "variant", "winner", "turns"].iter().find(|name| !header.iter().any(|column| column == **name)) {
-        return Err(at(1, format!("there is no column `{missing}`")).hint("the first line must be the header that `acies lab --csv` wrote"));
+    if let Some(missing) =
+        ["seed", "variant", "winner", "turns"].iter().find(|name| !header.iter().any(|column| column == **name))
+    {
+        return Err(at(1, format!("there is no column `{missing}`"))
+            .hint("the first line must be the header that `acies lab --csv` wrote"));
     }
     let mut rows = Vec::new();
     for record in reader.records() {
@@ -75,7 +97,13 @@ fn read_row(header: &csv::StringRecord, record: &csv::StringRecord) -> Result<Ro
         let whole = || cell.parse::<u64>().map_err(|_| not_a_number());
         // Amounts have two decimals at most, so a comma before three digits would be a thousands mark.
         let is_plain = cell.split_once([',', '.']).is_none_or(|(_, decimals)| decimals.len() <= 2);
-        let amount = || cell.replace(',', ".").parse::<f64>().ok().filter(|amount| is_plain && amount.is_finite()).ok_or_else(not_a_number);
+        let amount = || {
+            cell.replace(',', ".")
+                .parse::<f64>()
+                .ok()
+                .filter(|amount| is_plain && amount.is_finite())
+                .ok_or_else(not_a_number)
+        };
         let by_arc = column.split_once('_').and_then(|(arc, what)| Some((Arc::from_word(arc)? as usize, what)));
         match (column.split_once(':').unwrap_or((column, "")), by_arc) {
             (("seed", _), _) => row.seed = whole()?,
@@ -83,19 +111,25 @@ fn read_row(header: &csv::StringRecord, record: &csv::StringRecord) -> Result<Ro
             (("winner", _), _) => row.winner = Some(text()).filter(|winner| !winner.is_empty()),
             (("turns", _), _) => row.turns = whole()? as u32,
             (("digest", _), _) => row.digest = text(),
-            (("alive", side), _) => row.sides.push(SideSummary { name: side.to_owned(), alive: whole()? as u32, lost: 0 }),
+            (("alive", side), _) => {
+                row.sides.push(SideSummary { name: side.to_owned(), alive: whole()? as u32, lost: 0 })
+            }
             (("lost", name), _) => {
                 let lost = whole()? as usize;
                 row.sides.iter_mut().filter(|side| side.name == name).for_each(|side| side.lost = lost);
             }
-            (("damage", kind), _) => row.damage_by_type.extend(Some((kind.to_owned(), amount()?)).filter(|entry| entry.1 > 0.0)),
+            (("damage", kind), _) => {
+                row.damage_by_type.extend(Some((kind.to_owned(), amount()?)).filter(|entry| entry.1 > 0.0))
+            }
             (_, Some((arc, "blows"))) => row.blows_by_arc[arc] = whole()?,
             (_, Some((arc, "damage"))) => row.damage_by_arc[arc] = amount()?,
             _ => {}
         }
     }
     match &row.winner {
-        Some(winner) if !row.sides.iter().any(|side| side.name == *winner) => Err(format!("the winner `{winner}` is not one of the sides")),
+        Some(winner) if !row.sides.iter().any(|side| side.name == *winner) => {
+            Err(format!("the winner `{winner}` is not one of the sides"))
+        }
         _ => Ok(row),
     }
 }

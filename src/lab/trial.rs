@@ -72,15 +72,32 @@ impl Variant {
         dealt.into_iter().for_each(|(kind, amount)| *by_type.entry(kind.as_str()).or_default() += amount);
         // Rounded as the CSV file has them, so that a report from files equals the report from the run.
         let rounded = |amount: f64| (amount * 100.0).round() / 100.0;
-        let damage_by_type = by_type.into_iter().map(|(kind, amount)| (kind.to_owned(), rounded(amount))).filter(|entry| entry.1 > 0.0).collect();
+        let damage_by_type = by_type
+            .into_iter()
+            .map(|(kind, amount)| (kind.to_owned(), rounded(amount)))
+            .filter(|entry| entry.1 > 0.0)
+            .collect();
         let Summary { winner, turns, digest, sides, .. } = Summary::of(&battle);
-        Ok(Some(Row { winner, turns, digest, sides, damage_by_type, damage_by_arc: row.damage_by_arc.map(rounded), ..row }))
+        Ok(Some(Row {
+            winner,
+            turns,
+            digest,
+            sides,
+            damage_by_type,
+            damage_by_arc: row.damage_by_arc.map(rounded),
+            ..row
+        }))
     }
 }
 
 /// Every variant on every seed, by variant and then seed. If it is stopped, gives the battles that were finished.
 /// `jobs` of 0 means all cores.
-pub fn play_all(variants: &[Variant], seeds: Range<u64>, jobs: usize, progress: &Progress) -> Result<Vec<Row>, Vec<Fault>> {
+pub fn play_all(
+    variants: &[Variant],
+    seeds: Range<u64>,
+    jobs: usize,
+    progress: &Progress,
+) -> Result<Vec<Row>, Vec<Fault>> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs).stack_size(16 << 20).build();
     let pool = pool.map_err(|error| Fault::new(format!("cannot start {jobs} jobs: {error}")))?;
     // Handed out in order, so the fault that is reported is that of the first battle to have one, whatever `jobs` is.

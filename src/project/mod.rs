@@ -66,7 +66,8 @@ impl Watcher {
             }
             self.watched = library.watched;
         };
-        let file = self.file.as_ref().and_then(|file| crate::files::read_limited(file, opened::SAVE_MEGABYTES, "a save").ok());
+        let file =
+            self.file.as_ref().and_then(|file| crate::files::read_limited(file, opened::SAVE_MEGABYTES, "a save").ok());
         let fingerprint = Some((library.fingerprint(), xxhash_rust::xxh3::xxh3_64(&file.unwrap_or_default())));
         (std::mem::replace(&mut self.fingerprint, fingerprint) != fingerprint).then_some(library)
     }

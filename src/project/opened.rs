@@ -40,14 +40,17 @@ impl Opened {
         }
         let is_save = Save::is_save(&Document::new("", "", decode(&head)));
         let (megabytes, what) = if is_save { (SAVE_MEGABYTES, "a save") } else { (SCENARIO_MEGABYTES, "a scenario") };
-        let bytes = read_limited(name, megabytes, what).map_err(|fault| Fault::new(format!("{shown} {}", fault.message)))?;
+        let bytes =
+            read_limited(name, megabytes, what).map_err(|fault| Fault::new(format!("{shown} {}", fault.message)))?;
         Ok(Document::new("", &shown, decode(&bytes)))
     }
 
     pub fn parse(document: &Document) -> Result<Self, Fault> {
         if Save::is_save(document) {
             let save = Save::parse(document)?;
-            return Ok(Self { document: Document::default(), scenario: save.scenario.clone(), save: Some(save) });
+            // Its scenario has no lines of its own to point at, so only the file's name is kept.
+            let document = Document { origin: document.origin.clone(), text: "".into() };
+            return Ok(Self { document, scenario: save.scenario.clone(), save: Some(save) });
         }
         let mut scenario = Scenario::parse(document)?;
         let own_mod = &document.origin.mod_id;
@@ -64,10 +67,19 @@ impl Opened {
         let is_missing = |id: &&String| !library.mods.contains_key(*id);
         if self.save.is_none() {
             let unknown = |id: &String| Fault::unknown("mod", id, library.mods.keys().map(String::as_str));
-            return self.scenario.mods.iter().find(is_missing).map_or(Ok(()), |id| Err(unknown(id).at(self.document.origin_of(&["mods"]))));
+            return self
+                .scenario
+                .mods
+                .iter()
+                .find(is_missing)
+                .map_or(Ok(()), |id| Err(unknown(id).at(self.document.origin_of(&["mods"]))));
         }
-        let missing: Vec<&str> = self.saved_mods().iter().map(|saved| &saved.id).filter(is_missing).map(String::as_str).collect();
-        let fault = || Fault::new(format!("the save needs mods that are missing: {}", missing.join(", "))).hint("name their folder with `--mods`");
+        let missing: Vec<&str> =
+            self.saved_mods().iter().map(|saved| &saved.id).filter(is_missing).map(String::as_str).collect();
+        let fault = || {
+            Fault::new(format!("the save needs mods that are missing: {}", missing.join(", ")))
+                .hint("name their folder with `--mods`")
+        };
         if missing.is_empty() { Ok(()) } else { Err(fault()) }
     }
 
@@ -98,10 +110,13 @@ impl Opened {
     pub fn changed_mods(&self, now: &[SavedMod]) -> Vec<String> {
         let note = |current: &SavedMod| match self.saved_mods().iter().find(|saved| saved.id == current.id) {
             None => Some(format!("the mod `{}` was not loaded when this was saved", current.id)),
-            Some(saved) if saved.version != current.version => {
-                Some(format!("the mod `{}` has changed since this was saved, from version {} to {}", saved.id, saved.version, current.version))
+            Some(saved) if saved.version != current.version => Some(format!(
+                "the mod `{}` has changed since this was saved, from version {} to {}",
+                saved.id, saved.version, current.version
+            )),
+            Some(saved) => {
+                (saved.hash != current.hash).then(|| format!("the mod `{}` has changed since this was saved", saved.id))
             }
-            Some(saved) => (saved.hash != current.hash).then(|| format!("the mod `{}` has changed since this was saved", saved.id)),
         };
         now.iter().filter(|_| self.save.is_some()).filter_map(note).collect()
     }
@@ -116,13 +131,19 @@ impl Opened {
         let mut notes = self.changed_mods(mods);
         // With a mod missing, the position is left as it was so that it can still be looked at.
         let all_there = save.mods.iter().all(|saved| mods.iter().any(|loaded| loaded.id == saved.id));
-        let losses = Battle::resume(Rc::clone(rules), save.present.clone()).conform(rules).map_err(Failure::into_fault)?;
-        let was_tampered_with = save.record.steps.iter().any(|step| matches!(step.action, Action::Edit(_) | Action::Reload));
+        let losses =
+            Battle::resume(Rc::clone(rules), save.present.clone()).conform(rules).map_err(Failure::into_fault)?;
+        let was_tampered_with =
+            save.record.steps.iter().any(|step| matches!(step.action, Action::Edit(_) | Action::Reload));
         if all_there && !losses.is_empty() && !notes.is_empty() {
             let _ = game.reload(Rc::clone(rules), true)?;
-            notes.extend(losses.into_iter().map(|loss| loss.replace(" would be ", " were ").replace(" would ", " had to ")));
+            notes.extend(
+                losses.into_iter().map(|loss| loss.replace(" would be ", " were ").replace(" would ", " had to ")),
+            );
         } else if all_there && !losses.is_empty() && !was_tampered_with {
-            return Err(Fault::new(format!("the save is in an impossible state: {}", losses.join("; "))).into());
+            return Err(Fault::new(format!("the save is in an impossible state: {}", losses.join("; ")))
+                .at(self.document.at_line(None))
+                .into());
         }
         Ok(Started { game, players: save.players.clone(), notes })
     }

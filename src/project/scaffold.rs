@@ -11,7 +11,9 @@ const PLACEHOLDER: &str = "my_mod";
 const EDITOR_SETTINGS: &str = "{\n  \"runtime.version\": \"Lua 5.1\",\n  \"workspace.library\": [\".acies\"]\n}\n";
 
 fn files_in(folder: &Dir<'static>, root: &Path) -> Vec<(PathBuf, Vec<u8>)> {
-    let own = folder.files().map(|file| (file.path().strip_prefix(root).unwrap_or(file.path()).to_owned(), file.contents().to_vec()));
+    let own = folder
+        .files()
+        .map(|file| (file.path().strip_prefix(root).unwrap_or(file.path()).to_owned(), file.contents().to_vec()));
     own.chain(folder.dirs().flat_map(|inner| files_in(inner, root))).collect()
 }
 
@@ -22,7 +24,11 @@ fn write_mod(mods: &Path, name: &str, mut files: Vec<(PathBuf, Vec<u8>)>) -> Res
         return Err(Fault::new(format!("{} already exists, and was left as it is", folder.display())));
     }
     files.push((".luarc.json".into(), EDITOR_SETTINGS.into()));
-    files.extend(ASSETS.get_file("api/acies.lua").map(|annotations| (".acies/acies.lua".into(), annotations.contents().to_vec())));
+    files.extend(
+        ASSETS
+            .get_file("api/acies.lua")
+            .map(|annotations| (".acies/acies.lua".into(), annotations.contents().to_vec())),
+    );
     let write = || -> std::io::Result<()> {
         std::fs::create_dir_all(mods)?;
         let staging = tempfile::Builder::new().prefix(".acies").tempdir_in(mods)?;
@@ -39,16 +45,20 @@ fn write_mod(mods: &Path, name: &str, mut files: Vec<(PathBuf, Vec<u8>)>) -> Res
 
 pub fn write_new_mod(mods: &Path, name: &str) -> Result<PathBuf, Fault> {
     if name == BASE_MOD {
-        return Err(Fault::new("a mod named `base` would take the place of the game's own").hint("to edit that one, run `acies copy base`"));
+        return Err(Fault::new("a mod named `base` would take the place of the game's own")
+            .hint("to edit that one, run `acies copy base`"));
     }
     let template = ASSETS.get_dir("template").into_iter().flat_map(|folder| files_in(folder, folder.path()));
     let named = |text: &str| text.replace(PLACEHOLDER, name);
-    let files = template.map(|(file, bytes)| (named(&file.to_string_lossy()).into(), named(&String::from_utf8_lossy(&bytes)).into_bytes()));
+    let files = template.map(|(file, bytes)| {
+        (named(&file.to_string_lossy()).into(), named(&String::from_utf8_lossy(&bytes)).into_bytes())
+    });
     write_mod(mods, name, files.collect())
 }
 
 pub fn copy_built_in_mod(mods: &Path, name: &str) -> Result<PathBuf, Fault> {
-    let unknown = || Fault::unknown("built-in mod", name, BUILT_IN_MODS.dirs().filter_map(|folder| folder.path().to_str()));
+    let unknown =
+        || Fault::unknown("built-in mod", name, BUILT_IN_MODS.dirs().filter_map(|folder| folder.path().to_str()));
     let folder = BUILT_IN_MODS.dirs().find(|folder| folder.path() == Path::new(name)).ok_or_else(unknown)?;
     write_mod(mods, name, files_in(folder, folder.path()))
 }

@@ -71,15 +71,21 @@ impl Battle {
     /// Leaves passable the tiles that units stand on.
     pub fn paint(&mut self, tiles: &[Tile], terrain: Id) -> Result<(), Failure> {
         let walkable = self.rules().terrains[terrain].cost.is_some();
-        let painted: FxHashSet<Tile> = tiles.iter().copied().filter(|&tile| walkable || self.unit_at(tile).is_none()).collect();
+        let painted: FxHashSet<Tile> =
+            tiles.iter().copied().filter(|&tile| walkable || self.unit_at(tile).is_none()).collect();
         let old = Rc::clone(&self.state().map);
-        self.redraw(old.width, old.height, |tile| old.terrain(tile).filter(|_| !painted.contains(&tile)).unwrap_or(terrain))
+        self.redraw(old.width, old.height, |tile| {
+            old.terrain(tile).filter(|_| !painted.contains(&tile)).unwrap_or(terrain)
+        })
     }
 
     /// Keeps the top left corner. New tiles are open ground.
     pub fn resize(&mut self, width: i32, height: i32) -> Result<(), Failure> {
         let sides = 1..=limits::MAP_SIDE;
-        require(sides.contains(&width) && sides.contains(&height), Refusal::NotAllowed("a map is 1 to 1024 tiles a side"))?;
+        require(
+            sides.contains(&width) && sides.contains(&height),
+            Refusal::NotAllowed("a map is 1 to 1024 tiles a side"),
+        )?;
         let actors = self.units().map(Actor::Unit).chain(self.formations().map(Actor::Formation));
         let cut_off = actors.map(|actor| self.place_of(actor)).any(|tile| tile.x >= width || tile.y >= height);
         require(!cut_off, Refusal::NotAllowed("units stand on the part that would be cut off"))?;
@@ -101,7 +107,8 @@ impl Battle {
         require((1..=limits::SIDES).contains(&sides.len()), Refusal::NotAllowed("a battle has 1 to 64 sides"))?;
         let in_use = self.state().units.iter().all(|unit| unit.side.index() < sides.len());
         require(in_use, Refusal::NotAllowed("a side that has had units cannot be taken away"))?;
-        let names: BTreeSet<&str> = sides.iter().map(|side| side.name.as_str()).filter(|name| !name.is_empty()).collect();
+        let names: BTreeSet<&str> =
+            sides.iter().map(|side| side.name.as_str()).filter(|name| !name.is_empty()).collect();
         require(names.len() == sides.len(), Refusal::NotAllowed("each side needs a name of its own"))?;
         self.change(|battle| battle.emit(Event::SidesChanged(sides)))
     }
@@ -139,18 +146,27 @@ impl Battle {
         for formation in self.formations().collect::<Vec<_>>() {
             let kind = self[formation].kind;
             if rules.formations.find(kind).is_none() {
-                losses.note(format!("the formation `{kind}` is gone, so these would disband"), self, Actor::Formation(formation));
+                losses.note(
+                    format!("the formation `{kind}` is gone, so these would disband"),
+                    self,
+                    Actor::Formation(formation),
+                );
                 self.dissolve(formation);
             }
         }
         for unit in self.units().collect::<Vec<_>>() {
-            let unknown = self[unit].statuses.iter().map(|status| status.id).filter(|&id| rules.statuses.find(id).is_none());
+            let unknown =
+                self[unit].statuses.iter().map(|status| status.id).filter(|&id| rules.statuses.find(id).is_none());
             for status in unknown.collect::<Vec<_>>() {
                 losses.note(format!("the status `{status}` is gone, so these would lose it"), self, Actor::Unit(unit));
                 self.emit(Event::StatusRemoved { unit, status });
             }
             if rules.units.find(self[unit].kind).is_none() {
-                losses.note(format!("the unit `{}` is gone, so these would be removed", self[unit].kind), self, Actor::Unit(unit));
+                losses.note(
+                    format!("the unit `{}` is gone, so these would be removed", self[unit].kind),
+                    self,
+                    Actor::Unit(unit),
+                );
                 self.take_off_board(unit)?;
             }
         }
@@ -165,15 +181,22 @@ impl Battle {
         let map = Rc::clone(&self.state().map);
         let gone: Vec<Id> = map.legend.iter().copied().filter(|&id| rules.terrains.find(id).is_none()).collect();
         if let Some(open) = rules.terrain_for(Terrain::OPEN).filter(|_| !gone.is_empty()) {
-            gone.iter().for_each(|id| losses.note_alone(format!("the terrain `{id}` is gone, so it would become `{open}`")));
-            self.redraw(map.width, map.height, |tile| map.terrain(tile).filter(|id| !gone.contains(id)).unwrap_or(open))?;
+            gone.iter()
+                .for_each(|id| losses.note_alone(format!("the terrain `{id}` is gone, so it would become `{open}`")));
+            self.redraw(map.width, map.height, |tile| {
+                map.terrain(tile).filter(|id| !gone.contains(id)).unwrap_or(open)
+            })?;
         }
         Ok(())
     }
 
     fn leave_impassable_ground(&mut self, losses: &mut Losses) -> Result<(), Failure> {
         for unit in self.units().filter(|&unit| !self.ground().passable(self[unit].at)).collect::<Vec<_>>() {
-            losses.note("their ground is now impassable, so these would be moved off it".into(), self, Actor::Unit(unit));
+            losses.note(
+                "their ground is now impassable, so these would be moved off it".into(),
+                self,
+                Actor::Unit(unit),
+            );
             let Unit { at, facing, .. } = self[unit];
             match self.nearest_tile(at, facing, |tile| self.check_vacant(tile).is_ok()) {
                 Some(at) => self.emit(Event::SetDown { unit, at, facing }),

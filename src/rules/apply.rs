@@ -68,9 +68,13 @@ impl Journal {
                 self.write(Change::Pose(unit, to, if pushed { kept } else { from.direction_to(to).unwrap_or(kept) }));
             }
             Event::SetDown { unit, at, facing } => self.write(Change::Pose(unit, at, facing)),
-            Event::Turned { unit, facing } => self.write(Change::Pose(unit, self.state().units[unit.index()].at, facing)),
+            Event::Turned { unit, facing } => {
+                self.write(Change::Pose(unit, self.state().units[unit.index()].at, facing))
+            }
             Event::Halted { unit } => self.unit_turn(unit, |turn| turn.halted = true),
-            Event::MoveSpent { unit, marched } => self.unit_turn(unit, |turn| (turn.moved, turn.marched) = (true, marched)),
+            Event::MoveSpent { unit, marched } => {
+                self.unit_turn(unit, |turn| (turn.moved, turn.marched) = (true, marched))
+            }
             Event::MoveEnded(Actor::Formation(id)) => self.formation(id, |formation| formation.moved = true),
             Event::AttacksSpent { unit } => self.unit_turn(unit, |turn| turn.acted = true),
 

@@ -41,14 +41,17 @@ impl Battle {
             return Ok(());
         }
         let rules = Rc::clone(self.rules());
-        let stance = &rules.stances[self.stance_of(actor).unwrap_or_default()];
+        let Some(stance) = self.stance_of(actor).map(|stance| &rules.stances[stance]) else {
+            return self.plan(&Command::Pass).map_err(Failure::into_fault).and_then(|plan| self.execute(plan));
+        };
         let callback = if phase == Phase::Move { stance.moves } else { stance.attacks };
         let command = match callback {
             Some(callback) => rules.scripts.decide(callback, self, actor)?,
             None => Command::Pass,
         };
         let blame = |problem: String| {
-            let origin = callback.map_or_else(|| stance.about.origin.clone(), |callback| rules.scripts.origin(callback));
+            let origin =
+                callback.map_or_else(|| stance.about.origin.clone(), |callback| rules.scripts.origin(callback));
             Fault::new(format!("the stance `{}` {problem}", stance.about.id)).at(origin)
         };
         if overdue {

@@ -136,6 +136,13 @@ impl Battle {
         (0..self.state().sides.len() as u32).map(SideId)
     }
 
+    /// Each side's health, added up.
+    pub fn strength(&self) -> Vec<f64> {
+        let mut strength = vec![0.0; self.state().sides.len()];
+        self.units().for_each(|unit| strength[self[unit].side.index()] += self.hp(unit));
+        strength
+    }
+
     pub fn lost(&self, side: SideId) -> usize {
         self.state().units.iter().filter(|unit| unit.side == side && unit.life == Life::Dead).count()
     }

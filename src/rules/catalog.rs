@@ -2,11 +2,6 @@
 
 use super::*;
 use std::collections::BTreeMap;
-use ustr::{Ustr, UstrMap};
-
-/// An interned `mod:name`, or a plain word such as a class. The state holds these rather than positions in a
-/// ruleset, so it means the same under any ruleset.
-pub type Id = Ustr;
 
 words! {
     /// What can be registered.
@@ -42,19 +37,23 @@ pub trait Defined: Default {
 #[derive(Default)]
 pub struct Catalog<T> {
     in_load_order: Vec<T>,
-    positions: UstrMap<usize>,
+    /// By `Id::number`. Every stat of every unit is found through this, so it is no hash map.
+    positions: Vec<u32>,
     /// Stands in for what a reload dropped, which the dead and the undo log may still name.
     inert: T,
 }
 
 impl<T: Defined> Catalog<T> {
     pub fn insert(&mut self, definition: T) {
-        self.positions.insert(definition.about().id, self.in_load_order.len());
+        let number = definition.about().id.number();
+        self.positions.resize(self.positions.len().max(number + 1), u32::MAX);
+        self.positions[number] = self.in_load_order.len() as u32;
         self.in_load_order.push(definition);
     }
 
+    #[inline]
     pub fn find(&self, id: Id) -> Option<&T> {
-        self.positions.get(&id).map(|&position| &self.in_load_order[position])
+        self.in_load_order.get(*self.positions.get(id.number())? as usize)
     }
 
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = &T> {
@@ -73,6 +72,7 @@ impl<T: Defined> Catalog<T> {
 
 impl<T: Defined> std::ops::Index<Id> for Catalog<T> {
     type Output = T;
+    #[inline]
     fn index(&self, id: Id) -> &T {
         self.find(id).unwrap_or(&self.inert)
     }
@@ -144,8 +144,7 @@ pub struct Ruleset {
     pub slot_rules: Catalog<SlotRule>,
     /// Those that apply to everyone.
     pub hooks: Hooks,
-    /// Which hooks anything has, for everyone or for its bearers.
-    pub hooked: [bool; HookKind::ALL.len()],
+    pub hooked: [Hooked; HookKind::ALL.len()],
     pub handlers: [Vec<Callback>; EventKind::ALL.len()],
     pub default_stance: Option<Id>,
     pub scripts: Box<dyn Scripts>,

@@ -5,6 +5,7 @@ use super::sight::whole_tiles;
 use super::stats::{LEAST_HEALTH, whole_on_turn};
 use super::*;
 use crate::grid::{Facing, Tile};
+use std::cell::{OnceCell, RefCell};
 
 words! { Arc { Front = "front", Flank = "flank", Rear = "rear" } }
 
@@ -44,7 +45,70 @@ impl Preview {
     }
 }
 
+/// All that one attacker's previews differ by: the target, the arc, and whether it is a shooter who is engaged.
+type Blow = (UnitId, Arc, bool);
+
+/// One unit's attacks, for weighing many at once: nothing is worked out twice.
+pub struct Striker<'a> {
+    pub battle: &'a Battle,
+    pub unit: UnitId,
+    shoots: bool,
+    /// Accuracy, and damage of each type.
+    might: OnceCell<(f64, [f64; 3])>,
+    known: RefCell<Vec<(Blow, Preview)>>,
+}
+
+impl Striker<'_> {
+    fn might(&self) -> (f64, [f64; 3]) {
+        *self.might.get_or_init(|| {
+            (self.battle.stat(self.unit, Stat::Accuracy), self.battle.stat_family(self.unit, Stat::DAMAGES))
+        })
+    }
+
+    /// Whether it would be a shooter who is engaged.
+    pub fn is_hampered(&self, from: Tile) -> Result<bool, Fault> {
+        Ok(self.shoots && !self.battle.holds_at(self.unit, from)?.by.is_empty())
+    }
+
+    pub fn preview(&self, from: Tile, hampered: bool, target: UnitId) -> Result<Preview, Fault> {
+        let key = (target, Arc::of(self.battle[target].at, self.battle[target].facing, from), hampered);
+        if let Some(&(_, known)) = self.known.borrow().iter().rev().take(32).find(|entry| entry.0 == key) {
+            return Ok(known);
+        }
+        let preview = self.work_out(target, key.1, hampered)?;
+        self.known.borrow_mut().push((key, preview));
+        Ok(preview)
+    }
+
+    pub(super) fn work_out(&self, target: UnitId, arc: Arc, hampered: bool) -> Result<Preview, Fault> {
+        let (battle, attacker) = (self.battle, self.unit);
+        let (accuracy, mut cover, mut support) = (self.might().0 / if hampered { 2.0 } else { 1.0 }, 0.0, 0.0);
+        if self.shoots {
+            cover = battle.terrain_at(battle[target].at).map_or(0.0, |terrain| terrain.cover);
+        } else if let Some(formation) = battle[target].formation() {
+            let neighbours = battle[target].at.neighbours().filter_map(|tile| battle.unit_at(tile));
+            let fellows = neighbours.filter(|&unit| battle[unit].formation() == Some(formation)).take(MOST_SUPPORTERS);
+            support = battle.rules().formations[battle[formation].kind].support * fellows.count() as f64;
+        }
+        let chance = (accuracy + arc.chance_bonus() - cover - support).clamp(0.05, 0.95);
+        let context = HookContext::Blow { attacker, target, arc };
+        let chance = battle.hooked(HookKind::Chance, Some(attacker), context, chance)?.clamp(0.0, 1.0);
+        Ok(Preview { chance, damage: self.damage_against(target, arc)?, arc, accuracy, cover, support })
+    }
+
+    fn damage_against(&self, target: UnitId, arc: Arc) -> Result<f64, Fault> {
+        let (battle, attacker, armours) = (self.battle, self.unit, self.battle.stat_family(target, Stat::ARMOURS));
+        let through: f64 =
+            self.might().1.iter().zip(armours).map(|(damage, armour)| damage * 10.0 / (10.0 + armour)).sum();
+        let context = HookContext::Blow { attacker, target, arc };
+        let dealt = through * battle.counter_factor(attacker, target);
+        let dealt = battle.hooked(HookKind::DamageDealt, Some(attacker), context, dealt)?;
+        Ok(battle.hooked(HookKind::DamageTaken, Some(target), context, dealt)?.max(0.0))
+    }
+}
+
 impl Battle {
+    #[inline]
     pub fn range_of(&self, unit: UnitId) -> u32 {
         whole_tiles(self.stat(unit, Stat::Range))
     }
@@ -100,37 +164,20 @@ impl Battle {
     }
 
     pub fn preview_from(&self, attacker: UnitId, from: Tile, target: UnitId) -> Result<Preview, Fault> {
-        let arc = Arc::of(self[target].at, self[target].facing, from);
-        let (mut accuracy, mut cover, mut support) = (self.stat(attacker, Stat::Accuracy), 0.0, 0.0);
-        if self.kind_of(attacker).weapon == Some(Weapon::Missile) {
-            cover = self.terrain_at(self[target].at).map_or(0.0, |terrain| terrain.cover);
-            if !self.holds_at(attacker, from)?.by.is_empty() {
-                accuracy /= 2.0;
-            }
-        } else if let Some(formation) = self[target].formation() {
-            let neighbours = self[target].at.neighbours().filter_map(|tile| self.unit_at(tile));
-            let fellows = neighbours.filter(|&unit| self[unit].formation() == Some(formation)).take(MOST_SUPPORTERS);
-            support = self.rules().formations[self[formation].kind].support * fellows.count() as f64;
-        }
-        let chance = (accuracy + arc.chance_bonus() - cover - support).clamp(0.05, 0.95);
-        let context = HookContext::Blow { attacker, target, arc };
-        let chance = self.hooked(HookKind::Chance, Some(attacker), context, chance)?.clamp(0.0, 1.0);
-        Ok(Preview { chance, damage: self.damage_against(attacker, target, arc)?, arc, accuracy, cover, support })
+        let striker = self.striker(attacker);
+        striker.work_out(target, Arc::of(self[target].at, self[target].facing, from), striker.is_hampered(from)?)
+    }
+
+    pub fn striker(&self, unit: UnitId) -> Striker<'_> {
+        let shoots = self.kind_of(unit).weapon == Some(Weapon::Missile);
+        Striker { battle: self, unit, shoots, might: OnceCell::new(), known: RefCell::default() }
     }
 
     /// The attacker's highest factor among the target's classes.
     pub fn counter_factor(&self, attacker: UnitId, target: UnitId) -> f64 {
-        let applies = self.kind_of(attacker).counters.iter().filter(|(class, _)| self.kind_of(target).classes.contains(class));
+        let applies =
+            self.kind_of(attacker).counters.iter().filter(|(class, _)| self.kind_of(target).classes.contains(class));
         applies.map(|&(_, factor)| factor).reduce(f64::max).unwrap_or(1.0)
-    }
-
-    fn damage_against(&self, attacker: UnitId, target: UnitId, arc: Arc) -> Result<f64, Fault> {
-        let (damages, armours) = (self.stat_family(attacker, Stat::DAMAGES), self.stat_family(target, Stat::ARMOURS));
-        let through: f64 = damages.iter().zip(armours).map(|(damage, armour)| damage * 10.0 / (10.0 + armour)).sum();
-        let context = HookContext::Blow { attacker, target, arc };
-        let dealt = through * self.counter_factor(attacker, target);
-        let dealt = self.hooked(HookKind::DamageDealt, Some(attacker), context, dealt)?;
-        Ok(self.hooked(HookKind::DamageTaken, Some(target), context, dealt)?.max(0.0))
     }
 
     /// Resolves one attack. A free one does not count against the attacker's attacks this turn.
@@ -146,7 +193,7 @@ impl Battle {
         if hit && splash > 0.0 {
             for victim in self[target].at.neighbours().step_by(2).filter_map(|tile| self.unit_at(tile)) {
                 let arc = Arc::of(self[victim].at, self[victim].facing, self[attacker].at);
-                splashed.push((victim, self.damage_against(attacker, victim, arc)? * splash * share, arc));
+                splashed.push((victim, self.striker(attacker).damage_against(victim, arc)? * splash * share, arc));
             }
         }
         let damage = if hit { damage * share } else { 0.0 };
@@ -157,7 +204,13 @@ impl Battle {
         Ok(())
     }
 
-    pub(super) fn wound(&mut self, unit: UnitId, amount: f64, by: Option<UnitId>, arc: Option<Arc>) -> Result<(), Fault> {
+    pub(super) fn wound(
+        &mut self,
+        unit: UnitId,
+        amount: f64,
+        by: Option<UnitId>,
+        arc: Option<Arc>,
+    ) -> Result<(), Fault> {
         if amount <= 0.0 || !self[unit].alive() {
             return Ok(());
         }

@@ -26,12 +26,6 @@ pub struct Move {
     pub facing: Option<Facing>,
 }
 
-impl Move {
-    pub fn to(tile: Tile, facing: Option<Facing>) -> Self {
-        Self { to: Some(tile), via: Vec::new(), facing }
-    }
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Area {
     pub centre: Tile,

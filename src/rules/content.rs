@@ -102,6 +102,8 @@ pub struct FormationType {
     /// With the amounts of `add`.
     pub bonus: Vec<Modifier>,
     pub penalty: Vec<Modifier>,
+    /// The `Stat::bit` of each stat in the bonus or penalty.
+    pub modified: u32,
     pub bonus_for: Vec<Id>,
     pub penalty_for: Vec<Id>,
     pub support: f64,

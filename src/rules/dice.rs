@@ -51,6 +51,6 @@ mod tests {
     #[test]
     fn a_seed_gives_the_same_rolls_in_every_release() {
         let rolls = Dice::streams(7).map(|mut dice| [(); 8].map(|()| dice.roll(10)));
-        assert_eq!(rolls, [[0; 8], [0; 8]]);
+        assert_eq!(rolls, [[8, 3, 10, 10, 6, 1, 1, 5], [7, 10, 6, 5, 7, 10, 9, 2]]);
     }
 }

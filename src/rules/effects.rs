@@ -76,7 +76,13 @@ impl Battle {
     }
 
     /// Lasts for `turns`, this one included, or until removed. Adding one that the unit has replaces it.
-    pub fn add_status(&mut self, unit: UnitId, id: Id, turns: Option<u32>, modifiers: Vec<Modifier>) -> Result<(), Failure> {
+    pub fn add_status(
+        &mut self,
+        unit: UnitId,
+        id: Id,
+        turns: Option<u32>,
+        modifiers: Vec<Modifier>,
+    ) -> Result<(), Failure> {
         let last_turn = turns.map(|turns| self.turn().max(1).saturating_add(turns) - 1);
         self.change(|battle| {
             if battle[unit].alive() {

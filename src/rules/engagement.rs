@@ -41,6 +41,9 @@ impl Battle {
     #[inline]
     pub(super) fn engages_toward(&self, unit: UnitId, direction: Facing) -> Result<Engagement, Fault> {
         let by_facing = Engagement::toward(self[unit].facing, direction);
+        if by_facing == Engagement::None && !self.has_hook(HookKind::Engages, Some(unit)) {
+            return Ok(by_facing);
+        }
         let plain = if by_facing != Engagement::None && self.holds_ground(unit) { by_facing } else { Engagement::None };
         let context = HookContext::Zone { unit, tile: self[unit].at.step(direction) };
         self.hooked(HookKind::Engages, Some(unit), context, plain)

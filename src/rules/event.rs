@@ -9,62 +9,184 @@ use std::rc::Rc;
 #[derive(Clone, Debug, PartialEq)]
 pub enum Event {
     BattleStarted,
-    TurnStarted { turn: u32 },
-    Rolled { unit: UnitId, roll: f64, draw: u32 },
+    TurnStarted {
+        turn: u32,
+    },
+    Rolled {
+        unit: UnitId,
+        roll: f64,
+        draw: u32,
+    },
     /// First first.
     TurnOrdered(Vec<Entry>),
-    Queued { position: usize, entry: Entry },
-    Unqueued { position: usize },
+    Queued {
+        position: usize,
+        entry: Entry,
+    },
+    Unqueued {
+        position: usize,
+    },
     PhaseStarted(Phase),
-    TurnEnded { turn: u32 },
+    TurnEnded {
+        turn: u32,
+    },
     /// The turn counts as played.
     TurnTallied,
     BattleEnded(Outcome),
 
-    Spawned { unit: UnitId, body: Box<Unit> },
-    Stepped { unit: UnitId, from: Tile, to: Tile, pushed: bool },
+    Spawned {
+        unit: UnitId,
+        body: Box<Unit>,
+    },
+    Stepped {
+        unit: UnitId,
+        from: Tile,
+        to: Tile,
+        pushed: bool,
+    },
     /// Put somewhere by a scenario, a reload or the editor, which is no step.
-    SetDown { unit: UnitId, at: Tile, facing: Facing },
-    Turned { unit: UnitId, facing: Facing },
-    Halted { unit: UnitId },
-    MoveSpent { unit: UnitId, marched: bool },
+    SetDown {
+        unit: UnitId,
+        at: Tile,
+        facing: Facing,
+    },
+    Turned {
+        unit: UnitId,
+        facing: Facing,
+    },
+    Halted {
+        unit: UnitId,
+    },
+    MoveSpent {
+        unit: UnitId,
+        marched: bool,
+    },
     MoveEnded(Actor),
-    AttacksSpent { unit: UnitId },
+    AttacksSpent {
+        unit: UnitId,
+    },
 
-    Attacked { attacker: UnitId, target: UnitId, arc: Arc, chance: f64, hit: bool, damage: f64, free: bool },
-    Damaged { unit: UnitId, amount: f64, health: Health, source: Option<UnitId>, arc: Option<Arc> },
-    Healed { unit: UnitId, amount: f64, health: Health },
-    Died { unit: UnitId, killer: Option<UnitId>, formation: Option<FormationId> },
-    Removed { unit: UnitId },
-    SkillUsed { unit: UnitId, skill: Id, target: Target, ready_on: u32 },
-    StatusAdded { unit: UnitId, status: Status },
-    StatusRemoved { unit: UnitId, status: Id },
-    StanceSet { actor: Actor, stance: Option<Id> },
-    OrderSet { actor: Actor, order: Option<Rc<Order>> },
+    Attacked {
+        attacker: UnitId,
+        target: UnitId,
+        arc: Arc,
+        chance: f64,
+        hit: bool,
+        damage: f64,
+        free: bool,
+    },
+    Damaged {
+        unit: UnitId,
+        amount: f64,
+        health: Health,
+        source: Option<UnitId>,
+        arc: Option<Arc>,
+    },
+    Healed {
+        unit: UnitId,
+        amount: f64,
+        health: Health,
+    },
+    Died {
+        unit: UnitId,
+        killer: Option<UnitId>,
+        formation: Option<FormationId>,
+    },
+    Removed {
+        unit: UnitId,
+    },
+    SkillUsed {
+        unit: UnitId,
+        skill: Id,
+        target: Target,
+        ready_on: u32,
+    },
+    StatusAdded {
+        unit: UnitId,
+        status: Status,
+    },
+    StatusRemoved {
+        unit: UnitId,
+        status: Id,
+    },
+    StanceSet {
+        actor: Actor,
+        stance: Option<Id>,
+    },
+    OrderSet {
+        actor: Actor,
+        order: Option<Rc<Order>>,
+    },
 
-    Formed { formation: FormationId, body: Box<Formation> },
-    Seated { formation: FormationId, kind: Id, form: Id, slots: Rc<[Slot]>, seats: Vec<Option<UnitId>> },
+    Formed {
+        formation: FormationId,
+        body: Box<Formation>,
+    },
+    Seated {
+        formation: FormationId,
+        kind: Id,
+        form: Id,
+        slots: Rc<[Slot]>,
+        seats: Vec<Option<UnitId>>,
+    },
     /// Its type or form is no longer what it was.
-    FormationChanged { formation: FormationId, old_kind: Id, old_form: Id },
-    Joined { unit: UnitId, formation: FormationId },
-    Left { unit: UnitId, formation: FormationId },
-    SeatsSwapped { formation: FormationId, slots: [usize; 2] },
-    HolesSet { formation: FormationId, holes: Vec<usize> },
-    Anchored { formation: FormationId, anchor: Tile, facing: Facing },
-    AreaChosen { formation: FormationId, area: Area },
-    Disbanded { formation: FormationId },
+    FormationChanged {
+        formation: FormationId,
+        old_kind: Id,
+        old_form: Id,
+    },
+    Joined {
+        unit: UnitId,
+        formation: FormationId,
+    },
+    Left {
+        unit: UnitId,
+        formation: FormationId,
+    },
+    SeatsSwapped {
+        formation: FormationId,
+        slots: [usize; 2],
+    },
+    HolesSet {
+        formation: FormationId,
+        holes: Vec<usize>,
+    },
+    Anchored {
+        formation: FormationId,
+        anchor: Tile,
+        facing: Facing,
+    },
+    AreaChosen {
+        formation: FormationId,
+        area: Area,
+    },
+    Disbanded {
+        formation: FormationId,
+    },
 
-    DiceDrawn { stream: Stream, dice: Dice },
-    Stored { table: TableId, key: Key, value: Option<Stored> },
+    DiceDrawn {
+        stream: Stream,
+        dice: Dice,
+    },
+    Stored {
+        table: TableId,
+        key: Key,
+        value: Option<Stored>,
+    },
     TableMade,
-    Marked { tile: Tile, mark: Option<Mark> },
+    Marked {
+        tile: Tile,
+        mark: Option<Mark>,
+    },
     Logged(String),
 
     MapChanged(Rc<Map>),
     SidesChanged(Vec<Side>),
     SettingsChanged(Settings),
     /// An edit has given a finished battle something to fight over.
-    BattleReopened { contested: bool },
+    BattleReopened {
+        contested: bool,
+    },
 }
 
 words! {

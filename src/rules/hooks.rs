@@ -27,6 +27,15 @@ pub struct Hook {
 
 pub type Hooks = Vec<Hook>;
 
+/// Where a ruleset has hooks of one kind, so that nobody pays for looking where there are none.
+#[derive(Clone, Copy, Default)]
+pub struct Hooked {
+    pub everyone: bool,
+    pub units: bool,
+    pub formations: bool,
+    pub statuses: bool,
+}
+
 #[derive(Clone, Copy, Debug)]
 pub enum HookContext {
     Blow { attacker: UnitId, target: UnitId, arc: Arc },
@@ -81,7 +90,16 @@ impl Battle {
 
     #[inline]
     pub(super) fn has_hook(&self, kind: HookKind, bearer: Option<UnitId>) -> bool {
-        self.rules().hooked[kind as usize] && self.hooks_on(kind, bearer).next().is_some()
+        let (rules, Hooked { everyone, units, formations, statuses }) =
+            (self.rules(), self.rules().hooked[kind as usize]);
+        let among = |hooks: &Hooks| hooks.iter().any(|hook| hook.kind == kind);
+        let bears = |unit: &Unit| {
+            (statuses && unit.statuses.iter().any(|status| among(&rules.statuses[status.id].hooks)))
+                || (formations
+                    && unit.seat.is_some_and(|seat| among(&rules.formations[self[seat.formation].kind].hooks)))
+                || (units && among(&rules.units[unit.kind].hooks))
+        };
+        everyone || ((units || formations || statuses) && bearer.is_some_and(|bearer| bears(&self[bearer])))
     }
 
     /// Passes a value through everyone's hooks and the bearer's own, in load order.
@@ -93,12 +111,24 @@ impl Battle {
         context: HookContext,
         value: T,
     ) -> Result<T, Fault> {
-        if !self.has_hook(kind, bearer) {
-            return Ok(value);
+        if self.has_hook(kind, bearer) {
+            self.run_hooks(kind, bearer, context, value.wrap()).map(T::unwrap)
+        } else {
+            Ok(value)
         }
+    }
+
+    #[cold]
+    fn run_hooks(
+        &self,
+        kind: HookKind,
+        bearer: Option<UnitId>,
+        context: HookContext,
+        value: HookValue,
+    ) -> Result<HookValue, Fault> {
         let mut hooks: Vec<Hook> = self.hooks_on(kind, bearer).copied().collect();
         hooks.sort_by_key(|hook| hook.order);
         let chain = |value, hook| self.rules().scripts.hook(hook, self, context, value);
-        hooks.into_iter().try_fold(value.wrap(), chain).map(T::unwrap)
+        hooks.into_iter().try_fold(value, chain)
     }
 }

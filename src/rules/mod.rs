@@ -21,6 +21,7 @@ mod execute;
 mod fault;
 pub mod formation;
 mod hooks;
+mod id;
 mod journal;
 pub mod limits;
 mod movement;
@@ -39,15 +40,16 @@ mod words;
 
 pub use battle::Battle;
 pub use callbacks::{Callback, Scripts};
-pub use catalog::{About, BASE_MOD, Catalog, Defined, Id, Kind, Names, Ruleset, nearest_word, split};
-pub use combat::{Arc, Preview};
+pub use catalog::{About, BASE_MOD, Defined, Kind, Names, Ruleset, nearest_word, split};
+pub use combat::{Arc, Preview, Striker};
 pub use command::{Area, Assault, Command, Journey, Move, Order, Target};
 pub use content::*;
 pub use dice::{Dice, Stream};
 pub use engagement::Engagement;
 pub use event::{Event, EventKind};
-pub use fault::{Fault, Origin, Problem};
-pub use hooks::{Hook, HookContext, HookKind, HookValue, Hooks};
+pub use fault::{Fault, Origin};
+pub use hooks::{Hook, HookContext, HookKind, HookValue, Hooked, Hooks};
+pub use id::Id;
 pub use journal::{Checkpoint, Undone};
 pub use movement::Reach;
 pub use occupancy::Sides;
@@ -56,5 +58,8 @@ pub use setup::{FormationSetup, Setup, SetupError, SideSetup, UnitSetup};
 pub use state::*;
 pub use stats::{Modifier, ModifierKind, Stat, StatSource};
 pub use storage::{Key, Storage, Stored, TableId};
-pub use words::{Word, figure};
 pub(crate) use words::words;
+pub use words::{Word, figure};
+
+#[cfg(test)]
+mod tests;

@@ -63,8 +63,10 @@ impl Battle {
                 && self.hooked(HookKind::StoppedBy, Some(unit), context, true)?
             {
                 for direction in Facing::ALL {
-                    if self.engages_toward(enemy.unit, direction)? != Engagement::None {
-                        patch.stop_at(enemy.at.step(direction));
+                    let tile = enemy.at.step(direction);
+                    let could_lead_on = tile.distance(start) < steps && self.enemy_at(side, tile).is_none();
+                    if could_lead_on && self.engages_toward(enemy.unit, direction)? != Engagement::None {
+                        patch.stop_at(tile);
                     }
                 }
             }
@@ -171,7 +173,10 @@ impl Battle {
         let bounds = self.ground().bounds();
         let centre = bounds.clamp(near);
         (0..bounds.width().max(bounds.height())).find_map(|radius| {
-            centre.ring(radius, first).filter(|&tile| bounds.contains(tile) && suits(tile)).min_by_key(|&t| t.spread(near))
+            centre
+                .ring(radius, first)
+                .filter(|&tile| bounds.contains(tile) && suits(tile))
+                .min_by_key(|&t| t.spread(near))
         })
     }
 

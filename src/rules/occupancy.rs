@@ -105,8 +105,15 @@ impl Occupancy {
     }
 
     pub(super) fn replace(&mut self, old: Option<Occupant>, new: Option<Occupant>) {
-        if old == new {
-            return;
+        // Most steps are from a tile held alone to a free one in the same block.
+        if let (Some(old), Some(new), true) = (old, new, self.passing.is_empty())
+            && self.block_index(old.at) == self.block_index(new.at)
+            && (old.at == new.at || self.at(new.at).is_none())
+        {
+            let (from, to, block) = (self.tile_index(old.at), self.tile_index(new.at), self.block_index(new.at));
+            self.tiles.swap(from, to);
+            let listed = self.blocks[block].occupants.iter_mut().find(|other| other.unit == old.unit);
+            return listed.into_iter().for_each(|occupant| occupant.at = new.at);
         }
         if let Some(old) = old {
             self.lift(old);
@@ -160,15 +167,24 @@ impl Occupancy {
     #[inline]
     pub fn within(&self, area: Rect, sides: Sides) -> impl Iterator<Item = Occupant> {
         let area = area.within(self.bounds);
-        let shrunk = |tile: Tile| Tile::new(tile.x >> BLOCK_SHIFT, tile.y >> BLOCK_SHIFT);
-        let blocks = Rect { min: shrunk(area.min), max: shrunk(area.max) };
-        blocks
-            .tiles()
-            .map(|block| &self.blocks[(block.y * self.blocks_across + block.x) as usize])
-            .filter(move |block| block.sides & sides.0 != 0)
-            .flat_map(|block| &block.occupants)
-            .filter(move |occupant| sides.has(occupant.side) && area.contains(occupant.at))
-            .copied()
+        let (first, last) = (area.min.x >> BLOCK_SHIFT, area.max.x >> BLOCK_SHIFT);
+        let last_row = if area.width() > 0 && area.height() > 0 { area.max.y >> BLOCK_SHIFT } else { -1 };
+        let (mut x, mut y, mut rest) = (first, area.min.y >> BLOCK_SHIFT, [].iter());
+        // A plain loop: this is the hottest search in the engine, and nested adaptors cost it dearly.
+        std::iter::from_fn(move || {
+            loop {
+                if let Some(found) =
+                    rest.find(|occupant: &&Occupant| sides.has(occupant.side) && area.contains(occupant.at))
+                {
+                    return Some(*found);
+                } else if y > last_row {
+                    return None;
+                }
+                let block = &self.blocks[(y * self.blocks_across + x) as usize];
+                rest = if block.sides & sides.0 == 0 { [].iter() } else { block.occupants.iter() };
+                (x, y) = if x < last { (x + 1, y) } else { (first, y + 1) };
+            }
+        })
     }
 
     /// The extent of each block that holds units of some sides, in no order.

@@ -37,8 +37,12 @@ impl Battle {
     }
 
     pub(super) fn check_assault(&self, assault: Assault) -> Result<Assault, Refusal> {
-        let centre = assault.area.centre;
-        require(self.ground().bounds().contains(centre), Refusal::OffMap(centre)).map(|()| assault)
+        let Area { centre, radius } = assault.area;
+        require(self.ground().bounds().contains(centre), Refusal::OffMap(centre))?;
+        // No distance past the size of a map means anything more.
+        let bounded = |distance: u32| distance.min(limits::MAP_SIDE as u32);
+        let (advance, step_out) = (assault.advance.map(bounded), bounded(assault.step_out));
+        Ok(Assault { area: Area { centre, radius: bounded(radius) }, advance, step_out, ..assault })
     }
 
     /// Sets a standing Move or Attack, or ends one. It is free, and moves nobody.
@@ -83,7 +87,8 @@ impl Battle {
     pub fn guide(&self, unit: UnitId, goal: Tile, steps: u32, in_the_way: impl Fn(UnitId) -> bool) -> Option<Guide> {
         let (start, ground) = (self[unit].at, self.ground());
         let nearby = Rect::around(start, steps + 1);
-        let obstructs = |tile: Tile| tile != goal && self.unit_at(tile).is_some_and(|other| other != unit && in_the_way(other));
+        let obstructs =
+            |tile: Tile| tile != goal && self.unit_at(tile).is_some_and(|other| other != unit && in_the_way(other));
         if ground.is_open(nearby.including(goal)) && !start.line_to(goal).take(4 * steps as usize + 4).any(obstructs) {
             return Some(Guide::straight(goal));
         }
@@ -121,7 +126,8 @@ impl Battle {
         };
         let Some(guide) = self.guide(unit, goal, steps, stays) else { return Ok(None) };
         let reach = self.reach(unit)?;
-        let best = reach.ends(self).min_by_key(|&tile| (guide.rank(tile), tile != start, (goal - start).cross(tile - start)));
+        let best =
+            reach.ends(self).min_by_key(|&tile| (guide.rank(tile), tile != start, (goal - start).cross(tile - start)));
         Ok(reach.path_to(best.unwrap_or(start)))
     }
 
@@ -151,7 +157,12 @@ impl Battle {
     }
 
     /// Where each unit of a group would stand at the end of a Move, in rows `width` wide, and facing which way.
-    pub fn group_places(&self, units: &[UnitId], order: &Move, width: Option<u32>) -> Result<(Vec<Tile>, Facing), Refusal> {
+    pub fn group_places(
+        &self,
+        units: &[UnitId],
+        order: &Move,
+        width: Option<u32>,
+    ) -> Result<(Vec<Tile>, Facing), Refusal> {
         let start = Tile::centre_of(units.iter().map(|&unit| self[unit].at)).ok_or(Refusal::NotAllowed("no units"))?;
         let goal = order.to.or(order.via.last().copied()).unwrap_or(start);
         if order.to.is_some() || !order.via.is_empty() {

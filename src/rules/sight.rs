@@ -55,7 +55,8 @@ impl Battle {
         }
         let tile = self[unit].at;
         let last = self.sight.spotters.borrow().get(unit.index()).copied().flatten();
-        let on_watch = |&other: &UnitId| self.knows(Actor::Unit(other)) && self[other].alive() && self[other].side == side;
+        let on_watch =
+            |&other: &UnitId| self.knows(Actor::Unit(other)) && self[other].alive() && self[other].side == side;
         if last.filter(on_watch).is_some_and(|watcher| self.spots(watcher, tile)) {
             return true;
         }
@@ -97,8 +98,11 @@ impl Battle {
                 return Some(enemy);
             }
         }
-        let mut blocks: Vec<(u32, Rect)> =
-            self.occupancy().blocks_of(Sides::against(side)).map(|block| (from.distance(block.clamp(from)), block)).collect();
+        let mut blocks: Vec<(u32, Rect)> = self
+            .occupancy()
+            .blocks_of(Sides::against(side))
+            .map(|block| (from.distance(block.clamp(from)), block))
+            .collect();
         blocks.sort_unstable_by_key(|&(distance, _)| distance);
         for (distance, block) in blocks {
             if best.is_some_and(|(nearest, ..)| nearest < distance) {

@@ -50,7 +50,31 @@ impl Stat {
     /// Its place in `BUILT_IN`.
     #[inline]
     pub fn position(self) -> Option<usize> {
-        Self::BUILT_IN.iter().position(|&(stat, ..)| stat == self)
+        Some(match self {
+            Self::Hitpoints => 0,
+            Self::Regen => 1,
+            Self::Speed => 2,
+            Self::Sight => 3,
+            Self::Initiative => 4,
+            Self::ArmourWeight => 5,
+            Self::Accuracy => 6,
+            Self::AttackRate => 7,
+            Self::Range => 8,
+            Self::Splash => 9,
+            Self::MeleeDamage => 10,
+            Self::PierceDamage => 11,
+            Self::CrushDamage => 12,
+            Self::MeleeArmour => 13,
+            Self::PierceArmour => 14,
+            Self::CrushArmour => 15,
+            Self::Custom(_) => return None,
+        })
+    }
+
+    /// One bit for each built-in stat, and one for all the others.
+    #[inline]
+    pub fn bit(self) -> u32 {
+        1 << self.position().unwrap_or(Self::BUILT_IN.len())
     }
 
     pub fn name(self) -> &'static str {
@@ -152,10 +176,12 @@ pub(super) fn whole_on_turn(rate: f64, turn: u32) -> u32 {
 }
 
 impl Battle {
+    #[inline]
     pub fn kind_of(&self, unit: UnitId) -> &UnitType {
         &self.rules().units[self[unit].kind]
     }
 
+    #[inline]
     pub fn base_stat(&self, unit: UnitId, stat: Stat) -> f64 {
         let kind = self.kind_of(unit);
         match stat {
@@ -169,7 +195,17 @@ impl Battle {
 
     #[inline]
     pub fn stat(&self, unit: UnitId, stat: Stat) -> f64 {
-        self.stat_standing(unit, stat, self.standing(unit))
+        let is_unmodified =
+            self[unit].statuses.is_empty() && self[unit].seat.is_none_or(|seat| self.leaves_alone(seat, stat));
+        if is_unmodified { self.base_stat(unit, stat) } else { self.stat_standing(unit, stat, self.standing(unit)) }
+    }
+
+    /// Most stats of most members are untouched, which is quicker to see than where the member stands.
+    #[inline]
+    fn leaves_alone(&self, seat: Seat, stat: Stat) -> bool {
+        let formation = &self[seat.formation];
+        self.rules().formations[formation.form].modified & stat.bit() == 0
+            && formation.slots[seat.slot].bonus.is_empty()
     }
 
     #[inline]
@@ -185,13 +221,15 @@ impl Battle {
 
     /// Damage or armour of all three types, in one pass over the modifiers.
     pub(super) fn stat_family(&self, unit: UnitId, family: [Stat; 3]) -> [f64; 3] {
-        let mut sums: [Sum; 3] = Default::default();
+        let (mut sums, first): ([Sum; 3], _) = (Default::default(), family[0].position().unwrap_or(0));
         self.each_modifier(unit, self.standing(unit), |_, modifier| {
-            if let Some(position) = family.iter().position(|&stat| stat == modifier.stat) {
-                sums[position].add(modifier.kind, modifier.value);
+            if let Some(sum) = modifier.stat.position().and_then(|position| sums.get_mut(position.wrapping_sub(first)))
+            {
+                sum.add(modifier.kind, modifier.value);
             }
         });
-        [0, 1, 2].map(|position| sums[position].applied_to(self.base_stat(unit, family[position])))
+        let bases = &self.kind_of(unit).stats[first..first + 3];
+        [sums[0].applied_to(bases[0]), sums[1].applied_to(bases[1]), sums[2].applied_to(bases[2])]
     }
 
     /// Why a stat differs from its base.
@@ -227,7 +265,7 @@ impl Battle {
         self.standing(unit).is_some_and(|standing| standing.held.is_some())
     }
 
-    #[inline]
+    #[inline(always)]
     fn each_modifier(&self, unit: UnitId, standing: Option<Standing>, mut visit: impl FnMut(StatSource, &Modifier)) {
         let mut all = |source, modifiers: &[Modifier]| modifiers.iter().for_each(|modifier| visit(source, modifier));
         if let Some(Standing { form, held }) = standing {

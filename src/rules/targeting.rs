@@ -20,9 +20,22 @@ impl Battle {
     pub fn targets(&self, unit: UnitId) -> Result<Vec<UnitId>, Fault> {
         let Unit { at, facing, side, .. } = self[unit];
         let mut targets = Vec::new();
-        if self[unit].alive() && self.kind_of(unit).weapon.is_some() {
-            for enemy in self.occupancy().within(Rect::around(at, self.range_of(unit).max(1)), Sides::against(side)) {
-                targets.extend(Failure::sift(self.check_reach(unit, at, facing, enemy.unit))?.map(|()| enemy.unit));
+        let Some(weapon) = self.kind_of(unit).weapon.filter(|_| self[unit].alive()) else { return Ok(targets) };
+        let range = self.range_of(unit).max(1);
+        let mut consider = |enemy| {
+            targets.extend(Failure::sift(self.check_reach(unit, at, facing, enemy))?.map(|()| enemy));
+            Ok::<(), Fault>(())
+        };
+        match weapon {
+            Weapon::Missile => self
+                .occupancy()
+                .within(Rect::around(at, range), Sides::against(side))
+                .try_for_each(|enemy| consider(enemy.unit))?,
+            Weapon::Melee => {
+                for direction in Facing::ALL {
+                    let met = self.enemy_along(side, at, direction, if direction == facing { range } else { 1 });
+                    met.map_or(Ok(()), |(enemy, _)| consider(enemy))?;
+                }
             }
         }
         targets.sort_unstable();
@@ -54,7 +67,10 @@ impl Battle {
             }
         }
         if targets.len() > 1 {
-            let hurts = targets.iter().map(|&target| Ok(self.preview(unit, target)?.expected()));
+            let (striker, from) = (self.striker(unit), self[unit].at);
+            let hampered = striker.is_hampered(from)?;
+            let arc = |target: UnitId| Arc::of(self[target].at, self[target].facing, from);
+            let hurts = targets.iter().map(|&target| Ok(striker.work_out(target, arc(target), hampered)?.expected()));
             let hurts = hurts.collect::<Result<Vec<f64>, Fault>>()?;
             let most = hurts.iter().copied().fold(0.0, f64::max);
             let mut hurts = hurts.into_iter();
@@ -75,38 +91,48 @@ impl Battle {
             Some((distance == 1 || self.ground().clear_line(from, tile)).then_some((enemy, distance)))
         })?
     }
+}
 
+impl Striker<'_> {
     /// The facing from which a melee unit on a tile hurts most, leaves fewest enemies beside and behind it, and
     /// pins one fully; of equals, the nearest to `preferred`. `worth` weighs an attack, and none rules it out.
     pub fn posture(
         &self,
-        unit: UnitId,
         at: Tile,
         preferred: Facing,
         worth: impl Fn(UnitId, &Preview) -> Option<f64>,
     ) -> Result<Posture, Fault> {
-        let (side, range) = (self[unit].side, self.range_of(unit));
+        let (battle, side, range) = (self.battle, self.battle[self.unit].side, self.battle.range_of(self.unit));
         let mut adjacent = [false; 8];
         let mut prospects: [Option<(f64, UnitId, Preview)>; 8] = [None; 8];
         let mut met_any = false;
         for direction in Facing::ALL {
-            if let Some((enemy, distance)) = self.enemy_along(side, at, direction, range) {
-                let preview = self.preview_from(unit, at, enemy)?;
+            if let Some((enemy, distance)) = battle.enemy_along(side, at, direction, range) {
+                let preview = self.preview(at, false, enemy)?;
                 (adjacent[direction as usize], met_any) = (distance == 1, true);
                 prospects[direction as usize] = worth(enemy, &preview).map(|worth| (worth, enemy, preview));
             }
         }
         let mut best = (Posture { facing: preferred, target: None, exposed_to: 0 }, f64::NEG_INFINITY, 0);
-        for facing in preferred.fan().filter(|_| met_any) {
-            let reached = facing.fan().take(3).filter(|&way| way == facing || adjacent[way as usize]);
-            let choice = reached.filter_map(|way| prospects[way as usize]).reduce(|a, b| if b.0 > a.0 { b } else { a });
-            let behind = facing.fan().skip(3).filter(|&way| adjacent[way as usize]);
-            let (exposed_to, danger) = behind.fold((0, 0), |(count, sum), way| (count + 1, sum + facing.angle_to(way)));
-            let footing = i64::from(adjacent[facing as usize]) - 2 * i64::from(danger);
-            let value = choice.map_or(-1.0, |choice| choice.0);
-            if value > best.1 + SAME_HURT || (value > best.1 - SAME_HURT && footing > best.2) {
+        for facing in preferred.fan().take(if met_any { 8 } else { 0 }) {
+            let mut choice = &prospects[facing as usize];
+            for way in [facing.turned(-1) as usize, facing.turned(1) as usize] {
+                if adjacent[way]
+                    && prospects[way].as_ref().is_some_and(|other| choice.as_ref().is_none_or(|best| other.0 > best.0))
+                {
+                    choice = &prospects[way];
+                }
+            }
+            let value = choice.as_ref().map_or(-1.0, |choice| choice.0);
+            if value <= best.1 - SAME_HURT {
+                continue;
+            }
+            let at_angle = |eighths: i32| u32::from(adjacent[facing.turned(eighths) as usize]);
+            let (flanks, quarters, rear) = (at_angle(2) + at_angle(-2), at_angle(3) + at_angle(-3), at_angle(4));
+            let footing = i64::from(at_angle(0)) - 2 * i64::from(2 * flanks + 3 * quarters + 4 * rear);
+            if value > best.1 + SAME_HURT || footing > best.2 {
                 let target = choice.map(|(_, enemy, preview)| (enemy, preview));
-                best = (Posture { facing, target, exposed_to }, value, footing);
+                best = (Posture { facing, target, exposed_to: flanks + quarters + rear }, value, footing);
             }
         }
         Ok(best.0)

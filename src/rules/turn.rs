@@ -9,7 +9,8 @@ impl State {
         match entry.actor {
             Actor::Unit(id) => {
                 let unit = &self.units[id.index()];
-                let done = if entry.phase == Phase::Move { unit.turn.moved || unit.seat.is_some() } else { unit.turn.acted };
+                let done =
+                    if entry.phase == Phase::Move { unit.turn.moved || unit.seat.is_some() } else { unit.turn.acted };
                 unit.alive() && !done
             }
             Actor::Formation(id) => {
@@ -53,7 +54,9 @@ impl Battle {
 
     pub(super) fn roll_initiative(&mut self, units: &[UnitId]) -> Result<(), Fault> {
         let thrown: Vec<(u64, u32)> = match self.state().settings.dice {
-            true => self.draw(Stream::Rules, |dice| units.iter().map(|_| (dice.roll(10), dice.bits() as u32)).collect()),
+            true => {
+                self.draw(Stream::Rules, |dice| units.iter().map(|_| (dice.roll(10), dice.bits() as u32)).collect())
+            }
             false => vec![(0, 0); units.len()],
         };
         for (&unit, (die, draw)) in units.iter().zip(thrown) {
@@ -173,6 +176,10 @@ impl Battle {
         let stays_active = stays_active.filter(|&entry| self.state().is_due(entry));
         let entry_of = |actor| Entry { actor, phase: Phase::Move };
         displaced.retain(|&actor| self.state().is_due(entry_of(actor)) && stays_active != Some(entry_of(actor)));
+        // An order that a hook has set is not by roll, so those who have a place in it keep that place.
+        if self.has_hook(HookKind::TurnOrder, None) {
+            displaced.retain(|&actor| !self.state().queue.contains(&entry_of(actor)));
+        }
         if displaced.is_empty() || self.state().queue.iter().rev().all(|entry| entry.phase == Phase::Attack) {
             return;
         }
@@ -186,7 +193,8 @@ impl Battle {
             let Some(unit) = self.commander_of(actor) else { continue };
             let comes_later = |&other: &Entry| {
                 let quicker = || self.commander_of(other.actor).is_some_and(|other| self.by_roll(other, unit).is_gt());
-                stays_active != Some(other) && (other.phase == Phase::Attack || (self.state().is_due(other) && quicker()))
+                stays_active != Some(other)
+                    && (other.phase == Phase::Attack || (self.state().is_due(other) && quicker()))
             };
             let position = self.state().queue.iter().rposition(comes_later).map_or(0, |position| position + 1);
             self.emit(Event::Queued { position, entry: entry_of(actor) });

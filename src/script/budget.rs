@@ -34,7 +34,13 @@ pub struct Budget {
 impl Budget {
     pub fn new() -> Self {
         let Allowance { work, time } = Allowance::CALLBACK;
-        Self { left: work.into(), next_clock: work.into(), time: time.into(), deadline: None.into(), out_of_time: false.into() }
+        Self {
+            left: work.into(),
+            next_clock: work.into(),
+            time: time.into(),
+            deadline: None.into(),
+            out_of_time: false.into(),
+        }
     }
 
     /// Starts afresh, and gives what was left for `grant` to put back.
@@ -66,6 +72,7 @@ impl Budget {
                 return Ok(());
             }
         };
-        Err(Fault::new(format!("stopped at the limit of {limit}")).hint("look for an endless loop or a runaway pattern"))
+        Err(Fault::new(format!("stopped at the limit of {limit}"))
+            .hint("look for an endless loop or a runaway pattern"))
     }
 }

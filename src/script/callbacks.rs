@@ -17,10 +17,16 @@ use std::rc::Rc;
 /// Slots kept from earlier calls of layouts, which are functions of their roster alone.
 const MOST_CACHED_SLOTS: usize = 100_000;
 
+#[derive(Default)]
+struct Layouts {
+    known: FxHashMap<(Callback, Roster), Rc<[Slot]>>,
+    slots: usize,
+}
+
 pub struct LuaScripts {
     lua: Lua,
     host: Rc<Host>,
-    layouts: RefCell<(FxHashMap<(Callback, Roster), Rc<[Slot]>>, usize)>,
+    layouts: RefCell<Layouts>,
     /// The console's globals, and how it shows a value.
     console: OnceCell<(Table, Function)>,
 }
@@ -53,19 +59,31 @@ impl LuaScripts {
         (unit, target): (UnitId, Target),
         read: impl FnOnce(Value) -> Result<T, Fault>,
     ) -> Result<T, Fault> {
-        self.host.call(callback, lent, place, |skill| read(skill.call((bridge.battle(), bridge.out(unit)?, bridge.out(target)?))?))
+        self.host.call(callback, lent, place, |skill| {
+            read(skill.call((bridge.battle(), bridge.out(unit)?, bridge.out(target)?))?)
+        })
     }
 
     fn lay_out(&self, layout: &Function, roster: Roster, origin: Origin) -> Result<Rc<[Slot]>, Fault> {
         let counts = Category::words().zip(roster.0).chain([("count", roster.count())]);
         let returned: Value = layout.call(self.lua.create_table_from(counts)?)?;
         match returned.as_table().map(Table::raw_len) {
-            None => return Err(Fault::new(format!("a layout must return a list of slots, and this one returned {}", describe(&returned)))),
-            Some(count) if count > limits::SLOTS => return Err(Fault::new(format!("{count} slots are past the limit of 4,096 in a formation"))),
+            None => {
+                return Err(Fault::new(format!(
+                    "a layout must return a list of slots, and this one returned {}",
+                    describe(&returned)
+                )));
+            }
+            Some(count) if count > limits::SLOTS => {
+                return Err(Fault::new(format!("{count} slots are past the limit of 4,096 in a formation")));
+            }
             Some(_) => {}
         }
         let (rules, list) = (self.host.loaded_rules()?, Datum::of(&self.host, &returned, origin, None)?);
-        let read = |(index, slot)| Fields::read(slot, |fields| fields.slot(&rules.names)).map_err(|fault| fault.within(format!("slot {} of the layout", index + 1)));
+        let read = |(index, slot)| {
+            Fields::read(slot, |fields| fields.slot(&rules.names))
+                .map_err(|fault| fault.within(format!("slot {} of the layout", index + 1)))
+        };
         let slots = list.items()?.enumerate().map(read).collect::<Result<Rc<[Slot]>, Fault>>()?;
         check_slots(&slots).map(|()| slots)
     }
@@ -84,16 +102,18 @@ fn is_true(value: &Value) -> bool {
 
 impl Scripts for LuaScripts {
     fn layout(&self, callback: Callback, roster: Roster) -> Result<Rc<[Slot]>, Fault> {
-        if let Some(slots) = self.layouts.borrow().0.get(&(callback, roster)) {
+        if let Some(slots) = self.layouts.borrow().known.get(&(callback, roster)) {
             return Ok(Rc::clone(slots));
         }
-        let slots = self.host.call(callback, Lent::Nothing, "a layout", |layout| self.lay_out(layout, roster, self.origin(callback)))?;
+        let slots = self
+            .host
+            .call(callback, Lent::Nothing, "a layout", |layout| self.lay_out(layout, roster, self.origin(callback)))?;
         let cache = &mut *self.layouts.borrow_mut();
-        if cache.1 > MOST_CACHED_SLOTS {
+        if cache.slots > MOST_CACHED_SLOTS {
             *cache = Default::default();
         }
-        cache.1 += slots.len() + 1;
-        cache.0.insert((callback, roster), Rc::clone(&slots));
+        cache.slots += slots.len() + 1;
+        cache.known.insert((callback, roster), Rc::clone(&slots));
         Ok(slots)
     }
 
@@ -141,7 +161,9 @@ impl Scripts for LuaScripts {
         self.host.call(hook.callback, Lent::Shared(battle), "a hook", |function| {
             match function.call((bridge.battle(), bridge.out(context)?, bridge.hook_value(battle, &value)?))? {
                 Value::Nil => Ok(value),
-                answer => bridge.hook_answer(battle, &value, &answer).map_err(|fault| fault.within(format!("what the hook `{}` returned", hook.kind))),
+                answer => bridge
+                    .hook_answer(battle, &value, &answer)
+                    .map_err(|fault| fault.within(format!("what the hook `{}` returned", hook.kind))),
             }
         })
     }
@@ -150,17 +172,19 @@ impl Scripts for LuaScripts {
         let (globals, show) = match self.console.get() {
             Some(console) => console,
             None => {
-                let made = (sandbox::environment(&self.lua, &self.host)?, sandbox::assertions(&self.lua, &self.host)?.1);
+                let made =
+                    (sandbox::environment(&self.lua, &self.host)?, sandbox::assertions(&self.lua, &self.host)?.1);
                 // Each line is a chunk of its own, which must see what earlier lines assigned.
                 made.0.set_safeenv(false);
                 self.console.get_or_init(|| made)
             }
         };
-        let bytecode = sandbox::compile(&format!("return {code}")).or_else(|_| sandbox::compile(code)).map_err(|message| {
-            let mut fault = syntax_fault(&message, Origin::default(), code);
-            fault.origin = None;
-            fault
-        })?;
+        let bytecode =
+            sandbox::compile(&format!("return {code}")).or_else(|_| sandbox::compile(code)).map_err(|message| {
+                let mut fault = syntax_fault(&message, Origin::default(), code);
+                fault.origin = None;
+                fault
+            })?;
         globals.raw_set("battle", self.bridge(battle).battle())?;
         let line = sandbox::instantiate(&self.lua, &bytecode, "=console", globals)?;
         self.host.lend(Lent::Exclusive(battle, Power::Drive), "the console", || {

@@ -9,6 +9,7 @@ use std::ffi::c_void;
 use std::rc::Rc;
 
 const DEEPEST: usize = 16;
+const MOST_ENTRIES: usize = 60_000;
 const MOST_PARTS: usize = 1_000_000;
 const MOST_BYTES: usize = 32 << 20;
 
@@ -44,6 +45,9 @@ impl std::fmt::Display for Label {
 
 impl Label {
     pub fn name(name: &str) -> Self {
+        if !name.contains("armor") {
+            return Self::Name(name.to_owned());
+        }
         let british = name.replace("armor", "armour");
         Self::Name(if Stat::built_in(&british).is_some() || british == "armour" { british } else { name.to_owned() })
     }
@@ -95,8 +99,15 @@ impl Copier<'_> {
         }
         self.inside.push(table.to_pointer());
         let mut entries = BTreeMap::new();
-        for pair in super::api::plain(self.host, table.clone())?.pairs::<Value, Value>() {
-            let (key, value) = pair?;
+        let mut pairs: Vec<(Value, Value)> = Vec::new();
+        super::api::plain(self.host, table.clone())?.for_each(|key, value| {
+            pairs.extend((pairs.len() <= MOST_ENTRIES).then_some((key, value)));
+            Ok(())
+        })?;
+        if pairs.len() > MOST_ENTRIES {
+            return Err(Fault::new(format!("a table is past the limit of {MOST_ENTRIES} entries")));
+        }
+        for (key, value) in pairs {
             let (label, origin) = match (&key, as_number(&key)) {
                 (Value::String(name), _) if name.as_bytes().len() <= 256 => {
                     let name = name.to_string_lossy();
@@ -119,13 +130,17 @@ impl Copier<'_> {
         let assigns = |line: &str| {
             line.match_indices(field).any(|(at, _)| {
                 let (before, after) = (line[..at].chars().next_back(), line[at + field.len()..].trim_start());
-                !before.is_some_and(|c| c.is_alphanumeric() || c == '_' || c == '.') && after.starts_with('=') && !after.starts_with("==")
+                !before.is_some_and(|c| c.is_alphanumeric() || c == '_' || c == '.')
+                    && after.starts_with('=')
+                    && !after.starts_with("==")
             })
         };
         let lines = source.text_from(first).lines().take(200).enumerate();
         let mut own = lines.take_while(|&(offset, line)| offset == 0 || !line.starts_with("acies."));
         match own.find(|(_, line)| line.len() < 2000 && assigns(line)) {
-            Some((offset, _)) if offset > 0 => Rc::new(Origin { line: Some(first + offset as u32), ..(**table).clone() }),
+            Some((offset, _)) if offset > 0 => {
+                Rc::new(Origin { line: Some(first + offset as u32), ..(**table).clone() })
+            }
             _ => Rc::clone(table),
         }
     }
@@ -162,7 +177,10 @@ impl Datum {
     /// An empty table counts as a list.
     fn is_list(&self) -> bool {
         self.entries().is_some_and(|entries| {
-            entries.iter().zip(1..).all(|((label, item), position)| *label == Label::Position(position) && item.entries().is_none())
+            entries
+                .iter()
+                .zip(1..)
+                .all(|((label, item), position)| *label == Label::Position(position) && item.entries().is_none())
         })
     }
 
@@ -170,7 +188,9 @@ impl Datum {
     pub fn merge(&mut self, patch: Self) {
         let both_maps = !self.is_list() && !patch.is_list();
         match (&mut self.shape, patch.shape) {
-            (Shape::Table(entries), Shape::Table(changes)) if both_maps || (changes.is_empty() && entries.keys().any(|label| matches!(label, Label::Name(_)))) => {
+            (Shape::Table(entries), Shape::Table(changes))
+                if both_maps || (changes.is_empty() && entries.keys().any(|label| matches!(label, Label::Name(_)))) =>
+            {
                 for (label, change) in changes {
                     match entries.get_mut(&label) {
                         Some(entry) => entry.merge(change),
@@ -188,15 +208,12 @@ impl Datum {
         if same(self, original) {
             self.origin = Rc::clone(&original.origin);
         }
-        match (&mut self.shape, original.entries()) {
-            (Shape::Table(entries), Some(before)) => {
-                self.origin = Rc::clone(&original.origin);
-                for (label, entry) in entries {
-                    let moved = before.values().find(|old| matches!(label, Label::Position(_)) && same(entry, old));
-                    moved.or(before.get(label)).into_iter().for_each(|old| entry.inherit_origins(old));
-                }
+        if let (Shape::Table(entries), Some(before)) = (&mut self.shape, original.entries()) {
+            self.origin = Rc::clone(&original.origin);
+            for (label, entry) in entries {
+                let moved = before.values().find(|old| matches!(label, Label::Position(_)) && same(entry, old));
+                moved.or(before.get(label)).into_iter().for_each(|old| entry.inherit_origins(old));
             }
-            _ => {}
         }
     }
 
@@ -207,7 +224,9 @@ impl Datum {
             Shape::Number(number) => number.to_string(),
             Shape::Text(text) => text.clone(),
             Shape::Function(_) => "a function".to_owned(),
-            Shape::Table(entries) => format!("{{{}}}", entries.values().map(Self::written).collect::<Vec<_>>().join(", ")),
+            Shape::Table(entries) => {
+                format!("{{{}}}", entries.values().map(Self::written).collect::<Vec<_>>().join(", "))
+            }
         }
     }
 

@@ -21,6 +21,12 @@ pub struct Reader<'a> {
 impl<'a> Reader<'a> {
     /// Adds the draft to the ruleset, and gives its faults.
     pub fn read_into(mut self, rules: &mut Ruleset) -> Vec<Fault> {
+        self.read(rules);
+        let context = format!("{} `{}`", self.draft.kind, self.draft.id);
+        self.fields.finish().into_iter().map(|fault| fault.within(&context)).collect()
+    }
+
+    pub fn read(&mut self, rules: &mut Ruleset) {
         let about = self.about();
         match self.draft.kind {
             Kind::Unit => rules.units.insert(self.unit(about)),
@@ -37,18 +43,23 @@ impl<'a> Reader<'a> {
                 rules.stances.insert(Stance { about, moves: self.callback("move"), attacks: self.callback("attack") });
             }
             Kind::SlotRule => {
-                rules.slot_rules.insert(SlotRule { about, accepts: self.callback("accepts"), prefers: self.callback("prefers") });
+                rules.slot_rules.insert(SlotRule {
+                    about,
+                    accepts: self.callback("accepts"),
+                    prefers: self.callback("prefers"),
+                });
             }
         }
-        let context = format!("{} `{}`", self.draft.kind, self.draft.id);
-        self.fields.finish().into_iter().map(|fault| fault.within(&context)).collect()
     }
 
     fn about(&mut self) -> About {
         let Draft { id, datum, .. } = self.draft;
-        let capitalised = |word: &str| word.chars().take(1).flat_map(char::to_uppercase).chain(word.chars().skip(1)).collect::<String>();
+        let capitalised = |word: &str| {
+            word.chars().take(1).flat_map(char::to_uppercase).chain(word.chars().skip(1)).collect::<String>()
+        };
         let from_id = || split(id).1.split('_').map(capitalised).collect::<Vec<_>>().join(" ");
-        let origins = datum.entries().into_iter().flatten().map(|(label, field)| (label.to_string(), (*field.origin).clone()));
+        let origins =
+            datum.entries().into_iter().flatten().map(|(label, field)| (label.to_string(), (*field.origin).clone()));
         let mut about = About {
             id: *id,
             name: self.fields.get("name", Datum::string).unwrap_or_else(from_id),
@@ -80,7 +91,11 @@ impl<'a> Reader<'a> {
             if !kind.has_bearer() {
                 return Err(Fault::new("this hook has no bearer").hint(format!("use `acies.hook(\"{name}\", …)`")));
             }
-            hooks.push(Hook { kind, order: self.draft.order, callback: self.host.keep(hook.function()?, &hook.origin) });
+            hooks.push(Hook {
+                kind,
+                order: self.draft.order,
+                callback: self.host.keep(hook.function()?, &hook.origin),
+            });
             Ok(())
         });
         hooks
@@ -109,7 +124,7 @@ impl<'a> Reader<'a> {
         unit.category = self.fields.require("category", |datum| datum.word("category")).unwrap_or(unit.category);
         unit.classes = self.fields.list("classes", Datum::tag);
         unit.traits = self.fields.list("traits", Datum::tag);
-        unit.attacks_on_the_move = unit.traits.iter().any(|word| word == ATTACKS_ON_THE_MOVE);
+        unit.attacks_on_the_move = unit.traits.iter().any(|word| *word == ATTACKS_ON_THE_MOVE);
         let formations = self.fields.get("formations", |datum| match &datum.shape {
             Shape::Text(word) if word == "any" => Ok(None),
             Shape::Text(_) => Err(datum.expected("a list of formations, or \"any\"")),
@@ -119,7 +134,9 @@ impl<'a> Reader<'a> {
         unit.default_formation = self.id("default_formation", Kind::Formation);
         unit.weapon = self.fields.get("weapon", |datum| datum.word("weapon"));
         unit.cost = self.fields.get("cost", |datum| datum.number(0.0)).unwrap_or(0.0);
-        self.fields.each("counters", |class, factor| factor.number(0.0).map(|factor| unit.counters.push((class.into(), factor))));
+        self.fields.each("counters", |class, factor| {
+            factor.number(0.0).map(|factor| unit.counters.push((class.into(), factor)))
+        });
         unit.skills = self.ids("skills", Kind::Skill);
         unit.stance = self.id("stance", Kind::Stance);
         (unit.sprite, unit.hooks) = (self.sprite(), self.hooks());
@@ -128,10 +145,12 @@ impl<'a> Reader<'a> {
     }
 
     fn base_stats(&mut self, unit: &mut UnitType) {
-        let positive = |datum: &Datum| datum.number(f64::MIN).and_then(|hitpoints| match hitpoints > 0.0 {
-            true => Ok(hitpoints),
-            false => Err(datum.expected("a number above 0")),
-        });
+        let positive = |datum: &Datum| {
+            datum.number(f64::MIN).and_then(|hitpoints| match hitpoints > 0.0 {
+                true => Ok(hitpoints),
+                false => Err(datum.expected("a number above 0")),
+            })
+        };
         unit.stats[0] = self.fields.require("hitpoints", positive).unwrap_or(1.0);
         let families = ["damage", "armour"].into_iter().filter_map(|name| Some((name, Stat::family(name)?.to_vec())));
         for (name, stats) in families.chain(Stat::BUILT_IN[1..].iter().map(|&(stat, name, _)| (name, vec![stat]))) {
@@ -153,6 +172,8 @@ impl<'a> Reader<'a> {
             word @ ("outward" | "forward") => Ok(word == "outward"),
             word => Err(Fault::unknown("value", word, ["outward", "forward"])),
         };
+        let bonus = self.fields.modifiers(names, &[ModifierKind::Bonus, ModifierKind::Amount]);
+        let penalty = self.fields.modifiers(names, &[ModifierKind::Penalty]);
         let formation = FormationType {
             about,
             min: self.fields.get("min", |datum| datum.whole(1..=limits::SLOTS as i64)).unwrap_or(1) as usize,
@@ -161,8 +182,9 @@ impl<'a> Reader<'a> {
             arrangement: self.arrangement(),
             faces_outward: self.fields.get("faces", outward).unwrap_or(false),
             slot_rules: self.ids("slot_rules", Kind::SlotRule),
-            bonus: self.fields.modifiers(names, &[ModifierKind::Bonus, ModifierKind::Amount]),
-            penalty: self.fields.modifiers(names, &[ModifierKind::Penalty]),
+            modified: bonus.iter().chain(&penalty).fold(0, |bits, modifier| bits | modifier.stat.bit()),
+            bonus,
+            penalty,
             bonus_for: self.fields.list("bonus_for", Datum::tag),
             penalty_for: self.fields.list("penalty_for", Datum::tag),
             support: self.fields.get("support", |datum| datum.number(0.0)).unwrap_or(0.1),
@@ -177,7 +199,10 @@ impl<'a> Reader<'a> {
         if let Arrangement::Drawn(slots) = &formation.arrangement
             && slots.len() < formation.min
         {
-            self.fields.report("min", Fault::new(format!("`min` is {}, and the shape has only {} slots", formation.min, slots.len())));
+            self.fields.report(
+                "min",
+                Fault::new(format!("`min` is {}, and the shape has only {} slots", formation.min, slots.len())),
+            );
         }
         formation
     }
@@ -185,30 +210,44 @@ impl<'a> Reader<'a> {
     fn arrangement(&mut self) -> Arrangement {
         let given: Vec<&str> = ["shape", "layout", "width"].into_iter().filter(|name| self.fields.has(name)).collect();
         if given.len() != 1 {
-            let message = if given.is_empty() { "it has no slots".to_owned() } else { format!("it has both `{}`", given.join("` and `")) };
-            self.fields.report(given.last().unwrap_or(&"shape"), Fault::new(message).hint("give one of `shape`, `layout` or `width`"));
+            let message = if given.is_empty() {
+                "it has no slots".to_owned()
+            } else {
+                format!("it has both `{}`", given.join("` and `"))
+            };
+            self.fields.report(
+                given.last().unwrap_or(&"shape"),
+                Fault::new(message).hint("give one of `shape`, `layout` or `width`"),
+            );
         }
         let mut drawn = self.fields.get("shape", |datum| parse_shape(datum.text()?));
         let has_shape = self.fields.has("shape");
         self.fields.get("slots", |datum| {
             let Some(slots) = &mut drawn else {
-                let fault = Fault::new("only a `shape` takes this").hint("a layout gives these fields on each slot itself");
+                let fault =
+                    Fault::new("only a `shape` takes this").hint("a layout gives these fields on each slot itself");
                 return if has_shape { Ok(()) } else { Err(fault) };
             };
             datum.table()?.iter().try_for_each(|(label, extras)| {
-                let (index, count) = (if let Label::Position(place) = label { place.wrapping_sub(1) as usize } else { usize::MAX }, slots.len());
+                let (index, count) = (
+                    if let Label::Position(place) = label { place.wrapping_sub(1) as usize } else { usize::MAX },
+                    slots.len(),
+                );
                 let missing = || Fault::new(format!("there is no slot {label}: the fill order runs from 1 to {count}"));
                 let slot = slots.get_mut(index).ok_or_else(missing)?;
                 Fields::read(extras, |fields| fields.slot_extras(self.names, slot))
             })
         });
         let width = self.fields.get("width", |datum| datum.whole(1..=limits::SLOTS as i64));
-        let (layout, width) = (self.callback("layout").map(Arrangement::Layout), width.map(|width| Arrangement::Width(width as u32)));
+        let (layout, width) =
+            (self.callback("layout").map(Arrangement::Layout), width.map(|width| Arrangement::Width(width as u32)));
         drawn.map(|slots| Arrangement::Drawn(slots.into())).or(layout).or(width).unwrap_or_default()
     }
 
     fn terrain(&mut self, about: About) -> Terrain {
-        let symbol = self.fields.require("symbol", |datum| datum.text()?.parse::<char>().map_err(|_| datum.expected("one character")));
+        let symbol = self
+            .fields
+            .require("symbol", |datum| datum.text()?.parse::<char>().map_err(|_| datum.expected("one character")));
         let cost = self.fields.get("cost", |datum| datum.whole(1..=255)).unwrap_or(1) as u8;
         let default = Terrain::default();
         Terrain {
@@ -224,7 +263,10 @@ impl<'a> Reader<'a> {
 
     fn stat(&mut self, about: About) -> CustomStat {
         let bare = split(about.id.as_str()).1;
-        if Stat::built_in(bare).is_some() || Stat::family(bare).is_some() || ["cost", "name", "description"].contains(&bare) {
+        if Stat::built_in(bare).is_some()
+            || Stat::family(bare).is_some()
+            || ["cost", "name", "description"].contains(&bare)
+        {
             self.fields.report(bare, Fault::new(format!("`{bare}` is already a built-in stat or field")));
         }
         CustomStat { about, default: self.fields.get("default", |datum| datum.number(0.0)).unwrap_or(0.0) }

@@ -24,16 +24,24 @@ fn span(line: &str, culprit: Option<&str>) -> Range<usize> {
 pub fn render(fault: &Fault, is_warning: bool, library: &Library, opened: Option<&Document>, styled: bool) -> String {
     let level = if is_warning { Level::WARNING } else { Level::ERROR };
     let mut group = Group::with_title(level.primary_title(fault.message.as_str()));
-    let places = fault.origin.iter().map(|origin| (origin, None)).chain(fault.related.iter().map(|(label, origin)| (origin, Some(label))));
+    let places = fault
+        .origin
+        .iter()
+        .map(|origin| (origin, None))
+        .chain(fault.related.iter().map(|(label, origin)| (origin, Some(label))));
     for (origin, label) in places {
         let is_opened = |document: &&Document| document.origin == Origin { line: None, ..origin.clone() };
         let document = library.document(origin).or(opened.filter(is_opened));
-        let quoted = document.zip(origin.line).and_then(|(document, line)| Some((document.text.lines().nth(line.checked_sub(1)? as usize)?, line)));
+        let quoted = document
+            .zip(origin.line)
+            .and_then(|(document, line)| Some((document.text.lines().nth(line.checked_sub(1)? as usize)?, line)));
         group = match quoted.filter(|(text, _)| text.len() <= LONGEST_LINE) {
             Some((text, line)) => {
                 let kind = if label.is_some() { AnnotationKind::Context } else { AnnotationKind::Primary };
                 let mark = kind.span(span(text, fault.culprit.as_deref())).label(label.map(String::as_str));
-                group.element(Snippet::source(text).line_start(line as usize).path(library.path_of(origin)).annotation(mark))
+                group.element(
+                    Snippet::source(text).line_start(line as usize).path(library.path_of(origin)).annotation(mark),
+                )
             }
             None => {
                 let place = annotate_snippets::Origin::path(library.path_of(origin));

@@ -15,7 +15,9 @@ pub fn origin_of_chunk(chunk: &str, line: Option<usize>) -> Option<Origin> {
 
 /// The line of a mod that is running now.
 pub fn caller(lua: &Lua) -> Option<Origin> {
-    let frame = |level| lua.inspect_stack(level, |frame| origin_of_chunk(frame.source().source.as_deref()?, frame.current_line()));
+    let frame = |level| {
+        lua.inspect_stack(level, |frame| origin_of_chunk(frame.source().source.as_deref()?, frame.current_line()))
+    };
     (0..64).map_while(frame).flatten().next()
 }
 
@@ -39,7 +41,7 @@ fn from_message(text: &str) -> Fault {
     let (message, traceback) = text.split_once("\nstack traceback:").unwrap_or((text, ""));
     let (origin, message) = split_place(message).unwrap_or((None, message));
     let mut fault = match message.split_once(": 0x") {
-        Some((kind, _)) if kind == "table" => Fault::new("an error was raised with a table in place of a message"),
+        Some(("table", _)) => Fault::new("an error was raised with a table in place of a message"),
         _ if message.ends_with("stack overflow") => Fault::new("stack overflow: a function calls itself without end"),
         _ => Fault::new(message.chars().take(2000).collect::<String>()),
     };
@@ -50,7 +52,9 @@ fn from_message(text: &str) -> Fault {
 impl From<mlua::Error> for Fault {
     fn from(error: mlua::Error) -> Self {
         match &error {
-            mlua::Error::CallbackError { cause, .. } | mlua::Error::WithContext { cause, .. } => (**cause).clone().into(),
+            mlua::Error::CallbackError { cause, .. } | mlua::Error::WithContext { cause, .. } => {
+                (**cause).clone().into()
+            }
             mlua::Error::RuntimeError(message) if message.starts_with("not enough memory") => out_of_memory(),
             mlua::Error::RuntimeError(message) | mlua::Error::SyntaxError { message, .. } => from_message(message),
             mlua::Error::MemoryError(_) => out_of_memory(),
@@ -60,7 +64,8 @@ impl From<mlua::Error> for Fault {
 }
 
 fn out_of_memory() -> Fault {
-    Fault::new("the mods are past the limit of 256 MB of Lua memory").hint("look for a table or string that grows without end")
+    Fault::new("the mods are past the limit of 256 MB of Lua memory")
+        .hint("look for a table or string that grows without end")
 }
 
 /// A compiler's message, which reads `12: problem`, with advice where the line is in a later Lua.
@@ -70,14 +75,20 @@ pub fn syntax_fault(message: &str, origin: Origin, text: &str) -> Fault {
     let source = line.and_then(|line| text.lines().nth(line.saturating_sub(1) as usize)).unwrap_or("");
     let code = source.split("--").next().unwrap_or("");
     let outside_strings: String = code.split(['"', '\'']).step_by(2).collect::<String>().replace("~=", "");
-    const LATER_LUA: [(&[&str], &str); 4] = [
+    const LATER_LUA: [(&[&str], &str); 5] = [
+        (&["//"], "mods are Lua 5.1: divide with `math.floor(a / b)`, and start a comment with `--`"),
         (&["goto ", "::"], "mods are Lua 5.1, which has no `goto` or labels: use `if`, `break` or `return` instead"),
         (&["<const>", "<close>"], "mods are Lua 5.1, which has no `<const>` or `<close>`: write a plain `local`"),
         (&["&&", "||", "!"], "in Lua, write `and`, `or`, `not` and `~=`"),
-        (&["&", "|", "<<", ">>", "~"], "mods are Lua 5.1, which has no bitwise operators: use `bit32.band`, `bit32.bor` and the like"),
+        (
+            &["&", "|", "<<", ">>", "~"],
+            "mods are Lua 5.1, which has no bitwise operators: use `bit32.band`, `bit32.bor` and the like",
+        ),
     ];
     let fault = Fault::new(format!("syntax error: {problem}")).at(Origin { line, ..origin });
-    let advice = LATER_LUA.iter().find_map(|&(marks, advice)| Some((marks.iter().find(|&&mark| outside_strings.contains(mark))?, advice)));
+    let advice = LATER_LUA
+        .iter()
+        .find_map(|&(marks, advice)| Some((marks.iter().find(|&&mark| outside_strings.contains(mark))?, advice)));
     match advice {
         Some((mark, advice)) => fault.about(mark.trim()).hint(advice),
         None => fault,

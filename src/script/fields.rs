@@ -93,7 +93,9 @@ impl Datum {
     pub fn items(&self) -> Result<impl Iterator<Item = &Self>, Fault> {
         let entries = self.entries().ok_or_else(|| self.expected("a list"))?;
         match entries.keys().zip(1..).find(|&(label, position)| *label != Label::Position(position)) {
-            Some((label, _)) => Err(self.locate(Fault::new(format!("expected a list with no gaps, found the key `{label}`")))),
+            Some((label, _)) => {
+                Err(self.locate(Fault::new(format!("expected a list with no gaps, found the key `{label}`"))))
+            }
             None => Ok(entries.values()),
         }
     }
@@ -116,7 +118,8 @@ impl Datum {
         let entries = self.table()?;
         let part = |position, name: &str| {
             let part = entries.get(&Label::Position(position)).or_else(|| entries.get(&Label::name(name)));
-            part.ok_or_else(|| self.expected("two numbers, as in {3, 4}"))?.whole(-i64::from(Tile::FARTHEST)..=i64::from(Tile::FARTHEST))
+            part.ok_or_else(|| self.expected("two numbers, as in {3, 4}"))?
+                .whole(-i64::from(Tile::FARTHEST)..=i64::from(Tile::FARTHEST))
         };
         Ok((part(1, "x")?, part(2, "y")?))
     }
@@ -125,7 +128,8 @@ impl Datum {
     pub fn colour(&self) -> Result<Colour, Fault> {
         let digits = self.text()?.strip_prefix('#').filter(|digits| digits.len() == 6);
         let bits = digits.and_then(|digits| u32::from_str_radix(digits, 16).ok());
-        bits.map(|bits| [(bits >> 16) as u8, (bits >> 8) as u8, bits as u8]).ok_or_else(|| self.expected("a colour like \"#5a8f3c\""))
+        bits.map(|bits| [(bits >> 16) as u8, (bits >> 8) as u8, bits as u8])
+            .ok_or_else(|| self.expected("a colour like \"#5a8f3c\""))
     }
 }
 
@@ -150,7 +154,8 @@ impl<'a> Fields<'a> {
     }
 
     fn raw(&self, name: &str) -> Option<&'a Datum> {
-        self.table.entries()?.get(&Label::Name(name.to_owned()))
+        let mut entries = self.table.entries()?.iter();
+        entries.find(|(label, _)| matches!(label, Label::Name(own) if own == name)).map(|(_, value)| value)
     }
 
     /// `false` leaves out a field, so that an override can take one away.
@@ -169,13 +174,22 @@ impl<'a> Fields<'a> {
     }
 
     pub fn require<T>(&mut self, name: &'a str, read: impl FnOnce(&'a Datum) -> Result<T, Fault>) -> Option<T> {
-        let keys = self.table.entries().into_iter().flat_map(BTreeMap::keys).map(Label::to_string).collect::<Vec<_>>();
+        let keys = || self.table.entries().into_iter().flat_map(BTreeMap::keys).map(Label::to_string);
         // A misspelling is reported as that, not as a missing field too.
-        let misspelt = || keys.iter().any(|key| !self.asked.contains(&key.as_str()) && strsim::damerau_levenshtein(key, name) <= name.len() / 4);
+        let misspelt = || {
+            keys().any(|key| {
+                !self.asked.contains(&key.as_str()) && strsim::damerau_levenshtein(&key, name) <= name.len() / 4
+            })
+        };
         if !self.has(name) && self.table.entries().is_some() && (self.raw(name).is_some() || !misspelt()) {
             self.report(name, Fault::new(format!("the field `{name}` is missing")));
         }
         self.get(name, read)
+    }
+
+    #[cfg(test)]
+    pub fn asked(&self) -> &[&'a str] {
+        &self.asked
     }
 
     pub fn suggest(&mut self, names: impl Iterator<Item = &'a str>) {
@@ -188,7 +202,9 @@ impl<'a> Fields<'a> {
 
     pub fn list<T>(&mut self, name: &'a str, mut read: impl FnMut(&'a Datum) -> Result<T, Fault>) -> Vec<T> {
         let items = self.get(name, Datum::items).into_iter().flatten();
-        items.filter_map(|item| read(item).map_err(|fault| self.report(name, fault.within(format!("`{name}`")))).ok()).collect()
+        items
+            .filter_map(|item| read(item).map_err(|fault| self.report(name, fault.within(format!("`{name}`")))).ok())
+            .collect()
     }
 
     /// Reads a map of names, going on after a faulty entry.
@@ -240,7 +256,11 @@ impl<'a> Fields<'a> {
     pub fn finish(mut self) -> Vec<Fault> {
         for (label, value) in self.table.entries().into_iter().flatten() {
             if !matches!(label, Label::Name(name) if self.asked.contains(&name.as_str())) {
-                self.faults.push(value.locate(Fault::unknown("field", &label.to_string(), self.asked.iter().chain(&self.suggestions).copied())));
+                self.faults.push(value.locate(Fault::unknown(
+                    "field",
+                    &label.to_string(),
+                    self.asked.iter().chain(&self.suggestions).copied(),
+                )));
             }
         }
         self.faults

@@ -145,8 +145,10 @@ impl Host {
         let result = self.lend(lent, place, || match depth {
             0 => self.metered(Allowance::CALLBACK, || run(&function)),
             1..DEEPEST_CALLBACK => run(&function),
-            _ => Err(Fault::new(format!("endless recursion: {place} is past the limit of {DEEPEST_CALLBACK} callbacks inside each other"))
-                .hint("a hook must not ask for what it is itself a part of, such as a preview")),
+            _ => Err(Fault::new(format!(
+                "endless recursion: {place} is past the limit of {DEEPEST_CALLBACK} callbacks inside each other"
+            ))
+            .hint("a hook must not ask for what it is itself a part of, such as a preview")),
         });
         self.depth.set(depth);
         result.map_err(|fault| fault.at(self.origin(callback)))

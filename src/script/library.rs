@@ -26,7 +26,9 @@ impl LuaFile {
     /// The text from a line on.
     pub fn text_from(&self, line: u32) -> &str {
         let text = &self.document.text;
-        let starts = self.line_starts.get_or_init(|| [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect());
+        let starts = self
+            .line_starts
+            .get_or_init(|| [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect());
         starts.get(line.saturating_sub(1) as usize).map_or("", |&start| &text[start..])
     }
 }
@@ -98,7 +100,8 @@ impl ModSource {
             if !visited.insert(folder.canonicalize().unwrap_or_else(|_| folder.clone())) {
                 continue;
             }
-            let listed = list(&folder).map_err(|error| self.fault(&prefix, Fault::new(format!("cannot be read: {error}"))));
+            let listed =
+                list(&folder).map_err(|error| self.fault(&prefix, Fault::new(format!("cannot be read: {error}"))));
             watched.insert(folder);
             for (name, path) in listed.unwrap_or_default() {
                 entries += 1;
@@ -163,7 +166,9 @@ pub(super) fn is_test(file: &str) -> bool {
 
 /// A folder's entries that are not litter, by name.
 fn list(folder: &Path) -> std::io::Result<BTreeMap<String, PathBuf>> {
-    let entries = std::fs::read_dir(folder)?.flatten().map(|entry| (entry.file_name().to_string_lossy().into_owned(), entry.path()));
+    let entries = std::fs::read_dir(folder)?
+        .flatten()
+        .map(|entry| (entry.file_name().to_string_lossy().into_owned(), entry.path()));
     Ok(entries.filter(|(name, _)| !is_litter(name)).collect())
 }
 
@@ -199,10 +204,15 @@ impl Library {
         self.watched.extend(folder.parent().into_iter().chain([folder]).map(Path::to_owned));
         let entries = match list(folder) {
             Ok(entries) => entries,
-            Err(error) => return self.faults.push(Fault::new(format!("cannot read the mods folder {}: {error}", folder.display()))),
+            Err(error) => {
+                return self
+                    .faults
+                    .push(Fault::new(format!("cannot read the mods folder {}: {error}", folder.display())));
+            }
         };
         if entries.contains_key(MANIFEST) {
-            let name = folder.canonicalize().ok().and_then(|whole| Some(whole.file_name()?.to_string_lossy().into_owned()));
+            let name =
+                folder.canonicalize().ok().and_then(|whole| Some(whole.file_name()?.to_string_lossy().into_owned()));
             return self.add_mod(name.unwrap_or_default(), folder);
         }
         for (name, path) in entries {
@@ -289,7 +299,8 @@ impl Library {
             }
             (None, many) => {
                 let names: Vec<&str> = many.iter().map(|entry| entry.0.as_str()).collect();
-                Err(Fault::new(format!("the scenario `{name}` is ambiguous")).hint(format!("write {}", names.join(" or "))))
+                Err(Fault::new(format!("the scenario `{name}` is ambiguous"))
+                    .hint(format!("write {}", names.join(" or "))))
             }
         }
     }

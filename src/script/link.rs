@@ -20,16 +20,21 @@ pub fn widen_formation_lists(rules: &mut Ruleset) {
 }
 
 pub fn note_hooks(rules: &mut Ruleset) {
-    let of_units = rules.units.iter().map(|unit| &unit.hooks);
-    let borne = of_units.chain(rules.formations.iter().map(|body| &body.hooks)).chain(rules.statuses.iter().map(|status| &status.hooks));
-    for hook in borne.flatten().chain(&rules.hooks) {
-        rules.hooked[hook.kind as usize] = true;
+    for &kind in HookKind::ALL {
+        let has = |hooks: &Hooks| hooks.iter().any(|hook| hook.kind == kind);
+        rules.hooked[kind as usize] = Hooked {
+            everyone: has(&rules.hooks),
+            units: rules.units.iter().any(|unit| has(&unit.hooks)),
+            formations: rules.formations.iter().any(|formation| has(&formation.hooks)),
+            statuses: rules.statuses.iter().any(|status| has(&status.hooks)),
+        };
     }
 }
 
 pub fn loops(rules: &Ruleset) -> Vec<Fault> {
     let mut faults = Vec::new();
-    let links: [(&str, fn(&FormationType) -> Option<Id>); 2] = [("next", |body| body.next), ("prior", |body| body.prior)];
+    type Link = fn(&FormationType) -> Option<Id>;
+    let links: [(&str, Link); 2] = [("next", |body| body.next), ("prior", |body| body.prior)];
     for (field, link) in links {
         let mut visited = BTreeSet::new();
         for first in rules.formations.iter() {
@@ -50,25 +55,43 @@ pub fn loops(rules: &Ruleset) -> Vec<Fault> {
 pub fn shared_symbols(rules: &Ruleset) -> Vec<Fault> {
     let mut owners: BTreeMap<char, &About> = BTreeMap::new();
     let clash = |terrain: &Terrain, first: &About| {
-        Fault::new(format!("the terrains `{}` and `{}` have the same symbol `{}`", first.id, terrain.about.id, terrain.symbol))
-            .at(terrain.about.origin_of("symbol").clone())
-            .related("first used here", first.origin_of("symbol").clone())
+        Fault::new(format!(
+            "the terrains `{}` and `{}` have the same symbol `{}`",
+            first.id, terrain.about.id, terrain.symbol
+        ))
+        .at(terrain.about.origin_of("symbol").clone())
+        .related("first used here", first.origin_of("symbol").clone())
     };
     let with_symbol = rules.terrains.iter().filter(|terrain| terrain.about.written.contains_key("symbol"));
     with_symbol.filter_map(|terrain| Some(clash(terrain, owners.insert(terrain.symbol, &terrain.about)?))).collect()
 }
 
 /// Calls each layout once, so that a mistake in one shows when it is saved and not in some later battle.
-pub fn failing_layouts(rules: &Ruleset) -> Vec<Fault> {
+pub fn failing_layouts(rules: &Ruleset, library: &super::Library) -> Vec<Fault> {
+    // Built-in mods have been tested, and every battle of a lab would pay for trying them again.
+    let is_on_disk = |callback| {
+        library.mods.get(&rules.scripts.origin(callback).mod_id).is_some_and(|source| source.folder.is_some())
+    };
     let trial = |formation: &FormationType| {
-        let admitted = |unit: &&UnitType| formation.classes.is_empty() || formation.classes.iter().any(|&class| unit.is(class));
-        let categories = rules.units.iter().filter(admitted).map(|unit| unit.category).filter(|&category| category != Category::Lead);
+        let admitted =
+            |unit: &&UnitType| formation.classes.is_empty() || formation.classes.iter().any(|&class| unit.is(class));
+        let categories = rules
+            .units
+            .iter()
+            .filter(admitted)
+            .map(|unit| unit.category)
+            .filter(|&category| category != Category::Lead);
         let mut roster = Roster::default();
         roster.0[categories.min().unwrap_or(Category::Melee) as usize] = formation.min.max(2);
         let fault = formation.slots_for(roster, &*rules.scripts).err()?;
         Some(fault.within(format!("formation `{}`", formation.about.id)))
     };
-    rules.formations.iter().filter(|formation| matches!(formation.arrangement, Arrangement::Layout(_))).filter_map(trial).collect()
+    rules
+        .formations
+        .iter()
+        .filter(|formation| matches!(formation.arrangement, Arrangement::Layout(layout) if is_on_disk(layout)))
+        .filter_map(trial)
+        .collect()
 }
 
 /// A formation must give more than it takes. Totals are of what was written, so `armour` and `damage` count once.
@@ -81,8 +104,12 @@ pub fn poor_bargain(draft: &Draft) -> Option<Fault> {
     let (bonus, penalty) = (total("bonus"), total("penalty"));
     (draft.kind == Kind::Formation && penalty > 0.0 && penalty >= bonus - 1e-9).then(|| {
         let (id, bonus, penalty) = (draft.id, figure(bonus), figure(penalty));
-        let fault = Fault::new(format!("formation `{id}` takes as much as it gives: its penalty is {penalty} in all, and its bonus {bonus}"));
-        field("penalty").unwrap_or(&draft.datum).locate(fault.about("penalty").hint("raise its `bonus`, or lower its `penalty`"))
+        let fault = Fault::new(format!(
+            "formation `{id}` takes as much as it gives: its penalty is {penalty} in all, and its bonus {bonus}"
+        ));
+        field("penalty")
+            .unwrap_or(&draft.datum)
+            .locate(fault.about("penalty").hint("raise its `bonus`, or lower its `penalty`"))
     })
 }
 
@@ -92,7 +119,8 @@ pub fn misspelt_words(rules: &Ruleset) -> (Vec<Fault>, Vec<Fault>) {
     let classes: BTreeSet<&str> = rules.units.iter().flat_map(|unit| &unit.classes).map(Id::as_str).collect();
     let with_categories: BTreeSet<&str> = classes.iter().copied().chain(Category::words()).collect();
     let slip = |about: &About, field: &str, what: &str, word: &Id, known: &BTreeSet<&str>| {
-        let close = known.iter().copied().filter(|other| strsim::damerau_levenshtein(word, other) <= 1 + word.len() / 8);
+        let close =
+            known.iter().copied().filter(|other| strsim::damerau_levenshtein(word, other) <= 1 + word.len() / 8);
         let close: Vec<&str> = if known.contains(word.as_str()) { Vec::new() } else { close.collect() };
         let fault = || Fault::unknown(what, word, close.iter().copied()).within(format!("`{}`: `{field}`", about.id));
         (!close.is_empty()).then(|| fault().at(about.origin_of(field).clone()))
@@ -101,12 +129,16 @@ pub fn misspelt_words(rules: &Ruleset) -> (Vec<Fault>, Vec<Fault>) {
     for FormationType { about, classes: taken, bonus_for, penalty_for, .. } in rules.formations.iter() {
         warnings.extend(taken.iter().filter_map(|word| slip(about, "classes", "class", word, &classes)));
         for (field, words) in [("bonus_for", bonus_for), ("penalty_for", penalty_for)] {
-            errors.extend(words.iter().filter_map(|word| slip(about, field, "category or class", word, &with_categories)));
+            errors.extend(
+                words.iter().filter_map(|word| slip(about, field, "category or class", word, &with_categories)),
+            );
         }
     }
     let traits = BTreeSet::from([ATTACKS_ON_THE_MOVE]);
     for unit in rules.units.iter() {
-        warnings.extend(unit.counters.iter().filter_map(|(word, _)| slip(&unit.about, "counters", "class", word, &classes)));
+        warnings.extend(
+            unit.counters.iter().filter_map(|(word, _)| slip(&unit.about, "counters", "class", word, &classes)),
+        );
         warnings.extend(unit.traits.iter().filter_map(|word| slip(&unit.about, "traits", "trait", word, &traits)));
     }
     (errors, warnings)

@@ -5,7 +5,7 @@ use super::library::is_test;
 use crate::rules::{Fault, Origin};
 use full_moon::ast::{self, Block, Call, Expression, FunctionArgs, FunctionBody, Prefix, Suffix, Var};
 use full_moon::node::Node;
-use full_moon::tokenizer::TokenReference;
+use full_moon::tokenizer::{Lexer, LexerResult, Symbol, Token, TokenReference, TokenType};
 use full_moon::visitors::Visitor;
 use std::collections::BTreeSet;
 
@@ -78,16 +78,21 @@ impl Survey {
 
     /// Writes that outlast a call: by functions that run in a battle, to variables made while loading.
     fn lasting_writes(&self, callback_lines: &BTreeSet<u32>) -> BTreeSet<(u32, &str)> {
-        let mut live: BTreeSet<usize> = (1..self.functions.len()).filter(|&at| callback_lines.contains(&self.functions[at].line)).collect();
+        let mut live: BTreeSet<usize> =
+            (1..self.functions.len()).filter(|&at| callback_lines.contains(&self.functions[at].line)).collect();
         loop {
             let is_reached = |function: &Function| {
                 let is_read = |variable| live.iter().any(|&user| self.functions[user].reads.contains(variable));
                 live.contains(&function.parent) || function.bound_to.as_ref().is_some_and(is_read)
             };
-            let reached: Vec<usize> = (1..self.functions.len()).filter(|at| !live.contains(at) && is_reached(&self.functions[*at])).collect();
+            let reached: Vec<usize> =
+                (1..self.functions.len()).filter(|at| !live.contains(at) && is_reached(&self.functions[*at])).collect();
             if reached.is_empty() {
                 let writes = live.iter().flat_map(|&at| &self.functions[at].writes);
-                return writes.filter(|((owner, _), _)| !live.contains(owner)).map(|((_, name), line)| (*line, name.as_str())).collect();
+                return writes
+                    .filter(|((owner, _), _)| !live.contains(owner))
+                    .map(|((_, name), line)| (*line, name.as_str()))
+                    .collect();
             }
             live.extend(reached);
         }
@@ -105,7 +110,12 @@ impl Visitor for Survey {
     }
 
     fn visit_function_body(&mut self, body: &FunctionBody) {
-        self.functions.push(Function { parent: self.current, line: line_of(body), bound_to: self.next_binding.take(), ..Function::default() });
+        self.functions.push(Function {
+            parent: self.current,
+            line: line_of(body),
+            bound_to: self.next_binding.take(),
+            ..Function::default()
+        });
         self.current = self.functions.len() - 1;
         self.for_next_block.extend(body.parameters().iter().map(|parameter| parameter.to_string().trim().to_owned()));
     }
@@ -125,7 +135,9 @@ impl Visitor for Survey {
     }
 
     fn visit_local_assignment(&mut self, assignment: &ast::LocalAssignment) {
-        if let (Some(name), Some(Expression::Function(_))) = (assignment.names().iter().next(), assignment.expressions().iter().next()) {
+        if let (Some(name), Some(Expression::Function(_))) =
+            (assignment.names().iter().next(), assignment.expressions().iter().next())
+        {
             self.next_binding = Some((self.current, name_of(name)));
         }
     }
@@ -147,7 +159,11 @@ impl Visitor for Survey {
     }
 
     fn visit_function_call(&mut self, call: &ast::FunctionCall) {
-        let callee = format!("{}{}", call.prefix().tokens().map(name_of).collect::<String>(), call.suffixes().next().map_or(String::new(), |first| first.tokens().take(2).map(name_of).collect()));
+        let callee = format!(
+            "{}{}",
+            call.prefix().tokens().map(name_of).collect::<String>(),
+            call.suffixes().next().map_or(String::new(), |first| first.tokens().take(2).map(name_of).collect())
+        );
         if matches!(callee.as_str(), "table.insert" | "table.remove")
             && let Some(Suffix::Call(Call::AnonymousCall(arguments))) = call.suffixes().nth(1)
             && let FunctionArgs::Parentheses { arguments, .. } = &**arguments
@@ -170,17 +186,38 @@ impl Visitor for Survey {
     }
 }
 
+/// The line of the first `//`, the one piece of later Lua that the compiler takes without complaint.
+pub fn floor_division(text: &str) -> Option<usize> {
+    let lexed = text.contains("//").then(|| Lexer::new(text, full_moon::LuaVersion::lua51()).collect())?;
+    let (LexerResult::Ok(tokens) | LexerResult::Recovered(tokens, _)) = lexed else { return None };
+    let is_slash = |token: &Token| *token.token_type() == TokenType::Symbol { symbol: Symbol::Slash };
+    tokens.windows(2).find(|pair| pair.iter().all(is_slash)).map(|pair| pair[0].start_position().line())
+}
+
+fn beyond_lua_5_1(file: &Origin, line: usize) -> Fault {
+    Fault::new("this syntax is not Lua 5.1: it loads, but editors cannot read it and later releases may not")
+        .at(Origin { line: Some(line as u32), ..file.clone() })
+        .hint("write `x = x + 1` for `x += 1`, and `if` for `continue`")
+}
+
 fn lint(text: &str, file: &Origin, callback_lines: &BTreeSet<u32>) -> Vec<Fault> {
-    let Ok(tree) = full_moon::parse(text) else { return Vec::new() };
+    let tree = match full_moon::parse(text) {
+        Ok(tree) => tree,
+        Err(errors) => {
+            return errors.first().map(|error| beyond_lua_5_1(file, error.range().0.line())).into_iter().collect();
+        }
+    };
     let mut survey = Survey { functions: vec![Function::default()], ..Survey::default() };
     survey.visit_ast(&tree);
     let mut reported = BTreeSet::new();
     let writes = survey.lasting_writes(callback_lines).into_iter().filter(|&(_, name)| reported.insert(name));
     let warning = |(line, name)| {
-        Fault::new(format!("a callback keeps state in the file's own variable `{name}`, which reload, undo and saves would lose"))
-            .at(Origin { line: Some(line), ..file.clone() })
-            .about(name)
-            .hint("keep it in `battle.storage`, or declare it `local` inside the callback")
+        Fault::new(format!(
+            "a callback keeps state in the file's own variable `{name}`, which reload, undo and saves would lose"
+        ))
+        .at(Origin { line: Some(line), ..file.clone() })
+        .about(name)
+        .hint("keep it in `battle.storage`, or declare it `local` inside the callback")
     };
     writes.map(warning).collect()
 }
@@ -190,12 +227,14 @@ impl Loaded {
     pub fn lints(&self) -> Vec<Fault> {
         let on_disk = self.mods.iter().filter(|source| source.folder.is_some()).flat_map(|source| &source.lua);
         let documents: Vec<_> = on_disk.filter(|(file, _)| !is_test(file)).map(|(_, lua)| &lua.document).collect();
-        let callbacks = &self.callbacks;
+        let (callbacks, loaded_cleanly) = (&self.callbacks, self.errors.is_empty());
         let lint_all = || {
             let lint_one = |document: &&crate::files::Document| {
-                let here = callbacks.iter().filter(|at| (&at.mod_id, &at.file) == (&document.origin.mod_id, &document.origin.file));
+                let here = callbacks
+                    .iter()
+                    .filter(|at| (&at.mod_id, &at.file) == (&document.origin.mod_id, &document.origin.file));
                 let lines: BTreeSet<u32> = here.filter_map(|origin| origin.line).collect();
-                let worth_reading = !lines.is_empty() && document.text.len() <= LARGEST_FILE;
+                let worth_reading = loaded_cleanly && document.text.len() <= LARGEST_FILE;
                 if worth_reading { lint(&document.text, &document.origin, &lines) } else { Vec::new() }
             };
             documents.iter().flat_map(lint_one).collect()

@@ -52,7 +52,11 @@ impl Loaded {
     }
 
     pub fn saved_mods(&self) -> Vec<SavedMod> {
-        let saved = |source: &Arc<ModSource>| SavedMod { id: source.id.clone(), version: source.manifest.version.clone(), hash: source.rules_hash() };
+        let saved = |source: &Arc<ModSource>| SavedMod {
+            id: source.id.clone(),
+            version: source.manifest.version.clone(),
+            hash: source.rules_hash(),
+        };
         self.mods.iter().map(saved).collect()
     }
 }
@@ -70,11 +74,16 @@ impl Library {
     }
 
     /// `test_file` is a mod's id and one of its files, to run after all the mods.
-    pub(super) fn load_with_test(&self, options: &LoadOptions, test_file: Option<(&str, &str)>) -> (Loaded, Option<Workings>) {
+    pub(super) fn load_with_test(
+        &self,
+        options: &LoadOptions,
+        test_file: Option<(&str, &str)>,
+    ) -> (Loaded, Option<Workings>) {
         let (mut errors, warnings) = (self.faults.clone(), self.warnings.clone());
         let mods = order::load_order(self, &options.enabled, &mut errors);
         let mut loaded = Loaded { rules: None, errors, warnings, mods, names: Names::default(), callbacks: Vec::new() };
-        let workings = self.run_and_link(options, test_file, &mut loaded).map_err(|fault| loaded.errors.push(fault)).ok();
+        let workings =
+            self.run_and_link(options, test_file, &mut loaded).map_err(|fault| loaded.errors.push(fault)).ok();
 
         let position = |fault: &Fault| {
             let origin = fault.origin.as_ref()?;
@@ -87,8 +96,14 @@ impl Library {
         (loaded, workings)
     }
 
-    fn run_and_link(&self, options: &LoadOptions, test_file: Option<(&str, &str)>, loaded: &mut Loaded) -> Result<Workings, Fault> {
-        let (host, registry, library) = (Rc::new(Host::new()), Rc::new(RefCell::new(Registry::default())), Rc::new(self.clone()));
+    fn run_and_link(
+        &self,
+        options: &LoadOptions,
+        test_file: Option<(&str, &str)>,
+        loaded: &mut Loaded,
+    ) -> Result<Workings, Fault> {
+        let (host, registry, library) =
+            (Rc::new(Host::new()), Rc::new(RefCell::new(Registry::default())), Rc::new(self.clone()));
         let lua = sandbox::create(&host)?;
         let mut tested = None;
         for source in &loaded.mods {
@@ -115,20 +130,36 @@ impl Library {
         registry.borrow_mut().closed = true;
         registry.borrow().drafts.iter().for_each(|draft| loaded.names.add(draft.kind, draft.id));
         let overrides = std::mem::take(&mut registry.borrow_mut().overrides);
-        let mut faults: Vec<Fault> =
-            overrides.into_iter().filter_map(|patch| apply_override(&lua, &host, &registry, &loaded.names, patch).err()).collect();
-        faults.extend(options.tweaks.iter().filter_map(|tweak| apply_tweak(&mut registry.borrow_mut(), &loaded.names, tweak).err()));
+        let mut faults: Vec<Fault> = overrides
+            .into_iter()
+            .filter_map(|patch| apply_override(&lua, &host, &registry, &loaded.names, patch).err())
+            .collect();
+        faults.extend(
+            options
+                .tweaks
+                .iter()
+                .filter_map(|tweak| apply_tweak(&mut registry.borrow_mut(), &loaded.names, tweak).err()),
+        );
 
         let mut rules = Ruleset::new(loaded.names.clone(), Box::new(LuaScripts::new(lua.clone(), Rc::clone(&host))));
         let tests = {
             let registry = &mut *registry.borrow_mut();
             for draft in &std::mem::take(&mut registry.drafts) {
-                let reader = Reader { host: &host, library: self, names: &loaded.names, draft, fields: Fields::of(&draft.datum) };
+                let reader = Reader {
+                    host: &host,
+                    library: self,
+                    names: &loaded.names,
+                    draft,
+                    fields: Fields::of(&draft.datum),
+                };
                 faults.extend(reader.read_into(&mut rules));
                 loaded.warnings.extend(link::poor_bargain(draft));
             }
             let follows_from_another = |fault: &Fault| {
-                let name = fault.culprit.as_deref().filter(|_| fault.message.contains("unknown ") && !fault.message.contains("unknown field"));
+                let name = fault
+                    .culprit
+                    .as_deref()
+                    .filter(|_| fault.message.contains("unknown ") && !fault.message.contains("unknown field"));
                 name.is_some_and(|name| registry.casualties.iter().any(|lost| lost == split(name).1))
             };
             loaded.errors.extend(faults.into_iter().filter(|fault| !follows_from_another(fault)));
@@ -142,16 +173,26 @@ impl Library {
         let rules = Rc::new(rules);
         *host.rules.borrow_mut() = Rc::downgrade(&rules);
         let (misspelt, doubtful) = link::misspelt_words(&rules);
-        loaded.errors.extend([link::loops(&rules), link::shared_symbols(&rules), link::failing_layouts(&rules), misspelt].concat());
+        loaded.errors.extend(
+            [link::loops(&rules), link::shared_symbols(&rules), link::failing_layouts(&rules, self), misspelt].concat(),
+        );
         loaded.warnings.extend(doubtful);
         (loaded.rules, loaded.callbacks) = (Some(rules), host.callback_origins());
         Ok(Workings { lua, host, tests })
     }
 }
 
-fn apply_override(lua: &Lua, host: &Host, registry: &RefCell<Registry>, names: &Names, change: Override) -> Result<(), Fault> {
+fn apply_override(
+    lua: &Lua,
+    host: &Host,
+    registry: &RefCell<Registry>,
+    names: &Names,
+    change: Override,
+) -> Result<(), Fault> {
     let Override { kind, name, patch, origin } = change;
-    let id = names.resolve(kind, &name, Some(&origin.mod_id)).map_err(|fault| fault.within("cannot override").at(origin.clone()))?;
+    let id = names
+        .resolve(kind, &name, Some(&origin.mod_id))
+        .map_err(|fault| fault.within("cannot override").at(origin.clone()))?;
     let Some(mut datum) = registry.borrow_mut().draft(kind, id).map(|draft| draft.datum.clone()) else { return Ok(()) };
     match patch {
         Patch::Table(patch) if patch.entries().is_some_and(|entries| entries.is_empty()) => {}
@@ -177,11 +218,16 @@ fn apply_tweak(registry: &mut Registry, names: &Names, tweak: &Tweak) -> Result<
     let [kind, name, fields @ ..] = &parts[..] else { return Err(within(Fault::new("expected KIND.ID.FIELD"))) };
     let kind = Kind::from_word(kind).ok_or_else(|| within(Fault::unknown("kind", kind, Kind::words())))?;
     let id = names.resolve(kind, name, None).map_err(within)?;
-    let draft = registry.draft(kind, id).filter(|_| !fields.is_empty()).ok_or_else(|| within(Fault::new("expected KIND.ID.FIELD")))?;
+    let draft = registry
+        .draft(kind, id)
+        .filter(|_| !fields.is_empty())
+        .ok_or_else(|| within(Fault::new("expected KIND.ID.FIELD")))?;
     let origin = Rc::new(Origin { mod_id: split(&id).0.to_owned(), ..Origin::default() });
     let mut datum = &mut draft.datum;
     for field in fields {
-        let Shape::Table(entries) = &mut datum.shape else { return Err(within(Fault::new(format!("nothing holds `{field}`")))) };
+        let Shape::Table(entries) = &mut datum.shape else {
+            return Err(within(Fault::new(format!("nothing holds `{field}`"))));
+        };
         let empty = Datum { shape: Shape::Table(Default::default()), origin: Rc::clone(&origin) };
         datum = entries.entry(field.parse().map_or_else(|_| Label::name(field), Label::Position)).or_insert(empty);
     }

@@ -25,4 +25,9 @@ pub use diagnostics::render;
 pub use host::capture_printed;
 pub use library::{ASSETS, BUILT_IN_MODS, Library, ModSource};
 pub use load::{LoadOptions, Loaded, Tweak};
-pub use testing::{TestOutcome, run_test_file};
+pub use testing::run_test_file;
+
+#[cfg(test)]
+mod reference;
+#[cfg(test)]
+mod tests;

@@ -28,7 +28,8 @@ pub fn load_order(library: &Library, enabled: &[String], faults: &mut Vec<Fault>
                 Some(dependency) => open.push(dependency),
                 None => {
                     let mut fault = unknown(id).at(source.manifest_origin("depends"));
-                    fault.message = format!("missing dependency: `{}` depends on `{id}`, which was not found", source.id);
+                    fault.message =
+                        format!("missing dependency: `{}` depends on `{id}`, which was not found", source.id);
                     faults.push(fault);
                 }
             }
@@ -36,7 +37,9 @@ pub fn load_order(library: &Library, enabled: &[String], faults: &mut Vec<Fault>
     }
 
     let mut ordered: Vec<Arc<ModSource>> = Vec::new();
-    let is_ready = |source: &ModSource, ordered: &[Arc<ModSource>]| dependencies(source).all(|id| ordered.iter().any(|done| done.id == id));
+    let is_ready = |source: &ModSource, ordered: &[Arc<ModSource>]| {
+        dependencies(source).all(|id| ordered.iter().any(|done| done.id == id))
+    };
     while let Some(&next) = waiting.values().find(|source| is_ready(source, &ordered)) {
         waiting.remove(next.id.as_str());
         ordered.push(Arc::clone(next));
@@ -56,7 +59,9 @@ fn circles(stuck: &BTreeMap<&str, &Arc<ModSource>>) -> Vec<Fault> {
         }
         if let Some(start) = trail.iter().position(|&id| Some(id) == next) {
             let circle = format!("{} → {}", trail[start..].join(" → "), trail[start]);
-            faults.push(Fault::new(format!("circular dependency: {circle}")).at(stuck[trail[start]].manifest_origin("depends")));
+            faults.push(
+                Fault::new(format!("circular dependency: {circle}")).at(stuck[trail[start]].manifest_origin("depends")),
+            );
         }
     }
     faults

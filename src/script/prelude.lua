@@ -9,7 +9,7 @@ for _, name in ipairs({
   library[name] = _G[name]
 end
 for name, kept in pairs({
-  table = { "maxn", "pack" },
+  table = { "pack" },
   string = { "byte", "char", "format", "gmatch", "gsub", "len", "lower", "match", "rep", "reverse", "sub", "upper" },
 }) do
   for _, key in ipairs(kept) do library[name][key] = _G[name][key] end
@@ -61,19 +61,20 @@ local function plain(from)
 end
 
 --- Runs before anything is written, so that a refused value leaves no trace.
+---@param battle userdata
 ---@param value any
 ---@param inside table<table, boolean>
 ---@param depth integer
-local function check_storable(value, inside, depth)
-  if type(value) ~= "table" then return native.check(value) end
+local function check_storable(battle, value, inside, depth)
+  if type(value) ~= "table" then return native.check(battle, value) end
   if ids[value] then return end
   if inside[value] then native.fail("a cyclic table cannot be stored: it contains itself") end
   if depth > 32 then native.fail("a table nested more than 32 deep cannot be stored") end
   if getmetatable(value) then native.fail("a table with a metatable cannot be stored: storage holds plain data") end
   inside[value] = true
   for key, item in next, value do
-    native.check(key, true)
-    check_storable(item, inside, depth + 1)
+    native.check(battle, key, true)
+    check_storable(battle, item, inside, depth + 1)
   end
   inside[value] = nil
 end
@@ -114,8 +115,8 @@ function stored.__len(from) return native.length(battles[from], ids[from]) end
 function stored.__eq(one, other) return battles[one] == battles[other] and ids[one] == ids[other] end
 function stored.__iter(from) return next, plain(from) end
 function stored.__newindex(into, key, value)
-  native.check(key, true)
-  check_storable(value, {}, 1)
+  native.check(battles[into], key, true)
+  check_storable(battles[into], value, {}, 1)
   local steps = native.undo_steps(battles[into])
   put(battles[into], ids[into], key, value)
   native.join_undo_steps(battles[into], steps)
@@ -152,6 +153,7 @@ end
 
 function library.unpack(from, ...) return unpack(plain(from), ...) end
 function library.table.concat(from, ...) return table.concat(plain(from), ...) end
+function library.table.maxn(from) return table.maxn(plain(from)) end
 library.table.unpack = library.unpack
 
 --- Makes a list function work on a stored list too.
@@ -202,6 +204,7 @@ end
 
 function library.pcall(...) return finish(pcall(...)) end
 function library.xpcall(run, handler, ...)
+  ---@diagnostic disable-next-line: redundant-parameter
   return finish(xpcall(run, function(problem) return handler(caught(problem)) end, ...))
 end
 
@@ -214,11 +217,15 @@ end
 -- A plain search cannot be interrupted, so its worst case is paid for first.
 local find = string.find
 function library.string.find(text, pattern, ...)
-  if type(text) == "string" and type(pattern) == "string" and #pattern > 64 then native.spend(#text * #pattern / 4096) end
+  if type(text) == "string" and type(pattern) == "string" and #pattern > 64 then
+    native.spend(#text * #pattern / 4096)
+  end
   return find(text, pattern, ...)
 end
 
-function library.math.random() native.fail("`math.random` is not available: use `battle:random(n)`, which is seeded") end
+function library.math.random()
+  native.fail("`math.random` is not available: use `battle:random(n)`, which is seeded")
+end
 library.math.randomseed = library.math.random
 
 return { library = library, proxy = proxy, plain = plain, release = release }

@@ -96,18 +96,28 @@ fn word_argument<W: Word>(value: &Value, what: &str) -> Result<W, Fault> {
 }
 
 fn function_argument(value: Value) -> Result<Function, Fault> {
-    value.as_function().cloned().ok_or_else(|| Fault::new(format!("expected a function, found {}", super::api::describe(&value))))
+    value
+        .as_function()
+        .cloned()
+        .ok_or_else(|| Fault::new(format!("expected a function, found {}", super::api::describe(&value))))
 }
 
 type Arguments = (Value, Value, Value);
 type Registration = fn(&Loader, Arguments, Origin, u32) -> Result<(), Fault>;
 
 /// The functions of `acies`, but for `register_<kind>`.
-const OTHER_FUNCTIONS: [(&str, Registration); 4] =
-    [("override", Loader::add_override), ("hook", Loader::add_hook), ("on", Loader::add_handler), ("test", Loader::add_test)];
+const OTHER_FUNCTIONS: [(&str, Registration); 4] = [
+    ("override", Loader::add_override),
+    ("hook", Loader::add_hook),
+    ("on", Loader::add_handler),
+    ("test", Loader::add_test),
+];
 
 pub fn function_names() -> Vec<String> {
-    Kind::words().map(|kind| format!("register_{kind}")).chain(OTHER_FUNCTIONS.map(|entry| entry.0.to_owned())).collect()
+    Kind::words()
+        .map(|kind| format!("register_{kind}"))
+        .chain(OTHER_FUNCTIONS.map(|entry| entry.0.to_owned()))
+        .collect()
 }
 
 impl Loader {
@@ -125,11 +135,17 @@ impl Loader {
         if bare.contains(':') {
             let fault = Fault::new(format!("`{name}` is another mod's id")).about(&name);
             return Err(fault.hint("register a bare name, or change that mod's with `acies.override`"));
-        } else if bare.is_empty() || bare.len() > 64 || !bare.chars().all(|c| c.is_alphanumeric() || c == '_' || c == '-') {
-            return Err(Fault::new(format!("{name:?} cannot be an id")).hint("an id is 1 to 64 letters, digits, `_` or `-`"));
+        } else if bare.is_empty()
+            || bare.len() > 64
+            || !bare.chars().all(|c| c.is_alphanumeric() || c == '_' || c == '-')
+        {
+            return Err(
+                Fault::new(format!("{name:?} cannot be an id")).hint("an id is 1 to 64 letters, digits, `_` or `-`")
+            );
         }
         let id = Id::from(&format!("{}:{bare}", self.source.id));
-        let datum = self.copy(&fields, origin).inspect_err(|_| self.registry.borrow_mut().casualties.push(bare.to_owned()))?;
+        let datum =
+            self.copy(&fields, origin).inspect_err(|_| self.registry.borrow_mut().casualties.push(bare.to_owned()))?;
         let registry = &mut *self.registry.borrow_mut();
         if let Some(first) = registry.draft(kind, id) {
             return Err(Fault::new(format!("duplicate id: the {kind} `{id}` is registered twice"))
@@ -174,14 +190,20 @@ impl Loader {
     }
 
     /// A faulty registration is noted and its file goes on, so that one load finds every fault.
-    fn registering(&self, lua: &Lua, add: impl Fn(&Self, Arguments, Origin, u32) -> Result<(), Fault> + 'static) -> mlua::Result<Function> {
+    fn registering(
+        &self,
+        lua: &Lua,
+        add: impl Fn(&Self, Arguments, Origin, u32) -> Result<(), Fault> + 'static,
+    ) -> mlua::Result<Function> {
         let loader = self.clone();
         function(lua, &self.host, move |lua, _, arguments: Arguments| {
             let order = {
                 let registry = &mut *loader.registry.borrow_mut();
                 registry.count += 1;
                 if registry.closed {
-                    return Err(Fault::new("registering works only while a mod's files load, not in a callback or test"));
+                    return Err(Fault::new(
+                        "registering works only while a mod's files load, not in a callback or test",
+                    ));
                 } else if registry.count > MOST_REGISTERED {
                     return Err(Fault::new("the mods are past the limit of 50,000 registrations"));
                 }
@@ -222,8 +244,12 @@ impl Loader {
         environment.set_safeenv(true);
         for (file, source) in self.source.lua.iter().filter(|(file, _)| self.with_tests || !is_test(file)) {
             let state = match source.bytecode.get_or_init(|| sandbox::compile(&source.document.text)) {
-                Ok(code) => FileState::Ready(sandbox::instantiate(lua, code, &chunk_name(&self.source.id, file), &environment)?),
-                Err(message) => FileState::Failed(syntax_fault(message, self.source.origin(file), &source.document.text)),
+                Ok(code) => {
+                    FileState::Ready(sandbox::instantiate(lua, code, &chunk_name(&self.source.id, file), &environment)?)
+                }
+                Err(message) => {
+                    FileState::Failed(syntax_fault(message, self.source.origin(file), &source.document.text))
+                }
             };
             self.registry.borrow_mut().files.insert((self.source.id.clone(), file.clone()), state);
         }
@@ -251,7 +277,10 @@ impl Loader {
             None => return Err(Fault::new(format!("{file} is a test file, which only that mod's tests can require"))),
         };
         set(FileState::Running);
-        let result = chunk.call::<Value>(()).map(|value| if value.is_nil() { Value::Boolean(true) } else { value }).map_err(Fault::from);
+        let result = chunk
+            .call::<Value>(())
+            .map(|value| if value.is_nil() { Value::Boolean(true) } else { value })
+            .map_err(Fault::from);
         set(result.clone().map_or_else(FileState::Failed, FileState::Done));
         result
     }
@@ -261,20 +290,29 @@ impl Loader {
         let (mod_id, dotted) = name.split_once(':').unwrap_or((&self.source.id, &name));
         let refuse = |message: String, hint: String| Err(Fault::new(message).about(&name).hint(hint));
         if dotted.contains(['\\', ':']) || dotted.split(['.', '/']).any(str::is_empty) {
-            let hint = "`require(\"a.b\")` gives a/b.lua of this mod, and `require(\"other:a.b\")` that of a dependency";
+            let hint =
+                "`require(\"a.b\")` gives a/b.lua of this mod, and `require(\"other:a.b\")` that of a dependency";
             return refuse(format!("`require` cannot reach {name:?}, which is outside the mod"), hint.to_owned());
         }
-        let Some(source) = self.library.mods.get(mod_id).filter(|_| self.search_path.iter().any(|id| id == mod_id)) else {
+        let Some(source) = self.library.mods.get(mod_id).filter(|_| self.search_path.iter().any(|id| id == mod_id))
+        else {
             let hint = format!("add \"{mod_id}\" to `depends` in mod.ron");
-            return refuse(format!("`require` cannot reach `{mod_id}`, which is not a dependency of `{}`", self.source.id), hint);
+            return refuse(
+                format!("`require` cannot reach `{mod_id}`, which is not a dependency of `{}`", self.source.id),
+                hint,
+            );
         };
         let file = format!("{}.lua", dotted.replace('.', "/"));
         if source.lua.contains_key(&file) {
             return self.value_of(mod_id, &file);
         }
-        let known: Vec<String> = source.lua.keys().map(|file| file.trim_end_matches(".lua").replace('/', ".")).collect();
+        let known: Vec<String> =
+            source.lua.keys().map(|file| file.trim_end_matches(".lua").replace('/', ".")).collect();
         match known.iter().find(|other| other.eq_ignore_ascii_case(dotted)) {
-            Some(other) => refuse(format!("`require({name:?})` is in the wrong case"), format!("write `{other}`: case matters on every system")),
+            Some(other) => refuse(
+                format!("`require({name:?})` is in the wrong case"),
+                format!("write `{other}`: case matters on every system"),
+            ),
             None => {
                 let mut fault = Fault::unknown("file", dotted, known.iter().map(String::as_str));
                 fault.message = format!("`require({name:?})` finds no {file} in the mod `{mod_id}`");

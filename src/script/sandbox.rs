@@ -23,14 +23,20 @@ pub fn compile(text: &str) -> Result<Vec<u8>, String> {
     // Built-in calls skip the environment. The first three would also make the count of work vary between runs.
     let replaced = ["tostring", "string.char", "string.sub", "table.insert", "table.unpack", "unpack", "setmetatable"];
     let compiler = Compiler::new().set_disabled_builtins(replaced).add_mutable_global("next");
-    compiler.compile(text).map_err(|error| match error {
+    let bytecode = compiler.compile(text).map_err(|error| match error {
         mlua::Error::SyntaxError { message, .. } => message,
         other => other.to_string(),
-    })
+    })?;
+    super::lint::floor_division(text).map_or(Ok(bytecode), |line| Err(format!("{line}: `//` is not Lua 5.1")))
 }
 
 pub fn instantiate(lua: &Lua, bytecode: &[u8], name: &str, environment: &Table) -> Result<Function, Fault> {
-    Ok(lua.load(bytecode).set_name(name).set_mode(ChunkMode::Binary).set_environment(environment.clone()).into_function()?)
+    Ok(lua
+        .load(bytecode)
+        .set_name(name)
+        .set_mode(ChunkMode::Binary)
+        .set_environment(environment.clone())
+        .into_function()?)
 }
 
 /// One of the engine's own Lua files, compiled once in a process.
@@ -56,7 +62,10 @@ pub fn create(host: &Rc<Host>) -> Result<Lua, Fault> {
 
     let prelude: Table = own_chunk!(&lua, "prelude.lua", &lua.globals()).call(natives(&lua, host)?)?;
     let library: Table = prelude.get("library")?;
-    library.for_each(|_: Value, entry: Value| Ok(entry.as_table().into_iter().for_each(|table| table.set_readonly(true))))?;
+    library.for_each(|_: Value, entry: Value| {
+        entry.as_table().into_iter().for_each(|table| table.set_readonly(true));
+        Ok(())
+    })?;
     let of_strings = lua.create_table_from([("__index", library.get::<Table>("string")?)])?;
     of_strings.set_readonly(true);
     lua.set_type_metatable::<LuaString>(Some(of_strings));

@@ -8,7 +8,9 @@ use crate::rules::Fault;
 
 pub fn scenario(table: &Datum) -> Result<Scenario, Fault> {
     Fields::read(table, |fields| Scenario {
-        version: fields.get("version", |version| version.whole(1..=1)).map_or(Scenario::empty().version, |version| version as u32),
+        version: fields
+            .get("version", |version| version.whole(1..=1))
+            .map_or(Scenario::empty().version, |version| version as u32),
         name: fields.get("name", Datum::string).unwrap_or_default(),
         description: fields.get("description", Datum::string).unwrap_or_default(),
         seed: fields.get("seed", |seed| seed.whole(0..=1 << 53)).map(|seed| seed as u64),
@@ -49,7 +51,8 @@ fn placing(fields: &mut Fields, needs_type: bool) -> UnitEntry {
 }
 
 fn formation(table: &Datum) -> Result<FormationEntry, Fault> {
-    let troops = |units: &Datum| units.named()?.into_iter().map(|(kind, count)| Ok((kind.to_owned(), count.count()?))).collect();
+    let troops =
+        |units: &Datum| units.named()?.into_iter().map(|(kind, count)| Ok((kind.to_owned(), count.count()?))).collect();
     Fields::read(table, |fields| {
         let UnitEntry { name, kind, at, facing, stance } = placing(fields, false);
         let (units, loose) = (Troops(fields.require("units", troops).unwrap_or_default()), fields.flag("loose", false));

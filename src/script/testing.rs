@@ -21,15 +21,25 @@ pub struct TestOutcome {
 }
 
 /// Runs one file in a fresh Lua state, with its mod switched on. A file that does not load is one failed test.
-pub fn run_test_file(library: &Library, options: &LoadOptions, mod_id: &str, file: &str, filter: &str) -> Vec<TestOutcome> {
+pub fn run_test_file(
+    library: &Library,
+    options: &LoadOptions,
+    mod_id: &str,
+    file: &str,
+    filter: &str,
+) -> Vec<TestOutcome> {
     let mut options = options.clone();
     options.enabled.push(mod_id.to_owned());
     let (loaded, workings) = library.load_with_test(&options, Some((mod_id, file)));
-    let file_is_wanted = format!("{mod_id}/{file}").trim_start_matches(&format!("{mod_id}/tests/")).contains(filter) || file == filter;
+    let file_is_wanted =
+        format!("{mod_id}/{file}").trim_start_matches(&format!("{mod_id}/tests/")).contains(filter) || file == filter;
     let unloadable = |faults| {
         let origin = Origin { mod_id: mod_id.to_owned(), file: file.to_owned(), line: None };
         let might_match = library.document(&origin).is_some_and(|document| document.text.contains(filter));
-        (file_is_wanted || might_match).then(|| TestOutcome { title: "the file loads".to_owned(), origin, faults }).into_iter().collect()
+        (file_is_wanted || might_match)
+            .then(|| TestOutcome { title: "the file loads".to_owned(), origin, faults })
+            .into_iter()
+            .collect()
     };
     let (Some(_), Some(workings)) = (&loaded.rules, workings) else { return unloadable(loaded.errors) };
     let tester = match tester(&workings, library, mod_id) {
@@ -57,7 +67,10 @@ fn tester(Workings { lua, host, .. }: &Workings, library: &Library, mod_id: &str
                 let document = library.scenario(&format!("{mod_id}:{name}")).or_else(|_| library.scenario(&name))?;
                 (Scenario::parse(&document)?, document)
             }
-            table => (scenario_table::scenario(&Datum::of(host, table, caller(lua).unwrap_or_default(), None)?)?, Document::default()),
+            table => (
+                scenario_table::scenario(&Datum::of(host, table, caller(lua).unwrap_or_default(), None)?)?,
+                Document::default(),
+            ),
         };
         scenario.seed = seed.or(scenario.seed);
         start_battle(lua, host, &scenario, &document, &mod_id)
@@ -67,12 +80,19 @@ fn tester(Workings { lua, host, .. }: &Workings, library: &Library, mod_id: &str
     Ok(tester)
 }
 
-fn start_battle(lua: &Lua, host: &Host, scenario: &Scenario, document: &Document, mod_id: &str) -> Result<Value, Fault> {
+fn start_battle(
+    lua: &Lua,
+    host: &Host,
+    scenario: &Scenario,
+    document: &Document,
+    mod_id: &str,
+) -> Result<Value, Fault> {
     let rules: Rc<Ruleset> = host.loaded_rules()?;
     if !host.in_test_body() {
         return Err(Fault::new("`t:battle` works only in a test's own code, not in a callback"));
     } else if let Some(missing) = scenario.mods.iter().find(|id| !rules.names.search_paths.contains_key(*id)) {
-        return Err(Fault::new(format!("the mod `{missing}` is not loaded in this test")).hint("add it to `depends`, or pass `--enable`"));
+        return Err(Fault::new(format!("the mod `{missing}` is not loaded in this test"))
+            .hint("add it to `depends`, or pass `--enable`"));
     }
     let battle = scenario.battle(&rules, document, Some(mod_id)).map_err(|mut faults| faults.swap_remove(0))?;
     host.budget.spend(2000 + battle.state().map.tiles.len() / 4 + 10 * battle.state().units.len())?;

@@ -53,7 +53,9 @@ impl Watch {
             };
             let overdue = self.unreported.is_some_and(|(first, _)| first.elapsed() > LONGEST_WAIT);
             match self.changes.recv_timeout(due.min(give_up).saturating_duration_since(Instant::now())) {
-                Ok(changed) if !overdue => self.unreported = Some((self.unreported.map_or(changed, |(first, _)| first), changed)),
+                Ok(changed) if !overdue => {
+                    self.unreported = Some((self.unreported.map_or(changed, |(first, _)| first), changed))
+                }
                 _ if Instant::now() < due => return false,
                 _ => {
                     self.changes.try_iter().for_each(drop);

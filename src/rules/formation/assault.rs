@@ -41,9 +41,11 @@ impl Battle {
         self.aim_at_enemies(formation, &mut walkers, assault)?;
         self.walk_together(&mut walkers, false)?;
         for walker in walkers.iter().filter(|walker| !walker.spent) {
-            let worth = |enemy: UnitId, blow: &Preview| Some(if area.contains(self[enemy].at) { blow.expected() } else { -0.5 });
+            let worth = |enemy: UnitId, blow: &Preview| {
+                Some(if area.contains(self[enemy].at) { blow.expected() } else { -0.5 })
+            };
             let facing = match self.fights_hand_to_hand(walker.unit) {
-                true => self.posture(walker.unit, self[walker.unit].at, walker.facing, worth)?.facing,
+                true => self.striker(walker.unit).posture(self[walker.unit].at, walker.facing, worth)?.facing,
                 false => walker.facing,
             };
             self.turn_to(walker.unit, facing);
@@ -63,15 +65,17 @@ impl Battle {
     /// A body with melee troops needs contact. One without needs most of its shooters in range.
     fn is_close_enough(&self, side: SideId, footprint: &[(Tile, UnitId)], anchor: Tile, area: Area) -> bool {
         let armed_with = |weapon| footprint.iter().filter(move |&&(_, unit)| self.kind_of(unit).weapon == Some(weapon));
-        let has_melee_troops = armed_with(Weapon::Melee).any(|&(_, unit)| self.kind_of(unit).category == Category::Melee);
+        let has_melee_troops =
+            armed_with(Weapon::Melee).any(|&(_, unit)| self.kind_of(unit).category == Category::Melee);
         let shooters = armed_with(Weapon::Missile).count();
         if has_melee_troops || shooters == 0 {
             let mut tiles = armed_with(Weapon::Melee).map(|&(offset, _)| anchor + offset);
-            return tiles.any(|tile| self.ground().passable(tile) && self.touches_enemy(side, tile, area));
+            return tiles.any(|tile| self.touches_enemy(side, tile, area) && self.on_same_ground(anchor, tile));
         }
         let in_range = armed_with(Weapon::Missile).filter(|&&(offset, unit)| {
             let (from, range) = (anchor + offset, self.range_of(unit));
-            let mut enemies = self.occupancy().within(Rect::around(from, range).within(area.rect()), Sides::against(side));
+            let mut enemies =
+                self.occupancy().within(Rect::around(from, range).within(area.rect()), Sides::against(side));
             let seen = |enemy: UnitId, at: Tile| from.distance(at) <= self.sight_of(unit) || self.sees(side, enemy);
             enemies.any(|enemy| self.ground().clear_line(from, enemy.at) && seen(enemy.unit, enemy.at))
         });
@@ -96,7 +100,10 @@ impl Battle {
         let mut unplaced = Vec::new();
         for (index, walker) in walkers.iter_mut().enumerate() {
             let near = Rect::around(walker.goal, step_out.saturating_add(self.range_of(walker.unit).max(1)));
-            if !walker.holds.by.is_empty() && self.fights_hand_to_hand(walker.unit) && strikes(walker, walker.start).is_some() {
+            if !walker.holds.by.is_empty()
+                && self.fights_hand_to_hand(walker.unit)
+                && strikes(walker, walker.start).is_some()
+            {
                 walker.goal = walker.start;
                 taken.insert(walker.start);
             } else if walker.steps > 0
@@ -106,11 +113,15 @@ impl Battle {
                 unplaced.push(index);
             }
         }
-        unplaced.retain(|&index| strikes(&walkers[index], walkers[index].goal).is_none() || !taken.insert(walkers[index].goal));
+        unplaced.retain(|&index| {
+            strikes(&walkers[index], walkers[index].goal).is_none() || !taken.insert(walkers[index].goal)
+        });
         if unplaced.is_empty() {
             return Ok(());
         }
-        taken.extend((0..walkers.len()).filter(|index| unplaced.binary_search(index).is_err()).map(|index| walkers[index].goal));
+        taken.extend(
+            (0..walkers.len()).filter(|index| unplaced.binary_search(index).is_err()).map(|index| walkers[index].goal),
+        );
 
         for index in unplaced {
             let walker = &walkers[index];
@@ -119,7 +130,15 @@ impl Battle {
             let vacant = |tile: Tile| self.unit_at(tile).is_none_or(|unit| unit == walker.unit);
             // Within a step of the slot the bonus holds, so there the better arc decides.
             let ahead = self[formation].facing.offset();
-            let rank = |tile: Tile, arc| (tile.distance(slot).max(1), std::cmp::Reverse(arc), tile.spread(slot), ahead.cross(tile - slot), ahead.dot(slot - tile));
+            let rank = |tile: Tile, arc| {
+                (
+                    tile.distance(slot).max(1),
+                    std::cmp::Reverse(arc),
+                    tile.spread(slot),
+                    ahead.cross(tile - slot),
+                    ahead.dot(slot - tile),
+                )
+            };
             let mut posts = Vec::new();
             for enemy in self.occupancy().within(search.grown(range.max(1)).within(area.rect()), Sides::against(side)) {
                 let around = Rect::around(enemy.at, range.max(1)).within(search);
@@ -127,8 +146,10 @@ impl Battle {
             }
             posts.sort_unstable();
             posts.dedup();
-            let mut posts: Vec<_> =
-                posts.into_iter().filter_map(|tile| Some((rank(tile, self.best_arc_from(side, tile, range, area)?), tile))).collect();
+            let mut posts: Vec<_> = posts
+                .into_iter()
+                .filter_map(|tile| Some((rank(tile, self.best_arc_from(side, tile, range, area)?), tile)))
+                .collect();
             posts.sort_unstable();
             for (_, tile) in posts {
                 if walkers[index].reach(self)?.cost(tile).is_some() {

@@ -55,7 +55,7 @@ impl Battle {
     }
 
     /// A member's steps in a form. One that is about to change form has no slot of that form to be near.
-    fn steps_in_form(&self, unit: UnitId, form: Id) -> Result<u32, Fault> {
+    pub(in crate::rules) fn steps_in_form(&self, unit: UnitId, form: Id) -> Result<u32, Fault> {
         let standing = self.standing(unit).filter(|standing| standing.form == form);
         self.steps_standing(unit, standing.or(Some(Standing { form, held: None })))
     }
@@ -101,7 +101,12 @@ impl Battle {
     }
 
     /// Takes an array, with walks measured to where the anchor is going. Gives those who are to walk.
-    pub(super) fn take_array(&mut self, formation: FormationId, array: Array, bound_for: Tile) -> Result<Vec<Walker>, Fault> {
+    pub(super) fn take_array(
+        &mut self,
+        formation: FormationId,
+        array: Array,
+        bound_for: Tile,
+    ) -> Result<Vec<Walker>, Fault> {
         let steps = self[formation].members().map(|unit| Ok((unit, self.steps_in_form(unit, array.form)?)));
         let steps = steps.collect::<Result<Vec<_>, Fault>>()?;
         if self[formation].facing != array.facing {
@@ -126,7 +131,16 @@ impl Battle {
     pub(super) fn footprint(&self, formation: FormationId, array: &Array) -> Vec<(Tile, UnitId)> {
         let own = (&self[formation].slots, &self[formation].seats);
         let (slots, seats) = array.seating.as_ref().map_or(own, |seating| (&seating.slots, &seating.seats));
-        slots.iter().zip(seats).filter_map(|(slot, unit)| Some((slot.tile(Tile::default(), array.facing), (*unit)?))).collect()
+        slots
+            .iter()
+            .zip(seats)
+            .filter_map(|(slot, unit)| Some((slot.tile(Tile::default(), array.facing), (*unit)?)))
+            .collect()
+    }
+
+    /// Whether nothing impassable lies between. A slot that hangs over a river makes no contact on the far bank.
+    pub(super) fn on_same_ground(&self, anchor: Tile, tile: Tile) -> bool {
+        anchor.line_to(tile).all(|between| self.ground().passable(between))
     }
 
     /// How many tiles of a route the anchor can take before its front makes contact.
@@ -142,8 +156,14 @@ impl Battle {
             let way = from.direction_to(to).unwrap_or_default();
             // Enemies behind the anchor never hold it back, or a formation could not retreat.
             let meets = |at: Tile, directions: usize| {
-                let ahead = |tile: Tile| (tile - at).dot(way.offset()) > 0 && self.enemy_at(side, tile).is_some();
-                footprint.iter().any(|&(offset, _)| way.fan().take(directions).any(|step| ahead((at + offset).step(step))))
+                let ahead = |tile: Tile| {
+                    (tile - at).dot(way.offset()) > 0
+                        && self.enemy_at(side, tile).is_some()
+                        && self.on_same_ground(at, tile)
+                };
+                footprint
+                    .iter()
+                    .any(|&(offset, _)| way.fan().take(directions).any(|step| ahead((at + offset).step(step))))
             };
             if meets(from, 1) {
                 return taken;
@@ -206,7 +226,11 @@ impl Battle {
     }
 
     /// One turn of a Move. Gives what is left of it: it is done once the formation has arrived and formed up.
-    pub(in crate::rules) fn travel(&mut self, formation: FormationId, journey: &Journey) -> Result<Option<Journey>, Fault> {
+    pub(in crate::rules) fn travel(
+        &mut self,
+        formation: FormationId,
+        journey: &Journey,
+    ) -> Result<Option<Journey>, Fault> {
         let Formation { anchor, kind, .. } = self[formation];
         let enough = LOOK_AHEAD + 4 * self.pace(formation, kind)? as usize;
         let Some(way) = self.way(anchor, journey, enough) else { return self.close_up(formation).map(|()| None) };

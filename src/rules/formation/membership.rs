@@ -26,7 +26,13 @@ impl Battle {
     }
 
     /// How units would be seated as a new formation: by default around where they stand, facing as most do.
-    pub fn check_form(&self, kind: Id, units: &[UnitId], at: Option<Tile>, facing: Option<Facing>) -> Result<Seating, Failure> {
+    pub fn check_form(
+        &self,
+        kind: Id,
+        units: &[UnitId],
+        at: Option<Tile>,
+        facing: Option<Facing>,
+    ) -> Result<Seating, Failure> {
         let mut units = units.to_vec();
         units.sort_unstable();
         units.dedup();
@@ -43,7 +49,8 @@ impl Battle {
         let mut seating = self.choose_following_next(kind, &units, at.unwrap_or(middle), facing)?;
         seating.check_enough(self.rules())?;
         if at.is_none() {
-            let seated = seating.seats.iter().zip(seating.slots.iter()).filter_map(|(unit, slot)| Some(((*unit)?, slot)));
+            let seated =
+                seating.seats.iter().zip(seating.slots.iter()).filter_map(|(unit, slot)| Some(((*unit)?, slot)));
             let anchors = seated.map(|(unit, slot)| self[unit].at - slot.tile(Tile::default(), facing));
             let anchor = Tile::centre_of(anchors).unwrap_or(middle);
             let on_foot = |tile| self.ground().connected(self[units[0]].at, tile);
@@ -70,7 +77,12 @@ impl Battle {
         })
     }
 
-    pub(in crate::rules) fn create_formation(&mut self, side: SideId, name: Option<&str>, seating: Seating) -> FormationId {
+    pub(in crate::rules) fn create_formation(
+        &mut self,
+        side: SideId,
+        name: Option<&str>,
+        seating: Seating,
+    ) -> FormationId {
         let formation = FormationId(self.state().formations.len() as u32);
         let Seating { kind, anchor, facing, slots, seats, .. } = seating;
         let moved = self.turn() > 0 && seats.iter().flatten().all(|&unit| self[unit].turn.moved);
@@ -129,7 +141,10 @@ impl Battle {
     pub fn check_become(&self, formation: FormationId, kind: Id) -> Result<Seating, Failure> {
         self.check_unmoved(Actor::Formation(formation))?;
         let Formation { kind: from, anchor, facing, .. } = self[formation];
-        require(!self.rules().formations[from].cannot_become.contains(&kind), Refusal::CannotBecome { from, to: kind })?;
+        require(
+            !self.rules().formations[from].cannot_become.contains(&kind),
+            Refusal::CannotBecome { from, to: kind },
+        )?;
         let seating = self.seat_following_next(kind, &self.members(formation), anchor, facing)?;
         seating.check_enough(self.rules())?;
         Ok(seating)
@@ -264,7 +279,9 @@ impl Battle {
         for hole in holes {
             let (mut filler, mut some_are_pinned) = (None, false);
             for (slot, unit) in self[formation].seated().rev().take_while(|&(slot, _)| slot > hole) {
-                if !filled.contains(&slot) && self.fits(self[formation].form, unit, self.placed_slot(formation, hole))? {
+                if !filled.contains(&slot)
+                    && self.fits(self[formation].form, unit, self.placed_slot(formation, hole))?
+                {
                     if self.engagement(unit)? == Engagement::None {
                         filler = Some(slot);
                         break;

@@ -9,7 +9,6 @@ mod shape;
 mod slots;
 mod walks;
 
-pub use march::Forecast;
 pub use membership::FormOptions;
 pub use seating::{Seating, by_precedence, least_walk};
 pub use shape::parse_shape;

@@ -7,7 +7,12 @@ use crate::rules::*;
 
 impl Battle {
     /// Where a reload changed the slots, seats everyone anew, and sets down those who are not engaged.
-    pub(in crate::rules) fn refit(&mut self, formation: FormationId, old: &Ruleset, losses: &mut Losses) -> Result<(), Fault> {
+    pub(in crate::rules) fn refit(
+        &mut self,
+        formation: FormationId,
+        old: &Ruleset,
+        losses: &mut Losses,
+    ) -> Result<(), Fault> {
         if !self[formation].alive() {
             return Ok(());
         }
@@ -56,7 +61,9 @@ impl Battle {
             walker.spent = !walker.holds.by.is_empty();
         }
         self.aim_at_slots(formation, &mut walkers, Footing::AtRest);
-        for walker in walkers.iter().filter(|walker| !walker.spent && self.check_ground(walker.goal).is_ok()).collect::<Vec<_>>() {
+        for walker in
+            walkers.iter().filter(|walker| !walker.spent && self.check_ground(walker.goal).is_ok()).collect::<Vec<_>>()
+        {
             self.emit(Event::SetDown { unit: walker.unit, at: walker.goal, facing: walker.facing });
         }
         self.make_room()

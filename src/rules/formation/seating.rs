@@ -55,7 +55,9 @@ fn walk_weight(from: Tile, to: Tile) -> i64 {
 pub fn least_walk(from: &[Tile], to: &[Tile]) -> Vec<usize> {
     let places: FxHashMap<Tile, usize> = to.iter().enumerate().map(|(place, &tile)| (tile, place)).collect();
     let in_place: Option<Vec<usize>> = from.iter().map(|tile| places.get(tile).copied()).collect();
-    if let Some(in_place) = in_place.filter(|_| from.iter().collect::<std::collections::BTreeSet<_>>().len() == from.len()) {
+    if let Some(in_place) =
+        in_place.filter(|_| from.iter().collect::<std::collections::BTreeSet<_>>().len() == from.len())
+    {
         return in_place;
     }
     let mut taken = vec![0; from.len()];
@@ -67,7 +69,8 @@ pub fn least_walk(from: &[Tile], to: &[Tile]) -> Vec<usize> {
 fn match_by_halves(from: &[Tile], to: &[Tile], walkers: &mut [usize], places: &mut [usize], taken: &mut [usize]) {
     let count = walkers.len();
     if count <= MOST_MATCHED_EXACTLY {
-        let weights = Matrix::from_fn(count, count, |(walker, place)| walk_weight(from[walkers[walker]], to[places[place]]));
+        let weights =
+            Matrix::from_fn(count, count, |(walker, place)| walk_weight(from[walkers[walker]], to[places[place]]));
         for (walker, place) in kuhn_munkres_min(&weights).1.into_iter().enumerate() {
             taken[walkers[walker]] = places[place];
         }
@@ -94,7 +97,7 @@ impl Battle {
             return Err(Refusal::WrongClass { unit: self[unit].kind, formation, classes: classes.clone() });
         }
         match &self[self[unit].side].faction {
-            Some(own) if !factions.is_empty() && !factions.iter().any(|faction| faction == own) => {
+            Some(own) if !factions.is_empty() && !factions.iter().any(|faction| *faction == own.as_str()) => {
                 Err(Refusal::WrongFaction { formation, factions: factions.clone() })
             }
             _ => Ok(()),
@@ -126,7 +129,13 @@ impl Battle {
     }
 
     /// Lets units choose slots in order of precedence. Those of one type have yet to share theirs out.
-    pub(super) fn choose_slots(&self, kind: Id, units: &[UnitId], anchor: Tile, facing: Facing) -> Result<Seating, Fault> {
+    pub(super) fn choose_slots(
+        &self,
+        kind: Id,
+        units: &[UnitId],
+        anchor: Tile,
+        facing: Facing,
+    ) -> Result<Seating, Fault> {
         let (mut choosers, mut left_out, mut roster) = (Vec::new(), Vec::new(), Roster::default());
         for &unit in units {
             match self.check_admitted(unit, kind) {
@@ -153,7 +162,8 @@ impl Battle {
 
     fn free_slots_for<'a>(&self, seating: &'a Seating, unit: UnitId) -> impl Iterator<Item = usize> + 'a {
         let category = self.kind_of(unit).category;
-        (0..seating.seats.len()).filter(move |&at| seating.seats[at].is_none() && seating.slots[at].accepts.has(category))
+        (0..seating.seats.len())
+            .filter(move |&at| seating.seats[at].is_none() && seating.slots[at].accepts.has(category))
     }
 
     fn best_free_slot(&self, seating: &Seating, unit: UnitId) -> Result<Option<usize>, Fault> {
@@ -234,13 +244,25 @@ impl Battle {
     }
 
     /// Seats units of one side in a type or, while some find no slot, in its `next` if that seats more.
-    pub fn seat_following_next(&self, kind: Id, units: &[UnitId], anchor: Tile, facing: Facing) -> Result<Seating, Fault> {
+    pub fn seat_following_next(
+        &self,
+        kind: Id,
+        units: &[UnitId],
+        anchor: Tile,
+        facing: Facing,
+    ) -> Result<Seating, Fault> {
         let mut seating = self.choose_following_next(kind, units, anchor, facing)?;
         self.share_out(&mut seating)?;
         Ok(seating)
     }
 
-    pub(super) fn choose_following_next(&self, kind: Id, units: &[UnitId], at: Tile, facing: Facing) -> Result<Seating, Fault> {
+    pub(super) fn choose_following_next(
+        &self,
+        kind: Id,
+        units: &[UnitId],
+        at: Tile,
+        facing: Facing,
+    ) -> Result<Seating, Fault> {
         let mut seating = self.choose_slots(kind, units, at, facing)?;
         while seating.left_out.iter().any(|(_, refusal)| refusal.code() == "no_slot")
             && let Some(next) = self.rules().formations[seating.kind].next

@@ -15,14 +15,19 @@ pub fn parse_shape(drawing: &str) -> Result<Vec<Slot>, Fault> {
     for (y, row) in rows.iter().enumerate() {
         let found = row.split_whitespace().count();
         if found != width {
-            return Err(Fault::new(format!("row {} of the shape has {found} places, and the first has {width}", y + 1))
-                .about(row.trim())
-                .hint("put spaces between places, and `.` for each gap"));
+            return Err(Fault::new(format!(
+                "row {} of the shape has {found} places, and the first has {width}",
+                y + 1
+            ))
+            .about(row.trim())
+            .hint("put spaces between places, and `.` for each gap"));
         }
         for (x, word) in row.split_whitespace().enumerate().filter(|&(_, word)| word != ".") {
             let (accepts, number) = parse_slot(word)?;
             if number.is_some() && drawn.iter().any(|(other, _)| *other == number) {
-                return Err(Fault::new(format!("`{word}` has the same place in the fill order as another slot")).about(word));
+                return Err(
+                    Fault::new(format!("`{word}` has the same place in the fill order as another slot")).about(word)
+                );
             }
             drawn.push((number, Slot::new(x as i32 - middle_column, y as i32 - middle_row, accepts)));
             if drawn.len() > limits::SLOTS {

@@ -1,6 +1,6 @@
 //! Members walking to their slots, all at once and each within its own limits.
 
-use crate::grid::{Facing, Guide, Patch, Rect, Tile};
+use crate::grid::{Facing, Guide, Patch, Rect, Spread, Tile};
 use crate::rules::engagement::Holds;
 use crate::rules::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -25,7 +25,7 @@ pub(super) struct Walker {
 pub(super) enum Footing {
     /// A slot is worth any detour.
     AtRest,
-    /// A slot that can only be reached from far outside the formation counts as blocked.
+    /// A slot that only a long detour leads to, such as one on the far bank, counts as blocked.
     Passing,
 }
 
@@ -135,7 +135,8 @@ impl Claims<'_> {
             return Ok(walker.start);
         }
         let now = self.rank(index, walker.start).0;
-        let nearer = walker.reach(self.battle)?.tiles().filter(|&tile| self.rank(index, tile).0 < now && self.is_open(tile));
+        let nearer =
+            walker.reach(self.battle)?.tiles().filter(|&tile| self.rank(index, tile).0 < now && self.is_open(tile));
         let aside = |tile: Tile| (walker.goal - walker.start).cross(tile - walker.start);
         Ok(nearer.min_by_key(|&tile| (self.rank(index, tile), aside(tile))).unwrap_or(walker.start))
     }
@@ -147,7 +148,9 @@ impl Claims<'_> {
         let squared = |index: usize, tile: Tile| i128::from(self.rank(index, tile).0).pow(2);
         let mut best: Option<(i128, usize, Tile)> = None;
         for tile in self.walkers[index].reach(self.battle)?.tiles() {
-            let Some(&other) = self.claimed.get(&tile).filter(|&&other| self.walkers[other].is_free()) else { continue };
+            let Some(&other) = self.claimed.get(&tile).filter(|&&other| self.walkers[other].is_free()) else {
+                continue;
+            };
             let gain = squared(index, start) - squared(index, tile);
             if gain > 0 && self.walkers[other].reach(self.battle)?.cost(start).is_some() {
                 let net = gain - (squared(other, start) - squared(other, tile));
@@ -184,7 +187,12 @@ impl Battle {
 
     /// The tiles as drawn, with each that is not usable replaced by the nearest that is and that nobody else has.
     /// Once there are no more, the rest are given the first place.
-    pub(in crate::rules) fn stand_ins(&self, drawn: &[Tile], facing: Facing, usable: impl Fn(Tile) -> bool) -> Vec<Tile> {
+    pub(in crate::rules) fn stand_ins(
+        &self,
+        drawn: &[Tile],
+        facing: Facing,
+        usable: impl Fn(Tile) -> bool,
+    ) -> Vec<Tile> {
         let mut places: Vec<Option<Tile>> = drawn.iter().map(|&tile| usable(tile).then_some(tile)).collect();
         if places.contains(&None) {
             let mut taken: FxHashSet<Tile> = places.iter().flatten().copied().collect();
@@ -199,11 +207,18 @@ impl Battle {
     }
 
     /// Where each walker should stand with the anchor on a tile: its slot, or the nearest free tile to it.
-    pub(super) fn slot_goals(&self, formation: FormationId, walkers: &[Walker], anchor: Tile, footing: Footing) -> Vec<Tile> {
+    pub(super) fn slot_goals(
+        &self,
+        formation: FormationId,
+        walkers: &[Walker],
+        anchor: Tile,
+        footing: Footing,
+    ) -> Vec<Tile> {
         let (body, ground) = (&self[formation], self.ground());
         let drawn: Vec<Tile> = walkers.iter().map(|walker| body.slots[walker.slot].tile(anchor, body.facing)).collect();
         let area = drawn.iter().fold(Rect::at(anchor), |rect, &tile| rect.including(tile)).grown(4);
-        let foothold = walkers.first().map(|walker| walker.start).filter(|_| !ground.passable(anchor)).unwrap_or(anchor);
+        let foothold =
+            walkers.first().map(|walker| walker.start).filter(|_| !ground.passable(anchor)).unwrap_or(anchor);
         let nearby = (footing == Footing::Passing && foothold == anchor && !ground.is_open(area))
             .then(|| Patch::new(ground, area).spread(anchor, u32::MAX >> 1));
         // A pinned member blocks another's slot, but not its own.
@@ -214,10 +229,14 @@ impl Battle {
             .map(|(walker, _)| walker.start)
             .collect();
         self.stand_ins(&drawn, body.facing, |tile| {
-            let within_reach = nearby.as_ref().filter(|_| area.contains(tile)).is_none_or(|nearby| nearby.cost(tile).is_some());
+            let without_detour =
+                |nearby: &Spread| nearby.cost(tile).is_some_and(|cost| cost <= 2 * anchor.distance(tile) + 2);
+            let within_reach = nearby.as_ref().filter(|_| area.contains(tile)).is_none_or(without_detour);
             ground.connected(foothold, tile)
                 && within_reach
-                && self.unit_at(tile).is_none_or(|unit| self[unit].formation() == Some(formation) && !blocking.contains(&tile))
+                && self
+                    .unit_at(tile)
+                    .is_none_or(|unit| self[unit].formation() == Some(formation) && !blocking.contains(&tile))
         })
     }
 
@@ -242,7 +261,8 @@ impl Battle {
             self.emit(Event::MoveSpent { unit: walker.unit, marched: marching && walker.end != walker.start });
         }
         // Whoever stands on a walker's end goes before it, so that tiles are shared only in a ring of exchanges.
-        let by_start: FxHashMap<Tile, usize> = walkers.iter().enumerate().map(|(index, walker)| (walker.start, index)).collect();
+        let by_start: FxHashMap<Tile, usize> =
+            walkers.iter().enumerate().map(|(index, walker)| (walker.start, index)).collect();
         let mut chain = Vec::new();
         for first in 0..walkers.len() {
             let mut next = Some(first);

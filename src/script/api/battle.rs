@@ -7,7 +7,6 @@ use crate::ai;
 use crate::grid::{Rect, Route};
 use crate::rules::*;
 use crate::script::host::Power;
-use mlua::Value;
 
 pub static MEMBERS: &[Member<()>] = &[
     Field("turn", |lua, battle, ()| lua.out(battle.turn())),
@@ -16,22 +15,37 @@ pub static MEMBERS: &[Member<()>] = &[
     Field("over", |lua, battle, ()| lua.out(battle.outcome().is_some())),
     Field("width", |lua, battle, ()| lua.out(battle.state().map.width)),
     Field("height", |lua, battle, ()| lua.out(battle.state().map.height)),
-    Field("sides", |lua, battle, ()| lua.out(battle.sides().map(|side| battle[side].name.as_str()).collect::<Vec<_>>())),
+    Field("sides", |lua, battle, ()| {
+        lua.out(battle.sides().map(|side| battle[side].name.as_str()).collect::<Vec<_>>())
+    }),
     Field("storage", |lua, _, ()| {
         let owner = lua.calling_mod().unwrap_or_else(|| "console".to_owned());
         Ok(lua.host.prelude().proxy.call((lua.battle(), owner, lua.lua.create_table()?))?)
     }),
-    Method("unit", |call, ()| find(call, |battle, name| battle.unit_named(name).map(Actor::Unit), |id| Actor::Unit(UnitId(id)))),
+    Method("unit", |call, ()| {
+        find(call, |battle, name| battle.unit_named(name).map(Actor::Unit), |id| Actor::Unit(UnitId(id)))
+    }),
     Method("formation", |call, ()| {
-        find(call, |battle, name| battle.formation_named(name).map(Actor::Formation), |id| Actor::Formation(FormationId(id)))
+        find(
+            call,
+            |battle, name| battle.formation_named(name).map(Actor::Formation),
+            |id| Actor::Formation(FormationId(id)),
+        )
     }),
     Method("units", |call, ()| {
         let side = call.optional(0, |lua, side| lua.side(side))?;
-        call.query(10, |battle| Ok(battle.units().filter(|&unit| side.is_none_or(|side| battle[unit].side == side)).collect::<Vec<_>>()))
+        call.query(10, |battle| {
+            Ok(battle.units().filter(|&unit| side.is_none_or(|side| battle[unit].side == side)).collect::<Vec<_>>())
+        })
     }),
     Method("formations", |call, ()| {
         let side = call.optional(0, |lua, side| lua.side(side))?;
-        call.query(10, |battle| Ok(battle.formations().filter(|&body| side.is_none_or(|side| battle[body].side == side)).collect::<Vec<_>>()))
+        call.query(10, |battle| {
+            Ok(battle
+                .formations()
+                .filter(|&body| side.is_none_or(|side| battle[body].side == side))
+                .collect::<Vec<_>>())
+        })
     }),
     Method("active", |call, ()| call.query(5, |battle| Ok(battle.active().map(|entry| entry.actor)))),
     Method("queue", |call, ()| call.query(10, |battle| Ok(battle.queue().collect::<Vec<_>>()))),
@@ -50,7 +64,8 @@ pub static MEMBERS: &[Member<()>] = &[
     Method("units_near", |call, ()| {
         let (area, side) = (area(call)?, call.optional(2, |lua, side| lua.side(side))?);
         call.query(40, |battle| {
-            let mut units: Vec<UnitId> = battle.occupancy().within(area, side.map_or(Sides::ALL, Sides::only)).map(|found| found.unit).collect();
+            let mut units: Vec<UnitId> =
+                battle.occupancy().within(area, side.map_or(Sides::ALL, Sides::only)).map(|found| found.unit).collect();
             units.sort_unstable();
             Ok(units)
         })
@@ -95,7 +110,9 @@ pub static MEMBERS: &[Member<()>] = &[
     }),
     Method("path", |call, ()| {
         let (from, to) = (call.place(0)?, call.place(1)?);
-        call.query(200 + 20 * from.distance(to) as usize, |battle| Ok(Route::over(battle.ground(), from, to).map(|route| route.tiles)))
+        call.query(200 + 20 * from.distance(to) as usize, |battle| {
+            Ok(Route::over(battle.ground(), from, to).map(|route| route.tiles))
+        })
     }),
     Method("random", |call, ()| {
         let sides = call.read(0, |lua, sides| lua.whole(sides, 1..=1 << 53))? as u64;
@@ -148,11 +165,16 @@ fn drive(call: &Call, drive: impl FnOnce(&mut Battle) -> Result<(), Failure>) ->
 /// By name or id. The dead are found, and the disbanded are not.
 fn find(call: &Call, named: fn(&Battle, &str) -> Option<Actor>, numbered: fn(u32) -> Actor) -> Reply {
     let name = call.arguments[0].as_string().map(|name| name.to_string_lossy());
-    let id = name.is_none().then(|| call.read(0, |lua, id| lua.whole(id, i64::from(i32::MIN)..=i64::from(i32::MAX)))).transpose()?;
+    let id = name
+        .is_none()
+        .then(|| call.read(0, |lua, id| lua.whole(id, i64::from(i32::MIN)..=i64::from(i32::MAX))))
+        .transpose()?;
     call.query(10, |battle| {
         let by_id = || id.and_then(|id| u32::try_from(id - 1).ok()).map(numbered).filter(|&actor| battle.knows(actor));
         let found = name.map_or_else(by_id, |name| named(battle, &name));
-        Ok::<Value, _>(call.bridge.out(found.filter(|&actor| matches!(actor, Actor::Unit(_)) || battle.is_alive(actor)))?)
+        Ok::<Value, _>(
+            call.bridge.out(found.filter(|&actor| matches!(actor, Actor::Unit(_)) || battle.is_alive(actor)))?,
+        )
     })
 }
 
@@ -171,5 +193,8 @@ fn skip_to(battle: &mut Battle, actor: Actor, phase: Phase) -> Result<(), Failur
     }
     let label = battle.label(actor);
     battle.unwind(before);
-    Err(Fault::new(format!("`skip_to`: {label} never comes up in the {phase} phase: it is gone, or the battle ends first")).into())
+    Err(Fault::new(format!(
+        "`skip_to`: {label} never comes up in the {phase} phase: it is gone, or the battle ends first"
+    ))
+    .into())
 }

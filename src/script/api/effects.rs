@@ -39,7 +39,8 @@ pub static MEMBERS: &[Member<()>] = &[
     }),
     Method("add_status", |call, ()| {
         let (unit, status) = (call.unit(0)?, call.id(1, Kind::Status)?);
-        let turns = call.optional(2, |lua, turns| lua.whole(turns, 1..=i64::from(limits::TURNS)))?.map(|turns| turns as u32);
+        let turns =
+            call.optional(2, |lua, turns| lua.whole(turns, 1..=i64::from(limits::TURNS)))?.map(|turns| turns as u32);
         let modifiers = call.optional(3, |lua, modifiers| {
             let rules = lua.host.loaded_rules()?;
             Fields::read(&lua.datum(modifiers)?, |fields| fields.modifiers(&rules.names, ModifierKind::ALL))
@@ -91,10 +92,16 @@ pub static MEMBERS: &[Member<()>] = &[
         let (colour, label, turns) = call.read(1, |lua, options| {
             let [colour, label, turns] = lua.fields(options, ["colour", "label", "turns"])?;
             let colour = lua.field("colour", &colour, |lua, colour| Datum::colour(&lua.datum(colour)?))?;
-            Ok((colour, lua.field("label", &label, short_text)?, lua.field("turns", &turns, Bridge::count)?.unwrap_or(1)))
+            Ok((
+                colour,
+                lua.field("label", &label, short_text)?,
+                lua.field("turns", &turns, Bridge::count)?.unwrap_or(1),
+            ))
         })?;
         let (colour, label) = (colour.unwrap_or([255, 214, 90]), label.unwrap_or_default());
-        call.effect(|battle| battle.mark(tile, (turns > 0).then(|| Mark { colour, label, last_turn: battle.turn().max(1) + turns - 1 })))
+        call.effect(|battle| {
+            battle.mark(tile, (turns > 0).then(|| Mark { colour, label, last_turn: battle.turn().max(1) + turns - 1 }))
+        })
     }),
 ];
 
@@ -115,10 +122,13 @@ fn short_text(lua: Bridge, text: &Value) -> Result<String, Fault> {
 }
 
 fn recruit(lua: Bridge, table: &Value) -> Result<(SideId, UnitSetup), Fault> {
-    let [kind, side, at, facing, name, own_stance] = lua.fields(table, ["type", "side", "at", "facing", "name", "stance"])?;
+    let [kind, side, at, facing, name, own_stance] =
+        lua.fields(table, ["type", "side", "at", "facing", "name", "stance"])?;
     let missing = |name: &str| Fault::new(format!("the field `{name}` is missing"));
     let setup = UnitSetup {
-        kind: lua.field("type", &kind, |lua, kind| lua.id(kind, Kind::Unit, &|| lua.calling_mod()))?.ok_or_else(|| missing("type"))?,
+        kind: lua
+            .field("type", &kind, |lua, kind| lua.id(kind, Kind::Unit, &|| lua.calling_mod()))?
+            .ok_or_else(|| missing("type"))?,
         at: lua.field("at", &at, Bridge::place)?.ok_or_else(|| missing("at"))?,
         facing: lua.field("facing", &facing, Bridge::facing)?.unwrap_or_default(),
         name: lua.field("name", &name, short_text)?,

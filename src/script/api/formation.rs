@@ -32,7 +32,8 @@ pub static MEMBERS: &[Member<FormationId>] = &[
     Method("steps", |call, formation| call.query(40, |battle| battle.pace(formation, battle[formation].kind))),
     Method("engaged", |call, formation| {
         call.query(100, |battle| {
-            let engaged = |unit| battle.engagement(unit).map(|engagement| (engagement != Engagement::None).then_some(unit));
+            let engaged =
+                |unit| battle.engagement(unit).map(|engagement| (engagement != Engagement::None).then_some(unit));
             battle[formation].members().filter_map(|unit| engaged(unit).transpose()).collect::<Result<Vec<_>, _>>()
         })
     }),

@@ -20,7 +20,9 @@ pub fn describe(value: &Value) -> String {
         (.., Some(number)) => number.to_string(),
         (Value::Nil, ..) => "nil".to_owned(),
         (Value::Boolean(flag), ..) => flag.to_string(),
-        (Value::String(text), ..) => format!("the string {:?}", text.to_string_lossy().chars().take(40).collect::<String>()),
+        (Value::String(text), ..) => {
+            format!("the string {:?}", text.to_string_lossy().chars().take(40).collect::<String>())
+        }
         _ => format!("a {}", value.type_name()),
     }
 }
@@ -34,8 +36,21 @@ fn expected(wanted: &str, value: &Value) -> Fault {
     Fault::new(format!("expected {wanted}, found {}", describe(value)))
 }
 
-const COMMAND_FIELDS: [&str; 13] =
-    ["move", "via", "facing", "attack_area", "radius", "advance", "step_out", "hold", "attack", "skill", "target", "become", "unit"];
+pub const COMMAND_FIELDS: [&str; 13] = [
+    "move",
+    "via",
+    "facing",
+    "attack_area",
+    "radius",
+    "advance",
+    "step_out",
+    "hold",
+    "attack",
+    "skill",
+    "target",
+    "become",
+    "unit",
+];
 
 impl Bridge<'_> {
     pub fn calling_mod(self) -> Option<String> {
@@ -82,7 +97,8 @@ impl Bridge<'_> {
         if let Some(stat) = Stat::built_in(&name) {
             return Ok(stat);
         } else if let Some(family) = Stat::family(&name) {
-            return Err(Fault::new(format!("`{name}` names three stats")).hint(format!("ask for one, such as `{}`", family[0].name())));
+            return Err(Fault::new(format!("`{name}` names three stats"))
+                .hint(format!("ask for one, such as `{}`", family[0].name())));
         }
         Stat::resolve(&self.host.loaded_rules()?.names, &name, self.calling_mod().as_deref())
     }
@@ -111,17 +127,19 @@ impl Bridge<'_> {
     pub fn place(self, value: &Value) -> Result<Tile, Fault> {
         let not_a_place = || expected("a place, such as {3, 4}", value);
         let Value::Table(table) = value else {
-            let actor = unpack(value).and_then(|handle| handle.1).ok_or_else(not_a_place).and_then(|_| self.actor(value))?;
+            let actor =
+                unpack(value).and_then(|handle| handle.1).ok_or_else(not_a_place).and_then(|_| self.actor(value))?;
             return self.look(|battle| Ok(battle.place_of(actor)));
         };
         let (x, y): (Value, Value) = match table.get("x")? {
             Value::Nil => (table.get(1)?, table.get(2)?),
             x => (x, table.get("y")?),
         };
-        if x.is_nil() || y.is_nil() {
+        if matches!((&x, &y), (Value::Nil, _) | (_, Value::Nil)) {
             return Err(not_a_place());
         }
-        let coordinate = |value| self.whole(value, -i64::from(Tile::FARTHEST)..=i64::from(Tile::FARTHEST)).map(|whole| whole as i32);
+        let coordinate =
+            |value| self.whole(value, -i64::from(Tile::FARTHEST)..=i64::from(Tile::FARTHEST)).map(|whole| whole as i32);
         Ok(Tile::new(coordinate(&x)?, coordinate(&y)?))
     }
 
@@ -138,7 +156,7 @@ impl Bridge<'_> {
     /// The values of the named fields, in their order. Any other field is a fault. Nil is an empty table.
     pub fn fields<const N: usize>(self, value: &Value, names: [&str; N]) -> Result<[Value; N], Fault> {
         let mut values = [const { Value::Nil }; N];
-        if value.is_nil() {
+        if matches!(value, Value::Nil) {
             return Ok(values);
         }
         let mut stranger = None;
@@ -152,15 +170,23 @@ impl Bridge<'_> {
         })?;
         match stranger {
             Some(Value::String(name)) => Err(Fault::unknown("field", &name.to_string_lossy(), names)),
-            Some(_) => Err(Fault::new("expected `name = value` entries, found a list").hint(format!("known: {}", names.join(", ")))),
+            Some(_) => Err(Fault::new("expected `name = value` entries, found a list")
+                .hint(format!("known: {}", names.join(", ")))),
             None => Ok(values),
         }
     }
 
     /// Reads a field that may be nil, naming it in a fault.
     #[inline]
-    pub fn field<T>(self, name: &str, value: &Value, read: impl FnOnce(Self, &Value) -> Result<T, Fault>) -> Result<Option<T>, Fault> {
-        (!value.is_nil()).then(|| read(self, value).map_err(|fault| fault.about(name).within(format!("`{name}`")))).transpose()
+    pub fn field<T>(
+        self,
+        name: &str,
+        value: &Value,
+        read: impl FnOnce(Self, &Value) -> Result<T, Fault>,
+    ) -> Result<Option<T>, Fault> {
+        (!matches!(value, Value::Nil))
+            .then(|| read(self, value).map_err(|fault| fault.about(name).within(format!("`{name}`"))))
+            .transpose()
     }
 
     pub fn datum(self, value: &Value) -> Result<Datum, Fault> {
@@ -179,11 +205,13 @@ impl Bridge<'_> {
             return Err(expected("a command, which is a table", value));
         }
         let mut values = self.fields(value, COMMAND_FIELDS)?;
-        for value in values.iter_mut().filter(|value| **value == Value::Boolean(false)) {
+        for value in values.iter_mut().filter(|value| matches!(value, Value::Boolean(false))) {
             *value = Value::Nil;
         }
         let [to, via, facing, area, radius, advance, step_out, hold, attack, skill, target, kind, unit] = &values;
-        let (command, companions): (Command, &[&str]) = if let Some(centre) = self.field("attack_area", area, Self::place)? {
+        let (command, companions): (Command, &[&str]) = if let Some(centre) =
+            self.field("attack_area", area, Self::place)?
+        {
             let area = Area { centre, radius: self.field("radius", radius, Self::count)?.unwrap_or(1) };
             let assault = Assault {
                 area,
@@ -195,8 +223,13 @@ impl Bridge<'_> {
         } else if let Some(enemy) = self.field("attack", attack, Self::unit)? {
             (Command::Attack(enemy), &["attack"])
         } else if let Some(skill) = self.field("skill", skill, |bridge, name| bridge.id(name, Kind::Skill, in_mod))? {
-            (Command::Skill(skill, self.field("target", target, Self::target)?.unwrap_or(Target::None)), &["skill", "target"])
-        } else if let Some(kind) = self.field("become", kind, |bridge, name| bridge.id(name, Kind::Formation, in_mod))? {
+            (
+                Command::Skill(skill, self.field("target", target, Self::target)?.unwrap_or(Target::None)),
+                &["skill", "target"],
+            )
+        } else if let Some(kind) =
+            self.field("become", kind, |bridge, name| bridge.id(name, Kind::Formation, in_mod))?
+        {
             (Command::Become(kind), &["become"])
         } else if self.field("hold", hold, Self::flag)?.is_some() {
             (Command::Hold, &["hold"])
@@ -204,7 +237,8 @@ impl Bridge<'_> {
             let order = self.journey(to, via, facing)?;
             (if order == Move::default() { Command::Pass } else { Command::Move(order) }, &["move", "via", "facing"])
         };
-        let given = COMMAND_FIELDS.iter().zip(&values).filter(|(_, value)| !value.is_nil()).map(|(name, _)| *name);
+        let given =
+            COMMAND_FIELDS.iter().zip(&values).filter(|(_, value)| !matches!(value, Value::Nil)).map(|(name, _)| *name);
         if let Some(extra) = given.into_iter().find(|name| *name != "unit" && !companions.contains(name)) {
             let fault = Fault::new(format!("`{extra}` does not go with `{}`", companions[0]));
             return Err(fault.about(extra).hint("a command does one thing"));
@@ -233,7 +267,9 @@ impl Bridge<'_> {
                 Err(_) if self.text(answer).is_ok_and(|word| word == "draw") => HookValue::Verdict(Some(Outcome::Draw)),
                 side => HookValue::Verdict(Some(Outcome::Won(side?))),
             },
-            HookValue::Turn(_) => HookValue::Turn(self.list(answer, |bridge, entry| bridge.entries(battle, entry))?.concat()),
+            HookValue::Turn(_) => {
+                HookValue::Turn(self.list(answer, |bridge, entry| bridge.entries(battle, entry))?.concat())
+            }
         })
     }
 

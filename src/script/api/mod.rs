@@ -14,6 +14,8 @@ mod unit;
 
 pub use incoming::{describe, plain};
 pub use storage::storage_natives;
+#[cfg(test)]
+pub use {incoming::COMMAND_FIELDS, unit::WEIGHTS};
 
 use super::host::{Host, Power, stale_handle};
 use super::sandbox::function;
@@ -63,7 +65,9 @@ impl<'a> Bridge<'a> {
             Some(Actor::Formation(formation)) => formation.index() << 2 | 2,
             None => 3,
         };
-        Value::LightUserData(LightUserData(std::ptr::without_provenance_mut((self.serial as usize) << SERIAL_SHIFT | low)))
+        Value::LightUserData(LightUserData(std::ptr::without_provenance_mut(
+            (self.serial as usize) << SERIAL_SHIFT | low,
+        )))
     }
 
     pub fn battle(self) -> Value {
@@ -78,7 +82,9 @@ impl<'a> Bridge<'a> {
     /// Looks at the battle on behalf of an actor's handle, which an undo may have outdated.
     #[inline]
     fn look_for<T>(self, actor: Option<Actor>, look: impl FnOnce(&Battle) -> Result<T, Fault>) -> Result<T, Fault> {
-        self.look(|battle| if actor.is_none_or(|actor| battle.knows(actor)) { look(battle) } else { Err(stale_handle()) })
+        self.look(
+            |battle| if actor.is_none_or(|actor| battle.knows(actor)) { look(battle) } else { Err(stale_handle()) },
+        )
     }
 }
 
@@ -93,12 +99,17 @@ impl Call<'_> {
     /// Reads argument `index`, saying which one it was if it is wrong.
     #[inline]
     fn read<T>(&self, index: usize, read: impl FnOnce(Bridge, &Value) -> Result<T, Fault>) -> Result<T, Fault> {
-        read(self.bridge, &self.arguments[index]).map_err(|fault| fault.within(format!("argument {} of `{}`", index + 1, self.name)))
+        read(self.bridge, &self.arguments[index])
+            .map_err(|fault| fault.within(format!("argument {} of `{}`", index + 1, self.name)))
     }
 
     #[inline]
-    fn optional<T>(&self, index: usize, read: impl FnOnce(Bridge, &Value) -> Result<T, Fault>) -> Result<Option<T>, Fault> {
-        (!self.arguments[index].is_nil()).then(|| self.read(index, read)).transpose()
+    fn optional<T>(
+        &self,
+        index: usize,
+        read: impl FnOnce(Bridge, &Value) -> Result<T, Fault>,
+    ) -> Result<Option<T>, Fault> {
+        (!matches!(self.arguments[index], Value::Nil)).then(|| self.read(index, read)).transpose()
     }
 
     fn unit(&self, index: usize) -> Result<UnitId, Fault> {
@@ -144,9 +155,11 @@ enum Member<S> {
     Method(&'static str, fn(&Call, S) -> Reply),
 }
 
+type FieldReader = dyn Fn(Bridge, &Battle, Option<Actor>) -> Result<Value, Fault>;
+
 #[derive(Clone)]
 enum Entry {
-    Field(Rc<dyn Fn(Bridge, &Battle, Option<Actor>) -> Result<Value, Fault>>),
+    Field(Rc<FieldReader>),
     Method(Function),
     /// A member of the other kind of actor, which reads as nil so that one stance can serve both.
     Absent,
@@ -177,22 +190,28 @@ impl Members {
         for member in members {
             let (name, entry) = match *member {
                 Member::Field(name, read) => {
-                    let read = move |bridge: Bridge, battle: &Battle, actor| subject(actor).map_or(Ok(Value::Nil), |own| read(bridge, battle, own));
+                    let read = move |bridge: Bridge, battle: &Battle, actor| {
+                        subject(actor).map_or(Ok(Value::Nil), |own| read(bridge, battle, own))
+                    };
                     (name, Entry::Field(Rc::new(read)))
                 }
                 Member::Method(name, body) => {
-                    let method = move |lua: &Lua, host: &Host, (handle, a, b, c, d): (Value, Value, Value, Value, Value)| {
-                        let own = unpack(&handle).and_then(|(serial, actor)| Some((serial, actor, subject(actor)?)));
-                        let (serial, actor, own) = own.ok_or_else(|| {
-                            let class = CLASSES[class].to_lowercase();
-                            Fault::new(format!("`{name}` is a method of a {class}")).about(name).hint(format!("call it with a colon: `{class}:{name}(…)`"))
-                        })?;
-                        let bridge = Bridge { lua, host, serial };
-                        if actor.is_some() {
-                            bridge.look_for(actor, |_| Ok(()))?;
-                        }
-                        body(&Call { bridge, name, arguments: [a, b, c, d] }, own)
-                    };
+                    let method =
+                        move |lua: &Lua, host: &Host, (handle, a, b, c, d): (Value, Value, Value, Value, Value)| {
+                            let own =
+                                unpack(&handle).and_then(|(serial, actor)| Some((serial, actor, subject(actor)?)));
+                            let (serial, actor, own) = own.ok_or_else(|| {
+                                let class = CLASSES[class].to_lowercase();
+                                Fault::new(format!("`{name}` is a method of a {class}"))
+                                    .about(name)
+                                    .hint(format!("call it with a colon: `{class}:{name}(…)`"))
+                            })?;
+                            let bridge = Bridge { lua, host, serial };
+                            if actor.is_some() {
+                                bridge.look_for(actor, |_| Ok(()))?;
+                            }
+                            body(&Call { bridge, name, arguments: [a, b, c, d] }, own)
+                        };
                     (name, Entry::Method(function(lua, host, method)?))
                 }
             };
@@ -213,7 +232,9 @@ impl Members {
         members.add(state, 1, actor::MEMBERS, |actor| actor)?;
         members.add(state, 2, actor::MEMBERS, |actor| actor)?;
         members.add(state, 1, unit::MEMBERS, |actor| if let Actor::Unit(unit) = actor? { Some(unit) } else { None })?;
-        members.add(state, 2, formation::MEMBERS, |actor| if let Actor::Formation(body) = actor? { Some(body) } else { None })?;
+        members.add(state, 2, formation::MEMBERS, |actor| {
+            if let Actor::Formation(body) = actor? { Some(body) } else { None }
+        })?;
         Ok(members)
     }
 
@@ -240,7 +261,11 @@ impl Members {
 pub fn member_names() -> Vec<(&'static str, Vec<&'static str>)> {
     let lua = Lua::new();
     let members = Members::of_all(&lua, &Rc::new(Host::new())).unwrap();
-    CLASSES.into_iter().zip(members.names).map(|(class, names)| (class, names.into_iter().map(|entry| entry.0).collect())).collect()
+    CLASSES
+        .into_iter()
+        .zip(members.names)
+        .map(|(class, names)| (class, names.into_iter().map(|entry| entry.0).collect()))
+        .collect()
 }
 
 pub fn install(lua: &Lua, host: &Rc<Host>) -> mlua::Result<()> {
@@ -252,7 +277,9 @@ pub fn install(lua: &Lua, host: &Rc<Host>) -> mlua::Result<()> {
     };
     let show = |lua: &Lua, host: &Host, handle: Value| {
         let Some((serial, Some(actor))) = unpack(&handle) else { return Ok("battle".to_owned()) };
-        Ok(Bridge { lua, host, serial }.look_for(Some(actor), |battle| Ok(battle.label(actor))).unwrap_or("a stale handle".to_owned()))
+        Ok(Bridge { lua, host, serial }
+            .look_for(Some(actor), |battle| Ok(battle.label(actor)))
+            .unwrap_or("a stale handle".to_owned()))
     };
     let metatable = lua.create_table()?;
     metatable.set("__index", function(lua, host, index)?)?;

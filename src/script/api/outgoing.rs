@@ -125,23 +125,35 @@ impl Bridge<'_> {
             Event::TurnStarted { turn } | Event::TurnEnded { turn } => record!(self, { "turn": turn }),
             Event::PhaseStarted(phase) => record!(self, { "phase": phase }),
             Event::Spawned { unit, .. } => record!(self, { "unit": unit }),
-            Event::Stepped { unit, from, to, pushed } => record!(self, { "unit": unit, "from": from, "to": to, "pushed": pushed }),
+            Event::Stepped { unit, from, to, pushed } => {
+                record!(self, { "unit": unit, "from": from, "to": to, "pushed": pushed })
+            }
             Event::MoveEnded(actor) => record!(self, { "actor": actor }),
             Event::Attacked { attacker, target, arc, chance, hit, damage, .. } => record!(self, {
                 "attacker": attacker, "target": target, "arc": arc, "chance": chance, "hit": hit, "damage": damage,
             }),
-            Event::Damaged { unit, amount, source, arc, .. } => record!(self, { "unit": unit, "amount": amount, "source": source, "arc": arc }),
+            Event::Damaged { unit, amount, source, arc, .. } => {
+                record!(self, { "unit": unit, "amount": amount, "source": source, "arc": arc })
+            }
             Event::Healed { unit, amount, .. } => record!(self, { "unit": unit, "amount": amount }),
-            Event::Died { unit, killer, formation } => record!(self, { "unit": unit, "killer": killer, "formation": formation }),
-            Event::SkillUsed { unit, skill, target, .. } => record!(self, { "unit": unit, "skill": skill, "target": target }),
+            Event::Died { unit, killer, formation } => {
+                record!(self, { "unit": unit, "killer": killer, "formation": formation })
+            }
+            Event::SkillUsed { unit, skill, target, .. } => {
+                record!(self, { "unit": unit, "skill": skill, "target": target })
+            }
             Event::StatusAdded { unit, status: Status { id: status, .. } } | Event::StatusRemoved { unit, status } => {
                 record!(self, { "unit": unit, "status": status })
             }
-            Event::Formed { formation, .. } | Event::Disbanded { formation } => record!(self, { "formation": formation }),
+            Event::Formed { formation, .. } | Event::Disbanded { formation } => {
+                record!(self, { "formation": formation })
+            }
             Event::FormationChanged { formation, old_kind, old_form } => {
                 record!(self, { "formation": formation, "old_type": old_kind, "old_form": old_form })
             }
-            Event::Joined { unit, formation } | Event::Left { unit, formation } => record!(self, { "unit": unit, "formation": formation }),
+            Event::Joined { unit, formation } | Event::Left { unit, formation } => {
+                record!(self, { "unit": unit, "formation": formation })
+            }
             _ => self.lua.create_table()?,
         })
     }

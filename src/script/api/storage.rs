@@ -19,12 +19,19 @@ fn text(value: &Value) -> Option<Rc<str>> {
 fn key(value: &Value) -> Option<Key> {
     let whole = || as_number(value).filter(|number| number.fract() == 0.0 && number.abs() < 2_f64.powi(53));
     let actor = || unpack(value)?.1.map(Key::Actor);
-    text(value).map(Key::Text).or_else(|| whole().map(|whole| Key::Whole(whole as i64))).or_else(actor).or(value.as_boolean().map(Key::Flag))
+    text(value)
+        .map(Key::Text)
+        .or_else(|| whole().map(|whole| Key::Whole(whole as i64)))
+        .or_else(actor)
+        .or(value.as_boolean().map(Key::Flag))
 }
 
 fn stored(value: &Value) -> Option<Stored> {
     let number = as_number(value).filter(|number| !number.is_nan()).map(Stored::Number);
-    number.or_else(|| text(value).map(Stored::Text)).or_else(|| unpack(value)?.1.map(Stored::Actor)).or(value.as_boolean().map(Stored::Flag))
+    number
+        .or_else(|| text(value).map(Stored::Text))
+        .or_else(|| unpack(value)?.1.map(Stored::Actor))
+        .or(value.as_boolean().map(Stored::Flag))
 }
 
 /// A table is named by its id or, if it is a mod's own, by the mod's.
@@ -56,7 +63,12 @@ impl Bridge<'_> {
         written.map_err(|refusal| Failure::from(refusal).into_fault())
     }
 
-    fn store(self, table: &Value, name: &Value, value: impl FnOnce(&mut Battle) -> Result<Option<Stored>, Fault>) -> Result<(), Fault> {
+    fn store(
+        self,
+        table: &Value,
+        name: &Value,
+        value: impl FnOnce(&mut Battle) -> Result<Option<Stored>, Fault>,
+    ) -> Result<(), Fault> {
         let Some(key) = key(name) else { return Ok(()) };
         self.write(|battle| {
             let value = value(battle)?;
@@ -69,11 +81,19 @@ impl Bridge<'_> {
     }
 }
 
-fn check(host: &Host, value: &Value, is_key: bool) -> Result<(), Fault> {
+fn check(lua: &Lua, host: &Host, (battle, value, is_key): (Value, Value, bool)) -> Result<(), Fault> {
+    let value = &value;
+    if unpack(value).is_some_and(|handle| handle.1.is_some()) {
+        bridge(lua, host, &battle)?.actor(value)?;
+    }
     host.budget.spend(value.as_string().map_or(0, |text| text.as_bytes().len() / 4))?;
     let (storable, role, hint) = match is_key {
         true => (key(value).is_some(), "a key in storage", "a key is a string, a whole number, a boolean or a handle"),
-        false => (value.is_nil() || stored(value).is_some(), "stored", "storage holds plain data: numbers, text, booleans, handles and tables of them"),
+        false => (
+            value.is_nil() || stored(value).is_some(),
+            "stored",
+            "storage holds plain data: numbers, text, booleans, handles and tables of them",
+        ),
     };
     if storable { Ok(()) } else { Err(Fault::new(format!("{} cannot be {role}", describe(value))).hint(hint)) }
 }
@@ -82,12 +102,20 @@ pub fn storage_natives(lua: &Lua, host: &Rc<Host>) -> mlua::Result<Table> {
     let natives = lua.create_table()?;
     let get = |lua: &Lua, host: &Host, (battle, table, name): (Value, Value, Value)| {
         let bridge = bridge(lua, host, &battle)?;
-        bridge.look(|battle| bridge.loaded(existing(battle, &table).zip(key(&name)).and_then(|(table, key)| battle.state().storage.get(table, &key))))
+        bridge.look(|battle| {
+            bridge.loaded(
+                existing(battle, &table)
+                    .zip(key(&name))
+                    .and_then(|(table, key)| battle.state().storage.get(table, &key)),
+            )
+        })
     };
     let next = |lua: &Lua, host: &Host, (battle, table, name): (Value, Value, Value)| {
         let bridge = bridge(lua, host, &battle)?;
         bridge.look(|battle| {
-            let (key, value) = existing(battle, &table).and_then(|table| battle.state().storage.after(table, key(&name).as_ref())).unzip();
+            let (key, value) = existing(battle, &table)
+                .and_then(|table| battle.state().storage.after(table, key(&name).as_ref()))
+                .unzip();
             let key = key.map(|key| match key {
                 Key::Whole(whole) => Stored::Number(*whole as f64),
                 Key::Text(text) => Stored::Text(Rc::clone(text)),
@@ -99,17 +127,19 @@ pub fn storage_natives(lua: &Lua, host: &Rc<Host>) -> mlua::Result<Table> {
         })
     };
     let length = |lua: &Lua, host: &Host, (battle, table): (Value, Value)| {
-        bridge(lua, host, &battle)?.look(|battle| Ok(existing(battle, &table).map_or(0, |table| battle.state().storage.length(table))))
+        bridge(lua, host, &battle)?
+            .look(|battle| Ok(existing(battle, &table).map_or(0, |table| battle.state().storage.length(table))))
     };
     let set = |lua: &Lua, host: &Host, (battle, table, name, value): (Value, Value, Value, Value)| {
         bridge(lua, host, &battle)?.store(&table, &name, |_| Ok(stored(&value)))
     };
-    let link = |lua: &Lua, host: &Host, (battle, table, name, its_battle, inner): (Value, Value, Value, Value, Value)| {
-        if battle != its_battle {
-            return Err(Fault::new("a table from one battle's storage cannot be stored in another's"));
-        }
-        bridge(lua, host, &battle)?.store(&table, &name, |battle| Ok(Some(Stored::Table(opened(battle, &inner)?))))
-    };
+    let link =
+        |lua: &Lua, host: &Host, (battle, table, name, its_battle, inner): (Value, Value, Value, Value, Value)| {
+            if battle != its_battle {
+                return Err(Fault::new("a table from one battle's storage cannot be stored in another's"));
+            }
+            bridge(lua, host, &battle)?.store(&table, &name, |battle| Ok(Some(Stored::Table(opened(battle, &inner)?))))
+        };
     // One assignment may be many writes, which a test's undo takes back together.
     let undo_steps = |lua: &Lua, host: &Host, (battle, kept): (Value, Option<usize>)| {
         let serial = bridge(lua, host, &battle)?.serial;
@@ -125,8 +155,13 @@ pub fn storage_natives(lua: &Lua, host: &Rc<Host>) -> mlua::Result<Table> {
     natives.set("link", function(lua, host, link)?)?;
     natives.set("undo_steps", function(lua, host, undo_steps)?)?;
     natives.set("join_undo_steps", natives.get::<Value>("undo_steps")?)?;
-    natives.set("new", function(lua, host, |lua, host, battle: Value| bridge(lua, host, &battle)?.write(|battle| Ok(battle.new_table())))?)?;
-    natives.set("check", function(lua, host, |_, host, (value, is_key): (Value, bool)| check(host, &value, is_key))?)?;
-    natives.set("adopted", function(lua, host, |_, host, count: usize| Ok(host.adopted.set(count)))?)?;
+    natives.set(
+        "new",
+        function(lua, host, |lua, host, battle: Value| {
+            bridge(lua, host, &battle)?.write(|battle| Ok(battle.new_table()))
+        })?,
+    )?;
+    natives.set("check", function(lua, host, check)?)?;
+    natives.set("adopted", function(lua, host, |_, host, count: usize| Ok(host.adopted.replace(count)))?)?;
     Ok(natives)
 }

@@ -24,7 +24,9 @@ pub static MEMBERS: &[Member<UnitId>] = &[
     Field("in_place", |lua, battle, unit| lua.out(battle.in_place(unit))),
     Field("roll", |lua, battle, unit| lua.out(battle[unit].turn.roll)),
     Field("moved", |lua, battle, unit| lua.out(battle[unit].turn.moved)),
-    Field("statuses", |lua, battle, unit| lua.out(battle[unit].statuses.iter().map(|status| status.id).collect::<Vec<_>>())),
+    Field("statuses", |lua, battle, unit| {
+        lua.out(battle[unit].statuses.iter().map(|status| status.id).collect::<Vec<_>>())
+    }),
     Method("stat", |call, unit| {
         let stat = call.read(0, |lua, name| lua.stat(name))?;
         call.query(5, |battle| Ok(battle.stat(unit, stat)))
@@ -69,7 +71,9 @@ pub static MEMBERS: &[Member<UnitId>] = &[
     Method("best_target", |call, unit| call.query(60, |battle| ai::best_target(battle, unit))),
     Method("best_skill", |call, unit| {
         let lua = call.bridge;
-        let Some((skill, target, score)) = lua.look(|battle| ai::best_skill(battle, unit))? else { return call.answer(Ok(Value::Nil)) };
+        let Some((skill, target, score)) = lua.look(|battle| ai::best_skill(battle, unit))? else {
+            return call.answer(Ok(Value::Nil));
+        };
         let command = record!(lua, { "unit": unit, "skill": skill, "target": target });
         Ok(MultiValue::from_vec(vec![lua.out(command)?, lua.out(score)?]))
     }),
@@ -82,9 +86,25 @@ pub static MEMBERS: &[Member<UnitId>] = &[
     }),
 ];
 
-const WEIGHTS: [&str; 18] = [
-    "strike", "damage", "wounded", "flank", "rear", "committed", "exposed", "engaged", "threatened", "distance", "cover", "friends",
-    "steps", "approach", "toward", "watch", "home", "leash",
+pub const WEIGHTS: [&str; 18] = [
+    "strike",
+    "damage",
+    "wounded",
+    "flank",
+    "rear",
+    "committed",
+    "exposed",
+    "engaged",
+    "threatened",
+    "distance",
+    "cover",
+    "friends",
+    "steps",
+    "approach",
+    "toward",
+    "watch",
+    "home",
+    "leash",
 ];
 
 fn weights(lua: Bridge, table: &Value) -> Result<Weights, Fault> {
@@ -93,9 +113,42 @@ fn weights(lua: Bridge, table: &Value) -> Result<Weights, Fault> {
     for ((weight, value), name) in read.iter_mut().zip(&numbers).zip(WEIGHTS) {
         *weight = lua.field(name, value, |lua, value| lua.number(value, f64::MIN))?.unwrap_or(0.0);
     }
-    let [strike, damage, wounded, flank, rear, committed, exposed, engaged, threatened, distance, cover, friends, steps, approach] = read;
+    let [
+        strike,
+        damage,
+        wounded,
+        flank,
+        rear,
+        committed,
+        exposed,
+        engaged,
+        threatened,
+        distance,
+        cover,
+        friends,
+        steps,
+        approach,
+    ] = read;
     let (toward, watch) = (lua.field("toward", &toward, Bridge::place)?, lua.field("watch", &watch, Bridge::place)?);
     let radius = lua.field("leash", &leash, Bridge::count)?.unwrap_or(0);
     let leash = lua.field("home", &home, Bridge::place)?.map(|centre| Area { centre, radius });
-    Ok(Weights { strike, damage, wounded, flank, rear, committed, exposed, engaged, threatened, distance, cover, friends, steps, approach, toward, leash, watch })
+    Ok(Weights {
+        strike,
+        damage,
+        wounded,
+        flank,
+        rear,
+        committed,
+        exposed,
+        engaged,
+        threatened,
+        distance,
+        cover,
+        friends,
+        steps,
+        approach,
+        toward,
+        leash,
+        watch,
+    })
 }

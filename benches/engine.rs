@@ -1,0 +1,5 @@
+//! The benchmarks are in `src/benchmarks.rs`, since they measure what the crate does not export.
+
+fn main() {
+    acies::run_benchmarks();
+}

@@ -1,0 +1,95 @@
+//! `cargo bench --features benchmarks`.
+
+use crate::files::{Document, FormationEntry, Scenario, SideEntry};
+use crate::grid::{Facing, Ground, Route, Surface, Tile};
+use crate::history::Game;
+use crate::rules::*;
+use crate::script::{Library, LoadOptions};
+use divan::Bencher;
+use std::rc::Rc;
+
+fn rules() -> Rc<Ruleset> {
+    Library::scan(&[]).load(&LoadOptions::default()).into_rules().expect("the built-in mods load")
+}
+
+/// Two armies in Closed Lines of 25, twenty lines to a row.
+fn armies(units: i32, loose: bool) -> Scenario {
+    let (pairs, troops) = (units / 50, "swordsman=15,spearman=5,archer=5".parse().expect("a roster"));
+    let line =
+        FormationEntry { kind: Some("closed_line".to_owned()), units: troops, loose, ..FormationEntry::default() };
+    let side = |y: i32, facing| {
+        let placed = |pair: i32| FormationEntry {
+            at: Tile::new(9 + 14 * (pair % 20), y + 40 * (pair / 20)),
+            facing,
+            ..line.clone()
+        };
+        SideEntry { formations: (0..pairs).map(placed).collect(), ..SideEntry::default() }
+    };
+    let size = Some((14 * pairs.min(20) as u64 + 5, 40 * (pairs as u64).div_ceil(20)));
+    Scenario { size, sides: vec![side(26, Facing::N), side(13, Facing::S)], ..Scenario::empty() }
+}
+
+fn start(scenario: &Scenario, rules: &Rc<Ruleset>) -> Battle {
+    scenario.battle(rules, &Document::default(), None).expect("the scenario opens")
+}
+
+fn after(turns: u32, mut battle: Battle) -> Battle {
+    battle.run(turns, |battle| battle.forget_before(battle.checkpoint())).expect("base does not fail");
+    battle
+}
+
+#[divan::bench(args = [false, true], sample_count = 10)]
+fn whole_battle_of_200_loose(bencher: Bencher, loose: bool) {
+    let (rules, scenario) = (rules(), armies(200, loose));
+    bencher.bench_local(|| after(u32::MAX, start(&scenario, &rules)));
+}
+
+#[divan::bench]
+fn path_across_a_rough_map_of_128(bencher: Bencher) {
+    let cost = |tile: Tile| {
+        [None, Some(2), Some(1), Some(1), Some(1)][crate::ai::shuffled(1, (tile.x * 128 + tile.y) as u64) as usize % 5]
+    };
+    let ground = Ground::new(128, 128, |tile| Surface {
+        cost: if tile.x % 127 == 0 { Some(1) } else { cost(tile) },
+        hides: false,
+    });
+    bencher.bench_local(|| Route::over(&ground, Tile::new(0, 0), Tile::new(127, 100)).expect("a way"));
+}
+
+#[divan::bench]
+fn reach_of_one_unit(bencher: Bencher) {
+    let battle = start(&armies(200, true), &rules());
+    bencher.bench_local(|| battle.reachable(UnitId(0)));
+}
+
+#[divan::bench(args = [25, 200])]
+fn seating_a_box_of(bencher: Bencher, count: usize) {
+    let battle = start(&armies(400, true), &rules());
+    let units: Vec<UnitId> = battle.units().take(count).collect();
+    bencher.bench_local(|| battle.seat_following_next("base:box".into(), &units, Tile::new(30, 20), Facing::NE));
+}
+
+#[divan::bench]
+fn lua_call_of_a_stance_with_nobody_to_strike(bencher: Bencher) {
+    let rules = rules();
+    let mut battle = start(&armies(200, false), &rules);
+    let attack = rules.stances["base:aggressive".into()].attacks.expect("it attacks");
+    bencher.bench_local(|| rules.scripts.decide(attack, &mut battle, Actor::Unit(UnitId(0))));
+}
+
+#[divan::bench(sample_count = 30)]
+fn reload_from_disk_under_200_units(bencher: Bencher) {
+    let mut game = Game::new(start(&armies(200, false), &rules()));
+    bencher.bench_local(|| {
+        let loaded =
+            Library::scan(&[concat!(env!("CARGO_MANIFEST_DIR"), "/mods").into()]).load(&LoadOptions::default());
+        game.reload(loaded.into_rules().expect("the mods load"), false)
+    });
+}
+
+#[divan::bench(args = [200, 10_000])]
+fn frame_with_units(bencher: Bencher, units: i32) {
+    let file = tempfile::NamedTempFile::new().expect("a temporary file");
+    std::fs::write(&file, armies(units, false).to_ron()).expect("it can be written");
+    bencher.bench_local(crate::ui::headless_frames(file.path()).expect("the scenario opens"));
+}

@@ -1,0 +1,175 @@
+use super::*;
+use crate::history::{Action, Game, Replay};
+use crate::project::Opened;
+use crate::rules::formation::parse_shape;
+use crate::rules::*;
+use crate::script::Library;
+use crate::testing::*;
+use proptest::prelude::*;
+
+// These two were written by version 1 and must never be regenerated.
+const SCENARIO_V1: &str = include_str!("../../tests/formats/v1/scenario.ron");
+const SAVE_V1: &str = include_str!("../../tests/formats/v1/save.ron");
+
+thread_local! {
+    static RULES: std::rc::Rc<Ruleset> = frozen_library().load(&Default::default()).into_rules().unwrap();
+}
+
+fn frozen_library() -> Library {
+    Library::scan(&[concat!(env!("CARGO_MANIFEST_DIR"), "/tests/formats/v1/mods").into()])
+}
+
+#[test]
+fn a_scenario_of_version_1_opens_whole() {
+    let scenario = scenario(SCENARIO_V1);
+    let battle = RULES.with(|rules| start(&scenario, rules));
+    assert_eq!(battle.state().settings, Settings { seed: 7, dice: true, turn_limit: 50 });
+    assert_eq!((scenario.sides[0].player, battle[SideId(0)].faction.as_deref()), (Player::Human, Some("roman")));
+    assert_eq!(battle.sides().map(|side| battle.occupancy().living(side)).collect::<Vec<_>>(), [8, 5]);
+    let scout = &battle[battle.unit_named("scout").unwrap()];
+    assert_eq!((scout.at, scout.facing.name(), scout.stance), (tile(1, 1), "E", Some("relic:charge".into())));
+    assert_eq!(battle.terrain_at(tile(6, 0)).unwrap().about.id, "base:forest");
+}
+
+#[test]
+fn a_save_of_version_1_opens_whole_and_replays() {
+    let (library, opened) = (frozen_library(), Opened::parse(&document(SAVE_V1)).unwrap());
+    let (rules, loaded) = opened.load(&library, &Default::default()).unwrap();
+    let mut game = opened.start(&rules, &loaded.saved_mods()).unwrap().game;
+    let (battle, record) = (game.battle(), game.record());
+    assert_eq!((battle.turn(), record.snapshots.len(), record.steps.len()), (4, 4, 19));
+    assert_eq!(battle[battle.unit_named("scout").unwrap()].statuses[0].id, "relic:blessed");
+    assert_eq!(battle.state().marks.values().map(|mark| mark.label.as_str()).collect::<Vec<_>>(), ["here"]);
+    let mut replay = Replay::of(battle, record, opened.fresh_battle(&rules).unwrap());
+    while replay.advance().unwrap() {}
+    assert_eq!(replay.compare(battle, record).skipped_commands, 0);
+    assert_eq!(game.act(Action::Console("battle.storage.kept".to_owned())).unwrap(), r#"{ 1.5, "two", true, scout }"#);
+    game.run(u32::MAX).unwrap();
+}
+
+#[test]
+fn every_built_in_scenario_opens_and_is_written_back_as_the_same_battle() {
+    let library = Library::scan(&[]);
+    for (name, source) in library.scenarios() {
+        let opened = Opened::parse(&source).unwrap();
+        let rules = opened.load(&library, &Default::default()).unwrap().0;
+        let battle = opened.fresh_battle(&rules).unwrap();
+        let written = opened.scenario.with_position(&battle, &[Player::Human]);
+        assert_eq!(scenario(&written.to_ron()), written, "{name}");
+        let layout = |battle: &Battle| {
+            let units = battle.units().map(|unit| &battle[unit]);
+            units
+                .map(|unit| (unit.at, (unit.kind, unit.side, unit.facing, unit.seat, unit.stance)))
+                .collect::<std::collections::BTreeMap<_, _>>()
+        };
+        assert_eq!(layout(&start(&written, &rules)), layout(&battle), "{name}");
+    }
+}
+
+#[test]
+fn a_value_is_located_past_comments_and_strings() {
+    let text = document(
+        "(\n name: \"sides: [(\\\"\", // sides: ]\n /* ( */ sides: [\n  (a: (1, 2)),\n  (\n   units: [(), \n (at: 3)]),\n ])",
+    );
+    let line = |path: &[&str]| text.origin_of(path).line;
+    assert_eq!(
+        [line(&["sides"]), line(&["sides", "1"]), line(&["sides", "1", "units", "1"])],
+        [Some(3), Some(5), Some(7)]
+    );
+    assert_eq!([line(&["sides", "0", "units"]), line(&["nothing"])], [Some(4), None]);
+}
+
+/// A text with some of its numbers, words and marks replaced, dropped or doubled.
+fn mutated(text: &'static str) -> impl Strategy<Value = String> {
+    const WORDS: [&str; 24] = [
+        "0",
+        "1",
+        "2",
+        "5",
+        "13",
+        "-1",
+        "1023",
+        "4294967295",
+        "2147483647",
+        "1e308",
+        "NaN",
+        "true",
+        "false",
+        "None",
+        "Dead",
+        "Alive",
+        "Attack",
+        "Move",
+        "Unit",
+        "Formation",
+        "SW",
+        "(",
+        "]",
+        "\"",
+    ];
+    let tokens: Vec<&str> = text.split_inclusive(|c: char| !c.is_alphanumeric() && c != '.' && c != '_').collect();
+    let numbers: Vec<usize> =
+        (0..tokens.len()).filter(|&at| tokens[at].starts_with(|c: char| c.is_ascii_digit())).collect();
+    let position = prop_oneof![1 => 0..tokens.len(), 4 => prop::sample::select(numbers)];
+    prop::collection::vec((position, prop_oneof![3 => 0..9_usize, 1 => 0..27_usize]), 1..4).prop_map(move |changes| {
+        let mut tokens: Vec<String> = tokens.iter().map(ToString::to_string).collect();
+        for (at, change) in changes {
+            let mark = tokens[at].chars().next_back().unwrap_or(' ');
+            tokens[at] =
+                WORDS.get(change).map_or_else(|| tokens[at].repeat(2 * (change % 2)), |word| format!("{word}{mark}"));
+        }
+        tokens.concat()
+    })
+}
+
+/// Whatever opens must also play. Gives whether it opened.
+fn opens_and_plays(text: &str) -> bool {
+    let Ok(opened) = Opened::parse(&document(text)) else { return false };
+    let Ok(started) = RULES.with(|rules| opened.start(rules, opened.save.as_ref().map_or(&[], |save| &save.mods)))
+    else {
+        return false;
+    };
+    let mut game: Game = started.game;
+    if let Ok(fresh) = RULES.with(|rules| opened.fresh_battle(rules)) {
+        let mut replay = Replay::of(game.battle(), game.record(), fresh);
+        let _ = (0..500).try_for_each(|_| replay.advance().map(drop));
+        replay.compare(game.battle(), game.record());
+    }
+    let _ = (game.run(2), game.scrub(Some(2)), game.run(1));
+    true
+}
+
+#[test]
+fn the_fuzzed_files_open_when_left_alone() {
+    assert!(opens_and_plays(SCENARIO_V1) && opens_and_plays(SAVE_V1));
+}
+
+proptest! {
+    #![proptest_config(seeded(400))]
+
+    #[test]
+    fn no_scenario_panics(text in mutated(SCENARIO_V1), cut in 0..4 * SCENARIO_V1.len()) {
+        opens_and_plays(text.get(..cut).unwrap_or(&text));
+    }
+
+    #[test]
+    fn no_save_panics(text in mutated(SAVE_V1)) {
+        opens_and_plays(&text);
+    }
+
+    #[test]
+    fn a_shape_is_refused_or_has_a_slot_for_each_word(drawing in "(([lmrp]{1,2}[0-9]{0,2}|[.]|m|m|\\PC|m9{12})[ \t]{1,2}|\r?\n){0,14}") {
+        if let Ok(slots) = parse_shape(&drawing) {
+            prop_assert_eq!(slots.len(), drawing.split_whitespace().filter(|&word| word != ".").count());
+        }
+    }
+
+    #[test]
+    fn every_encoding_gives_the_same_text(text in "[a-zé→\n]{0,40}") {
+        let crlf = text.replace('\n', "\r\n");
+        let utf16 = |unit: fn(u16) -> [u8; 2]| format!("\u{feff}{crlf}").encode_utf16().flat_map(unit).collect::<Vec<u8>>();
+        for bytes in [crlf.clone().into_bytes(), format!("\u{feff}{text}").into_bytes(), utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)] {
+            prop_assert_eq!(&decode(&bytes), &text);
+        }
+    }
+}

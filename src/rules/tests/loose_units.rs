@@ -1,0 +1,129 @@
+use super::{facing, place, terrain};
+use crate::files::{Scenario, SideEntry, UnitEntry};
+use crate::rules::*;
+use crate::testing::*;
+use proptest::prelude::*;
+use std::collections::BTreeSet;
+
+const SIDE: i32 = 10;
+const KINDS: [&str; 6] = ["swordsman", "spearman", "archer", "cavalry", "healer", "catapult"];
+
+thread_local! {
+    static RULES: std::rc::Rc<Ruleset> = rules_with(&[]);
+}
+
+/// A crowded board, some way into its battle.
+fn board() -> impl Strategy<Value = (Scenario, usize)> {
+    let unit = (prop::sample::select(&KINDS[..]), place(SIDE), facing());
+    (terrain(SIDE as usize, 25), prop::collection::vec(unit, 6..30), any::<u64>(), 0..70_usize).prop_map(
+        |(rows, units, seed, entries)| {
+            let (mut sides, mut taken) = (vec![SideEntry::default(); 2], BTreeSet::new());
+            for (index, (kind, at, facing)) in units.into_iter().enumerate() {
+                if !matches!(rows[at.y as usize].as_bytes()[at.x as usize], b'~' | b'#') && taken.insert(at) {
+                    sides[index % 2].units.push(UnitEntry {
+                        kind: kind.to_owned(),
+                        at,
+                        facing,
+                        ..UnitEntry::default()
+                    });
+                }
+            }
+            (Scenario { terrain: Some(rows), seed: Some(seed), sides, ..Scenario::empty() }, entries)
+        },
+    )
+}
+
+fn played((scenario, entries): &(Scenario, usize)) -> Battle {
+    let mut battle = RULES.with(|rules| start(scenario, rules));
+    (0..*entries).for_each(|_| battle.play_on().unwrap());
+    battle
+}
+
+/// Plays on to the next move of a unit.
+fn next_mover(battle: &mut Battle) -> Option<UnitId> {
+    loop {
+        match battle.active()? {
+            Entry { actor: Actor::Unit(unit), phase: Phase::Move } => return Some(unit),
+            _ => battle.play_on().unwrap(),
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(200))]
+
+    #[test]
+    fn a_tile_is_reachable_exactly_when_the_move_is_accepted(board in board()) {
+        let mut battle = played(&board);
+        let Some(unit) = next_mover(&mut battle) else { return Ok(()) };
+        let (reachable, before) = (battle.reachable(unit).unwrap(), battle.checkpoint());
+        let start = battle[unit].at;
+        for tile in battle.ground().bounds().grown(1).tiles().filter(|&tile| tile != start) {
+            prop_assert_eq!(battle.play(&move_to(tile)).is_ok(), reachable.contains(&tile), "{}", tile);
+            prop_assert_eq!(battle[unit].at, if reachable.contains(&tile) { tile } else { start });
+            battle.unwind(before);
+        }
+    }
+
+    #[test]
+    fn check_answers_as_play_does_and_a_refusal_changes_nothing(board in board(), to in place(SIDE), pick in 0..30_usize) {
+        let mut battle = played(&board);
+        let Some(other) = battle.units().nth(pick % battle.units().count().max(1)) else { return Ok(()) };
+        let skill = |name| Command::Skill(Id::from(name), Target::Unit(other));
+        for command in [Command::Attack(other), skill("base:heal"), skill("base:dodge"), Command::Become("base:box".into()), move_to(to)] {
+            let (digest, checked) = (battle.digest(), battle.check(&command));
+            prop_assert_eq!(&battle.digest(), &digest);
+            prop_assert_eq!(&battle.play(&command), &checked);
+            prop_assert_eq!(battle.digest() == digest, checked.is_err());
+        }
+    }
+
+    #[test]
+    fn undo_restores_the_digest_and_redo_the_one_after(board in board(), entries in 1..80) {
+        let mut battle = played(&board);
+        let (checkpoint, before) = (battle.checkpoint(), battle.digest());
+        (0..entries).for_each(|_| battle.play_on().unwrap());
+        let after = battle.digest();
+        let undone = battle.unwind(checkpoint);
+        assert_sound(&battle);
+        prop_assert_eq!(battle.digest(), before);
+        battle.redo(undone);
+        prop_assert_eq!(&battle.digest(), &after);
+
+        battle.unwind(checkpoint);
+        (0..entries).for_each(|_| battle.play_on().unwrap());
+        prop_assert_eq!(battle.digest(), after, "playing it again went another way");
+    }
+
+    #[test]
+    fn a_unit_that_stays_engaged_can_be_attacked(board in board()) {
+        let mut battle = played(&board);
+        for _ in 0..10 {
+            let Some(unit) = next_mover(&mut battle) else { break };
+            let (engagers, before) = (battle.engagers(unit).unwrap(), battle.checkpoint());
+            for end in battle.reachable(unit).unwrap().into_iter().chain([battle[unit].at]).filter(|_| !engagers.is_empty()) {
+                let fully: Vec<bool> = engagers.iter().map(|&enemy| battle.engages(enemy, battle[unit].at) == Ok(Engagement::Full)).collect();
+                battle.play(&move_to(end)).unwrap();
+                for (&enemy, fully) in engagers.iter().zip(fully) {
+                    let stays = battle.engages(enemy, end) != Ok(Engagement::None);
+                    prop_assert!(stays || !fully, "it slipped a full engagement");
+                    prop_assert!(!stays || battle.check_reach(enemy, battle[enemy].at, battle[enemy].facing, unit).is_ok());
+                }
+                battle.unwind(before);
+            }
+            battle.play_on().unwrap();
+        }
+    }
+
+    #[test]
+    fn the_nearest_seen_enemy_is_the_one_that_a_plain_search_finds(board in board()) {
+        let battle = played(&board);
+        for unit in battle.units() {
+            let Unit { at, side, .. } = battle[unit];
+            let spots = |friend: UnitId, to| battle[friend].at.distance(to) <= battle.sight_of(friend) && battle.ground().clear_line(battle[friend].at, to);
+            let is_seen = |&enemy: &UnitId| battle.units().any(|friend| battle[friend].side == side && spots(friend, battle[enemy].at));
+            let nearest = battle.units().filter(|&other| battle[other].side != side).filter(is_seen).map(|enemy| at.distance(battle[enemy].at)).min();
+            prop_assert_eq!(crate::ai::nearest_enemy(&battle, Actor::Unit(unit)).map(|found| found.1), nearest);
+        }
+    }
+}

@@ -1,0 +1,100 @@
+//! What the unit tests share.
+
+use crate::files::{Document, Scenario};
+use crate::grid::Tile;
+use crate::rules::*;
+use crate::script::{Library, LoadOptions};
+use proptest::test_runner::{Config, RngSeed};
+use std::collections::BTreeSet;
+use std::path::Path;
+use std::rc::Rc;
+use tempfile::TempDir;
+
+/// The same cases on every run. `ACIES_FUZZ=N` tries N times as many, from another seed.
+pub fn seeded(cases: u32) -> Config {
+    let effort: u32 = std::env::var("ACIES_FUZZ").map_or(1, |effort| effort.parse().unwrap());
+    let rng_seed = RngSeed::Fixed(effort.into());
+    Config {
+        cases: cases * effort,
+        rng_seed,
+        failure_persistence: None,
+        max_shrink_iters: 200,
+        max_global_rejects: u32::MAX,
+        ..Config::default()
+    }
+}
+
+/// A folder of mods that a test can change.
+pub struct Mods(pub TempDir);
+
+impl Mods {
+    /// One mod, named `trial`, of one file.
+    pub fn with(lua: &str) -> Self {
+        let mods = Self(TempDir::new().unwrap());
+        mods.write("trial/init.lua", lua);
+        mods
+    }
+
+    pub fn write(&self, file: impl AsRef<Path>, text: &str) {
+        let path = self.0.path().join(file);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, text).unwrap();
+    }
+
+    pub fn library(&self) -> Library {
+        Library::scan(&[self.0.path().to_owned()])
+    }
+
+    pub fn rules(&self) -> Rc<Ruleset> {
+        self.library().load(&LoadOptions::default()).into_rules().unwrap()
+    }
+}
+
+pub fn rules_with(enabled: &[&str]) -> Rc<Ruleset> {
+    let options = LoadOptions { enabled: enabled.iter().map(ToString::to_string).collect(), tweaks: Vec::new() };
+    Library::scan(&[]).load(&options).into_rules().unwrap()
+}
+
+pub fn document(text: &str) -> Document {
+    Document::new("", "test.ron", text)
+}
+
+pub fn scenario(text: &str) -> Scenario {
+    Scenario::parse(&document(text)).unwrap()
+}
+
+pub fn start(scenario: &Scenario, rules: &Rc<Ruleset>) -> Battle {
+    scenario.battle(rules, &Document::default(), None).unwrap()
+}
+
+pub fn tile(x: i32, y: i32) -> Tile {
+    Tile::new(x, y)
+}
+
+pub fn move_to(to: Tile) -> Command {
+    Command::Move(Move { to: Some(to), ..Move::default() })
+}
+
+/// What must hold of any battle between two commands.
+pub fn assert_sound(battle: &Battle) {
+    let mut tiles = BTreeSet::new();
+    for unit in battle.units() {
+        let at = battle[unit].at;
+        assert!(tiles.insert(at), "two units share {at}");
+        assert!(battle.ground().passable(at), "a unit stands on impassable {at}");
+        assert_eq!(battle.unit_at(at), Some(unit));
+        if let Some(Seat { formation, slot }) = battle[unit].seat {
+            assert_eq!(battle[formation].seats[slot], Some(unit), "two units share a slot");
+            assert!(
+                battle[formation].slots[slot].accepts.has(battle.kind_of(unit).category),
+                "a member sits where it is not accepted"
+            );
+        }
+    }
+    for formation in battle.formations() {
+        let body = &battle[formation];
+        assert!(body.members().all(|unit| battle[unit].alive() && battle[unit].formation() == Some(formation)));
+        assert!(body.members().count() >= battle.rules().formations[body.kind].min);
+    }
+    assert_eq!(battle.active().is_some(), battle.outcome().is_none());
+}

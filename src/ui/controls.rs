@@ -1,0 +1,262 @@
+//! Turning the player's gestures into actions.
+
+use super::session::Session;
+use crate::grid::{Facing, Rect, Tile};
+use crate::history::Action;
+use crate::rules::*;
+use std::collections::BTreeSet;
+
+/// The radius of an Attack that is given by a click rather than by dragging out an area.
+const CLICKED_RADIUS: u32 = 2;
+
+/// A press and release on the board, in tiles.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Gesture {
+    pub from: Tile,
+    pub to: Tile,
+    /// The way it was dragged, if it was.
+    pub dragged: Option<Facing>,
+    pub secondary: bool,
+    pub shift: bool,
+}
+
+impl Gesture {
+    pub fn area(self) -> Area {
+        Area {
+            centre: self.from,
+            radius: if self.dragged.is_some() { self.from.distance(self.to) } else { CLICKED_RADIUS },
+        }
+    }
+
+    pub fn rect(self) -> Rect {
+        Rect::at(self.from).including(self.to)
+    }
+}
+
+/// What the next left click is for, when it is not for selecting.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Aim {
+    Attack,
+    Skill(UnitId, Id),
+    Join,
+}
+
+#[derive(Default)]
+pub struct Controls {
+    pub selection: BTreeSet<UnitId>,
+    pub waypoints: Vec<Tile>,
+    pub aim: Option<Aim>,
+    pub fog: bool,
+    groups: [BTreeSet<UnitId>; 10],
+}
+
+impl Controls {
+    /// Under fog of war, what the player's sides see. With no human side there is no fog.
+    pub fn watchers(&self, session: &Session) -> Option<Vec<SideId>> {
+        let sides =
+            self.fog.then(|| session.battle().sides().filter(|&side| session.is_human(side)).collect::<Vec<_>>());
+        sides.filter(|sides| !sides.is_empty())
+    }
+
+    pub fn is_visible(&self, session: &Session, unit: UnitId) -> bool {
+        self.watchers(session).is_none_or(|sides| sides.iter().any(|&side| session.battle().sees(side, unit)))
+    }
+
+    pub fn unit_at(&self, session: &Session, tile: Tile) -> Option<UnitId> {
+        session.battle().unit_at(tile).filter(|&unit| self.is_visible(session, unit))
+    }
+
+    /// Forgets those who are gone.
+    pub fn tidy(&mut self, battle: &Battle) {
+        let is_there = |unit: &UnitId| battle.knows(Actor::Unit(*unit)) && battle[*unit].alive();
+        self.selection.retain(is_there);
+        self.aim = self.aim.filter(|aim| !matches!(aim, Aim::Skill(unit, _) if !is_there(unit)));
+    }
+
+    pub fn cancel(&mut self) {
+        if self.aim.take().is_none() && std::mem::take(&mut self.waypoints).is_empty() {
+            self.selection.clear();
+        }
+    }
+
+    pub fn select(&mut self, battle: &Battle, actor: Actor) {
+        (self.aim, self.waypoints) = (None, Vec::new());
+        self.selection = units_of(battle, actor).collect();
+    }
+
+    pub fn store_group(&mut self, number: usize) {
+        self.groups[number] = self.selection.clone();
+    }
+
+    pub fn recall_group(&mut self, number: usize, battle: &Battle) {
+        self.selection = self.groups[number].clone();
+        self.tidy(battle);
+    }
+
+    /// The selected units that the player commands.
+    pub fn own_units(&self, session: &Session) -> Vec<UnitId> {
+        self.selection.iter().copied().filter(|&unit| session.is_human(session.battle()[unit].side)).collect()
+    }
+
+    /// What moves when those units do: their formations, and those that are loose.
+    pub fn own_actors(&self, session: &Session) -> Vec<Actor> {
+        self.own_units(session)
+            .into_iter()
+            .map(|unit| session.battle().mover(unit))
+            .collect::<BTreeSet<_>>()
+            .into_iter()
+            .collect()
+    }
+
+    /// The formation that is the whole selection, if one is.
+    pub fn sole_formation(&self, battle: &Battle) -> Option<FormationId> {
+        let formation = battle[*self.selection.first()?].formation()?;
+        let is_whole = battle[formation].members().count() == self.selection.len();
+        (is_whole && self.selection.iter().all(|&unit| battle[unit].formation() == Some(formation)))
+            .then_some(formation)
+    }
+
+    /// The player's unit that is to attack now, if it is selected.
+    pub fn attacker(&self, session: &Session) -> Option<UnitId> {
+        let Entry { actor: Actor::Unit(unit), phase: Phase::Attack } = session.battle().active()? else { return None };
+        (self.selection.contains(&unit) && session.is_human(session.battle()[unit].side)).then_some(unit)
+    }
+
+    pub fn form(&self, session: &Session, kind: Id) -> Action {
+        match self.sole_formation(session.battle()) {
+            Some(formation) => Action::Become(formation, kind),
+            None => Action::Form(kind, self.own_units(session)),
+        }
+    }
+
+    pub fn use_skill(&mut self, session: &Session, unit: UnitId, skill: Id) -> Vec<Action> {
+        if session.battle().rules().skills[skill].target == TargetKind::None {
+            return vec![skill_action(unit, skill, Target::None)];
+        }
+        self.aim = Some(Aim::Skill(unit, skill));
+        Vec::new()
+    }
+
+    /// What a gesture asks for. The error says why it asks for nothing.
+    pub fn interpret(&mut self, session: &Session, gesture: Gesture) -> Result<Vec<Action>, &'static str> {
+        let (battle, clicked) = (session.battle(), self.unit_at(session, gesture.from));
+        let is_enemy_of = |unit: UnitId| {
+            clicked.filter(|&other| battle[other].side != battle[unit].side && gesture.dragged.is_none())
+        };
+        match (self.aim.take(), self.attacker(session).and_then(is_enemy_of)) {
+            (Some(_), _) if gesture.secondary => Ok(Vec::new()),
+            (Some(Aim::Attack), _) => self.orders(session, |_| Command::AttackArea(Assault::on(gesture.area()))),
+            (Some(Aim::Skill(unit, skill)), _) => {
+                Ok(vec![skill_action(unit, skill, clicked.map_or(Target::Tile(gesture.from), Target::Unit))])
+            }
+            (Some(Aim::Join), _) => {
+                let formation = clicked
+                    .and_then(|unit| battle[unit].formation())
+                    .ok_or("Click a member of the formation to join")?;
+                let newcomers =
+                    self.own_units(session).into_iter().filter(|&unit| battle[unit].formation() != Some(formation));
+                Ok(newcomers.map(|unit| Action::Join(formation, unit)).collect())
+            }
+            (None, Some(enemy)) => Ok(vec![Action::Play(Command::Attack(enemy))]),
+            (None, None) if !gesture.secondary => {
+                self.change_selection(session, gesture);
+                Ok(Vec::new())
+            }
+            (None, None) if gesture.shift => {
+                self.waypoints.extend((!self.own_units(session).is_empty()).then_some(gesture.from));
+                Ok(Vec::new())
+            }
+            (None, None) if self.own_units(session).first().is_some_and(|&unit| is_enemy_of(unit).is_some()) => {
+                self.orders(session, |_| Command::AttackArea(Assault::on(gesture.area())))
+            }
+            (None, None) => {
+                let actions = self.moves(session, gesture.from, gesture.dragged);
+                self.waypoints.clear();
+                actions
+            }
+        }
+    }
+
+    /// A click on a member takes its whole formation, and a second click that member alone.
+    pub fn change_selection(&mut self, session: &Session, gesture: Gesture) {
+        let battle = session.battle();
+        let inside = battle.occupancy().within(gesture.rect(), Sides::ALL).map(|found| found.unit);
+        let mut picked: BTreeSet<UnitId> = inside.filter(|&unit| self.is_visible(session, unit)).collect();
+        if picked.iter().any(|&unit| session.is_human(battle[unit].side)) {
+            picked.retain(|&unit| session.is_human(battle[unit].side));
+        }
+        if let Some(&unit) = picked.first().filter(|_| gesture.dragged.is_none()) {
+            if gesture.shift && self.selection.remove(&unit) {
+                return;
+            } else if !gesture.shift && (self.sole_formation(battle).is_none() || !self.selection.contains(&unit)) {
+                picked = units_of(battle, battle.mover(unit)).collect();
+            }
+        }
+        self.waypoints.clear();
+        if !gesture.shift {
+            self.selection.clear();
+        }
+        self.selection.extend(picked);
+    }
+
+    /// The same kind of order for each selected actor.
+    pub fn orders(&self, session: &Session, command: impl Fn(Actor) -> Command) -> Result<Vec<Action>, &'static str> {
+        let actors = self.own_actors(session);
+        match actors.is_empty() {
+            true if self.selection.is_empty() => Err("Select some of your units first"),
+            true => Err("Stances play that side: click its name in the top bar to take it over"),
+            false => Ok(actors.into_iter().map(|actor| Action::Order(actor, command(actor))).collect()),
+        }
+    }
+
+    /// Formations keep their places relative to each other, and loose units go as a group.
+    pub fn moves(&self, session: &Session, goal: Tile, facing: Option<Facing>) -> Result<Vec<Action>, &'static str> {
+        let (battle, actors) = (session.battle(), self.own_actors(session));
+        let order = |shift: Tile| Move {
+            to: Some(goal + shift),
+            via: self.waypoints.iter().map(|&tile| tile + shift).collect(),
+            facing,
+        };
+        let is_active = |actor| battle.active() == Some(Entry { actor, phase: Phase::Move });
+        match actors[..] {
+            [] => return self.orders(session, |_| Command::Pass),
+            [actor @ Actor::Unit(unit)] if is_active(actor) && self.waypoints.is_empty() => {
+                // Too far for one move makes a standing order. Any other refusal is for the player to hear.
+                let too_far = matches!(
+                    battle.path_for(unit, goal),
+                    Err(Failure::Refused(Refusal::TooManySteps { .. } | Refusal::Barred(_)))
+                );
+                let command = Command::Move(order(Tile::default()));
+                return Ok(vec![if too_far { Action::Order(actor, command) } else { Action::Play(command) }]);
+            }
+            [actor] => return Ok(vec![Action::Order(actor, Command::Move(order(Tile::default())))]),
+            _ => {}
+        }
+        let loose: Vec<UnitId> =
+            actors.iter().filter_map(|&actor| if let Actor::Unit(unit) = actor { Some(unit) } else { None }).collect();
+        let formations = actors.iter().copied().filter(|actor| matches!(actor, Actor::Formation(_)));
+        let group_centre = Tile::centre_of(loose.iter().map(|&unit| battle[unit].at));
+        let middle =
+            Tile::centre_of(formations.clone().map(|actor| battle.place_of(actor)).chain(group_centre)).unwrap_or(goal);
+        let mut actions: Vec<Action> = formations
+            .map(|actor| Action::Order(actor, Command::Move(order(battle.place_of(actor) - middle))))
+            .collect();
+        actions.extend(group_centre.map(|centre| Action::OrderGroup {
+            units: loose,
+            order: order(centre - middle),
+            width: None,
+        }));
+        Ok(actions)
+    }
+}
+
+pub fn units_of(battle: &Battle, actor: Actor) -> impl Iterator<Item = UnitId> + use<> {
+    match actor {
+        Actor::Unit(unit) => vec![unit].into_iter(),
+        Actor::Formation(formation) => battle.members(formation).into_iter(),
+    }
+}
+
+pub fn skill_action(unit: UnitId, skill: Id, target: Target) -> Action {
+    Action::Play(Command::Member(unit, Box::new(Command::Skill(skill, target))))
+}

@@ -1,0 +1,179 @@
+//! Why things are as they are.
+
+use super::widgets::{self, heading};
+use crate::grid::Tile;
+use crate::lab::describe_modifiers;
+use crate::rules::*;
+use crate::ui::app::App;
+use crate::ui::atlas::Token;
+use crate::ui::theme::{BAD, GOOD, side_ink};
+use egui::{RichText, Ui};
+
+pub fn show(app: &mut App, ui: &mut Ui) {
+    let (atlas, battle) = (app.atlas(ui.ctx()), app.session.battle());
+    let tile = app.pointer.position.map(|position| app.camera.tile_at(position));
+    let hovered = tile.and_then(|tile| app.controls.unit_at(&app.session, tile));
+    if app.session.game.record().steps.is_empty()
+        && battle.turn() == 1
+        && hovered.is_none()
+        && app.controls.aim.is_none()
+    {
+        welcome(app, ui);
+    }
+    if let Some(tile) = tile {
+        describe_tile(app, ui, tile);
+    }
+    let selected = app.controls.selection.iter().copied().find(|&unit| app.controls.is_visible(&app.session, unit));
+    let Some(unit) = hovered.or(selected) else {
+        return drop(ui.weak("Point at a unit or select one to see its numbers."));
+    };
+    ui.horizontal(|ui| {
+        widgets::token(ui, &atlas, Token::of(&battle[unit]), 34.0);
+        ui.vertical(|ui| {
+            ui.label(RichText::new(battle.label(Actor::Unit(unit))).strong().color(side_ink(battle[unit].side)));
+            let health = format!("{} / {}", figure(battle.hp(unit)), figure(battle.stat(unit, Stat::Hitpoints)));
+            ui.label(format!(
+                "{} · {} · health {health}",
+                battle[battle[unit].side].name,
+                battle.kind_of(unit).category
+            ));
+        });
+    });
+    ui.weak(&battle.kind_of(unit).about.description);
+    describe_state(battle, ui, unit);
+    if let Some(seat) = battle[unit].seat {
+        describe_seat(battle, ui, unit, seat);
+    }
+    heading(ui, "Stats");
+    let custom = battle.rules().stats.iter().map(|stat| Stat::Custom(stat.about.id));
+    Stat::BUILT_IN.iter().map(|entry| entry.0).chain(custom).for_each(|stat| describe_stat(battle, ui, unit, stat));
+}
+
+fn welcome(app: &App, ui: &mut Ui) {
+    let scenario = &app.session.opened.scenario;
+    ui.label(RichText::new(&scenario.name).heading());
+    ui.label(&scenario.description);
+    heading(ui, "To start");
+    ui.label("The gold-rimmed units are yours to move. Right-click where they should go, or right-click an enemy to attack. T lets their stances play the turn for you.");
+    let on_disk = app.session.library.mods.values().find_map(|source| source.folder.as_ref()?.parent());
+    ui.label(
+        on_disk.map_or(
+            "Run `acies copy base` in this folder, edit a file in mods/base and save: the battle changes as you watch."
+                .to_owned(),
+            |folder| format!("Edit a Lua file under {} and save: the battle changes as you watch.", folder.display()),
+        ),
+    );
+    ui.separator();
+}
+
+fn describe_tile(app: &App, ui: &mut Ui, tile: Tile) {
+    let battle = app.session.battle();
+    let Some(terrain) = battle.terrain_at(tile) else { return };
+    let cost = terrain.cost.map_or("impassable".to_owned(), |cost| format!("costs {cost}"));
+    let traits = [
+        terrain.hides.then(|| "hides".to_owned()),
+        (terrain.cover > 0.0).then(|| format!("cover {}", figure(terrain.cover))),
+    ];
+    ui.label(format!(
+        "{tile} {}: {}",
+        terrain.about.name,
+        [cost].into_iter().chain(traits.into_iter().flatten()).collect::<Vec<_>>().join(", ")
+    ));
+    let mover =
+        app.controls.selection.first().filter(|&&unit| app.controls.selection.len() == 1 && !battle[unit].turn.moved);
+    if let Some(Err(why)) = mover.filter(|_| battle.unit_at(tile).is_none()).map(|&unit| battle.path_for(unit, tile)) {
+        ui.colored_label(BAD, format!("Out of reach: {why}"));
+    }
+    ui.separator();
+}
+
+fn describe_state(battle: &Battle, ui: &mut Ui, unit: UnitId) {
+    let stance = battle.stance_of(Actor::Unit(unit)).map_or("none", |stance| battle.rules().stances.name(stance));
+    let order = match battle.order_of(battle.mover(unit)) {
+        Some(Order::Move(journey)) => format!(" · Move to {}", journey.goal),
+        Some(Order::Attack { assault, .. }) => format!(" · Attack around {}", assault.area.centre),
+        None => String::new(),
+    };
+    ui.label(format!("Roll {} · {stance}{order}", figure(battle[unit].turn.roll)));
+    let engagers: Vec<String> =
+        battle.engagers(unit).unwrap_or_default().into_iter().map(|enemy| battle.label(Actor::Unit(enemy))).collect();
+    if let Ok(engagement @ (Engagement::Partial | Engagement::Full)) = battle.engagement(unit) {
+        ui.colored_label(BAD, format!("In {engagement} engagement with {}", engagers.join(", ")));
+    }
+    if let Err(why @ (Refusal::Marching | Refusal::FormationForbids(_))) = battle.check_can_attack(unit) {
+        ui.colored_label(BAD, format!("Cannot attack: {why}"));
+    }
+    for status in &battle[unit].statuses {
+        let until = status.last_turn.map_or(String::new(), |turn| format!(", through turn {turn}"));
+        ui.label(format!("{}{until}", battle.rules().statuses.name(status.id)))
+            .on_hover_text(&battle.rules().statuses[status.id].about.description);
+    }
+    let counters: Vec<String> =
+        battle.kind_of(unit).counters.iter().map(|(class, factor)| format!("{class} × {}", figure(*factor))).collect();
+    if !counters.is_empty() {
+        ui.label(format!("Counters {}", counters.join(", ")));
+    }
+}
+
+fn describe_seat(battle: &Battle, ui: &mut Ui, unit: UnitId, Seat { formation, slot }: Seat) {
+    let (body, kind) = (&battle[formation], battle.kind_of(unit));
+    let form = &battle.rules().formations[body.form];
+    let marching = if body.form == body.kind {
+        String::new()
+    } else {
+        format!("{}, marching as ", battle.rules().formations.name(body.kind))
+    };
+    heading(ui, format!("{marching}{} of {}", form.about.name, body.members().count()));
+    ui.label(format!("Bonus: {}\nPenalty: {}", describe_modifiers(&form.bonus), describe_modifiers(&form.penalty)));
+    let earlier = body.members().filter(|&other| formation::by_precedence(battle.kind_of(other), kind).is_lt()).count();
+    let accepts: Vec<&str> = body.slots[slot].accepts.categories().map(Word::word).collect();
+    let rules: Vec<&str> = form.slot_rules.iter().map(|&rule| battle.rules().slot_rules.name(rule)).collect();
+    let by_rules = if rules.is_empty() { String::new() } else { format!(" and that {} allows", rules.join(", ")) };
+    ui.label(format!(
+        "Slot {} of {}, for {}. As {} of cost {}, its type chose after {earlier} others, took the first free slots that accept it{by_rules}, and shared them out for the least walk.",
+        slot + 1, body.slots.len(), accepts.join(" or "), kind.category, figure(kind.cost),
+    ));
+    if !battle.in_place(unit) {
+        ui.colored_label(
+            BAD,
+            format!(
+                "{} steps from its slot, so it has the penalty but not the bonus.",
+                battle[unit].at.distance(body.slot_tile(slot))
+            ),
+        );
+    }
+}
+
+/// As in `melee armour 6 = 5, +20% Box`, with where each part was written.
+fn describe_stat(battle: &Battle, ui: &mut Ui, unit: UnitId, stat: Stat) {
+    let (value, base, reasons) =
+        (battle.stat(unit, stat), battle.base_stat(unit, stat), battle.stat_reasons(unit, stat));
+    if value == 0.0 && base == 0.0 {
+        return;
+    }
+    let (rules, own, bare) = (battle.rules(), &battle.kind_of(unit).about, split(stat.name()).1);
+    let field = [bare, bare.rsplit('_').next().unwrap_or(bare)]
+        .into_iter()
+        .find(|field| own.field_origins.contains_key(*field));
+    let mut parts =
+        vec![(figure(base), field.map_or("the default".to_owned(), |field| own.origin_of(field).to_string()))];
+    parts.extend(reasons.iter().map(|(source, modifier)| {
+        let (about, field, prefix) = match *source {
+            StatSource::Formation(id) => (&rules.formations[id].about, modifier.kind.word(), ""),
+            StatSource::Slot(id) => (&rules.formations[id].about, "slots", "slot in "),
+            StatSource::Status(id) => (&rules.statuses[id].about, modifier.kind.word(), ""),
+        };
+        (format!("{} {prefix}{}", modifier.signed(), about.name), about.origin_of(field).to_string())
+    }));
+    let name = format!("{} {}", bare.replace('_', " "), figure(value));
+    if reasons.is_empty() {
+        return drop(ui.label(name).on_hover_text(&parts[0].1));
+    }
+    let sum = parts.iter().map(|part| part.0.as_str()).collect::<Vec<_>>().join(", ");
+    ui.colored_label(if value >= base { GOOD } else { BAD }, format!("{name} = {sum}"));
+    ui.label(
+        RichText::new(parts.iter().map(|part| format!("    {}", part.1)).collect::<Vec<_>>().join("\n"))
+            .size(10.5)
+            .weak(),
+    );
+}

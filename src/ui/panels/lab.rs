@@ -1,0 +1,208 @@
+//! The lab, running in the background, and again after each reload.
+
+use super::results::fixed_plot;
+use super::widgets::{heading, source, traced};
+use crate::files::{Document, Scenario};
+use crate::lab::{Progress, Report, Row, Variant, play_all};
+use crate::rules::{Fault, SideId};
+use crate::ui::app::App;
+use crate::ui::session::Session;
+use crate::ui::theme::{BAD, GOLD, side_ink};
+use crate::ui::trace;
+use egui::Ui;
+use egui_plot::{Bar, BarChart, Line};
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::thread::JoinHandle;
+
+struct Job {
+    progress: Arc<Progress>,
+    worker: Option<JoinHandle<Result<Vec<Row>, Vec<Fault>>>>,
+}
+
+impl Drop for Job {
+    fn drop(&mut self) {
+        self.progress.stop.store(true, Relaxed);
+    }
+}
+
+pub struct Lab {
+    battles: u64,
+    /// What is being measured, with the name of the battle that it came from.
+    scenario: Option<Scenario>,
+    rules_revision: u64,
+    job: Option<Job>,
+    before: Vec<Row>,
+    now: Vec<Row>,
+    reports: Vec<Report>,
+    problem: Option<String>,
+}
+
+impl Default for Lab {
+    fn default() -> Self {
+        let (before, now, reports) = Default::default();
+        Self { battles: 100, scenario: None, rules_revision: 0, job: None, before, now, reports, problem: None }
+    }
+}
+
+impl Lab {
+    pub fn is_running(&self) -> bool {
+        self.job.is_some()
+    }
+
+    fn start(&mut self, session: &Session, scenario: Scenario) {
+        let (library, options) = (session.library_in_force.clone(), session.options.clone());
+        let variant = Variant {
+            label: "now".to_owned(),
+            library,
+            options,
+            scenario: scenario.clone(),
+            document: Document::default(),
+        };
+        let (progress, seeds) = (Arc::new(Progress::default()), 1..self.battles + 1);
+        let shared = Arc::clone(&progress);
+        // One core is left for the window.
+        let jobs = std::thread::available_parallelism().map_or(1, |cores| (cores.get() - 1).max(1));
+        let worker = std::thread::spawn(move || play_all(&[variant], seeds, jobs, &shared));
+        (self.job, self.scenario) = (Some(Job { progress, worker: Some(worker) }), Some(scenario));
+        (self.rules_revision, self.problem) = (session.rules_revision, None);
+    }
+
+    /// Takes in a finished run, and starts another if the rules have changed.
+    pub fn keep_up(&mut self, session: &Session) {
+        if self.scenario.as_ref().is_some_and(|scenario| scenario.name != session.opened.scenario.name) {
+            *self = Self { battles: self.battles, ..Self::default() };
+        }
+        if let Some(scenario) = self.scenario.clone().filter(|_| self.rules_revision != session.rules_revision) {
+            let same_files = self.job.is_none()
+                && session.status.changes.is_empty()
+                && scenario.mods == session.opened.scenario.mods;
+            self.rules_revision = session.rules_revision;
+            if !same_files {
+                self.start(session, Scenario { mods: session.opened.scenario.mods.clone(), ..scenario });
+            }
+        }
+        let Some(mut job) = self.job.take_if(|job| job.worker.as_ref().is_none_or(JoinHandle::is_finished)) else {
+            return;
+        };
+        match job.worker.take().and_then(|worker| worker.join().ok()).unwrap_or(Ok(Vec::new())) {
+            Ok(rows) => {
+                self.before = std::mem::replace(&mut self.now, rows);
+                self.before.iter_mut().for_each(|row| "before".clone_into(&mut row.variant));
+                self.reports = Report::of_all(&[&self.before[..], &self.now].concat());
+                trace(|| format!("lab finished {} {}", self.before.len(), self.now.len()));
+            }
+            Err(faults) => self.problem = Some(session.rendered(&faults, false, None).join("\n")),
+        }
+    }
+}
+
+pub fn show(app: &mut App, ui: &mut Ui) {
+    let lab = &mut app.panels.lab;
+    ui.label("Plays this scenario on many seeds, with stances on every side. It runs again after each reload.");
+    ui.horizontal(|ui| {
+        ui.add(egui::DragValue::new(&mut lab.battles).range(1..=100_000).suffix(" battles"));
+        match &lab.job {
+            Some(job) => {
+                job.progress.stop.fetch_or(ui.button("Stop").clicked(), Relaxed);
+                ui.add(
+                    egui::ProgressBar::new(job.progress.done.load(Relaxed) as f32 / lab.battles as f32)
+                        .show_percentage(),
+                );
+            }
+            None if traced("Run", ui.button("Run")).clicked() => match app.session.starting_scenario() {
+                Ok(scenario) => lab.start(&app.session, scenario),
+                Err(problem) => lab.problem = Some(problem),
+            },
+            None => {}
+        }
+    });
+    lab.problem.iter().for_each(|problem| source(ui, problem, BAD));
+    let Some(latest) = lab.reports.last() else { return };
+    for report in &lab.reports {
+        heading(
+            ui,
+            format!(
+                "{}: {} battles, {} draws, {:.1} turns",
+                report.variant, report.battles, report.draws, report.turns
+            ),
+        );
+        for (side, own) in (0..).map(SideId).zip(&report.sides) {
+            let [rate, low, high] = [own.win_rate, own.interval[0], own.interval[1]].map(|share| 100.0 * share);
+            ui.colored_label(
+                side_ink(side),
+                format!("{} wins {rate:.0}% ({low:.0} to {high:.0}), loses {:.1} units", own.name, own.lost),
+            );
+        }
+    }
+    latest.comparison.iter().for_each(|comparison| drop(ui.colored_label(GOLD, comparison.verdict())));
+    heading(ui, "Win rates, with 95% intervals");
+    plot_win_rates(ui, &lab.reports);
+    heading(ui, "Length in turns");
+    plot_lengths(ui, &lab.before, &lab.now);
+    heading(ui, "Open a battle by its seed");
+    let mut chosen = None;
+    ui.horizontal_wrapped(|ui| {
+        for row in lab.now.iter().take(200) {
+            let winner = row.sides.iter().position(|side| Some(&side.name) == row.winner.as_ref());
+            let label = egui::RichText::new(row.seed.to_string())
+                .color(winner.map_or(egui::Color32::GRAY, |side| side_ink(SideId(side as u32))));
+            let hint = format!("{}, {} turns", row.winner.as_deref().unwrap_or("A draw"), row.turns);
+            chosen = chosen.or(ui.small_button(label).on_hover_text(hint).clicked().then_some(row.seed));
+        }
+    });
+    if let Some((seed, scenario)) = chosen.zip(lab.scenario.clone()) {
+        let sides = scenario
+            .sides
+            .iter()
+            .map(|side| crate::files::SideEntry { player: crate::files::Player::Ai, ..side.clone() })
+            .collect();
+        app.intend(super::Intent::Scenario(Box::new(Scenario { seed: Some(seed), sides, ..scenario })));
+    }
+}
+
+fn plot_win_rates(ui: &mut Ui, reports: &[Report]) {
+    fixed_plot("win rates", 130.0).include_y(100.0).show_axes([false, true]).show_grid([false, true]).show(
+        ui,
+        |plot| {
+            for (order, report) in reports.iter().enumerate() {
+                for (index, side) in report.sides.iter().enumerate() {
+                    let x = index as f64 + 0.4 * order as f64;
+                    let ink = side_ink(SideId(index as u32)).gamma_multiply(if order + 1 < reports.len() {
+                        0.4
+                    } else {
+                        1.0
+                    });
+                    plot.bar_chart(BarChart::new(vec![
+                        Bar::new(x, 100.0 * side.win_rate)
+                            .width(0.36)
+                            .fill(ink)
+                            .name(format!("{}, {}", side.name, report.variant)),
+                    ]));
+                    plot.line(
+                        Line::new(side.interval.map(|bound| [x, 100.0 * bound]).to_vec()).color(egui::Color32::WHITE),
+                    );
+                }
+            }
+        },
+    );
+}
+
+fn plot_lengths(ui: &mut Ui, before: &[Row], now: &[Row]) {
+    fixed_plot("lengths", 100.0).legend(egui_plot::Legend::default()).show(ui, |plot| {
+        for (rows, name, ink) in [(before, "before", egui::Color32::GRAY), (now, "now", GOLD)]
+            .into_iter()
+            .filter(|entry| !entry.0.is_empty())
+        {
+            let mut counts = std::collections::BTreeMap::new();
+            rows.iter().for_each(|row| *counts.entry(row.turns).or_insert(0.0) += 1.0);
+            plot.bar_chart(
+                BarChart::new(
+                    counts.into_iter().map(|(turns, count)| Bar::new(turns.into(), count).width(0.9)).collect(),
+                )
+                .name(name)
+                .color(ink),
+            );
+        }
+    });
+}

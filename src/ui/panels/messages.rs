@@ -1,0 +1,91 @@
+//! What the player must be told, over the board: faults, a reload that is held back, notices, and the controls.
+
+use super::widgets::{heading, source, traced};
+use crate::ui::app::App;
+use crate::ui::keys::HELP;
+use crate::ui::theme::{BAD, GOLD, GOOD};
+use egui::{Align2, Area, Frame, RichText, Stroke, Ui, vec2};
+
+pub fn show(app: &mut App, context: &egui::Context) {
+    let viewport = app.camera.viewport;
+    let status = &app.session.status;
+    if !status.errors.is_empty()
+        || status.failure.is_some()
+        || status.held_back.is_some()
+        || app.session.frozen.is_some()
+    {
+        Area::new("trouble".into()).pivot(Align2::CENTER_TOP).fixed_pos(viewport.center_top() + vec2(0.0, 8.0)).show(
+            context,
+            |ui| {
+                Frame::popup(ui.style()).stroke(Stroke::new(1.5, BAD)).show(ui, |ui| {
+                    ui.set_width((viewport.width() - 60.0).clamp(100.0, 680.0));
+                    trouble(app, ui);
+                });
+            },
+        );
+    }
+    if let Some(notice) = &app.notice {
+        let area = Area::new("notice".into())
+            .pivot(Align2::CENTER_BOTTOM)
+            .fixed_pos(viewport.center_bottom() - vec2(0.0, 10.0));
+        area.interactable(false).show(context, |ui| {
+            let ink = if notice.is_refusal { BAD } else { GOOD };
+            let text = ui.painter().layout(
+                notice.text.clone(),
+                egui::FontId::proportional(14.0),
+                ink,
+                (viewport.width() - 60.0).max(100.0),
+            );
+            Frame::popup(ui.style()).show(ui, |ui| ui.label(text));
+        });
+    }
+    let help = egui::Window::new("Controls")
+        .open(&mut app.panels.help_open)
+        .collapsible(false)
+        .resizable(false)
+        .default_width(520.0);
+    help.pivot(Align2::CENTER_CENTER).default_pos(viewport.center()).show(context, |ui| {
+        egui::Grid::new("controls").spacing([24.0, 2.0]).show(ui, |ui| {
+            for (title, rows) in HELP {
+                ui.label(RichText::new(title).strong().color(GOLD));
+                ui.end_row();
+                for (keys, meaning) in rows {
+                    ui.strong(*keys);
+                    ui.label(*meaning);
+                    ui.end_row();
+                }
+            }
+        });
+        ui.separator();
+        ui.label("A red square is an enemy's full engagement, an orange diamond a partial one.\nEntering either ends a move.");
+    });
+}
+
+fn trouble(app: &mut App, ui: &mut Ui) {
+    let session = &mut app.session;
+    if let Some(why) = &session.frozen {
+        ui.colored_label(BAD, format!("This is the last position, which cannot be played on: {why}"));
+    }
+    if let Some(first) = session.status.errors.first() {
+        ui.strong("The mods have a mistake, so the old rules stay");
+        source(ui, first, BAD);
+        if session.status.errors.len() > 1 {
+            ui.weak(format!("and {} more, in the Mods panel", session.status.errors.len() - 1));
+        }
+    } else if let Some(failure) = &session.status.failure {
+        ui.strong("A mod failed. The battle is as it was, and waits until the mod is mended");
+        source(ui, failure, BAD);
+        session.status.failure.take_if(|_| ui.button("Try again").clicked());
+    }
+    if let Some(held_back) = &session.status.held_back {
+        heading(ui, "The reload is held back");
+        held_back.losses.iter().take(6).for_each(|loss| drop(ui.label(loss)));
+        ui.horizontal(|ui| {
+            if traced("Apply anyway", ui.button("Apply anyway")).clicked() {
+                session.apply_anyway();
+                app.controls.tidy(session.battle());
+            }
+            session.status.held_back.take_if(|_| ui.button("Keep the old rules").clicked());
+        });
+    }
+}

@@ -1,0 +1,78 @@
+//! The order of the phase.
+
+use super::widgets;
+use crate::rules::*;
+use crate::ui::app::App;
+use crate::ui::atlas::Token;
+use crate::ui::theme::{GOLD, side_colour};
+use egui::{Align2, Color32, FontId, RichText, Ui, vec2};
+
+const TOKEN: f32 = 26.0;
+
+pub fn show(app: &mut App, ui: &mut Ui) {
+    let (atlas, battle) = (app.atlas(ui.ctx()), app.session.battle());
+    let (title, rule) = match battle.phase() {
+        _ if battle.outcome().is_some() => ("Over", "the battle has ended"),
+        Phase::Move => ("Movement", "lowest roll moves first →"),
+        Phase::Attack => ("Attack", "highest roll strikes first →"),
+    };
+    let mut picked = None;
+    ui.horizontal(|ui| {
+        ui.vertical(|ui| {
+            ui.set_width(150.0);
+            ui.label(RichText::new(format!("Turn {} · {title}", battle.turn())).strong().size(14.0));
+            ui.label(RichText::new(rule).size(11.5));
+        });
+        ui.spacing_mut().item_spacing.x = 4.0;
+        let room = ((ui.available_width() - 60.0) / (TOKEN + 4.0)).max(0.0) as usize;
+        let with_unit = battle.queue().filter_map(|actor| Some((actor, battle.commander_of(actor)?)));
+        let mut queue = with_unit.filter(|&(_, unit)| app.controls.is_visible(&app.session, unit));
+        for (place, (actor, unit)) in queue.by_ref().take(room).enumerate() {
+            let is_active = place == 0 && battle.active().is_some_and(|entry| entry.actor == actor);
+            let plain = Token { facing: None, ..Token::of(&battle[unit]) };
+            if matches!(actor, Actor::Formation(_)) {
+                let plate = egui::Rect::from_min_size(
+                    ui.cursor().left_center() - vec2(1.0, TOKEN / 2.0 + 1.0),
+                    vec2(TOKEN + 2.0, TOKEN + 2.0),
+                );
+                ui.painter().rect_filled(plate, 2.0, side_colour(plain.side).gamma_multiply(0.6));
+            }
+            let response =
+                widgets::token(ui, &atlas, if is_active { Token { rim: GOLD, ..plain } } else { plain }, TOKEN);
+            let roll = figure(battle[unit].turn.roll);
+            ui.painter().text(
+                response.rect.center_bottom() - vec2(0.0, 2.0),
+                Align2::CENTER_TOP,
+                &roll,
+                FontId::proportional(10.5),
+                Color32::LIGHT_GRAY,
+            );
+            let reason = || {
+                let (initiative, weight) = (battle.stat(unit, Stat::Initiative), battle.stat(unit, Stat::ArmourWeight));
+                let die = figure(battle[unit].turn.roll - initiative + weight);
+                format!(
+                    "{}\nroll {roll} = initiative {} - armour weight {} + {die}",
+                    battle.label(actor),
+                    figure(initiative),
+                    figure(weight)
+                )
+            };
+            picked = picked.or(response.on_hover_ui(|ui| drop(ui.label(reason()))).clicked().then_some(actor));
+        }
+        let more = queue.take(999).count();
+        if more > 0 {
+            let text = if more < 999 { format!("+{more}") } else { "+999…".to_owned() };
+            ui.painter().text(
+                ui.cursor().left_center(),
+                Align2::LEFT_CENTER,
+                text,
+                FontId::proportional(13.0),
+                Color32::GRAY,
+            );
+        }
+    });
+    if let Some(actor) = picked {
+        app.controls.select(battle, actor);
+        app.camera.reveal(battle.place_of(actor));
+    }
+}

@@ -1,0 +1,187 @@
+//! Any formation with any roster, redrawn on every save.
+
+use super::widgets;
+use crate::grid::{Facing, Tile};
+use crate::lab::{Sketch, describe_modifiers};
+use crate::rules::*;
+use crate::ui::app::App;
+use crate::ui::atlas::{Atlas, Picture, Token};
+use crate::ui::camera::Camera;
+use crate::ui::session::Session;
+use crate::ui::theme::{self, BAD, GOLD};
+use egui::{Align2, Color32, FontId, Sense, Ui, vec2};
+use std::rc::Rc;
+
+const MOST_SKETCHES: usize = 256;
+
+type SketchKey = (Id, Vec<(Id, u32)>, Facing, Option<String>);
+
+/// Recent sketches under the rules in force.
+#[derive(Default)]
+pub struct Sketches {
+    rules_revision: u64,
+    made: Vec<(SketchKey, Rc<Result<Sketch, Fault>>)>,
+}
+
+impl Sketches {
+    /// With a side, its faction must allow the formation.
+    pub fn get(
+        &mut self,
+        session: &Session,
+        kind: Id,
+        troops: &[(Id, u32)],
+        facing: Facing,
+        side: Option<SideId>,
+    ) -> Rc<Result<Sketch, Fault>> {
+        if self.rules_revision != session.rules_revision || self.made.len() > MOST_SKETCHES {
+            *self = Self { rules_revision: session.rules_revision, made: Vec::new() };
+        }
+        let faction = side.and_then(|side| session.battle().state().sides.get(side.index())?.faction.clone());
+        let key = (kind, troops.to_vec(), facing, faction.clone());
+        let position = self.made.iter().position(|entry| entry.0 == key).unwrap_or_else(|| {
+            self.made.push((key, Rc::new(Sketch::new(session.battle().rules(), kind, troops, facing, faction))));
+            self.made.len() - 1
+        });
+        Rc::clone(&self.made[position].1)
+    }
+}
+
+#[derive(Default)]
+pub struct Workshop {
+    pub open: bool,
+    kind: Id,
+    troops: Vec<(Id, u32)>,
+    facing: Facing,
+}
+
+pub fn show(app: &mut App, context: &egui::Context) {
+    let (atlas, rules, workshop) = (app.atlas(context), app.session.battle().rules(), &mut app.panels.workshop);
+    let Some(formation) =
+        rules.formations.find(workshop.kind).or(rules.formations.iter().next()).filter(|_| workshop.open)
+    else {
+        return;
+    };
+    if std::mem::replace(&mut workshop.kind, formation.about.id) != formation.about.id {
+        workshop.troops = widgets::sample_roster(rules, formation);
+    }
+    let window = egui::Window::new("Formation workshop").open(&mut workshop.open).collapsible(false).resizable(false);
+    window.pivot(Align2::CENTER_CENTER).default_pos(app.camera.viewport.center() + vec2(0.0, 30.0)).show(
+        context,
+        |ui| {
+            ui.horizontal_top(|ui| {
+                ui.vertical(|ui| {
+                    ui.set_width(270.0);
+                    egui::ComboBox::from_id_salt("workshop type")
+                        .width(200.0)
+                        .height(420.0)
+                        .selected_text(&formation.about.name)
+                        .show_ui(ui, |ui| {
+                            rules.formations.iter().for_each(|other| {
+                                drop(ui.selectable_value(&mut workshop.kind, other.about.id, &other.about.name))
+                            });
+                        });
+                    widgets::facing_choice(ui, &mut workshop.facing);
+                    egui::ScrollArea::vertical()
+                        .min_scrolled_height(420.0)
+                        .max_height(420.0)
+                        .show(ui, |ui| widgets::roster_sliders(ui, rules, &mut workshop.troops));
+                });
+                ui.vertical(|ui| {
+                    ui.set_width(520.0);
+                    match &*app.panels.sketches.get(
+                        &app.session,
+                        workshop.kind,
+                        &workshop.troops,
+                        workshop.facing,
+                        None,
+                    ) {
+                        Ok(sketch) => {
+                            draw(ui, &atlas, sketch);
+                            explain(ui, sketch, &rules.formations[workshop.kind]);
+                        }
+                        Err(fault) => widgets::source(
+                            ui,
+                            &app.session.rendered(std::slice::from_ref(fault), false, None).concat(),
+                            BAD,
+                        ),
+                    }
+                });
+            });
+        },
+    );
+}
+
+fn draw(ui: &mut Ui, atlas: &Atlas, sketch: &Sketch) {
+    let (response, painter) = ui.allocate_painter(vec2(520.0, 330.0), Sense::hover());
+    let (Sketch { battle, seating, .. }, extent, mut camera) = (sketch, sketch.extent().grown(1), Camera::default());
+    camera.frame(response.rect, extent);
+    painter.rect_filled(response.rect, 4.0, theme::BACKDROP);
+    let centre = |tile: Tile| camera.centre_of(tile - extent.min);
+    let mut batch = atlas.batch(&painter, 0.6 * camera.zoom);
+    batch.picture(Picture::SOLID, camera.square(Tile::default() - extent.min), GOLD.gamma_multiply(0.25));
+    for (index, unit) in seating.seats.iter().enumerate() {
+        let (placed, size) = (seating.placed(index), 0.86 * camera.zoom);
+        match unit {
+            Some(unit) => batch.token(
+                Token::new(battle[*unit].kind, SideId(0), Some(seating.facing.turned(placed.slot.facing as i32))),
+                centre(placed.tile),
+                size,
+            ),
+            None => batch.picture(
+                Picture::token(SideId(0)),
+                egui::Rect::from_center_size(centre(placed.tile), vec2(0.8, 0.8) * size),
+                Color32::from_gray(62),
+            ),
+        }
+    }
+    batch.finish(&painter);
+    for (index, unit) in seating.seats.iter().enumerate().filter(|_| camera.zoom >= 20.0) {
+        let (placed, font) =
+            (seating.placed(index), FontId::proportional((0.28 * camera.zoom).clamp(9.0, 13.0).round()));
+        let number = painter.layout_no_wrap((index + 1).to_string(), font.clone(), GOLD);
+        let badge =
+            Align2::CENTER_CENTER.anchor_size(centre(placed.tile) + vec2(-0.16, 0.3) * camera.zoom, number.size());
+        painter.rect_filled(badge.expand2(vec2(1.5, -1.0)), 3.0, theme::BACKDROP);
+        painter.galley(badge.min, number, GOLD);
+        if unit.is_none() {
+            painter.text(
+                centre(placed.tile),
+                Align2::CENTER_CENTER,
+                placed.slot.accepts.letters(),
+                font,
+                Color32::LIGHT_GRAY,
+            );
+        }
+    }
+}
+
+fn explain(ui: &mut Ui, sketch: &Sketch, asked: &FormationType) {
+    let (definition, rules, seating) = (sketch.definition(), sketch.battle.rules(), &sketch.seating);
+    ui.label(format!(
+        "{} seated in {} slots. Numbers are the fill order, and the gold tile is the anchor.",
+        seating.seated(),
+        seating.slots.len()
+    ));
+    ui.label(format!(
+        "Bonus: {}\nPenalty: {}",
+        describe_modifiers(&definition.bonus),
+        describe_modifiers(&definition.penalty)
+    ));
+    let below = asked.prior.map_or("disbands".to_owned(), |prior| format!("becomes {}", rules.formations.name(prior)));
+    let above = asked.next.map_or(String::new(), |next| {
+        format!(
+            " Once full, and with {} or more, it becomes {}.",
+            rules.formations[next].min,
+            rules.formations.name(next)
+        )
+    });
+    ui.label(format!("Below {} it {below}.{above}", asked.min));
+    if definition.about.id != asked.about.id {
+        ui.colored_label(GOLD, format!("With this roster, {} has taken over.", definition.about.name));
+    }
+    for (kind, count, why) in sketch.left_out().into_iter().take(4) {
+        ui.colored_label(BAD, format!("Left out: {count} × {}, because {why}", rules.units.name(kind)));
+    }
+    sketch.refusal.iter().for_each(|why| drop(ui.colored_label(BAD, format!("It cannot form: {why}"))));
+    ui.weak(definition.about.origin.to_string());
+}

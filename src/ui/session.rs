@@ -1,0 +1,294 @@
+//! The battle on the table, the mods under it, and the files that it comes from and goes to.
+
+use super::trace;
+use crate::files::{Document, Player, SavedMod, Scenario, write_atomically};
+use crate::history::{Action, Game, rule_changes};
+use crate::project::{Opened, Project, Started, Watcher};
+use crate::rules::*;
+use crate::script::{Library, LoadOptions, Loaded, render};
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::time::Duration;
+
+/// A reload that would cost the battle something.
+pub struct HeldBack {
+    pub losses: Vec<String>,
+    loaded: Loaded,
+}
+
+#[derive(Default)]
+pub struct ModStatus {
+    /// Why the latest files are not in force, with source lines.
+    pub errors: Vec<String>,
+    pub warnings: Vec<String>,
+    /// What the last reload changed.
+    pub changes: Vec<String>,
+    pub held_back: Option<HeldBack>,
+    /// A callback failed, which pauses the battle until the mods change.
+    pub failure: Option<String>,
+}
+
+pub struct Session {
+    pub opened: Opened,
+    pub game: Game,
+    pub players: Vec<Player>,
+    /// The files as they are now, and as they were when the rules in force were loaded.
+    pub library: Library,
+    pub library_in_force: Library,
+    pub options: LoadOptions,
+    pub mods: Vec<SavedMod>,
+    pub status: ModStatus,
+    /// Goes up whenever other rules come into force.
+    pub rules_revision: u64,
+    /// Why the battle can only be looked at.
+    pub frozen: Option<String>,
+    pub unsaved: bool,
+    /// The file that it was opened from or last saved to, and whether that is a save.
+    pub file: Option<(PathBuf, bool)>,
+    /// For the player to be told.
+    pub news: Vec<String>,
+    project_options: LoadOptions,
+    watcher: Watcher,
+}
+
+impl Session {
+    pub fn start(project: Project, file: Option<&Path>, seed: Option<u64>) -> Result<Self, Vec<Fault>> {
+        let mut watcher = Watcher::new(project.clone(), None);
+        let library = watcher.changed(Duration::ZERO).unwrap_or_default();
+        let file = file.unwrap_or(Path::new(super::DEMO));
+        let mut opened = Opened::parse(&Opened::find(&library, file)?)?;
+        opened.scenario.seed = seed.filter(|_| opened.save.is_none()).or(opened.scenario.seed);
+        // With a faulty mod the window opens on the built-in ones if it can, and shows the fault until it is mended.
+        let (in_force, (options, loaded, started)) = match begin(&opened, &library, &project.options) {
+            Ok(begun) => (library.clone(), begun),
+            Err(faults) if library.load(&opened.load_options(&library, &project.options)).rules.is_some() => {
+                return Err(faults);
+            }
+            Err(faults) => {
+                let built_in = Library::scan(&[]);
+                let begun =
+                    begin(&opened, &built_in, &project.options).ok().filter(|_| opened.save.is_none()).ok_or(faults)?;
+                (built_in, begun)
+            }
+        };
+        let Started { game, players, notes } = started;
+        let mut session = Self {
+            frozen: opened.check_mods_found(&library).err().map(|fault| fault.to_string()),
+            file: file.is_file().then(|| (file.to_owned(), opened.save.is_some())),
+            mods: loaded.saved_mods(),
+            opened,
+            game,
+            players,
+            library,
+            library_in_force: in_force,
+            options,
+            status: ModStatus::default(),
+            rules_revision: 0,
+            unsaved: false,
+            news: notes,
+            project_options: project.options,
+            watcher,
+        };
+        match session.library.fingerprint() == session.library_in_force.fingerprint() {
+            true => session.note_warnings(&loaded),
+            false => session.reload(),
+        }
+        Ok(session)
+    }
+
+    pub fn battle(&self) -> &Battle {
+        self.game.battle()
+    }
+
+    pub fn is_human(&self, side: SideId) -> bool {
+        self.players.get(side.index()) == Some(&Player::Human)
+    }
+
+    pub fn set_player(&mut self, side: SideId, player: Player) {
+        self.players.resize(self.battle().state().sides.len(), Player::Ai);
+        self.players[side.index()] = player;
+    }
+
+    pub fn rendered(&self, faults: &[Fault], are_warnings: bool, document: Option<&Document>) -> Vec<String> {
+        faults.iter().map(|fault| render(fault, are_warnings, &self.library, document, false)).collect()
+    }
+
+    fn note_warnings(&mut self, loaded: &Loaded) {
+        self.status.warnings = self.rendered(&[loaded.warnings.clone(), loaded.lints()].concat(), true, None);
+    }
+
+    pub fn note_failure(&mut self, fault: &Fault) {
+        trace(|| format!("failure {fault}"));
+        self.status.failure = Some(render(fault, false, &self.library_in_force, None, false));
+    }
+
+    /// Does what the player asks. A refusal is the error; a mod's failure is noted too, unless it was typed.
+    pub fn act(&mut self, action: Action, joins_last_step: bool) -> Result<String, String> {
+        if let Some(why) = &self.frozen {
+            return Err(why.clone());
+        }
+        let (typed, described) = (matches!(action, Action::Console(_)), format!("{action:?}"));
+        let result = if joins_last_step { self.game.act_further(action) } else { self.game.act(action) };
+        trace(|| format!("action {} {described}", if result.is_ok() { "done" } else { "refused" }));
+        self.unsaved |= result.is_ok();
+        result.map_err(|failure| {
+            if let (Failure::Fault(fault), false) = (&failure, typed) {
+                self.note_failure(fault);
+            }
+            failure.to_string()
+        })
+    }
+
+    /// Waits up to `patience` for the mods to change, and reloads if they do.
+    pub fn watch_mods(&mut self, patience: Duration) -> bool {
+        self.watcher.changed(patience).map(|library| self.library = library).inspect(|()| self.reload()).is_some()
+    }
+
+    pub fn switch_mod(&mut self, id: &str, on: bool) {
+        for list in [&mut self.options.enabled, &mut self.opened.scenario.mods] {
+            list.retain(|other| other != id);
+            list.extend(on.then(|| id.to_owned()));
+        }
+        self.reload();
+    }
+
+    pub fn reload(&mut self) {
+        if self.frozen.is_some() && self.opened.check_mods_found(&self.library).is_ok() {
+            (self.options, self.frozen) = (self.opened.load_options(&self.library, &self.options), None);
+        }
+        // A mod that has been deleted cannot be asked for. What the battle loses with it holds the reload back.
+        let mut options = self.options.clone();
+        options.enabled.retain(|id| self.library.mods.contains_key(id));
+        let loaded = self.library.load(&options);
+        self.status.held_back = None;
+        self.status.errors = self.rendered(&loaded.errors, false, None);
+        if self.frozen.is_none() {
+            self.put_in_force(loaded, false);
+        }
+        self.status.errors.iter().for_each(|error| trace(|| format!("reload failed {}", error.replace('\n', " "))));
+    }
+
+    pub fn apply_anyway(&mut self) {
+        if let Some(HeldBack { loaded, .. }) = self.status.held_back.take() {
+            self.put_in_force(loaded, true);
+        }
+    }
+
+    fn put_in_force(&mut self, loaded: Loaded, forced: bool) {
+        let Some(rules) = loaded.rules.clone() else { return };
+        let mut changes = rule_changes(self.battle().rules(), &rules);
+        match self.game.reload(rules, forced) {
+            Err(fault) => self.status.errors = self.rendered(&[fault], false, None),
+            Ok(Err(losses)) => {
+                trace(|| format!("reload held back {}", losses.join("; ")));
+                self.status.held_back = Some(HeldBack { losses, loaded });
+            }
+            Ok(Ok(())) => {
+                let (before, now) = (self.library_in_force.file_hashes(), self.library.file_hashes());
+                let differs = |file: &&String| before.get(*file) != now.get(*file);
+                let files: std::collections::BTreeSet<&String> =
+                    before.keys().chain(now.keys()).filter(differs).collect();
+                if changes.is_empty() {
+                    changes.extend(files.into_iter().map(|file| format!("{file} changed")));
+                }
+                trace(|| format!("reloaded {}", changes.join("; ")));
+                let more = changes.len().checked_sub(4).filter(|&more| more > 0).map(|more| format!("and {more} more"));
+                self.news.push(
+                    ["Reloaded".to_owned()]
+                        .into_iter()
+                        .chain(changes.iter().take(4).cloned())
+                        .chain(more)
+                        .collect::<Vec<_>>()
+                        .join("\n"),
+                );
+                (self.status.changes, self.status.failure) = (changes, None);
+                (self.mods, self.library_in_force) = (loaded.saved_mods(), self.library.clone());
+                self.rules_revision += 1;
+                self.note_warnings(&loaded);
+            }
+        }
+    }
+
+    /// Leaves the session as it is unless the file opens. The error is fit to show.
+    pub fn open_file(&mut self, name: &Path) -> Result<(), String> {
+        let document = Opened::find(&self.library, name).map_err(|fault| fault.to_string())?;
+        let opened =
+            Opened::parse(&document).map_err(|fault| self.rendered(&[fault], false, Some(&document)).join("\n"))?;
+        self.open(opened)?;
+        self.file = name.is_file().then(|| (name.to_owned(), self.opened.save.is_some()));
+        Ok(())
+    }
+
+    pub fn open_scenario(&mut self, scenario: Scenario) -> Result<(), String> {
+        self.open(Opened { document: Document::default(), scenario, save: None })
+    }
+
+    fn open(&mut self, opened: Opened) -> Result<(), String> {
+        let begun = begin(&opened, &self.library, &self.project_options);
+        let (options, loaded, started) =
+            begun.map_err(|faults| self.rendered(&faults, false, Some(&opened.document)).join("\n\n"))?;
+        trace(|| format!("opened {}", opened.scenario.name));
+        self.frozen = opened.check_mods_found(&self.library).err().map(|fault| fault.to_string());
+        (self.game, self.players, self.options, self.opened) = (started.game, started.players, options, opened);
+        (self.mods, self.library_in_force, self.status) =
+            (loaded.saved_mods(), self.library.clone(), ModStatus::default());
+        (self.unsaved, self.file) = (false, None);
+        self.news.extend(started.notes);
+        self.rules_revision += 1;
+        self.note_warnings(&loaded);
+        Ok(())
+    }
+
+    /// Puts another course of the same scenario on the table.
+    pub fn adopt(&mut self, game: Game) {
+        (self.game, self.unsaved) = (game, true);
+        self.rules_revision += 1;
+    }
+
+    pub fn save_text(&self) -> String {
+        // A frozen battle still needs the mods that it was saved with.
+        let kept = self.opened.save.as_ref().filter(|_| self.frozen.is_some());
+        self.opened.to_save(&self.game, kept.map_or(&self.mods, |save| &save.mods).clone(), &self.players).to_ron()
+    }
+
+    /// The position on the board as a scenario, if it would open again.
+    pub fn position(&self) -> Result<Scenario, String> {
+        let scenario = self.opened.scenario.with_position(self.battle(), &self.players);
+        let reopened = scenario.battle(self.battle().rules(), &Document::default(), None);
+        reopened
+            .map(|_| scenario)
+            .map_err(|faults| format!("A scenario stands members in their slots, and here it could not: {}", faults[0]))
+    }
+
+    /// What the lab and a restart begin from: the scenario, or the position if it has been edited.
+    pub fn starting_scenario(&self) -> Result<Scenario, String> {
+        let edited = self.game.record().steps.iter().any(|step| matches!(step.action, Action::Edit(_)));
+        if edited && self.battle().turn() == 1 { self.position() } else { Ok(self.opened.scenario.clone()) }
+    }
+
+    pub fn write(&mut self, path: &Path, as_save: bool) -> Result<(), String> {
+        let text = if as_save { self.save_text() } else { self.position()?.to_ron() };
+        write_atomically(path, text.as_bytes()).map_err(|fault| fault.to_string())?;
+        trace(|| format!("wrote {}", path.display()));
+        // A scenario does not hold wounds or history, so it stands for the battle only before any fighting.
+        self.unsaved &= !as_save && self.battle().turn() > 1;
+        self.file = Some((path.to_owned(), as_save));
+        self.news.push(format!("Saved {}", path.display()));
+        Ok(())
+    }
+}
+
+fn begin(
+    opened: &Opened,
+    library: &Library,
+    options: &LoadOptions,
+) -> Result<(LoadOptions, Loaded, Started), Vec<Fault>> {
+    if opened.save.is_none() {
+        opened.check_mods_found(library)?;
+    }
+    let options = opened.load_options(library, options);
+    let loaded = library.load(&options);
+    let rules: Rc<Ruleset> = loaded.rules.clone().ok_or_else(|| loaded.errors.clone())?;
+    let started = opened.start(&rules, &loaded.saved_mods())?;
+    Ok((options, loaded, started))
+}

@@ -1,0 +1,43 @@
+//! The manual's examples, run as they are written.
+
+use crate::desk::Desk;
+
+/// Each fenced block of a page, with its info string.
+fn blocks(page: &str) -> Vec<(String, String)> {
+    let text =
+        std::fs::read_to_string(format!("{}/docs/{page}", env!("CARGO_MANIFEST_DIR"))).unwrap().replace('\r', "");
+    let fenced = text.split("\n```").skip(1).step_by(2).filter_map(|block| block.split_once('\n'));
+    fenced.map(|(info, body)| (info.to_owned(), format!("{body}\n"))).collect()
+}
+
+#[test]
+fn the_tutorial_works_word_for_word_in_an_empty_folder() {
+    let (desk, mut commands) = (Desk::new(), 0);
+    for (info, body) in blocks("tutorial.md") {
+        if let Some((_, file)) = info.split_once(" file=") {
+            desk.write(file, body);
+        } else if info == "sh" {
+            for line in body.lines().filter(|line| !line.starts_with("acies play") && !line.contains("--watch")) {
+                desk.run(line.strip_prefix("acies ").unwrap()).succeeds();
+                commands += 1;
+            }
+        }
+    }
+    assert!(commands >= 5, "only {commands} commands were found");
+    desk.run("check --strict").succeeds();
+}
+
+#[test]
+fn every_lua_example_of_the_modding_guide_loads() {
+    let examples: Vec<_> = blocks("modding.md").into_iter().filter(|(info, _)| info == "lua").collect();
+    assert!(examples.len() >= 3);
+    for (_, code) in examples {
+        Desk::with_lua(&code).run("check").succeeds();
+    }
+}
+
+#[test]
+fn the_example_scenario_plays() {
+    let (_, scenario) = blocks("files.md").into_iter().find(|(info, _)| info == "ron").unwrap();
+    assert_eq!(Desk::with(&[("ford.ron", &scenario)]).json("run ford.ron --turns 1 --json")["turns"], 1);
+}

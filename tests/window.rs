@@ -1,0 +1,243 @@
+//! Drives the real window under Xvfb with xdotool, and follows it by its trace.
+#![cfg(target_os = "linux")]
+
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{Receiver, channel};
+use std::thread::sleep;
+use std::time::Duration;
+use tempfile::TempDir;
+
+/// Only against a hang: nothing here is a test of speed.
+const PATIENCE: Duration = Duration::from_secs(120);
+
+const FIELD: &str = r#"(version: 1, name: "Field", dice: false, size: (30, 18), sides: [
+    (name: "Red", player: Human, formations: [(type: "trial:block", at: (4, 9), facing: E, loose: true, units: {"swordsman": 9})]),
+    (name: "Blue", units: [(type: "worker", at: (24, 9), stance: "passive"), (type: "worker", at: (29, 0), stance: "passive")])])"#;
+const BLOCK: &str = "acies.register_formation('block', {\n  width = 3, bonus = { speed = 0.1 },\n})";
+
+struct Process(Child);
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        let _ = (self.0.kill(), self.0.wait());
+    }
+}
+
+struct Screen {
+    game: Option<(Process, Receiver<String>)>,
+    seen: Vec<String>,
+    display: String,
+    folder: TempDir,
+    _server: Process,
+}
+
+impl Screen {
+    fn new() -> Self {
+        let arguments = ["-displayfd", "1", "-screen", "0", "1280x720x24", "-nolisten", "tcp", "-noreset"];
+        let server = Command::new("Xvfb").args(arguments).stdout(Stdio::piped()).stderr(Stdio::null()).spawn();
+        let mut server = Process(server.expect("these tests need Xvfb and xdotool: see the README"));
+        let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        let screen = Self {
+            game: None,
+            seen: Vec::new(),
+            display: format!(":{number}"),
+            folder: TempDir::new().unwrap(),
+            _server: server,
+        };
+        screen.write("field.ron", FIELD);
+        screen.write("mods/trial/init.lua", BLOCK);
+        screen
+    }
+
+    fn write(&self, file: &str, text: &str) {
+        let path = self.folder.path().join(file);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, text).unwrap();
+    }
+
+    fn acies(&self, arguments: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_acies"));
+        command.args(arguments.split(' ')).current_dir(self.folder.path()).env("DISPLAY", &self.display);
+        command.env("XDG_DATA_HOME", self.folder.path().join(".data"));
+        command
+    }
+
+    fn play(&mut self, arguments: &str) {
+        self.game = None;
+        let mut game = Process(self.acies(arguments).env("ACIES_TRACE", "1").stderr(Stdio::piped()).spawn().unwrap());
+        let (lines, (sender, receiver)) = (BufReader::new(game.0.stderr.take().unwrap()).lines(), channel());
+        std::thread::spawn(move || lines.map_while(Result::ok).try_for_each(|line| sender.send(line)));
+        (self.game, self.seen) = (Some((game, receiver)), Vec::new());
+        self.expect("trace board");
+        self.xdotool("search --sync --name ^Acies$ windowmove 0 0 windowfocus");
+    }
+
+    /// The next line of the trace that holds `text`.
+    fn expect(&mut self, text: &str) -> String {
+        loop {
+            let line = self.game.as_ref().unwrap().1.recv_timeout(PATIENCE);
+            let line = line.unwrap_or_else(|_| {
+                panic!("no {text:?} after:\n{}", self.seen[self.seen.len().saturating_sub(15)..].join("\n"))
+            });
+            self.seen.push(line.clone());
+            if line.contains(text) {
+                return line;
+            }
+        }
+    }
+
+    fn xdotool(&self, script: &str) {
+        assert!(
+            Command::new("xdotool")
+                .args(script.split_whitespace())
+                .env("DISPLAY", &self.display)
+                .status()
+                .unwrap()
+                .success()
+        );
+    }
+
+    /// A pause after each input lets a frame pass between them, as it would for a person.
+    fn input(&self, script: &str) {
+        self.xdotool(script);
+        sleep(Duration::from_millis(400));
+    }
+
+    fn key(&self, key: &str) {
+        self.input(&format!("keydown {key} sleep 0.03 keyup {key}"));
+    }
+
+    /// The numbers in the latest line of the trace that `is_wanted`, waiting for one if need be.
+    fn numbers(&mut self, is_wanted: impl Fn(&str) -> bool) -> Vec<f32> {
+        self.seen.extend(self.game.as_ref().unwrap().1.try_iter());
+        while !self.seen.iter().any(|line| is_wanted(line)) {
+            self.expect("");
+        }
+        let line = self.seen.iter().rev().find(|line| is_wanted(line)).unwrap();
+        line.split([' ', '[', ']']).filter_map(|word| word.parse().ok()).collect()
+    }
+
+    fn tile(&mut self, x: i32, y: i32) -> String {
+        let board = self.numbers(|line| line.starts_with("trace board"));
+        format!("mousemove {:.0} {:.0} sleep 0.1", board[0] + x as f32 * board[2], board[1] + y as f32 * board[2])
+    }
+
+    fn drag(&mut self, button: u8, from: (i32, i32), to: (i32, i32)) {
+        let (from, to) = (self.tile(from.0, from.1), self.tile(to.0, to.1));
+        self.input(&format!("{from} mousedown {button} sleep 0.1 {to} mouseup {button}"));
+    }
+
+    fn press(&mut self, widget: &str) {
+        let place = self.numbers(|line| line.starts_with("trace widget") && line.ends_with(&format!("] {widget}")));
+        self.input(&format!("mousemove {:.0} {:.0} sleep 0.4 click 1", place[0], place[1]));
+    }
+
+    fn is_running(&mut self) -> bool {
+        self.game.as_mut().unwrap().0.0.try_wait().unwrap().is_none()
+    }
+}
+
+fn last_word(line: &str) -> &str {
+    line.rsplit(' ').next().unwrap()
+}
+
+#[test]
+fn a_player_forms_marches_attacks_undoes_edits_saves_and_reloads() {
+    let mut screen = Screen::new();
+    screen.play("play field.ron");
+    screen.drag(1, (0, 6), (6, 12));
+    screen.press("base:box");
+    screen.expect("action done Form(");
+    let formed = screen.expect("waiting turn 1 move Box");
+
+    screen.drag(3, (18, 9), (18, 9));
+    screen.expect("action done Order(Formation(FormationId(0)), Move(Move { to: Some(Tile { x: 18, y: 9 })");
+    assert!(!screen.expect("move Box").contains("turn 2 "), "a march of 14 tiles took one turn");
+    screen.key("ctrl+z");
+    assert_eq!(last_word(&screen.expect("undone")), last_word(&formed));
+    screen.key("ctrl+y");
+    screen.expect("move Box");
+    screen.key("a");
+    screen.drag(1, (24, 9), (26, 9));
+    screen.expect("AttackArea(Assault { area: Area { centre: Tile { x: 24, y: 9 }, radius: 2 }");
+    screen.expect("move Box");
+
+    screen.write("mods/trial/init.lua", &BLOCK.replace("0.1", "0.2"));
+    screen.expect("reloaded trial:block: speed bonus 0.1 → 0.2");
+    screen.write("mods/trial/init.lua", &BLOCK.replace("width", "widht"));
+    while !screen.expect("reload failed").contains("init.lua:2") {}
+    screen.write("mods/trial/init.lua", &BLOCK.replace("0.1", "0.3"));
+    screen.expect("reloaded trial:block: speed bonus 0.2 → 0.3");
+
+    screen.key("e");
+    screen.press("base:elephant");
+    screen.drag(1, (2, 2), (2, 2));
+    screen.expect("action done Edit(PlaceUnit(");
+    screen.key("ctrl+q");
+    screen.expect("asking about unsaved work");
+    screen.press("Cancel");
+    screen.key("ctrl+shift+s");
+    screen.input("type --delay 60 edited.ron");
+    screen.key("Return");
+    screen.expect("wrote edited.ron");
+    let scenario = std::fs::read_to_string(screen.folder.path().join("edited.ron")).unwrap();
+    assert!(
+        scenario.contains(r#"(type: "elephant", at: (2, 2), facing: E)"#) && scenario.contains(r#"type: "box""#),
+        "{scenario}"
+    );
+    assert_eq!(scenario.matches("worker").count(), 1, "the Attack did not kill its worker");
+    assert!(screen.acies("run edited.ron --turns 1").output().unwrap().status.success());
+
+    // Killed, as by a crash, once the autosave is there.
+    let autosaves = screen.folder.path().join(".data/acies");
+    assert!(
+        std::fs::read_dir(autosaves)
+            .unwrap()
+            .flatten()
+            .any(|entry| entry.path().extension().is_some_and(|ending| ending == "ron"))
+    );
+    screen.play("play demo");
+    screen.press("Restore");
+    screen.expect("opened Field");
+}
+
+#[test]
+fn a_thousand_seeded_random_clicks_cause_no_panic() {
+    let mut screen = Screen::new();
+    screen.play("play demo");
+    let mut state = 0x2545_F491_4F6C_DD1D_u64;
+    let mut random = |below: u64| {
+        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+        (state >> 33) % below
+    };
+    for _ in 0..20 {
+        // Not on the File menu, which could quit.
+        let mut click = |_| {
+            format!(
+                "mousemove {} {} sleep 0.015 click {} sleep 0.015 ",
+                45 + random(1235),
+                random(720),
+                [1, 1, 3][random(3) as usize]
+            )
+        };
+        screen.xdotool(&(0..50).map(&mut click).collect::<String>());
+        screen.key("Escape");
+    }
+    screen.write("mods/trial/init.lua", "error('still alive')");
+    screen.expect("still alive");
+    assert!(screen.is_running() && !screen.seen.iter().any(|line| line.contains("panicked")));
+    assert!(screen.seen.iter().any(|line| line.contains("action done")), "no click did anything");
+}
+
+#[test]
+fn a_screenshot_shows_the_field() {
+    let screen = Screen::new();
+    assert!(screen.acies("play field.ron --screenshot shot.png --size 800x600").status().unwrap().success());
+    let bytes = std::fs::read(screen.folder.path().join("shot.png")).unwrap();
+    let mut picture = png::Decoder::new(std::io::Cursor::new(bytes)).read_info().unwrap();
+    let mut pixels = vec![0; picture.output_buffer_size().unwrap()];
+    picture.next_frame(&mut pixels).unwrap();
+    let grass = pixels.chunks(3).filter(|pixel| pixel[1] > 130 && pixel[1] > pixel[0] && pixel[2] < 110).count();
+    assert!(picture.info().size() == (800, 600) && grass > 50_000, "{grass} pixels of grass");
+}
