@@ -65,7 +65,11 @@ impl Battle {
         let journey = match order {
             Order::Move(ref journey) => journey,
             Order::Attack { assault, met } => {
-                let enemies = !self.seen_enemies(self.side_of(actor), assault.area.rect()).is_empty();
+                let side = self.side_of(actor);
+                let enemies = self
+                    .occupancy()
+                    .within(assault.area.rect(), Sides::against(side))
+                    .any(|enemy| self.sees(side, enemy.unit));
                 let done = !enemies && (met || assault.area.contains(self.place_of(actor)));
                 self.set_order(actor, (!done).then_some(Order::Attack { assault, met: met || enemies }));
                 return Ok(false);

@@ -92,7 +92,7 @@ impl Battle {
                 }
             }
         };
-        for radius in [2, BLOCK_SIDE as u32] {
+        for radius in [2, BLOCK_SIDE as u32, 2 * BLOCK_SIDE as u32] {
             search(Rect::around(from, radius), &mut best);
             if let Some((.., enemy)) = best {
                 return Some(enemy);

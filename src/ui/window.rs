@@ -13,6 +13,8 @@ use std::rc::Rc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
+/// The panels need this much room, so a small window on a dense screen is scaled less.
+const LEAST_POINTS: (f32, f32) = (1280.0, 720.0);
 const FRAME: Duration = Duration::from_millis(16);
 /// The event loop cannot be woken from outside, so an idle window looks for input and changed files this often.
 const IDLE_FRAME: Duration = Duration::from_millis(70);
@@ -123,6 +125,11 @@ async fn frames(mut app: App, screenshot: Option<PathBuf>) -> Result<(), Fault> 
     let mut bridge = Bridge { egui: with_backend(|backend| EguiMq::new(backend)), last_input: Instant::now() };
     super::theme::apply(bridge.egui.egui_ctx());
     quad::prevent_quit();
+    let (density, (width, height)) = (miniquad::window::dpi_scale(), miniquad::window::screen_size());
+    // X11 counts a window's size in pixels, however small they are.
+    if density > 1.0 && width < LEAST_POINTS.0 * density && screenshot.is_none() {
+        miniquad::window::set_window_size((width * density) as u32, (height * density) as u32);
+    }
     // The last frame, shown again while nothing changes.
     let mut still: Option<quad::Texture2D> = None;
     let mut size = miniquad::window::screen_size();
@@ -132,6 +139,10 @@ async fn frames(mut app: App, screenshot: Option<PathBuf>) -> Result<(), Fault> 
         repeat_all_miniquad_input(&mut input, subscriber);
         let extra_keys = input.extra_keys;
         let resized = std::mem::replace(&mut size, miniquad::window::screen_size()) != size;
+        let scale = miniquad::window::dpi_scale().min(size.0 / LEAST_POINTS.0).min(size.1 / LEAST_POINTS.1).max(1.0);
+        if resized || frame == 0 {
+            bridge.egui.egui_ctx().set_pixels_per_point(scale);
+        }
         if quad::is_quit_requested() {
             app.request_quit();
         }

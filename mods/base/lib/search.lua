@@ -58,8 +58,8 @@ local function next_cell(battle, actor)
 
   -- The middle on the first visit. Later ones pick any tile, and so in time look behind every wood.
   for try = swept[best], swept[best] + 8 do
-    local function along(index, size)
-      return math.floor((index + (try == 1 and 0.5 or (battle:random(100) - 1) / 100)) * size)
+    local function along(index, span)
+      return math.floor((index + (try == 1 and 0.5 or (battle:random(100) - 1) / 100)) * span)
     end
     local place = { x = along(best % columns, wide), y = along(math.floor(best / columns), high) }
     if battle:connected(actor, place) then return place, visits[best] ~= nil end
@@ -108,7 +108,7 @@ function search.goal(battle, actor)
   local again = goal and goal.again
   local place = again and next_thicket(battle, actor) or not goal and battle.turn <= 2 and across(battle, actor)
   if not place then place, again = next_cell(battle, actor) end
-  place = place or actor
+  place = place or { x = actor.x, y = actor.y }
   local give_up = battle.turn + 2 * battle:distance(actor, place) + 10
   storage.search_goals = goals
   storage.search_goals[actor] = { x = place.x, y = place.y, give_up = give_up, again = again }

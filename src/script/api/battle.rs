@@ -172,9 +172,7 @@ fn find(call: &Call, named: fn(&Battle, &str) -> Option<Actor>, numbered: fn(u32
     call.query(10, |battle| {
         let by_id = || id.and_then(|id| u32::try_from(id - 1).ok()).map(numbered).filter(|&actor| battle.knows(actor));
         let found = name.map_or_else(by_id, |name| named(battle, &name));
-        Ok::<Value, _>(
-            call.bridge.out(found.filter(|&actor| matches!(actor, Actor::Unit(_)) || battle.is_alive(actor)))?,
-        )
+        Ok(found.filter(|&actor| matches!(actor, Actor::Unit(_)) || battle.is_alive(actor)))
     })
 }
 

@@ -108,47 +108,32 @@ pub const WEIGHTS: [&str; 18] = [
 ];
 
 fn weights(lua: Bridge, table: &Value) -> Result<Weights, Fault> {
-    let [numbers @ .., toward, watch, home, leash] = lua.fields(table, WEIGHTS)?;
-    let mut read = [0.0; 14];
-    for ((weight, value), name) in read.iter_mut().zip(&numbers).zip(WEIGHTS) {
-        *weight = lua.field(name, value, |lua, value| lua.number(value, f64::MIN))?.unwrap_or(0.0);
-    }
-    let [
-        strike,
-        damage,
-        wounded,
-        flank,
-        rear,
-        committed,
-        exposed,
-        engaged,
-        threatened,
-        distance,
-        cover,
-        friends,
-        steps,
-        approach,
-    ] = read;
-    let (toward, watch) = (lua.field("toward", &toward, Bridge::place)?, lua.field("watch", &watch, Bridge::place)?);
-    let radius = lua.field("leash", &leash, Bridge::count)?.unwrap_or(0);
-    let leash = lua.field("home", &home, Bridge::place)?.map(|centre| Area { centre, radius });
+    let values = lua.fields(table, WEIGHTS)?;
+    let [numbers @ .., toward, watch, home, leash] = &values;
+    let mut given = numbers.iter().zip(WEIGHTS);
+    // The fields below are read in the order of `WEIGHTS`.
+    let mut next = || {
+        let weight = given.next().map(|(value, name)| lua.field(name, value, |lua, value| lua.number(value, f64::MIN)));
+        weight.transpose().map(|weight| weight.flatten().unwrap_or(0.0))
+    };
+    let radius = lua.field("leash", leash, Bridge::count)?.unwrap_or(0);
     Ok(Weights {
-        strike,
-        damage,
-        wounded,
-        flank,
-        rear,
-        committed,
-        exposed,
-        engaged,
-        threatened,
-        distance,
-        cover,
-        friends,
-        steps,
-        approach,
-        toward,
-        leash,
-        watch,
+        strike: next()?,
+        damage: next()?,
+        wounded: next()?,
+        flank: next()?,
+        rear: next()?,
+        committed: next()?,
+        exposed: next()?,
+        engaged: next()?,
+        threatened: next()?,
+        distance: next()?,
+        cover: next()?,
+        friends: next()?,
+        steps: next()?,
+        approach: next()?,
+        toward: lua.field("toward", toward, Bridge::place)?,
+        watch: lua.field("watch", watch, Bridge::place)?,
+        leash: lua.field("home", home, Bridge::place)?.map(|centre| Area { centre, radius }),
     })
 }
