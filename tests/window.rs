@@ -129,7 +129,11 @@ impl Screen {
     }
 
     fn press(&mut self, widget: &str) {
-        let place = self.numbers(|line| line.starts_with("trace widget") && line.ends_with(&format!("] {widget}")));
+        let is_wanted = |line: &str| line.starts_with("trace widget") && line.ends_with(&format!("] {widget}"));
+        // A dialog moves once, when it has found its size.
+        self.numbers(is_wanted);
+        sleep(Duration::from_secs(1));
+        let place = self.numbers(is_wanted);
         self.input(&format!("mousemove {:.0} {:.0} sleep 0.4 click 1", place[0], place[1]));
     }
 
@@ -215,7 +219,7 @@ fn a_thousand_seeded_random_clicks_cause_no_panic() {
         // Not on the File menu, which could quit.
         let mut click = |_| {
             format!(
-                "mousemove {} {} sleep 0.015 click {} sleep 0.015 ",
+                "mousemove {} {} sleep 0.02 click --delay 20 {} ",
                 45 + random(1235),
                 random(720),
                 [1, 1, 3][random(3) as usize]

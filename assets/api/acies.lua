@@ -782,9 +782,10 @@ function Unit:best_skill() end
 function Unit:best_move(weights) end
 
 --- The nearest enemy that its side sees.
+---@param within_grasp? boolean With true, one that fights hand to hand passes over enemies that no way leads to.
 ---@return acies.Unit? enemy
 ---@return integer? distance
-function Unit:nearest_enemy() end
+function Unit:nearest_enemy(within_grasp) end
 
 --- An effect: gives a loose unit a standing Move or Attack. Nil or `{ hold = true }` ends one.
 ---@param command acies.Command?
@@ -840,9 +841,10 @@ function Formation:steps() end
 function Formation:engaged() end
 
 --- The seen enemy that is nearest to any member.
+---@param within_grasp? boolean With true, one that fights hand to hand passes over enemies that no way leads to.
 ---@return acies.Unit? enemy
 ---@return integer? distance
-function Formation:nearest_enemy() end
+function Formation:nearest_enemy(within_grasp) end
 
 --- An effect: gives it a standing Move or Attack. Nil or `{ hold = true }` ends one.
 ---@param command acies.Command?

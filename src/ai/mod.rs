@@ -27,12 +27,21 @@ pub fn salt(battle: &Battle, actor: Actor) -> u64 {
     shuffled(battle.state().dice[Stream::Stances as usize].clone().bits() ^ u64::from(battle.turn()), key)
 }
 
-/// The seen enemy nearest to a unit, or to any member of a formation, with the distance to it.
-pub fn nearest_enemy(battle: &Battle, actor: Actor) -> Option<(UnitId, u32)> {
+/// The seen enemy nearest to a unit, or to any member of a formation, with the distance to it. With `within_grasp`,
+/// one that fights hand to hand passes over enemies that no way leads to.
+pub fn nearest_enemy(battle: &Battle, actor: Actor, within_grasp: bool) -> Option<(UnitId, u32)> {
+    let on_foot =
+        battle.commander_of(actor).filter(|&unit| within_grasp && battle.kind_of(unit).weapon == Some(Weapon::Melee));
+    let wanted = |enemy: UnitId| {
+        let to = battle[enemy].at;
+        on_foot.is_none_or(|unit| {
+            battle.ground().connected(battle[unit].at, to) || battle[unit].at.distance(to) <= battle.range_of(unit)
+        })
+    };
     let (side, salt) = (battle.side_of(actor), salt(battle, actor));
     let rank = |enemy: UnitId| shuffled(salt, u64::from(enemy.0));
     let centre = centre(battle, actor);
-    let first = battle.nearest_seen_enemy(side, centre, |_| true, rank)?;
+    let first = battle.nearest_seen_enemy(side, centre, wanted, rank)?;
     let Actor::Formation(formation) = actor else { return Some((first, centre.distance(battle[first].at))) };
 
     let tiles: Vec<Tile> = battle[formation].members().map(|unit| battle[unit].at).collect();
@@ -43,6 +52,7 @@ pub fn nearest_enemy(battle: &Battle, actor: Actor) -> Option<(UnitId, u32)> {
     for enemy in battle.occupancy().within(extent.grown(best.0), Sides::against(side)) {
         if extent.clamp(enemy.at).distance(enemy.at) <= best.0
             && key(enemy.unit) < best
+            && wanted(enemy.unit)
             && battle.sees(side, enemy.unit)
         {
             best = key(enemy.unit);

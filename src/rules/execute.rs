@@ -48,7 +48,7 @@ impl Battle {
             Plan::CloseUp(formation) => self.close_up(formation)?,
             Plan::Travel(formation, journey) => drop(self.travel(formation, &journey)?),
             Plan::Assault(formation, assault) => self.assault(formation, assault)?,
-            Plan::Become(formation, seating) => self.take_seats(formation, *seating),
+            Plan::Become(formation, seating) => self.take_seats(formation, *seating)?,
         }
         self.run_handlers()?;
         self.requeue_displaced(entry);

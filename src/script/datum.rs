@@ -1,7 +1,7 @@
 //! A copy of a Lua value in which every part knows where it was written.
 
 use super::host::Host;
-use super::library::LuaFile;
+use super::source::LuaFile;
 use crate::rules::*;
 use mlua::{Function, Lua, Table, Value};
 use std::collections::BTreeMap;

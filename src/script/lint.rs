@@ -1,7 +1,7 @@
 //! Finding callbacks that keep state in a file's own variables, which reload, undo and saves would lose.
 
 use super::Loaded;
-use super::library::is_test;
+use super::source::is_test;
 use crate::rules::{Fault, Origin};
 use full_moon::ast::{self, Block, Call, Expression, FunctionArgs, FunctionBody, Prefix, Suffix, Var};
 use full_moon::node::Node;

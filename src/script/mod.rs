@@ -19,12 +19,14 @@ mod order;
 mod register;
 mod sandbox;
 mod scenario_table;
+mod source;
 mod testing;
 
 pub use diagnostics::render;
 pub use host::capture_printed;
-pub use library::{ASSETS, BUILT_IN_MODS, Library, ModSource};
+pub use library::{ASSETS, BUILT_IN_MODS, Library};
 pub use load::{LoadOptions, Loaded, Tweak};
+pub use source::ModSource;
 pub use testing::run_test_file;
 
 #[cfg(test)]

@@ -7,6 +7,8 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
 
+/// Writing more would stall the window. Later turns can be played again from the snapshots that are kept.
+const MOST_SNAPSHOT_UNITS: usize = 10_000;
 const SHORTEST_INTERVAL: Duration = Duration::from_secs(2);
 
 pub struct Autosave {
@@ -59,7 +61,9 @@ impl Autosave {
             return Ok(());
         }
         self.written = Some(revision);
-        let result = write_atomically(&self.path, session.save_text().as_bytes());
+        let mut save = session.to_save();
+        save.record.snapshots.truncate((MOST_SNAPSHOT_UNITS / save.present.units.len().max(1)).max(1));
+        let result = write_atomically(&self.path, save.to_ron().as_bytes());
         self.not_before = Instant::now()
             + if result.is_ok() { SHORTEST_INTERVAL.max(50 * began.elapsed()) } else { 30 * SHORTEST_INTERVAL };
         result

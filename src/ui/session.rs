@@ -1,7 +1,7 @@
 //! The battle on the table, the mods under it, and the files that it comes from and goes to.
 
 use super::trace;
-use crate::files::{Document, Player, SavedMod, Scenario, write_atomically};
+use crate::files::{Document, Player, Save, SavedMod, Scenario, write_atomically};
 use crate::history::{Action, Game, rule_changes};
 use crate::project::{Opened, Project, Started, Watcher};
 use crate::rules::*;
@@ -245,10 +245,10 @@ impl Session {
         self.rules_revision += 1;
     }
 
-    pub fn save_text(&self) -> String {
+    pub fn to_save(&self) -> Save {
         // A frozen battle still needs the mods that it was saved with.
         let kept = self.opened.save.as_ref().filter(|_| self.frozen.is_some());
-        self.opened.to_save(&self.game, kept.map_or(&self.mods, |save| &save.mods).clone(), &self.players).to_ron()
+        self.opened.to_save(&self.game, kept.map_or(&self.mods, |save| &save.mods).clone(), &self.players)
     }
 
     /// The position on the board as a scenario, if it would open again.
@@ -267,7 +267,7 @@ impl Session {
     }
 
     pub fn write(&mut self, path: &Path, as_save: bool) -> Result<(), String> {
-        let text = if as_save { self.save_text() } else { self.position()?.to_ron() };
+        let text = if as_save { self.to_save().to_ron() } else { self.position()?.to_ron() };
         write_atomically(path, text.as_bytes()).map_err(|fault| fault.to_string())?;
         trace(|| format!("wrote {}", path.display()));
         // A scenario does not hold wounds or history, so it stands for the battle only before any fighting.

@@ -16,8 +16,9 @@ use std::time::{Duration, Instant};
 /// The panels need this much room, so a small window on a dense screen is scaled less.
 const LEAST_POINTS: (f32, f32) = (1280.0, 720.0);
 const FRAME: Duration = Duration::from_millis(16);
-/// The event loop cannot be woken from outside, so an idle window looks for input and changed files this often.
-const IDLE_FRAME: Duration = Duration::from_millis(70);
+/// The event loop cannot be woken from outside, so an idle window must show a frame in order to look for input.
+/// It does so less often the longer it is left alone. A changed file ends the wait at once.
+const IDLE_FRAMES: [Duration; 2] = [Duration::from_millis(60), Duration::from_millis(300)];
 /// egui needs a few frames after any input to settle its layout and show tooltips.
 const LINGER: Duration = Duration::from_millis(700);
 
@@ -174,7 +175,8 @@ async fn frames(mut app: App, screenshot: Option<PathBuf>) -> Result<(), Fault> 
             break;
         }
         quad::next_frame().await;
-        if app.watch_mods(if idle { IDLE_FRAME } else { FRAME.saturating_sub(began.elapsed()) }) {
+        let dozing = (bridge.last_input.elapsed() / 30).clamp(IDLE_FRAMES[0], IDLE_FRAMES[1]);
+        if app.watch_mods(if idle { dozing } else { FRAME.saturating_sub(began.elapsed()) }) {
             bridge.stirred();
         }
     }

@@ -39,5 +39,5 @@ fn every_lua_example_of_the_modding_guide_loads() {
 #[test]
 fn the_example_scenario_plays() {
     let (_, scenario) = blocks("files.md").into_iter().find(|(info, _)| info == "ron").unwrap();
-    assert_eq!(Desk::with(&[("ford.ron", &scenario)]).json("run ford.ron --turns 1 --json")["turns"], 1);
+    assert_eq!(Desk::with(&[("ford.ron", &scenario)]).json("run ford.ron --turns 1")["turns"], 1);
 }

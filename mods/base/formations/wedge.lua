@@ -6,6 +6,7 @@ acies.register_formation("wedge", {
   min = 9, classes = { "mechanical", "military", "medic", "hero" }, factions = { "galatian", "turdetani" },
   bonus = { speed = 0.25, melee_damage = 0.8 }, penalty = { pierce_armour = 0.5 },
   support = 0.18, marches_as = "closed_column",
+  -- The anchor is the point, which keeps it a true wedge when it faces along a diagonal.
   layout = function(roster)
     local spots, count = {}, layout.size(roster)
     local last_row = math.ceil(math.sqrt(count)) - 1
@@ -21,8 +22,6 @@ acies.register_formation("wedge", {
     local function depth(spot) return 1000 * (spot.back - math.abs(spot.right)) + spot.back + spot.right / 1000 end
     table.sort(outer, function(a, b) return depth(a) < depth(b) end)
     for i, spot in ipairs(outer) do spots[i] = spot end
-
-    for _, spot in ipairs(spots) do spot.back = spot.back - math.floor(last_row / 2) end
     return layout.deal(spots, roster)
   end,
 })

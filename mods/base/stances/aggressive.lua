@@ -26,7 +26,7 @@ acies.register_stance("aggressive", {
   description = "Seeks out the enemy, and tries for flanks and rears.",
   default = true,
   move = function(battle, actor)
-    local enemy, distance = actor:nearest_enemy()
+    local enemy, distance = actor:nearest_enemy(true)
     local aim = tactics.ordered_area(actor) or enemy
     if actor.kind == "unit" and not actor.weapon then return tactics.follow(battle, actor --[[@as acies.Unit]]) end
     if not aim then return tactics.advance(actor, search.goal(battle, actor)) end

@@ -142,3 +142,21 @@ acies.test("aggressive: a testudo opens into a line to fight", function(t)
   battle:run(7)
   t:equal({ formation.type, enemy.health < 1 }, { "base:closed_line", true })
 end)
+
+acies.test("aggressive: an enemy that no way leads to does not distract it from one that it can reach", function(t)
+  local battle = t:battle({
+    dice = false,
+    terrain = { ".~~.........", ".~~........." },
+    sides = {
+      { units = { { type = "swordsman", at = { 3, 0 } } } },
+      {
+        units = {
+          { type = "worker", at = { 0, 0 }, stance = "passive" },
+          { name = "far", type = "worker", at = { 11, 0 }, stance = "passive" },
+        },
+      },
+    },
+  })
+  battle:run(10)
+  t:equal(battle:unit("far").alive, false)
+end)

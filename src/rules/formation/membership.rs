@@ -62,13 +62,13 @@ impl Battle {
                 seating.check_enough(self.rules())?;
             }
         }
-        self.share_out(&mut seating)?;
         Ok(seating)
     }
 
     /// Those who may not join, or find no slot, stay as they are.
     pub fn form(&mut self, kind: Id, units: &[UnitId], options: FormOptions) -> Result<FormationId, Failure> {
-        let seating = self.check_form(kind, units, options.at, options.facing)?;
+        let mut seating = self.check_form(kind, units, options.at, options.facing)?;
+        self.share_out(&mut seating)?;
         self.check_name_free(options.name.as_deref())?;
         self.transact(|battle| {
             let recruits: Vec<UnitId> = seating.seats.iter().flatten().copied().collect();
@@ -111,14 +111,13 @@ impl Battle {
         self.check_admitted(unit, kind)?;
 
         let everyone: Vec<UnitId> = self[formation].members().chain([unit]).collect();
-        let mut seating = self.choose_following_next(kind, &everyone, anchor, facing)?;
+        let seating = self.choose_following_next(kind, &everyone, anchor, facing)?;
         let rank = |unit| (self.kind_of(unit).category, self.kind_of(unit).cost);
         // A newcomer never displaces its equal.
         if let Some((_, refusal)) = seating.left_out.iter().find(|&&(other, _)| rank(other) == rank(unit)) {
             return Err(refusal.clone().into());
         }
         seating.check_enough(self.rules())?;
-        self.share_out(&mut seating)?;
         Ok(seating)
     }
 
@@ -126,7 +125,7 @@ impl Battle {
         let seating = self.check_join(formation, unit)?;
         self.transact(|battle| {
             battle.release(&[unit])?;
-            battle.take_seats(formation, seating);
+            battle.take_seats(formation, seating)?;
             battle.note_joined(unit, formation);
             Ok(())
         })
@@ -145,14 +144,14 @@ impl Battle {
             !self.rules().formations[from].cannot_become.contains(&kind),
             Refusal::CannotBecome { from, to: kind },
         )?;
-        let seating = self.seat_following_next(kind, &self.members(formation), anchor, facing)?;
+        let seating = self.choose_following_next(kind, &self.members(formation), anchor, facing)?;
         seating.check_enough(self.rules())?;
         Ok(seating)
     }
 
     pub fn change_type(&mut self, formation: FormationId, kind: Id) -> Result<(), Failure> {
         let seating = self.check_become(formation, kind)?;
-        self.change(|battle| battle.take_seats(formation, seating))
+        Ok(self.transact(|battle| battle.take_seats(formation, seating))?)
     }
 
     pub fn disband(&mut self, formation: FormationId) -> Result<(), Failure> {
@@ -193,9 +192,11 @@ impl Battle {
         PlacedSlot { index, slot: &self[formation].slots[index], tile: self[formation].slot_tile(index) }
     }
 
-    /// Takes the seating's type as its own.
-    pub(in crate::rules) fn take_seats(&mut self, formation: FormationId, seating: Seating) {
+    /// Takes the seating's type as its own. Slots are shared out only now, since checks have no need of that.
+    pub(in crate::rules) fn take_seats(&mut self, formation: FormationId, mut seating: Seating) -> Result<(), Fault> {
+        self.share_out(&mut seating)?;
         self.take_form(formation, seating.kind, seating);
+        Ok(())
     }
 
     /// Takes the seating's slots, as a formation of type `kind`.
@@ -247,11 +248,9 @@ impl Battle {
             return Ok(());
         }
         while let Some(prior) = self.rules().formations[kind].prior {
-            let mut seating = self.choose_slots(prior, &members, anchor, facing)?;
+            let seating = self.choose_slots(prior, &members, anchor, facing)?;
             if seating.check_enough(self.rules()).is_ok() {
-                self.share_out(&mut seating)?;
-                self.take_seats(formation, seating);
-                return Ok(());
+                return self.take_seats(formation, seating);
             }
             kind = prior;
         }

@@ -21,8 +21,8 @@ impl Battle {
         let form = if self.rules().formations[kind].marches_as == Some(form) { form } else { kind };
         let changed = form != self[formation].form || self.slots_changed(formation, old)?;
         if changed && form == kind {
-            let seating = self.seat_following_next(kind, &members, anchor, facing)?;
-            self.take_seats(formation, seating);
+            let seating = self.choose_following_next(kind, &members, anchor, facing)?;
+            self.take_seats(formation, seating)?;
         } else if changed {
             self.seat_anew(formation, form)?;
         }

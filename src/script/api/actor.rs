@@ -18,7 +18,8 @@ pub static MEMBERS: &[Member<Actor>] = &[
     }),
     Method("nearest_enemy", |call, actor| {
         call.bridge.host.budget.spend(100)?;
-        let nearest = call.bridge.look(|battle| Ok(ai::nearest_enemy(battle, actor)))?;
+        let within_grasp = call.optional(0, |lua, flag| lua.flag(flag))?.unwrap_or(false);
+        let nearest = call.bridge.look(|battle| Ok(ai::nearest_enemy(battle, actor, within_grasp)))?;
         let (enemy, distance) = nearest.unzip();
         Ok(MultiValue::from_vec(vec![call.bridge.out(enemy)?, call.bridge.out(distance)?]))
     }),

@@ -133,7 +133,7 @@ fn choices(app: &mut App, units: &[UnitId]) -> Vec<(Id, Vec<Tile>, Option<String
         let kind = formation.about.id;
         let checked = match app.controls.sole_formation(battle) {
             _ if units.is_empty() => Err("select some of your units".to_owned()),
-            _ if units.len() > 400 => Err("select 400 units or fewer".to_owned()),
+            _ if units.len() > limits::SLOTS => Err("a formation has at most 4,096 slots".to_owned()),
             Some(own) => battle.check_become(own, kind).map_err(|why| why.to_string()),
             None => battle.check_form(kind, units, None, None).map_err(|why| why.to_string()),
         };

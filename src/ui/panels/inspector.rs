@@ -51,8 +51,11 @@ pub fn show(app: &mut App, ui: &mut Ui) {
 
 fn welcome(app: &App, ui: &mut Ui) {
     let scenario = &app.session.opened.scenario;
-    ui.label(RichText::new(&scenario.name).heading());
-    ui.label(&scenario.description);
+    for text in [RichText::new(&scenario.name).heading(), RichText::new(&scenario.description)] {
+        if !text.is_empty() {
+            ui.label(text);
+        }
+    }
     heading(ui, "To start");
     ui.label("The gold-rimmed units are yours to move. Right-click where they should go, or right-click an enemy to attack. T lets their stances play the turn for you.");
     let on_disk = app.session.library.mods.values().find_map(|source| source.folder.as_ref()?.parent());
