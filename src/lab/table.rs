@@ -6,6 +6,12 @@ use crate::history::SideSummary;
 use crate::rules::{Arc, Fault, Word};
 use std::collections::BTreeSet;
 
+const PLAIN_COLUMNS: [&str; 5] = ["seed", "variant", "winner", "turns", "digest"];
+
+fn arc_columns() -> impl Iterator<Item = String> {
+    ["blows", "damage"].into_iter().flat_map(|what| Arc::words().map(move |arc| format!("{arc}_{what}")))
+}
+
 /// A spreadsheet takes a leading `'` to mean text. Without it, `=x` would be a formula, `007` a number and `May 1` a date.
 fn as_text(name: &str) -> String {
     let starts_like_a_word = name.chars().next().is_none_or(char::is_alphabetic);
@@ -30,13 +36,13 @@ fn as_text(name: &str) -> String {
     if starts_like_a_word && !like_a_date && !like_a_flag { name.to_owned() } else { format!("'{name}") }
 }
 
-/// With a BOM, without which spreadsheets misread accents.
+/// Where there are accents it has a BOM, without which spreadsheets misread them.
 pub fn write_csv(rows: &[Row]) -> Result<Vec<u8>, csv::Error> {
     let kinds: BTreeSet<&String> = rows.iter().flat_map(|row| row.damage_by_type.keys()).collect();
     let sides = rows.first().map_or(&[][..], |row| &row.sides);
-    let mut header = ["seed", "variant", "winner", "turns", "digest"].map(str::to_owned).to_vec();
+    let mut header = PLAIN_COLUMNS.map(str::to_owned).to_vec();
     header.extend(sides.iter().flat_map(|side| ["alive", "lost"].map(|what| format!("{what}:{}", side.name))));
-    header.extend(["blows", "damage"].iter().flat_map(|what| Arc::words().map(move |arc| format!("{arc}_{what}"))));
+    header.extend(arc_columns());
     header.extend(kinds.iter().map(|kind| format!("damage:{kind}")));
 
     let is_ascii = header.iter().chain(rows.iter().map(|row| &row.variant)).all(|text| text.is_ascii());
@@ -68,9 +74,8 @@ pub fn read_csv(document: &Document) -> Result<Vec<Row>, Fault> {
         .from_reader(document.text.as_bytes());
     let at = |line: u64, problem: String| Fault::new(problem).at(document.at_line(Some(line as u32)));
     let header = reader.headers().map_err(|error| at(1, error.to_string()))?.clone();
-    if let Some(missing) =
-        ["seed", "variant", "winner", "turns"].iter().find(|name| !header.iter().any(|column| column == **name))
-    {
+    let mut needed = PLAIN_COLUMNS.into_iter().map(str::to_owned).chain(arc_columns());
+    if let Some(missing) = needed.find(|name| !header.iter().any(|column| column == name)) {
         return Err(at(1, format!("there is no column `{missing}`"))
             .hint("the first line must be the header that `acies lab --csv` wrote"));
     }
@@ -111,12 +116,15 @@ fn read_row(header: &csv::StringRecord, record: &csv::StringRecord) -> Result<Ro
             (("winner", _), _) => row.winner = Some(text()).filter(|winner| !winner.is_empty()),
             (("turns", _), _) => row.turns = whole()? as u32,
             (("digest", _), _) => row.digest = text(),
-            (("alive", side), _) => {
-                row.sides.push(SideSummary { name: side.to_owned(), alive: whole()? as u32, lost: 0 })
-            }
-            (("lost", name), _) => {
-                let lost = whole()? as usize;
-                row.sides.iter_mut().filter(|side| side.name == name).for_each(|side| side.lost = lost);
+            ((what @ ("alive" | "lost"), name), _) => {
+                let position = row.sides.iter().position(|side| side.name == name).unwrap_or_else(|| {
+                    row.sides.push(SideSummary { name: name.to_owned(), alive: 0, lost: 0 });
+                    row.sides.len() - 1
+                });
+                match what {
+                    "alive" => row.sides[position].alive = whole()? as u32,
+                    _ => row.sides[position].lost = whole()? as usize,
+                }
             }
             (("damage", kind), _) => {
                 row.damage_by_type.extend(Some((kind.to_owned(), amount()?)).filter(|entry| entry.1 > 0.0))
@@ -131,5 +139,25 @@ fn read_row(header: &csv::StringRecord, record: &csv::StringRecord) -> Result<Ro
             Err(format!("the winner `{winner}` is not one of the sides"))
         }
         _ => Ok(row),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::document;
+
+    const TABLE: &str = "seed;variant;winner;turns;digest;lost:Red;alive:Red;front_blows;flank_blows;rear_blows;\
+        front_damage;flank_damage;rear_damage\n1;'007;Red;9;ab;2;3;4;0;0;1,5;0;0\n";
+
+    #[test]
+    fn columns_may_come_in_any_order_but_none_may_be_missing() {
+        let row = read_csv(&document(TABLE)).unwrap().remove(0);
+        assert_eq!(
+            (row.variant.as_str(), row.sides[0].alive, row.sides[0].lost, row.damage_by_arc[0]),
+            ("007", 3, 2, 1.5)
+        );
+        let renamed = read_csv(&document(&TABLE.replace("rear_damage", "rear damage"))).unwrap_err();
+        assert_eq!(renamed.message, "there is no column `rear_damage`");
     }
 }
