@@ -1,5 +1,32 @@
-fn main() {
-    // These folders are built into the program, and `include_dir` cannot tell Cargo so.
-    println!("cargo::rerun-if-changed=mods");
-    println!("cargo::rerun-if-changed=assets");
+//! Compiles the built-in Lua ahead of time, for `script::sandbox`.
+
+#[path = "src/script/compiler.rs"]
+mod compiler;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+fn lua_files(path: &Path) -> Vec<PathBuf> {
+    match fs::read_dir(path) {
+        Ok(_) if path.ends_with("tests") => Vec::new(),
+        Ok(entries) => entries.flatten().flat_map(|entry| lua_files(&entry.path())).collect(),
+        Err(_) => path.extension().is_some_and(|kind| kind == "lua").then(|| path.to_owned()).into_iter().collect(),
+    }
+}
+
+fn main() -> std::io::Result<()> {
+    // The two folders are built into the program, and `include_dir` cannot tell Cargo so.
+    let inputs = ["mods", "assets", "src/script/prelude.lua"];
+    inputs.iter().for_each(|input| println!("cargo::rerun-if-changed={input}"));
+
+    let mut files = [lua_files(Path::new(inputs[0])), lua_files(Path::new(inputs[2]))].concat();
+    files.sort();
+    // A file with a mistake is left for the program to explain.
+    let entry = |file: &PathBuf| {
+        let text = fs::read_to_string(file).ok().filter(|text| !text.contains("//"))?;
+        let bytecode = compiler::compiler().compile(&text).ok()?;
+        Some(format!("({text:?}, b\"{}\"),\n", bytecode.escape_ascii()))
+    };
+    let out = PathBuf::from(std::env::var_os("OUT_DIR").expect("Cargo sets it"));
+    fs::write(out.join("precompiled.rs"), format!("&[\n{}]", files.iter().filter_map(entry).collect::<String>()))
 }

@@ -1,6 +1,6 @@
 //! `cargo bench --features benchmarks`.
 
-use crate::files::{Document, FormationEntry, Scenario, SideEntry};
+use crate::files::{Document, Scenario, decode};
 use crate::grid::{Facing, Ground, Route, Surface, Tile};
 use crate::history::Game;
 use crate::rules::*;
@@ -12,21 +12,10 @@ fn rules() -> Rc<Ruleset> {
     Library::scan(&[]).load(&LoadOptions::default()).into_rules().expect("the built-in mods load")
 }
 
-/// Two armies in Closed Lines of 25, twenty lines to a row.
 fn armies(units: i32, loose: bool) -> Scenario {
-    let (pairs, troops) = (units / 50, "swordsman=15,spearman=5,archer=5".parse().expect("a roster"));
-    let line =
-        FormationEntry { kind: Some("closed_line".to_owned()), units: troops, loose, ..FormationEntry::default() };
-    let side = |y: i32, facing| {
-        let placed = |pair: i32| FormationEntry {
-            at: Tile::new(9 + 14 * (pair % 20), y + 40 * (pair / 20)),
-            facing,
-            ..line.clone()
-        };
-        SideEntry { formations: (0..pairs).map(placed).collect(), ..SideEntry::default() }
-    };
-    let size = Some((14 * pairs.min(20) as u64 + 5, 40 * (pairs as u64).div_ceil(20)));
-    Scenario { size, sides: vec![side(26, Facing::N), side(13, Facing::S)], ..Scenario::empty() }
+    let mut script = std::process::Command::new(concat!(env!("CARGO_MANIFEST_DIR"), "/benches/armies"));
+    let output = script.arg(units.to_string()).args(loose.then_some("loose")).output().expect("the script runs");
+    Scenario::parse(&Document::new("", "", decode(&output.stdout))).expect("it prints a scenario")
 }
 
 fn start(scenario: &Scenario, rules: &Rc<Ruleset>) -> Battle {
@@ -58,8 +47,9 @@ fn path_across_a_rough_map_of_128(bencher: Bencher) {
 
 #[divan::bench]
 fn reach_of_one_unit(bencher: Bencher) {
-    let battle = start(&armies(200, true), &rules());
-    bencher.bench_local(|| battle.reachable(UnitId(0)));
+    // Two in turn, since the latest reach is remembered.
+    let (battle, mut units) = (start(&armies(200, true), &rules()), [UnitId(0), UnitId(1)].into_iter().cycle());
+    bencher.bench_local(|| units.next().map(|unit| battle.reachable(unit)));
 }
 
 #[divan::bench(args = [25, 200])]

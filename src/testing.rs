@@ -1,7 +1,7 @@
 //! What the unit tests share.
 
 use crate::files::{Document, Scenario};
-use crate::grid::Tile;
+use crate::grid::{Facing, Tile};
 use crate::rules::*;
 use crate::script::{Library, LoadOptions};
 use proptest::test_runner::{Config, RngSeed};
@@ -83,6 +83,8 @@ pub fn assert_sound(battle: &Battle) {
         assert!(tiles.insert(at), "two units share {at}");
         assert!(battle.ground().passable(at), "a unit stands on impassable {at}");
         assert_eq!(battle.unit_at(at), Some(unit));
+        let is_enemy = |&direction: &Facing| battle.enemy_at(battle[unit].side, at.step(direction)).is_some();
+        assert!(battle.occupancy().enemies_around(battle[unit].side, at).eq(Facing::ALL.into_iter().filter(is_enemy)));
         if let Some(Seat { formation, slot }) = battle[unit].seat {
             assert_eq!(battle[formation].seats[slot], Some(unit), "two units share a slot");
             assert!(
@@ -96,5 +98,6 @@ pub fn assert_sound(battle: &Battle) {
         assert!(body.members().all(|unit| battle[unit].alive() && battle[unit].formation() == Some(formation)));
         assert!(body.members().count() >= battle.rules().formations[body.kind].min);
     }
+    battle.assert_memo_is_fresh();
     assert_eq!(battle.active().is_some(), battle.outcome().is_none());
 }

@@ -2,9 +2,10 @@
 
 mod moves;
 mod skills;
+mod surroundings;
 
-pub use moves::{Weights, best_move};
-pub use skills::{best_skill, skill_targets};
+pub use moves::{Choice, Weights, best_move};
+pub use skills::{SkillChoice, best_skill, skill_targets};
 
 use crate::grid::{Rect, Tile};
 use crate::rules::*;
@@ -31,7 +32,7 @@ pub fn salt(battle: &Battle, actor: Actor) -> u64 {
 /// one that fights hand to hand passes over enemies that no way leads to.
 pub fn nearest_enemy(battle: &Battle, actor: Actor, within_grasp: bool) -> Option<(UnitId, u32)> {
     let on_foot =
-        battle.commander_of(actor).filter(|&unit| within_grasp && battle.kind_of(unit).weapon == Some(Weapon::Melee));
+        battle.commander_of(actor).filter(|&unit| within_grasp && battle.weapon_of(unit) == Some(Weapon::Melee));
     let wanted = |enemy: UnitId| {
         let to = battle[enemy].at;
         on_foot.is_none_or(|unit| {
@@ -41,7 +42,7 @@ pub fn nearest_enemy(battle: &Battle, actor: Actor, within_grasp: bool) -> Optio
     let (side, salt) = (battle.side_of(actor), salt(battle, actor));
     let rank = |enemy: UnitId| shuffled(salt, u64::from(enemy.0));
     let centre = centre(battle, actor);
-    let first = battle.nearest_seen_enemy(side, centre, wanted, rank)?;
+    let first = battle.nearest_seen_enemy(side, (centre, battle.ground().bounds()), wanted, rank)?;
     let Actor::Formation(formation) = actor else { return Some((first, centre.distance(battle[first].at))) };
 
     let tiles: Vec<Tile> = battle[formation].members().map(|unit| battle[unit].at).collect();
@@ -50,12 +51,9 @@ pub fn nearest_enemy(battle: &Battle, actor: Actor, within_grasp: bool) -> Optio
     let key = |enemy: UnitId| (gap(enemy), centre.spread(battle[enemy].at), rank(enemy), enemy);
     let mut best = key(first);
     for enemy in battle.occupancy().within(extent.grown(best.0), Sides::against(side)) {
-        if extent.clamp(enemy.at).distance(enemy.at) <= best.0
-            && key(enemy.unit) < best
-            && wanted(enemy.unit)
-            && battle.sees(side, enemy.unit)
-        {
-            best = key(enemy.unit);
+        let key = key(enemy.unit);
+        if key < best && wanted(enemy.unit) && battle.sees(side, enemy.unit) {
+            best = key;
         }
     }
     Some((best.3, best.0))
@@ -72,8 +70,8 @@ pub fn centre(battle: &Battle, actor: Actor) -> Tile {
 
 /// One of a unit's best targets, favouring none.
 pub fn best_target(battle: &Battle, unit: UnitId) -> Result<Option<UnitId>, Fault> {
-    let lot = |target: &UnitId| shuffled(salt(battle, Actor::Unit(unit)), u64::from(target.0));
-    Ok(battle.best_targets(unit)?.into_iter().min_by(|one, other| lot(one).cmp(&lot(other))))
+    let (targets, salt) = (battle.best_targets(unit)?, || salt(battle, Actor::Unit(unit)));
+    Ok(targets.iter().copied().min_by_key(|target| shuffled(salt(), u64::from(target.0))))
 }
 
 /// How far from where it stands an enemy could strike this turn, or next turn once this turn's moves are over.
@@ -81,7 +79,7 @@ pub fn threat_range(battle: &Battle, enemy: UnitId) -> u32 {
     let to_move = !battle[enemy].turn.moved || battle.phase() == Phase::Attack;
     let steps =
         if to_move { battle.stat(enemy, Stat::Speed).ceil().min(f64::from(limits::MAP_SIDE)) as u32 } else { 0 };
-    battle.kind_of(enemy).weapon.map_or(0, |_| steps + battle.range_of(enemy).max(1))
+    battle.weapon_of(enemy).map_or(0, |_| steps + battle.range_of(enemy).max(1))
 }
 
 /// Enemies farther than this are not thought of as threats.

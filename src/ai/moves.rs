@@ -1,5 +1,6 @@
 //! Scoring every tile that a unit can reach, by a stance's weights.
 
+use super::surroundings::{Fact, Nearest, Tally};
 use super::{THREAT_HORIZON, salt, shuffled, threat_range};
 use crate::grid::{Facing, Guide, Rect, Tile};
 use crate::rules::*;
@@ -50,194 +51,173 @@ pub struct Choice {
 struct Foe {
     unit: UnitId,
     at: Tile,
-    /// 0 unless it fights hand to hand.
-    threat_range: u32,
+    /// The worth of striking it, by arc and by whether the striker is hampered, once that has been asked.
+    worths: [[Option<Option<f64>>; 2]; 3],
 }
 
 struct Survey<'a> {
     battle: &'a Battle,
     unit: UnitId,
-    striker: Striker<'a>,
     weights: &'a Weights,
     weapon: Option<Weapon>,
     range: u32,
     area: Option<Area>,
+    /// For a melee unit in order of placing, and for others the nearest first.
     foes: Vec<Foe>,
-    guide: Option<Guide>,
-    /// The tiles that it might reach, and what is true of each.
-    window: Rect,
-    facts: Vec<Facts>,
-}
-
-#[derive(Clone, Copy, Default)]
-struct Facts {
-    threats: u16,
-    friends: u8,
-    engagers: u8,
-    near_a_foe: bool,
 }
 
 impl Survey<'_> {
-    fn index(&self, tile: Tile) -> usize {
-        ((tile.y - self.window.min.y) * self.window.width() + tile.x - self.window.min.x) as usize
-    }
-
-    fn paint(&mut self, area: Rect, paint: impl Fn(&mut Facts)) {
-        let area = area.within(self.window);
-        for y in (area.min.y..=area.max.y).filter(|_| area.width() > 0) {
-            let row = self.index(Tile::new(area.min.x, y));
-            self.facts[row..row + area.width() as usize].iter_mut().for_each(&paint);
-        }
-    }
-
     /// Each neighbour marks the tiles that it bears on, which is far less work than each tile looking around.
-    fn gather_facts(&mut self, reach: &Reach) -> Result<(), Fault> {
-        let (battle, unit, weights) = (self.battle, self.unit, self.weights);
-        for index in 0..self.foes.len() {
-            let Foe { unit: enemy, at, threat_range } = self.foes[index];
-            self.paint(Rect::around(at, self.range.max(1)), |facts| facts.near_a_foe = true);
-            if threat_range > 0 {
-                self.paint(Rect::around(at, threat_range), |facts| facts.threats = facts.threats.saturating_add(1));
+    fn gather_facts(&self, window: Rect, reach: &Reach) -> Result<Tally, Fault> {
+        let (battle, unit, weights, mut tally) = (self.battle, self.unit, self.weights, Tally::new(window));
+        for &Foe { unit: enemy, at, .. } in &self.foes {
+            tally.add(Rect::around(at, self.range.max(1)), Fact::FoeInRange);
+            if weights.threatened != 0.0 && battle.weapon_of(enemy) == Some(Weapon::Melee) {
+                tally.add(Rect::around(at, threat_range(battle, enemy)), Fact::Threat);
             }
-            if weights.engaged != 0.0 && self.window.grown(1).contains(at) {
-                for tile in at.neighbours().filter(|&tile| battle.unit_at(tile).is_none_or(|other| other == unit)) {
-                    if reach.cost(tile).is_some() && battle.engages(enemy, tile)? != Engagement::None {
-                        self.paint(Rect::at(tile), |facts| facts.engagers += 1);
+            if weights.engaged != 0.0 && window.grown(1).contains(at) {
+                for direction in battle.may_engage(enemy) {
+                    let tile = at.step(direction);
+                    if battle.unit_at(tile).is_none_or(|other| other == unit)
+                        && reach.cost(tile).is_some()
+                        && battle.engages_toward(enemy, direction)? != Engagement::None
+                    {
+                        tally.add(Rect::at(tile), Fact::Engager);
                     }
                 }
             }
         }
         if weights.friends != 0.0 {
-            let friends = battle.occupancy().within(self.window.grown(1), Sides::only(battle[unit].side));
+            let friends = battle.occupancy().within(window.grown(1), Sides::only(battle[unit].side));
             friends
                 .filter(|friend| friend.unit != unit)
-                .for_each(|friend| self.paint(Rect::around(friend.at, 1), |facts| facts.friends += 1));
+                .for_each(|friend| tally.add(Rect::around(friend.at, 1), Fact::Friend));
         }
-        Ok(())
+        Ok(tally.summed())
     }
 
-    fn worth(&self, enemy: UnitId, blow: &Preview) -> Option<f64> {
-        let (weights, enemy) = (self.weights, &self.battle[enemy]);
+    /// None for an enemy outside the area that it is to attack.
+    fn worth(&self, enemy: UnitId, arc: Arc, hampered: bool) -> Result<Option<f64>, Fault> {
+        let (weights, blow) = (self.weights, self.battle.blow(self.unit, enemy, arc, hampered)?);
+        let enemy = &self.battle[enemy];
         let worth = weights.damage * blow.expected()
             + weights.wounded * (1.0 - enemy.health.share())
-            + [0.0, weights.flank, weights.rear][blow.arc as usize]
-            + weights.committed * f64::from(blow.arc != Arc::Front && enemy.turn.moved);
-        self.area.is_none_or(|area| area.contains(enemy.at)).then_some(worth)
+            + [0.0, weights.flank, weights.rear][arc as usize]
+            + weights.committed * f64::from(arc != Arc::Front && enemy.turn.moved);
+        Ok(self.area.is_none_or(|area| area.contains(enemy.at)).then_some(worth))
     }
 
-    /// The facing, target and worth of fighting from a tile.
-    fn fight_from(&self, tile: Tile, idle_facing: Facing) -> Result<(Facing, Option<UnitId>, f64), Fault> {
-        let (battle, weights) = (self.battle, self.weights);
-        if self.weapon == Some(Weapon::Melee) {
-            let posture = self.striker.posture(tile, idle_facing, |enemy, blow| self.worth(enemy, blow))?;
-            let worth = posture.target.and_then(|(enemy, blow)| self.worth(enemy, &blow));
-            let value =
-                worth.map_or(0.0, |worth| weights.strike + worth) + weights.exposed * f64::from(posture.exposed_to);
-            return Ok((posture.facing, posture.target.map(|target| target.0), value));
+    #[inline]
+    fn worth_of_foe(&mut self, index: usize, arc: Arc, hampered: bool) -> Result<Option<f64>, Fault> {
+        if let Some(known) = self.foes[index].worths[arc as usize][usize::from(hampered)] {
+            return Ok(known);
         }
-        // Foes are sorted by distance from the start. A shooter among many looks only at the first few in range.
-        let mut best: Option<(UnitId, f64)> = None;
-        let in_range = |foe: &&Foe| tile.distance(foe.at) <= self.range && battle.ground().clear_line(tile, foe.at);
-        let hampered = self.striker.is_hampered(tile)?;
-        for foe in self.foes.iter().filter(|_| self.weapon.is_some()).filter(in_range).take(3) {
-            let worth = self.worth(foe.unit, &self.striker.preview(tile, hampered, foe.unit)?);
-            best = best.filter(|best| Some(best.1) >= worth).or(worth.map(|worth| (foe.unit, worth)));
-        }
-        let nearest = self.foes.iter().min_by_key(|foe| tile.spread(foe.at));
-        let facing = nearest.and_then(|foe| tile.direction_to(foe.at)).unwrap_or(idle_facing);
-        Ok((facing, best.map(|best| best.0), best.map_or(0.0, |best| weights.strike + best.1)))
+        let worth = self.worth(self.foes[index].unit, arc, hampered)?;
+        Ok(*self.foes[index].worths[arc as usize][usize::from(hampered)].insert(worth))
     }
 
-    /// All that is cheap to know of a tile.
-    fn position_score(&self, tile: Tile, steps: u32) -> f64 {
-        let (battle, weights) = (self.battle, self.weights);
-        let mut score = weights.steps * f64::from(steps);
-        if let Some(guide) = &self.guide {
-            let (remaining, spread) = guide.rank(tile);
-            let gained = f64::from(guide.remaining(battle[self.unit].at)) - f64::from(remaining);
-            // Of tiles equally many steps away, the one most nearly on the line.
-            score += weights.approach * (gained - (spread as f64).sqrt() / 1000.0);
+    /// The facing, target and worth of fighting hand to hand from a tile.
+    fn fight_from(&mut self, tile: Tile, idle_facing: Facing) -> Result<(Facing, Option<UnitId>, f64), Fault> {
+        let posture = self.battle.posture(self.unit, tile, idle_facing, |enemy, arc| {
+            match self.foes.binary_search_by_key(&enemy, |foe| foe.unit) {
+                Ok(index) => self.worth_of_foe(index, arc, false),
+                Err(_) => self.worth(enemy, arc, false),
+            }
+        })?;
+        let strike = posture.target.map_or(0.0, |(_, worth)| self.weights.strike + worth);
+        let value = strike + self.weights.exposed * f64::from(posture.exposed_to);
+        Ok((posture.facing, posture.target.map(|target| target.0), value))
+    }
+
+    /// The target and worth of shooting from a tile. A shooter among many looks only at the first few in range.
+    fn shoot_from(&mut self, tile: Tile) -> Result<(Option<UnitId>, f64), Fault> {
+        let (battle, mut best, mut weighed) = (self.battle, None::<(UnitId, f64)>, 0);
+        let hampered = battle.is_hampered(self.unit, tile)?;
+        for index in 0..self.foes.len() {
+            let Foe { unit: enemy, at, .. } = self.foes[index];
+            if tile.distance(at) <= self.range && battle.ground().clear_line(tile, at) {
+                let worth = self.worth_of_foe(index, battle.arc_from(tile, enemy), hampered)?;
+                best = best.filter(|best| Some(best.1) >= worth).or(worth.map(|worth| (enemy, worth)));
+                weighed += 1;
+                if weighed == 3 {
+                    break;
+                }
+            }
         }
-        let facts = self.facts[self.index(tile)];
-        score += weights.threatened * f64::from(facts.threats);
-        if weights.distance != 0.0 {
-            let nearest = self.foes.iter().map(|foe| tile.distance(foe.at)).fold(self.range.max(1), u32::min);
-            score += weights.distance * f64::from(nearest);
-        }
-        if weights.cover != 0.0 {
-            score += weights.cover * battle.terrain_at(tile).map_or(0.0, |terrain| terrain.cover);
-        }
-        score + weights.friends * f64::from(facts.friends)
+        Ok((best.map(|best| best.0), best.map_or(0.0, |best| self.weights.strike + best.1)))
     }
 }
 
 /// The best tile and facing for a unit's move now. Staying put is always among the choices.
 pub fn best_move(battle: &Battle, unit: UnitId, weights: &Weights) -> Result<Choice, Fault> {
     let Unit { at: start, side, facing, .. } = battle[unit];
-    let (steps, range, weapon) = (battle.steps(unit)?, battle.range_of(unit), battle.kind_of(unit).weapon);
-    let horizon = if weights.threatened == 0.0 { range.max(1) } else { range.max(THREAT_HORIZON / 2) };
-    let mut foes: Vec<Foe> = (battle.seen_enemies(side, Rect::around(start, steps + horizon)).into_iter())
-        .map(|enemy| {
-            let matters = weights.threatened != 0.0 && battle.kind_of(enemy).weapon == Some(Weapon::Melee);
-            Foe {
-                unit: enemy,
-                at: battle[enemy].at,
-                threat_range: if matters { threat_range(battle, enemy) } else { 0 },
-            }
-        })
-        .collect();
-    let salt = salt(battle, Actor::Unit(unit));
-    if weapon != Some(Weapon::Melee) {
-        foes.sort_by_key(|foe| (start.spread(foe.at), shuffled(salt, u64::from(foe.unit.0))));
+    let (steps, range, weapon) = (battle.steps(unit)?, battle.range_of(unit), battle.weapon_of(unit));
+    let mut best = Choice { tile: start, facing, score: 0.0, target: None };
+    if !battle[unit].alive() {
+        return Ok(best);
     }
+    let horizon = if weights.threatened == 0.0 { range.max(1) } else { range.max(THREAT_HORIZON / 2) };
+    let (mut foes, salt) =
+        (battle.seen_enemies(side, Rect::around(start, steps + horizon)), salt(battle, Actor::Unit(unit)));
+    if weapon != Some(Weapon::Melee) {
+        foes.sort_by_cached_key(|&foe| (start.spread(battle[foe].at), shuffled(salt, u64::from(foe.0))));
+    }
+    let foes = foes.into_iter().map(|unit| Foe { unit, at: battle[unit].at, worths: Default::default() }).collect();
+    let mut survey = Survey { battle, unit, weights, weapon, range, area: battle.area_of(unit), foes };
     let guide = weights.toward.filter(|_| weights.approach != 0.0).map(|goal| {
         // Others will move before long, so only terrain is worth a detour.
-        battle.guide(unit, goal, steps, |_| false).unwrap_or(Guide::straight(goal))
+        let guide = battle.guide(unit, goal, steps, |_| false).unwrap_or(Guide::straight(goal));
+        (f64::from(guide.remaining(start)), guide)
     });
     let (reach, window) = (battle.reach(unit)?, Rect::around(start, steps).within(battle.ground().bounds()));
-    let facts = vec![Facts::default(); (window.width() * window.height()) as usize];
-    let mut survey = Survey {
-        battle,
-        unit,
-        striker: battle.striker(unit),
-        weights,
-        weapon,
-        range,
-        area: battle.area_of(unit),
-        foes,
-        guide,
-        window,
-        facts,
-    };
-    survey.gather_facts(&reach)?;
+    let facts = survey.gather_facts(window, &reach)?;
+    let nearest =
+        (weights.distance != 0.0).then(|| Nearest::new(window, range.max(1), survey.foes.iter().map(|foe| foe.at)));
 
     let watched = weights.watch.or(weights.toward);
     let idle_facing =
         |tile: Tile| watched.and_then(|place| tile.direction_to(place)).or(start.direction_to(tile)).unwrap_or(facing);
     // Staying put wins a tie, and the rest are drawn by lot.
     let lot = |tile: Tile| if tile == start { u64::MAX } else { shuffled(salt, (tile.x as u64) << 32 | tile.y as u64) };
-    let mut best: Option<Choice> = None;
-    for tile in reach.ends(battle) {
-        if !battle[unit].alive() || (tile != start && weights.leash.is_some_and(|leash| !leash.contains(tile))) {
+    let (mut any_yet, mut fighting_facing) = (false, None);
+    for (tile, cost) in reach.ends(battle) {
+        if tile != start && weights.leash.is_some_and(|leash| !leash.contains(tile)) {
             continue;
         }
-        let mut choice =
-            Choice { tile, facing, score: survey.position_score(tile, reach.cost(tile).unwrap_or(0)), target: None };
-        let facts = survey.facts[survey.index(tile)];
-        if facts.near_a_foe {
-            let (facing, target, worth) = survey.fight_from(tile, idle_facing(tile))?;
-            choice = Choice {
-                tile,
-                facing,
-                score: choice.score + worth + weights.engaged * f64::from(facts.engagers),
-                target,
-            };
+        let count = facts.at(tile);
+        let mut score = weights.steps * f64::from(cost);
+        if let Some((from_start, guide)) = &guide {
+            let (remaining, spread) = guide.rank(tile);
+            // Of tiles equally many steps away, the one most nearly on the line.
+            score += weights.approach * (from_start - f64::from(remaining) - (spread as f64).sqrt() / 1000.0);
         }
-        if best
-            .is_none_or(|best| choice.score > best.score || (choice.score == best.score && lot(tile) > lot(best.tile)))
-        {
-            best = Some(if facts.near_a_foe { choice } else { Choice { facing: idle_facing(tile), ..choice } });
+        score += weights.threatened * count(Fact::Threat);
+        if let Some(nearest) = &nearest {
+            score += weights.distance * f64::from(nearest.at(tile));
+        }
+        if weights.cover != 0.0 {
+            score += weights.cover * battle.terrain_at(tile).map_or(0.0, |terrain| terrain.cover);
+        }
+        score += weights.friends * count(Fact::Friend);
+        let (mut stance, mut target) = (None, None);
+        if count(Fact::FoeInRange) > 0.0 {
+            let worth;
+            (stance, target, worth) = match survey.weapon {
+                Some(Weapon::Melee) => {
+                    survey.fight_from(tile, idle_facing(tile)).map(|(way, foe, worth)| (Some(way), foe, worth))?
+                }
+                Some(Weapon::Missile) => survey.shoot_from(tile).map(|(foe, worth)| (None, foe, worth))?,
+                None => (None, None, 0.0),
+            };
+            score = score + worth + weights.engaged * count(Fact::Engager);
+        }
+        if !any_yet || score > best.score || (score == best.score && lot(tile) > lot(best.tile)) {
+            (best, any_yet, fighting_facing) = (Choice { tile, facing, score, target }, true, stance);
         }
     }
-    Ok(best.unwrap_or(Choice { tile: start, facing, score: 0.0, target: None }))
+    let toward_a_foe = || {
+        let foes = survey.foes.iter().filter(|_| facts.at(best.tile)(Fact::FoeInRange) > 0.0);
+        best.tile.direction_to(foes.min_by_key(|foe| best.tile.spread(foe.at))?.at)
+    };
+    Ok(Choice { facing: fighting_facing.or_else(toward_a_foe).unwrap_or(idle_facing(best.tile)), ..best })
 }

@@ -3,6 +3,14 @@
 use crate::grid::Rect;
 use crate::rules::*;
 
+#[derive(Clone, Copy)]
+pub struct SkillChoice {
+    pub unit: UnitId,
+    pub skill: Id,
+    pub target: Target,
+    pub score: f64,
+}
+
 /// The targets on which a unit could use a skill, were it ready.
 pub fn skill_targets(battle: &Battle, unit: UnitId, skill: Id) -> Result<Vec<Target>, Fault> {
     let definition = &battle.rules().skills[skill];
@@ -24,7 +32,7 @@ pub fn skill_targets(battle: &Battle, unit: UnitId, skill: Id) -> Result<Vec<Tar
 }
 
 /// The use of a ready skill of this phase that scores highest, if any scores above 0.
-pub fn best_skill(battle: &Battle, unit: UnitId) -> Result<Option<(Id, Target, f64)>, Fault> {
+pub fn best_skill(battle: &Battle, unit: UnitId) -> Result<Option<SkillChoice>, Fault> {
     let mut best: Option<((f64, u64), Id, Target)> = None;
     for &skill in &battle.kind_of(unit).skills {
         let Some(score) = battle.rules().skills[skill].score else { continue };
@@ -39,5 +47,5 @@ pub fn best_skill(battle: &Battle, unit: UnitId) -> Result<Option<(Id, Target, f
             }
         }
     }
-    Ok(best.map(|((score, _), skill, target)| (skill, target, score)))
+    Ok(best.map(|((score, _), skill, target)| SkillChoice { unit, skill, target, score }))
 }

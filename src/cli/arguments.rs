@@ -2,6 +2,7 @@
 
 use crate::files::Troops;
 use crate::grid::Facing;
+use crate::rules::{Word, is_usable_name};
 use crate::script::Tweak;
 use clap::{Args, Parser, Subcommand, value_parser};
 use std::path::PathBuf;
@@ -213,12 +214,13 @@ fn tweak(text: &str) -> Result<Tweak, String> {
 }
 
 fn facing(text: &str) -> Result<Facing, String> {
-    Facing::named(&text.to_uppercase()).ok_or(format!("expected one of {}", Facing::NAMES.join(", ")))
+    Facing::from_word(&text.to_uppercase()).ok_or(format!("expected one of {}", Facing::NAMES.join(", ")))
 }
 
 fn mod_name(text: &str) -> Result<String, String> {
-    let usable = (1..=64).contains(&text.len()) && text.chars().all(|c| c.is_alphanumeric() || c == '_' || c == '-');
-    usable.then(|| text.to_owned()).ok_or("a mod's name is 1 to 64 letters, digits, `_` or `-`".to_owned())
+    is_usable_name(text)
+        .then(|| text.to_owned())
+        .ok_or("a mod's name is 1 to 64 letters, digits, `_` or `-`".to_owned())
 }
 
 fn window_size(text: &str) -> Result<(u32, u32), String> {

@@ -2,9 +2,11 @@
 
 mod locate;
 mod manifest;
+mod possible;
 mod save;
 mod saved_state;
 mod scenario;
+mod scenario_setup;
 mod scenario_writer;
 mod text;
 

@@ -28,9 +28,10 @@ pub struct Save {
     pub present: State,
 }
 
+/// The two long lists are borrowed for writing, since a copy of them would double the memory that a battle takes.
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct SaveFile {
+struct SaveFile<Snapshots = Vec<SavedSnapshot>, Deeds = Vec<Deed>> {
     version: u32,
     /// Also what tells a save from a scenario.
     saved_by: String,
@@ -40,9 +41,9 @@ struct SaveFile {
     commands: Vec<Step>,
     maps: Vec<SavedMap>,
     present: SavedState,
-    snapshots: Vec<SavedSnapshot>,
+    snapshots: Snapshots,
     strength: Vec<Vec<f64>>,
-    deeds: Vec<Deed>,
+    deeds: Deeds,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -53,19 +54,27 @@ struct SavedSnapshot {
     state: SavedState,
 }
 
+/// A list that is made item by item as it is written.
+struct Streamed<I>(I);
+
+impl<I: Iterator<Item: Serialize> + Clone> Serialize for Streamed<I> {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0.clone())
+    }
+}
+
 impl Save {
     pub fn is_save(document: &Document) -> bool {
         document.has("saved_by")
     }
 
     pub fn to_ron(&self) -> String {
-        let mut maps: Vec<Rc<Map>> = Vec::new();
-        let mut saved = |state: &State| {
-            let position = maps.iter().position(|map| Rc::ptr_eq(map, &state.map)).unwrap_or(maps.len());
-            maps.extend((position == maps.len()).then(|| Rc::clone(&state.map)));
-            SavedState::of(state, position)
-        };
-        let present = saved(&self.present);
+        let mut maps: Vec<&Rc<Map>> = Vec::new();
+        for state in [&self.present].into_iter().chain(self.record.snapshots.iter().map(|old| &*old.state)) {
+            maps.extend((!maps.iter().any(|map| Rc::ptr_eq(map, &state.map))).then_some(&state.map));
+        }
+        let saved =
+            |state: &State| SavedState::of(state, maps.iter().take_while(|map| !Rc::ptr_eq(map, &state.map)).count());
         let snapshot =
             |old: &Snapshot| SavedSnapshot { commands: old.steps, deeds: old.deeds, state: saved(&old.state) };
         let file = SaveFile {
@@ -75,11 +84,11 @@ impl Save {
             players: self.players.clone(),
             scenario: self.scenario.clone(),
             commands: self.record.steps.clone(),
-            present,
-            snapshots: self.record.snapshots.iter().map(snapshot).collect(),
+            present: saved(&self.present),
+            snapshots: Streamed(self.record.snapshots.iter().map(snapshot)),
             maps: maps.iter().map(|map| SavedMap::of(map)).collect(),
             strength: self.record.strength.clone(),
-            deeds: self.record.deeds.clone(),
+            deeds: &self.record.deeds,
         };
         let style = ron::ser::PrettyConfig::new().depth_limit(3).indentor(" ").new_line("\n").compact_structs(false);
         ron_options().to_string_pretty(&file, style).expect("a save is plain data") + "\n"
@@ -105,7 +114,7 @@ impl Save {
             if !in_order || steps > record.steps.len() || deeds > record.deeds.len() {
                 return Err(damaged("a snapshot is out of order".to_owned()));
             }
-            record.snapshots.push(Snapshot { state, steps, deeds });
+            record.snapshots.push(Snapshot { state: state.into(), steps, deeds });
         }
         if record.strength.len() != present.progress.turn as usize {
             return Err(damaged(&["strength"], "`strength` does not have a row for each turn".to_owned()));

@@ -14,6 +14,7 @@ pub fn decode(bytes: &[u8]) -> String {
     let text = match bytes {
         [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes),
         [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes),
+        [0xEF, 0xBB, 0xBF, rest @ ..] | rest if let Ok(text) = str::from_utf8(rest) => text.to_owned(),
         [0xEF, 0xBB, 0xBF, rest @ ..] | rest => {
             // Byte by byte, so that one Latin-1 comment does not garble the UTF-8 around it.
             let mut text = String::with_capacity(rest.len());

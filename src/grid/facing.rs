@@ -25,10 +25,7 @@ impl Facing {
         Self::NAMES[self as usize]
     }
 
-    pub fn named(name: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|facing| facing.name() == name)
-    }
-
+    #[inline]
     pub fn offset(self) -> Tile {
         const OFFSETS: [(i32, i32); 8] = [(0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)];
         let (x, y) = OFFSETS[self as usize];
@@ -57,5 +54,37 @@ impl Facing {
         let ahead = self.offset().dot(heading);
         let holds = ahead > 0 && self.offset().cross(heading).abs() * 5 <= ahead * 3;
         if holds { self } else { Tile::default().direction_to(heading).unwrap_or(self) }
+    }
+}
+
+/// A set of facings, which goes through them clockwise from north.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Facings(u8);
+
+impl Facings {
+    pub const ALL: Self = Self(u8::MAX);
+
+    /// North is the lowest bit.
+    pub fn from_bits(bits: u8) -> Self {
+        Self(bits)
+    }
+
+    pub fn with(self, facing: Facing) -> Self {
+        Self(self.0 | 1 << facing as u8)
+    }
+
+    pub fn has(self, facing: Facing) -> bool {
+        self.0 & 1 << facing as u8 != 0
+    }
+}
+
+impl Iterator for Facings {
+    type Item = Facing;
+
+    #[inline]
+    fn next(&mut self) -> Option<Facing> {
+        let first = *Facing::ALL.get(self.0.trailing_zeros() as usize)?;
+        self.0 &= self.0 - 1;
+        Some(first)
     }
 }

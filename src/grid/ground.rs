@@ -25,7 +25,7 @@ pub struct Ground {
 
 impl Ground {
     pub fn new(width: i32, height: i32, surface_at: impl Fn(Tile) -> Surface) -> Self {
-        let bounds = Rect { min: Tile::new(0, 0), max: Tile::new(width - 1, height - 1) };
+        let bounds = Rect::of_size(width, height);
         let (costs, hides): (Vec<u8>, Vec<bool>) =
             bounds.tiles().map(surface_at).map(|surface| (surface.cost.unwrap_or(0), surface.hides)).unzip();
         let hides_any = hides.contains(&true);
@@ -44,8 +44,14 @@ impl Ground {
     }
 
     /// Steps to enter the tile; none where it is impassable or off the map.
+    #[inline]
     pub fn cost(&self, tile: Tile) -> Option<u32> {
         self.index(tile).map(|index| u32::from(self.costs[index])).filter(|&cost| cost > 0)
+    }
+
+    /// The costs of some tiles in a row of the map, 0 where impassable.
+    pub(super) fn costs_from(&self, first: Tile, count: usize) -> &[u8] {
+        self.index(first).map_or(&[], |index| &self.costs[index..index + count])
     }
 
     pub fn passable(&self, tile: Tile) -> bool {
@@ -67,16 +73,16 @@ impl Ground {
         let area = area.within(self.bounds);
         let before = |x: i32, y: i32| self.rough_before[(y * (self.bounds.width() + 1) + x) as usize];
         let (Tile { x: left, y: top }, right, bottom) = (area.min, area.max.x + 1, area.max.y + 1);
-        area.width() == 0
-            || area.height() == 0
-            || before(right, bottom) + before(left, top) == before(left, bottom) + before(right, top)
+        area.is_empty() || before(right, bottom) + before(left, top) == before(left, bottom) + before(right, top)
     }
 
     /// Whether nothing between two tiles hides one from the other. The same both ways.
+    #[inline]
     pub fn clear_line(&self, from: Tile, to: Tile) -> bool {
-        if !self.hides_any {
-            return true;
-        }
+        !self.hides_any || self.sees_through(from, to)
+    }
+
+    fn sees_through(&self, from: Tile, to: Tile) -> bool {
         let hides = |tile| self.index(tile).is_some_and(|index| self.hides[index]);
         let length = i64::from(from.distance(to));
         let whole = to - from;

@@ -8,7 +8,7 @@ mod patch;
 mod route;
 mod tile;
 
-pub use facing::Facing;
+pub use facing::{Facing, Facings};
 pub use ground::{Ground, Surface};
 pub use patch::{Guide, Patch, Spread};
 pub use route::Route;

@@ -29,9 +29,8 @@ impl Patch {
         let mut patch = Self { framed, cells: vec![Cell::default(); (framed.width() * framed.height()) as usize] };
         for y in area.min.y..=area.max.y {
             let row = patch.offset(Tile::new(area.min.x, y));
-            for (cell, x) in patch.cells[row..].iter_mut().zip(area.min.x..=area.max.x) {
-                cell.cost = ground.cost(Tile::new(x, y)).unwrap_or(0) as u8;
-            }
+            let costs = ground.costs_from(Tile::new(area.min.x, y), area.width() as usize);
+            patch.cells[row..].iter_mut().zip(costs).for_each(|(cell, &cost)| cell.cost = cost);
         }
         patch
     }
@@ -57,27 +56,29 @@ impl Patch {
         }
     }
 
-    /// Visits each neighbour that a step can reach, with 1 for a diagonal step and 0 for a straight one.
-    #[inline]
-    fn each_step(&self, from: usize, mut visit: impl FnMut(usize, u64)) {
+    /// Visits each neighbour that a step can reach, with its cell, and 1 for a diagonal step or 0 for a straight one.
+    #[inline(always)]
+    fn each_step(&self, from: usize, mut visit: impl FnMut(usize, Cell, u64)) {
         let row = self.framed.width() as usize;
-        let open = |index: usize| self.cells[index].cost != 0;
-        let (north, east, south, west) = (open(from - row), open(from + 1), open(from + row), open(from - 1));
-        for (next, is_open) in [(from - row, north), (from + 1, east), (from + row, south), (from - 1, west)] {
-            if is_open {
-                visit(next, 0);
-            }
+        let three = |middle: usize| <[Cell; 3]>::try_from(&self.cells[middle - 1..=middle + 1]).unwrap_or_default();
+        let ([north_west, north, north_east], [west, _, east], [south_west, south, south_east]) =
+            (three(from - row), three(from), three(from + row));
+        // A macro, since a loop here is not unrolled, and this is the innermost one of every move.
+        macro_rules! step {
+            ($next:expr, $cell:ident, $diagonal:literal $(, $one:ident or $other:ident)?) => {
+                if $cell.cost != 0 $(&& $one.cost | $other.cost != 0)? {
+                    visit($next, $cell, $diagonal);
+                }
+            };
         }
-        for (next, has_room) in [
-            (from - row + 1, north || east),
-            (from + row + 1, south || east),
-            (from + row - 1, south || west),
-            (from - row - 1, north || west),
-        ] {
-            if has_room && open(next) {
-                visit(next, 1);
-            }
-        }
+        step!(from - row, north, 0);
+        step!(from + 1, east, 0);
+        step!(from + row, south, 0);
+        step!(from - 1, west, 0);
+        step!(from - row + 1, north_east, 1, north or east);
+        step!(from + row + 1, south_east, 1, south or east);
+        step!(from + row - 1, south_west, 1, south or west);
+        step!(from - row - 1, north_west, 1, north or west);
     }
 
     fn entry_key(&self, index: usize) -> u64 {
@@ -96,15 +97,19 @@ impl Patch {
             while let Some(&from) = open.get(done) {
                 done += 1;
                 let so_far = keys[from];
-                self.each_step(from, |next, diagonal| {
-                    let key = so_far + self.entry_key(next) + diagonal;
-                    if key < keys[next] && (key < budget || from == start) {
-                        keys[next] = key;
-                        if !self.cells[next].stops && key + (1 << STEP_SHIFT) < budget {
-                            open.push(next);
+                self.each_step(
+                    from,
+                    #[inline(always)]
+                    |next, cell, diagonal| {
+                        let key = so_far + (u64::from(cell.cost) << STEP_SHIFT) + diagonal;
+                        if key < keys[next] && (key < budget || from == start) {
+                            keys[next] = key;
+                            if !cell.stops && key + (1 << STEP_SHIFT) < budget {
+                                open.push(next);
+                            }
                         }
-                    }
-                });
+                    },
+                );
             }
         }
         Spread { patch: self, origin, keys }
@@ -131,7 +136,7 @@ impl Patch {
         while let Some(&to) = open.get(done) {
             done += 1;
             let through = remaining[to] + cost(self.framed.min + Tile::new(to as i32 % row, to as i32 / row));
-            self.each_step(to, |from, _| {
+            self.each_step(to, |from, _, _| {
                 if through < remaining[from] {
                     remaining[from] = through;
                     open.push(from);
@@ -151,14 +156,24 @@ pub struct Spread {
 }
 
 impl Spread {
+    #[inline]
     pub fn cost(&self, tile: Tile) -> Option<u32> {
         let key = self.keys[self.patch.index(tile)?];
         (key != UNREACHED).then_some((key >> STEP_SHIFT) as u32)
     }
 
-    /// Row by row, the origin too.
-    pub fn tiles(&self) -> impl Iterator<Item = Tile> {
-        self.patch.framed.tiles().zip(&self.keys).filter(|&(_, &key)| key != UNREACHED).map(|(tile, _)| tile)
+    /// Row by row with their costs, the origin too.
+    #[inline]
+    pub fn tiles(&self) -> impl Iterator<Item = (Tile, u32)> {
+        let (mut tiles, mut keys) = (self.patch.framed.tiles(), self.keys.iter());
+        std::iter::from_fn(move || {
+            loop {
+                let (tile, &key) = (tiles.next()?, keys.next()?);
+                if key != UNREACHED {
+                    return Some((tile, (key >> STEP_SHIFT) as u32));
+                }
+            }
+        })
     }
 
     /// The cheapest and straightest path to a tile, without the origin.
@@ -201,6 +216,7 @@ impl Guide {
         Self { aim: goal, mapped: None }
     }
 
+    #[inline]
     pub fn remaining(&self, tile: Tile) -> u32 {
         match &self.mapped {
             None => tile.distance(self.aim),
@@ -209,6 +225,7 @@ impl Guide {
     }
 
     /// Lower is nearer to the goal.
+    #[inline]
     pub fn rank(&self, tile: Tile) -> (u32, i64) {
         (self.remaining(tile), tile.spread(self.aim))
     }

@@ -27,6 +27,7 @@ impl Tile {
     }
 
     /// The square of the straight-line distance, which breaks ties between equal king's distances.
+    #[inline]
     pub fn spread(self, other: Self) -> i64 {
         (self - other).dot(self - other)
     }
@@ -40,11 +41,13 @@ impl Tile {
         i64::from(self.x) * i64::from(other.y) - i64::from(self.y) * i64::from(other.x)
     }
 
+    #[inline]
     pub fn step(self, facing: Facing) -> Self {
         self + facing.offset()
     }
 
     /// The nearest of the eight facings; none from a tile to itself.
+    #[inline]
     pub fn direction_to(self, other: Self) -> Option<Facing> {
         let Self { x, y } = other - self;
         let (across, down) = (i64::from(x).abs(), i64::from(y).abs());
@@ -157,14 +160,21 @@ pub struct Rect {
 }
 
 impl Rect {
+    /// With its corner at (0, 0).
+    pub fn of_size(width: i32, height: i32) -> Self {
+        Self { min: Tile::new(0, 0), max: Tile::new(width - 1, height - 1) }
+    }
+
     pub fn at(tile: Tile) -> Self {
         Self { min: tile, max: tile }
     }
 
+    #[inline]
     pub fn around(centre: Tile, radius: u32) -> Self {
         Self::at(centre).grown(radius)
     }
 
+    #[inline]
     pub fn grown(self, by: u32) -> Self {
         let by = by.min(Tile::FARTHEST as u32) as i32;
         Self { min: self.min - Tile::new(by, by), max: self.max + Tile::new(by, by) }
@@ -177,6 +187,7 @@ impl Rect {
         }
     }
 
+    #[inline]
     pub fn within(self, other: Self) -> Self {
         Self {
             min: Tile::new(self.min.x.max(other.min.x), self.min.y.max(other.min.y)),
@@ -199,6 +210,10 @@ impl Rect {
 
     pub fn height(self) -> i32 {
         (self.max.y - self.min.y + 1).max(0)
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.max.x < self.min.x || self.max.y < self.min.y
     }
 
     /// Row by row.

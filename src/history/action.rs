@@ -73,29 +73,31 @@ impl Action {
 
     /// An action from a file, or from a battle that went another way, may name what this one does not have.
     fn check_references(&self, battle: &Battle) -> Result<(), Refusal> {
-        let unit = |unit: &UnitId| battle.knows(Actor::Unit(*unit));
-        let formation = |formation: &FormationId| battle.knows(Actor::Formation(*formation));
+        let unit = |unit: &UnitId| battle.state().knows(Actor::Unit(*unit));
+        let formation = |formation: &FormationId| battle.state().knows(Actor::Formation(*formation));
         let side = |side: &SideId| side.index() < battle.state().sides.len();
         let has = |kind, id: &Id| battle.rules().about(kind, *id).is_some();
         let stance = |stance: &Option<Id>| stance.is_none_or(|id| has(Kind::Stance, &id));
         fn command_is_known(command: &Command, battle: &Battle) -> bool {
             match command {
-                Command::Attack(unit) | Command::Skill(_, Target::Unit(unit)) => battle.knows(Actor::Unit(*unit)),
+                Command::Attack(unit) | Command::Skill(_, Target::Unit(unit)) => {
+                    battle.state().knows(Actor::Unit(*unit))
+                }
                 Command::Become(kind) => battle.rules().formations.find(*kind).is_some(),
-                Command::Member(unit, own) => battle.knows(Actor::Unit(*unit)) && command_is_known(own, battle),
+                Command::Member(unit, own) => battle.state().knows(Actor::Unit(*unit)) && command_is_known(own, battle),
                 _ => true,
             }
         }
         let known = match self {
             Self::Play(command) => command_is_known(command, battle),
-            Self::Order(actor, _) | Self::Edit(Edit::Relocate(actor, ..)) => battle.knows(*actor),
+            Self::Order(actor, _) | Self::Edit(Edit::Relocate(actor, ..)) => battle.state().knows(*actor),
             Self::OrderGroup { units, .. } | Self::Edit(Edit::Remove(units)) => units.iter().all(unit),
             Self::Form(kind, units) => has(Kind::Formation, kind) && units.iter().all(unit),
             Self::Join(body, newcomer) => formation(body) && unit(newcomer),
             Self::Leave(member) => unit(member),
             Self::Become(body, kind) => formation(body) && has(Kind::Formation, kind),
             Self::Disband(body) => formation(body),
-            Self::SetStance(actor, id) => battle.knows(*actor) && stance(id),
+            Self::SetStance(actor, id) => battle.state().knows(*actor) && stance(id),
             Self::Edit(Edit::PlaceUnit(to, setup)) => side(to) && has(Kind::Unit, &setup.kind) && stance(&setup.stance),
             Self::Edit(Edit::PlaceFormation(to, setup)) => {
                 let units_known = setup.units.iter().all(|(kind, _)| has(Kind::Unit, kind));

@@ -61,7 +61,7 @@ impl Deed {
 
     /// In words, naming actors as they are in `battle`.
     pub fn describe(&self, battle: &Battle) -> String {
-        let label = |actor| if battle.knows(actor) { battle.label(actor) } else { "someone".to_owned() };
+        let label = |actor| if battle.state().knows(actor) { battle.label(actor) } else { "someone".to_owned() };
         let unit = |unit: &UnitId| label(Actor::Unit(*unit));
         let body = |formation: &FormationId| label(Actor::Formation(*formation));
         match self {

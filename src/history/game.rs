@@ -1,71 +1,12 @@
 //! A battle that remembers.
 
-use super::{Action, Deed, Step};
+use super::record::Point;
+use super::{Action, Deed, Record, Snapshot, Step};
 use crate::rules::*;
 use std::rc::Rc;
 
 /// Undo reaches back over about this many changes to the state. The timeline reaches further.
 const MOST_UNDO_CHANGES: usize = 400_000;
-/// Snapshots thin out once they hold more units than this between them.
-const MOST_SNAPSHOT_UNITS: usize = 120_000;
-
-/// The state as a turn began.
-#[derive(Clone, Debug)]
-pub struct Snapshot {
-    pub state: State,
-    pub steps: usize,
-    pub deeds: usize,
-}
-
-/// All that a battle has been.
-#[derive(Clone, Debug, Default)]
-pub struct Record {
-    pub steps: Vec<Step>,
-    pub deeds: Vec<Deed>,
-    pub snapshots: Vec<Snapshot>,
-    /// For each turn begun, each side's health.
-    pub strength: Vec<Vec<f64>>,
-}
-
-impl Record {
-    /// Takes off and gives back everything after a point.
-    fn cut(&mut self, point: &Point) -> Self {
-        let snapshots = self.snapshots.partition_point(|snapshot| snapshot.state.progress.turn <= point.turn);
-        Self {
-            steps: self.steps.split_off(point.steps.min(self.steps.len())),
-            deeds: self.deeds.split_off(point.deeds.min(self.deeds.len())),
-            snapshots: self.snapshots.split_off(snapshots),
-            strength: self.strength.split_off((point.turn as usize).min(self.strength.len())),
-        }
-    }
-
-    fn append(&mut self, later: Self) {
-        self.steps.extend(later.steps);
-        self.deeds.extend(later.deeds);
-        self.snapshots.extend(later.snapshots);
-        self.strength.extend(later.strength);
-    }
-
-    /// Drops the snapshot whose loss leaves the smallest gap for its age, so that the past thins out evenly.
-    fn thin(&mut self) {
-        let weight = |snapshot: &Snapshot| snapshot.state.units.len() + snapshot.state.storage.bytes / 128 + 20;
-        while self.snapshots.len() > 3 && self.snapshots.iter().map(weight).sum::<usize>() > MOST_SNAPSHOT_UNITS {
-            let turn = |index: usize| f64::from(self.snapshots[index].state.progress.turn);
-            let last = self.snapshots.len() - 1;
-            let gap = |index: usize| (turn(index + 1) - turn(index - 1)) / (turn(last) - turn(index));
-            let sparest = (1..last).min_by(|&a, &b| gap(a).total_cmp(&gap(b)));
-            self.snapshots.remove(sparest.unwrap_or(1));
-        }
-    }
-}
-
-#[derive(Clone, Copy)]
-struct Point {
-    checkpoint: Checkpoint,
-    turn: u32,
-    steps: usize,
-    deeds: usize,
-}
 
 /// The latest state and the record after the turn on show, kept until play goes on from that turn.
 struct Future {
@@ -159,7 +100,7 @@ impl Game {
         if self.record.strength.len() < turn as usize {
             self.record.strength.resize(turn as usize, self.battle.strength());
             let (steps, deeds) = (self.record.steps.len(), self.record.deeds.len());
-            self.record.snapshots.push(Snapshot { state: self.battle.state().clone(), steps, deeds });
+            self.record.snapshots.push(Snapshot { state: self.battle.state().clone().into(), steps, deeds });
             self.record.thin();
         }
     }
@@ -242,7 +183,7 @@ impl Game {
         let (before, old) = (self.point(), self.battle.swap_rules(rules));
         let result = self.attempt(Some(Action::Reload), |battle| match battle.conform(&old) {
             Ok(losses) if losses.is_empty() || forced => Ok(()),
-            Ok(losses) => Err(Ok(losses)),
+            Ok(losses) => Err(Ok(losses.iter().map(Loss::foretold).collect())),
             Err(failure) => Err(Err(failure.into_fault())),
         });
         if let Err(problem) = result {
@@ -286,7 +227,7 @@ impl Game {
                 future.record =
                     self.record.cut(&Point { turn: state.progress.turn, steps: *steps, deeds: *deeds, ..self.point() });
                 self.future = Some(future);
-                state.clone()
+                State::clone(state)
             }
             _ => future.present,
         };
@@ -306,11 +247,11 @@ impl Game {
         if snapshot.state.progress.turn == turn || steps.iter().any(|step| step.action == Action::Reload) {
             return Ok(Some(snapshot.clone()));
         }
-        let battle = Battle::resume(Rc::clone(self.battle.rules()), snapshot.state.clone());
+        let battle = Battle::resume(Rc::clone(self.battle.rules()), State::clone(&snapshot.state));
         let mut replay = super::Replay::new(battle, steps, Some((turn, None)));
         while replay.advance()? {}
         let again = replay.game();
         let (steps, deeds) = (snapshot.steps + again.record.steps.len(), snapshot.deeds + again.record.deeds.len());
-        Ok(Some(Snapshot { state: again.battle.state().clone(), steps, deeds }))
+        Ok(Some(Snapshot { state: again.battle.state().clone().into(), steps, deeds }))
     }
 }

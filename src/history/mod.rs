@@ -4,13 +4,17 @@ mod action;
 mod changes;
 mod chronicle;
 mod game;
+mod record;
 mod replay;
+mod summary;
 
 pub use action::{Action, Edit, Step};
 pub use changes::rule_changes;
 pub use chronicle::Deed;
-pub use game::{Game, Record, Snapshot};
-pub use replay::{Comparison, Replay, SideSummary, Summary};
+pub use game::Game;
+pub use record::{Record, Snapshot};
+pub use replay::{Comparison, Replay};
+pub use summary::{SideSummary, Summary};
 
 #[cfg(test)]
 mod tests;

@@ -1,6 +1,6 @@
 //! Playing a recorded battle again, perhaps under other rules, and comparing the two.
 
-use super::{Action, Deed, Game, Record, Step};
+use super::{Action, Deed, Game, Record, Step, Summary};
 use crate::rules::*;
 use serde::Serialize;
 use std::collections::VecDeque;
@@ -39,8 +39,8 @@ impl Replay {
         let battle = self.game.battle();
         let (turn, active) = (battle.turn(), battle.active());
         let first = self.pending.front().filter(|step| step.turn <= turn)?;
-        let to_come = |entry| battle.still_to_act().any(|other| other == entry);
-        let missed = first.turn < turn || (first.active != active && first.active.is_some_and(|entry| !to_come(entry)));
+        let missed = first.turn < turn
+            || (first.active != active && first.active.is_some_and(|entry| !battle.is_to_come(entry)));
         let mut this_turn = self.pending.iter().take_while(|step| step.turn == turn);
         let position = if missed { 0 } else { this_turn.position(|step| step.active == active)? };
         self.pending.remove(position)
@@ -116,62 +116,4 @@ pub struct Difference {
     pub turn: u32,
     pub recorded: String,
     pub replayed: String,
-}
-
-/// How a battle stands. These are the JSON fields of `acies run`.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Summary {
-    pub winner: Option<String>,
-    pub over: bool,
-    pub turns: u32,
-    pub unit_turns: u64,
-    pub attacks: u64,
-    pub seed: u64,
-    pub digest: String,
-    pub sides: Vec<SideSummary>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct SideSummary {
-    pub name: String,
-    pub alive: u32,
-    pub lost: usize,
-}
-
-impl Summary {
-    pub fn of(battle: &Battle) -> Self {
-        let side = |side: SideId| SideSummary {
-            name: battle[side].name.clone(),
-            alive: battle.occupancy().living(side),
-            lost: battle.lost(side),
-        };
-        Self {
-            winner: battle.winner().map(str::to_owned),
-            over: battle.outcome().is_some(),
-            turns: battle.turns_played(),
-            unit_turns: battle.state().progress.unit_turns,
-            attacks: battle.state().progress.attacks,
-            seed: battle.state().settings.seed,
-            digest: battle.digest(),
-            sides: battle.sides().map(side).collect(),
-        }
-    }
-
-    pub fn headline(&self) -> String {
-        headline(self.winner.as_deref(), self.over, self.turns)
-    }
-
-    /// Without the cost of a digest.
-    pub fn headline_of(battle: &Battle) -> String {
-        headline(battle.winner(), battle.outcome().is_some(), battle.turns_played())
-    }
-}
-
-fn headline(winner: Option<&str>, over: bool, turns: u32) -> String {
-    let turns = format!("{turns} turn{}", if turns == 1 { "" } else { "s" });
-    match winner {
-        Some(winner) => format!("{winner} wins after {turns}"),
-        None if over => format!("A draw after {turns}"),
-        None => format!("Undecided after {turns}"),
-    }
 }

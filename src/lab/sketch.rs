@@ -28,7 +28,7 @@ impl Sketch {
         }
         let open = rules.terrain_for(Terrain::OPEN).unwrap_or_default();
         let side = count.isqrt() as i32 + 1;
-        let places = Rect { min: Tile::new(0, 0), max: Tile::new(side - 1, side - 1) }.tiles();
+        let places = Rect::of_size(side, side).tiles();
         let kinds = troops.iter().flat_map(|&(kind, count)| std::iter::repeat_n(kind, count as usize));
         let units =
             kinds.zip(places).map(|(kind, at)| UnitSetup { name: None, kind, at, facing, stance: None }).collect();

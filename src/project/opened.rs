@@ -137,10 +137,9 @@ impl Opened {
             save.record.steps.iter().any(|step| matches!(step.action, Action::Edit(_) | Action::Reload));
         if all_there && !losses.is_empty() && !notes.is_empty() {
             let _ = game.reload(Rc::clone(rules), true)?;
-            notes.extend(
-                losses.into_iter().map(|loss| loss.replace(" would be ", " were ").replace(" would ", " had to ")),
-            );
+            notes.extend(losses.iter().map(Loss::reported));
         } else if all_there && !losses.is_empty() && !was_tampered_with {
+            let losses: Vec<String> = losses.iter().map(Loss::foretold).collect();
             return Err(Fault::new(format!("the save is in an impossible state: {}", losses.join("; ")))
                 .at(self.document.at_line(None))
                 .into());

@@ -39,6 +39,8 @@ impl Journal {
         }
     }
 
+    // Inlined with `emit`, so that each caller keeps only its own arm.
+    #[inline(always)]
     pub(super) fn apply(&mut self, event: &Event) {
         match *event {
             Event::TurnStarted { turn } => self.start_turn(turn),
@@ -75,7 +77,9 @@ impl Journal {
             Event::MoveSpent { unit, marched } => {
                 self.unit_turn(unit, |turn| (turn.moved, turn.marched) = (true, marched))
             }
-            Event::MoveEnded(Actor::Formation(id)) => self.formation(id, |formation| formation.moved = true),
+            Event::MoveEnded(Actor::Formation(id)) => {
+                self.write(Change::FormationTurn(id, true, self.state().formations[id.index()].area));
+            }
             Event::AttacksSpent { unit } => self.unit_turn(unit, |turn| turn.acted = true),
 
             Event::Attacked { attacker, free, .. } => {
@@ -128,10 +132,10 @@ impl Journal {
                 self.point_members_at_seats(id);
             }
             Event::HolesSet { formation, ref holes } => self.formation(formation, |body| body.holes = holes.clone()),
-            Event::Anchored { formation, anchor, facing } => {
-                self.formation(formation, |formation| (formation.anchor, formation.facing) = (anchor, facing));
+            Event::Anchored { formation, anchor, facing } => self.write(Change::Anchor(formation, anchor, facing)),
+            Event::AreaChosen { formation: id, area } => {
+                self.write(Change::FormationTurn(id, self.state().formations[id.index()].moved, Some(area)));
             }
-            Event::AreaChosen { formation, area } => self.formation(formation, |body| body.area = Some(area)),
             Event::Disbanded { formation } => self.formation(formation, |formation| {
                 (formation.slots, formation.seats, formation.holes) = ([].into(), Vec::new(), Vec::new());
                 formation.order = None;
@@ -164,7 +168,7 @@ impl Journal {
         });
         for index in 0..self.state().formations.len() {
             if self.state().formations[index].alive() {
-                self.formation(FormationId(index as u32), |body| (body.moved, body.area) = (false, None));
+                self.write(Change::FormationTurn(FormationId(index as u32), false, None));
             }
         }
     }

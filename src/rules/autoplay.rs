@@ -10,14 +10,14 @@ impl Battle {
     /// The one set for it, else its type's, else its commander's. Members follow their formation's.
     pub fn stance_of(&self, actor: Actor) -> Option<Id> {
         let own = |unit: UnitId| self[unit].stance.or(self.kind_of(unit).stance).or(self.rules().default_stance);
-        let formation = match actor {
-            Actor::Formation(formation) => &self[formation],
+        let id = match actor {
+            Actor::Formation(formation) => formation,
             Actor::Unit(unit) => match self[unit].formation() {
-                Some(formation) => &self[formation],
+                Some(formation) => formation,
                 None => return own(unit),
             },
         };
-        formation.stance.or(self.rules().formations[formation.kind].stance).or_else(|| own(formation.commander()?))
+        self[id].stance.or(self.rules().formations[self[id].kind].stance).or_else(|| own(self.commander(id)?))
     }
 
     /// Plays the active entry to its end, by its standing Move if it has one, else by its stance.

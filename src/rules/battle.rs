@@ -1,6 +1,7 @@
-//! A battle: its state under a ruleset, and the transactions by which it changes.
+//! A battle: its state under a ruleset, and the plainest questions about it.
 
 use super::journal::Journal;
+use super::memo::Memo;
 use super::occupancy::Occupancy;
 use super::sight::SightHints;
 use super::*;
@@ -11,7 +12,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 
 pub struct Battle {
     rules: Rc<Ruleset>,
-    journal: Journal,
+    pub(super) journal: Journal,
     ground: Ground,
     /// The map that `ground` was made from.
     ground_of: Rc<Map>,
@@ -19,12 +20,12 @@ pub struct Battle {
     /// Tells this battle's handles from another's. Never reaches a decision.
     serial: u32,
     /// Events whose handlers have yet to run.
-    unhandled: Vec<Event>,
+    pub(super) unhandled: Vec<Event>,
     /// Actors whose place in the turn may have changed.
     pub(super) displaced: Vec<Actor>,
     /// Every event since the last `swap_events`, once someone has asked.
-    witnessed: Option<Vec<Event>>,
-    open_transactions: u32,
+    pub(super) witnessed: Option<Vec<Event>>,
+    pub(super) open_transactions: u32,
     /// How many skills and handlers are running. They may form and disband in any phase.
     pub(super) privilege: u32,
 }
@@ -65,6 +66,7 @@ impl Battle {
     pub fn swap_rules(&mut self, rules: Rc<Ruleset>) -> Rc<Ruleset> {
         self.ground = ground_for(&self.ground_of, &rules);
         let old = std::mem::replace(&mut self.rules, rules);
+        self.journal.clear_memo();
         self.note_all_sight();
         old
     }
@@ -77,6 +79,11 @@ impl Battle {
     #[inline]
     pub fn occupancy(&self) -> &Occupancy {
         self.journal.occupancy()
+    }
+
+    #[inline]
+    pub(super) fn memo(&self) -> &Memo {
+        self.journal.memo()
     }
 
     #[inline]
@@ -119,6 +126,7 @@ impl Battle {
         self.unit_at(tile).filter(|&unit| self[unit].side != side)
     }
 
+    #[inline]
     pub fn terrain_at(&self, tile: Tile) -> Option<&Terrain> {
         self.state().map.terrain(tile).map(|id| &self.rules.terrains[id])
     }
@@ -147,14 +155,7 @@ impl Battle {
         self.state().units.iter().filter(|unit| unit.side == side && unit.life == Life::Dead).count()
     }
 
-    /// Whether the actor has ever been in this battle. An undo can take one back out.
-    pub fn knows(&self, actor: Actor) -> bool {
-        match actor {
-            Actor::Unit(unit) => unit.index() < self.state().units.len(),
-            Actor::Formation(formation) => formation.index() < self.state().formations.len(),
-        }
-    }
-
+    #[inline]
     pub fn is_alive(&self, actor: Actor) -> bool {
         match actor {
             Actor::Unit(unit) => self[unit].alive(),
@@ -196,130 +197,11 @@ impl Battle {
         format!("{:016x}", xxhash_rust::xxh3::xxh3_64(&bytes))
     }
 
-    /// Applies an event, and keeps it for whoever handles or watches it.
-    #[inline]
-    pub(super) fn emit(&mut self, event: Event) {
-        self.journal.apply(&event);
-        match event {
-            Event::Spawned { unit, .. } | Event::StatusAdded { unit, .. } => self.note_sight(unit),
-            Event::Formed { formation, .. }
-            | Event::Seated { formation, .. }
-            | Event::SeatsSwapped { formation, .. } => self[formation].members().for_each(|unit| self.note_sight(unit)),
-            Event::MapChanged(_) => self.refresh_ground(),
-            _ => {}
-        }
-        if event.kind().is_some_and(|kind| self.is_handled(kind)) {
-            self.unhandled.push(event.clone());
-        }
-        if let Some(witnessed) = &mut self.witnessed {
-            witnessed.push(event);
-        }
-    }
-
-    pub(super) fn is_handled(&self, kind: EventKind) -> bool {
-        !self.rules.handlers[kind as usize].is_empty()
-    }
-
-    fn refresh_ground(&mut self) {
+    pub(super) fn refresh_ground(&mut self) {
         if !Rc::ptr_eq(&self.ground_of, &self.state().map) {
             self.ground_of = Rc::clone(&self.state().map);
             self.ground = ground_for(&self.ground_of, &self.rules);
         }
-    }
-
-    /// Replaces `events` by those since the last call. None are kept before the first.
-    pub fn swap_events(&mut self, events: &mut Vec<Event>) {
-        events.clear();
-        std::mem::swap(self.witnessed.get_or_insert_default(), events);
-    }
-
-    /// Makes a change whole or not at all. The outermost transaction also runs handlers and moves the turn on.
-    pub fn transact<T, E: From<Fault>>(&mut self, change: impl FnOnce(&mut Self) -> Result<T, E>) -> Result<T, E> {
-        let checkpoint = self.checkpoint();
-        let (unhandled, displaced) = (self.unhandled.len(), self.displaced.len());
-        let witnessed = self.witnessed.as_ref().map_or(0, Vec::len);
-        self.open_transactions += 1;
-        let result = change(self).and_then(|value| {
-            if self.open_transactions == 1 {
-                self.settle()?;
-            }
-            Ok(value)
-        });
-        self.open_transactions -= 1;
-        if result.is_err() {
-            self.journal.unwind(checkpoint);
-            self.refresh_ground();
-            self.unhandled.truncate(unhandled);
-            self.displaced.truncate(displaced);
-            self.witnessed.iter_mut().for_each(|events| events.truncate(witnessed));
-        }
-        result
-    }
-
-    /// Runs a skill or handler, which the limits on forming up do not bind.
-    pub(super) fn privileged<T>(&mut self, run: impl FnOnce(&mut Self, &dyn Scripts) -> T) -> T {
-        let rules = Rc::clone(&self.rules);
-        self.privilege += 1;
-        let result = run(self, &*rules.scripts);
-        self.privilege -= 1;
-        result
-    }
-
-    #[inline]
-    pub(super) fn run_handlers(&mut self) -> Result<(), Fault> {
-        if self.unhandled.is_empty() { Ok(()) } else { self.handle_events(0, &mut 0) }
-    }
-
-    fn handle_events(&mut self, depth: u32, caused: &mut u32) -> Result<(), Fault> {
-        let rules = Rc::clone(&self.rules);
-        for event in std::mem::take(&mut self.unhandled) {
-            let Some(kind) = event.kind() else { continue };
-            for &handler in &rules.handlers[kind as usize] {
-                *caused = if depth == 0 { 0 } else { *caused + 1 };
-                if depth >= limits::EVENT_DEPTH || *caused > limits::CAUSED_HANDLERS {
-                    let limit = match depth {
-                        limits::EVENT_DEPTH => format!("{depth} levels of events causing events"),
-                        _ => format!("{} events caused by one event", limits::CAUSED_HANDLERS),
-                    };
-                    return Err(Fault::new(format!("the handler of `{kind}` is past the limit of {limit}"))
-                        .at(rules.scripts.origin(handler))
-                        .hint("a handler's effects raise events too: return early from those that it caused"));
-                }
-                self.privileged(|battle, scripts| scripts.handle(handler, battle, &event))?;
-                self.handle_events(depth + 1, caused)?;
-            }
-        }
-        Ok(())
-    }
-
-    pub fn checkpoint(&self) -> Checkpoint {
-        self.journal.checkpoint()
-    }
-
-    pub fn changes_since(&self, checkpoint: Checkpoint) -> usize {
-        self.journal.changes_since(checkpoint)
-    }
-
-    pub fn unwind(&mut self, checkpoint: Checkpoint) -> Undone {
-        let undone = self.journal.unwind(checkpoint);
-        self.after_time_travel();
-        undone
-    }
-
-    /// Only straight after the `unwind` that gave `undone`, or after the redo of a later one.
-    pub fn redo(&mut self, undone: Undone) {
-        self.journal.redo(undone);
-        self.after_time_travel();
-    }
-
-    fn after_time_travel(&mut self) {
-        self.refresh_ground();
-        self.note_all_sight();
-    }
-
-    /// Frees the undo log up to a checkpoint, which stays the earliest that can be unwound to.
-    pub fn forget_before(&mut self, checkpoint: Checkpoint) {
-        self.journal.forget_before(checkpoint);
     }
 }
 

@@ -144,7 +144,6 @@ pub struct Ruleset {
     pub slot_rules: Catalog<SlotRule>,
     /// Those that apply to everyone.
     pub hooks: Hooks,
-    pub hooked: [Hooked; HookKind::ALL.len()],
     pub handlers: [Vec<Callback>; EventKind::ALL.len()],
     pub default_stance: Option<Id>,
     pub scripts: Box<dyn Scripts>,
@@ -163,11 +162,15 @@ impl Ruleset {
             stances: Catalog::default(),
             slot_rules: Catalog::default(),
             hooks: Hooks::default(),
-            hooked: Default::default(),
             handlers: Default::default(),
             default_stance: None,
             scripts,
         }
+    }
+
+    /// The terrain that a symbol stands for.
+    pub fn terrain_for(&self, symbol: char) -> Option<Id> {
+        self.terrains.iter().find(|terrain| terrain.symbol == symbol).map(|terrain| terrain.about.id)
     }
 
     pub fn about(&self, kind: Kind, id: Id) -> Option<&About> {

@@ -1,16 +1,15 @@
 //! Attacks: who can strike whom, with what chance and for how much.
 
 use super::refusal::require;
-use super::sight::whole_tiles;
 use super::stats::{LEAST_HEALTH, whole_on_turn};
 use super::*;
 use crate::grid::{Facing, Tile};
-use std::cell::{OnceCell, RefCell};
 
 words! { Arc { Front = "front", Flank = "flank", Rear = "rear" } }
 
 impl Arc {
     /// The arc of a unit at `at` in which `attacker` stands.
+    #[inline]
     pub fn of(at: Tile, facing: Facing, attacker: Tile) -> Self {
         match at.direction_to(attacker).map_or(0, |direction| facing.angle_to(direction)) {
             0 | 1 => Self::Front,
@@ -45,72 +44,15 @@ impl Preview {
     }
 }
 
-/// All that one attacker's previews differ by: the target, the arc, and whether it is a shooter who is engaged.
-type Blow = (UnitId, Arc, bool);
-
-/// One unit's attacks, for weighing many at once: nothing is worked out twice.
-pub struct Striker<'a> {
-    pub battle: &'a Battle,
-    pub unit: UnitId,
-    shoots: bool,
-    /// Accuracy, and damage of each type.
-    might: OnceCell<(f64, [f64; 3])>,
-    known: RefCell<Vec<(Blow, Preview)>>,
-}
-
-impl Striker<'_> {
-    fn might(&self) -> (f64, [f64; 3]) {
-        *self.might.get_or_init(|| {
-            (self.battle.stat(self.unit, Stat::Accuracy), self.battle.stat_family(self.unit, Stat::DAMAGES))
-        })
-    }
-
-    /// Whether it would be a shooter who is engaged.
-    pub fn is_hampered(&self, from: Tile) -> Result<bool, Fault> {
-        Ok(self.shoots && !self.battle.holds_at(self.unit, from)?.by.is_empty())
-    }
-
-    pub fn preview(&self, from: Tile, hampered: bool, target: UnitId) -> Result<Preview, Fault> {
-        let key = (target, Arc::of(self.battle[target].at, self.battle[target].facing, from), hampered);
-        if let Some(&(_, known)) = self.known.borrow().iter().rev().take(32).find(|entry| entry.0 == key) {
-            return Ok(known);
-        }
-        let preview = self.work_out(target, key.1, hampered)?;
-        self.known.borrow_mut().push((key, preview));
-        Ok(preview)
-    }
-
-    pub(super) fn work_out(&self, target: UnitId, arc: Arc, hampered: bool) -> Result<Preview, Fault> {
-        let (battle, attacker) = (self.battle, self.unit);
-        let (accuracy, mut cover, mut support) = (self.might().0 / if hampered { 2.0 } else { 1.0 }, 0.0, 0.0);
-        if self.shoots {
-            cover = battle.terrain_at(battle[target].at).map_or(0.0, |terrain| terrain.cover);
-        } else if let Some(formation) = battle[target].formation() {
-            let neighbours = battle[target].at.neighbours().filter_map(|tile| battle.unit_at(tile));
-            let fellows = neighbours.filter(|&unit| battle[unit].formation() == Some(formation)).take(MOST_SUPPORTERS);
-            support = battle.rules().formations[battle[formation].kind].support * fellows.count() as f64;
-        }
-        let chance = (accuracy + arc.chance_bonus() - cover - support).clamp(0.05, 0.95);
-        let context = HookContext::Blow { attacker, target, arc };
-        let chance = battle.hooked(HookKind::Chance, Some(attacker), context, chance)?.clamp(0.0, 1.0);
-        Ok(Preview { chance, damage: self.damage_against(target, arc)?, arc, accuracy, cover, support })
-    }
-
-    fn damage_against(&self, target: UnitId, arc: Arc) -> Result<f64, Fault> {
-        let (battle, attacker, armours) = (self.battle, self.unit, self.battle.stat_family(target, Stat::ARMOURS));
-        let through: f64 =
-            self.might().1.iter().zip(armours).map(|(damage, armour)| damage * 10.0 / (10.0 + armour)).sum();
-        let context = HookContext::Blow { attacker, target, arc };
-        let dealt = through * battle.counter_factor(attacker, target);
-        let dealt = battle.hooked(HookKind::DamageDealt, Some(attacker), context, dealt)?;
-        Ok(battle.hooked(HookKind::DamageTaken, Some(target), context, dealt)?.max(0.0))
-    }
-}
-
 impl Battle {
     #[inline]
+    pub fn weapon_of(&self, unit: UnitId) -> Option<Weapon> {
+        self.figures(unit).weapon
+    }
+
+    #[inline]
     pub fn range_of(&self, unit: UnitId) -> u32 {
-        whole_tiles(self.stat(unit, Stat::Range))
+        self.figures(unit).range
     }
 
     pub fn attacks_left(&self, unit: UnitId) -> u32 {
@@ -121,16 +63,14 @@ impl Battle {
     /// What bars weapons and attack skills alike.
     #[inline]
     pub(super) fn check_free_to_fight(&self, unit: UnitId) -> Result<(), Refusal> {
-        if let Some(kind) = self[unit].formation().map(|formation| self[formation].kind)
-            && !self.rules().formations[kind].can_attack
-        {
+        if let Some(kind) = self.figures(unit).forbidden_by {
             return Err(Refusal::FormationForbids(kind));
         }
         if self[unit].turn.marched && !self.kind_of(unit).attacks_on_the_move { Err(Refusal::Marching) } else { Ok(()) }
     }
 
     pub fn check_can_attack(&self, unit: UnitId) -> Result<(), Refusal> {
-        require(self.kind_of(unit).weapon.is_some(), Refusal::Unarmed)?;
+        require(self.weapon_of(unit).is_some(), Refusal::Unarmed)?;
         self.check_free_to_fight(unit)?;
         require(self.attacks_left(unit) > 0, Refusal::OutOfAttacks)
     }
@@ -140,10 +80,9 @@ impl Battle {
         let (side, to) = (self[attacker].side, self[target].at);
         require(self[target].alive() && self[target].side != side, Refusal::WrongTarget("a living enemy"))?;
         let (distance, range) = (from.distance(to), self.range_of(attacker));
-        if self.kind_of(attacker).weapon == Some(Weapon::Missile) {
+        if self.weapon_of(attacker) == Some(Weapon::Missile) {
             require(distance <= range, Refusal::TooFar { distance, range })?;
-            require(self.ground().clear_line(from, to), Refusal::Hidden)?;
-            return Ok(require(distance <= self.sight_of(attacker) || self.sees(side, target), Refusal::Hidden)?);
+            return Ok(require(self.has_shot(attacker, from, target), Refusal::Hidden)?);
         }
         require(distance <= range.max(1), Refusal::TooFar { distance, range: range.max(1) })?;
         let direction = from.direction_to(to).unwrap_or(facing);
@@ -159,18 +98,63 @@ impl Battle {
         Ok(require(!screened && self.ground().clear_line(from, to), Refusal::Hidden)?)
     }
 
+    /// Whether a shooter on a tile has a clear line to an enemy whom it or its side sees, at whatever range.
+    #[inline]
+    pub(super) fn has_shot(&self, shooter: UnitId, from: Tile, target: UnitId) -> bool {
+        let to = self[target].at;
+        self.ground().clear_line(from, to)
+            && (from.distance(to) <= self.sight_of(shooter) || self.sees(self[shooter].side, target))
+    }
+
     pub fn preview(&self, attacker: UnitId, target: UnitId) -> Result<Preview, Fault> {
         self.preview_from(attacker, self[attacker].at, target)
     }
 
     pub fn preview_from(&self, attacker: UnitId, from: Tile, target: UnitId) -> Result<Preview, Fault> {
-        let striker = self.striker(attacker);
-        striker.work_out(target, Arc::of(self[target].at, self[target].facing, from), striker.is_hampered(from)?)
+        self.blow(attacker, target, self.arc_from(from, target), self.is_hampered(attacker, from)?)
     }
 
-    pub fn striker(&self, unit: UnitId) -> Striker<'_> {
-        let shoots = self.kind_of(unit).weapon == Some(Weapon::Missile);
-        Striker { battle: self, unit, shoots, might: OnceCell::new(), known: RefCell::default() }
+    #[inline]
+    pub fn arc_from(&self, from: Tile, target: UnitId) -> Arc {
+        Arc::of(self[target].at, self[target].facing, from)
+    }
+
+    /// Whether a unit on a tile would be a shooter who is engaged.
+    pub fn is_hampered(&self, unit: UnitId, from: Tile) -> Result<bool, Fault> {
+        Ok(self.weapon_of(unit) == Some(Weapon::Missile) && !self.holds_at(unit, from)?.by.is_empty())
+    }
+
+    /// A preview, from all that the attacker's tile has to do with it.
+    pub fn blow(&self, attacker: UnitId, target: UnitId, arc: Arc, hampered: bool) -> Result<Preview, Fault> {
+        let accuracy = self.stat(attacker, Stat::Accuracy) / if hampered { 2.0 } else { 1.0 };
+        let (cover, support) = match self.weapon_of(attacker) {
+            Some(Weapon::Missile) => (self.terrain_at(self[target].at).map_or(0.0, |terrain| terrain.cover), 0.0),
+            _ => (0.0, self.support_for(target)),
+        };
+        let chance = (accuracy + arc.chance_bonus() - cover - support).clamp(0.05, 0.95);
+        let context = HookContext::Blow { attacker, target, arc };
+        let chance = self.hooked(HookKind::Chance, Some(attacker), context, chance)?.clamp(0.0, 1.0);
+        Ok(Preview { chance, damage: self.damage_against(attacker, target, arc)?, arc, accuracy, cover, support })
+    }
+
+    fn support_for(&self, target: UnitId) -> f64 {
+        let (Unit { at, side, .. }, Some(formation)) = (&self[target], self[target].formation()) else { return 0.0 };
+        let friends = self.occupancy().friends_around(*side, *at).filter_map(|way| self.unit_at(at.step(way)));
+        let fellows = friends.filter(|&unit| self[unit].formation() == Some(formation)).take(MOST_SUPPORTERS);
+        self.rules().formations[self[formation].kind].support * fellows.count() as f64
+    }
+
+    #[inline]
+    fn damage_against(&self, attacker: UnitId, target: UnitId, arc: Arc) -> Result<f64, Fault> {
+        let (might, armour) = (self.figures(attacker), self.figures(target));
+        let through = |kind: usize| match might.stat(Stat::DAMAGES[kind]) {
+            0.0 => 0.0,
+            damage => damage * 10.0 / (10.0 + armour.stat(Stat::ARMOURS[kind])),
+        };
+        let dealt = (through(0) + through(1) + through(2)) * self.counter_factor(attacker, target);
+        let context = HookContext::Blow { attacker, target, arc };
+        let dealt = self.hooked(HookKind::DamageDealt, Some(attacker), context, dealt)?;
+        Ok(self.hooked(HookKind::DamageTaken, Some(target), context, dealt)?.max(0.0))
     }
 
     /// The attacker's highest factor among the target's classes.
@@ -192,8 +176,8 @@ impl Battle {
         let splash = self.stat(attacker, Stat::Splash);
         if hit && splash > 0.0 {
             for victim in self[target].at.neighbours().step_by(2).filter_map(|tile| self.unit_at(tile)) {
-                let arc = Arc::of(self[victim].at, self[victim].facing, self[attacker].at);
-                splashed.push((victim, self.striker(attacker).damage_against(victim, arc)? * splash * share, arc));
+                let arc = self.arc_from(self[attacker].at, victim);
+                splashed.push((victim, self.damage_against(attacker, victim, arc)? * splash * share, arc));
             }
         }
         let damage = if hit { damage * share } else { 0.0 };

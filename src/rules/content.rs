@@ -102,8 +102,6 @@ pub struct FormationType {
     /// With the amounts of `add`.
     pub bonus: Vec<Modifier>,
     pub penalty: Vec<Modifier>,
-    /// The `Stat::bit` of each stat in the bonus or penalty.
-    pub modified: u32,
     pub bonus_for: Vec<Id>,
     pub penalty_for: Vec<Id>,
     pub support: f64,
@@ -114,6 +112,13 @@ pub struct FormationType {
     pub cannot_become: Vec<Id>,
     pub stance: Option<Id>,
     pub hooks: Hooks,
+}
+
+impl FormationType {
+    /// Whether it names no classes, or one of a unit's.
+    pub fn takes_class_of(&self, unit: &UnitType) -> bool {
+        self.classes.is_empty() || self.classes.iter().any(|class| unit.classes.contains(class))
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -1,7 +1,8 @@
 //! The tiles that melee units hold, and how they hinder enemies.
 
 use super::*;
-use crate::grid::{Facing, Tile};
+use crate::grid::{Facing, Facings, Tile};
+use smallvec::SmallVec;
 
 words! { Engagement { None = "none", Partial = "partial", Full = "full" } }
 
@@ -19,9 +20,9 @@ impl Engagement {
 /// What holds a unit where it stands.
 #[derive(Clone, Default)]
 pub(super) struct Holds {
-    pub by: Vec<(UnitId, Engagement)>,
+    pub by: SmallVec<[(UnitId, Engagement); 4]>,
     /// Enemies whose hold a hook has lifted. Their tiles do not end this move.
-    pub slipped: Vec<UnitId>,
+    pub slipped: SmallVec<[UnitId; 4]>,
 }
 
 impl Holds {
@@ -32,14 +33,21 @@ impl Holds {
 
 impl Battle {
     fn holds_ground(&self, unit: UnitId) -> bool {
-        self.kind_of(unit).weapon == Some(Weapon::Melee)
+        self.weapon_of(unit) == Some(Weapon::Melee)
             && self.check_free_to_fight(unit).is_ok()
             && self.stat(unit, Stat::AttackRate) > 0.0
     }
 
+    /// The directions in which `engages_toward` could be more than none.
+    pub fn may_engage(&self, unit: UnitId) -> Facings {
+        let facing = self[unit].facing;
+        let front = Facings::default().with(facing.turned(-1)).with(facing).with(facing.turned(1));
+        if self.has_hook(HookKind::Engages, Some(unit)) { Facings::ALL } else { front }
+    }
+
     /// How a unit engages the tile next to it in a direction.
     #[inline]
-    pub(super) fn engages_toward(&self, unit: UnitId, direction: Facing) -> Result<Engagement, Fault> {
+    pub fn engages_toward(&self, unit: UnitId, direction: Facing) -> Result<Engagement, Fault> {
         let by_facing = Engagement::toward(self[unit].facing, direction);
         if by_facing == Engagement::None && !self.has_hook(HookKind::Engages, Some(unit)) {
             return Ok(by_facing);
@@ -66,8 +74,8 @@ impl Battle {
 
     pub(super) fn holds_at(&self, unit: UnitId, tile: Tile) -> Result<Holds, Fault> {
         let mut holds = Holds::default();
-        for direction in Facing::ALL {
-            let Some(enemy) = self.enemy_at(self[unit].side, tile.step(direction)) else { continue };
+        for direction in self.occupancy().enemies_around(self[unit].side, tile) {
+            let Some(enemy) = self.unit_at(tile.step(direction)) else { continue };
             let plain = self.engages_toward(enemy, direction.turned(4))?;
             match self.hooked(HookKind::EngagedBy, Some(unit), HookContext::Contact { unit, enemy }, plain)? {
                 Engagement::None if plain == Engagement::None => {}

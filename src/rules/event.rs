@@ -204,6 +204,7 @@ words! {
 }
 
 impl Event {
+    #[inline]
     pub fn kind(&self) -> Option<EventKind> {
         Some(match self {
             Self::BattleStarted => EventKind::BattleStarted,

@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::grid::Tile;
+use smallvec::SmallVec;
 
 words! {
     HookKind {
@@ -12,6 +13,10 @@ words! {
 }
 
 impl HookKind {
+    fn bit(self) -> u16 {
+        1 << self as u16
+    }
+
     pub fn has_bearer(self) -> bool {
         !matches!(self, Self::TurnOrder | Self::Victory)
     }
@@ -26,15 +31,6 @@ pub struct Hook {
 }
 
 pub type Hooks = Vec<Hook>;
-
-/// Where a ruleset has hooks of one kind, so that nobody pays for looking where there are none.
-#[derive(Clone, Copy, Default)]
-pub struct Hooked {
-    pub everyone: bool,
-    pub units: bool,
-    pub formations: bool,
-    pub statuses: bool,
-}
 
 #[derive(Clone, Copy, Debug)]
 pub enum HookContext {
@@ -77,33 +73,34 @@ macro_rules! hookable {
 hookable!(Number(f64), Flag(bool), Engagement(Engagement), Turn(Vec<Entry>), Verdict(Option<Outcome>));
 
 impl Battle {
-    fn hooks_on(&self, kind: HookKind, bearer: Option<UnitId>) -> impl Iterator<Item = &Hook> {
+    /// Everyone's hooks, and the bearer's own.
+    fn each_hook(&self, bearer: Option<UnitId>, mut visit: impl FnMut(&Hook)) {
         let rules = self.rules();
-        let borne = bearer.into_iter().flat_map(move |bearer| {
-            let unit = &self[bearer];
-            let of_formation = unit.seat.map(|seat| &rules.formations[self[seat.formation].kind].hooks);
-            let of_statuses = unit.statuses.iter().flat_map(|status| &rules.statuses[status.id].hooks);
-            rules.units[unit.kind].hooks.iter().chain(of_formation.into_iter().flatten()).chain(of_statuses)
-        });
-        rules.hooks.iter().chain(borne).filter(move |hook| hook.kind == kind)
+        rules.hooks.iter().for_each(&mut visit);
+        let Some(unit) = bearer.map(|bearer| &self[bearer]) else { return };
+        rules.units[unit.kind].hooks.iter().for_each(&mut visit);
+        if let Some(formation) = unit.formation() {
+            rules.formations[self[formation].kind].hooks.iter().for_each(&mut visit);
+        }
+        unit.statuses.iter().flat_map(|status| &rules.statuses[status.id].hooks).for_each(visit);
+    }
+
+    pub(super) fn hook_bits(&self, bearer: UnitId) -> u16 {
+        let mut bits = 0;
+        self.each_hook(Some(bearer), |hook| bits |= hook.kind.bit());
+        bits
     }
 
     #[inline]
     pub(super) fn has_hook(&self, kind: HookKind, bearer: Option<UnitId>) -> bool {
-        let (rules, Hooked { everyone, units, formations, statuses }) =
-            (self.rules(), self.rules().hooked[kind as usize]);
-        let among = |hooks: &Hooks| hooks.iter().any(|hook| hook.kind == kind);
-        let bears = |unit: &Unit| {
-            (statuses && unit.statuses.iter().any(|status| among(&rules.statuses[status.id].hooks)))
-                || (formations
-                    && unit.seat.is_some_and(|seat| among(&rules.formations[self[seat.formation].kind].hooks)))
-                || (units && among(&rules.units[unit.kind].hooks))
-        };
-        everyone || ((units || formations || statuses) && bearer.is_some_and(|bearer| bears(&self[bearer])))
+        match bearer {
+            Some(bearer) => self.figures(bearer).hooks & kind.bit() != 0,
+            None => self.rules().hooks.iter().any(|hook| hook.kind == kind),
+        }
     }
 
     /// Passes a value through everyone's hooks and the bearer's own, in load order.
-    #[inline]
+    #[inline(always)]
     pub(super) fn hooked<T: Hookable>(
         &self,
         kind: HookKind,
@@ -126,7 +123,8 @@ impl Battle {
         context: HookContext,
         value: HookValue,
     ) -> Result<HookValue, Fault> {
-        let mut hooks: Vec<Hook> = self.hooks_on(kind, bearer).copied().collect();
+        let mut hooks = SmallVec::<[Hook; 4]>::new();
+        self.each_hook(bearer, |hook| hooks.extend((hook.kind == kind).then_some(*hook)));
         hooks.sort_by_key(|hook| hook.order);
         let chain = |value, hook| self.rules().scripts.hook(hook, self, context, value);
         hooks.into_iter().try_fold(value, chain)

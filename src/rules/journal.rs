@@ -1,6 +1,7 @@
 //! The state behind a log of what was overwritten. Nothing outside this file can change a battle unlogged.
 
 use super::dice::Dice;
+use super::memo::Memo;
 use super::occupancy::{Occupancy, Occupant};
 use super::*;
 use crate::grid::{Facing, Tile};
@@ -20,6 +21,9 @@ pub(super) enum Change {
     /// Some adds a unit; none takes the last one away.
     LastUnit(Option<Box<Unit>>),
     Formation(FormationId, Box<Formation>),
+    Anchor(FormationId, Tile, Facing),
+    /// Whether it has moved, and what it attacks.
+    FormationTurn(FormationId, bool, Option<Area>),
     LastFormation(Option<Box<Formation>>),
     Progress(Progress),
     Queue(Vec<Entry>),
@@ -45,13 +49,14 @@ pub struct Undone(Vec<Change>);
 pub(super) struct Journal {
     state: State,
     occupancy: Occupancy,
+    memo: Memo,
     log: VecDeque<Change>,
     forgotten: usize,
 }
 
 impl Journal {
     pub fn new(state: State) -> Self {
-        Self { occupancy: Occupancy::new(&state), state, log: VecDeque::new(), forgotten: 0 }
+        Self { occupancy: Occupancy::new(&state), memo: Memo::new(&state), state, log: VecDeque::new(), forgotten: 0 }
     }
 
     #[inline]
@@ -64,6 +69,18 @@ impl Journal {
         &self.occupancy
     }
 
+    #[inline]
+    pub fn memo(&self) -> &Memo {
+        &self.memo
+    }
+
+    /// For a change of rules.
+    pub fn clear_memo(&mut self) {
+        self.memo = Memo::new(&self.state);
+    }
+
+    // Inlined with `exchange`, so that each caller keeps only its own arm.
+    #[inline(always)]
     pub fn write(&mut self, mut change: Change) {
         self.exchange(&mut change);
         self.log.push_back(change);
@@ -94,7 +111,11 @@ impl Journal {
 
     pub fn forget_before(&mut self, checkpoint: Checkpoint) {
         let count = checkpoint.0.saturating_sub(self.forgotten).min(self.log.len());
-        self.log.drain(..count);
+        if count == self.log.len() {
+            self.log.clear()
+        } else {
+            self.log.drain(..count);
+        }
         self.forgotten += count;
     }
 
@@ -105,33 +126,66 @@ impl Journal {
         self.occupancy.replace(before, Occupant::of(id, unit));
     }
 
+    fn exchange_last_unit(&mut self, held: &mut Option<Box<Unit>>) {
+        let units = &mut self.state.units;
+        match held.take() {
+            Some(unit) => {
+                self.occupancy.replace(None, Occupant::of(UnitId(units.len() as u32), &unit));
+                units.push(*unit);
+            }
+            None => {
+                *held = units.pop().map(Box::new);
+                let id = UnitId(units.len() as u32);
+                self.occupancy.replace(held.as_ref().and_then(|unit| Occupant::of(id, unit)), None);
+            }
+        }
+        self.memo.fit(&self.state);
+    }
+
+    #[inline(always)]
     fn exchange(&mut self, change: &mut Change) {
-        let state = &mut self.state;
+        let (state, memo) = (&mut self.state, &mut self.memo);
+        *memo.reach.get_mut() = None;
         match change {
-            Change::Unit(id, other) => self.edit_unit(*id, |unit| swap(unit, other)),
-            Change::Pose(id, at, facing) => self.edit_unit(*id, |unit| {
-                swap(&mut unit.at, at);
-                swap(&mut unit.facing, facing);
-            }),
+            Change::Unit(id, other) => {
+                memo.forget_unit(*id);
+                self.edit_unit(*id, |unit| swap(unit, other));
+            }
+            Change::Pose(id, at, facing) => {
+                swap(&mut state.units[id.index()].facing, facing);
+                if state.units[id.index()].at != *at {
+                    self.edit_unit(*id, |unit| swap(&mut unit.at, at));
+                    self.memo.note_move(&self.state, *id);
+                }
+            }
             Change::Health(id, health) => swap(&mut state.units[id.index()].health, health),
             Change::UnitTurn(id, turn) => swap(&mut state.units[id.index()].turn, turn),
-            Change::Seat(id, seat) => swap(&mut state.units[id.index()].seat, seat),
-            Change::LastUnit(held) => match held.take() {
-                Some(unit) => {
-                    self.occupancy.replace(None, Occupant::of(UnitId(state.units.len() as u32), &unit));
-                    state.units.push(*unit);
+            Change::Seat(id, seat) => {
+                memo.forget_unit(*id);
+                swap(&mut state.units[id.index()].seat, seat);
+            }
+            Change::LastUnit(held) => self.exchange_last_unit(held),
+            Change::Formation(id, other) => {
+                memo.forget_formation(state, *id);
+                swap(&mut state.formations[id.index()], other);
+                memo.forget_formation(state, *id);
+            }
+            Change::Anchor(id, anchor, facing) => {
+                swap(&mut state.formations[id.index()].anchor, anchor);
+                swap(&mut state.formations[id.index()].facing, facing);
+                state.formations[id.index()].members().for_each(|unit| memo.note_move(state, unit));
+            }
+            Change::FormationTurn(id, moved, area) => {
+                swap(&mut state.formations[id.index()].moved, moved);
+                swap(&mut state.formations[id.index()].area, area);
+            }
+            Change::LastFormation(held) => {
+                match held.take() {
+                    Some(formation) => state.formations.push(*formation),
+                    None => *held = state.formations.pop().map(Box::new),
                 }
-                None => {
-                    *held = state.units.pop().map(Box::new);
-                    let id = UnitId(state.units.len() as u32);
-                    self.occupancy.replace(held.as_ref().and_then(|unit| Occupant::of(id, unit)), None);
-                }
-            },
-            Change::Formation(id, other) => swap(&mut state.formations[id.index()], other),
-            Change::LastFormation(held) => match held.take() {
-                Some(formation) => state.formations.push(*formation),
-                None => *held = state.formations.pop().map(Box::new),
-            },
+                memo.fit(state);
+            }
             Change::Progress(progress) => swap(&mut state.progress, progress),
             Change::Queue(queue) => swap(&mut state.queue, queue),
             Change::QueueEntry(position, held) => match held.take() {

@@ -2,9 +2,10 @@
 
 use super::engagement::Holds;
 use super::refusal::require;
-use super::stats::{Standing, whole_on_turn};
+use super::stats::whole_on_turn;
 use super::*;
-use crate::grid::{Facing, Patch, Rect, Route, Spread, Tile};
+use crate::grid::{Facing, Facings, Patch, Rect, Route, Spread, Tile};
+use std::rc::Rc;
 
 /// Where a unit's steps and engagement let it walk, whoever of its friends stands there.
 #[derive(Clone)]
@@ -12,43 +13,56 @@ pub struct Reach {
     start: Tile,
     spread: Spread,
     /// Neighbours that a full engagement rules out.
-    forbidden: Vec<Tile>,
+    forbidden: Facings,
 }
 
 impl Reach {
     /// The start too.
     pub fn tiles(&self) -> impl Iterator<Item = Tile> {
-        self.spread.tiles().filter(|tile| !self.forbidden.contains(tile))
+        self.spread.tiles().map(|(tile, _)| tile).filter(|&tile| self.allows(tile))
+    }
+
+    #[inline]
+    fn allows(&self, tile: Tile) -> bool {
+        let mut forbidden = self.forbidden;
+        !forbidden.any(|direction| self.start.step(direction) == tile)
     }
 
     pub fn cost(&self, tile: Tile) -> Option<u32> {
-        self.spread.cost(tile).filter(|_| !self.forbidden.contains(&tile))
+        self.spread.cost(tile).filter(|_| self.allows(tile))
     }
 
     pub fn path_to(&self, tile: Tile) -> Option<Vec<Tile>> {
         self.cost(tile).and_then(|_| self.spread.path_to(tile))
     }
 
-    /// Where a move can end: the start, and every tile that nobody holds.
-    pub fn ends<'a>(&'a self, battle: &'a Battle) -> impl Iterator<Item = Tile> + 'a {
-        self.tiles().filter(|&tile| tile == self.start || battle.unit_at(tile).is_none())
+    /// Where a move can end, and at what cost: the start, and every tile that nobody holds.
+    pub fn ends<'a>(&'a self, battle: &'a Battle) -> impl Iterator<Item = (Tile, u32)> + 'a {
+        self.spread
+            .tiles()
+            .filter(|&(tile, _)| self.allows(tile) && (tile == self.start || battle.unit_at(tile).is_none()))
     }
 }
 
 impl Battle {
     /// The steps that a unit has this turn.
     pub fn steps(&self, unit: UnitId) -> Result<u32, Fault> {
-        self.steps_standing(unit, self.standing(unit))
+        self.steps_at_speed(unit, self.stat(unit, Stat::Speed))
     }
 
-    pub(super) fn steps_standing(&self, unit: UnitId, standing: Option<Standing>) -> Result<u32, Fault> {
-        let steps = f64::from(whole_on_turn(self.stat_standing(unit, Stat::Speed, standing), self.turn()));
+    pub(super) fn steps_at_speed(&self, unit: UnitId, speed: f64) -> Result<u32, Fault> {
+        let steps = f64::from(whole_on_turn(speed, self.turn()));
         let steps = self.hooked(HookKind::Steps, Some(unit), HookContext::Unit(unit), steps)?;
         Ok(if self[unit].turn.halted { 0 } else { steps.clamp(0.0, 1e6) as u32 })
     }
 
-    pub fn reach(&self, unit: UnitId) -> Result<Reach, Fault> {
-        self.reach_with(unit, self.steps(unit)?, &self.holds_at(unit, self[unit].at)?)
+    pub fn reach(&self, unit: UnitId) -> Result<Rc<Reach>, Fault> {
+        if let Some((_, reach)) = self.memo().reach.borrow().as_ref().filter(|known| known.0 == unit) {
+            return Ok(Rc::clone(reach));
+        }
+        let reach = Rc::new(self.reach_with(unit, self.steps(unit)?, &self.holds_at(unit, self[unit].at)?)?);
+        self.memo().reach.replace(Some((unit, Rc::clone(&reach))));
+        Ok(reach)
     }
 
     pub(super) fn reach_with(&self, unit: UnitId, steps: u32, holds: &Holds) -> Result<Reach, Fault> {
@@ -62,7 +76,7 @@ impl Battle {
                 && !holds.slipped.contains(&enemy.unit)
                 && self.hooked(HookKind::StoppedBy, Some(unit), context, true)?
             {
-                for direction in Facing::ALL {
+                for direction in self.may_engage(enemy.unit) {
                     let tile = enemy.at.step(direction);
                     let could_lead_on = tile.distance(start) < steps && self.enemy_at(side, tile).is_none();
                     if could_lead_on && self.engages_toward(enemy.unit, direction)? != Engagement::None {
@@ -71,10 +85,10 @@ impl Battle {
                 }
             }
         }
-        let mut forbidden = Vec::new();
-        if holds.strongest() == Engagement::Full {
-            for tile in start.neighbours() {
-                forbidden.extend(self.engagement_forbids(holds, start, tile)?.map(|_| tile));
+        let mut forbidden = Facings::default();
+        for direction in if holds.strongest() == Engagement::Full { Facings::ALL } else { Facings::default() } {
+            if self.engagement_forbids(holds, start, start.step(direction))?.is_some() {
+                forbidden = forbidden.with(direction);
             }
         }
         Ok(Reach { start, spread: patch.spread(start, steps), forbidden })
@@ -85,7 +99,7 @@ impl Battle {
         if !self[unit].alive() {
             return Ok(Vec::new());
         }
-        Ok(self.reach(unit)?.ends(self).filter(|&tile| tile != self[unit].at).collect())
+        Ok(self.reach(unit)?.ends(self).map(|(tile, _)| tile).filter(|&tile| tile != self[unit].at).collect())
     }
 
     /// The straight path, when nothing on or beside it could matter. Saves searching for the commonest moves.
@@ -124,7 +138,7 @@ impl Battle {
         if let Some(path) = self.plain_path(unit, to, steps) {
             return Ok(path);
         }
-        self.reach_with(unit, steps, &holds)?.path_to(to).ok_or_else(|| {
+        self.reach(unit)?.path_to(to).ok_or_else(|| {
             Failure::Refused(match Route::over(self.ground(), from, to) {
                 None => Refusal::NoWay(to),
                 Some(Route { cost, .. }) if cost > steps => Refusal::TooManySteps { tile: to, cost, steps },

@@ -2,10 +2,11 @@
 //!
 //! The order in which a search meets units depends on history, so callers sort or break ties by id.
 
+use super::presence::{FINEST, Presence};
 use super::*;
-use crate::grid::{Rect, Tile};
+use crate::grid::{Facing, Facings, Rect, Tile};
 
-const BLOCK_SHIFT: i32 = 3;
+const BLOCK_SHIFT: u32 = FINEST;
 pub(super) const BLOCK_SIDE: i32 = 1 << BLOCK_SHIFT;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -18,28 +19,7 @@ pub struct Occupant {
 #[derive(Clone, Default)]
 struct Block {
     occupants: Vec<Occupant>,
-    /// One bit for each side that is here.
-    sides: u64,
-}
-
-/// One bit for each side.
-#[derive(Clone, Copy)]
-pub struct Sides(u64);
-
-impl Sides {
-    pub const ALL: Self = Self(u64::MAX);
-
-    pub fn only(side: SideId) -> Self {
-        Self(1 << side.0)
-    }
-
-    pub fn against(side: SideId) -> Self {
-        Self(!(1 << side.0))
-    }
-
-    fn has(self, side: SideId) -> bool {
-        self.0 & (1 << side.0) != 0
-    }
+    sides: Sides,
 }
 
 #[derive(Clone)]
@@ -47,15 +27,16 @@ pub struct Occupancy {
     bounds: Rect,
     /// A unit's index plus one, or 0.
     tiles: Vec<u32>,
+    /// For the same tiles, the side of that unit plus one, or 0.
+    colours: Vec<u8>,
     blocks: Vec<Block>,
     blocks_across: i32,
-    /// Positions of the blocks that hold anyone, in no order.
-    inhabited: Vec<usize>,
+    presence: Presence,
     /// Units on a tile that another holds, which happens only in the middle of a move.
     passing: Vec<Occupant>,
     living: [u32; limits::SIDES],
-    /// One bit for each side that has units.
-    standing: u64,
+    /// How many sides have units.
+    standing: u32,
 }
 
 impl Occupancy {
@@ -63,11 +44,12 @@ impl Occupancy {
         let Map { width, height, .. } = *state.map;
         let blocks_across = (width + BLOCK_SIDE - 1) >> BLOCK_SHIFT;
         let mut occupancy = Self {
-            bounds: Rect { min: Tile::new(0, 0), max: Tile::new(width - 1, height - 1) },
+            bounds: state.map.bounds(),
             tiles: vec![0; (width * height) as usize],
+            colours: vec![0; (width * height) as usize],
             blocks: vec![Block::default(); (blocks_across * ((height + BLOCK_SIDE - 1) >> BLOCK_SHIFT)) as usize],
             blocks_across,
-            inhabited: Vec::new(),
+            presence: Presence::new(state.map.bounds()),
             passing: Vec::new(),
             living: [0; limits::SIDES],
             standing: 0,
@@ -92,12 +74,43 @@ impl Occupancy {
         self.bounds.contains(tile).then(|| self.tiles[self.tile_index(tile)].checked_sub(1).map(UnitId))?
     }
 
+    /// The colours of a tile's neighbours, a byte for each, clockwise from north.
+    #[inline]
+    fn around(&self, tile: Tile) -> u64 {
+        let Rect { min, max } = self.bounds;
+        if tile.x <= min.x || tile.y <= min.y || tile.x >= max.x || tile.y >= max.y {
+            let colour = |next: Tile| if self.bounds.contains(next) { self.colours[self.tile_index(next)] } else { 0 };
+            return u64::from_le_bytes(Facing::ALL.map(|direction| colour(tile.step(direction))));
+        }
+        let (middle, row) = (self.tile_index(tile), max.x as usize + 1);
+        let three = |middle: usize| <[u8; 3]>::try_from(&self.colours[middle - 1..=middle + 1]).unwrap_or_default();
+        let (above, level, below) = (three(middle - row), three(middle), three(middle + row));
+        u64::from_le_bytes([above[1], above[2], level[2], below[2], below[1], below[0], level[0], above[0]])
+    }
+
+    pub fn enemies_around(&self, side: SideId, tile: Tile) -> Facings {
+        let around = self.around(tile);
+        Facings::from_bits(unlike(around, 0) & unlike(around, colour(side)))
+    }
+
+    pub fn friends_around(&self, side: SideId, tile: Tile) -> Facings {
+        Facings::from_bits(!unlike(self.around(tile), colour(side)))
+    }
+
+    fn hold(&mut self, tile: usize, occupant: Option<Occupant>) {
+        (self.tiles[tile], self.colours[tile]) = occupant.map_or((0, 0), |held| (held.unit.0 + 1, colour(held.side)));
+    }
+
+    pub(super) fn presence(&self) -> &Presence {
+        &self.presence
+    }
+
     pub fn living(&self, side: SideId) -> u32 {
         self.living[side.index()]
     }
 
     pub(super) fn sides_standing(&self) -> u32 {
-        self.standing.count_ones()
+        self.standing
     }
 
     pub(super) fn passing(&self) -> &[Occupant] {
@@ -112,6 +125,7 @@ impl Occupancy {
         {
             let (from, to, block) = (self.tile_index(old.at), self.tile_index(new.at), self.block_index(new.at));
             self.tiles.swap(from, to);
+            self.colours.swap(from, to);
             let listed = self.blocks[block].occupants.iter_mut().find(|other| other.unit == old.unit);
             return listed.into_iter().for_each(|occupant| occupant.at = new.at);
         }
@@ -127,7 +141,8 @@ impl Occupancy {
         let (tile, block_index) = (self.tile_index(occupant.at), self.block_index(occupant.at));
         if self.tiles[tile] == occupant.unit.0 + 1 {
             let heir = self.passing.iter().position(|other| other.at == occupant.at);
-            self.tiles[tile] = heir.map_or(0, |position| self.passing.remove(position).unit.0 + 1);
+            let heir = heir.map(|position| self.passing.remove(position));
+            self.hold(tile, heir);
         } else {
             self.passing.retain(|other| other.unit != occupant.unit);
         }
@@ -136,31 +151,29 @@ impl Occupancy {
             block.occupants.swap_remove(position);
         }
         if !block.occupants.iter().any(|other| other.side == occupant.side) {
-            block.sides &= !Sides::only(occupant.side).0;
-        }
-        if block.sides == 0 {
-            self.inhabited.retain(|&other| other != block_index);
+            block.sides = block.occupants.iter().fold(Sides::default(), |all, other| all.with(Sides::only(other.side)));
+            self.presence.set(occupant.at, block.sides);
         }
         self.living[occupant.side.index()] -= 1;
         if self.living[occupant.side.index()] == 0 {
-            self.standing &= !Sides::only(occupant.side).0;
+            self.standing -= 1;
         }
     }
 
     fn set_down(&mut self, occupant: Occupant) {
         let (tile, block_index) = (self.tile_index(occupant.at), self.block_index(occupant.at));
         match self.tiles[tile] {
-            0 => self.tiles[tile] = occupant.unit.0 + 1,
+            0 => self.hold(tile, Some(occupant)),
             _ => self.passing.push(occupant),
         }
         let block = &mut self.blocks[block_index];
-        if block.sides == 0 {
-            self.inhabited.push(block_index);
-        }
         block.occupants.push(occupant);
-        block.sides |= Sides::only(occupant.side).0;
+        if !block.sides.meets(Sides::only(occupant.side)) {
+            block.sides = block.sides.with(Sides::only(occupant.side));
+            self.presence.set(occupant.at, block.sides);
+        }
+        self.standing += u32::from(self.living[occupant.side.index()] == 0);
         self.living[occupant.side.index()] += 1;
-        self.standing |= Sides::only(occupant.side).0;
     }
 
     /// The units of some sides in an area, in no order.
@@ -168,33 +181,35 @@ impl Occupancy {
     pub fn within(&self, area: Rect, sides: Sides) -> impl Iterator<Item = Occupant> {
         let area = area.within(self.bounds);
         let (first, last) = (area.min.x >> BLOCK_SHIFT, area.max.x >> BLOCK_SHIFT);
-        let last_row = if area.width() > 0 && area.height() > 0 { area.max.y >> BLOCK_SHIFT } else { -1 };
+        let last_row = if area.is_empty() { -1 } else { area.max.y >> BLOCK_SHIFT };
         let (mut x, mut y, mut rest) = (first, area.min.y >> BLOCK_SHIFT, [].iter());
         // A plain loop: this is the hottest search in the engine, and nested adaptors cost it dearly.
         std::iter::from_fn(move || {
             loop {
-                if let Some(found) =
-                    rest.find(|occupant: &&Occupant| sides.has(occupant.side) && area.contains(occupant.at))
+                if let Some(found) = rest
+                    .find(|occupant: &&Occupant| sides.meets(Sides::only(occupant.side)) && area.contains(occupant.at))
                 {
                     return Some(*found);
                 } else if y > last_row {
                     return None;
                 }
                 let block = &self.blocks[(y * self.blocks_across + x) as usize];
-                rest = if block.sides & sides.0 == 0 { [].iter() } else { block.occupants.iter() };
+                rest = if block.sides.meets(sides) { block.occupants.iter() } else { [].iter() };
                 (x, y) = if x < last { (x + 1, y) } else { (first, y + 1) };
             }
         })
     }
+}
 
-    /// The extent of each block that holds units of some sides, in no order.
-    pub(super) fn blocks_of(&self, sides: Sides) -> impl Iterator<Item = Rect> {
-        self.inhabited.iter().filter(move |&&index| self.blocks[index].sides & sides.0 != 0).map(|&index| {
-            let (x, y) = (index as i32 % self.blocks_across, index as i32 / self.blocks_across);
-            let min = Tile::new(x << BLOCK_SHIFT, y << BLOCK_SHIFT);
-            Rect { min, max: min + Tile::new(BLOCK_SIDE - 1, BLOCK_SIDE - 1) }
-        })
-    }
+fn colour(side: SideId) -> u8 {
+    side.0 as u8 + 1
+}
+
+/// A bit for each of eight colours that is not this one, all found at once. Colours are below 128.
+fn unlike(colours: u64, colour: u8) -> u8 {
+    const EACH: u64 = u64::from_le_bytes([1; 8]);
+    let differing = ((colours ^ (EACH * u64::from(colour))) + EACH * 0x7F) >> 7 & EACH;
+    (differing.wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8
 }
 
 impl Occupant {

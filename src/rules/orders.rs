@@ -66,10 +66,8 @@ impl Battle {
             Order::Move(ref journey) => journey,
             Order::Attack { assault, met } => {
                 let side = self.side_of(actor);
-                let enemies = self
-                    .occupancy()
-                    .within(assault.area.rect(), Sides::against(side))
-                    .any(|enemy| self.sees(side, enemy.unit));
+                let area = (self.place_of(actor), assault.area.rect());
+                let enemies = self.nearest_seen_enemy(side, area, |_| true, |_| 0).is_some();
                 let done = !enemies && (met || assault.area.contains(self.place_of(actor)));
                 self.set_order(actor, (!done).then_some(Order::Attack { assault, met: met || enemies }));
                 return Ok(false);
@@ -130,8 +128,10 @@ impl Battle {
         };
         let Some(guide) = self.guide(unit, goal, steps, stays) else { return Ok(None) };
         let reach = self.reach(unit)?;
-        let best =
-            reach.ends(self).min_by_key(|&tile| (guide.rank(tile), tile != start, (goal - start).cross(tile - start)));
+        let best = reach
+            .ends(self)
+            .map(|(tile, _)| tile)
+            .min_by_key(|&tile| (guide.rank(tile), tile != start, (goal - start).cross(tile - start)));
         Ok(reach.path_to(best.unwrap_or(start)))
     }
 

@@ -126,6 +126,7 @@ impl Failure {
     }
 }
 
+#[inline(always)]
 pub(super) fn require(holds: bool, otherwise: Refusal) -> Result<(), Refusal> {
     if holds { Ok(()) } else { Err(otherwise) }
 }

@@ -4,6 +4,8 @@ use super::occupancy::BLOCK_SIDE;
 use super::*;
 use crate::grid::{Rect, Tile};
 use std::cell::{Cell, RefCell};
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 
 /// Shortens searches without ever changing their answers.
 #[derive(Default)]
@@ -30,8 +32,9 @@ impl Battle {
         self.units().for_each(|unit| self.note_sight(unit));
     }
 
+    #[inline]
     pub fn sight_of(&self, unit: UnitId) -> u32 {
-        whole_tiles(self.stat(unit, Stat::Sight))
+        self.figures(unit).sight
     }
 
     fn spots(&self, watcher: UnitId, tile: Tile) -> bool {
@@ -56,7 +59,7 @@ impl Battle {
         let tile = self[unit].at;
         let last = self.sight.spotters.borrow().get(unit.index()).copied().flatten();
         let on_watch =
-            |&other: &UnitId| self.knows(Actor::Unit(other)) && self[other].alive() && self[other].side == side;
+            |&other: &UnitId| self.state().knows(Actor::Unit(other)) && self[other].alive() && self[other].side == side;
         if last.filter(on_watch).is_some_and(|watcher| self.spots(watcher, tile)) {
             return true;
         }
@@ -75,41 +78,49 @@ impl Battle {
         seen
     }
 
-    /// The nearest enemy that a side sees, of those that `wanted` accepts. `rank` settles equal distances.
+    /// The enemy in an area that is nearest to a tile, of those that a side sees and `wanted` accepts.
+    /// `rank` settles equal distances.
     pub fn nearest_seen_enemy(
         &self,
         side: SideId,
-        from: Tile,
+        (from, area): (Tile, Rect),
         wanted: impl Fn(UnitId) -> bool,
         rank: impl Fn(UnitId) -> u64,
     ) -> Option<UnitId> {
         let mut best: Option<(u32, i64, u64, UnitId)> = None;
-        let search = |area: Rect, best: &mut Option<_>| {
-            for enemy in self.occupancy().within(area, Sides::against(side)) {
-                let key = (from.distance(enemy.at), from.spread(enemy.at), rank(enemy.unit), enemy.unit);
-                if best.is_none_or(|best| key < best) && wanted(enemy.unit) && self.sees(side, enemy.unit) {
-                    *best = Some(key);
+        let search = |part: Rect, best: &mut Option<(u32, i64, u64, UnitId)>| {
+            for enemy in self.occupancy().within(part.within(area), Sides::against(side)) {
+                let distance = from.distance(enemy.at);
+                if best.is_none_or(|best| distance <= best.0) {
+                    let key = (distance, from.spread(enemy.at), rank(enemy.unit), enemy.unit);
+                    if best.is_none_or(|best| key < best) && wanted(enemy.unit) && self.sees(side, enemy.unit) {
+                        *best = Some(key);
+                    }
                 }
             }
         };
-        for radius in [2, BLOCK_SIDE as u32, 2 * BLOCK_SIDE as u32] {
+        for radius in [2, BLOCK_SIDE as u32] {
             search(Rect::around(from, radius), &mut best);
             if let Some((.., enemy)) = best {
                 return Some(enemy);
             }
         }
-        let mut blocks: Vec<(u32, Rect)> = self
-            .occupancy()
-            .blocks_of(Sides::against(side))
-            .map(|block| (from.distance(block.clamp(from)), block))
-            .collect();
-        blocks.sort_unstable_by_key(|&(distance, _)| distance);
-        for (distance, block) in blocks {
-            if best.is_some_and(|(nearest, ..)| nearest < distance) {
-                break;
+        // The nearest square is looked into first, and one with no enemy in it or no watcher near it not at all.
+        let presence = self.occupancy().presence();
+        let mut open = BinaryHeap::from([Reverse((0, presence.whole))]);
+        while let Some(Reverse((distance, square))) = open.pop()
+            && best.is_none_or(|(nearest, ..)| distance <= nearest)
+        {
+            if !presence.may_hold(square.extent().grown(self.sight.farthest.get()), Sides::only(side)) {
+                continue;
             }
-            if self.occupancy().within(block.grown(self.sight.farthest.get()), Sides::only(side)).next().is_some() {
-                search(block, &mut best);
+            let Some(quarters) = square.quarters() else {
+                search(square.extent(), &mut best);
+                continue;
+            };
+            for quarter in quarters.into_iter().filter(|&part| presence.sides_in(part).meets(Sides::against(side))) {
+                let part = quarter.extent().within(area);
+                open.extend((!part.is_empty()).then(|| Reverse((from.distance(part.clamp(from)), quarter))));
             }
         }
         best.map(|(.., enemy)| enemy)

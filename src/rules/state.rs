@@ -4,7 +4,7 @@ use super::dice::Dice;
 use super::formation::Slot;
 use super::storage::Storage;
 use super::*;
-use crate::grid::{Facing, Tile};
+use crate::grid::{Facing, Rect, Tile};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -61,6 +61,23 @@ pub struct State {
     pub marks: BTreeMap<Tile, Mark>,
 }
 
+impl State {
+    /// Whether the actor has ever been in this battle. An undo can take one back out.
+    #[inline]
+    pub fn knows(&self, actor: Actor) -> bool {
+        match actor {
+            Actor::Unit(unit) => unit.index() < self.units.len(),
+            Actor::Formation(formation) => formation.index() < self.formations.len(),
+        }
+    }
+
+    /// Whether a unit is a member, and near enough to its slot to have the bonus.
+    pub fn in_place(&self, unit: UnitId) -> bool {
+        let Unit { at, seat, .. } = self.units[unit.index()];
+        seat.is_some_and(|seat| at.distance(self.formations[seat.formation.index()].slot_tile(seat.slot)) <= 1)
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Settings {
     pub seed: u64,
@@ -97,6 +114,25 @@ pub struct Map {
 }
 
 impl Map {
+    /// None if it would hold more than 256 kinds of terrain.
+    pub fn drawn(width: i32, height: i32, terrain_at: impl Fn(Tile) -> Id) -> Option<Self> {
+        let mut legend: Vec<Id> = Vec::new();
+        let area = Rect::of_size(width, height);
+        let tiles = area.tiles().map(|tile| {
+            let id = terrain_at(tile);
+            let position = legend.iter().position(|&other| other == id).unwrap_or(legend.len());
+            legend.extend((position == legend.len()).then_some(id));
+            u8::try_from(position).ok()
+        });
+        let tiles = tiles.collect::<Option<Vec<u8>>>()?;
+        Some(Self { width, height, legend, tiles })
+    }
+
+    pub fn bounds(&self) -> Rect {
+        Rect::of_size(self.width, self.height)
+    }
+
+    #[inline]
     pub fn terrain(&self, tile: Tile) -> Option<Id> {
         let on_map = (0..self.width).contains(&tile.x) && (0..self.height).contains(&tile.y);
         on_map.then(|| self.legend[usize::from(self.tiles[(tile.y * self.width + tile.x) as usize])])
@@ -233,7 +269,7 @@ impl Formation {
     }
 
     /// The member in the lead slot, else the one in the first filled slot.
-    pub fn commander(&self) -> Option<UnitId> {
+    pub(super) fn commander(&self) -> Option<UnitId> {
         let lead = self.seated().find(|&(slot, _)| self.slots[slot].accepts.has(Category::Lead));
         lead.or_else(|| self.seated().next()).map(|(_, unit)| unit)
     }

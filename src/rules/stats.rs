@@ -71,12 +71,6 @@ impl Stat {
         })
     }
 
-    /// One bit for each built-in stat, and one for all the others.
-    #[inline]
-    pub fn bit(self) -> u32 {
-        1 << self.position().unwrap_or(Self::BUILT_IN.len())
-    }
-
     pub fn name(self) -> &'static str {
         match self {
             Self::Custom(id) => id.as_str(),
@@ -148,7 +142,7 @@ pub(super) struct Standing {
 /// Health below this is none.
 pub(super) const LEAST_HEALTH: f64 = 1e-6;
 
-#[derive(Default)]
+#[derive(Clone, Copy, Default)]
 struct Sum {
     amounts: f64,
     fractions: f64,
@@ -195,20 +189,12 @@ impl Battle {
 
     #[inline]
     pub fn stat(&self, unit: UnitId, stat: Stat) -> f64 {
-        let is_unmodified =
-            self[unit].statuses.is_empty() && self[unit].seat.is_none_or(|seat| self.leaves_alone(seat, stat));
-        if is_unmodified { self.base_stat(unit, stat) } else { self.stat_standing(unit, stat, self.standing(unit)) }
+        match stat {
+            Stat::Custom(_) => self.stat_standing(unit, stat, self.standing(unit)),
+            _ => self.figures(unit).stat(stat),
+        }
     }
 
-    /// Most stats of most members are untouched, which is quicker to see than where the member stands.
-    #[inline]
-    fn leaves_alone(&self, seat: Seat, stat: Stat) -> bool {
-        let formation = &self[seat.formation];
-        self.rules().formations[formation.form].modified & stat.bit() == 0
-            && formation.slots[seat.slot].bonus.is_empty()
-    }
-
-    #[inline]
     pub(super) fn stat_standing(&self, unit: UnitId, stat: Stat, standing: Option<Standing>) -> f64 {
         let mut sum = Sum::default();
         self.each_modifier(unit, standing, |_, modifier| {
@@ -219,17 +205,17 @@ impl Battle {
         sum.applied_to(self.base_stat(unit, stat))
     }
 
-    /// Damage or armour of all three types, in one pass over the modifiers.
-    pub(super) fn stat_family(&self, unit: UnitId, family: [Stat; 3]) -> [f64; 3] {
-        let (mut sums, first): ([Sum; 3], _) = (Default::default(), family[0].position().unwrap_or(0));
-        self.each_modifier(unit, self.standing(unit), |_, modifier| {
-            if let Some(sum) = modifier.stat.position().and_then(|position| sums.get_mut(position.wrapping_sub(first)))
-            {
-                sum.add(modifier.kind, modifier.value);
+    /// All of them, in one pass over the modifiers.
+    pub(super) fn built_in_stats(&self, unit: UnitId, standing: Option<Standing>) -> [f64; Stat::BUILT_IN.len()] {
+        let (bases, mut sums) = (&self.kind_of(unit).stats, [Sum::default(); Stat::BUILT_IN.len()]);
+        let mut stats = *bases;
+        self.each_modifier(unit, standing, |_, modifier| {
+            if let Some(position) = modifier.stat.position() {
+                sums[position].add(modifier.kind, modifier.value);
+                stats[position] = sums[position].applied_to(bases[position]);
             }
         });
-        let bases = &self.kind_of(unit).stats[first..first + 3];
-        [sums[0].applied_to(bases[0]), sums[1].applied_to(bases[1]), sums[2].applied_to(bases[2])]
+        stats
     }
 
     /// Why a stat differs from its base.
@@ -256,13 +242,7 @@ impl Battle {
     #[inline]
     pub(super) fn standing(&self, unit: UnitId) -> Option<Standing> {
         let seat = self[unit].seat?;
-        let in_place = self[unit].at.distance(self[seat.formation].slot_tile(seat.slot)) <= 1;
-        Some(Standing { form: self[seat.formation].form, held: in_place.then_some(seat) })
-    }
-
-    /// Whether a member is near enough to its slot to have the bonus.
-    pub fn in_place(&self, unit: UnitId) -> bool {
-        self.standing(unit).is_some_and(|standing| standing.held.is_some())
+        Some(Standing { form: self[seat.formation].form, held: self.state().in_place(unit).then_some(seat) })
     }
 
     #[inline(always)]

@@ -1,7 +1,8 @@
 //! Choosing whom to strike, and which way to face for it.
 
 use super::*;
-use crate::grid::{Facing, Rect, Tile};
+use crate::grid::{Facing, Facings, Rect, Tile};
+use smallvec::SmallVec;
 
 /// Expected damages closer than this are equal, so that rounding never picks a target.
 const SAME_HURT: f64 = 1e-9;
@@ -10,35 +11,44 @@ const SAME_HURT: f64 = 1e-9;
 #[derive(Clone, Copy)]
 pub struct Posture {
     pub facing: Facing,
-    pub target: Option<(UnitId, Preview)>,
+    /// With the worth of striking it.
+    pub target: Option<(UnitId, f64)>,
     /// Enemies next to the tile that the facing leaves on a flank or at the rear.
     pub exposed_to: u32,
 }
 
+type Targets = SmallVec<[UnitId; 16]>;
+
 impl Battle {
     /// The enemies that a unit's weapon reaches as it stands, in order of placing.
     pub fn targets(&self, unit: UnitId) -> Result<Vec<UnitId>, Fault> {
+        let mut targets = self.targets_in_no_order(unit)?.into_vec();
+        targets.sort_unstable();
+        Ok(targets)
+    }
+
+    fn targets_in_no_order(&self, unit: UnitId) -> Result<Targets, Fault> {
         let Unit { at, facing, side, .. } = self[unit];
-        let mut targets = Vec::new();
-        let Some(weapon) = self.kind_of(unit).weapon.filter(|_| self[unit].alive()) else { return Ok(targets) };
-        let range = self.range_of(unit).max(1);
-        let mut consider = |enemy| {
-            targets.extend(Failure::sift(self.check_reach(unit, at, facing, enemy))?.map(|()| enemy));
-            Ok::<(), Fault>(())
-        };
-        match weapon {
-            Weapon::Missile => self
-                .occupancy()
-                .within(Rect::around(at, range), Sides::against(side))
-                .try_for_each(|enemy| consider(enemy.unit))?,
-            Weapon::Melee => {
-                for direction in Facing::ALL {
-                    let met = self.enemy_along(side, at, direction, if direction == facing { range } else { 1 });
-                    met.map_or(Ok(()), |(enemy, _)| consider(enemy))?;
+        let (mut targets, range) = (Targets::new(), self.range_of(unit));
+        match self.weapon_of(unit).filter(|_| self[unit].alive()) {
+            None => {}
+            Some(Weapon::Missile) => {
+                for enemy in self.occupancy().within(Rect::around(at, range), Sides::against(side)) {
+                    if self.has_shot(unit, at, enemy.unit) {
+                        targets.push(enemy.unit);
+                    }
+                }
+            }
+            Some(Weapon::Melee) => {
+                for direction in self.occupancy().enemies_around(side, at).with(facing) {
+                    if let Some((enemy, _)) = self.enemy_along(side, at, direction, range)
+                        && Failure::sift(self.check_reach(unit, at, facing, enemy))?.is_ok()
+                    {
+                        targets.push(enemy);
+                    }
                 }
             }
         }
-        targets.sort_unstable();
         Ok(targets)
     }
 
@@ -51,87 +61,97 @@ impl Battle {
         }
     }
 
-    /// The enemies that a unit could attack now and would hurt most; of equals, the most wounded.
+    /// The enemies that a unit could attack now and would hurt most; of equals, the most wounded. In no order.
     /// Under an Attack they are those in the area, or failing that those that engage it.
-    pub fn best_targets(&self, unit: UnitId) -> Result<Vec<UnitId>, Fault> {
-        let mut targets = self.targets(unit)?;
+    pub fn best_targets(&self, unit: UnitId) -> Result<Targets, Fault> {
+        let mut targets = self.targets_in_no_order(unit)?;
         if targets.is_empty() || self.check_can_attack(unit).is_err() {
-            return Ok(Vec::new());
+            return Ok(Targets::new());
         }
         if let Some(area) = self.area_of(unit) {
             if targets.iter().any(|&target| area.contains(self[target].at)) {
-                targets.retain(|&target| area.contains(self[target].at));
+                targets.retain(|target| area.contains(self[*target].at));
             } else {
                 let engagers = self.engagers(unit)?;
                 targets.retain(|target| engagers.contains(target));
             }
         }
         if targets.len() > 1 {
-            let (striker, from) = (self.striker(unit), self[unit].at);
-            let hampered = striker.is_hampered(from)?;
-            let arc = |target: UnitId| Arc::of(self[target].at, self[target].facing, from);
-            let hurts = targets.iter().map(|&target| Ok(striker.work_out(target, arc(target), hampered)?.expected()));
-            let hurts = hurts.collect::<Result<Vec<f64>, Fault>>()?;
-            let most = hurts.iter().copied().fold(0.0, f64::max);
-            let mut hurts = hurts.into_iter();
-            targets.retain(|_| hurts.next().is_some_and(|hurt| hurt >= most - SAME_HURT));
+            let (from, mut hurts) = (self[unit].at, SmallVec::<[f64; 16]>::new());
+            let hampered = self.is_hampered(unit, from)?;
+            for &target in &targets {
+                hurts.push(self.blow(unit, target, self.arc_from(from, target), hampered)?.expected());
+            }
+            let (most, mut hurts) = (hurts.iter().copied().fold(0.0, f64::max), hurts.iter());
+            targets.retain(|_| hurts.next().is_some_and(|&hurt| hurt >= most - SAME_HURT));
             let least = targets.iter().map(|&target| self[target].health.share()).fold(1.0, f64::min);
-            targets.retain(|&target| self[target].health.share() <= least + SAME_HURT);
+            targets.retain(|target| self[*target].health.share() <= least + SAME_HURT);
         }
         Ok(targets)
     }
 
     /// The first enemy that a melee weapon of this range would meet along a direction.
     #[inline]
-    pub(super) fn enemy_along(&self, side: SideId, from: Tile, direction: Facing, range: u32) -> Option<(UnitId, u32)> {
+    fn enemy_along(&self, side: SideId, from: Tile, direction: Facing, range: u32) -> Option<(UnitId, u32)> {
         let mut tile = from;
-        (1..=range.max(1)).find_map(|distance| {
+        for distance in 1..range.max(1) + 1 {
             tile = tile.step(direction);
-            let enemy = self.enemy_at(side, tile)?;
-            Some((distance == 1 || self.ground().clear_line(from, tile)).then_some((enemy, distance)))
-        })?
+            if let Some(enemy) = self.enemy_at(side, tile) {
+                return (distance == 1 || self.ground().clear_line(from, tile)).then_some((enemy, distance));
+            }
+        }
+        None
     }
-}
 
-impl Striker<'_> {
+    /// The same in every direction, with the direction and the distance.
+    #[inline]
+    pub(super) fn enemies_along(
+        &self,
+        side: SideId,
+        from: Tile,
+        range: u32,
+    ) -> impl Iterator<Item = (Facing, UnitId, u32)> {
+        let directions = if range > 1 { Facings::ALL } else { self.occupancy().enemies_around(side, from) };
+        directions.filter_map(move |direction| {
+            self.enemy_along(side, from, direction, range).map(|(enemy, distance)| (direction, enemy, distance))
+        })
+    }
+
     /// The facing from which a melee unit on a tile hurts most, leaves fewest enemies beside and behind it, and
     /// pins one fully; of equals, the nearest to `preferred`. `worth` weighs an attack, and none rules it out.
     pub fn posture(
         &self,
+        unit: UnitId,
         at: Tile,
         preferred: Facing,
-        worth: impl Fn(UnitId, &Preview) -> Option<f64>,
+        mut worth: impl FnMut(UnitId, Arc) -> Result<Option<f64>, Fault>,
     ) -> Result<Posture, Fault> {
-        let (battle, side, range) = (self.battle, self.battle[self.unit].side, self.battle.range_of(self.unit));
-        let mut adjacent = [false; 8];
-        let mut prospects: [Option<(f64, UnitId, Preview)>; 8] = [None; 8];
-        let mut met_any = false;
-        for direction in Facing::ALL {
-            if let Some((enemy, distance)) = battle.enemy_along(side, at, direction, range) {
-                let preview = self.preview(at, false, enemy)?;
-                (adjacent[direction as usize], met_any) = (distance == 1, true);
-                prospects[direction as usize] = worth(enemy, &preview).map(|worth| (worth, enemy, preview));
-            }
+        let (mut adjacent, mut met_any) = (Facings::default(), false);
+        let mut prospects: [Option<(UnitId, f64)>; 8] = [None; 8];
+        for (direction, enemy, distance) in self.enemies_along(self[unit].side, at, self.range_of(unit)) {
+            (adjacent, met_any) = (if distance == 1 { adjacent.with(direction) } else { adjacent }, true);
+            prospects[direction as usize] = worth(enemy, self.arc_from(at, enemy))?.map(|worth| (enemy, worth));
         }
         let mut best = (Posture { facing: preferred, target: None, exposed_to: 0 }, f64::NEG_INFINITY, 0);
-        for facing in preferred.fan().take(if met_any { 8 } else { 0 }) {
-            let mut choice = &prospects[facing as usize];
-            for way in [facing.turned(-1) as usize, facing.turned(1) as usize] {
-                if adjacent[way]
-                    && prospects[way].as_ref().is_some_and(|other| choice.as_ref().is_none_or(|best| other.0 > best.0))
-                {
-                    choice = &prospects[way];
+        if !met_any {
+            return Ok(best.0);
+        }
+        for facing in preferred.fan() {
+            let mut target = prospects[facing as usize];
+            for way in [facing.turned(-1), facing.turned(1)] {
+                let other = prospects[way as usize];
+                if adjacent.has(way) && other.is_some_and(|other| target.is_none_or(|best| other.1 > best.1)) {
+                    target = other;
                 }
             }
-            let value = choice.as_ref().map_or(-1.0, |choice| choice.0);
+            let value = target.map_or(-1.0, |target| target.1);
             if value <= best.1 - SAME_HURT {
                 continue;
             }
-            let at_angle = |eighths: i32| u32::from(adjacent[facing.turned(eighths) as usize]);
+            let at_angle = |eighths: i32| u32::from(adjacent.has(facing.turned(eighths)));
             let (flanks, quarters, rear) = (at_angle(2) + at_angle(-2), at_angle(3) + at_angle(-3), at_angle(4));
             let footing = i64::from(at_angle(0)) - 2 * i64::from(2 * flanks + 3 * quarters + 4 * rear);
             if value > best.1 + SAME_HURT || footing > best.2 {
-                let target = choice.map(|(_, enemy, preview)| (enemy, preview));
                 best = (Posture { facing, target, exposed_to: flanks + quarters + rear }, value, footing);
             }
         }

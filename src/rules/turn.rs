@@ -33,6 +33,13 @@ impl Battle {
         queue.iter().rev().copied().filter(|&entry| self.state().is_due(entry))
     }
 
+    /// Whether an entry is among those still to act.
+    pub fn is_to_come(&self, entry: Entry) -> bool {
+        // Only a hook leaves out someone who is due, so the queue is searched only under one.
+        let is_queued = || !self.has_hook(HookKind::TurnOrder, None) || self.state().queue.contains(&entry);
+        self.outcome().is_none() && self.state().knows(entry.actor) && self.state().is_due(entry) && is_queued()
+    }
+
     /// Who is still to act in this phase.
     pub fn queue(&self) -> impl Iterator<Item = Actor> {
         self.still_to_act().take_while(|entry| entry.phase == self.phase()).map(|entry| entry.actor)
@@ -42,14 +49,20 @@ impl Battle {
     pub fn commander_of(&self, actor: Actor) -> Option<UnitId> {
         match actor {
             Actor::Unit(unit) => Some(unit),
-            Actor::Formation(formation) => self[formation].commander(),
+            Actor::Formation(formation) => self.commander(formation),
         }
     }
 
     /// Less moves earlier and acts later.
     fn by_roll(&self, one: UnitId, other: UnitId) -> Ordering {
-        let (a, b) = (self[one].turn, self[other].turn);
-        a.roll.total_cmp(&b.roll).then(a.draw.cmp(&b.draw)).then(one.cmp(&other))
+        self.roll_rank(one).cmp(&self.roll_rank(other))
+    }
+
+    /// The roll, the draw and the id in one number, which sorts far faster than the three.
+    fn roll_rank(&self, unit: UnitId) -> u128 {
+        let UnitTurn { roll, draw, .. } = self[unit].turn;
+        let ordered = if roll.is_sign_negative() { !roll.to_bits() } else { roll.to_bits() | 1 << 63 };
+        u128::from(ordered) << 64 | u128::from(draw) << 32 | u128::from(unit.0)
     }
 
     pub(super) fn roll_initiative(&mut self, units: &[UnitId]) -> Result<(), Fault> {
@@ -72,10 +85,9 @@ impl Battle {
         self.emit(Event::TurnStarted { turn: self.turn() + 1 });
         let mut units: Vec<UnitId> = self.units().collect();
         self.roll_initiative(&units)?;
-        units.sort_unstable_by(|&one, &other| self.by_roll(one, other));
+        units.sort_by_cached_key(|&unit| self.roll_rank(unit));
 
-        let commanders: Vec<_> = self.state().formations.iter().map(Formation::commander).collect();
-        let leads = |&&unit: &&UnitId| self[unit].formation().is_none_or(|id| commanders[id.index()] == Some(unit));
+        let leads = |&&unit: &&UnitId| self[unit].formation().is_none_or(|id| self.commander(id) == Some(unit));
         let moves = units.iter().filter(leads).map(|&unit| Entry { actor: self.mover(unit), phase: Phase::Move });
         let attacks = units.iter().rev().map(|&unit| Entry { actor: Actor::Unit(unit), phase: Phase::Attack });
         let entries: Vec<Entry> = moves.chain(attacks).collect();
@@ -93,6 +105,9 @@ impl Battle {
         for unit in self.units().collect::<Vec<_>>() {
             if self[unit].health.share() < 1.0 {
                 self.restore(unit, self.stat(unit, Stat::Regen));
+            }
+            if self[unit].statuses.is_empty() {
+                continue;
             }
             let ended = self[unit].statuses.iter().filter(|status| status.last_turn.is_some_and(|last| last <= turn));
             for status in ended.map(|status| status.id).collect::<Vec<_>>() {

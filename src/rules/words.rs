@@ -49,3 +49,12 @@ impl Word for crate::grid::Facing {
 pub fn figure(number: f64) -> String {
     ((number * 100.0).round() / 100.0 + 0.0).to_string()
 }
+
+pub fn capitalised(text: &str) -> String {
+    text.chars().take(1).flat_map(char::to_uppercase).chain(text.chars().skip(1)).collect()
+}
+
+/// Whether it can name a mod, or what a mod registers.
+pub fn is_usable_name(name: &str) -> bool {
+    (1..=64).contains(&name.len()) && name.chars().all(|c| c.is_alphanumeric() || c == '_' || c == '-')
+}

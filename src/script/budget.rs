@@ -19,12 +19,13 @@ impl Allowance {
     pub const TEST: Self = Self { work: 40_000_000, time: Duration::from_secs(20) };
 }
 
-/// The clock is read once in this much work.
-const CLOCK_INTERVAL: i64 = 16;
+/// The clock is read once in this much work. A tick weighs more than its work, since a slow call may hide in it.
+const CLOCK_INTERVAL: i64 = 1024;
+const TICK_WEIGHT: i64 = 64;
 
 pub struct Budget {
     left: Cell<i64>,
-    next_clock: Cell<i64>,
+    until_clock: Cell<i64>,
     time: Cell<Duration>,
     /// Set at the first reading, so that short callbacks never read the clock.
     deadline: Cell<Option<Instant>>,
@@ -36,7 +37,7 @@ impl Budget {
         let Allowance { work, time } = Allowance::CALLBACK;
         Self {
             left: work.into(),
-            next_clock: work.into(),
+            until_clock: CLOCK_INTERVAL.into(),
             time: time.into(),
             deadline: None.into(),
             out_of_time: false.into(),
@@ -45,7 +46,7 @@ impl Budget {
 
     /// Starts afresh, and gives what was left for `grant` to put back.
     pub fn grant(&self, allowance: Allowance) -> Allowance {
-        self.next_clock.set((allowance.work - CLOCK_INTERVAL).max(0));
+        self.until_clock.set(CLOCK_INTERVAL);
         self.deadline.set(None);
         self.out_of_time.set(false);
         Allowance { work: self.left.replace(allowance.work), time: self.time.replace(allowance.time) }
@@ -54,11 +55,24 @@ impl Budget {
     /// Once this has failed it keeps failing, so `pcall` cannot carry a loop on.
     #[inline]
     pub fn spend(&self, work: usize) -> Result<(), Fault> {
-        let left = self.left.get().saturating_sub(work.min(1 << 40) as i64);
-        self.left.set(left);
-        if left >= self.next_clock.get() { Ok(()) } else { self.audit() }
+        let work = work.min(1 << 40) as i64;
+        self.charge(work, work)
     }
 
+    /// Spends a turn of a loop, or a call.
+    #[inline]
+    pub fn tick(&self) -> Result<(), Fault> {
+        self.charge(1, TICK_WEIGHT)
+    }
+
+    #[inline]
+    fn charge(&self, work: i64, weight: i64) -> Result<(), Fault> {
+        self.left.update(|left| left.saturating_sub(work));
+        self.until_clock.update(|until| until.saturating_sub(weight));
+        if self.left.get() >= 0 && self.until_clock.get() >= 0 { Ok(()) } else { self.audit() }
+    }
+
+    #[cold]
     fn audit(&self) -> Result<(), Fault> {
         let now = Instant::now();
         let deadline = self.deadline.get().unwrap_or(now + self.time.get());
@@ -67,8 +81,8 @@ impl Budget {
         let limit = match self.left.get() {
             ..0 => "its budget of work".to_owned(),
             _ if self.out_of_time.get() => format!("its time budget of {} s", self.time.get().as_secs()),
-            left => {
-                self.next_clock.set((left - CLOCK_INTERVAL).max(0));
+            _ => {
+                self.until_clock.set(CLOCK_INTERVAL);
                 return Ok(());
             }
         };

@@ -1,15 +1,16 @@
 //! Answering the rules' questions by calling Lua.
 
-use super::api::{Bridge, describe};
+use super::api::{Bridge, Handle, describe};
 use super::budget::Allowance;
 use super::datum::Datum;
 use super::errors::syntax_fault;
 use super::fields::Fields;
-use super::host::{Host, Lent, Power};
+use super::host::{Host, Kept, Lent, Power};
 use super::sandbox;
-use crate::rules::formation::{PlacedSlot, Roster, Slot, check_slots};
+use super::stack::{Stack, Value};
+use crate::rules::formation::{PlacedSlot, Roster, Slot, check_slot_count, check_slots};
 use crate::rules::*;
-use mlua::{Function, Lua, MultiValue, Table, Value};
+use mlua::{Function, Lua, MultiValue, Table};
 use rustc_hash::FxHashMap;
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
@@ -36,50 +37,23 @@ impl LuaScripts {
         Self { lua, host, layouts: RefCell::default(), console: OnceCell::new() }
     }
 
-    fn bridge(&self, battle: &Battle) -> Bridge<'_> {
-        Bridge::to(&self.lua, &self.host, battle)
-    }
-
-    fn ask_slot_rule<T>(
+    fn call<T>(
         &self,
         callback: Callback,
-        (battle, unit, slot): (&Battle, UnitId, PlacedSlot),
-        read: impl FnOnce(Bridge, Value) -> Result<T, Fault>,
+        (battle, lent): (Handle, Lent),
+        place: &'static str,
+        run: impl FnOnce(Bridge, &Kept) -> Result<T, Fault>,
     ) -> Result<T, Fault> {
-        let bridge = self.bridge(battle);
-        self.host.call(callback, Lent::Shared(battle), "a slot rule", |rule| {
-            read(bridge, rule.call((bridge.out(unit)?, bridge.out(slot)?, bridge.battle()))?)
-        })
+        self.host.call(callback, lent, place, |stack, kept| run(Bridge::to(stack, battle), kept))
     }
 
-    fn call_skill<T>(
-        &self,
-        callback: Callback,
-        (bridge, lent, place): (Bridge, Lent, &'static str),
-        (unit, target): (UnitId, Target),
-        read: impl FnOnce(Value) -> Result<T, Fault>,
-    ) -> Result<T, Fault> {
-        self.host.call(callback, lent, place, |skill| {
-            read(skill.call((bridge.battle(), bridge.out(unit)?, bridge.out(target)?))?)
-        })
-    }
-
-    fn lay_out(&self, layout: &Function, roster: Roster, origin: Origin) -> Result<Rc<[Slot]>, Fault> {
-        let counts = Category::words().zip(roster.0).chain([("count", roster.count())]);
-        let returned: Value = layout.call(self.lua.create_table_from(counts)?)?;
-        match returned.as_table().map(Table::raw_len) {
-            None => {
-                return Err(Fault::new(format!(
-                    "a layout must return a list of slots, and this one returned {}",
-                    describe(&returned)
-                )));
-            }
-            Some(count) if count > limits::SLOTS => {
-                return Err(Fault::new(format!("{count} slots are past the limit of 4,096 in a formation")));
-            }
-            Some(_) => {}
-        }
-        let (rules, list) = (self.host.loaded_rules()?, Datum::of(&self.host, &returned, origin, None)?);
+    fn lay_out(&self, stack: Stack, layout: &Kept, roster: Roster) -> Result<Rc<[Slot]>, Fault> {
+        let returned = stack.owned(Bridge::to(stack, Handle::NO_BATTLE).call(&layout.function, roster)?);
+        let not_a_list = || {
+            Fault::new(format!("a layout must return a list of slots, and this one returned {}", describe(&returned)))
+        };
+        check_slot_count(returned.as_table().ok_or_else(not_a_list)?.raw_len())?;
+        let (rules, list) = (self.host.loaded_rules()?, Datum::of(&self.host, &returned, layout.origin.clone(), None)?);
         let read = |(index, slot)| {
             Fields::read(slot, |fields| fields.slot(&rules.names))
                 .map_err(|fault| fault.within(format!("slot {} of the layout", index + 1)))
@@ -89,15 +63,19 @@ impl LuaScripts {
     }
 }
 
-fn score(bridge: Bridge, value: &Value, of: &str) -> Result<f64, Fault> {
-    match value {
-        Value::Nil | Value::Boolean(_) => Ok(f64::from(is_true(value))),
-        _ => bridge.number(value, f64::MIN).map_err(|fault| fault.within(format!("what {of} returned"))),
-    }
+fn shared(battle: &Battle) -> (Handle, Lent<'_>) {
+    (Handle::of(battle), Lent::Shared(battle))
 }
 
-fn is_true(value: &Value) -> bool {
-    !matches!(value, Value::Nil | Value::Boolean(false))
+fn exclusive(battle: &mut Battle, power: Power) -> (Handle, Lent<'_>) {
+    (Handle::of(battle), Lent::Exclusive(battle, power))
+}
+
+fn score(bridge: Bridge, value: Value, of: &str) -> Result<f64, Fault> {
+    match value {
+        Value::Nil | Value::Flag(_) => Ok(f64::from(value.is_true())),
+        _ => bridge.number(value, f64::MIN).map_err(|fault| fault.within(format!("what {of} returned"))),
+    }
 }
 
 impl Scripts for LuaScripts {
@@ -105,9 +83,8 @@ impl Scripts for LuaScripts {
         if let Some(slots) = self.layouts.borrow().known.get(&(callback, roster)) {
             return Ok(Rc::clone(slots));
         }
-        let slots = self
-            .host
-            .call(callback, Lent::Nothing, "a layout", |layout| self.lay_out(layout, roster, self.origin(callback)))?;
+        let slots =
+            self.host.call(callback, Lent::Nothing, "a layout", |stack, layout| self.lay_out(stack, layout, roster))?;
         let cache = &mut *self.layouts.borrow_mut();
         if cache.slots > MOST_CACHED_SLOTS {
             *cache = Default::default();
@@ -118,51 +95,55 @@ impl Scripts for LuaScripts {
     }
 
     fn slot_accepts(&self, callback: Callback, battle: &Battle, unit: UnitId, slot: PlacedSlot) -> Result<bool, Fault> {
-        self.ask_slot_rule(callback, (battle, unit, slot), |_, answer| Ok(is_true(&answer)))
+        self.call(callback, shared(battle), "a slot rule", |bridge, rule| {
+            Ok(bridge.call(&rule.function, (unit, slot, bridge.battle()))?.is_true())
+        })
     }
 
     fn slot_prefers(&self, callback: Callback, battle: &Battle, unit: UnitId, slot: PlacedSlot) -> Result<f64, Fault> {
-        self.ask_slot_rule(callback, (battle, unit, slot), |bridge, answer| score(bridge, &answer, "`prefers`"))
+        self.call(callback, shared(battle), "a slot rule", |bridge, rule| {
+            score(bridge, bridge.call(&rule.function, (unit, slot, bridge.battle()))?, "`prefers`")
+        })
     }
 
     fn skill_allows(&self, callback: Callback, battle: &Battle, unit: UnitId, target: Target) -> Result<bool, Fault> {
-        let setting = (self.bridge(battle), Lent::Shared(battle), "a skill's `can_use`");
-        self.call_skill(callback, setting, (unit, target), |answer| Ok(is_true(&answer)))
+        self.call(callback, shared(battle), "a skill's `can_use`", |bridge, skill| {
+            Ok(bridge.call(&skill.function, (bridge.battle(), unit, target))?.is_true())
+        })
     }
 
     fn skill_score(&self, callback: Callback, battle: &Battle, unit: UnitId, target: Target) -> Result<f64, Fault> {
-        let setting @ (bridge, ..) = (self.bridge(battle), Lent::Shared(battle), "a skill's `score`");
-        self.call_skill(callback, setting, (unit, target), |answer| score(bridge, &answer, "`score`"))
+        self.call(callback, shared(battle), "a skill's `score`", |bridge, skill| {
+            score(bridge, bridge.call(&skill.function, (bridge.battle(), unit, target))?, "`score`")
+        })
     }
 
     fn use_skill(&self, callback: Callback, battle: &mut Battle, unit: UnitId, target: Target) -> Result<(), Fault> {
-        let setting = (self.bridge(battle), Lent::Exclusive(battle, Power::Act), "a skill");
-        self.call_skill(callback, setting, (unit, target), |_| Ok(()))
+        self.call(callback, exclusive(battle, Power::Act), "a skill", |bridge, skill| {
+            bridge.call(&skill.function, (bridge.battle(), unit, target)).map(drop)
+        })
     }
 
     fn decide(&self, callback: Callback, battle: &mut Battle, actor: Actor) -> Result<Command, Fault> {
-        let bridge = self.bridge(battle);
-        self.host.call(callback, Lent::Exclusive(battle, Power::Decide), "a stance", |stance| {
-            let answer = stance.call((bridge.battle(), bridge.out(actor)?))?;
-            let own_mod = || Some(self.origin(callback).mod_id);
-            bridge.command(&answer, &own_mod).map_err(|fault| fault.within("the stance gave an illegal command"))
+        self.call(callback, exclusive(battle, Power::Decide), "a stance", |bridge, stance| {
+            let answer = bridge.call(&stance.function, (bridge.battle(), actor))?;
+            let command = bridge.command(answer, Some(&stance.origin.mod_id));
+            command.map_err(|fault| fault.within("the stance gave an illegal command"))
         })
     }
 
     fn handle(&self, callback: Callback, battle: &mut Battle, event: &Event) -> Result<(), Fault> {
-        let bridge = self.bridge(battle);
-        let event = bridge.event(battle, event)?;
-        let lent = Lent::Exclusive(battle, Power::Act);
-        self.host.call(callback, lent, "an event handler", |handler| Ok(handler.call((bridge.battle(), event))?))
+        self.call(callback, exclusive(battle, Power::Act), "an event handler", |bridge, handler| {
+            bridge.call(&handler.function, (bridge.battle(), event)).map(drop)
+        })
     }
 
     fn hook(&self, hook: Hook, battle: &Battle, context: HookContext, value: HookValue) -> Result<HookValue, Fault> {
-        let bridge = self.bridge(battle);
-        self.host.call(hook.callback, Lent::Shared(battle), "a hook", |function| {
-            match function.call((bridge.battle(), bridge.out(context)?, bridge.hook_value(battle, &value)?))? {
+        self.call(hook.callback, shared(battle), "a hook", |bridge, kept| {
+            match bridge.call(&kept.function, (bridge.battle(), context, &value))? {
                 Value::Nil => Ok(value),
                 answer => bridge
-                    .hook_answer(battle, &value, &answer)
+                    .hook_answer(battle, &value, answer)
                     .map_err(|fault| fault.within(format!("what the hook `{}` returned", hook.kind))),
             }
         })
@@ -185,7 +166,7 @@ impl Scripts for LuaScripts {
                 fault.origin = None;
                 fault
             })?;
-        globals.raw_set("battle", self.bridge(battle).battle())?;
+        globals.raw_set("battle", Handle::of(battle).owned())?;
         let line = sandbox::instantiate(&self.lua, &bytecode, "=console", globals)?;
         self.host.lend(Lent::Exclusive(battle, Power::Drive), "the console", || {
             self.host.metered(Allowance::CALLBACK, || Ok(show.call(line.call::<MultiValue>(())?)?))

@@ -100,7 +100,8 @@ impl Copier<'_> {
         self.inside.push(table.to_pointer());
         let mut entries = BTreeMap::new();
         let mut pairs: Vec<(Value, Value)> = Vec::new();
-        super::api::plain(self.host, table.clone())?.for_each(|key, value| {
+        let plain = if table.has_metatable() { &self.host.prelude().plain.call(table)? } else { table };
+        plain.for_each(|key, value| {
             pairs.extend((pairs.len() <= MOST_ENTRIES).then_some((key, value)));
             Ok(())
         })?;
@@ -126,22 +127,11 @@ impl Copier<'_> {
 
     /// The first line, from that of the table on, where the field is assigned. Else the table's own.
     fn locate(&self, field: &str, table: &Rc<Origin>) -> Rc<Origin> {
-        let (Some(source), Some(first)) = (self.source, table.line) else { return Rc::clone(table) };
-        let assigns = |line: &str| {
-            line.match_indices(field).any(|(at, _)| {
-                let (before, after) = (line[..at].chars().next_back(), line[at + field.len()..].trim_start());
-                !before.is_some_and(|c| c.is_alphanumeric() || c == '_' || c == '.')
-                    && after.starts_with('=')
-                    && !after.starts_with("==")
-            })
-        };
-        let lines = source.text_from(first).lines().take(200).enumerate();
-        let mut own = lines.take_while(|&(offset, line)| offset == 0 || !line.starts_with("acies."));
-        match own.find(|(_, line)| line.len() < 2000 && assigns(line)) {
-            Some((offset, _)) if offset > 0 => {
-                Rc::new(Origin { line: Some(first + offset as u32), ..(**table).clone() })
-            }
-            _ => Rc::clone(table),
+        let line = self.source.zip(table.line).and_then(|(source, first)| source.line_of_field(field, first));
+        if line.is_none() || line == table.line {
+            Rc::clone(table)
+        } else {
+            Rc::new(Origin { line, ..(**table).clone() })
         }
     }
 }

@@ -54,9 +54,6 @@ impl<'a> Reader<'a> {
 
     fn about(&mut self) -> About {
         let Draft { id, datum, .. } = self.draft;
-        let capitalised = |word: &str| {
-            word.chars().take(1).flat_map(char::to_uppercase).chain(word.chars().skip(1)).collect::<String>()
-        };
         let from_id = || split(id).1.split('_').map(capitalised).collect::<Vec<_>>().join(" ");
         let origins =
             datum.entries().into_iter().flatten().map(|(label, field)| (label.to_string(), (*field.origin).clone()));
@@ -182,7 +179,7 @@ impl<'a> Reader<'a> {
             arrangement: self.arrangement(),
             faces_outward: self.fields.get("faces", outward).unwrap_or(false),
             slot_rules: self.ids("slot_rules", Kind::SlotRule),
-            modified: bonus.iter().chain(&penalty).fold(0, |bits, modifier| bits | modifier.stat.bit()),
+
             bonus,
             penalty,
             bonus_for: self.fields.list("bonus_for", Datum::tag),

@@ -8,8 +8,16 @@ pub fn chunk_name(mod_id: &str, file: &str) -> String {
     format!("={mod_id}/{file}")
 }
 
+fn split_chunk(chunk: &str) -> Option<(&str, &str)> {
+    chunk.trim_start_matches('=').split_once('/')
+}
+
+pub fn mod_of_chunk(chunk: &str) -> Option<&str> {
+    split_chunk(chunk).map(|(mod_id, _)| mod_id)
+}
+
 pub fn origin_of_chunk(chunk: &str, line: Option<usize>) -> Option<Origin> {
-    let (mod_id, file) = chunk.trim_start_matches('=').split_once('/')?;
+    let (mod_id, file) = split_chunk(chunk)?;
     Some(Origin { mod_id: mod_id.to_owned(), file: file.to_owned(), line: line.map(|line| line as u32) })
 }
 

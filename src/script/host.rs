@@ -1,8 +1,10 @@
 //! What Lua's calls into the engine share: the budget, and the battle that is lent to the running callback.
 
+use super::api::{Handle, Members};
 use super::budget::{Allowance, Budget};
 use super::errors::origin_of_chunk;
 use super::sandbox::Prelude;
+use super::stack::{self, Stack};
 use crate::rules::*;
 use mlua::Function;
 use std::cell::{Cell, OnceCell, RefCell};
@@ -39,6 +41,12 @@ pub enum Lent<'a> {
     Exclusive(&'a mut Battle, Power),
 }
 
+/// A mod's function that the engine calls.
+pub struct Kept {
+    pub function: Function,
+    pub origin: Origin,
+}
+
 /// A battle that a test made, with the points that its `undo` goes back to.
 pub struct TestBattle {
     pub battle: RefCell<Battle>,
@@ -51,7 +59,10 @@ pub struct Host {
     loan: Cell<Option<Loan>>,
     depth: Cell<u32>,
     test_battles: RefCell<Vec<(u32, Rc<TestBattle>)>>,
-    callbacks: RefCell<Vec<(Function, Origin)>>,
+    callbacks: RefCell<Vec<Rc<Kept>>>,
+    /// These three are set as the sandbox is made, before any mod runs.
+    pub gate: OnceCell<Function>,
+    pub members: OnceCell<Members>,
     pub prelude: OnceCell<Prelude>,
     /// Set once the mods have loaded.
     pub rules: RefCell<Weak<Ruleset>>,
@@ -76,6 +87,8 @@ impl Host {
             depth: Cell::new(0),
             test_battles: RefCell::default(),
             callbacks: RefCell::default(),
+            gate: OnceCell::new(),
+            members: OnceCell::new(),
             prelude: OnceCell::new(),
             rules: RefCell::default(),
             adopted: Cell::new(0),
@@ -83,7 +96,11 @@ impl Host {
     }
 
     pub fn prelude(&self) -> &Prelude {
-        self.prelude.get().expect("the sandbox is made before any mod runs")
+        self.prelude.get().expect("the sandbox is made")
+    }
+
+    pub fn members(&self) -> &Members {
+        self.members.get().expect("the sandbox is made")
     }
 
     pub fn loaded_rules(&self) -> Result<Rc<Ruleset>, Fault> {
@@ -94,16 +111,17 @@ impl Host {
         let info = function.info();
         let origin = info.source.and_then(|chunk| origin_of_chunk(&chunk, info.line_defined));
         let mut callbacks = self.callbacks.borrow_mut();
-        callbacks.push((function.clone(), origin.unwrap_or_else(|| registered_at.clone())));
+        let origin = origin.unwrap_or_else(|| registered_at.clone());
+        callbacks.push(Rc::new(Kept { function: function.clone(), origin }));
         Callback(callbacks.len() as u32 - 1)
     }
 
     pub fn origin(&self, callback: Callback) -> Origin {
-        self.callbacks.borrow()[callback.0 as usize].1.clone()
+        self.callbacks.borrow()[callback.0 as usize].origin.clone()
     }
 
     pub fn callback_origins(&self) -> Vec<Origin> {
-        self.callbacks.borrow().iter().map(|entry| entry.1.clone()).collect()
+        self.callbacks.borrow().iter().map(|kept| kept.origin.clone()).collect()
     }
 
     /// Runs Lua with an allowance of its own.
@@ -137,21 +155,22 @@ impl Host {
         callback: Callback,
         lent: Lent,
         place: &'static str,
-        run: impl FnOnce(&Function) -> Result<T, Fault>,
+        run: impl FnOnce(Stack, &Kept) -> Result<T, Fault>,
     ) -> Result<T, Fault> {
-        let function = self.callbacks.borrow()[callback.0 as usize].0.clone();
+        let kept = Rc::clone(&self.callbacks.borrow()[callback.0 as usize]);
+        let run = || stack::protected(self, |stack| run(stack, &kept));
         let depth = self.depth.get();
         self.depth.set(depth + 1);
         let result = self.lend(lent, place, || match depth {
-            0 => self.metered(Allowance::CALLBACK, || run(&function)),
-            1..DEEPEST_CALLBACK => run(&function),
+            0 => self.metered(Allowance::CALLBACK, run),
+            1..DEEPEST_CALLBACK => run(),
             _ => Err(Fault::new(format!(
                 "endless recursion: {place} is past the limit of {DEEPEST_CALLBACK} callbacks inside each other"
             ))
             .hint("a hook must not ask for what it is itself a part of, such as a preview")),
         });
         self.depth.set(depth);
-        result.map_err(|fault| fault.at(self.origin(callback)))
+        result.map_err(|fault| fault.at(kept.origin.clone()))
     }
 
     pub fn add_test_battle(&self, battle: Battle, serial: u32) {
@@ -185,7 +204,7 @@ impl Host {
         let battle = loan.battle.ok_or_else(|| Fault::new(format!("there is no battle to use in {}", loan.place)))?;
         // SAFETY: `lend` made the pointer from a reference that it holds until the loan ends, and the pointer is
         // in the loan only while no reference made from it is alive.
-        if super::api::short_serial(unsafe { battle.as_ref() }) != serial {
+        if Handle::of(unsafe { battle.as_ref() }).serial != serial {
             return Err(stale_handle());
         }
         self.loan.set(Some(Loan { battle: None, ..loan }));

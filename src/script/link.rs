@@ -19,18 +19,6 @@ pub fn widen_formation_lists(rules: &mut Ruleset) {
     }
 }
 
-pub fn note_hooks(rules: &mut Ruleset) {
-    for &kind in HookKind::ALL {
-        let has = |hooks: &Hooks| hooks.iter().any(|hook| hook.kind == kind);
-        rules.hooked[kind as usize] = Hooked {
-            everyone: has(&rules.hooks),
-            units: rules.units.iter().any(|unit| has(&unit.hooks)),
-            formations: rules.formations.iter().any(|formation| has(&formation.hooks)),
-            statuses: rules.statuses.iter().any(|status| has(&status.hooks)),
-        };
-    }
-}
-
 pub fn loops(rules: &Ruleset) -> Vec<Fault> {
     let mut faults = Vec::new();
     type Link = fn(&FormationType) -> Option<Id>;
@@ -73,12 +61,10 @@ pub fn failing_layouts(rules: &Ruleset, library: &super::Library) -> Vec<Fault> 
         library.mods.get(&rules.scripts.origin(callback).mod_id).is_some_and(|source| source.folder.is_some())
     };
     let trial = |formation: &FormationType| {
-        let admitted =
-            |unit: &&UnitType| formation.classes.is_empty() || formation.classes.iter().any(|&class| unit.is(class));
         let categories = rules
             .units
             .iter()
-            .filter(admitted)
+            .filter(|unit| formation.takes_class_of(unit))
             .map(|unit| unit.category)
             .filter(|&category| category != Category::Lead);
         let mut roster = Roster::default();

@@ -169,7 +169,6 @@ impl Library {
             std::mem::take(&mut registry.tests)
         };
         link::widen_formation_lists(&mut rules);
-        link::note_hooks(&mut rules);
         let rules = Rc::new(rules);
         *host.rules.borrow_mut() = Rc::downgrade(&rules);
         let (misspelt, doubtful) = link::misspelt_words(&rules);

@@ -5,6 +5,7 @@
 mod api;
 mod budget;
 mod callbacks;
+mod compiler;
 mod datum;
 mod definitions;
 mod diagnostics;
@@ -17,9 +18,11 @@ mod lint;
 mod load;
 mod order;
 mod register;
+mod require;
 mod sandbox;
 mod scenario_table;
 mod source;
+mod stack;
 mod testing;
 
 pub use diagnostics::render;

@@ -119,7 +119,7 @@ function stored.__newindex(into, key, value)
   check_storable(battles[into], value, {}, 1)
   local steps = native.undo_steps(battles[into])
   put(battles[into], ids[into], key, value)
-  native.join_undo_steps(battles[into], steps)
+  native.undo_steps(battles[into], steps)
 end
 
 -- Keys that are tables or functions come out in the order of their addresses, which differs from run to run.

@@ -1,10 +1,10 @@
-//! The `acies` table and `require`: what a mod's files can call while they load.
+//! The `acies` table: what a mod's files can call while they load.
 
-use super::budget::Allowance;
 use super::datum::Datum;
-use super::errors::{caller, chunk_name, syntax_fault};
+use super::errors::caller;
 use super::host::Host;
-use super::sandbox::{self, function};
+use super::require::FileState;
+use super::sandbox::function;
 use super::source::is_test;
 use super::{Library, ModSource};
 use crate::rules::*;
@@ -43,13 +43,6 @@ pub struct Test {
     pub origin: Origin,
 }
 
-enum FileState {
-    Ready(Function),
-    Running,
-    Done(Value),
-    Failed(Fault),
-}
-
 /// All that the files of a load have registered.
 #[derive(Default)]
 pub struct Registry {
@@ -65,7 +58,7 @@ pub struct Registry {
     pub closed: bool,
     positions: BTreeMap<(Kind, Id), usize>,
     count: u32,
-    files: BTreeMap<(String, String), FileState>,
+    pub files: BTreeMap<(String, String), FileState>,
 }
 
 impl Registry {
@@ -85,7 +78,7 @@ pub struct Loader {
     pub with_tests: bool,
 }
 
-fn text_argument(value: &Value, what: &str) -> Result<String, Fault> {
+pub fn text_argument(value: &Value, what: &str) -> Result<String, Fault> {
     let text = value.as_string().map(|text| text.to_string_lossy());
     text.ok_or_else(|| Fault::new(format!("expected {what} as a string, found {}", super::api::describe(value))))
 }
@@ -135,10 +128,7 @@ impl Loader {
         if bare.contains(':') {
             let fault = Fault::new(format!("`{name}` is another mod's id")).about(&name);
             return Err(fault.hint("register a bare name, or change that mod's with `acies.override`"));
-        } else if bare.is_empty()
-            || bare.len() > 64
-            || !bare.chars().all(|c| c.is_alphanumeric() || c == '_' || c == '-')
-        {
+        } else if !is_usable_name(bare) {
             return Err(
                 Fault::new(format!("{name:?} cannot be an id")).hint("an id is 1 to 64 letters, digits, `_` or `-`")
             );
@@ -217,7 +207,7 @@ impl Loader {
         })
     }
 
-    fn acies_table(&self, lua: &Lua) -> mlua::Result<Table> {
+    pub fn acies_table(&self, lua: &Lua) -> mlua::Result<Table> {
         let acies = lua.create_table()?;
         for &kind in Kind::ALL {
             let add = move |loader: &Self, arguments, origin, order| loader.add_draft(kind, arguments, origin, order);
@@ -233,91 +223,5 @@ impl Loader {
         acies.set_metatable(Some(metatable))?;
         acies.set_readonly(true);
         Ok(acies)
-    }
-
-    /// Gives the mod its globals, and makes each of its files ready to run.
-    pub fn prepare(&self, lua: &Lua) -> Result<(), Fault> {
-        let environment = sandbox::environment(lua, &self.host)?;
-        environment.raw_set("acies", self.acies_table(lua)?)?;
-        let loader = self.clone();
-        environment.raw_set("require", function(lua, &self.host, move |_, _, name: Value| loader.require(&name))?)?;
-        environment.set_safeenv(true);
-        for (file, source) in self.source.lua.iter().filter(|(file, _)| self.with_tests || !is_test(file)) {
-            let state = match source.bytecode.get_or_init(|| sandbox::compile(&source.document.text)) {
-                Ok(code) => {
-                    FileState::Ready(sandbox::instantiate(lua, code, &chunk_name(&self.source.id, file), &environment)?)
-                }
-                Err(message) => {
-                    FileState::Failed(syntax_fault(message, self.source.origin(file), &source.document.text))
-                }
-            };
-            self.registry.borrow_mut().files.insert((self.source.id.clone(), file.clone()), state);
-        }
-        Ok(())
-    }
-
-    /// Runs one of this mod's files unless it has run, and notes its fault if it has one.
-    pub fn run_file(&self, file: &str) {
-        if let Err(fault) = self.host.metered(Allowance::CALLBACK, || self.value_of(&self.source.id, file)) {
-            let registry = &mut *self.registry.borrow_mut();
-            registry.faults.push(fault.at(self.source.origin(file)));
-            let quoted = self.source.lua.get(file).into_iter().flat_map(|lua| lua.document.text.split(['"', '\'']));
-            registry.casualties.extend(quoted.filter(|word| word.len() <= 64).map(str::to_owned));
-        }
-    }
-
-    fn value_of(&self, mod_id: &str, file: &str) -> Result<Value, Fault> {
-        let key = (mod_id.to_owned(), file.to_owned());
-        let set = |state| self.registry.borrow_mut().files.insert(key.clone(), state);
-        let chunk = match self.registry.borrow().files.get(&key) {
-            Some(FileState::Ready(chunk)) => chunk.clone(),
-            Some(FileState::Done(value)) => return Ok(value.clone()),
-            Some(FileState::Failed(fault)) => return Err(fault.clone()),
-            Some(FileState::Running) => return Err(Fault::new(format!("circular `require`: {file} is still loading"))),
-            None => return Err(Fault::new(format!("{file} is a test file, which only that mod's tests can require"))),
-        };
-        set(FileState::Running);
-        let result = chunk
-            .call::<Value>(())
-            .map(|value| if value.is_nil() { Value::Boolean(true) } else { value })
-            .map_err(Fault::from);
-        set(result.clone().map_or_else(FileState::Failed, FileState::Done));
-        result
-    }
-
-    fn require(&self, name: &Value) -> Result<Value, Fault> {
-        let name = text_argument(name, "the file's name")?;
-        let (mod_id, dotted) = name.split_once(':').unwrap_or((&self.source.id, &name));
-        let refuse = |message: String, hint: String| Err(Fault::new(message).about(&name).hint(hint));
-        if dotted.contains(['\\', ':']) || dotted.split(['.', '/']).any(str::is_empty) {
-            let hint =
-                "`require(\"a.b\")` gives a/b.lua of this mod, and `require(\"other:a.b\")` that of a dependency";
-            return refuse(format!("`require` cannot reach {name:?}, which is outside the mod"), hint.to_owned());
-        }
-        let Some(source) = self.library.mods.get(mod_id).filter(|_| self.search_path.iter().any(|id| id == mod_id))
-        else {
-            let hint = format!("add \"{mod_id}\" to `depends` in mod.ron");
-            return refuse(
-                format!("`require` cannot reach `{mod_id}`, which is not a dependency of `{}`", self.source.id),
-                hint,
-            );
-        };
-        let file = format!("{}.lua", dotted.replace('.', "/"));
-        if source.lua.contains_key(&file) {
-            return self.value_of(mod_id, &file);
-        }
-        let known: Vec<String> =
-            source.lua.keys().map(|file| file.trim_end_matches(".lua").replace('/', ".")).collect();
-        match known.iter().find(|other| other.eq_ignore_ascii_case(dotted)) {
-            Some(other) => refuse(
-                format!("`require({name:?})` is in the wrong case"),
-                format!("write `{other}`: case matters on every system"),
-            ),
-            None => {
-                let mut fault = Fault::unknown("file", dotted, known.iter().map(String::as_str));
-                fault.message = format!("`require({name:?})` finds no {file} in the mod `{mod_id}`");
-                Err(fault)
-            }
-        }
     }
 }

@@ -1,14 +1,17 @@
 //! A Lua state that reaches nothing outside the game, and behaves alike in every process.
 
+use super::compiler::compiler;
 use super::errors::raise;
 use super::host::{Host, print_line};
 use crate::rules::Fault;
-use mlua::chunk::{ChunkMode, Compiler};
-use mlua::{Function, Lua, LuaOptions, LuaString, StdLib, Table, Value, VmState};
+use mlua::chunk::ChunkMode;
+use mlua::{Function, Lua, LuaOptions, LuaString, StdLib, Table, Value};
 use std::rc::Rc;
 use std::sync::OnceLock;
 
 const MEMORY_LIMIT: usize = 256 << 20;
+/// The text and bytecode of each built-in file. Compiling them would be half of the program's start-up.
+static PRECOMPILED: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/precompiled.rs"));
 
 /// What `prelude.lua` hands back.
 pub struct Prelude {
@@ -20,10 +23,10 @@ pub struct Prelude {
 
 /// Gives bytecode, or the compiler's message.
 pub fn compile(text: &str) -> Result<Vec<u8>, String> {
-    // Built-in calls skip the environment. The first three would also make the count of work vary between runs.
-    let replaced = ["tostring", "string.char", "string.sub", "table.insert", "table.unpack", "unpack", "setmetatable"];
-    let compiler = Compiler::new().set_disabled_builtins(replaced).add_mutable_global("next");
-    let bytecode = compiler.compile(text).map_err(|error| match error {
+    if let Some((_, bytecode)) = PRECOMPILED.iter().find(|&&(source, _)| source == text) {
+        return Ok(bytecode.to_vec());
+    }
+    let bytecode = compiler().compile(text).map_err(|error| match error {
         mlua::Error::SyntaxError { message, .. } => message,
         other => other.to_string(),
     })?;
@@ -58,6 +61,7 @@ pub fn create(host: &Rc<Host>) -> Result<Lua, Fault> {
     let lua = Lua::new_with(libraries, LuaOptions::new())?;
     lua.set_memory_limit(MEMORY_LIMIT)?;
     lua.globals().set_safeenv(true);
+    super::stack::attach(&lua, host)?;
     super::api::install(&lua, host)?;
 
     let prelude: Table = own_chunk!(&lua, "prelude.lua", &lua.globals()).call(natives(&lua, host)?)?;
@@ -75,9 +79,6 @@ pub fn create(host: &Rc<Host>) -> Result<Lua, Fault> {
     lua.set_globals(library.clone())?;
     let (proxy, plain, release) = (prelude.get("proxy")?, prelude.get("plain")?, prelude.get("release")?);
     host.prelude.get_or_init(|| Prelude { library, proxy, plain, release });
-
-    let host = Rc::clone(host);
-    lua.set_interrupt(move |lua| host.budget.spend(1).map(|()| VmState::Continue).map_err(|fault| raise(lua, fault)));
     Ok(lua)
 }
 
@@ -101,7 +102,7 @@ pub fn function<A: mlua::FromLuaMulti, R: mlua::IntoLuaMulti>(
 }
 
 fn natives(lua: &Lua, host: &Rc<Host>) -> Result<Table, Fault> {
-    let natives = super::api::storage_natives(lua, host)?;
+    let natives = super::api::storage_natives(lua)?;
     natives.set("fail", function(lua, host, |_, _, message: String| Err::<(), _>(Fault::new(message)))?)?;
     natives.set("spend", function(lua, host, |_, host, work: f64| host.budget.spend(work as usize))?)?;
     natives.set("frozen", function(lua, host, |_, _, table: Table| Ok(table.is_readonly()))?)?;

@@ -4,29 +4,49 @@ use crate::files::{Document, Manifest, decode, read_limited};
 use crate::rules::{Fault, Origin};
 use include_dir::Dir;
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 use xxhash_rust::xxh3::Xxh3;
 
 pub const MANIFEST: &str = "mod.ron";
 const MOST_ENTRIES: usize = 20_000;
+/// How far the line of a field is looked for.
+const MOST_FIELDS: usize = 1000;
 
 pub struct LuaFile {
     pub document: Document,
     /// Kept so that the many Lua states of a lab or a test run compile each file once.
     pub(super) bytecode: OnceLock<Result<Vec<u8>, String>>,
-    line_starts: OnceLock<Vec<usize>>,
+    /// The line and extent of each name that is assigned to. An empty extent is where a registration begins.
+    assignments: OnceLock<Vec<(u32, Range<usize>)>>,
 }
 
 impl LuaFile {
-    /// The text from a line on.
-    pub fn text_from(&self, line: u32) -> &str {
-        let text = &self.document.text;
-        let starts = self
-            .line_starts
-            .get_or_init(|| [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect());
-        starts.get(line.saturating_sub(1) as usize).map_or("", |&start| &text[start..])
+    /// The first line that assigns a field, in the registration that begins on line `first`.
+    pub fn line_of_field(&self, field: &str, first: u32) -> Option<u32> {
+        let text = &*self.document.text;
+        let all = self.assignments.get_or_init(|| assignments(text));
+        let from_first = all[all.partition_point(|&(line, _)| line < first)..].iter().take(MOST_FIELDS);
+        let mut own = from_first.take_while(|(line, name)| *line == first || !name.is_empty());
+        own.find(|(_, name)| name.len() == field.len() && text[name.clone()] == *field).map(|&(line, _)| line)
     }
+}
+
+fn assignments(text: &str) -> Vec<(u32, Range<usize>)> {
+    let (mut found, mut line) = (Vec::new(), 1);
+    for (at, &byte) in text.as_bytes().iter().enumerate() {
+        if byte == b'\n' {
+            line += 1;
+            found.extend(text[at + 1..].starts_with("acies.").then_some((line, 0..0)));
+        } else if byte == b'=' && !text[at + 1..].starts_with('=') {
+            let through_name = text[..at].trim_end_matches([' ', '\t']);
+            let before = through_name.trim_end_matches(|c: char| c.is_alphanumeric() || c == '_');
+            let name = before.len()..through_name.len();
+            found.extend((!name.is_empty() && !before.ends_with('.')).then_some((line, name)));
+        }
+    }
+    found
 }
 
 #[derive(Default)]
@@ -65,7 +85,7 @@ impl ModSource {
         if file.ends_with(".png") {
             self.images.insert(file.to_owned(), bytes.into());
         } else if file.ends_with(".lua") {
-            let lua = LuaFile { document: document(), bytecode: OnceLock::new(), line_starts: OnceLock::new() };
+            let lua = LuaFile { document: document(), bytecode: OnceLock::new(), assignments: OnceLock::new() };
             self.lua.insert(file.to_owned(), lua);
         } else {
             let document = document();

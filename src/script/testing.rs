@@ -1,6 +1,6 @@
 //! Running a mod's Lua tests.
 
-use super::api::{Bridge, short_serial};
+use super::api::Handle;
 use super::budget::Allowance;
 use super::datum::Datum;
 use super::errors::caller;
@@ -10,7 +10,7 @@ use super::sandbox::{self, function};
 use super::{Library, LoadOptions, scenario_table};
 use crate::files::{Document, Scenario};
 use crate::rules::*;
-use mlua::{Lua, Table, Value};
+use mlua::{LightUserData, Lua, Table, Value};
 use std::rc::Rc;
 
 pub struct TestOutcome {
@@ -73,20 +73,14 @@ fn tester(Workings { lua, host, .. }: &Workings, library: &Library, mod_id: &str
             ),
         };
         scenario.seed = seed.or(scenario.seed);
-        start_battle(lua, host, &scenario, &document, &mod_id)
+        start_battle(host, &scenario, &document, &mod_id)
     };
     tester.set("battle", function(lua, host, battle)?)?;
     tester.set_readonly(true);
     Ok(tester)
 }
 
-fn start_battle(
-    lua: &Lua,
-    host: &Host,
-    scenario: &Scenario,
-    document: &Document,
-    mod_id: &str,
-) -> Result<Value, Fault> {
+fn start_battle(host: &Host, scenario: &Scenario, document: &Document, mod_id: &str) -> Result<LightUserData, Fault> {
     let rules: Rc<Ruleset> = host.loaded_rules()?;
     if !host.in_test_body() {
         return Err(Fault::new("`t:battle` works only in a test's own code, not in a callback"));
@@ -96,8 +90,7 @@ fn start_battle(
     }
     let battle = scenario.battle(&rules, document, Some(mod_id)).map_err(|mut faults| faults.swap_remove(0))?;
     host.budget.spend(2000 + battle.state().map.tiles.len() / 4 + 10 * battle.state().units.len())?;
-    let handle = Bridge::to(lua, host, &battle).battle();
-    let serial = short_serial(&battle);
-    host.add_test_battle(battle, serial);
-    Ok(handle)
+    let handle = Handle::of(&battle);
+    host.add_test_battle(battle, handle.serial);
+    Ok(handle.owned())
 }

@@ -19,7 +19,7 @@ fn the_annotations_name_every_field_and_method_and_no_others() {
     let annotations = annotations();
     for (class, names) in api::member_names() {
         assert_eq!(
-            set(annotations.entries(class).chain(annotations.functions(&format!("{class}:")))),
+            set(annotations.entries(&class).chain(annotations.functions(&format!("{class}:")))),
             set(names),
             "{class}"
         );

@@ -104,9 +104,7 @@ impl App {
     }
 
     pub fn tell(&mut self, text: impl Into<String>, is_refusal: bool) {
-        let text: String = text.into();
-        let capitalised = text.chars().take(1).flat_map(char::to_uppercase).chain(text.chars().skip(1)).collect();
-        self.notice = Some(Notice { text: capitalised, is_refusal, shown: Instant::now() });
+        self.notice = Some(Notice { text: capitalised(&text.into()), is_refusal, shown: Instant::now() });
     }
 
     /// Does these as one step for undo, and says why if any is refused.

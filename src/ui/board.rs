@@ -119,7 +119,7 @@ impl App {
         for &(unit, centre) in placed.iter().filter(|(unit, _)| battle[*unit].seat.is_some() && camera.zoom >= 5.0) {
             let plate = side_colour(battle[unit].side)
                 .lerp_to_gamma(Color32::BLACK, 0.35)
-                .gamma_multiply(if battle.in_place(unit) { 0.7 } else { 0.2 });
+                .gamma_multiply(if battle.state().in_place(unit) { 0.7 } else { 0.2 });
             batch.picture(Picture::SOLID, Rect::from_center_size(centre, vec2(camera.zoom, camera.zoom)), plate);
         }
         let active = battle.active().map(|entry| entry.actor).filter(|_| !self.is_editing());
@@ -205,7 +205,7 @@ impl App {
                         ground,
                     );
                 }
-                Sight::Fall(unit) if battle.knows(Actor::Unit(unit)) => {
+                Sight::Fall(unit) if battle.state().knows(Actor::Unit(unit)) => {
                     batch.token(
                         Token { opacity: 1.0 - part * part, ..Token::of(&battle[unit]) },
                         at,

@@ -68,7 +68,7 @@ impl Controls {
 
     /// Forgets those who are gone.
     pub fn tidy(&mut self, battle: &Battle) {
-        let is_there = |unit: &UnitId| battle.knows(Actor::Unit(*unit)) && battle[*unit].alive();
+        let is_there = |unit: &UnitId| battle.state().knows(Actor::Unit(*unit)) && battle[*unit].alive();
         self.selection.retain(is_there);
         self.aim = self.aim.filter(|aim| !matches!(aim, Aim::Skill(unit, _) if !is_there(unit)));
     }

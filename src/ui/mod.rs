@@ -13,6 +13,7 @@ mod overlays;
 mod pace;
 mod panels;
 mod pointer;
+mod previews;
 mod session;
 mod theme;
 mod window;

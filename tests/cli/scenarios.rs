@@ -60,7 +60,7 @@ fn each_wrong_scenario_has_its_place_and_cause() {
         ("(10, 4)", "(10, 2)", 12, "another unit"),
         ("facing: W", "facing: West", 11, "West"),
         ("facing: W", "stance: \"agressive\"", 11, "aggressive"),
-        ("\"East\"", "\"West\"", 5, "two sides"),
+        ("\"East\"", "\"West\"", 10, "two sides"),
         ("\"East\",", &body("box", 2), 10, "9"),
         ("\"East\",", &body("skirmish", 9), 10, "class"),
         ("\"East\",", &body("box", 4_000_000_000), 5, "50,000"),

@@ -1,9 +1,9 @@
 //! A formation's Attack on an area.
 
 use super::walks::{Footing, Walker};
-use crate::grid::{Facing, Rect, Route, Tile};
+use crate::grid::{Rect, Route, Tile};
 use crate::rules::*;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 impl Battle {
     /// One turn of an Attack: the formation advances in its own shape as far as it needs to and may, and members
@@ -13,8 +13,8 @@ impl Battle {
         let (anchor, kind, side, facing) = (*anchor, *kind, *side, *facing);
         self.emit(Event::AreaChosen { formation, area });
 
-        let in_area = |enemy: UnitId| area.contains(self[enemy].at);
-        let quarry = self.nearest_seen_enemy(side, area.centre, in_area, |enemy| self[enemy].at.spread(anchor) as u64);
+        let nearness = |enemy: UnitId| self[enemy].at.spread(anchor) as u64;
+        let quarry = self.nearest_seen_enemy(side, (area.centre, area.rect()), |_| true, nearness);
         let goal = quarry.map_or(area.centre, |enemy| self[enemy].at);
         let route = Route::over(self.ground(), anchor, goal).unwrap_or_else(|| {
             // Missiles can cross what feet cannot, so go as near as the ground allows.
@@ -41,11 +41,16 @@ impl Battle {
         self.aim_at_enemies(formation, &mut walkers, assault)?;
         self.walk_together(&mut walkers, false)?;
         for walker in walkers.iter().filter(|walker| !walker.spent) {
-            let worth = |enemy: UnitId, blow: &Preview| {
-                Some(if area.contains(self[enemy].at) { blow.expected() } else { -0.5 })
+            let unit = walker.unit;
+            let worth = |enemy: UnitId, arc| {
+                Ok(Some(if area.contains(self[enemy].at) {
+                    self.blow(unit, enemy, arc, false)?.expected()
+                } else {
+                    -0.5
+                }))
             };
-            let facing = match self.fights_hand_to_hand(walker.unit) {
-                true => self.striker(walker.unit).posture(self[walker.unit].at, walker.facing, worth)?.facing,
+            let facing = match self.fights_hand_to_hand(unit) {
+                true => self.posture(unit, self[unit].at, walker.facing, worth)?.facing,
                 false => walker.facing,
             };
             self.turn_to(walker.unit, facing);
@@ -55,16 +60,16 @@ impl Battle {
     }
 
     fn fights_hand_to_hand(&self, unit: UnitId) -> bool {
-        self.kind_of(unit).weapon == Some(Weapon::Melee) && self.check_free_to_fight(unit).is_ok()
+        self.weapon_of(unit) == Some(Weapon::Melee) && self.check_free_to_fight(unit).is_ok()
     }
 
     fn touches_enemy(&self, side: SideId, tile: Tile, area: Area) -> bool {
-        tile.neighbours().any(|next| self.enemy_at(side, next).is_some() && area.contains(next))
+        self.occupancy().enemies_around(side, tile).any(|direction| area.contains(tile.step(direction)))
     }
 
     /// A body with melee troops needs contact. One without needs most of its shooters in range.
     fn is_close_enough(&self, side: SideId, footprint: &[(Tile, UnitId)], anchor: Tile, area: Area) -> bool {
-        let armed_with = |weapon| footprint.iter().filter(move |&&(_, unit)| self.kind_of(unit).weapon == Some(weapon));
+        let armed_with = |weapon| footprint.iter().filter(move |&&(_, unit)| self.weapon_of(unit) == Some(weapon));
         let has_melee_troops =
             armed_with(Weapon::Melee).any(|&(_, unit)| self.kind_of(unit).category == Category::Melee);
         let shooters = armed_with(Weapon::Missile).count();
@@ -76,16 +81,15 @@ impl Battle {
             let (from, range) = (anchor + offset, self.range_of(unit));
             let mut enemies =
                 self.occupancy().within(Rect::around(from, range).within(area.rect()), Sides::against(side));
-            let seen = |enemy: UnitId, at: Tile| from.distance(at) <= self.sight_of(unit) || self.sees(side, enemy);
-            enemies.any(|enemy| self.ground().clear_line(from, enemy.at) && seen(enemy.unit, enemy.at))
+            enemies.any(|enemy| self.has_shot(unit, from, enemy.unit))
         });
         3 * in_range.count() >= 2 * shooters
     }
 
     /// The best arc in which a melee unit on a tile could strike an enemy in the area.
     fn best_arc_from(&self, side: SideId, tile: Tile, range: u32, area: Area) -> Option<Arc> {
-        let enemies = Facing::ALL.into_iter().filter_map(|direction| self.enemy_along(side, tile, direction, range));
-        let in_area = enemies.map(|(enemy, _)| &self[enemy]).filter(|enemy| area.contains(enemy.at));
+        let enemies = self.enemies_along(side, tile, range).map(|(_, enemy, _)| &self[enemy]);
+        let in_area = enemies.filter(|enemy| area.contains(enemy.at));
         in_area.map(|enemy| Arc::of(enemy.at, enemy.facing, tile)).max()
     }
 
@@ -96,7 +100,7 @@ impl Battle {
             return Ok(());
         }
         let strikes = |walker: &Walker, tile: Tile| self.best_arc_from(side, tile, self.range_of(walker.unit), area);
-        let mut taken = FxHashSet::default();
+        let mut taken = FxHashSet::with_capacity_and_hasher(walkers.len(), FxBuildHasher);
         let mut unplaced = Vec::new();
         for (index, walker) in walkers.iter_mut().enumerate() {
             let near = Rect::around(walker.goal, step_out.saturating_add(self.range_of(walker.unit).max(1)));

@@ -56,8 +56,10 @@ impl Battle {
 
     /// A member's steps in a form. One that is about to change form has no slot of that form to be near.
     pub(in crate::rules) fn steps_in_form(&self, unit: UnitId, form: Id) -> Result<u32, Fault> {
-        let standing = self.standing(unit).filter(|standing| standing.form == form);
-        self.steps_standing(unit, standing.or(Some(Standing { form, held: None })))
+        if self[unit].formation().is_some_and(|formation| self[formation].form == form) {
+            return self.steps(unit);
+        }
+        self.steps_at_speed(unit, self.stat_standing(unit, Stat::Speed, Some(Standing { form, held: None })))
     }
 
     /// The steps of the slowest member.
@@ -122,7 +124,10 @@ impl Battle {
             None => self.fill_holes(formation)?,
         }
         let still_members = steps.into_iter().filter(|&(unit, _)| self[unit].formation() == Some(formation));
-        let mut walkers = still_members.map(|(unit, steps)| self.walker(unit, steps)).collect::<Result<Vec<_>, _>>()?;
+        let mut walkers = Vec::with_capacity(self[formation].seats.len());
+        for (unit, steps) in still_members {
+            walkers.push(self.walker(unit, steps)?);
+        }
         walkers.sort_by_key(|walker| walker.slot);
         Ok(walkers)
     }

@@ -12,4 +12,4 @@ mod walks;
 pub use membership::FormOptions;
 pub use seating::{Seating, by_precedence, least_walk};
 pub use shape::parse_shape;
-pub use slots::{Accepts, PlacedSlot, Roster, Slot, check_slots, rows};
+pub use slots::{Accepts, PlacedSlot, Roster, Slot, check_slot_count, check_slots, rows};

@@ -2,7 +2,7 @@
 
 use super::Roster;
 use super::walks::Footing;
-use crate::rules::amend::Losses;
+use crate::rules::conform::{Cause, Losses};
 use crate::rules::*;
 
 impl Battle {
@@ -30,7 +30,7 @@ impl Battle {
             self.keep_minimum(formation)?;
         }
         for unit in members.into_iter().filter(|&unit| self[unit].seat.is_none()) {
-            losses.note(format!("these would lose their slots in {label}"), self, Actor::Unit(unit));
+            losses.note(Cause::Slots(label.clone()), self, Actor::Unit(unit));
         }
         if self[formation].alive() && (changed || self[formation].kind != kind) {
             self.set_down_in_slots(formation)?;

@@ -93,7 +93,7 @@ impl Battle {
             return Err(Refusal::NotListed { unit: self[unit].kind, formation });
         }
         let FormationType { classes, factions, .. } = definition;
-        if !classes.is_empty() && !classes.iter().any(|class| kind.classes.contains(class)) {
+        if !definition.takes_class_of(kind) {
             return Err(Refusal::WrongClass { unit: self[unit].kind, formation, classes: classes.clone() });
         }
         match &self[self[unit].side].faction {

@@ -83,11 +83,14 @@ pub fn rows(width: u32, count: usize) -> Vec<Slot> {
     (0..count).map(slot).collect()
 }
 
+pub fn check_slot_count(count: usize) -> Result<(), Fault> {
+    let too_many = || Fault::new(format!("{count} slots are past the limit of 4,096 in a formation"));
+    if count > limits::SLOTS { Err(too_many()) } else { Ok(()) }
+}
+
 /// What must hold of slots, however they were made.
 pub fn check_slots(slots: &[Slot]) -> Result<(), Fault> {
-    if slots.len() > limits::SLOTS {
-        return Err(Fault::new(format!("{} slots are past the limit of 4,096 in a formation", slots.len())));
-    }
+    check_slot_count(slots.len())?;
     let mut leads = slots.iter().enumerate().filter(|(_, slot)| slot.accepts.has(Category::Lead));
     if let (Some((first, _)), Some((second, _))) = (leads.next(), leads.next()) {
         return Err(Fault::new(format!("two lead slots: slots {} and {} both accept `lead`", first + 1, second + 1))

@@ -3,7 +3,7 @@
 use crate::grid::{Facing, Guide, Patch, Rect, Spread, Tile};
 use crate::rules::engagement::Holds;
 use crate::rules::*;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use std::cell::OnceCell;
 
 pub(super) struct Walker {
@@ -17,8 +17,8 @@ pub(super) struct Walker {
     pub goal: Tile,
     pub facing: Facing,
     end: Tile,
-    reach: OnceCell<Reach>,
-    guide: OnceCell<Option<Guide>>,
+    reach: OnceCell<Box<Reach>>,
+    guide: OnceCell<Option<Box<Guide>>>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -43,7 +43,7 @@ impl Walker {
             return Ok(reach);
         }
         let reach = battle.reach_with(self.unit, self.steps, &self.holds)?;
-        Ok(self.reach.get_or_init(|| reach))
+        Ok(self.reach.get_or_init(|| Box::new(reach)))
     }
 
     fn path_to(&self, battle: &Battle, tile: Tile) -> Result<Option<Vec<Tile>>, Fault> {
@@ -74,13 +74,14 @@ impl Claims<'_> {
     }
 
     fn is_open(&self, tile: Tile) -> bool {
-        !self.claimed.contains_key(&tile) && self.battle.unit_at(tile).is_none_or(|unit| self.is_fellow(unit))
+        self.battle.unit_at(tile).is_none_or(|unit| self.is_fellow(unit)) && !self.claimed.contains_key(&tile)
     }
 
+    #[inline]
     fn rank(&self, index: usize, tile: Tile) -> (u32, i64) {
         let walker = &self.walkers[index];
         let guide = || self.battle.guide(walker.unit, walker.goal, walker.steps, |unit| !self.is_fellow(unit));
-        walker.guide.get_or_init(guide).as_ref().map_or((0, 0), |guide| guide.rank(tile))
+        walker.guide.get_or_init(|| guide().map(Box::new)).as_ref().map_or((0, 0), |guide| guide.rank(tile))
     }
 
     /// Gives whoever had claimed the tile before.
@@ -135,10 +136,10 @@ impl Claims<'_> {
             return Ok(walker.start);
         }
         let now = self.rank(index, walker.start).0;
-        let nearer =
-            walker.reach(self.battle)?.tiles().filter(|&tile| self.rank(index, tile).0 < now && self.is_open(tile));
+        let ranked = walker.reach(self.battle)?.tiles().map(|tile| (self.rank(index, tile), tile));
+        let nearer = ranked.filter(|&(rank, tile)| rank.0 < now && self.is_open(tile));
         let aside = |tile: Tile| (walker.goal - walker.start).cross(tile - walker.start);
-        Ok(nearer.min_by_key(|&tile| (self.rank(index, tile), aside(tile))).unwrap_or(walker.start))
+        Ok(nearer.min_by_key(|&(rank, tile)| (rank, aside(tile))).map_or(walker.start, |(_, tile)| tile))
     }
 
     /// A member that fellows wall off changes places with one of them. The sum of squared distances falls with
@@ -222,7 +223,7 @@ impl Battle {
         let nearby = (footing == Footing::Passing && foothold == anchor && !ground.is_open(area))
             .then(|| Patch::new(ground, area).spread(anchor, u32::MAX >> 1));
         // A pinned member blocks another's slot, but not its own.
-        let blocking: Vec<Tile> = walkers
+        let blocking: FxHashSet<Tile> = walkers
             .iter()
             .zip(&drawn)
             .filter(|&(walker, &slot)| walker.is_pinned() && walker.start != slot)
@@ -250,7 +251,8 @@ impl Battle {
     /// Walks everyone as near to their goals as they can get. Says whether they are still forming up.
     pub(super) fn walk_together(&mut self, walkers: &mut [Walker], marching: bool) -> Result<bool, Fault> {
         let paths = vec![None; walkers.len()];
-        let mut claims = Claims { battle: self, walkers, claimed: FxHashMap::default(), paths };
+        let claimed = FxHashMap::with_capacity_and_hasher(walkers.len(), FxBuildHasher);
+        let mut claims = Claims { battle: self, walkers, claimed, paths };
         claims.settle()?;
         let mut paths = Vec::with_capacity(claims.walkers.len());
         for (walker, known) in claims.walkers.iter().zip(claims.paths) {

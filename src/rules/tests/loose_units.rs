@@ -14,8 +14,12 @@ thread_local! {
 
 /// A crowded board, some way into its battle.
 fn board() -> impl Strategy<Value = (Scenario, usize)> {
-    let unit = (prop::sample::select(&KINDS[..]), place(SIDE), facing());
-    (terrain(SIDE as usize, 25), prop::collection::vec(unit, 6..30), any::<u64>(), 0..70_usize).prop_map(
+    board_of(SIDE)
+}
+
+fn board_of(side: i32) -> impl Strategy<Value = (Scenario, usize)> {
+    let unit = (prop::sample::select(&KINDS[..]), place(side), facing());
+    (terrain(side as usize, 250 / side as u32), prop::collection::vec(unit, 6..30), any::<u64>(), 0..70_usize).prop_map(
         |(rows, units, seed, entries)| {
             let (mut sides, mut taken) = (vec![SideEntry::default(); 2], BTreeSet::new());
             for (index, (kind, at, facing)) in units.into_iter().enumerate() {
@@ -116,7 +120,7 @@ proptest! {
     }
 
     #[test]
-    fn the_nearest_seen_enemy_is_the_one_that_a_plain_search_finds(board in board()) {
+    fn the_nearest_seen_enemy_is_the_one_that_a_plain_search_finds(board in prop_oneof![board(), board_of(75)]) {
         let battle = played(&board);
         for unit in battle.units() {
             let Unit { at, side, .. } = battle[unit];

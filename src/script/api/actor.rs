@@ -1,9 +1,9 @@
 //! What units and formations have in common.
 
-use super::Member::{self, Field, Method};
+use super::Bridge;
+use super::members::Member::{self, Field, Method};
 use crate::ai;
 use crate::rules::*;
-use mlua::MultiValue;
 
 pub static MEMBERS: &[Member<Actor>] = &[
     Field("x", |lua, battle, actor| lua.out(battle.place_of(actor).x)),
@@ -13,14 +13,11 @@ pub static MEMBERS: &[Member<Actor>] = &[
     Field("stance", |lua, battle, actor| lua.out(battle.stance_of(actor))),
     Field("current_order", |lua, battle, actor| lua.out(battle.order_of(actor))),
     Method("order", |call, actor| {
-        let command = call.read(0, |lua, command| lua.command(command, &|| lua.calling_mod()))?;
+        let command = call.command(0)?;
         call.effect(|battle| battle.give_order(actor, &command))
     }),
     Method("nearest_enemy", |call, actor| {
-        call.bridge.host.budget.spend(100)?;
-        let within_grasp = call.optional(0, |lua, flag| lua.flag(flag))?.unwrap_or(false);
-        let nearest = call.bridge.look(|battle| Ok(ai::nearest_enemy(battle, actor, within_grasp)))?;
-        let (enemy, distance) = nearest.unzip();
-        Ok(MultiValue::from_vec(vec![call.bridge.out(enemy)?, call.bridge.out(distance)?]))
+        let within_grasp = call.optional(0, Bridge::flag)?.unwrap_or(false);
+        call.query(100, |battle| Ok(ai::nearest_enemy(battle, actor, within_grasp).unzip()))
     }),
 ];

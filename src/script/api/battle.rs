@@ -1,12 +1,13 @@
 //! The battle's fields and queries, and the calls by which tests drive it.
 
-use super::Member::{self, Field, Method};
-use super::outgoing::record;
-use super::{Bridge, Call, Reply};
+use super::Bridge;
+use super::call::Call;
+use super::members::Member::{self, Field, Method};
 use crate::ai;
 use crate::grid::{Rect, Route};
 use crate::rules::*;
 use crate::script::host::Power;
+use crate::script::stack::{Pushed, Value};
 
 pub static MEMBERS: &[Member<()>] = &[
     Field("turn", |lua, battle, ()| lua.out(battle.turn())),
@@ -19,8 +20,8 @@ pub static MEMBERS: &[Member<()>] = &[
         lua.out(battle.sides().map(|side| battle[side].name.as_str()).collect::<Vec<_>>())
     }),
     Field("storage", |lua, _, ()| {
-        let owner = lua.calling_mod().unwrap_or_else(|| "console".to_owned());
-        Ok(lua.host.prelude().proxy.call((lua.battle(), owner, lua.lua.create_table()?))?)
+        let (owner, shell) = (lua.calling_mod().unwrap_or("console"), Value::Table(lua.stack.push_table(0, 0)));
+        lua.out(lua.call(&lua.stack.host.prelude().proxy, (lua.battle(), owner, shell))?)
     }),
     Method("unit", |call, ()| {
         find(call, |battle, name| battle.unit_named(name).map(Actor::Unit), |id| Actor::Unit(UnitId(id)))
@@ -33,13 +34,13 @@ pub static MEMBERS: &[Member<()>] = &[
         )
     }),
     Method("units", |call, ()| {
-        let side = call.optional(0, |lua, side| lua.side(side))?;
+        let side = call.optional(0, Bridge::side)?;
         call.query(10, |battle| {
             Ok(battle.units().filter(|&unit| side.is_none_or(|side| battle[unit].side == side)).collect::<Vec<_>>())
         })
     }),
     Method("formations", |call, ()| {
-        let side = call.optional(0, |lua, side| lua.side(side))?;
+        let side = call.optional(0, Bridge::side)?;
         call.query(10, |battle| {
             Ok(battle
                 .formations()
@@ -51,8 +52,8 @@ pub static MEMBERS: &[Member<()>] = &[
     Method("queue", |call, ()| call.query(10, |battle| Ok(battle.queue().collect::<Vec<_>>()))),
     Method("digest", |call, ()| call.query(500, |battle| Ok(battle.digest()))),
     Method("sees", |call, ()| {
-        let side = call.read(0, |lua, side| lua.side(side))?;
-        match call.bridge.unit(&call.arguments[1]) {
+        let side = call.read(0, Bridge::side)?;
+        match call.bridge.unit(call.arguments[1]) {
             Ok(unit) => call.query(10, |battle| Ok(battle.sees(side, unit))),
             Err(_) => call.place(1).and_then(|tile| call.query(20, |battle| Ok(battle.sees_tile(side, tile)))),
         }
@@ -62,7 +63,7 @@ pub static MEMBERS: &[Member<()>] = &[
         call.query(5, |battle| Ok(battle.unit_at(tile)))
     }),
     Method("units_near", |call, ()| {
-        let (area, side) = (area(call)?, call.optional(2, |lua, side| lua.side(side))?);
+        let (area, side) = (area(call)?, call.optional(2, Bridge::side)?);
         call.query(40, |battle| {
             let mut units: Vec<UnitId> =
                 battle.occupancy().within(area, side.map_or(Sides::ALL, Sides::only)).map(|found| found.unit).collect();
@@ -71,27 +72,27 @@ pub static MEMBERS: &[Member<()>] = &[
         })
     }),
     Method("enemies_near", |call, ()| {
-        let (area, side) = (area(call)?, call.read(2, |lua, side| lua.side(side))?);
+        let (area, side) = (area(call)?, call.read(2, Bridge::side)?);
         call.query(60, |battle| Ok(battle.seen_enemies(side, area)))
     }),
     Method("threats", |call, ()| {
-        let (tile, side) = (call.place(0)?, call.read(1, |lua, side| lua.side(side))?);
+        let (tile, side) = (call.place(0)?, call.read(1, Bridge::side)?);
         call.query(100, |battle| Ok(ai::threats(battle, side, tile)))
     }),
     Method("distance", |call, ()| call.answer(Ok(call.place(0)?.distance(call.place(1)?)))),
     Method("direction", |call, ()| call.answer(Ok(call.place(0)?.direction_to(call.place(1)?)))),
     Method("step", |call, ()| {
-        let (from, facing) = (call.place(0)?, call.read(1, |lua, facing| lua.facing(facing))?);
+        let (from, facing) = (call.place(0)?, call.read(1, Bridge::facing)?);
         let steps = call.optional(2, |lua, steps| lua.whole(steps, -10_000..=10_000))?.unwrap_or(1) as i32;
         call.answer(Ok(from + crate::grid::Tile::new(0, -steps).turned_to(facing)))
     }),
     Method("turned", |call, ()| {
-        let facing = call.read(0, |lua, facing| lua.facing(facing))?;
+        let facing = call.read(0, Bridge::facing)?;
         call.answer(Ok(facing.turned(call.read(1, |lua, eighths| lua.whole(eighths, -1000..=1000))? as i32)))
     }),
     Method("arc", |call, ()| {
         let (target, from) = (call.unit(0)?, call.place(1)?);
-        call.query(5, |battle| Ok(Arc::of(battle[target].at, battle[target].facing, from)))
+        call.query(5, |battle| Ok(battle.arc_from(from, target)))
     }),
     Method("clear_line", |call, ()| {
         let (from, to) = (call.place(0)?, call.place(1)?);
@@ -99,10 +100,8 @@ pub static MEMBERS: &[Member<()>] = &[
     }),
     Method("terrain", |call, ()| {
         let (lua, tile) = (call.bridge, call.place(0)?);
-        call.query(20, |battle| {
-            let Some(Terrain { about, cost, hides, cover, .. }) = battle.terrain_at(tile) else { return Ok(None) };
-            Ok(Some(record!(lua, { "id": about.id, "cost": cost.map(u32::from), "passable": cost.is_some(), "hides": *hides, "cover": *cover })))
-        })
+        lua.spend(20)?;
+        lua.look(|battle| lua.out(battle.terrain_at(tile)))
     }),
     Method("connected", |call, ()| {
         let (from, to) = (call.place(0)?, call.place(1)?);
@@ -116,29 +115,29 @@ pub static MEMBERS: &[Member<()>] = &[
     }),
     Method("random", |call, ()| {
         let sides = call.read(0, |lua, sides| lua.whole(sides, 1..=1 << 53))? as u64;
-        let stream = if call.bridge.host.power() == Power::Decide { Stream::Stances } else { Stream::Rules };
+        let stream = if call.bridge.stack.host.power() == Power::Decide { Stream::Stances } else { Stream::Rules };
         call.change(Power::Decide, |battle| Ok(battle.draw(stream, |dice| dice.roll(sides)) as f64))
     }),
     Method("check", |call, ()| {
-        let command = command(call)?;
-        call.bridge.host.budget.spend(100)?;
+        let command = call.command(0)?;
+        call.bridge.spend(100)?;
         call.answer(call.bridge.look(|battle| Failure::sift(battle.check(&command)))?)
     }),
     Method("play", |call, ()| {
-        let command = command(call)?;
+        let command = call.command(0)?;
         drive(call, |battle| battle.play(&command))
     }),
     Method("skip_to", |call, ()| {
-        let actor = call.read(0, |lua, actor| lua.actor(actor))?;
+        let actor = call.read(0, Bridge::actor)?;
         let phase = call.read(1, |lua, phase| lua.word(phase, "phase"))?;
         drive(call, |battle| skip_to(battle, actor, phase))
     }),
     Method("run", |call, ()| {
-        let turns = call.optional(0, |lua, turns| lua.count(turns))?.unwrap_or(1);
+        let turns = call.optional(0, Bridge::count)?.unwrap_or(1);
         drive(call, |battle| Ok(battle.run(turns, |_| {})?))
     }),
     Method("undo", |call, ()| {
-        let Bridge { host, serial, .. } = call.bridge;
+        let (host, serial) = (call.bridge.stack.host, call.bridge.serial);
         if !host.in_test_body() {
             return Err(Fault::new("`undo` works only in a test's own code").hint("in the window, press Ctrl+Z"));
         }
@@ -149,28 +148,25 @@ pub static MEMBERS: &[Member<()>] = &[
     }),
 ];
 
-fn command(call: &Call) -> Result<Command, Fault> {
-    call.read(0, |lua, command| lua.command(command, &|| lua.calling_mod()))
-}
-
 fn area(call: &Call) -> Result<Rect, Fault> {
     Ok(Rect::around(call.place(0)?, call.read(1, |lua, radius| lua.number(radius, 0.0))? as u32))
 }
 
-fn drive(call: &Call, drive: impl FnOnce(&mut Battle) -> Result<(), Failure>) -> Reply {
-    call.bridge.host.budget.spend(400)?;
+fn drive(call: &Call, drive: impl FnOnce(&mut Battle) -> Result<(), Failure>) -> Pushed {
+    call.bridge.spend(400)?;
     call.change(Power::Drive, drive)
 }
 
 /// By name or id. The dead are found, and the disbanded are not.
-fn find(call: &Call, named: fn(&Battle, &str) -> Option<Actor>, numbered: fn(u32) -> Actor) -> Reply {
-    let name = call.arguments[0].as_string().map(|name| name.to_string_lossy());
+fn find(call: &Call, named: fn(&Battle, &str) -> Option<Actor>, numbered: fn(u32) -> Actor) -> Pushed {
+    let name = if let Value::Text(name) = call.arguments[0] { Some(String::from_utf8_lossy(name)) } else { None };
     let id = name
         .is_none()
         .then(|| call.read(0, |lua, id| lua.whole(id, i64::from(i32::MIN)..=i64::from(i32::MAX))))
         .transpose()?;
     call.query(10, |battle| {
-        let by_id = || id.and_then(|id| u32::try_from(id - 1).ok()).map(numbered).filter(|&actor| battle.knows(actor));
+        let by_id =
+            || id.and_then(|id| u32::try_from(id - 1).ok()).map(numbered).filter(|&actor| battle.state().knows(actor));
         let found = name.map_or_else(by_id, |name| named(battle, &name));
         Ok(found.filter(|&actor| matches!(actor, Actor::Unit(_)) || battle.is_alive(actor)))
     })

@@ -1,16 +1,17 @@
 //! The battle's effects.
 
-use super::Member::{self, Method};
-use super::{Bridge, Call};
+use super::Bridge;
+use super::call::Call;
+use super::members::Member::{self, Method};
 use crate::rules::formation::FormOptions;
 use crate::rules::*;
 use crate::script::datum::Datum;
 use crate::script::fields::Fields;
-use mlua::Value;
+use crate::script::stack::Value;
 
 pub static MEMBERS: &[Member<()>] = &[
     Method("damage", |call, ()| {
-        let (unit, amount, source) = (call.unit(0)?, amount(call)?, call.optional(2, |lua, unit| lua.unit(unit))?);
+        let (unit, amount, source) = (call.unit(0)?, amount(call)?, call.optional(2, Bridge::unit)?);
         call.effect(|battle| battle.damage(unit, amount, source))
     }),
     Method("heal", |call, ()| {
@@ -30,7 +31,7 @@ pub static MEMBERS: &[Member<()>] = &[
         call.effect(|battle| battle.swap_tiles(one, other))
     }),
     Method("face", |call, ()| {
-        let (unit, facing) = (call.unit(0)?, call.read(1, |lua, facing| lua.facing(facing))?);
+        let (unit, facing) = (call.unit(0)?, call.read(1, Bridge::facing)?);
         call.effect(|battle| battle.face(unit, facing))
     }),
     Method("halt", |call, ()| {
@@ -42,7 +43,7 @@ pub static MEMBERS: &[Member<()>] = &[
         let turns =
             call.optional(2, |lua, turns| lua.whole(turns, 1..=i64::from(limits::TURNS)))?.map(|turns| turns as u32);
         let modifiers = call.optional(3, |lua, modifiers| {
-            let rules = lua.host.loaded_rules()?;
+            let rules = lua.stack.host.loaded_rules()?;
             Fields::read(&lua.datum(modifiers)?, |fields| fields.modifiers(&rules.names, ModifierKind::ALL))
         })?;
         call.effect(|battle| battle.add_status(unit, status, turns, modifiers.unwrap_or_default()))
@@ -52,7 +53,7 @@ pub static MEMBERS: &[Member<()>] = &[
         call.effect(|battle| battle.remove_status(unit, status))
     }),
     Method("set_stance", |call, ()| {
-        let actor = call.read(0, |lua, actor| lua.actor(actor))?;
+        let actor = call.read(0, Bridge::actor)?;
         let stance = call.optional(1, stance)?;
         call.effect(|battle| battle.set_stance(actor, stance))
     }),
@@ -67,19 +68,19 @@ pub static MEMBERS: &[Member<()>] = &[
     Method("form", |call, ()| {
         let (kind, units) = (call.id(0, Kind::Formation)?, units(call, 1)?);
         let options = call.read(2, |lua, options| {
-            let [at, facing, name] = lua.fields(options, ["at", "facing", "name"])?;
-            let (at, facing) = (lua.field("at", &at, Bridge::place)?, lua.field("facing", &facing, Bridge::facing)?);
-            Ok(FormOptions { at, facing, name: lua.field("name", &name, short_text)? })
+            let [at, facing, name] = lua.fields(options, &["at", "facing", "name"])?;
+            let (at, facing) = (lua.field("at", at, Bridge::place)?, lua.field("facing", facing, Bridge::facing)?);
+            Ok(FormOptions { at, facing, name: lua.field("name", name, short_text)? })
         })?;
-        call.bridge.host.budget.spend(20 * units.len())?;
+        call.bridge.spend(20 * units.len())?;
         call.effect(|battle| battle.form(kind, &units, options))
     }),
     Method("order", |call, ()| {
         let units = units(call, 0)?;
         let (order, width) = call.read(1, |lua, order| {
-            let [to, via, facing, width] = lua.fields(order, ["move", "via", "facing", "width"])?;
-            let width = lua.field("width", &width, |lua, width| lua.whole(width, 1..=limits::UNITS as i64))?;
-            Ok((lua.journey(&to, &via, &facing)?, width.map(|width| width as u32)))
+            let [to, via, facing, width] = lua.fields(order, &["move", "via", "facing", "width"])?;
+            let width = lua.field("width", width, |lua, width| lua.whole(width, 1..=limits::UNITS as i64))?;
+            Ok((lua.journey(to, via, facing)?, width.map(|width| width as u32)))
         })?;
         call.effect(|battle| battle.order_group(&units, &order, width))
     }),
@@ -90,13 +91,9 @@ pub static MEMBERS: &[Member<()>] = &[
     Method("mark", |call, ()| {
         let tile = call.place(0)?;
         let (colour, label, turns) = call.read(1, |lua, options| {
-            let [colour, label, turns] = lua.fields(options, ["colour", "label", "turns"])?;
-            let colour = lua.field("colour", &colour, |lua, colour| Datum::colour(&lua.datum(colour)?))?;
-            Ok((
-                colour,
-                lua.field("label", &label, short_text)?,
-                lua.field("turns", &turns, Bridge::count)?.unwrap_or(1),
-            ))
+            let [colour, label, turns] = lua.fields(options, &["colour", "label", "turns"])?;
+            let colour = lua.field("colour", colour, |lua, colour| Datum::colour(&lua.datum(colour)?))?;
+            Ok((colour, lua.field("label", label, short_text)?, lua.field("turns", turns, Bridge::count)?.unwrap_or(1)))
         })?;
         let (colour, label) = (colour.unwrap_or([255, 214, 90]), label.unwrap_or_default());
         call.effect(|battle| {
@@ -113,26 +110,26 @@ fn units(call: &Call, index: usize) -> Result<Vec<UnitId>, Fault> {
     call.read(index, |lua, units| lua.list(units, Bridge::unit))
 }
 
-fn stance(lua: Bridge, name: &Value) -> Result<Id, Fault> {
-    lua.id(name, Kind::Stance, &|| lua.calling_mod())
+fn stance(lua: Bridge, name: Value) -> Result<Id, Fault> {
+    lua.id(name, Kind::Stance, lua.calling_mod())
 }
 
-fn short_text(lua: Bridge, text: &Value) -> Result<String, Fault> {
+fn short_text(lua: Bridge, text: Value) -> Result<String, Fault> {
     Ok(lua.text(text)?.chars().filter(|c| !c.is_control()).take(200).collect())
 }
 
-fn recruit(lua: Bridge, table: &Value) -> Result<(SideId, UnitSetup), Fault> {
+fn recruit(lua: Bridge, table: Value) -> Result<(SideId, UnitSetup), Fault> {
     let [kind, side, at, facing, name, own_stance] =
-        lua.fields(table, ["type", "side", "at", "facing", "name", "stance"])?;
+        lua.fields(table, &["type", "side", "at", "facing", "name", "stance"])?;
     let missing = |name: &str| Fault::new(format!("the field `{name}` is missing"));
     let setup = UnitSetup {
         kind: lua
-            .field("type", &kind, |lua, kind| lua.id(kind, Kind::Unit, &|| lua.calling_mod()))?
+            .field("type", kind, |lua, kind| lua.id(kind, Kind::Unit, lua.calling_mod()))?
             .ok_or_else(|| missing("type"))?,
-        at: lua.field("at", &at, Bridge::place)?.ok_or_else(|| missing("at"))?,
-        facing: lua.field("facing", &facing, Bridge::facing)?.unwrap_or_default(),
-        name: lua.field("name", &name, short_text)?,
-        stance: lua.field("stance", &own_stance, stance)?,
+        at: lua.field("at", at, Bridge::place)?.ok_or_else(|| missing("at"))?,
+        facing: lua.field("facing", facing, Bridge::facing)?.unwrap_or_default(),
+        name: lua.field("name", name, short_text)?,
+        stance: lua.field("stance", own_stance, stance)?,
     };
-    Ok((lua.field("side", &side, Bridge::side)?.ok_or_else(|| missing("side"))?, setup))
+    Ok((lua.field("side", side, Bridge::side)?.ok_or_else(|| missing("side"))?, setup))
 }

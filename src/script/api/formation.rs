@@ -1,9 +1,9 @@
 //! A formation's fields, queries and effects.
 
-use super::Member::{self, Field, Method};
+use super::members::Member::{self, Field, Method};
+use super::outgoing::SeatedSlot;
 use crate::ai;
 use crate::rules::*;
-use mlua::Value;
 
 pub static MEMBERS: &[Member<FormationId>] = &[
     Field("kind", |lua, _, _| lua.out("formation")),
@@ -13,19 +13,15 @@ pub static MEMBERS: &[Member<FormationId>] = &[
     Field("form", |lua, battle, formation| lua.out(battle[formation].form)),
     Field("facing", |lua, battle, formation| lua.out(battle[formation].facing)),
     Field("members", |lua, battle, formation| lua.out(battle.members(formation))),
-    Field("commander", |lua, battle, formation| lua.out(battle[formation].commander())),
+    Field("commander", |lua, battle, formation| lua.out(battle.commander(formation))),
     Field("moved", |lua, battle, formation| lua.out(battle[formation].moved)),
     Field("can_attack", |lua, battle, formation| lua.out(battle.rules().formations[battle[formation].kind].can_attack)),
     Method("slots", |call, formation| {
         let lua = call.bridge;
-        call.query(20, |battle| {
-            lua.host.budget.spend(60 * battle[formation].seats.len())?;
-            let slot = |(index, unit): (usize, &Option<UnitId>)| {
-                let slot = lua.out(battle.placed_slot(formation, index))?;
-                slot.as_table().map(|slot| slot.raw_set("unit", lua.out(*unit)?).map_err(Fault::from)).transpose()?;
-                Ok(slot)
-            };
-            battle[formation].seats.iter().enumerate().map(slot).collect::<Result<Vec<Value>, Fault>>()
+        lua.look(|battle| {
+            lua.spend(20 + 60 * battle[formation].seats.len())?;
+            let slot = |(index, &unit)| SeatedSlot(battle.placed_slot(formation, index), unit);
+            lua.out(battle[formation].seats.iter().enumerate().map(slot).collect::<Vec<_>>())
         })
     }),
     Method("centre", |call, formation| call.query(20, |battle| Ok(ai::centre(battle, Actor::Formation(formation))))),

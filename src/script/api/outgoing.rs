@@ -1,160 +1,200 @@
 //! Making values for Lua.
 
-use super::Bridge;
+use super::{Bridge, Handle};
+use crate::ai::{Choice, SkillChoice};
 use crate::grid::{Facing, Tile};
-use crate::rules::formation::PlacedSlot;
+use crate::rules::formation::{PlacedSlot, Roster};
 use crate::rules::*;
-use mlua::Value;
+use crate::script::stack::{Pushed, Value};
 
+/// One Lua value, or for a tuple several.
 pub trait Outgoing {
-    fn cross(self, bridge: Bridge) -> Result<Value, Fault>;
+    fn push(self, bridge: Bridge) -> Pushed;
 }
 
-/// A table of named fields.
+/// A slot with its member.
+pub struct SeatedSlot<'a>(pub PlacedSlot<'a>, pub Option<UnitId>);
+
+/// Pushes a table of named fields.
 macro_rules! record {
     ($bridge:expr, { $($name:literal: $value:expr),* $(,)? }) => {{
-        let table = $bridge.lua.create_table_with_capacity(0, [$($name),*].len())?;
-        $(table.raw_set($name, $bridge.out($value)?)?;)*
+        let table = $bridge.stack.push_table(0, [$($name),*].len());
+        $($bridge.out($value)?; $bridge.stack.set_field(table, $name);)*
         table
     }};
 }
-pub(super) use record;
 
 macro_rules! outgoing {
-    ($($kind:ty: |$value:pat_param, $bridge:pat_param| $make:expr;)+) => {$(
+    ($($kind:ty: |$value:pat_param, $bridge:pat_param| $push:expr;)+) => {$(
         impl Outgoing for $kind {
             #[inline]
-            fn cross(self, bridge: Bridge) -> Result<Value, Fault> {
+            fn push(self, bridge: Bridge) -> Pushed {
                 let ($value, $bridge) = (self, bridge);
-                Ok($make)
+                $push;
+                Ok(1)
             }
         }
     )+};
 }
 
 outgoing! {
-    Value: |value, _| value;
-    mlua::Table: |table, _| Value::Table(table);
+    Value<'_>: |value, bridge| bridge.stack.push(value);
+    Handle: |handle, bridge| bridge.out(Value::Handle(handle.pack()))?;
     // An effect that was not refused.
-    (): |(), _| Value::Boolean(true);
-    bool: |flag, _| Value::Boolean(flag);
-    f64: |number, _| Value::Number(number);
-    i32: |number, _| Value::Number(number.into());
-    u32: |number, _| Value::Number(number.into());
-    usize: |number, _| Value::Number(number as f64);
-    &str: |text, bridge| Value::String(bridge.lua.create_string(text)?);
+    (): |(), bridge| bridge.out(true)?;
+    bool: |flag, bridge| bridge.out(Value::Flag(flag))?;
+    f64: |number, bridge| bridge.out(Value::Number(number))?;
+    i32: |number, bridge| bridge.out(f64::from(number))?;
+    u32: |number, bridge| bridge.out(f64::from(number))?;
+    usize: |number, bridge| bridge.out(number as f64)?;
+    &str: |text, bridge| bridge.out(Value::Text(text.as_bytes()))?;
     String: |text, bridge| bridge.out(text.as_str())?;
     Id: |id, bridge| bridge.out(id.as_str())?;
     Facing: |facing, bridge| bridge.out(facing.word())?;
     Arc: |arc, bridge| bridge.out(arc.word())?;
     Engagement: |engagement, bridge| bridge.out(engagement.word())?;
     Phase: |phase, bridge| bridge.out(phase.word())?;
-    Actor: |actor, bridge| bridge.handle(Some(actor));
-    UnitId: |unit, bridge| bridge.handle(Some(Actor::Unit(unit)));
-    FormationId: |formation, bridge| bridge.handle(Some(Actor::Formation(formation)));
-    Tile: |tile, bridge| Value::Table(record!(bridge, { "x": tile.x, "y": tile.y }));
-    Entry: |entry, bridge| Value::Table(record!(bridge, { "actor": entry.actor, "phase": entry.phase }));
-    Preview: |blow, bridge| Value::Table(record!(bridge, { "chance": blow.chance, "damage": blow.damage, "arc": blow.arc }));
+    Actor: |actor, bridge| bridge.out(Handle { actor: Some(actor), ..bridge.battle() })?;
+    UnitId: |unit, bridge| bridge.out(Actor::Unit(unit))?;
+    FormationId: |formation, bridge| bridge.out(Actor::Formation(formation))?;
+    Tile: |tile, bridge| record!(bridge, { c"x": tile.x, c"y": tile.y });
+    Entry: |entry, bridge| record!(bridge, { c"actor": entry.actor, c"phase": entry.phase });
+    Preview: |blow, bridge| record!(bridge, { c"chance": blow.chance, c"damage": blow.damage, c"arc": blow.arc });
+    Choice: |choice, bridge| record!(bridge, { c"move": choice.tile, c"facing": choice.facing });
+    SkillChoice: |SkillChoice { unit, skill, target, .. }, bridge| {
+        record!(bridge, { c"unit": unit, c"skill": skill, c"target": target })
+    };
     Target: |target, bridge| match target {
-        Target::None => Value::Nil,
+        Target::None => bridge.out(Value::Nil)?,
         Target::Unit(unit) => bridge.out(unit)?,
         Target::Tile(tile) => bridge.out(tile)?,
     };
-    PlacedSlot<'_>: |PlacedSlot { index, slot, tile }, bridge| Value::Table(record!(bridge, {
-        "index": index + 1, "right": slot.right, "back": slot.back, "x": tile.x, "y": tile.y, "facing": slot.facing,
-        "accepts": slot.accepts.categories().map(Word::word).collect::<Vec<_>>(), "tags": slot.tags.clone(),
-    }));
-    &Order: |order, bridge| Value::Table(match order {
+    &Terrain: |&Terrain { ref about, cost, hides, cover, .. }, bridge| record!(bridge, {
+        c"id": about.id, c"cost": cost.map(u32::from), c"passable": cost.is_some(), c"hides": hides, c"cover": cover,
+    });
+    Roster: |roster @ Roster([lead, melee, ranged, protected]), bridge| record!(bridge, {
+        c"lead": lead, c"melee": melee, c"ranged": ranged, c"protected": protected, c"count": roster.count(),
+    });
+    PlacedSlot<'_>: |slot, bridge| bridge.out(SeatedSlot(slot, None))?;
+    SeatedSlot<'_>: |SeatedSlot(PlacedSlot { index, slot, tile }, unit), bridge| {
+        let table = record!(bridge, {
+            c"index": index + 1, c"right": slot.right, c"back": slot.back, c"x": tile.x, c"y": tile.y,
+            c"facing": slot.facing, c"accepts": slot.accepts.categories().map(Word::word).collect::<Vec<_>>(),
+            c"tags": slot.tags.clone(),
+        });
+        if let Some(unit) = unit {
+            bridge.out(unit)?;
+            bridge.stack.set_field(table, c"unit");
+        }
+    };
+    &Order: |order, bridge| match order {
         Order::Move(Journey { via, goal, facing }) => {
-            record!(bridge, { "move": *goal, "via": (!via.is_empty()).then(|| via.clone()), "facing": *facing })
+            record!(bridge, { c"move": *goal, c"via": (!via.is_empty()).then(|| via.clone()), c"facing": *facing })
         }
         &Order::Attack { assault: Assault { area, facing, advance, step_out }, .. } => record!(bridge, {
-            "attack_area": area.centre, "radius": area.radius, "facing": facing,
-            "advance": advance, "step_out": (step_out > 0).then_some(step_out),
+            c"attack_area": area.centre, c"radius": area.radius, c"facing": facing,
+            c"advance": advance, c"step_out": (step_out > 0).then_some(step_out),
         }),
-    });
-    HookContext: |context, bridge| Value::Table(match context {
-        HookContext::Blow { attacker, target, arc } => record!(bridge, { "attacker": attacker, "target": target, "arc": arc }),
-        HookContext::Contact { unit, enemy } => record!(bridge, { "unit": unit, "enemy": enemy }),
-        HookContext::Zone { unit, tile } => record!(bridge, { "unit": unit, "tile": tile }),
-        HookContext::Unit(unit) => record!(bridge, { "unit": unit }),
-        HookContext::Battle => bridge.lua.create_table()?,
-    });
+    };
+    HookContext: |context, bridge| match context {
+        HookContext::Blow { attacker, target, arc } => {
+            record!(bridge, { c"attacker": attacker, c"target": target, c"arc": arc })
+        }
+        HookContext::Contact { unit, enemy } => record!(bridge, { c"unit": unit, c"enemy": enemy }),
+        HookContext::Zone { unit, tile } => record!(bridge, { c"unit": unit, c"tile": tile }),
+        HookContext::Unit(unit) => record!(bridge, { c"unit": unit }),
+        HookContext::Battle => bridge.stack.push_table(0, 0),
+    };
+    &HookValue: |value, bridge| match *value {
+        HookValue::Number(number) => bridge.out(number)?,
+        HookValue::Flag(flag) => bridge.out(flag)?,
+        HookValue::Engagement(engagement) => bridge.out(engagement)?,
+        HookValue::Turn(ref entries) => bridge.out(entries.clone())?,
+        HookValue::Verdict(None) => bridge.out(false)?,
+        HookValue::Verdict(Some(Outcome::Draw)) => bridge.out("draw")?,
+        HookValue::Verdict(Some(Outcome::Won(side))) => bridge.look(|battle| bridge.out(battle[side].name.as_str()))?,
+    };
+    // What a handler receives.
+    &Event: |event, bridge| match *event {
+        Event::BattleEnded(_) => bridge.look(|battle| Ok(record!(bridge, { c"winner": battle.winner() })))?,
+        Event::TurnStarted { turn } | Event::TurnEnded { turn } => record!(bridge, { c"turn": turn }),
+        Event::PhaseStarted(phase) => record!(bridge, { c"phase": phase }),
+        Event::Spawned { unit, .. } => record!(bridge, { c"unit": unit }),
+        Event::Stepped { unit, from, to, pushed } => {
+            record!(bridge, { c"unit": unit, c"from": from, c"to": to, c"pushed": pushed })
+        }
+        Event::MoveEnded(actor) => record!(bridge, { c"actor": actor }),
+        Event::Attacked { attacker, target, arc, chance, hit, damage, .. } => record!(bridge, {
+            c"attacker": attacker, c"target": target, c"arc": arc, c"chance": chance, c"hit": hit, c"damage": damage,
+        }),
+        Event::Damaged { unit, amount, source, arc, .. } => {
+            record!(bridge, { c"unit": unit, c"amount": amount, c"source": source, c"arc": arc })
+        }
+        Event::Healed { unit, amount, .. } => record!(bridge, { c"unit": unit, c"amount": amount }),
+        Event::Died { unit, killer, formation } => {
+            record!(bridge, { c"unit": unit, c"killer": killer, c"formation": formation })
+        }
+        Event::SkillUsed { unit, skill, target, .. } => {
+            record!(bridge, { c"unit": unit, c"skill": skill, c"target": target })
+        }
+        Event::StatusAdded { unit, status: Status { id: status, .. } } | Event::StatusRemoved { unit, status } => {
+            record!(bridge, { c"unit": unit, c"status": status })
+        }
+        Event::Formed { formation, .. } | Event::Disbanded { formation } => {
+            record!(bridge, { c"formation": formation })
+        }
+        Event::FormationChanged { formation, old_kind, old_form } => {
+            record!(bridge, { c"formation": formation, c"old_type": old_kind, c"old_form": old_form })
+        }
+        Event::Joined { unit, formation } | Event::Left { unit, formation } => {
+            record!(bridge, { c"unit": unit, c"formation": formation })
+        }
+        _ => bridge.stack.push_table(0, 0),
+    };
 }
 
 impl<T: Outgoing> Outgoing for Option<T> {
     #[inline]
-    fn cross(self, bridge: Bridge) -> Result<Value, Fault> {
-        self.map_or(Ok(Value::Nil), |value| value.cross(bridge))
+    fn push(self, bridge: Bridge) -> Pushed {
+        self.map_or_else(|| bridge.out(Value::Nil), |value| value.push(bridge))
     }
 }
 
 impl<T: Outgoing> Outgoing for Vec<T> {
-    fn cross(self, bridge: Bridge) -> Result<Value, Fault> {
-        bridge.host.budget.spend(2 * self.len())?;
-        let list = bridge.lua.create_table_with_capacity(self.len(), 0)?;
-        for (index, item) in self.into_iter().enumerate() {
-            list.raw_seti(index + 1, item.cross(bridge)?)?;
+    fn push(self, bridge: Bridge) -> Pushed {
+        bridge.spend(2 * self.len())?;
+        let list = bridge.stack.push_table(self.len(), 0);
+        for (item, number) in self.into_iter().zip(1..) {
+            item.push(bridge)?;
+            bridge.stack.set_item(list, number);
         }
-        Ok(Value::Table(list))
+        Ok(1)
     }
 }
 
-impl Bridge<'_> {
+impl<A: Outgoing, B: Outgoing> Outgoing for (A, B) {
     #[inline]
-    pub fn out(self, value: impl Outgoing) -> Result<Value, Fault> {
-        value.cross(self)
+    fn push(self, bridge: Bridge) -> Pushed {
+        Ok(self.0.push(bridge)? + self.1.push(bridge)?)
+    }
+}
+
+impl<A: Outgoing, B: Outgoing, C: Outgoing> Outgoing for (A, B, C) {
+    #[inline]
+    fn push(self, bridge: Bridge) -> Pushed {
+        (self.0, (self.1, self.2)).push(bridge)
+    }
+}
+
+impl<'a> Bridge<'a> {
+    #[inline]
+    pub fn out(self, value: impl Outgoing) -> Pushed {
+        value.push(self)
     }
 
-    pub fn hook_value(self, battle: &Battle, value: &HookValue) -> Result<Value, Fault> {
-        match *value {
-            HookValue::Number(number) => self.out(number),
-            HookValue::Flag(flag) => self.out(flag),
-            HookValue::Engagement(engagement) => self.out(engagement),
-            HookValue::Turn(ref entries) => self.out(entries.clone()),
-            HookValue::Verdict(None) => self.out(false),
-            HookValue::Verdict(Some(Outcome::Draw)) => self.out("draw"),
-            HookValue::Verdict(Some(Outcome::Won(side))) => self.out(battle[side].name.as_str()),
-        }
-    }
-
-    /// What a handler receives.
-    pub fn event(self, battle: &Battle, event: &Event) -> Result<mlua::Table, Fault> {
-        Ok(match *event {
-            Event::BattleEnded(_) => record!(self, { "winner": battle.winner() }),
-            Event::TurnStarted { turn } | Event::TurnEnded { turn } => record!(self, { "turn": turn }),
-            Event::PhaseStarted(phase) => record!(self, { "phase": phase }),
-            Event::Spawned { unit, .. } => record!(self, { "unit": unit }),
-            Event::Stepped { unit, from, to, pushed } => {
-                record!(self, { "unit": unit, "from": from, "to": to, "pushed": pushed })
-            }
-            Event::MoveEnded(actor) => record!(self, { "actor": actor }),
-            Event::Attacked { attacker, target, arc, chance, hit, damage, .. } => record!(self, {
-                "attacker": attacker, "target": target, "arc": arc, "chance": chance, "hit": hit, "damage": damage,
-            }),
-            Event::Damaged { unit, amount, source, arc, .. } => {
-                record!(self, { "unit": unit, "amount": amount, "source": source, "arc": arc })
-            }
-            Event::Healed { unit, amount, .. } => record!(self, { "unit": unit, "amount": amount }),
-            Event::Died { unit, killer, formation } => {
-                record!(self, { "unit": unit, "killer": killer, "formation": formation })
-            }
-            Event::SkillUsed { unit, skill, target, .. } => {
-                record!(self, { "unit": unit, "skill": skill, "target": target })
-            }
-            Event::StatusAdded { unit, status: Status { id: status, .. } } | Event::StatusRemoved { unit, status } => {
-                record!(self, { "unit": unit, "status": status })
-            }
-            Event::Formed { formation, .. } | Event::Disbanded { formation } => {
-                record!(self, { "formation": formation })
-            }
-            Event::FormationChanged { formation, old_kind, old_form } => {
-                record!(self, { "formation": formation, "old_type": old_kind, "old_form": old_form })
-            }
-            Event::Joined { unit, formation } | Event::Left { unit, formation } => {
-                record!(self, { "unit": unit, "formation": formation })
-            }
-            _ => self.lua.create_table()?,
-        })
+    /// Gives the function's first result.
+    #[inline]
+    pub fn call(self, function: &mlua::Function, arguments: impl Outgoing) -> Result<Value<'a>, Fault> {
+        self.stack.call(function, || self.out(arguments))
     }
 }

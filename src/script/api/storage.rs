@@ -1,167 +1,188 @@
 //! The engine's half of `battle.storage`. The proxies that call these are in `prelude.lua`.
+//!
+//! Each takes the battle first. A table is named by its id or, if it is a mod's own, by the mod's.
 
-use super::{Bridge, describe, unpack};
+use super::incoming::actor_in;
+use super::{Bridge, Handle, Outgoing, describe};
 use crate::rules::*;
-use crate::script::datum::as_number;
-use crate::script::host::{Host, Power, stale_handle};
-use crate::script::sandbox::function;
-use mlua::{Lua, Table, Value};
-use std::rc::Rc;
+use crate::script::host::{Power, stale_handle};
+use crate::script::stack::{Native, Pushed, Stack, Value, native};
+use mlua::{Lua, Table};
 
-fn bridge<'a>(lua: &'a Lua, host: &'a Host, battle: &Value) -> Result<Bridge<'a>, Fault> {
-    Ok(Bridge { lua, host, serial: unpack(battle).ok_or_else(stale_handle)?.0 })
+fn key(value: Value) -> Option<Key> {
+    match value {
+        Value::Flag(flag) => Some(Key::Flag(flag)),
+        Value::Number(number) if number.fract() == 0.0 && number.abs() < 2_f64.powi(53) => {
+            Some(Key::Whole(number as i64))
+        }
+        _ => value.text().map(|text| Key::Text(text.into())).or_else(|| actor_in(value).map(Key::Actor)),
+    }
 }
 
-fn text(value: &Value) -> Option<Rc<str>> {
-    value.as_string()?.to_str().ok().map(|text| Rc::from(&*text))
+fn stored(value: Value) -> Option<Stored> {
+    match value {
+        Value::Flag(flag) => Some(Stored::Flag(flag)),
+        Value::Number(number) if !number.is_nan() => Some(Stored::Number(number)),
+        _ => value.text().map(|text| Stored::Text(text.into())).or_else(|| actor_in(value).map(Stored::Actor)),
+    }
 }
 
-fn key(value: &Value) -> Option<Key> {
-    let whole = || as_number(value).filter(|number| number.fract() == 0.0 && number.abs() < 2_f64.powi(53));
-    let actor = || unpack(value)?.1.map(Key::Actor);
-    text(value)
-        .map(Key::Text)
-        .or_else(|| whole().map(|whole| Key::Whole(whole as i64)))
-        .or_else(actor)
-        .or(value.as_boolean().map(Key::Flag))
+impl Outgoing for &Key {
+    fn push(self, bridge: Bridge) -> Pushed {
+        match *self {
+            Key::Flag(flag) => bridge.out(flag),
+            Key::Whole(whole) => bridge.out(whole as f64),
+            Key::Text(ref text) => bridge.out(&**text),
+            Key::Actor(actor) => bridge.out(actor),
+        }
+    }
 }
 
-fn stored(value: &Value) -> Option<Stored> {
-    let number = as_number(value).filter(|number| !number.is_nan()).map(Stored::Number);
-    number
-        .or_else(|| text(value).map(Stored::Text))
-        .or_else(|| unpack(value)?.1.map(Stored::Actor))
-        .or(value.as_boolean().map(Stored::Flag))
+/// The value, and whether it is a table's id.
+impl Outgoing for &Stored {
+    fn push(self, bridge: Bridge) -> Pushed {
+        match *self {
+            Stored::Flag(flag) => bridge.out((flag, false)),
+            Stored::Number(number) => bridge.out((number, false)),
+            Stored::Text(ref text) => bridge.out((&**text, false)),
+            Stored::Actor(actor) => bridge.out((actor, false)),
+            Stored::Table(table) => bridge.out((table, true)),
+        }
+    }
 }
 
-/// A table is named by its id or, if it is a mod's own, by the mod's.
-fn existing(battle: &Battle, table: &Value) -> Option<TableId> {
-    as_number(table).map(|id| id as TableId).or_else(|| battle.state().storage.table_of(&text(table)?))
+fn existing(battle: &Battle, table: Value) -> Option<TableId> {
+    if let Value::Number(id) = table { Some(id as TableId) } else { battle.state().storage.table_of(table.text()?) }
 }
 
-fn opened(battle: &mut Battle, table: &Value) -> Result<TableId, Fault> {
-    existing(battle, table).map_or_else(|| battle.open_storage(&text(table).unwrap_or_default()), Ok)
+fn opened(battle: &mut Battle, table: Value) -> Result<TableId, Fault> {
+    existing(battle, table).map_or_else(|| battle.open_storage(table.text().unwrap_or_default()), Ok)
+}
+
+fn arguments<const N: usize>(stack: Stack<'_>) -> Result<(Bridge<'_>, [Value<'_>; N]), Fault> {
+    let arguments = stack.arguments();
+    Ok((Bridge::to(stack, Handle::in_value(arguments[0]).ok_or_else(stale_handle)?), arguments))
 }
 
 impl Bridge<'_> {
-    /// The value, and whether it is a table's id.
-    fn loaded(self, value: Option<&Stored>) -> Result<(Value, bool), Fault> {
-        let loaded = match value {
-            None => Value::Nil,
-            Some(&Stored::Flag(flag)) => self.out(flag)?,
-            Some(&Stored::Number(number)) => self.out(number)?,
-            Some(Stored::Text(text)) => self.out(&**text)?,
-            Some(&Stored::Actor(actor)) => self.out(actor)?,
-            Some(&Stored::Table(table)) => self.out(table)?,
-        };
-        Ok((loaded, matches!(value, Some(Stored::Table(_)))))
-    }
-
     fn write<T>(self, write: impl FnOnce(&mut Battle) -> Result<T, Fault>) -> Result<T, Fault> {
-        self.host.budget.spend(20)?;
-        let written = self.host.change(self.serial, Power::Decide, "storage", |battle| Ok(write(battle)?))?;
+        self.spend(20)?;
+        let written = self.stack.host.change(self.serial, Power::Decide, "storage", |battle| Ok(write(battle)?))?;
         written.map_err(|refusal| Failure::from(refusal).into_fault())
     }
 
     fn store(
         self,
-        table: &Value,
-        name: &Value,
+        table: Value,
+        name: Value,
         value: impl FnOnce(&mut Battle) -> Result<Option<Stored>, Fault>,
-    ) -> Result<(), Fault> {
-        let Some(key) = key(name) else { return Ok(()) };
+    ) -> Pushed {
+        let Some(key) = key(name) else { return Ok(0) };
         self.write(|battle| {
             let value = value(battle)?;
-            if value.is_none() && existing(battle, table).is_none() {
-                return Ok(());
+            if value.is_some() || existing(battle, table).is_some() {
+                let table = opened(battle, table)?;
+                battle.store(table, key, value)?;
             }
-            let table = opened(battle, table)?;
-            battle.store(table, key, value)
+            Ok(0)
         })
     }
 }
 
-fn check(lua: &Lua, host: &Host, (battle, value, is_key): (Value, Value, bool)) -> Result<(), Fault> {
-    let value = &value;
-    if unpack(value).is_some_and(|handle| handle.1.is_some()) {
-        bridge(lua, host, &battle)?.actor(value)?;
-    }
-    host.budget.spend(value.as_string().map_or(0, |text| text.as_bytes().len() / 4))?;
-    let (storable, role, hint) = match is_key {
-        true => (key(value).is_some(), "a key in storage", "a key is a string, a whole number, a boolean or a handle"),
-        false => (
-            value.is_nil() || stored(value).is_some(),
-            "stored",
-            "storage holds plain data: numbers, text, booleans, handles and tables of them",
-        ),
-    };
-    if storable { Ok(()) } else { Err(Fault::new(format!("{} cannot be {role}", describe(value))).hint(hint)) }
+fn get(stack: Stack) -> Pushed {
+    let (bridge, [_, table, name]) = arguments(stack)?;
+    bridge.look(|battle| {
+        let place = existing(battle, table).zip(key(name));
+        bridge.out(place.and_then(|(table, key)| battle.state().storage.get(table, &key)))
+    })
 }
 
-pub fn storage_natives(lua: &Lua, host: &Rc<Host>) -> mlua::Result<Table> {
-    let natives = lua.create_table()?;
-    let get = |lua: &Lua, host: &Host, (battle, table, name): (Value, Value, Value)| {
-        let bridge = bridge(lua, host, &battle)?;
-        bridge.look(|battle| {
-            bridge.loaded(
-                existing(battle, &table)
-                    .zip(key(&name))
-                    .and_then(|(table, key)| battle.state().storage.get(table, &key)),
-            )
-        })
+fn next(stack: Stack) -> Pushed {
+    let (bridge, [_, table, name]) = arguments(stack)?;
+    bridge.look(|battle| {
+        bridge.out(existing(battle, table).and_then(|table| battle.state().storage.after(table, key(name).as_ref())))
+    })
+}
+
+fn length(stack: Stack) -> Pushed {
+    let (bridge, [_, table]) = arguments(stack)?;
+    bridge.look(|battle| {
+        bridge.out(existing(battle, table).map_or(0.0, |table| battle.state().storage.length(table) as f64))
+    })
+}
+
+fn set(stack: Stack) -> Pushed {
+    let (bridge, [_, table, name, value]) = arguments(stack)?;
+    bridge.store(table, name, |_| Ok(stored(value)))
+}
+
+fn new(stack: Stack) -> Pushed {
+    let (bridge, [_]) = arguments(stack)?;
+    bridge.out(bridge.write(|battle| Ok(battle.new_table()))?)
+}
+
+fn link(stack: Stack) -> Pushed {
+    let (bridge, [battle, table, name, its_battle, inner]) = arguments(stack)?;
+    if battle != its_battle {
+        return Err(Fault::new("a table from one battle's storage cannot be stored in another's"));
+    }
+    bridge.store(table, name, |battle| Ok(Some(Stored::Table(opened(battle, inner)?))))
+}
+
+fn check(stack: Stack) -> Pushed {
+    let (bridge, [_, value, is_key]) = arguments(stack)?;
+    if actor_in(value).is_some() {
+        bridge.actor(value)?;
+    } else if let Value::Text(text) = value {
+        bridge.spend(text.len() / 4)?;
+    }
+    let (role, hint) = match is_key.is_true() {
+        true if key(value).is_none() => {
+            ("a key in storage", "a key is a string, a whole number, a boolean or a handle")
+        }
+        false if !value.is_nil() && stored(value).is_none() => {
+            ("stored", "storage holds plain data: numbers, text, booleans, handles and tables of them")
+        }
+        _ => return Ok(0),
     };
-    let next = |lua: &Lua, host: &Host, (battle, table, name): (Value, Value, Value)| {
-        let bridge = bridge(lua, host, &battle)?;
-        bridge.look(|battle| {
-            let (key, value) = existing(battle, &table)
-                .and_then(|table| battle.state().storage.after(table, key(&name).as_ref()))
-                .unzip();
-            let key = key.map(|key| match key {
-                Key::Whole(whole) => Stored::Number(*whole as f64),
-                Key::Text(text) => Stored::Text(Rc::clone(text)),
-                Key::Flag(flag) => Stored::Flag(*flag),
-                Key::Actor(actor) => Stored::Actor(*actor),
-            });
-            let (value, is_table) = bridge.loaded(value)?;
-            Ok((bridge.loaded(key.as_ref())?.0, value, is_table))
-        })
-    };
-    let length = |lua: &Lua, host: &Host, (battle, table): (Value, Value)| {
-        bridge(lua, host, &battle)?
-            .look(|battle| Ok(existing(battle, &table).map_or(0, |table| battle.state().storage.length(table))))
-    };
-    let set = |lua: &Lua, host: &Host, (battle, table, name, value): (Value, Value, Value, Value)| {
-        bridge(lua, host, &battle)?.store(&table, &name, |_| Ok(stored(&value)))
-    };
-    let link =
-        |lua: &Lua, host: &Host, (battle, table, name, its_battle, inner): (Value, Value, Value, Value, Value)| {
-            if battle != its_battle {
-                return Err(Fault::new("a table from one battle's storage cannot be stored in another's"));
-            }
-            bridge(lua, host, &battle)?.store(&table, &name, |battle| Ok(Some(Stored::Table(opened(battle, &inner)?))))
-        };
-    // One assignment may be many writes, which a test's undo takes back together.
-    let undo_steps = |lua: &Lua, host: &Host, (battle, kept): (Value, Option<usize>)| {
-        let serial = bridge(lua, host, &battle)?.serial;
-        let Some(test) = host.in_test_body().then(|| host.test_battle(serial)).transpose()? else { return Ok(0) };
-        let undoable = &mut *test.undoable.borrow_mut();
-        undoable.truncate(kept.map_or(usize::MAX, |kept| kept + 1));
-        Ok(undoable.len())
-    };
-    natives.set("get", function(lua, host, get)?)?;
-    natives.set("next", function(lua, host, next)?)?;
-    natives.set("length", function(lua, host, length)?)?;
-    natives.set("set", function(lua, host, set)?)?;
-    natives.set("link", function(lua, host, link)?)?;
-    natives.set("undo_steps", function(lua, host, undo_steps)?)?;
-    natives.set("join_undo_steps", natives.get::<Value>("undo_steps")?)?;
-    natives.set(
-        "new",
-        function(lua, host, |lua, host, battle: Value| {
-            bridge(lua, host, &battle)?.write(|battle| Ok(battle.new_table()))
-        })?,
-    )?;
-    natives.set("check", function(lua, host, check)?)?;
-    natives.set("adopted", function(lua, host, |_, host, count: usize| Ok(host.adopted.replace(count)))?)?;
-    Ok(natives)
+    Err(Fault::new(format!("{} cannot be {role}", describe(&stack.owned(value)))).hint(hint))
+}
+
+/// How many steps a test could undo. Given an earlier count, it first joins all the steps since into one: an
+/// assignment may be many writes.
+fn undo_steps(stack: Stack) -> Pushed {
+    let (bridge, [_, earlier]) = arguments(stack)?;
+    if !stack.host.in_test_body() {
+        return bridge.out(0);
+    }
+    let test = stack.host.test_battle(bridge.serial)?;
+    let undoable = &mut *test.undoable.borrow_mut();
+    if let Value::Number(earlier) = earlier {
+        undoable.truncate(earlier as usize + 1);
+    }
+    bridge.out(undoable.len())
+}
+
+fn adopted(stack: Stack) -> Pushed {
+    if let [Value::Number(count)] = stack.arguments() {
+        stack.host.adopted.set(count as usize);
+    }
+    Ok(0)
+}
+
+pub fn storage_natives(lua: &Lua) -> mlua::Result<Table> {
+    let natives: [(&str, Native); _] = [
+        ("get", get),
+        ("next", next),
+        ("length", length),
+        ("set", set),
+        ("new", new),
+        ("link", link),
+        ("check", check),
+        ("undo_steps", undo_steps),
+        ("adopted", adopted),
+    ];
+    let table = lua.create_table()?;
+    natives.into_iter().try_for_each(|(name, body)| table.set(name, native(lua, body, 0)?))?;
+    Ok(table)
 }

@@ -1,11 +1,10 @@
 //! A unit's fields and queries.
 
 use super::Bridge;
-use super::Member::{self, Field, Method};
-use super::outgoing::record;
+use super::members::Member::{self, Field, Method};
 use crate::ai::{self, Weights};
 use crate::rules::*;
-use mlua::{MultiValue, Value};
+use crate::script::stack::Value;
 
 pub static MEMBERS: &[Member<UnitId>] = &[
     Field("kind", |lua, _, _| lua.out("unit")),
@@ -21,22 +20,22 @@ pub static MEMBERS: &[Member<UnitId>] = &[
     Field("health", |lua, battle, unit| lua.out(battle[unit].health.share())),
     Field("formation", |lua, battle, unit| lua.out(battle[unit].formation())),
     Field("slot", |lua, battle, unit| lua.out(battle[unit].seat.map(|seat| seat.slot + 1))),
-    Field("in_place", |lua, battle, unit| lua.out(battle.in_place(unit))),
+    Field("in_place", |lua, battle, unit| lua.out(battle.state().in_place(unit))),
     Field("roll", |lua, battle, unit| lua.out(battle[unit].turn.roll)),
     Field("moved", |lua, battle, unit| lua.out(battle[unit].turn.moved)),
     Field("statuses", |lua, battle, unit| {
         lua.out(battle[unit].statuses.iter().map(|status| status.id).collect::<Vec<_>>())
     }),
     Method("stat", |call, unit| {
-        let stat = call.read(0, |lua, name| lua.stat(name))?;
+        let stat = call.read(0, Bridge::stat)?;
         call.query(5, |battle| Ok(battle.stat(unit, stat)))
     }),
     Method("has_class", |call, unit| {
-        let class = call.read(0, |lua, word| lua.text(word))?;
+        let class = call.read(0, Bridge::text)?;
         call.query(5, |battle| Ok(battle.kind_of(unit).classes.iter().any(|own| **own == *class)))
     }),
     Method("has_trait", |call, unit| {
-        let word = call.read(0, |lua, word| lua.text(word))?;
+        let word = call.read(0, Bridge::text)?;
         call.query(5, |battle| Ok(battle.kind_of(unit).traits.iter().any(|own| **own == *word)))
     }),
     Method("has_status", |call, unit| {
@@ -60,29 +59,21 @@ pub static MEMBERS: &[Member<UnitId>] = &[
     Method("reachable", |call, unit| call.query(400, |battle| battle.reachable(unit))),
     Method("path_to", |call, unit| {
         let to = call.place(0)?;
-        call.bridge.host.budget.spend(200)?;
+        call.bridge.spend(200)?;
         call.answer(call.bridge.look(|battle| Failure::sift(battle.path_for(unit, to)))?)
     }),
     Method("preview", |call, unit| {
-        let (target, from) = (call.unit(0)?, call.optional(1, |lua, place| lua.place(place))?);
+        let (target, from) = (call.unit(0)?, call.optional(1, Bridge::place)?);
         call.query(20, |battle| battle.preview_from(unit, from.unwrap_or(battle[unit].at), target))
     }),
     Method("targets", |call, unit| call.query(40, |battle| battle.targets(unit))),
     Method("best_target", |call, unit| call.query(60, |battle| ai::best_target(battle, unit))),
     Method("best_skill", |call, unit| {
-        let lua = call.bridge;
-        let Some((skill, target, score)) = lua.look(|battle| ai::best_skill(battle, unit))? else {
-            return call.answer(Ok(Value::Nil));
-        };
-        let command = record!(lua, { "unit": unit, "skill": skill, "target": target });
-        Ok(MultiValue::from_vec(vec![lua.out(command)?, lua.out(score)?]))
+        call.query(0, |battle| Ok(ai::best_skill(battle, unit)?.map(|choice| (choice, choice.score))))
     }),
     Method("best_move", |call, unit| {
-        let (lua, weights) = (call.bridge, call.read(0, weights)?);
-        lua.host.budget.spend(600)?;
-        let choice = lua.look(|battle| ai::best_move(battle, unit, &weights))?;
-        let command = record!(lua, { "move": choice.tile, "facing": choice.facing });
-        Ok(MultiValue::from_vec(vec![lua.out(command)?, lua.out(choice.score)?, lua.out(choice.target)?]))
+        let weights = call.read(0, weights)?;
+        call.query(600, |battle| ai::best_move(battle, unit, &weights).map(|best| (best, best.score, best.target)))
     }),
 ];
 
@@ -107,10 +98,10 @@ pub const WEIGHTS: [&str; 18] = [
     "leash",
 ];
 
-fn weights(lua: Bridge, table: &Value) -> Result<Weights, Fault> {
-    let values = lua.fields(table, WEIGHTS)?;
-    let [numbers @ .., toward, watch, home, leash] = &values;
-    let mut given = numbers.iter().zip(WEIGHTS);
+fn weights(lua: Bridge, table: Value) -> Result<Weights, Fault> {
+    let values = lua.fields(table, &WEIGHTS)?;
+    let [numbers @ .., toward, watch, home, leash] = values;
+    let mut given = numbers.into_iter().zip(WEIGHTS);
     // The fields below are read in the order of `WEIGHTS`.
     let mut next = || {
         let weight = given.next().map(|(value, name)| lua.field(name, value, |lua, value| lua.number(value, f64::MIN)));

@@ -136,7 +136,7 @@ fn describe_seat(battle: &Battle, ui: &mut Ui, unit: UnitId, Seat { formation, s
         "Slot {} of {}, for {}. As {} of cost {}, its type chose after {earlier} others, took the first free slots that accept it{by_rules}, and shared them out for the least walk.",
         slot + 1, body.slots.len(), accepts.join(" or "), kind.category, figure(kind.cost),
     ));
-    if !battle.in_place(unit) {
+    if !battle.state().in_place(unit) {
         ui.colored_label(
             BAD,
             format!(

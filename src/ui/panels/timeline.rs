@@ -55,7 +55,7 @@ pub fn log(app: &mut App, ui: &mut Ui) {
     area.show_rows(ui, ui.text_style_height(&egui::TextStyle::Body), deeds.len(), |ui, rows| {
         for deed in rows.map(|row| deeds[deeds.len() - 1 - row]) {
             let ink = doer(deed)
-                .filter(|&unit| battle.knows(Actor::Unit(unit)))
+                .filter(|&unit| battle.state().knows(Actor::Unit(unit)))
                 .map_or(GOLD, |unit| side_ink(battle[unit].side));
             ui.add(egui::Label::new(RichText::new(deed.describe(battle)).color(ink)).truncate());
         }

@@ -54,11 +54,15 @@ pub fn roster_sliders(ui: &mut Ui, rules: &Ruleset, troops: &mut Vec<(Id, u32)>)
 
 /// A roster to start from: the first type that a formation admits, in a number that shows its shape.
 pub fn sample_roster(rules: &Ruleset, formation: &FormationType) -> Vec<(Id, u32)> {
-    let admitted =
-        |unit: &&UnitType| formation.classes.is_empty() || formation.classes.iter().any(|&class| unit.is(class));
     let count =
         if let Arrangement::Drawn(slots) = &formation.arrangement { slots.len() } else { formation.min.max(16) };
-    rules.units.iter().filter(admitted).take(1).map(|unit| (unit.about.id, count as u32)).collect()
+    rules
+        .units
+        .iter()
+        .filter(|unit| formation.takes_class_of(unit))
+        .take(1)
+        .map(|unit| (unit.about.id, count as u32))
+        .collect()
 }
 
 /// Dots for slots, scaled to fit.

@@ -1,0 +1,68 @@
+//! What is kept of a battle's past.
+
+use super::{Deed, Step};
+use crate::rules::*;
+use std::rc::Rc;
+
+/// Snapshots thin out once they hold more units than this between them.
+const MOST_SNAPSHOT_UNITS: usize = 120_000;
+
+/// The state as a turn began.
+#[derive(Clone, Debug)]
+pub struct Snapshot {
+    /// Shared, so that a copy of the record for a save is cheap.
+    pub state: Rc<State>,
+    pub steps: usize,
+    pub deeds: usize,
+}
+
+/// All that a battle has been.
+#[derive(Clone, Debug, Default)]
+pub struct Record {
+    pub steps: Vec<Step>,
+    pub deeds: Vec<Deed>,
+    pub snapshots: Vec<Snapshot>,
+    /// For each turn begun, each side's health.
+    pub strength: Vec<Vec<f64>>,
+}
+
+impl Record {
+    /// Takes off and gives back everything after a point.
+    pub(super) fn cut(&mut self, point: &Point) -> Self {
+        let snapshots = self.snapshots.partition_point(|snapshot| snapshot.state.progress.turn <= point.turn);
+        Self {
+            steps: self.steps.split_off(point.steps.min(self.steps.len())),
+            deeds: self.deeds.split_off(point.deeds.min(self.deeds.len())),
+            snapshots: self.snapshots.split_off(snapshots),
+            strength: self.strength.split_off((point.turn as usize).min(self.strength.len())),
+        }
+    }
+
+    pub(super) fn append(&mut self, later: Self) {
+        self.steps.extend(later.steps);
+        self.deeds.extend(later.deeds);
+        self.snapshots.extend(later.snapshots);
+        self.strength.extend(later.strength);
+    }
+
+    /// Drops the snapshot whose loss leaves the smallest gap for its age, so that the past thins out evenly.
+    pub(super) fn thin(&mut self) {
+        let weight = |snapshot: &Snapshot| snapshot.state.units.len() + snapshot.state.storage.bytes / 128 + 20;
+        while self.snapshots.len() > 3 && self.snapshots.iter().map(weight).sum::<usize>() > MOST_SNAPSHOT_UNITS {
+            let turn = |index: usize| f64::from(self.snapshots[index].state.progress.turn);
+            let last = self.snapshots.len() - 1;
+            let gap = |index: usize| (turn(index + 1) - turn(index - 1)) / (turn(last) - turn(index));
+            let sparest = (1..last).min_by(|&a, &b| gap(a).total_cmp(&gap(b)));
+            self.snapshots.remove(sparest.unwrap_or(1));
+        }
+    }
+}
+
+/// A moment, as places in the journal and the record.
+#[derive(Clone, Copy)]
+pub(super) struct Point {
+    pub checkpoint: Checkpoint,
+    pub turn: u32,
+    pub steps: usize,
+    pub deeds: usize,
+}

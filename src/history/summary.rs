@@ -1,0 +1,62 @@
+//! A battle in a few figures.
+
+use crate::rules::*;
+use serde::Serialize;
+
+/// How a battle stands. These are the JSON fields of `acies run`.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Summary {
+    pub winner: Option<String>,
+    pub over: bool,
+    pub turns: u32,
+    pub unit_turns: u64,
+    pub attacks: u64,
+    pub seed: u64,
+    pub digest: String,
+    pub sides: Vec<SideSummary>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct SideSummary {
+    pub name: String,
+    pub alive: u32,
+    pub lost: usize,
+}
+
+impl Summary {
+    pub fn of(battle: &Battle) -> Self {
+        let side = |side: SideId| SideSummary {
+            name: battle[side].name.clone(),
+            alive: battle.occupancy().living(side),
+            lost: battle.lost(side),
+        };
+        Self {
+            winner: battle.winner().map(str::to_owned),
+            over: battle.outcome().is_some(),
+            turns: battle.turns_played(),
+            unit_turns: battle.state().progress.unit_turns,
+            attacks: battle.state().progress.attacks,
+            seed: battle.state().settings.seed,
+            digest: battle.digest(),
+            sides: battle.sides().map(side).collect(),
+        }
+    }
+
+    pub fn headline(&self) -> String {
+        headline(self.winner.as_deref(), self.over, self.turns)
+    }
+
+    /// Without the cost of a digest.
+    pub fn headline_of(battle: &Battle) -> String {
+        headline(battle.winner(), battle.outcome().is_some(), battle.turns_played())
+    }
+}
+
+fn headline(winner: Option<&str>, over: bool, turns: u32) -> String {
+    let turns = format!("{turns} turn{}", if turns == 1 { "" } else { "s" });
+    match winner {
+        Some(winner) => format!("{winner} wins after {turns}"),
+        None if over => format!("A draw after {turns}"),
+        None => format!("Undecided after {turns}"),
+    }
+}

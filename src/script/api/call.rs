@@ -1,0 +1,80 @@
+//! One call of a handle's method: its arguments, its cost and its answer.
+
+use super::{Bridge, Outgoing};
+use crate::grid::Tile;
+use crate::rules::*;
+use crate::script::host::Power;
+use crate::script::stack::{Pushed, Value};
+
+pub struct Call<'a> {
+    pub bridge: Bridge<'a>,
+    pub name: &'static str,
+    /// Those after `self`.
+    pub arguments: &'a [Value<'a>; 4],
+}
+
+impl<'a> Call<'a> {
+    /// Reads argument `index`, saying which one it was if it is wrong.
+    #[inline]
+    pub fn read<T>(
+        &self,
+        index: usize,
+        read: impl FnOnce(Bridge<'a>, Value<'a>) -> Result<T, Fault>,
+    ) -> Result<T, Fault> {
+        read(self.bridge, self.arguments[index]).map_err(|fault| self.blame(index, fault))
+    }
+
+    #[cold]
+    fn blame(&self, index: usize, fault: Fault) -> Fault {
+        fault.within(format!("argument {} of `{}`", index + 1, self.name))
+    }
+
+    #[inline]
+    pub fn optional<T>(
+        &self,
+        index: usize,
+        read: impl FnOnce(Bridge<'a>, Value<'a>) -> Result<T, Fault>,
+    ) -> Result<Option<T>, Fault> {
+        (!self.arguments[index].is_nil()).then(|| self.read(index, read)).transpose()
+    }
+
+    pub fn unit(&self, index: usize) -> Result<UnitId, Fault> {
+        self.read(index, Bridge::unit)
+    }
+
+    pub fn place(&self, index: usize) -> Result<Tile, Fault> {
+        self.read(index, Bridge::place)
+    }
+
+    pub fn id(&self, index: usize, kind: Kind) -> Result<Id, Fault> {
+        self.read(index, |bridge, value| bridge.id(value, kind, bridge.calling_mod()))
+    }
+
+    pub fn command(&self, index: usize) -> Result<Command, Fault> {
+        self.read(index, |bridge, value| bridge.command(value, bridge.calling_mod()))
+    }
+
+    /// `work` is what it costs of the budget.
+    #[inline]
+    pub fn query<T: Outgoing>(&self, work: usize, query: impl FnOnce(&Battle) -> Result<T, Fault>) -> Pushed {
+        self.bridge.spend(work)?;
+        self.bridge.out(self.bridge.look(query)?)
+    }
+
+    /// The value, or nil with a refusal's code and message.
+    pub fn answer<T: Outgoing>(&self, result: Result<T, Refusal>) -> Pushed {
+        match result {
+            Ok(value) => self.bridge.out(value),
+            Err(refusal) => self.bridge.out((Value::Nil, refusal.code(), refusal.to_string())),
+        }
+    }
+
+    pub fn change<T: Outgoing>(&self, power: Power, change: impl FnOnce(&mut Battle) -> Result<T, Failure>) -> Pushed {
+        self.bridge.spend(40)?;
+        self.answer(self.bridge.stack.host.change(self.bridge.serial, power, self.name, change)?)
+    }
+
+    pub fn effect<T: Outgoing>(&self, effect: impl FnOnce(&mut Battle) -> Result<T, Failure>) -> Pushed {
+        self.change(Power::Act, effect)
+    }
+}
