@@ -20,6 +20,9 @@ use terminal::{Done, Stop, Terminal};
 
 /// Runs the program on the process's arguments.
 pub fn main() -> ExitCode {
+    // A write past the user's quota of file size then fails as on a full disk, and does not end the program.
+    #[cfg(unix)]
+    let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default());
     let Arguments { command, mods, enable, set, json } = Arguments::parse();
     let project = Project { folders: mods, options: LoadOptions { enabled: enable, tweaks: set } };
     let once =

@@ -121,7 +121,8 @@ impl Battle {
 
     /// Whether a unit on a tile would be a shooter who is engaged.
     pub fn is_hampered(&self, unit: UnitId, from: Tile) -> Result<bool, Fault> {
-        Ok(self.weapon_of(unit) == Some(Weapon::Missile) && !self.holds_at(unit, from)?.by.is_empty())
+        let has_company = || self.occupancy().enemies_around(self[unit].side, from).next().is_some();
+        Ok(self.weapon_of(unit) == Some(Weapon::Missile) && has_company() && !self.holds_at(unit, from)?.by.is_empty())
     }
 
     /// A preview, from all that the attacker's tile has to do with it.
