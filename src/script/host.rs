@@ -3,10 +3,10 @@
 use super::api::{Handle, Members};
 use super::budget::{Allowance, Budget};
 use super::errors::origin_of_chunk;
-use super::sandbox::Prelude;
+use super::sandbox::{MEMORY_LIMIT, Prelude};
 use super::stack::{self, Stack};
 use crate::rules::*;
-use mlua::Function;
+use mlua::{Function, WeakLua};
 use std::cell::{Cell, OnceCell, RefCell};
 use std::ptr::NonNull;
 use std::rc::{Rc, Weak};
@@ -60,7 +60,8 @@ pub struct Host {
     depth: Cell<u32>,
     test_battles: RefCell<Vec<(u32, Rc<TestBattle>)>>,
     callbacks: RefCell<Vec<Rc<Kept>>>,
-    /// These three are set as the sandbox is made, before any mod runs.
+    /// These four are set as the sandbox is made, before any mod runs.
+    pub lua: OnceCell<WeakLua>,
     pub gate: OnceCell<Function>,
     pub members: OnceCell<Members>,
     pub prelude: OnceCell<Prelude>,
@@ -87,6 +88,7 @@ impl Host {
             depth: Cell::new(0),
             test_battles: RefCell::default(),
             callbacks: RefCell::default(),
+            lua: OnceCell::new(),
             gate: OnceCell::new(),
             members: OnceCell::new(),
             prelude: OnceCell::new(),
@@ -128,6 +130,12 @@ impl Host {
     pub fn metered<T>(&self, allowance: Allowance, run: impl FnOnce() -> Result<T, Fault>) -> Result<T, Fault> {
         let (outer, adopted) = (self.budget.grant(allowance), self.adopted.get());
         let mut result = run();
+        // Luau does not collect when memory runs out, so one callback's garbage would fail the next.
+        if let Some(lua) = result.is_err().then(|| self.lua.get()?.try_upgrade()).flatten()
+            && lua.used_memory() > MEMORY_LIMIT / 4
+        {
+            let _ = lua.gc_collect();
+        }
         if self.adopted.get() > adopted {
             self.budget.grant(Allowance::TEST);
             let released = self.prelude().release.call::<()>(adopted);

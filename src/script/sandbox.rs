@@ -9,7 +9,7 @@ use mlua::{Function, Lua, LuaOptions, LuaString, StdLib, Table, Value};
 use std::rc::Rc;
 use std::sync::OnceLock;
 
-const MEMORY_LIMIT: usize = 256 << 20;
+pub const MEMORY_LIMIT: usize = 256 << 20;
 /// The text and bytecode of each built-in file. Compiling them would be half of the program's start-up.
 static PRECOMPILED: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/precompiled.rs"));
 

@@ -69,6 +69,7 @@ pub fn attach(lua: &Lua, host: &Rc<Host>) -> mlua::Result<()> {
         })?;
         lua.create_c_function(gate)?
     };
+    host.lua.get_or_init(|| lua.weak());
     host.gate.get_or_init(|| gate);
     Ok(())
 }

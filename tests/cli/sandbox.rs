@@ -79,3 +79,13 @@ fn a_stance_that_never_ends_its_turn_is_stopped() {
     );
     desk.run("run fight.ron").fails(&["m/init.lua:2", "restless"]);
 }
+
+#[test]
+fn a_test_that_runs_out_of_memory_does_not_fail_the_next() {
+    let tests = "acies.test('glutton', function() local list while true do list = { list, 1, 2, 3 } end end)
+        acies.test('modest', function(t) t:equal(#string.rep('x', 2e7), 2e7) end)";
+    let outcome = Desk::with(&[("mods/m/tests/memory.lua", tests)]).run("test m --json").exits(1);
+    let passed: Vec<_> = outcome.json_lines().iter().map(|line| line["ok"].as_bool()).collect();
+    assert_eq!(passed[..2], [Some(false), Some(true)]);
+    assert!(outcome.stdout.contains("256 MB"));
+}

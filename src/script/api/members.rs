@@ -2,7 +2,7 @@
 
 use super::call::Call;
 use super::handle::{Class, Handle};
-use super::{Bridge, actor, battle, effects, formation, unit};
+use super::{Bridge, actor, battle, describe, effects, formation, unit};
 use crate::rules::*;
 use crate::script::host::{Host, stale_handle};
 use crate::script::stack::{Pushed, Stack, Value, native};
@@ -162,8 +162,8 @@ fn call_as_value(stack: Stack) -> Pushed {
 
 fn assign(stack: Stack) -> Pushed {
     let [_, key] = stack.arguments();
-    let key = stack.owned(key).to_string()?;
-    Err(Fault::new(format!("`{key}` cannot be assigned: a handle's fields are read-only"))
+    let key = key.text().map_or_else(|| describe(&stack.owned(key)), |name| format!("`{name}`"));
+    Err(Fault::new(format!("{key} cannot be assigned: a handle's fields are read-only"))
         .hint("change the battle with an effect, and keep a mod's own data in `battle.storage`"))
 }
 

@@ -111,6 +111,7 @@ acies.test("a method is also a value, and a wrong call says what to write", func
   stage.fails("call it with a colon: `unit:stat(…)`", function() return the.a.stat("nerve") end)
   stage.fails("read it as `unit.hp`", function() return the.a:hp() end)
   stage.fails("`slots` is not a method of a unit", function() return the.a:slots() end)
+  stage.fails("a table cannot be assigned", function() the.a[{}] = 1 end)
   stage.fails("did you mean `steps`", function() return the.a:stpes() end)
 end)
 
