@@ -77,14 +77,14 @@ pub enum Command {
         name: String,
     },
     /// Name the mods and scenarios
-    #[command(after_help = "Example:\n  acies list --mods my_mods")]
+    #[command(after_help = "Example:\n  acies list --json")]
     List,
     /// Draw a formation's seating
     #[command(after_help = "Example:\n  acies show box --units swordsman=12,archer=4 --facing NE")]
     Show(Show),
     /// Play many seeds and report
     #[command(
-        after_help = "Examples:\n  acies lab last_stand --battles 200 --vary formation.box.bonus.melee_armour=0.1,0.2,0.4\n  acies lab demo --battles 500 --against old_mods --csv battles.csv"
+        after_help = "Examples:\n  acies lab last_stand --battles 200 --vary formation.box.bonus.melee_armour=0.1,0.2,0.4\n  acies lab wedge --form loose,wedge --csv battles.csv"
     )]
     Lab(Lab),
     /// Play every formation against every other, with one roster

@@ -3,7 +3,7 @@
 use super::terminal::{Done, Stop, Terminal, counted};
 use crate::project::Opened;
 use crate::rules::{Fault, Kind, Word};
-use crate::script::Loaded;
+use crate::script::{BUILT_IN_MODS, Loaded};
 use serde_json::{Value, json};
 
 pub fn fault_as_json(fault: &Fault) -> Value {
@@ -29,6 +29,13 @@ fn scenario_faults(terminal: &Terminal, loaded: &Loaded) -> Vec<Fault> {
     on_disk.filter_map(|document| try_opening(document).err()).flatten().collect()
 }
 
+/// A line for each of the user's own mods that is switched off.
+fn unchecked(terminal: &Terminal, loaded: &Loaded) -> String {
+    let is_off = |id: &&String| BUILT_IN_MODS.get_dir(id).is_none() && loaded.mods.iter().all(|on| on.id != **id);
+    let line = |id| format!("\nThe mod `{id}` is off, so it was not checked: add `--enable {id}`.");
+    terminal.library.mods.keys().filter(is_off).map(line).collect()
+}
+
 pub fn check(terminal: &mut Terminal, strict: bool) -> Done {
     let loaded = terminal.library.load(&terminal.project.options);
     let warnings = [loaded.warnings.clone(), loaded.lints(), scenario_faults(terminal, &loaded)].concat();
@@ -49,6 +56,7 @@ pub fn check(terminal: &mut Terminal, strict: bool) -> Done {
             let faults = format!("{}, {}", counted(errors.len(), "error"), counted(warnings.len(), "warning"));
             if ok {
                 format!("ok: {} with {}; {faults}", counted(mods.len(), "mod"), registered.join(", "))
+                    + &unchecked(terminal, &loaded)
             } else {
                 format!("failed: {faults}")
             }

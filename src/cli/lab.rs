@@ -123,7 +123,10 @@ fn variants(terminal: &mut Terminal, arguments: &Lab) -> Result<Vec<Variant>, St
         options.tweaks.extend(tweaks);
         if let Err(faults) = opened.load(&library, &options) {
             terminal.library = library;
-            return Err(faults.into());
+            let is_baseline = variants.is_empty() && arguments.against.is_some();
+            let placed =
+                |fault: Fault| if is_baseline { fault.within(format!("with the mods in {label}")) } else { fault };
+            return Err(faults.into_iter().map(placed).collect::<Vec<_>>().into());
         }
         let variant =
             Variant { label, library, options, scenario: opened.scenario.clone(), document: opened.document.clone() };
@@ -141,6 +144,10 @@ fn variants(terminal: &mut Terminal, arguments: &Lab) -> Result<Vec<Variant>, St
 }
 
 pub fn lab(terminal: &mut Terminal, arguments: &Lab) -> Done {
+    let input = arguments.file.canonicalize().ok();
+    if let Some(path) = arguments.csv.as_ref().filter(|path| input.is_some() && path.canonicalize().ok() == input) {
+        return Err(Fault::new(format!("`--csv` would write over {}, which is the scenario", path.display())).into());
+    }
     let variants = variants(terminal, arguments)?;
     let (rows, finished) = play(terminal, &variants, &arguments.seeds)?;
     let write =

@@ -52,11 +52,11 @@ pub fn run(terminal: &mut Terminal, arguments: &Run) -> Done {
         game.act(Action::Edit(Edit::Settings(Settings { seed, ..settings }))).map_err(Failure::into_fault)?;
     }
     game.run(turns)?;
-    let written = arguments
-        .save
-        .as_ref()
-        .map(|path| terminal.write(path, opened.to_save(&game, mods, &players).to_ron().as_bytes()));
     let summary = Summary::of(game.battle());
+    let save = arguments.save.as_ref().map(|path| (path, opened.to_save(&game, mods, &players)));
+    // Its memory is wanted for the save's text.
+    drop(game);
+    let written = save.map(|(path, save)| terminal.write(path, save.to_ron().as_bytes()));
     let printed = terminal.result(&summary, || describe(&summary));
     written.transpose()?;
     printed

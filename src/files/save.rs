@@ -1,5 +1,6 @@
 //! Saves, which are also replays.
 
+use super::possible::Flaw;
 use super::saved_state::{SavedMap, SavedState};
 use super::text::ron_options;
 use super::{Document, Player, Scenario};
@@ -33,7 +34,7 @@ pub struct Save {
 #[serde(deny_unknown_fields)]
 struct SaveFile<Snapshots = Vec<SavedSnapshot>, Deeds = Vec<Deed>> {
     version: u32,
-    /// Also what tells a save from a scenario.
+    /// This and `players` are what tell a save from a scenario.
     saved_by: String,
     mods: Vec<SavedMod>,
     players: Vec<Player>,
@@ -64,8 +65,10 @@ impl<I: Iterator<Item: Serialize> + Clone> Serialize for Streamed<I> {
 }
 
 impl Save {
+    pub const IMPOSSIBLE: &str = "the save is in an impossible state";
+
     pub fn is_save(document: &Document) -> bool {
-        document.has("saved_by")
+        document.has("saved_by") || document.has("players")
     }
 
     pub fn to_ron(&self) -> String {
@@ -91,33 +94,38 @@ impl Save {
             deeds: &self.record.deeds,
         };
         let style = ron::ser::PrettyConfig::new().depth_limit(3).indentor(" ").new_line("\n").compact_structs(false);
-        ron_options().to_string_pretty(&file, style).expect("a save is plain data") + "\n"
+        // Ample room, since growing would copy megabytes, and room that is never written takes no memory.
+        let units = (self.record.snapshots.len() + 1) * self.present.units.len();
+        let mut text = String::with_capacity(400 * units + 64 * self.record.deeds.len());
+        ron_options().to_writer_pretty(&mut text, &file, style).expect("a save is plain data");
+        text + "\n"
     }
 
     pub fn parse(document: &Document) -> Result<Self, Fault> {
         document.check_version("version", VERSION)?;
         let file: SaveFile = document.parse()?;
-        let damaged = |path: &[&str], problem: String| {
-            Fault::new(format!("the save is in an impossible state: {problem}")).at(document.origin_of(path))
+        let damaged = |within: &[&str], Flaw { path, problem }| {
+            let path: Vec<&str> = within.iter().copied().chain(path.iter().map(String::as_str)).collect();
+            Fault::new(problem).within(Self::IMPOSSIBLE).at(document.origin_of(&path))
         };
         let maps = file.maps.iter().map(SavedMap::restore).collect::<Result<Vec<_>, _>>();
-        let maps = maps.map_err(|problem| damaged(&["maps"], problem))?;
-        let present = file.present.restore(&maps).map_err(|problem| damaged(&["present"], problem))?;
+        let maps = maps.map_err(|problem| damaged(&[], Flaw::at(&["maps"], problem)))?;
+        let present = file.present.restore(&maps).map_err(|flaw| damaged(&["present"], flaw))?;
 
         let mut record =
             Record { steps: file.commands, deeds: file.deeds, snapshots: Vec::new(), strength: file.strength };
         for (position, SavedSnapshot { commands: steps, deeds, state }) in file.snapshots.into_iter().enumerate() {
-            let damaged = |problem| damaged(&["snapshots", &position.to_string()], problem);
+            let damaged = |flaw| damaged(&["snapshots", &position.to_string(), "state"], flaw);
             let state = state.restore(&maps).map_err(damaged)?;
             let after = record.snapshots.last().map_or(0, |earlier| earlier.state.progress.turn);
             let in_order = (after + 1..=present.progress.turn).contains(&state.progress.turn);
             if !in_order || steps > record.steps.len() || deeds > record.deeds.len() {
-                return Err(damaged("a snapshot is out of order".to_owned()));
+                return Err(damaged(Flaw::at(&[], "a snapshot is out of order")));
             }
             record.snapshots.push(Snapshot { state: state.into(), steps, deeds });
         }
         if record.strength.len() != present.progress.turn as usize {
-            return Err(damaged(&["strength"], "`strength` does not have a row for each turn".to_owned()));
+            return Err(damaged(&[], Flaw::at(&["strength"], "`strength` does not have a row for each turn")));
         }
         Ok(Self { scenario: file.scenario, mods: file.mods, players: file.players, record, present })
     }

@@ -1,6 +1,6 @@
 //! A battle's state as a save holds it.
 
-use super::possible::{checked, ensure};
+use super::possible::{Flaw, checked};
 use crate::grid::{Facing, Tile};
 use crate::rules::formation::Slot;
 use crate::rules::*;
@@ -114,13 +114,14 @@ impl SavedMap {
         Self { legend: map.legend.clone(), rows }
     }
 
-    pub fn restore(&self) -> Result<Rc<Map>, String> {
+    pub fn restore(&self) -> Result<Rc<Map>, &'static str> {
         let (width, height) = (self.rows.first().map_or(0, |row| row.chars().count()), self.rows.len());
         let sides = 1..=limits::MAP_SIDE as usize;
-        ensure(sides.contains(&width) && sides.contains(&height), || {
-            "the map is empty, or past the limit of 1024 × 1024".into()
-        })?;
-        ensure(self.rows.iter().all(|row| row.chars().count() == width), || "the map's rows are ragged".into())?;
+        if !sides.contains(&width) || !sides.contains(&height) {
+            return Err("the map is empty, or past the limit of 1024 × 1024");
+        } else if self.rows.iter().any(|row| row.chars().count() != width) {
+            return Err("the map's rows are ragged");
+        }
         let position = |letter: char| u8::try_from((letter as u32).checked_sub('a' as u32)?).ok();
         let tiles = self.rows.iter().flat_map(|row| row.chars());
         let tiles = tiles
@@ -234,10 +235,10 @@ impl SavedState {
         }
     }
 
-    pub fn restore(self, maps: &[Rc<Map>]) -> Result<State, String> {
+    pub fn restore(self, maps: &[Rc<Map>]) -> Result<State, Flaw> {
         checked(State {
             settings: self.settings,
-            map: Rc::clone(maps.get(self.map).ok_or("it names a map that is not there")?),
+            map: Rc::clone(maps.get(self.map).ok_or_else(|| Flaw::at(&["map"], "it names a map that is not there"))?),
             sides: self.sides,
             units: self.units.into_iter().map(SavedUnit::restore).collect(),
             formations: self.formations.into_iter().map(SavedFormation::restore).collect(),

@@ -49,6 +49,8 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), Fault> {
         let existing = std::fs::metadata(&path).ok();
         if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
             return std::fs::write(&path, bytes);
+        } else if existing.as_ref().is_some_and(|metadata| metadata.permissions().readonly()) {
+            return Err(std::io::Error::other("it is read-only"));
         }
         let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
         let create = |temporary: &Path| std::fs::File::create_new(temporary);
@@ -84,6 +86,13 @@ impl Document {
         self.at_line(super::locate::locate(&self.text, path).0)
     }
 
+    /// The first line that quotes a word, else the place of `otherwise`.
+    pub fn origin_of_word(&self, word: Option<&str>, otherwise: &[&str]) -> Origin {
+        let quoted = word.map(|word| format!("{word:?}"));
+        let line = quoted.and_then(|quoted| self.text.lines().position(|line| line.contains(&quoted)));
+        line.map_or_else(|| self.origin_of(otherwise), |line| self.at_line(Some(line as u32 + 1)))
+    }
+
     pub fn has(&self, field: &str) -> bool {
         super::locate::locate(&self.text, &[field]).1.is_some()
     }
@@ -110,6 +119,9 @@ impl Document {
         ron_options().from_str(&self.text).map_err(|error| {
             let at_end = self.text.lines().skip(error.span.end.line.saturating_sub(1)).count() <= 1;
             let fault = match error.code {
+                _ if at_end && !super::locate::is_closed(&self.text) => {
+                    Fault::new("the file is cut short: it ends before its brackets are closed")
+                }
                 ron::Error::NoSuchStructField { expected, found, .. } => {
                     Fault::unknown("field", &found, expected.iter().copied())
                 }
@@ -119,8 +131,8 @@ impl Document {
                 ron::Error::MissingStructField { field, .. } if super::locate::is_closed(&self.text) => {
                     Fault::new(format!("the field `{field}` is missing"))
                 }
-                _ if at_end && !super::locate::is_closed(&self.text) => {
-                    Fault::new("the file is cut short: it ends before its brackets are closed")
+                ron::Error::ExpectedString => {
+                    Fault::new("expected a string").hint("write it between straight double quotes, as in \"1\"")
                 }
                 other => Fault::new(other.to_string()),
             };

@@ -15,6 +15,7 @@ pub(super) const SAVE_MEGABYTES: u64 = 512;
 pub struct Opened {
     /// Where the scenario's faults are located.
     pub document: Document,
+    whole_file: Document,
     pub scenario: Scenario,
     pub save: Option<Save>,
 }
@@ -33,6 +34,9 @@ impl Opened {
         if !name.exists() || (name.is_dir() && library.scenario(&shown).is_ok()) {
             return library.scenario(&shown);
         }
+        if let Some(of_a_mod) = library.scenario_at(name) {
+            return Ok(of_a_mod.clone());
+        }
         // A save may be larger than a scenario, and says in its first lines that it is one.
         let mut head = Vec::new();
         if name.is_file() {
@@ -49,13 +53,23 @@ impl Opened {
         if Save::is_save(document) {
             let save = Save::parse(document)?;
             // Its scenario has no lines of its own to point at, so only the file's name is kept.
-            let document = Document { origin: document.origin.clone(), text: "".into() };
-            return Ok(Self { document, scenario: save.scenario.clone(), save: Some(save) });
+            let named = Document { origin: document.origin.clone(), text: "".into() };
+            return Ok(Self {
+                document: named,
+                whole_file: document.clone(),
+                scenario: save.scenario.clone(),
+                save: Some(save),
+            });
         }
         let mut scenario = Scenario::parse(document)?;
         let own_mod = &document.origin.mod_id;
         scenario.mods.extend((!own_mod.is_empty() && !scenario.mods.contains(own_mod)).then(|| own_mod.clone()));
-        Ok(Self { document: document.clone(), scenario, save: None })
+        Ok(Self { document: document.clone(), whole_file: document.clone(), scenario, save: None })
+    }
+
+    /// A scenario that is in no file.
+    pub fn unwritten(scenario: Scenario) -> Self {
+        Self { document: Document::default(), whole_file: Document::default(), scenario, save: None }
     }
 
     fn saved_mods(&self) -> &[SavedMod] {
@@ -139,10 +153,12 @@ impl Opened {
             let _ = game.reload(Rc::clone(rules), true)?;
             notes.extend(losses.iter().map(Loss::reported));
         } else if all_there && !losses.is_empty() && !was_tampered_with {
-            let losses: Vec<String> = losses.iter().map(Loss::foretold).collect();
-            return Err(Fault::new(format!("the save is in an impossible state: {}", losses.join("; ")))
-                .at(self.document.at_line(None))
-                .into());
+            let located = |loss: &Loss| {
+                let fault = loss.as_fault(&rules.names).within(Save::IMPOSSIBLE);
+                let origin = self.whole_file.origin_of_word(fault.culprit.as_deref(), &["present", "units"]);
+                fault.at(origin)
+            };
+            return Err(losses.iter().map(located).collect());
         }
         Ok(Started { game, players: save.players.clone(), notes })
     }

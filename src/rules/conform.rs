@@ -36,10 +36,23 @@ impl Loss {
         self.told(|_, did| did)
     }
 
+    /// For a state that should have been in line with the rules all along.
+    pub fn as_fault(&self, names: &Names) -> Fault {
+        let unknown = |kind: Kind, id: &Id| Fault::unknown(kind.word(), id, names.ids(kind).iter().map(Id::as_str));
+        match &self.cause {
+            Cause::Formation(id) => unknown(Kind::Formation, id),
+            Cause::Stance(id) => unknown(Kind::Stance, id),
+            Cause::Status(id) => unknown(Kind::Status, id),
+            Cause::Terrain { gone, .. } => unknown(Kind::Terrain, gone),
+            Cause::Unit(id) => unknown(Kind::Unit, id),
+            Cause::Ground => Fault::new(self.naming("these stand on impassable ground".to_owned())),
+            Cause::Slots(label) => Fault::new(self.naming(format!("these cannot have their slots in {label}"))),
+        }
+    }
+
     fn told(&self, tense: fn(&'static str, &'static str) -> &'static str) -> String {
-        const NAMED: usize = 8;
         let gone = |what, id, would, did| format!("the {what} `{id}` is gone, so {}", tense(would, did));
-        let cause = match &self.cause {
+        self.naming(match &self.cause {
             Cause::Formation(id) => gone("formation", id, "these would disband", "these disbanded"),
             Cause::Stance(id) => gone("stance", id, "these would go back to their own", "these went back to their own"),
             Cause::Status(id) => gone("status", id, "these would lose it", "these lost it"),
@@ -51,7 +64,11 @@ impl Loss {
                 format!("their ground is now impassable, so these {} moved off it", tense("would be", "were"))
             }
             Cause::Slots(label) => format!("these {} their slots in {label}", tense("would lose", "lost")),
-        };
+        })
+    }
+
+    fn naming(&self, cause: String) -> String {
+        const NAMED: usize = 8;
         match self.names.len() {
             0 => cause,
             1..=NAMED => format!("{cause}: {}", self.names.join(", ")),

@@ -79,6 +79,7 @@ impl State {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Settings {
     pub seed: u64,
     pub dice: bool,
@@ -92,6 +93,7 @@ impl Default for Settings {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Progress {
     pub turn: u32,
     pub phase: Phase,
@@ -140,6 +142,7 @@ impl Map {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Side {
     pub name: String,
     pub faction: Option<String>,
@@ -201,6 +204,7 @@ pub struct Seat {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Status {
     pub id: Id,
     /// None lasts until it is removed.
@@ -277,6 +281,7 @@ impl Formation {
 
 /// A mod's mark on a tile, for the window to show.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Mark {
     pub colour: Colour,
     pub label: String,

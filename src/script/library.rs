@@ -125,6 +125,15 @@ impl Library {
         built_in.chain(of_mods).collect()
     }
 
+    /// The mod's scenario that a path leads to, so that it plays the same by path as by name.
+    pub fn scenario_at(&self, path: &Path) -> Option<&Document> {
+        let path = path.canonicalize().ok()?;
+        self.mods.values().find_map(|source| {
+            let within = path.strip_prefix(source.folder.as_ref()?.canonicalize().ok()?).ok()?;
+            source.texts.get(&within.to_str()?.replace('\\', "/")).filter(|_| within.starts_with("scenarios"))
+        })
+    }
+
     /// A built-in scenario, else the only one of that name in any mod.
     pub fn scenario(&self, name: &str) -> Result<Document, Fault> {
         let scenarios = self.scenarios();

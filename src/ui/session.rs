@@ -220,7 +220,7 @@ impl Session {
     }
 
     pub fn open_scenario(&mut self, scenario: Scenario) -> Result<(), String> {
-        self.open(Opened { document: Document::default(), scenario, save: None })
+        self.open(Opened::unwritten(scenario))
     }
 
     fn open(&mut self, opened: Opened) -> Result<(), String> {

@@ -38,3 +38,25 @@ fn a_file_that_cannot_be_written_is_kept_elsewhere() {
     });
     Desk::new().run("new legion --mods fight.ron/mods").fails(&["cannot write"]);
 }
+
+#[test]
+fn the_scenario_and_a_read_only_file_are_not_written_over() {
+    let desk = Desk::with(&[("kept.ron", "precious")]);
+    desk.run("lab fight.ron --battles 1 --csv ./fight.ron").fails(&["would write over"]);
+    let mut permissions = fs::metadata(desk.path("kept.ron")).unwrap().permissions();
+    permissions.set_readonly(true);
+    fs::set_permissions(desk.path("kept.ron"), permissions).unwrap();
+    desk.run("run fight.ron --save kept.ron").fails(&["read-only", "instead"]);
+    assert_eq!([desk.read("fight.ron"), desk.read("kept.ron")], [crate::desk::SCENARIO, "precious"]);
+}
+
+#[test]
+#[cfg(unix)]
+fn a_quota_of_file_size_is_reported_and_leaves_the_old_save() {
+    let desk = Desk::with(&[("out/save.ron", "old")]);
+    let mut limited = std::process::Command::new("sh");
+    limited.args(["-c", "ulimit -f 1; exec \"$0\" run fight.ron --save out/save.ron", env!("CARGO_BIN_EXE_acies")]);
+    limited.current_dir(desk.path("")).stdout(std::process::Stdio::piped()).stderr(std::process::Stdio::piped());
+    finish(&mut limited).fails(&["cannot write", "save.ron"]).prints(&["digest"]);
+    assert_eq!((desk.read("out/save.ron").as_str(), fs::read_dir(desk.path("out")).unwrap().count()), ("old", 1));
+}

@@ -108,3 +108,22 @@ fn replay_fails_only_when_the_battle_differs() {
     desk.write("mods/m/init.lua", "acies.override('unit', 'base:swordsman', { hitpoints = 1 })");
     desk.run("replay save.ron").exits(1).prints(&["first differs on turn", "recorded", "replayed"]);
 }
+
+#[test]
+fn a_flaw_in_a_save_is_shown_on_its_own_line() {
+    let desk = Desk::new();
+    desk.run("run fight.ron --turns 0 --save save.ron").succeeds();
+    let save = desk.read("save.ron");
+    let (head, present) = save.split_at(save.find("present:").unwrap());
+    let cases = [
+        ("at: (10, 4)", "at: (99, 4)", "this unit is off the map"),
+        ("base:archer", "base:arher", "did you mean `base:archer`"),
+        ("contested", "contestd", "did you mean `contested`"),
+    ];
+    each(cases, |(old, new, cause)| {
+        let text = head.to_owned() + &edited(present, old, new);
+        desk.write("bad.ron", &text);
+        let line = text.lines().position(|line| line.contains(new)).unwrap() + 1;
+        desk.run("run bad.ron").fails(&[&format!("bad.ron:{line}:"), cause]);
+    });
+}

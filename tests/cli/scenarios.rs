@@ -99,3 +99,19 @@ fn the_largest_map_plays() {
     let desk = Desk::with(&[("wide.ron", &edited(SCENARIO, "(12, 8)", "(1024, 1024)"))]);
     assert_eq!(desk.json("run wide.ron --turns 2")["turns"], 2);
 }
+
+#[test]
+fn a_mods_scenario_switches_it_on_by_path_as_by_name() {
+    let desk = Desk::with_lua("acies.override('unit', 'base:swordsman', { hitpoints = 500 })");
+    desk.write("mods/m/mod.ron", "(optional: true)");
+    desk.write("mods/m/scenarios/own.ron", SCENARIO);
+    assert_eq!(desk.digest("mods/m/scenarios/own.ron"), desk.digest("m:own"));
+    assert_ne!(desk.digest("fight.ron"), desk.digest("m:own"));
+    desk.run("check").succeeds().prints(&["`m` is off", "--enable m"]);
+}
+
+#[test]
+fn a_file_that_ends_in_the_middle_of_a_word_is_cut_short() {
+    let desk = Desk::with(&[("cut.ron", &SCENARIO[..SCENARIO.find("des: [").unwrap()])]);
+    desk.run("run cut.ron").fails(&["cut.ron:5", "cut short"]);
+}
