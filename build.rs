@@ -16,12 +16,12 @@ fn lua_files(path: &Path) -> Vec<PathBuf> {
 
 fn main() -> std::io::Result<()> {
     // The two folders are built into the program, and `include_dir` cannot tell Cargo so.
-    let inputs = ["mods", "assets", "src/script/prelude.lua"];
-    inputs.iter().for_each(|input| println!("cargo::rerun-if-changed={input}"));
+    let lua_sources = ["mods", "src/script/prelude.lua"];
+    lua_sources.iter().chain(&["assets"]).for_each(|input| println!("cargo::rerun-if-changed={input}"));
 
-    let mut files = [lua_files(Path::new(inputs[0])), lua_files(Path::new(inputs[2]))].concat();
+    let mut files = lua_sources.map(|source| lua_files(Path::new(source))).concat();
     files.sort();
-    // A file with a mistake is left for the program to explain.
+    // A file with a mistake is left for the program to explain, and so is one that may use `//`.
     let entry = |file: &PathBuf| {
         let text = fs::read_to_string(file).ok().filter(|text| !text.contains("//"))?;
         let bytecode = compiler::compiler().compile(&text).ok()?;

@@ -70,8 +70,8 @@ pub fn centre(battle: &Battle, actor: Actor) -> Tile {
 
 /// One of a unit's best targets, favouring none.
 pub fn best_target(battle: &Battle, unit: UnitId) -> Result<Option<UnitId>, Fault> {
-    let (targets, salt) = (battle.best_targets(unit)?, || salt(battle, Actor::Unit(unit)));
-    Ok(targets.iter().copied().min_by_key(|target| shuffled(salt(), u64::from(target.0))))
+    let salt = salt(battle, Actor::Unit(unit));
+    Ok(battle.best_targets(unit)?.iter().copied().min_by_key(|target| shuffled(salt, u64::from(target.0))))
 }
 
 /// How far from where it stands an enemy could strike this turn, or next turn once this turn's moves are over.

@@ -199,10 +199,10 @@ pub fn best_move(battle: &Battle, unit: UnitId, weights: &Weights) -> Result<Cho
             score += weights.cover * battle.terrain_at(tile).map_or(0.0, |terrain| terrain.cover);
         }
         score += weights.friends * count(Fact::Friend);
-        let (mut stance, mut target) = (None, None);
+        let (mut way, mut target) = (None, None);
         if count(Fact::FoeInRange) > 0.0 {
             let worth;
-            (stance, target, worth) = match survey.weapon {
+            (way, target, worth) = match survey.weapon {
                 Some(Weapon::Melee) => {
                     survey.fight_from(tile, idle_facing(tile)).map(|(way, foe, worth)| (Some(way), foe, worth))?
                 }
@@ -212,7 +212,7 @@ pub fn best_move(battle: &Battle, unit: UnitId, weights: &Weights) -> Result<Cho
             score = score + worth + weights.engaged * count(Fact::Engager);
         }
         if !any_yet || score > best.score || (score == best.score && lot(tile) > lot(best.tile)) {
-            (best, any_yet, fighting_facing) = (Choice { tile, facing, score, target }, true, stance);
+            (best, any_yet, fighting_facing) = (Choice { tile, facing, score, target }, true, way);
         }
     }
     let toward_a_foe = || {

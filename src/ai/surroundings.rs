@@ -10,10 +10,6 @@ pub enum Fact {
     Friend,
 }
 
-fn offset(area: Rect, tile: Tile) -> usize {
-    ((tile.y - area.min.y) * area.width() + tile.x - area.min.x) as usize
-}
-
 /// How many times each fact holds of each tile. A rectangle is noted by its corners alone, until `summed`.
 pub struct Tally {
     window: Rect,
@@ -32,7 +28,7 @@ impl Tally {
     pub fn add(&mut self, area: Rect, fact: Fact) {
         let area = area.within(self.window);
         if !area.is_empty() {
-            let (corner, across) = (offset(self.framed, area.min), area.width() as usize);
+            let (corner, across) = (self.framed.position_of(area.min), area.width() as usize);
             let below = corner + (area.height() * self.framed.width()) as usize;
             for (index, sign) in [(corner, 1), (corner + across, -1), (below, -1), (below + across, 1)] {
                 self.counts[index][fact as usize] += sign;
@@ -56,7 +52,7 @@ impl Tally {
 
     #[inline]
     pub fn at(&self, tile: Tile) -> impl Fn(Fact) -> f64 + use<> {
-        let counts = self.counts[offset(self.framed, tile)];
+        let counts = self.counts[self.framed.position_of(tile)];
         move |fact| f64::from(counts[fact as usize])
     }
 }
@@ -75,7 +71,7 @@ impl Nearest {
         for place in places {
             let distance = window.clamp(place).distance(place);
             for tile in Rect::around(place, distance).within(window).tiles().take_while(|_| distance < limit) {
-                let known = &mut distances[offset(framed, tile)];
+                let known = &mut distances[framed.position_of(tile)];
                 *known = distance.min(*known);
             }
         }
@@ -94,7 +90,7 @@ impl Nearest {
     }
 
     pub fn at(&self, tile: Tile) -> u32 {
-        self.distances[offset(self.framed, tile)]
+        self.distances[self.framed.position_of(tile)]
     }
 }
 

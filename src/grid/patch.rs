@@ -28,20 +28,16 @@ impl Patch {
         let framed = area.grown(1);
         let mut patch = Self { framed, cells: vec![Cell::default(); (framed.width() * framed.height()) as usize] };
         for y in area.min.y..=area.max.y {
-            let row = patch.offset(Tile::new(area.min.x, y));
+            let row = patch.framed.position_of(Tile::new(area.min.x, y));
             let costs = ground.costs_from(Tile::new(area.min.x, y), area.width() as usize);
             patch.cells[row..].iter_mut().zip(costs).for_each(|(cell, &cost)| cell.cost = cost);
         }
         patch
     }
 
-    fn offset(&self, tile: Tile) -> usize {
-        ((tile.y - self.framed.min.y) * self.framed.width() + tile.x - self.framed.min.x) as usize
-    }
-
     fn index(&self, tile: Tile) -> Option<usize> {
         let Rect { min, max } = self.framed;
-        (tile.x > min.x && tile.x < max.x && tile.y > min.y && tile.y < max.y).then(|| self.offset(tile))
+        (tile.x > min.x && tile.x < max.x && tile.y > min.y && tile.y < max.y).then(|| self.framed.position_of(tile))
     }
 
     pub fn wall(&mut self, tile: Tile) {
@@ -195,8 +191,8 @@ impl Spread {
 
     fn leads(&self, from: Tile, to: Tile) -> bool {
         let Some(index) = self.patch.index(from) else { return false };
-        let (target, diagonal) = (self.patch.offset(to), from.x != to.x && from.y != to.y);
-        let open = |x, y| self.patch.cells[self.patch.offset(Tile::new(x, y))].cost != 0;
+        let (target, diagonal) = (self.patch.framed.position_of(to), from.x != to.x && from.y != to.y);
+        let open = |x, y| self.patch.cells[self.patch.framed.position_of(Tile::new(x, y))].cost != 0;
         self.keys[index].saturating_add(self.patch.entry_key(target) + u64::from(diagonal)) == self.keys[target]
             && (from == self.origin || !self.patch.cells[index].stops)
             && (!diagonal || open(from.x, to.y) || open(to.x, from.y))

@@ -216,6 +216,12 @@ impl Rect {
         self.max.x < self.min.x || self.max.y < self.min.y
     }
 
+    /// Where one of its tiles comes in `tiles`.
+    #[inline]
+    pub fn position_of(self, tile: Tile) -> usize {
+        ((tile.y - self.min.y) * self.width() + tile.x - self.min.x) as usize
+    }
+
     /// Row by row.
     pub fn tiles(self) -> impl Iterator<Item = Tile> {
         let mut next = if self.width() > 0 { self.min } else { Tile::new(0, self.max.y + 1) };

@@ -32,10 +32,12 @@ impl Holds {
 }
 
 impl Battle {
+    pub(super) fn fights_hand_to_hand(&self, unit: UnitId) -> bool {
+        self.weapon_of(unit) == Some(Weapon::Melee) && self.check_free_to_fight(unit).is_ok()
+    }
+
     fn holds_ground(&self, unit: UnitId) -> bool {
-        self.weapon_of(unit) == Some(Weapon::Melee)
-            && self.check_free_to_fight(unit).is_ok()
-            && self.stat(unit, Stat::AttackRate) > 0.0
+        self.fights_hand_to_hand(unit) && self.stat(unit, Stat::AttackRate) > 0.0
     }
 
     /// The directions in which `engages_toward` could be more than none.
@@ -48,10 +50,10 @@ impl Battle {
     /// How a unit engages the tile next to it in a direction.
     #[inline]
     pub fn engages_toward(&self, unit: UnitId, direction: Facing) -> Result<Engagement, Fault> {
-        let by_facing = Engagement::toward(self[unit].facing, direction);
-        if by_facing == Engagement::None && !self.has_hook(HookKind::Engages, Some(unit)) {
-            return Ok(by_facing);
+        if !self.may_engage(unit).has(direction) {
+            return Ok(Engagement::None);
         }
+        let by_facing = Engagement::toward(self[unit].facing, direction);
         let plain = if by_facing != Engagement::None && self.holds_ground(unit) { by_facing } else { Engagement::None };
         let context = HookContext::Zone { unit, tile: self[unit].at.step(direction) };
         self.hooked(HookKind::Engages, Some(unit), context, plain)

@@ -29,6 +29,7 @@ impl Figures {
     }
 }
 
+#[derive(Default)]
 pub(super) struct Memo {
     pub figures: Vec<OnceCell<Figures>>,
     pub commanders: Vec<OnceCell<Option<UnitId>>>,
@@ -38,11 +39,9 @@ pub(super) struct Memo {
 
 impl Memo {
     pub fn new(state: &State) -> Self {
-        Self {
-            figures: state.units.iter().map(|_| OnceCell::new()).collect(),
-            commanders: vec![OnceCell::new(); state.formations.len()],
-            reach: RefCell::default(),
-        }
+        let mut memo = Self::default();
+        memo.fit(state);
+        memo
     }
 
     /// Follows the state's lists as they grow and shrink.

@@ -136,8 +136,8 @@ impl Map {
 
     #[inline]
     pub fn terrain(&self, tile: Tile) -> Option<Id> {
-        let on_map = (0..self.width).contains(&tile.x) && (0..self.height).contains(&tile.y);
-        on_map.then(|| self.legend[usize::from(self.tiles[(tile.y * self.width + tile.x) as usize])])
+        let bounds = self.bounds();
+        bounds.contains(tile).then(|| self.legend[usize::from(self.tiles[bounds.position_of(tile)])])
     }
 }
 

@@ -35,7 +35,8 @@ impl Battle {
 
     /// Whether an entry is among those still to act.
     pub fn is_to_come(&self, entry: Entry) -> bool {
-        // Only a hook leaves out someone who is due, so the queue is searched only under one.
+        // The queue is searched only under a hook, which may leave anyone out. A unit that arrived in this attack
+        // phase has no entry either, yet counts as still to act.
         let is_queued = || !self.has_hook(HookKind::TurnOrder, None) || self.state().queue.contains(&entry);
         self.outcome().is_none() && self.state().knows(entry.actor) && self.state().is_due(entry) && is_queued()
     }

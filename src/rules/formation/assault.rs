@@ -59,10 +59,6 @@ impl Battle {
         Ok(())
     }
 
-    fn fights_hand_to_hand(&self, unit: UnitId) -> bool {
-        self.weapon_of(unit) == Some(Weapon::Melee) && self.check_free_to_fight(unit).is_ok()
-    }
-
     fn touches_enemy(&self, side: SideId, tile: Tile, area: Area) -> bool {
         self.occupancy().enemies_around(side, tile).any(|direction| area.contains(tile.step(direction)))
     }
