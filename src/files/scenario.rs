@@ -28,8 +28,10 @@ pub struct Scenario {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Player {
+    #[serde(rename = "Human")]
     Human,
     #[default]
+    #[serde(rename = "Ai")]
     Ai,
 }
 

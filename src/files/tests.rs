@@ -1,5 +1,5 @@
 use super::*;
-use crate::history::{Action, Game, Replay};
+use crate::history::{Action, Deed, Game, Replay, Step};
 use crate::project::Opened;
 use crate::rules::formation::parse_shape;
 use crate::rules::*;
@@ -45,6 +45,55 @@ fn a_save_of_version_1_opens_whole_and_replays() {
     assert_eq!(replay.compare(battle, record).skipped_commands, 0);
     assert_eq!(game.act(Action::Console("battle.storage.kept".to_owned())).unwrap(), r#"{ 1.5, "two", true, scout }"#);
     game.run(u32::MAX).unwrap();
+}
+
+/// Each variant and field that a save takes from a type of the engine, as version 1 spells it.
+#[test]
+fn a_rename_in_rust_cannot_change_the_format() {
+    fn assert_spelled<T: serde::Serialize + serde::de::DeserializeOwned>(values: &[&str]) {
+        let options = text::ron_options();
+        for value in values {
+            assert_eq!(options.to_string(&options.from_str::<T>(value).unwrap()).unwrap(), *value);
+        }
+    }
+    let list = |values: &'static str| values.split_whitespace().collect::<Vec<_>>();
+    assert_spelled::<Action>(&list(
+        r#"Play(Pass) Play(Hold) Play(Attack(1)) Play(Become("b")) Play(Member(1,Pass))
+        Play(Move((to:(1,2),via:[],facing:NE)))
+        Play(AttackArea((area:(centre:(1,2),radius:3),facing:N,advance:1,step_out:2)))
+        Play(Skill("s",None)) Play(Skill("s",Unit(1))) Play(Skill("s",Tile((1,2))))
+        Order(Unit(1),Hold) OrderGroup(units:[1],order:(to:(1,2),via:[],facing:E),width:2)
+        Form("f",[1]) Join(0,1) Leave(1) Become(0,"f") Disband(0) SetStance(Formation(0),"s") Console("c") Reload
+        Edit(PlaceUnit(0,(name:"n",kind:"k",at:(1,2),facing:SE,stance:"s")))
+        Edit(PlaceFormation(0,(name:"n",kind:"k",at:(1,2),facing:S,stance:"s",units:[("u",2)],loose:true)))
+        Edit(Relocate(Unit(1),(1,2),SW)) Edit(Remove([1])) Edit(Paint([(1,2)],"t")) Edit(Resize(3,4))
+        Edit(Sides([(name:"n",faction:"f")])) Edit(Settings((seed:1,dice:true,turn_limit:9)))"#,
+    ));
+    assert_spelled::<Step>(&list(
+        "(turn:1,active:(actor:Unit(0),phase:Move),action:Reload) (turn:1,active:(actor:Unit(0),phase:Attack),action:Reload)",
+    ));
+    assert_spelled::<Deed>(&list(
+        r#"Turn(1) Moved(0,(1,2)) Pushed(0,(1,2)) Hit(0,1,2.5) Missed(0,1) Used(0,"s") Died(0) Formed(0,"f")
+        Disbanded(0) Note("n") Ended(Won(0)) Ended(Draw)"#,
+    ));
+    assert_spelled::<Order>(&list(
+        "Move((via:[],goal:(1,2),facing:W)) Attack(assault:(area:(centre:(1,2),radius:3),facing:NW,advance:1,step_out:0),met:true)",
+    ));
+    assert_spelled::<Stat>(&list(
+        r#"Hitpoints Regen Speed Sight Initiative ArmourWeight Accuracy AttackRate Range Splash MeleeDamage
+        PierceDamage CrushDamage MeleeArmour PierceArmour CrushArmour Custom("s")"#,
+    ));
+    assert_spelled::<Status>(&[r#"(id:"s",last_turn:3,modifiers:[(stat:Speed,kind:Bonus,value:0.5)])"#]);
+    assert_spelled::<Progress>(&[
+        "(turn:1,phase:Move,outcome:Draw,contested:true,living_at_turn_start:2,unit_turns:3,attacks:4)",
+    ]);
+    assert_spelled::<Mark>(&[r#"(colour:(1,2,3),label:"l",last_turn:4)"#]);
+    assert_spelled::<ModifierKind>(&list("Amount Bonus Penalty"));
+    assert_spelled::<Category>(&list("Lead Melee Ranged Protected"));
+    assert_spelled::<Life>(&list("Alive Dead Removed"));
+    assert_spelled::<Player>(&list("Human Ai"));
+    assert_spelled::<Key>(&list(r#"Whole(1) Text("t") Flag(true) Actor(Unit(0))"#));
+    assert_spelled::<Stored>(&list(r#"Flag(true) Number(1.5) Text("t") Actor(Unit(0)) Table(1)"#));
 }
 
 #[test]

@@ -7,34 +7,54 @@ use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Action {
+    #[serde(rename = "Play")]
     Play(Command),
+    #[serde(rename = "Order")]
     Order(Actor, Command),
+    #[serde(rename = "OrderGroup")]
     OrderGroup {
         units: Vec<UnitId>,
         order: Move,
         width: Option<u32>,
     },
+    #[serde(rename = "Form")]
     Form(Id, Vec<UnitId>),
+    #[serde(rename = "Join")]
     Join(FormationId, UnitId),
+    #[serde(rename = "Leave")]
     Leave(UnitId),
+    #[serde(rename = "Become")]
     Become(FormationId, Id),
+    #[serde(rename = "Disband")]
     Disband(FormationId),
+    #[serde(rename = "SetStance")]
     SetStance(Actor, Option<Id>),
+    #[serde(rename = "Edit")]
     Edit(Edit),
+    #[serde(rename = "Console")]
     Console(String),
     /// The rules were swapped here. A replay has one ruleset throughout, so it passes over this.
+    #[serde(rename = "Reload")]
     Reload,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Edit {
+    #[serde(rename = "PlaceUnit")]
     PlaceUnit(SideId, UnitSetup),
+    #[serde(rename = "PlaceFormation")]
     PlaceFormation(SideId, FormationSetup),
+    #[serde(rename = "Relocate")]
     Relocate(Actor, Tile, Facing),
+    #[serde(rename = "Remove")]
     Remove(Vec<UnitId>),
+    #[serde(rename = "Paint")]
     Paint(Vec<Tile>, Id),
+    #[serde(rename = "Resize")]
     Resize(i32, i32),
+    #[serde(rename = "Sides")]
     Sides(Vec<Side>),
+    #[serde(rename = "Settings")]
     Settings(Settings),
 }
 

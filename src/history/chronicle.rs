@@ -6,16 +6,27 @@ use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Deed {
+    #[serde(rename = "Turn")]
     Turn(u32),
+    #[serde(rename = "Moved")]
     Moved(UnitId, Tile),
+    #[serde(rename = "Pushed")]
     Pushed(UnitId, Tile),
+    #[serde(rename = "Hit")]
     Hit(UnitId, UnitId, f64),
+    #[serde(rename = "Missed")]
     Missed(UnitId, UnitId),
+    #[serde(rename = "Used")]
     Used(UnitId, Id),
+    #[serde(rename = "Died")]
     Died(UnitId),
+    #[serde(rename = "Formed")]
     Formed(FormationId, Id),
+    #[serde(rename = "Disbanded")]
     Disbanded(FormationId),
+    #[serde(rename = "Note")]
     Note(Box<str>),
+    #[serde(rename = "Ended")]
     Ended(Outcome),
 }
 

@@ -7,14 +7,22 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub enum Command {
     #[default]
+    #[serde(rename = "Pass")]
     Pass,
+    #[serde(rename = "Move")]
     Move(Move),
+    #[serde(rename = "AttackArea")]
     AttackArea(Assault),
+    #[serde(rename = "Hold")]
     Hold,
+    #[serde(rename = "Attack")]
     Attack(UnitId),
+    #[serde(rename = "Skill")]
     Skill(Id, Target),
+    #[serde(rename = "Become")]
     Become(Id),
     /// A member's own move or skill, while its formation is active.
+    #[serde(rename = "Member")]
     Member(UnitId, Box<Command>),
 }
 
@@ -61,14 +69,19 @@ impl Assault {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Target {
+    #[serde(rename = "None")]
     None,
+    #[serde(rename = "Unit")]
     Unit(UnitId),
+    #[serde(rename = "Tile")]
     Tile(Tile),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Order {
+    #[serde(rename = "Move")]
     Move(Journey),
+    #[serde(rename = "Attack")]
     Attack {
         assault: Assault,
         /// An enemy has been seen in the area, so that its being empty means the order is done.

@@ -6,7 +6,10 @@ use std::rc::Rc;
 
 words! {
     /// In the order in which they choose slots.
-    Category { Lead = "lead", Melee = "melee", Ranged = "ranged", Protected = "protected" }
+    Category {
+        Lead = "lead" saved "Lead", Melee = "melee" saved "Melee",
+        Ranged = "ranged" saved "Ranged", Protected = "protected" saved "Protected",
+    }
 }
 
 words! { Weapon { Melee = "melee", Missile = "missile" } }

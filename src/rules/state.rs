@@ -27,11 +27,13 @@ positions!(UnitId, FormationId, SideId);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Actor {
+    #[serde(rename = "Unit")]
     Unit(UnitId),
+    #[serde(rename = "Formation")]
     Formation(FormationId),
 }
 
-words! { Phase { Move = "move", Attack = "attack" } }
+words! { Phase { Move = "move" saved "Move", Attack = "attack" saved "Attack" } }
 
 /// One actor's place in a turn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -42,7 +44,9 @@ pub struct Entry {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Outcome {
+    #[serde(rename = "Won")]
     Won(SideId),
+    #[serde(rename = "Draw")]
     Draw,
 }
 
@@ -178,9 +182,12 @@ impl Unit {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Life {
+    #[serde(rename = "Alive")]
     Alive,
+    #[serde(rename = "Dead")]
     Dead,
     /// Taken off the board without dying.
+    #[serde(rename = "Removed")]
     Removed,
 }
 

@@ -5,22 +5,39 @@ use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Stat {
+    #[serde(rename = "Hitpoints")]
     Hitpoints,
+    #[serde(rename = "Regen")]
     Regen,
+    #[serde(rename = "Speed")]
     Speed,
+    #[serde(rename = "Sight")]
     Sight,
+    #[serde(rename = "Initiative")]
     Initiative,
+    #[serde(rename = "ArmourWeight")]
     ArmourWeight,
+    #[serde(rename = "Accuracy")]
     Accuracy,
+    #[serde(rename = "AttackRate")]
     AttackRate,
+    #[serde(rename = "Range")]
     Range,
+    #[serde(rename = "Splash")]
     Splash,
+    #[serde(rename = "MeleeDamage")]
     MeleeDamage,
+    #[serde(rename = "PierceDamage")]
     PierceDamage,
+    #[serde(rename = "CrushDamage")]
     CrushDamage,
+    #[serde(rename = "MeleeArmour")]
     MeleeArmour,
+    #[serde(rename = "PierceArmour")]
     PierceArmour,
+    #[serde(rename = "CrushArmour")]
     CrushArmour,
+    #[serde(rename = "Custom")]
     Custom(Id),
 }
 
@@ -103,7 +120,9 @@ impl Stat {
     }
 }
 
-words! { ModifierKind { Amount = "add", Bonus = "bonus", Penalty = "penalty" } }
+words! {
+    ModifierKind { Amount = "add" saved "Amount", Bonus = "bonus" saved "Bonus", Penalty = "penalty" saved "Penalty" }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Modifier {

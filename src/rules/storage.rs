@@ -14,18 +14,27 @@ const ROOT: TableId = 0;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Key {
+    #[serde(rename = "Whole")]
     Whole(i64),
+    #[serde(rename = "Text")]
     Text(Rc<str>),
+    #[serde(rename = "Flag")]
     Flag(bool),
+    #[serde(rename = "Actor")]
     Actor(Actor),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Stored {
+    #[serde(rename = "Flag")]
     Flag(bool),
+    #[serde(rename = "Number")]
     Number(f64),
+    #[serde(rename = "Text")]
     Text(Rc<str>),
+    #[serde(rename = "Actor")]
     Actor(Actor),
+    #[serde(rename = "Table")]
     Table(TableId),
 }
 

@@ -14,11 +14,19 @@ pub trait Word: Copy + 'static {
     }
 }
 
+/// An enum that saves hold also gives each value's spelling there, after `saved`.
 macro_rules! words {
-    ($(#[$doc:meta])* $name:ident { $($variant:ident = $word:literal),+ $(,)? }) => {
+    ($(#[$doc:meta])* $name:ident { $($variant:ident = $word:literal saved $saved:literal),+ $(,)? }) => {
+        $crate::rules::words! {
+            $(#[$doc])*
+            #[derive(serde::Serialize, serde::Deserialize)]
+            $name { $(#[serde(rename = $saved)] $variant = $word),+ }
+        }
+    };
+    ($(#[$doc:meta])* $name:ident { $($(#[$attribute:meta])* $variant:ident = $word:literal),+ $(,)? }) => {
         $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
-        pub enum $name { $($variant),+ }
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub enum $name { $($(#[$attribute])* $variant),+ }
 
         impl $crate::rules::Word for $name {
             const ALL: &'static [Self] = &[$(Self::$variant),+];
