@@ -205,8 +205,8 @@ function acies.test(title, body) end
 ---@class acies.SlotRuleDefinition
 ---@field name? string What the window calls it. Default its id, in capitalised words.
 ---@field description? string What the window says about it.
----@field accepts? fun(unit: acies.Unit, slot: acies.Slot, battle: acies.Battle): boolean? False or nil refuses.
----@field prefers? fun(unit: acies.Unit, slot: acies.Slot, battle: acies.Battle): number? The highest score is taken.
+---@field accepts? fun(unit: acies.Unit, slot: acies.Slot, battle: acies.Battle): any False or nil refuses.
+---@field prefers? fun(unit: acies.Unit, slot: acies.Slot, battle: acies.Battle): number|boolean|nil The highest score is taken. True is 1; false and nil are 0.
 
 --- A kind of ground.
 ---@class acies.TerrainDefinition
@@ -244,8 +244,8 @@ function acies.test(title, body) end
 ---@field range? integer The farthest that the target may be, in any direction. Default 1.
 ---@field cooldown? integer Used on turn `t`, it is ready on `t + cooldown`. Default 0.
 ---@field use fun(battle: acies.Battle, unit: acies.Unit, target: any) Does it. Effects work here.
----@field can_use? fun(battle: acies.Battle, unit: acies.Unit, target: any): boolean? False or nil refuses.
----@field score? fun(battle: acies.Battle, unit: acies.Unit, target: any): number? Stances use it if above 0.
+---@field can_use? fun(battle: acies.Battle, unit: acies.Unit, target: any): any False or nil refuses.
+---@field score? fun(battle: acies.Battle, unit: acies.Unit, target: any): number|boolean|nil Stances use it if above 0. True is 1.
 
 --- A way of playing. It is asked for as long as its actor is active, unless a Move stands. Nil passes.
 ---@class acies.StanceDefinition
@@ -532,17 +532,19 @@ function Battle:random(n) end
 
 -- # Effects
 -- Effects work in a skill's `use`, in event handlers, in tests and in the console, and show at once.
--- Anywhere else they are errors. Those that list no results return true.
+-- Anywhere else they are errors.
 
 --- Takes health away, ignoring armour and hooks. The dead take no harm.
 ---@param unit acies.Unit
 ---@param amount number
 ---@param source? acies.Unit Who is named in `unit_damaged` and `unit_died`.
+---@return true ok
 function Battle:damage(unit, amount, source) end
 
 --- Gives a living unit health, up to its `hitpoints`.
 ---@param unit acies.Unit
 ---@param amount number
+---@return true ok
 function Battle:heal(unit, amount) end
 
 --- One attack, in any phase, which does not use up the attacker's own. The target must be in reach.
@@ -579,6 +581,7 @@ function Battle:face(unit, facing) end
 
 --- Ends a unit's move, or takes away the steps of one that is still to come this turn.
 ---@param unit acies.Unit
+---@return true ok
 function Battle:halt(unit) end
 
 --- Puts a status on a unit, in place of any that it has of the same id.
@@ -586,16 +589,19 @@ function Battle:halt(unit) end
 ---@param status string
 ---@param turns? integer How long it lasts, this turn included. Default until it is removed.
 ---@param modifiers? acies.Modifiers Computed changes, on top of the status's own.
+---@return true ok
 function Battle:add_status(unit, status, turns, modifiers) end
 
 --- Takes a status off a unit, if it has it.
 ---@param unit acies.Unit
 ---@param status string
+---@return true ok
 function Battle:remove_status(unit, status) end
 
 --- Sets the stance of a unit or formation. Nil goes back to its type's own.
 ---@param actor acies.Actor
 ---@param stance? string
+---@return true ok
 function Battle:set_stance(actor, stance) end
 
 --- Puts a new unit on a free tile. It takes part in this turn only if it comes in the movement phase.
@@ -623,7 +629,7 @@ function Battle:form(type, units, options) end
 
 --- Gives each unit of a group a standing Move to its own place, in rows.
 ---@param units acies.Unit[]
----@param order acies.GroupOrder
+---@param order? acies.GroupOrder
 ---@return true? ok
 ---@return acies.Refusal? code
 ---@return string? message
@@ -631,6 +637,7 @@ function Battle:order(units, order) end
 
 --- Writes a line, of up to 200 characters, in the battle's log.
 ---@param text string
+---@return true ok
 function Battle:log(text) end
 
 --- Marks a tile in the window.
@@ -775,7 +782,7 @@ function Unit:best_target() end
 function Unit:best_skill() end
 
 --- The tile and facing that score highest for a move now. Staying put is among the choices, and wins a tie.
----@param weights acies.Weights
+---@param weights? acies.Weights
 ---@return acies.Command command
 ---@return number score
 ---@return acies.Unit? target Whom it could strike from there.
@@ -817,8 +824,8 @@ function Unit:order(command) end
 ---@field facing acies.Facing The way that its front faces.
 ---@field alive boolean False once it has disbanded.
 ---@field members acies.Unit[] Its members in fill order.
----@field commander acies.Unit The member in its lead slot, else the first. Nil only once it has disbanded.
----@field stance string The id of the stance set for it, else its type's, else its commander's.
+---@field commander? acies.Unit The member in its lead slot, else the first. Nil once it has disbanded.
+---@field stance? string The id of the stance set for it, else its type's, else its commander's while it has one.
 ---@field current_order? acies.Command Its standing Move or Attack.
 ---@field moved boolean Whether it has had its move this turn.
 ---@field can_attack boolean Whether its type lets members attack.
@@ -1103,13 +1110,16 @@ function Battle:play(command) end
 --- All pass until an actor is active in a phase. A member stands for its formation, and the other way about.
 ---@param actor acies.Actor
 ---@param phase acies.Phase
+---@return true ok
 function Battle:skip_to(actor, phase) end
 
 --- Orders and stances play until so many turns have ended, or the battle has.
 ---@param turns? integer Default 1.
+---@return true ok
 function Battle:run(turns) end
 
 --- Takes back the last `play` or effect, dice included. It works only in a test's own code.
+---@return true ok
 function Battle:undo() end
 
 --- A scenario as a table. It needs one of `size` and `terrain`.
@@ -1121,13 +1131,13 @@ function Battle:undo() end
 ---@field dice? boolean If false, rolls are 0 and attacks deal their expected damage. Default true.
 ---@field turn_limit? integer The turn after which it is a draw. Default 200.
 ---@field mods? string[] Mods that must be loaded.
----@field size? integer[] The width and height of an open field.
+---@field size? integer[]|acies.Tile The width and height of an open field.
 ---@field terrain? string[] The map, a string of terrain symbols for each row.
 ---@field sides acies.ScenarioSide[] The sides, which are placed in order.
 
 --- A side of a scenario.
 ---@class acies.ScenarioSide
----@field name string Its name.
+---@field name? string Its name. Default `"Side 1"`, `"Side 2"` and so on.
 ---@field faction? string Decides which formations it may use. Default all of them.
 ---@field player? "Human"|"Ai" Who plays it in the window. Default `"Ai"`.
 ---@field units? acies.ScenarioUnit[] Its loose units.
@@ -1136,7 +1146,7 @@ function Battle:undo() end
 --- A loose unit of a scenario.
 ---@class acies.ScenarioUnit
 ---@field type string Its type.
----@field at integer[] Its tile.
+---@field at integer[]|acies.Tile Its tile.
 ---@field name? string A name for `battle:unit`.
 ---@field facing? acies.Facing Default `"N"`.
 ---@field stance? string Default its type's.
@@ -1144,7 +1154,7 @@ function Battle:undo() end
 --- A formation of a scenario. Its members start in their slots.
 ---@class acies.ScenarioFormation
 ---@field type? string Default its units' `default_formation`.
----@field at integer[] Its anchor.
+---@field at integer[]|acies.Tile Its anchor.
 ---@field units table<string, integer> How many of each unit type.
 ---@field name? string A name for `battle:formation`.
 ---@field facing? acies.Facing Default `"N"`.

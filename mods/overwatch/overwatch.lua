@@ -35,7 +35,10 @@ acies.on("unit_stepped", function(battle, event)
     if watcher.side ~= walker.side and watcher:has_status("watching") and battle:attack(watcher, walker) then
       battle:remove_status(watcher, "watching")
       battle:mark(event.to, { label = "Overwatch" })
-      if walker.hp < before then return battle:halt(walker) end
+      if walker.hp < before then
+        battle:halt(walker)
+        return
+      end
     end
   end
 end)
