@@ -1,0 +1,148 @@
+-- Leads the engine to give every value that the annotations say it can.
+local annotations = require("annotations")
+local observer = require("observer")
+local sample = require("sample")
+
+local call = observer.call
+
+acies.register_unit("leader", { category = "lead", hitpoints = 10 })
+acies.register_unit("archer", { category = "ranged", weapon = "missile", hitpoints = 10, formations = "any" })
+acies.register_unit("porter", { category = "protected", hitpoints = 10, formations = "any" })
+
+-- Gives the spies on `steps`, which come later in the chain, a fraction.
+acies.override("status", "sample", { hooks = { steps = function() return 2.5 end } })
+
+local function read_all(battle)
+  observer.read(battle)
+  for _, unit in ipairs(battle:units()) do observer.read(unit) end
+  for _, formation in ipairs(battle:formations()) do observer.read(formation) end
+end
+
+--- Calls every method with its example arguments, each in a new battle that `prepare` has changed.
+local function call_all(t, prepare)
+  for name, item in pairs(annotations) do
+    local class, method = name:match("^(%w+):(.+)")
+    if class then
+      local battle = sample.start(t)
+      local unit, formation = battle:unit("sample"), battle:formation("sample")
+      local object = ({ Battle = battle, Unit = unit, Formation = formation, Test = t })[class]
+      local arguments = { item.example(battle, t) }
+      prepare(battle, unit, formation)
+      local ok, problem = pcall(call, object, method, unpack(arguments, 1, #item.parameters))
+      -- It is an error to skip to one who never comes up.
+      if not ok and method ~= "skip_to" then observer.complain(name, problem) end
+      if class ~= "Test" then observer.read(object) end
+    end
+  end
+end
+
+acies.test("a new battle", observer.spy("acies.test(body)", function(t) call_all(t, read_all) end))
+
+acies.test("a member", function(t)
+  call_all(t, function(_, unit, formation) assert(formation:join(unit)) end)
+end)
+
+acies.test("the dead and the disbanded", function(t)
+  call_all(t, function(battle, unit, formation)
+    battle:damage(unit, 1000)
+    formation:disband()
+  end)
+end)
+
+acies.test("a battle that is won", function(t)
+  call_all(t, function(battle) battle:damage(battle:unit("foe"), 1000, battle:unit("sample")) end)
+end)
+
+acies.test("a draw", function(t)
+  local battle = sample.start(t)
+  battle:run(200)
+  read_all(battle)
+end)
+
+acies.test("callbacks", sample.call_callbacks)
+
+acies.test("places", function(t)
+  local battle = sample.start(t)
+  for eighths = 0, 7 do
+    local facing = call(battle, "turned", "N", eighths)
+    local foe = battle:unit("foe")
+    call(battle, "direction", foe, battle:step(foe, facing))
+    call(battle, "arc", foe, battle:step(foe, facing))
+    call(foe, "engages", battle:step(foe, facing))
+  end
+  call(battle, "terrain", { 6, 6 })
+  call(battle, "terrain", { -1, -1 })
+  call(battle, "path", { 0, 0 }, { 3, 3 })
+  call(battle, "path", { 0, 0 }, { 7, 7 })
+  call(battle, "unit_at", { 5, 1 })
+  call(battle, "unit", "nobody")
+  call(battle, "units_near", { 5, 1 }, 3)
+  call(battle, "enemies_near", { 5, 1 }, 3, "sample")
+  call(battle, "mark", { -1, -1 })
+end)
+
+acies.test("a fight", function(t)
+  local battle = t:battle(sample.scenario)
+  local unit, foe = battle:unit("sample"), battle:unit("foe")
+  call(battle, "attack", unit, foe)
+  battle:heal(foe, 0.5)
+  battle:add_status(unit, "sample")
+  call(unit, "steps")
+  call(unit, "stat", "hitpoints")
+  call(unit, "best_move", { strike = 0.5 })
+  read_all(battle)
+  battle:remove_status(unit, "sample")
+  battle:skip_to(unit, "move")
+  call(battle, "active")
+  call(battle, "play", { move = { 0, 0 } })
+  call(battle, "play", { attack = foe })
+  call(battle, "play", { skill = "sample" })
+  call(battle, "check", { skill = "sample" })
+  battle:skip_to(unit, "attack")
+  call(unit, "best_skill")
+  call(battle, "play", { skill = "aimed", target = foe })
+  battle:skip_to(foe, "attack")
+  call(battle, "play", { skill = "placed", target = { 4, 1 } })
+  battle:push(foe, { 1, 3 })
+  call(battle:formation("sample"), "engaged")
+  call(unit, "path_to", { 4, 4 })
+  local member = battle:formation("sample").members[1]
+  battle:damage(member, 1000, foe)
+  observer.read(member)
+end)
+
+acies.test("orders", function(t)
+  local battle = sample.start(t)
+  local unit, formation = battle:unit("sample"), battle:formation("sample")
+  call(unit, "order", { move = { 1, 1 }, via = { { 2, 2 } }, facing = "E" })
+  call(formation, "order", { attack_area = { 5, 1 }, advance = 1, step_out = 1, facing = "N" })
+  read_all(battle)
+  battle:skip_to(formation, "move")
+  call(battle, "active")
+  call(battle, "order", { unit }, { move = { 3, 3 } })
+  battle:run(1)
+  call(unit, "path_to", { 6, 6 })
+end)
+
+acies.test("forming", function(t)
+  local battle, units = sample.start(t), {}
+  for i, kind in ipairs({ "leader", "sample", "archer", "porter", "porter" }) do
+    units[i] = call(battle, "spawn", { type = kind, side = "sample", at = { i - 1, 7 } })
+  end
+  call(battle, "spawn", { type = "sample", side = "sample", at = { 6, 6 } })
+  call(battle, "attack", units[4], battle:unit("foe"))
+  call(battle, "form", "laid_out", { units[2] })
+  local formation = call(battle, "form", "laid_out", { units[2], units[3], units[4] })
+  call(formation, "join", units[5])
+  call(formation, "slots")
+  call(formation, "swap", units[2], units[3])
+  read_all(battle)
+  call(formation, "become", "sample")
+  call(formation, "swap", units[2], units[3])
+  call(formation, "leave", units[2])
+end)
+
+-- Tests run in order, so this one stays last.
+acies.test("the report", function()
+  for _, problem in ipairs(observer.problems()) do print(problem) end
+end)
