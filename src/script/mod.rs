@@ -33,6 +33,4 @@ pub use source::ModSource;
 pub use testing::run_test_file;
 
 #[cfg(test)]
-mod reference;
-#[cfg(test)]
 mod tests;

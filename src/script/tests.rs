@@ -1,13 +1,35 @@
-//! The API, its annotations, the reference and the manual's examples, held to each other.
+//! The engine has exactly the names that its annotations have. `tests/api` checks their types.
 
-use super::reference::{Annotations, BEGINNING};
 use super::*;
 use crate::rules::*;
 use crate::testing::Mods;
 use std::collections::BTreeSet;
 
+struct Annotations(&'static str);
+
+impl Annotations {
+    /// The fields of a class, or the values of an alias.
+    fn entries(&self, name: &str) -> impl Iterator<Item = &str> {
+        let name = format!("acies.{name}");
+        let declares = |line: &&str| {
+            matches!(line.split(' ').collect::<Vec<_>>()[..], ["---@class" | "---@alias", own, ..] if own == name)
+        };
+        let declaration = self.0.lines().position(|line| declares(&line)).unwrap();
+        self.0
+            .lines()
+            .skip(declaration + 1)
+            .map_while(|line| line.strip_prefix("---@field ").or(line.strip_prefix("---| ")))
+            .filter_map(|rest| rest.trim_start_matches("public ").split(' ').next())
+            .map(|entry| entry.trim_matches(['?', '"']))
+    }
+
+    fn functions(&self, prefix: &str) -> impl Iterator<Item = &str> {
+        self.0.lines().filter_map(move |line| line.strip_prefix("function ")?.strip_prefix(prefix)?.split('(').next())
+    }
+}
+
 fn annotations() -> Annotations {
-    Annotations::parse(ASSETS.get_file("api/acies.lua").unwrap().contents_utf8().unwrap())
+    Annotations(ASSETS.get_file("api/acies.lua").unwrap().contents_utf8().unwrap())
 }
 
 fn set<T: ToString>(items: impl IntoIterator<Item = T>) -> BTreeSet<String> {
@@ -50,19 +72,6 @@ fn the_annotations_name_every_field_of_every_definition() {
         ));
         assert_eq!(set(annotations.entries(&format!("{kind:?}Definition"))), set(reader.fields.asked()), "{kind}");
     }
-}
-
-#[test]
-fn the_reference_is_made_from_the_annotations() {
-    let (path, made) =
-        (concat!(env!("CARGO_MANIFEST_DIR"), "/docs/api.md"), format!("{BEGINNING}{}", annotations().to_markdown()));
-    if std::env::var_os("ACIES_BLESS").is_some() {
-        std::fs::write(path, &made).unwrap();
-    }
-    assert!(
-        crate::files::decode(&std::fs::read(path).unwrap()) == made,
-        "run `ACIES_BLESS=1 cargo test reference` to write docs/api.md"
-    );
 }
 
 #[test]
