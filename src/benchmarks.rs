@@ -3,7 +3,11 @@
 use crate::files::{Document, Scenario, decode};
 use crate::grid::{Facing, Ground, Route, Surface, Tile};
 use crate::history::Game;
-use crate::rules::*;
+use crate::rules::Battle;
+use crate::rules::content::Ruleset;
+use crate::rules::formation::seating;
+use crate::rules::movement::reach;
+use crate::rules::state::{Actor, UnitId};
 use crate::script::{Library, LoadOptions};
 use divan::Bencher;
 use std::rc::Rc;
@@ -49,14 +53,16 @@ fn path_across_a_rough_map_of_128(bencher: Bencher) {
 fn reach_of_one_unit(bencher: Bencher) {
     // Two in turn, since the latest reach is remembered.
     let (battle, mut units) = (start(&armies(200, true), &rules()), [UnitId(0), UnitId(1)].into_iter().cycle());
-    bencher.bench_local(|| units.next().map(|unit| battle.reachable(unit)));
+    bencher.bench_local(|| units.next().map(|unit| reach::tiles(&battle, unit)));
 }
 
 #[divan::bench(args = [25, 200])]
 fn seating_a_box_of(bencher: Bencher, count: usize) {
     let battle = start(&armies(400, true), &rules());
     let units: Vec<UnitId> = battle.units().take(count).collect();
-    bencher.bench_local(|| battle.seat_following_next("base:box".into(), &units, Tile::new(30, 20), Facing::NE));
+    bencher.bench_local(|| {
+        seating::seat_following_next(&battle, "base:box".into(), &units, Tile::new(30, 20), Facing::NE)
+    });
 }
 
 #[divan::bench]

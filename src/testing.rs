@@ -2,7 +2,10 @@
 
 use crate::files::{Document, Scenario};
 use crate::grid::{Facing, Tile};
-use crate::rules::*;
+use crate::rules::Battle;
+use crate::rules::command::{Command, Move};
+use crate::rules::content::Ruleset;
+use crate::rules::state::Seat;
 use crate::script::{Library, LoadOptions};
 use proptest::test_runner::{Config, RngSeed};
 use std::collections::BTreeSet;
@@ -98,6 +101,6 @@ pub fn assert_sound(battle: &Battle) {
         assert!(body.members().all(|unit| battle[unit].alive() && battle[unit].formation() == Some(formation)));
         assert!(body.members().count() >= battle.rules().formations[body.kind].min);
     }
-    battle.assert_memo_is_fresh();
+    battle.assert_stat_cache_is_fresh();
     assert_eq!(battle.active().is_some(), battle.outcome().is_none());
 }

@@ -8,7 +8,12 @@ pub use moves::{Choice, Weights, best_move};
 pub use skills::{SkillChoice, best_skill, skill_targets};
 
 use crate::grid::{Rect, Tile};
-use crate::rules::*;
+use crate::rules::cache::SideSet;
+use crate::rules::combat::{sight, targeting};
+use crate::rules::content::{Stat, Weapon};
+use crate::rules::state::{Actor, Phase, SideId, Stream, UnitId};
+use crate::rules::turn::initiative;
+use crate::rules::{Battle, Fault, limits, stats};
 
 /// A rank for breaking ties, which differs with each salt and favours no unit or tile.
 pub fn shuffled(salt: u64, key: u64) -> u64 {
@@ -19,7 +24,7 @@ pub fn shuffled(salt: u64, key: u64) -> u64 {
     mixed ^ (mixed >> 31)
 }
 
-/// A salt that changes with the stances' dice and the turn but draws nothing, so a query may use it anywhere.
+/// A salt that changes with the stances' dice and the turn but rolls no dice, so a query may use it anywhere.
 pub fn salt(battle: &Battle, actor: Actor) -> u64 {
     let key = match actor {
         Actor::Unit(unit) => u64::from(unit.0),
@@ -31,18 +36,18 @@ pub fn salt(battle: &Battle, actor: Actor) -> u64 {
 /// The seen enemy nearest to a unit, or to any member of a formation, with the distance to it. With `within_grasp`,
 /// one that fights hand to hand passes over enemies that no way leads to.
 pub fn nearest_enemy(battle: &Battle, actor: Actor, within_grasp: bool) -> Option<(UnitId, u32)> {
-    let on_foot =
-        battle.commander_of(actor).filter(|&unit| within_grasp && battle.weapon_of(unit) == Some(Weapon::Melee));
+    let on_foot = initiative::roller_of(battle, actor)
+        .filter(|&unit| within_grasp && stats::weapon(battle, unit) == Some(Weapon::Melee));
     let wanted = |enemy: UnitId| {
         let to = battle[enemy].at;
         on_foot.is_none_or(|unit| {
-            battle.ground().connected(battle[unit].at, to) || battle[unit].at.distance(to) <= battle.range_of(unit)
+            battle.ground().connected(battle[unit].at, to) || battle[unit].at.distance(to) <= stats::range(battle, unit)
         })
     };
-    let (side, salt) = (battle.side_of(actor), salt(battle, actor));
+    let (side, salt) = (battle.state().side_of(actor), salt(battle, actor));
     let rank = |enemy: UnitId| shuffled(salt, u64::from(enemy.0));
     let centre = centre(battle, actor);
-    let first = battle.nearest_seen_enemy(side, (centre, battle.ground().bounds()), wanted, rank)?;
+    let first = sight::nearest_seen_enemy(battle, side, (centre, battle.ground().bounds()), wanted, rank)?;
     let Actor::Formation(formation) = actor else { return Some((first, centre.distance(battle[first].at))) };
 
     let tiles: Vec<Tile> = battle[formation].members().map(|unit| battle[unit].at).collect();
@@ -50,9 +55,9 @@ pub fn nearest_enemy(battle: &Battle, actor: Actor, within_grasp: bool) -> Optio
     let extent = tiles.iter().fold(Rect::at(centre), |rect, &tile| rect.including(tile));
     let key = |enemy: UnitId| (gap(enemy), centre.spread(battle[enemy].at), rank(enemy), enemy);
     let mut best = key(first);
-    for enemy in battle.occupancy().within(extent.grown(best.0), Sides::against(side)) {
+    for enemy in battle.occupancy().within(extent.grown(best.0), SideSet::against(side)) {
         let key = key(enemy.unit);
-        if key < best && wanted(enemy.unit) && battle.sees(side, enemy.unit) {
+        if key < best && wanted(enemy.unit) && sight::sees(battle, side, enemy.unit) {
             best = key;
         }
     }
@@ -65,21 +70,24 @@ pub fn centre(battle: &Battle, actor: Actor) -> Tile {
         Actor::Formation(formation) => Tile::centre_of(battle[formation].members().map(|unit| battle[unit].at)),
         Actor::Unit(_) => None,
     };
-    members.unwrap_or(battle.place_of(actor))
+    members.unwrap_or(battle.state().place_of(actor))
 }
 
 /// One of a unit's best targets, favouring none.
 pub fn best_target(battle: &Battle, unit: UnitId) -> Result<Option<UnitId>, Fault> {
     let salt = salt(battle, Actor::Unit(unit));
-    Ok(battle.best_targets(unit)?.iter().copied().min_by_key(|target| shuffled(salt, u64::from(target.0))))
+    Ok(targeting::best_targets(battle, unit)?.iter().copied().min_by_key(|target| shuffled(salt, u64::from(target.0))))
 }
 
 /// How far from where it stands an enemy could strike this turn, or next turn once this turn's moves are over.
 pub fn threat_range(battle: &Battle, enemy: UnitId) -> u32 {
     let to_move = !battle[enemy].turn.moved || battle.phase() == Phase::Attack;
-    let steps =
-        if to_move { battle.stat(enemy, Stat::Speed).ceil().min(f64::from(limits::MAP_SIDE)) as u32 } else { 0 };
-    battle.weapon_of(enemy).map_or(0, |_| steps + battle.range_of(enemy).max(1))
+    let steps = if to_move {
+        stats::value(battle, enemy, Stat::Speed).ceil().min(f64::from(limits::MAP_SIDE)) as u32
+    } else {
+        0
+    };
+    stats::weapon(battle, enemy).map_or(0, |_| steps + stats::range(battle, enemy).max(1))
 }
 
 /// Enemies farther than this are not thought of as threats.
@@ -87,7 +95,7 @@ pub const THREAT_HORIZON: u32 = 16;
 
 /// The seen enemies of a side that could strike a tile, by distance alone, in order of placing.
 pub fn threats(battle: &Battle, side: SideId, tile: Tile) -> Vec<UnitId> {
-    let mut enemies = battle.seen_enemies(side, Rect::around(tile, THREAT_HORIZON));
+    let mut enemies = sight::seen_enemies(battle, side, Rect::around(tile, THREAT_HORIZON));
     enemies.retain(|&enemy| battle[enemy].at.distance(tile) <= threat_range(battle, enemy));
     enemies
 }

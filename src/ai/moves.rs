@@ -3,7 +3,12 @@
 use super::surroundings::{Fact, Nearest, Tally};
 use super::{THREAT_HORIZON, salt, shuffled, threat_range};
 use crate::grid::{Facing, Guide, Rect, Tile};
-use crate::rules::*;
+use crate::rules::cache::SideSet;
+use crate::rules::combat::{AttackArc, Engagement, blow, engagement, sight, targeting};
+use crate::rules::content::Weapon;
+use crate::rules::movement::{Reach, journey, reach};
+use crate::rules::state::{Actor, Area, Unit, UnitId};
+use crate::rules::{Battle, Fault, stats};
 
 /// What each feature of a tile is worth. Those left at 0 are not worked out.
 #[derive(Clone, Copy, Debug, Default)]
@@ -72,15 +77,15 @@ impl Survey<'_> {
         let (battle, unit, weights, mut tally) = (self.battle, self.unit, self.weights, Tally::new(window));
         for &Foe { unit: enemy, at, .. } in &self.foes {
             tally.add(Rect::around(at, self.range.max(1)), Fact::FoeInRange);
-            if weights.threatened != 0.0 && battle.weapon_of(enemy) == Some(Weapon::Melee) {
+            if weights.threatened != 0.0 && stats::weapon(battle, enemy) == Some(Weapon::Melee) {
                 tally.add(Rect::around(at, threat_range(battle, enemy)), Fact::Threat);
             }
             if weights.engaged != 0.0 && window.grown(1).contains(at) {
-                for direction in battle.may_engage(enemy) {
+                for direction in engagement::may_engage(battle, enemy) {
                     let tile = at.step(direction);
                     if battle.unit_at(tile).is_none_or(|other| other == unit)
                         && reach.cost(tile).is_some()
-                        && battle.engages_toward(enemy, direction)? != Engagement::None
+                        && engagement::engages_toward(battle, enemy, direction)? != Engagement::None
                     {
                         tally.add(Rect::at(tile), Fact::Engager);
                     }
@@ -88,7 +93,7 @@ impl Survey<'_> {
             }
         }
         if weights.friends != 0.0 {
-            let friends = battle.occupancy().within(window.grown(1), Sides::only(battle[unit].side));
+            let friends = battle.occupancy().within(window.grown(1), SideSet::only(battle[unit].side));
             friends
                 .filter(|friend| friend.unit != unit)
                 .for_each(|friend| tally.add(Rect::around(friend.at, 1), Fact::Friend));
@@ -97,28 +102,29 @@ impl Survey<'_> {
     }
 
     /// None for an enemy outside the area that it is to attack.
-    fn worth(&self, enemy: UnitId, arc: Arc, hampered: bool) -> Result<Option<f64>, Fault> {
-        let (weights, blow) = (self.weights, self.battle.blow(self.unit, enemy, arc, hampered)?);
+    fn worth(&self, enemy: UnitId, arc: AttackArc, engaged_shooter: bool) -> Result<Option<f64>, Fault> {
+        let (weights, blow) =
+            (self.weights, blow::preview_in_arc(self.battle, self.unit, enemy, arc, engaged_shooter)?);
         let enemy = &self.battle[enemy];
         let worth = weights.damage * blow.expected()
             + weights.wounded * (1.0 - enemy.health.share())
             + [0.0, weights.flank, weights.rear][arc as usize]
-            + weights.committed * f64::from(arc != Arc::Front && enemy.turn.moved);
+            + weights.committed * f64::from(arc != AttackArc::Front && enemy.turn.moved);
         Ok(self.area.is_none_or(|area| area.contains(enemy.at)).then_some(worth))
     }
 
     #[inline]
-    fn worth_of_foe(&mut self, index: usize, arc: Arc, hampered: bool) -> Result<Option<f64>, Fault> {
-        if let Some(known) = self.foes[index].worths[arc as usize][usize::from(hampered)] {
+    fn worth_of_foe(&mut self, index: usize, arc: AttackArc, engaged_shooter: bool) -> Result<Option<f64>, Fault> {
+        if let Some(known) = self.foes[index].worths[arc as usize][usize::from(engaged_shooter)] {
             return Ok(known);
         }
-        let worth = self.worth(self.foes[index].unit, arc, hampered)?;
-        Ok(*self.foes[index].worths[arc as usize][usize::from(hampered)].insert(worth))
+        let worth = self.worth(self.foes[index].unit, arc, engaged_shooter)?;
+        Ok(*self.foes[index].worths[arc as usize][usize::from(engaged_shooter)].insert(worth))
     }
 
     /// The facing, target and worth of fighting hand to hand from a tile.
     fn fight_from(&mut self, tile: Tile, idle_facing: Facing) -> Result<(Facing, Option<UnitId>, f64), Fault> {
-        let posture = self.battle.posture(self.unit, tile, idle_facing, |enemy, arc| {
+        let posture = targeting::best_posture(self.battle, self.unit, tile, idle_facing, |enemy, arc| {
             match self.foes.binary_search_by_key(&enemy, |foe| foe.unit) {
                 Ok(index) => self.worth_of_foe(index, arc, false),
                 Err(_) => self.worth(enemy, arc, false),
@@ -132,11 +138,11 @@ impl Survey<'_> {
     /// The target and worth of shooting from a tile. A shooter among many looks only at the first few in range.
     fn shoot_from(&mut self, tile: Tile) -> Result<(Option<UnitId>, f64), Fault> {
         let (battle, mut best, mut weighed) = (self.battle, None::<(UnitId, f64)>, 0);
-        let hampered = battle.is_hampered(self.unit, tile)?;
+        let engaged_shooter = blow::is_engaged_shooter(battle, self.unit, tile)?;
         for index in 0..self.foes.len() {
             let Foe { unit: enemy, at, .. } = self.foes[index];
             if tile.distance(at) <= self.range && battle.ground().clear_line(tile, at) {
-                let worth = self.worth_of_foe(index, battle.arc_from(tile, enemy), hampered)?;
+                let worth = self.worth_of_foe(index, blow::arc_from(battle.state(), tile, enemy), engaged_shooter)?;
                 best = best.filter(|best| Some(best.1) >= worth).or(worth.map(|worth| (enemy, worth)));
                 weighed += 1;
                 if weighed == 3 {
@@ -151,25 +157,27 @@ impl Survey<'_> {
 /// The best tile and facing for a unit's move now. Staying put is always among the choices.
 pub fn best_move(battle: &Battle, unit: UnitId, weights: &Weights) -> Result<Choice, Fault> {
     let Unit { at: start, side, facing, .. } = battle[unit];
-    let (steps, range, weapon) = (battle.steps(unit)?, battle.range_of(unit), battle.weapon_of(unit));
+    let (steps, range, weapon) =
+        (reach::steps_of(battle, unit)?, stats::range(battle, unit), stats::weapon(battle, unit));
     let mut best = Choice { tile: start, facing, score: 0.0, target: None };
     if !battle[unit].alive() {
         return Ok(best);
     }
     let horizon = if weights.threatened == 0.0 { range.max(1) } else { range.max(THREAT_HORIZON / 2) };
     let (mut foes, salt) =
-        (battle.seen_enemies(side, Rect::around(start, steps + horizon)), salt(battle, Actor::Unit(unit)));
+        (sight::seen_enemies(battle, side, Rect::around(start, steps + horizon)), salt(battle, Actor::Unit(unit)));
     if weapon != Some(Weapon::Melee) {
         foes.sort_by_cached_key(|&foe| (start.spread(battle[foe].at), shuffled(salt, u64::from(foe.0))));
     }
     let foes = foes.into_iter().map(|unit| Foe { unit, at: battle[unit].at, worths: Default::default() }).collect();
-    let mut survey = Survey { battle, unit, weights, weapon, range, area: battle.area_of(unit), foes };
+    let mut survey =
+        Survey { battle, unit, weights, weapon, range, area: targeting::area_of(battle.state(), unit), foes };
     let guide = weights.toward.filter(|_| weights.approach != 0.0).map(|goal| {
         // Others will move before long, so only terrain is worth a detour.
-        let guide = battle.guide(unit, goal, steps, |_| false).unwrap_or(Guide::straight(goal));
+        let guide = journey::guide_to(battle, unit, goal, steps, |_| false).unwrap_or(Guide::straight(goal));
         (f64::from(guide.remaining(start)), guide)
     });
-    let (reach, window) = (battle.reach(unit)?, Rect::around(start, steps).within(battle.ground().bounds()));
+    let (reach, window) = (reach::of(battle, unit)?, Rect::around(start, steps).within(battle.ground().bounds()));
     let facts = survey.gather_facts(window, &reach)?;
     let nearest =
         (weights.distance != 0.0).then(|| Nearest::new(window, range.max(1), survey.foes.iter().map(|foe| foe.at)));

@@ -1,7 +1,12 @@
 //! Weighing skills by their own `score`.
 
 use crate::grid::Rect;
-use crate::rules::*;
+use crate::rules::cache::SideSet;
+use crate::rules::combat::skills;
+use crate::rules::command::Target;
+use crate::rules::content::{Id, TargetKind};
+use crate::rules::state::{Actor, UnitId};
+use crate::rules::{Battle, Failure, Fault};
 
 #[derive(Clone, Copy)]
 pub struct SkillChoice {
@@ -19,14 +24,15 @@ pub fn skill_targets(battle: &Battle, unit: UnitId, skill: Id) -> Result<Vec<Tar
         TargetKind::None => vec![Target::None],
         TargetKind::Tile => area.tiles().map(Target::Tile).collect(),
         TargetKind::Ally | TargetKind::Enemy => {
-            let mut units: Vec<UnitId> = battle.occupancy().within(area, Sides::ALL).map(|other| other.unit).collect();
+            let mut units: Vec<UnitId> =
+                battle.occupancy().within(area, SideSet::ALL).map(|other| other.unit).collect();
             units.sort_unstable();
             units.into_iter().map(Target::Unit).collect()
         }
     };
     let mut targets = Vec::new();
     for target in candidates {
-        targets.extend(Failure::sift(battle.check_skill_target(unit, skill, target))?);
+        targets.extend(Failure::separate(skills::check_target(battle, unit, skill, target))?);
     }
     Ok(targets)
 }
@@ -36,7 +42,7 @@ pub fn best_skill(battle: &Battle, unit: UnitId) -> Result<Option<SkillChoice>, 
     let mut best: Option<((f64, u64), Id, Target)> = None;
     for &skill in &battle.kind_of(unit).skills {
         let Some(score) = battle.rules().skills[skill].score else { continue };
-        if battle.check_skill_ready(unit, skill, battle.phase()).is_err() {
+        if skills::check_ready(battle, unit, skill, battle.phase()).is_err() {
             continue;
         }
         for (number, target) in skill_targets(battle, unit, skill)?.into_iter().enumerate() {

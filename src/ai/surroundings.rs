@@ -96,7 +96,8 @@ impl Nearest {
 
 #[cfg(test)]
 mod tests {
-    use super::*;
+    use super::{Fact, Nearest, Tally};
+    use crate::grid::{Rect, Tile};
     use proptest::prelude::*;
 
     fn tile() -> impl Strategy<Value = Tile> {

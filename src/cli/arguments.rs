@@ -2,7 +2,8 @@
 
 use crate::files::Troops;
 use crate::grid::Facing;
-use crate::rules::{Word, is_usable_name};
+use crate::rules::StringEnum;
+use crate::rules::content::is_usable_name;
 use crate::script::Tweak;
 use clap::{Args, Parser, Subcommand, value_parser};
 use std::path::PathBuf;
@@ -204,7 +205,9 @@ fn sweep(text: &str) -> Result<Sweep, String> {
     for value in values.split(',') {
         let number = value.trim().parse::<f64>().ok().filter(|number| number.is_finite());
         let tweak = Tweak { path: path.trim().to_owned(), value: number.ok_or(format!("`{value}` is not a number"))? };
-        tweaks.extend((!tweaks.contains(&tweak)).then_some(tweak));
+        if !tweaks.contains(&tweak) {
+            tweaks.push(tweak);
+        }
     }
     Ok(Sweep(tweaks))
 }
@@ -214,7 +217,7 @@ fn tweak(text: &str) -> Result<Tweak, String> {
 }
 
 fn facing(text: &str) -> Result<Facing, String> {
-    Facing::from_word(&text.to_uppercase()).ok_or(format!("expected one of {}", Facing::NAMES.join(", ")))
+    Facing::from_name(&text.to_uppercase()).ok_or(format!("expected one of {}", Facing::NAMES.join(", ")))
 }
 
 fn mod_name(text: &str) -> Result<String, String> {

@@ -2,7 +2,8 @@
 
 use super::terminal::{Done, Stop, Terminal, counted};
 use crate::project::Opened;
-use crate::rules::{Fault, Kind, Word};
+use crate::rules::content::Kind;
+use crate::rules::{Fault, StringEnum};
 use crate::script::{BUILT_IN_MODS, Loaded};
 use serde_json::{Value, json};
 
@@ -52,7 +53,7 @@ pub fn check(terminal: &mut Terminal, strict: bool) -> Done {
         &json!({ "ok": ok, "errors": errors, "warnings": listed_warnings, "mods": mods, "ids": ids }),
         || {
             let registered = [Kind::Unit, Kind::Formation, Kind::Skill, Kind::Stance]
-                .map(|kind| counted(loaded.names.ids(kind).len(), kind.word()));
+                .map(|kind| counted(loaded.names.ids(kind).len(), kind.as_str()));
             let faults = format!("{}, {}", counted(errors.len(), "error"), counted(warnings.len(), "warning"));
             if ok {
                 format!("ok: {} with {}; {faults}", counted(mods.len(), "mod"), registered.join(", "))

@@ -4,7 +4,9 @@ use super::arguments::{self, Lab, Seeds};
 use super::terminal::{Done, Stop, Terminal, columns, counted};
 use crate::files::{Document, decode, read_limited};
 use crate::lab::{Matrix, Progress, Report, Row, Variant, play_all, read_csv, write_csv};
-use crate::rules::{Arc, Fault, Word, split};
+use crate::rules::combat::AttackArc;
+use crate::rules::content::split_id;
+use crate::rules::{Fault, StringEnum};
 use crate::script::{Library, Tweak};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
@@ -14,7 +16,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::Duration;
 
-/// Plays with a progress bar, until done or Ctrl+C. Says whether it was interrupted.
+/// Plays with a progress bar, until done or Ctrl+C. Returns whether it was interrupted.
 fn play(terminal: &Terminal, variants: &[Variant], seeds: &Seeds) -> Result<(Vec<Row>, Done), Stop> {
     let progress = std::sync::Arc::new(Progress::default());
     let for_handler = std::sync::Arc::clone(&progress);
@@ -67,12 +69,12 @@ fn describe(report: &Report) -> String {
     }));
     let by_arc = |amounts: &BTreeMap<&str, f64>| {
         let total = amounts.values().sum::<f64>().max(f64::MIN_POSITIVE);
-        Arc::words().map(|arc| format!("{arc} {}", percent(amounts[arc] / total))).collect::<Vec<_>>().join(", ")
+        AttackArc::names().map(|arc| format!("{arc} {}", percent(amounts[arc] / total))).collect::<Vec<_>>().join(", ")
     };
     let mut by_type: Vec<_> = report.damage_by_type.iter().collect();
     by_type.sort_by(|a, b| b.1.total_cmp(a.1));
     let by_type: Vec<String> =
-        by_type.into_iter().map(|(kind, amount)| format!("{} {amount:.0}", split(kind).1)).collect();
+        by_type.into_iter().map(|(kind, amount)| format!("{} {amount:.0}", split_id(kind).1)).collect();
     let lines = [
         format!(
             "{}: {}, {}, {:.1} turns on average",
@@ -138,7 +140,9 @@ fn variants(terminal: &mut Terminal, arguments: &Lab) -> Result<Vec<Variant>, St
             };
             variants.push(Variant { label, scenario: variant.scenario.with_first_formation(form)?, ..variant.clone() });
         }
-        variants.extend(arguments.form.is_empty().then_some(variant));
+        if arguments.form.is_empty() {
+            variants.push(variant);
+        }
     }
     Ok(variants)
 }
@@ -212,7 +216,7 @@ pub fn matrix(terminal: &mut Terminal, arguments: &arguments::Matrix) -> Done {
             if played == 0 { "-".to_owned() } else { format!("{:.0}%", 100.0 * won as f64 / played as f64) }
         };
         table.push(
-            [format!("{:>2} {}", index + 1, split(entrant).1)]
+            [format!("{:>2} {}", index + 1, split_id(entrant).1)]
                 .into_iter()
                 .chain(scores.iter().chain([&overall]).map(rate))
                 .collect::<Vec<_>>(),

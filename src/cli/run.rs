@@ -4,7 +4,8 @@ use super::arguments::{Play, Run};
 use super::terminal::{Done, Stop, Terminal, columns, counted};
 use crate::history::{Action, Edit, Replay, Summary};
 use crate::project::Started;
-use crate::rules::{Failure, Fault, Settings};
+use crate::rules::state::Settings;
+use crate::rules::{Battle, Failure, Fault};
 use crate::ui;
 use std::path::Path;
 
@@ -54,7 +55,7 @@ pub fn run(terminal: &mut Terminal, arguments: &Run) -> Done {
     game.run(turns)?;
     let summary = Summary::of(game.battle());
     let save = arguments.save.as_ref().map(|path| (path, opened.to_save(&game, mods, &players)));
-    // Its memory is wanted for the save's text.
+    // Frees memory before the save's text is built.
     drop(game);
     let written = save.map(|(path, save)| terminal.write(path, save.to_ron().as_bytes()));
     let printed = terminal.result(&summary, || describe(&summary));
@@ -72,7 +73,7 @@ pub fn replay(terminal: &mut Terminal, file: &Path) -> Done {
     let (rules, loaded) = opened.load(&terminal.library, &terminal.project.options)?;
     terminal.diagnose(&opened.changed_mods(&loaded.saved_mods()).into_iter().map(Fault::new).collect::<Vec<_>>(), true);
 
-    let recorded = crate::rules::Battle::resume(std::rc::Rc::clone(&rules), save.present.clone());
+    let recorded = Battle::resume(std::rc::Rc::clone(&rules), save.present.clone());
     let mut replay = Replay::of(&recorded, &save.record, opened.fresh_battle(&rules)?);
     while replay.advance()? {}
     let comparison = replay.compare(&recorded, &save.record);

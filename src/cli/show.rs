@@ -3,8 +3,10 @@
 use super::arguments::Show;
 use super::terminal::{Done, Terminal};
 use crate::grid::Tile;
-use crate::lab::{Sketch, describe_modifiers};
-use crate::rules::*;
+use crate::lab::{FormationPreview, describe_modifiers};
+use crate::rules::content::{Id, Kind, ModifierKind, PlacedSlot, split_id};
+use crate::rules::state::UnitId;
+use crate::rules::{Fault, Refusal, StringEnum};
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
 
@@ -12,12 +14,12 @@ use std::collections::BTreeMap;
 const LARGEST_DRAWING: i32 = 250_000;
 
 /// A short capital code for each type that is seated, as short as tells them apart.
-fn codes(sketch: &Sketch) -> Vec<(Id, String)> {
+fn codes(preview: &FormationPreview) -> Vec<(Id, String)> {
     let mut codes: Vec<(Id, String)> = Vec::new();
-    for kind in sketch.seating.seats.iter().flatten().map(|&unit| sketch.battle[unit].kind) {
+    for kind in preview.seating.seats.iter().flatten().map(|&unit| preview.battle[unit].kind) {
         if codes.iter().all(|entry| entry.0 != kind) {
             let letters: Vec<char> =
-                split(&kind).1.to_uppercase().chars().filter(|c| c.is_alphabetic()).chain('A'..='Z').collect();
+                split_id(&kind).1.to_uppercase().chars().filter(|c| c.is_alphabetic()).chain('A'..='Z').collect();
             let mut candidates = letters[1..].iter().map(|second| format!("{}{second}", letters[0]));
             codes.push((kind, candidates.find(|code| codes.iter().all(|entry| entry.1 != *code)).unwrap_or_default()));
         }
@@ -25,8 +27,8 @@ fn codes(sketch: &Sketch) -> Vec<(Id, String)> {
     codes
 }
 
-fn drawing(sketch: &Sketch) -> String {
-    let (Sketch { battle, seating, .. }, codes, extent) = (sketch, codes(sketch), sketch.extent());
+fn drawing(preview: &FormationPreview) -> String {
+    let (FormationPreview { battle, seating, .. }, codes, extent) = (preview, codes(preview), preview.extent());
     if extent.width().saturating_mul(extent.height()) > LARGEST_DRAWING {
         return format!("({} × {} tiles is too large to draw: use --json)", extent.width(), extent.height());
     }
@@ -43,13 +45,13 @@ fn drawing(sketch: &Sketch) -> String {
             .collect::<String>()
     };
     let rows: Vec<String> = (extent.min.y..=extent.max.y).map(|y| row(y).trim_end().to_owned()).collect();
-    let key: Vec<String> = codes.iter().map(|(kind, code)| format!("{code} {}", split(kind).1)).collect();
+    let key: Vec<String> = codes.iter().map(|(kind, code)| format!("{code} {}", split_id(kind).1)).collect();
     let empty = if seating.seats.contains(&None) { "; small letters are what an empty slot accepts" } else { "" };
     format!("{}\n\n{}\nNumbers are the fill order{empty}.", rows.join("\n"), key.join(", "))
 }
 
-fn describe(sketch: &Sketch, asked: Id) -> String {
-    let (seating, definition) = (&sketch.seating, sketch.definition());
+fn describe(preview: &FormationPreview, asked: Id) -> String {
+    let (seating, definition) = (&preview.seating, preview.definition());
     let (about, seated) = (&definition.about, seating.seated());
     let mut lines = vec![format!(
         "{} ({}) facing {}: {seated} seated in {} slots",
@@ -58,8 +60,10 @@ fn describe(sketch: &Sketch, asked: Id) -> String {
         seating.facing.name(),
         seating.slots.len()
     )];
-    lines.extend((asked != about.id).then(|| format!("{asked} is full, so its `next` takes over.")));
-    lines.push(format!("\n{}\n", drawing(sketch)));
+    if asked != about.id {
+        lines.push(format!("{asked} is full, so its `next` takes over."));
+    }
+    lines.push(format!("\n{}\n", drawing(preview)));
     let narrowed = |words: &[Id]| words.iter().map(Id::as_str).collect::<Vec<_>>().join(", ");
     for (what, modifiers, only) in [
         ("bonus:  ", &definition.bonus, &definition.bonus_for),
@@ -71,22 +75,22 @@ fn describe(sketch: &Sketch, asked: Id) -> String {
     let with_bonus = seating.slots.iter().enumerate().filter(|(_, slot)| !slot.bonus.is_empty());
     lines.extend(with_bonus.map(|(index, slot)| format!("slot {}:  {}", index + 1, describe_modifiers(&slot.bonus))));
     lines.extend(
-        sketch
+        preview
             .left_out()
             .into_iter()
-            .map(|(kind, count, why)| format!("left out: {count} × {}, because {why}", split(&kind).1)),
+            .map(|(kind, count, why)| format!("left out: {count} × {}, because {why}", split_id(&kind).1)),
     );
     lines.join("\n")
 }
 
-fn as_json(sketch: &Sketch) -> Value {
-    let (Sketch { battle, seating, .. }, definition) = (sketch, sketch.definition());
+fn as_json(preview: &FormationPreview) -> Value {
+    let (FormationPreview { battle, seating, .. }, definition) = (preview, preview.definition());
     let slot = |(index, unit): (usize, &Option<UnitId>)| {
-        let formation::PlacedSlot { slot, tile, .. } = seating.placed(index);
+        let PlacedSlot { slot, tile, .. } = seating.placed(index);
         json!({
             "index": index + 1, "right": slot.right, "back": slot.back, "x": tile.x, "y": tile.y,
             "facing": seating.facing.turned(slot.facing as i32), "unit": unit.map(|unit| battle[unit].kind),
-            "accepts": slot.accepts.categories().map(Word::word).collect::<Vec<_>>(),
+            "accepts": slot.accepts.categories().map(StringEnum::as_str).collect::<Vec<_>>(),
         })
     };
     let of_kind = |kind| {
@@ -95,11 +99,11 @@ fn as_json(sketch: &Sketch) -> Value {
             .map(|modifier| (modifier.stat.name().to_owned(), json!(modifier.value)))
             .collect::<serde_json::Map<_, _>>()
     };
-    let left_out = |(kind, count, why): (Id, usize, &Refusal)| json!({ "type": kind, "count": count, "code": why.code(), "message": why.to_string() });
+    let left_out = |(kind, count, why): (Id, usize, &Refusal)| json!({ "type": kind, "count": count, "code": why.code().as_str(), "message": why.to_string() });
     json!({
-        "ok": sketch.refusal.is_none(), "formation": seating.kind, "facing": seating.facing, "seated": seating.seated(),
+        "ok": preview.refusal.is_none(), "formation": seating.kind, "facing": seating.facing, "seated": seating.seated(),
         "slots": seating.seats.iter().enumerate().map(slot).collect::<Vec<_>>(),
-        "left_out": sketch.left_out().into_iter().map(left_out).collect::<Vec<_>>(),
+        "left_out": preview.left_out().into_iter().map(left_out).collect::<Vec<_>>(),
         "bonus": of_kind(ModifierKind::Bonus), "penalty": of_kind(ModifierKind::Penalty), "add": of_kind(ModifierKind::Amount),
     })
 }
@@ -107,15 +111,15 @@ fn as_json(sketch: &Sketch) -> Value {
 pub fn show(terminal: &mut Terminal, arguments: &Show) -> Done {
     let rules = terminal.library.load(&terminal.project.options).into_rules()?;
     let kind = rules.names.resolve(Kind::Formation, &arguments.formation, None)?;
-    let sketch = Sketch::new(
+    let preview = FormationPreview::new(
         &rules,
         kind,
         &arguments.units.resolve(&rules.names, None)?,
         arguments.facing,
         arguments.faction.clone(),
     )?;
-    terminal.result(&as_json(&sketch), || describe(&sketch, kind))?;
-    sketch
+    terminal.result(&as_json(&preview), || describe(&preview, kind))?;
+    preview
         .refusal
         .map_or(Ok(()), |refusal| Err(Fault::new(format!("it cannot form ({}): {refusal}", refusal.code())).into()))
 }

@@ -2,13 +2,13 @@
 
 mod locate;
 mod manifest;
-mod possible;
 mod save;
 mod saved_state;
 mod scenario;
 mod scenario_setup;
 mod scenario_writer;
 mod text;
+mod validate;
 
 pub use manifest::Manifest;
 pub use save::{Save, SavedMod};

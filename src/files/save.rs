@@ -1,11 +1,12 @@
 //! Saves, which are also replays.
 
-use super::possible::Flaw;
 use super::saved_state::{SavedMap, SavedState};
 use super::text::ron_options;
+use super::validate::Flaw;
 use super::{Document, Player, Scenario};
 use crate::history::{Deed, Record, Snapshot, Step};
-use crate::rules::*;
+use crate::rules::Fault;
+use crate::rules::state::{Map, State};
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
 
@@ -74,7 +75,9 @@ impl Save {
     pub fn to_ron(&self) -> String {
         let mut maps: Vec<&Rc<Map>> = Vec::new();
         for state in [&self.present].into_iter().chain(self.record.snapshots.iter().map(|old| &*old.state)) {
-            maps.extend((!maps.iter().any(|map| Rc::ptr_eq(map, &state.map))).then_some(&state.map));
+            if !maps.iter().any(|map| Rc::ptr_eq(map, &state.map)) {
+                maps.push(&state.map);
+            }
         }
         let saved =
             |state: &State| SavedState::of(state, maps.iter().take_while(|map| !Rc::ptr_eq(map, &state.map)).count());

@@ -1,9 +1,13 @@
 //! A battle's state as a save holds it.
 
-use super::possible::{Flaw, checked};
+use super::validate::{Flaw, checked};
 use crate::grid::{Facing, Tile};
-use crate::rules::formation::Slot;
-use crate::rules::*;
+use crate::rules::content::{Category, Id, Modifier, Slot};
+use crate::rules::limits;
+use crate::rules::state::{
+    Actor, Area, Dice, Entry, Formation, Health, Key, Life, Map, Mark, Order, Phase, Progress, Settings, Side, SideId,
+    State, Status, Storage, Stored, TableId, Unit, UnitId, UnitTurn,
+};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -22,7 +26,7 @@ pub(super) struct SavedState {
     sides: Vec<Side>,
     units: Vec<SavedUnit>,
     formations: Vec<SavedFormation>,
-    /// First first.
+    /// In the order of acting.
     queue: Vec<(Actor, Phase)>,
     dice: [Dice; 2],
     storage: BTreeMap<TableId, BTreeMap<Key, Stored>>,

@@ -2,7 +2,9 @@
 
 use super::Document;
 use crate::grid::{Facing, Tile};
-use crate::rules::*;
+use crate::rules::Fault;
+use crate::rules::content::{Id, Kind, Names};
+use crate::rules::state::Settings;
 use serde::de::{MapAccess, Visitor};
 use serde::{Deserialize, Serialize};
 

@@ -1,7 +1,11 @@
 //! Setting a battle out from a scenario.
 
 use super::{Document, FormationEntry, Scenario, SideEntry, UnitEntry};
-use crate::rules::*;
+use crate::rules::content::{Id, Kind, Ruleset, Terrain, split_id};
+use crate::rules::edit::{FormationSetup, Setup, SetupError, SideSetup, UnitSetup};
+use crate::rules::formation::by_precedence;
+use crate::rules::state::{Map, Side};
+use crate::rules::{Battle, Fault, limits};
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
@@ -53,8 +57,7 @@ impl<'a> Resolver<'a> {
         let units = entry.units.resolve(&self.rules.names, self.in_mod)?;
         let with_default =
             units.iter().map(|&(kind, _)| &self.rules.units[kind]).filter(|kind| kind.default_formation.is_some());
-        let default =
-            with_default.min_by(|a, b| formation::by_precedence(a, b)).and_then(|kind| kind.default_formation);
+        let default = with_default.min_by(|a, b| by_precedence(a, b)).and_then(|kind| kind.default_formation);
         let kind = self.id(Kind::Formation, &entry.kind)?.or(default);
         let kind =
             kind.ok_or_else(|| Fault::new("this formation has no `type`, and its units have no `default_formation`"))?;
@@ -95,7 +98,7 @@ impl<'a> Resolver<'a> {
                 .rules
                 .terrains
                 .iter()
-                .map(|terrain| format!("`{}` {}", terrain.symbol, split(&terrain.about.id).1));
+                .map(|terrain| format!("`{}` {}", terrain.symbol, split_id(&terrain.about.id).1));
             self.rules.terrain_for(symbol).ok_or_else(|| {
                 let hint = format!("known: {}", known.collect::<Vec<_>>().join(", "));
                 Fault::new(format!("unknown terrain symbol `{symbol}`")).about(&symbol.to_string()).hint(hint)

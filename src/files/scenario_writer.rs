@@ -2,7 +2,9 @@
 
 use super::{FormationEntry, Player, Scenario, SideEntry, Troops, UnitEntry};
 use crate::grid::{Facing, Tile};
-use crate::rules::*;
+use crate::rules::Battle;
+use crate::rules::content::{BASE_MOD, Id, Terrain};
+use crate::rules::state::{Formation, Settings, SideId, Unit};
 use std::fmt::Write;
 
 /// An id as a scenario would spell it.
@@ -66,7 +68,9 @@ impl SideEntry {
         const INDENT: &str = "            ";
         let mut out = format!("(\n{INDENT}name: {},\n", quoted(&self.name));
         out.extend(self.faction.iter().map(|faction| format!("{INDENT}faction: {},\n", quoted(faction))));
-        out.extend((self.player == Player::Human).then(|| format!("{INDENT}player: Human,\n")));
+        if self.player == Player::Human {
+            out.push_str(&format!("{INDENT}player: Human,\n"));
+        }
         let unit = |unit: &UnitEntry| placing(&unit.name, Some(&unit.kind), unit.at, unit.facing, &unit.stance);
         write_list(&mut out, INDENT, "units", self.units.iter().map(|entry| format!("({})", unit(entry).join(", "))));
         let formation = |body: &FormationEntry| {
@@ -74,7 +78,9 @@ impl SideEntry {
             let counts: Vec<String> =
                 body.units.0.iter().map(|(kind, count)| format!("{}: {count}", quoted(kind))).collect();
             fields.push(format!("units: {{{}}}", counts.join(", ")));
-            fields.extend(body.loose.then(|| "loose: true".to_owned()));
+            if body.loose {
+                fields.push("loose: true".to_owned());
+            }
             format!("({})", fields.join(", "))
         };
         write_list(&mut out, INDENT, "formations", self.formations.iter().map(formation));

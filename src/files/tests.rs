@@ -1,10 +1,11 @@
-use super::*;
+use super::{Player, decode, text};
 use crate::history::{Action, Deed, Game, Replay, Step};
 use crate::project::Opened;
-use crate::rules::formation::parse_shape;
-use crate::rules::*;
+use crate::rules::Battle;
+use crate::rules::content::{Category, ModifierKind, Ruleset, Stat, parse_shape};
+use crate::rules::state::{Key, Life, Mark, Order, Progress, Settings, SideId, Status, Stored};
 use crate::script::Library;
-use crate::testing::*;
+use crate::testing::{document, scenario, seeded, start, tile};
 use proptest::prelude::*;
 
 // These two were written by version 1 and must never be regenerated.
@@ -26,7 +27,7 @@ fn a_scenario_of_version_1_opens_whole() {
     assert_eq!(battle.state().settings, Settings { seed: 7, dice: true, turn_limit: 50 });
     assert_eq!((scenario.sides[0].player, battle[SideId(0)].faction.as_deref()), (Player::Human, Some("roman")));
     assert_eq!(battle.sides().map(|side| battle.occupancy().living(side)).collect::<Vec<_>>(), [8, 5]);
-    let scout = &battle[battle.unit_named("scout").unwrap()];
+    let scout = &battle[battle.state().unit_named("scout").unwrap()];
     assert_eq!((scout.at, scout.facing.name(), scout.stance), (tile(1, 1), "E", Some("relic:charge".into())));
     assert_eq!(battle.terrain_at(tile(6, 0)).unwrap().about.id, "base:forest");
 }
@@ -38,7 +39,7 @@ fn a_save_of_version_1_opens_whole_and_replays() {
     let mut game = opened.start(&rules, &loaded.saved_mods()).unwrap().game;
     let (battle, record) = (game.battle(), game.record());
     assert_eq!((battle.turn(), record.snapshots.len(), record.steps.len()), (4, 4, 19));
-    assert_eq!(battle[battle.unit_named("scout").unwrap()].statuses[0].id, "relic:blessed");
+    assert_eq!(battle[battle.state().unit_named("scout").unwrap()].statuses[0].id, "relic:blessed");
     assert_eq!(battle.state().marks.values().map(|mark| mark.label.as_str()).collect::<Vec<_>>(), ["here"]);
     let mut replay = Replay::of(battle, record, opened.fresh_battle(&rules).unwrap());
     while replay.advance().unwrap() {}
@@ -171,7 +172,7 @@ fn mutated(text: &'static str) -> impl Strategy<Value = String> {
     })
 }
 
-/// Whatever opens must also play. Gives whether it opened.
+/// Whatever opens must also play. Returns whether it opened.
 fn opens_and_plays(text: &str) -> bool {
     let Ok(opened) = Opened::parse(&document(text)) else { return false };
     let Ok(started) = RULES.with(|rules| opened.start(rules, opened.save.as_ref().map_or(&[], |save| &save.mods)))

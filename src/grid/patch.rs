@@ -88,7 +88,9 @@ impl Patch {
         if let Some(start) = self.index(origin) {
             keys[start] = 0;
             let mut open = Vec::with_capacity(self.cells.len());
-            open.extend((steps > 0).then_some(start));
+            if steps > 0 {
+                open.push(start);
+            }
             let mut done = 0;
             while let Some(&from) = open.get(done) {
                 done += 1;

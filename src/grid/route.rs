@@ -23,7 +23,7 @@ impl Route {
         Self::priced(from, to, usize::MAX, |tile| ground.cost(tile))
     }
 
-    /// The cheapest way at the given cost of entering each tile. Gives up after looking at `patience` tiles.
+    /// The cheapest way at the given cost of entering each tile. Returns up after looking at `patience` tiles.
     pub fn priced(from: Tile, to: Tile, patience: usize, cost: impl Fn(Tile) -> Option<u32>) -> Option<Self> {
         let step_cost = |from: Tile, to: Tile| {
             let beside = || cost(Tile::new(from.x, to.y)).or_else(|| cost(Tile::new(to.x, from.y))).is_some();

@@ -1,4 +1,4 @@
-use super::*;
+use super::{Facing, Ground, Patch, Rect, Route, Surface, Tile};
 use proptest::prelude::*;
 use std::collections::BTreeSet;
 

@@ -55,7 +55,7 @@ impl Tile {
         let diagonal = (across + down).pow(2) > 2 * across.max(down).pow(2);
         let kept = |leg: i32, longer: bool| if diagonal || longer { leg.signum() } else { 0 };
         let offset = Self::new(kept(x, across > down), kept(y, down > across));
-        use Facing::*;
+        use Facing::{E, N, NE, NW, S, SE, SW, W};
         const BY_OFFSET: [Option<Facing>; 9] =
             [Some(NW), Some(N), Some(NE), Some(W), None, Some(E), Some(SW), Some(S), Some(SE)];
         BY_OFFSET[(3 * offset.y + offset.x + 4) as usize]

@@ -1,8 +1,13 @@
 //! What a player can do to a battle. Stances' choices are not recorded: a replay asks them again.
 
 use crate::grid::{Facing, Tile};
-use crate::rules::formation::FormOptions;
-use crate::rules::*;
+use crate::rules::command::{Command, Move, Target, orders};
+use crate::rules::content::{Id, Kind};
+use crate::rules::edit::{FormationSetup, UnitSetup, editor, effects, setup};
+use crate::rules::formation::{FormOptions, membership};
+use crate::rules::movement::group;
+use crate::rules::state::{Actor, Entry, FormationId, Settings, Side, SideId, UnitId};
+use crate::rules::{Battle, Failure, Refusal};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -12,11 +17,7 @@ pub enum Action {
     #[serde(rename = "Order")]
     Order(Actor, Command),
     #[serde(rename = "OrderGroup")]
-    OrderGroup {
-        units: Vec<UnitId>,
-        order: Move,
-        width: Option<u32>,
-    },
+    OrderGroup { units: Vec<UnitId>, order: Move, width: Option<u32> },
     #[serde(rename = "Form")]
     Form(Id, Vec<UnitId>),
     #[serde(rename = "Join")]
@@ -68,23 +69,23 @@ pub struct Step {
 }
 
 impl Action {
-    /// Gives what the console printed, if anything.
+    /// Returns what the console printed, if anything.
     pub fn perform(&self, battle: &mut Battle) -> Result<String, Failure> {
         self.check_references(battle)?;
         match self {
             Self::Play(command) => battle.play(command)?,
-            Self::Order(actor, command) => battle.give_order(*actor, command)?,
-            Self::OrderGroup { units, order, width } => battle.order_group(units, order, *width)?,
-            Self::Form(kind, units) => drop(battle.form(*kind, units, FormOptions::default())?),
-            Self::Join(formation, unit) => battle.join(*formation, *unit)?,
+            Self::Order(actor, command) => orders::give(battle, *actor, command)?,
+            Self::OrderGroup { units, order, width } => group::order(battle, units, order, *width)?,
+            Self::Form(kind, units) => drop(membership::form(battle, *kind, units, FormOptions::default())?),
+            Self::Join(formation, unit) => membership::join(battle, *formation, *unit)?,
             Self::Leave(unit) => {
                 let formation = battle[*unit].formation().ok_or(Refusal::NotAllowed("that unit is not a member"))?;
-                battle.leave(formation, *unit)?;
+                membership::leave(battle, formation, *unit)?;
             }
-            Self::Become(formation, kind) => battle.change_type(*formation, *kind)?,
-            Self::Disband(formation) => battle.disband(*formation)?,
-            Self::SetStance(actor, stance) => battle.set_stance(*actor, *stance)?,
-            Self::Edit(edit) => battle.edit(|battle| edit.perform(battle))?,
+            Self::Become(formation, kind) => membership::change_type(battle, *formation, *kind)?,
+            Self::Disband(formation) => membership::disband(battle, *formation)?,
+            Self::SetStance(actor, stance) => effects::set_stance(battle, *actor, *stance)?,
+            Self::Edit(edit) => editor::apply(battle, |battle| edit.perform(battle))?,
             Self::Console(code) => return Ok(std::rc::Rc::clone(battle.rules()).scripts.console(battle, code)?),
             Self::Reload => {}
         }
@@ -133,14 +134,14 @@ impl Action {
 impl Edit {
     fn perform(&self, battle: &mut Battle) -> Result<(), Failure> {
         match self {
-            Self::PlaceUnit(side, setup) => battle.spawn(*side, setup).map(drop),
-            Self::PlaceFormation(side, setup) => battle.spawn_formation(*side, setup),
-            Self::Relocate(actor, at, facing) => battle.relocate(*actor, *at, *facing),
-            Self::Remove(units) => units.iter().try_for_each(|&unit| battle.remove(unit)),
-            Self::Paint(tiles, terrain) => battle.paint(tiles, *terrain),
-            Self::Resize(width, height) => battle.resize(*width, *height),
-            Self::Sides(sides) => battle.set_sides(sides.clone()),
-            Self::Settings(settings) => battle.set_settings(*settings),
+            Self::PlaceUnit(side, setup) => effects::spawn(battle, *side, setup).map(drop),
+            Self::PlaceFormation(side, setup) => setup::spawn_formation(battle, *side, setup),
+            Self::Relocate(actor, at, facing) => editor::relocate(battle, *actor, *at, *facing),
+            Self::Remove(units) => units.iter().try_for_each(|&unit| effects::remove(battle, unit)),
+            Self::Paint(tiles, terrain) => editor::paint(battle, tiles, *terrain),
+            Self::Resize(width, height) => editor::resize(battle, *width, *height),
+            Self::Sides(sides) => editor::set_sides(battle, sides.clone()),
+            Self::Settings(settings) => editor::set_settings(battle, *settings),
         }
     }
 }

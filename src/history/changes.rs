@@ -1,15 +1,16 @@
 //! Saying what a reload changed.
 
-use crate::rules::*;
+use crate::rules::StringEnum;
+use crate::rules::content::{About, BASE_MOD, Kind, Ruleset, split_id};
 use std::collections::BTreeSet;
 
 /// As in `closed_line: speed penalty 0.1 → 0.2`. Changes inside functions are not seen here.
 pub fn rule_changes(old: &Ruleset, new: &Ruleset) -> Vec<String> {
     let mut lines = Vec::new();
     for &kind in Kind::ALL {
-        let what = kind.word().replace('_', " ");
+        let what = kind.as_str().replace('_', " ");
         for &id in new.names.ids(kind) {
-            let name = if split(&id).0 == BASE_MOD { split(&id).1 } else { id.as_str() };
+            let name = if split_id(&id).0 == BASE_MOD { split_id(&id).1 } else { id.as_str() };
             match (old.about(kind, id), new.about(kind, id)) {
                 (Some(before), Some(after)) => {
                     lines.extend(field_changes(before, after).map(|line| format!("{name}: {line}")))

@@ -1,8 +1,11 @@
-//! A battle that remembers.
+//! A battle with its history, undo and redo.
 
 use super::record::Point;
 use super::{Action, Deed, Record, Snapshot, Step};
-use crate::rules::*;
+use crate::rules::content::Ruleset;
+use crate::rules::edit::{Loss, reload};
+use crate::rules::state::{Event, State, Undone};
+use crate::rules::{Battle, Failure, Fault, stats};
 use std::rc::Rc;
 
 /// Undo reaches back over about this many changes to the state. The timeline reaches further.
@@ -98,7 +101,7 @@ impl Game {
     fn note_new_turn(&mut self) {
         let turn = self.battle.turn();
         if self.record.strength.len() < turn as usize {
-            self.record.strength.resize(turn as usize, self.battle.strength());
+            self.record.strength.resize(turn as usize, stats::strength_by_side(&self.battle));
             let (steps, deeds) = (self.record.steps.len(), self.record.deeds.len());
             self.record.snapshots.push(Snapshot { state: self.battle.state().clone().into(), steps, deeds });
             self.record.thin();
@@ -112,7 +115,7 @@ impl Game {
         self.battle.forget_before(self.undoable.first().map_or(self.battle.checkpoint(), |point| point.checkpoint));
     }
 
-    /// Does what a player asks, as one step for undo. Gives what the console printed.
+    /// Does what a player asks, as one step for undo. Returns what the console printed.
     pub fn act(&mut self, action: Action) -> Result<String, Failure> {
         let before = self.point();
         let printed = self.act_further(action)?;
@@ -181,9 +184,9 @@ impl Game {
     /// `forced`, and the inner error says what. Setting members down in changed slots is one step for undo.
     pub fn reload(&mut self, rules: Rc<Ruleset>, forced: bool) -> Result<Result<(), Vec<String>>, Fault> {
         let (before, old) = (self.point(), self.battle.swap_rules(rules));
-        let result = self.attempt(Some(Action::Reload), |battle| match battle.conform(&old) {
+        let result = self.attempt(Some(Action::Reload), |battle| match reload::adapt(battle, &old) {
             Ok(losses) if losses.is_empty() || forced => Ok(()),
-            Ok(losses) => Err(Ok(losses.iter().map(Loss::foretold).collect())),
+            Ok(losses) => Err(Ok(losses.iter().map(Loss::as_warning).collect())),
             Err(failure) => Err(Err(failure.into_fault())),
         });
         if let Err(problem) = result {

@@ -2,7 +2,7 @@
 
 mod action;
 mod changes;
-mod chronicle;
+mod deed;
 mod game;
 mod record;
 mod replay;
@@ -10,7 +10,7 @@ mod summary;
 
 pub use action::{Action, Edit, Step};
 pub use changes::rule_changes;
-pub use chronicle::Deed;
+pub use deed::Deed;
 pub use game::Game;
 pub use record::{Record, Snapshot};
 pub use replay::{Comparison, Replay};

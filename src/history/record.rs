@@ -1,7 +1,7 @@
 //! What is kept of a battle's past.
 
 use super::{Deed, Step};
-use crate::rules::*;
+use crate::rules::state::{Checkpoint, State};
 use std::rc::Rc;
 
 /// Snapshots thin out once they hold more units than this between them.
@@ -16,7 +16,7 @@ pub struct Snapshot {
     pub deeds: usize,
 }
 
-/// All that a battle has been.
+/// A battle's whole history.
 #[derive(Clone, Debug, Default)]
 pub struct Record {
     pub steps: Vec<Step>,
@@ -45,7 +45,7 @@ impl Record {
         self.strength.extend(later.strength);
     }
 
-    /// Drops the snapshot whose loss leaves the smallest gap for its age, so that the past thins out evenly.
+    /// Drops the snapshots that leave the smallest gaps for their age, so that old turns are kept less densely.
     pub(super) fn thin(&mut self) {
         let weight = |snapshot: &Snapshot| snapshot.state.units.len() + snapshot.state.storage.bytes / 128 + 20;
         while self.snapshots.len() > 3 && self.snapshots.iter().map(weight).sum::<usize>() > MOST_SNAPSHOT_UNITS {

@@ -1,7 +1,9 @@
 //! Playing a recorded battle again, perhaps under other rules, and comparing the two.
 
 use super::{Action, Deed, Game, Record, Step, Summary};
-use crate::rules::*;
+use crate::rules::state::Entry;
+use crate::rules::turn::queue;
+use crate::rules::{Battle, Failure, Fault};
 use serde::Serialize;
 use std::collections::VecDeque;
 
@@ -40,7 +42,7 @@ impl Replay {
         let (turn, active) = (battle.turn(), battle.active());
         let first = self.pending.front().filter(|step| step.turn <= turn)?;
         let missed = first.turn < turn
-            || (first.active != active && first.active.is_some_and(|entry| !battle.is_to_come(entry)));
+            || (first.active != active && first.active.is_some_and(|entry| !queue::is_to_come(battle, entry)));
         let mut this_turn = self.pending.iter().take_while(|step| step.turn == turn);
         let position = if missed { 0 } else { this_turn.position(|step| step.active == active)? };
         self.pending.remove(position)
@@ -54,7 +56,7 @@ impl Replay {
         }
         if let Some(step) = self.take_due_step() {
             let lapsed = matches!(step.action, Action::Play(_)) && (step.turn, step.active) != (turn, active);
-            if lapsed || Failure::sift(self.game.act_further(step.action))?.is_err() {
+            if lapsed || Failure::separate(self.game.act_further(step.action))?.is_err() {
                 self.skipped += 1;
             }
             return Ok(true);

@@ -1,6 +1,7 @@
 //! A battle in a few figures.
 
-use crate::rules::*;
+use crate::rules::Battle;
+use crate::rules::state::SideId;
 use serde::Serialize;
 
 /// How a battle stands. These are the JSON fields of `acies run`.
@@ -28,12 +29,12 @@ impl Summary {
         let side = |side: SideId| SideSummary {
             name: battle[side].name.clone(),
             alive: battle.occupancy().living(side),
-            lost: battle.lost(side),
+            lost: battle.state().lost(side),
         };
         Self {
-            winner: battle.winner().map(str::to_owned),
+            winner: battle.state().winner().map(str::to_owned),
             over: battle.outcome().is_some(),
-            turns: battle.turns_played(),
+            turns: battle.state().turns_played(),
             unit_turns: battle.state().progress.unit_turns,
             attacks: battle.state().progress.attacks,
             seed: battle.state().settings.seed,
@@ -48,7 +49,7 @@ impl Summary {
 
     /// Without the cost of a digest.
     pub fn headline_of(battle: &Battle) -> String {
-        headline(battle.winner(), battle.outcome().is_some(), battle.turns_played())
+        headline(battle.state().winner(), battle.outcome().is_some(), battle.state().turns_played())
     }
 }
 

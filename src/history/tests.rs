@@ -1,9 +1,13 @@
-use super::*;
+use super::{Action, Edit, Game, Replay, rule_changes};
 use crate::files::Save;
 use crate::project::Opened;
-use crate::rules::*;
+use crate::rules::Failure;
+use crate::rules::command::{Command, Move, Target};
+use crate::rules::content::Id;
+use crate::rules::edit::{FormationSetup, UnitSetup};
+use crate::rules::state::{Actor, Area, Assault, FormationId, Key, SideId, Stored, UnitId};
 use crate::script::Library;
-use crate::testing::*;
+use crate::testing::{Mods, assert_sound, document, move_to, rules_with, scenario, seeded, start, tile};
 use proptest::prelude::*;
 
 const FIELD: &str = r#"(version: 1, dice: false, size: (30, 30), sides: [
@@ -102,7 +106,7 @@ fn a_reload_that_costs_something_is_held_back_and_names_it() {
 
         reload(&mods, &mut game, &lua, true).unwrap();
         assert_sound(game.battle());
-        assert!(game.battle().formations().all(|formation| game.battle().members(formation).len() < 6));
+        assert!(game.battle().formations().all(|formation| game.battle().state().members(formation).len() < 6));
         game.undo();
         assert_eq!(game.battle().digest(), digest);
         game.run(2).unwrap();

@@ -1,9 +1,10 @@
 //! A round robin of formations, each with the same roster.
 
-use super::{Row, Sketch, Variant};
+use super::{FormationPreview, Row, Variant};
 use crate::files::{Document, FormationEntry, Scenario, SideEntry, Troops};
 use crate::grid::{Facing, Tile};
-use crate::rules::*;
+use crate::rules::Fault;
+use crate::rules::content::{Id, Kind};
 use crate::script::{Library, LoadOptions};
 
 /// Tiles between the two fronts, and behind and beside the armies.
@@ -22,7 +23,7 @@ pub struct Matrix {
 struct Entrant {
     label: String,
     entry: FormationEntry,
-    sketch: Sketch,
+    preview: FormationPreview,
 }
 
 fn pairing(one: &str, other: &str) -> String {
@@ -45,8 +46,8 @@ impl Matrix {
             .collect::<Result<Vec<_>, _>>()?;
         let (mut entrants, mut barred) = (Vec::new(), Vec::new());
         for &kind in if named.is_empty() { rules.names.ids(Kind::Formation) } else { &named } {
-            let sketch = Sketch::new(&rules, kind, &roster, Facing::N, None)?;
-            match sketch.seating.left_out.first().map(|left| &left.1).or(sketch.refusal.as_ref()) {
+            let preview = FormationPreview::new(&rules, kind, &roster, Facing::N, None)?;
+            match preview.seating.left_out.first().map(|left| &left.1).or(preview.refusal.as_ref()) {
                 Some(refusal) => barred.push((kind, refusal.to_string())),
                 None if entrants.iter().any(|entrant: &Entrant| kind == entrant.label.as_str()) => {}
                 None => {
@@ -55,20 +56,20 @@ impl Matrix {
                         units: troops.clone(),
                         ..FormationEntry::default()
                     };
-                    entrants.push(Entrant { label: kind.to_string(), entry, sketch });
+                    entrants.push(Entrant { label: kind.to_string(), entry, preview });
                 }
             }
         }
         // The loose units start from the places of the widest formation, so that they too can all come to grips.
-        let widest = entrants.iter().max_by_key(|entrant| entrant.sketch.extent().width());
+        let widest = entrants.iter().max_by_key(|entrant| entrant.preview.extent().width());
         let widest = widest.ok_or_else(|| {
             Fault::new(format!("no formation can seat these units: {}", barred.first().map_or("", |first| &first.1)))
         })?;
-        let sketch = Sketch::new(&rules, widest.sketch.seating.kind, &roster, Facing::N, None)?;
+        let preview = FormationPreview::new(&rules, widest.preview.seating.kind, &roster, Facing::N, None)?;
         entrants.push(Entrant {
             label: "loose".to_owned(),
             entry: FormationEntry { loose: true, ..widest.entry.clone() },
-            sketch,
+            preview,
         });
 
         let pairs = entrants
@@ -98,7 +99,7 @@ impl Matrix {
 }
 
 fn face_to_face(south: &Entrant, north: &Entrant) -> Scenario {
-    let (near, far) = (south.sketch.extent(), north.sketch.extent());
+    let (near, far) = (south.preview.extent(), north.preview.extent());
     let middle = [near.min.x, near.max.x, far.min.x, far.max.x].into_iter().map(i32::abs).max().unwrap_or(0) + MARGIN;
     let north_anchor = MARGIN + far.max.y;
     let south_anchor = north_anchor - far.min.y + GAP - near.min.y;

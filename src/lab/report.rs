@@ -2,7 +2,8 @@
 
 use super::Row;
 use super::statistics::{interval, sign_test};
-use crate::rules::{Arc, Word};
+use crate::rules::StringEnum;
+use crate::rules::combat::AttackArc;
 use serde::Serialize;
 use std::collections::BTreeMap;
 
@@ -103,7 +104,7 @@ impl Report {
         let kinds: std::collections::BTreeSet<&String> =
             rows.iter().flat_map(|row| row.damage_by_type.keys()).collect();
         let by_arc = |amount: &dyn Fn(&Row, usize) -> f64| {
-            Arc::words().enumerate().map(|(arc, word)| (word, mean(&|row| amount(row, arc)))).collect()
+            AttackArc::names().enumerate().map(|(arc, word)| (word, mean(&|row| amount(row, arc)))).collect()
         };
         Self {
             variant: rows[0].variant.clone(),

@@ -26,7 +26,7 @@ pub fn sign_test(one: u64, other: u64) -> f64 {
 
 #[cfg(test)]
 mod tests {
-    use super::*;
+    use super::{interval, sign_test};
 
     #[test]
     fn intervals_match_worked_values() {

@@ -3,13 +3,14 @@
 use super::Row;
 use crate::files::Document;
 use crate::history::SideSummary;
-use crate::rules::{Arc, Fault, Word};
+use crate::rules::combat::AttackArc;
+use crate::rules::{Fault, StringEnum};
 use std::collections::BTreeSet;
 
 const PLAIN_COLUMNS: [&str; 5] = ["seed", "variant", "winner", "turns", "digest"];
 
 fn arc_columns() -> impl Iterator<Item = String> {
-    ["blows", "damage"].into_iter().flat_map(|what| Arc::words().map(move |arc| format!("{arc}_{what}")))
+    ["blows", "damage"].into_iter().flat_map(|what| AttackArc::names().map(move |arc| format!("{arc}_{what}")))
 }
 
 /// A spreadsheet takes a leading `'` to mean text. Without it, `=x` would be a formula, `007` a number and `May 1` a date.
@@ -109,7 +110,7 @@ fn read_row(header: &csv::StringRecord, record: &csv::StringRecord) -> Result<Ro
                 .filter(|amount| is_plain && amount.is_finite())
                 .ok_or_else(not_a_number)
         };
-        let by_arc = column.split_once('_').and_then(|(arc, what)| Some((Arc::from_word(arc)? as usize, what)));
+        let by_arc = column.split_once('_').and_then(|(arc, what)| Some((AttackArc::from_name(arc)? as usize, what)));
         match (column.split_once(':').unwrap_or((column, "")), by_arc) {
             (("seed", _), _) => row.seed = whole()?,
             (("variant", _), _) => row.variant = text(),
@@ -144,7 +145,7 @@ fn read_row(header: &csv::StringRecord, record: &csv::StringRecord) -> Result<Ro
 
 #[cfg(test)]
 mod tests {
-    use super::*;
+    use super::read_csv;
     use crate::testing::document;
 
     const TABLE: &str = "seed;variant;winner;turns;digest;lost:Red;alive:Red;front_blows;flank_blows;rear_blows;\

@@ -2,7 +2,8 @@
 
 use crate::files::{Document, Scenario};
 use crate::history::{SideSummary, Summary};
-use crate::rules::*;
+use crate::rules::Fault;
+use crate::rules::state::Event;
 use crate::script::{Library, LoadOptions};
 use rayon::prelude::*;
 use std::collections::BTreeMap;

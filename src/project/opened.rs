@@ -2,7 +2,9 @@
 
 use crate::files::{Document, Player, Save, SavedMod, Scenario, decode, read_limited};
 use crate::history::{Action, Game};
-use crate::rules::*;
+use crate::rules::content::Ruleset;
+use crate::rules::edit::{Loss, reload};
+use crate::rules::{Battle, Failure, Fault};
 use crate::script::{Library, LoadOptions, Loaded};
 use std::io::Read;
 use std::path::Path;
@@ -63,7 +65,9 @@ impl Opened {
         }
         let mut scenario = Scenario::parse(document)?;
         let own_mod = &document.origin.mod_id;
-        scenario.mods.extend((!own_mod.is_empty() && !scenario.mods.contains(own_mod)).then(|| own_mod.clone()));
+        if !own_mod.is_empty() && !scenario.mods.contains(own_mod) {
+            scenario.mods.push(own_mod.clone());
+        }
         Ok(Self { document: document.clone(), whole_file: document.clone(), scenario, save: None })
     }
 
@@ -145,13 +149,13 @@ impl Opened {
         let mut notes = self.changed_mods(mods);
         // With a mod missing, the position is left as it was so that it can still be looked at.
         let all_there = save.mods.iter().all(|saved| mods.iter().any(|loaded| loaded.id == saved.id));
-        let losses =
-            Battle::resume(Rc::clone(rules), save.present.clone()).conform(rules).map_err(Failure::into_fault)?;
+        let losses = reload::adapt(&mut Battle::resume(Rc::clone(rules), save.present.clone()), rules)
+            .map_err(Failure::into_fault)?;
         let was_tampered_with =
             save.record.steps.iter().any(|step| matches!(step.action, Action::Edit(_) | Action::Reload));
         if all_there && !losses.is_empty() && !notes.is_empty() {
             let _ = game.reload(Rc::clone(rules), true)?;
-            notes.extend(losses.iter().map(Loss::reported));
+            notes.extend(losses.iter().map(Loss::as_report));
         } else if all_there && !losses.is_empty() && !was_tampered_with {
             let located = |loss: &Loss| {
                 let fault = loss.as_fault(&rules.names).within(Save::IMPOSSIBLE);

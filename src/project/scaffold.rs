@@ -1,6 +1,7 @@
 //! Writing out a mod to start from.
 
-use crate::rules::{BASE_MOD, Fault};
+use crate::rules::Fault;
+use crate::rules::content::BASE_MOD;
 use crate::script::{ASSETS, BUILT_IN_MODS};
 use include_dir::Dir;
 use std::path::{Path, PathBuf};

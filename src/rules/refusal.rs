@@ -1,7 +1,9 @@
 //! Why a command or effect is not allowed.
 
-use super::*;
 use crate::grid::Tile;
+use crate::rules::content::{Category, Id};
+use crate::rules::state::Phase;
+use crate::rules::{Fault, string_enum};
 use thiserror::Error;
 
 #[derive(Clone, Debug, PartialEq, Error)]
@@ -80,25 +82,43 @@ fn listed(words: &[Id]) -> String {
     words.iter().map(Id::as_str).collect::<Vec<_>>().join(", ")
 }
 
+string_enum! {
+    /// The kinds of refusal that mods can tell apart.
+    RefusalCode {
+        WrongPhase = "wrong_phase", Engaged = "engaged", Unreachable = "unreachable", OutOfReach = "out_of_reach",
+        CannotAttack = "cannot_attack", Cooldown = "cooldown", NotAllowed = "not_allowed", TooFew = "too_few",
+        NoSlot = "no_slot",
+    }
+}
+
 impl Refusal {
-    pub fn code(&self) -> &'static str {
-        use Refusal::*;
+    pub fn code(&self) -> RefusalCode {
         match self {
-            BattleOver | WrongPhase(_) | AlreadyMoved => "wrong_phase",
-            FullyEngaged(_) | PartiallyEngaged(_) => "engaged",
-            OffMap(_) | Impassable(_) | Occupied(_) | NoWay(_) | TooManySteps { .. } | Barred(_) => "unreachable",
-            TooFar { .. } | OutsideArc | Hidden | WrongTarget(_) => "out_of_reach",
-            Unarmed | Marching | OutOfAttacks | FormationForbids(_) => "cannot_attack",
-            Cooldown { .. } => "cooldown",
-            NotListed { .. } | WrongClass { .. } | WrongFaction { .. } | CannotBecome { .. } => "not_allowed",
-            NoSuchSkill(_) | SkillDeclines(_) | NotAllowed(_) => "not_allowed",
-            TooFew { .. } => "too_few",
-            NoSlot { .. } | SlotRuleRefuses(_) => "no_slot",
+            Self::BattleOver | Self::WrongPhase(_) | Self::AlreadyMoved => RefusalCode::WrongPhase,
+            Self::FullyEngaged(_) | Self::PartiallyEngaged(_) => RefusalCode::Engaged,
+            Self::OffMap(_)
+            | Self::Impassable(_)
+            | Self::Occupied(_)
+            | Self::NoWay(_)
+            | Self::TooManySteps { .. }
+            | Self::Barred(_) => RefusalCode::Unreachable,
+            Self::TooFar { .. } | Self::OutsideArc | Self::Hidden | Self::WrongTarget(_) => RefusalCode::OutOfReach,
+            Self::Unarmed | Self::Marching | Self::OutOfAttacks | Self::FormationForbids(_) => {
+                RefusalCode::CannotAttack
+            }
+            Self::Cooldown { .. } => RefusalCode::Cooldown,
+            Self::NotListed { .. }
+            | Self::WrongClass { .. }
+            | Self::WrongFaction { .. }
+            | Self::CannotBecome { .. } => RefusalCode::NotAllowed,
+            Self::NoSuchSkill(_) | Self::SkillDeclines(_) | Self::NotAllowed(_) => RefusalCode::NotAllowed,
+            Self::TooFew { .. } => RefusalCode::TooFew,
+            Self::NoSlot { .. } | Self::SlotRuleRefuses(_) => RefusalCode::NoSlot,
         }
     }
 }
 
-/// Either way, nothing has changed.
+/// A refusal by the rules, or a fault in a mod. In both cases the battle is unchanged.
 #[derive(Clone, Debug, PartialEq, Error)]
 pub enum Failure {
     #[error(transparent)]
@@ -108,7 +128,7 @@ pub enum Failure {
 }
 
 impl Failure {
-    /// For where a refusal is itself a mistake in content.
+    /// For callers to whom a refusal means a mistake in a mod or scenario.
     pub fn into_fault(self) -> Fault {
         match self {
             Self::Refused(refusal) => Fault::new(refusal.to_string()),
@@ -116,8 +136,8 @@ impl Failure {
         }
     }
 
-    /// Keeps a fault as an error, and makes a refusal an answer.
-    pub fn sift<T>(result: Result<T, Self>) -> Result<Result<T, Refusal>, Fault> {
+    /// Separates the two: a fault stays the outer error, and a refusal becomes the inner one.
+    pub fn separate<T>(result: Result<T, Self>) -> Result<Result<T, Refusal>, Fault> {
         match result {
             Ok(value) => Ok(Ok(value)),
             Err(Self::Refused(refusal)) => Ok(Err(refusal)),
@@ -127,6 +147,6 @@ impl Failure {
 }
 
 #[inline(always)]
-pub(super) fn require(holds: bool, otherwise: Refusal) -> Result<(), Refusal> {
+pub(in crate::rules) fn require(holds: bool, otherwise: Refusal) -> Result<(), Refusal> {
     if holds { Ok(()) } else { Err(otherwise) }
 }

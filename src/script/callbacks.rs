@@ -2,14 +2,17 @@
 
 use super::api::{Bridge, Handle, describe};
 use super::budget::Allowance;
-use super::datum::Datum;
+use super::datum::LocatedValue;
 use super::errors::syntax_fault;
 use super::fields::Fields;
 use super::host::{Host, Kept, Lent, Power};
 use super::sandbox;
 use super::stack::{Stack, Value};
-use crate::rules::formation::{PlacedSlot, Roster, Slot, check_slot_count, check_slots};
-use crate::rules::*;
+use crate::rules::command::{Command, Target};
+use crate::rules::content::{PlacedSlot, Roster, Slot, check_slot_count, check_slots};
+use crate::rules::hooks::{Callback, Hook, HookContext, HookValue, Scripts};
+use crate::rules::state::{Actor, Event, UnitId};
+use crate::rules::{Battle, Fault, Origin};
 use mlua::{Function, Lua, MultiValue, Table};
 use rustc_hash::FxHashMap;
 use std::cell::{OnceCell, RefCell};
@@ -53,7 +56,8 @@ impl LuaScripts {
             Fault::new(format!("a layout must return a list of slots, and this one returned {}", describe(&returned)))
         };
         check_slot_count(returned.as_table().ok_or_else(not_a_list)?.raw_len())?;
-        let (rules, list) = (self.host.loaded_rules()?, Datum::of(&self.host, &returned, layout.origin.clone(), None)?);
+        let (rules, list) =
+            (self.host.loaded_rules()?, LocatedValue::of(&self.host, &returned, layout.origin.clone(), None)?);
         let read = |(index, slot)| {
             Fields::read(slot, |fields| fields.slot(&rules.names))
                 .map_err(|fault| fault.within(format!("slot {} of the layout", index + 1)))

@@ -2,7 +2,8 @@
 
 use super::host::Host;
 use super::source::LuaFile;
-use crate::rules::*;
+use crate::rules::content::Stat;
+use crate::rules::{Fault, Origin};
 use mlua::{Function, Lua, Table, Value};
 use std::collections::BTreeMap;
 use std::ffi::c_void;
@@ -14,7 +15,7 @@ const MOST_PARTS: usize = 1_000_000;
 const MOST_BYTES: usize = 32 << 20;
 
 #[derive(Clone, Debug)]
-pub struct Datum {
+pub struct LocatedValue {
     pub shape: Shape,
     pub origin: Rc<Origin>,
 }
@@ -25,7 +26,7 @@ pub enum Shape {
     Number(f64),
     Text(String),
     Function(Function),
-    Table(BTreeMap<Label, Datum>),
+    Table(BTreeMap<Label, LocatedValue>),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -71,7 +72,7 @@ struct Copier<'a> {
 }
 
 impl Copier<'_> {
-    fn copy(&mut self, value: &Value, origin: Rc<Origin>) -> Result<Datum, Fault> {
+    fn copy(&mut self, value: &Value, origin: Rc<Origin>) -> Result<LocatedValue, Fault> {
         self.parts += 1;
         self.bytes += value.as_string().map_or(0, |text| text.as_bytes().len());
         self.host.budget.spend(10 + value.as_string().map_or(0, |text| text.as_bytes().len() / 4))?;
@@ -88,10 +89,10 @@ impl Copier<'_> {
                 Shape::Number(as_number(other).ok_or_else(unusable)?)
             }
         };
-        Ok(Datum { shape, origin })
+        Ok(LocatedValue { shape, origin })
     }
 
-    fn copy_table(&mut self, table: &Table, origin: &Rc<Origin>) -> Result<BTreeMap<Label, Datum>, Fault> {
+    fn copy_table(&mut self, table: &Table, origin: &Rc<Origin>) -> Result<BTreeMap<Label, LocatedValue>, Fault> {
         if self.inside.contains(&table.to_pointer()) {
             return Err(Fault::new("a cyclic table cannot be used: it contains itself").at((**origin).clone()));
         } else if self.inside.len() >= DEEPEST {
@@ -102,7 +103,9 @@ impl Copier<'_> {
         let mut pairs: Vec<(Value, Value)> = Vec::new();
         let plain = if table.has_metatable() { &self.host.prelude().plain.call(table)? } else { table };
         plain.for_each(|key, value| {
-            pairs.extend((pairs.len() <= MOST_ENTRIES).then_some((key, value)));
+            if pairs.len() <= MOST_ENTRIES {
+                pairs.push((key, value));
+            }
             Ok(())
         })?;
         if pairs.len() > MOST_ENTRIES {
@@ -136,7 +139,7 @@ impl Copier<'_> {
     }
 }
 
-impl Datum {
+impl LocatedValue {
     pub fn of(host: &Host, value: &Value, origin: Origin, source: Option<&LuaFile>) -> Result<Self, Fault> {
         Copier { host, source, inside: Vec::new(), parts: 0, bytes: 0 }.copy(value, Rc::new(origin))
     }

@@ -1,12 +1,16 @@
 //! Reading what mods registered into definitions.
 
-use super::datum::{Datum, Label, Shape};
+use super::datum::{Label, LocatedValue, Shape};
 use super::fields::Fields;
 use super::host::Host;
 use super::register::Draft;
 use super::{ASSETS, Library};
-use crate::rules::formation::parse_shape;
-use crate::rules::*;
+use crate::rules::content::{
+    ATTACKS_ON_THE_MOVE, About, Arrangement, CustomStat, FormationType, Id, Kind, ModifierKind, Names, Ruleset, Skill,
+    SlotRule, Sprite, Stance, Stat, StatusType, Terrain, UnitType, parse_shape, split_id,
+};
+use crate::rules::hooks::{Callback, Hook, HookKind, Hooks};
+use crate::rules::{Fault, StringEnum, capitalised, limits};
 
 const LARGEST_SPRITE: u32 = 512;
 
@@ -54,13 +58,13 @@ impl<'a> Reader<'a> {
 
     fn about(&mut self) -> About {
         let Draft { id, datum, .. } = self.draft;
-        let from_id = || split(id).1.split('_').map(capitalised).collect::<Vec<_>>().join(" ");
+        let from_id = || split_id(id).1.split('_').map(capitalised).collect::<Vec<_>>().join(" ");
         let origins =
             datum.entries().into_iter().flatten().map(|(label, field)| (label.to_string(), (*field.origin).clone()));
         let mut about = About {
             id: *id,
-            name: self.fields.get("name", Datum::string).unwrap_or_else(from_id),
-            description: self.fields.get("description", Datum::string).unwrap_or_default(),
+            name: self.fields.get("name", LocatedValue::string).unwrap_or_else(from_id),
+            description: self.fields.get("description", LocatedValue::string).unwrap_or_default(),
             origin: (*datum.origin).clone(),
             field_origins: origins.collect(),
             ..About::default()
@@ -84,7 +88,7 @@ impl<'a> Reader<'a> {
     fn hooks(&mut self) -> Hooks {
         let mut hooks = Hooks::new();
         self.fields.each("hooks", |name, hook| {
-            let kind = HookKind::from_word(name).ok_or_else(|| Fault::unknown("hook", name, HookKind::words()))?;
+            let kind = HookKind::from_name(name).ok_or_else(|| Fault::unknown("hook", name, HookKind::names()))?;
             if !kind.has_bearer() {
                 return Err(Fault::new("this hook has no bearer").hint(format!("use `acies.hook(\"{name}\", …)`")));
             }
@@ -119,8 +123,8 @@ impl<'a> Reader<'a> {
     fn unit(&mut self, about: About) -> UnitType {
         let mut unit = UnitType { about, ..UnitType::default() };
         unit.category = self.fields.require("category", |datum| datum.word("category")).unwrap_or(unit.category);
-        unit.classes = self.fields.list("classes", Datum::tag);
-        unit.traits = self.fields.list("traits", Datum::tag);
+        unit.classes = self.fields.list("classes", LocatedValue::tag);
+        unit.traits = self.fields.list("traits", LocatedValue::tag);
         unit.attacks_on_the_move = unit.traits.iter().any(|word| *word == ATTACKS_ON_THE_MOVE);
         let formations = self.fields.get("formations", |datum| match &datum.shape {
             Shape::Text(word) if word == "any" => Ok(None),
@@ -142,7 +146,7 @@ impl<'a> Reader<'a> {
     }
 
     fn base_stats(&mut self, unit: &mut UnitType) {
-        let positive = |datum: &Datum| {
+        let positive = |datum: &LocatedValue| {
             datum.number(f64::MIN).and_then(|hitpoints| match hitpoints > 0.0 {
                 true => Ok(hitpoints),
                 false => Err(datum.expected("a number above 0")),
@@ -160,12 +164,12 @@ impl<'a> Reader<'a> {
                 unit.custom_stats.extend(self.fields.get(name, |datum| datum.number(0.0)).map(|value| (id, value)));
             }
         }
-        self.fields.suggest(self.names.ids(Kind::Stat).iter().map(|id| split(id.as_str()).1));
+        self.fields.suggest(self.names.ids(Kind::Stat).iter().map(|id| split_id(id.as_str()).1));
     }
 
     fn formation(&mut self, about: About) -> FormationType {
         let names = self.names;
-        let outward = |datum: &Datum| match datum.text()? {
+        let outward = |datum: &LocatedValue| match datum.text()? {
             word @ ("outward" | "forward") => Ok(word == "outward"),
             word => Err(Fault::unknown("value", word, ["outward", "forward"])),
         };
@@ -174,16 +178,16 @@ impl<'a> Reader<'a> {
         let formation = FormationType {
             about,
             min: self.fields.get("min", |datum| datum.whole(1..=limits::SLOTS as i64)).unwrap_or(1) as usize,
-            classes: self.fields.list("classes", Datum::tag),
-            factions: self.fields.list("factions", Datum::tag),
+            classes: self.fields.list("classes", LocatedValue::tag),
+            factions: self.fields.list("factions", LocatedValue::tag),
             arrangement: self.arrangement(),
             faces_outward: self.fields.get("faces", outward).unwrap_or(false),
             slot_rules: self.ids("slot_rules", Kind::SlotRule),
 
             bonus,
             penalty,
-            bonus_for: self.fields.list("bonus_for", Datum::tag),
-            penalty_for: self.fields.list("penalty_for", Datum::tag),
+            bonus_for: self.fields.list("bonus_for", LocatedValue::tag),
+            penalty_for: self.fields.list("penalty_for", LocatedValue::tag),
             support: self.fields.get("support", |datum| datum.number(0.0)).unwrap_or(0.1),
             can_attack: self.fields.flag("can_attack", true),
             next: self.id("next", Kind::Formation),
@@ -253,13 +257,13 @@ impl<'a> Reader<'a> {
             cost: self.fields.flag("passable", true).then_some(cost),
             hides: self.fields.flag("hides", false),
             cover: self.fields.get("cover", |datum| datum.number(0.0)).unwrap_or(0.0),
-            colour: self.fields.get("colour", Datum::colour).unwrap_or(default.colour),
+            colour: self.fields.get("colour", LocatedValue::colour).unwrap_or(default.colour),
             sprite: self.sprite(),
         }
     }
 
     fn stat(&mut self, about: About) -> CustomStat {
-        let bare = split(about.id.as_str()).1;
+        let bare = split_id(about.id.as_str()).1;
         if Stat::built_in(bare).is_some()
             || Stat::family(bare).is_some()
             || ["cost", "name", "description"].contains(&bare)
@@ -275,8 +279,8 @@ impl<'a> Reader<'a> {
             about,
             phase: self.fields.require("phase", |datum| datum.word("phase")).unwrap_or(default.phase),
             target: self.fields.get("target", |datum| datum.word("target")).unwrap_or(default.target),
-            range: self.fields.get("range", Datum::count).unwrap_or(default.range),
-            cooldown: self.fields.get("cooldown", Datum::count).unwrap_or(default.cooldown),
+            range: self.fields.get("range", LocatedValue::count).unwrap_or(default.range),
+            cooldown: self.fields.get("cooldown", LocatedValue::count).unwrap_or(default.cooldown),
             effect: self.fields.require("use", |datum| Ok(self.host.keep(datum.function()?, &datum.origin))),
             can_use: self.callback("can_use"),
             score: self.callback("score"),

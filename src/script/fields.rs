@@ -1,14 +1,14 @@
 //! Reading a table field by field, with a clear fault for each that is wrong, missing or unknown.
 
-use super::datum::{Datum, Label, Shape};
+use super::datum::{Label, LocatedValue, Shape};
 use crate::grid::Tile;
-use crate::rules::formation::{Accepts, Slot};
-use crate::rules::*;
+use crate::rules::content::{Accepts, Category, Colour, Id, Kind, Modifier, ModifierKind, Names, Slot, Stat};
+use crate::rules::{Fault, StringEnum, limits};
 use mlua::Function;
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
-/// Gives a number if it is whole and in range.
+/// Returns a number if it is whole and in range.
 pub fn whole_in(number: f64, range: RangeInclusive<i64>) -> Result<i64, String> {
     let fits = number.fract() == 0.0 && number >= *range.start() as f64 && number <= *range.end() as f64;
     fits.then_some(number as i64).ok_or_else(|| match range.into_inner() {
@@ -18,7 +18,7 @@ pub fn whole_in(number: f64, range: RangeInclusive<i64>) -> Result<i64, String> 
     })
 }
 
-/// Gives a number if it is finite and at least `least`.
+/// Returns a number if it is finite and at least `least`.
 pub fn number_from(number: f64, least: f64) -> Result<f64, String> {
     match number {
         _ if !number.is_finite() => Err("a finite number".to_owned()),
@@ -28,7 +28,7 @@ pub fn number_from(number: f64, least: f64) -> Result<f64, String> {
     }
 }
 
-impl Datum {
+impl LocatedValue {
     pub fn locate(&self, fault: Fault) -> Fault {
         if self.origin.file.is_empty() { fault } else { fault.at((*self.origin).clone()) }
     }
@@ -73,9 +73,9 @@ impl Datum {
         Some(self.text()?).filter(|text| text.len() <= 100).map(Id::from).ok_or_else(|| self.expected("a short word"))
     }
 
-    pub fn word<W: Word>(&self, what: &str) -> Result<W, Fault> {
+    pub fn word<W: StringEnum>(&self, what: &str) -> Result<W, Fault> {
         let text = self.text()?;
-        W::from_word(text).ok_or_else(|| self.locate(Fault::unknown(what, text, W::words())))
+        W::from_name(text).ok_or_else(|| self.locate(Fault::unknown(what, text, W::names())))
     }
 
     pub fn function(&self) -> Result<&Function, Fault> {
@@ -134,7 +134,7 @@ impl Datum {
 }
 
 pub struct Fields<'a> {
-    table: &'a Datum,
+    table: &'a LocatedValue,
     asked: Vec<&'a str>,
     /// Known elsewhere, and so worth suggesting for a misspelling.
     suggestions: Vec<&'a str>,
@@ -142,18 +142,18 @@ pub struct Fields<'a> {
 }
 
 impl<'a> Fields<'a> {
-    pub fn of(table: &'a Datum) -> Self {
+    pub fn of(table: &'a LocatedValue) -> Self {
         Self { table, asked: Vec::new(), suggestions: Vec::new(), faults: table.table().err().into_iter().collect() }
     }
 
     /// For a table inside another: gives its first fault.
-    pub fn read<T>(table: &'a Datum, read: impl FnOnce(&mut Self) -> T) -> Result<T, Fault> {
+    pub fn read<T>(table: &'a LocatedValue, read: impl FnOnce(&mut Self) -> T) -> Result<T, Fault> {
         let mut fields = Self::of(table);
         let value = read(&mut fields);
         fields.finish().into_iter().next().map_or(Ok(value), Err)
     }
 
-    fn raw(&self, name: &str) -> Option<&'a Datum> {
+    fn raw(&self, name: &str) -> Option<&'a LocatedValue> {
         let mut entries = self.table.entries()?.iter();
         entries.find(|(label, _)| matches!(label, Label::Name(own) if own == name)).map(|(_, value)| value)
     }
@@ -167,13 +167,13 @@ impl<'a> Fields<'a> {
         self.faults.push(self.raw(field).unwrap_or(self.table).locate(fault.about(field)));
     }
 
-    pub fn get<T>(&mut self, name: &'a str, read: impl FnOnce(&'a Datum) -> Result<T, Fault>) -> Option<T> {
+    pub fn get<T>(&mut self, name: &'a str, read: impl FnOnce(&'a LocatedValue) -> Result<T, Fault>) -> Option<T> {
         self.asked.push(name);
         let value = read(self.raw(name).filter(|_| self.has(name))?);
         value.map_err(|fault| self.report(name, fault.within(format!("`{name}`")))).ok()
     }
 
-    pub fn require<T>(&mut self, name: &'a str, read: impl FnOnce(&'a Datum) -> Result<T, Fault>) -> Option<T> {
+    pub fn require<T>(&mut self, name: &'a str, read: impl FnOnce(&'a LocatedValue) -> Result<T, Fault>) -> Option<T> {
         let keys = || self.table.entries().into_iter().flat_map(BTreeMap::keys).map(Label::to_string);
         // A misspelling is reported as that, not as a missing field too.
         let misspelt = || {
@@ -197,19 +197,19 @@ impl<'a> Fields<'a> {
     }
 
     pub fn flag(&mut self, name: &'a str, default: bool) -> bool {
-        self.get(name, Datum::flag).unwrap_or(default && self.raw(name).is_none())
+        self.get(name, LocatedValue::flag).unwrap_or(default && self.raw(name).is_none())
     }
 
-    pub fn list<T>(&mut self, name: &'a str, mut read: impl FnMut(&'a Datum) -> Result<T, Fault>) -> Vec<T> {
-        let items = self.get(name, Datum::items).into_iter().flatten();
+    pub fn list<T>(&mut self, name: &'a str, mut read: impl FnMut(&'a LocatedValue) -> Result<T, Fault>) -> Vec<T> {
+        let items = self.get(name, LocatedValue::items).into_iter().flatten();
         items
             .filter_map(|item| read(item).map_err(|fault| self.report(name, fault.within(format!("`{name}`")))).ok())
             .collect()
     }
 
     /// Reads a map of names, going on after a faulty entry.
-    pub fn each(&mut self, name: &'a str, mut read: impl FnMut(&'a str, &'a Datum) -> Result<(), Fault>) {
-        for (key, value) in self.get(name, Datum::named).unwrap_or_default() {
+    pub fn each(&mut self, name: &'a str, mut read: impl FnMut(&'a str, &'a LocatedValue) -> Result<(), Fault>) {
+        for (key, value) in self.get(name, LocatedValue::named).unwrap_or_default() {
             if let Err(fault) = read(key, value) {
                 let context = if fault.culprit.is_some() { format!("`{name}`") } else { format!("`{name}.{key}`") };
                 self.faults.push(value.locate(fault.about(key).within(context)));
@@ -221,7 +221,7 @@ impl<'a> Fields<'a> {
     pub fn modifiers(&mut self, names: &Names, kinds: &[ModifierKind]) -> Vec<Modifier> {
         let mut modifiers = Vec::new();
         for &kind in kinds {
-            self.each(kind.word(), |name, value| {
+            self.each(kind.as_str(), |name, value| {
                 let stats = match Stat::family(name) {
                     Some(family) => family.to_vec(),
                     None => vec![Stat::resolve(names, name, Some(&value.origin.mod_id))?],
@@ -238,7 +238,7 @@ impl<'a> Fields<'a> {
     pub fn slot_extras(&mut self, names: &Names, slot: &mut Slot) {
         slot.facing = self.get("facing", |facing| facing.word("facing")).unwrap_or_default();
         slot.bonus = self.modifiers(names, ModifierKind::ALL);
-        slot.tags = self.list("tags", Datum::tag);
+        slot.tags = self.list("tags", LocatedValue::tag);
     }
 
     /// One slot of a layout.

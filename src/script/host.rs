@@ -5,7 +5,10 @@ use super::budget::{Allowance, Budget};
 use super::errors::origin_of_chunk;
 use super::sandbox::{MEMORY_LIMIT, Prelude};
 use super::stack::{self, Stack};
-use crate::rules::*;
+use crate::rules::content::Ruleset;
+use crate::rules::hooks::Callback;
+use crate::rules::state::Checkpoint;
+use crate::rules::{Battle, Failure, Fault, Origin, Refusal};
 use mlua::{Function, WeakLua};
 use std::cell::{Cell, OnceCell, RefCell};
 use std::ptr::NonNull;
@@ -239,7 +242,7 @@ impl Host {
             let test = self.test_battle(serial)?;
             let battle = &mut *test.battle.borrow_mut();
             let before = battle.checkpoint();
-            let result = Failure::sift(change(battle));
+            let result = Failure::separate(change(battle));
             if matches!(result, Ok(Ok(_))) || battle.checkpoint() != before {
                 test.undoable.borrow_mut().push(before);
             }
@@ -250,7 +253,7 @@ impl Host {
         }
         let (mut battle, _restore) = self.borrow(loan, serial)?;
         // SAFETY: as in `borrow`. Any power above `Look` comes from `Lent::Exclusive`, so from a `&mut Battle`.
-        Failure::sift(change(unsafe { battle.as_mut() }))
+        Failure::separate(change(unsafe { battle.as_mut() }))
     }
 }
 
@@ -285,7 +288,11 @@ pub fn capture_printed() -> Vec<String> {
 
 pub fn print_line(line: String) {
     PRINTED.with_borrow_mut(|captured| match captured {
-        Some(lines) => lines.extend((lines.len() < 1000).then_some(line)),
+        Some(lines) => {
+            if lines.len() < 1000 {
+                lines.push(line);
+            }
+        }
         None => drop(std::io::Write::write_all(&mut std::io::stderr(), (line + "\n").as_bytes())),
     });
 }

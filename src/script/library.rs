@@ -2,7 +2,8 @@
 
 use super::source::{MANIFEST, ModSource, list};
 use crate::files::{Document, decode};
-use crate::rules::{Fault, Origin, Sprite, split};
+use crate::rules::content::{Sprite, split_id};
+use crate::rules::{Fault, Origin};
 use include_dir::{Dir, include_dir};
 use std::collections::BTreeMap;
 use std::hash::{Hash, Hasher};
@@ -138,11 +139,11 @@ impl Library {
     pub fn scenario(&self, name: &str) -> Result<Document, Fault> {
         let scenarios = self.scenarios();
         let exact = scenarios.iter().find(|entry| entry.0 == name);
-        let namesakes: Vec<_> = scenarios.iter().filter(|entry| split(&entry.0).1 == name).collect();
+        let namesakes: Vec<_> = scenarios.iter().filter(|entry| split_id(&entry.0).1 == name).collect();
         match (exact, &namesakes[..]) {
             (Some((_, document)), _) | (None, &[(_, document)]) => Ok(document.clone()),
             (None, []) => {
-                let mut fault = Fault::unknown("scenario", name, scenarios.iter().map(|entry| split(&entry.0).1));
+                let mut fault = Fault::unknown("scenario", name, scenarios.iter().map(|entry| split_id(&entry.0).1));
                 fault.message = format!("`{name}` is neither a file nor a built-in scenario");
                 fault.hint.get_or_insert_with(|| "`acies list` names the scenarios".to_owned());
                 Err(fault)

@@ -2,8 +2,10 @@
 
 use super::datum::{Label, Shape};
 use super::register::Draft;
-use crate::rules::formation::Roster;
-use crate::rules::*;
+use crate::rules::content::{
+    ATTACKS_ON_THE_MOVE, About, Arrangement, Category, FormationType, Id, Kind, Roster, Ruleset, Terrain,
+};
+use crate::rules::{Fault, StringEnum, format_number};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Listing a formation also allows those that `next` and `prior` reach from it.
@@ -13,7 +15,9 @@ pub fn widen_formation_lists(rules: &mut Ruleset) {
         while let Some(&id) = list.get(done) {
             done += 1;
             for reached in [rules.formations[id].next, rules.formations[id].prior].into_iter().flatten() {
-                list.extend((!list.contains(&reached)).then_some(reached));
+                if !list.contains(&reached) {
+                    list.push(reached);
+                }
             }
         }
     }
@@ -89,7 +93,7 @@ pub fn poor_bargain(draft: &Draft) -> Option<Fault> {
     };
     let (bonus, penalty) = (total("bonus"), total("penalty"));
     (draft.kind == Kind::Formation && penalty > 0.0 && penalty >= bonus - 1e-9).then(|| {
-        let (id, bonus, penalty) = (draft.id, figure(bonus), figure(penalty));
+        let (id, bonus, penalty) = (draft.id, format_number(bonus), format_number(penalty));
         let fault = Fault::new(format!(
             "formation `{id}` takes as much as it gives: its penalty is {penalty} in all, and its bonus {bonus}"
         ));
@@ -100,10 +104,10 @@ pub fn poor_bargain(draft: &Draft) -> Option<Fault> {
 }
 
 /// Classes and traits are open words, so a misspelt one can be told only by its likeness to one in use.
-/// Gives errors and warnings.
+/// Returns errors and warnings.
 pub fn misspelt_words(rules: &Ruleset) -> (Vec<Fault>, Vec<Fault>) {
     let classes: BTreeSet<&str> = rules.units.iter().flat_map(|unit| &unit.classes).map(Id::as_str).collect();
-    let with_categories: BTreeSet<&str> = classes.iter().copied().chain(Category::words()).collect();
+    let with_categories: BTreeSet<&str> = classes.iter().copied().chain(Category::names()).collect();
     let slip = |about: &About, field: &str, what: &str, word: &Id, known: &BTreeSet<&str>| {
         let close =
             known.iter().copied().filter(|other| strsim::damerau_levenshtein(word, other) <= 1 + word.len() / 8);

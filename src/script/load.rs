@@ -2,7 +2,7 @@
 
 use super::budget::Allowance;
 use super::callbacks::LuaScripts;
-use super::datum::{Datum, Label, Shape};
+use super::datum::{Label, LocatedValue, Shape};
 use super::definitions::Reader;
 use super::fields::Fields;
 use super::host::Host;
@@ -10,7 +10,8 @@ use super::register::{Loader, Override, Patch, Registry, Test};
 use super::source::is_test;
 use super::{Library, ModSource, link, order, sandbox};
 use crate::files::SavedMod;
-use crate::rules::*;
+use crate::rules::content::{Kind, Names, Ruleset, split_id};
+use crate::rules::{Fault, Origin, StringEnum};
 use mlua::{Lua, Value};
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -160,7 +161,7 @@ impl Library {
                     .culprit
                     .as_deref()
                     .filter(|_| fault.message.contains("unknown ") && !fault.message.contains("unknown field"));
-                name.is_some_and(|name| registry.casualties.iter().any(|lost| lost == split(name).1))
+                name.is_some_and(|name| registry.casualties.iter().any(|lost| lost == split_id(name).1))
             };
             loaded.errors.extend(faults.into_iter().filter(|fault| !follows_from_another(fault)));
             loaded.errors.append(&mut registry.faults);
@@ -200,7 +201,7 @@ fn apply_override(
             let edited = host.metered(Allowance::CALLBACK, || {
                 let definition = datum.to_lua(lua)?;
                 let returned: Value = edit.call(&definition)?;
-                Datum::of(host, if returned.is_table() { &returned } else { &definition }, origin.clone(), None)
+                LocatedValue::of(host, if returned.is_table() { &returned } else { &definition }, origin.clone(), None)
             });
             let mut edited = edited.map_err(|fault| fault.at(origin.clone()))?;
             edited.inherit_origins(&datum);
@@ -215,21 +216,21 @@ fn apply_tweak(registry: &mut Registry, names: &Names, tweak: &Tweak) -> Result<
     let within = |fault: Fault| fault.within(format!("cannot vary `{}`", tweak.path));
     let parts: Vec<&str> = tweak.path.split('.').collect();
     let [kind, name, fields @ ..] = &parts[..] else { return Err(within(Fault::new("expected KIND.ID.FIELD"))) };
-    let kind = Kind::from_word(kind).ok_or_else(|| within(Fault::unknown("kind", kind, Kind::words())))?;
+    let kind = Kind::from_name(kind).ok_or_else(|| within(Fault::unknown("kind", kind, Kind::names())))?;
     let id = names.resolve(kind, name, None).map_err(within)?;
     let draft = registry
         .draft(kind, id)
         .filter(|_| !fields.is_empty())
         .ok_or_else(|| within(Fault::new("expected KIND.ID.FIELD")))?;
-    let origin = Rc::new(Origin { mod_id: split(&id).0.to_owned(), ..Origin::default() });
+    let origin = Rc::new(Origin { mod_id: split_id(&id).0.to_owned(), ..Origin::default() });
     let mut datum = &mut draft.datum;
     for field in fields {
         let Shape::Table(entries) = &mut datum.shape else {
             return Err(within(Fault::new(format!("nothing holds `{field}`"))));
         };
-        let empty = Datum { shape: Shape::Table(Default::default()), origin: Rc::clone(&origin) };
+        let empty = LocatedValue { shape: Shape::Table(Default::default()), origin: Rc::clone(&origin) };
         datum = entries.entry(field.parse().map_or_else(|_| Label::name(field), Label::Position)).or_insert(empty);
     }
-    *datum = Datum { shape: Shape::Number(tweak.value), origin };
+    *datum = LocatedValue { shape: Shape::Number(tweak.value), origin };
     Ok(())
 }

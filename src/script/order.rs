@@ -1,7 +1,8 @@
 //! Which mods load, and in what order.
 
 use super::{Library, ModSource};
-use crate::rules::{BASE_MOD, Fault};
+use crate::rules::Fault;
+use crate::rules::content::BASE_MOD;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
@@ -74,9 +75,13 @@ pub fn search_path(library: &Library, source: &ModSource) -> Vec<String> {
     while let Some(source) = path.get(done).and_then(|id| library.mods.get(id)) {
         done += 1;
         for id in source.manifest.depends.iter().filter(|&id| id != BASE_MOD) {
-            path.extend((!path.contains(id)).then(|| id.clone()));
+            if !path.contains(id) {
+                path.push(id.clone());
+            }
         }
     }
-    path.extend((source.id != BASE_MOD).then(|| BASE_MOD.to_owned()));
+    if source.id != BASE_MOD {
+        path.push(BASE_MOD.to_owned());
+    }
     path
 }

@@ -1,13 +1,16 @@
 //! The `acies` table: what a mod's files can call while they load.
 
-use super::datum::Datum;
+use super::datum::LocatedValue;
 use super::errors::caller;
 use super::host::Host;
 use super::require::FileState;
 use super::sandbox::function;
 use super::source::is_test;
 use super::{Library, ModSource};
-use crate::rules::*;
+use crate::rules::content::{Id, Kind, is_usable_name};
+use crate::rules::hooks::{Callback, Hook, Hooks};
+use crate::rules::state::EventKind;
+use crate::rules::{Fault, Origin, StringEnum};
 use mlua::{Function, Lua, Table, Value};
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -20,13 +23,13 @@ const MOST_REGISTERED: u32 = 50_000;
 pub struct Draft {
     pub kind: Kind,
     pub id: Id,
-    pub datum: Datum,
+    pub datum: LocatedValue,
     /// Its place in load order, among hooks and overrides too.
     pub order: u32,
 }
 
 pub enum Patch {
-    Table(Datum),
+    Table(LocatedValue),
     Function(Function),
 }
 
@@ -83,9 +86,9 @@ pub fn text_argument(value: &Value, what: &str) -> Result<String, Fault> {
     text.ok_or_else(|| Fault::new(format!("expected {what} as a string, found {}", super::api::describe(value))))
 }
 
-fn word_argument<W: Word>(value: &Value, what: &str) -> Result<W, Fault> {
+fn word_argument<W: StringEnum>(value: &Value, what: &str) -> Result<W, Fault> {
     let text = text_argument(value, &format!("the {what}"))?;
-    W::from_word(&text).ok_or_else(|| Fault::unknown(what, &text, W::words()))
+    W::from_name(&text).ok_or_else(|| Fault::unknown(what, &text, W::names()))
 }
 
 fn function_argument(value: Value) -> Result<Function, Fault> {
@@ -107,19 +110,19 @@ const OTHER_FUNCTIONS: [(&str, Registration); 4] = [
 ];
 
 pub fn function_names() -> Vec<String> {
-    Kind::words()
+    Kind::names()
         .map(|kind| format!("register_{kind}"))
         .chain(OTHER_FUNCTIONS.map(|entry| entry.0.to_owned()))
         .collect()
 }
 
 impl Loader {
-    fn copy(&self, value: &Value, origin: Origin) -> Result<Datum, Fault> {
+    fn copy(&self, value: &Value, origin: Origin) -> Result<LocatedValue, Fault> {
         if !value.is_table() {
             return Err(Fault::new(format!("expected a table of fields, found {}", super::api::describe(value))));
         }
         let source = self.library.mods.get(&origin.mod_id).and_then(|source| source.lua.get(&origin.file));
-        Datum::of(&self.host, value, origin, source)
+        LocatedValue::of(&self.host, value, origin, source)
     }
 
     fn add_draft(&self, kind: Kind, (name, fields, _): Arguments, origin: Origin, order: u32) -> Result<(), Fault> {

@@ -5,7 +5,7 @@ use super::errors::{chunk_name, syntax_fault};
 use super::register::{Loader, text_argument};
 use super::sandbox::{self, function};
 use super::source::is_test;
-use crate::rules::*;
+use crate::rules::Fault;
 use mlua::{Function, Lua, Value};
 
 pub enum FileState {

@@ -21,7 +21,7 @@ pub struct Prelude {
     pub release: Function,
 }
 
-/// Gives bytecode, or the compiler's message.
+/// Returns bytecode, or the compiler's message.
 pub fn compile(text: &str) -> Result<Vec<u8>, String> {
     if let Some((_, bytecode)) = PRECOMPILED.iter().find(|&&(source, _)| source == text) {
         return Ok(bytecode.to_vec());

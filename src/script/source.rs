@@ -38,12 +38,16 @@ fn assignments(text: &str) -> Vec<(u32, Range<usize>)> {
     for (at, &byte) in text.as_bytes().iter().enumerate() {
         if byte == b'\n' {
             line += 1;
-            found.extend(text[at + 1..].starts_with("acies.").then_some((line, 0..0)));
+            if text[at + 1..].starts_with("acies.") {
+                found.push((line, 0..0));
+            }
         } else if byte == b'=' && !text[at + 1..].starts_with('=') {
             let through_name = text[..at].trim_end_matches([' ', '\t']);
             let before = through_name.trim_end_matches(|c: char| c.is_alphanumeric() || c == '_');
             let name = before.len()..through_name.len();
-            found.extend((!name.is_empty() && !before.ends_with('.')).then_some((line, name)));
+            if !name.is_empty() && !before.ends_with('.') {
+                found.push((line, name));
+            }
         }
     }
     found
@@ -107,7 +111,7 @@ impl ModSource {
         folder.dirs().for_each(|inner| self.add_built_in(root, inner));
     }
 
-    /// Gives the folders to watch.
+    /// Returns the folders to watch.
     pub(super) fn add_folder(&mut self, root: &Path) -> Vec<PathBuf> {
         let (mut open, mut watched, mut entries) = (vec![(root.to_owned(), String::new())], BTreeSet::new(), 0);
         let mut visited = BTreeSet::new();

@@ -2,14 +2,15 @@
 
 use super::api::Handle;
 use super::budget::Allowance;
-use super::datum::Datum;
+use super::datum::LocatedValue;
 use super::errors::caller;
 use super::host::Host;
 use super::load::Workings;
 use super::sandbox::{self, function};
 use super::{Library, LoadOptions, scenario_table};
 use crate::files::{Document, Scenario};
-use crate::rules::*;
+use crate::rules::content::Ruleset;
+use crate::rules::{Fault, Origin};
 use mlua::{LightUserData, Lua, Table, Value};
 use std::rc::Rc;
 
@@ -68,7 +69,7 @@ fn tester(Workings { lua, host, .. }: &Workings, library: &Library, mod_id: &str
                 (Scenario::parse(&document)?, document)
             }
             table => (
-                scenario_table::scenario(&Datum::of(host, table, caller(lua).unwrap_or_default(), None)?)?,
+                scenario_table::scenario(&LocatedValue::of(host, table, caller(lua).unwrap_or_default(), None)?)?,
                 Document::default(),
             ),
         };

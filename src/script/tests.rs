@@ -1,7 +1,10 @@
 //! The engine has exactly the names that its annotations have. `tests/api` checks their types.
 
 use super::*;
-use crate::rules::*;
+use crate::rules::StringEnum;
+use crate::rules::content::{Kind, Names, Ruleset};
+use crate::rules::hooks::HookKind;
+use crate::rules::state::EventKind;
 use crate::testing::Mods;
 use std::collections::BTreeSet;
 
@@ -11,9 +14,7 @@ impl Annotations {
     /// The fields of a class, or the values of an alias.
     fn entries(&self, name: &str) -> impl Iterator<Item = &str> {
         let name = format!("acies.{name}");
-        let declares = |line: &&str| {
-            matches!(line.split(' ').collect::<Vec<_>>()[..], ["---@class" | "---@alias", own, ..] if own == name)
-        };
+        let declares = |line: &&str| matches!(line.split(' ').collect::<Vec<_>>()[..], ["---@class" | "---@alias", own, ..] if own == name);
         let declaration = self.0.lines().position(|line| declares(&line)).unwrap();
         self.0
             .lines()
@@ -47,8 +48,8 @@ fn the_annotations_name_every_field_and_method_and_no_others() {
         );
     }
     assert_eq!(set(annotations.functions("acies.")), set(register::function_names()));
-    assert_eq!(set(annotations.entries("EventName")), set(EventKind::words()));
-    assert_eq!(set(annotations.entries("HookName")), set(HookKind::words()));
+    assert_eq!(set(annotations.entries("EventName")), set(EventKind::names()));
+    assert_eq!(set(annotations.entries("HookName")), set(HookKind::names()));
     assert_eq!(set(annotations.entries("Command")), set(api::COMMAND_FIELDS));
     assert_eq!(set(annotations.entries("Weights")), set(api::WEIGHTS));
 }
@@ -57,7 +58,7 @@ fn the_annotations_name_every_field_and_method_and_no_others() {
 fn the_annotations_name_every_field_of_every_definition() {
     let (annotations, host, library, names) = (annotations(), host::Host::new(), Library::default(), Names::default());
     for &kind in Kind::ALL {
-        let datum = datum::Datum { shape: datum::Shape::Table(Default::default()), origin: Default::default() };
+        let datum = datum::LocatedValue { shape: datum::Shape::Table(Default::default()), origin: Default::default() };
         let draft = register::Draft { kind, id: "trial:empty".into(), datum, order: 0 };
         let mut reader = definitions::Reader {
             host: &host,

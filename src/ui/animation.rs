@@ -2,7 +2,9 @@
 
 use super::camera::middle_of;
 use crate::grid::Tile;
-use crate::rules::*;
+use crate::rules::Battle;
+use crate::rules::content::Weapon;
+use crate::rules::state::{Event, UnitId};
 use egui::Vec2;
 use rustc_hash::FxHashMap;
 
@@ -60,12 +62,9 @@ impl Animation {
         let (mut longest_walk, mut pause) = (0, 0.0_f64);
         for event in events {
             let mut add = |sight, at, delay: f64, lasts| {
-                self.effects.extend((self.effects.len() < MOST_EFFECTS).then_some(Effect {
-                    sight,
-                    at,
-                    began: self.clock + delay,
-                    lasts,
-                }));
+                if self.effects.len() < MOST_EFFECTS {
+                    self.effects.push(Effect { sight, at, began: self.clock + delay, lasts });
+                }
                 pause = pause.max(BLOW / 3.0);
             };
             let text = |text: String, harmful| Sight::Text { text, harmful };

@@ -13,7 +13,8 @@ use super::pointer::Pointer;
 use super::session::Session;
 use super::{theme, trace};
 use crate::history::Action;
-use crate::rules::*;
+use crate::rules::capitalised;
+use crate::rules::state::{Entry, SideId};
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
@@ -190,7 +191,7 @@ impl App {
         if let Some((turn, Entry { actor, phase })) = awaited.filter(|_| awaited != self.prompted) {
             trace(|| format!("waiting turn {turn} {phase} {} {}", battle.label(actor), battle.digest()));
             self.controls.select(battle, actor);
-            self.camera.reveal(battle.place_of(actor));
+            self.camera.reveal(battle.state().place_of(actor));
         }
         self.prompted = awaited;
     }

@@ -2,7 +2,8 @@
 
 use super::theme::side_colour;
 use crate::grid::Facing;
-use crate::rules::*;
+use crate::rules::content::{About, Id, Ruleset, Sprite, split_id};
+use crate::rules::state::{SideId, Unit};
 use crate::script::Library;
 use egui::emath::Rot2;
 use egui::epaint::Vertex;
@@ -214,7 +215,7 @@ impl Batch<'_> {
     pub fn finish(self, painter: &egui::Painter) {
         painter.add(self.mesh);
         for (centre, size, kind) in self.initials {
-            let letters: String = split(&kind).1.chars().take(2).collect();
+            let letters: String = split_id(&kind).1.chars().take(2).collect();
             painter.text(
                 centre,
                 egui::Align2::CENTER_CENTER,

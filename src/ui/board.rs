@@ -5,7 +5,9 @@ use super::app::App;
 use super::atlas::{Atlas, Batch, Picture, Token};
 use super::theme::{self, side_colour};
 use crate::grid::{self, Tile};
-use crate::rules::*;
+use crate::rules::cache::SideSet;
+use crate::rules::combat::sight;
+use crate::rules::state::{Actor, Map, SideId, Unit, UnitId};
 use egui::{
     Align2, Color32, ColorImage, FontId, Painter, Pos2, Rect, Stroke, TextureHandle, TextureOptions, pos2, vec2,
 };
@@ -91,8 +93,12 @@ impl App {
         if let Some(sides) = watchers.filter(|_| visible.width() * visible.height() <= MOST_FOGGED_TILES) {
             let key = (rules_revision, self.session.game.revision(), visible, sides.clone());
             self.backdrop.fog.take_if(|(drawn_for, _)| *drawn_for != key);
-            let unseen =
-                || visible.tiles().filter(|&tile| !sides.iter().any(|&side| battle.sees_tile(side, tile))).collect();
+            let unseen = || {
+                visible
+                    .tiles()
+                    .filter(|&tile| !sides.iter().any(|&side| sight::sees_tile(battle, side, tile)))
+                    .collect()
+            };
             for &tile in &self.backdrop.fog.get_or_insert_with(|| (key, unseen())).1 {
                 batch.picture(Picture::SOLID, camera.square(tile), Color32::from_black_alpha(120));
             }
@@ -109,9 +115,10 @@ impl App {
 
     fn draw_units(&self, painter: &Painter, atlas: &Atlas) {
         let (battle, camera, watchers) = (self.session.battle(), self.camera, self.watchers());
-        let on_screen = battle.occupancy().within(camera.visible().grown(8), Sides::ALL).map(|found| found.unit);
-        let seen = on_screen
-            .filter(|&unit| watchers.as_ref().is_none_or(|sides| sides.iter().any(|&side| battle.sees(side, unit))));
+        let on_screen = battle.occupancy().within(camera.visible().grown(8), SideSet::ALL).map(|found| found.unit);
+        let seen = on_screen.filter(|&unit| {
+            watchers.as_ref().is_none_or(|sides| sides.iter().any(|&side| sight::sees(battle, side, unit)))
+        });
         let placed: Vec<(UnitId, Pos2)> =
             seen.map(|unit| (unit, camera.to_screen(self.animation.position(unit, battle[unit].at)))).collect();
         let mut batch = atlas.batch(painter, 0.6 * camera.zoom);
@@ -126,7 +133,7 @@ impl App {
         for &(unit, centre) in &placed {
             let mut token = Token::of(&battle[unit]);
             if self.controls.selection.contains(&unit) {
-                let is_active = active == Some(Actor::Unit(unit)) || active == Some(battle.mover(unit));
+                let is_active = active == Some(Actor::Unit(unit)) || active == Some(battle.state().mover(unit));
                 token.rim = if is_active { theme::GOLD } else { Color32::WHITE };
             }
             batch.token(token, centre, camera.zoom);
@@ -172,7 +179,7 @@ impl App {
         let (battle, camera, watchers) = (self.session.battle(), self.camera, self.watchers());
         let mut batch = atlas.batch(painter, 0.6 * camera.zoom);
         let is_seen =
-            |tile| watchers.as_ref().is_none_or(|sides| sides.iter().any(|&side| battle.sees_tile(side, tile)));
+            |tile| watchers.as_ref().is_none_or(|sides| sides.iter().any(|&side| sight::sees_tile(battle, side, tile)));
         for (effect, part) in self.animation.effects().filter(|(effect, _)| is_seen(effect.at)) {
             let at = camera.centre_of(effect.at);
             match effect.sight {

@@ -3,7 +3,13 @@
 use super::session::Session;
 use crate::grid::{Facing, Rect, Tile};
 use crate::history::Action;
-use crate::rules::*;
+use crate::rules::cache::SideSet;
+use crate::rules::combat::sight;
+use crate::rules::command::{Command, Move, Target};
+use crate::rules::content::{Id, TargetKind};
+use crate::rules::movement::reach;
+use crate::rules::state::{Actor, Area, Assault, Entry, FormationId, Phase, SideId, UnitId};
+use crate::rules::{Battle, Failure, Refusal};
 use std::collections::BTreeSet;
 
 /// The radius of an Attack that is given by a click rather than by dragging out an area.
@@ -59,7 +65,7 @@ impl Controls {
     }
 
     pub fn is_visible(&self, session: &Session, unit: UnitId) -> bool {
-        self.watchers(session).is_none_or(|sides| sides.iter().any(|&side| session.battle().sees(side, unit)))
+        self.watchers(session).is_none_or(|sides| sides.iter().any(|&side| sight::sees(session.battle(), side, unit)))
     }
 
     pub fn unit_at(&self, session: &Session, tile: Tile) -> Option<UnitId> {
@@ -102,7 +108,7 @@ impl Controls {
     pub fn own_actors(&self, session: &Session) -> Vec<Actor> {
         self.own_units(session)
             .into_iter()
-            .map(|unit| session.battle().mover(unit))
+            .map(|unit| session.battle().state().mover(unit))
             .collect::<BTreeSet<_>>()
             .into_iter()
             .collect()
@@ -163,7 +169,9 @@ impl Controls {
                 Ok(Vec::new())
             }
             (None, None) if gesture.shift => {
-                self.waypoints.extend((!self.own_units(session).is_empty()).then_some(gesture.from));
+                if !self.own_units(session).is_empty() {
+                    self.waypoints.push(gesture.from);
+                }
                 Ok(Vec::new())
             }
             (None, None) if self.own_units(session).first().is_some_and(|&unit| is_enemy_of(unit).is_some()) => {
@@ -180,7 +188,7 @@ impl Controls {
     /// A click on a member takes its whole formation, and a second click that member alone.
     pub fn change_selection(&mut self, session: &Session, gesture: Gesture) {
         let battle = session.battle();
-        let inside = battle.occupancy().within(gesture.rect(), Sides::ALL).map(|found| found.unit);
+        let inside = battle.occupancy().within(gesture.rect(), SideSet::ALL).map(|found| found.unit);
         let mut picked: BTreeSet<UnitId> = inside.filter(|&unit| self.is_visible(session, unit)).collect();
         if picked.iter().any(|&unit| session.is_human(battle[unit].side)) {
             picked.retain(|&unit| session.is_human(battle[unit].side));
@@ -189,7 +197,7 @@ impl Controls {
             if gesture.shift && self.selection.remove(&unit) {
                 return;
             } else if !gesture.shift && (self.sole_formation(battle).is_none() || !self.selection.contains(&unit)) {
-                picked = units_of(battle, battle.mover(unit)).collect();
+                picked = units_of(battle, battle.state().mover(unit)).collect();
             }
         }
         self.waypoints.clear();
@@ -223,7 +231,7 @@ impl Controls {
             [actor @ Actor::Unit(unit)] if is_active(actor) && self.waypoints.is_empty() => {
                 // Too far for one move makes a standing order. Any other refusal is for the player to hear.
                 let too_far = matches!(
-                    battle.path_for(unit, goal),
+                    reach::path_for(battle, unit, goal),
                     Err(Failure::Refused(Refusal::TooManySteps { .. } | Refusal::Barred(_)))
                 );
                 let command = Command::Move(order(Tile::default()));
@@ -237,9 +245,10 @@ impl Controls {
         let formations = actors.iter().copied().filter(|actor| matches!(actor, Actor::Formation(_)));
         let group_centre = Tile::centre_of(loose.iter().map(|&unit| battle[unit].at));
         let middle =
-            Tile::centre_of(formations.clone().map(|actor| battle.place_of(actor)).chain(group_centre)).unwrap_or(goal);
+            Tile::centre_of(formations.clone().map(|actor| battle.state().place_of(actor)).chain(group_centre))
+                .unwrap_or(goal);
         let mut actions: Vec<Action> = formations
-            .map(|actor| Action::Order(actor, Command::Move(order(battle.place_of(actor) - middle))))
+            .map(|actor| Action::Order(actor, Command::Move(order(battle.state().place_of(actor) - middle))))
             .collect();
         actions.extend(group_centre.map(|centre| Action::OrderGroup {
             units: loose,
@@ -253,7 +262,7 @@ impl Controls {
 pub fn units_of(battle: &Battle, actor: Actor) -> impl Iterator<Item = UnitId> + use<> {
     match actor {
         Actor::Unit(unit) => vec![unit].into_iter(),
-        Actor::Formation(formation) => battle.members(formation).into_iter(),
+        Actor::Formation(formation) => battle.state().members(formation).into_iter(),
     }
 }
 

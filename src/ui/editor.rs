@@ -4,7 +4,11 @@ use super::controls::{Controls, Gesture};
 use super::session::Session;
 use crate::grid::{Facing, Tile};
 use crate::history::{Action, Edit};
-use crate::rules::*;
+use crate::rules::Battle;
+use crate::rules::content::Id;
+use crate::rules::edit::{FormationSetup, UnitSetup};
+use crate::rules::movement::placement;
+use crate::rules::state::{Actor, SideId};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Tool {
@@ -37,7 +41,7 @@ impl Editor {
         Some(if controls.selection.len() == 1 && controls.selection.contains(&unit) {
             Actor::Unit(unit)
         } else {
-            battle.mover(unit)
+            battle.state().mover(unit)
         })
     }
 
@@ -52,14 +56,14 @@ impl Editor {
             (Self::held(controls, battle, gesture.from), gesture.rect().within(battle.ground().bounds()));
         let edits = match (self.tool, held, gesture.dragged) {
             (_, Some(actor), Some(facing)) if gesture.secondary => {
-                vec![Edit::Relocate(actor, battle.place_of(actor), facing)]
+                vec![Edit::Relocate(actor, battle.state().place_of(actor), facing)]
             }
             (_, Some(actor), None) if gesture.secondary => vec![turned(battle, actor)],
             _ if gesture.secondary => Vec::new(),
             (Tool::Hand, Some(actor), Some(_)) => {
                 vec![Edit::Relocate(
                     actor,
-                    battle.place_of(actor) + (gesture.to - gesture.from),
+                    battle.state().place_of(actor) + (gesture.to - gesture.from),
                     facing_of(battle, actor),
                 )]
             }
@@ -73,7 +77,7 @@ impl Editor {
                 let free = gesture
                     .rect()
                     .tiles()
-                    .filter(|&tile| dragged.is_none() || battle.check_vacant(tile).is_ok())
+                    .filter(|&tile| dragged.is_none() || placement::check_vacant(battle, tile).is_ok())
                     .take(2000);
                 free.map(|at| {
                     Edit::PlaceUnit(side, UnitSetup { name: None, kind, at, facing: self.facing, stance: None })
@@ -104,5 +108,5 @@ fn facing_of(battle: &Battle, actor: Actor) -> Facing {
 
 /// An eighth of a turn clockwise.
 fn turned(battle: &Battle, actor: Actor) -> Edit {
-    Edit::Relocate(actor, battle.place_of(actor), facing_of(battle, actor).turned(1))
+    Edit::Relocate(actor, battle.state().place_of(actor), facing_of(battle, actor).turned(1))
 }

@@ -5,7 +5,7 @@ use super::controls::Aim;
 use super::pace::{Handover, SPEEDS};
 use super::panels::{Intent, Tab};
 use crate::history::{Action, Edit};
-use crate::rules::Command;
+use crate::rules::command::Command;
 use egui::{Event, Key, Modifiers, vec2};
 
 /// What F1 lists.

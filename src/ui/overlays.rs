@@ -6,7 +6,11 @@ use super::controls::Aim;
 use super::theme::{self, BAD, GOLD};
 use crate::ai::skill_targets;
 use crate::grid::{self, Tile};
-use crate::rules::*;
+use crate::rules::cache::SideSet;
+use crate::rules::combat::{Engagement, engagement, targeting};
+use crate::rules::command::Target;
+use crate::rules::movement::reach;
+use crate::rules::state::{Order, Phase, SideId};
 use egui::{Color32, Painter, Shape, Stroke, StrokeKind};
 
 impl App {
@@ -39,14 +43,14 @@ impl App {
         let Some(&first) = self.controls.selection.first().filter(|_| !self.is_editing()) else { return };
         let mut batch = atlas.batch(painter, camera.zoom);
         if self.controls.selection.len() == 1 && battle.phase() == Phase::Move && !battle[first].turn.moved {
-            for tile in battle.reachable(first).unwrap_or_default() {
+            for tile in reach::tiles(battle, first).unwrap_or_default() {
                 batch.picture(Picture::SOLID, camera.square(tile).shrink(0.7), theme::REACH);
             }
         }
         let enemies =
-            battle.occupancy().within(camera.visible(), Sides::against(battle[first].side)).map(|enemy| enemy.unit);
+            battle.occupancy().within(camera.visible(), SideSet::against(battle[first].side)).map(|enemy| enemy.unit);
         for enemy in enemies.filter(|&enemy| camera.zoom >= 11.0 && self.controls.is_visible(&self.session, enemy)) {
-            for (tile, engagement) in battle.engaged_tiles(enemy).unwrap_or_default() {
+            for (tile, engagement) in engagement::engaged_tiles(battle, enemy).unwrap_or_default() {
                 // A filled square is full engagement and a small diamond partial, so colour is not the only sign.
                 match engagement {
                     _ if battle.unit_at(tile).is_some_and(|unit| battle[unit].side == battle[enemy].side) => {}
@@ -65,10 +69,13 @@ impl App {
         }
         batch.finish(painter);
         for actor in self.controls.own_actors(&self.session).into_iter().take(200) {
-            match battle.order_of(actor) {
-                Some(Order::Move(journey)) => {
-                    self.draw_path(painter, battle.place_of(actor), &[&journey.via[..], &[journey.goal]].concat(), 0)
-                }
+            match battle.state().order_of(actor) {
+                Some(Order::Move(journey)) => self.draw_path(
+                    painter,
+                    battle.state().place_of(actor),
+                    &[&journey.via[..], &[journey.goal]].concat(),
+                    0,
+                ),
                 Some(Order::Attack { assault, .. }) => self.outline(painter, assault.area.rect(), BAD),
                 None => {}
             }
@@ -80,7 +87,9 @@ impl App {
         let battle = self.session.battle();
         let targets = match (self.controls.aim, self.controls.attacker(&self.session)) {
             (Some(Aim::Skill(unit, skill)), _) => skill_targets(battle, unit, skill).unwrap_or_default(),
-            (_, Some(unit)) => battle.targets(unit).unwrap_or_default().into_iter().map(Target::Unit).collect(),
+            (_, Some(unit)) => {
+                targeting::targets(battle, unit).unwrap_or_default().into_iter().map(Target::Unit).collect()
+            }
             _ => Vec::new(),
         };
         for target in targets {

@@ -5,7 +5,10 @@ use super::controls::units_of;
 use super::session::Session;
 use crate::ai::skill_targets;
 use crate::history::Action;
-use crate::rules::*;
+use crate::rules::Battle;
+use crate::rules::combat::{Engagement, attack, engagement, skills, targeting};
+use crate::rules::content::Id;
+use crate::rules::state::{Actor, Entry, Order, Phase, UnitId};
 use std::time::{Duration, Instant};
 
 /// Stances get this much of a frame, so that a long turn never freezes the window.
@@ -40,17 +43,17 @@ impl Default for Pace {
 }
 
 fn has_something_to_do(battle: &Battle, unit: UnitId) -> bool {
-    let can_strike =
-        battle.check_can_attack(unit).is_ok() && battle.targets(unit).is_ok_and(|targets| !targets.is_empty());
+    let can_strike = attack::check_can_attack(battle, unit).is_ok()
+        && targeting::targets(battle, unit).is_ok_and(|targets| !targets.is_empty());
     let usable = |&skill: &Id| {
-        battle.check_skill_ready(unit, skill, Phase::Attack).is_ok()
+        skills::check_ready(battle, unit, skill, Phase::Attack).is_ok()
             && skill_targets(battle, unit, skill).is_ok_and(|targets| !targets.is_empty())
     };
     can_strike || battle.kind_of(unit).skills.iter().any(usable)
 }
 
 fn is_caught(battle: &Battle, actor: Actor) -> bool {
-    units_of(battle, actor).any(|unit| battle.engagement(unit) == Ok(Engagement::Full))
+    units_of(battle, actor).any(|unit| engagement::strongest_on(battle, unit) == Ok(Engagement::Full))
 }
 
 fn was_just_ordered(session: &Session, actor: Actor) -> bool {
@@ -69,8 +72,8 @@ impl Pace {
         let battle = session.battle();
         let entry = battle
             .active()
-            .filter(|entry| session.is_human(battle.side_of(entry.actor)) && !self.is_handed_over(battle))?;
-        let order = battle.order_of(entry.actor);
+            .filter(|entry| session.is_human(battle.state().side_of(entry.actor)) && !self.is_handed_over(battle))?;
+        let order = battle.state().order_of(entry.actor);
         let waits = match (entry.phase, entry.actor) {
             (Phase::Attack, Actor::Unit(unit)) => {
                 let follows = (battle[unit].seat.is_some() && !self.commands_members)

@@ -8,8 +8,13 @@ use super::editor::{Editor, Tool};
 use super::theme::{self, BAD, GOOD};
 use crate::grid::{Route, Tile};
 use crate::history::Action;
-use crate::rules::formation::Seating;
-use crate::rules::*;
+use crate::rules::combat::{Engagement, Preview, blow, engagement, skills};
+use crate::rules::command::{Command, Move, Target, orders};
+use crate::rules::content::Stat;
+use crate::rules::formation::{Seating, march, membership};
+use crate::rules::movement::{group, journey, reach};
+use crate::rules::state::{Actor, SideId, UnitId};
+use crate::rules::{Battle, Failure, StringEnum, format_number, stats};
 use egui::{Align2, Color32, Painter, vec2};
 
 /// Previews are worked out for no more actors than this in a frame.
@@ -32,20 +37,21 @@ impl Advice {
 fn describe_blow(battle: &Battle, attacker: UnitId, target: UnitId, blow: &Preview) -> [String; 2] {
     let percent = |share: f64| format!("{:.0}%", 100.0 * share);
     let parts =
-        [(blow.arc.chance_bonus(), "+", blow.arc.word()), (blow.cover, "-", "cover"), (blow.support, "-", "support")];
+        [(blow.arc.chance_bonus(), "+", blow.arc.as_str()), (blow.cover, "-", "cover"), (blow.support, "-", "support")];
     let parts = parts
         .into_iter()
         .filter(|part| part.0 > 0.0)
         .map(|(share, sign, what)| format!(" {sign} {} {what}", percent(share)));
-    let halved = if blow.accuracy < battle.stat(attacker, Stat::Accuracy) { " (halved: engaged)" } else { "" };
-    let factor = Some(battle.counter_factor(attacker, target)).filter(|&factor| factor != 1.0);
-    let counter = factor.map_or(String::new(), |factor| format!("; counters it × {}", figure(factor)));
+    let halved = if blow.accuracy < stats::value(battle, attacker, Stat::Accuracy) { " (halved: engaged)" } else { "" };
+    let factor =
+        Some(blow::counter_factor(battle.state(), battle.rules(), attacker, target)).filter(|&factor| factor != 1.0);
+    let counter = factor.map_or(String::new(), |factor| format!("; counters it × {}", format_number(factor)));
     [
         format!(
             "{} to hit for {:.0} of its {:.0} ({})",
             percent(blow.chance),
             blow.damage,
-            battle.hp(target).ceil(),
+            stats::hp(battle, target).ceil(),
             blow.arc
         ),
         format!("accuracy {}{halved}{}{counter}", percent(blow.accuracy), parts.collect::<String>()),
@@ -120,13 +126,12 @@ impl App {
             }
             (Some(Aim::Join), _) => match pointed.and_then(|unit| battle[unit].formation()).zip(own.first()) {
                 Some((formation, &unit)) => {
-                    battle.check_join(formation, unit).map_or_else(|why| advice.refuse(why), drop)
+                    membership::check_join(battle, formation, unit).map_or_else(|why| advice.refuse(why), drop)
                 }
                 None => advice.lines.push("Click the formation to join".to_owned()),
             },
             (Some(Aim::Skill(unit, skill)), _) => {
-                battle
-                    .check_skill_target(unit, skill, Target::Tile(gesture.from))
+                skills::check_target(battle, unit, skill, Target::Tile(gesture.from))
                     .map_or_else(|why| advice.refuse(why), drop);
             }
             _ if gesture.dragged.is_some() && !gesture.secondary => self.outline(painter, gesture.rect(), GOOD),
@@ -134,8 +139,9 @@ impl App {
                 let attacker = self.controls.attacker(&self.session);
                 let striker = attacker
                     .or(own.first().copied().filter(|&unit| own.len() == 1 && battle.kind_of(unit).weapon.is_some()));
-                let blow = striker
-                    .and_then(|unit| Some(describe_blow(battle, unit, enemy, &battle.preview(unit, enemy).ok()?)));
+                let blow = striker.and_then(|unit| {
+                    Some(describe_blow(battle, unit, enemy, &blow::preview(battle, unit, enemy).ok()?))
+                });
                 advice.lines.extend(blow.into_iter().flatten());
                 match attacker {
                     Some(_) => battle.check(&Command::Attack(enemy)).map_or_else(|why| advice.refuse(why), drop),
@@ -167,7 +173,7 @@ impl App {
         let ghost = |unit: UnitId, facing, tile| (Token { facing, ..Token::of(&battle[unit]) }, tile);
         match (action, self.controls.own_actors(&self.session).first()) {
             (Action::Play(Command::Move(Move { to: Some(to), facing, .. })), Some(&Actor::Unit(unit))) => {
-                let path = battle.path_for(unit, *to)?;
+                let path = reach::path_for(battle, unit, *to)?;
                 self.draw_path(painter, battle[unit].at, &path, path.len());
                 let last_step = path.iter().rev().nth(1).unwrap_or(&battle[unit].at).direction_to(*to);
                 self.draw_ghosts(painter, atlas, [ghost(unit, facing.or(last_step), *to)].into_iter());
@@ -176,10 +182,10 @@ impl App {
                     .extend(self.engagement_at(unit, *to).map(|engagement| format!("Ends in {engagement} engagement")));
             }
             (Action::Order(actor @ Actor::Unit(unit), Command::Move(order)), _) => {
-                let journey = battle.check_journey(*actor, order)?;
-                let mut tiles = battle
-                    .path_toward(*unit, journey.via.first().copied().unwrap_or(journey.goal))?
-                    .unwrap_or_default();
+                let journey = orders::check_journey(battle, *actor, order)?;
+                let mut tiles =
+                    journey::path_toward(battle, *unit, journey.via.first().copied().unwrap_or(journey.goal))?
+                        .unwrap_or_default();
                 let (this_turn, stop) = (tiles.len(), tiles.last().copied().unwrap_or(battle[*unit].at));
                 for &waypoint in journey.via.iter().chain([&journey.goal]) {
                     let from = tiles.last().copied().unwrap_or(stop);
@@ -187,13 +193,16 @@ impl App {
                 }
                 self.draw_path(painter, battle[*unit].at, &tiles, this_turn);
                 self.draw_ghosts(painter, atlas, [ghost(*unit, journey.facing, journey.goal)].into_iter());
-                let why_not_now =
-                    Failure::sift(battle.path_for(*unit, journey.goal))?.err().filter(|_| journey.via.is_empty());
+                let why_not_now = Failure::separate(reach::path_for(battle, *unit, journey.goal))?
+                    .err()
+                    .filter(|_| journey.via.is_empty());
                 advice.lines.extend(why_not_now.map(|why| format!("A standing order: {why}")));
                 advice.lines.extend(self.engagement_at(*unit, stop).map(|_| format!("Engagement stops it at {stop}")));
             }
             (Action::Order(actor @ Actor::Formation(formation), Command::Move(order)), _) => {
-                let Some(forecast) = battle.forecast(*formation, &battle.check_journey(*actor, order)?)? else {
+                let Some(forecast) =
+                    march::forecast(battle, *formation, &orders::check_journey(battle, *actor, order)?)?
+                else {
                     return Ok(());
                 };
                 self.draw_path(painter, battle[*formation].anchor, &forecast.route, forecast.this_turn);
@@ -206,13 +215,12 @@ impl App {
                 } else {
                     "Arrives in one move, and may attack".to_owned()
                 });
-                advice.lines.extend(
-                    (forecast.halted_by_contact && !self.controls.fog)
-                        .then(|| "Halts where its front meets the enemy".to_owned()),
-                );
+                if forecast.halted_by_contact && !self.controls.fog {
+                    advice.lines.push("Halts where its front meets the enemy".to_owned());
+                }
             }
             (Action::OrderGroup { units, order, width }, _) if units.len() <= 200 => {
-                let (places, facing) = battle.group_places(units, order, *width)?;
+                let (places, facing) = group::places(battle, units, order, *width)?;
                 self.draw_ghosts(
                     painter,
                     atlas,
@@ -230,13 +238,13 @@ impl App {
         let neighbours = tile.neighbours().filter_map(|next| self.controls.unit_at(&self.session, next));
         let holds = neighbours
             .filter(|&other| battle[other].side != battle[unit].side)
-            .filter_map(|enemy| battle.engages(enemy, tile).ok());
+            .filter_map(|enemy| engagement::engages(battle, enemy, tile).ok());
         holds.max().filter(|&engagement| engagement != Engagement::None)
     }
 
     fn preview_edit(&mut self, painter: &Painter, atlas: &Atlas, gesture: Gesture, advice: &mut Advice) {
         let Editor { tool, side, facing, .. } = self.editor;
-        let sketch = match tool {
+        let preview = match tool {
             Tool::Formation(kind) => Some(self.panels.sketches.get(
                 &self.session,
                 kind,
@@ -250,7 +258,7 @@ impl App {
         match (
             tool,
             Editor::held(&self.controls, battle, gesture.from).filter(|_| gesture.dragged.is_some()),
-            sketch.as_deref(),
+            preview.as_deref(),
         ) {
             _ if gesture.secondary => {
                 advice.lines.extend(gesture.dragged.map(|facing| format!("Face {}", facing.name())))
@@ -265,14 +273,14 @@ impl App {
                 atlas,
                 gesture.rect().tiles().take(2000).map(|tile| (Token::new(kind, side, Some(facing)), tile)),
             ),
-            (.., Some(Ok(sketch))) => {
-                self.draw_seating(painter, atlas, &sketch.battle, &sketch.seating, side, gesture.from);
-                sketch
+            (.., Some(Ok(preview))) => {
+                self.draw_seating(painter, atlas, &preview.battle, &preview.seating, side, gesture.from);
+                preview
                     .seating
                     .left_out
                     .first()
                     .map(|left| &left.1)
-                    .or(sketch.refusal.as_ref())
+                    .or(preview.refusal.as_ref())
                     .into_iter()
                     .for_each(|why| advice.refuse(why));
             }

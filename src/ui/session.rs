@@ -4,7 +4,9 @@ use super::trace;
 use crate::files::{Document, Player, Save, SavedMod, Scenario, write_atomically};
 use crate::history::{Action, Game, rule_changes};
 use crate::project::{Opened, Project, Started, Watcher};
-use crate::rules::*;
+use crate::rules::content::Ruleset;
+use crate::rules::state::SideId;
+use crate::rules::{Battle, Failure, Fault};
 use crate::script::{Library, LoadOptions, Loaded, render};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -147,7 +149,9 @@ impl Session {
     pub fn switch_mod(&mut self, id: &str, on: bool) {
         for list in [&mut self.options.enabled, &mut self.opened.scenario.mods] {
             list.retain(|other| other != id);
-            list.extend(on.then(|| id.to_owned()));
+            if on {
+                list.push(id.to_owned());
+            }
         }
         self.reload();
     }

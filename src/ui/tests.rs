@@ -6,8 +6,10 @@ use super::session::Session;
 use crate::grid::{Facing, Tile};
 use crate::history::{Action, Edit};
 use crate::project::Project;
-use crate::rules::*;
-use crate::testing::*;
+use crate::rules::command::{Command, Move};
+use crate::rules::state::{Actor, Area, Assault, Entry, FormationId, Order, Phase, SideId, UnitId};
+use crate::rules::{Battle, stats};
+use crate::testing::{Mods, assert_sound, seeded, tile};
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, pos2};
 use proptest::prelude::*;
 
@@ -114,7 +116,9 @@ fn a_far_place_makes_a_standing_order_and_a_refusal_says_why() {
     window.right_click(tile(2, 4));
     assert_eq!(window.app.notice.as_ref().unwrap().text, "(2, 4) is held by another unit");
     window.right_click(tile(2, 18));
-    assert!(matches!(window.battle().order_of(SCOUT), Some(Order::Move(journey)) if journey.goal == tile(2, 18)));
+    assert!(
+        matches!(window.battle().state().order_of(SCOUT), Some(Order::Move(journey)) if journey.goal == tile(2, 18))
+    );
 }
 
 #[test]
@@ -164,14 +168,14 @@ fn only_those_with_something_to_do_are_waited_for_and_undo_comes_back_to_them() 
         window.settle();
     }
     assert_eq!(window.app.pace.awaited(&window.app.session), Some(Entry { actor: SCOUT, phase: Phase::Attack }));
-    let (before, enemy) = (window.battle().digest(), window.battle().unit_named("e").unwrap());
+    let (before, enemy) = (window.battle().digest(), window.battle().state().unit_named("e").unwrap());
     window.click(tile(6, 2));
-    assert_eq!((window.battle().hp(enemy), window.battle().turn()), (92.0, 2));
+    assert_eq!((stats::hp(window.battle(), enemy), window.battle().turn()), (92.0, 2));
     window.key(Key::Z, Modifiers::COMMAND);
     assert_eq!(window.battle().digest(), before);
     window.key(Key::T, Modifiers::NONE);
     window.settle();
-    assert_eq!((window.battle().hp(enemy), window.battle().turn()), (92.0, 2));
+    assert_eq!((stats::hp(window.battle(), enemy), window.battle().turn()), (92.0, 2));
 }
 
 #[test]
@@ -212,7 +216,7 @@ fn the_editor_places_moves_turns_paints_and_saves() {
     let path = window.mods.0.path().join("edited.ron");
     window.app.session.write(&path, false).unwrap();
     window.app.session.open_file(&path).unwrap();
-    assert_eq!((window.battle().units().count(), window.battle().place_of(BLOCK)), (16, tile(16, 12)));
+    assert_eq!((window.battle().units().count(), window.battle().state().place_of(BLOCK)), (16, tile(16, 12)));
     assert!(!window.battle().ground().passable(tile(1, 1)) && window.app.session.is_human(SideId(0)));
 }
 

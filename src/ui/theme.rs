@@ -1,6 +1,7 @@
 //! Colours and type.
 
-use crate::rules::{Colour, SideId};
+use crate::rules::content::Colour;
+use crate::rules::state::SideId;
 use egui::{Color32, FontFamily};
 
 pub const BACKDROP: Color32 = Color32::from_rgb(22, 24, 27);

@@ -1,4 +1,4 @@
-//! A quiet signal that files may have changed. Whoever hears it rescans, and compares contents.
+//! Signals that files may have changed, once writing has paused. The caller rescans and compares contents.
 
 use notify::{Config, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
 use std::path::{Path, PathBuf};

@@ -1,15 +1,18 @@
-//! Formations: their slots, who sits where, and how they move and fight as one.
+//! Formations: who sits where, and how they move and fight as one.
 
-mod assault;
-mod march;
-mod membership;
-mod refit;
-mod seating;
-mod shape;
-mod slots;
-mod walks;
+pub(super) mod advance;
+pub(super) mod assault;
+mod claims;
+pub mod deployment;
+pub mod march;
+pub mod membership;
+pub(super) mod ranks;
+pub(super) mod refit;
+pub mod seating;
+pub(super) mod walks;
 
+use claims::Claims;
+use deployment::{Deployment, LOOK_AHEAD};
 pub use membership::FormOptions;
-pub use seating::{Seating, by_precedence, least_walk};
-pub use shape::parse_shape;
-pub use slots::{Accepts, PlacedSlot, Roster, Slot, check_slot_count, check_slots, rows};
+pub use seating::{Seating, by_precedence};
+use walks::{Detours, Walker};

@@ -1,71 +1,76 @@
 //! Fitting a formation to reloaded rules.
 
-use super::Roster;
-use super::walks::Footing;
-use crate::rules::conform::{Cause, Losses};
-use crate::rules::*;
+use crate::rules::content::{Roster, Ruleset};
+use crate::rules::edit::{Cause, Losses};
+use crate::rules::formation::{Detours, ranks, seating, walks};
+use crate::rules::movement::{placement, walk};
+use crate::rules::state::{Actor, Event, Formation, FormationId};
+use crate::rules::{Battle, Fault};
 
-impl Battle {
-    /// Where a reload changed the slots, seats everyone anew, and sets down those who are not engaged.
-    pub(in crate::rules) fn refit(
-        &mut self,
-        formation: FormationId,
-        old: &Ruleset,
-        losses: &mut Losses,
-    ) -> Result<(), Fault> {
-        if !self[formation].alive() {
-            return Ok(());
-        }
-        let Formation { kind, form, anchor, facing, .. } = self[formation];
-        let (members, label) = (self.members(formation), self.label(Actor::Formation(formation)));
-        let form = if self.rules().formations[kind].marches_as == Some(form) { form } else { kind };
-        let changed = form != self[formation].form || self.slots_changed(formation, old)?;
-        if changed && form == kind {
-            let seating = self.choose_following_next(kind, &members, anchor, facing)?;
-            self.take_seats(formation, seating)?;
-        } else if changed {
-            self.seat_anew(formation, form)?;
-        }
-        if self[formation].alive() {
-            self.keep_minimum(formation)?;
-        }
-        for unit in members.into_iter().filter(|&unit| self[unit].seat.is_none()) {
-            losses.note(Cause::Slots(label.clone()), self, Actor::Unit(unit));
-        }
-        if self[formation].alive() && (changed || self[formation].kind != kind) {
-            self.set_down_in_slots(formation)?;
-        }
-        Ok(())
+/// Where a reload changed the slots, seats everyone anew, and sets down those who are not engaged.
+pub(in crate::rules) fn fit_to_rules(
+    battle: &mut Battle,
+    formation: FormationId,
+    old: &Ruleset,
+    losses: &mut Losses,
+) -> Result<(), Fault> {
+    if !battle[formation].alive() {
+        return Ok(());
     }
-
-    /// Losses leave holes that a fresh layout would not have, so the two rulesets are compared on one roster.
-    fn slots_changed(&self, formation: FormationId, old: &Ruleset) -> Result<bool, Fault> {
-        let form = self[formation].form;
-        let mut roster = Roster::default();
-        for (slot, unit) in self[formation].seated() {
-            let category = self.kind_of(unit).category;
-            if self.check_admitted(unit, form).is_err() || !self[formation].slots[slot].accepts.has(category) {
-                return Ok(true);
-            }
-            roster.0[category as usize] += 1;
-        }
-        let (before, after) = (&old.formations[form], &self.rules().formations[form]);
-        let slots = after.slots_for(roster, &*self.rules().scripts)?;
-        let as_before = before.slots_for(roster, &*old.scripts).is_ok_and(|old_slots| old_slots == slots);
-        Ok(before.slot_rules != after.slot_rules || !(as_before || slots == self[formation].slots))
+    let Formation { kind, form, anchor, facing, .. } = battle[formation];
+    let (members, label) = (battle.state().members(formation), battle.label(Actor::Formation(formation)));
+    let form = if battle.rules().formations[kind].marches_as == Some(form) { form } else { kind };
+    let changed = form != battle[formation].form || slots_changed(battle, formation, old)?;
+    if changed && form == kind {
+        let seating = seating::choose_following_next(battle, kind, &members, anchor, facing)?;
+        ranks::take_seats(battle, formation, seating)?;
+    } else if changed {
+        ranks::seat_anew(battle, formation, form)?;
     }
+    if battle[formation].alive() {
+        ranks::keep_minimum(battle, formation)?;
+    }
+    for unit in members.into_iter().filter(|&unit| battle[unit].seat.is_none()) {
+        losses.note(Cause::Slots(label.clone()), battle, Actor::Unit(unit));
+    }
+    if battle[formation].alive() && (changed || battle[formation].kind != kind) {
+        set_down_in_slots(battle, formation)?;
+    }
+    Ok(())
+}
 
-    fn set_down_in_slots(&mut self, formation: FormationId) -> Result<(), Fault> {
-        let mut walkers = self[formation].members().map(|unit| self.walker(unit, 0)).collect::<Result<Vec<_>, _>>()?;
-        for walker in &mut walkers {
-            walker.spent = !walker.holds.by.is_empty();
-        }
-        self.aim_at_slots(formation, &mut walkers, Footing::AtRest);
-        for walker in
-            walkers.iter().filter(|walker| !walker.spent && self.check_ground(walker.goal).is_ok()).collect::<Vec<_>>()
+/// Losses leave holes that a fresh layout would not have, so the two rulesets are compared on one roster.
+fn slots_changed(battle: &Battle, formation: FormationId, old: &Ruleset) -> Result<bool, Fault> {
+    let form = battle[formation].form;
+    let mut roster = Roster::default();
+    for (slot, unit) in battle[formation].seated() {
+        let category = battle.kind_of(unit).category;
+        if seating::check_admitted(battle.state(), battle.rules(), unit, form).is_err()
+            || !battle[formation].slots[slot].accepts.has(category)
         {
-            self.emit(Event::SetDown { unit: walker.unit, at: walker.goal, facing: walker.facing });
+            return Ok(true);
         }
-        self.make_room()
+        roster.0[category as usize] += 1;
     }
+    let (before, after) = (&old.formations[form], &battle.rules().formations[form]);
+    let slots = after.slots_for(roster, &*battle.rules().scripts)?;
+    let as_before = before.slots_for(roster, &*old.scripts).is_ok_and(|old_slots| old_slots == slots);
+    Ok(before.slot_rules != after.slot_rules || !(as_before || slots == battle[formation].slots))
+}
+
+fn set_down_in_slots(battle: &mut Battle, formation: FormationId) -> Result<(), Fault> {
+    let mut walkers =
+        battle[formation].members().map(|unit| walks::walker_for(battle, unit, 0)).collect::<Result<Vec<_>, _>>()?;
+    for walker in &mut walkers {
+        walker.spent = !walker.holds.by.is_empty();
+    }
+    walks::aim_at_slots(battle, formation, &mut walkers, Detours::Any);
+    for walker in walkers
+        .iter()
+        .filter(|walker| !walker.spent && placement::check_ground(battle.ground(), walker.goal).is_ok())
+        .collect::<Vec<_>>()
+    {
+        battle.emit(Event::SetDown { unit: walker.unit, at: walker.goal, facing: walker.facing });
+    }
+    walk::make_room(battle)
 }

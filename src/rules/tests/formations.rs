@@ -1,9 +1,15 @@
 use super::{facing, place, terrain};
 use crate::files::{Scenario, SideEntry, UnitEntry};
 use crate::grid::{Facing, Tile};
-use crate::rules::formation::FormOptions;
-use crate::rules::*;
-use crate::testing::*;
+use crate::rules::Battle;
+use crate::rules::combat::engagement;
+use crate::rules::command::{Command, Move, orders};
+use crate::rules::content::{Id, Ruleset};
+use crate::rules::edit::effects;
+use crate::rules::formation::{FormOptions, deployment, membership};
+use crate::rules::movement::reach;
+use crate::rules::state::{Actor, Area, Assault, Entry, Event, Formation, FormationId, SideId, UnitId};
+use crate::testing::{assert_sound, move_to, rules_with, scenario, seeded, start};
 use proptest::prelude::*;
 use std::collections::BTreeMap;
 
@@ -85,9 +91,9 @@ impl Muster {
     fn formed(&self, enemies: usize) -> (Battle, FormationId) {
         let mut battle = self.battle(enemies);
         let units: Vec<UnitId> = battle.units().filter(|&unit| battle[unit].side == SideId(0)).collect();
-        let formation = battle.form(self.kind, &units, FormOptions::default()).unwrap();
+        let formation = membership::form(&mut battle, self.kind, &units, FormOptions::default()).unwrap();
         for unit in units.into_iter().filter(|&unit| battle[unit].seat.is_none()).collect::<Vec<_>>() {
-            battle.remove(unit).unwrap();
+            effects::remove(&mut battle, unit).unwrap();
         }
         (battle, formation)
     }
@@ -112,15 +118,17 @@ fn play_within_limits(battle: &mut Battle) {
         }
     }
     for (unit, walk) in walks {
-        let steps = before
-            .steps_in_form(
-                unit,
-                if battle[formation].alive() { battle[formation].form } else { before[formation].form },
-            )
-            .unwrap();
+        let steps = deployment::steps_in_form(
+            &before,
+            unit,
+            if battle[formation].alive() { battle[formation].form } else { before[formation].form },
+        )
+        .unwrap();
         let cost: u32 = walk.iter().map(|&tile| before.ground().cost(tile).unwrap()).sum();
         assert!(steps > 0 && (cost <= steps || walk.len() == 1), "it spent {cost} of {steps} steps");
-        let alone = before.reach_with(unit, steps, &before.holds_at(unit, before[unit].at).unwrap()).unwrap();
+        let alone =
+            reach::with_steps(&before, unit, steps, &engagement::holds_at(&before, unit, before[unit].at).unwrap())
+                .unwrap();
         assert!(walk.iter().all(|&tile| alone.cost(tile).is_some()), "it broke its engagement");
     }
 }
@@ -133,8 +141,8 @@ proptest! {
         let (mut battle, formation) = muster.formed(0);
         let actor = Actor::Formation(formation);
         prop_assume!(battle.ground().connected(battle[formation].anchor, goal));
-        battle.give_order(actor, &Command::Move(Move { to: Some(goal), via: Vec::new(), facing: Some(facing) })).unwrap();
-        while battle.order_of(actor).is_some() {
+        orders::give(&mut battle, actor, &Command::Move(Move { to: Some(goal), via: Vec::new(), facing: Some(facing) })).unwrap();
+        while battle.state().order_of(actor).is_some() {
             prop_assert!(battle.turn() < 900, "it never arrived");
             play_within_limits(&mut battle);
         }
@@ -150,7 +158,7 @@ proptest! {
         let (mut battle, formation) = muster.formed(25);
         for (index, goal) in goals.into_iter().enumerate() {
             let order = if index % 2 == 0 { Command::AttackArea(Assault::on(Area { centre: goal, radius: 30 })) } else { move_to(goal) };
-            let (_, until) = (battle.give_order(Actor::Formation(formation), &order), battle.turn() + 3);
+            let (_, until) = (orders::give(&mut battle, Actor::Formation(formation), &order), battle.turn() + 3);
             while battle.turn() < until && battle.outcome().is_none() {
                 play_within_limits(&mut battle);
             }
@@ -161,12 +169,12 @@ proptest! {
     fn seating_does_not_depend_on_the_order_of_joining(muster in muster(), salt in any::<u64>()) {
         let (all_at_once, formation) = muster.formed(0);
         let mut one_by_one = muster.battle(0);
-        let mut units = all_at_once.members(formation);
+        let mut units = all_at_once.state().members(formation);
         prop_assume!(units.len() < 70);
         units.sort_by_key(|unit| crate::ai::shuffled(salt, unit.0.into()));
         let Formation { anchor, facing, .. } = all_at_once[formation];
-        one_by_one.form(muster.kind, &units[..9], FormOptions { at: Some(anchor), facing: Some(facing), name: None }).unwrap();
-        units[9..].iter().for_each(|&unit| one_by_one.join(formation, unit).unwrap());
+        membership::form(&mut one_by_one, muster.kind, &units[..9], FormOptions { at: Some(anchor), facing: Some(facing), name: None }).unwrap();
+        units[9..].iter().for_each(|&unit| membership::join(&mut one_by_one, formation, unit).unwrap());
         assert_sound(&one_by_one);
         prop_assert_eq!(&one_by_one[formation].seats, &all_at_once[formation].seats);
     }
@@ -174,12 +182,12 @@ proptest! {
     #[test]
     fn a_loss_changes_at_most_one_other_slot(muster in muster(), victims in prop::collection::vec(0..200_usize, 5)) {
         let (mut battle, formation) = muster.formed(0);
-        battle.set_stance(Actor::Formation(formation), Some("base:passive".into())).unwrap();
+        effects::set_stance(&mut battle, Actor::Formation(formation), Some("base:passive".into())).unwrap();
         for victim in victims {
-            let (members, min) = (battle.members(formation), battle.rules().formations[muster.kind].min);
+            let (members, min) = (battle.state().members(formation), battle.rules().formations[muster.kind].min);
             let seats: Vec<_> = members.iter().map(|&unit| battle[unit].seat).collect();
             if members.len() > min {
-                battle.damage(members[victim % members.len()], 1e6, None).unwrap();
+                effects::damage(&mut battle, members[victim % members.len()], 1e6, None).unwrap();
                 battle.run(3, |_| {}).unwrap();
                 let moved = members.iter().zip(seats).filter(|&(&unit, seat)| battle[unit].alive() && battle[unit].seat != seat);
                 prop_assert!(moved.count() <= 1);
@@ -201,6 +209,6 @@ fn a_slot_over_a_river_makes_no_contact_with_the_far_bank() {
         let scenario = Scenario { terrain: Some(rows.clone()), ..scenario(&format!("(version: 1, sides: {sides})")) };
         let mut battle = RULES.with(|rules| start(&scenario, rules));
         battle.run(30, |_| {}).unwrap();
-        assert_eq!(battle.winner(), Some("a"), "{kind}");
+        assert_eq!(battle.state().winner(), Some("a"), "{kind}");
     }
 }

@@ -1,7 +1,12 @@
 use super::{facing, place, terrain};
 use crate::files::{Scenario, SideEntry, UnitEntry};
-use crate::rules::*;
-use crate::testing::*;
+use crate::rules::combat::{Engagement, attack, engagement};
+use crate::rules::command::{Command, Target};
+use crate::rules::content::{Id, Ruleset};
+use crate::rules::movement::reach;
+use crate::rules::state::{Actor, Entry, Phase, Unit, UnitId};
+use crate::rules::{Battle, stats};
+use crate::testing::{assert_sound, move_to, rules_with, seeded, start};
 use proptest::prelude::*;
 use std::collections::BTreeSet;
 
@@ -60,7 +65,7 @@ proptest! {
     fn a_tile_is_reachable_exactly_when_the_move_is_accepted(board in board()) {
         let mut battle = played(&board);
         let Some(unit) = next_mover(&mut battle) else { return Ok(()) };
-        let (reachable, before) = (battle.reachable(unit).unwrap(), battle.checkpoint());
+        let (reachable, before) = (reach::tiles(&battle, unit).unwrap(), battle.checkpoint());
         let start = battle[unit].at;
         for tile in battle.ground().bounds().grown(1).tiles().filter(|&tile| tile != start) {
             prop_assert_eq!(battle.play(&move_to(tile)).is_ok(), reachable.contains(&tile), "{}", tile);
@@ -104,14 +109,14 @@ proptest! {
         let mut battle = played(&board);
         for _ in 0..10 {
             let Some(unit) = next_mover(&mut battle) else { break };
-            let (engagers, before) = (battle.engagers(unit).unwrap(), battle.checkpoint());
-            for end in battle.reachable(unit).unwrap().into_iter().chain([battle[unit].at]).filter(|_| !engagers.is_empty()) {
-                let fully: Vec<bool> = engagers.iter().map(|&enemy| battle.engages(enemy, battle[unit].at) == Ok(Engagement::Full)).collect();
+            let (engagers, before) = (engagement::engagers(&battle, unit).unwrap(), battle.checkpoint());
+            for end in reach::tiles(&battle, unit).unwrap().into_iter().chain([battle[unit].at]).filter(|_| !engagers.is_empty()) {
+                let fully: Vec<bool> = engagers.iter().map(|&enemy| engagement::engages(&battle, enemy, battle[unit].at) == Ok(Engagement::Full)).collect();
                 battle.play(&move_to(end)).unwrap();
                 for (&enemy, fully) in engagers.iter().zip(fully) {
-                    let stays = battle.engages(enemy, end) != Ok(Engagement::None);
+                    let stays = engagement::engages(&battle, enemy, end) != Ok(Engagement::None);
                     prop_assert!(stays || !fully, "it slipped a full engagement");
-                    prop_assert!(!stays || battle.check_reach(enemy, battle[enemy].at, battle[enemy].facing, unit).is_ok());
+                    prop_assert!(!stays || attack::check_reach(&battle, enemy, battle[enemy].at, battle[enemy].facing, unit).is_ok());
                 }
                 battle.unwind(before);
             }
@@ -124,7 +129,7 @@ proptest! {
         let battle = played(&board);
         for unit in battle.units() {
             let Unit { at, side, .. } = battle[unit];
-            let spots = |friend: UnitId, to| battle[friend].at.distance(to) <= battle.sight_of(friend) && battle.ground().clear_line(battle[friend].at, to);
+            let spots = |friend: UnitId, to| battle[friend].at.distance(to) <= stats::sight(&battle, friend) && battle.ground().clear_line(battle[friend].at, to);
             let is_seen = |&enemy: &UnitId| battle.units().any(|friend| battle[friend].side == side && spots(friend, battle[enemy].at));
             let nearest = battle.units().filter(|&other| battle[other].side != side).filter(is_seen).map(|enemy| at.distance(battle[enemy].at)).min();
             prop_assert_eq!(crate::ai::nearest_enemy(&battle, Actor::Unit(unit), false).map(|found| found.1), nearest);

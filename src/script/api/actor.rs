@@ -3,18 +3,19 @@
 use super::Bridge;
 use super::members::Member::{self, Field, Method};
 use crate::ai;
-use crate::rules::*;
+use crate::rules::command::{autoplay, orders};
+use crate::rules::state::Actor;
 
 pub static MEMBERS: &[Member<Actor>] = &[
-    Field("x", |lua, battle, actor| lua.out(battle.place_of(actor).x)),
-    Field("y", |lua, battle, actor| lua.out(battle.place_of(actor).y)),
-    Field("side", |lua, battle, actor| lua.out(battle[battle.side_of(actor)].name.as_str())),
-    Field("alive", |lua, battle, actor| lua.out(battle.is_alive(actor))),
-    Field("stance", |lua, battle, actor| lua.out(battle.stance_of(actor))),
-    Field("current_order", |lua, battle, actor| lua.out(battle.order_of(actor))),
+    Field("x", |lua, battle, actor| lua.out(battle.state().place_of(actor).x)),
+    Field("y", |lua, battle, actor| lua.out(battle.state().place_of(actor).y)),
+    Field("side", |lua, battle, actor| lua.out(battle[battle.state().side_of(actor)].name.as_str())),
+    Field("alive", |lua, battle, actor| lua.out(battle.state().is_alive(actor))),
+    Field("stance", |lua, battle, actor| lua.out(autoplay::stance_of(battle, actor))),
+    Field("current_order", |lua, battle, actor| lua.out(battle.state().order_of(actor))),
     Method("order", |call, actor| {
         let command = call.command(0)?;
-        call.effect(|battle| battle.give_order(actor, &command))
+        call.effect(|battle| orders::give(battle, actor, &command))
     }),
     Method("nearest_enemy", |call, actor| {
         let within_grasp = call.optional(0, Bridge::flag)?.unwrap_or(false);

@@ -5,14 +5,18 @@ use super::call::Call;
 use super::members::Member::{self, Field, Method};
 use crate::ai;
 use crate::grid::{Rect, Route};
-use crate::rules::*;
+use crate::rules::cache::SideSet;
+use crate::rules::combat::{blow, sight};
+use crate::rules::command::Command;
+use crate::rules::state::{Actor, Entry, FormationId, Phase, Stream, UnitId};
+use crate::rules::{Battle, Failure, Fault};
 use crate::script::host::Power;
 use crate::script::stack::{Pushed, Value};
 
 pub static MEMBERS: &[Member<()>] = &[
     Field("turn", |lua, battle, ()| lua.out(battle.turn())),
     Field("phase", |lua, battle, ()| lua.out(battle.phase())),
-    Field("winner", |lua, battle, ()| lua.out(battle.winner())),
+    Field("winner", |lua, battle, ()| lua.out(battle.state().winner())),
     Field("over", |lua, battle, ()| lua.out(battle.outcome().is_some())),
     Field("width", |lua, battle, ()| lua.out(battle.state().map.width)),
     Field("height", |lua, battle, ()| lua.out(battle.state().map.height)),
@@ -24,12 +28,12 @@ pub static MEMBERS: &[Member<()>] = &[
         lua.out(lua.call(&lua.stack.host.prelude().proxy, (lua.battle(), owner, shell))?)
     }),
     Method("unit", |call, ()| {
-        find(call, |battle, name| battle.unit_named(name).map(Actor::Unit), |id| Actor::Unit(UnitId(id)))
+        find(call, |battle, name| battle.state().unit_named(name).map(Actor::Unit), |id| Actor::Unit(UnitId(id)))
     }),
     Method("formation", |call, ()| {
         find(
             call,
-            |battle, name| battle.formation_named(name).map(Actor::Formation),
+            |battle, name| battle.state().formation_named(name).map(Actor::Formation),
             |id| Actor::Formation(FormationId(id)),
         )
     }),
@@ -49,13 +53,13 @@ pub static MEMBERS: &[Member<()>] = &[
         })
     }),
     Method("active", |call, ()| call.query(5, |battle| Ok(battle.active().map(|entry| entry.actor)))),
-    Method("queue", |call, ()| call.query(10, |battle| Ok(battle.queue().collect::<Vec<_>>()))),
+    Method("queue", |call, ()| call.query(10, |battle| Ok(battle.state().phase_queue().collect::<Vec<_>>()))),
     Method("digest", |call, ()| call.query(500, |battle| Ok(battle.digest()))),
     Method("sees", |call, ()| {
         let side = call.read(0, Bridge::side)?;
         match call.bridge.unit(call.arguments[1]) {
-            Ok(unit) => call.query(10, |battle| Ok(battle.sees(side, unit))),
-            Err(_) => call.place(1).and_then(|tile| call.query(20, |battle| Ok(battle.sees_tile(side, tile)))),
+            Ok(unit) => call.query(10, |battle| Ok(sight::sees(battle, side, unit))),
+            Err(_) => call.place(1).and_then(|tile| call.query(20, |battle| Ok(sight::sees_tile(battle, side, tile)))),
         }
     }),
     Method("unit_at", |call, ()| {
@@ -65,15 +69,18 @@ pub static MEMBERS: &[Member<()>] = &[
     Method("units_near", |call, ()| {
         let (area, side) = (area(call)?, call.optional(2, Bridge::side)?);
         call.query(40, |battle| {
-            let mut units: Vec<UnitId> =
-                battle.occupancy().within(area, side.map_or(Sides::ALL, Sides::only)).map(|found| found.unit).collect();
+            let mut units: Vec<UnitId> = battle
+                .occupancy()
+                .within(area, side.map_or(SideSet::ALL, SideSet::only))
+                .map(|found| found.unit)
+                .collect();
             units.sort_unstable();
             Ok(units)
         })
     }),
     Method("enemies_near", |call, ()| {
         let (area, side) = (area(call)?, call.read(2, Bridge::side)?);
-        call.query(60, |battle| Ok(battle.seen_enemies(side, area)))
+        call.query(60, |battle| Ok(sight::seen_enemies(battle, side, area)))
     }),
     Method("threats", |call, ()| {
         let (tile, side) = (call.place(0)?, call.read(1, Bridge::side)?);
@@ -92,7 +99,7 @@ pub static MEMBERS: &[Member<()>] = &[
     }),
     Method("arc", |call, ()| {
         let (target, from) = (call.unit(0)?, call.place(1)?);
-        call.query(5, |battle| Ok(battle.arc_from(from, target)))
+        call.query(5, |battle| Ok(blow::arc_from(battle.state(), from, target)))
     }),
     Method("clear_line", |call, ()| {
         let (from, to) = (call.place(0)?, call.place(1)?);
@@ -121,7 +128,7 @@ pub static MEMBERS: &[Member<()>] = &[
     Method("check", |call, ()| {
         let command = call.command(0)?;
         call.bridge.spend(100)?;
-        call.answer(call.bridge.look(|battle| Failure::sift(battle.check(&command)))?)
+        call.answer(call.bridge.look(|battle| Failure::separate(battle.check(&command)))?)
     }),
     Method("play", |call, ()| {
         let command = call.command(0)?;
@@ -168,18 +175,19 @@ fn find(call: &Call, named: fn(&Battle, &str) -> Option<Actor>, numbered: fn(u32
         let by_id =
             || id.and_then(|id| u32::try_from(id - 1).ok()).map(numbered).filter(|&actor| battle.state().knows(actor));
         let found = name.map_or_else(by_id, |name| named(battle, &name));
-        Ok(found.filter(|&actor| matches!(actor, Actor::Unit(_)) || battle.is_alive(actor)))
+        Ok(found.filter(|&actor| matches!(actor, Actor::Unit(_)) || battle.state().is_alive(actor)))
     })
 }
 
 /// A member moves with its formation, and a formation attacks from the first of its members to come up.
 fn skip_to(battle: &mut Battle, actor: Actor, phase: Phase) -> Result<(), Failure> {
     let is_wanted = |battle: &Battle, entry: Entry| {
-        let by_member = |member: Actor, body: Actor| matches!(member, Actor::Unit(unit) if battle.mover(unit) == body);
+        let by_member =
+            |member: Actor, body: Actor| matches!(member, Actor::Unit(unit) if battle.state().mover(unit) == body);
         entry.phase == phase && (entry.actor == actor || by_member(actor, entry.actor) || by_member(entry.actor, actor))
     };
     let (last_turn, before) = (battle.turn() + 2, battle.checkpoint());
-    while let Some(entry) = battle.active().filter(|_| battle.is_alive(actor) && battle.turn() <= last_turn) {
+    while let Some(entry) = battle.active().filter(|_| battle.state().is_alive(actor) && battle.turn() <= last_turn) {
         if is_wanted(battle, entry) {
             return Ok(());
         }

@@ -2,7 +2,10 @@
 
 use super::{Bridge, Outgoing};
 use crate::grid::Tile;
-use crate::rules::*;
+use crate::rules::command::Command;
+use crate::rules::content::{Id, Kind};
+use crate::rules::state::UnitId;
+use crate::rules::{Battle, Failure, Fault, Refusal, StringEnum};
 use crate::script::host::Power;
 use crate::script::stack::{Pushed, Value};
 
@@ -65,7 +68,7 @@ impl<'a> Call<'a> {
     pub fn answer<T: Outgoing>(&self, result: Result<T, Refusal>) -> Pushed {
         match result {
             Ok(value) => self.bridge.out(value),
-            Err(refusal) => self.bridge.out((Value::Nil, refusal.code(), refusal.to_string())),
+            Err(refusal) => self.bridge.out((Value::Nil, refusal.code().as_str(), refusal.to_string())),
         }
     }
 

@@ -3,40 +3,44 @@
 use super::Bridge;
 use super::call::Call;
 use super::members::Member::{self, Method};
-use crate::rules::formation::FormOptions;
-use crate::rules::*;
-use crate::script::datum::Datum;
+use crate::rules::content::{Id, Kind, ModifierKind};
+use crate::rules::edit::{UnitSetup, effects};
+use crate::rules::formation::{FormOptions, membership};
+use crate::rules::movement::group;
+use crate::rules::state::{Mark, SideId, UnitId};
+use crate::rules::{Fault, StringEnum, limits};
+use crate::script::datum::LocatedValue;
 use crate::script::fields::Fields;
 use crate::script::stack::Value;
 
 pub static MEMBERS: &[Member<()>] = &[
     Method("damage", |call, ()| {
         let (unit, amount, source) = (call.unit(0)?, amount(call)?, call.optional(2, Bridge::unit)?);
-        call.effect(|battle| battle.damage(unit, amount, source))
+        call.effect(|battle| effects::damage(battle, unit, amount, source))
     }),
     Method("heal", |call, ()| {
         let (unit, amount) = (call.unit(0)?, amount(call)?);
-        call.effect(|battle| battle.heal(unit, amount))
+        call.effect(|battle| effects::heal(battle, unit, amount))
     }),
     Method("attack", |call, ()| {
         let (attacker, target) = (call.unit(0)?, call.unit(1)?);
-        call.effect(|battle| battle.attack(attacker, target))
+        call.effect(|battle| effects::attack(battle, attacker, target))
     }),
     Method("push", |call, ()| {
         let (unit, to) = (call.unit(0)?, call.place(1)?);
-        call.effect(|battle| battle.push(unit, to))
+        call.effect(|battle| effects::push(battle, unit, to))
     }),
     Method("swap", |call, ()| {
         let (one, other) = (call.unit(0)?, call.unit(1)?);
-        call.effect(|battle| battle.swap_tiles(one, other))
+        call.effect(|battle| effects::swap_tiles(battle, one, other))
     }),
     Method("face", |call, ()| {
         let (unit, facing) = (call.unit(0)?, call.read(1, Bridge::facing)?);
-        call.effect(|battle| battle.face(unit, facing))
+        call.effect(|battle| effects::face(battle, unit, facing))
     }),
     Method("halt", |call, ()| {
         let unit = call.unit(0)?;
-        call.effect(|battle| battle.halt(unit))
+        call.effect(|battle| effects::halt(battle, unit))
     }),
     Method("add_status", |call, ()| {
         let (unit, status) = (call.unit(0)?, call.id(1, Kind::Status)?);
@@ -46,24 +50,24 @@ pub static MEMBERS: &[Member<()>] = &[
             let rules = lua.stack.host.loaded_rules()?;
             Fields::read(&lua.datum(modifiers)?, |fields| fields.modifiers(&rules.names, ModifierKind::ALL))
         })?;
-        call.effect(|battle| battle.add_status(unit, status, turns, modifiers.unwrap_or_default()))
+        call.effect(|battle| effects::add_status(battle, unit, status, turns, modifiers.unwrap_or_default()))
     }),
     Method("remove_status", |call, ()| {
         let (unit, status) = (call.unit(0)?, call.id(1, Kind::Status)?);
-        call.effect(|battle| battle.remove_status(unit, status))
+        call.effect(|battle| effects::remove_status(battle, unit, status))
     }),
     Method("set_stance", |call, ()| {
         let actor = call.read(0, Bridge::actor)?;
         let stance = call.optional(1, stance)?;
-        call.effect(|battle| battle.set_stance(actor, stance))
+        call.effect(|battle| effects::set_stance(battle, actor, stance))
     }),
     Method("spawn", |call, ()| {
         let (side, setup) = call.read(0, recruit)?;
-        call.effect(|battle| battle.spawn(side, &setup))
+        call.effect(|battle| effects::spawn(battle, side, &setup))
     }),
     Method("remove", |call, ()| {
         let unit = call.unit(0)?;
-        call.effect(|battle| battle.remove(unit))
+        call.effect(|battle| effects::remove(battle, unit))
     }),
     Method("form", |call, ()| {
         let (kind, units) = (call.id(0, Kind::Formation)?, units(call, 1)?);
@@ -73,7 +77,7 @@ pub static MEMBERS: &[Member<()>] = &[
             Ok(FormOptions { at, facing, name: lua.field("name", name, short_text)? })
         })?;
         call.bridge.spend(20 * units.len())?;
-        call.effect(|battle| battle.form(kind, &units, options))
+        call.effect(|battle| membership::form(battle, kind, &units, options))
     }),
     Method("order", |call, ()| {
         let units = units(call, 0)?;
@@ -82,22 +86,26 @@ pub static MEMBERS: &[Member<()>] = &[
             let width = lua.field("width", width, |lua, width| lua.whole(width, 1..=limits::UNITS as i64))?;
             Ok((lua.journey(to, via, facing)?, width.map(|width| width as u32)))
         })?;
-        call.effect(|battle| battle.order_group(&units, &order, width))
+        call.effect(|battle| group::order(battle, &units, &order, width))
     }),
     Method("log", |call, ()| {
         let text = call.read(0, short_text)?;
-        call.effect(|battle| battle.log(text))
+        call.effect(|battle| effects::log(battle, text))
     }),
     Method("mark", |call, ()| {
         let tile = call.place(0)?;
         let (colour, label, turns) = call.read(1, |lua, options| {
             let [colour, label, turns] = lua.fields(options, &["colour", "label", "turns"])?;
-            let colour = lua.field("colour", colour, |lua, colour| Datum::colour(&lua.datum(colour)?))?;
+            let colour = lua.field("colour", colour, |lua, colour| LocatedValue::colour(&lua.datum(colour)?))?;
             Ok((colour, lua.field("label", label, short_text)?, lua.field("turns", turns, Bridge::count)?.unwrap_or(1)))
         })?;
         let (colour, label) = (colour.unwrap_or([255, 214, 90]), label.unwrap_or_default());
         call.effect(|battle| {
-            battle.mark(tile, (turns > 0).then(|| Mark { colour, label, last_turn: battle.turn().max(1) + turns - 1 }))
+            effects::mark(
+                battle,
+                tile,
+                (turns > 0).then(|| Mark { colour, label, last_turn: battle.turn().max(1) + turns - 1 }),
+            )
         })
     }),
 ];

@@ -3,7 +3,10 @@
 use super::members::Member::{self, Field, Method};
 use super::outgoing::SeatedSlot;
 use crate::ai;
-use crate::rules::*;
+use crate::rules::combat::{Engagement, engagement};
+use crate::rules::content::Kind;
+use crate::rules::formation::{deployment, membership};
+use crate::rules::state::{Actor, FormationId};
 
 pub static MEMBERS: &[Member<FormationId>] = &[
     Field("kind", |lua, _, _| lua.out("formation")),
@@ -12,7 +15,7 @@ pub static MEMBERS: &[Member<FormationId>] = &[
     Field("type", |lua, battle, formation| lua.out(battle[formation].kind)),
     Field("form", |lua, battle, formation| lua.out(battle[formation].form)),
     Field("facing", |lua, battle, formation| lua.out(battle[formation].facing)),
-    Field("members", |lua, battle, formation| lua.out(battle.members(formation))),
+    Field("members", |lua, battle, formation| lua.out(battle.state().members(formation))),
     Field("commander", |lua, battle, formation| lua.out(battle.commander(formation))),
     Field("moved", |lua, battle, formation| lua.out(battle[formation].moved)),
     Field("can_attack", |lua, battle, formation| lua.out(battle.rules().formations[battle[formation].kind].can_attack)),
@@ -20,35 +23,39 @@ pub static MEMBERS: &[Member<FormationId>] = &[
         let lua = call.bridge;
         lua.look(|battle| {
             lua.spend(20 + 60 * battle[formation].seats.len())?;
-            let slot = |(index, &unit)| SeatedSlot(battle.placed_slot(formation, index), unit);
+            let slot = |(index, &unit)| SeatedSlot(battle.state().placed_slot(formation, index), unit);
             lua.out(battle[formation].seats.iter().enumerate().map(slot).collect::<Vec<_>>())
         })
     }),
     Method("centre", |call, formation| call.query(20, |battle| Ok(ai::centre(battle, Actor::Formation(formation))))),
-    Method("steps", |call, formation| call.query(40, |battle| battle.pace(formation, battle[formation].kind))),
+    Method("steps", |call, formation| {
+        call.query(40, |battle| deployment::pace(battle, formation, battle[formation].kind))
+    }),
     Method("engaged", |call, formation| {
         call.query(100, |battle| {
-            let engaged =
-                |unit| battle.engagement(unit).map(|engagement| (engagement != Engagement::None).then_some(unit));
+            let engaged = |unit| {
+                engagement::strongest_on(battle, unit)
+                    .map(|engagement| (engagement != Engagement::None).then_some(unit))
+            };
             battle[formation].members().filter_map(|unit| engaged(unit).transpose()).collect::<Result<Vec<_>, _>>()
         })
     }),
     Method("join", |call, formation| {
         let unit = call.unit(0)?;
-        call.effect(|battle| battle.join(formation, unit))
+        call.effect(|battle| membership::join(battle, formation, unit))
     }),
     Method("leave", |call, formation| {
         let unit = call.unit(0)?;
-        call.effect(|battle| battle.leave(formation, unit))
+        call.effect(|battle| membership::leave(battle, formation, unit))
     }),
     Method("become", |call, formation| {
         let kind = call.id(0, Kind::Formation)?;
-        call.effect(|battle| battle.change_type(formation, kind))
+        call.effect(|battle| membership::change_type(battle, formation, kind))
     }),
-    Method("disband", |call, formation| call.effect(|battle| battle.disband(formation))),
-    Method("reseat", |call, formation| call.effect(|battle| battle.reseat(formation))),
+    Method("disband", |call, formation| call.effect(|battle| membership::disband(battle, formation))),
+    Method("reseat", |call, formation| call.effect(|battle| membership::reseat(battle, formation))),
     Method("swap", |call, formation| {
         let (one, other) = (call.unit(0)?, call.unit(1)?);
-        call.effect(|battle| battle.swap_members(formation, one, other))
+        call.effect(|battle| membership::swap_members(battle, formation, one, other))
     }),
 ];

@@ -3,14 +3,15 @@
 //! A handle is a light userdata that packs a battle's serial with an index. Handles are therefore equal by value,
 //! cost no allocation, and as table keys come out in the same order in every process.
 
-use crate::rules::*;
+use crate::rules::state::{Actor, FormationId, UnitId};
+use crate::rules::{Battle, string_enum};
 use crate::script::stack::Value;
 use mlua::LightUserData;
 
 /// Lua hashes only the low 32 bits of a pointer, so on 64-bit systems the serial cannot affect a table's order.
 const SERIAL_SHIFT: u32 = if usize::BITS > 32 { 32 } else { 22 };
 
-words! { Class { Battle = "battle", Unit = "unit", Formation = "formation" } }
+string_enum! { Class { Battle = "battle", Unit = "unit", Formation = "formation" } }
 
 #[derive(Clone, Copy)]
 pub struct Handle {

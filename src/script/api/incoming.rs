@@ -2,8 +2,12 @@
 
 use super::{Bridge, Handle};
 use crate::grid::{Facing, Tile};
-use crate::rules::*;
-use crate::script::datum::{Datum, as_number};
+use crate::rules::command::{Command, Move, Target};
+use crate::rules::content::{Id, Kind, Stat};
+use crate::rules::hooks::HookValue;
+use crate::rules::state::{Actor, Area, Assault, Entry, Outcome, Phase, SideId, UnitId};
+use crate::rules::{Battle, Fault, StringEnum};
+use crate::script::datum::{LocatedValue, as_number};
 use crate::script::errors::{caller, mod_of_chunk};
 use crate::script::fields::{number_from, whole_in};
 use crate::script::host::stale_handle;
@@ -73,9 +77,9 @@ impl<'a> Bridge<'a> {
         value.text().ok_or_else(|| self.expected("a string", value))
     }
 
-    pub fn word<W: Word>(self, value: Value, what: &str) -> Result<W, Fault> {
+    pub fn word<W: StringEnum>(self, value: Value, what: &str) -> Result<W, Fault> {
         let text = self.text(value)?;
-        W::from_word(text).ok_or_else(|| Fault::unknown(what, text, W::words()))
+        W::from_name(text).ok_or_else(|| Fault::unknown(what, text, W::names()))
     }
 
     pub fn facing(self, value: Value) -> Result<Facing, Fault> {
@@ -124,7 +128,7 @@ impl<'a> Bridge<'a> {
         let not_a_place = || self.expected("a place, such as {3, 4}", value);
         let Value::Table(table) = value else {
             let actor = actor_in(value).ok_or_else(not_a_place).and_then(|_| self.actor(value))?;
-            return self.look(|battle| Ok(battle.place_of(actor)));
+            return self.look(|battle| Ok(battle.state().place_of(actor)));
         };
         let get = |key| self.stack.get(table, key);
         let (x, y) = match get(Value::Text(b"x")) {
@@ -198,8 +202,8 @@ impl<'a> Bridge<'a> {
         if value.is_nil() { Ok(None) } else { read(self, value).map(Some).map_err(|fault| blame(fault, name)) }
     }
 
-    pub fn datum(self, value: Value) -> Result<Datum, Fault> {
-        Datum::of(self.stack.host, &self.stack.owned(value), caller(self.stack.lua()).unwrap_or_default(), None)
+    pub fn datum(self, value: Value) -> Result<LocatedValue, Fault> {
+        LocatedValue::of(self.stack.host, &self.stack.owned(value), caller(self.stack.lua()).unwrap_or_default(), None)
     }
 
     pub fn journey(self, to: Value, via: Value, facing: Value) -> Result<Move, Fault> {
@@ -284,7 +288,7 @@ impl<'a> Bridge<'a> {
         let [actor, phase] = self.fields(value, &["actor", "phase"])?;
         let phase = self.word(phase, "phase")?;
         let actors = match (self.actor(actor)?, phase) {
-            (Actor::Unit(unit), Phase::Move) => vec![battle.mover(unit)],
+            (Actor::Unit(unit), Phase::Move) => vec![battle.state().mover(unit)],
             (Actor::Formation(formation), Phase::Attack) => battle[formation].members().map(Actor::Unit).collect(),
             (actor, _) => vec![actor],
         };

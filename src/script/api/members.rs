@@ -3,7 +3,8 @@
 use super::call::Call;
 use super::handle::{Class, Handle};
 use super::{Bridge, actor, battle, describe, effects, formation, unit};
-use crate::rules::*;
+use crate::rules::state::{Actor, FormationId, UnitId};
+use crate::rules::{Battle, Fault};
 use crate::script::host::{Host, stale_handle};
 use crate::script::stack::{Pushed, Stack, Value, native};
 use mlua::{Function, LightUserData, Lua, LuaString};
@@ -178,6 +179,8 @@ fn show(stack: Stack) -> Pushed {
 /// The names of each class's fields and methods, for checking the annotations against.
 #[cfg(test)]
 pub fn member_names() -> Vec<(String, Vec<&'static str>)> {
+    use crate::rules::StringEnum;
+
     let lua = Lua::new();
     let members = Members::of_all(&lua).unwrap();
     Class::ALL.iter().map(|&class| (format!("{class:?}"), members.names(class).collect())).collect()

@@ -21,7 +21,8 @@ pub use {incoming::COMMAND_FIELDS, members::member_names, unit::WEIGHTS};
 
 use super::host::stale_handle;
 use super::stack::Stack;
-use crate::rules::*;
+use crate::rules::state::Actor;
+use crate::rules::{Battle, Fault};
 use outgoing::Outgoing;
 
 /// Carries values between Lua and one battle.

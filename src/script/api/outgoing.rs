@@ -3,8 +3,12 @@
 use super::{Bridge, Handle};
 use crate::ai::{Choice, SkillChoice};
 use crate::grid::{Facing, Tile};
-use crate::rules::formation::{PlacedSlot, Roster};
-use crate::rules::*;
+use crate::rules::combat::{AttackArc, Engagement, Preview};
+use crate::rules::command::Target;
+use crate::rules::content::{Id, PlacedSlot, Roster, Terrain};
+use crate::rules::hooks::{HookContext, HookValue};
+use crate::rules::state::{Actor, Assault, Entry, Event, FormationId, Journey, Order, Outcome, Phase, Status, UnitId};
+use crate::rules::{Fault, StringEnum};
 use crate::script::stack::{Pushed, Value};
 
 /// One Lua value, or for a tuple several.
@@ -50,10 +54,10 @@ outgoing! {
     &str: |text, bridge| bridge.out(Value::Text(text.as_bytes()))?;
     String: |text, bridge| bridge.out(text.as_str())?;
     Id: |id, bridge| bridge.out(id.as_str())?;
-    Facing: |facing, bridge| bridge.out(facing.word())?;
-    Arc: |arc, bridge| bridge.out(arc.word())?;
-    Engagement: |engagement, bridge| bridge.out(engagement.word())?;
-    Phase: |phase, bridge| bridge.out(phase.word())?;
+    Facing: |facing, bridge| bridge.out(facing.as_str())?;
+    AttackArc: |arc, bridge| bridge.out(arc.as_str())?;
+    Engagement: |engagement, bridge| bridge.out(engagement.as_str())?;
+    Phase: |phase, bridge| bridge.out(phase.as_str())?;
     Actor: |actor, bridge| bridge.out(Handle { actor: Some(actor), ..bridge.battle() })?;
     UnitId: |unit, bridge| bridge.out(Actor::Unit(unit))?;
     FormationId: |formation, bridge| bridge.out(Actor::Formation(formation))?;
@@ -79,7 +83,7 @@ outgoing! {
     SeatedSlot<'_>: |SeatedSlot(PlacedSlot { index, slot, tile }, unit), bridge| {
         let table = record!(bridge, {
             c"index": index + 1, c"right": slot.right, c"back": slot.back, c"x": tile.x, c"y": tile.y,
-            c"facing": slot.facing, c"accepts": slot.accepts.categories().map(Word::word).collect::<Vec<_>>(),
+            c"facing": slot.facing, c"accepts": slot.accepts.categories().map(StringEnum::as_str).collect::<Vec<_>>(),
             c"tags": slot.tags.clone(),
         });
         if let Some(unit) = unit {
@@ -116,7 +120,7 @@ outgoing! {
     };
     // What a handler receives.
     &Event: |event, bridge| match *event {
-        Event::BattleEnded(_) => bridge.look(|battle| Ok(record!(bridge, { c"winner": battle.winner() })))?,
+        Event::BattleEnded(_) => bridge.look(|battle| Ok(record!(bridge, { c"winner": battle.state().winner() })))?,
         Event::TurnStarted { turn } | Event::TurnEnded { turn } => record!(bridge, { c"turn": turn }),
         Event::PhaseStarted(phase) => record!(bridge, { c"phase": phase }),
         Event::Spawned { unit, .. } => record!(bridge, { c"unit": unit }),
@@ -192,7 +196,7 @@ impl<'a> Bridge<'a> {
         value.push(self)
     }
 
-    /// Gives the function's first result.
+    /// Returns the function's first result.
     #[inline]
     pub fn call(self, function: &mlua::Function, arguments: impl Outgoing) -> Result<Value<'a>, Fault> {
         self.stack.call(function, || self.out(arguments))

@@ -4,7 +4,9 @@
 
 use super::incoming::actor_in;
 use super::{Bridge, Handle, Outgoing, describe};
-use crate::rules::*;
+use crate::rules::edit::store;
+use crate::rules::state::{Key, Stored, TableId};
+use crate::rules::{Battle, Failure, Fault};
 use crate::script::host::{Power, stale_handle};
 use crate::script::stack::{Native, Pushed, Stack, Value, native};
 use mlua::{Lua, Table};
@@ -56,7 +58,7 @@ fn existing(battle: &Battle, table: Value) -> Option<TableId> {
 }
 
 fn opened(battle: &mut Battle, table: Value) -> Result<TableId, Fault> {
-    existing(battle, table).map_or_else(|| battle.open_storage(table.text().unwrap_or_default()), Ok)
+    existing(battle, table).map_or_else(|| store::open(battle, table.text().unwrap_or_default()), Ok)
 }
 
 fn arguments<const N: usize>(stack: Stack<'_>) -> Result<(Bridge<'_>, [Value<'_>; N]), Fault> {
@@ -82,7 +84,7 @@ impl Bridge<'_> {
             let value = value(battle)?;
             if value.is_some() || existing(battle, table).is_some() {
                 let table = opened(battle, table)?;
-                battle.store(table, key, value)?;
+                store::set(battle, table, key, value)?;
             }
             Ok(0)
         })
@@ -118,7 +120,7 @@ fn set(stack: Stack) -> Pushed {
 
 fn new(stack: Stack) -> Pushed {
     let (bridge, [_]) = arguments(stack)?;
-    bridge.out(bridge.write(|battle| Ok(battle.new_table()))?)
+    bridge.out(bridge.write(|battle| Ok(store::new_table(battle)))?)
 }
 
 fn link(stack: Stack) -> Pushed {

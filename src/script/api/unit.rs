@@ -3,7 +3,11 @@
 use super::Bridge;
 use super::members::Member::{self, Field, Method};
 use crate::ai::{self, Weights};
-use crate::rules::*;
+use crate::rules::combat::{blow, engagement, targeting};
+use crate::rules::content::Kind;
+use crate::rules::movement::reach;
+use crate::rules::state::{Area, UnitId};
+use crate::rules::{Failure, Fault, StringEnum, stats};
 use crate::script::stack::Value;
 
 pub static MEMBERS: &[Member<UnitId>] = &[
@@ -11,12 +15,12 @@ pub static MEMBERS: &[Member<UnitId>] = &[
     Field("id", |lua, _, unit| lua.out(unit.0 + 1)),
     Field("name", |lua, battle, unit| lua.out(battle[unit].name.as_deref())),
     Field("type", |lua, battle, unit| lua.out(battle[unit].kind)),
-    Field("category", |lua, battle, unit| lua.out(battle.kind_of(unit).category.word())),
-    Field("weapon", |lua, battle, unit| lua.out(battle.kind_of(unit).weapon.map(Word::word))),
+    Field("category", |lua, battle, unit| lua.out(battle.kind_of(unit).category.as_str())),
+    Field("weapon", |lua, battle, unit| lua.out(battle.kind_of(unit).weapon.map(StringEnum::as_str))),
     Field("cost", |lua, battle, unit| lua.out(battle.kind_of(unit).cost)),
     Field("skills", |lua, battle, unit| lua.out(battle.kind_of(unit).skills.clone())),
     Field("facing", |lua, battle, unit| lua.out(battle[unit].facing)),
-    Field("hp", |lua, battle, unit| lua.out(battle.hp(unit))),
+    Field("hp", |lua, battle, unit| lua.out(stats::hp(battle, unit))),
     Field("health", |lua, battle, unit| lua.out(battle[unit].health.share())),
     Field("formation", |lua, battle, unit| lua.out(battle[unit].formation())),
     Field("slot", |lua, battle, unit| lua.out(battle[unit].seat.map(|seat| seat.slot + 1))),
@@ -28,7 +32,7 @@ pub static MEMBERS: &[Member<UnitId>] = &[
     }),
     Method("stat", |call, unit| {
         let stat = call.read(0, Bridge::stat)?;
-        call.query(5, |battle| Ok(battle.stat(unit, stat)))
+        call.query(5, |battle| Ok(stats::value(battle, unit, stat)))
     }),
     Method("has_class", |call, unit| {
         let class = call.read(0, Bridge::text)?;
@@ -40,33 +44,35 @@ pub static MEMBERS: &[Member<UnitId>] = &[
     }),
     Method("has_status", |call, unit| {
         let status = call.id(0, Kind::Status)?;
-        call.query(10, |battle| Ok(battle.has_status(unit, status)))
+        call.query(10, |battle| Ok(battle.state().has_status(unit, status)))
     }),
     Method("cooldown", |call, unit| {
         let skill = call.id(0, Kind::Skill)?;
-        call.query(10, |battle| Ok(battle.cooldown(unit, skill)))
+        call.query(10, |battle| Ok(battle.state().cooldown(unit, skill)))
     }),
-    Method("steps", |call, unit| call.query(5, |battle| battle.steps(unit))),
-    Method("engagement", |call, unit| call.query(10, |battle| battle.engagement(unit))),
-    Method("engagers", |call, unit| call.query(10, |battle| battle.engagers(unit))),
+    Method("steps", |call, unit| call.query(5, |battle| reach::steps_of(battle, unit))),
+    Method("engagement", |call, unit| call.query(10, |battle| engagement::strongest_on(battle, unit))),
+    Method("engagers", |call, unit| call.query(10, |battle| engagement::engagers(battle, unit))),
     Method("engages", |call, unit| {
         let tile = call.place(0)?;
-        call.query(10, |battle| battle.engages(unit, tile))
+        call.query(10, |battle| engagement::engages(battle, unit, tile))
     }),
     Method("engaged_tiles", |call, unit| {
-        call.query(40, |battle| Ok(battle.engaged_tiles(unit)?.into_iter().map(|(tile, _)| tile).collect::<Vec<_>>()))
+        call.query(40, |battle| {
+            Ok(engagement::engaged_tiles(battle, unit)?.into_iter().map(|(tile, _)| tile).collect::<Vec<_>>())
+        })
     }),
-    Method("reachable", |call, unit| call.query(400, |battle| battle.reachable(unit))),
+    Method("reachable", |call, unit| call.query(400, |battle| reach::tiles(battle, unit))),
     Method("path_to", |call, unit| {
         let to = call.place(0)?;
         call.bridge.spend(200)?;
-        call.answer(call.bridge.look(|battle| Failure::sift(battle.path_for(unit, to)))?)
+        call.answer(call.bridge.look(|battle| Failure::separate(reach::path_for(battle, unit, to)))?)
     }),
     Method("preview", |call, unit| {
         let (target, from) = (call.unit(0)?, call.optional(1, Bridge::place)?);
-        call.query(20, |battle| battle.preview_from(unit, from.unwrap_or(battle[unit].at), target))
+        call.query(20, |battle| blow::preview_from(battle, unit, from.unwrap_or(battle[unit].at), target))
     }),
-    Method("targets", |call, unit| call.query(40, |battle| battle.targets(unit))),
+    Method("targets", |call, unit| call.query(40, |battle| targeting::targets(battle, unit))),
     Method("best_target", |call, unit| call.query(60, |battle| ai::best_target(battle, unit))),
     Method("best_skill", |call, unit| {
         call.query(0, |battle| Ok(ai::best_skill(battle, unit)?.map(|choice| (choice, choice.score))))

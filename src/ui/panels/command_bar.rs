@@ -4,7 +4,12 @@ use super::widgets::{self, traced};
 use crate::grid::{Facing, Tile};
 use crate::history::Action;
 use crate::lab::describe_modifiers;
-use crate::rules::*;
+use crate::rules::combat::skills;
+use crate::rules::command::{Command, autoplay};
+use crate::rules::content::{FormationType, Id, Stance};
+use crate::rules::formation::membership;
+use crate::rules::limits;
+use crate::rules::state::{Actor, Entry, FormationId, Phase, UnitId};
 use crate::ui::app::App;
 use crate::ui::controls::Aim;
 use crate::ui::theme::{BAD, GOLD};
@@ -70,8 +75,12 @@ fn orders(app: &mut App, ui: &mut Ui) {
             app.controls.aim = Some(aim).filter(|&aim| app.controls.aim != Some(aim));
         }
     }
-    if button("Halt (H)", actors.iter().any(|&actor| battle.order_of(actor).is_some()), false, "End the standing order")
-    {
+    if button(
+        "Halt (H)",
+        actors.iter().any(|&actor| battle.state().order_of(actor).is_some()),
+        false,
+        "End the standing order",
+    ) {
         actions.extend(actors.iter().map(|&actor| Action::Order(actor, Command::Hold)));
     }
     if button(
@@ -86,7 +95,7 @@ fn orders(app: &mut App, ui: &mut Ui) {
         actions.extend(formations.iter().map(|&formation| Action::Disband(formation)));
     }
 
-    let stances: BTreeSet<Option<Id>> = actors.iter().map(|&actor| battle.stance_of(actor)).collect();
+    let stances: BTreeSet<Option<Id>> = actors.iter().map(|&actor| autoplay::stance_of(battle, actor)).collect();
     let current = stances.first().copied().flatten().filter(|_| stances.len() == 1);
     ui.add_enabled_ui(any, |ui| {
         let shown = current.map_or("Stance", |stance| battle.rules().stances.name(stance));
@@ -104,10 +113,11 @@ fn orders(app: &mut App, ui: &mut Ui) {
     });
     if let [unit] = units[..] {
         for &skill in &battle.kind_of(unit).skills {
-            let (about, wait) = (&battle.rules().skills[skill].about, battle.cooldown(unit, skill));
-            let is_active =
-                battle.active().is_some_and(|entry| [Actor::Unit(unit), battle.mover(unit)].contains(&entry.actor));
-            let ready = battle.check_skill_ready(unit, skill, battle.phase()).map_err(|why| why.to_string());
+            let (about, wait) = (&battle.rules().skills[skill].about, battle.state().cooldown(unit, skill));
+            let is_active = battle
+                .active()
+                .is_some_and(|entry| [Actor::Unit(unit), battle.state().mover(unit)].contains(&entry.actor));
+            let ready = skills::check_ready(battle, unit, skill, battle.phase()).map_err(|why| why.to_string());
             let ready = ready.and_then(|()| is_active.then_some(()).ok_or("it is not this unit's turn".to_owned()));
             let label = if wait > 0 { format!("{} ({wait})", about.name) } else { about.name.clone() };
             let response = ui.add_enabled(
@@ -134,8 +144,8 @@ fn choices(app: &mut App, units: &[UnitId]) -> Vec<(Id, Vec<Tile>, Option<String
         let checked = match app.controls.sole_formation(battle) {
             _ if units.is_empty() => Err("select some of your units".to_owned()),
             _ if units.len() > limits::SLOTS => Err("a formation has at most 4,096 slots".to_owned()),
-            Some(own) => battle.check_become(own, kind).map_err(|why| why.to_string()),
-            None => battle.check_form(kind, units, None, None).map_err(|why| why.to_string()),
+            Some(own) => membership::check_become(battle, own, kind).map_err(|why| why.to_string()),
+            None => membership::check_form(battle, kind, units, None, None).map_err(|why| why.to_string()),
         };
         let sample = app.panels.sketches.get(
             &app.session,
@@ -144,7 +154,7 @@ fn choices(app: &mut App, units: &[UnitId]) -> Vec<(Id, Vec<Tile>, Option<String
             Facing::N,
             None,
         );
-        let seating = checked.as_ref().ok().or((*sample).as_ref().ok().map(|sketch| &sketch.seating));
+        let seating = checked.as_ref().ok().or((*sample).as_ref().ok().map(|preview| &preview.seating));
         let tiles = seating
             .iter()
             .flat_map(|seating| seating.slots.iter())

@@ -2,7 +2,9 @@
 
 use super::widgets::{self, heading, traced};
 use crate::history::{Action, Edit};
-use crate::rules::*;
+use crate::rules::content::{Terrain, UnitType};
+use crate::rules::limits;
+use crate::rules::state::{Settings, Side, SideId, State};
 use crate::ui::app::App;
 use crate::ui::atlas::Token;
 use crate::ui::editor::Tool;

@@ -3,7 +3,14 @@
 use super::widgets::{self, heading};
 use crate::grid::Tile;
 use crate::lab::describe_modifiers;
-use crate::rules::*;
+use crate::rules::combat::{Engagement, attack, engagement};
+use crate::rules::command::autoplay;
+use crate::rules::content::{Stat, split_id};
+use crate::rules::formation::by_precedence;
+use crate::rules::movement::reach;
+use crate::rules::state::{Actor, Order, Seat, UnitId};
+use crate::rules::stats::{StatSource, modifiers};
+use crate::rules::{Battle, Refusal, StringEnum, format_number, stats};
 use crate::ui::app::App;
 use crate::ui::atlas::Token;
 use crate::ui::theme::{BAD, GOOD, side_ink};
@@ -31,7 +38,11 @@ pub fn show(app: &mut App, ui: &mut Ui) {
         widgets::token(ui, &atlas, Token::of(&battle[unit]), 34.0);
         ui.vertical(|ui| {
             ui.label(RichText::new(battle.label(Actor::Unit(unit))).strong().color(side_ink(battle[unit].side)));
-            let health = format!("{} / {}", figure(battle.hp(unit)), figure(battle.stat(unit, Stat::Hitpoints)));
+            let health = format!(
+                "{} / {}",
+                format_number(stats::hp(battle, unit)),
+                format_number(stats::value(battle, unit, Stat::Hitpoints))
+            );
             ui.label(format!(
                 "{} · {} · health {health}",
                 battle[battle[unit].side].name,
@@ -75,7 +86,7 @@ fn describe_tile(app: &App, ui: &mut Ui, tile: Tile) {
     let cost = terrain.cost.map_or("impassable".to_owned(), |cost| format!("costs {cost}"));
     let traits = [
         terrain.hides.then(|| "hides".to_owned()),
-        (terrain.cover > 0.0).then(|| format!("cover {}", figure(terrain.cover))),
+        (terrain.cover > 0.0).then(|| format!("cover {}", format_number(terrain.cover))),
     ];
     ui.label(format!(
         "{tile} {}: {}",
@@ -84,26 +95,32 @@ fn describe_tile(app: &App, ui: &mut Ui, tile: Tile) {
     ));
     let mover =
         app.controls.selection.first().filter(|&&unit| app.controls.selection.len() == 1 && !battle[unit].turn.moved);
-    if let Some(Err(why)) = mover.filter(|_| battle.unit_at(tile).is_none()).map(|&unit| battle.path_for(unit, tile)) {
+    if let Some(Err(why)) =
+        mover.filter(|_| battle.unit_at(tile).is_none()).map(|&unit| reach::path_for(battle, unit, tile))
+    {
         ui.colored_label(BAD, format!("Out of reach: {why}"));
     }
     ui.separator();
 }
 
 fn describe_state(battle: &Battle, ui: &mut Ui, unit: UnitId) {
-    let stance = battle.stance_of(Actor::Unit(unit)).map_or("none", |stance| battle.rules().stances.name(stance));
-    let order = match battle.order_of(battle.mover(unit)) {
+    let stance =
+        autoplay::stance_of(battle, Actor::Unit(unit)).map_or("none", |stance| battle.rules().stances.name(stance));
+    let order = match battle.state().order_of(battle.state().mover(unit)) {
         Some(Order::Move(journey)) => format!(" · Move to {}", journey.goal),
         Some(Order::Attack { assault, .. }) => format!(" · Attack around {}", assault.area.centre),
         None => String::new(),
     };
-    ui.label(format!("Roll {} · {stance}{order}", figure(battle[unit].turn.roll)));
-    let engagers: Vec<String> =
-        battle.engagers(unit).unwrap_or_default().into_iter().map(|enemy| battle.label(Actor::Unit(enemy))).collect();
-    if let Ok(engagement @ (Engagement::Partial | Engagement::Full)) = battle.engagement(unit) {
+    ui.label(format!("Roll {} · {stance}{order}", format_number(battle[unit].turn.roll)));
+    let engagers: Vec<String> = engagement::engagers(battle, unit)
+        .unwrap_or_default()
+        .into_iter()
+        .map(|enemy| battle.label(Actor::Unit(enemy)))
+        .collect();
+    if let Ok(engagement @ (Engagement::Partial | Engagement::Full)) = engagement::strongest_on(battle, unit) {
         ui.colored_label(BAD, format!("In {engagement} engagement with {}", engagers.join(", ")));
     }
-    if let Err(why @ (Refusal::Marching | Refusal::FormationForbids(_))) = battle.check_can_attack(unit) {
+    if let Err(why @ (Refusal::Marching | Refusal::FormationForbids(_))) = attack::check_can_attack(battle, unit) {
         ui.colored_label(BAD, format!("Cannot attack: {why}"));
     }
     for status in &battle[unit].statuses {
@@ -111,8 +128,12 @@ fn describe_state(battle: &Battle, ui: &mut Ui, unit: UnitId) {
         ui.label(format!("{}{until}", battle.rules().statuses.name(status.id)))
             .on_hover_text(&battle.rules().statuses[status.id].about.description);
     }
-    let counters: Vec<String> =
-        battle.kind_of(unit).counters.iter().map(|(class, factor)| format!("{class} × {}", figure(*factor))).collect();
+    let counters: Vec<String> = battle
+        .kind_of(unit)
+        .counters
+        .iter()
+        .map(|(class, factor)| format!("{class} × {}", format_number(*factor)))
+        .collect();
     if !counters.is_empty() {
         ui.label(format!("Counters {}", counters.join(", ")));
     }
@@ -128,13 +149,13 @@ fn describe_seat(battle: &Battle, ui: &mut Ui, unit: UnitId, Seat { formation, s
     };
     heading(ui, format!("{marching}{} of {}", form.about.name, body.members().count()));
     ui.label(format!("Bonus: {}\nPenalty: {}", describe_modifiers(&form.bonus), describe_modifiers(&form.penalty)));
-    let earlier = body.members().filter(|&other| formation::by_precedence(battle.kind_of(other), kind).is_lt()).count();
-    let accepts: Vec<&str> = body.slots[slot].accepts.categories().map(Word::word).collect();
+    let earlier = body.members().filter(|&other| by_precedence(battle.kind_of(other), kind).is_lt()).count();
+    let accepts: Vec<&str> = body.slots[slot].accepts.categories().map(StringEnum::as_str).collect();
     let rules: Vec<&str> = form.slot_rules.iter().map(|&rule| battle.rules().slot_rules.name(rule)).collect();
     let by_rules = if rules.is_empty() { String::new() } else { format!(" and that {} allows", rules.join(", ")) };
     ui.label(format!(
         "Slot {} of {}, for {}. As {} of cost {}, its type chose after {earlier} others, took the first free slots that accept it{by_rules}, and shared them out for the least walk.",
-        slot + 1, body.slots.len(), accepts.join(" or "), kind.category, figure(kind.cost),
+        slot + 1, body.slots.len(), accepts.join(" or "), kind.category, format_number(kind.cost),
     ));
     if !battle.state().in_place(unit) {
         ui.colored_label(
@@ -149,26 +170,29 @@ fn describe_seat(battle: &Battle, ui: &mut Ui, unit: UnitId, Seat { formation, s
 
 /// As in `melee armour 6 = 5, +20% Box`, with where each part was written.
 fn describe_stat(battle: &Battle, ui: &mut Ui, unit: UnitId, stat: Stat) {
-    let (value, base, reasons) =
-        (battle.stat(unit, stat), battle.base_stat(unit, stat), battle.stat_reasons(unit, stat));
+    let (value, base, reasons) = (
+        stats::value(battle, unit, stat),
+        modifiers::base(battle.state(), battle.rules(), unit, stat),
+        modifiers::reasons(battle.state(), battle.rules(), unit, stat),
+    );
     if value == 0.0 && base == 0.0 {
         return;
     }
-    let (rules, own, bare) = (battle.rules(), &battle.kind_of(unit).about, split(stat.name()).1);
+    let (rules, own, bare) = (battle.rules(), &battle.kind_of(unit).about, split_id(stat.name()).1);
     let field = [bare, bare.rsplit('_').next().unwrap_or(bare)]
         .into_iter()
         .find(|field| own.field_origins.contains_key(*field));
     let mut parts =
-        vec![(figure(base), field.map_or("the default".to_owned(), |field| own.origin_of(field).to_string()))];
+        vec![(format_number(base), field.map_or("the default".to_owned(), |field| own.origin_of(field).to_string()))];
     parts.extend(reasons.iter().map(|(source, modifier)| {
         let (about, field, prefix) = match *source {
-            StatSource::Formation(id) => (&rules.formations[id].about, modifier.kind.word(), ""),
+            StatSource::Formation(id) => (&rules.formations[id].about, modifier.kind.as_str(), ""),
             StatSource::Slot(id) => (&rules.formations[id].about, "slots", "slot in "),
-            StatSource::Status(id) => (&rules.statuses[id].about, modifier.kind.word(), ""),
+            StatSource::Status(id) => (&rules.statuses[id].about, modifier.kind.as_str(), ""),
         };
         (format!("{} {prefix}{}", modifier.signed(), about.name), about.origin_of(field).to_string())
     }));
-    let name = format!("{} {}", bare.replace('_', " "), figure(value));
+    let name = format!("{} {}", bare.replace('_', " "), format_number(value));
     if reasons.is_empty() {
         return drop(ui.label(name).on_hover_text(&parts[0].1));
     }

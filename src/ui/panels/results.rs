@@ -2,7 +2,8 @@
 
 use super::widgets::source;
 use crate::history::{Comparison, Record, Replay, Summary};
-use crate::rules::*;
+use crate::rules::state::{Life, SideId};
+use crate::rules::{Battle, stats};
 use crate::ui::app::App;
 use crate::ui::session::Session;
 use crate::ui::theme::{BAD, GOLD, GOOD, side_ink};
@@ -66,7 +67,7 @@ impl WhatIf {
 
 /// Each side's health at the start of every turn, and now.
 fn strength_lines(battle: &Battle, record: &Record, suffix: &str, style: LineStyle) -> Vec<Line<'static>> {
-    let now = battle.strength();
+    let now = stats::strength_by_side(battle);
     let line = |side: SideId| {
         let rows = record.strength.iter().chain([&now]).enumerate();
         let points: Vec<[f64; 2]> =
@@ -131,7 +132,7 @@ fn result(app: &mut App, ui: &mut Ui) {
         vec![
             battle[side].name.clone(),
             format!("{} alive", battle.occupancy().living(side)),
-            format!("{} lost", battle.lost(side)),
+            format!("{} lost", battle.state().lost(side)),
             fallen,
         ]
     };

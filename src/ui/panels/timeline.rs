@@ -1,7 +1,7 @@
 //! The battle's past: a slider over its turns, and the log.
 
 use crate::history::Deed;
-use crate::rules::{Actor, UnitId};
+use crate::rules::state::{Actor, UnitId};
 use crate::ui::app::App;
 use crate::ui::theme::{GOLD, side_ink};
 use egui::{RichText, Ui};

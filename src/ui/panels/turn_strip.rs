@@ -1,7 +1,10 @@
 //! The order of the phase.
 
 use super::widgets;
-use crate::rules::*;
+use crate::rules::content::Stat;
+use crate::rules::state::{Actor, Phase};
+use crate::rules::turn::initiative;
+use crate::rules::{format_number, stats};
 use crate::ui::app::App;
 use crate::ui::atlas::Token;
 use crate::ui::theme::{GOLD, side_colour};
@@ -25,7 +28,8 @@ pub fn show(app: &mut App, ui: &mut Ui) {
         });
         ui.spacing_mut().item_spacing.x = 4.0;
         let room = ((ui.available_width() - 60.0) / (TOKEN + 4.0)).max(0.0) as usize;
-        let with_unit = battle.queue().filter_map(|actor| Some((actor, battle.commander_of(actor)?)));
+        let with_unit =
+            battle.state().phase_queue().filter_map(|actor| Some((actor, initiative::roller_of(battle, actor)?)));
         let mut queue = with_unit.filter(|&(_, unit)| app.controls.is_visible(&app.session, unit));
         for (place, (actor, unit)) in queue.by_ref().take(room).enumerate() {
             let is_active = place == 0 && battle.active().is_some_and(|entry| entry.actor == actor);
@@ -39,7 +43,7 @@ pub fn show(app: &mut App, ui: &mut Ui) {
             }
             let response =
                 widgets::token(ui, &atlas, if is_active { Token { rim: GOLD, ..plain } } else { plain }, TOKEN);
-            let roll = figure(battle[unit].turn.roll);
+            let roll = format_number(battle[unit].turn.roll);
             ui.painter().text(
                 response.rect.center_bottom() - vec2(0.0, 2.0),
                 Align2::CENTER_TOP,
@@ -48,13 +52,14 @@ pub fn show(app: &mut App, ui: &mut Ui) {
                 Color32::LIGHT_GRAY,
             );
             let reason = || {
-                let (initiative, weight) = (battle.stat(unit, Stat::Initiative), battle.stat(unit, Stat::ArmourWeight));
-                let die = figure(battle[unit].turn.roll - initiative + weight);
+                let (initiative, weight) =
+                    (stats::value(battle, unit, Stat::Initiative), stats::value(battle, unit, Stat::ArmourWeight));
+                let die = format_number(battle[unit].turn.roll - initiative + weight);
                 format!(
                     "{}\nroll {roll} = initiative {} - armour weight {} + {die}",
                     battle.label(actor),
-                    figure(initiative),
-                    figure(weight)
+                    format_number(initiative),
+                    format_number(weight)
                 )
             };
             picked = picked.or(response.on_hover_ui(|ui| drop(ui.label(reason()))).clicked().then_some(actor));
@@ -73,6 +78,6 @@ pub fn show(app: &mut App, ui: &mut Ui) {
     });
     if let Some(actor) = picked {
         app.controls.select(battle, actor);
-        app.camera.reveal(battle.place_of(actor));
+        app.camera.reveal(battle.state().place_of(actor));
     }
 }

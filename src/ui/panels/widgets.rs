@@ -1,7 +1,7 @@
 //! Small pieces that several panels use.
 
 use crate::grid::{Facing, Tile};
-use crate::rules::*;
+use crate::rules::content::{Arrangement, FormationType, Id, Ruleset, UnitType};
 use crate::ui::atlas::{Atlas, Token};
 use crate::ui::{theme, trace};
 use egui::{Response, RichText, Sense, Ui, Vec2};

@@ -2,8 +2,10 @@
 
 use super::widgets;
 use crate::grid::{Facing, Tile};
-use crate::lab::{Sketch, describe_modifiers};
-use crate::rules::*;
+use crate::lab::{FormationPreview, describe_modifiers};
+use crate::rules::Fault;
+use crate::rules::content::{FormationType, Id};
+use crate::rules::state::SideId;
 use crate::ui::app::App;
 use crate::ui::atlas::{Atlas, Picture, Token};
 use crate::ui::camera::Camera;
@@ -20,7 +22,7 @@ type SketchKey = (Id, Vec<(Id, u32)>, Facing, Option<String>);
 #[derive(Default)]
 pub struct Sketches {
     rules_revision: u64,
-    made: Vec<(SketchKey, Rc<Result<Sketch, Fault>>)>,
+    made: Vec<(SketchKey, Rc<Result<FormationPreview, Fault>>)>,
 }
 
 impl Sketches {
@@ -32,14 +34,15 @@ impl Sketches {
         troops: &[(Id, u32)],
         facing: Facing,
         side: Option<SideId>,
-    ) -> Rc<Result<Sketch, Fault>> {
+    ) -> Rc<Result<FormationPreview, Fault>> {
         if self.rules_revision != session.rules_revision || self.made.len() > MOST_SKETCHES {
             *self = Self { rules_revision: session.rules_revision, made: Vec::new() };
         }
         let faction = side.and_then(|side| session.battle().state().sides.get(side.index())?.faction.clone());
         let key = (kind, troops.to_vec(), facing, faction.clone());
         let position = self.made.iter().position(|entry| entry.0 == key).unwrap_or_else(|| {
-            self.made.push((key, Rc::new(Sketch::new(session.battle().rules(), kind, troops, facing, faction))));
+            self.made
+                .push((key, Rc::new(FormationPreview::new(session.battle().rules(), kind, troops, facing, faction))));
             self.made.len() - 1
         });
         Rc::clone(&self.made[position].1)
@@ -95,9 +98,9 @@ pub fn show(app: &mut App, context: &egui::Context) {
                         workshop.facing,
                         None,
                     ) {
-                        Ok(sketch) => {
-                            draw(ui, &atlas, sketch);
-                            explain(ui, sketch, &rules.formations[workshop.kind]);
+                        Ok(preview) => {
+                            draw(ui, &atlas, preview);
+                            explain(ui, preview, &rules.formations[workshop.kind]);
                         }
                         Err(fault) => widgets::source(
                             ui,
@@ -111,9 +114,10 @@ pub fn show(app: &mut App, context: &egui::Context) {
     );
 }
 
-fn draw(ui: &mut Ui, atlas: &Atlas, sketch: &Sketch) {
+fn draw(ui: &mut Ui, atlas: &Atlas, preview: &FormationPreview) {
     let (response, painter) = ui.allocate_painter(vec2(520.0, 330.0), Sense::hover());
-    let (Sketch { battle, seating, .. }, extent, mut camera) = (sketch, sketch.extent().grown(1), Camera::default());
+    let (FormationPreview { battle, seating, .. }, extent, mut camera) =
+        (preview, preview.extent().grown(1), Camera::default());
     camera.frame(response.rect, extent);
     painter.rect_filled(response.rect, 4.0, theme::BACKDROP);
     let centre = |tile: Tile| camera.centre_of(tile - extent.min);
@@ -155,8 +159,8 @@ fn draw(ui: &mut Ui, atlas: &Atlas, sketch: &Sketch) {
     }
 }
 
-fn explain(ui: &mut Ui, sketch: &Sketch, asked: &FormationType) {
-    let (definition, rules, seating) = (sketch.definition(), sketch.battle.rules(), &sketch.seating);
+fn explain(ui: &mut Ui, preview: &FormationPreview, asked: &FormationType) {
+    let (definition, rules, seating) = (preview.definition(), preview.battle.rules(), &preview.seating);
     ui.label(format!(
         "{} seated in {} slots. Numbers are the fill order, and the gold tile is the anchor.",
         seating.seated(),
@@ -179,9 +183,9 @@ fn explain(ui: &mut Ui, sketch: &Sketch, asked: &FormationType) {
     if definition.about.id != asked.about.id {
         ui.colored_label(GOLD, format!("With this roster, {} has taken over.", definition.about.name));
     }
-    for (kind, count, why) in sketch.left_out().into_iter().take(4) {
+    for (kind, count, why) in preview.left_out().into_iter().take(4) {
         ui.colored_label(BAD, format!("Left out: {count} × {}, because {why}", rules.units.name(kind)));
     }
-    sketch.refusal.iter().for_each(|why| drop(ui.colored_label(BAD, format!("It cannot form: {why}"))));
+    preview.refusal.iter().for_each(|why| drop(ui.colored_label(BAD, format!("It cannot form: {why}"))));
     ui.weak(definition.about.origin.to_string());
 }

@@ -1,0 +1,101 @@
+//! The deeds of a battle: a short, stable account of its events, for the log and for comparing replays.
+
+use crate::grid::Tile;
+use crate::rules::content::Id;
+use crate::rules::state::{Actor, Event, FormationId, Outcome, UnitId};
+use crate::rules::{Battle, format_number};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Deed {
+    #[serde(rename = "Turn")]
+    Turn(u32),
+    #[serde(rename = "Moved")]
+    Moved(UnitId, Tile),
+    #[serde(rename = "Pushed")]
+    Pushed(UnitId, Tile),
+    #[serde(rename = "Hit")]
+    Hit(UnitId, UnitId, f64),
+    #[serde(rename = "Missed")]
+    Missed(UnitId, UnitId),
+    #[serde(rename = "Used")]
+    Used(UnitId, Id),
+    #[serde(rename = "Died")]
+    Died(UnitId),
+    #[serde(rename = "Formed")]
+    Formed(FormationId, Id),
+    #[serde(rename = "Disbanded")]
+    Disbanded(FormationId),
+    #[serde(rename = "Note")]
+    Note(Box<str>),
+    #[serde(rename = "Ended")]
+    Ended(Outcome),
+}
+
+impl Deed {
+    /// Adds the deeds of one command's events. A walk of several steps is one deed.
+    pub(super) fn record(events: &[Event], deeds: &mut Vec<Self>) {
+        let first = deeds.len();
+        let mut seated_as = None;
+        for event in events {
+            let deed = match *event {
+                Event::TurnStarted { turn } => Self::Turn(turn),
+                Event::Stepped { unit, to, pushed: true, .. } => Self::Pushed(unit, to),
+                Event::Stepped { unit, to, .. } => {
+                    if matches!(deeds[first..].last(), Some(&Self::Moved(walker, _)) if walker == unit) {
+                        deeds.pop();
+                    }
+                    Self::Moved(unit, to)
+                }
+                Event::Attacked { attacker, target, hit: true, damage, .. } => Self::Hit(attacker, target, damage),
+                Event::Attacked { attacker, target, .. } => Self::Missed(attacker, target),
+                Event::SkillUsed { unit, skill, .. } => Self::Used(unit, skill),
+                Event::Died { unit, .. } => Self::Died(unit),
+                Event::Formed { formation, ref body } => Self::Formed(formation, body.form),
+                Event::Seated { form, .. } => {
+                    seated_as = Some(form);
+                    continue;
+                }
+                Event::FormationChanged { formation, old_form, .. } => {
+                    Self::Formed(formation, seated_as.unwrap_or(old_form))
+                }
+                Event::Disbanded { formation } => Self::Disbanded(formation),
+                Event::Logged(ref text) => Self::Note(text.as_str().into()),
+                Event::BattleEnded(outcome) => Self::Ended(outcome),
+                _ => continue,
+            };
+            deeds.push(deed);
+        }
+    }
+
+    pub fn is_movement(&self) -> bool {
+        matches!(self, Self::Moved(..) | Self::Pushed(..))
+    }
+
+    /// In words, naming actors as they are in `battle`.
+    pub fn describe(&self, battle: &Battle) -> String {
+        let label = |actor| if battle.state().knows(actor) { battle.label(actor) } else { "someone".to_owned() };
+        let unit = |unit: &UnitId| label(Actor::Unit(*unit));
+        let body = |formation: &FormationId| label(Actor::Formation(*formation));
+        match self {
+            Self::Turn(turn) => format!("Turn {turn} begins"),
+            Self::Moved(walker, to) => format!("{} moves to {to}", unit(walker)),
+            Self::Pushed(pushed, to) => format!("{} is pushed to {to}", unit(pushed)),
+            Self::Hit(attacker, target, damage) => {
+                format!("{} hits {} for {}", unit(attacker), unit(target), format_number(*damage))
+            }
+            Self::Missed(attacker, target) => format!("{} misses {}", unit(attacker), unit(target)),
+            Self::Used(user, skill) => format!("{} uses {}", unit(user), battle.rules().skills.name(*skill)),
+            Self::Died(fallen) => format!("{} falls", unit(fallen)),
+            Self::Formed(formation, form) => {
+                format!("{} forms {}", body(formation), battle.rules().formations.name(*form))
+            }
+            Self::Disbanded(formation) => format!("{} breaks up", body(formation)),
+            Self::Note(text) => text.to_string(),
+            Self::Ended(Outcome::Won(side)) => {
+                format!("{} wins", battle.state().sides.get(side.index()).map_or("someone", |side| &side.name))
+            }
+            Self::Ended(Outcome::Draw) => "The battle is a draw".to_owned(),
+        }
+    }
+}

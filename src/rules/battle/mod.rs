@@ -1,0 +1,237 @@
+//! A battle: its state and caches under a ruleset. Only what nearly every caller needs is a method here; each
+//! rule is a function in the folder of its topic.
+
+mod transaction;
+
+use crate::grid::{Ground, Surface, Tile};
+use crate::rules::cache::{Occupancy, SightHints, StatCache, UnitStats};
+use crate::rules::combat::sight;
+use crate::rules::command::{Command, autoplay, check, execute};
+use crate::rules::content::{Id, Ruleset, Terrain, UnitType};
+use crate::rules::edit::{Setup, SetupError, setup};
+use crate::rules::state::{Actor, Entry, Event, FormationId, Journal, Map, Outcome, Phase, SideId, State, UnitId};
+use crate::rules::stats::modifiers;
+use crate::rules::{Failure, Fault};
+use std::ops::Index;
+use std::rc::Rc;
+use std::sync::atomic::{AtomicU32, Ordering};
+
+pub struct Battle {
+    rules: Rc<Ruleset>,
+    pub(super) journal: Journal,
+    ground: Ground,
+    /// The map that `ground` was made from.
+    ground_of: Rc<Map>,
+    pub(super) sight: SightHints,
+    /// Tells this battle's Lua handles from another's. It differs between runs, so no rule may depend on it.
+    serial: u32,
+    /// Events whose handlers have not run yet.
+    pub(super) unhandled: Vec<Event>,
+    /// Actors whose place in the turn may have changed.
+    pub(super) to_requeue: Vec<Actor>,
+    /// Every event since the last `swap_events`. None until that is first called, so that unwatched battles keep none.
+    pub(super) recorded: Option<Vec<Event>>,
+    pub(super) open_transactions: u32,
+    /// How many skills and handlers are running. They may form and disband in any phase.
+    pub(super) running_scripts: u32,
+}
+
+fn ground_for(map: &Map, rules: &Ruleset) -> Ground {
+    let surface = |&id: &Id| Surface { cost: rules.terrains[id].cost, hides: rules.terrains[id].hides };
+    let surfaces: Vec<Surface> = map.legend.iter().map(surface).collect();
+    Ground::new(map.width, map.height, |tile| surfaces[usize::from(map.tiles[(tile.y * map.width + tile.x) as usize])])
+}
+
+impl Battle {
+    /// Places everyone and starts the first turn.
+    pub fn new(rules: Rc<Ruleset>, setup: &Setup) -> Result<Self, SetupError> {
+        setup::start(rules, setup)
+    }
+
+    /// Continues from a state, which the caller has checked to be valid.
+    pub fn resume(rules: Rc<Ruleset>, state: State) -> Self {
+        static SERIALS: AtomicU32 = AtomicU32::new(1);
+        let mut battle = Self {
+            ground: ground_for(&state.map, &rules),
+            ground_of: Rc::clone(&state.map),
+            rules,
+            journal: Journal::new(state),
+            sight: SightHints::default(),
+            serial: SERIALS.fetch_add(1, Ordering::Relaxed),
+            unhandled: Vec::new(),
+            to_requeue: Vec::new(),
+            recorded: None,
+            open_transactions: 0,
+            running_scripts: 0,
+        };
+        sight::note_all_sight(&mut battle);
+        battle
+    }
+
+    #[inline]
+    pub fn rules(&self) -> &Rc<Ruleset> {
+        &self.rules
+    }
+
+    /// Changes only the rules. `edit::reload::adapt` then makes the state fit them.
+    pub fn swap_rules(&mut self, rules: Rc<Ruleset>) -> Rc<Ruleset> {
+        self.ground = ground_for(&self.ground_of, &rules);
+        let old = std::mem::replace(&mut self.rules, rules);
+        self.journal.clear_stat_cache();
+        sight::note_all_sight(self);
+        old
+    }
+
+    #[inline]
+    pub fn state(&self) -> &State {
+        self.journal.state()
+    }
+
+    #[inline]
+    pub fn occupancy(&self) -> &Occupancy {
+        self.journal.occupancy()
+    }
+
+    #[inline]
+    pub(super) fn stat_cache(&self) -> &StatCache {
+        self.journal.stat_cache()
+    }
+
+    #[inline]
+    pub fn ground(&self) -> &Ground {
+        &self.ground
+    }
+
+    pub fn serial(&self) -> u32 {
+        self.serial
+    }
+
+    pub fn turn(&self) -> u32 {
+        self.state().progress.turn
+    }
+
+    pub fn phase(&self) -> Phase {
+        self.state().progress.phase
+    }
+
+    pub fn outcome(&self) -> Option<Outcome> {
+        self.state().progress.outcome
+    }
+
+    /// Who is to act, and in which phase. None once the battle is over.
+    pub fn active(&self) -> Option<Entry> {
+        self.state().still_to_act().next()
+    }
+
+    #[inline]
+    pub fn unit_at(&self, tile: Tile) -> Option<UnitId> {
+        self.occupancy().at(tile)
+    }
+
+    #[inline]
+    pub fn enemy_at(&self, side: SideId, tile: Tile) -> Option<UnitId> {
+        self.unit_at(tile).filter(|&unit| self[unit].side != side)
+    }
+
+    #[inline]
+    pub fn terrain_at(&self, tile: Tile) -> Option<&Terrain> {
+        self.state().map.terrain(tile).map(|id| &self.rules.terrains[id])
+    }
+
+    /// The living, in order of placing.
+    pub fn units(&self) -> impl Iterator<Item = UnitId> {
+        (0..self.state().units.len() as u32).map(UnitId).filter(|&unit| self[unit].alive())
+    }
+
+    pub fn formations(&self) -> impl Iterator<Item = FormationId> {
+        (0..self.state().formations.len() as u32).map(FormationId).filter(|&formation| self[formation].alive())
+    }
+
+    pub fn sides(&self) -> impl Iterator<Item = SideId> + use<> {
+        (0..self.state().sides.len() as u32).map(SideId)
+    }
+
+    #[inline]
+    pub fn kind_of(&self, unit: UnitId) -> &UnitType {
+        &self.rules().units[self[unit].kind]
+    }
+
+    #[inline]
+    pub(super) fn stats_of(&self, unit: UnitId) -> &UnitStats {
+        self.stat_cache().stats[unit.index()].get_or_init(|| modifiers::unit_stats(self.state(), self.rules(), unit))
+    }
+
+    #[inline]
+    pub fn commander(&self, formation: FormationId) -> Option<UnitId> {
+        *self.stat_cache().commanders[formation.index()].get_or_init(|| self[formation].commander())
+    }
+
+    /// Also fills the cache, so that the next call notices any entry that should have been dropped in between.
+    #[cfg(test)]
+    pub fn assert_stat_cache_is_fresh(&self) {
+        self.units().for_each(|unit| {
+            assert_eq!(*self.stats_of(unit), modifiers::unit_stats(self.state(), self.rules(), unit), "{unit:?}")
+        });
+        self.formations().for_each(|formation| assert_eq!(self.commander(formation), self[formation].commander()));
+    }
+
+    /// Its name, or else its type's name and its number.
+    pub fn label(&self, actor: Actor) -> String {
+        let (name, kind, number) = match actor {
+            Actor::Unit(id) => (&self[id].name, self.rules.units.name(self[id].kind), id.0),
+            Actor::Formation(id) => (&self[id].name, self.rules.formations.name(self[id].kind), id.0),
+        };
+        name.as_ref().map_or_else(|| format!("{kind} {}", number + 1), ToString::to_string)
+    }
+
+    /// Answers as playing the command would, and changes nothing.
+    pub fn check(&self, command: &Command) -> Result<(), Failure> {
+        check::plan(self, command).map(drop)
+    }
+
+    /// The active unit or formation does this.
+    pub fn play(&mut self, command: &Command) -> Result<(), Failure> {
+        execute::play(self, command)
+    }
+
+    /// Lets the active actor's standing order or stance play.
+    pub fn play_on(&mut self) -> Result<(), Fault> {
+        autoplay::play_on(self)
+    }
+
+    /// Orders and stances play until so many turns have ended, or the battle has. `after` follows each entry.
+    pub fn run(&mut self, turns: u32, mut after: impl FnMut(&mut Self)) -> Result<(), Fault> {
+        let until = self.turn().saturating_add(turns);
+        while self.outcome().is_none() && self.turn() < until {
+            self.play_on()?;
+            after(self);
+        }
+        Ok(())
+    }
+
+    /// A hash of the whole state.
+    pub fn digest(&self) -> String {
+        let bytes = postcard::to_stdvec(self.state()).expect("the state is plain data");
+        format!("{:016x}", xxhash_rust::xxh3::xxh3_64(&bytes))
+    }
+
+    pub(super) fn refresh_ground(&mut self) {
+        if !Rc::ptr_eq(&self.ground_of, &self.state().map) {
+            self.ground_of = Rc::clone(&self.state().map);
+            self.ground = ground_for(&self.ground_of, &self.rules);
+        }
+    }
+}
+
+/// `battle[unit]` is short for `battle.state()[unit]`, and so for formations and sides.
+impl<I> Index<I> for Battle
+where
+    State: Index<I>,
+{
+    type Output = <State as Index<I>>::Output;
+
+    #[inline]
+    fn index(&self, id: I) -> &Self::Output {
+        &self.state()[id]
+    }
+}

@@ -1,0 +1,119 @@
+//! How a battle changes: events, transactions and undo.
+
+use crate::rules::combat::sight;
+use crate::rules::hooks::Scripts;
+use crate::rules::state::{Checkpoint, Dice, Event, EventKind, Stream, Undone};
+use crate::rules::turn::cycle;
+use crate::rules::{Battle, Failure, Fault};
+use std::rc::Rc;
+
+impl Battle {
+    /// Applies an event, and keeps it for whoever handles or watches it.
+    #[inline(always)]
+    pub(in crate::rules) fn emit(&mut self, event: Event) {
+        self.journal.apply(&event);
+        match event {
+            Event::Spawned { unit, .. } | Event::StatusAdded { unit, .. } => sight::note_sight(self, unit),
+            Event::Formed { formation, .. }
+            | Event::Seated { formation, .. }
+            | Event::SeatsSwapped { formation, .. } => {
+                self[formation].members().for_each(|unit| sight::note_sight(self, unit))
+            }
+            Event::MapChanged(_) => self.refresh_ground(),
+            _ => {}
+        }
+        if event.kind().is_some_and(|kind| self.is_handled(kind)) {
+            self.unhandled.push(event.clone());
+        }
+        if let Some(recorded) = &mut self.recorded {
+            recorded.push(event);
+        }
+    }
+
+    pub(in crate::rules) fn is_handled(&self, kind: EventKind) -> bool {
+        !self.rules().handlers[kind as usize].is_empty()
+    }
+
+    /// Replaces `events` by those since the last call. None are kept before the first.
+    pub fn swap_events(&mut self, events: &mut Vec<Event>) {
+        events.clear();
+        std::mem::swap(self.recorded.get_or_insert_default(), events);
+    }
+
+    /// Makes a change whole or not at all. The outermost transaction also runs handlers and moves the turn on.
+    pub fn transact<T, E: From<Fault>>(&mut self, change: impl FnOnce(&mut Self) -> Result<T, E>) -> Result<T, E> {
+        let checkpoint = self.checkpoint();
+        let (unhandled, to_requeue) = (self.unhandled.len(), self.to_requeue.len());
+        let recorded = self.recorded.as_ref().map_or(0, Vec::len);
+        self.open_transactions += 1;
+        let result = change(self).and_then(|value| {
+            if self.open_transactions == 1 {
+                cycle::advance(self)?;
+            }
+            Ok(value)
+        });
+        self.open_transactions -= 1;
+        if result.is_err() {
+            self.journal.unwind(checkpoint);
+            self.refresh_ground();
+            self.unhandled.truncate(unhandled);
+            self.to_requeue.truncate(to_requeue);
+            self.recorded.iter_mut().for_each(|events| events.truncate(recorded));
+        }
+        result
+    }
+
+    /// A transaction around a change that cannot itself fail.
+    pub(in crate::rules) fn change(&mut self, change: impl FnOnce(&mut Self)) -> Result<(), Failure> {
+        self.transact(|battle| {
+            change(battle);
+            Ok(())
+        })
+    }
+
+    /// Runs a skill or handler. These may form and disband in any phase.
+    pub(in crate::rules) fn privileged<T>(&mut self, run: impl FnOnce(&mut Self, &dyn Scripts) -> T) -> T {
+        let rules = Rc::clone(self.rules());
+        self.running_scripts += 1;
+        let result = run(self, &*rules.scripts);
+        self.running_scripts -= 1;
+        result
+    }
+
+    pub fn draw<T>(&mut self, stream: Stream, draw: impl FnOnce(&mut Dice) -> T) -> T {
+        let mut dice = self.state().dice[stream as usize].clone();
+        let drawn = draw(&mut dice);
+        self.emit(Event::DiceDrawn { stream, dice });
+        drawn
+    }
+
+    pub fn checkpoint(&self) -> Checkpoint {
+        self.journal.checkpoint()
+    }
+
+    pub fn changes_since(&self, checkpoint: Checkpoint) -> usize {
+        self.journal.changes_since(checkpoint)
+    }
+
+    pub fn unwind(&mut self, checkpoint: Checkpoint) -> Undone {
+        let undone = self.journal.unwind(checkpoint);
+        self.refresh_caches();
+        undone
+    }
+
+    /// Only straight after the `unwind` that gave `undone`, or after the redo of a later one.
+    pub fn redo(&mut self, undone: Undone) {
+        self.journal.redo(undone);
+        self.refresh_caches();
+    }
+
+    fn refresh_caches(&mut self) {
+        self.refresh_ground();
+        sight::note_all_sight(self);
+    }
+
+    /// Frees the undo log up to a checkpoint, which stays the earliest that can be unwound to.
+    pub fn forget_before(&mut self, checkpoint: Checkpoint) {
+        self.journal.forget_before(checkpoint);
+    }
+}

@@ -1,0 +1,13 @@
+//! What is derived from the state so that questions are quick. The journal keeps it true, and no save holds it.
+
+mod occupancy;
+mod quadtree;
+mod sight_hints;
+mod stat_cache;
+
+pub(super) use occupancy::BLOCK_SIDE;
+pub use occupancy::{Occupancy, Occupant};
+pub use quadtree::SideSet;
+pub(super) use quadtree::{FINEST, Quadtree};
+pub(super) use sight_hints::SightHints;
+pub(super) use stat_cache::{StatCache, UnitStats};

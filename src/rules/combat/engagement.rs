@@ -1,0 +1,121 @@
+//! The tiles that melee units hold, and how they hinder enemies.
+
+use crate::grid::{Facing, Facings, Tile};
+use crate::rules::combat::attack;
+use crate::rules::content::{Stat, Weapon};
+use crate::rules::hooks::{HookContext, HookKind};
+use crate::rules::state::UnitId;
+use crate::rules::{Battle, Fault, Refusal, hooks, stats, string_enum};
+use smallvec::SmallVec;
+
+string_enum! { Engagement { None = "none", Partial = "partial", Full = "full" } }
+
+impl Engagement {
+    /// How a unit that faces one way engages its neighbour in a direction.
+    pub fn toward(facing: Facing, direction: Facing) -> Self {
+        match facing.angle_to(direction) {
+            0 => Self::Full,
+            1 => Self::Partial,
+            _ => Self::None,
+        }
+    }
+}
+
+/// What holds a unit where it stands.
+#[derive(Clone, Default)]
+pub(in crate::rules) struct Holds {
+    pub by: SmallVec<[(UnitId, Engagement); 4]>,
+    /// Enemies whose hold a hook has lifted. Their tiles do not end this move.
+    pub slipped: SmallVec<[UnitId; 4]>,
+}
+
+impl Holds {
+    pub fn strongest(&self) -> Engagement {
+        self.by.iter().map(|&(_, engagement)| engagement).max().unwrap_or(Engagement::None)
+    }
+}
+
+pub(in crate::rules) fn fights_hand_to_hand(battle: &Battle, unit: UnitId) -> bool {
+    stats::weapon(battle, unit) == Some(Weapon::Melee) && attack::check_free_to_fight(battle, unit).is_ok()
+}
+
+fn holds_ground(battle: &Battle, unit: UnitId) -> bool {
+    fights_hand_to_hand(battle, unit) && stats::value(battle, unit, Stat::AttackRate) > 0.0
+}
+
+/// The directions in which `engages_toward` could be more than none.
+pub fn may_engage(battle: &Battle, unit: UnitId) -> Facings {
+    let facing = battle[unit].facing;
+    let front = Facings::default().with(facing.turned(-1)).with(facing).with(facing.turned(1));
+    if hooks::any(battle, HookKind::Engages, Some(unit)) { Facings::ALL } else { front }
+}
+
+/// How a unit engages the tile next to it in a direction.
+#[inline]
+pub fn engages_toward(battle: &Battle, unit: UnitId, direction: Facing) -> Result<Engagement, Fault> {
+    if !may_engage(battle, unit).has(direction) {
+        return Ok(Engagement::None);
+    }
+    let by_facing = Engagement::toward(battle[unit].facing, direction);
+    let plain = if by_facing != Engagement::None && holds_ground(battle, unit) { by_facing } else { Engagement::None };
+    let context = HookContext::Zone { unit, tile: battle[unit].at.step(direction) };
+    hooks::apply(battle, HookKind::Engages, Some(unit), context, plain)
+}
+
+pub fn engages(battle: &Battle, unit: UnitId, tile: Tile) -> Result<Engagement, Fault> {
+    let adjacent = battle[unit].alive() && battle[unit].at.distance(tile) == 1;
+    let direction = battle[unit].at.direction_to(tile).filter(|_| adjacent);
+    direction.map_or(Ok(Engagement::None), |direction| engages_toward(battle, unit, direction))
+}
+
+pub fn engaged_tiles(battle: &Battle, unit: UnitId) -> Result<Vec<(Tile, Engagement)>, Fault> {
+    let mut tiles = Vec::new();
+    for tile in battle[unit].at.neighbours().filter(|&tile| battle.ground().bounds().contains(tile)) {
+        let engagement = engages(battle, unit, tile)?;
+        if engagement != Engagement::None {
+            tiles.push((tile, engagement));
+        }
+    }
+    Ok(tiles)
+}
+
+pub(in crate::rules) fn holds_at(battle: &Battle, unit: UnitId, tile: Tile) -> Result<Holds, Fault> {
+    let mut holds = Holds::default();
+    for direction in battle.occupancy().enemies_around(battle[unit].side, tile) {
+        let Some(enemy) = battle.unit_at(tile.step(direction)) else { continue };
+        let plain = engages_toward(battle, enemy, direction.turned(4))?;
+        match hooks::apply(battle, HookKind::EngagedBy, Some(unit), HookContext::Contact { unit, enemy }, plain)? {
+            Engagement::None if plain == Engagement::None => {}
+            Engagement::None => holds.slipped.push(enemy),
+            engagement => holds.by.push((enemy, engagement)),
+        }
+    }
+    Ok(holds)
+}
+
+pub fn strongest_on(battle: &Battle, unit: UnitId) -> Result<Engagement, Fault> {
+    if battle[unit].alive() { Ok(holds_at(battle, unit, battle[unit].at)?.strongest()) } else { Ok(Engagement::None) }
+}
+
+/// The enemies that engage a unit where it stands, in order of placing.
+pub fn engagers(battle: &Battle, unit: UnitId) -> Result<Vec<UnitId>, Fault> {
+    let mut enemies: Vec<UnitId> = holds_at(battle, unit, battle[unit].at)?.by.iter().map(|hold| hold.0).collect();
+    enemies.sort_unstable();
+    Ok(enemies)
+}
+
+/// Why engagement at the start forbids a move to `to`, if it does.
+pub(in crate::rules) fn forbids_move(
+    battle: &Battle,
+    holds: &Holds,
+    from: Tile,
+    to: Tile,
+) -> Result<Option<Refusal>, Fault> {
+    let too_far = from.distance(to) > 1;
+    for &(enemy, engagement) in &holds.by {
+        if engagement == Engagement::Full && (too_far || engages(battle, enemy, to)? != Engagement::Partial) {
+            return Ok(Some(Refusal::FullyEngaged(battle[enemy].at)));
+        }
+    }
+    Ok(holds.by.first().filter(|_| too_far).map(|&(enemy, _)| Refusal::PartiallyEngaged(battle[enemy].at)))
+}

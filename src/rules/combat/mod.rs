@@ -1,0 +1,13 @@
+//! Fighting: sight, engagement, attacks, targets and skills.
+
+pub mod attack;
+pub mod blow;
+pub(super) mod damage;
+pub mod engagement;
+pub mod sight;
+pub mod skills;
+pub mod targeting;
+
+pub use blow::{AttackArc, Preview};
+pub use engagement::Engagement;
+pub(super) use engagement::Holds;

@@ -1,0 +1,83 @@
+//! Giving and following standing orders.
+
+use crate::grid::{Ground, Tile};
+use crate::rules::combat::sight;
+use crate::rules::command::{Command, Move};
+use crate::rules::formation::march;
+use crate::rules::movement::{journey, placement};
+use crate::rules::state::{Actor, Area, Assault, Event, Journey, Order};
+use crate::rules::{Battle, Failure, Fault, Refusal, limits, require};
+use std::rc::Rc;
+
+pub(in crate::rules) fn set(battle: &mut Battle, actor: Actor, order: Option<Order>) {
+    if battle.state().order_of(actor) != order.as_ref() && battle.state().is_alive(actor) {
+        battle.emit(Event::OrderSet { actor, order: order.map(Rc::new) });
+    }
+}
+
+pub fn check_journey(battle: &Battle, actor: Actor, order: &Move) -> Result<Journey, Refusal> {
+    require(order.via.len() <= limits::WAYPOINTS, Refusal::NotAllowed("a Move has at most 1024 waypoints"))?;
+    let start = battle.state().place_of(actor);
+    let mut via: Vec<Tile> = order.via.iter().copied().chain(order.to).collect();
+    via.dedup();
+    let mut from = start;
+    for &tile in via.iter().skip_while(|&&tile| tile == start) {
+        placement::check_ground(battle.ground(), tile)?;
+        require(battle.ground().connected(from, tile), Refusal::NoWay(tile))?;
+        from = tile;
+    }
+    let goal = via.pop().unwrap_or(start);
+    let along_last_leg = via.last().unwrap_or(&start).direction_to(goal);
+    let facing = order.facing.or(along_last_leg.filter(|_| matches!(actor, Actor::Formation(_))));
+    Ok(Journey { via, goal, facing })
+}
+
+pub(in crate::rules) fn check_assault(ground: &Ground, assault: Assault) -> Result<Assault, Refusal> {
+    let Area { centre, radius } = assault.area;
+    require(ground.bounds().contains(centre), Refusal::OffMap(centre))?;
+    // No distance past the size of a map means anything more.
+    let bounded = |distance: u32| distance.min(limits::MAP_SIDE as u32);
+    let (advance, step_out) = (assault.advance.map(bounded), bounded(assault.step_out));
+    Ok(Assault { area: Area { centre, radius: bounded(radius) }, advance, step_out, ..assault })
+}
+
+/// Sets a standing Move or Attack, or ends one. It is free, and moves nobody.
+pub fn give(battle: &mut Battle, actor: Actor, command: &Command) -> Result<(), Failure> {
+    require(battle.state().is_alive(actor), Refusal::NotAllowed("it is no longer on the board"))?;
+    let is_member = matches!(actor, Actor::Unit(unit) if battle[unit].seat.is_some());
+    require(!is_member, Refusal::NotAllowed("a member follows its formation's order"))?;
+    let order = match command {
+        Command::Pass | Command::Hold => None,
+        Command::Move(order) => Some(Order::Move(check_journey(battle, actor, order)?)),
+        &Command::AttackArea(assault) => {
+            Some(Order::Attack { assault: check_assault(battle.ground(), assault)?, met: false })
+        }
+        _ => return Err(Refusal::NotAllowed("only a Move or an Attack on an area can stand as an order").into()),
+    };
+    battle.change(|battle| set(battle, actor, order))
+}
+
+/// Follows the actor's Move, if one stands, and drops an Attack that is done. Returns whether it has moved.
+pub(in crate::rules) fn follow(battle: &mut Battle, actor: Actor) -> Result<bool, Fault> {
+    let Some(order) = battle.state().order_of(actor).cloned() else { return Ok(false) };
+    let journey = match order {
+        Order::Move(ref journey) => journey,
+        Order::Attack { assault, met } => {
+            let side = battle.state().side_of(actor);
+            let area = (battle.state().place_of(actor), assault.area.rect());
+            let enemies = sight::nearest_seen_enemy(battle, side, area, |_| true, |_| 0).is_some();
+            let done = !enemies && (met || assault.area.contains(battle.state().place_of(actor)));
+            set(battle, actor, (!done).then_some(Order::Attack { assault, met: met || enemies }));
+            return Ok(false);
+        }
+    };
+    let left = match actor {
+        Actor::Unit(unit) => journey::follow(battle, unit, journey)?,
+        Actor::Formation(formation) => march::travel(battle, formation, journey)?,
+    };
+    // A handler may have given a new order on the way.
+    if battle.state().order_of(actor) == Some(&order) {
+        set(battle, actor, left.map(Order::Move));
+    }
+    Ok(true)
+}

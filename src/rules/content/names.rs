@@ -1,0 +1,59 @@
+//! Which ids are registered, and what a bare name means.
+
+use crate::rules::content::{BASE_MOD, Id, split_id};
+use crate::rules::{Fault, StringEnum, string_enum};
+use std::collections::BTreeMap;
+
+string_enum! {
+    /// What can be registered.
+    Kind {
+        Unit = "unit", Formation = "formation", Terrain = "terrain", Stat = "stat", Status = "status",
+        Skill = "skill", Stance = "stance", SlotRule = "slot_rule",
+    }
+}
+
+/// The ids of each kind, and how bare names find them.
+#[derive(Clone, Default)]
+pub struct Names {
+    ids: BTreeMap<Kind, Vec<Id>>,
+    by_bare_name: BTreeMap<Kind, BTreeMap<&'static str, Vec<Id>>>,
+    /// For each mod, where its bare names are looked for: itself, its dependencies, the base mod.
+    pub search_paths: BTreeMap<String, Vec<String>>,
+}
+
+impl Names {
+    pub fn add(&mut self, kind: Kind, id: Id) {
+        self.ids.entry(kind).or_default().push(id);
+        self.by_bare_name.entry(kind).or_default().entry(split_id(id.as_str()).1).or_default().push(id);
+    }
+
+    pub fn ids(&self, kind: Kind) -> &[Id] {
+        self.ids.get(&kind).map_or(&[], Vec::as_slice)
+    }
+
+    /// What `name` means in the given mod, or in a scenario or on the command line when there is none.
+    pub fn resolve(&self, kind: Kind, name: &str, in_mod: Option<&str>) -> Result<Id, Fault> {
+        let (owner, bare) = split_id(name);
+        let same_name = self.by_bare_name.get(&kind).and_then(|ids| ids.get(bare)).map_or(&[][..], Vec::as_slice);
+        let of_mod = |owner: &str| same_name.iter().copied().find(|id| split_id(id).0 == owner);
+        let found = match in_mod.and_then(|id| self.search_paths.get(id)) {
+            _ if !owner.is_empty() => of_mod(owner),
+            Some(path) => path.iter().find_map(|owner| of_mod(owner)),
+            None => of_mod(BASE_MOD).or_else(|| (same_name.len() == 1).then(|| same_name[0])),
+        };
+        found.ok_or_else(|| {
+            let what = kind.as_str().replace('_', " ");
+            let listed = same_name.iter().map(|id| format!("`{id}`")).collect::<Vec<_>>().join(" or ");
+            match same_name {
+                [] => {
+                    let spell = |id: &Id| if owner.is_empty() { split_id(id.as_str()).1 } else { id.as_str() };
+                    Fault::unknown(&what, name, self.ids(kind).iter().map(spell))
+                }
+                [_, _, ..] if in_mod.is_none() && owner.is_empty() => {
+                    Fault::new(format!("the {what} `{name}` is ambiguous")).about(name).hint(format!("write {listed}"))
+                }
+                _ => Fault::new(format!("unknown {what} `{name}`")).about(name).hint(format!("did you mean {listed}?")),
+            }
+        })
+    }
+}

@@ -1,0 +1,127 @@
+//! Slots, and the rosters that they are laid out for.
+
+use crate::grid::{Facing, Tile};
+use crate::rules::content::{Arrangement, Category, FormationType, Id, Modifier};
+use crate::rules::hooks::Scripts;
+use crate::rules::{Fault, StringEnum, limits};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+/// A set of categories.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Accepts(u8);
+
+impl Accepts {
+    pub fn has(self, category: Category) -> bool {
+        self.0 & (1 << category as u8) != 0
+    }
+
+    pub fn categories(self) -> impl Iterator<Item = Category> {
+        Category::ALL.iter().copied().filter(move |&category| self.has(category))
+    }
+
+    /// As in a drawn shape: `mr` for melee and ranged.
+    pub fn letters(self) -> String {
+        self.categories().map(|category| &category.as_str()[..1]).collect()
+    }
+}
+
+impl FromIterator<Category> for Accepts {
+    fn from_iter<T: IntoIterator<Item = Category>>(categories: T) -> Self {
+        Self(categories.into_iter().fold(0, |bits, category| bits | 1 << category as u8))
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Slot {
+    pub right: i32,
+    pub back: i32,
+    pub accepts: Accepts,
+    /// The formation's front being north.
+    pub facing: Facing,
+    pub bonus: Vec<Modifier>,
+    pub tags: Vec<Id>,
+}
+
+impl Slot {
+    pub fn new(right: i32, back: i32, accepts: Accepts) -> Self {
+        Self { right, back, accepts, ..Self::default() }
+    }
+
+    #[inline]
+    pub fn tile(&self, anchor: Tile, facing: Facing) -> Tile {
+        anchor + Tile::new(self.right, self.back).turned_to(facing)
+    }
+}
+
+/// A slot as a slot rule sees it.
+#[derive(Clone, Copy)]
+pub struct PlacedSlot<'a> {
+    pub index: usize,
+    pub slot: &'a Slot,
+    pub tile: Tile,
+}
+
+/// How many units of each category are to be seated.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Roster(pub [usize; 4]);
+
+impl Roster {
+    pub fn count(self) -> usize {
+        self.0.iter().sum()
+    }
+}
+
+/// Rows `width` wide, each filled centre outward and left before right. Only the first slot takes a lead.
+pub fn rows(width: u32, count: usize) -> Vec<Slot> {
+    let width = width.max(1) as usize;
+    let slot = |index: usize| {
+        let place = (index % width) as i32;
+        let right = if place % 2 == 1 { -(place + 1) / 2 } else { place / 2 };
+        Slot::new(right, (index / width) as i32, Category::ALL[usize::from(index > 0)..].iter().copied().collect())
+    };
+    (0..count).map(slot).collect()
+}
+
+pub fn check_slot_count(count: usize) -> Result<(), Fault> {
+    let too_many = || Fault::new(format!("{count} slots are past the limit of 4,096 in a formation"));
+    if count > limits::SLOTS { Err(too_many()) } else { Ok(()) }
+}
+
+/// What must hold of slots, however they were made.
+pub fn check_slots(slots: &[Slot]) -> Result<(), Fault> {
+    check_slot_count(slots.len())?;
+    let mut leads = slots.iter().enumerate().filter(|(_, slot)| slot.accepts.has(Category::Lead));
+    if let (Some((first, _)), Some((second, _))) = (leads.next(), leads.next()) {
+        return Err(Fault::new(format!("two lead slots: slots {} and {} both accept `lead`", first + 1, second + 1))
+            .hint("at most one slot may accept a lead"));
+    }
+    let mut taken = BTreeMap::new();
+    for (index, slot) in slots.iter().enumerate() {
+        if let Some(earlier) = taken.insert((slot.right, slot.back), index) {
+            let (first, second, Slot { right, back, .. }) = (earlier + 1, index + 1, slot);
+            let place = format!("right = {right}, back = {back}");
+            return Err(Fault::new(format!("two slots on one tile: slots {first} and {second} are both at {place}")));
+        }
+    }
+    Ok(())
+}
+
+impl FormationType {
+    /// Its slots for a roster, in fill order.
+    pub fn slots_for(&self, roster: Roster, scripts: &dyn Scripts) -> Result<Rc<[Slot]>, Fault> {
+        let slots = match self.arrangement {
+            Arrangement::Drawn(ref slots) => Rc::clone(slots),
+            Arrangement::Width(width) => rows(width, roster.count().min(limits::SLOTS)).into(),
+            Arrangement::Layout(layout) => scripts.layout(layout, roster)?,
+        };
+        if !self.faces_outward {
+            return Ok(slots);
+        }
+        let outward = |slot: &Slot| Tile::default().direction_to(Tile::new(slot.right, slot.back));
+        let turned = |slot: &Slot| Slot { facing: outward(slot).unwrap_or(slot.facing), ..slot.clone() };
+        Ok(slots.iter().map(turned).collect())
+    }
+}

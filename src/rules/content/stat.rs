@@ -1,0 +1,144 @@
+//! The stats that units have, and the modifiers that change them.
+
+use crate::rules::content::{Id, Kind, Names, split_id};
+use crate::rules::{Fault, format_number, string_enum};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Stat {
+    #[serde(rename = "Hitpoints")]
+    Hitpoints,
+    #[serde(rename = "Regen")]
+    Regen,
+    #[serde(rename = "Speed")]
+    Speed,
+    #[serde(rename = "Sight")]
+    Sight,
+    #[serde(rename = "Initiative")]
+    Initiative,
+    #[serde(rename = "ArmourWeight")]
+    ArmourWeight,
+    #[serde(rename = "Accuracy")]
+    Accuracy,
+    #[serde(rename = "AttackRate")]
+    AttackRate,
+    #[serde(rename = "Range")]
+    Range,
+    #[serde(rename = "Splash")]
+    Splash,
+    #[serde(rename = "MeleeDamage")]
+    MeleeDamage,
+    #[serde(rename = "PierceDamage")]
+    PierceDamage,
+    #[serde(rename = "CrushDamage")]
+    CrushDamage,
+    #[serde(rename = "MeleeArmour")]
+    MeleeArmour,
+    #[serde(rename = "PierceArmour")]
+    PierceArmour,
+    #[serde(rename = "CrushArmour")]
+    CrushArmour,
+    #[serde(rename = "Custom")]
+    Custom(Id),
+}
+
+impl Stat {
+    /// With their names and defaults.
+    pub const BUILT_IN: [(Self, &str, f64); 16] = [
+        (Self::Hitpoints, "hitpoints", 1.0),
+        (Self::Regen, "regen", 0.0),
+        (Self::Speed, "speed", 4.0),
+        (Self::Sight, "sight", 12.0),
+        (Self::Initiative, "initiative", 0.0),
+        (Self::ArmourWeight, "armour_weight", 0.0),
+        (Self::Accuracy, "accuracy", 0.8),
+        (Self::AttackRate, "attack_rate", 1.0),
+        (Self::Range, "range", 1.0),
+        (Self::Splash, "splash", 0.0),
+        (Self::MeleeDamage, "melee_damage", 0.0),
+        (Self::PierceDamage, "pierce_damage", 0.0),
+        (Self::CrushDamage, "crush_damage", 0.0),
+        (Self::MeleeArmour, "melee_armour", 0.0),
+        (Self::PierceArmour, "pierce_armour", 0.0),
+        (Self::CrushArmour, "crush_armour", 0.0),
+    ];
+    pub const DAMAGES: [Self; 3] = [Self::MeleeDamage, Self::PierceDamage, Self::CrushDamage];
+    pub const ARMOURS: [Self; 3] = [Self::MeleeArmour, Self::PierceArmour, Self::CrushArmour];
+
+    /// Its place in `BUILT_IN`.
+    #[inline]
+    pub fn position(self) -> Option<usize> {
+        Some(match self {
+            Self::Hitpoints => 0,
+            Self::Regen => 1,
+            Self::Speed => 2,
+            Self::Sight => 3,
+            Self::Initiative => 4,
+            Self::ArmourWeight => 5,
+            Self::Accuracy => 6,
+            Self::AttackRate => 7,
+            Self::Range => 8,
+            Self::Splash => 9,
+            Self::MeleeDamage => 10,
+            Self::PierceDamage => 11,
+            Self::CrushDamage => 12,
+            Self::MeleeArmour => 13,
+            Self::PierceArmour => 14,
+            Self::CrushArmour => 15,
+            Self::Custom(_) => return None,
+        })
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Custom(id) => id.as_str(),
+            _ => self.position().map_or("", |position| Self::BUILT_IN[position].1),
+        }
+    }
+
+    pub fn built_in(name: &str) -> Option<Self> {
+        let find = |name: &str| Self::BUILT_IN.iter().find(|entry| entry.1 == name).map(|entry| entry.0);
+        find(name).or_else(|| find(&name.replace("armor", "armour")))
+    }
+
+    /// The three stats that `damage` or `armour` names.
+    pub fn family(name: &str) -> Option<[Self; 3]> {
+        match name {
+            "damage" => Some(Self::DAMAGES),
+            "armour" | "armor" => Some(Self::ARMOURS),
+            _ => None,
+        }
+    }
+
+    pub fn resolve(names: &Names, name: &str, in_mod: Option<&str>) -> Result<Self, Fault> {
+        let custom = || names.resolve(Kind::Stat, name, in_mod).map(Self::Custom).ok();
+        Self::built_in(name).or_else(custom).ok_or_else(|| Fault::unknown("stat", name, Self::spellings(names)))
+    }
+
+    pub fn spellings(names: &Names) -> impl Iterator<Item = &'static str> {
+        let custom = names.ids(Kind::Stat).iter().flat_map(|id| [split_id(id.as_str()).1, id.as_str()]);
+        Self::BUILT_IN.iter().map(|entry| entry.1).chain(["damage", "armour"]).chain(custom)
+    }
+}
+
+string_enum! {
+    ModifierKind { Amount = "add" saved "Amount", Bonus = "bonus" saved "Bonus", Penalty = "penalty" saved "Penalty" }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Modifier {
+    pub stat: Stat,
+    pub kind: ModifierKind,
+    pub value: f64,
+}
+
+impl Modifier {
+    /// As in `+20%`, `-10%` or `+2`.
+    pub fn signed(&self) -> String {
+        match self.kind {
+            ModifierKind::Amount => format!("{}{}", if self.value < 0.0 { "" } else { "+" }, format_number(self.value)),
+            ModifierKind::Bonus => format!("+{}%", format_number(self.value * 100.0)),
+            ModifierKind::Penalty => format!("-{}%", format_number(self.value * 100.0)),
+        }
+    }
+}

@@ -1,0 +1,105 @@
+//! The editor's changes, which ignore the rules of play.
+
+use crate::grid::{Facing, Tile};
+use crate::rules::content::{Id, Terrain};
+use crate::rules::movement::placement;
+use crate::rules::state::{Actor, Dice, Event, Map, Settings, Side, Stream, UnitId};
+use crate::rules::{Battle, Failure, Refusal, limits, require};
+use rustc_hash::FxHashSet;
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+/// An edit may be made at any time, and takes up a finished battle again. Taking a side's last unit away
+/// makes a drill ground, not a victory.
+pub fn apply<T>(battle: &mut Battle, edit: impl FnOnce(&mut Battle) -> Result<T, Failure>) -> Result<T, Failure> {
+    battle.transact(|battle| {
+        let result = battle.privileged(|battle, _| edit(battle))?;
+        let contested = battle.occupancy().sides_standing() > 1;
+        if battle.outcome().is_some() || battle.state().progress.contested != contested {
+            battle.emit(Event::BattleReopened { contested });
+        }
+        Ok(result)
+    })
+}
+
+/// Sets a unit, or a whole formation in its slots, down somewhere else.
+pub fn relocate(battle: &mut Battle, actor: Actor, at: Tile, facing: Facing) -> Result<(), Failure> {
+    require(battle.state().is_alive(actor), Refusal::NotAllowed("it is no longer on the board"))?;
+    require(battle.ground().bounds().contains(at), Refusal::OffMap(at))?;
+    battle.transact(|battle| {
+        let places = match actor {
+            Actor::Unit(unit) => vec![(unit, at, facing)],
+            Actor::Formation(formation) => {
+                battle.emit(Event::Anchored { formation, anchor: at, facing });
+                let body = &battle[formation];
+                body.seated().map(|(slot, unit)| (unit, body.slot_tile(slot), body.slot_facing(slot))).collect()
+            }
+        };
+        for (unit, at, facing) in places {
+            placement::check_ground(battle.ground(), at)?;
+            let moves_too = |other: UnitId| other == unit || battle.state().mover(other) == actor;
+            require(battle.unit_at(at).is_none_or(moves_too), Refusal::Occupied(at))?;
+            battle.emit(Event::SetDown { unit, at, facing });
+        }
+        Ok(())
+    })
+}
+
+/// Leaves passable the tiles that units stand on.
+pub fn paint(battle: &mut Battle, tiles: &[Tile], terrain: Id) -> Result<(), Failure> {
+    let walkable = battle.rules().terrains[terrain].cost.is_some();
+    let painted: FxHashSet<Tile> =
+        tiles.iter().copied().filter(|&tile| walkable || battle.unit_at(tile).is_none()).collect();
+    let old = Rc::clone(&battle.state().map);
+    redraw(battle, old.width, old.height, |tile| {
+        old.terrain(tile).filter(|_| !painted.contains(&tile)).unwrap_or(terrain)
+    })
+}
+
+/// Keeps the top left corner. New tiles are open ground.
+pub fn resize(battle: &mut Battle, width: i32, height: i32) -> Result<(), Failure> {
+    let sides = 1..=limits::MAP_SIDE;
+    require(sides.contains(&width) && sides.contains(&height), Refusal::NotAllowed("a map is 1 to 1024 tiles a side"))?;
+    let actors = battle.units().map(Actor::Unit).chain(battle.formations().map(Actor::Formation));
+    let cut_off = actors.map(|actor| battle.state().place_of(actor)).any(|tile| tile.x >= width || tile.y >= height);
+    require(!cut_off, Refusal::NotAllowed("units stand on the part that would be cut off"))?;
+    let old = Rc::clone(&battle.state().map);
+    let open = battle.rules().terrain_for(Terrain::OPEN).unwrap_or(old.legend[0]);
+    redraw(battle, width, height, |tile| old.terrain(tile).unwrap_or(open))
+}
+
+pub(in crate::rules) fn redraw(
+    battle: &mut Battle,
+    width: i32,
+    height: i32,
+    terrain_at: impl Fn(Tile) -> Id,
+) -> Result<(), Failure> {
+    let map = Map::drawn(width, height, terrain_at).ok_or(Refusal::NotAllowed("a map has at most 256 terrains"))?;
+    battle.change(|battle| {
+        if map != *battle.state().map {
+            battle.emit(Event::MapChanged(Rc::new(map)));
+        }
+    })
+}
+
+pub fn set_sides(battle: &mut Battle, sides: Vec<Side>) -> Result<(), Failure> {
+    require((1..=limits::SIDES).contains(&sides.len()), Refusal::NotAllowed("a battle has 1 to 64 sides"))?;
+    let in_use = battle.state().units.iter().all(|unit| unit.side.index() < sides.len());
+    require(in_use, Refusal::NotAllowed("a side that has had units cannot be taken away"))?;
+    let names: BTreeSet<&str> = sides.iter().map(|side| side.name.as_str()).filter(|name| !name.is_empty()).collect();
+    require(names.len() == sides.len(), Refusal::NotAllowed("each side needs a name of its own"))?;
+    battle.change(|battle| battle.emit(Event::SidesChanged(sides)))
+}
+
+/// A new seed starts the dice afresh.
+pub fn set_settings(battle: &mut Battle, settings: Settings) -> Result<(), Failure> {
+    require(settings.turn_limit > 0, Refusal::NotAllowed("the turn limit is at least 1"))?;
+    battle.change(|battle| {
+        if settings.seed != battle.state().settings.seed {
+            for (stream, dice) in [Stream::Rules, Stream::Stances].into_iter().zip(Dice::streams(settings.seed)) {
+                battle.emit(Event::DiceDrawn { stream, dice });
+            }
+        }
+        battle.emit(Event::SettingsChanged(settings));
+    })
+}

@@ -1,0 +1,159 @@
+//! Changes that skills, handlers, tests and the console make directly.
+
+use crate::grid::{Facing, Tile};
+use crate::rules::combat::{attack, damage};
+use crate::rules::content::{Id, Modifier};
+use crate::rules::edit::UnitSetup;
+use crate::rules::formation::ranks;
+use crate::rules::movement::{placement, walk};
+use crate::rules::state::{Actor, Event, Health, Life, Mark, SideId, State, Status, Unit, UnitId, UnitTurn};
+use crate::rules::turn::queue;
+use crate::rules::{Battle, Failure, Fault, Refusal, limits, require};
+use std::rc::Rc;
+
+pub(in crate::rules) fn check_alive(state: &State, unit: UnitId) -> Result<(), Refusal> {
+    require(state[unit].alive(), Refusal::NotAllowed("that unit is no longer on the board"))
+}
+
+/// Ignores armour. The dead take no harm.
+pub fn damage(battle: &mut Battle, unit: UnitId, amount: f64, source: Option<UnitId>) -> Result<(), Failure> {
+    Ok(battle.transact(|battle| damage::wound(battle, unit, amount, source, None))?)
+}
+
+pub fn heal(battle: &mut Battle, unit: UnitId, amount: f64) -> Result<(), Failure> {
+    battle.change(|battle| damage::restore(battle, unit, amount))
+}
+
+/// An attack out of turn, which does not use up the attacker's own.
+pub fn attack(battle: &mut Battle, attacker: UnitId, target: UnitId) -> Result<(), Failure> {
+    check_alive(battle.state(), attacker)?;
+    require(battle.kind_of(attacker).weapon.is_some(), Refusal::Unarmed)?;
+    attack::check_free_to_fight(battle, attacker)?;
+    attack::check_reach(battle, attacker, battle[attacker].at, battle[attacker].facing, target)?;
+    Ok(battle.transact(|battle| damage::strike(battle, attacker, target, true))?)
+}
+
+/// Moves a unit to any free tile, whatever its engagement. Its steps follow the straight line.
+pub fn push(battle: &mut Battle, unit: UnitId, to: Tile) -> Result<(), Failure> {
+    check_alive(battle.state(), unit)?;
+    let start = battle[unit].at;
+    if to != start {
+        placement::check_vacant(battle, to)?;
+    }
+    battle.change(|battle| {
+        for to in start.line_to(to) {
+            if placement::check_vacant(battle, to).is_ok() {
+                battle.emit(Event::Stepped { unit, from: battle[unit].at, to, pushed: true });
+            }
+        }
+    })
+}
+
+/// Two units change tiles, whatever their engagement.
+pub fn swap_tiles(battle: &mut Battle, one: UnitId, other: UnitId) -> Result<(), Failure> {
+    check_alive(battle.state(), one)?;
+    check_alive(battle.state(), other)?;
+    let (here, there) = (battle[one].at, battle[other].at);
+    battle.change(|battle| {
+        if one != other {
+            battle.emit(Event::Stepped { unit: one, from: here, to: there, pushed: true });
+            battle.emit(Event::Stepped { unit: other, from: there, to: here, pushed: true });
+        }
+    })
+}
+
+pub fn face(battle: &mut Battle, unit: UnitId, facing: Facing) -> Result<(), Failure> {
+    check_alive(battle.state(), unit)?;
+    battle.change(|battle| walk::turn_to(battle, unit, facing))
+}
+
+/// Ends a unit's move, or takes away the steps of one that is still to come this turn.
+pub fn halt(battle: &mut Battle, unit: UnitId) -> Result<(), Failure> {
+    battle.change(|battle| battle.emit(Event::Halted { unit }))
+}
+
+/// Lasts for `turns`, this one included, or until removed. Adding one that the unit has replaces it.
+pub fn add_status(
+    battle: &mut Battle,
+    unit: UnitId,
+    id: Id,
+    turns: Option<u32>,
+    modifiers: Vec<Modifier>,
+) -> Result<(), Failure> {
+    let last_turn = turns.map(|turns| battle.turn().max(1).saturating_add(turns) - 1);
+    battle.change(|battle| {
+        if battle[unit].alive() {
+            battle.emit(Event::StatusAdded { unit, status: Status { id, last_turn, modifiers } });
+        }
+    })
+}
+
+pub fn remove_status(battle: &mut Battle, unit: UnitId, status: Id) -> Result<(), Failure> {
+    battle.change(|battle| {
+        if battle.state().has_status(unit, status) {
+            battle.emit(Event::StatusRemoved { unit, status });
+        }
+    })
+}
+
+/// None goes back to the type's own.
+pub fn set_stance(battle: &mut Battle, actor: Actor, stance: Option<Id>) -> Result<(), Failure> {
+    battle.change(|battle| battle.emit(Event::StanceSet { actor, stance }))
+}
+
+pub fn log(battle: &mut Battle, text: String) -> Result<(), Failure> {
+    battle.change(|battle| battle.emit(Event::Logged(text)))
+}
+
+pub fn mark(battle: &mut Battle, tile: Tile, mark: Option<Mark>) -> Result<(), Failure> {
+    require(battle.ground().bounds().contains(tile), Refusal::OffMap(tile))?;
+    battle.change(|battle| battle.emit(Event::Marked { tile, mark }))
+}
+
+pub fn spawn(battle: &mut Battle, side: SideId, setup: &UnitSetup) -> Result<UnitId, Failure> {
+    placement::check_vacant(battle, setup.at)?;
+    check_name_free(battle.state(), setup.name.as_deref())?;
+    battle.transact(|battle| place_unit(battle, side, setup))
+}
+
+pub(in crate::rules) fn check_name_free(state: &State, name: Option<&str>) -> Result<(), Refusal> {
+    let taken = name.is_some_and(|name| state.named(name).is_some_and(|actor| state.is_alive(actor)));
+    require(!taken, Refusal::NotAllowed("that name is taken"))
+}
+
+pub(in crate::rules) fn place_unit(battle: &mut Battle, side: SideId, setup: &UnitSetup) -> Result<UnitId, Failure> {
+    let unit = UnitId(battle.state().units.len() as u32);
+    require(unit.index() < limits::UNITS, Refusal::NotAllowed("a battle has at most 50,000 units"))?;
+    let hitpoints = battle.rules().units[setup.kind].stats[0];
+    let body = Unit {
+        name: setup.name.as_deref().map(Rc::from),
+        kind: setup.kind,
+        side,
+        at: setup.at,
+        facing: setup.facing,
+        life: Life::Alive,
+        health: Health { points: hitpoints, out_of: hitpoints },
+        stance: setup.stance,
+        order: None,
+        seat: None,
+        statuses: Vec::new(),
+        ready_on: Vec::new(),
+        turn: UnitTurn::default(),
+    };
+    battle.emit(Event::Spawned { unit, body: Box::new(body) });
+    if battle.turn() > 0 {
+        queue::enter_turn(battle, unit)?;
+    }
+    Ok(unit)
+}
+
+/// Takes a unit off the board without a death.
+pub fn remove(battle: &mut Battle, unit: UnitId) -> Result<(), Failure> {
+    check_alive(battle.state(), unit)?;
+    Ok(battle.transact(|battle| take_off_board(battle, unit))?)
+}
+
+pub(in crate::rules) fn take_off_board(battle: &mut Battle, unit: UnitId) -> Result<(), Fault> {
+    battle.emit(Event::Removed { unit });
+    ranks::lose_member(battle, unit)
+}

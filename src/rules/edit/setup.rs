@@ -1,0 +1,159 @@
+//! Setting out a battle.
+
+use crate::grid::{Facing, Tile};
+use crate::rules::content::{Id, Ruleset};
+use crate::rules::edit::effects;
+use crate::rules::formation::{by_precedence, ranks, seating};
+use crate::rules::hooks::handlers;
+use crate::rules::movement::placement;
+use crate::rules::state::{Actor, Dice, Event, Map, Phase, Progress, Settings, Side, SideId, State};
+use crate::rules::turn::cycle;
+use crate::rules::{Battle, Failure, Fault, Refusal, limits, require};
+use std::rc::Rc;
+
+/// A scenario whose names have been resolved.
+#[derive(Clone, Debug)]
+pub struct Setup {
+    pub settings: Settings,
+    pub map: Rc<Map>,
+    pub sides: Vec<SideSetup>,
+}
+
+#[derive(Clone, Debug)]
+pub struct SideSetup {
+    pub side: Side,
+    pub units: Vec<UnitSetup>,
+    pub formations: Vec<FormationSetup>,
+}
+
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+pub struct UnitSetup {
+    pub name: Option<String>,
+    pub kind: Id,
+    pub at: Tile,
+    pub facing: Facing,
+    pub stance: Option<Id>,
+}
+
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+pub struct FormationSetup {
+    pub name: Option<String>,
+    pub kind: Id,
+    pub at: Tile,
+    pub facing: Facing,
+    pub stance: Option<Id>,
+    pub units: Vec<(Id, u32)>,
+    /// Stands the units in the slots, but leaves them loose.
+    pub loose: bool,
+}
+
+/// A unit or formation that could not be placed.
+#[derive(Debug)]
+pub struct Misplaced {
+    pub side: usize,
+    pub is_formation: bool,
+    /// In its side's list.
+    pub position: usize,
+    pub fault: Fault,
+}
+
+pub enum SetupError {
+    Misplaced(Vec<Misplaced>),
+    Fault(Fault),
+}
+
+impl From<Fault> for SetupError {
+    fn from(fault: Fault) -> Self {
+        Self::Fault(fault)
+    }
+}
+
+/// Places everyone, side by side and units before formations, and starts the first turn.
+pub fn start(rules: Rc<Ruleset>, setup: &Setup) -> Result<Battle, SetupError> {
+    let state = State {
+        settings: setup.settings,
+        map: Rc::clone(&setup.map),
+        sides: setup.sides.iter().map(|side| side.side.clone()).collect(),
+        units: Vec::new(),
+        formations: Vec::new(),
+        progress: Progress {
+            turn: 0,
+            phase: Phase::Move,
+            outcome: None,
+            contested: false,
+            living_at_turn_start: 0,
+            unit_turns: 0,
+            attacks: 0,
+        },
+        queue: Vec::new(),
+        dice: Dice::streams(setup.settings.seed),
+        storage: Default::default(),
+        marks: Default::default(),
+    };
+    let mut battle = Battle::resume(rules, state);
+    battle.transact(|battle| {
+        let misplaced = place_all(battle, setup);
+        if !misplaced.is_empty() {
+            return Err(SetupError::Misplaced(misplaced));
+        }
+        battle.emit(Event::BattleStarted);
+        handlers::run(battle)?;
+        Ok(cycle::start_turn(battle)?)
+    })?;
+    battle.forget_before(battle.checkpoint());
+    Ok(battle)
+}
+
+fn place_all(battle: &mut Battle, setup: &Setup) -> Vec<Misplaced> {
+    let mut misplaced = Vec::new();
+    for (side, listed) in battle.sides().zip(&setup.sides) {
+        let mut note = |is_formation, position, result: Result<(), Failure>| {
+            let fault = result.err().map(Failure::into_fault);
+            misplaced.extend(fault.map(|fault| Misplaced { side: side.index(), is_formation, position, fault }));
+        };
+        for (position, unit) in listed.units.iter().enumerate() {
+            let vacant = placement::check_vacant(battle, unit.at).map_err(Failure::from);
+            note(false, position, vacant.and_then(|()| effects::place_unit(battle, side, unit).map(drop)));
+        }
+        for (position, formation) in listed.formations.iter().enumerate() {
+            note(true, position, spawn_formation(battle, side, formation));
+        }
+    }
+    misplaced
+}
+
+/// Places a formation with every member in its slot. All must find a slot, on a free tile.
+pub fn spawn_formation(battle: &mut Battle, side: SideId, setup: &FormationSetup) -> Result<(), Failure> {
+    let count: u64 = setup.units.iter().map(|&(_, count)| u64::from(count)).sum();
+    require(count <= limits::SLOTS as u64, Refusal::NotAllowed("a formation has at most 4,096 slots"))?;
+    require(battle.ground().bounds().contains(setup.at), Refusal::OffMap(setup.at))?;
+    let mut kinds = setup.units.clone();
+    kinds.sort_by(|a, b| by_precedence(&battle.rules().units[a.0], &battle.rules().units[b.0]));
+    battle.transact(|battle| {
+        // Slot rules ask about real units, so all wait on the anchor until they are seated.
+        let (mut units, stance) = (Vec::new(), setup.stance.filter(|_| setup.loose));
+        for &(kind, count) in &kinds {
+            let recruit = UnitSetup { name: None, kind, at: setup.at, facing: setup.facing, stance };
+            for _ in 0..count {
+                units.push(effects::place_unit(battle, side, &recruit)?);
+            }
+        }
+        let seating = seating::seat_following_next(battle, setup.kind, &units, setup.at, setup.facing)?;
+        if let Some((_, refusal)) = seating.left_out.first() {
+            return Err(refusal.clone().into());
+        }
+        for (index, unit) in seating.seats.iter().enumerate().filter_map(|(index, unit)| Some((index, (*unit)?))) {
+            let placed = seating.placed(index);
+            let (at, facing) = (placed.tile, setup.facing.turned(placed.slot.facing as i32));
+            placement::check_ground(battle.ground(), at)?;
+            require(battle.unit_at(at).is_none_or(|other| other >= units[0]), Refusal::Occupied(at))?;
+            battle.emit(Event::SetDown { unit, at, facing });
+        }
+        if !setup.loose {
+            seating.check_enough(battle.rules())?;
+            let formation = Actor::Formation(ranks::create_formation(battle, side, setup.name.as_deref(), seating));
+            battle.emit(Event::StanceSet { actor: formation, stance: setup.stance });
+        }
+        Ok(())
+    })
+}

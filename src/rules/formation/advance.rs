@@ -1,0 +1,76 @@
+//! How far a formation's anchor gets along its route.
+
+use crate::grid::{Ground, Rect, Route, Tile};
+use crate::rules::Battle;
+use crate::rules::cache::SideSet;
+use crate::rules::formation::{Detours, Walker, walks};
+use crate::rules::state::{Event, Formation, FormationId, UnitId};
+
+/// Whether nothing impassable lies between. A slot that hangs over a river makes no contact on the far bank.
+pub(super) fn on_same_ground(ground: &Ground, anchor: Tile, tile: Tile) -> bool {
+    anchor.line_to(tile).all(|between| ground.passable(between))
+}
+
+/// How many tiles of a route the anchor can take before its front makes contact.
+pub(super) fn until_contact(
+    battle: &Battle,
+    formation: FormationId,
+    footprint: &[(Tile, UnitId)],
+    route: &[Tile],
+) -> usize {
+    let Formation { anchor, side, .. } = battle[formation];
+    let extent = footprint.iter().map(|(offset, _)| offset.distance(Tile::default())).max().unwrap_or(0);
+    let swept = route.iter().fold(Rect::at(anchor), |rect, &tile| rect.including(tile)).grown(extent + 1);
+    if battle.occupancy().within(swept, SideSet::against(side)).next().is_none() {
+        return route.len();
+    }
+    let mut from = anchor;
+    for (taken, &to) in route.iter().enumerate() {
+        let way = from.direction_to(to).unwrap_or_default();
+        // Enemies behind the anchor never hold it back, or a formation could not retreat.
+        let meets = |at: Tile, directions: usize| {
+            let ahead = |tile: Tile| {
+                (tile - at).dot(way.offset()) > 0
+                    && battle.enemy_at(side, tile).is_some()
+                    && on_same_ground(battle.ground(), at, tile)
+            };
+            footprint.iter().any(|&(offset, _)| way.fan().take(directions).any(|step| ahead((at + offset).step(step))))
+        };
+        if meets(from, 1) {
+            return taken;
+        }
+        if meets(to, 3) && !meets(from, 3) {
+            return taken + 1;
+        }
+        from = to;
+    }
+    route.len()
+}
+
+/// Moves the anchor along a route, but slows rather than leave a free member more than a turn behind.
+/// Returns the number of tiles taken.
+pub(super) fn in_step(battle: &mut Battle, formation: FormationId, walkers: &[Walker], route: &[Tile]) -> usize {
+    let mut taken = route.len();
+    while taken > 1 {
+        let goals = walks::slot_goals(battle, formation, walkers, route[taken - 1], Detours::ShortOnly);
+        let free = walkers.iter().zip(goals).filter(|(walker, _)| walker.is_free());
+        let lag = |(walker, goal): (&Walker, Tile)| {
+            let (direct, allowed) = (walker.start.distance(goal), 2 * walker.steps);
+            let open = direct > allowed || battle.ground().is_open(Rect::at(walker.start).including(goal));
+            let cost = if open { direct } else { Route::over(battle.ground(), walker.start, goal)?.cost };
+            Some(cost.saturating_sub(allowed) as usize)
+        };
+        match free.filter_map(lag).max() {
+            Some(lag) if lag > 0 => taken = taken.saturating_sub(lag.div_ceil(2)).max(1),
+            _ => break,
+        }
+    }
+    move_anchor(battle, formation, &route[..taken]);
+    taken
+}
+
+pub(super) fn move_anchor(battle: &mut Battle, formation: FormationId, route: &[Tile]) {
+    if let Some(&anchor) = route.last() {
+        battle.emit(Event::Anchored { formation, anchor, facing: battle[formation].facing });
+    }
+}

@@ -1,0 +1,31 @@
+//! Running the mods' event handlers.
+
+use crate::rules::{Battle, Fault, limits};
+use std::rc::Rc;
+
+#[inline]
+pub(in crate::rules) fn run(battle: &mut Battle) -> Result<(), Fault> {
+    if battle.unhandled.is_empty() { Ok(()) } else { handle_events(battle, 0, &mut 0) }
+}
+
+fn handle_events(battle: &mut Battle, depth: u32, caused: &mut u32) -> Result<(), Fault> {
+    let rules = Rc::clone(battle.rules());
+    for event in std::mem::take(&mut battle.unhandled) {
+        let Some(kind) = event.kind() else { continue };
+        for &handler in &rules.handlers[kind as usize] {
+            *caused = if depth == 0 { 0 } else { *caused + 1 };
+            if depth >= limits::EVENT_DEPTH || *caused > limits::CAUSED_HANDLERS {
+                let limit = match depth {
+                    limits::EVENT_DEPTH => format!("{depth} levels of events causing events"),
+                    _ => format!("{} events caused by one event", limits::CAUSED_HANDLERS),
+                };
+                return Err(Fault::new(format!("the handler of `{kind}` is past the limit of {limit}"))
+                    .at(rules.scripts.origin(handler))
+                    .hint("a handler's effects raise events too: return early from those that it caused"));
+            }
+            battle.privileged(|battle, scripts| scripts.handle(handler, battle, &event))?;
+            handle_events(battle, depth + 1, caused)?;
+        }
+    }
+    Ok(())
+}

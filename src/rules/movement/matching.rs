@@ -1,0 +1,48 @@
+//! Matching units to places so that they walk as little as possible.
+
+use crate::grid::{Rect, Tile};
+use pathfinding::kuhn_munkres::kuhn_munkres_min;
+use pathfinding::matrix::Matrix;
+use rustc_hash::FxHashMap;
+
+/// Past this many, the least walk is approximated: finding it exactly takes cubic time.
+pub(in crate::rules) const MOST_MATCHED_EXACTLY: usize = 400;
+
+/// Steps weigh most. The straight-line distance then shares a long walk among many, and keeps paths from crossing.
+pub(in crate::rules) fn walk_weight(from: Tile, to: Tile) -> i64 {
+    (i64::from(from.distance(to).min(1 << 13)) << 32) + from.spread(to).min(1 << 22)
+}
+
+/// For each walker, the place that it takes so that the total walk is least. There are as many places as walkers.
+pub fn least_walk(from: &[Tile], to: &[Tile]) -> Vec<usize> {
+    let places: FxHashMap<Tile, usize> = to.iter().enumerate().map(|(place, &tile)| (tile, place)).collect();
+    let in_place: Option<Vec<usize>> = from.iter().map(|tile| places.get(tile).copied()).collect();
+    if let Some(in_place) =
+        in_place.filter(|_| from.iter().collect::<std::collections::BTreeSet<_>>().len() == from.len())
+    {
+        return in_place;
+    }
+    let mut taken = vec![0; from.len()];
+    let (mut walkers, mut places): (Vec<usize>, Vec<usize>) = (0..from.len()).map(|index| (index, index)).unzip();
+    match_by_halves(from, to, &mut walkers, &mut places, &mut taken);
+    taken
+}
+
+fn match_by_halves(from: &[Tile], to: &[Tile], walkers: &mut [usize], places: &mut [usize], taken: &mut [usize]) {
+    let count = walkers.len();
+    if count <= MOST_MATCHED_EXACTLY {
+        let weights =
+            Matrix::from_fn(count, count, |(walker, place)| walk_weight(from[walkers[walker]], to[places[place]]));
+        for (walker, place) in kuhn_munkres_min(&weights).1.into_iter().enumerate() {
+            taken[walkers[walker]] = places[place];
+        }
+        return;
+    }
+    let extent = places.iter().fold(Rect::at(to[places[0]]), |rect, &place| rect.including(to[place]));
+    let along = |tile: Tile| if extent.width() > extent.height() { (tile.x, tile.y) } else { (tile.y, tile.x) };
+    walkers.sort_by_key(|&walker| along(from[walker]));
+    places.sort_by_key(|&place| along(to[place]));
+    let (walkers, places) = (walkers.split_at_mut(count / 2), places.split_at_mut(count / 2));
+    match_by_halves(from, to, walkers.0, places.0, taken);
+    match_by_halves(from, to, walkers.1, places.1, taken);
+}

@@ -1,0 +1,68 @@
+//! Carrying out one unit's move.
+
+use crate::grid::{Facing, Tile};
+use crate::rules::edit::effects;
+use crate::rules::hooks::handlers;
+use crate::rules::movement::placement;
+use crate::rules::state::{Actor, Event, EventKind, UnitId};
+use crate::rules::{Battle, Fault};
+
+/// One unit's whole move.
+pub(in crate::rules) fn take_move(
+    battle: &mut Battle,
+    unit: UnitId,
+    path: &[Tile],
+    facing: Option<Facing>,
+) -> Result<(), Fault> {
+    battle.emit(Event::MoveSpent { unit, marched: false });
+    along(battle, unit, path)?;
+    make_room(battle)?;
+    if let Some(facing) = facing {
+        turn_to(battle, unit, facing);
+    }
+    battle.emit(Event::MoveEnded(Actor::Unit(unit)));
+    Ok(())
+}
+
+/// Walks a path that has been checked, with handlers between the steps. They may kill, push or halt the
+/// walker; one that is halted on a friend's tile goes on to the next free one.
+pub(in crate::rules) fn along(battle: &mut Battle, unit: UnitId, path: &[Tile]) -> Result<(), Fault> {
+    if !battle.is_handled(EventKind::UnitStepped) {
+        for &to in path {
+            battle.emit(Event::Stepped { unit, from: battle[unit].at, to, pushed: false });
+        }
+        return Ok(());
+    }
+    let mut from = battle[unit].at;
+    for &to in path {
+        let walker = &battle[unit];
+        let halts = walker.turn.halted && battle.unit_at(from) == Some(unit);
+        if halts || !walker.alive() || walker.at != from || battle.enemy_at(walker.side, to).is_some() {
+            break;
+        }
+        battle.emit(Event::Stepped { unit, from, to, pushed: false });
+        handlers::run(battle)?;
+        from = to;
+    }
+    Ok(())
+}
+
+/// After a move that handlers cut short, pushes anyone who shares a tile to the nearest free one.
+pub(in crate::rules) fn make_room(battle: &mut Battle) -> Result<(), Fault> {
+    while let Some(&crowded) = battle.occupancy().passing().first() {
+        let backward = battle[crowded.unit].facing.turned(4);
+        match placement::nearest_tile(battle.ground(), crowded.at, backward, |tile| {
+            placement::check_vacant(battle, tile).is_ok()
+        }) {
+            Some(to) => battle.emit(Event::Stepped { unit: crowded.unit, from: crowded.at, to, pushed: true }),
+            None => effects::take_off_board(battle, crowded.unit)?,
+        }
+    }
+    Ok(())
+}
+
+pub(in crate::rules) fn turn_to(battle: &mut Battle, unit: UnitId, facing: Facing) {
+    if battle[unit].alive() && battle[unit].facing != facing {
+        battle.emit(Event::Turned { unit, facing });
+    }
+}

@@ -1,0 +1,238 @@
+//! Everything that can happen to a battle. Events carry their results, so applying one never calls a mod.
+
+use crate::grid::{Facing, Tile};
+use crate::rules::combat::AttackArc;
+use crate::rules::command::Target;
+use crate::rules::content::{Id, Slot};
+use crate::rules::state::{
+    Actor, Area, Dice, Entry, Formation, FormationId, Health, Key, Map, Mark, Order, Outcome, Phase, Settings, Side,
+    Status, Stored, Stream, TableId, Unit, UnitId,
+};
+use crate::rules::string_enum;
+use std::rc::Rc;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Event {
+    BattleStarted,
+    TurnStarted {
+        turn: u32,
+    },
+    Rolled {
+        unit: UnitId,
+        roll: f64,
+        draw: u32,
+    },
+    /// In the order of acting.
+    TurnOrdered(Vec<Entry>),
+    Queued {
+        position: usize,
+        entry: Entry,
+    },
+    Unqueued {
+        position: usize,
+    },
+    PhaseStarted(Phase),
+    TurnEnded {
+        turn: u32,
+    },
+    /// Adds this turn's living units to the count of unit-turns.
+    TurnTallied,
+    BattleEnded(Outcome),
+
+    Spawned {
+        unit: UnitId,
+        body: Box<Unit>,
+    },
+    Stepped {
+        unit: UnitId,
+        from: Tile,
+        to: Tile,
+        pushed: bool,
+    },
+    /// Placed by a scenario, a reload or the editor. Handlers do not see it as a step.
+    SetDown {
+        unit: UnitId,
+        at: Tile,
+        facing: Facing,
+    },
+    Turned {
+        unit: UnitId,
+        facing: Facing,
+    },
+    Halted {
+        unit: UnitId,
+    },
+    MoveSpent {
+        unit: UnitId,
+        marched: bool,
+    },
+    MoveEnded(Actor),
+    AttacksSpent {
+        unit: UnitId,
+    },
+
+    Attacked {
+        attacker: UnitId,
+        target: UnitId,
+        arc: AttackArc,
+        chance: f64,
+        hit: bool,
+        damage: f64,
+        free: bool,
+    },
+    Damaged {
+        unit: UnitId,
+        amount: f64,
+        health: Health,
+        source: Option<UnitId>,
+        arc: Option<AttackArc>,
+    },
+    Healed {
+        unit: UnitId,
+        amount: f64,
+        health: Health,
+    },
+    Died {
+        unit: UnitId,
+        killer: Option<UnitId>,
+        formation: Option<FormationId>,
+    },
+    Removed {
+        unit: UnitId,
+    },
+    SkillUsed {
+        unit: UnitId,
+        skill: Id,
+        target: Target,
+        ready_on: u32,
+    },
+    StatusAdded {
+        unit: UnitId,
+        status: Status,
+    },
+    StatusRemoved {
+        unit: UnitId,
+        status: Id,
+    },
+    StanceSet {
+        actor: Actor,
+        stance: Option<Id>,
+    },
+    OrderSet {
+        actor: Actor,
+        order: Option<Rc<Order>>,
+    },
+
+    Formed {
+        formation: FormationId,
+        body: Box<Formation>,
+    },
+    Seated {
+        formation: FormationId,
+        kind: Id,
+        form: Id,
+        slots: Rc<[Slot]>,
+        seats: Vec<Option<UnitId>>,
+    },
+    /// Its type or form is no longer what it was.
+    FormationChanged {
+        formation: FormationId,
+        old_kind: Id,
+        old_form: Id,
+    },
+    Joined {
+        unit: UnitId,
+        formation: FormationId,
+    },
+    Left {
+        unit: UnitId,
+        formation: FormationId,
+    },
+    SeatsSwapped {
+        formation: FormationId,
+        slots: [usize; 2],
+    },
+    HolesSet {
+        formation: FormationId,
+        holes: Vec<usize>,
+    },
+    Anchored {
+        formation: FormationId,
+        anchor: Tile,
+        facing: Facing,
+    },
+    AreaChosen {
+        formation: FormationId,
+        area: Area,
+    },
+    Disbanded {
+        formation: FormationId,
+    },
+
+    DiceDrawn {
+        stream: Stream,
+        dice: Dice,
+    },
+    Stored {
+        table: TableId,
+        key: Key,
+        value: Option<Stored>,
+    },
+    TableMade,
+    Marked {
+        tile: Tile,
+        mark: Option<Mark>,
+    },
+    Logged(String),
+
+    MapChanged(Rc<Map>),
+    SidesChanged(Vec<Side>),
+    SettingsChanged(Settings),
+    /// An edit has restarted a finished battle, or changed whether it has two sides.
+    BattleReopened {
+        contested: bool,
+    },
+}
+
+string_enum! {
+    /// The events that mods can handle.
+    EventKind {
+        BattleStarted = "battle_started", BattleEnded = "battle_ended",
+        TurnStarted = "turn_started", TurnEnded = "turn_ended", PhaseStarted = "phase_started",
+        UnitSpawned = "unit_spawned", UnitStepped = "unit_stepped", MoveEnded = "move_ended",
+        UnitAttacked = "unit_attacked", UnitDamaged = "unit_damaged", UnitHealed = "unit_healed",
+        UnitDied = "unit_died", SkillUsed = "skill_used",
+        StatusAdded = "status_added", StatusRemoved = "status_removed",
+        FormationFormed = "formation_formed", FormationChanged = "formation_changed",
+        FormationDisbanded = "formation_disbanded", UnitJoined = "unit_joined", UnitLeft = "unit_left",
+    }
+}
+
+impl Event {
+    #[inline]
+    pub fn kind(&self) -> Option<EventKind> {
+        Some(match self {
+            Self::BattleStarted => EventKind::BattleStarted,
+            Self::BattleEnded(_) => EventKind::BattleEnded,
+            Self::TurnStarted { .. } => EventKind::TurnStarted,
+            Self::TurnEnded { .. } => EventKind::TurnEnded,
+            Self::PhaseStarted(_) => EventKind::PhaseStarted,
+            Self::Spawned { .. } => EventKind::UnitSpawned,
+            Self::Stepped { .. } => EventKind::UnitStepped,
+            Self::MoveEnded(_) => EventKind::MoveEnded,
+            Self::Attacked { .. } => EventKind::UnitAttacked,
+            Self::Damaged { .. } => EventKind::UnitDamaged,
+            Self::Healed { .. } => EventKind::UnitHealed,
+            Self::Died { .. } => EventKind::UnitDied,
+            Self::SkillUsed { .. } => EventKind::SkillUsed,
+            Self::StatusAdded { .. } => EventKind::StatusAdded,
+            Self::StatusRemoved { .. } => EventKind::StatusRemoved,
+            Self::Formed { .. } => EventKind::FormationFormed,
+            Self::FormationChanged { .. } => EventKind::FormationChanged,
+            Self::Disbanded { .. } => EventKind::FormationDisbanded,
+            Self::Joined { .. } => EventKind::UnitJoined,
+            Self::Left { .. } => EventKind::UnitLeft,
+            _ => return None,
+        })
+    }
+}

@@ -1,0 +1,59 @@
+//! What the state holds of a formation.
+
+use crate::grid::{Facing, Tile};
+use crate::rules::content::{Category, Id, Slot};
+use crate::rules::state::{Area, Order, SideId, UnitId};
+use serde::{Deserialize, Serialize};
+use std::rc::Rc;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Formation {
+    pub name: Option<Rc<str>>,
+    pub kind: Id,
+    /// The type whose slots, bonus and penalty are in use: its own, or its marching form.
+    pub form: Id,
+    pub side: SideId,
+    pub anchor: Tile,
+    pub facing: Facing,
+    pub slots: Rc<[Slot]>,
+    /// Who has each slot. Empty once disbanded.
+    pub seats: Vec<Option<UnitId>>,
+    /// Slots that losses have emptied, each waiting for a member to fill it.
+    pub holes: Vec<usize>,
+    pub stance: Option<Id>,
+    pub order: Option<Rc<Order>>,
+    pub moved: bool,
+    /// What its stance chose to attack, this turn.
+    pub area: Option<Area>,
+}
+
+impl Formation {
+    pub fn alive(&self) -> bool {
+        !self.seats.is_empty()
+    }
+
+    /// In fill order.
+    pub fn members(&self) -> impl DoubleEndedIterator<Item = UnitId> {
+        self.seats.iter().flatten().copied()
+    }
+
+    /// Slots that have a member, in fill order.
+    pub fn seated(&self) -> impl DoubleEndedIterator<Item = (usize, UnitId)> {
+        self.seats.iter().enumerate().filter_map(|(slot, unit)| Some((slot, (*unit)?)))
+    }
+
+    #[inline]
+    pub fn slot_tile(&self, slot: usize) -> Tile {
+        self.slots[slot].tile(self.anchor, self.facing)
+    }
+
+    pub fn slot_facing(&self, slot: usize) -> Facing {
+        self.facing.turned(self.slots[slot].facing as i32)
+    }
+
+    /// The member in the lead slot, else the one in the first filled slot.
+    pub(in crate::rules) fn commander(&self) -> Option<UnitId> {
+        let lead = self.seated().find(|&(slot, _)| self.slots[slot].accepts.has(Category::Lead));
+        lead.or_else(|| self.seated().next()).map(|(_, unit)| unit)
+    }
+}

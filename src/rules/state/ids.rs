@@ -1,0 +1,28 @@
+//! How the state refers to its units, formations and sides.
+
+use serde::{Deserialize, Serialize};
+
+macro_rules! positions {
+    ($($name:ident),+) => {$(
+        /// A position in the state's list. Never reused.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+        #[serde(transparent)]
+        pub struct $name(pub u32);
+
+        impl $name {
+            pub fn index(self) -> usize {
+                self.0 as usize
+            }
+        }
+    )+};
+}
+
+positions!(UnitId, FormationId, SideId);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Actor {
+    #[serde(rename = "Unit")]
+    Unit(UnitId),
+    #[serde(rename = "Formation")]
+    Formation(FormationId),
+}

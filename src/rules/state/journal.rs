@@ -1,0 +1,222 @@
+//! The state behind a log of what was overwritten. Nothing outside this file can change a battle unlogged.
+
+use crate::grid::{Facing, Tile};
+use crate::rules::cache::{Occupancy, Occupant, StatCache};
+use crate::rules::state::{
+    Area, Dice, Entry, Formation, FormationId, Health, Key, Map, Mark, Progress, Seat, Settings, Side, State, Stored,
+    Stream, TableId, Unit, UnitId, UnitTurn,
+};
+use std::collections::VecDeque;
+use std::mem::{replace, swap};
+use std::rc::Rc;
+
+/// A value for one part of the state. Exchanging it with the state leaves it holding the old value, so the same
+/// exchange does, undoes and redoes.
+#[derive(Debug)]
+pub(super) enum Change {
+    Unit(UnitId, Box<Unit>),
+    Pose(UnitId, Tile, Facing),
+    Health(UnitId, Health),
+    UnitTurn(UnitId, UnitTurn),
+    Seat(UnitId, Option<Seat>),
+    /// `Some` adds a unit, and `None` removes the last one.
+    LastUnit(Option<Box<Unit>>),
+    Formation(FormationId, Box<Formation>),
+    Anchor(FormationId, Tile, Facing),
+    /// Whether it has moved, and what it attacks.
+    FormationTurn(FormationId, bool, Option<Area>),
+    LastFormation(Option<Box<Formation>>),
+    Progress(Progress),
+    Queue(Vec<Entry>),
+    /// `Some` inserts an entry, and `None` removes it.
+    QueueEntry(usize, Option<Entry>),
+    Dice(Stream, Dice),
+    Stored(TableId, Box<(Key, Option<Stored>)>),
+    LastTable(TableId),
+    Mark(Tile, Option<Box<Mark>>),
+    Map(Rc<Map>),
+    Sides(Vec<Side>),
+    Settings(Settings),
+}
+
+/// A point in a battle's past that it can be unwound to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Checkpoint(usize);
+
+/// What an undo took back, for redo.
+#[derive(Debug)]
+pub struct Undone(Vec<Change>);
+
+pub(in crate::rules) struct Journal {
+    state: State,
+    occupancy: Occupancy,
+    stat_cache: StatCache,
+    log: VecDeque<Change>,
+    forgotten: usize,
+}
+
+impl Journal {
+    pub fn new(state: State) -> Self {
+        Self {
+            occupancy: Occupancy::new(&state),
+            stat_cache: StatCache::new(&state),
+            state,
+            log: VecDeque::new(),
+            forgotten: 0,
+        }
+    }
+
+    #[inline]
+    pub fn state(&self) -> &State {
+        &self.state
+    }
+
+    #[inline]
+    pub fn occupancy(&self) -> &Occupancy {
+        &self.occupancy
+    }
+
+    #[inline]
+    pub fn stat_cache(&self) -> &StatCache {
+        &self.stat_cache
+    }
+
+    /// For a change of rules.
+    pub fn clear_stat_cache(&mut self) {
+        self.stat_cache = StatCache::new(&self.state);
+    }
+
+    // Inlined with `exchange`, so that each caller keeps only its own arm.
+    #[inline(always)]
+    pub(super) fn write(&mut self, mut change: Change) {
+        self.exchange(&mut change);
+        self.log.push_back(change);
+    }
+
+    pub fn checkpoint(&self) -> Checkpoint {
+        Checkpoint(self.forgotten + self.log.len())
+    }
+
+    pub fn changes_since(&self, checkpoint: Checkpoint) -> usize {
+        self.checkpoint().0.saturating_sub(checkpoint.0)
+    }
+
+    pub fn unwind(&mut self, checkpoint: Checkpoint) -> Undone {
+        let mut undone = Vec::new();
+        while self.checkpoint() > checkpoint
+            && let Some(mut change) = self.log.pop_back()
+        {
+            self.exchange(&mut change);
+            undone.push(change);
+        }
+        Undone(undone)
+    }
+
+    pub fn redo(&mut self, undone: Undone) {
+        undone.0.into_iter().rev().for_each(|change| self.write(change));
+    }
+
+    pub fn forget_before(&mut self, checkpoint: Checkpoint) {
+        let count = checkpoint.0.saturating_sub(self.forgotten).min(self.log.len());
+        if count == self.log.len() {
+            self.log.clear()
+        } else {
+            self.log.drain(..count);
+        }
+        self.forgotten += count;
+    }
+
+    fn edit_unit(&mut self, id: UnitId, edit: impl FnOnce(&mut Unit)) {
+        let unit = &mut self.state.units[id.index()];
+        let before = Occupant::of(id, unit);
+        edit(unit);
+        self.occupancy.replace(before, Occupant::of(id, unit));
+    }
+
+    fn exchange_last_unit(&mut self, held: &mut Option<Box<Unit>>) {
+        let units = &mut self.state.units;
+        match held.take() {
+            Some(unit) => {
+                self.occupancy.replace(None, Occupant::of(UnitId(units.len() as u32), &unit));
+                units.push(*unit);
+            }
+            None => {
+                *held = units.pop().map(Box::new);
+                let id = UnitId(units.len() as u32);
+                self.occupancy.replace(held.as_ref().and_then(|unit| Occupant::of(id, unit)), None);
+            }
+        }
+        self.stat_cache.fit(&self.state);
+    }
+
+    #[inline(always)]
+    fn exchange(&mut self, change: &mut Change) {
+        let (state, stat_cache) = (&mut self.state, &mut self.stat_cache);
+        *stat_cache.reach.get_mut() = None;
+        match change {
+            Change::Unit(id, other) => {
+                stat_cache.forget_unit(*id);
+                self.edit_unit(*id, |unit| swap(unit, other));
+            }
+            Change::Pose(id, at, facing) => {
+                swap(&mut state.units[id.index()].facing, facing);
+                if state.units[id.index()].at != *at {
+                    self.edit_unit(*id, |unit| swap(&mut unit.at, at));
+                    self.stat_cache.note_move(&self.state, *id);
+                }
+            }
+            Change::Health(id, health) => swap(&mut state.units[id.index()].health, health),
+            Change::UnitTurn(id, turn) => swap(&mut state.units[id.index()].turn, turn),
+            Change::Seat(id, seat) => {
+                stat_cache.forget_unit(*id);
+                swap(&mut state.units[id.index()].seat, seat);
+            }
+            Change::LastUnit(held) => self.exchange_last_unit(held),
+            Change::Formation(id, other) => {
+                stat_cache.forget_formation(state, *id);
+                swap(&mut state.formations[id.index()], other);
+                stat_cache.forget_formation(state, *id);
+            }
+            Change::Anchor(id, anchor, facing) => {
+                swap(&mut state.formations[id.index()].anchor, anchor);
+                swap(&mut state.formations[id.index()].facing, facing);
+                state.formations[id.index()].members().for_each(|unit| stat_cache.note_move(state, unit));
+            }
+            Change::FormationTurn(id, moved, area) => {
+                swap(&mut state.formations[id.index()].moved, moved);
+                swap(&mut state.formations[id.index()].area, area);
+            }
+            Change::LastFormation(held) => {
+                match held.take() {
+                    Some(formation) => state.formations.push(*formation),
+                    None => *held = state.formations.pop().map(Box::new),
+                }
+                stat_cache.fit(state);
+            }
+            Change::Progress(progress) => swap(&mut state.progress, progress),
+            Change::Queue(queue) => swap(&mut state.queue, queue),
+            Change::QueueEntry(position, held) => match held.take() {
+                Some(entry) => state.queue.insert(*position, entry),
+                None => *held = Some(state.queue.remove(*position)),
+            },
+            Change::Dice(stream, dice) => swap(&mut state.dice[*stream as usize], dice),
+            Change::Stored(table, entry) => entry.1 = state.storage.replace(*table, &entry.0, entry.1.take()),
+            Change::LastTable(table) => swap(&mut state.storage.last_table, table),
+            Change::Mark(tile, held) => {
+                let old = match held.take() {
+                    Some(mark) => state.marks.insert(*tile, *mark),
+                    None => state.marks.remove(tile),
+                };
+                *held = old.map(Box::new);
+            }
+            Change::Map(map) => {
+                *map = replace(&mut state.map, Rc::clone(map));
+                if (map.width, map.height) != (state.map.width, state.map.height) {
+                    self.occupancy = Occupancy::new(state);
+                }
+            }
+            Change::Sides(sides) => swap(&mut state.sides, sides),
+            Change::Settings(settings) => swap(&mut state.settings, settings),
+        }
+    }
+}

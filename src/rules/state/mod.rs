@@ -1,0 +1,27 @@
+//! The battle as plain data, the events that change it, and the journal that can take a change back.
+
+mod apply;
+mod dice;
+mod event;
+mod formation;
+mod ids;
+mod journal;
+mod map;
+mod order;
+mod queries;
+mod record;
+mod storage;
+mod unit;
+
+pub use dice::{Dice, Stream};
+pub use event::{Event, EventKind};
+pub use formation::Formation;
+pub use ids::{Actor, FormationId, SideId, UnitId};
+pub(super) use journal::Journal;
+pub use journal::{Checkpoint, Undone};
+pub use map::{Map, Mark};
+pub use order::{Area, Assault, Journey, Order};
+pub use record::{Entry, Outcome, Phase, Progress, Settings, Side, State};
+pub(super) use storage::ROOT;
+pub use storage::{Key, Storage, Stored, TableId};
+pub use unit::{Health, Life, Seat, Status, Unit, UnitTurn};

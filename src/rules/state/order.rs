@@ -1,0 +1,58 @@
+//! Standing orders, which last from turn to turn.
+
+use crate::grid::{Facing, Rect, Tile};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Area {
+    pub centre: Tile,
+    pub radius: u32,
+}
+
+impl Area {
+    pub fn contains(self, tile: Tile) -> bool {
+        self.centre.distance(tile) <= self.radius
+    }
+
+    pub fn rect(self) -> Rect {
+        Rect::around(self.centre, self.radius)
+    }
+}
+
+/// An Attack on an area, with the stance's limits on how far to go.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Assault {
+    pub area: Area,
+    pub facing: Option<Facing>,
+    /// The most steps that the anchor may advance; none leaves it to the pace.
+    pub advance: Option<u32>,
+    /// How far members may leave their slots to reach an enemy.
+    pub step_out: u32,
+}
+
+impl Assault {
+    pub fn on(area: Area) -> Self {
+        Self { area, facing: None, advance: None, step_out: 0 }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Order {
+    #[serde(rename = "Move")]
+    Move(Journey),
+    #[serde(rename = "Attack")]
+    Attack {
+        assault: Assault,
+        /// An enemy has been seen in the area, so that its being empty means the order is done.
+        met: bool,
+    },
+}
+
+/// What is left of a Move.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Journey {
+    pub via: Vec<Tile>,
+    pub goal: Tile,
+    /// How to face on arriving.
+    pub facing: Option<Facing>,
+}

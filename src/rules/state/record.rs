@@ -1,0 +1,76 @@
+//! The battle as plain data: all that a digest covers and a save holds.
+
+use crate::grid::Tile;
+use crate::rules::state::{Actor, Dice, Formation, Map, Mark, SideId, Storage, Unit};
+use crate::rules::string_enum;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct State {
+    pub settings: Settings,
+    pub map: Rc<Map>,
+    pub sides: Vec<Side>,
+    pub units: Vec<Unit>,
+    pub formations: Vec<Formation>,
+    pub progress: Progress,
+    /// The rest of the turn in reverse, so that the next entry can be popped. Entries whose actor has died or has
+    /// already acted are dropped when they come up.
+    pub queue: Vec<Entry>,
+    pub dice: [Dice; 2],
+    pub storage: Storage,
+    pub marks: BTreeMap<Tile, Mark>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Settings {
+    pub seed: u64,
+    pub dice: bool,
+    pub turn_limit: u32,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self { seed: 1, dice: true, turn_limit: 200 }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Progress {
+    pub turn: u32,
+    pub phase: Phase,
+    pub outcome: Option<Outcome>,
+    /// Whether two sides have had units. If not, nobody can win, and the battle runs to its limit.
+    pub contested: bool,
+    pub living_at_turn_start: u32,
+    /// The living units, summed over the turns that have been played.
+    pub unit_turns: u64,
+    pub attacks: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Side {
+    pub name: String,
+    pub faction: Option<String>,
+}
+
+string_enum! { Phase { Move = "move" saved "Move", Attack = "attack" saved "Attack" } }
+
+/// One actor's place in a turn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Entry {
+    pub actor: Actor,
+    pub phase: Phase,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Outcome {
+    #[serde(rename = "Won")]
+    Won(SideId),
+    #[serde(rename = "Draw")]
+    Draw,
+}

@@ -1,0 +1,89 @@
+//! What the state holds of a unit.
+
+use crate::grid::{Facing, Tile};
+use crate::rules::content::{Id, Modifier};
+use crate::rules::state::{FormationId, Order, SideId};
+use serde::{Deserialize, Serialize};
+use std::rc::Rc;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Unit {
+    pub name: Option<Rc<str>>,
+    pub kind: Id,
+    pub side: SideId,
+    pub at: Tile,
+    pub facing: Facing,
+    pub life: Life,
+    pub health: Health,
+    pub stance: Option<Id>,
+    pub order: Option<Rc<Order>>,
+    pub seat: Option<Seat>,
+    pub statuses: Vec<Status>,
+    /// The turn on which each skill that was used is ready again.
+    pub ready_on: Vec<(Id, u32)>,
+    pub turn: UnitTurn,
+}
+
+impl Unit {
+    pub fn alive(&self) -> bool {
+        self.life == Life::Alive
+    }
+
+    pub fn formation(&self) -> Option<FormationId> {
+        self.seat.map(|seat| seat.formation)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Life {
+    #[serde(rename = "Alive")]
+    Alive,
+    #[serde(rename = "Dead")]
+    Dead,
+    /// Taken off the board without dying.
+    #[serde(rename = "Removed")]
+    Removed,
+}
+
+/// Health, with the hitpoints that it was last measured against.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Health {
+    pub points: f64,
+    pub out_of: f64,
+}
+
+impl Health {
+    pub fn share(self) -> f64 {
+        self.points / self.out_of
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Seat {
+    pub formation: FormationId,
+    pub slot: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Status {
+    pub id: Id,
+    /// None lasts until it is removed.
+    pub last_turn: Option<u32>,
+    /// In addition to those of its type.
+    pub modifiers: Vec<Modifier>,
+}
+
+/// What a unit has rolled and done this turn.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct UnitTurn {
+    pub roll: f64,
+    /// Settles equal rolls.
+    pub draw: u32,
+    pub moved: bool,
+    pub marched: bool,
+    pub halted: bool,
+    pub attacks: u32,
+    /// Its attack phase is over.
+    pub acted: bool,
+}

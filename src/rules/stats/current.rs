@@ -1,0 +1,67 @@
+//! A unit's stats and health as they are now.
+
+use crate::rules::content::{Stat, Weapon};
+use crate::rules::state::{Health, UnitId};
+use crate::rules::stats::modifiers;
+use crate::rules::{Battle, limits};
+
+/// A unit with less health than this is dead.
+pub(in crate::rules) const LEAST_HEALTH: f64 = 1e-6;
+
+/// The whole steps or attacks that a rate gives on one turn. Fractions carry over from turn to turn.
+pub(in crate::rules) fn whole_on_turn(rate: f64, turn: u32) -> u32 {
+    let thousandths = (rate.min(1e6) * 1000.0).round() as u64;
+    let by_end_of = |turn: u32| u64::from(turn) * thousandths / 1000;
+    (by_end_of(turn) - by_end_of(turn.saturating_sub(1))) as u32
+}
+
+/// A distance stat in whole tiles. The slack keeps 5 × 1.2 from falling short of 6.
+pub(in crate::rules) fn whole_tiles(stat: f64) -> u32 {
+    (stat + 1e-9).min(f64::from(2 * limits::MAP_SIDE)) as u32
+}
+
+#[inline]
+pub fn value(battle: &Battle, unit: UnitId, stat: Stat) -> f64 {
+    match stat {
+        Stat::Custom(_) => modifiers::stat_as(
+            battle.state(),
+            battle.rules(),
+            unit,
+            stat,
+            modifiers::membership_of(battle.state(), unit),
+        ),
+        _ => battle.stats_of(unit).stat(stat),
+    }
+}
+
+#[inline]
+pub fn weapon(battle: &Battle, unit: UnitId) -> Option<Weapon> {
+    battle.stats_of(unit).weapon
+}
+
+#[inline]
+pub fn range(battle: &Battle, unit: UnitId) -> u32 {
+    battle.stats_of(unit).range
+}
+
+#[inline]
+pub fn sight(battle: &Battle, unit: UnitId) -> u32 {
+    battle.stats_of(unit).sight
+}
+
+/// Health now. A unit keeps its share when its hitpoints change.
+pub fn hp(battle: &Battle, unit: UnitId) -> f64 {
+    health(battle, unit).points
+}
+
+pub(in crate::rules) fn health(battle: &Battle, unit: UnitId) -> Health {
+    let (stored, out_of) = (battle[unit].health, value(battle, unit, Stat::Hitpoints).max(LEAST_HEALTH));
+    if out_of == stored.out_of { stored } else { Health { points: stored.share() * out_of, out_of } }
+}
+
+/// The total health of each side's units.
+pub fn strength_by_side(battle: &Battle) -> Vec<f64> {
+    let mut strength = vec![0.0; battle.state().sides.len()];
+    battle.units().for_each(|unit| strength[battle[unit].side.index()] += hp(battle, unit));
+    strength
+}

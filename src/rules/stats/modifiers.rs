@@ -1,0 +1,161 @@
+//! Working a stat out from its base and the modifiers of a formation, a slot and statuses.
+
+use crate::rules::cache::UnitStats;
+use crate::rules::content::{Id, Modifier, ModifierKind, Ruleset, Stat};
+use crate::rules::state::{Seat, State, UnitId};
+use crate::rules::{hooks, stats};
+
+/// What a modifier comes from.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum StatSource {
+    Formation(Id),
+    Slot(Id),
+    Status(Id),
+}
+
+/// The parts of a unit's membership that affect its stats.
+#[derive(Clone, Copy)]
+pub(in crate::rules) struct Membership {
+    pub form: Id,
+    /// The slot, while the member is within one step of it.
+    pub held: Option<Seat>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Sum {
+    amounts: f64,
+    fractions: f64,
+}
+
+impl Sum {
+    fn add(&mut self, kind: ModifierKind, value: f64) {
+        match kind {
+            ModifierKind::Amount => self.amounts += value,
+            ModifierKind::Bonus => self.fractions += value,
+            ModifierKind::Penalty => self.fractions -= value,
+        }
+    }
+
+    fn applied_to(&self, base: f64) -> f64 {
+        (base + self.amounts).max(0.0) * (1.0 + self.fractions).max(0.0)
+    }
+}
+
+#[inline]
+pub fn base(state: &State, rules: &Ruleset, unit: UnitId, stat: Stat) -> f64 {
+    let kind = rules.type_of(&state[unit]);
+    match stat {
+        Stat::Custom(id) => {
+            let own = kind.custom_stats.iter().find(|entry| entry.0 == id);
+            own.map_or_else(|| rules.stats[id].default, |entry| entry.1)
+        }
+        _ => stat.position().map_or(0.0, |position| kind.stats[position]),
+    }
+}
+
+pub(in crate::rules) fn stat_as(
+    state: &State,
+    rules: &Ruleset,
+    unit: UnitId,
+    stat: Stat,
+    membership: Option<Membership>,
+) -> f64 {
+    let mut sum = Sum::default();
+    each_modifier(state, rules, unit, membership, |_, modifier| {
+        if modifier.stat == stat {
+            sum.add(modifier.kind, modifier.value);
+        }
+    });
+    sum.applied_to(base(state, rules, unit, stat))
+}
+
+/// All of them, in one pass over the modifiers.
+pub(in crate::rules) fn built_in_stats(
+    state: &State,
+    rules: &Ruleset,
+    unit: UnitId,
+    membership: Option<Membership>,
+) -> [f64; Stat::BUILT_IN.len()] {
+    let (bases, mut sums) = (&rules.type_of(&state[unit]).stats, [Sum::default(); Stat::BUILT_IN.len()]);
+    let mut stats = *bases;
+    each_modifier(state, rules, unit, membership, |_, modifier| {
+        if let Some(position) = modifier.stat.position() {
+            sums[position].add(modifier.kind, modifier.value);
+            stats[position] = sums[position].applied_to(bases[position]);
+        }
+    });
+    stats
+}
+
+/// Why a stat differs from its base.
+pub fn reasons(state: &State, rules: &Ruleset, unit: UnitId, stat: Stat) -> Vec<(StatSource, Modifier)> {
+    let mut reasons = Vec::new();
+    each_modifier(state, rules, unit, membership_of(state, unit), |source, modifier| {
+        if modifier.stat == stat {
+            reasons.push((source, *modifier));
+        }
+    });
+    reasons
+}
+
+/// The most that a stat can reach without a new status or seat: in its slot, and with no penalties.
+pub(in crate::rules) fn ceiling(state: &State, rules: &Ruleset, unit: UnitId, stat: Stat) -> f64 {
+    let membership = state[unit].seat.map(|seat| Membership { form: state[seat.formation].form, held: Some(seat) });
+    let mut sum = Sum::default();
+    each_modifier(state, rules, unit, membership, |_, modifier| {
+        if modifier.stat == stat && modifier.kind != ModifierKind::Penalty {
+            sum.add(modifier.kind, modifier.value.max(0.0));
+        }
+    });
+    sum.applied_to(base(state, rules, unit, stat))
+}
+
+#[inline]
+pub(in crate::rules) fn membership_of(state: &State, unit: UnitId) -> Option<Membership> {
+    let seat = state[unit].seat?;
+    Some(Membership { form: state[seat.formation].form, held: state.in_place(unit).then_some(seat) })
+}
+
+#[inline(always)]
+fn each_modifier(
+    state: &State,
+    rules: &Ruleset,
+    unit: UnitId,
+    membership: Option<Membership>,
+    mut visit: impl FnMut(StatSource, &Modifier),
+) {
+    let mut all = |source, modifiers: &[Modifier]| modifiers.iter().for_each(|modifier| visit(source, modifier));
+    if let Some(Membership { form, held }) = membership {
+        let definition = &rules.formations[form];
+        let covers = |words: &[Id]| words.is_empty() || words.iter().any(|&word| rules.type_of(&state[unit]).is(word));
+        if let Some(seat) = held {
+            if covers(&definition.bonus_for) {
+                all(StatSource::Formation(form), &definition.bonus);
+            }
+            all(StatSource::Slot(form), &state[seat.formation].slots[seat.slot].bonus);
+        }
+        if covers(&definition.penalty_for) {
+            all(StatSource::Formation(form), &definition.penalty);
+        }
+    }
+    for status in &state[unit].statuses {
+        all(StatSource::Status(status.id), &rules.statuses[status.id].modifiers);
+        all(StatSource::Status(status.id), &status.modifiers);
+    }
+}
+
+pub(in crate::rules) fn unit_stats(state: &State, rules: &Ruleset, unit: UnitId) -> UnitStats {
+    let membership = membership_of(state, unit);
+    let formation = state[unit].formation().map(|formation| state[formation].kind);
+    let stats = built_in_stats(state, rules, unit, membership);
+    let tiles = |stat: Stat| stat.position().map_or(0, |position| stats::whole_tiles(stats[position]));
+    UnitStats {
+        range: tiles(Stat::Range),
+        sight: tiles(Stat::Sight),
+        values: stats,
+        weapon: rules.type_of(&state[unit]).weapon,
+        hooks: hooks::kinds_borne(state, rules, unit),
+        forbidden_by: formation.filter(|&kind| !rules.formations[kind].can_attack),
+        in_place: membership.is_some_and(|membership| membership.held.is_some()),
+    }
+}

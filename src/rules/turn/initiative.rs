@@ -1,0 +1,42 @@
+//! The roll that orders a turn.
+
+use crate::rules::content::Stat;
+use crate::rules::hooks::{HookContext, HookKind};
+use crate::rules::state::{Actor, Event, State, Stream, UnitId, UnitTurn};
+use crate::rules::{Battle, Fault, hooks, stats};
+use std::cmp::Ordering;
+
+/// The unit at whose roll an actor moves.
+pub fn roller_of(battle: &Battle, actor: Actor) -> Option<UnitId> {
+    match actor {
+        Actor::Unit(unit) => Some(unit),
+        Actor::Formation(formation) => battle.commander(formation),
+    }
+}
+
+/// The lesser unit moves earlier and attacks later.
+pub(super) fn compare(state: &State, one: UnitId, other: UnitId) -> Ordering {
+    roll_rank(state, one).cmp(&roll_rank(state, other))
+}
+
+/// The roll, the draw and the id in one number, which sorts far faster than the three.
+pub(super) fn roll_rank(state: &State, unit: UnitId) -> u128 {
+    let UnitTurn { roll, draw, .. } = state[unit].turn;
+    let ordered = if roll.is_sign_negative() { !roll.to_bits() } else { roll.to_bits() | 1 << 63 };
+    u128::from(ordered) << 64 | u128::from(draw) << 32 | u128::from(unit.0)
+}
+
+pub(in crate::rules) fn roll_for(battle: &mut Battle, units: &[UnitId]) -> Result<(), Fault> {
+    let thrown: Vec<(u64, u32)> = match battle.state().settings.dice {
+        true => battle.draw(Stream::Rules, |dice| units.iter().map(|_| (dice.roll(10), dice.bits() as u32)).collect()),
+        false => vec![(0, 0); units.len()],
+    };
+    for (&unit, (die, draw)) in units.iter().zip(thrown) {
+        let roll =
+            stats::value(battle, unit, Stat::Initiative) - stats::value(battle, unit, Stat::ArmourWeight) + die as f64;
+        let roll = hooks::apply(battle, HookKind::Roll, Some(unit), HookContext::Unit(unit), roll)?;
+        // Adding zero turns -0 into 0, which would otherwise sort apart.
+        battle.emit(Event::Rolled { unit, roll: roll + 0.0, draw });
+    }
+    Ok(())
+}

@@ -1,0 +1,6 @@
+//! Who acts when: initiative, the queue, the turn's start and end, and victory.
+
+pub(super) mod cycle;
+pub mod initiative;
+pub mod queue;
+mod victory;
