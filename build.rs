@@ -1,7 +1,7 @@
-//! Compiles the built-in Lua ahead of time, for `script::sandbox`.
+//! Compiles the built-in Lua ahead of time, for `embedded`.
 
-#[path = "src/script/compiler.rs"]
-mod compiler;
+#[path = "src/script/vm/options.rs"]
+mod options;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -10,13 +10,14 @@ fn lua_files(path: &Path) -> Vec<PathBuf> {
     match fs::read_dir(path) {
         Ok(_) if path.ends_with("tests") => Vec::new(),
         Ok(entries) => entries.flatten().flat_map(|entry| lua_files(&entry.path())).collect(),
-        Err(_) => path.extension().is_some_and(|kind| kind == "lua").then(|| path.to_owned()).into_iter().collect(),
+        Err(_) if path.extension().is_some_and(|kind| kind == "lua") => vec![path.to_owned()],
+        Err(_) => Vec::new(),
     }
 }
 
 fn main() -> std::io::Result<()> {
     // The two folders are built into the program, and `include_dir` cannot tell Cargo so.
-    let lua_sources = ["mods", "src/script/prelude.lua"];
+    let lua_sources = ["mods", "src/script/vm/prelude.lua"];
     lua_sources.iter().chain(&["assets"]).for_each(|input| println!("cargo::rerun-if-changed={input}"));
 
     let mut files = lua_sources.map(|source| lua_files(Path::new(source))).concat();
@@ -24,7 +25,7 @@ fn main() -> std::io::Result<()> {
     // A file with a mistake is left for the program to explain, and so is one that may use `//`.
     let entry = |file: &PathBuf| {
         let text = fs::read_to_string(file).ok().filter(|text| !text.contains("//"))?;
-        let bytecode = compiler::compiler().compile(&text).ok()?;
+        let bytecode = options::compiler().compile(&text).ok()?;
         Some(format!("({text:?}, b\"{}\"),\n", bytecode.escape_ascii()))
     };
     let out = PathBuf::from(std::env::var_os("OUT_DIR").expect("Cargo sets it"));

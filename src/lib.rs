@@ -7,6 +7,7 @@ mod ai;
 #[cfg(feature = "benchmarks")]
 mod benchmarks;
 mod cli;
+mod embedded;
 mod files;
 mod grid;
 mod history;

@@ -5,7 +5,7 @@ use crate::grid::{Facing, Tile};
 use crate::rules::Battle;
 use crate::rules::command::{Command, Move};
 use crate::rules::content::Ruleset;
-use crate::rules::state::Seat;
+use crate::rules::state::{Seat, Storage};
 use crate::script::{Library, LoadOptions};
 use proptest::test_runner::{Config, RngSeed};
 use std::collections::BTreeSet;
@@ -101,6 +101,8 @@ pub fn assert_sound(battle: &Battle) {
         assert!(body.members().all(|unit| battle[unit].alive() && battle[unit].formation() == Some(formation)));
         assert!(body.members().count() >= battle.rules().formations[body.kind].min);
     }
+    let Storage { tables, last_table, .. } = battle.state().storage.clone();
+    assert_eq!(battle.state().storage, Storage::holding(tables, last_table), "the count of bytes has drifted");
     battle.assert_stat_cache_is_fresh();
     assert_eq!(battle.active().is_some(), battle.outcome().is_none());
 }

@@ -1,10 +1,11 @@
 //! `check`.
 
 use super::terminal::{Done, Stop, Terminal, counted};
+use crate::embedded;
 use crate::project::Opened;
 use crate::rules::content::Kind;
 use crate::rules::{Fault, StringEnum};
-use crate::script::{BUILT_IN_MODS, Loaded};
+use crate::script::Loaded;
 use serde_json::{Value, json};
 
 pub fn fault_as_json(fault: &Fault) -> Value {
@@ -32,7 +33,7 @@ fn scenario_faults(terminal: &Terminal, loaded: &Loaded) -> Vec<Fault> {
 
 /// A line for each of the user's own mods that is switched off.
 fn unchecked(terminal: &Terminal, loaded: &Loaded) -> String {
-    let is_off = |id: &&String| BUILT_IN_MODS.get_dir(id).is_none() && loaded.mods.iter().all(|on| on.id != **id);
+    let is_off = |id: &&String| embedded::mods().get_dir(id).is_none() && loaded.mods.iter().all(|on| on.id != **id);
     let line = |id| format!("\nThe mod `{id}` is off, so it was not checked: add `--enable {id}`.");
     terminal.library.mods.keys().filter(is_off).map(line).collect()
 }

@@ -2,7 +2,7 @@
 
 use super::arguments::{self, Lab, Seeds};
 use super::terminal::{Done, Stop, Terminal, columns, counted};
-use crate::files::{Document, decode, read_limited};
+use crate::files::{Document, Output, decode, read_limited};
 use crate::lab::{Matrix, Progress, Report, Row, Variant, play_all, read_csv, write_csv};
 use crate::rules::combat::AttackArc;
 use crate::rules::content::split_id;
@@ -148,14 +148,15 @@ fn variants(terminal: &mut Terminal, arguments: &Lab) -> Result<Vec<Variant>, St
 }
 
 pub fn lab(terminal: &mut Terminal, arguments: &Lab) -> Done {
-    let input = arguments.file.canonicalize().ok();
-    if let Some(path) = arguments.csv.as_ref().filter(|path| input.is_some() && path.canonicalize().ok() == input) {
-        return Err(Fault::new(format!("`--csv` would write over {}, which is the scenario", path.display())).into());
+    // Before the battles, which may take an hour.
+    if let Some(path) = &arguments.csv {
+        Output::LabTable.check_target(path)?;
     }
     let variants = variants(terminal, arguments)?;
     let (rows, finished) = play(terminal, &variants, &arguments.seeds)?;
-    let write =
-        |path: &PathBuf| terminal.write(path, &write_csv(&rows).map_err(|error| Fault::new(error.to_string()))?);
+    let write = |path: &PathBuf| {
+        terminal.write(Output::LabTable, path, &write_csv(&rows).map_err(|error| Fault::new(error.to_string()))?)
+    };
     let written = arguments.csv.as_ref().filter(|_| !rows.is_empty()).map(write);
     let printed = print_reports(terminal, &rows);
     written.transpose()?;

@@ -2,6 +2,7 @@
 
 use super::arguments::{Play, Run};
 use super::terminal::{Done, Stop, Terminal, columns, counted};
+use crate::files::Output;
 use crate::history::{Action, Edit, Replay, Summary};
 use crate::project::Started;
 use crate::rules::state::Settings;
@@ -12,6 +13,9 @@ use std::path::Path;
 pub fn play(terminal: &mut Terminal, arguments: &Play) -> Done {
     // A file that cannot be opened at all is reported here, not in a window.
     terminal.open(arguments.file.as_deref().unwrap_or(Path::new(ui::DEMO)))?;
+    if let Some(path) = &arguments.screenshot {
+        Output::Picture.check_target(path)?;
+    }
     let Play { seed, turns, size, .. } = *arguments;
     let (file, screenshot) = (arguments.file.clone(), arguments.screenshot.clone());
     Ok(ui::open(ui::Launch { project: terminal.project.clone(), file, seed, turns, screenshot, size })?)
@@ -57,7 +61,7 @@ pub fn run(terminal: &mut Terminal, arguments: &Run) -> Done {
     let save = arguments.save.as_ref().map(|path| (path, opened.to_save(&game, mods, &players)));
     // Frees memory before the save's text is built.
     drop(game);
-    let written = save.map(|(path, save)| terminal.write(path, save.to_ron().as_bytes()));
+    let written = save.map(|(path, save)| terminal.write(Output::Save, path, save.to_ron().as_bytes()));
     let printed = terminal.result(&summary, || describe(&summary));
     written.transpose()?;
     printed

@@ -1,6 +1,6 @@
 //! Results to stdout, diagnostics to stderr, and the exit status.
 
-use crate::files::{Document, write_atomically};
+use crate::files::{Document, Output};
 use crate::project::{Opened, Project};
 use crate::rules::Fault;
 use crate::script::{Library, render};
@@ -73,8 +73,8 @@ impl<'a> Terminal<'a> {
     }
 
     /// If the file cannot be written, its contents are kept in the system's temporary folder.
-    pub fn write(&self, path: &Path, bytes: &[u8]) -> Result<(), Fault> {
-        write_atomically(path, bytes).map_err(|fault| {
+    pub fn write(&self, kind: Output, path: &Path, bytes: &[u8]) -> Result<(), Fault> {
+        kind.write(path, bytes).map_err(|fault| {
             let suffix = format!("-{}", path.file_name().unwrap_or_default().to_string_lossy());
             let rescue = || -> std::io::Result<_> {
                 let mut file = tempfile::Builder::new().prefix("acies-").suffix(&suffix).tempfile()?;

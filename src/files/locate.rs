@@ -65,6 +65,11 @@ pub(super) fn locate<'a>(text: &'a str, path: &[&str]) -> (Option<u32>, Option<&
     (found_line, None)
 }
 
+/// Whether the text opens with `(`, or with a name and `(`.
+pub(super) fn is_struct(text: &str) -> bool {
+    tokens(text).take(2).any(|(token, ..)| token == "(")
+}
+
 /// Whether every bracket that opens is closed.
 pub(super) fn is_closed(text: &str) -> bool {
     let step = |(token, ..): (&str, u32, &str)| {

@@ -2,6 +2,7 @@
 
 mod locate;
 mod manifest;
+mod output;
 mod save;
 mod saved_state;
 mod scenario;
@@ -11,6 +12,7 @@ mod text;
 mod validate;
 
 pub use manifest::Manifest;
+pub use output::Output;
 pub use save::{Save, SavedMod};
 pub use scenario::{FormationEntry, Player, Scenario, SideEntry, Troops, UnitEntry};
 pub use text::{Document, decode, read_limited, write_atomically};

@@ -93,6 +93,10 @@ impl Document {
         line.map_or_else(|| self.origin_of(otherwise), |line| self.at_line(Some(line as u32 + 1)))
     }
 
+    pub(super) fn is_struct(&self) -> bool {
+        super::locate::is_struct(&self.text)
+    }
+
     pub fn has(&self, field: &str) -> bool {
         super::locate::locate(&self.text, &[field]).1.is_some()
     }

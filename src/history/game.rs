@@ -5,7 +5,7 @@ use super::{Action, Deed, Record, Snapshot, Step};
 use crate::rules::content::Ruleset;
 use crate::rules::edit::{Loss, reload};
 use crate::rules::state::{Event, State, Undone};
-use crate::rules::{Battle, Failure, Fault, stats};
+use crate::rules::{Battle, Failure, Fault, catch_panic, stats};
 use std::rc::Rc;
 
 /// Undo reaches back over about this many changes to the state. The timeline reaches further.
@@ -183,6 +183,25 @@ impl Game {
     /// Swaps the rules, whole or not at all. If that would cost the battle something, it is held back unless
     /// `forced`, and the inner error says what. Setting members down in changed slots is one step for undo.
     pub fn reload(&mut self, rules: Rc<Ruleset>, forced: bool) -> Result<Result<(), Vec<String>>, Fault> {
+        let (old_rules, old_state, before) =
+            (Rc::clone(self.battle.rules()), self.battle.state().clone(), self.point());
+        catch_panic("reloading", || self.swap_rules(rules, forced)).unwrap_or_else(|fault| {
+            // The journal may have stopped half way through a change, so it cannot be trusted to undo it.
+            self.record.cut(&before);
+            self.start_afresh(old_rules, old_state);
+            Err(fault)
+        })
+    }
+
+    /// Replaces the battle, and with it the undo log.
+    fn start_afresh(&mut self, rules: Rc<Ruleset>, state: State) {
+        self.battle = Battle::resume(rules, state);
+        self.battle.swap_events(&mut self.events);
+        (self.undoable, self.redoable) = (Vec::new(), Vec::new());
+        self.revision += 1;
+    }
+
+    fn swap_rules(&mut self, rules: Rc<Ruleset>, forced: bool) -> Result<Result<(), Vec<String>>, Fault> {
         let (before, old) = (self.point(), self.battle.swap_rules(rules));
         let result = self.attempt(Some(Action::Reload), |battle| match reload::adapt(battle, &old) {
             Ok(losses) if losses.is_empty() || forced => Ok(()),
@@ -234,10 +253,7 @@ impl Game {
             }
             _ => future.present,
         };
-        self.battle = Battle::resume(Rc::clone(self.battle.rules()), state);
-        self.battle.swap_events(&mut self.events);
-        (self.undoable, self.redoable) = (Vec::new(), Vec::new());
-        self.revision += 1;
+        self.start_afresh(Rc::clone(self.battle.rules()), state);
         shown.map(drop)
     }
 

@@ -1,8 +1,8 @@
 //! Writing out a mod to start from.
 
+use crate::embedded;
 use crate::rules::Fault;
 use crate::rules::content::BASE_MOD;
-use crate::script::{ASSETS, BUILT_IN_MODS};
 use include_dir::Dir;
 use std::path::{Path, PathBuf};
 
@@ -26,7 +26,7 @@ fn write_mod(mods: &Path, name: &str, mut files: Vec<(PathBuf, Vec<u8>)>) -> Res
     }
     files.push((".luarc.json".into(), EDITOR_SETTINGS.into()));
     files.extend(
-        ASSETS
+        embedded::assets()
             .get_file("api/acies.lua")
             .map(|annotations| (".acies/acies.lua".into(), annotations.contents().to_vec())),
     );
@@ -49,7 +49,8 @@ pub fn write_new_mod(mods: &Path, name: &str) -> Result<PathBuf, Fault> {
         return Err(Fault::new("a mod named `base` would take the place of the game's own")
             .hint("to edit that one, run `acies copy base`"));
     }
-    let template = ASSETS.get_dir("template").into_iter().flat_map(|folder| files_in(folder, folder.path()));
+    let template =
+        embedded::assets().get_dir("template").into_iter().flat_map(|folder| files_in(folder, folder.path()));
     let named = |text: &str| text.replace(PLACEHOLDER, name);
     let files = template.map(|(file, bytes)| {
         (named(&file.to_string_lossy()).into(), named(&String::from_utf8_lossy(&bytes)).into_bytes())
@@ -59,7 +60,7 @@ pub fn write_new_mod(mods: &Path, name: &str) -> Result<PathBuf, Fault> {
 
 pub fn copy_built_in_mod(mods: &Path, name: &str) -> Result<PathBuf, Fault> {
     let unknown =
-        || Fault::unknown("built-in mod", name, BUILT_IN_MODS.dirs().filter_map(|folder| folder.path().to_str()));
-    let folder = BUILT_IN_MODS.dirs().find(|folder| folder.path() == Path::new(name)).ok_or_else(unknown)?;
+        || Fault::unknown("built-in mod", name, embedded::mods().dirs().filter_map(|folder| folder.path().to_str()));
+    let folder = embedded::mods().dirs().find(|folder| folder.path() == Path::new(name)).ok_or_else(unknown)?;
     write_mod(mods, name, files_in(folder, folder.path()))
 }

@@ -21,8 +21,28 @@ impl fmt::Display for Origin {
     }
 }
 
+/// A place that is costly to find, and so is found only when needed.
+pub trait Locate {
+    fn origin(&self) -> Origin;
+}
+
+impl fmt::Debug for dyn Locate {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        fmt::Debug::fmt(&self.origin(), f)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum FaultKind {
+    #[default]
+    Other,
+    /// The culprit names content that nobody registered.
+    UnknownId,
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Problem {
+    pub kind: FaultKind,
     pub message: String,
     pub origin: Option<Origin>,
     /// The word on that line to point at.
@@ -55,6 +75,11 @@ impl Fault {
     /// Sets the place, unless a more exact one is already known.
     pub fn at(mut self, origin: Origin) -> Self {
         self.origin.get_or_insert(origin);
+        self
+    }
+
+    pub fn of_kind(mut self, kind: FaultKind) -> Self {
+        self.kind = kind;
         self
     }
 

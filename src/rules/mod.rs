@@ -19,12 +19,14 @@ pub mod turn;
 
 mod battle;
 mod fault;
+mod panics;
 mod refusal;
 mod string_enum;
 mod wording;
 
 pub use battle::Battle;
-pub use fault::{Fault, Origin};
+pub use fault::{Fault, FaultKind, Locate, Origin};
+pub use panics::catch_panic;
 use refusal::require;
 pub use refusal::{Failure, Refusal, RefusalCode};
 pub use string_enum::StringEnum;

@@ -1,36 +1,23 @@
 //! Mods: finding and loading them, the Lua API, budgets and diagnostics. The only module that uses Lua.
 //!
 //! A load builds a whole new Lua state, and gives either a complete ruleset or every fault that it found.
+//! Each folder uses only those before it: `syntax`, `vm`, `mods`, `value`, `api`, `load`, `testing`.
 
 mod api;
-mod budget;
-mod callbacks;
-mod compiler;
-mod datum;
-mod definitions;
-mod diagnostics;
-mod errors;
-mod fields;
-mod host;
-mod library;
-mod link;
-mod lint;
 mod load;
-mod order;
-mod register;
-mod require;
-mod sandbox;
-mod scenario_table;
-mod source;
-mod stack;
+mod mods;
+mod syntax;
 mod testing;
+mod value;
+mod vm;
 
-pub use diagnostics::render;
-pub use host::capture_printed;
-pub use library::{ASSETS, BUILT_IN_MODS, Library};
-pub use load::{LoadOptions, Loaded, Tweak};
-pub use source::ModSource;
-pub use testing::run_test_file;
+pub use load::loaded::Loaded;
+pub use load::options::{LoadOptions, Tweak};
+pub use mods::diagnostics::render;
+pub use mods::library::Library;
+pub use mods::source::ModSource;
+pub use testing::runner::run_test_file;
+pub use vm::printing::capture_printed;
 
 #[cfg(test)]
 mod tests;

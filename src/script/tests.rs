@@ -1,11 +1,32 @@
 //! The engine has exactly the names that its annotations have. `tests/api` checks their types.
 
-use super::*;
-use crate::rules::StringEnum;
+use crate::embedded;
+use crate::history::Game;
 use crate::rules::content::{Kind, Names, Ruleset};
 use crate::rules::hooks::HookKind;
 use crate::rules::state::EventKind;
-use crate::testing::Mods;
+use crate::rules::{Origin, StringEnum};
+use crate::script::api::callbacks::LuaScripts;
+use crate::script::api::commands::COMMAND_FIELDS;
+use crate::script::api::dispatch::{install, member_names};
+use crate::script::api::unit::WEIGHTS;
+use crate::script::load::definitions::Reader;
+use crate::script::load::options::LoadOptions;
+use crate::script::load::register::function_names;
+use crate::script::load::registry::Draft;
+use crate::script::mods::library::Library;
+use crate::script::mods::source::is_test;
+use crate::script::syntax::field_lines::FieldLines;
+use crate::script::syntax::lint::lint;
+use crate::script::syntax::loops::guard_loops;
+use crate::script::value::fields::Fields;
+use crate::script::value::located_value::{LocatedValue, Shape};
+use crate::script::value::place::Place;
+use crate::script::vm::compile::compile;
+use crate::script::vm::host::Host;
+use crate::script::vm::sandbox;
+use crate::script::vm::stack::native;
+use crate::testing::{Mods, scenario, seeded, start};
 use std::collections::BTreeSet;
 
 struct Annotations(&'static str);
@@ -30,7 +51,7 @@ impl Annotations {
 }
 
 fn annotations() -> Annotations {
-    Annotations(ASSETS.get_file("api/acies.lua").unwrap().contents_utf8().unwrap())
+    Annotations(embedded::assets().get_file("api/acies.lua").unwrap().contents_utf8().unwrap())
 }
 
 fn set<T: ToString>(items: impl IntoIterator<Item = T>) -> BTreeSet<String> {
@@ -40,37 +61,39 @@ fn set<T: ToString>(items: impl IntoIterator<Item = T>) -> BTreeSet<String> {
 #[test]
 fn the_annotations_name_every_field_and_method_and_no_others() {
     let annotations = annotations();
-    for (class, names) in api::member_names() {
+    for (class, names) in member_names() {
         assert_eq!(
             set(annotations.entries(&class).chain(annotations.functions(&format!("{class}:")))),
             set(names),
             "{class}"
         );
     }
-    assert_eq!(set(annotations.functions("acies.")), set(register::function_names()));
+    assert_eq!(set(annotations.functions("acies.")), set(function_names()));
     assert_eq!(set(annotations.entries("EventName")), set(EventKind::names()));
     assert_eq!(set(annotations.entries("HookName")), set(HookKind::names()));
-    assert_eq!(set(annotations.entries("Command")), set(api::COMMAND_FIELDS));
-    assert_eq!(set(annotations.entries("Weights")), set(api::WEIGHTS));
+    assert_eq!(set(annotations.entries("Command")), set(COMMAND_FIELDS));
+    assert_eq!(set(annotations.entries("Weights")), set(WEIGHTS));
 }
 
 #[test]
 fn the_annotations_name_every_field_of_every_definition() {
-    let (annotations, host, library, names) = (annotations(), host::Host::new(), Library::default(), Names::default());
+    let (annotations, host, library, names) =
+        (annotations(), std::rc::Rc::new(Host::new()), Library::default(), Names::default());
     for &kind in Kind::ALL {
-        let datum = datum::LocatedValue { shape: datum::Shape::Table(Default::default()), origin: Default::default() };
-        let draft = register::Draft { kind, id: "trial:empty".into(), datum, order: 0 };
-        let mut reader = definitions::Reader {
+        let definition = LocatedValue {
+            shape: Shape::Table(Default::default()),
+            place: Place::Call(Origin::default(), None).into(),
+        };
+        let draft = Draft { kind, id: "trial:empty".into(), definition, order: 0 };
+        let mut reader = Reader {
             host: &host,
             library: &library,
             names: &names,
             draft: &draft,
-            fields: fields::Fields::of(&draft.datum),
+            fields: Fields::of(&draft.definition),
         };
-        reader.read(&mut Ruleset::new(
-            Names::default(),
-            Box::new(callbacks::LuaScripts::new(mlua::Lua::new(), host::Host::new().into())),
-        ));
+        let (lua, gate) = sandbox::create(&host, install).unwrap();
+        reader.read(&mut Ruleset::new(Names::default(), Box::new(LuaScripts::new(lua, gate, host.clone()))));
         assert_eq!(set(annotations.entries(&format!("{kind:?}Definition"))), set(reader.fields.asked()), "{kind}");
     }
 }
@@ -78,9 +101,71 @@ fn the_annotations_name_every_field_of_every_definition() {
 #[test]
 fn a_load_leaves_no_lua_state_behind() {
     let mods = Mods::with(r#"acies.on("turn_ended", function() return require("base:lib.layout") end)"#);
-    let (loaded, workings) = mods.library().load_with_test(&LoadOptions::default(), None);
-    let (lua, host) = workings.map(|workings| (workings.lua.weak(), std::rc::Rc::downgrade(&workings.host))).unwrap();
+    let (loaded, state) = mods.library().load_with_test(&LoadOptions::default(), None);
+    let (lua, host) = state.map(|state| (state.lua.weak(), std::rc::Rc::downgrade(&state.host))).unwrap();
     assert!(lua.try_upgrade().is_some());
     drop(loaded);
     assert!(lua.try_upgrade().is_none() && host.upgrade().is_none());
+}
+
+#[test]
+fn built_in_files_need_none_of_what_precompiling_skips() {
+    for source in Library::scan(&[]).mods.values() {
+        for (file, lua) in source.lua.iter().filter(|(file, _)| !is_test(file)) {
+            let text = &*lua.document.text;
+            assert!(guard_loops(text).is_ok_and(|guarded| guarded == text), "{file} must loop by `pairs` or `ipairs`");
+        }
+    }
+}
+
+#[test]
+fn a_panic_in_a_load_is_one_of_its_errors() {
+    let places =
+        ["panic_in_rust()", "pcall(panic_in_rust)", "acies.register_formation('f', { layout = panic_in_rust })"];
+    for code in places {
+        let loaded = Mods::with(code).library().load(&LoadOptions::default());
+        assert!(loaded.rules.is_none() && loaded.errors[0].message.contains("as a test asked"), "{code}");
+    }
+}
+
+#[test]
+fn a_panic_in_a_reload_leaves_the_old_rules_and_the_battle() {
+    let mods = Mods::with("acies.register_formation('f', { width = 3 })");
+    let field = r#"(version: 1, size: (20, 20), sides: [
+        (formations: [(type: "f", at: (5, 5), units: {"swordsman": 6})]), (units: [(type: "archer", at: (15, 15))])])"#;
+    let old = mods.rules();
+    let [mut game, mut untouched] = [(); 2].map(|()| Game::new(start(&scenario(field), &old)));
+    // Half way through the reload, and in a callback inside a callback.
+    mods.write(
+        "trial/init.lua",
+        "acies.register_formation('f', { shape = 'm m m m m' })
+        acies.hook('chance', panic_in_rust)
+        acies.on('unit_left', function(battle, event) event.unit:preview(battle:unit(7), { x = 1, y = 1 }) end)",
+    );
+    assert!(game.reload(mods.rules(), true).unwrap_err().message.contains("as a test asked"));
+    assert!(std::rc::Rc::ptr_eq(game.battle().rules(), &old));
+    assert_eq!((game.run(5), untouched.run(5)), (Ok(()), Ok(())));
+    assert_eq!(game.battle().digest(), untouched.battle().digest());
+}
+
+#[test]
+fn a_native_works_inside_a_coroutine() {
+    let (lua, _gate) = sandbox::create(&Host::new().into(), install).unwrap();
+    let echo = native(&lua, |stack| stack.push_owned(stack.owned(stack.arguments::<1>()[0])), 0).unwrap();
+    assert_eq!(lua.create_thread(echo).unwrap().resume::<String>("there and back").unwrap(), "there and back");
+}
+
+proptest::proptest! {
+    #![proptest_config(seeded(1500))]
+
+    /// Statements put together at random, some with a stray token, so that many compile and reach the parser.
+    #[test]
+    fn no_text_makes_a_reader_panic(
+        text in r#"((local x = |x \.\.= |print |for k in |return |type T = )?(x|é|1|0b1|1_0|'//'|`a\{x\}//`|`|\{\}|\[\[`\]\]|\(x :: any\)|if x then 1 else 2)( do end| // 2| --`|\PC)?\n){1,3}"#
+    ) {
+        if compile(&text).is_ok() {
+            FieldLines::of(&text);
+            proptest::prop_assert!(lint(&text, &Origin::default(), &BTreeSet::from([1])).len() <= 1);
+        }
+    }
 }

@@ -1,7 +1,7 @@
 //! The battle on the table, the mods under it, and the files that it comes from and goes to.
 
 use super::trace;
-use crate::files::{Document, Player, Save, SavedMod, Scenario, write_atomically};
+use crate::files::{Document, Output, Player, Save, SavedMod, Scenario};
 use crate::history::{Action, Game, rule_changes};
 use crate::project::{Opened, Project, Started, Watcher};
 use crate::rules::content::Ruleset;
@@ -272,7 +272,7 @@ impl Session {
 
     pub fn write(&mut self, path: &Path, as_save: bool) -> Result<(), String> {
         let text = if as_save { self.to_save().to_ron() } else { self.position()?.to_ron() };
-        write_atomically(path, text.as_bytes()).map_err(|fault| fault.to_string())?;
+        output_kind(as_save).write(path, text.as_bytes()).map_err(|fault| fault.to_string())?;
         trace(|| format!("wrote {}", path.display()));
         // A scenario does not hold wounds or history, so it stands for the battle only before any fighting.
         self.unsaved &= !as_save && self.battle().turn() > 1;
@@ -280,6 +280,10 @@ impl Session {
         self.news.push(format!("Saved {}", path.display()));
         Ok(())
     }
+}
+
+pub fn output_kind(as_save: bool) -> Output {
+    if as_save { Output::Save } else { Output::Scenario }
 }
 
 fn begin(

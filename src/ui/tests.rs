@@ -271,6 +271,22 @@ fn a_mistake_keeps_the_old_rules_and_a_failing_callback_pauses_until_it_is_mende
 }
 
 #[test]
+fn saving_replaces_only_a_file_of_its_own_kind() {
+    let mut window = Window::on(Some(FIELD));
+    let [scenario, save, lua] = ["field.ron", "save.ron", "trial/init.lua"].map(|file| window.mods.0.path().join(file));
+    let session = &mut window.app.session;
+    assert_eq!(
+        [session.write(&save, true), session.write(&save, true), session.write(&scenario, false)],
+        [const { Ok(()) }; 3]
+    );
+    for (path, as_save) in [(&scenario, true), (&save, false), (&lua, true), (&lua, false)] {
+        let before = std::fs::read(path).unwrap();
+        assert!(session.write(path, as_save).unwrap_err().contains("would write over"));
+        assert_eq!(std::fs::read(path).unwrap(), before);
+    }
+}
+
+#[test]
 fn a_save_whose_mod_is_missing_shows_its_last_position() {
     let mut window = Window::on(Some(FIELD));
     window.right_click(tile(3, 1));

@@ -1,7 +1,7 @@
 //! The real window: macroquad's loop, and the bridge that feeds its input to egui.
 
 use super::app::App;
-use crate::files::write_atomically;
+use crate::files::Output;
 use crate::rules::Fault;
 use egui_miniquad::EguiMq;
 use macroquad::input::utils::{register_input_subscriber, repeat_all_miniquad_input};
@@ -170,7 +170,7 @@ async fn frames(mut app: App, screenshot: Option<PathBuf>) -> Result<(), Fault> 
             }
         }
         if let Some(path) = screenshot.as_ref().filter(|_| frame == 5) {
-            return write_atomically(path, &screenshot_png().map_err(|error| Fault::new(error.to_string()))?);
+            return Output::Picture.write(path, &screenshot_png().map_err(|error| Fault::new(error.to_string()))?);
         } else if app.has_quit() {
             break;
         }

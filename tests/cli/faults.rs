@@ -61,6 +61,26 @@ fn a_fault_in_a_long_definition_points_at_its_field() {
 }
 
 #[test]
+fn a_field_is_found_by_its_place_in_the_table_and_not_by_its_text() {
+    let cases = [
+        (
+            "acies.register_status('s', {\n  -- speed = 1\n  description = 'speed = 2',\n  bonus = { ['speed'] = -1 },\n})",
+            4,
+        ),
+        (
+            "acies.register_status('s', { bonus = {\n  sight = 1 },\n  penalty = { speed = 1 }, add = {\n  speed = 'x' } })",
+            4,
+        ),
+        ("local s = {\n  bonus = { speed = -1 },\n}\nacies.register_status('s', s)", 2),
+        ("acies.register_formation('f', { width = 1, cannot_become = {\n  'box',\n  'speed',\n} })", 3),
+    ];
+    each(cases, |(code, line)| {
+        let report = Desk::with_lua(code).run("check --json").exits(1).json();
+        assert_fault(&report["errors"][0], "init.lua", line, &["speed"]);
+    });
+}
+
+#[test]
 fn a_duplicate_id_shows_both_places() {
     let code = "acies.register_status('twin', {})";
     let desk = Desk::with(&[("mods/m/a.lua", code), ("mods/m/b.lua", &format!("\n{code}"))]);

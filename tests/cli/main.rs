@@ -4,6 +4,7 @@ mod commands;
 mod desk;
 mod faults;
 mod lab;
+mod luau;
 mod manual;
 mod mods;
 mod output;

@@ -51,12 +51,45 @@ fn the_scenario_and_a_read_only_file_are_not_written_over() {
 }
 
 #[test]
+fn output_replaces_only_a_file_of_its_own_kind() {
+    let desk = Desk::with(&[
+        ("mods/m/mod.ron", "()"),
+        ("mods/m/a.lua", "local note = { saved_by = 1 } -- seed variant winner digest"),
+        ("budget.csv", "seed,price\n1,2\n"),
+        ("typo.ron", "(players: [], sides: [])"),
+    ]);
+    desk.run("run fight.ron --turns 1 --save save.ron").succeeds();
+    desk.run("lab fight.ron --battles 1 --csv table.csv").succeeds();
+    desk.write("titled.csv", format!("My trial\r\n{}", desk.read("table.csv").replace(',', ";")));
+    let others = ["fight.ron", "typo.ron", "mods/m/mod.ron", "mods/m/a.lua", "budget.csv"];
+    let writers: [(&str, &[&str]); 3] = [
+        ("run duel --save", &["table.csv"]),
+        ("lab duel --battles 2 --csv", &["save.ron"]),
+        ("play duel --screenshot", &["table.csv", "save.ron"]),
+    ];
+    for (write, more) in writers {
+        each(others.iter().chain(more), |file| {
+            let before = desk.read(file);
+            desk.run(&format!("{write} {file}")).fails(&[file, "would write over"]);
+            assert_eq!(desk.read(file), before);
+        });
+    }
+    desk.write("empty", "");
+    each([(0, "save.ron"), (0, "empty"), (1, "table.csv"), (1, "titled.csv")], |(writer, file)| {
+        let before = desk.read(file);
+        desk.run(&format!("{} {file}", writers[writer].0)).succeeds();
+        assert_ne!(desk.read(file), before);
+    });
+}
+
+#[test]
 #[cfg(unix)]
 fn a_quota_of_file_size_is_reported_and_leaves_the_old_save() {
-    let desk = Desk::with(&[("out/save.ron", "old")]);
+    const OLD: &str = "(saved_by: \"acies\")";
+    let desk = Desk::with(&[("out/save.ron", OLD)]);
     let mut limited = std::process::Command::new("sh");
     limited.args(["-c", "ulimit -f 1; exec \"$0\" run fight.ron --save out/save.ron", env!("CARGO_BIN_EXE_acies")]);
     limited.current_dir(desk.path("")).stdout(std::process::Stdio::piped()).stderr(std::process::Stdio::piped());
-    finish(&mut limited).fails(&["cannot write", "save.ron"]).prints(&["digest"]);
-    assert_eq!((desk.read("out/save.ron").as_str(), fs::read_dir(desk.path("out")).unwrap().count()), ("old", 1));
+    finish(&mut limited).fails(&["cannot write", "save.ron", "too large"]).prints(&["digest"]);
+    assert_eq!((desk.read("out/save.ron").as_str(), fs::read_dir(desk.path("out")).unwrap().count()), (OLD, 1));
 }

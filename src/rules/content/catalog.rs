@@ -1,8 +1,9 @@
 //! The definitions of one kind, found by id.
 
-use crate::rules::Origin;
 use crate::rules::content::Id;
+use crate::rules::{Locate, Origin};
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 /// What every definition has.
 #[derive(Clone, Debug, Default)]
@@ -14,12 +15,12 @@ pub struct About {
     /// Each field as the mod wrote it, by dotted path, for saying what a reload changed.
     pub written: BTreeMap<String, String>,
     /// The line of each field that stands in the registering file or was overridden.
-    pub field_origins: BTreeMap<String, Origin>,
+    pub field_origins: BTreeMap<String, Rc<dyn Locate>>,
 }
 
 impl About {
-    pub fn origin_of(&self, field: &str) -> &Origin {
-        self.field_origins.get(field).unwrap_or(&self.origin)
+    pub fn origin_of(&self, field: &str) -> Origin {
+        self.field_origins.get(field).map_or_else(|| self.origin.clone(), |place| place.origin())
     }
 }
 

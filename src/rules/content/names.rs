@@ -1,7 +1,7 @@
 //! Which ids are registered, and what a bare name means.
 
 use crate::rules::content::{BASE_MOD, Id, split_id};
-use crate::rules::{Fault, StringEnum, string_enum};
+use crate::rules::{Fault, FaultKind, StringEnum, string_enum};
 use std::collections::BTreeMap;
 
 string_enum! {
@@ -47,12 +47,15 @@ impl Names {
             match same_name {
                 [] => {
                     let spell = |id: &Id| if owner.is_empty() { split_id(id.as_str()).1 } else { id.as_str() };
-                    Fault::unknown(&what, name, self.ids(kind).iter().map(spell))
+                    Fault::unknown(&what, name, self.ids(kind).iter().map(spell)).of_kind(FaultKind::UnknownId)
                 }
                 [_, _, ..] if in_mod.is_none() && owner.is_empty() => {
                     Fault::new(format!("the {what} `{name}` is ambiguous")).about(name).hint(format!("write {listed}"))
                 }
-                _ => Fault::new(format!("unknown {what} `{name}`")).about(name).hint(format!("did you mean {listed}?")),
+                _ => Fault::new(format!("unknown {what} `{name}`"))
+                    .of_kind(FaultKind::UnknownId)
+                    .about(name)
+                    .hint(format!("did you mean {listed}?")),
             }
         })
     }

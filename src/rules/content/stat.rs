@@ -1,7 +1,7 @@
 //! The stats that units have, and the modifiers that change them.
 
 use crate::rules::content::{Id, Kind, Names, split_id};
-use crate::rules::{Fault, format_number, string_enum};
+use crate::rules::{Fault, FaultKind, format_number, string_enum};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -112,7 +112,9 @@ impl Stat {
 
     pub fn resolve(names: &Names, name: &str, in_mod: Option<&str>) -> Result<Self, Fault> {
         let custom = || names.resolve(Kind::Stat, name, in_mod).map(Self::Custom).ok();
-        Self::built_in(name).or_else(custom).ok_or_else(|| Fault::unknown("stat", name, Self::spellings(names)))
+        Self::built_in(name)
+            .or_else(custom)
+            .ok_or_else(|| Fault::unknown("stat", name, Self::spellings(names)).of_kind(FaultKind::UnknownId))
     }
 
     pub fn spellings(names: &Names) -> impl Iterator<Item = &'static str> {

@@ -1,10 +1,10 @@
 //! What units and formations have in common.
 
-use super::Bridge;
-use super::members::Member::{self, Field, Method};
 use crate::ai;
 use crate::rules::command::{autoplay, orders};
 use crate::rules::state::Actor;
+use crate::script::api::bridge::Bridge;
+use crate::script::api::member::Member::{self, Field, Method};
 
 pub static MEMBERS: &[Member<Actor>] = &[
     Field("x", |lua, battle, actor| lua.out(battle.state().place_of(actor).x)),

@@ -1,8 +1,5 @@
 //! The battle's fields and queries, and the calls by which tests drive it.
 
-use super::Bridge;
-use super::call::Call;
-use super::members::Member::{self, Field, Method};
 use crate::ai;
 use crate::grid::{Rect, Route};
 use crate::rules::cache::SideSet;
@@ -10,8 +7,12 @@ use crate::rules::combat::{blow, sight};
 use crate::rules::command::Command;
 use crate::rules::state::{Actor, Entry, FormationId, Phase, Stream, UnitId};
 use crate::rules::{Battle, Failure, Fault};
-use crate::script::host::Power;
-use crate::script::stack::{Pushed, Value};
+use crate::script::api::bridge::Bridge;
+use crate::script::api::call::Call;
+use crate::script::api::member::Member::{self, Field, Method};
+use crate::script::api::outgoing::EmptyTable;
+use crate::script::vm::host::Power;
+use crate::script::vm::stack::{Returned, Value};
 
 pub static MEMBERS: &[Member<()>] = &[
     Field("turn", |lua, battle, ()| lua.out(battle.turn())),
@@ -24,8 +25,8 @@ pub static MEMBERS: &[Member<()>] = &[
         lua.out(battle.sides().map(|side| battle[side].name.as_str()).collect::<Vec<_>>())
     }),
     Field("storage", |lua, _, ()| {
-        let (owner, shell) = (lua.calling_mod().unwrap_or("console"), Value::Table(lua.stack.push_table(0, 0)));
-        lua.out(lua.call(&lua.stack.host.prelude().proxy, (lua.battle(), owner, shell))?)
+        let owner = lua.calling_mod().unwrap_or("console");
+        lua.out(lua.call(&lua.stack.host.prelude().proxy, (lua.battle(), owner, EmptyTable))?)
     }),
     Method("unit", |call, ()| {
         find(call, |battle, name| battle.state().unit_named(name).map(Actor::Unit), |id| Actor::Unit(UnitId(id)))
@@ -159,13 +160,13 @@ fn area(call: &Call) -> Result<Rect, Fault> {
     Ok(Rect::around(call.place(0)?, call.read(1, |lua, radius| lua.number(radius, 0.0))? as u32))
 }
 
-fn drive(call: &Call, drive: impl FnOnce(&mut Battle) -> Result<(), Failure>) -> Pushed {
+fn drive<'a>(call: &Call<'a>, drive: impl FnOnce(&mut Battle) -> Result<(), Failure>) -> Returned<'a> {
     call.bridge.spend(400)?;
     call.change(Power::Drive, drive)
 }
 
 /// By name or id. The dead are found, and the disbanded are not.
-fn find(call: &Call, named: fn(&Battle, &str) -> Option<Actor>, numbered: fn(u32) -> Actor) -> Pushed {
+fn find<'a>(call: &Call<'a>, named: fn(&Battle, &str) -> Option<Actor>, numbered: fn(u32) -> Actor) -> Returned<'a> {
     let name = if let Value::Text(name) = call.arguments[0] { Some(String::from_utf8_lossy(name)) } else { None };
     let id = name
         .is_none()

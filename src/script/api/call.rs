@@ -1,19 +1,20 @@
 //! One call of a handle's method: its arguments, its cost and its answer.
 
-use super::{Bridge, Outgoing};
 use crate::grid::Tile;
 use crate::rules::command::Command;
 use crate::rules::content::{Id, Kind};
 use crate::rules::state::UnitId;
 use crate::rules::{Battle, Failure, Fault, Refusal, StringEnum};
-use crate::script::host::Power;
-use crate::script::stack::{Pushed, Value};
+use crate::script::api::bridge::Bridge;
+use crate::script::api::outgoing::Outgoing;
+use crate::script::vm::host::Power;
+use crate::script::vm::stack::{Returned, Value};
 
 pub struct Call<'a> {
     pub bridge: Bridge<'a>,
     pub name: &'static str,
     /// Those after `self`.
-    pub arguments: &'a [Value<'a>; 4],
+    pub arguments: [Value<'a>; 4],
 }
 
 impl<'a> Call<'a> {
@@ -59,25 +60,29 @@ impl<'a> Call<'a> {
 
     /// `work` is what it costs of the budget.
     #[inline]
-    pub fn query<T: Outgoing>(&self, work: usize, query: impl FnOnce(&Battle) -> Result<T, Fault>) -> Pushed {
+    pub fn query<T: Outgoing<'a>>(&self, work: usize, query: impl FnOnce(&Battle) -> Result<T, Fault>) -> Returned<'a> {
         self.bridge.spend(work)?;
         self.bridge.out(self.bridge.look(query)?)
     }
 
     /// The value, or nil with a refusal's code and message.
-    pub fn answer<T: Outgoing>(&self, result: Result<T, Refusal>) -> Pushed {
+    pub fn answer<T: Outgoing<'a>>(&self, result: Result<T, Refusal>) -> Returned<'a> {
         match result {
             Ok(value) => self.bridge.out(value),
             Err(refusal) => self.bridge.out((Value::Nil, refusal.code().as_str(), refusal.to_string())),
         }
     }
 
-    pub fn change<T: Outgoing>(&self, power: Power, change: impl FnOnce(&mut Battle) -> Result<T, Failure>) -> Pushed {
+    pub fn change<T: Outgoing<'a>>(
+        &self,
+        power: Power,
+        change: impl FnOnce(&mut Battle) -> Result<T, Failure>,
+    ) -> Returned<'a> {
         self.bridge.spend(40)?;
         self.answer(self.bridge.stack.host.change(self.bridge.serial, power, self.name, change)?)
     }
 
-    pub fn effect<T: Outgoing>(&self, effect: impl FnOnce(&mut Battle) -> Result<T, Failure>) -> Pushed {
+    pub fn effect<T: Outgoing<'a>>(&self, effect: impl FnOnce(&mut Battle) -> Result<T, Failure>) -> Returned<'a> {
         self.change(Power::Act, effect)
     }
 }

@@ -1,17 +1,17 @@
 //! The battle's effects.
 
-use super::Bridge;
-use super::call::Call;
-use super::members::Member::{self, Method};
 use crate::rules::content::{Id, Kind, ModifierKind};
 use crate::rules::edit::{UnitSetup, effects};
 use crate::rules::formation::{FormOptions, membership};
 use crate::rules::movement::group;
 use crate::rules::state::{Mark, SideId, UnitId};
 use crate::rules::{Fault, StringEnum, limits};
-use crate::script::datum::LocatedValue;
-use crate::script::fields::Fields;
-use crate::script::stack::Value;
+use crate::script::api::bridge::Bridge;
+use crate::script::api::call::Call;
+use crate::script::api::member::Member::{self, Method};
+use crate::script::value::fields::Fields;
+use crate::script::value::located_value::LocatedValue;
+use crate::script::vm::stack::Value;
 
 pub static MEMBERS: &[Member<()>] = &[
     Method("damage", |call, ()| {
@@ -48,7 +48,7 @@ pub static MEMBERS: &[Member<()>] = &[
             call.optional(2, |lua, turns| lua.whole(turns, 1..=i64::from(limits::TURNS)))?.map(|turns| turns as u32);
         let modifiers = call.optional(3, |lua, modifiers| {
             let rules = lua.stack.host.loaded_rules()?;
-            Fields::read(&lua.datum(modifiers)?, |fields| fields.modifiers(&rules.names, ModifierKind::ALL))
+            Fields::read(&lua.located(modifiers)?, |fields| fields.modifiers(&rules.names, ModifierKind::ALL))
         })?;
         call.effect(|battle| effects::add_status(battle, unit, status, turns, modifiers.unwrap_or_default()))
     }),
@@ -96,7 +96,7 @@ pub static MEMBERS: &[Member<()>] = &[
         let tile = call.place(0)?;
         let (colour, label, turns) = call.read(1, |lua, options| {
             let [colour, label, turns] = lua.fields(options, &["colour", "label", "turns"])?;
-            let colour = lua.field("colour", colour, |lua, colour| LocatedValue::colour(&lua.datum(colour)?))?;
+            let colour = lua.field("colour", colour, |lua, colour| LocatedValue::colour(&lua.located(colour)?))?;
             Ok((colour, lua.field("label", label, short_text)?, lua.field("turns", turns, Bridge::count)?.unwrap_or(1)))
         })?;
         let (colour, label) = (colour.unwrap_or([255, 214, 90]), label.unwrap_or_default());
@@ -115,18 +115,18 @@ fn amount(call: &Call) -> Result<f64, Fault> {
 }
 
 fn units(call: &Call, index: usize) -> Result<Vec<UnitId>, Fault> {
-    call.read(index, |lua, units| lua.list(units, Bridge::unit))
+    call.read(index, |lua, units| lua.list(units, |lua, unit| lua.unit(unit)))
 }
 
-fn stance(lua: Bridge, name: Value) -> Result<Id, Fault> {
+fn stance<'a>(lua: Bridge<'a>, name: Value<'a>) -> Result<Id, Fault> {
     lua.id(name, Kind::Stance, lua.calling_mod())
 }
 
-fn short_text(lua: Bridge, text: Value) -> Result<String, Fault> {
+fn short_text<'a>(lua: Bridge<'a>, text: Value<'a>) -> Result<String, Fault> {
     Ok(lua.text(text)?.chars().filter(|c| !c.is_control()).take(200).collect())
 }
 
-fn recruit(lua: Bridge, table: Value) -> Result<(SideId, UnitSetup), Fault> {
+fn recruit<'a>(lua: Bridge<'a>, table: Value<'a>) -> Result<(SideId, UnitSetup), Fault> {
     let [kind, side, at, facing, name, own_stance] =
         lua.fields(table, &["type", "side", "at", "facing", "name", "stance"])?;
     let missing = |name: &str| Fault::new(format!("the field `{name}` is missing"));

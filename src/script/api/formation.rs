@@ -1,12 +1,12 @@
 //! A formation's fields, queries and effects.
 
-use super::members::Member::{self, Field, Method};
-use super::outgoing::SeatedSlot;
 use crate::ai;
 use crate::rules::combat::{Engagement, engagement};
 use crate::rules::content::Kind;
 use crate::rules::formation::{deployment, membership};
 use crate::rules::state::{Actor, FormationId};
+use crate::script::api::member::Member::{self, Field, Method};
+use crate::script::api::outgoing::SeatedSlot;
 
 pub static MEMBERS: &[Member<FormationId>] = &[
     Field("kind", |lua, _, _| lua.out("formation")),

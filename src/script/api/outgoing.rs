@@ -1,6 +1,5 @@
 //! Making values for Lua.
 
-use super::{Bridge, Handle};
 use crate::ai::{Choice, SkillChoice};
 use crate::grid::{Facing, Tile};
 use crate::rules::combat::{AttackArc, Engagement, Preview};
@@ -9,41 +8,48 @@ use crate::rules::content::{Id, PlacedSlot, Roster, Terrain};
 use crate::rules::hooks::{HookContext, HookValue};
 use crate::rules::state::{Actor, Assault, Entry, Event, FormationId, Journey, Order, Outcome, Phase, Status, UnitId};
 use crate::rules::{Fault, StringEnum};
-use crate::script::stack::{Pushed, Value};
+use crate::script::api::bridge::Bridge;
+use crate::script::vm::handle::Handle;
+use crate::script::vm::stack::{Returned, Value};
 
 /// One Lua value, or for a tuple several.
-pub trait Outgoing {
-    fn push(self, bridge: Bridge) -> Pushed;
+pub trait Outgoing<'a> {
+    fn push(self, bridge: Bridge<'a>) -> Returned<'a>;
 }
+
+pub struct EmptyTable;
 
 /// A slot with its member.
 pub struct SeatedSlot<'a>(pub PlacedSlot<'a>, pub Option<UnitId>);
 
-/// Pushes a table of named fields.
+/// Pushes a table of named fields. One after `;` is seldom there, so no room is made for it.
 macro_rules! record {
-    ($bridge:expr, { $($name:literal: $value:expr),* $(,)? }) => {{
-        let table = $bridge.stack.push_table(0, [$($name),*].len());
-        $($bridge.out($value)?; $bridge.stack.set_field(table, $name);)*
-        table
+    ($bridge:expr, { $($name:literal: $value:expr),* $(,)? $(; $extra:literal: $maybe:expr)? }) => {{
+        let table = $bridge.stack.new_table(0, [$($name),*].len());
+        $(table.set_field($name, $bridge.out($value)?);)*
+        $(if let Some(value) = $maybe {
+            table.set_field($extra, $bridge.out(value)?);
+        })?
+        table.finish()
     }};
 }
 
 macro_rules! outgoing {
     ($($kind:ty: |$value:pat_param, $bridge:pat_param| $push:expr;)+) => {$(
-        impl Outgoing for $kind {
+        impl<'a> Outgoing<'a> for $kind {
             #[inline]
-            fn push(self, bridge: Bridge) -> Pushed {
+            fn push(self, bridge: Bridge<'a>) -> Returned<'a> {
                 let ($value, $bridge) = (self, bridge);
-                $push;
-                Ok(1)
+                Ok($push)
             }
         }
     )+};
 }
 
 outgoing! {
-    Value<'_>: |value, bridge| bridge.stack.push(value);
-    Handle: |handle, bridge| bridge.out(Value::Handle(handle.pack()))?;
+    Value<'a>: |value, bridge| bridge.stack.push(value);
+    Handle: |handle, bridge| bridge.out(Value::Handle(handle))?;
+    EmptyTable: |EmptyTable, bridge| bridge.stack.new_table(0, 0).finish();
     // An effect that was not refused.
     (): |(), bridge| bridge.out(true)?;
     bool: |flag, bridge| bridge.out(Value::Flag(flag))?;
@@ -51,7 +57,7 @@ outgoing! {
     i32: |number, bridge| bridge.out(f64::from(number))?;
     u32: |number, bridge| bridge.out(f64::from(number))?;
     usize: |number, bridge| bridge.out(number as f64)?;
-    &str: |text, bridge| bridge.out(Value::Text(text.as_bytes()))?;
+    &str: |text, bridge| bridge.stack.push_text(text.as_bytes());
     String: |text, bridge| bridge.out(text.as_str())?;
     Id: |id, bridge| bridge.out(id.as_str())?;
     Facing: |facing, bridge| bridge.out(facing.as_str())?;
@@ -81,15 +87,12 @@ outgoing! {
     });
     PlacedSlot<'_>: |slot, bridge| bridge.out(SeatedSlot(slot, None))?;
     SeatedSlot<'_>: |SeatedSlot(PlacedSlot { index, slot, tile }, unit), bridge| {
-        let table = record!(bridge, {
+        record!(bridge, {
             c"index": index + 1, c"right": slot.right, c"back": slot.back, c"x": tile.x, c"y": tile.y,
             c"facing": slot.facing, c"accepts": slot.accepts.categories().map(StringEnum::as_str).collect::<Vec<_>>(),
-            c"tags": slot.tags.clone(),
-        });
-        if let Some(unit) = unit {
-            bridge.out(unit)?;
-            bridge.stack.set_field(table, c"unit");
-        }
+            c"tags": slot.tags.clone();
+            c"unit": unit
+        })
     };
     &Order: |order, bridge| match order {
         Order::Move(Journey { via, goal, facing }) => {
@@ -107,7 +110,7 @@ outgoing! {
         HookContext::Contact { unit, enemy } => record!(bridge, { c"unit": unit, c"enemy": enemy }),
         HookContext::Zone { unit, tile } => record!(bridge, { c"unit": unit, c"tile": tile }),
         HookContext::Unit(unit) => record!(bridge, { c"unit": unit }),
-        HookContext::Battle => bridge.stack.push_table(0, 0),
+        HookContext::Battle => bridge.out(EmptyTable)?,
     };
     &HookValue: |value, bridge| match *value {
         HookValue::Number(number) => bridge.out(number)?,
@@ -153,52 +156,51 @@ outgoing! {
         Event::Joined { unit, formation } | Event::Left { unit, formation } => {
             record!(bridge, { c"unit": unit, c"formation": formation })
         }
-        _ => bridge.stack.push_table(0, 0),
+        _ => bridge.out(EmptyTable)?,
     };
 }
 
-impl<T: Outgoing> Outgoing for Option<T> {
+impl<'a, T: Outgoing<'a>> Outgoing<'a> for Option<T> {
     #[inline]
-    fn push(self, bridge: Bridge) -> Pushed {
+    fn push(self, bridge: Bridge<'a>) -> Returned<'a> {
         self.map_or_else(|| bridge.out(Value::Nil), |value| value.push(bridge))
     }
 }
 
-impl<T: Outgoing> Outgoing for Vec<T> {
-    fn push(self, bridge: Bridge) -> Pushed {
+impl<'a, T: Outgoing<'a>> Outgoing<'a> for Vec<T> {
+    fn push(self, bridge: Bridge<'a>) -> Returned<'a> {
         bridge.spend(2 * self.len())?;
-        let list = bridge.stack.push_table(self.len(), 0);
+        let list = bridge.stack.new_table(self.len(), 0);
         for (item, number) in self.into_iter().zip(1..) {
-            item.push(bridge)?;
-            bridge.stack.set_item(list, number);
+            list.set_item(number, item.push(bridge)?);
         }
-        Ok(1)
+        Ok(list.finish())
     }
 }
 
-impl<A: Outgoing, B: Outgoing> Outgoing for (A, B) {
+impl<'a, A: Outgoing<'a>, B: Outgoing<'a>> Outgoing<'a> for (A, B) {
     #[inline]
-    fn push(self, bridge: Bridge) -> Pushed {
-        Ok(self.0.push(bridge)? + self.1.push(bridge)?)
+    fn push(self, bridge: Bridge<'a>) -> Returned<'a> {
+        Ok(self.0.push(bridge)?.and(self.1.push(bridge)?))
     }
 }
 
-impl<A: Outgoing, B: Outgoing, C: Outgoing> Outgoing for (A, B, C) {
+impl<'a, A: Outgoing<'a>, B: Outgoing<'a>, C: Outgoing<'a>> Outgoing<'a> for (A, B, C) {
     #[inline]
-    fn push(self, bridge: Bridge) -> Pushed {
+    fn push(self, bridge: Bridge<'a>) -> Returned<'a> {
         (self.0, (self.1, self.2)).push(bridge)
     }
 }
 
 impl<'a> Bridge<'a> {
     #[inline]
-    pub fn out(self, value: impl Outgoing) -> Pushed {
+    pub fn out(self, value: impl Outgoing<'a>) -> Returned<'a> {
         value.push(self)
     }
 
     /// Returns the function's first result.
     #[inline]
-    pub fn call(self, function: &mlua::Function, arguments: impl Outgoing) -> Result<Value<'a>, Fault> {
-        self.stack.call(function, || self.out(arguments))
+    pub fn call(self, function: &mlua::Function, arguments: impl Outgoing<'a>) -> Result<Value<'a>, Fault> {
+        Ok(self.stack.call(self.stack.push_owned(function)?.and(self.out(arguments)?)))
     }
 }

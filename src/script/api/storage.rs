@@ -2,13 +2,15 @@
 //!
 //! Each takes the battle first. A table is named by its id or, if it is a mod's own, by the mod's.
 
-use super::incoming::actor_in;
-use super::{Bridge, Handle, Outgoing, describe};
 use crate::rules::edit::store;
 use crate::rules::state::{Key, Stored, TableId};
 use crate::rules::{Battle, Failure, Fault};
-use crate::script::host::{Power, stale_handle};
-use crate::script::stack::{Native, Pushed, Stack, Value, native};
+use crate::script::api::bridge::Bridge;
+use crate::script::api::incoming::actor_in;
+use crate::script::api::outgoing::Outgoing;
+use crate::script::vm::describe::describe;
+use crate::script::vm::host::{Power, stale_handle};
+use crate::script::vm::stack::{Native, Returned, Stack, Value, native};
 use mlua::{Lua, Table};
 
 fn key(value: Value) -> Option<Key> {
@@ -29,8 +31,8 @@ fn stored(value: Value) -> Option<Stored> {
     }
 }
 
-impl Outgoing for &Key {
-    fn push(self, bridge: Bridge) -> Pushed {
+impl<'a> Outgoing<'a> for &Key {
+    fn push(self, bridge: Bridge<'a>) -> Returned<'a> {
         match *self {
             Key::Flag(flag) => bridge.out(flag),
             Key::Whole(whole) => bridge.out(whole as f64),
@@ -41,8 +43,8 @@ impl Outgoing for &Key {
 }
 
 /// The value, and whether it is a table's id.
-impl Outgoing for &Stored {
-    fn push(self, bridge: Bridge) -> Pushed {
+impl<'a> Outgoing<'a> for &Stored {
+    fn push(self, bridge: Bridge<'a>) -> Returned<'a> {
         match *self {
             Stored::Flag(flag) => bridge.out((flag, false)),
             Stored::Number(number) => bridge.out((number, false)),
@@ -62,11 +64,11 @@ fn opened(battle: &mut Battle, table: Value) -> Result<TableId, Fault> {
 }
 
 fn arguments<const N: usize>(stack: Stack<'_>) -> Result<(Bridge<'_>, [Value<'_>; N]), Fault> {
-    let arguments = stack.arguments();
-    Ok((Bridge::to(stack, Handle::in_value(arguments[0]).ok_or_else(stale_handle)?), arguments))
+    let arguments: [Value; N] = stack.arguments();
+    Ok((Bridge::to(stack, arguments[0].handle().ok_or_else(stale_handle)?), arguments))
 }
 
-impl Bridge<'_> {
+impl<'a> Bridge<'a> {
     fn write<T>(self, write: impl FnOnce(&mut Battle) -> Result<T, Fault>) -> Result<T, Fault> {
         self.spend(20)?;
         let written = self.stack.host.change(self.serial, Power::Decide, "storage", |battle| Ok(write(battle)?))?;
@@ -78,20 +80,20 @@ impl Bridge<'_> {
         table: Value,
         name: Value,
         value: impl FnOnce(&mut Battle) -> Result<Option<Stored>, Fault>,
-    ) -> Pushed {
-        let Some(key) = key(name) else { return Ok(0) };
+    ) -> Returned<'a> {
+        let Some(key) = key(name) else { return Ok(self.stack.nothing()) };
         self.write(|battle| {
             let value = value(battle)?;
             if value.is_some() || existing(battle, table).is_some() {
                 let table = opened(battle, table)?;
                 store::set(battle, table, key, value)?;
             }
-            Ok(0)
+            Ok(self.stack.nothing())
         })
     }
 }
 
-fn get(stack: Stack) -> Pushed {
+fn get(stack: Stack) -> Returned {
     let (bridge, [_, table, name]) = arguments(stack)?;
     bridge.look(|battle| {
         let place = existing(battle, table).zip(key(name));
@@ -99,31 +101,31 @@ fn get(stack: Stack) -> Pushed {
     })
 }
 
-fn next(stack: Stack) -> Pushed {
+fn next(stack: Stack) -> Returned {
     let (bridge, [_, table, name]) = arguments(stack)?;
     bridge.look(|battle| {
         bridge.out(existing(battle, table).and_then(|table| battle.state().storage.after(table, key(name).as_ref())))
     })
 }
 
-fn length(stack: Stack) -> Pushed {
+fn length(stack: Stack) -> Returned {
     let (bridge, [_, table]) = arguments(stack)?;
     bridge.look(|battle| {
         bridge.out(existing(battle, table).map_or(0.0, |table| battle.state().storage.length(table) as f64))
     })
 }
 
-fn set(stack: Stack) -> Pushed {
+fn set(stack: Stack) -> Returned {
     let (bridge, [_, table, name, value]) = arguments(stack)?;
     bridge.store(table, name, |_| Ok(stored(value)))
 }
 
-fn new(stack: Stack) -> Pushed {
+fn new(stack: Stack) -> Returned {
     let (bridge, [_]) = arguments(stack)?;
     bridge.out(bridge.write(|battle| Ok(store::new_table(battle)))?)
 }
 
-fn link(stack: Stack) -> Pushed {
+fn link(stack: Stack) -> Returned {
     let (bridge, [battle, table, name, its_battle, inner]) = arguments(stack)?;
     if battle != its_battle {
         return Err(Fault::new("a table from one battle's storage cannot be stored in another's"));
@@ -131,7 +133,7 @@ fn link(stack: Stack) -> Pushed {
     bridge.store(table, name, |battle| Ok(Some(Stored::Table(opened(battle, inner)?))))
 }
 
-fn check(stack: Stack) -> Pushed {
+fn check(stack: Stack) -> Returned {
     let (bridge, [_, value, is_key]) = arguments(stack)?;
     if actor_in(value).is_some() {
         bridge.actor(value)?;
@@ -145,14 +147,14 @@ fn check(stack: Stack) -> Pushed {
         false if !value.is_nil() && stored(value).is_none() => {
             ("stored", "storage holds plain data: numbers, text, booleans, handles and tables of them")
         }
-        _ => return Ok(0),
+        _ => return Ok(stack.nothing()),
     };
     Err(Fault::new(format!("{} cannot be {role}", describe(&stack.owned(value)))).hint(hint))
 }
 
 /// How many steps a test could undo. Given an earlier count, it first joins all the steps since into one: an
 /// assignment may be many writes.
-fn undo_steps(stack: Stack) -> Pushed {
+fn undo_steps(stack: Stack) -> Returned {
     let (bridge, [_, earlier]) = arguments(stack)?;
     if !stack.host.in_test_body() {
         return bridge.out(0);
@@ -165,11 +167,11 @@ fn undo_steps(stack: Stack) -> Pushed {
     bridge.out(undoable.len())
 }
 
-fn adopted(stack: Stack) -> Pushed {
+fn adopted(stack: Stack) -> Returned {
     if let [Value::Number(count)] = stack.arguments() {
         stack.host.adopted.set(count as usize);
     }
-    Ok(0)
+    Ok(stack.nothing())
 }
 
 pub fn storage_natives(lua: &Lua) -> mlua::Result<Table> {

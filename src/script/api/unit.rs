@@ -1,14 +1,14 @@
 //! A unit's fields and queries.
 
-use super::Bridge;
-use super::members::Member::{self, Field, Method};
 use crate::ai::{self, Weights};
 use crate::rules::combat::{blow, engagement, targeting};
 use crate::rules::content::Kind;
 use crate::rules::movement::reach;
 use crate::rules::state::{Area, UnitId};
 use crate::rules::{Failure, Fault, StringEnum, stats};
-use crate::script::stack::Value;
+use crate::script::api::bridge::Bridge;
+use crate::script::api::member::Member::{self, Field, Method};
+use crate::script::vm::stack::Value;
 
 pub static MEMBERS: &[Member<UnitId>] = &[
     Field("kind", |lua, _, _| lua.out("unit")),
@@ -104,7 +104,7 @@ pub const WEIGHTS: [&str; 18] = [
     "leash",
 ];
 
-fn weights(lua: Bridge, table: Value) -> Result<Weights, Fault> {
+fn weights<'a>(lua: Bridge<'a>, table: Value<'a>) -> Result<Weights, Fault> {
     let values = lua.fields(table, &WEIGHTS)?;
     let [numbers @ .., toward, watch, home, leash] = values;
     let mut given = numbers.into_iter().zip(WEIGHTS);

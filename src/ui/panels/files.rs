@@ -6,7 +6,7 @@ use crate::files::{Player, Scenario, SideEntry};
 use crate::history::Game;
 use crate::ui::app::App;
 use crate::ui::autosave::Autosave;
-use crate::ui::session::Session;
+use crate::ui::session::{Session, output_kind};
 use crate::ui::theme::{BAD, GOLD};
 use egui::{Key, TextEdit, Ui};
 use std::path::{Path, PathBuf};
@@ -196,7 +196,9 @@ fn save(app: &mut App, ui: &mut Ui, mut dialog: Dialog) -> Option<Dialog> {
     let would_replace = |path: &String| Path::new(path.trim()).exists();
     let warned = may_replace.as_ref() == Some(path) && would_replace(path);
     if path_field(ui, path, if warned { "Replace" } else { "Save" })? {
-        if would_replace(path) && may_replace.replace(path.clone()).as_ref() != Some(path) {
+        if let Err(fault) = output_kind(*as_save).check_target(Path::new(path.trim())) {
+            *problem = Some(fault.to_string());
+        } else if would_replace(path) && may_replace.replace(path.clone()).as_ref() != Some(path) {
             *problem = None;
         } else if let Err(why) = app.session.write(Path::new(path.trim()), *as_save) {
             *problem = Some(why);

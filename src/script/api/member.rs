@@ -1,0 +1,12 @@
+//! The entries of the tables that give a handle its fields and methods.
+
+use crate::rules::Battle;
+use crate::script::api::bridge::Bridge;
+use crate::script::api::call::Call;
+use crate::script::vm::stack::Returned;
+
+/// A field or method of a handle to an `S`.
+pub enum Member<S> {
+    Field(&'static str, for<'a> fn(Bridge<'a>, &Battle, S) -> Returned<'a>),
+    Method(&'static str, for<'a> fn(&Call<'a>, S) -> Returned<'a>),
+}

@@ -1,0 +1,68 @@
+//! Changing what was registered: by `acies.override`, and by numbers set from outside.
+
+use crate::rules::content::{Kind, Names, split_id};
+use crate::rules::{Fault, Origin, StringEnum};
+use crate::script::load::options::Tweak;
+use crate::script::load::registry::{Override, Patch, Registry};
+use crate::script::value::located_value::{Label, LocatedValue, Shape};
+use crate::script::value::place::Place;
+use crate::script::vm::budget::Allowance;
+use crate::script::vm::host::Host;
+use mlua::{Lua, Value};
+use std::cell::RefCell;
+use std::rc::Rc;
+
+pub fn apply_override(
+    lua: &Lua,
+    host: &Host,
+    registry: &RefCell<Registry>,
+    names: &Names,
+    change: Override,
+) -> Result<(), Fault> {
+    let Override { kind, name, patch, origin } = change;
+    let id = names
+        .resolve(kind, &name, Some(&origin.mod_id))
+        .map_err(|fault| fault.within("cannot override").at(origin.clone()))?;
+    let Some(mut value) = registry.borrow_mut().draft(kind, id).map(|draft| draft.definition.clone()) else {
+        return Ok(());
+    };
+    match patch {
+        Patch::Table(patch) if patch.entries().is_some_and(|entries| entries.is_empty()) => {}
+        Patch::Table(patch) => value.merge(patch),
+        Patch::Function(edit) => {
+            let edited = host.metered(Allowance::CALLBACK, || {
+                let table = value.to_lua(lua)?;
+                let returned: Value = edit.call(&table)?;
+                LocatedValue::of(host, if returned.is_table() { &returned } else { &table }, origin.clone(), None)
+            });
+            let mut edited = edited.map_err(|fault| fault.at(origin.clone()))?;
+            edited.inherit_places(&value);
+            value = edited;
+        }
+    }
+    registry.borrow_mut().draft(kind, id).into_iter().for_each(|draft| draft.definition = value.clone());
+    Ok(())
+}
+
+pub fn apply_tweak(registry: &mut Registry, names: &Names, tweak: &Tweak) -> Result<(), Fault> {
+    let within = |fault: Fault| fault.within(format!("cannot vary `{}`", tweak.path));
+    let parts: Vec<&str> = tweak.path.split('.').collect();
+    let [kind, name, fields @ ..] = &parts[..] else { return Err(within(Fault::new("expected KIND.ID.FIELD"))) };
+    let kind = Kind::from_name(kind).ok_or_else(|| within(Fault::unknown("kind", kind, Kind::names())))?;
+    let id = names.resolve(kind, name, None).map_err(within)?;
+    let draft = registry
+        .draft(kind, id)
+        .filter(|_| !fields.is_empty())
+        .ok_or_else(|| within(Fault::new("expected KIND.ID.FIELD")))?;
+    let place = Rc::new(Place::Call(Origin { mod_id: split_id(&id).0.to_owned(), ..Origin::default() }, None));
+    let mut value = &mut draft.definition;
+    for field in fields {
+        let Shape::Table(entries) = &mut value.shape else {
+            return Err(within(Fault::new(format!("nothing holds `{field}`"))));
+        };
+        let empty = LocatedValue { shape: Shape::Table(Default::default()), place: Rc::clone(&place) };
+        value = entries.entry(field.parse().map_or_else(|_| Label::name(field), Label::Position)).or_insert(empty);
+    }
+    *value = LocatedValue { shape: Shape::Number(tweak.value), place };
+    Ok(())
+}

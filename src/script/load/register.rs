@@ -1,0 +1,163 @@
+//! The `acies` table: what a mod's files can call while they load.
+
+use crate::rules::content::{Id, Kind, is_usable_name};
+use crate::rules::hooks::Hook;
+use crate::rules::{Fault, Locate, Origin, StringEnum};
+use crate::script::load::registry::{Draft, Loader, Override, Patch, Test};
+use crate::script::mods::source::is_test;
+use crate::script::value::located_value::LocatedValue;
+use crate::script::vm::describe::describe;
+use crate::script::vm::errors::caller;
+use crate::script::vm::host::Host;
+use crate::script::vm::sandbox::function;
+use mlua::{Function, Lua, Table, Value};
+
+/// Definitions, hooks, handlers and tests of all mods together.
+const MOST_REGISTERED: u32 = 50_000;
+
+pub fn text_argument(value: &Value, what: &str) -> Result<String, Fault> {
+    let text = value.as_string().map(|text| text.to_string_lossy());
+    text.ok_or_else(|| Fault::new(format!("expected {what} as a string, found {}", describe(value))))
+}
+
+fn word_argument<W: StringEnum>(value: &Value, what: &str) -> Result<W, Fault> {
+    let text = text_argument(value, &format!("the {what}"))?;
+    W::from_name(&text).ok_or_else(|| Fault::unknown(what, &text, W::names()))
+}
+
+fn function_argument(value: Value) -> Result<Function, Fault> {
+    value.as_function().cloned().ok_or_else(|| Fault::new(format!("expected a function, found {}", describe(&value))))
+}
+
+type Arguments = (Value, Value, Value);
+
+type Registration = fn(&Loader, Arguments, Origin, u32) -> Result<(), Fault>;
+
+/// The functions of `acies`, but for `register_<kind>`.
+const OTHER_FUNCTIONS: [(&str, Registration); 4] = [
+    ("override", Loader::add_override),
+    ("hook", Loader::add_hook),
+    ("on", Loader::add_handler),
+    ("test", Loader::add_test),
+];
+
+pub fn function_names() -> Vec<String> {
+    Kind::names()
+        .map(|kind| format!("register_{kind}"))
+        .chain(OTHER_FUNCTIONS.map(|entry| entry.0.to_owned()))
+        .collect()
+}
+
+impl Loader {
+    fn copy(&self, value: &Value, origin: Origin) -> Result<LocatedValue, Fault> {
+        if !value.is_table() {
+            return Err(Fault::new(format!("expected a table of fields, found {}", describe(value))));
+        }
+        let source = self.library.mods.get(&origin.mod_id).and_then(|source| source.lua.get(&origin.file)).cloned();
+        LocatedValue::of(&self.host, value, origin, source)
+    }
+
+    fn add_draft(&self, kind: Kind, (name, fields, _): Arguments, origin: Origin, order: u32) -> Result<(), Fault> {
+        let name = text_argument(&name, "the id")?;
+        let bare = name.strip_prefix(&format!("{}:", self.source.id)).unwrap_or(&name);
+        if bare.contains(':') {
+            let fault = Fault::new(format!("`{name}` is another mod's id")).about(&name);
+            return Err(fault.hint("register a bare name, or change that mod's with `acies.override`"));
+        } else if !is_usable_name(bare) {
+            return Err(
+                Fault::new(format!("{name:?} cannot be an id")).hint("an id is 1 to 64 letters, digits, `_` or `-`")
+            );
+        }
+        let id = Id::from(&format!("{}:{bare}", self.source.id));
+        let definition = self
+            .copy(&fields, origin)
+            .inspect_err(|_| self.registry.borrow_mut().unregistered.push(bare.to_owned()))?;
+        let registry = &mut *self.registry.borrow_mut();
+        if let Some(first) = registry.draft(kind, id) {
+            return Err(Fault::new(format!("duplicate id: the {kind} `{id}` is registered twice"))
+                .about(bare)
+                .related("first registered here", first.definition.place.origin())
+                .hint("give it another name, or change the first with `acies.override`"));
+        }
+        registry.positions.insert((kind, id), registry.drafts.len());
+        registry.drafts.push(Draft { kind, id, definition, order });
+        Ok(())
+    }
+
+    fn add_override(&self, (kind, name, patch): Arguments, origin: Origin, _: u32) -> Result<(), Fault> {
+        let (kind, name) = (word_argument(&kind, "kind")?, text_argument(&name, "the id")?);
+        let patch = match patch {
+            Value::Function(edit) => Patch::Function(edit),
+            table => Patch::Table(self.copy(&table, origin.clone())?),
+        };
+        self.registry.borrow_mut().overrides.push(Override { kind, name, patch, origin });
+        Ok(())
+    }
+
+    fn add_hook(&self, (kind, hook, _): Arguments, origin: Origin, order: u32) -> Result<(), Fault> {
+        let (kind, callback) = (word_argument(&kind, "hook")?, self.host.keep(&function_argument(hook)?, &origin));
+        self.registry.borrow_mut().hooks.push(Hook { kind, order, callback });
+        Ok(())
+    }
+
+    fn add_handler(&self, (kind, handler, _): Arguments, origin: Origin, _: u32) -> Result<(), Fault> {
+        let entry = (word_argument(&kind, "event")?, self.host.keep(&function_argument(handler)?, &origin));
+        self.registry.borrow_mut().handlers.push(entry);
+        Ok(())
+    }
+
+    fn add_test(&self, (title, body, _): Arguments, origin: Origin, _: u32) -> Result<(), Fault> {
+        if !self.with_tests && !is_test(&origin.file) {
+            return Err(Fault::new("a test belongs in a file under the mod's `tests` folder"));
+        }
+        let test = Test { title: text_argument(&title, "the title")?, body: function_argument(body)?, origin };
+        self.registry.borrow_mut().tests.push(test);
+        Ok(())
+    }
+
+    /// A faulty registration is noted and its file goes on, so that one load finds every fault.
+    fn registering(
+        &self,
+        lua: &Lua,
+        add: impl Fn(&Self, Arguments, Origin, u32) -> Result<(), Fault> + 'static,
+    ) -> mlua::Result<Function> {
+        let loader = self.clone();
+        function(lua, &self.host, move |lua, _, arguments: Arguments| {
+            let order = {
+                let registry = &mut *loader.registry.borrow_mut();
+                registry.count += 1;
+                if registry.closed {
+                    return Err(Fault::new(
+                        "registering works only while a mod's files load, not in a callback or test",
+                    ));
+                } else if registry.count > MOST_REGISTERED {
+                    return Err(Fault::new("the mods are past the limit of 50,000 registrations"));
+                }
+                registry.count
+            };
+            let origin = caller(lua).unwrap_or_else(|| loader.source.origin(""));
+            if let Err(fault) = add(&loader, arguments, origin.clone(), order) {
+                loader.registry.borrow_mut().faults.push(fault.at(origin));
+            }
+            Ok(())
+        })
+    }
+
+    pub fn acies_table(&self, lua: &Lua) -> mlua::Result<Table> {
+        let acies = lua.create_table()?;
+        for &kind in Kind::ALL {
+            let add = move |loader: &Self, arguments, origin, order| loader.add_draft(kind, arguments, origin, order);
+            acies.set(format!("register_{kind}"), self.registering(lua, add)?)?;
+        }
+        for (name, add) in OTHER_FUNCTIONS {
+            acies.set(name, self.registering(lua, add)?)?;
+        }
+        let unknown = |_: &Lua, _: &Host, (_, name): (Value, String)| {
+            Err::<(), _>(Fault::unknown("function of `acies`", &name, function_names().iter().map(String::as_str)))
+        };
+        let metatable = lua.create_table_from([("__index", function(lua, &self.host, unknown)?)])?;
+        acies.set_metatable(Some(metatable))?;
+        acies.set_readonly(true);
+        Ok(acies)
+    }
+}

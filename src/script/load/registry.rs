@@ -1,0 +1,83 @@
+//! What the files of a load have registered so far.
+
+use crate::rules::content::{Id, Kind};
+use crate::rules::hooks::{Callback, Hooks};
+use crate::rules::state::EventKind;
+use crate::rules::{Fault, Origin};
+use crate::script::mods::library::Library;
+use crate::script::mods::source::ModSource;
+use crate::script::value::located_value::LocatedValue;
+use crate::script::vm::host::Host;
+use mlua::{Function, Value};
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::rc::Rc;
+use std::sync::Arc;
+
+pub struct Draft {
+    pub kind: Kind,
+    pub id: Id,
+    pub definition: LocatedValue,
+    /// Its place in load order, among hooks and overrides too.
+    pub order: u32,
+}
+
+pub enum Patch {
+    Table(LocatedValue),
+    Function(Function),
+}
+
+pub struct Override {
+    pub kind: Kind,
+    pub name: String,
+    pub patch: Patch,
+    pub origin: Origin,
+}
+
+pub struct Test {
+    pub title: String,
+    pub body: Function,
+    pub origin: Origin,
+}
+
+/// All that the files of a load have registered.
+#[derive(Default)]
+pub struct Registry {
+    pub drafts: Vec<Draft>,
+    pub overrides: Vec<Override>,
+    pub hooks: Hooks,
+    pub handlers: Vec<(EventKind, Callback)>,
+    pub tests: Vec<Test>,
+    pub faults: Vec<Fault>,
+    /// Names that a faulty file or table would have registered. References to them are not faults of their own.
+    pub unregistered: Vec<String>,
+    /// Registering is over.
+    pub closed: bool,
+    pub positions: BTreeMap<(Kind, Id), usize>,
+    pub count: u32,
+    pub files: BTreeMap<(String, String), FileState>,
+}
+
+impl Registry {
+    pub fn draft(&mut self, kind: Kind, id: Id) -> Option<&mut Draft> {
+        self.positions.get(&(kind, id)).map(|&position| &mut self.drafts[position])
+    }
+}
+
+/// One mod's view of the load.
+#[derive(Clone)]
+pub struct Loader {
+    pub host: Rc<Host>,
+    pub registry: Rc<RefCell<Registry>>,
+    pub library: Rc<Library>,
+    pub source: Arc<ModSource>,
+    pub search_path: Rc<[String]>,
+    pub with_tests: bool,
+}
+
+pub enum FileState {
+    Ready(Function),
+    Running,
+    Done(Value),
+    Failed(Fault),
+}

@@ -1,0 +1,97 @@
+//! Running a mod's files, each once, and `require`.
+
+use crate::rules::Fault;
+use crate::script::load::register::text_argument;
+use crate::script::load::registry::{FileState, Loader};
+use crate::script::mods::source::is_test;
+use crate::script::syntax::tokens::short_strings;
+use crate::script::vm::budget::Allowance;
+use crate::script::vm::errors::chunk_name;
+use crate::script::vm::sandbox::{self, function};
+use mlua::{Lua, Value};
+
+impl Loader {
+    /// Gives the mod its globals, and makes each of its files ready to run.
+    pub fn prepare(&self, lua: &Lua) -> Result<(), Fault> {
+        let environment = sandbox::environment(lua, &self.host)?;
+        environment.raw_set("acies", self.acies_table(lua)?)?;
+        let loader = self.clone();
+        environment.raw_set("require", function(lua, &self.host, move |_, _, name: Value| loader.require(&name))?)?;
+        environment.set_safeenv(true);
+        for (file, source) in self.source.lua.iter().filter(|(file, _)| self.with_tests || !is_test(file)) {
+            let state = match source.bytecode() {
+                Ok(code) => {
+                    FileState::Ready(sandbox::instantiate(lua, code, &chunk_name(&self.source.id, file), &environment)?)
+                }
+                Err(fault) => FileState::Failed(fault),
+            };
+            self.registry.borrow_mut().files.insert((self.source.id.clone(), file.clone()), state);
+        }
+        Ok(())
+    }
+
+    /// Runs one of this mod's files unless it has run, and notes its fault if it has one.
+    pub fn run_file(&self, file: &str) {
+        if let Err(fault) = self.host.metered(Allowance::CALLBACK, || self.value_of(&self.source.id, file)) {
+            let registry = &mut *self.registry.borrow_mut();
+            registry.faults.push(fault.at(self.source.origin(file)));
+            let strings = self.source.lua.get(file).into_iter().flat_map(|lua| short_strings(&lua.document.text));
+            registry.unregistered.extend(strings);
+        }
+    }
+
+    fn value_of(&self, mod_id: &str, file: &str) -> Result<Value, Fault> {
+        let key = (mod_id.to_owned(), file.to_owned());
+        let set = |state| self.registry.borrow_mut().files.insert(key.clone(), state);
+        let chunk = match self.registry.borrow().files.get(&key) {
+            Some(FileState::Ready(chunk)) => chunk.clone(),
+            Some(FileState::Done(value)) => return Ok(value.clone()),
+            Some(FileState::Failed(fault)) => return Err(fault.clone()),
+            Some(FileState::Running) => return Err(Fault::new(format!("circular `require`: {file} is still loading"))),
+            None => return Err(Fault::new(format!("{file} is a test file, which only that mod's tests can require"))),
+        };
+        set(FileState::Running);
+        let result = chunk
+            .call::<Value>(())
+            .map(|value| if value.is_nil() { Value::Boolean(true) } else { value })
+            .map_err(Fault::from);
+        set(result.clone().map_or_else(FileState::Failed, FileState::Done));
+        result
+    }
+
+    fn require(&self, name: &Value) -> Result<Value, Fault> {
+        let name = text_argument(name, "the file's name")?;
+        let (mod_id, dotted) = name.split_once(':').unwrap_or((&self.source.id, &name));
+        let refuse = |message: String, hint: String| Err(Fault::new(message).about(&name).hint(hint));
+        if dotted.contains(['\\', ':']) || dotted.split(['.', '/']).any(str::is_empty) {
+            let hint =
+                "`require(\"a.b\")` gives a/b.lua of this mod, and `require(\"other:a.b\")` that of a dependency";
+            return refuse(format!("`require` cannot reach {name:?}, which is outside the mod"), hint.to_owned());
+        }
+        let Some(source) = self.library.mods.get(mod_id).filter(|_| self.search_path.iter().any(|id| id == mod_id))
+        else {
+            let hint = format!("add \"{mod_id}\" to `depends` in mod.ron");
+            return refuse(
+                format!("`require` cannot reach `{mod_id}`, which is not a dependency of `{}`", self.source.id),
+                hint,
+            );
+        };
+        let file = format!("{}.lua", dotted.replace('.', "/"));
+        if source.lua.contains_key(&file) {
+            return self.value_of(mod_id, &file);
+        }
+        let known: Vec<String> =
+            source.lua.keys().map(|file| file.trim_end_matches(".lua").replace('/', ".")).collect();
+        match known.iter().find(|other| other.eq_ignore_ascii_case(dotted)) {
+            Some(other) => refuse(
+                format!("`require({name:?})` is in the wrong case"),
+                format!("write `{other}`: case matters on every system"),
+            ),
+            None => {
+                let mut fault = Fault::unknown("file", dotted, known.iter().map(String::as_str));
+                fault.message = format!("`require({name:?})` finds no {file} in the mod `{mod_id}`");
+                Err(fault)
+            }
+        }
+    }
+}

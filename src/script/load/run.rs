@@ -1,0 +1,150 @@
+//! Loading mods into a ruleset.
+
+use crate::rules::content::{Names, Ruleset, split_id};
+use crate::rules::{Fault, FaultKind, catch_panic};
+use crate::script::api::callbacks::LuaScripts;
+use crate::script::api::dispatch::install;
+use crate::script::load::definitions::Reader;
+use crate::script::load::link;
+use crate::script::load::loaded::Loaded;
+use crate::script::load::options::LoadOptions;
+use crate::script::load::overrides::{apply_override, apply_tweak};
+use crate::script::load::registry::{Loader, Registry, Test};
+use crate::script::load::validate;
+use crate::script::mods::library::Library;
+use crate::script::mods::order;
+use crate::script::mods::source::is_test;
+use crate::script::value::fields::Fields;
+use crate::script::vm::host::Host;
+use crate::script::vm::sandbox;
+use mlua::Lua;
+use std::cell::RefCell;
+use std::rc::Rc;
+use std::sync::Arc;
+
+/// A load with more faults than this is reported in part.
+const MOST_FAULTS: usize = 100;
+
+/// What running a test file needs beside the ruleset.
+pub struct LuaState {
+    pub lua: Lua,
+    pub host: Rc<Host>,
+    pub tests: Vec<Test>,
+}
+
+impl Library {
+    pub fn load(&self, options: &LoadOptions) -> Loaded {
+        self.load_with_test(options, None).0
+    }
+
+    /// `test_file` is a mod's id and one of its files, to run after all the mods.
+    pub(in crate::script) fn load_with_test(
+        &self,
+        options: &LoadOptions,
+        test_file: Option<(&str, &str)>,
+    ) -> (Loaded, Option<LuaState>) {
+        let (mut errors, warnings) = (self.faults.clone(), self.warnings.clone());
+        let mods = order::load_order(self, &options.enabled, &mut errors);
+        let mut loaded = Loaded { rules: None, errors, warnings, mods, names: Names::default(), callbacks: Vec::new() };
+        let ran = catch_panic("loading the mods", || self.run_and_link(options, test_file, &mut loaded));
+        let state = ran.flatten().map_err(|fault| loaded.errors.push(fault)).ok();
+
+        let position = |fault: &Fault| {
+            let origin = fault.origin.as_ref()?;
+            Some((loaded.mods.iter().position(|source| source.id == origin.mod_id), origin.clone()))
+        };
+        loaded.errors.sort_by_cached_key(|fault| (position(fault), fault.message.clone()));
+        loaded.errors.dedup();
+        loaded.errors.truncate(MOST_FAULTS);
+        loaded.rules = loaded.rules.filter(|_| loaded.errors.is_empty());
+        (loaded, state)
+    }
+
+    fn run_and_link(
+        &self,
+        options: &LoadOptions,
+        test_file: Option<(&str, &str)>,
+        loaded: &mut Loaded,
+    ) -> Result<LuaState, Fault> {
+        let (host, registry, library) =
+            (Rc::new(Host::new()), Rc::new(RefCell::new(Registry::default())), Rc::new(self.clone()));
+        let (lua, gate) = sandbox::create(&host, install)?;
+        let mut tested = None;
+        for source in &loaded.mods {
+            let path = order::search_path(self, source);
+            let loader = Loader {
+                host: Rc::clone(&host),
+                registry: Rc::clone(&registry),
+                library: Rc::clone(&library),
+                source: Arc::clone(source),
+                search_path: path.as_slice().into(),
+                with_tests: test_file.is_some_and(|(id, _)| id == source.id),
+            };
+            loaded.names.search_paths.insert(source.id.clone(), path);
+            loader.prepare(&lua)?;
+            let mut files: Vec<&String> = source.lua.keys().filter(|file| !is_test(file)).collect();
+            files.sort_by(|one, other| one.split('/').cmp(other.split('/')));
+            files.into_iter().for_each(|file| loader.run_file(file));
+            tested = tested.or(loader.with_tests.then_some(loader));
+        }
+        if let Some((loader, (_, file))) = tested.zip(test_file) {
+            loader.run_file(file);
+        }
+
+        registry.borrow_mut().closed = true;
+        registry.borrow().drafts.iter().for_each(|draft| loaded.names.add(draft.kind, draft.id));
+        let overrides = std::mem::take(&mut registry.borrow_mut().overrides);
+        let mut faults: Vec<Fault> = overrides
+            .into_iter()
+            .filter_map(|patch| apply_override(&lua, &host, &registry, &loaded.names, patch).err())
+            .collect();
+        faults.extend(
+            options
+                .tweaks
+                .iter()
+                .filter_map(|tweak| apply_tweak(&mut registry.borrow_mut(), &loaded.names, tweak).err()),
+        );
+
+        let mut rules =
+            Ruleset::new(loaded.names.clone(), Box::new(LuaScripts::new(lua.clone(), gate, Rc::clone(&host))));
+        let tests = {
+            let registry = &mut *registry.borrow_mut();
+            for draft in &std::mem::take(&mut registry.drafts) {
+                let reader = Reader {
+                    host: &host,
+                    library: self,
+                    names: &loaded.names,
+                    draft,
+                    fields: Fields::of(&draft.definition),
+                };
+                faults.extend(reader.read_into(&mut rules));
+                loaded.warnings.extend(validate::penalty_outweighs_bonus(draft));
+            }
+            let follows_from_another = |fault: &Fault| {
+                let name = fault.culprit.as_deref().filter(|_| fault.kind == FaultKind::UnknownId);
+                name.is_some_and(|name| registry.unregistered.iter().any(|lost| lost == split_id(name).1))
+            };
+            loaded.errors.extend(faults.into_iter().filter(|fault| !follows_from_another(fault)));
+            loaded.errors.append(&mut registry.faults);
+            rules.hooks = std::mem::take(&mut registry.hooks);
+            registry.handlers.iter().for_each(|&(kind, handler)| rules.handlers[kind as usize].push(handler));
+            std::mem::take(&mut registry.tests)
+        };
+        link::widen_formation_lists(&mut rules);
+        let rules = Rc::new(rules);
+        *host.rules.borrow_mut() = Rc::downgrade(&rules);
+        let (misspelt, doubtful) = validate::misspelt_words(&rules);
+        loaded.errors.extend(
+            [
+                validate::loops(&rules),
+                validate::shared_symbols(&rules),
+                validate::failing_layouts(&rules, self),
+                misspelt,
+            ]
+            .concat(),
+        );
+        loaded.warnings.extend(doubtful);
+        (loaded.rules, loaded.callbacks) = (Some(rules), host.callback_origins());
+        Ok(LuaState { lua, host, tests })
+    }
+}

@@ -1,0 +1,156 @@
+//! The mods and scenarios that can be found.
+
+use crate::embedded;
+use crate::files::{Document, decode};
+use crate::rules::content::{Sprite, split_id};
+use crate::rules::{Fault, Origin};
+use crate::script::mods::source::{MANIFEST, ModSource, list};
+use include_dir::Dir;
+use std::collections::BTreeMap;
+use std::hash::{Hash, Hasher};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+use xxhash_rust::xxh3::Xxh3;
+
+#[derive(Clone, Default)]
+pub struct Library {
+    pub mods: BTreeMap<String, Arc<ModSource>>,
+    /// Faults and warnings that belong to no one mod.
+    pub faults: Vec<Fault>,
+    pub warnings: Vec<Fault>,
+    /// Every folder in which a change could matter.
+    pub watched: Vec<PathBuf>,
+}
+
+impl Library {
+    /// The built-in mods, then those in each folder. A later mod takes the place of an earlier one of its name.
+    pub fn scan(folders: &[PathBuf]) -> Self {
+        static BUILT_IN: OnceLock<Vec<Arc<ModSource>>> = OnceLock::new();
+        let built_in = BUILT_IN.get_or_init(|| {
+            let read = |folder: &Dir| {
+                let mut source = ModSource { id: folder.path().to_string_lossy().into_owned(), ..ModSource::default() };
+                source.add_built_in(folder.path(), folder);
+                Arc::new(source)
+            };
+            embedded::mods().dirs().map(read).collect()
+        });
+        let mods = built_in.iter().map(|source| (source.id.clone(), Arc::clone(source))).collect();
+        let mut library = Self { mods, ..Self::default() };
+        folders.iter().for_each(|folder| library.add_folder_of_mods(folder));
+        library
+    }
+
+    fn add_folder_of_mods(&mut self, folder: &Path) {
+        self.watched.extend(folder.parent().into_iter().chain([folder]).map(Path::to_owned));
+        let entries = match list(folder) {
+            Ok(entries) => entries,
+            Err(error) => {
+                return self
+                    .faults
+                    .push(Fault::new(format!("cannot read the mods folder {}: {error}", folder.display())));
+            }
+        };
+        if entries.contains_key(MANIFEST) {
+            let name =
+                folder.canonicalize().ok().and_then(|whole| Some(whole.file_name()?.to_string_lossy().into_owned()));
+            return self.add_mod(name.unwrap_or_default(), folder);
+        }
+        for (name, path) in entries {
+            if path.is_dir() {
+                self.add_mod(name, &path);
+            } else if name.ends_with(".lua") {
+                let warning = Fault::new(format!("{} is in no mod, so it is not run", path.display()));
+                self.warnings.push(warning.hint("a mod is a folder: put the file in one"));
+            }
+        }
+    }
+
+    fn add_mod(&mut self, id: String, folder: &Path) {
+        let mut source = ModSource { id: id.clone(), folder: Some(folder.to_owned()), ..ModSource::default() };
+        if id.contains(':') {
+            source.fault("", Fault::new("has a `:` in its name, which a mod's id may not"));
+        }
+        self.watched.extend(source.add_folder(folder));
+        self.mods.insert(id, Arc::new(source));
+    }
+
+    /// A hash of each file, by `mod/file`.
+    pub fn file_hashes(&self) -> BTreeMap<String, u64> {
+        self.mods.values().flat_map(|source| source.file_hashes()).collect()
+    }
+
+    /// Differs whenever a load could.
+    pub fn fingerprint(&self) -> u64 {
+        let mut hasher = Xxh3::new();
+        self.file_hashes().hash(&mut hasher);
+        let faults = self.mods.values().flat_map(|source| &source.faults).chain(&self.faults).chain(&self.warnings);
+        faults.for_each(|fault| fault.message.hash(&mut hasher));
+        self.mods.keys().for_each(|id| id.hash(&mut hasher));
+        hasher.finish()
+    }
+
+    pub fn document(&self, origin: &Origin) -> Option<&Document> {
+        let source = self.mods.get(&origin.mod_id)?;
+        source.lua.get(&origin.file).map(|lua| &lua.document).or_else(|| source.texts.get(&origin.file))
+    }
+
+    /// A place as an editor would open it.
+    pub fn path_of(&self, origin: &Origin) -> String {
+        match self.mods.get(&origin.mod_id).and_then(|source| source.folder.as_ref()) {
+            Some(folder) => folder.join(&origin.file).display().to_string(),
+            None => Origin { line: None, ..origin.clone() }.to_string(),
+        }
+    }
+
+    /// A mod's own PNG file, or the stock art of that name.
+    pub fn sprite(&self, sprite: &Sprite) -> Option<&[u8]> {
+        match sprite.file.ends_with(".png") {
+            true => self.mods.get(&sprite.mod_id)?.images.get(&sprite.file).map(|bytes| &**bytes),
+            false => embedded::assets().get_file(format!("sprites/{}.png", sprite.file)).map(|file| file.contents()),
+        }
+    }
+
+    /// The built-in scenarios by name, and mods' as `mod:name`.
+    pub fn scenarios(&self) -> Vec<(String, Document)> {
+        let files = embedded::assets().get_dir("scenarios").into_iter().flat_map(Dir::files);
+        let built_in = files.filter_map(|file| {
+            let name = file.path().file_name()?.to_str()?;
+            Some((name.strip_suffix(".ron")?.to_owned(), Document::new("", name, decode(file.contents()))))
+        });
+        let of_mods = self.mods.values().flat_map(|source| &source.texts).filter_map(|(file, document)| {
+            let name = file.strip_prefix("scenarios/")?.strip_suffix(".ron")?;
+            Some((format!("{}:{name}", document.origin.mod_id), document.clone()))
+        });
+        built_in.chain(of_mods).collect()
+    }
+
+    /// The mod's scenario that a path leads to, so that it plays the same by path as by name.
+    pub fn scenario_at(&self, path: &Path) -> Option<&Document> {
+        let path = path.canonicalize().ok()?;
+        self.mods.values().find_map(|source| {
+            let within = path.strip_prefix(source.folder.as_ref()?.canonicalize().ok()?).ok()?;
+            source.texts.get(&within.to_str()?.replace('\\', "/")).filter(|_| within.starts_with("scenarios"))
+        })
+    }
+
+    /// A built-in scenario, else the only one of that name in any mod.
+    pub fn scenario(&self, name: &str) -> Result<Document, Fault> {
+        let scenarios = self.scenarios();
+        let exact = scenarios.iter().find(|entry| entry.0 == name);
+        let namesakes: Vec<_> = scenarios.iter().filter(|entry| split_id(&entry.0).1 == name).collect();
+        match (exact, &namesakes[..]) {
+            (Some((_, document)), _) | (None, &[(_, document)]) => Ok(document.clone()),
+            (None, []) => {
+                let mut fault = Fault::unknown("scenario", name, scenarios.iter().map(|entry| split_id(&entry.0).1));
+                fault.message = format!("`{name}` is neither a file nor a built-in scenario");
+                fault.hint.get_or_insert_with(|| "`acies list` names the scenarios".to_owned());
+                Err(fault)
+            }
+            (None, many) => {
+                let names: Vec<&str> = many.iter().map(|entry| entry.0.as_str()).collect();
+                Err(Fault::new(format!("the scenario `{name}` is ambiguous"))
+                    .hint(format!("write {}", names.join(" or "))))
+            }
+        }
+    }
+}

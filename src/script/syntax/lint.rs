@@ -1,0 +1,44 @@
+//! Warnings about a file that loads.
+
+use crate::rules::{Fault, Origin};
+use crate::script::syntax::file_state::lasting_writes;
+use crate::script::syntax::tokens::line_of_first;
+use crate::script::syntax::tree::{Unreadable, read_tree};
+use full_moon::LuaVersion;
+use full_moon::tokenizer::TokenType;
+use std::collections::BTreeSet;
+
+/// Larger files would slow each reload down.
+const LARGEST_FILE: usize = 100_000;
+
+/// `callback_lines` are where the file's functions that the engine calls begin.
+pub fn lint(text: &str, file: &Origin, callback_lines: &BTreeSet<u32>) -> Vec<Fault> {
+    if text.len() > LARGEST_FILE {
+        return Vec::new();
+    }
+    let at = |line| Origin { line: Some(line), ..file.clone() };
+    let writes_as = |version| read_tree(text, version, |tree| lasting_writes(tree, callback_lines));
+    // The parser cannot recover from a backtick in Lua 5.1, so it is not shown one.
+    let is_backtick = |token: &TokenType| matches!(token, TokenType::InterpolatedString { .. });
+    let as_lua_5_1 = match if text.contains('`') { line_of_first(text, is_backtick) } else { None } {
+        Some(line) => Err(Unreadable { line }),
+        None => writes_as(LuaVersion::lua51()),
+    };
+    let mut warnings = Vec::new();
+    let writes = as_lua_5_1.or_else(|Unreadable { line }| {
+        warnings.push(
+            Fault::new("this syntax is not Lua 5.1: it loads, but editors cannot read it and later releases may not")
+                .at(at(line))
+                .hint("write `x = x + 1` for `x += 1`, `if` for `continue`, and `..` for a backtick string"),
+        );
+        writes_as(LuaVersion::luau())
+    });
+    for (line, name) in writes.unwrap_or_default() {
+        let message = format!(
+            "a callback keeps state in the file's own variable `{name}`, which reload, undo and saves would lose"
+        );
+        let hint = "keep it in `battle.storage`, or declare it `local` inside the callback";
+        warnings.push(Fault::new(message).at(at(line)).about(&name).hint(hint));
+    }
+    warnings
+}

@@ -1,0 +1,53 @@
+//! A quick reading of Luau text, for what can be told without parsing it.
+
+use crate::rules::catch_panic;
+use full_moon::LuaVersion;
+use full_moon::tokenizer::{Lexer, LexerResult, Symbol, Token, TokenType};
+
+/// Visits each token that is not white space or a comment. Returns whether all of the text could be read.
+pub fn each_token(text: &str, mut visit: impl FnMut(&Token)) -> bool {
+    let read = || {
+        let (mut lexer, mut complete) = (Lexer::new_lazy(text, LuaVersion::luau()), true);
+        for result in std::iter::from_fn(|| lexer.process_next()).take(text.len() + 1) {
+            complete &= matches!(result, LexerResult::Ok(_));
+            if let LexerResult::Ok(token) | LexerResult::Recovered(token, _) = result
+                && !token.token_type().is_trivia()
+            {
+                visit(&token);
+            }
+        }
+        complete
+    };
+    catch_panic("reading Lua", read).unwrap_or(false)
+}
+
+pub fn line_of_first(text: &str, is_wanted: impl Fn(&TokenType) -> bool) -> Option<u32> {
+    let mut line = None;
+    each_token(text, |token| {
+        if line.is_none() && is_wanted(token.token_type()) {
+            line = Some(token.start_position().line() as u32);
+        }
+    });
+    line
+}
+
+/// The line of the first `//`, the one piece of later Lua that the compiler takes without complaint.
+pub fn floor_division(text: &str) -> Option<u32> {
+    let divides = |token: &TokenType| {
+        matches!(token, TokenType::Symbol { symbol: Symbol::DoubleSlash | Symbol::DoubleSlashEqual })
+    };
+    if text.contains("//") { line_of_first(text, divides) } else { None }
+}
+
+/// The strings short enough to be ids, even in a file that does not parse.
+pub fn short_strings(text: &str) -> Vec<String> {
+    let mut strings = Vec::new();
+    each_token(text, |token| {
+        if let TokenType::StringLiteral { literal, .. } = token.token_type()
+            && literal.len() <= 64
+        {
+            strings.push(literal.to_string());
+        }
+    });
+    strings
+}

@@ -1,0 +1,35 @@
+//! Parsing text that the Luau compiler has already accepted.
+
+use crate::rules::catch_panic;
+use full_moon::LuaVersion;
+use full_moon::ast::Ast;
+use full_moon::node::Node;
+
+/// The parser recurses. The compiler refuses text nested over 1,000 deep, and this is ample for that.
+const STACK_BYTES: usize = 256 << 20;
+
+/// The parser does not know all that the compiler does.
+pub struct Unreadable {
+    pub line: u32,
+}
+
+/// The tree is made, read and dropped on a thread of its own, since all three recurse.
+pub fn read_tree<T: Send>(
+    text: &str,
+    version: LuaVersion,
+    read: impl FnOnce(&Ast) -> T + Send,
+) -> Result<T, Unreadable> {
+    let parse = || match full_moon::parse_fallible(text, version).into_result() {
+        Ok(tree) => Ok(read(&tree)),
+        Err(errors) => Err(Unreadable { line: errors.first().map_or(1, |error| error.range().0.line() as u32) }),
+    };
+    let parsed = std::thread::scope(|scope| {
+        let builder = std::thread::Builder::new().stack_size(STACK_BYTES);
+        builder.spawn_scoped(scope, || catch_panic("parsing Lua", parse).ok()).ok()?.join().ok()?
+    });
+    parsed.unwrap_or(Err(Unreadable { line: 1 }))
+}
+
+pub fn line_of(node: &impl Node) -> u32 {
+    node.start_position().map_or(1, |position| position.line() as u32)
+}

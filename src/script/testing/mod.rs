@@ -1,0 +1,4 @@
+//! Mods' own tests.
+
+pub mod runner;
+pub mod scenario_table;

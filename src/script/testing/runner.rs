@@ -1,0 +1,99 @@
+//! Running a mod's Lua tests.
+
+use crate::files::{Document, Scenario};
+use crate::rules::content::Ruleset;
+use crate::rules::{Fault, Origin};
+use crate::script::load::options::LoadOptions;
+use crate::script::load::run::LuaState;
+use crate::script::mods::library::Library;
+use crate::script::testing::scenario_table;
+use crate::script::value::located_value::LocatedValue;
+use crate::script::vm::budget::Allowance;
+use crate::script::vm::errors::caller;
+use crate::script::vm::handle::Handle;
+use crate::script::vm::host::Host;
+use crate::script::vm::sandbox::{self, function};
+use mlua::{LightUserData, Lua, Table, Value};
+use std::rc::Rc;
+
+pub struct TestOutcome {
+    pub title: String,
+    pub origin: Origin,
+    /// Empty if it passed.
+    pub faults: Vec<Fault>,
+}
+
+/// Runs one file in a fresh Lua state, with its mod switched on. A file that does not load is one failed test.
+pub fn run_test_file(
+    library: &Library,
+    options: &LoadOptions,
+    mod_id: &str,
+    file: &str,
+    filter: &str,
+) -> Vec<TestOutcome> {
+    let mut options = options.clone();
+    options.enabled.push(mod_id.to_owned());
+    let (loaded, state) = library.load_with_test(&options, Some((mod_id, file)));
+    let file_is_wanted =
+        format!("{mod_id}/{file}").trim_start_matches(&format!("{mod_id}/tests/")).contains(filter) || file == filter;
+    let unloadable = |faults| {
+        let origin = Origin { mod_id: mod_id.to_owned(), file: file.to_owned(), line: None };
+        let might_match = library.document(&origin).is_some_and(|document| document.text.contains(filter));
+        (file_is_wanted || might_match)
+            .then(|| TestOutcome { title: "the file loads".to_owned(), origin, faults })
+            .into_iter()
+            .collect()
+    };
+    let (Some(_), Some(state)) = (&loaded.rules, state) else { return unloadable(loaded.errors) };
+    let tester = match tester(&state, library, mod_id) {
+        Ok(tester) => tester,
+        Err(fault) => return unloadable(vec![fault]),
+    };
+    let LuaState { host, tests, .. } = &state;
+    let wanted = tests.iter().filter(|test| file_is_wanted || test.title.contains(filter));
+    let outcomes = wanted.map(|test| {
+        let result = host.metered(Allowance::TEST, || Ok(test.body.call::<()>(&tester)?));
+        host.drop_test_battles();
+        let faults = result.err().map(|fault| fault.at(test.origin.clone())).into_iter().collect();
+        TestOutcome { title: test.title.clone(), origin: test.origin.clone(), faults }
+    });
+    outcomes.collect()
+}
+
+/// The `t` that each test receives.
+fn tester(LuaState { lua, host, .. }: &LuaState, library: &Library, mod_id: &str) -> Result<Table, Fault> {
+    let (tester, library, mod_id) = (sandbox::assertions(lua, host)?.0, library.clone(), mod_id.to_owned());
+    let battle = move |lua: &Lua, host: &Host, (_, scenario, seed): (Value, Value, Option<u64>)| {
+        let (mut scenario, document) = match &scenario {
+            Value::String(name) => {
+                let name = name.to_string_lossy();
+                let document = library.scenario(&format!("{mod_id}:{name}")).or_else(|_| library.scenario(&name))?;
+                (Scenario::parse(&document)?, document)
+            }
+            table => (
+                scenario_table::scenario(&LocatedValue::of(host, table, caller(lua).unwrap_or_default(), None)?)?,
+                Document::default(),
+            ),
+        };
+        scenario.seed = seed.or(scenario.seed);
+        start_battle(host, &scenario, &document, &mod_id)
+    };
+    tester.set("battle", function(lua, host, battle)?)?;
+    tester.set_readonly(true);
+    Ok(tester)
+}
+
+fn start_battle(host: &Host, scenario: &Scenario, document: &Document, mod_id: &str) -> Result<LightUserData, Fault> {
+    let rules: Rc<Ruleset> = host.loaded_rules()?;
+    if !host.in_test_body() {
+        return Err(Fault::new("`t:battle` works only in a test's own code, not in a callback"));
+    } else if let Some(missing) = scenario.mods.iter().find(|id| !rules.names.search_paths.contains_key(*id)) {
+        return Err(Fault::new(format!("the mod `{missing}` is not loaded in this test"))
+            .hint("add it to `depends`, or pass `--enable`"));
+    }
+    let battle = scenario.battle(&rules, document, Some(mod_id)).map_err(|mut faults| faults.swap_remove(0))?;
+    host.budget.spend(2000 + battle.state().map.tiles.len() / 4 + 10 * battle.state().units.len())?;
+    let handle = Handle::of(&battle);
+    host.add_test_battle(battle, handle.serial);
+    Ok(handle.owned())
+}

@@ -1,0 +1,134 @@
+//! Reading a value as a number, a word, a list and so on, with a clear fault if it is something else.
+
+use crate::grid::Tile;
+use crate::rules::content::{Colour, Id, Kind, Names};
+use crate::rules::{Fault, Locate, StringEnum, limits};
+use crate::script::value::located_value::{Label, LocatedValue, Shape};
+use mlua::Function;
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+
+/// Returns a number if it is whole and in range.
+pub fn whole_in(number: f64, range: RangeInclusive<i64>) -> Result<i64, String> {
+    let fits = number.fract() == 0.0 && number >= *range.start() as f64 && number <= *range.end() as f64;
+    fits.then_some(number as i64).ok_or_else(|| match range.into_inner() {
+        (low, _) if number < low as f64 && low >= 0 => format!("a whole number, {low} or more"),
+        (low, high) if number.fract() == 0.0 => format!("a whole number from {low} to {high}"),
+        _ => "a whole number".to_owned(),
+    })
+}
+
+/// Returns a number if it is finite and at least `least`.
+pub fn number_from(number: f64, least: f64) -> Result<f64, String> {
+    match number {
+        _ if !number.is_finite() => Err("a finite number".to_owned()),
+        _ if number.abs() > limits::NUMBER => Err("a number no larger than 1e15".to_owned()),
+        _ if number < least => Err(format!("a number, {least} or more")),
+        _ => Ok(number),
+    }
+}
+
+impl LocatedValue {
+    pub fn locate(&self, fault: Fault) -> Fault {
+        if self.place.call().file.is_empty() { fault } else { fault.at(self.place.origin()) }
+    }
+
+    pub fn expected(&self, wanted: &str) -> Fault {
+        let found = match &self.shape {
+            Shape::Text(text) => format!("the string {:?}", text.chars().take(40).collect::<String>()),
+            Shape::Table(_) => "a table".to_owned(),
+            _ => self.written(),
+        };
+        self.locate(Fault::new(format!("expected {wanted}, found {found}")))
+    }
+
+    pub fn flag(&self) -> Result<bool, Fault> {
+        if let Shape::Flag(flag) = self.shape { Ok(flag) } else { Err(self.expected("true or false")) }
+    }
+
+    pub fn number(&self, least: f64) -> Result<f64, Fault> {
+        let Shape::Number(number) = self.shape else { return Err(self.expected("a number")) };
+        number_from(number, least).map_err(|wanted| self.expected(&wanted))
+    }
+
+    pub fn whole(&self, range: RangeInclusive<i64>) -> Result<i64, Fault> {
+        let Shape::Number(number) = self.shape else { return Err(self.expected("a whole number")) };
+        whole_in(number, range).map_err(|wanted| self.expected(&wanted))
+    }
+
+    pub fn count(&self) -> Result<u32, Fault> {
+        self.whole(0..=1_000_000).map(|count| count as u32)
+    }
+
+    pub fn text(&self) -> Result<&str, Fault> {
+        if let Shape::Text(text) = &self.shape { Ok(text) } else { Err(self.expected("a string")) }
+    }
+
+    pub fn string(&self) -> Result<String, Fault> {
+        self.text().map(str::to_owned)
+    }
+
+    /// A class, trait, tag or faction: any short word.
+    pub fn tag(&self) -> Result<Id, Fault> {
+        Some(self.text()?).filter(|text| text.len() <= 100).map(Id::from).ok_or_else(|| self.expected("a short word"))
+    }
+
+    pub fn word<W: StringEnum>(&self, what: &str) -> Result<W, Fault> {
+        let text = self.text()?;
+        W::from_name(text).ok_or_else(|| self.locate(Fault::unknown(what, text, W::names())))
+    }
+
+    pub fn function(&self) -> Result<&Function, Fault> {
+        if let Shape::Function(function) = &self.shape { Ok(function) } else { Err(self.expected("a function")) }
+    }
+
+    pub fn id(&self, names: &Names, kind: Kind) -> Result<Id, Fault> {
+        names.resolve(kind, self.text()?, Some(self.place.mod_id())).map_err(|fault| self.locate(fault))
+    }
+
+    pub fn table(&self) -> Result<&BTreeMap<Label, Self>, Fault> {
+        self.entries().ok_or_else(|| self.expected("a table"))
+    }
+
+    pub fn items(&self) -> Result<impl Iterator<Item = &Self>, Fault> {
+        let entries = self.entries().ok_or_else(|| self.expected("a list"))?;
+        match entries.keys().zip(1..).find(|&(label, position)| *label != Label::Position(position)) {
+            Some((label, _)) => {
+                Err(self.locate(Fault::new(format!("expected a list with no gaps, found the key `{label}`"))))
+            }
+            None => Ok(entries.values()),
+        }
+    }
+
+    pub fn list<T>(&self, read: impl FnMut(&Self) -> Result<T, Fault>) -> Result<Vec<T>, Fault> {
+        self.items()?.map(read).collect()
+    }
+
+    /// The entries of a table whose keys are all names.
+    pub fn named(&self) -> Result<Vec<(&str, &Self)>, Fault> {
+        let named = self.table()?.iter().map(|(label, value)| match label {
+            Label::Name(name) => Ok((name.as_str(), value)),
+            Label::Position(_) => Err(self.locate(Fault::new("expected `name = value` entries, found a list"))),
+        });
+        named.collect()
+    }
+
+    /// `{3, 4}` or `{x = 3, y = 4}`.
+    pub fn pair(&self) -> Result<(i64, i64), Fault> {
+        let entries = self.table()?;
+        let part = |position, name: &str| {
+            let part = entries.get(&Label::Position(position)).or_else(|| entries.get(&Label::name(name)));
+            part.ok_or_else(|| self.expected("two numbers, as in {3, 4}"))?
+                .whole(-i64::from(Tile::FARTHEST)..=i64::from(Tile::FARTHEST))
+        };
+        Ok((part(1, "x")?, part(2, "y")?))
+    }
+
+    /// `"#rrggbb"`.
+    pub fn colour(&self) -> Result<Colour, Fault> {
+        let digits = self.text()?.strip_prefix('#').filter(|digits| digits.len() == 6);
+        let bits = digits.and_then(|digits| u32::from_str_radix(digits, 16).ok());
+        bits.map(|bits| [(bits >> 16) as u8, (bits >> 8) as u8, bits as u8])
+            .ok_or_else(|| self.expected("a colour like \"#5a8f3c\""))
+    }
+}

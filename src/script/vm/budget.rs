@@ -1,0 +1,94 @@
+//! How much work a mod may do before it is stopped.
+//!
+//! Work is counted, so that the same mod passes or fails on every machine. There is also a time limit, for
+//! library calls that are slow yet count as one.
+
+use crate::rules::Fault;
+use std::cell::Cell;
+use std::time::{Duration, Instant};
+
+pub const MEMORY_LIMIT: usize = 256 << 20;
+
+#[derive(Clone, Copy)]
+pub struct Allowance {
+    /// A turn of a loop or a call is one.
+    work: i64,
+    time: Duration,
+}
+
+impl Allowance {
+    pub const CALLBACK: Self = Self { work: 20_000_000, time: Duration::from_secs(2) };
+    pub const TEST: Self = Self { work: 40_000_000, time: Duration::from_secs(20) };
+}
+
+/// The clock is read once in this much work. A tick weighs more than its work, since a slow call may hide in it.
+const CLOCK_INTERVAL: i64 = 1024;
+const TICK_WEIGHT: i64 = 64;
+
+pub struct Budget {
+    left: Cell<i64>,
+    until_clock: Cell<i64>,
+    time: Cell<Duration>,
+    /// Set at the first reading, so that short callbacks never read the clock.
+    deadline: Cell<Option<Instant>>,
+    out_of_time: Cell<bool>,
+}
+
+impl Budget {
+    pub fn new() -> Self {
+        let Allowance { work, time } = Allowance::CALLBACK;
+        Self {
+            left: work.into(),
+            until_clock: CLOCK_INTERVAL.into(),
+            time: time.into(),
+            deadline: None.into(),
+            out_of_time: false.into(),
+        }
+    }
+
+    /// Starts afresh, and gives what was left for `grant` to put back.
+    pub fn grant(&self, allowance: Allowance) -> Allowance {
+        self.until_clock.set(CLOCK_INTERVAL);
+        self.deadline.set(None);
+        self.out_of_time.set(false);
+        Allowance { work: self.left.replace(allowance.work), time: self.time.replace(allowance.time) }
+    }
+
+    /// Once this has failed it keeps failing, so `pcall` cannot carry a loop on.
+    #[inline]
+    pub fn spend(&self, work: usize) -> Result<(), Fault> {
+        let work = work.min(1 << 40) as i64;
+        self.charge(work, work)
+    }
+
+    /// Spends a turn of a loop, or a call.
+    #[inline]
+    pub fn tick(&self) -> Result<(), Fault> {
+        self.charge(1, TICK_WEIGHT)
+    }
+
+    #[inline]
+    fn charge(&self, work: i64, weight: i64) -> Result<(), Fault> {
+        self.left.update(|left| left.saturating_sub(work));
+        self.until_clock.update(|until| until.saturating_sub(weight));
+        if self.left.get() >= 0 && self.until_clock.get() >= 0 { Ok(()) } else { self.check_limits() }
+    }
+
+    #[cold]
+    fn check_limits(&self) -> Result<(), Fault> {
+        let now = Instant::now();
+        let deadline = self.deadline.get().unwrap_or(now + self.time.get());
+        self.deadline.set(Some(deadline));
+        self.out_of_time.set(self.out_of_time.get() || now > deadline);
+        let limit = match self.left.get() {
+            ..0 => "its budget of work".to_owned(),
+            _ if self.out_of_time.get() => format!("its time budget of {} s", self.time.get().as_secs()),
+            _ => {
+                self.until_clock.set(CLOCK_INTERVAL);
+                return Ok(());
+            }
+        };
+        Err(Fault::new(format!("stopped at the limit of {limit}"))
+            .hint("look for an endless loop or a runaway pattern"))
+    }
+}

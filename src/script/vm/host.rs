@@ -1,0 +1,279 @@
+//! What Lua's calls into the engine share: the budget, and the battle that is lent to the running callback.
+
+use crate::rules::content::Ruleset;
+use crate::rules::hooks::Callback;
+use crate::rules::state::Checkpoint;
+use crate::rules::{Battle, Failure, Fault, Origin, Refusal};
+use crate::script::vm::budget::{Allowance, Budget, MEMORY_LIMIT};
+use crate::script::vm::errors::origin_of_chunk;
+use crate::script::vm::handle::Handle;
+use mlua::{Function, Table, WeakLua};
+use std::any::Any;
+use std::cell::{Cell, OnceCell, RefCell};
+use std::ptr::NonNull;
+use std::rc::{Rc, Weak};
+
+/// Callbacks inside callbacks, such as a hook that asks for a preview, may go this deep.
+const DEEPEST_CALLBACK: u32 = 24;
+
+/// What Lua may do to the battle. Each includes those before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Power {
+    Look,
+    /// Draw dice and write storage.
+    Decide,
+    /// Cause effects.
+    Act,
+    /// Play commands and run turns.
+    Drive,
+}
+
+#[derive(Clone, Copy)]
+pub struct Loan {
+    battle: Option<NonNull<Battle>>,
+    power: Power,
+    /// The kind of callback, as in "a stance".
+    place: &'static str,
+}
+
+/// Who may use a battle, for as long as a callback runs.
+pub enum Lent<'a> {
+    Nothing,
+    Shared(&'a Battle),
+    Exclusive(&'a mut Battle, Power),
+}
+
+/// A mod's function that the engine calls.
+pub struct StoredCallback {
+    pub function: Function,
+    pub origin: Origin,
+}
+
+/// A battle that a test made, with the points that its `undo` goes back to.
+pub struct TestBattle {
+    pub battle: RefCell<Battle>,
+    pub undoable: RefCell<Vec<Checkpoint>>,
+}
+
+/// What `prelude.lua` returns.
+pub struct Prelude {
+    pub library: Table,
+    pub proxy: Function,
+    pub plain: Function,
+    pub release: Function,
+}
+
+pub struct Host {
+    pub budget: Budget,
+    /// None while files or a test run, rather than a callback.
+    loan: Cell<Option<Loan>>,
+    depth: Cell<u32>,
+    test_battles: RefCell<Vec<(u32, Rc<TestBattle>)>>,
+    callbacks: RefCell<Vec<Rc<StoredCallback>>>,
+    /// These three are set as the sandbox is made, before any mod runs.
+    pub lua: OnceCell<WeakLua>,
+    /// Whatever the API keeps for each Lua state.
+    pub api: OnceCell<Box<dyn Any>>,
+    pub prelude: OnceCell<Prelude>,
+    /// Set once the mods have loaded.
+    pub rules: RefCell<Weak<Ruleset>>,
+    /// How many of a mod's tables stand in for stored ones until their callback ends.
+    pub adopted: Cell<usize>,
+}
+
+/// Puts a cell's old value back, however a call ends.
+struct Restore<'a, T: Copy>(&'a Cell<T>, T);
+
+impl<T: Copy> Drop for Restore<'_, T> {
+    fn drop(&mut self) {
+        self.0.set(self.1);
+    }
+}
+
+impl Host {
+    pub fn new() -> Self {
+        Self {
+            budget: Budget::new(),
+            loan: Cell::new(None),
+            depth: Cell::new(0),
+            test_battles: RefCell::default(),
+            callbacks: RefCell::default(),
+            lua: OnceCell::new(),
+            api: OnceCell::new(),
+            prelude: OnceCell::new(),
+            rules: RefCell::default(),
+            adopted: Cell::new(0),
+        }
+    }
+
+    pub fn prelude(&self) -> &Prelude {
+        self.prelude.get().expect("the sandbox is made")
+    }
+
+    pub fn loaded_rules(&self) -> Result<Rc<Ruleset>, Fault> {
+        self.rules.borrow().upgrade().ok_or_else(|| Fault::new("there is no battle while mods load"))
+    }
+
+    pub fn keep(&self, function: &Function, registered_at: &Origin) -> Callback {
+        let info = function.info();
+        let origin = info.source.and_then(|chunk| origin_of_chunk(&chunk, info.line_defined));
+        let mut callbacks = self.callbacks.borrow_mut();
+        let origin = origin.unwrap_or_else(|| registered_at.clone());
+        callbacks.push(Rc::new(StoredCallback { function: function.clone(), origin }));
+        Callback(callbacks.len() as u32 - 1)
+    }
+
+    pub fn origin(&self, callback: Callback) -> Origin {
+        self.callbacks.borrow()[callback.0 as usize].origin.clone()
+    }
+
+    pub fn callback_origins(&self) -> Vec<Origin> {
+        self.callbacks.borrow().iter().map(|stored| stored.origin.clone()).collect()
+    }
+
+    /// Runs Lua with an allowance of its own.
+    pub fn metered<T>(&self, allowance: Allowance, run: impl FnOnce() -> Result<T, Fault>) -> Result<T, Fault> {
+        let (outer, adopted) = (self.budget.grant(allowance), self.adopted.get());
+        let mut result = run();
+        // Luau does not collect when memory runs out, so one callback's garbage would fail the next.
+        if let Some(lua) = result.is_err().then(|| self.lua.get()?.try_upgrade()).flatten()
+            && lua.used_memory() > MEMORY_LIMIT / 4
+        {
+            let _ = lua.gc_collect();
+        }
+        if self.adopted.get() > adopted {
+            self.budget.grant(Allowance::TEST);
+            let released = self.prelude().release.call::<()>(adopted);
+            self.adopted.set(adopted);
+            result = result.and_then(|value| Ok(released.map(|()| value)?));
+        }
+        self.budget.grant(outer);
+        result
+    }
+
+    /// Runs Lua with a battle lent to it.
+    pub fn lend<T>(&self, lent: Lent, place: &'static str, run: impl FnOnce() -> T) -> T {
+        let (battle, power) = match lent {
+            Lent::Nothing => (None, Power::Look),
+            Lent::Shared(battle) => (Some(NonNull::from(battle)), Power::Look),
+            Lent::Exclusive(battle, power) => (Some(NonNull::from(battle)), power),
+        };
+        let _restore = Restore(&self.loan, self.loan.replace(Some(Loan { battle, power, place })));
+        run()
+    }
+
+    /// Runs a mod's callback. One that another callback caused shares that one's budget.
+    pub fn call<T>(
+        &self,
+        callback: Callback,
+        lent: Lent,
+        place: &'static str,
+        run: impl FnOnce(&StoredCallback) -> Result<T, Fault>,
+    ) -> Result<T, Fault> {
+        let stored = Rc::clone(&self.callbacks.borrow()[callback.0 as usize]);
+        let run = || run(&stored);
+        let depth = self.depth.get();
+        let _restore = Restore(&self.depth, self.depth.replace(depth + 1));
+        let result = self.lend(lent, place, || match depth {
+            0 => self.metered(Allowance::CALLBACK, run),
+            1..DEEPEST_CALLBACK => run(),
+            _ => Err(Fault::new(format!(
+                "endless recursion: {place} is past the limit of {DEEPEST_CALLBACK} callbacks inside each other"
+            ))
+            .hint("a hook must not ask for what it is itself a part of, such as a preview")),
+        });
+        result.map_err(|fault| fault.at(stored.origin.clone()))
+    }
+
+    pub fn add_test_battle(&self, battle: Battle, serial: u32) {
+        let stored = TestBattle { battle: RefCell::new(battle), undoable: RefCell::default() };
+        self.test_battles.borrow_mut().push((serial, Rc::new(stored)));
+    }
+
+    /// Test battles hold the ruleset, which holds this host, so they must be let go by hand.
+    pub fn drop_test_battles(&self) {
+        self.test_battles.take();
+    }
+
+    /// A test's own battle, outside any callback.
+    pub fn test_battle(&self, serial: u32) -> Result<Rc<TestBattle>, Fault> {
+        let battles = self.test_battles.borrow();
+        let found = battles.iter().rev().find(|entry| entry.0 == serial).filter(|_| self.loan.get().is_none());
+        found.map(|entry| Rc::clone(&entry.1)).ok_or_else(stale_handle)
+    }
+
+    pub fn in_test_body(&self) -> bool {
+        self.loan.get().is_none()
+    }
+
+    pub fn power(&self) -> Power {
+        self.loan.get().map_or(Power::Drive, |loan| loan.power)
+    }
+
+    /// Takes the lent battle out of the loan until the guard drops, so that no second reference can be made.
+    #[inline]
+    fn borrow(&self, loan: Loan, serial: u32) -> Result<(NonNull<Battle>, Restore<'_, Option<Loan>>), Fault> {
+        let battle = loan.battle.ok_or_else(|| Fault::new(format!("there is no battle to use in {}", loan.place)))?;
+        // SAFETY: `lend` made the pointer from a reference that it holds until the loan ends, and the pointer is
+        // in the loan only while no reference made from it is alive.
+        if Handle::of(unsafe { battle.as_ref() }).serial != serial {
+            return Err(stale_handle());
+        }
+        self.loan.set(Some(Loan { battle: None, ..loan }));
+        Ok((battle, Restore(&self.loan, Some(loan))))
+    }
+
+    #[inline]
+    pub fn look<T>(&self, serial: u32, look: impl FnOnce(&Battle) -> Result<T, Fault>) -> Result<T, Fault> {
+        let Some(loan) = self.loan.get() else { return look(&self.test_battle(serial)?.battle.borrow()) };
+        let (battle, _restore) = self.borrow(loan, serial)?;
+        // SAFETY: as in `borrow`, whose guard outlives this reference.
+        look(unsafe { battle.as_ref() })
+    }
+
+    /// `what` names the change, as in "`damage`". In a test, a change that is not refused is one step for undo.
+    pub fn change<T>(
+        &self,
+        serial: u32,
+        needed: Power,
+        what: &str,
+        change: impl FnOnce(&mut Battle) -> Result<T, Failure>,
+    ) -> Result<Result<T, Refusal>, Fault> {
+        let Some(loan) = self.loan.get() else {
+            let test = self.test_battle(serial)?;
+            let battle = &mut *test.battle.borrow_mut();
+            let before = battle.checkpoint();
+            let result = Failure::separate(change(battle));
+            if matches!(result, Ok(Ok(_))) || battle.checkpoint() != before {
+                test.undoable.borrow_mut().push(before);
+            }
+            return result;
+        };
+        if loan.power < needed.max(Power::Decide) {
+            return Err(not_allowed(what, needed, loan.place));
+        }
+        let (mut battle, _restore) = self.borrow(loan, serial)?;
+        // SAFETY: as in `borrow`. Any power above `Look` comes from `Lent::Exclusive`, so from a `&mut Battle`.
+        Failure::separate(change(unsafe { battle.as_mut() }))
+    }
+}
+
+fn not_allowed(what: &str, needed: Power, place: &str) -> Fault {
+    let (message, hint) = match needed {
+        Power::Drive => (format!("`{what}` is not allowed in {place}"), "only tests and the console play commands"),
+        Power::Act => (
+            format!("`{what}` is an effect, and effects are not allowed in {place}"),
+            "effects work in a skill's `use`, in event handlers, in tests and in the console",
+        ),
+        _ => (
+            format!("`{what}` would change the battle, which is not allowed in {place}"),
+            "dice and writes to storage work in stances and wherever effects do, so that no preview changes a battle",
+        ),
+    };
+    Fault::new(message).about(what).hint(hint)
+}
+
+pub fn stale_handle() -> Fault {
+    Fault::new("this handle was used after its battle, or in another battle")
+        .hint("keep handles and ids in `battle.storage`, not in a file's own variables")
+}

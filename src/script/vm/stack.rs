@@ -1,0 +1,414 @@
+//! Lua's stack, used directly, for the calls that a battle makes by the thousand. `mlua` pins each string and table
+//! that crosses and guards each step on its own, which costs several times the work that most of these calls do.
+//!
+//! These rules keep it sound:
+//! - A `Stack` exists only inside a native function, so a Lua error always has a protected call to land in. Luau
+//!   raises errors as C++ exceptions, which run the destructors of the Rust frames that they cross.
+//! - Each native call has a lifetime of its own, which everything on its stack carries. So a table or a text cannot
+//!   outlive the call, or be used with another call's stack.
+//! - A value that was read is never popped while it can still be used. Only a `Pushed` is, and that uses it up.
+//! - Luau makes room for each value that is pushed.
+
+use crate::rules::Fault;
+use crate::script::vm::errors::raise;
+use crate::script::vm::handle::Handle;
+use crate::script::vm::host::Host;
+use mlua::ffi::{self, lua_State};
+use mlua::{Function, IntoLua, LightUserData, Lua};
+use std::ffi::{CStr, c_int};
+use std::marker::PhantomData;
+use std::rc::Rc;
+
+/// Invariant, so that the compiler cannot shorten two calls' lifetimes to a common one.
+type Frame<'a> = PhantomData<fn(&'a ()) -> &'a ()>;
+
+/// The part of the stack that belongs to the running native function.
+#[derive(Clone, Copy)]
+pub struct Stack<'a> {
+    state: *mut lua_State,
+    pub host: &'a Host,
+    /// How many values the call began with.
+    arguments: c_int,
+    frame: Frame<'a>,
+}
+
+/// A value that was read from the stack.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Value<'a> {
+    Nil,
+    Flag(bool),
+    Number(f64),
+    Handle(Handle),
+    Text(&'a [u8]),
+    Table(Table<'a>),
+    Other(Position<'a>),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub struct Position<'a>(c_int, Frame<'a>);
+
+#[derive(Clone, Copy, PartialEq)]
+pub struct Table<'a>(c_int, Frame<'a>);
+
+/// Values that were just pushed, to be returned, passed or stored.
+#[must_use]
+pub struct Pushed<'a> {
+    /// The position of the last.
+    top: c_int,
+    count: c_int,
+    frame: Frame<'a>,
+}
+
+/// A table that is being filled.
+pub struct NewTable<'a>(Stack<'a>, c_int);
+
+pub type Returned<'a> = Result<Pushed<'a>, Fault>;
+pub type Native = for<'a> fn(Stack<'a>) -> Returned<'a>;
+
+impl<'a> Value<'a> {
+    pub fn is_nil(self) -> bool {
+        matches!(self, Self::Nil)
+    }
+
+    pub fn is_true(self) -> bool {
+        !matches!(self, Self::Nil | Self::Flag(false))
+    }
+
+    pub fn text(self) -> Option<&'a str> {
+        if let Self::Text(bytes) = self { str::from_utf8(bytes).ok() } else { None }
+    }
+
+    #[inline]
+    pub fn handle(self) -> Option<Handle> {
+        if let Self::Handle(handle) = self { Some(handle) } else { None }
+    }
+}
+
+impl Pushed<'_> {
+    /// These values and then those pushed directly after them.
+    #[inline]
+    pub fn and(self, next: Self) -> Self {
+        assert_eq!(next.top - next.count, self.top, "something else was put on the stack in between");
+        Self { count: self.count + next.count, ..next }
+    }
+}
+
+// SAFETY, for each block below: the position holds a table, and `take` checks that the value is on top.
+impl<'a> NewTable<'a> {
+    #[inline]
+    pub fn set_field(&self, name: &CStr, value: Pushed<'a>) {
+        assert_eq!(self.0.take(value), 1);
+        unsafe { ffi::lua_rawsetfield(self.0.state, self.1, name.as_ptr()) }
+    }
+
+    /// Items count from 1.
+    #[inline]
+    pub fn set_item(&self, number: usize, value: Pushed<'a>) {
+        assert_eq!(self.0.take(value), 1);
+        unsafe { ffi::lua_rawseti_(self.0.state, self.1, number as c_int) }
+    }
+
+    #[inline]
+    pub fn finish(self) -> Pushed<'a> {
+        Pushed { top: self.1, count: 1, frame: PhantomData }
+    }
+}
+
+/// The way for Rust to get a stack. Natives cannot reach it, so they cannot carry their own stack into another call.
+pub struct Gate(Function);
+
+impl Gate {
+    /// Lets natives find the host, and holds all Lua to its budget.
+    pub fn attach(lua: &Lua, host: &Rc<Host>) -> mlua::Result<Self> {
+        // The state keeps the host alive from here on.
+        lua.set_app_data(Rc::clone(host));
+        host.lua.get_or_init(|| lua.weak());
+        // SAFETY: `mlua` uses neither the main thread's data nor, unasked, the interrupt.
+        unsafe {
+            lua.exec_raw::<()>((), |state| {
+                ffi::lua_setthreaddata(ffi::lua_mainthread(state), Rc::as_ptr(host).cast_mut().cast());
+                (*ffi::lua_callbacks(state)).interrupt = Some(interrupt);
+            })?;
+            lua.create_c_function(run_task).map(Self)
+        }
+    }
+
+    /// Runs Rust on a stack of its own, where a Lua error becomes a fault.
+    pub fn enter<T>(&self, run: impl FnOnce(Stack) -> Result<T, Fault>) -> Result<T, Fault> {
+        let (mut run, mut result) = (Some(run), None);
+        let mut once = |stack: Stack| result = run.take().map(|run| run(stack));
+        let mut task: &mut dyn FnMut(Stack) = &mut once;
+        self.0.call::<()>(LightUserData((&raw mut task).cast()))?;
+        result.expect("the gate runs its task")
+    }
+}
+
+/// A function for Lua whose faults are located at the line that called it. It finds `label` in `Stack::label`.
+pub fn native(lua: &Lua, body: Native, label: usize) -> mlua::Result<Function> {
+    assert!(lua.app_data_ref::<Rc<Host>>().is_some(), "natives need an attached state");
+    let upvalues = (LightUserData(body as *mut _), LightUserData(std::ptr::without_provenance_mut(label)));
+    // SAFETY: the two upvalues are on the stack.
+    unsafe { lua.exec_raw(upvalues, |state| ffi::lua_pushcclosure(state, run_native, 2)) }
+}
+
+/// A panic passes through Lua without closing its frames. `mlua` would then measure the wrong frame, and abort the
+/// process if that looked too short. The state is thrown away after a panic, so the padding does no harm.
+struct PadOnPanic(*mut lua_State);
+
+impl Drop for PadOnPanic {
+    fn drop(&mut self) {
+        const PADDING: c_int = 1024;
+        // SAFETY: the room is checked for first.
+        if std::thread::panicking() && unsafe { ffi::lua_checkstack(self.0, PADDING) } != 0 {
+            unsafe { ffi::lua_settop(self.0, PADDING) };
+        }
+    }
+}
+
+unsafe extern "C-unwind" fn run_task(state: *mut lua_State) -> c_int {
+    let _padding = PadOnPanic(state);
+    // SAFETY: only `Gate::enter` can call this, and its task outlives the call.
+    unsafe { (*ffi::lua_tolightuserdata(state, 1).cast::<&mut dyn FnMut(Stack)>())(Stack::of(state)) };
+    0
+}
+
+unsafe extern "C-unwind" fn run_native(state: *mut lua_State) -> c_int {
+    // SAFETY: `native` made the first upvalue from a `Native`, and mods cannot reach upvalues.
+    let (stack, body) = unsafe {
+        let body = ffi::lua_tolightuserdata(state, ffi::lua_upvalueindex(1));
+        (
+            Stack { arguments: ffi::lua_gettop(state), ..Stack::of(state) },
+            std::mem::transmute::<*mut std::ffi::c_void, Native>(body),
+        )
+    };
+    match body(stack) {
+        Ok(results) => stack.take(results),
+        Err(fault) => stack.throw(fault),
+    }
+}
+
+unsafe extern "C-unwind" fn interrupt(state: *mut lua_State, collector_state: c_int) {
+    // SAFETY: the state is attached. The collector, which calls with a state of its own, cannot survive an error.
+    let stack = unsafe { Stack::of(state) };
+    if collector_state < 0
+        && let Err(fault) = stack.host.budget.tick()
+    {
+        stack.throw(fault)
+    }
+}
+
+// SAFETY, for each block below: the rules at the top, and a `Table` is made only where a table was seen.
+impl<'a> Stack<'a> {
+    /// The state must be attached, or a coroutine of one that is, and inside a protected call for all of `'a`.
+    #[inline]
+    unsafe fn of(state: *mut lua_State) -> Self {
+        let host = unsafe {
+            let own = ffi::lua_getthreaddata(state);
+            // A coroutine starts with no data of its own.
+            &*if own.is_null() { ffi::lua_getthreaddata(ffi::lua_mainthread(state)) } else { own }.cast()
+        };
+        Self { state, host, arguments: 0, frame: PhantomData }
+    }
+
+    pub fn lua(self) -> &'a Lua {
+        unsafe { Lua::get_or_init_from_ptr(self.state) }
+    }
+
+    #[cold]
+    fn throw(self, fault: Fault) -> ! {
+        if self.push_owned(mlua::Value::Error(Box::new(raise(self.lua(), fault)))).is_err() {
+            let _ = self.push_text(b"not enough memory");
+        }
+        unsafe { ffi::lua_error(self.state) }
+    }
+
+    #[inline]
+    fn top(self) -> c_int {
+        unsafe { ffi::lua_gettop(self.state) }
+    }
+
+    #[inline]
+    fn pushed(self, count: c_int) -> Pushed<'a> {
+        Pushed { top: self.top(), count, frame: PhantomData }
+    }
+
+    /// Returns how many values are about to be popped.
+    #[inline]
+    fn take(self, values: Pushed<'a>) -> c_int {
+        assert_eq!(values.top, self.top(), "something else was put on the stack since");
+        values.count
+    }
+
+    #[inline]
+    fn at(self, position: c_int) -> Value<'a> {
+        unsafe {
+            match ffi::lua_type(self.state, position) {
+                ffi::LUA_TNONE | ffi::LUA_TNIL => Value::Nil,
+                ffi::LUA_TBOOLEAN => Value::Flag(ffi::lua_toboolean(self.state, position) != 0),
+                ffi::LUA_TNUMBER => Value::Number(ffi::lua_tonumber(self.state, position)),
+                ffi::LUA_TLIGHTUSERDATA => {
+                    Value::Handle(Handle::unpack(ffi::lua_tolightuserdata(self.state, position).addr()))
+                }
+                ffi::LUA_TSTRING => {
+                    let mut length = 0;
+                    let start = ffi::lua_tolstring(self.state, position, &mut length);
+                    Value::Text(std::slice::from_raw_parts(start.cast(), length))
+                }
+                ffi::LUA_TTABLE => Value::Table(Table(position, PhantomData)),
+                _ => Value::Other(Position(position, PhantomData)),
+            }
+        }
+    }
+
+    /// The first arguments, nil where there are too few.
+    #[inline]
+    pub fn arguments<const N: usize>(self) -> [Value<'a>; N] {
+        let mut arguments = [Value::Nil; N];
+        for (argument, position) in arguments.iter_mut().zip(1..=self.arguments) {
+            *argument = self.at(position);
+        }
+        arguments
+    }
+
+    pub fn label(self) -> usize {
+        unsafe { ffi::lua_tolightuserdata(self.state, ffi::lua_upvalueindex(2)).addr() }
+    }
+
+    /// In a `__namecall`, the address of Lua's one copy of the method's name.
+    pub fn method_address(self) -> usize {
+        unsafe { ffi::lua_namecallatom(self.state, std::ptr::null_mut()) }.addr()
+    }
+
+    pub fn method_name(self) -> String {
+        let name = unsafe { ffi::lua_namecallatom(self.state, std::ptr::null_mut()) };
+        if name.is_null() { String::new() } else { unsafe { CStr::from_ptr(name) }.to_string_lossy().into_owned() }
+    }
+
+    /// The chunk of each function that is running, innermost first.
+    pub fn chunks(self) -> impl Iterator<Item = &'a str> {
+        (0..).map_while(move |level| unsafe {
+            let mut frame = std::mem::zeroed::<ffi::lua_Debug>();
+            let found = ffi::lua_getinfo(self.state, level, c"s".as_ptr(), &mut frame) != 0;
+            found.then(|| CStr::from_ptr(frame.source).to_str().unwrap_or(""))
+        })
+    }
+
+    /// No values, for a native that returns none.
+    pub fn nothing(self) -> Pushed<'a> {
+        self.pushed(0)
+    }
+
+    #[inline]
+    pub fn push(self, value: Value<'a>) -> Pushed<'a> {
+        unsafe {
+            match value {
+                Value::Nil => ffi::lua_pushnil(self.state),
+                Value::Flag(flag) => ffi::lua_pushboolean(self.state, flag.into()),
+                Value::Number(number) => ffi::lua_pushnumber(self.state, number),
+                Value::Handle(handle) => ffi::lua_pushlightuserdata(self.state, handle.owned().0),
+                Value::Text(text) => return self.push_text(text),
+                Value::Table(Table(position, _)) | Value::Other(Position(position, _)) => {
+                    ffi::lua_pushvalue(self.state, position);
+                }
+            }
+        }
+        self.pushed(1)
+    }
+
+    #[inline]
+    pub fn push_text(self, text: &[u8]) -> Pushed<'a> {
+        unsafe { ffi::lua_pushlstring_(self.state, text.as_ptr().cast(), text.len()) };
+        self.pushed(1)
+    }
+
+    /// `mlua` works on the main thread's stack, so in a coroutine this and `owned` move the value across.
+    pub fn push_owned(self, value: impl IntoLua) -> Returned<'a> {
+        self.lua().exec_raw_lua(|lua| unsafe {
+            ffi::lua_rawcheckstack(lua.state(), 2);
+            lua.push(value).map(|()| ffi::lua_xmove(lua.state(), self.state, 1))
+        })?;
+        Ok(self.pushed(1))
+    }
+
+    /// A value that outlives the call.
+    pub fn owned(self, value: Value<'a>) -> mlua::Value {
+        let count = self.take(self.push(value));
+        self.lua().exec_raw_lua(|lua| unsafe {
+            ffi::lua_rawcheckstack(lua.state(), 3);
+            ffi::lua_xmove(self.state, lua.state(), count);
+            lua.pop_value()
+        })
+    }
+
+    /// Calls the first value with the others, and returns its first result.
+    #[inline]
+    pub fn call(self, function_and_arguments: Pushed<'a>) -> Value<'a> {
+        let count = self.take(function_and_arguments);
+        assert!(count > 0, "there is no function to call");
+        unsafe { ffi::lua_call(self.state, count - 1, 1) };
+        self.at(self.top())
+    }
+
+    /// Pushes a table with room for so many items and named fields.
+    #[inline]
+    pub fn new_table(self, items: usize, fields: usize) -> NewTable<'a> {
+        unsafe { ffi::lua_createtable(self.state, items as c_int, fields as c_int) };
+        NewTable(self, self.top())
+    }
+
+    /// As Lua would read it, metatable and all.
+    pub fn get(self, table: Table<'a>, key: Value<'a>) -> Value<'a> {
+        let position = self.push(key).top;
+        unsafe { ffi::lua_gettable(self.state, table.0) };
+        self.at(position)
+    }
+
+    pub fn has_metatable(self, table: Table<'a>) -> bool {
+        unsafe { !ffi::lua_getmetatablepointer(self.state, table.0).is_null() }
+    }
+
+    pub fn length(self, table: Table<'a>) -> usize {
+        unsafe { ffi::lua_objlen(self.state, table.0) }
+    }
+
+    /// Each pair stays on the stack, so stop early in a table that may be long.
+    pub fn pairs(self, table: Table<'a>) -> impl Iterator<Item = (Value<'a>, Value<'a>)> {
+        let mut cursor = 0;
+        std::iter::from_fn(move || {
+            cursor = unsafe { ffi::lua_rawiter(self.state, table.0, cursor) };
+            (cursor >= 0).then(|| self.top()).map(|top| (self.at(top - 1), self.at(top)))
+        })
+        .fuse()
+    }
+
+    /// Whether any key is a table, a function or another value that Lua hashes by its address.
+    pub fn has_address_key(self, table: Table<'a>) -> bool {
+        let mut cursor = 0;
+        loop {
+            cursor = unsafe { ffi::lua_rawiter(self.state, table.0, cursor) };
+            if cursor < 0 {
+                return false;
+            }
+            let kind = unsafe { ffi::lua_type(self.state, -2) };
+            unsafe { ffi::lua_pop(self.state, 2) };
+            if matches!(kind, ffi::LUA_TTABLE | ffi::LUA_TFUNCTION | ffi::LUA_TUSERDATA | ffi::LUA_TTHREAD) {
+                return true;
+            }
+        }
+    }
+
+    /// Reads a list up to its first nil. All that `read` puts on the stack is dropped before the next item, so it
+    /// gets a lifetime of its own, and `'static` keeps it from capturing this one.
+    pub fn each_item<T: 'static>(
+        self,
+        table: Table<'a>,
+        read: impl for<'item> Fn(Stack<'item>, Value<'item>) -> Result<T, Fault> + 'static,
+    ) -> Result<Vec<T>, Fault> {
+        let (top, mut items) = (self.top(), Vec::new());
+        while unsafe { ffi::lua_rawgeti_(self.state, table.0, items.len() as c_int + 1) } != ffi::LUA_TNIL {
+            items.push(read(self, self.at(top + 1))?);
+            unsafe { ffi::lua_settop(self.state, top) };
+        }
+        Ok(items)
+    }
+}

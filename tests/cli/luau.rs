@@ -1,0 +1,107 @@
+//! What Luau adds to Lua 5.1 neither ends the program nor makes battles differ between runs.
+
+use crate::desk::{Desk, each};
+
+#[test]
+fn luau_syntax_loads_with_a_warning_on_its_line() {
+    let cases = [
+        ("local n = 7 print(`half of {n} // 2`)", "half of 7 // 2"),
+        ("print(`{`a{1}`} \\{ \\` é {'}'}`)", "a1 { ` é }"),
+        ("local n = 1 n += 1 print(n)", "2"),
+        ("for n = 1, 2 do if n == 1 then continue end print(n) end", "2"),
+        ("print(if true then 'yes' else 'no')", "yes"),
+        ("type Pair<T> = { T } local n: number = 3 print(n :: any)", "3"),
+        ("@native local function f() return 4 end print(f())", "4"),
+    ];
+    each(cases, |(code, printed)| {
+        let outcome = Desk::with_lua(&format!("-- //\n{code}")).run("check --json").succeeds();
+        assert_eq!(outcome.stderr.lines().next(), Some(printed));
+        let warnings = &outcome.json()["warnings"];
+        assert!(warnings[0]["line"] == 2 && warnings[0].to_string().contains("not Lua 5.1"), "{warnings}");
+    });
+}
+
+#[test]
+fn floor_division_is_refused_wherever_it_stands() {
+    each(["print(`half is {7 // 2}`)", "local n = `7` n //= 2"], |code| {
+        Desk::with_lua(&format!("\n{code}")).run("check").fails(&["init.lua:2", "math.floor"]);
+    });
+}
+
+#[test]
+fn the_lint_reads_a_file_with_luau_syntax() {
+    let code = "local count = 0\nacies.on('turn_ended', function()\n  count += 1\nend)";
+    Desk::with_lua(code).run("check").succeeds().says(&["not Lua 5.1", "own variable `count`"]);
+}
+
+#[test]
+fn deep_or_long_text_loads_or_is_refused() {
+    let nested = |open: &str, core: &str, close: &str, depth| open.repeat(depth) + core + &close.repeat(depth);
+    let shapes = [
+        ("(", "1", ")"),
+        ("{", "", "}"),
+        ("- ", "1", ""),
+        ("1 + ", "1", ""),
+        ("'a' .. ", "'a'", ""),
+        ("", "_G", "._G"),
+        ("function() return ", "1", " end"),
+        ("`{", "1", "}`"),
+        ("if true then 1 else ", "1", ""),
+    ];
+    each(shapes.into_iter().flat_map(|shape| [300, 990, 50_000].map(|depth| (shape, depth))), |(shape, depth)| {
+        // The loop and the faulty field make each reader of the syntax parse the file.
+        let expression = nested(shape.0, shape.1, shape.2, depth);
+        let code = format!("for _ in {{}} do end local _ = {expression}");
+        let status = Desk::with_lua(&code).run("check").status;
+        assert!(matches!(status, Some(0 | 1)), "{shape:?} {depth}: {status:?}");
+        Desk::with_lua(&format!("acies.register_status('s', {{ bonsu = 1 }}) {code}")).run("check").exits(1);
+    });
+}
+
+#[test]
+fn no_way_of_walking_a_table_shows_the_order_of_addresses() {
+    let walks = [
+        "for k in t do print(k) end",
+        "for k, v in (t) do print(k) end",
+        "for k in t, nil, nil do print(k) end",
+        "for k in (function() do return t end end)() -- do\n do print(k) end",
+        "for k in setmetatable(t, { __metatable = 1 }) do print(k) end",
+        "for k in pairs({}) and t do print(k) end",
+        "local function pairs(x) return x end for k in pairs(t) do print(k) end",
+        "local step = pairs({}) print(step(t))",
+        "for k in setmetatable({}, { __iter = function() return pairs({}), t end }) do print(k) end",
+        "print(next(t))",
+    ];
+    each(walks, |walk| {
+        let code =
+            format!("local t = {{ 'first' }} for _ = 1, 50 do t[{{}}], t[function() return t end] = 1, 1 end\n{walk}");
+        let outcome = Desk::with_lua(&code).run("check").fails(&["their order differs", "init.lua:"]);
+        assert!(outcome.stderr.starts_with("error"), "{}", outcome.stderr);
+    });
+}
+
+#[test]
+fn a_loop_over_a_table_still_works_where_its_order_is_fixed() {
+    let code = "local seen = {}
+        for i, item in { 'a', 'b' } do seen[#seen + 1] = i .. item end
+        for word in ('c d'):gmatch('%a') do seen[#seen + 1] = word end
+        local own = setmetatable({ [{}] = 1 }, { __metatable = 1, __iter = function() return ipairs({ 'e' }) end })
+        for _, item in own do seen[#seen + 1] = item end
+        acies.on('battle_started', function(battle)
+          battle.storage.list = { 'f' }
+          for _, item in battle.storage.list do print(table.concat(seen, ' '), item) end
+        end)";
+    assert_eq!(Desk::with_lua(code).run("run fight.ron").succeeds().stderr, "1a 2b c d e\tf\n");
+}
+
+#[test]
+fn no_text_shows_an_address() {
+    let cases = [
+        ("print(string.format('%d%% %* %s %*', 5, {}, 'x', print))", "5% table x function"),
+        ("print(('%*|%*'):format(nil, 1.5))", "nil|1.5"),
+        ("local t = {} print(`{t} and {print}`)", "table and function"),
+        ("print(`{setmetatable({}, { __tostring = function() return 'own' end })}`)", "own"),
+        ("error(print)", "error: an error was raised with a function in place of a message"),
+    ];
+    each(cases, |(code, printed)| assert_eq!(Desk::with_lua(code).run("check").stderr.lines().next(), Some(printed)));
+}
