@@ -1,7 +1,7 @@
 //! Compiles the built-in Lua ahead of time, for `embedded`.
 
-#[path = "src/script/vm/options.rs"]
-mod options;
+#[path = "src/script/vm/compiler_options.rs"]
+mod compiler_options;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -25,7 +25,7 @@ fn main() -> std::io::Result<()> {
     // A file with a mistake is left for the program to explain, and so is one that may use `//`.
     let entry = |file: &PathBuf| {
         let text = fs::read_to_string(file).ok().filter(|text| !text.contains("//"))?;
-        let bytecode = options::compiler().compile(&text).ok()?;
+        let bytecode = compiler_options::compiler().compile(&text).ok()?;
         Some(format!("({text:?}, b\"{}\"),\n", bytecode.escape_ascii()))
     };
     let out = PathBuf::from(std::env::var_os("OUT_DIR").expect("Cargo sets it"));

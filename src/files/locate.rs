@@ -65,9 +65,8 @@ pub(super) fn locate<'a>(text: &'a str, path: &[&str]) -> (Option<u32>, Option<&
     (found_line, None)
 }
 
-/// Whether the text opens with `(`, or with a name and `(`.
-pub(super) fn is_struct(text: &str) -> bool {
-    tokens(text).take(2).any(|(token, ..)| token == "(")
+pub(super) fn opens_with_bracket(text: &str) -> bool {
+    tokens(text).next().is_some_and(|(token, ..)| token == "(")
 }
 
 /// Whether every bracket that opens is closed.

@@ -16,6 +16,19 @@ pub enum Output {
     Picture,
 }
 
+/// A spreadsheet may have changed the separator, or put a title above the header.
+fn is_lab_table(text: &str) -> bool {
+    let rows =
+        text.lines().map(|line| line.split([',', ';', '\t']).map(|cell| cell.trim_matches(['"', ' '])).collect());
+    let rows: Vec<Vec<&str>> =
+        rows.filter(|row: &Vec<&str>| row.iter().any(|cell| !cell.is_empty())).take(20).collect();
+    let is_header = |row: &Vec<&str>| ["seed", "variant", "winner", "digest"].iter().all(|name| row.contains(name));
+    let is_battle = |row: &Vec<&str>| row.iter().filter(|cell| cell.parse::<u64>().is_ok()).count() >= 5;
+    rows.iter().position(is_header).is_some_and(|header| {
+        header + 1 < rows.len() && rows[header..].iter().all(|row| is_header(row) || is_battle(row))
+    })
+}
+
 impl Output {
     fn described(self) -> &'static str {
         match self {
@@ -28,16 +41,12 @@ impl Output {
 
     fn is_kind_of(self, head: &[u8]) -> bool {
         let document = Document::new("", "", decode(head));
-        // Any other text could mention a field, so the file must also open as RON does.
-        let has = |field| document.is_struct() && document.has(field);
+        // Any other text could mention a field, so the file must also open as these do.
+        let has = |field| document.opens_with_bracket() && document.has("version") && document.has(field);
         match self {
             Self::Save => has("saved_by"),
             Self::Scenario => has("sides") && !has("saved_by"),
-            // A spreadsheet may have changed the separator, or put a title above the header.
-            Self::LabTable => document.text.lines().take(10).any(|line| {
-                let cells: Vec<&str> = line.split([',', ';', '\t']).map(|cell| cell.trim_matches(['"', ' '])).collect();
-                ["seed", "variant", "winner", "digest"].iter().all(|column| cells.contains(column))
-            }),
+            Self::LabTable => is_lab_table(&document.text),
             Self::Picture => head.starts_with(b"\x89PNG"),
         }
     }

@@ -93,8 +93,8 @@ impl Document {
         line.map_or_else(|| self.origin_of(otherwise), |line| self.at_line(Some(line as u32 + 1)))
     }
 
-    pub(super) fn is_struct(&self) -> bool {
-        super::locate::is_struct(&self.text)
+    pub(super) fn opens_with_bracket(&self) -> bool {
+        super::locate::opens_with_bracket(&self.text)
     }
 
     pub fn has(&self, field: &str) -> bool {

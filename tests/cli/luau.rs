@@ -29,6 +29,15 @@ fn floor_division_is_refused_wherever_it_stands() {
 }
 
 #[test]
+fn a_nul_byte_hides_no_code() {
+    let deep = format!("for _ in {{}} do end\n\0x = {}", "{".repeat(90_000));
+    each([deep.as_str(), "print(1)\n--\0\nprint(2)"], |code| {
+        Desk::with_lua(code).run("check").fails(&["init.lua:2", "NUL"]);
+    });
+    assert!(Desk::with_lua("print(1)\n\0\0").run("check").succeeds().stderr.starts_with("1\n"));
+}
+
+#[test]
 fn the_lint_reads_a_file_with_luau_syntax() {
     let code = "local count = 0\nacies.on('turn_ended', function()\n  count += 1\nend)";
     Desk::with_lua(code).run("check").succeeds().says(&["not Lua 5.1", "own variable `count`"]);
@@ -71,6 +80,7 @@ fn no_way_of_walking_a_table_shows_the_order_of_addresses() {
         "local step = pairs({}) print(step(t))",
         "for k in setmetatable({}, { __iter = function() return pairs({}), t end }) do print(k) end",
         "print(next(t))",
+        "print(next({ 'a', 'b', [t] = 1 }, 1))",
     ];
     each(walks, |walk| {
         let code =

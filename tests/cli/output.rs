@@ -56,12 +56,13 @@ fn output_replaces_only_a_file_of_its_own_kind() {
         ("mods/m/mod.ron", "()"),
         ("mods/m/a.lua", "local note = { saved_by = 1 } -- seed variant winner digest"),
         ("budget.csv", "seed,price\n1,2\n"),
+        ("notes.md", "Notes (version: 1, saved_by: Anna)\nseed,variant,winner,digest\nare its columns"),
         ("typo.ron", "(players: [], sides: [])"),
     ]);
     desk.run("run fight.ron --turns 1 --save save.ron").succeeds();
     desk.run("lab fight.ron --battles 1 --csv table.csv").succeeds();
     desk.write("titled.csv", format!("My trial\r\n{}", desk.read("table.csv").replace(',', ";")));
-    let others = ["fight.ron", "typo.ron", "mods/m/mod.ron", "mods/m/a.lua", "budget.csv"];
+    let others = ["fight.ron", "typo.ron", "notes.md", "mods/m/mod.ron", "mods/m/a.lua", "budget.csv"];
     let writers: [(&str, &[&str]); 3] = [
         ("run duel --save", &["table.csv"]),
         ("lab duel --battles 2 --csv", &["save.ron"]),
@@ -85,7 +86,7 @@ fn output_replaces_only_a_file_of_its_own_kind() {
 #[test]
 #[cfg(unix)]
 fn a_quota_of_file_size_is_reported_and_leaves_the_old_save() {
-    const OLD: &str = "(saved_by: \"acies\")";
+    const OLD: &str = "(version: 1, saved_by: \"acies\")";
     let desk = Desk::with(&[("out/save.ron", OLD)]);
     let mut limited = std::process::Command::new("sh");
     limited.args(["-c", "ulimit -f 1; exec \"$0\" run fight.ron --save out/save.ron", env!("CARGO_BIN_EXE_acies")]);

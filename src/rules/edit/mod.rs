@@ -2,11 +2,11 @@
 
 pub mod editor;
 pub mod effects;
-mod loss;
 pub mod reload;
+mod reload_losses;
 pub mod setup;
-pub mod store;
+pub mod storage;
 
-pub use loss::Loss;
-pub(super) use loss::{Cause, Losses};
+pub use reload_losses::Loss;
+pub(super) use reload_losses::{Cause, Losses};
 pub use setup::{FormationSetup, Setup, SetupError, SideSetup, UnitSetup};

@@ -104,7 +104,7 @@ pub fn join(battle: &mut Battle, formation: FormationId, unit: UnitId) -> Result
     battle.transact(|battle| {
         ranks::release(battle, &[unit])?;
         ranks::take_seats(battle, formation, seating)?;
-        ranks::note_joined(battle, unit, formation);
+        ranks::enlist(battle, unit, formation);
         Ok(())
     })
 }

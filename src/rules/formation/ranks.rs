@@ -22,13 +22,13 @@ pub(in crate::rules) fn create_formation(
         Formation { name, kind, form: kind, side, anchor, facing, slots, seats, holes, stance, order, moved, area };
     battle.emit(Event::Formed { formation, body: Box::new(body) });
     for unit in battle.state().members(formation) {
-        note_joined(battle, unit, formation);
+        enlist(battle, unit, formation);
     }
     battle.to_requeue.push(Actor::Formation(formation));
     formation
 }
 
-pub(super) fn note_joined(battle: &mut Battle, unit: UnitId, formation: FormationId) {
+pub(super) fn enlist(battle: &mut Battle, unit: UnitId, formation: FormationId) {
     orders::set(battle, Actor::Unit(unit), None);
     battle.emit(Event::Joined { unit, formation });
 }

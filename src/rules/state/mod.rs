@@ -1,6 +1,7 @@
 //! The battle as plain data, the events that change it, and the journal that can take a change back.
 
 mod apply;
+mod battle_state;
 mod dice;
 mod event;
 mod formation;
@@ -9,10 +10,10 @@ mod journal;
 mod map;
 mod order;
 mod queries;
-mod record;
 mod storage;
 mod unit;
 
+pub use battle_state::{Entry, Outcome, Phase, Progress, Settings, Side, State};
 pub use dice::{Dice, Stream};
 pub use event::{Event, EventKind};
 pub use formation::Formation;
@@ -21,7 +22,6 @@ pub(super) use journal::Journal;
 pub use journal::{Checkpoint, Undone};
 pub use map::{Map, Mark};
 pub use order::{Area, Assault, Journey, Order};
-pub use record::{Entry, Outcome, Phase, Progress, Settings, Side, State};
 pub(super) use storage::ROOT;
 pub use storage::{Key, Storage, Stored, TableId};
 pub use unit::{Health, Life, Seat, Status, Unit, UnitTurn};

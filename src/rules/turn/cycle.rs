@@ -2,7 +2,7 @@
 
 use crate::rules::combat::damage;
 use crate::rules::content::Stat;
-use crate::rules::edit::store;
+use crate::rules::edit::storage;
 use crate::rules::hooks::{HookContext, HookKind, handlers};
 use crate::rules::state::{Actor, Entry, Event, Phase, UnitId};
 use crate::rules::turn::{initiative, queue, victory};
@@ -47,7 +47,7 @@ fn end_turn(battle: &mut Battle) -> Result<(), Fault> {
     }
     battle.emit(Event::TurnEnded { turn });
     handlers::run(battle)?;
-    store::sweep(battle);
+    storage::sweep(battle);
     battle.emit(Event::TurnTallied);
     Ok(())
 }

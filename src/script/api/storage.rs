@@ -2,7 +2,7 @@
 //!
 //! Each takes the battle first. A table is named by its id or, if it is a mod's own, by the mod's.
 
-use crate::rules::edit::store;
+use crate::rules::edit::storage;
 use crate::rules::state::{Key, Stored, TableId};
 use crate::rules::{Battle, Failure, Fault};
 use crate::script::api::bridge::Bridge;
@@ -60,7 +60,7 @@ fn existing(battle: &Battle, table: Value) -> Option<TableId> {
 }
 
 fn opened(battle: &mut Battle, table: Value) -> Result<TableId, Fault> {
-    existing(battle, table).map_or_else(|| store::open(battle, table.text().unwrap_or_default()), Ok)
+    existing(battle, table).map_or_else(|| storage::open(battle, table.text().unwrap_or_default()), Ok)
 }
 
 fn arguments<const N: usize>(stack: Stack<'_>) -> Result<(Bridge<'_>, [Value<'_>; N]), Fault> {
@@ -86,7 +86,7 @@ impl<'a> Bridge<'a> {
             let value = value(battle)?;
             if value.is_some() || existing(battle, table).is_some() {
                 let table = opened(battle, table)?;
-                store::set(battle, table, key, value)?;
+                storage::set(battle, table, key, value)?;
             }
             Ok(self.stack.nothing())
         })
@@ -122,7 +122,7 @@ fn set(stack: Stack) -> Returned {
 
 fn new(stack: Stack) -> Returned {
     let (bridge, [_]) = arguments(stack)?;
-    bridge.out(bridge.write(|battle| Ok(store::new_table(battle)))?)
+    bridge.out(bridge.write(|battle| Ok(storage::new_table(battle)))?)
 }
 
 fn link(stack: Stack) -> Returned {

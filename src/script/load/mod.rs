@@ -1,12 +1,12 @@
 //! Running mods' files, and making a ruleset of what they register.
 
 pub mod definitions;
-pub mod link;
+pub mod formation_lists;
 pub mod loaded;
 pub mod options;
 pub mod overrides;
+pub mod pipeline;
 pub mod register;
 pub mod registry;
 pub mod require;
-pub mod run;
 pub mod validate;

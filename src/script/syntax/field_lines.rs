@@ -61,6 +61,9 @@ impl FieldLines {
     fn table_in(&mut self, expression: &Expression) -> Option<TableIndex> {
         match expression {
             Expression::TableConstructor(table) => Some(self.add(table)),
+            Expression::Parentheses { expression, .. } | Expression::TypeAssertion { expression, .. } => {
+                self.table_in(expression)
+            }
             Expression::Var(Var::Name(name)) => self.locals.get(&name.token().to_string()).copied(),
             _ => None,
         }

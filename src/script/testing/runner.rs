@@ -4,7 +4,7 @@ use crate::files::{Document, Scenario};
 use crate::rules::content::Ruleset;
 use crate::rules::{Fault, Origin};
 use crate::script::load::options::LoadOptions;
-use crate::script::load::run::LuaState;
+use crate::script::load::pipeline::LuaState;
 use crate::script::mods::library::Library;
 use crate::script::testing::scenario_table;
 use crate::script::value::located_value::LocatedValue;

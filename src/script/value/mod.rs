@@ -1,7 +1,7 @@
 //! Copies of Lua tables that know where they were written, and reading them field by field.
 
-pub mod content;
 pub mod fields;
 pub mod located_value;
+pub mod modifiers_and_slots;
 pub mod place;
 pub mod readers;

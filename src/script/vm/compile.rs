@@ -5,7 +5,7 @@ use crate::rules::{Fault, Origin, catch_panic};
 use crate::script::syntax::loops::guard_loops;
 use crate::script::syntax::tokens::floor_division;
 use crate::script::syntax::tree::Unreadable;
-use crate::script::vm::options::compiler;
+use crate::script::vm::compiler_options::compiler;
 
 pub struct SyntaxError {
     line: Option<u32>,
@@ -31,10 +31,19 @@ pub fn compile_trusted(text: &str) -> Result<Vec<u8>, SyntaxError> {
 }
 
 pub fn compile(text: &str) -> Result<Vec<u8>, SyntaxError> {
+    if let Some(bytecode) = precompiled(text) {
+        return Ok(bytecode);
+    }
+    // Padding at the end hides nothing.
+    let text = text.trim_end_matches('\0');
     let checked = || {
-        // First, since the parser may be shown only what the compiler accepts.
-        let bytecode = to_bytecode(text)?;
         let refuse = |line, problem: &str| SyntaxError { line: Some(line), problem: problem.to_owned() };
+        if let Some((before, _)) = text.split_once('\0') {
+            let line = before.split('\n').count() as u32;
+            return Err(refuse(line, "a NUL byte, which would hide the rest of the file: save it as UTF-8"));
+        }
+        // Before the parser, which may be shown only what the compiler accepts.
+        let bytecode = to_bytecode(text)?;
         if let Some(line) = floor_division(text) {
             return Err(refuse(line, "`//` is not Lua 5.1"));
         }
@@ -43,11 +52,8 @@ pub fn compile(text: &str) -> Result<Vec<u8>, SyntaxError> {
         })?;
         if guarded == text { Ok(bytecode) } else { to_bytecode(&guarded) }
     };
-    match precompiled(text) {
-        Some(bytecode) => Ok(bytecode),
-        None => catch_panic("compiling Lua", checked)
-            .unwrap_or_else(|fault| Err(SyntaxError { line: None, problem: fault.explanation() })),
-    }
+    catch_panic("compiling Lua", checked)
+        .unwrap_or_else(|fault| Err(SyntaxError { line: None, problem: fault.explanation() }))
 }
 
 impl SyntaxError {

@@ -125,6 +125,8 @@ end
 
 -- Keys that are tables or functions come out in the order of their addresses, so every way to walk a table checks.
 local check_order = native.check_order
+-- Checking at each step of a walk would take quadratic time.
+local walked = setmetatable({}, { __mode = "k" })
 
 function library.pairs(from)
   if type(from) ~= "table" then native.fail("`pairs` needs a table, and was given " .. type(from)) end
@@ -140,7 +142,10 @@ end
 
 function library.next(from, key)
   if ids[from] then return next_stored(from, key) end
-  if key == nil then check_order(from) end
+  if key == nil or not walked[from] then
+    check_order(from)
+    if type(from) == "table" then walked[from] = true end
+  end
   local next_key, value = next(from, key)
   if next_key == nil then return nil end
   if type(next_key) == "table" or type(next_key) == "function" then check_order(from) end

@@ -5,7 +5,7 @@ use crate::rules::{Fault, FaultKind, catch_panic};
 use crate::script::api::callbacks::LuaScripts;
 use crate::script::api::dispatch::install;
 use crate::script::load::definitions::Reader;
-use crate::script::load::link;
+use crate::script::load::formation_lists;
 use crate::script::load::loaded::Loaded;
 use crate::script::load::options::LoadOptions;
 use crate::script::load::overrides::{apply_override, apply_tweak};
@@ -130,7 +130,7 @@ impl Library {
             registry.handlers.iter().for_each(|&(kind, handler)| rules.handlers[kind as usize].push(handler));
             std::mem::take(&mut registry.tests)
         };
-        link::widen_formation_lists(&mut rules);
+        formation_lists::widen_formation_lists(&mut rules);
         let rules = Rc::new(rules);
         *host.rules.borrow_mut() = Rc::downgrade(&rules);
         let (misspelt, doubtful) = validate::misspelt_words(&rules);

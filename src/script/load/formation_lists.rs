@@ -1,4 +1,4 @@
-//! What can only be worked out once every definition has been read.
+//! Completing each unit type's list of formations, once every definition has been read.
 
 use crate::rules::content::Ruleset;
 
