@@ -46,6 +46,11 @@ function acies.register_skill(id, definition) end
 ---@param definition acies.StanceDefinition
 function acies.register_stance(id, definition) end
 
+--- Registers a gauge, which the window draws on units and formations.
+---@param id string
+---@param definition acies.GaugeDefinition
+function acies.register_gauge(id, definition) end
+
 --- Changes what any mod has registered, once all files have run. A table merges maps and replaces lists, and
 --- `false` takes a field away. A function is handed the definition to edit.
 ---@param kind acies.Kind
@@ -108,6 +113,7 @@ function acies.test(title, body) end
 ---| "skill" # Something that a unit can do besides moving and attacking.
 ---| "stance" # A way of playing a unit or formation.
 ---| "slot_rule" # A say in who sits where.
+---| "gauge" # A bar that shows a mod's own state.
 
 -- # Definitions
 -- An unknown field is an error. A field set to `false` counts as left out. `armor` is accepted wherever `armour` is.
@@ -165,7 +171,9 @@ function acies.test(title, body) end
 ---@field penalty? acies.StatValues Fractions lost by all members.
 ---@field bonus_for? string[] Narrows the bonus to these categories or classes. Default everyone.
 ---@field penalty_for? string[] Narrows the penalty to these categories or classes. Default everyone.
----@field support? number Taken from a melee attack's chance for each fellow beside the target, up to 3. Default 0.1.
+---@field support? number|acies.ByArc Taken from a melee attack's chance for each fellow beside the target, up to 3. Default 0.1.
+---@field arcs? "unit"|"slot" With `"slot"`, a member in place has its slot's front, flanks and rear, however it turns. Default `"unit"`.
+---@field traits? string[] Words for `has_trait`. Default none.
 ---@field can_attack? boolean If false, members neither attack nor engage. Default true.
 ---@field next? string What it becomes when someone is left without a slot.
 ---@field prior? string What it becomes below `min`.
@@ -173,6 +181,12 @@ function acies.test(title, body) end
 ---@field cannot_become? string[] Types to which it refuses a direct change. Default none.
 ---@field stance? string Default its commander's.
 ---@field hooks? acies.Hooks Rules that change for its members, on the march too.
+
+--- A number for each arc from which a blow may come.
+---@class acies.ByArc
+---@field front? number Default 0.
+---@field flank? number Default 0.
+---@field rear? number Default 0.
 
 --- The units that a layout is to seat.
 ---@class acies.Roster
@@ -254,6 +268,19 @@ function acies.test(title, body) end
 ---@field default? boolean Makes it the stance of units that have no other. Default false.
 ---@field move? fun(battle: acies.Battle, actor: acies.Actor): acies.Command? For a loose unit or a formation.
 ---@field attack? fun(battle: acies.Battle, unit: acies.Unit): acies.Command? For each unit, members too.
+
+--- A bar on a unit or a formation's banner, and in Inspect.
+---@class acies.GaugeDefinition
+---@field name? string What the window calls it. Default its id, in capitalised words.
+---@field description? string What the window says about it.
+---@field colour? string As `"#rrggbb"`. Default blue.
+---@field value fun(battle: acies.Battle, actor: acies.Actor): number|acies.Reading|nil How full it is, from 0 to 1. Nil shows none.
+
+--- What a gauge shows.
+---@class acies.Reading
+---@field share number How full it is, from 0 to 1.
+---@field label? string A word for the banner and Inspect.
+---@field colour? string Takes the place of the gauge's.
 
 --- Changes to stats. A stat is `(base + amounts) * (1 + bonuses - penalties)`, and never below 0.
 ---@class acies.Modifiers
@@ -635,6 +662,13 @@ function Battle:form(type, units, options) end
 ---@return string? message
 function Battle:order(units, order) end
 
+--- Ends the battle.
+---@param winner string A side's name, or `"draw"`.
+---@return true? ok
+---@return acies.Refusal? code
+---@return string? message
+function Battle:finish(winner) end
+
 --- Writes a line, of up to 200 characters, in the battle's log.
 ---@param text string
 ---@return true ok
@@ -702,6 +736,7 @@ function Battle:mark(place, options) end
 ---@field in_place boolean Whether it is a member within one step of its slot.
 ---@field roll number This turn's initiative.
 ---@field moved boolean Whether it has had its move this turn.
+---@field walked integer The tiles that it has walked this turn.
 ---@field statuses string[] The ids of its statuses.
 local Unit = {}
 
@@ -776,6 +811,11 @@ function Unit:targets() end
 ---@return acies.Unit?
 function Unit:best_target() end
 
+--- The attack to make now, if any. It takes a kill of an armed enemy, else does most harm, counting splash on
+--- friends against it. Under an Attack with nobody in the area, a shooter takes on anyone who is armed.
+---@return acies.Command?
+function Unit:best_attack() end
+
 --- The use of a ready skill of this phase whose `score` is highest, if any is above 0.
 ---@return acies.Command? command
 ---@return number? score
@@ -788,11 +828,18 @@ function Unit:best_skill() end
 ---@return acies.Unit? target Whom it could strike from there.
 function Unit:best_move(weights) end
 
+--- What a gauge shows for it, if anything.
+---@param id string
+---@return number? share
+---@return string? label
+function Unit:gauge(id) end
+
 --- The nearest enemy that its side sees.
 ---@param within_grasp? boolean With true, one that fights hand to hand passes over enemies that no way leads to.
+---@param without? string A status. Enemies that have it are passed over.
 ---@return acies.Unit? enemy
 ---@return integer? distance
-function Unit:nearest_enemy(within_grasp) end
+function Unit:nearest_enemy(within_grasp, without) end
 
 --- An effect: gives a loose unit a standing Move or Attack. Nil or `{ hold = true }` ends one.
 ---@param command acies.Command?
@@ -824,6 +871,7 @@ function Unit:order(command) end
 ---@field facing acies.Facing The way that its front faces.
 ---@field alive boolean False once it has disbanded.
 ---@field members acies.Unit[] Its members in fill order.
+---@field size integer How many members it has.
 ---@field commander? acies.Unit The member in its lead slot, else the first. Nil once it has disbanded.
 ---@field stance? string The id of the stance set for it, else its type's, else its commander's while it has one.
 ---@field current_order? acies.Command Its standing Move or Attack.
@@ -843,15 +891,31 @@ function Formation:centre() end
 ---@return integer
 function Formation:steps() end
 
+--- Whether its type has a trait.
+---@param trait string
+---@return boolean
+function Formation:has_trait(trait) end
+
+--- The `best_skill` of the first member that has one.
+---@return acies.Command?
+function Formation:member_skill() end
+
 --- The members that an enemy engages.
 ---@return acies.Unit[]
 function Formation:engaged() end
 
+--- What a gauge shows for it, if anything.
+---@param id string
+---@return number? share
+---@return string? label
+function Formation:gauge(id) end
+
 --- The seen enemy that is nearest to any member.
 ---@param within_grasp? boolean With true, one that fights hand to hand passes over enemies that no way leads to.
+---@param without? string A status. Enemies that have it are passed over.
 ---@return acies.Unit? enemy
 ---@return integer? distance
-function Formation:nearest_enemy(within_grasp) end
+function Formation:nearest_enemy(within_grasp, without) end
 
 --- An effect: gives it a standing Move or Attack. Nil or `{ hold = true }` ends one.
 ---@param command acies.Command?
@@ -886,6 +950,13 @@ function Formation:become(type) end
 ---@return acies.Refusal? code
 ---@return string? message
 function Formation:disband() end
+
+--- An effect: moves its anchor, and so its slots, but none of its members.
+---@param place acies.Place
+---@return true? ok
+---@return acies.Refusal? code
+---@return string? message
+function Formation:set_anchor(place) end
 
 --- An effect: seats everyone anew, and moves nobody. Those who find no slot go loose.
 ---@return true? ok
@@ -1026,9 +1097,9 @@ function Formation:swap(one, other) end
 
 --- A rule that can be changed.
 ---@alias acies.HookName
----| "chance" # Bearer: the attacker. Context: `attacker`, `target`, `arc`. Value: the chance to hit, 0 to 1.
----| "damage_dealt" # Bearer: the attacker. Context: `attacker`, `target`, `arc`. Value: the damage of a hit, after armour and counters.
----| "damage_taken" # Bearer: the target. Context: `attacker`, `target`, `arc`. Value: the damage of a hit, after `damage_dealt`.
+---| "chance" # Bearer: the attacker. Context: `attacker`, `target`, `arc`, `from`, `steps`. Value: the chance to hit, 0 to 1.
+---| "damage_dealt" # Bearer: the attacker. Context: `attacker`, `target`, `arc`, `from`, `steps`. Value: the damage of a hit, after armour and counters.
+---| "damage_taken" # Bearer: the target. Context: `attacker`, `target`, `arc`, `from`, `steps`. Value: the damage of a hit, after `damage_dealt`.
 ---| "engages" # Bearer: the unit. Context: `unit`, `tile`. Value: how it engages that tile. A melee unit can strike any tile that it engages.
 ---| "engaged_by" # Bearer: the unit that would move. Context: `unit`, `enemy`. Value: how that enemy holds it where it stands. `"none"` frees the move from that enemy.
 ---| "stopped_by" # Bearer: the unit that would move. Context: `unit`, `enemy`. Value: whether that enemy's engagement tiles end its move.
@@ -1053,6 +1124,8 @@ function Formation:swap(one, other) end
 ---@field attacker acies.Unit Who strikes.
 ---@field target acies.Unit Who is struck, or splashed.
 ---@field arc acies.Arc The target's arc in which the attacker stands, or would stand.
+---@field from acies.Tile The tile that the blow comes from. In a preview, that of the move being weighed.
+---@field steps integer The tiles that the attacker has walked this turn, or will have once it is there.
 
 --- The context of a hook on a move.
 ---@class acies.Contact

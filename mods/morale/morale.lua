@@ -1,11 +1,20 @@
--- Shock is measured against courage: a unit routs when it has as much, and rallies when it has none.
+-- In base a formation breaks as one body. Here each man also has his own courage, so ranks fray man by man, and
+-- least near a leader. A unit routs when its shock equals its courage, and rallies when it has none.
 local WOUND, REAR_BLOW, FALLEN_FRIEND, RECOVERY = 8, 1, 2, 2
-local NEARBY = 2
+local NEARBY, WHEN_LED = 2, 0.5
 
 acies.register_stat("courage", { description = "The shock that it takes to rout it.", default = 10 })
 acies.override("unit", "base:hero", { courage = 25 })
 
 acies.register_status("routed", { description = "Flees, and will not fight.", penalty = { attack_rate = 1 } })
+
+acies.register_gauge("courage", {
+  colour = "#c792ea",
+  value = function(battle, actor)
+    local shock = battle.storage.shock and battle.storage.shock[actor]
+    return shock and 1 - shock / math.max(actor:stat("courage"), 1)
+  end,
+})
 
 acies.register_stance("flee", {
   description = "Runs from the nearest enemy.",
@@ -29,9 +38,20 @@ end
 
 ---@param battle acies.Battle
 ---@param unit acies.Unit
+---@return boolean
+local function is_led(battle, unit)
+  for _, friend in ipairs(battle:units_near(unit, NEARBY, unit.side)) do
+    if friend ~= unit and friend.category == "lead" and not friend:has_status("routed") then return true end
+  end
+  return false
+end
+
+---@param battle acies.Battle
+---@param unit acies.Unit
 ---@param amount number
 local function shake(battle, unit, amount)
   if not unit.alive then return end
+  if is_led(battle, unit) then amount = amount * WHEN_LED end
   local shock, courage = stored(battle, "shock"), unit:stat("courage")
   shock[unit] = math.min((shock[unit] or 0) + amount, courage)
   if shock[unit] < courage or unit:has_status("routed") then return end

@@ -8,6 +8,7 @@ acies.register_status("tired", { description = "Strikes more weakly for each tur
 acies.register_formation("triple_line", {
   description = "Three ranks. A tired man in front changes places with a fresher one of his file.",
   min = 6, classes = { "foot_sword", "foot_spear" }, factions = { "roman" },
+  traits = { "cohesive" }, arcs = "slot", support = 0.17,
   bonus = { melee_damage = 0.3, melee_armour = 0.3 }, penalty = { speed = 0.1 },
   layout = function(roster)
     local count = layout.size(roster)

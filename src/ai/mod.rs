@@ -1,16 +1,18 @@
 //! Fast queries and scoring that stances build on. What to want is the stance's business.
 
+mod attacks;
 mod moves;
 mod skills;
 mod surroundings;
 
+pub use attacks::best_attack;
 pub use moves::{Choice, Weights, best_move};
 pub use skills::{SkillChoice, best_skill, skill_targets};
 
 use crate::grid::{Rect, Tile};
 use crate::rules::cache::SideSet;
 use crate::rules::combat::{sight, targeting};
-use crate::rules::content::{Stat, Weapon};
+use crate::rules::content::{Id, Stat, Weapon};
 use crate::rules::state::{Actor, Phase, SideId, Stream, UnitId};
 use crate::rules::turn::initiative;
 use crate::rules::{Battle, Fault, limits, stats};
@@ -34,15 +36,18 @@ pub fn salt(battle: &Battle, actor: Actor) -> u64 {
 }
 
 /// The seen enemy nearest to a unit, or to any member of a formation, with the distance to it. With `within_grasp`,
-/// one that fights hand to hand passes over enemies that no way leads to.
-pub fn nearest_enemy(battle: &Battle, actor: Actor, within_grasp: bool) -> Option<(UnitId, u32)> {
+/// one that fights hand to hand passes over enemies that no way leads to. Enemies with the status `without`
+/// are passed over too.
+pub fn nearest_enemy(battle: &Battle, actor: Actor, within_grasp: bool, without: Option<Id>) -> Option<(UnitId, u32)> {
     let on_foot = initiative::roller_of(battle, actor)
         .filter(|&unit| within_grasp && stats::weapon(battle, unit) == Some(Weapon::Melee));
     let wanted = |enemy: UnitId| {
         let to = battle[enemy].at;
-        on_foot.is_none_or(|unit| {
-            battle.ground().connected(battle[unit].at, to) || battle[unit].at.distance(to) <= stats::range(battle, unit)
-        })
+        !without.is_some_and(|status| battle.state().has_status(enemy, status))
+            && on_foot.is_none_or(|unit| {
+                battle.ground().connected(battle[unit].at, to)
+                    || battle[unit].at.distance(to) <= stats::range(battle, unit)
+            })
     };
     let (side, salt) = (battle.state().side_of(actor), salt(battle, actor));
     let rank = |enemy: UnitId| shuffled(salt, u64::from(enemy.0));

@@ -4,7 +4,7 @@ use super::surroundings::{Fact, Nearest, Tally};
 use super::{THREAT_HORIZON, salt, shuffled, threat_range};
 use crate::grid::{Facing, Guide, Rect, Tile};
 use crate::rules::cache::SideSet;
-use crate::rules::combat::{AttackArc, Engagement, blow, engagement, sight, targeting};
+use crate::rules::combat::{AttackArc, Engagement, Stand, blow, engagement, sight, targeting};
 use crate::rules::content::Weapon;
 use crate::rules::movement::{Reach, journey, reach};
 use crate::rules::state::{Actor, Area, Unit, UnitId};
@@ -56,7 +56,7 @@ pub struct Choice {
 struct Foe {
     unit: UnitId,
     at: Tile,
-    /// The worth of striking it, by arc and by whether the striker is hampered, once that has been asked.
+    /// The worth of striking it, by arc and by whether the striker is an engaged shooter, where no hook has a say.
     worths: [[Option<Option<f64>>; 2]; 3],
 }
 
@@ -102,9 +102,10 @@ impl Survey<'_> {
     }
 
     /// None for an enemy outside the area that it is to attack.
-    fn worth(&self, enemy: UnitId, arc: AttackArc, engaged_shooter: bool) -> Result<Option<f64>, Fault> {
-        let (weights, blow) =
-            (self.weights, blow::preview_in_arc(self.battle, self.unit, enemy, arc, engaged_shooter)?);
+    fn worth(&self, enemy: UnitId, arc: AttackArc, from: Tile, engaged_shooter: bool) -> Result<Option<f64>, Fault> {
+        let (battle, unit, weights) = (self.battle, self.unit, self.weights);
+        let steps = if blow::is_hooked(battle, unit, enemy) { blow::steps_to(battle, unit, from)? } else { 0 };
+        let blow = blow::preview_in_arc(battle, unit, enemy, arc, Stand { from, steps, engaged_shooter })?;
         let enemy = &self.battle[enemy];
         let worth = weights.damage * blow.expected()
             + weights.wounded * (1.0 - enemy.health.share())
@@ -114,11 +115,20 @@ impl Survey<'_> {
     }
 
     #[inline]
-    fn worth_of_foe(&mut self, index: usize, arc: AttackArc, engaged_shooter: bool) -> Result<Option<f64>, Fault> {
+    fn worth_of_foe(
+        &mut self,
+        index: usize,
+        arc: AttackArc,
+        from: Tile,
+        engaged_shooter: bool,
+    ) -> Result<Option<f64>, Fault> {
+        if blow::is_hooked(self.battle, self.unit, self.foes[index].unit) {
+            return self.worth(self.foes[index].unit, arc, from, engaged_shooter);
+        }
         if let Some(known) = self.foes[index].worths[arc as usize][usize::from(engaged_shooter)] {
             return Ok(known);
         }
-        let worth = self.worth(self.foes[index].unit, arc, engaged_shooter)?;
+        let worth = self.worth(self.foes[index].unit, arc, from, engaged_shooter)?;
         Ok(*self.foes[index].worths[arc as usize][usize::from(engaged_shooter)].insert(worth))
     }
 
@@ -126,8 +136,8 @@ impl Survey<'_> {
     fn fight_from(&mut self, tile: Tile, idle_facing: Facing) -> Result<(Facing, Option<UnitId>, f64), Fault> {
         let posture = targeting::best_posture(self.battle, self.unit, tile, idle_facing, |enemy, arc| {
             match self.foes.binary_search_by_key(&enemy, |foe| foe.unit) {
-                Ok(index) => self.worth_of_foe(index, arc, false),
-                Err(_) => self.worth(enemy, arc, false),
+                Ok(index) => self.worth_of_foe(index, arc, tile, false),
+                Err(_) => self.worth(enemy, arc, tile, false),
             }
         })?;
         let strike = posture.target.map_or(0.0, |(_, worth)| self.weights.strike + worth);
@@ -142,7 +152,7 @@ impl Survey<'_> {
         for index in 0..self.foes.len() {
             let Foe { unit: enemy, at, .. } = self.foes[index];
             if tile.distance(at) <= self.range && battle.ground().clear_line(tile, at) {
-                let worth = self.worth_of_foe(index, blow::arc_from(battle.state(), tile, enemy), engaged_shooter)?;
+                let worth = self.worth_of_foe(index, blow::arc_from(battle, tile, enemy), tile, engaged_shooter)?;
                 best = best.filter(|best| Some(best.1) >= worth).or(worth.map(|worth| (enemy, worth)));
                 weighed += 1;
                 if weighed == 3 {

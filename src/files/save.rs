@@ -10,7 +10,8 @@ use crate::rules::state::{Map, State};
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
 
-const VERSION: u32 = 1;
+/// Version 2 added a unit's `walked`, which reads as 0 in a save of version 1.
+const VERSION: u32 = 2;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]

@@ -56,6 +56,8 @@ struct SavedUnit {
     #[serde(default, skip_serializing_if = "is_default")]
     halted: bool,
     #[serde(default, skip_serializing_if = "is_default")]
+    walked: u32,
+    #[serde(default, skip_serializing_if = "is_default")]
     attacks: u32,
     #[serde(default, skip_serializing_if = "is_default")]
     acted: bool,
@@ -139,7 +141,7 @@ impl SavedMap {
 impl SavedUnit {
     fn of(unit: &Unit) -> Self {
         let Unit { kind, side, at, facing, life, stance, .. } = *unit;
-        let UnitTurn { roll, draw, moved, marched, halted, attacks, acted } = unit.turn;
+        let UnitTurn { roll, draw, moved, marched, halted, walked, attacks, acted } = unit.turn;
         let (name, order) = (unit.name.as_deref().map(str::to_owned), unit.order.as_deref().cloned());
         let (health, roll) = ((unit.health.points, unit.health.out_of), (roll, draw));
         let (statuses, ready_on) = (unit.statuses.clone(), unit.ready_on.clone());
@@ -155,6 +157,7 @@ impl SavedUnit {
             moved,
             marched,
             halted,
+            walked,
             attacks,
             acted,
             stance,
@@ -174,6 +177,7 @@ impl SavedUnit {
             moved,
             marched,
             halted,
+            walked,
             attacks,
             acted,
             stance,
@@ -183,7 +187,7 @@ impl SavedUnit {
         } = self;
         let (name, order) = (self.name.map(Rc::from), self.order.map(Rc::new));
         let health = Health { points: self.health.0, out_of: self.health.1 };
-        let turn = UnitTurn { roll: self.roll.0, draw: self.roll.1, moved, marched, halted, attacks, acted };
+        let turn = UnitTurn { roll: self.roll.0, draw: self.roll.1, moved, marched, halted, walked, attacks, acted };
         Unit { name, kind, side, at, facing, life, health, stance, order, seat: None, statuses, ready_on, turn }
     }
 }

@@ -8,9 +8,10 @@ use crate::script::Library;
 use crate::testing::{document, scenario, seeded, start, tile};
 use proptest::prelude::*;
 
-// These two were written by version 1 and must never be regenerated.
+// Each was written by the version that it names, and must never be regenerated.
 const SCENARIO_V1: &str = include_str!("../../tests/formats/v1/scenario.ron");
 const SAVE_V1: &str = include_str!("../../tests/formats/v1/save.ron");
+const SAVE_V2: &str = include_str!("../../tests/formats/v2/save.ron");
 
 thread_local! {
     static RULES: std::rc::Rc<Ruleset> = frozen_library().load(&Default::default()).into_rules().unwrap();
@@ -46,6 +47,15 @@ fn a_save_of_version_1_opens_whole_and_replays() {
     assert_eq!(replay.compare(battle, record).skipped_commands, 0);
     assert_eq!(game.act(Action::Console("battle.storage.kept".to_owned())).unwrap(), r#"{ 1.5, "two", true, scout }"#);
     game.run(u32::MAX).unwrap();
+}
+
+#[test]
+fn a_save_of_version_2_keeps_how_far_units_have_walked() {
+    let opened = Opened::parse(&document(SAVE_V2)).unwrap();
+    let (rules, loaded) = opened.load(&frozen_library(), &Default::default()).unwrap();
+    let game = opened.start(&rules, &loaded.saved_mods()).unwrap().game;
+    let battle = game.battle();
+    assert_eq!(battle[battle.unit_at(tile(13, 5)).unwrap()].turn.walked, 1);
 }
 
 /// Each variant and field that a save takes from a type of the engine, as version 1 spells it.

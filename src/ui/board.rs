@@ -3,6 +3,7 @@
 use super::animation::Sight;
 use super::app::App;
 use super::atlas::{Atlas, Batch, Picture, Token};
+use super::gauges;
 use super::theme::{self, side_colour};
 use crate::grid::{self, Tile};
 use crate::rules::cache::SideSet;
@@ -142,6 +143,10 @@ impl App {
             draw_condition(&mut batch, &battle[unit], centre, camera.zoom);
         }
         batch.finish(painter);
+        for &(unit, centre) in placed.iter().filter(|_| camera.zoom >= DETAIL) {
+            let bar = Rect::from_center_size(centre - vec2(0.0, 0.44 * camera.zoom), vec2(0.74 * camera.zoom, 2.5));
+            gauges::draw_bars(painter, battle, Actor::Unit(unit), bar);
+        }
     }
 
     fn draw_banners(&self, painter: &Painter) {
@@ -163,6 +168,9 @@ impl App {
                     .filter(|name| !form.contains(&***name))
                     .map_or(form.to_owned(), |name| format!("{name} · {form}"));
                 let at = extent.center_top() - vec2(0.0, 0.5 * self.camera.zoom + 4.0);
+                let bar = Rect::from_center_size(at - vec2(0.0, 21.0), vec2(64.0, 5.0));
+                let labels = gauges::draw_bars(painter, battle, Actor::Formation(formation), bar);
+                let text = [vec![text], labels].concat().join(" · ");
                 caption(
                     painter,
                     at,

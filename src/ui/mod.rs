@@ -8,6 +8,7 @@ mod board;
 mod camera;
 mod controls;
 mod editor;
+mod gauges;
 mod keys;
 mod overlays;
 mod pace;

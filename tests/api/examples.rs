@@ -9,6 +9,8 @@ const VALUES: &[(&str, &str)] = &[
     ("TerrainDefinition.sprite", r#""forest""#),
     ("TerrainDefinition.symbol", r#""t""#),
     ("TerrainDefinition.colour", r##""#102030""##),
+    ("GaugeDefinition.colour", r##""#102030""##),
+    ("Reading.colour", r##""#102030""##),
     ("MarkOptions.colour", r##""#102030""##),
     ("FormationDefinition.shape", r#""m m""#),
     ("Scenario.mods", r#""base""#),
@@ -39,6 +41,7 @@ const USES: &[(&str, &str)] = &[
     ("acies.register_unit", r#"sample.scenario.sides[1].units[1].type = "trial""#),
     ("acies.register_slot_rule", r#"acies.override("formation", "ruled", { slot_rules = { "trial" } })"#),
     ("acies.register_skill", r#"acies.override("unit", "sample", { skills = { "trial" } })"#),
+    ("acies.register_gauge", r#"sample.gauge = "trial""#),
     ("acies.register_stance", r#"acies.override("unit", "sample", { stance = "trial" })"#),
 ];
 

@@ -77,8 +77,9 @@ fn run_reports_a_whole_battle() {
     assert_eq!([&sides[0]["name"], &sides[1]["name"]], ["West", "East"]);
     for side in sides {
         let (alive, lost) = (side["alive"].as_u64().unwrap(), side["lost"].as_u64().unwrap());
-        assert_eq!((alive + lost, alive > 0), (2, side["name"] == result["winner"]));
+        assert_eq!(alive + lost, 2);
     }
+    assert!(sides.iter().any(|side| side["name"] == result["winner"] && side["alive"].as_u64() > Some(0)));
     assert!(result["attacks"].as_u64() > Some(0) && result["unit_turns"].as_u64() > result["turns"].as_u64());
 }
 

@@ -19,8 +19,9 @@ end
 acies.register_formation("box", {
   description = "Faces every way, and shelters whoever cannot fight hand to hand.",
   min = 9, classes = { "mechanical", "military", "support", "hero" },
-  bonus = { melee_armour = 0.2 }, penalty = { speed = 0.1 },
-  support = 0.18, marches_as = "closed_column",
+  traits = { "cohesive", "all_round" }, arcs = "slot", support = 0.18,
+  bonus = { melee_armour = 0.8 }, penalty = { speed = 0.1 },
+  marches_as = "closed_column",
   layout = function(roster)
     local count = layout.size(roster)
     local sheltered = count - roster.melee

@@ -1,3 +1,4 @@
+local front = require("lib.front")
 local layout = require("lib.layout")
 
 -- The nearest that a wing comes to the centre line.
@@ -6,8 +7,9 @@ local GAP = 2
 acies.register_formation("flank", {
   description = "Two wings with an open centre, to close on both sides of a narrow enemy.",
   min = 8, classes = { "military", "hero" },
+  traits = { "cohesive" }, arcs = "slot", support = front.SUPPORT,
   bonus = { speed = 0.15, accuracy = 0.15, melee_damage = 0.15 }, penalty = { pierce_armour = 0.1 },
-  support = 0.14, marches_as = "closed_column",
+  marches_as = "closed_column",
   layout = function(roster)
     local count = layout.size(roster)
     local wing = math.ceil(count / (count <= 32 and 4 or 6))

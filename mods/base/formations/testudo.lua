@@ -1,9 +1,15 @@
 local layout = require("lib.layout")
 
 acies.register_formation("testudo", {
-  description = "Shields locked on every side and overhead. It crawls, and cannot strike.",
+  description = "Locked shields shed missiles. It crawls, cannot strike, and is too cramped to parry.",
   min = 9, classes = { "foot_sword" }, factions = { "roman" },
-  bonus = { armour = 20 }, penalty = { speed = 0.5 },
+  traits = { "cohesive" }, arcs = "slot", support = 0,
+  bonus = { pierce_armour = 20, crush_armour = 2, melee_armour = 0.1 }, penalty = { speed = 0.5 },
   can_attack = false, cannot_become = { "flank" },
+  hooks = {
+    damage_taken = function(_, blow, damage)
+      if blow.attacker.weapon == "melee" then return damage * 1.5 end
+    end,
+  },
   layout = layout.square,
 })

@@ -2,10 +2,11 @@ local layout = require("lib.layout")
 
 acies.register_formation("wedge", {
   name = "Flying Wedge",
-  description = "Fast and hard-hitting, with the best man at the point.",
+  description = "Drives through a thin line, with the best man at the point. Depth stops it, and so do spears.",
   min = 9, classes = { "mechanical", "military", "medic", "hero" }, factions = { "galatian", "turdetani" },
-  bonus = { speed = 0.25, melee_damage = 0.8 }, penalty = { pierce_armour = 0.5 },
-  support = 0.18, marches_as = "closed_column",
+  traits = { "cohesive", "breaks_through" }, arcs = "slot", support = 0.14,
+  bonus = { speed = 0.25, melee_damage = 0.3 }, penalty = { pierce_armour = 0.4 },
+  marches_as = "closed_column",
   -- The anchor is the point, which keeps it a true wedge when it faces along a diagonal.
   layout = function(roster)
     local spots, count = {}, layout.size(roster)

@@ -1,5 +1,6 @@
--- Where to go when no enemy is in sight: first straight across the map, then from cell to cell until all of it
--- has been swept, and then again, looking into the woods on the way.
+-- Where to go when no enemy is in sight: to where one was last known to be, else straight across the map, then from
+-- cell to cell until all of it has been swept, and then again, looking into the woods on the way.
+local sightings = require("lib.sightings")
 local search = {}
 
 local MOST_CELLS_ACROSS = 16
@@ -97,6 +98,8 @@ end
 ---@param actor acies.Actor
 ---@return acies.Place
 function search.goal(battle, actor)
+  local sighting = sightings.last(battle, actor.side)
+  if sighting and battle:connected(actor, sighting) then return sighting end
   local storage = battle.storage
   local goals = storage.search_goals or {}
   local goal = goals[actor]

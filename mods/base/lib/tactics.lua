@@ -5,18 +5,34 @@ local tactics = {}
 local EVERYWHERE = 1024
 -- Those who are waiting for a better moment go in together, once in so many turns.
 local PATIENCE = 5
--- Formations that have no back to wait for.
-local ALL_ROUND = { ["base:box"] = true }
 
---- A stance's `attack`: a skill if one is worth using, else the enemy that it would hurt most.
+--- A stance's `attack`: a skill if one is worth using, else its best attack.
 ---@param _ acies.Battle
 ---@param unit acies.Unit
 ---@return acies.Command?
 function tactics.strike(_, unit)
-  local skill = unit:best_skill()
-  if skill then return skill end
-  local target = unit:best_target()
-  return target and { attack = target }
+  return unit:best_skill() or unit:best_attack()
+end
+
+--- The nearest enemy who has not broken, else the nearest of all, with the distance to it.
+---@param actor acies.Actor
+---@param within_grasp? boolean
+---@return acies.Unit?, integer?
+function tactics.nearest_foe(actor, within_grasp)
+  local enemy, distance = actor:nearest_enemy(within_grasp, "broken")
+  if enemy then return enemy, distance end
+  return actor:nearest_enemy(within_grasp)
+end
+
+---@param actor acies.Actor
+---@return boolean
+function tactics.is_armed(actor)
+  if actor.kind == "unit" then return actor.weapon ~= nil end
+  if actor.commander.weapon then return true end
+  for _, unit in ipairs(actor.members) do
+    if unit.weapon then return true end
+  end
+  return false
 end
 
 --- True now and then. Whoever is waiting for a better moment goes in regardless, so that no stand-off lasts.
@@ -54,7 +70,7 @@ function tactics.fight(battle, unit, weights, enemy)
   local move, _, target = unit:best_move(weights)
   if target or not enemy then return move end
   local formation = enemy.formation
-  if not (tactics.impatient(battle) or formation and ALL_ROUND[formation.type]) then return move end
+  if not (tactics.impatient(battle) or formation and formation:has_trait("all_round")) then return move end
   weights.strike, weights.threatened, weights.friends = 100, 0, 0
   return (unit:best_move(weights))
 end
@@ -67,10 +83,24 @@ function tactics.follow(battle, unit)
   local best, need = nil, -math.huge
   for _, friend in ipairs(battle:units_near(unit, 12, unit.side)) do
     local own_need = -friend.health - battle:distance(unit, friend) / 30
-    if friend.weapon and own_need > need then best, need = friend, own_need end
+    if friend.weapon and own_need > need and battle:connected(unit, friend) and not friend:has_status("broken") then
+      best, need = friend, own_need
+    end
   end
-  if not best then return nil end
+  if not best then return (unit:best_move({ threatened = -1 })) end
   return (unit:best_move({ approach = battle:distance(unit, best) > 2 and 1 or 0, threatened = -1, toward = best }))
+end
+
+--- The move of an unarmed unit or formation. A formation backs away from an enemy who is near.
+---@param battle acies.Battle
+---@param actor acies.Actor
+---@return acies.Command?
+function tactics.keep_back(battle, actor)
+  if actor.kind == "unit" then return tactics.follow(battle, actor --[[@as acies.Unit]]) end
+  local enemy, distance = actor:nearest_enemy(false, "broken")
+  if not enemy or distance > enemy:steps() + enemy:stat("range") + 2 then return nil end
+  local away = { move = battle:step(actor, battle:direction(enemy, actor) or actor.facing, actor:steps()) }
+  return battle:check(away) and away or nil
 end
 
 --- The middle of the enemies around one, which is where a formation should aim to meet them along its whole front.

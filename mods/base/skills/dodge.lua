@@ -17,6 +17,8 @@ acies.register_skill("dodge", {
   end,
   -- Worth it when outnumbered, or to get behind an enemy who has moved and so cannot turn.
   score = function(_, unit)
+    -- A member who slipped away would leave a hole in its line.
+    if unit.formation then return 0 end
     local engagers = unit:engagers()
     if #engagers >= 2 then return #engagers end
     return engagers[1] and engagers[1].moved and 1 or 0

@@ -1,3 +1,5 @@
+local charge = require("rules.charge")
+local front = require("lib.front")
 local search = require("lib.search")
 local tactics = require("lib.tactics")
 
@@ -7,32 +9,45 @@ local DEPLOY_WITHIN = 4
 
 ---@param battle acies.Battle
 ---@param formation acies.Formation
----@param enemy acies.Unit?
----@param distance integer?
----@param aim acies.Place
+---@param enemy acies.Unit
+---@param distance integer
 ---@return acies.Command
-local function lead(battle, formation, enemy, distance, aim)
-  if enemy and distance <= DEPLOY_WITHIN and not formation.can_attack and not formation.current_order then
+local function lead(battle, formation, enemy, distance)
+  if distance <= DEPLOY_WITHIN and not formation.can_attack and not formation.current_order then
     for _, form in ipairs(FIGHTING_FORMS) do
       if battle:check({ become = form }) then return { become = form } end
     end
   end
-  -- Against blades, members stay near enough to keep the bonus and each other's support. Anyone else they swarm.
-  local step_out = enemy and enemy.weapon ~= "melee" and 4 or 1
-  return tactics.assault(formation, enemy and tactics.mass(battle, enemy, formation.side) or aim, step_out)
+  -- Against formed blades, members stay near enough to keep the bonus and each other's support. Anyone else they swarm.
+  local step_out = enemy.formation and enemy.weapon == "melee" and 1 or 3
+  if enemy.formation and formation:has_trait("breaks_through") then step_out = 0 end
+  local command = tactics.assault(formation, tactics.mass(battle, enemy, formation.side), step_out)
+  if tactics.ordered_area(formation) then return command end
+  command.facing = front.toward(battle, formation, enemy, distance)
+  -- Horse that cannot arrive this turn keeps room for a charge in the next.
+  if formation.commander:has_class("mounted") and formation.commander.weapon == "melee" then
+    local steps = formation:steps()
+    if distance > steps + 1 and steps > charge.RUN_UP + 1 then command.advance = distance - charge.RUN_UP - 2 end
+  end
+  return command
 end
 
 acies.register_stance("aggressive", {
   description = "Seeks out the enemy, and tries for flanks and rears.",
   default = true,
   move = function(battle, actor)
-    local enemy, distance = actor:nearest_enemy(true)
+    if not tactics.is_armed(actor) then return tactics.keep_back(battle, actor) end
+    local enemy, distance = tactics.nearest_foe(actor, true)
     local aim = tactics.ordered_area(actor) or enemy
-    if actor.kind == "unit" and not actor.weapon then return tactics.follow(battle, actor --[[@as acies.Unit]]) end
     if not aim then return tactics.advance(actor, search.goal(battle, actor)) end
-    if actor.kind == "formation" then return lead(battle, actor --[[@as acies.Formation]], enemy, distance, aim) end
-    ---@cast actor acies.Unit
-    return tactics.fight(battle, actor, tactics.fighting(actor, aim), enemy)
+    if actor.kind == "unit" then
+      ---@cast actor acies.Unit
+      return tactics.fight(battle, actor, tactics.fighting(actor, aim), enemy)
+    end
+    ---@cast actor acies.Formation
+    return actor:member_skill()
+      or enemy and lead(battle, actor, enemy, distance --[[@as integer]])
+      or tactics.assault(actor, aim, 1)
   end,
   attack = tactics.strike,
 })

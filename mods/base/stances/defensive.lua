@@ -1,3 +1,4 @@
+local front = require("lib.front")
 local tactics = require("lib.tactics")
 
 -- How far it will go from its post.
@@ -21,12 +22,16 @@ end
 ---@param formation acies.Formation
 ---@return acies.Command?
 local function hold_with_formation(battle, formation)
-  local post, enemy, distance = post_of(battle, formation), formation:nearest_enemy()
+  local post, enemy, distance = post_of(battle, formation), formation:nearest_enemy(false, "broken")
   local slack = math.max(LEASH - battle:distance(formation, post), 0)
-  if enemy and distance <= slack + 2 then
+  local commander = formation.commander --[[@as acies.Unit]]
+  local reach = commander.weapon == "missile" and commander:stat("range") or 2
+  if enemy and distance <= slack + reach then
     local command = tactics.assault(formation, enemy, 1)
-    command.advance, command.facing = slack, distance <= 2 and formation.facing or nil
-    return command
+    command.advance = slack
+    command.facing = front.toward(battle, formation, enemy, distance --[[@as integer]])
+      or distance <= 2 and formation.facing or nil
+    return formation:member_skill() or command
   end
   local home = { move = post, facing = post.facing }
   return battle:check(home) and home or nil
@@ -36,7 +41,7 @@ end
 ---@param unit acies.Unit
 ---@return acies.Command?
 local function hold_alone(battle, unit)
-  local post, enemy = post_of(battle, unit), unit:nearest_enemy()
+  local post, enemy = post_of(battle, unit), tactics.nearest_foe(unit)
   local weights = tactics.fighting(unit, post)
   weights.home, weights.leash = post, math.max(LEASH, battle:distance(unit, post))
   weights.watch = enemy or battle:step(post, post.facing, 100)
@@ -46,6 +51,7 @@ end
 acies.register_stance("defensive", {
   description = "Goes a few steps to meet an enemy, and returns.",
   move = function(battle, actor)
+    if not tactics.is_armed(actor) and actor:nearest_enemy() then return tactics.keep_back(battle, actor) end
     local area = tactics.ordered_area(actor)
     if actor.kind == "formation" then
       ---@cast actor acies.Formation

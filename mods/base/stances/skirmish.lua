@@ -30,7 +30,7 @@ end
 ---@param aim acies.Place
 ---@return acies.Command
 local function screen(battle, formation, aim)
-  local enemy, distance = formation:nearest_enemy()
+  local enemy, distance = tactics.nearest_foe(formation)
   local command = tactics.assault(formation, aim, 0)
   -- Keeping its distance from one whom it cannot see to shoot would be a stand-off.
   if not enemy or enemy.weapon ~= "melee" or not battle:clear_line(formation.commander, enemy) then return command end
@@ -48,10 +48,14 @@ end
 acies.register_stance("skirmish", {
   description = "Runs up into range, shoots, falls back out of reach, and comes again.",
   move = function(battle, actor)
-    local enemy, distance = actor:nearest_enemy()
+    if not tactics.is_armed(actor) then return tactics.keep_back(battle, actor) end
+    local enemy, distance = tactics.nearest_foe(actor)
     local aim = tactics.ordered_area(actor) or enemy
     if not aim then return tactics.advance(actor, search.goal(battle, actor)) end
-    if actor.kind == "formation" then return screen(battle, actor --[[@as acies.Formation]], aim) end
+    if actor.kind == "formation" then
+      ---@cast actor acies.Formation
+      return actor:member_skill() or screen(battle, actor, aim)
+    end
     ---@cast actor acies.Unit
     -- Out of range it runs up whatever the risk. In range, safety comes before the shot.
     local in_range = distance and distance <= actor:stat("range")

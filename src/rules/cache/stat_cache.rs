@@ -18,6 +18,8 @@ pub(in crate::rules) struct UnitStats {
     /// The `HookKind::bit` of each hook that applies to it.
     pub hooks: u16,
     pub in_place: bool,
+    /// Its arcs are measured from its slot's facing, and not its own.
+    pub arcs_from_slot: bool,
     /// The type of its formation, if that forbids attacks.
     pub forbidden_by: Option<Id>,
 }

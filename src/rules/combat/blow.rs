@@ -4,6 +4,7 @@ use crate::grid::{Facing, Tile};
 use crate::rules::combat::engagement;
 use crate::rules::content::{Ruleset, Stat, Weapon};
 use crate::rules::hooks::{HookContext, HookKind};
+use crate::rules::movement::reach;
 use crate::rules::state::{State, Unit, UnitId};
 use crate::rules::{Battle, Fault, hooks, stats, string_enum};
 
@@ -46,23 +47,53 @@ impl Preview {
     }
 }
 
+/// Where a blow is struck from, and how the attacker got there.
+#[derive(Clone, Copy, Debug)]
+pub struct Stand {
+    pub from: Tile,
+    /// Tiles walked this turn. Only hooks read it.
+    pub steps: u32,
+    pub engaged_shooter: bool,
+}
+
+pub fn stand_now(battle: &Battle, attacker: UnitId) -> Result<Stand, Fault> {
+    let (from, steps) = (battle[attacker].at, battle[attacker].turn.walked);
+    Ok(Stand { from, steps, engaged_shooter: is_engaged_shooter(battle, attacker, from)? })
+}
+
+/// Whether a hook has a say, so that two blows in the same arc may differ.
+#[inline]
+pub fn is_hooked(battle: &Battle, attacker: UnitId, target: UnitId) -> bool {
+    hooks::any(battle, HookKind::Chance, Some(attacker))
+        || hooks::any(battle, HookKind::DamageDealt, Some(attacker))
+        || hooks::any(battle, HookKind::DamageTaken, Some(target))
+}
+
+/// The tiles that a unit will have walked once it is on a tile: by its path, or else as the crow flies.
+pub fn steps_to(battle: &Battle, unit: UnitId, tile: Tile) -> Result<u32, Fault> {
+    let Unit { at, turn, .. } = battle[unit];
+    let may_move = tile != at && !turn.moved && battle[unit].alive();
+    let path = if may_move { reach::of(battle, unit)?.path_to(tile) } else { None };
+    Ok(turn.walked.saturating_add(path.map_or(at.distance(tile), |path| path.len() as u32)))
+}
+
 pub fn preview(battle: &Battle, attacker: UnitId, target: UnitId) -> Result<Preview, Fault> {
     preview_from(battle, attacker, battle[attacker].at, target)
 }
 
 pub fn preview_from(battle: &Battle, attacker: UnitId, from: Tile, target: UnitId) -> Result<Preview, Fault> {
-    preview_in_arc(
-        battle,
-        attacker,
-        target,
-        arc_from(battle.state(), from, target),
-        is_engaged_shooter(battle, attacker, from)?,
-    )
+    let steps = if is_hooked(battle, attacker, target) { steps_to(battle, attacker, from)? } else { 0 };
+    let stand = Stand { from, steps, engaged_shooter: is_engaged_shooter(battle, attacker, from)? };
+    preview_in_arc(battle, attacker, target, arc_from(battle, from, target), stand)
 }
 
 #[inline]
-pub fn arc_from(state: &State, from: Tile, target: UnitId) -> AttackArc {
-    AttackArc::of(state[target].at, state[target].facing, from)
+pub fn arc_from(battle: &Battle, from: Tile, target: UnitId) -> AttackArc {
+    let facing = match battle[target].seat {
+        Some(seat) if battle.stats_of(target).arcs_from_slot => battle[seat.formation].slot_facing(seat.slot),
+        _ => battle[target].facing,
+    };
+    AttackArc::of(battle[target].at, facing, from)
 }
 
 /// Whether a unit on a tile would be a shooter who is engaged.
@@ -73,34 +104,40 @@ pub fn is_engaged_shooter(battle: &Battle, unit: UnitId, from: Tile) -> Result<b
         && !engagement::holds_at(battle, unit, from)?.by.is_empty())
 }
 
-/// A preview, given the two things that depend on the attacker's tile.
+/// A preview, for a caller who has already worked out the arc.
 pub fn preview_in_arc(
     battle: &Battle,
     attacker: UnitId,
     target: UnitId,
     arc: AttackArc,
-    engaged_shooter: bool,
+    stand: Stand,
 ) -> Result<Preview, Fault> {
-    let accuracy = stats::value(battle, attacker, Stat::Accuracy) / if engaged_shooter { 2.0 } else { 1.0 };
+    let accuracy = stats::value(battle, attacker, Stat::Accuracy) / if stand.engaged_shooter { 2.0 } else { 1.0 };
     let (cover, support) = match stats::weapon(battle, attacker) {
         Some(Weapon::Missile) => (battle.terrain_at(battle[target].at).map_or(0.0, |terrain| terrain.cover), 0.0),
-        _ => (0.0, support_for(battle, target)),
+        _ => (0.0, support_for(battle, target, arc)),
     };
     let chance = (accuracy + arc.chance_bonus() - cover - support).clamp(0.05, 0.95);
-    let context = HookContext::Blow { attacker, target, arc };
+    let context = HookContext::Blow { attacker, target, arc, from: stand.from, steps: stand.steps };
     let chance = hooks::apply(battle, HookKind::Chance, Some(attacker), context, chance)?.clamp(0.0, 1.0);
-    Ok(Preview { chance, damage: damage_against(battle, attacker, target, arc)?, arc, accuracy, cover, support })
+    Ok(Preview { chance, damage: damage_against(battle, attacker, target, arc, stand)?, arc, accuracy, cover, support })
 }
 
-fn support_for(battle: &Battle, target: UnitId) -> f64 {
+fn support_for(battle: &Battle, target: UnitId, arc: AttackArc) -> f64 {
     let (Unit { at, side, .. }, Some(formation)) = (&battle[target], battle[target].formation()) else { return 0.0 };
     let friends = battle.occupancy().friends_around(*side, *at).filter_map(|way| battle.unit_at(at.step(way)));
-    let same_type = friends.filter(|&unit| battle[unit].formation() == Some(formation)).take(MOST_SUPPORTERS);
-    battle.rules().formations[battle[formation].kind].support * same_type.count() as f64
+    let fellows = friends.filter(|&unit| battle[unit].formation() == Some(formation)).take(MOST_SUPPORTERS);
+    battle.rules().formations[battle[formation].kind].support[arc as usize] * fellows.count() as f64
 }
 
 #[inline]
-pub(super) fn damage_against(battle: &Battle, attacker: UnitId, target: UnitId, arc: AttackArc) -> Result<f64, Fault> {
+pub(super) fn damage_against(
+    battle: &Battle,
+    attacker: UnitId,
+    target: UnitId,
+    arc: AttackArc,
+    stand: Stand,
+) -> Result<f64, Fault> {
     let (attack, armour) = (battle.stats_of(attacker), battle.stats_of(target));
     let through = |kind: usize| match attack.stat(Stat::DAMAGES[kind]) {
         0.0 => 0.0,
@@ -108,7 +145,7 @@ pub(super) fn damage_against(battle: &Battle, attacker: UnitId, target: UnitId, 
     };
     let dealt =
         (through(0) + through(1) + through(2)) * counter_factor(battle.state(), battle.rules(), attacker, target);
-    let context = HookContext::Blow { attacker, target, arc };
+    let context = HookContext::Blow { attacker, target, arc, from: stand.from, steps: stand.steps };
     let dealt = hooks::apply(battle, HookKind::DamageDealt, Some(attacker), context, dealt)?;
     Ok(hooks::apply(battle, HookKind::DamageTaken, Some(target), context, dealt)?.max(0.0))
 }

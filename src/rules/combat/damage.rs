@@ -1,11 +1,33 @@
 //! Carrying out an attack, and changing health.
 
-use crate::rules::combat::{AttackArc, Preview, blow};
+use crate::rules::combat::{AttackArc, Preview, Stand, blow};
 use crate::rules::content::Stat;
 use crate::rules::formation::ranks;
 use crate::rules::state::{Event, Health, Stream, UnitId};
 use crate::rules::stats::LEAST_HEALTH;
 use crate::rules::{Battle, Fault, stats};
+
+pub fn splashes(battle: &Battle, attacker: UnitId) -> bool {
+    stats::value(battle, attacker, Stat::Splash) > 0.0
+}
+
+/// What a hit on the target would do to those who share an edge with it.
+#[inline]
+pub fn splash_on(
+    battle: &Battle,
+    attacker: UnitId,
+    target: UnitId,
+    stand: Stand,
+) -> Result<Vec<(UnitId, f64, AttackArc)>, Fault> {
+    let (splash, mut victims) = (stats::value(battle, attacker, Stat::Splash), Vec::new());
+    if splash > 0.0 {
+        for victim in battle[target].at.neighbours().step_by(2).filter_map(|tile| battle.unit_at(tile)) {
+            let arc = blow::arc_from(battle, stand.from, victim);
+            victims.push((victim, blow::damage_against(battle, attacker, victim, arc, stand)? * splash, arc));
+        }
+    }
+    Ok(victims)
+}
 
 /// Resolves one attack. A free one does not count against the attacker's attacks this turn.
 pub(in crate::rules) fn strike(battle: &mut Battle, attacker: UnitId, target: UnitId, free: bool) -> Result<(), Fault> {
@@ -15,14 +37,12 @@ pub(in crate::rules) fn strike(battle: &mut Battle, attacker: UnitId, target: Un
         false => (true, chance),
     };
     // Worked out before anyone falls, since a death can end a bonus.
-    let mut splashed = Vec::new();
-    let splash = stats::value(battle, attacker, Stat::Splash);
-    if hit && splash > 0.0 {
-        for victim in battle[target].at.neighbours().step_by(2).filter_map(|tile| battle.unit_at(tile)) {
-            let arc = blow::arc_from(battle.state(), battle[attacker].at, victim);
-            splashed.push((victim, blow::damage_against(battle, attacker, victim, arc)? * splash * share, arc));
-        }
-    }
+    let mut splashed = if hit && splashes(battle, attacker) {
+        splash_on(battle, attacker, target, blow::stand_now(battle, attacker)?)?
+    } else {
+        Vec::new()
+    };
+    splashed.iter_mut().for_each(|(_, amount, _)| *amount *= share);
     let damage = if hit { damage * share } else { 0.0 };
     battle.emit(Event::Attacked { attacker, target, arc, chance, hit, damage, free });
     for (victim, amount, arc) in std::iter::once((target, damage, arc)).chain(splashed) {

@@ -2,12 +2,12 @@
 
 pub mod attack;
 pub mod blow;
-pub(super) mod damage;
+pub mod damage;
 pub mod engagement;
 pub mod sight;
 pub mod skills;
 pub mod targeting;
 
-pub use blow::{AttackArc, Preview};
+pub use blow::{AttackArc, Preview, Stand};
 pub use engagement::Engagement;
 pub(super) use engagement::Holds;

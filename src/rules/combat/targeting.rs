@@ -30,7 +30,7 @@ pub fn targets(battle: &Battle, unit: UnitId) -> Result<Vec<UnitId>, Fault> {
     Ok(targets)
 }
 
-fn targets_in_no_order(battle: &Battle, unit: UnitId) -> Result<Targets, Fault> {
+pub fn targets_in_no_order(battle: &Battle, unit: UnitId) -> Result<Targets, Fault> {
     let Unit { at, facing, side, .. } = battle[unit];
     let (mut targets, range) = (Targets::new(), stats::range(battle, unit));
     match stats::weapon(battle, unit).filter(|_| battle[unit].alive()) {
@@ -81,17 +81,10 @@ pub fn best_targets(battle: &Battle, unit: UnitId) -> Result<Targets, Fault> {
     }
     if targets.len() > 1 {
         let (from, mut damages) = (battle[unit].at, SmallVec::<[f64; 16]>::new());
-        let engaged_shooter = blow::is_engaged_shooter(battle, unit, from)?;
+        let stand = blow::stand_now(battle, unit)?;
         for &target in &targets {
             damages.push(
-                blow::preview_in_arc(
-                    battle,
-                    unit,
-                    target,
-                    blow::arc_from(battle.state(), from, target),
-                    engaged_shooter,
-                )?
-                .expected(),
+                blow::preview_in_arc(battle, unit, target, blow::arc_from(battle, from, target), stand)?.expected(),
             );
         }
         let (most, mut damages) = (damages.iter().copied().fold(0.0, f64::max), damages.iter());
@@ -142,8 +135,7 @@ pub fn best_posture(
     let mut prospects: [Option<(UnitId, f64)>; 8] = [None; 8];
     for (direction, enemy, distance) in enemies_along(battle, battle[unit].side, at, stats::range(battle, unit)) {
         (adjacent, met_any) = (if distance == 1 { adjacent.with(direction) } else { adjacent }, true);
-        prospects[direction as usize] =
-            worth(enemy, blow::arc_from(battle.state(), at, enemy))?.map(|worth| (enemy, worth));
+        prospects[direction as usize] = worth(enemy, blow::arc_from(battle, at, enemy))?.map(|worth| (enemy, worth));
     }
     let mut best = (Posture { facing: preferred, target: None, exposed_to: 0 }, f64::NEG_INFINITY, 0);
     if !met_any {

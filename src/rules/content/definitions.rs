@@ -109,7 +109,10 @@ pub struct FormationType {
     pub penalty: Vec<Modifier>,
     pub bonus_for: Vec<Id>,
     pub penalty_for: Vec<Id>,
-    pub support: f64,
+    /// Against a blow on the front, the flank and the rear.
+    pub support: [f64; 3],
+    pub arcs_from_slots: bool,
+    pub traits: Vec<Id>,
     pub can_attack: bool,
     pub next: Option<Id>,
     pub prior: Option<Id>,
@@ -196,6 +199,21 @@ pub struct SlotRule {
     pub prefers: Option<Callback>,
 }
 
+#[derive(Clone, Debug, Default)]
+pub struct Gauge {
+    pub about: About,
+    pub colour: Colour,
+    pub value: Option<Callback>,
+}
+
+/// What a gauge shows for one unit or formation.
+pub struct Reading {
+    /// From 0 to 1.
+    pub share: f64,
+    pub label: Option<String>,
+    pub colour: Option<Colour>,
+}
+
 macro_rules! defined {
     ($($definition:ty),+) => {$(
         impl Defined for $definition {
@@ -206,4 +224,4 @@ macro_rules! defined {
     )+};
 }
 
-defined!(UnitType, FormationType, Terrain, CustomStat, StatusType, Skill, Stance, SlotRule);
+defined!(UnitType, FormationType, Terrain, CustomStat, StatusType, Skill, Stance, SlotRule, Gauge);

@@ -11,8 +11,8 @@ mod stat;
 
 pub use catalog::{About, Catalog, Defined};
 pub use definitions::{
-    ATTACKS_ON_THE_MOVE, Arrangement, Category, Colour, CustomStat, FormationType, Skill, SlotRule, Sprite, Stance,
-    StatusType, TargetKind, Terrain, UnitType, Weapon,
+    ATTACKS_ON_THE_MOVE, Arrangement, Category, Colour, CustomStat, FormationType, Gauge, Reading, Skill, SlotRule,
+    Sprite, Stance, StatusType, TargetKind, Terrain, UnitType, Weapon,
 };
 pub use id::{BASE_MOD, Id, is_usable_name, split_id};
 pub use names::{Kind, Names};

@@ -8,7 +8,7 @@ string_enum! {
     /// What can be registered.
     Kind {
         Unit = "unit", Formation = "formation", Terrain = "terrain", Stat = "stat", Status = "status",
-        Skill = "skill", Stance = "stance", SlotRule = "slot_rule",
+        Skill = "skill", Stance = "stance", SlotRule = "slot_rule", Gauge = "gauge",
     }
 }
 

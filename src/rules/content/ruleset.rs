@@ -2,8 +2,8 @@
 
 use crate::rules::StringEnum;
 use crate::rules::content::{
-    About, Catalog, CustomStat, Defined, FormationType, Id, Kind, Names, Skill, SlotRule, Stance, StatusType, Terrain,
-    UnitType,
+    About, Catalog, CustomStat, Defined, FormationType, Gauge, Id, Kind, Names, Skill, SlotRule, Stance, StatusType,
+    Terrain, UnitType,
 };
 use crate::rules::hooks::{Callback, Hooks, Scripts};
 use crate::rules::state::{EventKind, Unit};
@@ -18,6 +18,7 @@ pub struct Ruleset {
     pub skills: Catalog<Skill>,
     pub stances: Catalog<Stance>,
     pub slot_rules: Catalog<SlotRule>,
+    pub gauges: Catalog<Gauge>,
     /// Those that apply to everyone.
     pub hooks: Hooks,
     pub handlers: [Vec<Callback>; EventKind::ALL.len()],
@@ -37,6 +38,7 @@ impl Ruleset {
             skills: Catalog::default(),
             stances: Catalog::default(),
             slot_rules: Catalog::default(),
+            gauges: Catalog::default(),
             hooks: Hooks::default(),
             handlers: Default::default(),
             default_stance: None,
@@ -63,6 +65,7 @@ impl Ruleset {
             Kind::Status => self.statuses.find(id).map(Defined::about),
             Kind::Skill => self.skills.find(id).map(Defined::about),
             Kind::Stance => self.stances.find(id).map(Defined::about),
+            Kind::Gauge => self.gauges.find(id).map(Defined::about),
             Kind::SlotRule => self.slot_rules.find(id).map(Defined::about),
         }
     }

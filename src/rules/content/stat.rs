@@ -98,7 +98,13 @@ impl Stat {
 
     pub fn built_in(name: &str) -> Option<Self> {
         let find = |name: &str| Self::BUILT_IN.iter().find(|entry| entry.1 == name).map(|entry| entry.0);
-        find(name).or_else(|| find(&name.replace("armor", "armour")))
+        find(name).or_else(|| {
+            if name.ends_with("armor") || name.starts_with("armor") {
+                find(&name.replace("armor", "armour"))
+            } else {
+                None
+            }
+        })
     }
 
     /// The three stats that `damage` or `armour` names.

@@ -6,8 +6,10 @@ use crate::rules::content::{Id, Modifier};
 use crate::rules::edit::UnitSetup;
 use crate::rules::formation::ranks;
 use crate::rules::movement::{placement, walk};
-use crate::rules::state::{Actor, Event, Health, Life, Mark, SideId, State, Status, Unit, UnitId, UnitTurn};
-use crate::rules::turn::queue;
+use crate::rules::state::{
+    Actor, Event, FormationId, Health, Life, Mark, Outcome, SideId, State, Status, Unit, UnitId, UnitTurn,
+};
+use crate::rules::turn::{queue, victory};
 use crate::rules::{Battle, Failure, Fault, Refusal, limits, require};
 use std::rc::Rc;
 
@@ -156,4 +158,17 @@ pub fn remove(battle: &mut Battle, unit: UnitId) -> Result<(), Failure> {
 pub(in crate::rules) fn take_off_board(battle: &mut Battle, unit: UnitId) -> Result<(), Fault> {
     battle.emit(Event::Removed { unit });
     ranks::lose_member(battle, unit)
+}
+
+/// Ends the battle, whatever its state.
+pub fn finish(battle: &mut Battle, outcome: Outcome) -> Result<(), Failure> {
+    require(battle.outcome().is_none(), Refusal::BattleOver)?;
+    battle.change(|battle| victory::end(battle, outcome))
+}
+
+/// Moves a formation's anchor, and so its slots, but none of its members.
+pub fn set_anchor(battle: &mut Battle, formation: FormationId, anchor: Tile) -> Result<(), Failure> {
+    require(battle[formation].alive(), Refusal::NotAllowed("it has been disbanded"))?;
+    placement::check_ground(battle.ground(), anchor)?;
+    battle.change(|battle| battle.emit(Event::Anchored { formation, anchor, facing: battle[formation].facing }))
 }

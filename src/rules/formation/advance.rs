@@ -47,20 +47,28 @@ pub(super) fn until_contact(
     route.len()
 }
 
-/// Moves the anchor along a route, but slows rather than leave a free member more than a turn behind.
+/// Moves the anchor along a route, but slows rather than leave a free member more than a turn behind. It does not
+/// wait for those who cannot follow, or for a few who are far behind already.
 /// Returns the number of tiles taken.
 pub(super) fn in_step(battle: &mut Battle, formation: FormationId, walkers: &[Walker], route: &[Tile]) -> usize {
     let mut taken = route.len();
     while taken > 1 {
         let goals = walks::slot_goals(battle, formation, walkers, route[taken - 1], Detours::ShortOnly);
-        let free = walkers.iter().zip(goals).filter(|(walker, _)| walker.is_free());
+        let free = walkers
+            .iter()
+            .zip(goals)
+            .filter(|&(walker, goal)| walker.is_free() && battle.ground().connected(walker.start, goal));
         let lag = |(walker, goal): (&Walker, Tile)| {
             let (direct, allowed) = (walker.start.distance(goal), 2 * walker.steps);
             let open = direct > allowed || battle.ground().is_open(Rect::at(walker.start).including(goal));
             let cost = if open { direct } else { Route::over(battle.ground(), walker.start, goal)?.cost };
-            Some(cost.saturating_sub(allowed) as usize)
+            Some((cost.saturating_sub(allowed) as usize, cost > 2 * allowed))
         };
-        match free.filter_map(lag).max() {
+        let mut lags: Vec<(usize, bool)> = free.filter_map(lag).collect();
+        if 5 * lags.iter().filter(|&&(_, is_far)| is_far).count() <= walkers.len() {
+            lags.retain(|&(_, is_far)| !is_far);
+        }
+        match lags.into_iter().map(|(lag, _)| lag).max() {
             Some(lag) if lag > 0 => taken = taken.saturating_sub(lag.div_ceil(2)).max(1),
             _ => break,
         }

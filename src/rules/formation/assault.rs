@@ -1,10 +1,9 @@
 //! A formation's Attack on an area.
 
 use crate::grid::{Rect, Route, Tile};
-use crate::rules::cache::{Occupancy, SideSet};
-use crate::rules::combat::{AttackArc, attack, blow, engagement, sight, targeting};
-use crate::rules::content::{Category, Weapon};
-use crate::rules::formation::{Detours, Walker, advance, deployment, walks};
+use crate::rules::cache::SideSet;
+use crate::rules::combat::{AttackArc, blow, engagement, sight, targeting};
+use crate::rules::formation::{Approach, Detours, Walker, advance, approach, deployment, walks};
 use crate::rules::movement::walk;
 use crate::rules::state::{Actor, Area, Assault, Event, Formation, FormationId, SideId, UnitId};
 use crate::rules::{Battle, Fault, stats};
@@ -29,20 +28,17 @@ pub(in crate::rules) fn carry_out(battle: &mut Battle, formation: FormationId, a
 
     // Wheeling in contact would reseat everyone and tear the front open.
     let in_contact =
-        battle[formation].members().any(|unit| touches_enemy(battle.occupancy(), side, battle[unit].at, area));
+        battle[formation].members().any(|unit| approach::touches_enemy(battle, side, battle[unit].at, area));
     let ahead = if pace > 0 { &route.tiles[..] } else { std::slice::from_ref(&goal) };
     let heading = if in_contact { facing } else { deployment::heading(battle.state(), formation, ahead) };
     let deployment = deployment::in_own_form(battle, formation, assault.facing.unwrap_or(heading))?;
 
     let footprint = deployment::footprint(battle.state(), formation, &deployment);
-    let paid = &route.tiles[..route.affordable(battle.ground(), pace)];
-    let clear = &paid[..advance::until_contact(battle, formation, &footprint, paid)];
-    let stops = std::iter::once(&anchor).chain(clear).take(clear.len());
-    let needed = stops.take_while(|&&at| !is_close_enough(battle, side, &footprint, at, area)).count();
+    let (facing, footprint) = (deployment.facing, &footprint[..]);
+    let path = Approach { battle, formation, side, anchor, facing, footprint, area, pace, in_contact }.path(&route);
 
-    let mut walkers =
-        deployment::adopt(battle, formation, deployment, clear[..needed].last().copied().unwrap_or(anchor))?;
-    advance::in_step(battle, formation, &walkers, &clear[..needed]);
+    let mut walkers = deployment::adopt(battle, formation, deployment, path.last().copied().unwrap_or(anchor))?;
+    advance::in_step(battle, formation, &walkers, &path);
     walks::aim_at_slots(battle, formation, &mut walkers, Detours::ShortOnly);
     aim_at_enemies(battle, formation, &mut walkers, assault)?;
     walks::walk_together(battle, &mut walkers, false)?;
@@ -50,7 +46,7 @@ pub(in crate::rules) fn carry_out(battle: &mut Battle, formation: FormationId, a
         let unit = walker.unit;
         let worth = |enemy: UnitId, arc| {
             Ok(Some(if area.contains(battle[enemy].at) {
-                blow::preview_in_arc(battle, unit, enemy, arc, false)?.expected()
+                blow::preview_in_arc(battle, unit, enemy, arc, blow::stand_now(battle, unit)?)?.expected()
             } else {
                 -0.5
             }))
@@ -65,36 +61,10 @@ pub(in crate::rules) fn carry_out(battle: &mut Battle, formation: FormationId, a
     Ok(())
 }
 
-fn touches_enemy(occupancy: &Occupancy, side: SideId, tile: Tile, area: Area) -> bool {
-    occupancy.enemies_around(side, tile).any(|direction| area.contains(tile.step(direction)))
-}
-
-/// A body with melee troops needs contact. One without needs most of its shooters in range.
-fn is_close_enough(battle: &Battle, side: SideId, footprint: &[(Tile, UnitId)], anchor: Tile, area: Area) -> bool {
-    let armed_with = |weapon| footprint.iter().filter(move |&&(_, unit)| stats::weapon(battle, unit) == Some(weapon));
-    let has_melee_troops = armed_with(Weapon::Melee).any(|&(_, unit)| battle.kind_of(unit).category == Category::Melee);
-    let shooters = armed_with(Weapon::Missile).count();
-    if has_melee_troops || shooters == 0 {
-        let mut tiles = armed_with(Weapon::Melee).map(|&(offset, _)| anchor + offset);
-        return tiles.any(|tile| {
-            touches_enemy(battle.occupancy(), side, tile, area)
-                && advance::on_same_ground(battle.ground(), anchor, tile)
-        });
-    }
-    let in_range = armed_with(Weapon::Missile).filter(|&&(offset, unit)| {
-        let (from, range) = (anchor + offset, stats::range(battle, unit));
-        let mut enemies =
-            battle.occupancy().within(Rect::around(from, range).within(area.rect()), SideSet::against(side));
-        enemies.any(|enemy| attack::has_shot(battle, unit, from, enemy.unit))
-    });
-    3 * in_range.count() >= 2 * shooters
-}
-
 /// The best arc in which a melee unit on a tile could strike an enemy in the area.
 fn best_arc_from(battle: &Battle, side: SideId, tile: Tile, range: u32, area: Area) -> Option<AttackArc> {
-    let enemies = targeting::enemies_along(battle, side, tile, range).map(|(_, enemy, _)| &battle[enemy]);
-    let in_area = enemies.filter(|enemy| area.contains(enemy.at));
-    in_area.map(|enemy| AttackArc::of(enemy.at, enemy.facing, tile)).max()
+    let enemies = targeting::enemies_along(battle, side, tile, range).map(|(_, enemy, _)| enemy);
+    enemies.filter(|&enemy| area.contains(battle[enemy].at)).map(|enemy| blow::arc_from(battle, tile, enemy)).max()
 }
 
 /// Members who are fighting stay in the fight, and those whose slots give them nobody to strike step out.

@@ -1,6 +1,6 @@
 //! Deciding where each member's walk ends, so that no two end on one tile.
 
-use crate::grid::Tile;
+use crate::grid::{Rect, Tile};
 use crate::rules::formation::Walker;
 use crate::rules::movement::journey;
 use crate::rules::state::UnitId;
@@ -99,7 +99,13 @@ impl Claims<'_> {
         }
         let now = self.rank(index, walker.start).0;
         let ranked = walker.reach(self.battle)?.tiles().map(|tile| (self.rank(index, tile), tile));
-        let nearer = ranked.filter(|&(rank, tile)| rank.0 < now && self.is_open(tile));
+        // On open ground nobody needs to go round by the front, which would put it before its own line.
+        let ahead = self.battle[walker.unit]
+            .formation()
+            .map_or(Tile::default(), |formation| self.battle[formation].facing.offset());
+        let is_open = self.battle.ground().is_open(Rect::at(walker.start).including(walker.goal).grown(1));
+        let foremost = if is_open { ahead.dot(walker.start).max(ahead.dot(walker.goal)) } else { i64::MAX };
+        let nearer = ranked.filter(|&(rank, tile)| rank.0 < now && ahead.dot(tile) <= foremost && self.is_open(tile));
         let aside = |tile: Tile| (walker.goal - walker.start).cross(tile - walker.start);
         Ok(nearer.min_by_key(|&(rank, tile)| (rank, aside(tile))).map_or(walker.start, |(_, tile)| tile))
     }

@@ -1,7 +1,7 @@
 //! A formation's Move, and closing up where it stands.
 
 use crate::grid::{Ground, Route, Tile};
-use crate::rules::formation::{Deployment, Detours, LOOK_AHEAD, Seating, advance, deployment, seating, walks};
+use crate::rules::formation::{Deployment, Detours, LOOK_AHEAD, Seating, advance, deployment, seating, spacing, walks};
 use crate::rules::state::{Actor, Event, Formation, FormationId, Journey, Order};
 use crate::rules::{Battle, Fault};
 
@@ -81,7 +81,7 @@ pub fn forecast(battle: &Battle, formation: FormationId, journey: &Journey) -> R
         battle,
         battle[formation].kind,
         &battle.state().members(formation),
-        journey.goal,
+        spacing::free_goal(battle, formation, journey)?,
         facing,
     )?;
     Ok(Some(Forecast { route: way.route.tiles, this_turn, halted_by_contact: this_turn < paid, marches, at_rest }))
@@ -94,7 +94,12 @@ pub(in crate::rules) fn travel(
     journey: &Journey,
 ) -> Result<Option<Journey>, Fault> {
     let Formation { anchor, kind, .. } = battle[formation];
-    let enough = LOOK_AHEAD + 4 * deployment::pace(battle, formation, kind)? as usize;
+    let pace = deployment::pace(battle, formation, kind)?;
+    let enough = LOOK_AHEAD + 4 * pace as usize;
+    // Not before it is near, since those who stand there now may yet leave.
+    let is_near = journey.via.is_empty() && (1..=2 * pace + 2).contains(&anchor.distance(journey.goal));
+    let goal = if is_near { spacing::free_goal(battle, formation, journey)? } else { journey.goal };
+    let journey = &Journey { goal, ..journey.clone() };
     let Some(way) = way_for(battle.ground(), anchor, journey, enough) else {
         return close_up(battle, formation).map(|()| None);
     };

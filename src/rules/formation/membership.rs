@@ -100,10 +100,14 @@ pub fn check_join(battle: &Battle, formation: FormationId, unit: UnitId) -> Resu
 }
 
 pub fn join(battle: &mut Battle, formation: FormationId, unit: UnitId) -> Result<(), Failure> {
-    let seating = check_join(battle, formation, unit)?;
+    let mut seating = check_join(battle, formation, unit)?;
     battle.transact(|battle| {
         ranks::release(battle, &[unit])?;
-        ranks::take_seats(battle, formation, seating)?;
+        seating::keep_the_settled(battle, &mut seating)?;
+        if seating.anchor != battle[formation].anchor {
+            battle.emit(Event::Anchored { formation, anchor: seating.anchor, facing: seating.facing });
+        }
+        ranks::take_form(battle, formation, seating.kind, seating);
         ranks::enlist(battle, unit, formation);
         Ok(())
     })

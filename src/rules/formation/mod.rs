@@ -1,6 +1,7 @@
 //! Formations: who sits where, and how they move and fight as one.
 
 pub(super) mod advance;
+mod approach;
 pub(super) mod assault;
 mod claims;
 pub mod deployment;
@@ -9,8 +10,10 @@ pub mod membership;
 pub(super) mod ranks;
 pub(super) mod refit;
 pub mod seating;
+mod spacing;
 pub(super) mod walks;
 
+use approach::Approach;
 use claims::Claims;
 use deployment::{Deployment, LOOK_AHEAD};
 pub use membership::FormOptions;

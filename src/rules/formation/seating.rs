@@ -3,11 +3,12 @@
 use crate::grid::{Facing, Tile};
 use crate::rules::content::{FormationType, Id, PlacedSlot, Roster, Ruleset, Slot, UnitType};
 use crate::rules::hooks::Callback;
-use crate::rules::movement::{MOST_MATCHED_EXACTLY, least_walk, walk_weight};
+use crate::rules::movement::{MOST_MATCHED_EXACTLY, least_walk, least_walk_keeping, walk_weight};
 use crate::rules::state::{State, UnitId};
 use crate::rules::{Battle, Fault, Refusal, RefusalCode, require};
 use pathfinding::kuhn_munkres::kuhn_munkres_min;
 use pathfinding::matrix::Matrix;
+use rustc_hash::FxHashMap;
 use std::cmp::Ordering;
 use std::rc::Rc;
 
@@ -168,6 +169,36 @@ fn why_no_slot(battle: &Battle, seating: &Seating, unit: UnitId) -> Result<Refus
 
 /// Units of one type exchange slots, as far as slot rules are indifferent, so that the total walk is least.
 pub(super) fn shorten_walks(battle: &Battle, seating: &mut Seating) -> Result<(), Fault> {
+    match_by_type(battle, seating, least_walk)
+}
+
+/// For a newcomer: shifts the anchor, and shares out the slots, so that as many members as possible stay put.
+pub(super) fn keep_the_settled(battle: &Battle, seating: &mut Seating) -> Result<(), Fault> {
+    if battle.rules().formations[seating.kind].slot_rules.is_empty() {
+        let seated = || seating.seats.iter().enumerate().filter_map(|(slot, unit)| Some((slot, (*unit)?)));
+        let types: FxHashMap<Tile, Id> =
+            seated().map(|(slot, unit)| (seating.placed(slot).tile, battle[unit].kind)).collect();
+        let is_settled = |&unit: &UnitId| {
+            battle[unit].seat.is_some_and(|seat| battle[seat.formation].slot_tile(seat.slot) == battle[unit].at)
+        };
+        let settled: Vec<UnitId> = seated().map(|(_, unit)| unit).filter(is_settled).collect();
+        let staying = |shift: Tile| {
+            settled.iter().filter(|&&unit| types.get(&(battle[unit].at - shift)) == Some(&battle[unit].kind)).count()
+        };
+        let shifts = std::iter::once(Tile::default()).chain(seating.facing.fan().map(Facing::offset));
+        let usable =
+            shifts.filter(|&shift| shift == Tile::default() || battle.ground().passable(seating.anchor + shift));
+        seating.anchor =
+            seating.anchor + usable.min_by_key(|&shift| std::cmp::Reverse(staying(shift))).unwrap_or_default();
+    }
+    match_by_type(battle, seating, least_walk_keeping)
+}
+
+fn match_by_type(
+    battle: &Battle,
+    seating: &mut Seating,
+    matcher: fn(&[Tile], &[Tile]) -> Vec<usize>,
+) -> Result<(), Fault> {
     let mut seated: Vec<(UnitId, usize)> =
         seating.seats.iter().enumerate().filter_map(|(slot, unit)| Some(((*unit)?, slot))).collect();
     seated.sort_by_key(|&(unit, _)| (battle[unit].kind.as_str(), unit));
@@ -177,7 +208,7 @@ pub(super) fn shorten_walks(battle: &Battle, seating: &mut Seating) -> Result<()
         let to: Vec<Tile> = same_type.iter().map(|&(_, slot)| seating.placed(slot).tile).collect();
         let places = match has_rules {
             true if same_type.len() <= MOST_MATCHED_EXACTLY => least_walk_by_rules(battle, seating, same_type)?,
-            false if from.iter().any(|&tile| tile != from[0]) => least_walk(&from, &to),
+            false if from.iter().any(|&tile| tile != from[0]) => matcher(&from, &to),
             _ => continue,
         };
         for (&(unit, _), place) in same_type.iter().zip(places) {

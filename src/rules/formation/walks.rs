@@ -4,7 +4,7 @@ use crate::grid::{Facing, Guide, Patch, Rect, Spread, Tile};
 use crate::rules::combat::{Engagement, Holds, engagement};
 use crate::rules::content::Stat;
 use crate::rules::formation::Claims;
-use crate::rules::movement::{Reach, placement, reach, walk};
+use crate::rules::movement::{Reach, passing, placement, reach, walk};
 use crate::rules::state::{Event, FormationId, Unit, UnitId};
 use crate::rules::{Battle, Fault, stats};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -146,11 +146,21 @@ pub(super) fn walk_together(battle: &mut Battle, walkers: &mut [Walker], marchin
         }
     }
     walk::make_room(battle)?;
+    let mut blocked_far_off = false;
+    for walker in
+        walkers.iter().filter(|walker| walker.end == walker.start && walker.end != walker.goal && walker.is_free())
+    {
+        if battle[walker.unit].alive() && battle[walker.unit].at == walker.start {
+            passing::squeeze_past(battle, walker.unit, walker.goal, walker.steps)?;
+        }
+        blocked_far_off |=
+            walker.start.distance(walker.goal) > 2 && battle.ground().connected(walker.start, walker.goal);
+    }
 
     let off_goal = || walkers.iter().filter(|walker| walker.end != walker.goal && walker.holds.by.is_empty());
     let resting = |walker: &Walker| walker.steps == 0 && stats::value(battle, walker.unit, Stat::Speed) > 0.0;
     let anyone_moved = walkers.iter().any(|walker| walker.end != walker.start);
-    Ok(off_goal().any(|walker| anyone_moved || resting(walker)))
+    Ok(blocked_far_off || off_goal().any(|walker| anyone_moved || resting(walker)))
 }
 
 /// Members that are held back in a fight keep their faces to it.

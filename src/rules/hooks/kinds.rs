@@ -36,7 +36,7 @@ pub type Hooks = Vec<Hook>;
 
 #[derive(Clone, Copy, Debug)]
 pub enum HookContext {
-    Blow { attacker: UnitId, target: UnitId, arc: AttackArc },
+    Blow { attacker: UnitId, target: UnitId, arc: AttackArc, from: Tile, steps: u32 },
     Contact { unit: UnitId, enemy: UnitId },
     Zone { unit: UnitId, tile: Tile },
     Unit(UnitId),

@@ -1,7 +1,7 @@
 //! What the rules ask of mods. `script` answers.
 
 use crate::rules::command::{Command, Target};
-use crate::rules::content::{PlacedSlot, Roster, Slot};
+use crate::rules::content::{PlacedSlot, Reading, Roster, Slot};
 use crate::rules::hooks::{Hook, HookContext, HookValue};
 use crate::rules::state::{Actor, Event, UnitId};
 use crate::rules::{Battle, Fault, Origin};
@@ -23,6 +23,7 @@ pub trait Scripts {
     fn decide(&self, callback: Callback, battle: &mut Battle, actor: Actor) -> Result<Command, Fault>;
     fn handle(&self, callback: Callback, battle: &mut Battle, event: &Event) -> Result<(), Fault>;
     fn hook(&self, hook: Hook, battle: &Battle, context: HookContext, value: HookValue) -> Result<HookValue, Fault>;
+    fn gauge(&self, callback: Callback, battle: &Battle, actor: Actor) -> Result<Option<Reading>, Fault>;
     /// Runs a line typed at the console, and gives what it returned as text.
     fn console(&self, battle: &mut Battle, code: &str) -> Result<String, Fault>;
     fn origin(&self, callback: Callback) -> Origin;

@@ -20,7 +20,8 @@ pub fn places(
         placement::check_ground(battle.ground(), goal)?;
     }
     let previous = order.via.iter().rev().find(|&&tile| tile != goal).unwrap_or(&start);
-    let facing = order.facing.or(previous.direction_to(goal)).unwrap_or(battle[units[0]].facing);
+    let facing =
+        order.facing.or(previous.direction_to(goal)).unwrap_or(battle[*units.iter().min().unwrap_or(&units[0])].facing);
     let width = width.unwrap_or_else(|| (2.0 * units.len() as f64).sqrt().ceil() as u32);
 
     let mut sorted = units.to_vec();
@@ -29,8 +30,10 @@ pub fn places(
     let drawn: Vec<Tile> = rows(width, units.len()).iter().map(|slot| slot.tile(goal, facing)).collect();
     let usable = |tile| battle.ground().connected(goal, tile) && !outsider_at(tile);
     let places = placement::usable_places(battle.ground(), &drawn, facing, usable);
-    let from: Vec<Tile> = units.iter().map(|&unit| battle[unit].at).collect();
-    Ok((least_walk(&from, &places).into_iter().map(|place| places[place]).collect(), facing))
+    // Matched in order of placing, so that the order of a selection changes nothing.
+    let from: Vec<Tile> = sorted.iter().map(|&unit| battle[unit].at).collect();
+    let taken = least_walk(&from, &places);
+    Ok((units.iter().map(|unit| places[taken[sorted.partition_point(|other| other < unit)]]).collect(), facing))
 }
 
 /// Gives each loose unit a standing Move to its own place.

@@ -2,7 +2,7 @@
 
 use crate::grid::{Guide, Patch, Rect, Route, Tile};
 use crate::rules::combat::{Engagement, engagement};
-use crate::rules::movement::{reach, walk};
+use crate::rules::movement::{passing, reach, walk};
 use crate::rules::state::{Journey, Order, UnitId};
 use crate::rules::{Battle, Fault};
 
@@ -84,6 +84,9 @@ pub(in crate::rules) fn follow(battle: &mut Battle, unit: UnitId, journey: &Jour
         && taken
         && reach::steps_of(battle, unit)? > 0
         && engagement::strongest_on(battle, unit)? == Engagement::None;
+    if path.is_empty() && !stuck && battle[unit].at != next {
+        passing::squeeze_past(battle, unit, next, reach::steps_of(battle, unit)?)?;
+    }
     let end = path.last().copied().unwrap_or(battle[unit].at);
     let arrives = left.via.is_empty() && (end == left.goal || stuck);
     walk::take_move(battle, unit, &path, journey.facing.filter(|_| arrives))?;

@@ -46,3 +46,14 @@ fn match_by_halves(from: &[Tile], to: &[Tile], walkers: &mut [usize], places: &m
     match_by_halves(from, to, walkers.0, places.0, taken);
     match_by_halves(from, to, walkers.1, places.1, taken);
 }
+
+/// As `least_walk`, but whoever already stands on one of the places keeps it. That never adds to the steps in all.
+pub fn least_walk_keeping(from: &[Tile], to: &[Tile]) -> Vec<usize> {
+    let mut free: FxHashMap<Tile, usize> = to.iter().enumerate().map(|(place, &tile)| (tile, place)).collect();
+    let kept: Vec<Option<usize>> = from.iter().map(|tile| free.remove(tile)).collect();
+    let mut places: Vec<usize> = free.into_values().collect();
+    places.sort_unstable();
+    let walkers: Vec<Tile> = from.iter().zip(&kept).filter(|(_, kept)| kept.is_none()).map(|(&tile, _)| tile).collect();
+    let mut rest = least_walk(&walkers, &places.iter().map(|&place| to[place]).collect::<Vec<_>>()).into_iter();
+    kept.into_iter().filter_map(|kept| kept.or_else(|| Some(places[rest.next()?]))).collect()
+}

@@ -3,10 +3,11 @@
 pub mod group;
 pub mod journey;
 mod matching;
+pub(super) mod passing;
 pub mod placement;
 pub mod reach;
 pub(super) mod walk;
 
-pub use matching::least_walk;
 pub(super) use matching::{MOST_MATCHED_EXACTLY, walk_weight};
+pub use matching::{least_walk, least_walk_keeping};
 pub use reach::Reach;

@@ -31,6 +31,9 @@ pub(in crate::rules) fn along(battle: &mut Battle, unit: UnitId, path: &[Tile]) 
         for &to in path {
             battle.emit(Event::Stepped { unit, from: battle[unit].at, to, pushed: false });
         }
+        if !path.is_empty() {
+            battle.emit(Event::Walked { unit, tiles: path.len() as u32 });
+        }
         return Ok(());
     }
     let mut from = battle[unit].at;
@@ -41,6 +44,7 @@ pub(in crate::rules) fn along(battle: &mut Battle, unit: UnitId, path: &[Tile]) 
             break;
         }
         battle.emit(Event::Stepped { unit, from, to, pushed: false });
+        battle.emit(Event::Walked { unit, tiles: 1 });
         handlers::run(battle)?;
         from = to;
     }

@@ -75,6 +75,9 @@ impl Journal {
             Event::Turned { unit, facing } => {
                 self.write(Change::Pose(unit, self.state().units[unit.index()].at, facing))
             }
+            Event::Walked { unit, tiles } => {
+                self.unit_turn(unit, |turn| turn.walked = turn.walked.saturating_add(tiles))
+            }
             Event::Halted { unit } => self.unit_turn(unit, |turn| turn.halted = true),
             Event::MoveSpent { unit, marched } => {
                 self.unit_turn(unit, |turn| (turn.moved, turn.marched) = (true, marched))

@@ -59,6 +59,11 @@ pub enum Event {
         unit: UnitId,
         facing: Facing,
     },
+    /// Follows the steps that it counts.
+    Walked {
+        unit: UnitId,
+        tiles: u32,
+    },
     Halted {
         unit: UnitId,
     },

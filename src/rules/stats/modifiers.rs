@@ -149,6 +149,7 @@ pub(in crate::rules) fn unit_stats(state: &State, rules: &Ruleset, unit: UnitId)
     let formation = state[unit].formation().map(|formation| state[formation].kind);
     let stats = built_in_stats(state, rules, unit, membership);
     let tiles = |stat: Stat| stat.position().map_or(0, |position| stats::whole_tiles(stats[position]));
+    let in_place = membership.is_some_and(|membership| membership.held.is_some());
     UnitStats {
         range: tiles(Stat::Range),
         sight: tiles(Stat::Sight),
@@ -156,6 +157,7 @@ pub(in crate::rules) fn unit_stats(state: &State, rules: &Ruleset, unit: UnitId)
         weapon: rules.type_of(&state[unit]).weapon,
         hooks: hooks::kinds_borne(state, rules, unit),
         forbidden_by: formation.filter(|&kind| !rules.formations[kind].can_attack),
-        in_place: membership.is_some_and(|membership| membership.held.is_some()),
+        in_place,
+        arcs_from_slot: in_place && formation.is_some_and(|kind| rules.formations[kind].arcs_from_slots),
     }
 }

@@ -176,7 +176,9 @@ proptest! {
         membership::form(&mut one_by_one, muster.kind, &units[..9], FormOptions { at: Some(anchor), facing: Some(facing), name: None }).unwrap();
         units[9..].iter().for_each(|&unit| membership::join(&mut one_by_one, formation, unit).unwrap());
         assert_sound(&one_by_one);
-        prop_assert_eq!(&one_by_one[formation].seats, &all_at_once[formation].seats);
+        // Men of one type may differ, since a join leaves the settled where they stand.
+        let types = |battle: &Battle| battle[formation].seats.iter().map(|seat| seat.map(|unit| battle[unit].kind)).collect::<Vec<_>>();
+        prop_assert_eq!(types(&one_by_one), types(&all_at_once));
     }
 
     #[test]

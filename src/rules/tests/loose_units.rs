@@ -132,7 +132,7 @@ proptest! {
             let spots = |friend: UnitId, to| battle[friend].at.distance(to) <= stats::sight(&battle, friend) && battle.ground().clear_line(battle[friend].at, to);
             let is_seen = |&enemy: &UnitId| battle.units().any(|friend| battle[friend].side == side && spots(friend, battle[enemy].at));
             let nearest = battle.units().filter(|&other| battle[other].side != side).filter(is_seen).map(|enemy| at.distance(battle[enemy].at)).min();
-            prop_assert_eq!(crate::ai::nearest_enemy(&battle, Actor::Unit(unit), false).map(|found| found.1), nearest);
+            prop_assert_eq!(crate::ai::nearest_enemy(&battle, Actor::Unit(unit), false, None).map(|found| found.1), nearest);
         }
     }
 }

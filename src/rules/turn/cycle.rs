@@ -76,10 +76,13 @@ pub(in crate::rules) fn advance(battle: &mut Battle) -> Result<(), Fault> {
                         .hint("a `turn_order` hook must leave someone to act"));
                 }
                 end_turn(battle)?;
-                if victory::end_if_decided(
-                    battle,
-                    battle.turn() >= battle.state().settings.turn_limit.min(limits::TURNS),
-                )? {
+                // A handler of `turn_ended` may have finished the battle.
+                if battle.outcome().is_some()
+                    || victory::end_if_decided(
+                        battle,
+                        battle.turn() >= battle.state().settings.turn_limit.min(limits::TURNS),
+                    )?
+                {
                     return Ok(());
                 }
                 start_turn(battle)?;

@@ -3,4 +3,4 @@
 pub(super) mod cycle;
 pub mod initiative;
 pub mod queue;
-mod victory;
+pub(super) mod victory;

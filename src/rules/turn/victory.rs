@@ -19,8 +19,12 @@ fn verdict(battle: &Battle, at_limit: bool) -> Result<Option<Outcome>, Fault> {
 
 pub(super) fn end_if_decided(battle: &mut Battle, at_limit: bool) -> Result<bool, Fault> {
     let Some(outcome) = verdict(battle, at_limit)? else { return Ok(false) };
-    battle.emit(Event::TurnTallied);
-    battle.emit(Event::BattleEnded(outcome));
+    end(battle, outcome);
     handlers::run(battle)?;
     Ok(true)
+}
+
+pub(in crate::rules) fn end(battle: &mut Battle, outcome: Outcome) {
+    battle.emit(Event::TurnTallied);
+    battle.emit(Event::BattleEnded(outcome));
 }

@@ -2,6 +2,7 @@
 
 use crate::ai;
 use crate::rules::command::{autoplay, orders};
+use crate::rules::content::Kind;
 use crate::rules::state::Actor;
 use crate::script::api::bridge::Bridge;
 use crate::script::api::member::Member::{self, Field, Method};
@@ -17,8 +18,17 @@ pub static MEMBERS: &[Member<Actor>] = &[
         let command = call.command(0)?;
         call.effect(|battle| orders::give(battle, actor, &command))
     }),
+    Method("gauge", |call, actor| {
+        let id = call.id(0, Kind::Gauge)?;
+        call.query(5, |battle| {
+            let rules = battle.rules();
+            let reading = rules.gauges[id].value.map(|value| rules.scripts.gauge(value, battle, actor)).transpose()?;
+            Ok(reading.flatten().map_or((None, None), |reading| (Some(reading.share), reading.label)))
+        })
+    }),
     Method("nearest_enemy", |call, actor| {
         let within_grasp = call.optional(0, Bridge::flag)?.unwrap_or(false);
-        call.query(100, |battle| Ok(ai::nearest_enemy(battle, actor, within_grasp).unzip()))
+        let without = call.optional(1, |lua, status| lua.id(status, Kind::Status, lua.calling_mod()))?;
+        call.query(100, |battle| Ok(ai::nearest_enemy(battle, actor, within_grasp, without).unzip()))
     }),
 ];

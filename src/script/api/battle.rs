@@ -100,7 +100,7 @@ pub static MEMBERS: &[Member<()>] = &[
     }),
     Method("arc", |call, ()| {
         let (target, from) = (call.unit(0)?, call.place(1)?);
-        call.query(5, |battle| Ok(blow::arc_from(battle.state(), from, target)))
+        call.query(5, |battle| Ok(blow::arc_from(battle, from, target)))
     }),
     Method("clear_line", |call, ()| {
         let (from, to) = (call.place(0)?, call.place(1)?);

@@ -1,7 +1,7 @@
 //! Answering the rules' questions by calling Lua.
 
 use crate::rules::command::{Command, Target};
-use crate::rules::content::{PlacedSlot, Roster, Slot, check_slot_count, check_slots};
+use crate::rules::content::{PlacedSlot, Reading, Roster, Slot, check_slot_count, check_slots};
 use crate::rules::hooks::{Callback, Hook, HookContext, HookValue, Scripts};
 use crate::rules::state::{Actor, Event, UnitId};
 use crate::rules::{Battle, Fault, Origin};
@@ -85,6 +85,18 @@ fn score<'a>(bridge: Bridge<'a>, value: Value<'a>, of: &str) -> Result<f64, Faul
     }
 }
 
+fn reading<'a>(bridge: Bridge<'a>, answer: Value<'a>) -> Result<Reading, Fault> {
+    let [share, label, colour] = match answer {
+        Value::Table(_) => bridge.fields(answer, &["share", "label", "colour"])?,
+        _ => [answer, Value::Nil, Value::Nil],
+    };
+    Ok(Reading {
+        share: bridge.number(share, f64::MIN)?.clamp(0.0, 1.0),
+        label: bridge.field("label", label, Bridge::short_text)?,
+        colour: bridge.field("colour", colour, Bridge::colour)?,
+    })
+}
+
 impl Scripts for LuaScripts {
     fn layout(&self, callback: Callback, roster: Roster) -> Result<Rc<[Slot]>, Fault> {
         if let Some(slots) = self.layouts.borrow().known.get(&(callback, roster)) {
@@ -154,6 +166,14 @@ impl Scripts for LuaScripts {
                     .hook_answer(battle, &value, answer)
                     .map_err(|fault| fault.within(format!("what the hook `{}` returned", hook.kind))),
             }
+        })
+    }
+
+    fn gauge(&self, callback: Callback, battle: &Battle, actor: Actor) -> Result<Option<Reading>, Fault> {
+        self.call(callback, shared(battle), "a gauge", |bridge, gauge| {
+            let answer = bridge.call(&gauge.function, (bridge.battle(), actor))?;
+            let read = || reading(bridge, answer).map_err(|fault| fault.within("what the gauge returned"));
+            answer.is_true().then(read).transpose()
         })
     }
 

@@ -10,7 +10,6 @@ use crate::script::api::bridge::Bridge;
 use crate::script::api::call::Call;
 use crate::script::api::member::Member::{self, Method};
 use crate::script::value::fields::Fields;
-use crate::script::value::located_value::LocatedValue;
 use crate::script::vm::stack::Value;
 
 pub static MEMBERS: &[Member<()>] = &[
@@ -74,7 +73,7 @@ pub static MEMBERS: &[Member<()>] = &[
         let options = call.read(2, |lua, options| {
             let [at, facing, name] = lua.fields(options, &["at", "facing", "name"])?;
             let (at, facing) = (lua.field("at", at, Bridge::place)?, lua.field("facing", facing, Bridge::facing)?);
-            Ok(FormOptions { at, facing, name: lua.field("name", name, short_text)? })
+            Ok(FormOptions { at, facing, name: lua.field("name", name, Bridge::short_text)? })
         })?;
         call.bridge.spend(20 * units.len())?;
         call.effect(|battle| membership::form(battle, kind, &units, options))
@@ -88,16 +87,24 @@ pub static MEMBERS: &[Member<()>] = &[
         })?;
         call.effect(|battle| group::order(battle, &units, &order, width))
     }),
+    Method("finish", |call, ()| {
+        let outcome = call.read(0, Bridge::outcome)?;
+        call.effect(|battle| effects::finish(battle, outcome))
+    }),
     Method("log", |call, ()| {
-        let text = call.read(0, short_text)?;
+        let text = call.read(0, Bridge::short_text)?;
         call.effect(|battle| effects::log(battle, text))
     }),
     Method("mark", |call, ()| {
         let tile = call.place(0)?;
         let (colour, label, turns) = call.read(1, |lua, options| {
             let [colour, label, turns] = lua.fields(options, &["colour", "label", "turns"])?;
-            let colour = lua.field("colour", colour, |lua, colour| LocatedValue::colour(&lua.located(colour)?))?;
-            Ok((colour, lua.field("label", label, short_text)?, lua.field("turns", turns, Bridge::count)?.unwrap_or(1)))
+            let colour = lua.field("colour", colour, Bridge::colour)?;
+            Ok((
+                colour,
+                lua.field("label", label, Bridge::short_text)?,
+                lua.field("turns", turns, Bridge::count)?.unwrap_or(1),
+            ))
         })?;
         let (colour, label) = (colour.unwrap_or([255, 214, 90]), label.unwrap_or_default());
         call.effect(|battle| {
@@ -122,10 +129,6 @@ fn stance<'a>(lua: Bridge<'a>, name: Value<'a>) -> Result<Id, Fault> {
     lua.id(name, Kind::Stance, lua.calling_mod())
 }
 
-fn short_text<'a>(lua: Bridge<'a>, text: Value<'a>) -> Result<String, Fault> {
-    Ok(lua.text(text)?.chars().filter(|c| !c.is_control()).take(200).collect())
-}
-
 fn recruit<'a>(lua: Bridge<'a>, table: Value<'a>) -> Result<(SideId, UnitSetup), Fault> {
     let [kind, side, at, facing, name, own_stance] =
         lua.fields(table, &["type", "side", "at", "facing", "name", "stance"])?;
@@ -136,7 +139,7 @@ fn recruit<'a>(lua: Bridge<'a>, table: Value<'a>) -> Result<(SideId, UnitSetup),
             .ok_or_else(|| missing("type"))?,
         at: lua.field("at", at, Bridge::place)?.ok_or_else(|| missing("at"))?,
         facing: lua.field("facing", facing, Bridge::facing)?.unwrap_or_default(),
-        name: lua.field("name", name, short_text)?,
+        name: lua.field("name", name, Bridge::short_text)?,
         stance: lua.field("stance", own_stance, stance)?,
     };
     Ok((lua.field("side", side, Bridge::side)?.ok_or_else(|| missing("side"))?, setup))

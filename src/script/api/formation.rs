@@ -3,8 +3,10 @@
 use crate::ai;
 use crate::rules::combat::{Engagement, engagement};
 use crate::rules::content::Kind;
+use crate::rules::edit::effects;
 use crate::rules::formation::{deployment, membership};
 use crate::rules::state::{Actor, FormationId};
+use crate::script::api::bridge::Bridge;
 use crate::script::api::member::Member::{self, Field, Method};
 use crate::script::api::outgoing::SeatedSlot;
 
@@ -16,6 +18,7 @@ pub static MEMBERS: &[Member<FormationId>] = &[
     Field("form", |lua, battle, formation| lua.out(battle[formation].form)),
     Field("facing", |lua, battle, formation| lua.out(battle[formation].facing)),
     Field("members", |lua, battle, formation| lua.out(battle.state().members(formation))),
+    Field("size", |lua, battle, formation| lua.out(battle[formation].members().count())),
     Field("commander", |lua, battle, formation| lua.out(battle.commander(formation))),
     Field("moved", |lua, battle, formation| lua.out(battle[formation].moved)),
     Field("can_attack", |lua, battle, formation| lua.out(battle.rules().formations[battle[formation].kind].can_attack)),
@@ -39,6 +42,21 @@ pub static MEMBERS: &[Member<FormationId>] = &[
             };
             battle[formation].members().filter_map(|unit| engaged(unit).transpose()).collect::<Result<Vec<_>, _>>()
         })
+    }),
+    Method("has_trait", |call, formation| {
+        let word = call.read(0, Bridge::text)?;
+        call.query(5, |battle| {
+            Ok(battle.rules().formations[battle[formation].kind].traits.iter().any(|own| **own == *word))
+        })
+    }),
+    Method("member_skill", |call, formation| {
+        call.query(20, |battle| {
+            battle[formation].members().find_map(|unit| ai::best_skill(battle, unit).transpose()).transpose()
+        })
+    }),
+    Method("set_anchor", |call, formation| {
+        let anchor = call.place(0)?;
+        call.effect(|battle| effects::set_anchor(battle, formation, anchor))
     }),
     Method("join", |call, formation| {
         let unit = call.unit(0)?;

@@ -1,7 +1,7 @@
 //! Reading what a hook returned.
 
 use crate::rules::hooks::HookValue;
-use crate::rules::state::{Actor, Entry, Outcome, Phase, State};
+use crate::rules::state::{Actor, Entry, Phase, State};
 use crate::rules::{Battle, Fault};
 use crate::script::api::bridge::Bridge;
 use crate::script::vm::stack::Value;
@@ -14,10 +14,7 @@ impl<'a> Bridge<'a> {
             HookValue::Flag(_) => HookValue::Flag(self.flag(answer)?),
             HookValue::Engagement(_) => HookValue::Engagement(self.word(answer, "engagement")?),
             HookValue::Verdict(_) if answer == Value::Flag(false) => HookValue::Verdict(None),
-            HookValue::Verdict(_) => match self.side(answer) {
-                Err(_) if self.text(answer).is_ok_and(|word| word == "draw") => HookValue::Verdict(Some(Outcome::Draw)),
-                side => HookValue::Verdict(Some(Outcome::Won(side?))),
-            },
+            HookValue::Verdict(_) => HookValue::Verdict(Some(self.outcome(answer)?)),
             HookValue::Turn(_) => {
                 let mut entries = Vec::new();
                 for entry in self.list(answer, |bridge, entry| bridge.entry(entry))? {

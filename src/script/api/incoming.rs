@@ -1,8 +1,8 @@
 //! Reading values that come from Lua.
 
 use crate::grid::{Facing, Tile};
-use crate::rules::content::{Id, Kind, Stat};
-use crate::rules::state::{Actor, SideId, UnitId};
+use crate::rules::content::{Colour, Id, Kind, Stat};
+use crate::rules::state::{Actor, Outcome, SideId, UnitId};
 use crate::rules::{Fault, StringEnum};
 use crate::script::api::bridge::Bridge;
 use crate::script::value::located_value::LocatedValue;
@@ -45,6 +45,23 @@ impl<'a> Bridge<'a> {
 
     pub fn text(self, value: Value<'a>) -> Result<&'a str, Fault> {
         value.text().ok_or_else(|| self.expected("a string", value))
+    }
+
+    /// Text for the window to show.
+    pub fn short_text(self, value: Value<'a>) -> Result<String, Fault> {
+        Ok(self.text(value)?.chars().filter(|c| !c.is_control()).take(200).collect())
+    }
+
+    pub fn colour(self, value: Value<'a>) -> Result<Colour, Fault> {
+        self.located(value)?.colour()
+    }
+
+    /// A side's name, or `"draw"`.
+    pub fn outcome(self, value: Value<'a>) -> Result<Outcome, Fault> {
+        match self.side(value) {
+            Err(_) if value.text() == Some("draw") => Ok(Outcome::Draw),
+            side => side.map(Outcome::Won),
+        }
     }
 
     pub fn word<W: StringEnum>(self, value: Value<'a>, what: &str) -> Result<W, Fault> {

@@ -19,6 +19,9 @@ pub trait Outgoing<'a> {
 
 pub struct EmptyTable;
 
+/// The command to attack a unit.
+pub struct AttackOn(pub UnitId);
+
 /// A slot with its member.
 pub struct SeatedSlot<'a>(pub PlacedSlot<'a>, pub Option<UnitId>);
 
@@ -71,6 +74,7 @@ outgoing! {
     Entry: |entry, bridge| record!(bridge, { c"actor": entry.actor, c"phase": entry.phase });
     Preview: |blow, bridge| record!(bridge, { c"chance": blow.chance, c"damage": blow.damage, c"arc": blow.arc });
     Choice: |choice, bridge| record!(bridge, { c"move": choice.tile, c"facing": choice.facing });
+    AttackOn: |AttackOn(target), bridge| record!(bridge, { c"attack": target });
     SkillChoice: |SkillChoice { unit, skill, target, .. }, bridge| {
         record!(bridge, { c"unit": unit, c"skill": skill, c"target": target })
     };
@@ -104,9 +108,9 @@ outgoing! {
         }),
     };
     HookContext: |context, bridge| match context {
-        HookContext::Blow { attacker, target, arc } => {
-            record!(bridge, { c"attacker": attacker, c"target": target, c"arc": arc })
-        }
+        HookContext::Blow { attacker, target, arc, from, steps } => record!(bridge, {
+            c"attacker": attacker, c"target": target, c"arc": arc, c"from": from, c"steps": steps,
+        }),
         HookContext::Contact { unit, enemy } => record!(bridge, { c"unit": unit, c"enemy": enemy }),
         HookContext::Zone { unit, tile } => record!(bridge, { c"unit": unit, c"tile": tile }),
         HookContext::Unit(unit) => record!(bridge, { c"unit": unit }),

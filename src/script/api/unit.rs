@@ -8,6 +8,7 @@ use crate::rules::state::{Area, UnitId};
 use crate::rules::{Failure, Fault, StringEnum, stats};
 use crate::script::api::bridge::Bridge;
 use crate::script::api::member::Member::{self, Field, Method};
+use crate::script::api::outgoing::AttackOn;
 use crate::script::vm::stack::Value;
 
 pub static MEMBERS: &[Member<UnitId>] = &[
@@ -27,6 +28,7 @@ pub static MEMBERS: &[Member<UnitId>] = &[
     Field("in_place", |lua, battle, unit| lua.out(battle.state().in_place(unit))),
     Field("roll", |lua, battle, unit| lua.out(battle[unit].turn.roll)),
     Field("moved", |lua, battle, unit| lua.out(battle[unit].turn.moved)),
+    Field("walked", |lua, battle, unit| lua.out(battle[unit].turn.walked)),
     Field("statuses", |lua, battle, unit| {
         lua.out(battle[unit].statuses.iter().map(|status| status.id).collect::<Vec<_>>())
     }),
@@ -74,6 +76,7 @@ pub static MEMBERS: &[Member<UnitId>] = &[
     }),
     Method("targets", |call, unit| call.query(40, |battle| targeting::targets(battle, unit))),
     Method("best_target", |call, unit| call.query(60, |battle| ai::best_target(battle, unit))),
+    Method("best_attack", |call, unit| call.query(60, |battle| Ok(ai::best_attack(battle, unit)?.map(AttackOn)))),
     Method("best_skill", |call, unit| {
         call.query(0, |battle| Ok(ai::best_skill(battle, unit)?.map(|choice| (choice, choice.score))))
     }),

@@ -2,8 +2,8 @@
 
 use crate::embedded;
 use crate::rules::content::{
-    ATTACKS_ON_THE_MOVE, About, Arrangement, CustomStat, FormationType, Id, Kind, ModifierKind, Names, Ruleset, Skill,
-    SlotRule, Sprite, Stance, Stat, StatusType, Terrain, UnitType, parse_shape, split_id,
+    ATTACKS_ON_THE_MOVE, About, Arrangement, CustomStat, FormationType, Gauge, Id, Kind, ModifierKind, Names, Ruleset,
+    Skill, SlotRule, Sprite, Stance, Stat, StatusType, Terrain, UnitType, parse_shape, split_id,
 };
 use crate::rules::hooks::{Callback, Hook, HookKind, Hooks};
 use crate::rules::{Fault, Locate, StringEnum, capitalised, limits};
@@ -40,6 +40,11 @@ impl<'a> Reader<'a> {
             Kind::Terrain => rules.terrains.insert(self.terrain(about)),
             Kind::Stat => rules.stats.insert(self.stat(about)),
             Kind::Skill => rules.skills.insert(self.skill(about)),
+            Kind::Gauge => rules.gauges.insert(Gauge {
+                about,
+                colour: self.fields.get("colour", LocatedValue::colour).unwrap_or([120, 170, 255]),
+                value: self.fields.require("value", |value| Ok(self.host.keep(value.function()?, value.place.call()))),
+            }),
             Kind::Status => {
                 let modifiers = self.fields.modifiers(self.names, ModifierKind::ALL);
                 rules.statuses.insert(StatusType { about, modifiers, hooks: self.hooks() });
@@ -176,6 +181,16 @@ impl<'a> Reader<'a> {
             word @ ("outward" | "forward") => Ok(word == "outward"),
             word => Err(Fault::unknown("value", word, ["outward", "forward"])),
         };
+        let from_slots = |value: &LocatedValue| match value.text()? {
+            word @ ("slot" | "unit") => Ok(word == "slot"),
+            word => Err(Fault::unknown("value", word, ["slot", "unit"])),
+        };
+        let support = |value: &LocatedValue| match value.shape {
+            Shape::Table(_) => Fields::read(value, |by_arc| {
+                ["front", "flank", "rear"].map(|arc| by_arc.get(arc, |value| value.number(0.0)).unwrap_or(0.0))
+            }),
+            _ => value.number(0.0).map(|all_round| [all_round; 3]),
+        };
         let bonus = self.fields.modifiers(names, &[ModifierKind::Bonus, ModifierKind::Amount]);
         let penalty = self.fields.modifiers(names, &[ModifierKind::Penalty]);
         let formation = FormationType {
@@ -191,7 +206,9 @@ impl<'a> Reader<'a> {
             penalty,
             bonus_for: self.fields.list("bonus_for", LocatedValue::tag),
             penalty_for: self.fields.list("penalty_for", LocatedValue::tag),
-            support: self.fields.get("support", |value| value.number(0.0)).unwrap_or(0.1),
+            support: self.fields.get("support", support).unwrap_or([0.1; 3]),
+            arcs_from_slots: self.fields.get("arcs", from_slots).unwrap_or(false),
+            traits: self.fields.list("traits", LocatedValue::tag),
             can_attack: self.fields.flag("can_attack", true),
             next: self.id("next", Kind::Formation),
             prior: self.id("prior", Kind::Formation),

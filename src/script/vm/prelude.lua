@@ -117,6 +117,11 @@ function stored.__eq(one, other) return battles[one] == battles[other] and ids[o
 function stored.__iter(from) return next, plain(from) end
 function stored.__newindex(into, key, value)
   native.check(battles[into], key, true)
+  if type(value) ~= "table" then
+    native.check(battles[into], value)
+    native.set(battles[into], ids[into], key, value)
+    return
+  end
   check_storable(battles[into], value, {}, 1)
   local steps = native.undo_steps(battles[into])
   put(battles[into], ids[into], key, value)

@@ -51,6 +51,9 @@ pub fn show(app: &mut App, ui: &mut Ui) {
         });
     });
     ui.weak(&battle.kind_of(unit).about.description);
+    for actor in [Actor::Unit(unit)].into_iter().chain(battle[unit].formation().map(Actor::Formation)) {
+        crate::ui::gauges::describe(ui, battle, actor);
+    }
     describe_state(battle, ui, unit);
     if let Some(seat) = battle[unit].seat {
         describe_seat(battle, ui, unit, seat);

@@ -1,12 +1,13 @@
 -- One of each kind of content, all named "sample", and a battle with a side, a unit and a formation of that name.
 -- Numbers have fractions where they may, so that `integer` and `number` can be told apart.
-local sample = {}
+local sample = { gauge = "sample" }
 
 acies.register_terrain("sample", { symbol = ".", cover = 0.1 })
 acies.register_terrain("wall", { symbol = "#", passable = false })
 acies.register_stat("sample", {})
 acies.register_status("sample", {})
 acies.register_stance("sample", { default = true })
+acies.register_gauge("sample", { value = function() end })
 acies.register_slot_rule("sample", {})
 acies.register_skill("sample", { phase = "move", cooldown = 2, use = function() end })
 acies.register_formation("sample", { width = 2 })
@@ -35,7 +36,7 @@ function sample.start(t)
   return battle
 end
 
---- Makes the engine call every hook, slot rule, stance and skill that the battle has.
+--- Makes the engine call every hook, slot rule, stance, skill and gauge that the battle has.
 function sample.call_callbacks(t)
   local battle = sample.start(t)
   local unit, foe = battle:unit("sample"), battle:unit("foe")
@@ -44,6 +45,8 @@ function sample.call_callbacks(t)
   unit:reachable()
   unit:engaged_tiles()
   unit:best_skill()
+  unit:gauge(sample.gauge)
+  battle:formation("sample"):gauge(sample.gauge)
   battle:formation("sample"):become("ruled")
   battle:push(foe, { 5, 0 })
   unit:reachable()

@@ -111,6 +111,12 @@ acies.test("a fight", function(t)
   observer.read(member)
 end)
 
+acies.override("skill", "sample", { score = function(_, unit) return unit.formation and 1 or 0 end })
+
+acies.test("a member's skill", function(t)
+  call(sample.start(t):formation("sample"), "member_skill")
+end)
+
 acies.test("orders", function(t)
   local battle = sample.start(t)
   local unit, formation = battle:unit("sample"), battle:formation("sample")

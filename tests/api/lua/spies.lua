@@ -27,6 +27,9 @@ end
 acies.override("unit", "sample", spy("acies.override(patch)"))
 acies.override("unit", "sample", { hooks = spied("Hooks", {}), skills = { "sample", "aimed", "placed" } })
 acies.override("stance", "sample", spied("StanceDefinition", {}))
+acies.override("gauge", "sample", spied("GaugeDefinition", {
+  value = function(_, actor) return actor.alive and { share = 0.5, label = "half" } or nil end,
+}))
 acies.override("slot_rule", "sample", spied("SlotRuleDefinition", { accepts = function() return true end }))
 
 for id, target in pairs({ aimed = "enemy", placed = "tile" }) do

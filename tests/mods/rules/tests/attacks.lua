@@ -159,3 +159,20 @@ acies.test("5.8 members that marched cannot use attack skills", function(t)
   act(battle, the.f, "move", { move = { 9, 1 } })
   t:equal(ask(battle, the.f.commander, "attack", { skill = "jab", target = the.b }), "cannot_attack")
 end)
+
+acies.register_formation("fronted", { width = 3, arcs = "slot", support = { front = 0.1 }, traits = { "firm" } })
+
+acies.test("5.3 with slot arcs, a member who turns round still has its back there", function(t)
+  for kind, arc in pairs({ fronted = "rear", rank = "front" }) do
+    local battle, the = open(t, { "f " .. kind .. " 10,10 N foot=3" }, { "b foot 10,11 N" })
+    local member = battle:unit_at({ 10, 10 })
+    battle:face(member, "S")
+    t:equal({ the.b:preview(member).arc, the.f:has_trait("firm") }, { arc, kind == "fronted" })
+  end
+end)
+
+acies.test("6.13 support may differ by arc", function(t)
+  local battle, the = open(t, { "f fronted 10,10 N foot=3" }, { "ahead foot 10,9 S", "behind foot 10,11 N" })
+  t:near(the.ahead:preview(battle:unit_at({ 10, 10 })).chance, 0.3)
+  t:near(the.behind:preview(battle:unit_at({ 10, 10 })).chance, 0.7)
+end)

@@ -146,3 +146,32 @@ acies.test("undo takes back each effect and play, one at a time", function(t)
     t:equal(battle:digest(), digests[i], "change " .. i)
   end
 end)
+
+acies.test("3.8 finish ends a battle once, for a side or as a draw", function(t)
+  for _, winner in ipairs({ "east", "draw" }) do
+    local battle = open(t, { "a foot 5,5" }, { "b foot 9,5" })
+    stage.fails("nobody", battle.finish, battle, "nobody")
+    assert(battle:finish(winner))
+    t:equal({ battle.over, battle.winner }, { true, winner ~= "draw" and winner or nil })
+    t:equal(stage.verdict(battle:finish("west")), "wrong_phase")
+  end
+end)
+
+acies.test("set_anchor moves the slots and not the men", function(t)
+  local battle, the = open(t, { "f rank 10,10 N foot=3" })
+  assert(the.f:set_anchor({ 10, 7 }))
+  t:equal({ the.f:slots()[1].y, the.f.members[1].y, the.f.size }, { 7, 10, 3 })
+  assert(not the.f:set_anchor({ -1, 7 }))
+  battle:undo()
+  t:equal(the.f.y, 10)
+end)
+
+acies.register_gauge("vigour", { value = function(_, actor) return actor.kind == "unit" and 2 * actor.health
+  or nil end })
+
+acies.test("a gauge reads from 0 to 1, or not at all", function(t)
+  local battle, the = open(t, { "a foot 5,5", "f rank 10,10 N foot=3" })
+  t:equal({ (the.a:gauge("vigour")), the.f:gauge("vigour") == nil }, { 1, true })
+  battle:damage(the.a, 75)
+  t:equal((the.a:gauge("vigour")), 0.5)
+end)

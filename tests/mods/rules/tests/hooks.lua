@@ -115,3 +115,21 @@ acies.test("a hook that returns the wrong type is an error that names it", funct
   local _, the = open(t, { "a muddled 0,0 E" }, { "b foot 1,0" })
   stage.fails("chance", the.a.preview, the.a, the.b)
 end)
+
+bearer("lancer", "damage_dealt", function(_, blow) return 100 * blow.from.x + blow.steps end)
+
+acies.test("5.7 hooks are told where a blow comes from and after how many steps, in a preview too", function(t)
+  local battle, the = open(t, { "a lancer 5,5 E" }, { "b foot 9,5 E" })
+  t:equal(the.a:preview(the.b, { 8, 5 }).damage, 803)
+  act(battle, the.a, "move", { move = { 8, 5 } })
+  t:equal({ the.a.walked, the.a:preview(the.b).damage }, { 3, 803 })
+  stage.next_turn(battle)
+  t:equal(the.a:preview(the.b).damage, 800)
+end)
+
+bearer("runner", "damage_dealt", function(_, blow) return blow.steps end)
+
+acies.test("5.7 best_move weighs each tile with its own steps", function(t)
+  local _, the = open(t, { "a runner 5,5 E" }, { "b foot 7,5 E" })
+  t:equal(the.a:best_move({ strike = 1, damage = 1 }).move.x, 8)
+end)

@@ -1,0 +1,41 @@
+-- Where each side last knew an enemy to be, so that losing sight of one, or being shot from hiding, has an answer.
+local sightings = {}
+
+---@param battle acies.Battle
+---@param side string
+---@param enemy acies.Unit
+local function note(battle, side, enemy)
+  local storage = battle.storage
+  storage.sightings = storage.sightings or {}
+  storage.sightings[side] = enemy.y * battle.width + enemy.x
+end
+
+--- The place, unless the side has since looked there and found nobody.
+---@param battle acies.Battle
+---@param side string
+---@return acies.Tile?
+function sightings.last(battle, side)
+  local known = battle.storage.sightings
+  local tile = known and known[side]
+  if not tile then return nil end
+  local place = { x = tile % battle.width, y = math.floor(tile / battle.width) }
+  if battle:terrain(place) and not battle:sees(side, place) then return place end
+  known[side] = nil
+end
+
+acies.on("turn_started", function(battle)
+  for _, side in ipairs(battle.sides) do
+    local scout = battle:formations(side)[1] or battle:units(side)[1]
+    local enemy = scout and scout:nearest_enemy(true)
+    if enemy then note(battle, side, enemy) end
+  end
+end)
+
+acies.on("unit_damaged", function(battle, event)
+  local source = event.source
+  if source and source.alive and source.weapon == "missile" and not battle:sees(event.unit.side, source) then
+    note(battle, event.unit.side, source)
+  end
+end)
+
+return sightings

@@ -1,0 +1,86 @@
+-- A steady formation with the trait "breaks_through" drives through a thin line, and comes out behind it in its own
+-- shape. Depth stops it, and so do set spears.
+local charge = require("rules.charge")
+local cohesion = require("lib.cohesion")
+
+local THIN, TILES_A_TURN, TURNS_BETWEEN, SHOCK = 3, 4, 4, 0.3
+local ELATED_TURNS = 6
+
+acies.register_status("driving", { description = "Is driving through the enemy's line." })
+acies.register_status("elated", { description = "Has broken through.", bonus = { melee_damage = 0.7 } })
+
+--- The enemy formation at the point and its depth there, if it can be broken through.
+---@param battle acies.Battle
+---@param wedge acies.Formation
+---@return acies.Formation?, integer?
+local function thin_line(battle, wedge)
+  local line, depth, right = nil, 0, battle:turned(wedge.facing, 2)
+  for ahead = 1, THIN + 2 do
+    for aside = -1, 1 do
+      local unit = battle:unit_at(battle:step(battle:step(wedge, wedge.facing, ahead), right, aside))
+      if unit and unit.side ~= wedge.side then
+        if ahead == 1 and charge.is_set(unit) and battle:arc(unit, wedge) == "front" then return nil end
+        line, depth = line or ahead == 1 and unit.formation, ahead
+      end
+    end
+    if not line then return nil end
+  end
+  if depth <= THIN then return line, depth end
+end
+
+--- Moves the enemy on a tile one step sideways, and with it those who stand in its way.
+---@param battle acies.Battle
+---@param unit acies.Unit
+---@param way acies.Facing
+---@return boolean
+local function shove(battle, unit, way)
+  local beside = battle:step(unit, way)
+  local next_man = battle:unit_at(beside)
+  if next_man and (next_man.side ~= unit.side or not shove(battle, next_man, way)) then return false end
+  return battle:push(unit, beside) == true
+end
+
+--- One tile forward for every member that can. Returns whether the point could.
+---@param battle acies.Battle
+---@param wedge acies.Formation
+---@return boolean
+local function drive(battle, wedge)
+  local facing, origin = wedge.facing, { x = 0, y = 0 }
+  local ahead, right = battle:step(origin, facing), battle:step(origin, battle:turned(facing, 2))
+  local function along(unit, axis) return (unit.x - wedge.x) * axis.x + (unit.y - wedge.y) * axis.y end
+  local members = wedge.members
+  table.sort(members, function(a, b) return along(a, ahead) - a.slot / 1e4 > along(b, ahead) - b.slot / 1e4 end)
+  for i, unit in ipairs(members) do
+    local tile = battle:step(unit, facing)
+    local enemy, outward = battle:unit_at(tile), along(unit, right) < 0 and -2 or 2
+    if enemy and enemy.side ~= unit.side and not shove(battle, enemy, battle:turned(facing, outward)) then
+      shove(battle, enemy, battle:turned(facing, -outward))
+    end
+    if not battle:push(unit, tile) and i == 1 then return false end
+  end
+  return wedge:set_anchor(battle:step(wedge, facing)) == true
+end
+
+acies.on("turn_ended", function(battle)
+  for _, wedge in ipairs(battle:formations()) do
+    if wedge:has_trait("breaks_through") and wedge.form == wedge.type then
+      local drives = cohesion.stored(battle, "drives")
+      local left, ready = drives[wedge] and drives[wedge].left or 0, drives[wedge] and drives[wedge].ready or 0
+      local line, depth
+      if left == 0 and battle.turn >= ready and cohesion.step(cohesion.shock(battle, wedge)) == 0 then
+        line, depth = thin_line(battle, wedge)
+      end
+      if line then
+        battle:log(tostring(wedge) .. " breaks through " .. tostring(line))
+        cohesion.shake(battle, line, SHOCK)
+        for _, unit in ipairs(wedge.members) do battle:add_status(unit, "elated", ELATED_TURNS) end
+        left = depth + math.ceil(math.sqrt(wedge.size)) + 1
+      end
+      if left > 0 then
+        for _ = 1, math.min(left, TILES_A_TURN) do left = left > 0 and drive(battle, wedge) and left - 1 or 0 end
+        drives[wedge] = { left = left, ready = battle.turn + TURNS_BETWEEN }
+        for _, unit in ipairs(left > 0 and wedge.members or {}) do battle:add_status(unit, "driving", 2) end
+      end
+    end
+  end
+end)

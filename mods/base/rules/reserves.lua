@@ -1,0 +1,21 @@
+-- Fresh troops who come into a fight that is under way dismay the enemy, and put heart into their friends.
+local cohesion = require("lib.cohesion")
+
+local UNDER_WAY, DISMAY = 2, 0.18
+local HEART, NEAR = 0.18, 10
+
+acies.on("unit_damaged", function(battle, event)
+  local source = event.source
+  local formation, enemy = source and source.formation, event.unit.formation
+  if not (formation and enemy and source and source.weapon == "melee") then return end
+  local fighting_since = cohesion.stored(battle, "fighting_since")
+  if fighting_since[formation] then return end
+  fighting_since[formation] = battle.turn
+  if cohesion.nerve(formation) == 0 or battle.turn - (fighting_since[enemy] or battle.turn) < UNDER_WAY then return end
+
+  battle:log(tostring(formation) .. " comes fresh into the fight")
+  cohesion.shake(battle, enemy, DISMAY * math.min(2 * formation.size / enemy.size, 1))
+  for _, friend in ipairs(battle:formations(formation.side)) do
+    if battle:distance(friend, formation) <= NEAR then cohesion.hearten(battle, friend, HEART) end
+  end
+end)
