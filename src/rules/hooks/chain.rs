@@ -8,7 +8,6 @@ use smallvec::SmallVec;
 
 /// Everyone's hooks, and the bearer's own.
 fn each_hook(state: &State, rules: &Ruleset, bearer: Option<UnitId>, mut visit: impl FnMut(&Hook)) {
-    let rules = rules;
     rules.hooks.iter().for_each(&mut visit);
     let Some(unit) = bearer.map(|bearer| &state[bearer]) else { return };
     rules.units[unit.kind].hooks.iter().for_each(&mut visit);
