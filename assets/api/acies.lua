@@ -260,6 +260,7 @@ function acies.test(title, body) end
 ---@field use fun(battle: acies.Battle, unit: acies.Unit, target: any) Does it. Effects work here.
 ---@field can_use? fun(battle: acies.Battle, unit: acies.Unit, target: any): any False or nil refuses.
 ---@field score? fun(battle: acies.Battle, unit: acies.Unit, target: any): number|boolean|nil Stances use it if above 0. True is 1.
+---@field score_members? boolean With false, `score` is asked only for loose units. Default true.
 
 --- A way of playing. It is asked for as long as its actor is active, unless a Move stands. Nil passes.
 ---@class acies.StanceDefinition
@@ -440,6 +441,12 @@ function Battle:units(side) end
 ---@return acies.Formation[]
 function Battle:formations(side) end
 
+--- What a side's units add up to, or those of them that have a status.
+---@param side string
+---@param status? string
+---@return acies.Muster
+function Battle:muster(side, status) end
+
 --- Who is to act. Nil once the battle is over.
 ---@return acies.Actor?
 function Battle:active() end
@@ -548,6 +555,12 @@ function Battle:check(command) end
 ---@param n integer
 ---@return integer
 function Battle:random(n) end
+
+--- Sums of `cost`, in which a unit that costs less than 1 counts as 1.
+---@class acies.Muster
+---@field fielded number Of all that have been on the board, the dead and the removed too.
+---@field alive number Of the living.
+---@field strength number Of the living, each by its share of health.
 
 --- The ground of one tile.
 ---@class acies.Terrain

@@ -61,6 +61,9 @@ pub fn nearest_enemy(battle: &Battle, actor: Actor, within_grasp: bool, without:
     let key = |enemy: UnitId| (gap(enemy), centre.spread(battle[enemy].at), rank(enemy), enemy);
     let mut best = key(first);
     for enemy in battle.occupancy().within(extent.grown(best.0), SideSet::against(side)) {
+        if enemy.at.distance(extent.clamp(enemy.at)) > best.0 {
+            continue;
+        }
         let key = key(enemy.unit);
         if key < best && wanted(enemy.unit) && sight::sees(battle, side, enemy.unit) {
             best = key;

@@ -4,7 +4,7 @@ use crate::grid::Rect;
 use crate::rules::cache::SideSet;
 use crate::rules::combat::skills;
 use crate::rules::command::Target;
-use crate::rules::content::{Id, TargetKind};
+use crate::rules::content::{Id, Skill, TargetKind};
 use crate::rules::state::{Actor, UnitId};
 use crate::rules::{Battle, Failure, Fault};
 
@@ -41,8 +41,9 @@ pub fn skill_targets(battle: &Battle, unit: UnitId, skill: Id) -> Result<Vec<Tar
 pub fn best_skill(battle: &Battle, unit: UnitId) -> Result<Option<SkillChoice>, Fault> {
     let mut best: Option<((f64, u64), Id, Target)> = None;
     for &skill in &battle.kind_of(unit).skills {
-        let Some(score) = battle.rules().skills[skill].score else { continue };
-        if skills::check_ready(battle, unit, skill, battle.phase()).is_err() {
+        let Skill { score: Some(score), score_members, phase, .. } = battle.rules().skills[skill] else { continue };
+        let passed_over = phase != battle.phase() || (!score_members && battle[unit].seat.is_some());
+        if passed_over || skills::check_ready(battle, unit, skill, phase).is_err() {
             continue;
         }
         for (number, target) in skill_targets(battle, unit, skill)?.into_iter().enumerate() {

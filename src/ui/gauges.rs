@@ -8,11 +8,7 @@ use egui::{Color32, Painter, ProgressBar, Rect, Ui};
 
 /// The gauges that have something to say of an actor.
 pub fn readings(battle: &Battle, actor: Actor) -> impl Iterator<Item = (&Gauge, Result<Reading, Fault>)> {
-    let rules = battle.rules();
-    rules
-        .gauges
-        .iter()
-        .filter_map(move |gauge| Some((gauge, rules.scripts.gauge(gauge.value?, battle, actor).transpose()?)))
+    battle.rules().gauges.iter().filter_map(move |gauge| Some((gauge, gauge.read(battle, actor).transpose()?)))
 }
 
 fn colour_of(gauge: &Gauge, reading: &Reading) -> Color32 {

@@ -1,5 +1,6 @@
 -- How worn down each body of troops is. A body is a loose unit with the trait "cohesive", or a formation that has
 -- the trait and a commander who has it. The files in `rules` say what wears it down and what follows.
+local stored = require("lib.stored")
 local cohesion = {}
 
 acies.register_stat("nerve", { description = "What it takes to break it, or a formation it leads.", default = 10 })
@@ -15,26 +16,14 @@ acies.register_status("broken", {
 -- Shock runs from 0 to 1, and each third of it is a step down.
 cohesion.STEPS = { "shaken", "wavering", "broken" }
 
---- One of base's stored tables, made on first use.
----@param battle acies.Battle
----@param name string
----@return table
-function cohesion.stored(battle, name)
-  local storage = battle.storage
-  local found = storage[name]
-  if found then return found end
-  storage[name] = {}
-  return storage[name]
-end
-
 --- 0 for a body that has no nerves.
 ---@param body acies.Actor
 ---@return number
 function cohesion.nerve(body)
   if not body:has_trait("cohesive") then return 0 end
-  if body.kind == "unit" then return body.formation and 0 or body:stat("nerve") end
   local commander = body.commander
-  return commander and commander:has_trait("cohesive") and commander:stat("nerve") or 0
+  if commander then return commander:has_trait("cohesive") and commander:stat("nerve") or 0 end
+  return body.kind == "unit" and not body.formation and body:stat("nerve") or 0
 end
 
 ---@param battle acies.Battle
@@ -52,7 +41,7 @@ end
 function cohesion.shake(battle, body, amount)
   local nerve = cohesion.nerve(body)
   if nerve == 0 then return end
-  local shocks = cohesion.stored(battle, "shocks")
+  local shocks = stored(battle, "shocks")
   shocks[body] = (shocks[body] or 0) + amount * 10 / nerve
 end
 
@@ -61,7 +50,7 @@ end
 ---@param body acies.Actor
 ---@param shock number
 function cohesion.set_shock(battle, body, shock)
-  cohesion.stored(battle, "shocks")[body], cohesion.stored(battle, "steps")[body] = shock, -1
+  stored(battle, "shocks")[body], stored(battle, "steps")[body] = shock, -1
 end
 
 --- Takes away some of a body's shock.

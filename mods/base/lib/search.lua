@@ -1,6 +1,7 @@
 -- Where to go when no enemy is in sight: to where one was last known to be, else straight across the map, then from
 -- cell to cell until all of it has been swept, and then again, looking into the woods on the way.
 local sightings = require("lib.sightings")
+local stored = require("lib.stored")
 local search = {}
 
 local MOST_CELLS_ACROSS = 16
@@ -36,16 +37,16 @@ end
 ---@return acies.Tile? place
 ---@return boolean? again Whether the side has been there before.
 local function next_cell(battle, actor)
-  local storage, width, height, x, y = battle.storage, battle.width, battle.height, actor.x, actor.y
+  local width, height, x, y = battle.width, battle.height, actor.x, actor.y
   local size = sight_of(actor) + 2
   local columns = math.min(math.ceil(width / size), MOST_CELLS_ACROSS)
   local rows = math.min(math.ceil(height / size), MOST_CELLS_ACROSS)
 
   -- Those of a side who see about as far share the work.
   local party = actor.side .. " " .. columns .. " " .. rows
-  storage.swept = storage.swept or {}
-  storage.swept[party] = storage.swept[party] or {}
-  local swept, visits = storage.swept[party], {}
+  local parties = stored(battle, "swept")
+  parties[party] = parties[party] or {}
+  local swept, visits = parties[party], {}
   for cell, count in pairs(swept) do visits[cell] = count end
 
   local wide, high = width / columns, height / rows
@@ -76,9 +77,8 @@ local function next_thicket(battle, actor)
     local terrain = battle:terrain({ x, y })
     return not terrain or terrain.hides
   end
-  local storage, side, from_x, from_y = battle.storage, actor.side, actor.x, actor.y
-  storage.thickets = storage.thickets or {}
-  local searched, best, best_key, least = storage.thickets, nil, nil, math.huge
+  local side, from_x, from_y = actor.side, actor.x, actor.y
+  local searched, best, best_key, least = stored(battle, "thickets"), nil, nil, math.huge
   local way = battle:random(2) * 2 - 3
   for y = from_y - way * NEARBY, from_y + way * NEARBY, way do
     for x = from_x - way * NEARBY, from_x + way * NEARBY, way do
@@ -100,8 +100,7 @@ end
 function search.goal(battle, actor)
   local sighting = sightings.last(battle, actor.side)
   if sighting and battle:connected(actor, sighting) then return sighting end
-  local storage = battle.storage
-  local goals = storage.search_goals or {}
+  local goals = stored(battle, "search_goals")
   local goal = goals[actor]
   if goal then
     local place = { x = goal.x, y = goal.y }
@@ -113,8 +112,7 @@ function search.goal(battle, actor)
   if not place then place, again = next_cell(battle, actor) end
   place = place or { x = actor.x, y = actor.y }
   local give_up = battle.turn + 2 * battle:distance(actor, place) + 10
-  storage.search_goals = goals
-  storage.search_goals[actor] = { x = place.x, y = place.y, give_up = give_up, again = again }
+  goals[actor] = { x = place.x, y = place.y, give_up = give_up, again = again }
   return place
 end
 

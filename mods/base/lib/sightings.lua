@@ -1,13 +1,12 @@
 -- Where each side last knew an enemy to be, so that losing sight of one, or being shot from hiding, has an answer.
+local stored = require("lib.stored")
 local sightings = {}
 
 ---@param battle acies.Battle
 ---@param side string
 ---@param enemy acies.Unit
 local function note(battle, side, enemy)
-  local storage = battle.storage
-  storage.sightings = storage.sightings or {}
-  storage.sightings[side] = enemy.y * battle.width + enemy.x
+  stored(battle, "sightings")[side] = enemy.y * battle.width + enemy.x
 end
 
 --- The place, unless the side has since looked there and found nobody.
@@ -31,11 +30,12 @@ acies.on("turn_started", function(battle)
   end
 end)
 
-acies.on("unit_damaged", function(battle, event)
-  local source = event.source
-  if source and source.alive and source.weapon == "missile" and not battle:sees(event.unit.side, source) then
-    note(battle, event.unit.side, source)
-  end
-end)
+--- A shooter gives itself away to the side that it hits.
+---@param battle acies.Battle
+---@param side string
+---@param shooter acies.Unit
+function sightings.note_shot(battle, side, shooter)
+  if not battle:sees(side, shooter) and shooter.alive then note(battle, side, shooter) end
+end
 
 return sightings

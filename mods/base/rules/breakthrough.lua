@@ -2,6 +2,7 @@
 -- shape. Depth stops it, and so do set spears.
 local charge = require("rules.charge")
 local cohesion = require("lib.cohesion")
+local stored = require("lib.stored")
 
 local THIN, TILES_A_TURN, TURNS_BETWEEN, SHOCK = 3, 4, 4, 0.3
 local ELATED_TURNS = 6
@@ -61,26 +62,38 @@ local function drive(battle, wedge)
   return wedge:set_anchor(battle:step(wedge, facing)) == true
 end
 
+--- The tiles that a drive which starts now will take, or 0 if there is no line to break.
+---@param battle acies.Battle
+---@param wedge acies.Formation
+---@return integer
+local function start(battle, wedge)
+  if cohesion.step(cohesion.shock(battle, wedge)) > 0 then return 0 end
+  local line, depth = thin_line(battle, wedge)
+  if not line then return 0 end
+  battle:log(tostring(wedge) .. " breaks through " .. tostring(line))
+  cohesion.shake(battle, line, SHOCK)
+  for _, unit in ipairs(wedge.members) do battle:add_status(unit, "elated", ELATED_TURNS) end
+  return depth + math.ceil(math.sqrt(wedge.size)) + 1
+end
+
+--- This turn's part of a drive. Returns the tiles that are still to go.
+---@param battle acies.Battle
+---@param wedge acies.Formation
+---@param left integer
+---@return integer
+local function carry_on(battle, wedge, left)
+  for _ = 1, math.min(left, TILES_A_TURN) do left = left > 0 and drive(battle, wedge) and left - 1 or 0 end
+  for _, unit in ipairs(left > 0 and wedge.members or {}) do battle:add_status(unit, "driving", 2) end
+  return left
+end
+
 acies.on("turn_ended", function(battle)
   for _, wedge in ipairs(battle:formations()) do
     if wedge:has_trait("breaks_through") and wedge.form == wedge.type then
-      local drives = cohesion.stored(battle, "drives")
-      local left, ready = drives[wedge] and drives[wedge].left or 0, drives[wedge] and drives[wedge].ready or 0
-      local line, depth
-      if left == 0 and battle.turn >= ready and cohesion.step(cohesion.shock(battle, wedge)) == 0 then
-        line, depth = thin_line(battle, wedge)
-      end
-      if line then
-        battle:log(tostring(wedge) .. " breaks through " .. tostring(line))
-        cohesion.shake(battle, line, SHOCK)
-        for _, unit in ipairs(wedge.members) do battle:add_status(unit, "elated", ELATED_TURNS) end
-        left = depth + math.ceil(math.sqrt(wedge.size)) + 1
-      end
-      if left > 0 then
-        for _ = 1, math.min(left, TILES_A_TURN) do left = left > 0 and drive(battle, wedge) and left - 1 or 0 end
-        drives[wedge] = { left = left, ready = battle.turn + TURNS_BETWEEN }
-        for _, unit in ipairs(left > 0 and wedge.members or {}) do battle:add_status(unit, "driving", 2) end
-      end
+      local drives = stored(battle, "drives")
+      local last = drives[wedge] or { left = 0, ready = 0 }
+      local left = last.left == 0 and battle.turn >= last.ready and start(battle, wedge) or last.left
+      if left > 0 then drives[wedge] = { left = carry_on(battle, wedge, left), ready = battle.turn + TURNS_BETWEEN } end
     end
   end
 end)

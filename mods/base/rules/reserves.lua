@@ -1,14 +1,17 @@
 -- Fresh troops who come into a fight that is under way dismay the enemy, and put heart into their friends.
 local cohesion = require("lib.cohesion")
+local stored = require("lib.stored")
+local reserves = {}
 
 local UNDER_WAY, DISMAY = 2, 0.18
 local HEART, NEAR = 0.18, 10
 
-acies.on("unit_damaged", function(battle, event)
-  local source = event.source
-  local formation, enemy = source and source.formation, event.unit.formation
-  if not (formation and enemy and source and source.weapon == "melee") then return end
-  local fighting_since = cohesion.stored(battle, "fighting_since")
+--- Takes note that one formation has wounded another hand to hand.
+---@param battle acies.Battle
+---@param formation acies.Formation
+---@param enemy acies.Formation
+function reserves.note_blow(battle, formation, enemy)
+  local fighting_since = stored(battle, "fighting_since")
   if fighting_since[formation] then return end
   fighting_since[formation] = battle.turn
   if cohesion.nerve(formation) == 0 or battle.turn - (fighting_since[enemy] or battle.turn) < UNDER_WAY then return end
@@ -18,4 +21,6 @@ acies.on("unit_damaged", function(battle, event)
   for _, friend in ipairs(battle:formations(formation.side)) do
     if battle:distance(friend, formation) <= NEAR then cohesion.hearten(battle, friend, HEART) end
   end
-end)
+end
+
+return reserves

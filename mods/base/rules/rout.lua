@@ -1,5 +1,6 @@
 -- A body that breaks scatters and runs, which shakes the friends who see it. Left alone, it rallies once.
 local cohesion = require("lib.cohesion")
+local stored = require("lib.stored")
 local rout = {}
 
 -- The shock to a body of the same size this near, and to each loose friend this near to one who runs.
@@ -19,7 +20,7 @@ local CALM_TURNS, SAFE_DISTANCE, RALLIED_SHOCK = 3, 6, 0.6
 ---@param body acies.Actor
 local function break_up(battle, body)
   local units, side = body.members or { body }, body.side
-  local routs = cohesion.stored(battle, "routs")
+  local routs = stored(battle, "routs")
   routs[body] = {
     units = { unpack(units) }, calm = 0, type = body.members and body.type, name = body.name, stance = body.stance,
   }
@@ -44,7 +45,7 @@ end
 ---@param record acies.Rout
 ---@param units acies.Unit[]
 local function rally(battle, record, units)
-  local rallied = cohesion.stored(battle, "rallied")
+  local rallied = stored(battle, "rallied")
   for _, unit in ipairs(units) do
     battle:remove_status(unit, "broken")
     unit:order(nil)

@@ -2,6 +2,7 @@
 local cohesion = require("lib.cohesion")
 local front = require("lib.front")
 local rout = require("rules.rout")
+local stored = require("lib.stored")
 
 local RECOVERY, SAFE_DISTANCE = 0.04, 3
 -- Each turn in which it is held in front and struck from elsewhere.
@@ -24,9 +25,9 @@ acies.on("turn_ended", function(battle)
   local shocks = battle.storage.shocks
   if not shocks then return end
   punish_two_fronts(battle)
-  local steps, breaking = cohesion.stored(battle, "steps"), {}
+  local steps, breaking = stored(battle, "steps"), {}
   for body, shock in pairs(shocks) do
-    if not body.alive or body.formation then
+    if not body.alive or body.formation or shock == 0 and steps[body] == 0 then
       shocks[body], steps[body] = nil, nil
     elseif shock >= 1 then
       if not (body.kind == "unit" and body:has_status("broken")) then breaking[#breaking + 1] = body end
@@ -35,9 +36,9 @@ acies.on("turn_ended", function(battle)
       if (distance or math.huge) > SAFE_DISTANCE then cohesion.hearten(battle, body, RECOVERY) end
       local step = cohesion.step(shocks[body])
       if step ~= (steps[body] or 0) then
-        steps[body] = step
         for _, unit in ipairs(body.members or { body }) do cohesion.show(battle, unit, step) end
       end
+      steps[body] = step
     end
   end
   rout.carry_on(battle, breaking)

@@ -15,10 +15,10 @@ acies.register_skill("dodge", {
   use = function(battle, unit)
     battle:add_status(unit, "dodging", 1)
   end,
+  -- A member who slipped away would leave a hole in its line.
+  score_members = false,
   -- Worth it when outnumbered, or to get behind an enemy who has moved and so cannot turn.
   score = function(_, unit)
-    -- A member who slipped away would leave a hole in its line.
-    if unit.formation then return 0 end
     local engagers = unit:engagers()
     if #engagers >= 2 then return #engagers end
     return engagers[1] and engagers[1].moved and 1 or 0

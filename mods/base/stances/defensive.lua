@@ -1,4 +1,5 @@
 local front = require("lib.front")
+local stored = require("lib.stored")
 local tactics = require("lib.tactics")
 
 -- How far it will go from its post.
@@ -9,8 +10,7 @@ local LEASH = 3
 ---@param actor acies.Actor
 ---@return { x: integer, y: integer, facing: acies.Facing }
 local function post_of(battle, actor)
-  battle.storage.posts = battle.storage.posts or {}
-  local posts = battle.storage.posts
+  local posts = stored(battle, "posts")
   if not posts[actor] or posts[actor].turn < battle.turn - 1 then
     posts[actor] = { x = actor.x, y = actor.y, facing = actor.facing }
   end

@@ -31,22 +31,19 @@ pub fn splash_on(
 
 /// Resolves one attack. A free one does not count against the attacker's attacks this turn.
 pub(in crate::rules) fn strike(battle: &mut Battle, attacker: UnitId, target: UnitId, free: bool) -> Result<(), Fault> {
-    let Preview { chance, damage, arc, .. } = blow::preview(battle, attacker, target)?;
+    let stand = blow::stand_now(battle, attacker)?;
+    let arc = blow::arc_from(battle, stand.from, target);
+    let Preview { chance, damage, .. } = blow::preview_in_arc(battle, attacker, target, arc, stand)?;
     let (hit, share) = match battle.state().settings.dice {
         true => (battle.draw(Stream::Rules, |dice| dice.chance(chance)), 1.0),
         false => (true, chance),
     };
     // Worked out before anyone falls, since a death can end a bonus.
-    let mut splashed = if hit && splashes(battle, attacker) {
-        splash_on(battle, attacker, target, blow::stand_now(battle, attacker)?)?
-    } else {
-        Vec::new()
-    };
-    splashed.iter_mut().for_each(|(_, amount, _)| *amount *= share);
-    let damage = if hit { damage * share } else { 0.0 };
-    battle.emit(Event::Attacked { attacker, target, arc, chance, hit, damage, free });
+    let splashed = if hit { splash_on(battle, attacker, target, stand)? } else { Vec::new() };
+    let damage = if hit { damage } else { 0.0 };
+    battle.emit(Event::Attacked { attacker, target, arc, chance, hit, damage: damage * share, free });
     for (victim, amount, arc) in std::iter::once((target, damage, arc)).chain(splashed) {
-        wound(battle, victim, amount, Some(attacker), Some(arc))?;
+        wound(battle, victim, amount * share, Some(attacker), Some(arc))?;
     }
     Ok(())
 }

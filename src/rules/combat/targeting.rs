@@ -64,21 +64,29 @@ pub fn area_of(state: &State, unit: UnitId) -> Option<Area> {
     }
 }
 
-/// The enemies that a unit could attack now and would hurt most; of equals, the most wounded. In no order.
-/// Under an Attack they are those in the area, or failing that those that engage it.
-pub fn best_targets(battle: &Battle, unit: UnitId) -> Result<Targets, Fault> {
-    let mut targets = targets_in_no_order(battle, unit)?;
-    if targets.is_empty() || attack::check_can_attack(battle, unit).is_err() {
+/// The enemies that a unit could attack now, in no order. Under an Attack they are those in the area, or failing
+/// that those that engage it and those that `also` accepts.
+pub fn candidates(battle: &Battle, unit: UnitId, also: impl Fn(UnitId) -> bool) -> Result<Targets, Fault> {
+    if attack::check_can_attack(battle, unit).is_err() {
         return Ok(Targets::new());
     }
-    if let Some(area) = area_of(battle.state(), unit) {
+    let mut targets = targets_in_no_order(battle, unit)?;
+    if !targets.is_empty()
+        && let Some(area) = area_of(battle.state(), unit)
+    {
         if targets.iter().any(|&target| area.contains(battle[target].at)) {
             targets.retain(|target| area.contains(battle[*target].at));
         } else {
             let engagers = engagement::engagers(battle, unit)?;
-            targets.retain(|target| engagers.contains(target));
+            targets.retain(|&mut target| engagers.contains(&target) || also(target));
         }
     }
+    Ok(targets)
+}
+
+/// The `candidates` that it would hurt most; of equals, the most wounded.
+pub fn best_targets(battle: &Battle, unit: UnitId) -> Result<Targets, Fault> {
+    let mut targets = candidates(battle, unit, |_| false)?;
     if targets.len() > 1 {
         let (from, mut damages) = (battle[unit].at, SmallVec::<[f64; 16]>::new());
         let stand = blow::stand_now(battle, unit)?;

@@ -176,12 +176,14 @@ pub struct Skill {
     pub effect: Option<Callback>,
     pub can_use: Option<Callback>,
     pub score: Option<Callback>,
+    /// Whether `score` is asked for a formation's members too.
+    pub score_members: bool,
 }
 
 impl Default for Skill {
     fn default() -> Self {
         let (about, phase, target) = (About::default(), Phase::Attack, TargetKind::None);
-        Self { about, phase, target, range: 1, cooldown: 0, effect: None, can_use: None, score: None }
+        Self { about, phase, target, range: 1, cooldown: 0, effect: None, can_use: None, score: None, score_members: true }
     }
 }
 

@@ -2,6 +2,7 @@
 
 use crate::rules::content::{BASE_MOD, Id, split_id};
 use crate::rules::{Fault, FaultKind, StringEnum, string_enum};
+use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 
 string_enum! {
@@ -16,7 +17,7 @@ string_enum! {
 #[derive(Clone, Default)]
 pub struct Names {
     ids: BTreeMap<Kind, Vec<Id>>,
-    by_bare_name: BTreeMap<Kind, BTreeMap<&'static str, Vec<Id>>>,
+    by_bare_name: BTreeMap<Kind, FxHashMap<&'static str, Vec<Id>>>,
     /// For each mod, where its bare names are looked for: itself, its dependencies, the base mod.
     pub search_paths: BTreeMap<String, Vec<String>>,
 }
@@ -31,17 +32,35 @@ impl Names {
         self.ids.get(&kind).map_or(&[], Vec::as_slice)
     }
 
+    fn same_name(&self, kind: Kind, bare: &str) -> &[Id] {
+        self.by_bare_name.get(&kind).and_then(|ids| ids.get(bare)).map_or(&[], Vec::as_slice)
+    }
+
+    /// What a bare name means in every mod, so that the caller need not find out which mod is asking.
+    pub fn in_any_mod(&self, kind: Kind, name: &str) -> Option<Id> {
+        match *self.same_name(kind, name) {
+            [only] if only.len() == BASE_MOD.len() + 1 + name.len() && only.starts_with(BASE_MOD) => Some(only),
+            _ => None,
+        }
+    }
+
     /// What `name` means in the given mod, or in a scenario or on the command line when there is none.
-    pub fn resolve(&self, kind: Kind, name: &str, in_mod: Option<&str>) -> Result<Id, Fault> {
+    pub fn find(&self, kind: Kind, name: &str, in_mod: Option<&str>) -> Option<Id> {
         let (owner, bare) = split_id(name);
-        let same_name = self.by_bare_name.get(&kind).and_then(|ids| ids.get(bare)).map_or(&[][..], Vec::as_slice);
+        let same_name = Some(self.same_name(kind, bare)).filter(|ids| !ids.is_empty())?;
         let of_mod = |owner: &str| same_name.iter().copied().find(|id| split_id(id).0 == owner);
-        let found = match in_mod.and_then(|id| self.search_paths.get(id)) {
+        match in_mod.and_then(|id| self.search_paths.get(id)) {
             _ if !owner.is_empty() => of_mod(owner),
             Some(path) => path.iter().find_map(|owner| of_mod(owner)),
             None => of_mod(BASE_MOD).or_else(|| (same_name.len() == 1).then(|| same_name[0])),
-        };
-        found.ok_or_else(|| {
+        }
+    }
+
+    /// As `find`, with a fault that says what may have been meant.
+    pub fn resolve(&self, kind: Kind, name: &str, in_mod: Option<&str>) -> Result<Id, Fault> {
+        self.find(kind, name, in_mod).ok_or_else(|| {
+            let (owner, bare) = split_id(name);
+            let same_name = self.same_name(kind, bare);
             let what = kind.as_str().replace('_', " ");
             let listed = same_name.iter().map(|id| format!("`{id}`")).collect::<Vec<_>>().join(" or ");
             match same_name {

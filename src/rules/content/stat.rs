@@ -98,13 +98,7 @@ impl Stat {
 
     pub fn built_in(name: &str) -> Option<Self> {
         let find = |name: &str| Self::BUILT_IN.iter().find(|entry| entry.1 == name).map(|entry| entry.0);
-        find(name).or_else(|| {
-            if name.ends_with("armor") || name.starts_with("armor") {
-                find(&name.replace("armor", "armour"))
-            } else {
-                None
-            }
-        })
+        find(name).or_else(|| name.contains("armor").then(|| find(&name.replace("armor", "armour")))?)
     }
 
     /// The three stats that `damage` or `armour` names.
@@ -117,7 +111,7 @@ impl Stat {
     }
 
     pub fn resolve(names: &Names, name: &str, in_mod: Option<&str>) -> Result<Self, Fault> {
-        let custom = || names.resolve(Kind::Stat, name, in_mod).map(Self::Custom).ok();
+        let custom = || names.find(Kind::Stat, name, in_mod).map(Self::Custom);
         Self::built_in(name)
             .or_else(custom)
             .ok_or_else(|| Fault::unknown("stat", name, Self::spellings(names)).of_kind(FaultKind::UnknownId))

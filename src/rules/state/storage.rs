@@ -90,10 +90,10 @@ impl Storage {
 
     /// A mod's own table, once it has written to it.
     pub fn table_of(&self, mod_id: &str) -> Option<TableId> {
-        match self.get(ROOT, &Key::Text(mod_id.into())) {
-            Some(&Stored::Table(table)) => Some(table),
+        self.tables.get(&ROOT)?.iter().find_map(|entry| match entry {
+            (Key::Text(owner), &Stored::Table(table)) if **owner == *mod_id => Some(table),
             _ => None,
-        }
+        })
     }
 
     pub(in crate::rules) fn replace(&mut self, table: TableId, key: &Key, value: Option<Stored>) -> Option<Stored> {

@@ -58,7 +58,7 @@ pub(in crate::rules) fn advance(battle: &mut Battle) -> Result<(), Fault> {
     loop {
         handlers::run(battle)?;
         queue::requeue(battle, None);
-        if battle.outcome().is_some() || victory::end_if_decided(battle, false)? {
+        if victory::end_if_decided(battle, false)? {
             return Ok(());
         }
         while let Some(&entry) = battle.state().queue.last()
@@ -76,13 +76,8 @@ pub(in crate::rules) fn advance(battle: &mut Battle) -> Result<(), Fault> {
                         .hint("a `turn_order` hook must leave someone to act"));
                 }
                 end_turn(battle)?;
-                // A handler of `turn_ended` may have finished the battle.
-                if battle.outcome().is_some()
-                    || victory::end_if_decided(
-                        battle,
-                        battle.turn() >= battle.state().settings.turn_limit.min(limits::TURNS),
-                    )?
-                {
+                let at_limit = battle.turn() >= battle.state().settings.turn_limit.min(limits::TURNS);
+                if victory::end_if_decided(battle, at_limit)? {
                     return Ok(());
                 }
                 start_turn(battle)?;

@@ -17,7 +17,11 @@ fn verdict(battle: &Battle, at_limit: bool) -> Result<Option<Outcome>, Fault> {
     Ok(verdict.or((at_limit || battle.occupancy().sides_standing() == 0).then_some(Outcome::Draw)))
 }
 
+/// Returns whether the battle is over, which a mod may already have made it.
 pub(super) fn end_if_decided(battle: &mut Battle, at_limit: bool) -> Result<bool, Fault> {
+    if battle.outcome().is_some() {
+        return Ok(true);
+    }
     let Some(outcome) = verdict(battle, at_limit)? else { return Ok(false) };
     end(battle, outcome);
     handlers::run(battle)?;

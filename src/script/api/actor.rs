@@ -21,14 +21,13 @@ pub static MEMBERS: &[Member<Actor>] = &[
     Method("gauge", |call, actor| {
         let id = call.id(0, Kind::Gauge)?;
         call.query(5, |battle| {
-            let rules = battle.rules();
-            let reading = rules.gauges[id].value.map(|value| rules.scripts.gauge(value, battle, actor)).transpose()?;
-            Ok(reading.flatten().map_or((None, None), |reading| (Some(reading.share), reading.label)))
+            let reading = battle.rules().gauges[id].read(battle, actor)?;
+            Ok(reading.map_or((None, None), |reading| (Some(reading.share), reading.label)))
         })
     }),
     Method("nearest_enemy", |call, actor| {
         let within_grasp = call.optional(0, Bridge::flag)?.unwrap_or(false);
-        let without = call.optional(1, |lua, status| lua.id(status, Kind::Status, lua.calling_mod()))?;
+        let without = call.optional(1, |lua, status| lua.own_id(status, Kind::Status))?;
         call.query(100, |battle| Ok(ai::nearest_enemy(battle, actor, within_grasp, without).unzip()))
     }),
 ];

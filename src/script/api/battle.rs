@@ -6,11 +6,11 @@ use crate::rules::cache::SideSet;
 use crate::rules::combat::{blow, sight};
 use crate::rules::command::Command;
 use crate::rules::state::{Actor, Entry, FormationId, Phase, Stream, UnitId};
-use crate::rules::{Battle, Failure, Fault};
+use crate::rules::{Battle, Failure, Fault, stats};
+use crate::rules::content::Kind;
 use crate::script::api::bridge::Bridge;
 use crate::script::api::call::Call;
 use crate::script::api::member::Member::{self, Field, Method};
-use crate::script::api::outgoing::EmptyTable;
 use crate::script::vm::host::Power;
 use crate::script::vm::stack::{Returned, Value};
 
@@ -25,8 +25,7 @@ pub static MEMBERS: &[Member<()>] = &[
         lua.out(battle.sides().map(|side| battle[side].name.as_str()).collect::<Vec<_>>())
     }),
     Field("storage", |lua, _, ()| {
-        let owner = lua.calling_mod().unwrap_or("console");
-        lua.out(lua.call(&lua.stack.host.prelude().proxy, (lua.battle(), owner, EmptyTable))?)
+        lua.own_storage()
     }),
     Method("unit", |call, ()| {
         find(call, |battle, name| battle.state().unit_named(name).map(Actor::Unit), |id| Actor::Unit(UnitId(id)))
@@ -52,6 +51,11 @@ pub static MEMBERS: &[Member<()>] = &[
                 .filter(|&body| side.is_none_or(|side| battle[body].side == side))
                 .collect::<Vec<_>>())
         })
+    }),
+    Method("muster", |call, ()| {
+        let (side, status) = (call.read(0, Bridge::side)?, call.optional(1, |lua, id| lua.own_id(id, Kind::Status))?);
+        let units = call.bridge.look(|battle| Ok(battle.state().units.len()))?;
+        call.query(10 + units / 4, |battle| Ok(stats::muster(battle, side, status)))
     }),
     Method("active", |call, ()| call.query(5, |battle| Ok(battle.active().map(|entry| entry.actor)))),
     Method("queue", |call, ()| call.query(10, |battle| Ok(battle.state().phase_queue().collect::<Vec<_>>()))),

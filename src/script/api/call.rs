@@ -51,7 +51,7 @@ impl<'a> Call<'a> {
     }
 
     pub fn id(&self, index: usize, kind: Kind) -> Result<Id, Fault> {
-        self.read(index, |bridge, value| bridge.id(value, kind, bridge.calling_mod()))
+        self.read(index, |bridge, value| bridge.own_id(value, kind))
     }
 
     pub fn command(&self, index: usize) -> Result<Command, Fault> {

@@ -126,7 +126,7 @@ fn units(call: &Call, index: usize) -> Result<Vec<UnitId>, Fault> {
 }
 
 fn stance<'a>(lua: Bridge<'a>, name: Value<'a>) -> Result<Id, Fault> {
-    lua.id(name, Kind::Stance, lua.calling_mod())
+    lua.own_id(name, Kind::Stance)
 }
 
 fn recruit<'a>(lua: Bridge<'a>, table: Value<'a>) -> Result<(SideId, UnitSetup), Fault> {
@@ -135,7 +135,7 @@ fn recruit<'a>(lua: Bridge<'a>, table: Value<'a>) -> Result<(SideId, UnitSetup),
     let missing = |name: &str| Fault::new(format!("the field `{name}` is missing"));
     let setup = UnitSetup {
         kind: lua
-            .field("type", kind, |lua, kind| lua.id(kind, Kind::Unit, lua.calling_mod()))?
+            .field("type", kind, |lua, kind| lua.own_id(kind, Kind::Unit))?
             .ok_or_else(|| missing("type"))?,
         at: lua.field("at", at, Bridge::place)?.ok_or_else(|| missing("at"))?,
         facing: lua.field("facing", facing, Bridge::facing)?.unwrap_or_default(),

@@ -77,6 +77,12 @@ impl<'a> Bridge<'a> {
         self.stack.host.loaded_rules()?.names.resolve(kind, self.text(value)?, in_mod)
     }
 
+    /// An id as the calling mod means it.
+    pub fn own_id(self, value: Value<'a>, kind: Kind) -> Result<Id, Fault> {
+        let (rules, name) = (self.stack.host.loaded_rules()?, self.text(value)?);
+        rules.names.in_any_mod(kind, name).map_or_else(|| rules.names.resolve(kind, name, self.calling_mod()), Ok)
+    }
+
     pub fn stat(self, value: Value<'a>) -> Result<Stat, Fault> {
         let name = self.text(value)?;
         if let Some(stat) = Stat::built_in(name) {
@@ -85,7 +91,9 @@ impl<'a> Bridge<'a> {
             return Err(Fault::new(format!("`{name}` names three stats"))
                 .hint(format!("ask for one, such as `{}`", family[0].name())));
         }
-        Stat::resolve(&self.stack.host.loaded_rules()?.names, name, self.calling_mod())
+        let names = &self.stack.host.loaded_rules()?.names;
+        let common = names.in_any_mod(Kind::Stat, name).map(Stat::Custom);
+        common.map_or_else(|| Stat::resolve(names, name, self.calling_mod()), Ok)
     }
 
     pub fn actor(self, value: Value<'a>) -> Result<Actor, Fault> {

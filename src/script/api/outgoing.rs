@@ -7,6 +7,7 @@ use crate::rules::command::Target;
 use crate::rules::content::{Id, PlacedSlot, Roster, Terrain};
 use crate::rules::hooks::{HookContext, HookValue};
 use crate::rules::state::{Actor, Assault, Entry, Event, FormationId, Journey, Order, Outcome, Phase, Status, UnitId};
+use crate::rules::stats::Muster;
 use crate::rules::{Fault, StringEnum};
 use crate::script::api::bridge::Bridge;
 use crate::script::vm::handle::Handle;
@@ -73,6 +74,7 @@ outgoing! {
     Tile: |tile, bridge| record!(bridge, { c"x": tile.x, c"y": tile.y });
     Entry: |entry, bridge| record!(bridge, { c"actor": entry.actor, c"phase": entry.phase });
     Preview: |blow, bridge| record!(bridge, { c"chance": blow.chance, c"damage": blow.damage, c"arc": blow.arc });
+    Muster: |sums, bridge| record!(bridge, { c"fielded": sums.fielded, c"alive": sums.alive, c"strength": sums.strength });
     Choice: |choice, bridge| record!(bridge, { c"move": choice.tile, c"facing": choice.facing });
     AttackOn: |AttackOn(target), bridge| record!(bridge, { c"attack": target });
     SkillChoice: |SkillChoice { unit, skill, target, .. }, bridge| {

@@ -69,11 +69,42 @@ fn arguments<const N: usize>(stack: Stack<'_>) -> Result<(Bridge<'_>, [Value<'_>
 }
 
 impl<'a> Bridge<'a> {
+    /// The calling mod's `battle.storage`.
+    pub fn own_storage(self) -> Returned<'a> {
+        let (owner, prelude) = (self.calling_mod().unwrap_or("console"), self.stack.host.prelude());
+        if let Some((serial, last_owner, proxy)) = &*prelude.last_storage.borrow()
+            && (*serial, last_owner.as_str()) == (self.serial, owner)
+        {
+            return self.stack.push_owned(proxy);
+        }
+        let proxy = self.call(&prelude.proxy, (self.battle(), owner))?;
+        prelude.last_storage.replace(Some((self.serial, owner.to_owned(), self.stack.owned(proxy))));
+        self.out(proxy)
+    }
+
     fn write<T>(self, write: impl FnOnce(&mut Battle) -> Result<T, Fault>) -> Result<T, Fault> {
         self.spend(20)?;
         let written = self.stack.host.change(self.serial, Power::Decide, "storage", |battle| Ok(write(battle)?))?;
         written.map_err(|refusal| Failure::from(refusal).into_fault())
     }
+
+    fn check_storable(self, value: Value<'a>, is_key: bool) -> Result<(), Fault> {
+    if actor_in(value).is_some() {
+        self.actor(value)?;
+    } else if let Value::Text(text) = value {
+        self.spend(text.len() / 4)?;
+    }
+    let (role, hint) = match is_key {
+        true if key(value).is_none() => {
+            ("a key in storage", "a key is a string, a whole number, a boolean or a handle")
+        }
+        false if !value.is_nil() && stored(value).is_none() => {
+            ("stored", "storage holds plain data: numbers, text, booleans, handles and tables of them")
+        }
+        _ => return Ok(()),
+    };
+    Err(Fault::new(format!("{} cannot be {role}", describe(&self.stack.owned(value)))).hint(hint))
+}
 
     fn store(
         self,
@@ -117,6 +148,8 @@ fn length(stack: Stack) -> Returned {
 
 fn set(stack: Stack) -> Returned {
     let (bridge, [_, table, name, value]) = arguments(stack)?;
+    bridge.check_storable(name, true)?;
+    bridge.check_storable(value, false)?;
     bridge.store(table, name, |_| Ok(stored(value)))
 }
 
@@ -135,21 +168,7 @@ fn link(stack: Stack) -> Returned {
 
 fn check(stack: Stack) -> Returned {
     let (bridge, [_, value, is_key]) = arguments(stack)?;
-    if actor_in(value).is_some() {
-        bridge.actor(value)?;
-    } else if let Value::Text(text) = value {
-        bridge.spend(text.len() / 4)?;
-    }
-    let (role, hint) = match is_key.is_true() {
-        true if key(value).is_none() => {
-            ("a key in storage", "a key is a string, a whole number, a boolean or a handle")
-        }
-        false if !value.is_nil() && stored(value).is_none() => {
-            ("stored", "storage holds plain data: numbers, text, booleans, handles and tables of them")
-        }
-        _ => return Ok(stack.nothing()),
-    };
-    Err(Fault::new(format!("{} cannot be {role}", describe(&stack.owned(value)))).hint(hint))
+    bridge.check_storable(value, is_key.is_true()).map(|()| stack.nothing())
 }
 
 /// How many steps a test could undo. Given an earlier count, it first joins all the steps since into one: an

@@ -168,7 +168,7 @@ impl<'a> Reader<'a> {
             }
         }
         for (name, value) in self.draft.definition.named().unwrap_or_default() {
-            if let Ok(id) = self.names.resolve(Kind::Stat, name, Some(value.place.mod_id())) {
+            if let Some(id) = self.names.find(Kind::Stat, name, Some(value.place.mod_id())) {
                 unit.custom_stats.extend(self.fields.get(name, |value| value.number(0.0)).map(|value| (id, value)));
             }
         }
@@ -304,6 +304,7 @@ impl<'a> Reader<'a> {
             effect: self.fields.require("use", |value| Ok(self.host.keep(value.function()?, value.place.call()))),
             can_use: self.callback("can_use"),
             score: self.callback("score"),
+            score_members: self.fields.flag("score_members", default.score_members),
         }
     }
 }

@@ -61,6 +61,8 @@ pub struct Prelude {
     pub proxy: Function,
     pub plain: Function,
     pub release: Function,
+    /// The battle's serial, the mod and the proxy of the latest `battle.storage`, which is likely the next too.
+    pub last_storage: RefCell<Option<(u32, String, mlua::Value)>>,
 }
 
 pub struct Host {

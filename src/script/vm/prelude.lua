@@ -4,7 +4,7 @@ local native = ...
 
 local library = { table = {}, string = {}, math = {} } ---@type table<string, any>
 for _, name in ipairs({
-  "assert", "error", "getmetatable", "rawequal", "rawget", "rawset", "select", "tonumber", "type", "bit32", "utf8",
+  "assert", "error", "getmetatable", "rawequal", "rawget", "select", "tonumber", "type", "bit32", "utf8",
 }) do
   library[name] = _G[name]
 end
@@ -23,13 +23,29 @@ local stored = { __metatable = "storage" }
 ---@type { table: table, contents: table }[]
 local adopted = {}
 
+-- Each battle's proxies by id. A proxy holds its battle's list, so a stored table has one proxy while any is in use.
+local WEAK_VALUES = { __mode = "v" }
+local proxies_by_battle, lists = setmetatable({}, WEAK_VALUES), setmetatable({}, { __mode = "k" })
+
 ---@param battle userdata
 ---@param id integer|string
 ---@param shell table
 ---@return table
-local function proxy(battle, id, shell)
+local function stand_in(battle, id, shell)
   battles[shell], ids[shell] = battle, id
   return setmetatable(shell, stored)
+end
+
+---@param battle userdata
+---@param id integer|string
+---@return table
+local function proxy(battle, id)
+  local known = proxies_by_battle[battle]
+  local found = known and known[id]
+  if found then return found end
+  known, found = known or setmetatable({}, WEAK_VALUES), stand_in(battle, id, {})
+  proxies_by_battle[battle], lists[found], known[id] = known, known, found
+  return found
 end
 
 ---@param parent table
@@ -37,7 +53,7 @@ end
 ---@param is_table boolean
 ---@return any
 local function unwrap(parent, value, is_table)
-  if is_table then return proxy(battles[parent], value, {}) end
+  if is_table then return proxy(battles[parent], value) end
   return value
 end
 
@@ -93,7 +109,7 @@ local function put(battle, id, key, value)
     for name, item in next, contents do put(battle, own, name, item) end
     if native.frozen(value) then return native.link(battle, id, key, battle, own) end
     for name in next, contents do value[name] = nil end
-    adopted[#adopted + 1] = { table = proxy(battle, own, value), contents = contents }
+    adopted[#adopted + 1] = { table = stand_in(battle, own, value), contents = contents }
     native.adopted(#adopted)
   end
   native.link(battle, id, key, battles[value], ids[value])
@@ -116,12 +132,11 @@ function stored.__len(from) return native.length(battles[from], ids[from]) end
 function stored.__eq(one, other) return battles[one] == battles[other] and ids[one] == ids[other] end
 function stored.__iter(from) return next, plain(from) end
 function stored.__newindex(into, key, value)
-  native.check(battles[into], key, true)
   if type(value) ~= "table" then
-    native.check(battles[into], value)
     native.set(battles[into], ids[into], key, value)
     return
   end
+  native.check(battles[into], key, true)
   check_storable(battles[into], value, {}, 1)
   local steps = native.undo_steps(battles[into])
   put(battles[into], ids[into], key, value)
@@ -167,6 +182,13 @@ local function check_loop(iterator, ...)
   return iterator, ...
 end
 setmetatable(library.string, { __index = { ["for in"] = check_loop }, __metatable = false })
+
+-- What was put into a proxy itself would last only as long as the proxy.
+function library.rawset(into, key, value)
+  if not ids[into] then return rawset(into, key, value) end
+  into[key] = value
+  return into
+end
 
 function library.unpack(from, ...) return unpack(plain(from), ...) end
 function library.table.concat(from, ...) return table.concat(plain(from), ...) end

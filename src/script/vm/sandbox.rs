@@ -9,6 +9,7 @@ use crate::script::vm::printing::print_line;
 use crate::script::vm::stack::{self, Gate, Returned, Stack, native};
 use mlua::chunk::ChunkMode;
 use mlua::{Function, Lua, LuaOptions, LuaString, StdLib, Table, Value};
+use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::OnceLock;
 
@@ -61,7 +62,7 @@ pub fn create(host: &Rc<Host>, install_api: fn(&Lua, &Host) -> mlua::Result<Tabl
     library.set_safeenv(true);
     lua.set_globals(library.clone())?;
     let (proxy, plain, release) = (prelude.get("proxy")?, prelude.get("plain")?, prelude.get("release")?);
-    host.prelude.get_or_init(|| Prelude { library, proxy, plain, release });
+    host.prelude.get_or_init(|| Prelude { library, proxy, plain, release, last_storage: RefCell::default() });
     Ok((lua, gate))
 }
 

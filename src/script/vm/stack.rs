@@ -284,9 +284,9 @@ impl<'a> Stack<'a> {
         if name.is_null() { String::new() } else { unsafe { CStr::from_ptr(name) }.to_string_lossy().into_owned() }
     }
 
-    /// The chunk of each function that is running, innermost first.
+    /// The chunk of each function that led to this native, innermost first.
     pub fn chunks(self) -> impl Iterator<Item = &'a str> {
-        (0..).map_while(move |level| unsafe {
+        (1..).map_while(move |level| unsafe {
             let mut frame = std::mem::zeroed::<ffi::lua_Debug>();
             let found = ffi::lua_getinfo(self.state, level, c"s".as_ptr(), &mut frame) != 0;
             found.then(|| CStr::from_ptr(frame.source).to_str().unwrap_or(""))
