@@ -117,8 +117,20 @@ fn built_in_scenarios_end_and_their_featured_side_usually_wins() {
 }
 
 #[test]
+fn an_example_wins_its_own_scenario() {
+    for name in ["cantabrian", "feigned_retreat", "schiltron", "shield_wall", "shove", "triple_line"] {
+        let first = play(&format!("{name}:{name}"), 30);
+        assert!(first.win_rate >= 0.5, "{name}: {first:?}");
+    }
+}
+
+#[test]
 fn every_formation_of_swordsmen_has_a_counter() {
-    let arguments = ["matrix", "--units", "swordsman=24", "--battles", "20", "--json", "--jobs", "1"];
+    ["swordsman=16", "swordsman=24"].into_iter().for_each(assert_each_has_a_counter);
+}
+
+fn assert_each_has_a_counter(units: &str) {
+    let arguments = ["matrix", "--units", units, "--battles", "20", "--json", "--jobs", "1"];
     let output = Command::new(env!("CARGO_BIN_EXE_acies")).args(arguments).output().unwrap();
     let lines = String::from_utf8(output.stdout).unwrap();
     let rows = lines.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());

@@ -25,7 +25,7 @@ acies.register_formation("shield_wall", {
   description = "Locked shields, which stop most missiles from the front.",
   min = 6, classes = { "foot_sword", "foot_spear", "ranged", "hero" },
   traits = { "cohesive" }, arcs = "slot",
-  bonus = { armour = 0.8 }, penalty = { speed = 0.25 }, support = 0.17,
+  bonus = { armour = 0.8, melee_damage = 0.4 }, penalty = { speed = 0.25 }, support = 0.17,
   shape = [[
     m8   m6   m4   m2   m1   m3   m5   m7   m9
     m    m    m    m    lm   m    m    m    m

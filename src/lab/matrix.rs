@@ -49,6 +49,9 @@ impl Matrix {
             let preview = FormationPreview::new(&rules, kind, &roster, Facing::N, None)?;
             match preview.seating.left_out.first().map(|left| &left.1).or(preview.refusal.as_ref()) {
                 Some(refusal) => barred.push((kind, refusal.to_string())),
+                None if named.is_empty() && preview.seating.kind != kind => {
+                    barred.push((kind, format!("with so many it becomes {}", preview.seating.kind)));
+                }
                 None if entrants.iter().any(|entrant: &Entrant| kind == entrant.label.as_str()) => {}
                 None => {
                     let entry = FormationEntry {

@@ -2,7 +2,7 @@ local front = require("lib.front")
 local layout = require("lib.layout")
 
 -- Two deep puts the most men in the fight. Past this many, a third rank fills the holes and guards the back.
-local MOST_IN_TWO_RANKS = 20
+local MOST_IN_TWO_RANKS = 18
 local BEHIND_SHIELDS = { pierce_armour = 10 }
 
 acies.register_formation("closed_line", {
@@ -11,7 +11,7 @@ acies.register_formation("closed_line", {
   traits = { "cohesive" }, arcs = "slot", support = front.SUPPORT,
   bonus = { melee_damage = 0.45, pierce_damage = 0.45 },
   penalty = { speed = 0.1, pierce_armour = 0.1 },
-  marches_as = "closed_column",
+  marches_as = "closed_column", prior = "short_line",
   layout = function(roster)
     local depth = roster.count <= MOST_IN_TWO_RANKS and 2 or 3
     local slots = layout.deal(layout.line(roster, depth), roster)

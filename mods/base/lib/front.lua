@@ -74,7 +74,9 @@ function front.toward(battle, formation, enemy, distance)
   end
   if distance <= 1 then
     local stays = formation:has_trait("all_round") or formation.commander:has_status("driving")
-    if stays or front.angle(body.facing, formation.facing) == 4 or front.is_held(battle, formation) then return nil end
+    local bearing = battle:direction(formation:centre(), body:centre()) or formation.facing
+    local is_square = front.angle(body.facing, formation.facing) == 4 and front.angle(bearing, formation.facing) <= 2
+    if stays or is_square or front.is_held(battle, formation) then return nil end
   elseif distance > 2 * formation:steps() + 2 then
     return nil
   end

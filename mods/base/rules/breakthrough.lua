@@ -1,32 +1,34 @@
 -- A steady formation with the trait "breaks_through" drives through a thin line, and comes out behind it in its own
--- shape. Depth stops it, and so do set spears.
+-- shape. Depth stops it, and so do set spears. A wedge that is stopped is blunted.
 local charge = require("rules.charge")
 local cohesion = require("lib.cohesion")
 local stored = require("lib.stored")
 
-local THIN, TILES_A_TURN, TURNS_BETWEEN, SHOCK = 3, 4, 4, 0.3
+local DEEP, TILES_A_TURN, TURNS_BETWEEN, SHOCK = 4, 4, 4, 0.55
 local ELATED_TURNS = 6
 
 acies.register_status("driving", { description = "Is driving through the enemy's line." })
+acies.register_status("blunted", { description = "Its wedge has been stopped.", penalty = { melee_damage = 0.5 } })
 acies.register_status("elated", { description = "Has broken through.", bonus = { melee_damage = 0.7 } })
 
---- The enemy formation at the point and its depth there, if it can be broken through.
+--- The enemy formation at the point, and its depth there. Set spears and a box count as deep.
 ---@param battle acies.Battle
 ---@param wedge acies.Formation
 ---@return acies.Formation?, integer?
-local function thin_line(battle, wedge)
+local function line_ahead(battle, wedge)
   local line, depth, right = nil, 0, battle:turned(wedge.facing, 2)
-  for ahead = 1, THIN + 2 do
+  for ahead = 1, DEEP + 1 do
     for aside = -1, 1 do
       local unit = battle:unit_at(battle:step(battle:step(wedge, wedge.facing, ahead), right, aside))
       if unit and unit.side ~= wedge.side then
-        if ahead == 1 and charge.is_set(unit) and battle:arc(unit, wedge) == "front" then return nil end
+        local meets_spears = ahead == 1 and charge.is_set(unit) and battle:arc(unit, wedge) == "front"
+        if meets_spears then return unit.formation, DEEP end
         line, depth = line or ahead == 1 and unit.formation, ahead
       end
     end
     if not line then return nil end
   end
-  if depth <= THIN then return line, depth end
+  return line, line:has_trait("all_round") and DEEP or depth
 end
 
 --- Moves the enemy on a tile one step sideways, and with it those who stand in its way.
@@ -67,9 +69,11 @@ end
 ---@param wedge acies.Formation
 ---@return integer
 local function start(battle, wedge)
-  if cohesion.step(cohesion.shock(battle, wedge)) > 0 then return 0 end
-  local line, depth = thin_line(battle, wedge)
-  if not line then return 0 end
+  local line, depth = line_ahead(battle, wedge)
+  if line and depth >= DEEP then
+    for _, unit in ipairs(wedge.members) do battle:add_status(unit, "blunted", 2) end
+  end
+  if not line or depth >= DEEP or cohesion.step(cohesion.shock(battle, wedge)) > 0 then return 0 end
   battle:log(tostring(wedge) .. " breaks through " .. tostring(line))
   cohesion.shake(battle, line, SHOCK)
   for _, unit in ipairs(wedge.members) do battle:add_status(unit, "elated", ELATED_TURNS) end

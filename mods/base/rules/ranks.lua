@@ -3,12 +3,20 @@ local cohesion = require("lib.cohesion")
 
 -- The share of its shock that men keep when their formation becomes too small in a fight.
 local LEFT_TO_SURVIVORS = 0.5
+-- The same, where it closes up into a `prior` that has the trait "remnant".
+local LEFT_TO_REMNANT = 0.65
 
 acies.on("unit_left", function(battle, event)
   local unit, shock = event.unit, cohesion.shock(battle, event.formation)
   if shock == 0 or not unit.alive or unit:has_status("broken") then return end
   if battle.phase == "attack" then shock = shock * LEFT_TO_SURVIVORS end
   if cohesion.nerve(unit) > 0 then cohesion.set_shock(battle, unit, shock) else cohesion.show(battle, unit, 0) end
+end)
+
+acies.on("formation_changed", function(battle, event)
+  local formation = event.formation
+  if battle.phase ~= "attack" or not formation:has_trait("remnant") or formation.type == event.old_type then return end
+  cohesion.hearten(battle, formation, (1 - LEFT_TO_REMNANT) * cohesion.shock(battle, formation))
 end)
 
 acies.on("formation_formed", function(battle, event)

@@ -7,6 +7,19 @@ local tactics = require("lib.tactics")
 local FIGHTING_FORMS = { "closed_line", "box" }
 local DEPLOY_WITHIN = 4
 
+--- Against formed blades, members stay near enough to keep the bonus and each other's support, and front to front with
+--- their equals they do not open the ranks at all. Anyone else they swarm.
+---@param formation acies.Formation
+---@param enemy acies.Unit
+---@return integer
+local function step_out(formation, enemy)
+  local body = enemy.formation
+  if body and formation:has_trait("breaks_through") then return 0 end
+  if not body or enemy.weapon ~= "melee" then return 3 end
+  local is_equal = math.abs(formation.size / body.size - 1) <= 0.25
+  return is_equal and front.angle(formation.facing, body.facing) == 4 and 0 or 1
+end
+
 ---@param battle acies.Battle
 ---@param formation acies.Formation
 ---@param enemy acies.Unit
@@ -18,10 +31,7 @@ local function lead(battle, formation, enemy, distance)
       if battle:check({ become = form }) then return { become = form } end
     end
   end
-  -- Against formed blades, members stay near enough to keep the bonus and each other's support. Anyone else they swarm.
-  local step_out = enemy.formation and enemy.weapon == "melee" and 1 or 3
-  if enemy.formation and formation:has_trait("breaks_through") then step_out = 0 end
-  local command = tactics.assault(formation, tactics.mass(battle, enemy, formation.side), step_out)
+  local command = tactics.assault(formation, tactics.mass(battle, enemy, formation.side), step_out(formation, enemy))
   if tactics.ordered_area(formation) then return command end
   command.facing = front.toward(battle, formation, enemy, distance)
   -- Horse that cannot arrive this turn keeps room for a charge in the next.

@@ -160,3 +160,23 @@ acies.test("a testudo sheds missiles and suffers in melee", function(t)
   end
   assert(share("bow") < 0.2 and share("sword") > 1.3)
 end)
+
+acies.test("a wedge that a box stops is blunted, and one that meets a line is not", function(t)
+  local function is_blunted(type)
+    local battle = field(t, { body("wedge", "wedge", { 30, 34 }, "N", { swordsman = 12 }) },
+      { body("enemy", type, { 30, 30 }, "S", { swordsman = 12 }, "stand_ground") })
+    battle:run(1)
+    return battle:formation("wedge").commander:has_status("blunted")
+  end
+  t:equal({ is_blunted("box"), is_blunted("closed_line") }, { true, false })
+end)
+
+acies.test("a line below its minimum stays a body, and is a line again with enough men", function(t)
+  local battle = field(t, { body("line", "closed_line", { 20, 40 }, "N", { swordsman = 9 }, "passive") },
+    { body("far", "closed_line", { 50, 5 }, "S", { swordsman = 9 }, "passive") })
+  local line = battle:formation("line")
+  battle:damage(line.members[9], 1000)
+  t:equal({ line.type, line.size }, { "base:short_line", 8 })
+  assert(line:join(battle:spawn({ type = "swordsman", side = "ours", at = { 20, 44 } })))
+  t:equal({ line.type, line.size }, { "base:closed_line", 9 })
+end)

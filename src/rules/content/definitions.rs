@@ -183,7 +183,17 @@ pub struct Skill {
 impl Default for Skill {
     fn default() -> Self {
         let (about, phase, target) = (About::default(), Phase::Attack, TargetKind::None);
-        Self { about, phase, target, range: 1, cooldown: 0, effect: None, can_use: None, score: None, score_members: true }
+        Self {
+            about,
+            phase,
+            target,
+            range: 1,
+            cooldown: 0,
+            effect: None,
+            can_use: None,
+            score: None,
+            score_members: true,
+        }
     }
 }
 

@@ -5,9 +5,9 @@ use crate::grid::{Rect, Route};
 use crate::rules::cache::SideSet;
 use crate::rules::combat::{blow, sight};
 use crate::rules::command::Command;
+use crate::rules::content::Kind;
 use crate::rules::state::{Actor, Entry, FormationId, Phase, Stream, UnitId};
 use crate::rules::{Battle, Failure, Fault, stats};
-use crate::rules::content::Kind;
 use crate::script::api::bridge::Bridge;
 use crate::script::api::call::Call;
 use crate::script::api::member::Member::{self, Field, Method};
@@ -24,9 +24,7 @@ pub static MEMBERS: &[Member<()>] = &[
     Field("sides", |lua, battle, ()| {
         lua.out(battle.sides().map(|side| battle[side].name.as_str()).collect::<Vec<_>>())
     }),
-    Field("storage", |lua, _, ()| {
-        lua.own_storage()
-    }),
+    Field("storage", |lua, _, ()| lua.own_storage()),
     Method("unit", |call, ()| {
         find(call, |battle, name| battle.state().unit_named(name).map(Actor::Unit), |id| Actor::Unit(UnitId(id)))
     }),

@@ -134,9 +134,7 @@ fn recruit<'a>(lua: Bridge<'a>, table: Value<'a>) -> Result<(SideId, UnitSetup),
         lua.fields(table, &["type", "side", "at", "facing", "name", "stance"])?;
     let missing = |name: &str| Fault::new(format!("the field `{name}` is missing"));
     let setup = UnitSetup {
-        kind: lua
-            .field("type", kind, |lua, kind| lua.own_id(kind, Kind::Unit))?
-            .ok_or_else(|| missing("type"))?,
+        kind: lua.field("type", kind, |lua, kind| lua.own_id(kind, Kind::Unit))?.ok_or_else(|| missing("type"))?,
         at: lua.field("at", at, Bridge::place)?.ok_or_else(|| missing("at"))?,
         facing: lua.field("facing", facing, Bridge::facing)?.unwrap_or_default(),
         name: lua.field("name", name, Bridge::short_text)?,

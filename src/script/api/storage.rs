@@ -89,22 +89,22 @@ impl<'a> Bridge<'a> {
     }
 
     fn check_storable(self, value: Value<'a>, is_key: bool) -> Result<(), Fault> {
-    if actor_in(value).is_some() {
-        self.actor(value)?;
-    } else if let Value::Text(text) = value {
-        self.spend(text.len() / 4)?;
+        if actor_in(value).is_some() {
+            self.actor(value)?;
+        } else if let Value::Text(text) = value {
+            self.spend(text.len() / 4)?;
+        }
+        let (role, hint) = match is_key {
+            true if key(value).is_none() => {
+                ("a key in storage", "a key is a string, a whole number, a boolean or a handle")
+            }
+            false if !value.is_nil() && stored(value).is_none() => {
+                ("stored", "storage holds plain data: numbers, text, booleans, handles and tables of them")
+            }
+            _ => return Ok(()),
+        };
+        Err(Fault::new(format!("{} cannot be {role}", describe(&self.stack.owned(value)))).hint(hint))
     }
-    let (role, hint) = match is_key {
-        true if key(value).is_none() => {
-            ("a key in storage", "a key is a string, a whole number, a boolean or a handle")
-        }
-        false if !value.is_nil() && stored(value).is_none() => {
-            ("stored", "storage holds plain data: numbers, text, booleans, handles and tables of them")
-        }
-        _ => return Ok(()),
-    };
-    Err(Fault::new(format!("{} cannot be {role}", describe(&self.stack.owned(value)))).hint(hint))
-}
 
     fn store(
         self,

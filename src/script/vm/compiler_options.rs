@@ -4,6 +4,7 @@ use mlua::chunk::Compiler;
 
 pub fn compiler() -> Compiler {
     // Built-in calls skip the environment. The first three would also make the count of work vary between runs.
-    let replaced = ["tostring", "string.char", "string.sub", "table.insert", "table.unpack", "unpack", "rawset", "setmetatable"];
+    let replaced =
+        ["tostring", "string.char", "string.sub", "table.insert", "table.unpack", "unpack", "rawset", "setmetatable"];
     Compiler::new().set_disabled_builtins(replaced).add_mutable_global("next")
 }

@@ -122,3 +122,23 @@ acies.test("an error in the middle of reading an argument leaves the battle usab
   stage.fails("no such place", function() return battle:push(the.a, treacherous) end)
   t:equal({ battle:push(the.a, { 3, 5 }), at(the.a) }, { true, "3,5" })
 end)
+
+acies.test("a muster sums cost, for a side or for those with a status", function(t)
+  local battle, the = open(t, { "a foot 0,0", "b guard 1,0", "c foot 2,0", "d porter 3,0" }, { "e foot 9,9" })
+  battle:damage(the.a, 100)
+  battle:damage(the.b, 50)
+  battle:add_status(the.b, "blank")
+  t:equal(battle:muster("west"), { fielded = 41, alive = 31, strength = 21 })
+  t:equal(battle:muster("west", "blank"), { fielded = 20, alive = 20, strength = 10 })
+end)
+
+for id, members in pairs({ shared = true, solitary = false }) do
+  acies.register_skill(id, { phase = "move", score_members = members, use = print, score = function() return 1 end })
+  stage.unit_type(id, { skills = { id } })
+end
+
+acies.test("`score_members = false` keeps a skill from members' stances, and not from loose units'", function(t)
+  local _, the = open(t, { "a solitary 0,0", "f rank 5,5 solitary=2", "g rank 5,9 shared=2" })
+  t:equal({ the.a:best_skill().skill, the.g:member_skill().skill, the.f:member_skill() },
+    { "rules:solitary", "rules:shared" })
+end)

@@ -111,3 +111,11 @@ acies.test("stored tables serve as places and commands", function(t)
   act(battle, the.a, "move", storage.plan)
   t:equal({ at(the.a), battle:distance(storage.plan.move, the.f) }, { "2,2", 3 })
 end)
+
+acies.test("a stored table is the same value on every read, and `rawset` stores", function(t)
+  local storage = drill(t)
+  storage.inner = {}
+  assert(rawequal(storage.inner, storage.inner))
+  rawset(storage.inner, "n", 1)
+  t:equal({ next(storage.inner) }, { "n", 1 })
+end)
