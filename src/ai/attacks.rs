@@ -22,7 +22,7 @@ pub fn best_attack(battle: &Battle, unit: UnitId) -> Result<Option<UnitId>, Faul
     let (stand, salt) = (blow::stand_now(battle, unit)?, salt(battle, Actor::Unit(unit)));
     // Rounded, so that the last digits of a sum never pick a target.
     let whole = |number: f64| (number * 1e6 + 0.5) as i64;
-    let mut best: Option<((bool, i64), (i64, u64), UnitId)> = None;
+    let mut best: Option<((bool, i64), _, UnitId)> = None;
     for target in targets {
         let blow = blow::preview_in_arc(battle, unit, target, blow::arc_from(battle, stand.from, target), stand)?;
         let mut harm = blow.damage;
