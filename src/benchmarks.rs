@@ -1,11 +1,11 @@
 //! `cargo bench --features benchmarks`.
 
 use crate::files::{Document, Scenario, decode};
-use crate::grid::{Facing, Ground, Route, Surface, Tile};
+use crate::grid::{Facing, Footing, Ground, Rect, Route, Tile};
 use crate::history::Game;
 use crate::rules::Battle;
 use crate::rules::content::Ruleset;
-use crate::rules::formation::seating;
+use crate::rules::formation::{Design, seating};
 use crate::rules::movement::reach;
 use crate::rules::state::{Actor, UnitId};
 use crate::script::{Library, LoadOptions};
@@ -39,14 +39,11 @@ fn whole_battle_of_200_loose(bencher: Bencher, loose: bool) {
 
 #[divan::bench]
 fn path_across_a_rough_map_of_128(bencher: Bencher) {
-    let cost = |tile: Tile| {
-        [None, Some(2), Some(1), Some(1), Some(1)][crate::ai::shuffled(1, (tile.x * 128 + tile.y) as u64) as usize % 5]
-    };
-    let ground = Ground::new(128, 128, |tile| Surface {
-        cost: if tile.x % 127 == 0 { Some(1) } else { cost(tile) },
-        hides: false,
-    });
-    bencher.bench_local(|| Route::over(&ground, Tile::new(0, 0), Tile::new(127, 100)).expect("a way"));
+    let cost = |tile: Tile| [0, 2, 1, 1, 1][crate::ai::shuffled(1, (tile.x * 128 + tile.y) as u64) as usize % 5];
+    let bounds = Rect::of_size(128, 128);
+    let ground =
+        Ground::new(bounds, bounds.tiles().map(|tile| if tile.x % 127 == 0 { 1 } else { cost(tile) }).collect());
+    bencher.bench_local(|| Route::over(&Footing::on(&ground), Tile::new(0, 0), Tile::new(127, 100)).expect("a way"));
 }
 
 #[divan::bench]
@@ -61,7 +58,7 @@ fn seating_a_box_of(bencher: Bencher, count: usize) {
     let battle = start(&armies(400, true), &rules());
     let units: Vec<UnitId> = battle.units().take(count).collect();
     bencher.bench_local(|| {
-        seating::seat_following_next(&battle, "base:box".into(), &units, Tile::new(30, 20), Facing::NE)
+        seating::seat_following_next(&battle, Design::plain("base:box".into()), &units, Tile::new(30, 20), Facing::NE)
     });
 }
 

@@ -54,7 +54,7 @@ impl Mods {
 }
 
 pub fn rules_with(enabled: &[&str]) -> Rc<Ruleset> {
-    let options = LoadOptions { enabled: enabled.iter().map(ToString::to_string).collect(), tweaks: Vec::new() };
+    let options = LoadOptions { enabled: enabled.iter().map(ToString::to_string).collect(), ..LoadOptions::default() };
     Library::scan(&[]).load(&options).into_rules().unwrap()
 }
 
@@ -67,7 +67,7 @@ pub fn scenario(text: &str) -> Scenario {
 }
 
 pub fn start(scenario: &Scenario, rules: &Rc<Ruleset>) -> Battle {
-    scenario.battle(rules, &Document::default(), None).unwrap()
+    crate::script::built(scenario, rules).unwrap().battle(rules, &Document::default(), None).unwrap()
 }
 
 pub fn tile(x: i32, y: i32) -> Tile {
@@ -84,14 +84,14 @@ pub fn assert_sound(battle: &Battle) {
     for unit in battle.units() {
         let at = battle[unit].at;
         assert!(tiles.insert(at), "two units share {at}");
-        assert!(battle.ground().passable(at), "a unit stands on impassable {at}");
+        assert!(crate::rules::movement::placement::can_stand(battle, unit, at), "a unit stands on impassable {at}");
         assert_eq!(battle.unit_at(at), Some(unit));
         let is_enemy = |&direction: &Facing| battle.enemy_at(battle[unit].side, at.step(direction)).is_some();
         assert!(battle.occupancy().enemies_around(battle[unit].side, at).eq(Facing::ALL.into_iter().filter(is_enemy)));
         if let Some(Seat { formation, slot }) = battle[unit].seat {
             assert_eq!(battle[formation].seats[slot], Some(unit), "two units share a slot");
             assert!(
-                battle[formation].slots[slot].accepts.has(battle.kind_of(unit).category),
+                battle[formation].slots[slot].takes(battle.kind_of(unit)),
                 "a member sits where it is not accepted"
             );
         }

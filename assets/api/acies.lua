@@ -1,7 +1,7 @@
 ---@meta
 
 -- # Registering
--- These work only while a mod's files load. An `id` is 1 to 64 letters, digits, `_` or `-`, and becomes `mod:id`.
+-- Most of these work only while a mod's files load. An `id` is 1 to 64 letters, digits, `_` or `-`, and becomes `mod:id`.
 -- Where a definition names other content, a bare name means the mod's own, else a dependency's, else `base`'s.
 
 acies = {}
@@ -51,6 +51,47 @@ function acies.register_stance(id, definition) end
 ---@param definition acies.GaugeDefinition
 function acies.register_gauge(id, definition) end
 
+--- Registers an overlay, which the window draws on the map.
+---@param id string
+---@param definition acies.OverlayDefinition
+function acies.register_overlay(id, definition) end
+
+--- Registers what high ground does. Without one, elevation does nothing.
+---@param id string
+---@param definition acies.SlopeDefinition
+function acies.register_slope(id, definition) end
+
+--- Registers a kind of damage. `fire` makes the stats `fire_damage` and `fire_armour`.
+---@param id string
+---@param definition acies.DamageTypeDefinition
+function acies.register_damage_type(id, definition) end
+
+--- Registers a setting, which the Mods panel, a scenario, `--set` and `--vary` change.
+---@param id string
+---@param definition acies.SettingDefinition
+function acies.register_setting(id, definition) end
+
+--- Registers a scenario, which opens as `mod:id`.
+---@param id string
+---@param definition acies.ScenarioDefinition
+function acies.register_scenario(id, definition) end
+
+--- The value of a setting. It works in any callback, and not while files load, since it may change in mid-battle.
+---@param id string
+---@return acies.Value
+function acies.setting(id) end
+
+--- Takes away what any mod has registered, once all files have run. Definitions that name it go on without it.
+---@param kind acies.Kind
+---@param id string
+function acies.remove(kind, id) end
+
+--- Whether something is registered. It works in callbacks too. While files load, it goes by those that have run.
+---@param kind acies.Kind
+---@param id string
+---@return boolean
+function acies.exists(kind, id) end
+
 --- Changes what any mod has registered, once all files have run. A table merges maps and replaces lists, and
 --- `false` takes a field away. A function is handed the definition to edit.
 ---@param kind acies.Kind
@@ -81,6 +122,7 @@ function acies.override(kind, id, patch) end
 ---@overload fun(event: "formation_disbanded", handler: fun(battle: acies.Battle, event: acies.FormationEvent))
 ---@overload fun(event: "unit_joined", handler: fun(battle: acies.Battle, event: acies.MemberEvent))
 ---@overload fun(event: "unit_left", handler: fun(battle: acies.Battle, event: acies.MemberEvent))
+---@overload fun(event: "terrain_changed", handler: fun(battle: acies.Battle, event: acies.TerrainEvent))
 function acies.on(event, handler) end
 
 --- Changes a rule for everyone. `hook(battle, context, value)` returns a new value, or nil to leave it.
@@ -93,6 +135,8 @@ function acies.on(event, handler) end
 ---@overload fun(name: "engaged_by", hook: fun(battle: acies.Battle, context: acies.Contact, value: acies.Engagement): acies.Engagement?)
 ---@overload fun(name: "stopped_by", hook: fun(battle: acies.Battle, context: acies.Contact, value: boolean): boolean?)
 ---@overload fun(name: "steps", hook: fun(battle: acies.Battle, context: acies.Subject, value: number): number?)
+---@overload fun(name: "step_cost", hook: fun(battle: acies.Battle, context: acies.Step, value: number|false): number|false|nil)
+---@overload fun(name: "sees", hook: fun(battle: acies.Battle, context: acies.View, value: boolean): boolean?)
 ---@overload fun(name: "roll", hook: fun(battle: acies.Battle, context: acies.Subject, value: number): number?)
 ---@overload fun(name: "turn_order", hook: fun(battle: acies.Battle, context: table, value: acies.Entry[]): acies.Entry[]?)
 ---@overload fun(name: "victory", hook: fun(battle: acies.Battle, context: table, value: string|false): string|false|nil)
@@ -114,6 +158,11 @@ function acies.test(title, body) end
 ---| "stance" # A way of playing a unit or formation.
 ---| "slot_rule" # A say in who sits where.
 ---| "gauge" # A bar that shows a mod's own state.
+---| "overlay" # Shapes that show a mod's own state.
+---| "slope" # What high ground does.
+---| "damage_type" # A kind of damage, with its armour.
+---| "setting" # A value that players can change.
+---| "scenario" # A battle with rules of its own.
 
 -- # Definitions
 -- An unknown field is an error. A field set to `false` counts as left out. `armor` is accepted wherever `armour` is.
@@ -127,7 +176,8 @@ function acies.test(title, body) end
 ---@field traits? string[] Words for `has_trait`. With `attacks_on_the_move` it may attack on the march.
 ---@field formations? string[]|"any" The formations that it may enter. Default none.
 ---@field default_formation? string What it forms when a scenario places a body of it and names no type.
----@field weapon? acies.Weapon Default unarmed.
+---@field weapon? acies.Weapon Arms it with one weapon, which has its own stats. With `weapons`, the kind that is its main one.
+---@field weapons? acies.WeaponDefinition[] Its main one is the first unspent of the kind that suits its category. Default unarmed.
 ---@field cost? number Its worth. Within a category, the dearest choose their slots first. Default 0.
 ---@field counters? table<string, number> Factors on its damage, by the target's class. The highest applies.
 ---@field skills? string[] The skills that it has. Default none.
@@ -144,14 +194,30 @@ function acies.test(title, body) end
 ---@field attack_rate? number Attacks a turn. Fractions carry over. Default 1.
 ---@field range? number How far a missile flies, or a melee weapon reaches straight ahead. Default 1.
 ---@field splash? number The fraction of a hit dealt to units that share an edge with the target. Default 0.
----@field damage? number Sets all three kinds of damage, but for those given by name.
+---@field damage? number Sets the three built-in kinds of damage, but for those given by name.
 ---@field melee_damage? number Met by `melee_armour`. Default 0.
 ---@field pierce_damage? number Met by `pierce_armour`. Default 0.
 ---@field crush_damage? number Met by `crush_armour`. Default 0.
----@field armour? number Sets all three kinds of armour, but for those given by name.
+---@field armour? number Sets the three built-in kinds of armour, but for those given by name.
 ---@field melee_armour? number Multiplies melee damage taken by `10 / (10 + armour)`. Default 0.
 ---@field pierce_armour? number The same, against pierce damage. Default 0.
 ---@field crush_armour? number The same, against crush damage. Default 0.
+
+--- One of a unit's weapons. Its stats take the place of the unit's for an attack with it, and bonuses apply on top.
+--- One that gives any damage deals none of the unit's. A mod's damage type is one more field, such as `fire_damage`.
+---@class acies.WeaponDefinition
+---@field kind acies.Weapon A unit with any unspent melee weapon engages.
+---@field name? string What `with` and `unit:ammo` call it. Default its kind.
+---@field ammo? integer The attacks that it can make in all. Default no limit.
+---@field min_range? integer The nearest that a target may be. Default 0.
+---@field range? number Default the unit's, as for the rest.
+---@field accuracy? number Chance to hit.
+---@field attack_rate? number It attacks while the unit has made fewer attacks this turn, with any weapon, than this gives.
+---@field splash? number The fraction of a hit dealt to units that share an edge with the target.
+---@field damage? number Sets the three built-in kinds of damage, but for those given by name.
+---@field melee_damage? number Met by `melee_armour`.
+---@field pierce_damage? number Met by `pierce_armour`.
+---@field crush_damage? number Met by `crush_armour`.
 
 --- A type of formation. It needs exactly one of `shape`, `layout` and `width`.
 ---@class acies.FormationDefinition
@@ -162,7 +228,8 @@ function acies.test(title, body) end
 ---@field factions? string[] Its side must be of one of these, or of no faction. Default open to all.
 ---@field shape? string A drawing, front at the top. A slot is letters of `lmrp` and perhaps its place; `.` is a gap.
 ---@field slots? table<integer, acies.SlotExtras> More about the slots of a `shape`, by place in the fill order.
----@field layout? fun(roster: acies.Roster): acies.SlotDefinition[] Gives the slots in fill order. It is cached.
+---@field layout? fun(roster: acies.Roster, params: table<string, acies.Value>): acies.SlotDefinition[] Gives the slots in fill order. It is cached.
+---@field params? table<string, acies.Param> What a scenario, a player or a stance may choose about its layout.
 ---@field width? integer As many slots as members, in rows this wide.
 ---@field faces? "forward"|"outward" `"outward"` turns every slot away from the anchor. Default `"forward"`.
 ---@field slot_rules? string[] Slot rules that have a say in seating. Default none.
@@ -179,8 +246,25 @@ function acies.test(title, body) end
 ---@field prior? string What it becomes below `min`.
 ---@field marches_as? string The formation whose slots, bonus and penalty it takes on the march.
 ---@field cannot_become? string[] Types to which it refuses a direct change. Default none.
+---@field turn_rate? integer The most eighths of a circle that it turns in one move, 1 to 4. Default 4.
+---@field skills? string[] Skills of its own, whose functions are given the formation as `user`. Default none.
 ---@field stance? string Default its commander's.
 ---@field hooks? acies.Hooks Rules that change for its members, on the march too.
+
+--- A parameter of a formation. A choice is kept, by name, when the formation changes type.
+---@class acies.Param
+---@field description? string What the window says about it.
+---@field default? acies.Value It is needed, unless there are `choices`, where it defaults to the first.
+---@field min? number The least that a number may be.
+---@field max? number The most that a number may be.
+---@field step? number How far apart numbers are, counting from the default. Default any number.
+---@field choices? acies.Value[] The only values that it may have.
+
+--- What a setting or a parameter may be.
+---@alias acies.Value
+---| number # Shown as a slider.
+---| boolean # Shown as a tick box.
+---| string # Shown as a list, if there are `choices`.
 
 --- A number for each arc from which a blow may come.
 ---@class acies.ByArc
@@ -195,6 +279,7 @@ function acies.test(title, body) end
 ---@field melee integer Those of the category `melee`.
 ---@field ranged integer Those of the category `ranged`.
 ---@field public protected integer Those of the category `protected`.
+---@field classes table<string, integer> Those of each class. Nil for a class that nobody has.
 
 --- A slot as a layout gives it. No two may share a tile, and at most one may accept `lead`.
 ---@class acies.SlotDefinition
@@ -206,6 +291,7 @@ function acies.test(title, body) end
 ---@field penalty? acies.StatValues Fractions lost by its holder while within one step of it.
 ---@field add? acies.StatValues Amounts gained by its holder while within one step of it.
 ---@field tags? string[] Words for slot rules and handlers to look for.
+---@field classes? string[] Its holder needs one of these. Those who have one take it before other slots.
 
 --- What a drawn shape cannot say about a slot.
 ---@class acies.SlotExtras
@@ -214,6 +300,7 @@ function acies.test(title, body) end
 ---@field penalty? acies.StatValues Fractions lost by its holder while within one step of it.
 ---@field add? acies.StatValues Amounts gained by its holder while within one step of it.
 ---@field tags? string[] Words for slot rules and handlers to look for.
+---@field classes? string[] Its holder needs one of these. Those who have one take it before other slots.
 
 --- A say in who sits where. It is asked whenever units are seated, swapped, or drawn into a gap.
 ---@class acies.SlotRuleDefinition
@@ -226,13 +313,65 @@ function acies.test(title, body) end
 ---@class acies.TerrainDefinition
 ---@field name? string What the window calls it. Default its id, in capitalised words.
 ---@field description? string What the window says about it.
----@field symbol string The one character that stands for it in a scenario's map.
+---@field symbol string The one character that stands for it in a scenario's map. If mods share it, a `legend` settles it.
 ---@field cost? integer Steps to enter it, 1 to 255. Default 1.
 ---@field passable? boolean Whether units can enter it. Default true.
+---@field costs? table<string, integer> Steps to enter it by class, in place of `cost`. Of several, the highest counts.
+---@field closed_to? string[] Classes that cannot enter it, whatever else they are.
+---@field open_to? string[] Classes that can enter it, though it is not `passable`.
 ---@field hides? boolean Whether it hides what lies beyond it. Default false.
 ---@field cover? number Taken from a missile's chance to hit a unit on it. Default 0.
 ---@field colour? string As `"#rrggbb"`. Default grey.
 ---@field sprite? string A stock sprite such as `"forest"`, or the path of a PNG file in the mod.
+
+--- What a difference in elevation does. It costs nothing on a level map. Several add up.
+---@class acies.SlopeDefinition
+---@field name? string What the window calls it. Default its id, in capitalised words.
+---@field description? string What the window says about it.
+---@field sight? number Tiles of sight gained for each level above the tile looked at. Default 0.
+---@field range? number Tiles of a missile's range gained for each level above the target. Default 0.
+---@field most? integer The most levels that count for those two. Default 9.
+---@field hides? integer If given, a tile that is higher than both ends of a line hides it, and terrain that `hides` stands so many levels tall.
+---@field hooks? acies.SlopeHooks Asked only about a blow between two levels.
+
+--- The hooks of a slope. `context.rise` is how far above its target a blow starts.
+---@class acies.SlopeHooks
+---@field chance? fun(battle: acies.Battle, context: acies.Blow, value: number): number? The chance to hit, 0 to 1.
+---@field damage_dealt? fun(battle: acies.Battle, context: acies.Blow, value: number): number? The damage of a hit, after armour and counters.
+---@field damage_taken? fun(battle: acies.Battle, context: acies.Blow, value: number): number? The damage of a hit, after `damage_dealt`.
+
+--- A kind of damage. Its armour works as the built-in ones do, and a `bonus` or `penalty` to `damage` or `armour` covers it.
+---@class acies.DamageTypeDefinition
+---@field name? string What the window calls it. Default its id, in capitalised words.
+---@field description? string What the window says about it.
+
+--- A value that `acies.setting` reads. A battle keeps what was chosen, through undo and saves.
+---@class acies.SettingDefinition
+---@field name? string What the window calls it. Default its id, in capitalised words.
+---@field description? string What the window says about it.
+---@field default? acies.Value It is needed, unless there are `choices`, where it defaults to the first.
+---@field min? number The least that a number may be.
+---@field max? number The most that a number may be.
+---@field step? number How far apart numbers are, counting from the default. Default any number.
+---@field choices? acies.Value[] The only values that it may have.
+
+--- A scenario as a script. Its `on` and `hooks` act only in it.
+---@class acies.ScenarioDefinition
+---@field name? string What the window calls it. Default its id, in capitalised words.
+---@field description? string What the window says about it.
+---@field objective? string What the player is to do, shown over the board.
+---@field build? fun(dice: acies.Dice): acies.Scenario Makes the map and sides. Without it, a scenario file names this as its `script`.
+---@field on? table<acies.EventName, function> Handlers by event, as for `acies.on`. They run after all others.
+---@field hooks? table<acies.HookName, function> Hooks by name, as for `acies.hook`.
+
+--- What `build` is given. The same seed gives the same rolls.
+---@class acies.Dice
+local Dice = {}
+
+--- A whole number from 1 to `n`.
+---@param n integer
+---@return integer
+function Dice:random(n) end
 
 --- A stat of a mod's own. Units, modifiers and `unit:stat` take it as they do the built-in ones.
 ---@class acies.StatDefinition
@@ -249,7 +388,9 @@ function acies.test(title, body) end
 ---@field add? acies.StatValues Amounts added before the fractions. They may be negative.
 ---@field hooks? acies.Hooks Rules that change for units that have it.
 
---- Something that a unit can do. Its functions get the `target` as a unit, a tile or nil.
+--- Something that a unit or a formation can do. Its functions get the `target` as a unit, a tile or nil. A formation's
+--- range is from its nearest member. Its `"attack"` skill is called for by an active member before any has attacked,
+--- and replaces the attacks of all.
 ---@class acies.SkillDefinition
 ---@field name? string What the window calls it. Default its id, in capitalised words.
 ---@field description? string What the window says about it.
@@ -257,9 +398,9 @@ function acies.test(title, body) end
 ---@field target? "enemy"|"ally"|"tile"|"none" What it is aimed at. A unit is its own ally. Default `"none"`.
 ---@field range? integer The farthest that the target may be, in any direction. Default 1.
 ---@field cooldown? integer Used on turn `t`, it is ready on `t + cooldown`. Default 0.
----@field use fun(battle: acies.Battle, unit: acies.Unit, target: any) Does it. Effects work here.
----@field can_use? fun(battle: acies.Battle, unit: acies.Unit, target: any): any False or nil refuses.
----@field score? fun(battle: acies.Battle, unit: acies.Unit, target: any): number|boolean|nil Stances use it if above 0. True is 1.
+---@field use fun(battle: acies.Battle, user: any, target: any) Does it. Effects work here.
+---@field can_use? fun(battle: acies.Battle, user: any, target: any): any False or nil refuses.
+---@field score? fun(battle: acies.Battle, user: any, target: any): number|boolean|nil Stances use it if above 0. True is 1.
 ---@field score_members? boolean With false, `score` is asked only for loose units. Default true.
 
 --- A way of playing. It is asked for as long as its actor is active, unless a Move stands. Nil passes.
@@ -282,6 +423,28 @@ function acies.test(title, body) end
 ---@field share number How full it is, from 0 to 1.
 ---@field label? string A word for the banner and Inspect.
 ---@field colour? string Takes the place of the gauge's.
+
+--- Shapes on the map. It is asked again whenever the battle changes, and may not change anything.
+---@class acies.OverlayDefinition
+---@field name? string What the window calls it. Default its id, in capitalised words.
+---@field description? string What the window says about it.
+---@field colour? string Of shapes that give none, as `"#rrggbb"`. Default yellow.
+---@field shown? boolean Whether it is on until the player switches it in the Mods panel. Default true.
+---@field draw fun(battle: acies.Battle): acies.Shape[]? Up to 10,000.
+
+--- A shape has exactly one of its first six fields. Under fog of war, one that is placed by a unit or formation is
+--- hidden with it.
+---@class acies.Shape
+---@field tile? acies.Place Tints a tile.
+---@field area? acies.Place[] A rectangle around these places.
+---@field circle? acies.Place A circle about this place.
+---@field line? acies.Place[] A line through these places.
+---@field arrow? acies.Place[] The same, with a head at the last.
+---@field at? acies.Place Nothing but the `text`.
+---@field text? string Written above its first place.
+---@field radius? number Of a circle, in tiles. Default 0.5.
+---@field colour? string Takes the place of the overlay's.
+---@field opacity? number From 0 to 1.
 
 --- Changes to stats. A stat is `(base + amounts) * (1 + bonuses - penalties)`, and never below 0.
 ---@class acies.Modifiers
@@ -358,8 +521,8 @@ function acies.test(title, body) end
 ---| "wrong_phase" # Not in this phase, the unit has moved already, or the battle is over.
 ---| "engaged" # Engagement at the starting tile forbids the move.
 ---| "unreachable" # Any other tile that the unit cannot end on.
----| "out_of_reach" # The target is too far, outside the arc, hidden, or of the wrong kind.
----| "cannot_attack" # Unarmed, marching, out of attacks, or in a formation that forbids it.
+---| "out_of_reach" # The target is too far, too near, outside the arc, hidden, or of the wrong kind.
+---| "cannot_attack" # Unarmed, out of ammunition, marching, out of attacks, or in a formation that forbids it.
 ---| "cooldown" # The skill is not ready.
 ---| "not_allowed" # Its list, class or faction, `cannot_become`, `can_use`, or any other reason.
 ---| "too_few" # Fewer than `min` could be seated.
@@ -379,9 +542,11 @@ function acies.test(title, body) end
 ---@field step_out? integer With `attack_area`: how far members may leave their slots to reach an enemy. Default 0.
 ---@field hold? boolean Ends the standing order, and stays put.
 ---@field attack? acies.Unit One attack. The unit stays active while it has more.
----@field skill? string A skill to use. After a movement skill the actor stays active.
+---@field with? string With `attack`: the name of the weapon. Default the one that is expected to do most harm.
+---@field skill? string A skill to use: the actor's own, else its formation's. After a movement skill the actor stays active.
 ---@field target? acies.Place With `skill`: the unit or tile that it is aimed at.
 ---@field become? string A formation changes to this type, and stays active.
+---@field params? table<string, acies.Value> A formation changes these parameters, and stays active.
 ---@field unit? acies.Unit Makes it this member's own skill or move. Its formation stays active.
 
 --- What each feature of a tile is worth to `unit:best_move`. Each is 0 by default, and negative to avoid it.
@@ -397,6 +562,7 @@ function acies.test(title, body) end
 ---@field threatened? number Each melee enemy that could strike the tile this turn.
 ---@field distance? number Each step from the nearest enemy, up to the unit's range.
 ---@field cover? number The cover of the tile's terrain.
+---@field elevation? number Each level of the tile's elevation.
 ---@field friends? number Each friend next to the tile.
 ---@field steps? number Each step walked.
 ---@field approach? number Each step nearer to `toward`.
@@ -413,11 +579,12 @@ function acies.test(title, body) end
 ---@class acies.Battle
 ---@field turn integer The turn. The first is 1.
 ---@field phase acies.Phase The phase in play.
----@field winner? string The name of the side that has won.
+---@field winner? string The name of the side that has won. Of allies, the first listed.
 ---@field over boolean Whether it has ended, in a win or a draw.
 ---@field width integer The map's width in tiles.
 ---@field height integer The map's height in tiles.
 ---@field sides string[] The sides' names, in order.
+---@field scenario? string The id of the registered scenario whose rules apply.
 ---@field storage table The calling mod's own plain data, which survives reload, undo and saving.
 local Battle = {}
 
@@ -447,6 +614,21 @@ function Battle:formations(side) end
 ---@return acies.Muster
 function Battle:muster(side, status) end
 
+--- Whether two sides are of one team. A side is its own ally.
+---@param one string
+---@param other string
+---@return boolean
+function Battle:allied(one, other) end
+
+--- The latest 100 of what `battle:message` has said, the oldest first.
+---@return acies.Message[]
+function Battle:messages() end
+
+--- What an overlay draws now, for tests.
+---@param id string
+---@return acies.Drawn[]
+function Battle:overlay(id) end
+
 --- Who is to act. Nil once the battle is over.
 ---@return acies.Actor?
 function Battle:active() end
@@ -459,7 +641,7 @@ function Battle:queue() end
 ---@return string
 function Battle:digest() end
 
---- Whether a side sees a unit or a tile.
+--- Whether a side, or an ally of it, sees a unit or a tile.
 ---@param side string
 ---@param place acies.Place
 ---@return boolean
@@ -521,7 +703,7 @@ function Battle:turned(facing, eighths) end
 ---@return acies.Arc
 function Battle:arc(target, from) end
 
---- Whether no terrain hides one place from the other.
+--- Whether no terrain or hill hides one place from the other.
 ---@param from acies.Place
 ---@param to acies.Place
 ---@return boolean
@@ -529,16 +711,18 @@ function Battle:clear_line(from, to) end
 
 --- The ground at a place. Nil off the map.
 ---@param place acies.Place
+---@param unit? acies.Unit Gives `cost` and `passable` for its classes. Default for no class.
 ---@return acies.Terrain?
-function Battle:terrain(place) end
+function Battle:terrain(place, unit) end
 
---- Whether terrain leaves a way on foot between two places.
+--- Whether terrain leaves a way between two places. From a unit or formation, it is one that it can take.
 ---@param from acies.Place
 ---@param to acies.Place
 ---@return boolean
 function Battle:connected(from, to) end
 
---- The tiles of a way over terrain, without the first, whatever units stand on it. Nil if there is none.
+--- The tiles of a way over terrain, without the first, whatever units stand on it. Nil if there is none. From a
+--- unit or formation, it is the cheapest that it can take.
 ---@param from acies.Place
 ---@param to acies.Place
 ---@return acies.Tile[]?
@@ -569,6 +753,18 @@ function Battle:random(n) end
 ---@field passable boolean Whether units can enter it.
 ---@field hides boolean Whether it hides what lies beyond it.
 ---@field cover number Taken from a missile's chance to hit a unit on it.
+---@field elevation integer From 0 to 9.
+
+--- What a mod has told the player.
+---@class acies.Message
+---@field turn integer When it was said.
+---@field text string What was said.
+
+--- A shape, as the window has read it.
+---@class acies.Drawn
+---@field figure "tile"|"area"|"circle"|"line"|"arrow"|"text" Which it is.
+---@field places acies.Tile[] Where it is.
+---@field text? string What is written by it.
 
 -- # Effects
 -- Effects work in a skill's `use`, in event handlers, in tests and in the console, and show at once.
@@ -590,10 +786,28 @@ function Battle:heal(unit, amount) end
 --- One attack, in any phase, which does not use up the attacker's own. The target must be in reach.
 ---@param attacker acies.Unit
 ---@param target acies.Unit
+---@param with? string The name of the weapon. Default the one that is expected to do most harm.
 ---@return true? ok
 ---@return acies.Refusal? code
 ---@return string? message
-function Battle:attack(attacker, target) end
+function Battle:attack(attacker, target, with) end
+
+--- Sets what a weapon has left, up to its `ammo`.
+---@param unit acies.Unit
+---@param weapon string
+---@param left integer
+---@return true? ok
+---@return acies.Refusal? code
+---@return string? message
+function Battle:set_ammo(unit, weapon, left) end
+
+--- Changes a tile's terrain. A unit that cannot stand on the new one is set down on the nearest free tile.
+---@param place acies.Place
+---@param terrain string
+---@return true? ok
+---@return acies.Refusal? code
+---@return string? message
+function Battle:set_terrain(place, terrain) end
 
 --- Moves a unit to any free tile, whatever its engagement. It keeps its facing, and its steps are `pushed`.
 ---@param unit acies.Unit
@@ -651,6 +865,14 @@ function Battle:set_stance(actor, stance) end
 ---@return string? message
 function Battle:spawn(recruit) end
 
+--- Puts a new formation on the board, with its members in their slots. It is refused unless all those are free.
+---@param side string
+---@param body acies.Reinforcement
+---@return acies.Formation? formation
+---@return acies.Refusal? code
+---@return string? message
+function Battle:deploy(side, body) end
+
 --- Takes a unit off the board without a death.
 ---@param unit acies.Unit
 ---@return true? ok
@@ -676,7 +898,7 @@ function Battle:form(type, units, options) end
 function Battle:order(units, order) end
 
 --- Ends the battle.
----@param winner string A side's name, or `"draw"`.
+---@param winner string A side's name, or `"draw"`. Its allies win with it.
 ---@return true? ok
 ---@return acies.Refusal? code
 ---@return string? message
@@ -686,6 +908,11 @@ function Battle:finish(winner) end
 ---@param text string
 ---@return true ok
 function Battle:log(text) end
+
+--- Tells the player something, in up to 200 characters: over the board for a turn or two, and in the log.
+---@param text string
+---@return true ok
+function Battle:message(text) end
 
 --- Marks a tile in the window.
 ---@param place acies.Place
@@ -703,6 +930,16 @@ function Battle:mark(place, options) end
 ---@field facing? acies.Facing Default `"N"`.
 ---@field name? string A name that nobody living has.
 ---@field stance? string Default its type's.
+
+--- A formation for `battle:deploy`.
+---@class acies.Reinforcement
+---@field type string Its type.
+---@field at acies.Place Its anchor.
+---@field units table<string, integer> How many of each unit type.
+---@field facing? acies.Facing Default `"N"`.
+---@field name? string A name that nobody living has.
+---@field stance? string Default its type's, else its commander's.
+---@field params? table<string, acies.Value> Default its type's.
 
 --- Options of `battle:form`.
 ---@class acies.FormOptions
@@ -733,7 +970,8 @@ function Battle:mark(place, options) end
 ---@field type string Its type's id.
 ---@field side string Its side's name.
 ---@field category acies.Category Its type's category.
----@field weapon? acies.Weapon Nil if it is unarmed.
+---@field weapon? acies.Weapon The kind of its main weapon. Nil if it is unarmed, or all are spent.
+---@field weapons acies.Arm[] All that it carries, in its type's order.
 ---@field cost number Its type's cost.
 ---@field skills string[] The ids of its skills.
 ---@field x integer Its column.
@@ -753,7 +991,7 @@ function Battle:mark(place, options) end
 ---@field statuses string[] The ids of its statuses.
 local Unit = {}
 
---- A stat's value, with every bonus and penalty. It takes one stat, so not `damage` or `armour`.
+--- A stat's value, with every bonus and penalty and its main weapon. It takes one stat, so not `damage` or `armour`.
 ---@param name string
 ---@return number
 function Unit:stat(name) end
@@ -777,6 +1015,11 @@ function Unit:has_status(status) end
 ---@param skill string
 ---@return integer
 function Unit:cooldown(skill) end
+
+--- The attacks that a weapon has left. Nil if it has no limit.
+---@param weapon string
+---@return integer?
+function Unit:ammo(weapon) end
 
 --- The steps that it has this turn.
 ---@return integer
@@ -813,10 +1056,11 @@ function Unit:path_to(place) end
 --- The figures of an attack on a target, whether or not it is in reach.
 ---@param target acies.Unit
 ---@param from? acies.Place Default where the unit stands.
+---@param with? string The name of the weapon. Default the one that it would use from there.
 ---@return acies.Preview
-function Unit:preview(target, from) end
+function Unit:preview(target, from, with) end
 
---- The enemies that its weapon reaches as it stands, in order of placing.
+--- The enemies that its weapons reach as it stands, in order of placing.
 ---@return acies.Unit[]
 function Unit:targets() end
 
@@ -829,7 +1073,8 @@ function Unit:best_target() end
 ---@return acies.Command?
 function Unit:best_attack() end
 
---- The use of a ready skill of this phase whose `score` is highest, if any is above 0.
+--- The use of a ready skill of this phase whose `score` is highest, if any is above 0. In the attack phase a member
+--- tries its formation's skills first.
 ---@return acies.Command? command
 ---@return number? score
 function Unit:best_skill() end
@@ -861,6 +1106,14 @@ function Unit:nearest_enemy(within_grasp, without) end
 ---@return string? message
 function Unit:order(command) end
 
+--- A weapon as it is now, with bonuses.
+---@class acies.Arm
+---@field name string Its name.
+---@field kind acies.Weapon How it attacks.
+---@field range integer How far it reaches on the level.
+---@field min_range integer The nearest that a target may be.
+---@field ammo? integer What it has left. Nil if it has no limit.
+
 --- An attack worked out. The attack itself uses the same figures.
 ---@class acies.Preview
 ---@field chance number The chance to hit.
@@ -890,6 +1143,8 @@ function Unit:order(command) end
 ---@field current_order? acies.Command Its standing Move or Attack.
 ---@field moved boolean Whether it has had its move this turn.
 ---@field can_attack boolean Whether its type lets members attack.
+---@field params table<string, acies.Value> Its parameters, chosen or by default.
+---@field skills string[] The ids of its own skills.
 local Formation = {}
 
 --- Its slots in fill order, empty ones too.
@@ -909,7 +1164,17 @@ function Formation:steps() end
 ---@return boolean
 function Formation:has_trait(trait) end
 
---- The `best_skill` of the first member that has one.
+--- The turns until one of its own skills is ready: 0 when it is.
+---@param skill string
+---@return integer
+function Formation:cooldown(skill) end
+
+--- The use of a ready skill of its own, of this phase, whose `score` is highest, if any is above 0.
+---@return acies.Command? command
+---@return number? score
+function Formation:best_skill() end
+
+--- Its own `best_skill`, else that of the first member that has one.
 ---@return acies.Command?
 function Formation:member_skill() end
 
@@ -957,6 +1222,13 @@ function Formation:leave(unit) end
 ---@return acies.Refusal? code
 ---@return string? message
 function Formation:become(type) end
+
+--- An effect: changes some of its parameters, and seats everyone anew. Those who find no slot go loose.
+---@param params table<string, acies.Value>
+---@return true? ok
+---@return acies.Refusal? code
+---@return string? message
+function Formation:set_params(params) end
 
 --- An effect: lets all its members go loose.
 ---@return true? ok
@@ -1011,11 +1283,11 @@ function Formation:swap(one, other) end
 ---| "unit_spawned" # A unit has been put on the board. Fields: `unit`.
 ---| "unit_stepped" # One step. `battle:halt` ends the move. Fields: `unit`, `from`, `to`, `pushed`.
 ---| "move_ended" # A unit or formation has had its move, even if it stayed put. Fields: `actor`.
----| "unit_attacked" # An attack, hit or miss. Fields: `attacker`, `target`, `arc`, `chance`, `hit`, `damage`.
----| "unit_damaged" # A unit has lost health. Fields: `unit`, `amount`, `source`, `arc`.
+---| "unit_attacked" # An attack, hit or miss. Fields: `attacker`, `target`, `arc`, `chance`, `hit`, `damage`, `weapon`, `weapon_kind`.
+---| "unit_damaged" # A unit has lost health. Fields: `unit`, `amount`, `source`, `arc`, `weapon`, `weapon_kind`.
 ---| "unit_healed" # A unit has gained health, by `regen` too. Fields: `unit`, `amount`.
 ---| "unit_died" # A unit has been killed. Fields: `unit`, `killer`, `formation`.
----| "skill_used" # A skill has been used. Fields: `unit`, `skill`, `target`.
+---| "skill_used" # A skill has been used. Fields: `unit`, `skill`, `target`, `formation`.
 ---| "status_added" # A status has been put on, or renewed. Fields: `unit`, `status`.
 ---| "status_removed" # A status has run out or been taken off. Fields: `unit`, `status`.
 ---| "formation_formed" # A formation has been made. Fields: `formation`.
@@ -1023,6 +1295,7 @@ function Formation:swap(one, other) end
 ---| "formation_disbanded" # A formation is no more. Fields: `formation`.
 ---| "unit_joined" # A unit has become a member. Fields: `unit`, `formation`.
 ---| "unit_left" # A unit has stopped being a member, by death too. Fields: `unit`, `formation`.
+---| "terrain_changed" # `battle:set_terrain` has changed a tile. Fields: `tile`, `terrain`, `old_terrain`.
 
 --- The event of `battle_ended`.
 ---@class acies.EndingEvent
@@ -1059,6 +1332,8 @@ function Formation:swap(one, other) end
 ---@field chance number The chance that it had.
 ---@field hit boolean Whether it hit.
 ---@field damage number The damage to the target. 0 on a miss.
+---@field weapon string The name of the weapon.
+---@field weapon_kind acies.Weapon Its kind.
 
 --- The event of `unit_damaged`.
 ---@class acies.DamageEvent
@@ -1066,6 +1341,8 @@ function Formation:swap(one, other) end
 ---@field amount number The health that it lost.
 ---@field source? acies.Unit Who did it.
 ---@field arc? acies.Arc Where an attack came from. Nil for `battle:damage`.
+---@field weapon? string The name of the weapon, if it was an attack.
+---@field weapon_kind? acies.Weapon Its kind.
 
 --- The event of `unit_healed`.
 ---@class acies.HealEvent
@@ -1080,7 +1357,8 @@ function Formation:swap(one, other) end
 
 --- The event of `skill_used`.
 ---@class acies.SkillEvent
----@field unit acies.Unit Who used it.
+---@field unit acies.Unit Who used it. For a formation's own skill, its commander.
+---@field formation? acies.Formation The formation whose own skill it is.
 ---@field skill string The skill's id.
 ---@field target? acies.Unit|acies.Tile What it was aimed at.
 
@@ -1104,19 +1382,27 @@ function Formation:swap(one, other) end
 ---@field unit acies.Unit The unit.
 ---@field formation acies.Formation The formation.
 
+--- The event of `terrain_changed`.
+---@class acies.TerrainEvent
+---@field tile acies.Tile The tile.
+---@field terrain string The id of what it is now.
+---@field old_terrain string The id of what it was.
+
 -- # Hooks
 -- `acies.hook` applies to everyone. `hooks` on a unit type, formation or status applies to its bearers, and costs
 -- others nothing. Hooks chain in load order. Previews call them too, so they may not change anything.
 
 --- A rule that can be changed.
 ---@alias acies.HookName
----| "chance" # Bearer: the attacker. Context: `attacker`, `target`, `arc`, `from`, `steps`. Value: the chance to hit, 0 to 1.
----| "damage_dealt" # Bearer: the attacker. Context: `attacker`, `target`, `arc`, `from`, `steps`. Value: the damage of a hit, after armour and counters.
----| "damage_taken" # Bearer: the target. Context: `attacker`, `target`, `arc`, `from`, `steps`. Value: the damage of a hit, after `damage_dealt`.
+---| "chance" # Bearer: the attacker. Context: a `Blow`. Value: the chance to hit, 0 to 1.
+---| "damage_dealt" # Bearer: the attacker. Context: a `Blow`. Value: the damage of a hit, after armour and counters.
+---| "damage_taken" # Bearer: the target. Context: a `Blow`. Value: the damage of a hit, after `damage_dealt`.
 ---| "engages" # Bearer: the unit. Context: `unit`, `tile`. Value: how it engages that tile. A melee unit can strike any tile that it engages.
 ---| "engaged_by" # Bearer: the unit that would move. Context: `unit`, `enemy`. Value: how that enemy holds it where it stands. `"none"` frees the move from that enemy.
 ---| "stopped_by" # Bearer: the unit that would move. Context: `unit`, `enemy`. Value: whether that enemy's engagement tiles end its move.
 ---| "steps" # Bearer: the unit. Context: `unit`. Value: its steps this turn.
+---| "step_cost" # Bearer: the unit that would move. Context: `unit`, `from`, `to`. Value: the steps to pay, rounded up to between 1 and 255, or false for no way. It is not asked about ground that the unit cannot enter.
+---| "sees" # Bearer: the watcher. Context: `unit`, `from`, `tile`. Value: whether it sees that tile. It is asked only within the unit's sight, and starts false where the line is hidden.
 ---| "roll" # Bearer: the unit. Context: `unit`. Value: its initiative this turn.
 ---| "turn_order" # Bearer: none. Context: empty. Value: the turn's list of `{ actor, phase }`, first first.
 ---| "victory" # Bearer: none. Context: empty. Value: the winning side's name, `"draw"`, or false to go on. It is asked after every command.
@@ -1130,6 +1416,8 @@ function Formation:swap(one, other) end
 ---@field engaged_by? fun(battle: acies.Battle, context: acies.Contact, value: acies.Engagement): acies.Engagement? How that enemy holds it where it stands.
 ---@field stopped_by? fun(battle: acies.Battle, context: acies.Contact, value: boolean): boolean? Whether that enemy's engagement tiles end its move.
 ---@field steps? fun(battle: acies.Battle, context: acies.Subject, value: number): number? Its steps this turn.
+---@field step_cost? fun(battle: acies.Battle, context: acies.Step, value: number|false): number|false|nil The steps to pay, or false for no way.
+---@field sees? fun(battle: acies.Battle, context: acies.View, value: boolean): boolean? Whether it sees that tile.
 ---@field roll? fun(battle: acies.Battle, context: acies.Subject, value: number): number? Its initiative this turn.
 
 --- The context of a hook on an attack.
@@ -1139,6 +1427,21 @@ function Formation:swap(one, other) end
 ---@field arc acies.Arc The target's arc in which the attacker stands, or would stand.
 ---@field from acies.Tile The tile that the blow comes from. In a preview, that of the move being weighed.
 ---@field steps integer The tiles that the attacker has walked this turn, or will have once it is there.
+---@field weapon string The name of the weapon.
+---@field weapon_kind acies.Weapon Its kind.
+---@field rise integer How many levels `from` is above the target. Negative uphill.
+
+--- The context of `step_cost`. For a formation's route, one member of each type and set of statuses is asked.
+---@class acies.Step
+---@field unit acies.Unit Who would move.
+---@field from acies.Tile The tile that it would leave.
+---@field to acies.Tile The next tile.
+
+--- The context of `sees`.
+---@class acies.View
+---@field unit acies.Unit Who watches.
+---@field from acies.Tile Where it stands, or would stand.
+---@field tile acies.Tile What it looks at.
 
 --- The context of a hook on a move.
 ---@class acies.Contact
@@ -1208,7 +1511,7 @@ function Battle:run(turns) end
 ---@return true ok
 function Battle:undo() end
 
---- A scenario as a table. It needs one of `size` and `terrain`.
+--- A scenario as a table, for a test or from a `build`. It needs one of `size` and `terrain`.
 ---@class acies.Scenario
 ---@field version? integer The format's version, which is 1.
 ---@field name? string Its title.
@@ -1217,6 +1520,11 @@ function Battle:undo() end
 ---@field dice? boolean If false, rolls are 0 and attacks deal their expected damage. Default true.
 ---@field turn_limit? integer The turn after which it is a draw. Default 200.
 ---@field mods? string[] Mods that must be loaded.
+---@field objective? string What the player is to do.
+---@field script? string A registered scenario, whose `on` and `hooks` act in this one.
+---@field settings? table<string, acies.Value> Mods' settings, by id.
+---@field legend? table<string, string> Terrains by symbol, in place of what the symbols would otherwise mean.
+---@field elevation? string[] A string for each row, with a digit for each tile. Default all 0.
 ---@field size? integer[]|acies.Tile The width and height of an open field.
 ---@field terrain? string[] The map, a string of terrain symbols for each row.
 ---@field sides acies.ScenarioSide[] The sides, which are placed in order.
@@ -1225,6 +1533,7 @@ function Battle:undo() end
 ---@class acies.ScenarioSide
 ---@field name? string Its name. Default `"Side 1"`, `"Side 2"` and so on.
 ---@field faction? string Decides which formations it may use. Default all of them.
+---@field team? string Sides of one team are allies: they share sight, neither engage nor strike each other, and win together.
 ---@field player? "Human"|"Ai" Who plays it in the window. Default `"Ai"`.
 ---@field units? acies.ScenarioUnit[] Its loose units.
 ---@field formations? acies.ScenarioFormation[] Its formations, which are placed after the loose units.
@@ -1246,3 +1555,4 @@ function Battle:undo() end
 ---@field facing? acies.Facing Default `"N"`.
 ---@field stance? string Default its type's, else its commander's.
 ---@field loose? boolean Stands the units in the slots, but leaves them loose. Default false.
+---@field params? table<string, acies.Value> Default its type's.

@@ -10,6 +10,18 @@ acies.register_unit("swordsman", {
   traits = { "cohesive" }, sprite = "sword",
 })
 
+acies.register_unit("legionary", {
+  description = "Throws a pilum as the enemy comes near, and then closes with the sword.",
+  category = "melee", classes = { "military", "foot_sword" }, formations = "any", default_formation = "closed_line",
+  cost = 12, hitpoints = 100, initiative = 5, armour_weight = 2, melee_armour = 5, pierce_armour = 4, crush_armour = 2,
+  weapons = {
+    { name = "pilum", kind = "missile", range = 5, min_range = 2, ammo = 1, pierce_damage = 34, accuracy = 0.7 },
+    { name = "gladius", kind = "melee", melee_damage = 30 },
+  },
+  skills = { "dodge" },
+  traits = { "cohesive", "throws_first" }, sprite = "pilum",
+})
+
 acies.register_unit("spearman", {
   description = "Slow foot, who strike from the second rank and are deadly to horse.",
   category = "melee", classes = { "military", "foot_spear" }, formations = "any", default_formation = "closed_line",

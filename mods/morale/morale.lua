@@ -75,7 +75,7 @@ acies.on("unit_died", function(battle, event)
 end)
 
 acies.on("turn_ended", function(battle)
-  local shock, standing, count = stored(battle, "shock"), {}, 0
+  local shock, standing, fleeing = stored(battle, "shock"), {}, {}
   for _, unit in ipairs(battle:units()) do
     if shock[unit] and #battle:enemies_near(unit, NEARBY, unit.side) == 0 then
       shock[unit] = shock[unit] > RECOVERY and shock[unit] - RECOVERY or nil
@@ -84,11 +84,17 @@ acies.on("turn_ended", function(battle)
       battle:remove_status(unit, "routed")
       battle:set_stance(unit, stored(battle, "stances")[unit])
     end
-    if not standing[unit.side] and not unit:has_status("routed") then standing[unit.side], count = true, count + 1 end
+    local sides = unit:has_status("routed") and fleeing or standing
+    sides[unit.side] = true
   end
   -- `victory` is asked after every command, so the counting is done here, once a turn.
-  local others_fled = count == 1 and #battle:units() > #battle:units((next(standing)))
-  battle.storage.victor = others_fled and next(standing) or nil
+  local victor = next(standing)
+  local function has_enemy_in(sides)
+    for side in pairs(sides) do
+      if not battle:allied(side, victor) then return true end
+    end
+  end
+  battle.storage.victor = victor and has_enemy_in(fleeing) and not has_enemy_in(standing) and victor or nil
 end)
 
 acies.hook("victory", function(battle, _, verdict)

@@ -31,8 +31,8 @@ acies.on("unit_stepped", function(battle, event)
   if event.pushed then return end
   for _, watcher in ipairs(battle:units_near(walker, FARTHEST)) do
     local before = walker.hp
-    -- `attack` refuses a target that is out of range, hidden or dead, and then the watch goes on.
-    if watcher.side ~= walker.side and watcher:has_status("watching") and battle:attack(watcher, walker) then
+    -- `attack` refuses a target that is a friend, out of range, hidden or dead, and then the watch goes on.
+    if watcher:has_status("watching") and battle:attack(watcher, walker) then
       battle:remove_status(watcher, "watching")
       battle:mark(event.to, { label = "Overwatch" })
       if walker.hp < before then

@@ -1,7 +1,7 @@
 //! Choosing an attack with some common sense.
 
 use super::{salt, shuffled};
-use crate::rules::combat::{blow, damage, targeting};
+use crate::rules::combat::{blow, damage, targeting, weapons};
 use crate::rules::content::Weapon;
 use crate::rules::state::{Actor, UnitId};
 use crate::rules::{Battle, Fault, stats};
@@ -27,8 +27,10 @@ pub fn best_attack(battle: &Battle, unit: UnitId) -> Result<Option<UnitId>, Faul
         let blow = blow::preview_in_arc(battle, unit, target, blow::arc_from(battle, stand.from, target), stand)?;
         let mut harm = blow.damage;
         if splashes {
-            for (victim, amount, _) in damage::splash_on(battle, unit, target, stand)? {
-                harm += if battle[victim].side == battle[unit].side { -FRIENDS_WEIGH * amount } else { amount };
+            for (victim, amount, _) in
+                damage::splash_on(battle, (unit, weapons::best(battle, unit, target, stand)?), target, stand)?
+            {
+                harm += if battle.is_friend(battle[unit].side, victim) { -FRIENDS_WEIGH * amount } else { amount };
             }
         }
         let kills = blow.damage >= stats::hp(battle, target) && is_armed(target);

@@ -10,9 +10,10 @@ pub use moves::{Choice, Weights, best_move};
 pub use skills::{SkillChoice, best_skill, skill_targets};
 
 use crate::grid::{Rect, Tile};
-use crate::rules::cache::SideSet;
+
 use crate::rules::combat::{sight, targeting};
 use crate::rules::content::{Id, Stat, Weapon};
+use crate::rules::movement::footing;
 use crate::rules::state::{Actor, Phase, SideId, Stream, UnitId};
 use crate::rules::turn::initiative;
 use crate::rules::{Battle, Fault, limits, stats};
@@ -45,14 +46,14 @@ pub fn nearest_enemy(battle: &Battle, actor: Actor, within_grasp: bool, without:
         let to = battle[enemy].at;
         !without.is_some_and(|status| battle.state().has_status(enemy, status))
             && on_foot.is_none_or(|unit| {
-                battle.ground().connected(battle[unit].at, to)
-                    || battle[unit].at.distance(to) <= stats::range(battle, unit)
+                footing::ground_of(battle, actor).connected(battle[unit].at, to)
+                    || battle[unit].at.distance(to) <= stats::longest_range(battle, unit)
             })
     };
     let (side, salt) = (battle.state().side_of(actor), salt(battle, actor));
     let rank = |enemy: UnitId| shuffled(salt, u64::from(enemy.0));
     let centre = centre(battle, actor);
-    let first = sight::nearest_seen_enemy(battle, side, (centre, battle.ground().bounds()), wanted, rank)?;
+    let first = sight::nearest_seen_enemy(battle, side, (centre, battle.bounds()), wanted, rank)?;
     let Actor::Formation(formation) = actor else { return Some((first, centre.distance(battle[first].at))) };
 
     let tiles: Vec<Tile> = battle[formation].members().map(|unit| battle[unit].at).collect();
@@ -60,7 +61,7 @@ pub fn nearest_enemy(battle: &Battle, actor: Actor, within_grasp: bool, without:
     let extent = tiles.iter().fold(Rect::at(centre), |rect, &tile| rect.including(tile));
     let key = |enemy: UnitId| (gap(enemy), centre.spread(battle[enemy].at), rank(enemy), enemy);
     let mut best = key(first);
-    for enemy in battle.occupancy().within(extent.grown(best.0), SideSet::against(side)) {
+    for enemy in battle.occupancy().within(extent.grown(best.0), battle.enemies_of(side)) {
         if enemy.at.distance(extent.clamp(enemy.at)) > best.0 {
             continue;
         }
@@ -95,7 +96,7 @@ pub fn threat_range(battle: &Battle, enemy: UnitId) -> u32 {
     } else {
         0
     };
-    stats::weapon(battle, enemy).map_or(0, |_| steps + stats::range(battle, enemy).max(1))
+    stats::weapon(battle, enemy).map_or(0, |_| steps + stats::longest_range(battle, enemy).max(1))
 }
 
 /// Enemies farther than this are not thought of as threats.

@@ -3,8 +3,8 @@
 use super::surroundings::{Fact, Nearest, Tally};
 use super::{THREAT_HORIZON, salt, shuffled, threat_range};
 use crate::grid::{Facing, Guide, Rect, Tile};
-use crate::rules::cache::SideSet;
-use crate::rules::combat::{AttackArc, Engagement, Stand, blow, engagement, sight, targeting};
+
+use crate::rules::combat::{AttackArc, Engagement, Stand, attack, blow, engagement, sight, slopes, targeting};
 use crate::rules::content::Weapon;
 use crate::rules::movement::{Reach, journey, reach};
 use crate::rules::state::{Actor, Area, Unit, UnitId};
@@ -32,6 +32,8 @@ pub struct Weights {
     /// Each step of distance from the nearest enemy, up to the unit's range.
     pub distance: f64,
     pub cover: f64,
+    /// Each level of the tile's elevation.
+    pub elevation: f64,
     /// Each friend next to the tile.
     pub friends: f64,
     /// Each step walked.
@@ -64,7 +66,7 @@ struct Survey<'a> {
     battle: &'a Battle,
     unit: UnitId,
     weights: &'a Weights,
-    weapon: Option<Weapon>,
+    /// With any weapon, from any height.
     range: u32,
     area: Option<Area>,
     /// For a melee unit in order of placing, and for others the nearest first.
@@ -93,7 +95,7 @@ impl Survey<'_> {
             }
         }
         if weights.friends != 0.0 {
-            let friends = battle.occupancy().within(window.grown(1), SideSet::only(battle[unit].side));
+            let friends = battle.occupancy().within(window.grown(1), battle.allies_of(battle[unit].side));
             friends
                 .filter(|friend| friend.unit != unit)
                 .for_each(|friend| tally.add(Rect::around(friend.at, 1), Fact::Friend));
@@ -104,8 +106,9 @@ impl Survey<'_> {
     /// None for an enemy outside the area that it is to attack.
     fn worth(&self, enemy: UnitId, arc: AttackArc, from: Tile, engaged_shooter: bool) -> Result<Option<f64>, Fault> {
         let (battle, unit, weights) = (self.battle, self.unit, self.weights);
-        let steps = if blow::is_hooked(battle, unit, enemy) { blow::steps_to(battle, unit, from)? } else { 0 };
-        let blow = blow::preview_in_arc(battle, unit, enemy, arc, Stand { from, steps, engaged_shooter })?;
+        let steps = if blow::varies_by_place(battle, unit, enemy) { blow::steps_to(battle, unit, from)? } else { 0 };
+        let blow =
+            blow::preview_in_arc(battle, unit, enemy, arc, Stand { from, steps, engaged_shooter, facing: None })?;
         let enemy = &self.battle[enemy];
         let worth = weights.damage * blow.expected()
             + weights.wounded * (1.0 - enemy.health.share())
@@ -122,7 +125,7 @@ impl Survey<'_> {
         from: Tile,
         engaged_shooter: bool,
     ) -> Result<Option<f64>, Fault> {
-        if blow::is_hooked(self.battle, self.unit, self.foes[index].unit) {
+        if blow::varies_by_place(self.battle, self.unit, self.foes[index].unit) {
             return self.worth(self.foes[index].unit, arc, from, engaged_shooter);
         }
         if let Some(known) = self.foes[index].worths[arc as usize][usize::from(engaged_shooter)] {
@@ -151,7 +154,8 @@ impl Survey<'_> {
         let engaged_shooter = blow::is_engaged_shooter(battle, self.unit, tile)?;
         for index in 0..self.foes.len() {
             let Foe { unit: enemy, at, .. } = self.foes[index];
-            if tile.distance(at) <= self.range && battle.ground().clear_line(tile, at) {
+            let mut arms = stats::usable_arms(battle, self.unit, Weapon::Missile);
+            if arms.any(|arm| attack::covers(battle, arm, tile, at)) && battle.clear_line(tile, at) {
                 let worth = self.worth_of_foe(index, blow::arc_from(battle, tile, enemy), tile, engaged_shooter)?;
                 best = best.filter(|best| Some(best.1) >= worth).or(worth.map(|worth| (enemy, worth)));
                 weighed += 1;
@@ -161,6 +165,22 @@ impl Survey<'_> {
             }
         }
         Ok((best.map(|best| best.0), best.map_or(0.0, |best| self.weights.strike + best.1)))
+    }
+
+    /// The better of fighting and shooting from a tile. Only a fight settles the facing.
+    fn strike_from(&mut self, tile: Tile, idle_facing: Facing) -> Result<(Option<Facing>, Option<UnitId>, f64), Fault> {
+        let mut best = (None, None, 0.0);
+        if stats::melee_range(self.battle, self.unit).is_some() {
+            let (facing, target, worth) = self.fight_from(tile, idle_facing)?;
+            best = (Some(facing), target, worth);
+        }
+        if stats::usable_arms(self.battle, self.unit, Weapon::Missile).next().is_some() {
+            let (target, worth) = self.shoot_from(tile)?;
+            if target.is_some() && (best.1.is_none() || worth > best.2) {
+                best = (best.0.filter(|_| best.1.is_some()), target, worth);
+            }
+        }
+        Ok(best)
     }
 }
 
@@ -173,7 +193,8 @@ pub fn best_move(battle: &Battle, unit: UnitId, weights: &Weights) -> Result<Cho
     if !battle[unit].alive() {
         return Ok(best);
     }
-    let horizon = if weights.threatened == 0.0 { range.max(1) } else { range.max(THREAT_HORIZON / 2) };
+    let longest = stats::longest_range(battle, unit) + slopes::most_range(battle);
+    let horizon = longest.max(if weights.threatened == 0.0 { 1 } else { THREAT_HORIZON / 2 });
     let (mut foes, salt) =
         (sight::seen_enemies(battle, side, Rect::around(start, steps + horizon)), salt(battle, Actor::Unit(unit)));
     if weapon != Some(Weapon::Melee) {
@@ -181,13 +202,13 @@ pub fn best_move(battle: &Battle, unit: UnitId, weights: &Weights) -> Result<Cho
     }
     let foes = foes.into_iter().map(|unit| Foe { unit, at: battle[unit].at, worths: Default::default() }).collect();
     let mut survey =
-        Survey { battle, unit, weights, weapon, range, area: targeting::area_of(battle.state(), unit), foes };
+        Survey { battle, unit, weights, range: longest, area: targeting::area_of(battle.state(), unit), foes };
     let guide = weights.toward.filter(|_| weights.approach != 0.0).map(|goal| {
         // Others will move before long, so only terrain is worth a detour.
         let guide = journey::guide_to(battle, unit, goal, steps, |_| false).unwrap_or(Guide::straight(goal));
         (f64::from(guide.remaining(start)), guide)
     });
-    let (reach, window) = (reach::of(battle, unit)?, Rect::around(start, steps).within(battle.ground().bounds()));
+    let (reach, window) = (reach::of(battle, unit)?, Rect::around(start, steps).within(battle.bounds()));
     let facts = survey.gather_facts(window, &reach)?;
     let nearest =
         (weights.distance != 0.0).then(|| Nearest::new(window, range.max(1), survey.foes.iter().map(|foe| foe.at)));
@@ -216,17 +237,12 @@ pub fn best_move(battle: &Battle, unit: UnitId, weights: &Weights) -> Result<Cho
         if weights.cover != 0.0 {
             score += weights.cover * battle.terrain_at(tile).map_or(0.0, |terrain| terrain.cover);
         }
+        score += weights.elevation * f64::from(battle.state().map.level(tile));
         score += weights.friends * count(Fact::Friend);
         let (mut way, mut target) = (None, None);
         if count(Fact::FoeInRange) > 0.0 {
             let worth;
-            (way, target, worth) = match survey.weapon {
-                Some(Weapon::Melee) => {
-                    survey.fight_from(tile, idle_facing(tile)).map(|(way, foe, worth)| (Some(way), foe, worth))?
-                }
-                Some(Weapon::Missile) => survey.shoot_from(tile).map(|(foe, worth)| (None, foe, worth))?,
-                None => (None, None, 0.0),
-            };
+            (way, target, worth) = survey.strike_from(tile, idle_facing(tile))?;
             score = score + worth + weights.engaged * count(Fact::Engager);
         }
         if !any_yet || score > best.score || (score == best.score && lot(tile) > lot(best.tile)) {

@@ -5,21 +5,26 @@ use crate::rules::cache::SideSet;
 use crate::rules::combat::skills;
 use crate::rules::command::Target;
 use crate::rules::content::{Id, Skill, TargetKind};
-use crate::rules::state::{Actor, UnitId};
+use crate::rules::state::{Actor, Phase, UnitId};
 use crate::rules::{Battle, Failure, Fault};
 
 #[derive(Clone, Copy)]
 pub struct SkillChoice {
-    pub unit: UnitId,
+    /// None for a formation's own.
+    pub unit: Option<UnitId>,
     pub skill: Id,
     pub target: Target,
     pub score: f64,
 }
 
-/// The targets on which a unit could use a skill, were it ready.
-pub fn skill_targets(battle: &Battle, unit: UnitId, skill: Id) -> Result<Vec<Target>, Fault> {
+/// The targets on which a skill could be used, were it ready.
+pub fn skill_targets(battle: &Battle, user: Actor, skill: Id) -> Result<Vec<Target>, Fault> {
     let definition = &battle.rules().skills[skill];
-    let area = Rect::around(battle[unit].at, definition.range).within(battle.ground().bounds());
+    let mut extent = Rect::at(battle.state().place_of(user));
+    if let Actor::Formation(formation) = user {
+        extent = battle[formation].members().fold(extent, |extent, unit| extent.including(battle[unit].at));
+    }
+    let area = extent.grown(definition.range).within(battle.bounds());
     let candidates = match definition.target {
         TargetKind::None => vec![Target::None],
         TargetKind::Tile => area.tiles().map(Target::Tile).collect(),
@@ -32,23 +37,38 @@ pub fn skill_targets(battle: &Battle, unit: UnitId, skill: Id) -> Result<Vec<Tar
     };
     let mut targets = Vec::new();
     for target in candidates {
-        targets.extend(Failure::separate(skills::check_target(battle, unit, skill, target))?);
+        targets.extend(Failure::separate(skills::check_target(battle, user, skill, target))?);
     }
     Ok(targets)
 }
 
 /// The use of a ready skill of this phase that scores highest, if any scores above 0.
-pub fn best_skill(battle: &Battle, unit: UnitId) -> Result<Option<SkillChoice>, Fault> {
+/// In the attack phase a member calls for its formation's own skills first.
+pub fn best_skill(battle: &Battle, actor: Actor) -> Result<Option<SkillChoice>, Fault> {
+    if let Actor::Unit(unit) = actor
+        && let Some(formation) = battle[unit].formation()
+        && battle.phase() == Phase::Attack
+        && let Some(choice) = best_own_skill(battle, formation.into())?
+    {
+        return Ok(Some(choice));
+    }
+    best_own_skill(battle, actor)
+}
+
+#[inline]
+fn best_own_skill(battle: &Battle, user: Actor) -> Result<Option<SkillChoice>, Fault> {
+    let unit = if let Actor::Unit(unit) = user { Some(unit) } else { None };
     let mut best: Option<((f64, u64), Id, Target)> = None;
-    for &skill in &battle.kind_of(unit).skills {
+    for &skill in skills::skills_of(battle, user) {
         let Skill { score: Some(score), score_members, phase, .. } = battle.rules().skills[skill] else { continue };
-        let passed_over = phase != battle.phase() || (!score_members && battle[unit].seat.is_some());
-        if passed_over || skills::check_ready(battle, unit, skill, phase).is_err() {
+        let passed_over =
+            phase != battle.phase() || (!score_members && unit.is_some_and(|unit| battle[unit].seat.is_some()));
+        if passed_over || skills::check_ready(battle, user, skill, phase).is_err() {
             continue;
         }
-        for (number, target) in skill_targets(battle, unit, skill)?.into_iter().enumerate() {
-            let score = battle.rules().scripts.skill_score(score, battle, unit, target)?;
-            let rank = (score, super::shuffled(super::salt(battle, Actor::Unit(unit)), number as u64));
+        for (number, target) in skill_targets(battle, user, skill)?.into_iter().enumerate() {
+            let score = battle.rules().scripts.skill_score(score, battle, user, target)?;
+            let rank = (score, super::shuffled(super::salt(battle, user), number as u64));
             if score > 0.0 && best.is_none_or(|best| rank > best.0) {
                 best = Some((rank, skill, target));
             }

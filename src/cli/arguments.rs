@@ -3,7 +3,7 @@
 use crate::files::Troops;
 use crate::grid::Facing;
 use crate::rules::StringEnum;
-use crate::rules::content::is_usable_name;
+use crate::rules::content::{DialValue, Id, is_usable_name};
 use crate::script::Tweak;
 use clap::{Args, Parser, Subcommand, value_parser};
 use std::path::PathBuf;
@@ -23,7 +23,10 @@ pub struct Arguments {
     /// Switch an optional mod on; repeatable
     #[arg(long, global = true, value_name = "MOD", help_heading = "Every command")]
     pub enable: Vec<String>,
-    /// Change a registered number, as in unit.archer.range=9; repeatable
+    /// Leave a mod out, with those that depend on it; repeatable
+    #[arg(long, global = true, value_name = "MOD", help_heading = "Every command")]
+    pub disable: Vec<String>,
+    /// Change a registered number or a setting, as in unit.archer.range=9 or setting.NAME=2; repeatable
     #[arg(long, global = true, value_name = "PATH=N", value_parser = tweak, help_heading = "Every command")]
     pub set: Vec<Tweak>,
     /// Print one JSON object a line
@@ -143,6 +146,9 @@ pub struct Show {
     pub units: Troops,
     #[arg(long, default_value = "N", value_parser = facing)]
     pub facing: Facing,
+    /// One of its parameters, as in depth=4; repeatable
+    #[arg(long, value_name = "NAME=VALUE", value_parser = param)]
+    pub param: Vec<(Id, DialValue)>,
     /// The side's faction [default: none, to which every formation is open]
     #[arg(long)]
     pub faction: Option<String>,
@@ -173,7 +179,7 @@ pub struct Lab {
     /// Write a row for each battle
     #[arg(long, value_name = "OUT")]
     pub csv: Option<PathBuf>,
-    /// Try each of these values of a registered number; repeat it for every combination
+    /// Try each of these values of a registered number or a setting; repeat it for every combination
     #[arg(long, value_name = "PATH=A,B,…", value_parser = sweep)]
     pub vary: Vec<Sweep>,
     /// Try each of these types for the first side's first formation; `loose` is the same units with none
@@ -203,8 +209,10 @@ fn sweep(text: &str) -> Result<Sweep, String> {
     let (path, values) = text.split_once('=').ok_or("expected a path and values, as in unit.archer.range=6,8")?;
     let mut tweaks = Vec::new();
     for value in values.split(',') {
-        let number = value.trim().parse::<f64>().ok().filter(|number| number.is_finite());
-        let tweak = Tweak { path: path.trim().to_owned(), value: number.ok_or(format!("`{value}` is not a number"))? };
+        let tweak = Tweak { path: path.trim().to_owned(), value: value.trim().into() };
+        if !matches!(tweak.value, DialValue::Number(_)) && !tweak.path.starts_with("setting.") {
+            return Err(format!("`{value}` is not a number"));
+        }
         if !tweaks.contains(&tweak) {
             tweaks.push(tweak);
         }
@@ -214,6 +222,11 @@ fn sweep(text: &str) -> Result<Sweep, String> {
 
 fn tweak(text: &str) -> Result<Tweak, String> {
     <[Tweak; 1]>::try_from(sweep(text)?.0).map(|[tweak]| tweak).map_err(|_| "expected one value".to_owned())
+}
+
+fn param(text: &str) -> Result<(Id, DialValue), String> {
+    let (name, value) = text.split_once('=').ok_or("expected a name and a value, as in depth=4")?;
+    Ok((name.trim().into(), value.trim().into()))
 }
 
 fn facing(text: &str) -> Result<Facing, String> {

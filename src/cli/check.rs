@@ -5,7 +5,7 @@ use crate::embedded;
 use crate::project::Opened;
 use crate::rules::content::Kind;
 use crate::rules::{Fault, StringEnum};
-use crate::script::Loaded;
+use crate::script::{Loaded, left_out};
 use serde_json::{Value, json};
 
 pub fn fault_as_json(fault: &Fault) -> Value {
@@ -33,8 +33,12 @@ fn scenario_faults(terminal: &Terminal, loaded: &Loaded) -> Vec<Fault> {
 
 /// A line for each of the user's own mods that is switched off.
 fn unchecked(terminal: &Terminal, loaded: &Loaded) -> String {
+    let out = left_out(&terminal.library, &terminal.project.options.enabled, &terminal.project.options.disabled);
     let is_off = |id: &&String| embedded::mods().get_dir(id).is_none() && loaded.mods.iter().all(|on| on.id != **id);
-    let line = |id| format!("\nThe mod `{id}` is off, so it was not checked: add `--enable {id}`.");
+    let line = |id| match out.get(id) {
+        Some(why) => format!("\nThe mod `{id}` was not checked: {why}."),
+        None => format!("\nThe mod `{id}` is off, so it was not checked: add `--enable {id}`."),
+    };
     terminal.library.mods.keys().filter(is_off).map(line).collect()
 }
 

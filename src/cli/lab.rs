@@ -130,15 +130,21 @@ fn variants(terminal: &mut Terminal, arguments: &Lab) -> Result<Vec<Variant>, St
                 |fault: Fault| if is_baseline { fault.within(format!("with the mods in {label}")) } else { fault };
             return Err(faults.into_iter().map(placed).collect::<Vec<_>>().into());
         }
-        let variant =
-            Variant { label, library, options, scenario: opened.scenario.clone(), document: opened.document.clone() };
+        let variant = Variant {
+            label,
+            library,
+            options,
+            scenario: opened.scenario.clone(),
+            document: opened.document.clone(),
+            form: None,
+        };
         for form in &arguments.form {
             let label = if arguments.vary.is_empty() && arguments.against.is_none() {
                 form.clone()
             } else {
                 format!("{} {form}", variant.label)
             };
-            variants.push(Variant { label, scenario: variant.scenario.with_first_formation(form)?, ..variant.clone() });
+            variants.push(Variant { label, form: Some(form.clone()), ..variant.clone() });
         }
         if arguments.form.is_empty() {
             variants.push(variant);

@@ -23,8 +23,8 @@ pub fn main() -> ExitCode {
     // A write past the user's quota of file size then fails as on a full disk, and does not end the program.
     #[cfg(unix)]
     let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default());
-    let Arguments { command, mods, enable, set, json } = Arguments::parse();
-    let project = Project { folders: mods, options: LoadOptions { enabled: enable, tweaks: set } };
+    let Arguments { command, mods, enable, disable, set, json } = Arguments::parse();
+    let project = Project { folders: mods, options: LoadOptions { enabled: enable, disabled: disable, tweaks: set } };
     let once =
         |command: &dyn Fn(&mut Terminal) -> Done| Terminal::new(&project, project.scan(), json).conclude(command);
     let maybe_watching = |watch: bool, file: Option<&Path>, command: &dyn Fn(&mut Terminal) -> Done| match watch {

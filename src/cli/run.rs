@@ -12,7 +12,7 @@ use std::path::Path;
 
 pub fn play(terminal: &mut Terminal, arguments: &Play) -> Done {
     // A file that cannot be opened at all is reported here, not in a window.
-    terminal.open(arguments.file.as_deref().unwrap_or(Path::new(ui::DEMO)))?;
+    terminal.open(&arguments.file.clone().unwrap_or_else(|| terminal.project.first_scenario(&terminal.library)))?;
     if let Some(path) = &arguments.screenshot {
         Output::Picture.check_target(path)?;
     }
@@ -27,7 +27,8 @@ fn describe(summary: &Summary) -> String {
     };
     let sides = columns(&summary.sides.iter().map(side).collect::<Vec<_>>());
     format!(
-        "{}\n{sides}\n{}, seed {}, digest {}",
+        "{}{}\n{sides}\n{}, seed {}, digest {}",
+        summary.messages.iter().map(|message| format!("Turn {}: {}\n", message.turn, message.text)).collect::<String>(),
         summary.headline(),
         counted(summary.attacks as usize, "attack"),
         summary.seed,
@@ -58,7 +59,10 @@ pub fn run(terminal: &mut Terminal, arguments: &Run) -> Done {
     }
     game.run(turns)?;
     let summary = Summary::of(game.battle());
-    let save = arguments.save.as_ref().map(|path| (path, opened.to_save(&game, mods, &players)));
+    let save = arguments
+        .save
+        .as_ref()
+        .map(|path| (path, opened.to_save(&game, mods, &players, &terminal.project.options.disabled)));
     // Frees memory before the save's text is built.
     drop(game);
     let written = save.map(|(path, save)| terminal.write(Output::Save, path, save.to_ron().as_bytes()));

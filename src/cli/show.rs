@@ -5,6 +5,7 @@ use super::terminal::{Done, Terminal};
 use crate::grid::Tile;
 use crate::lab::{FormationPreview, describe_modifiers};
 use crate::rules::content::{Id, Kind, ModifierKind, PlacedSlot, split_id};
+use crate::rules::formation::Design;
 use crate::rules::state::UnitId;
 use crate::rules::{Fault, Refusal, StringEnum};
 use serde_json::{Value, json};
@@ -74,6 +75,13 @@ fn describe(preview: &FormationPreview, asked: Id) -> String {
     }
     let with_bonus = seating.slots.iter().enumerate().filter(|(_, slot)| !slot.bonus.is_empty());
     lines.extend(with_bonus.map(|(index, slot)| format!("slot {}:  {}", index + 1, describe_modifiers(&slot.bonus))));
+    let by_class = seating.slots.iter().enumerate().filter(|(_, slot)| !slot.classes.is_empty());
+    lines.extend(by_class.map(|(index, slot)| format!("slot {}:  only for {}", index + 1, narrowed(&slot.classes))));
+    lines.extend(definition.params.iter().map(|param| {
+        format!("--param {}=… [default: {}] {}", param.name, param.dial.default, param.description)
+            .trim_end()
+            .to_owned()
+    }));
     lines.extend(
         preview
             .left_out()
@@ -89,7 +97,7 @@ fn as_json(preview: &FormationPreview) -> Value {
         let PlacedSlot { slot, tile, .. } = seating.placed(index);
         json!({
             "index": index + 1, "right": slot.right, "back": slot.back, "x": tile.x, "y": tile.y,
-            "facing": seating.facing.turned(slot.facing as i32), "unit": unit.map(|unit| battle[unit].kind),
+            "facing": seating.facing.turned(slot.facing as i32), "unit": unit.map(|unit| battle[unit].kind), "classes": slot.classes,
             "accepts": slot.accepts.categories().map(StringEnum::as_str).collect::<Vec<_>>(),
         })
     };
@@ -112,8 +120,8 @@ pub fn show(terminal: &mut Terminal, arguments: &Show) -> Done {
     let rules = terminal.library.load(&terminal.project.options).into_rules()?;
     let kind = rules.names.resolve(Kind::Formation, &arguments.formation, None)?;
     let preview = FormationPreview::new(
-        &rules,
-        kind,
+        (&rules, &rules.forced),
+        Design { kind, params: &arguments.param.iter().cloned().collect() },
         &arguments.units.resolve(&rules.names, None)?,
         arguments.facing,
         arguments.faction.clone(),

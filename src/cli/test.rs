@@ -3,7 +3,7 @@
 use super::check::fault_as_json;
 use super::terminal::{Done, Stop, Terminal};
 use crate::rules::Fault;
-use crate::script::{ModSource, run_test_file};
+use crate::script::{ModSource, left_out, run_test_file};
 use serde_json::json;
 
 fn mods_to_test<'a>(terminal: &'a Terminal, names: &[String]) -> Result<Vec<&'a ModSource>, Fault> {
@@ -14,10 +14,13 @@ fn mods_to_test<'a>(terminal: &'a Terminal, names: &[String]) -> Result<Vec<&'a 
             .ok_or_else(|| Fault::unknown("mod", name, mods.keys().map(String::as_str)))
     };
     let any_on_disk = !terminal.project.folders.is_empty() || mods.values().any(|source| source.folder.is_some());
+    let out = left_out(&terminal.library, &terminal.project.options.enabled, &terminal.project.options.disabled);
     match names {
-        [] => {
-            Ok(mods.values().map(|source| &**source).filter(|source| source.folder.is_some() || !any_on_disk).collect())
-        }
+        [] => Ok(mods
+            .values()
+            .map(|source| &**source)
+            .filter(|source| (source.folder.is_some() || !any_on_disk) && !out.contains_key(&source.id))
+            .collect()),
         _ => names.iter().map(named).collect(),
     }
 }

@@ -16,6 +16,10 @@ pub struct Manifest {
     pub api: Option<u32>,
     pub depends: Vec<String>,
     pub optional: bool,
+    /// Mods that are left out while this one is loaded.
+    pub replaces: Vec<String>,
+    /// Only for the base mod: see `Names::yielded`.
+    pub yields: Vec<String>,
 }
 
 impl Manifest {

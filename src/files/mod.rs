@@ -6,6 +6,7 @@ mod output;
 mod save;
 mod saved_state;
 mod scenario;
+mod scenario_map;
 mod scenario_setup;
 mod scenario_writer;
 mod text;

@@ -2,11 +2,11 @@
 
 use super::validate::{Flaw, checked};
 use crate::grid::{Facing, Tile};
-use crate::rules::content::{Category, Id, Modifier, Slot};
+use crate::rules::content::{Category, DialValues, Id, Modifier, Slot};
 use crate::rules::limits;
 use crate::rules::state::{
-    Actor, Area, Dice, Entry, Formation, Health, Key, Life, Map, Mark, Order, Phase, Progress, Settings, Side, SideId,
-    State, Status, Storage, Stored, TableId, Unit, UnitId, UnitTurn,
+    Actor, Area, Dice, Entry, Formation, Health, Key, Life, Map, Mark, Message, Order, Phase, Progress, Settings, Side,
+    SideId, State, Status, Storage, Stored, TableId, Unit, UnitId, UnitTurn,
 };
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -32,6 +32,12 @@ pub(super) struct SavedState {
     storage: BTreeMap<TableId, BTreeMap<Key, Stored>>,
     last_table: TableId,
     marks: Vec<(Tile, Mark)>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    chosen: DialValues,
+    #[serde(default, skip_serializing_if = "is_default")]
+    script: Option<Id>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    messages: Vec<Message>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -69,6 +75,8 @@ struct SavedUnit {
     statuses: Vec<Status>,
     #[serde(default, skip_serializing_if = "is_default")]
     ready_on: Vec<(Id, u32)>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    ammo_used: Vec<(Id, u32)>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -87,6 +95,10 @@ struct SavedFormation {
     order: Option<Order>,
     moved: bool,
     area: Option<Area>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    params: DialValues,
+    #[serde(default, skip_serializing_if = "is_default")]
+    ready_on: Vec<(Id, u32)>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -102,6 +114,8 @@ struct SavedSlot {
     #[serde(default, skip_serializing_if = "is_default")]
     tags: Vec<Id>,
     #[serde(default, skip_serializing_if = "is_default")]
+    classes: Vec<Id>,
+    #[serde(default, skip_serializing_if = "is_default")]
     unit: Option<UnitId>,
 }
 
@@ -111,13 +125,21 @@ struct SavedSlot {
 pub(super) struct SavedMap {
     legend: Vec<Id>,
     rows: Vec<String>,
+    /// A digit for each tile.
+    #[serde(default, skip_serializing_if = "is_default")]
+    elevation: Vec<String>,
 }
 
 impl SavedMap {
     pub fn of(map: &Map) -> Self {
         let letter = |&position: &u8| char::from_u32('a' as u32 + u32::from(position)).unwrap_or('a');
         let rows = map.tiles.chunks(map.width as usize).map(|row| row.iter().map(letter).collect()).collect();
-        Self { legend: map.legend.clone(), rows }
+        let digits = |row: &[u8]| row.iter().map(|level| char::from(b'0' + level)).collect();
+        Self {
+            legend: map.legend.clone(),
+            rows,
+            elevation: map.elevation.chunks(map.width as usize).map(digits).collect(),
+        }
     }
 
     pub fn restore(&self) -> Result<Rc<Map>, &'static str> {
@@ -134,7 +156,11 @@ impl SavedMap {
             .map(|letter| position(letter).filter(|&at| usize::from(at) < self.legend.len()))
             .collect::<Option<_>>();
         let tiles = tiles.ok_or("the map has a tile that is not in its legend")?;
-        Ok(Rc::new(Map { width: width as i32, height: height as i32, legend: self.legend.clone(), tiles }))
+        let levels = self.elevation.iter().flat_map(|row| row.chars()).map(|digit| Some(digit.to_digit(10)? as u8));
+        let elevation =
+            levels.collect::<Option<Vec<u8>>>().filter(|levels| [0, width * height].contains(&levels.len()));
+        let elevation = elevation.ok_or("the map's elevation is not a digit for each tile")?;
+        Ok(Rc::new(Map { width: width as i32, height: height as i32, legend: self.legend.clone(), tiles, elevation }))
     }
 }
 
@@ -164,6 +190,7 @@ impl SavedUnit {
             order,
             statuses,
             ready_on,
+            ammo_used: unit.ammo_used.clone(),
         }
     }
 
@@ -188,7 +215,22 @@ impl SavedUnit {
         let (name, order) = (self.name.map(Rc::from), self.order.map(Rc::new));
         let health = Health { points: self.health.0, out_of: self.health.1 };
         let turn = UnitTurn { roll: self.roll.0, draw: self.roll.1, moved, marched, halted, walked, attacks, acted };
-        Unit { name, kind, side, at, facing, life, health, stance, order, seat: None, statuses, ready_on, turn }
+        Unit {
+            name,
+            kind,
+            side,
+            at,
+            facing,
+            life,
+            health,
+            stance,
+            order,
+            seat: None,
+            statuses,
+            ready_on,
+            turn,
+            ammo_used: self.ammo_used,
+        }
     }
 }
 
@@ -201,28 +243,47 @@ impl SavedFormation {
             facing: slot.facing,
             bonus: slot.bonus.clone(),
             tags: slot.tags.clone(),
+            classes: slot.classes.clone(),
             unit,
         };
         let (name, order) = (formation.name.as_deref().map(str::to_owned), formation.order.as_deref().cloned());
         let (slots, holes) =
             (formation.slots.iter().zip(&formation.seats).map(slot).collect(), formation.holes.clone());
-        Self { name, kind, form, side, at, facing, slots, holes, stance, order, moved, area }
+        let (params, ready_on) = (formation.params.clone(), formation.ready_on.clone());
+        Self { name, kind, form, side, at, facing, slots, holes, stance, order, moved, area, params, ready_on }
     }
 
     fn restore(self) -> Formation {
-        let Self { kind, form, side, at: anchor, facing, holes, stance, moved, area, .. } = self;
+        let Self { kind, form, side, at: anchor, facing, holes, stance, moved, area, params, ready_on, .. } = self;
         let seats = self.slots.iter().map(|slot| slot.unit).collect();
-        let slot = |SavedSlot { at, accepts, facing, bonus, tags, .. }| Slot {
+        let slot = |SavedSlot { at, accepts, facing, bonus, tags, classes, .. }| Slot {
             right: at.x,
             back: at.y,
             accepts: accepts.into_iter().collect(),
             facing,
             bonus,
             tags,
+            classes,
         };
         let (name, order, slots) =
             (self.name.map(Rc::from), self.order.map(Rc::new), self.slots.into_iter().map(slot).collect());
-        Formation { name, kind, form, side, anchor, facing, slots, seats, holes, stance, order, moved, area }
+        Formation {
+            name,
+            kind,
+            form,
+            side,
+            anchor,
+            facing,
+            slots,
+            seats,
+            holes,
+            stance,
+            order,
+            moved,
+            area,
+            params,
+            ready_on,
+        }
     }
 }
 
@@ -240,6 +301,9 @@ impl SavedState {
             storage: state.storage.tables.clone(),
             last_table: state.storage.last_table,
             marks: state.marks.iter().map(|(&tile, mark)| (tile, mark.clone())).collect(),
+            chosen: state.chosen.clone(),
+            script: state.script,
+            messages: state.messages.clone(),
         }
     }
 
@@ -255,6 +319,9 @@ impl SavedState {
             dice: self.dice,
             storage: Storage::holding(self.storage, self.last_table),
             marks: self.marks.into_iter().collect(),
+            chosen: self.chosen,
+            script: self.script,
+            messages: self.messages,
         })
     }
 }

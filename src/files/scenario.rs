@@ -2,11 +2,12 @@
 
 use super::Document;
 use crate::grid::{Facing, Tile};
-use crate::rules::Fault;
-use crate::rules::content::{Id, Kind, Names};
+use crate::rules::content::{DialValues, Id, Kind, Names};
 use crate::rules::state::Settings;
+use crate::rules::{Battle, Fault};
 use serde::de::{MapAccess, Visitor};
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 
 const VERSION: u32 = 1;
 
@@ -18,13 +19,29 @@ pub struct Scenario {
     pub name: String,
     #[serde(default)]
     pub description: String,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub objective: String,
+    /// A registered scenario, whose rules apply. With no `sides` here, it builds the battle too.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub script: Option<String>,
     pub seed: Option<u64>,
     pub dice: Option<bool>,
     pub turn_limit: Option<u32>,
     #[serde(default)]
     pub mods: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub disable: Vec<String>,
+    /// Of mods.
+    #[serde(default, skip_serializing_if = "DialValues::is_empty")]
+    pub settings: DialValues,
     pub size: Option<(u64, u64)>,
     pub terrain: Option<Vec<String>>,
+    /// Terrains by symbol, in place of what the symbols would otherwise mean.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub legend: BTreeMap<String, String>,
+    /// A digit for each tile.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub elevation: Option<Vec<String>>,
     pub sides: Vec<SideEntry>,
 }
 
@@ -42,6 +59,8 @@ pub enum Player {
 pub struct SideEntry {
     pub name: String,
     pub faction: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub team: Option<String>,
     pub player: Player,
     pub units: Vec<UnitEntry>,
     pub formations: Vec<FormationEntry>,
@@ -74,6 +93,8 @@ pub struct FormationEntry {
     /// Stands the units in the slots, but leaves them loose.
     #[serde(default)]
     pub loose: bool,
+    #[serde(default, skip_serializing_if = "DialValues::is_empty")]
+    pub params: DialValues,
 }
 
 /// How many of each unit type. A map in the file, kept as a list so that a repeated type is not lost.
@@ -144,6 +165,12 @@ impl Scenario {
         document.parse()
     }
 
+    /// Its own, else its script's.
+    pub fn objective<'a>(&'a self, battle: &'a Battle) -> &'a str {
+        let script = battle.state().script.filter(|_| self.objective.is_empty());
+        script.map_or(&self.objective, |script| &battle.rules().scenarios[script].objective)
+    }
+
     pub fn settings(&self) -> Settings {
         let default = Settings::default();
         Settings {
@@ -153,14 +180,23 @@ impl Scenario {
         }
     }
 
+    /// With the settings that a battle has now, in place of its own.
+    pub fn with_settings(&self, battle: &Battle) -> Self {
+        let mut settings = battle.state().chosen.clone();
+        settings.retain(|&id, value| {
+            battle.rules().settings.find(id).is_some_and(|setting| setting.dial.check(value).is_ok())
+        });
+        Self { settings, ..self.clone() }
+    }
+
     /// With another type for the first side's first formation. `loose` leaves its units standing in its slots.
     pub fn with_first_formation(&self, kind: &str) -> Result<Self, Fault> {
         let mut scenario = self.clone();
         let first = scenario.sides.first_mut().and_then(|side| side.formations.first_mut());
         let first = first.ok_or_else(|| Fault::new("the scenario's first side has no formation to vary"))?;
         first.loose = kind == "loose";
-        if !first.loose {
-            first.kind = Some(kind.to_owned());
+        if !first.loose && first.kind.as_deref() != Some(kind) {
+            (first.kind, first.params) = (Some(kind.to_owned()), DialValues::new());
         }
         Ok(scenario)
     }

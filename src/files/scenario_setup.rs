@@ -1,11 +1,11 @@
 //! Setting a battle out from a scenario.
 
 use super::{Document, FormationEntry, Scenario, SideEntry, UnitEntry};
-use crate::rules::content::{Id, Kind, Ruleset, Terrain, split_id};
+use crate::rules::content::{DialValue, DialValues, Id, Kind, Ruleset};
 use crate::rules::edit::{FormationSetup, Setup, SetupError, SideSetup, UnitSetup};
 use crate::rules::formation::by_precedence;
-use crate::rules::state::{Map, Side};
-use crate::rules::{Battle, Fault, limits};
+use crate::rules::state::Side;
+use crate::rules::{Battle, Fault, Origin, limits};
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
@@ -17,6 +17,8 @@ struct Resolver<'a> {
     rules: &'a Ruleset,
     in_mod: Option<&'a str>,
     document: &'a Document,
+    /// Where to blame a scenario that is in no file.
+    builder: Option<Origin>,
     faults: Vec<Fault>,
     names: BTreeSet<(bool, &'a str)>,
     side_names: BTreeSet<&'a str>,
@@ -29,8 +31,9 @@ impl<'a> Resolver<'a> {
 
     fn report(&mut self, path: &[&str], fault: Fault) {
         if self.faults.len() < MOST_FAULTS {
-            let origin = self.document.origin_of(path);
-            self.faults.push(if origin.file.is_empty() { fault } else { fault.at(origin) });
+            let origin =
+                Some(self.document.origin_of(path)).filter(|origin| !origin.file.is_empty()).or(self.builder.clone());
+            self.faults.push(origin.into_iter().fold(fault, Fault::at));
         }
     }
 
@@ -62,7 +65,29 @@ impl<'a> Resolver<'a> {
         let kind =
             kind.ok_or_else(|| Fault::new("this formation has no `type`, and its units have no `default_formation`"))?;
         let (name, stance) = (self.name(true, &entry.name)?, self.id(Kind::Stance, &entry.stance)?);
-        Ok(FormationSetup { name, kind, at: entry.at, facing: entry.facing, stance, units, loose: entry.loose })
+        Ok(FormationSetup {
+            name,
+            kind,
+            at: entry.at,
+            facing: entry.facing,
+            stance,
+            units,
+            loose: entry.loose,
+            params: entry.params.clone(),
+        })
+    }
+
+    fn settings(&mut self, given: &DialValues) -> DialValues {
+        let (rules, in_mod) = (self.rules, self.in_mod);
+        let read = |name: &str, value: &DialValue| {
+            let id = rules.names.resolve(Kind::Setting, name, in_mod)?;
+            rules.settings[id]
+                .dial
+                .check(value)
+                .map_err(|problem| Fault::new(format!("`{name}` {problem}")).about(name))?;
+            Ok((id, value.clone()))
+        };
+        given.iter().filter_map(|(name, value)| self.keep(&["settings", name], read(name, value))).collect()
     }
 
     fn side(&mut self, index: usize, entry: &'a SideEntry) -> SideSetup {
@@ -72,7 +97,7 @@ impl<'a> Resolver<'a> {
             self.report(&["sides", &number, "name"], Fault::new(format!("two sides are named `{name}`")).about(&name));
         }
         let mut setup = SideSetup {
-            side: Side { name, faction: entry.faction.clone() },
+            side: Side { name, faction: entry.faction.clone(), team: entry.team.clone() },
             units: Vec::new(),
             formations: Vec::new(),
         };
@@ -85,56 +110,6 @@ impl<'a> Resolver<'a> {
             setup.formations.extend(self.keep(&["sides", &number, "formations", &position.to_string()], formation));
         }
         setup
-    }
-
-    fn map(&mut self, scenario: &Scenario) -> Option<Map> {
-        let rows = scenario.terrain.as_deref();
-        let drawn_size = rows.map(|rows| (rows.first().map_or(0, |row| row.chars().count()) as u64, rows.len() as u64));
-        let field = if rows.is_some() { "terrain" } else { "size" };
-        let (width, height) = self.keep(&[field], checked_size(scenario.size, drawn_size))?;
-
-        let terrain = |symbol: char| {
-            let known = self
-                .rules
-                .terrains
-                .iter()
-                .map(|terrain| format!("`{}` {}", terrain.symbol, split_id(&terrain.about.id).1));
-            self.rules.terrain_for(symbol).ok_or_else(|| {
-                let hint = format!("known: {}", known.collect::<Vec<_>>().join(", "));
-                Fault::new(format!("unknown terrain symbol `{symbol}`")).about(&symbol.to_string()).hint(hint)
-            })
-        };
-        let Some(rows) = rows else {
-            let open = self.keep(&[field], terrain(Terrain::OPEN))?;
-            return Map::drawn(width, height, |_| open);
-        };
-        let row = |(y, row): (usize, &String)| match row.chars().count() {
-            length if length == width as usize => row.chars().map(terrain).collect::<Result<Vec<Id>, Fault>>(),
-            length => Err(Fault::new(format!(
-                "ragged terrain: row {} is {length} tiles long, and the first is {width}",
-                y + 1
-            ))),
-        };
-        let rows: Vec<_> = rows.iter().enumerate().map(row).collect();
-        let rows: Vec<_> =
-            rows.into_iter().enumerate().map(|(y, row)| self.keep(&[field, &y.to_string()], row)).collect();
-        let rows: Vec<Vec<Id>> = rows.into_iter().collect::<Option<_>>()?;
-        let map = Map::drawn(width, height, |tile| rows[tile.y as usize][tile.x as usize]);
-        self.keep(&[field], map.ok_or_else(|| Fault::new("a map has at most 256 kinds of terrain")))
-    }
-}
-
-fn checked_size(given: Option<(u64, u64)>, drawn: Option<(u64, u64)>) -> Result<(i32, i32), Fault> {
-    let (width, height) = drawn.or(given).ok_or_else(|| Fault::new("the scenario needs a `size` or a `terrain`"))?;
-    if given.is_some_and(|given| given != (width, height)) {
-        Err(Fault::new(format!("`terrain` is {width} × {height}, which is not the `size`"))
-            .hint("give one or the other"))
-    } else if width.max(height) > limits::MAP_SIDE as u64 {
-        Err(Fault::new(format!("a map of {width} × {height} is past the limit of 1024 × 1024")))
-    } else if width.min(height) == 0 {
-        Err(Fault::new("the map has no tiles"))
-    } else {
-        Ok((width as i32, height as i32))
     }
 }
 
@@ -162,18 +137,32 @@ impl Scenario {
             rules,
             in_mod,
             document,
+            builder: None,
             faults: Vec::new(),
             names: BTreeSet::new(),
             side_names: BTreeSet::new(),
         };
+        let script = resolver.keep(&["script"], resolver.id(Kind::Scenario, &self.script)).flatten();
+        resolver.builder = script.map(|script| rules.scenarios[script].about.origin_of("build"));
         if let Err((field, fault)) = self.check_counts() {
             resolver.report(&[field], fault);
             return Err(resolver.faults);
         }
-        let map = resolver.map(self);
+        let map = self
+            .map(rules, in_mod)
+            .map_err(|faults| {
+                faults
+                    .into_iter()
+                    .for_each(|(path, fault)| resolver.report(&path.each_ref().map(String::as_str), fault))
+            })
+            .ok();
         let sides = self.sides.iter().enumerate().map(|(index, side)| resolver.side(index, side)).collect();
+        let chosen = resolver.settings(&self.settings);
         let Some(map) = map.filter(|_| resolver.faults.is_empty()) else { return Err(resolver.faults) };
-        match Battle::new(Rc::clone(rules), &Setup { settings: self.settings(), map: Rc::new(map), sides }) {
+        match Battle::new(
+            Rc::clone(rules),
+            &Setup { settings: self.settings(), map: Rc::new(map), sides, chosen, script },
+        ) {
             Ok(battle) => Ok(battle),
             Err(SetupError::Fault(fault)) => Err(vec![fault]),
             Err(SetupError::Misplaced(misplaced)) => {

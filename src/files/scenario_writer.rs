@@ -3,35 +3,52 @@
 use super::{FormationEntry, Player, Scenario, SideEntry, Troops, UnitEntry};
 use crate::grid::{Facing, Tile};
 use crate::rules::Battle;
-use crate::rules::content::{BASE_MOD, Id, Terrain};
+use crate::rules::content::{BASE_MOD, DialValue, DialValues, Id, Kind, Names, split_id};
 use crate::rules::state::{Formation, Settings, SideId, Unit};
 use std::fmt::Write;
 
 /// An id as a scenario would spell it.
-fn spelled(id: Id) -> String {
-    id.strip_prefix(BASE_MOD).and_then(|rest| rest.strip_prefix(':')).unwrap_or(&id).to_owned()
+fn spelled(names: &Names, kind: Kind, id: Id) -> String {
+    let (owner, bare) = split_id(&id);
+    if owner == BASE_MOD && names.find(kind, bare, None) == Some(id) { bare } else { &id }.to_owned()
 }
 
-fn unit_entry(unit: &Unit) -> UnitEntry {
-    let (name, stance) = (unit.name.as_deref().map(str::to_owned), unit.stance.map(spelled));
-    UnitEntry { name, kind: spelled(unit.kind), at: unit.at, facing: unit.facing, stance }
+fn unit_entry(names: &Names, unit: &Unit) -> UnitEntry {
+    let (name, stance) =
+        (unit.name.as_deref().map(str::to_owned), unit.stance.map(|id| spelled(names, Kind::Stance, id)));
+    UnitEntry { name, kind: spelled(names, Kind::Unit, unit.kind), at: unit.at, facing: unit.facing, stance }
 }
 
 fn formation_entry(battle: &Battle, formation: &Formation) -> FormationEntry {
-    let mut units = Troops::default();
-    for kind in formation.members().map(|unit| spelled(battle[unit].kind)) {
+    let (mut units, names) = (Troops::default(), &battle.rules().names);
+    for kind in formation.members().map(|unit| spelled(names, Kind::Unit, battle[unit].kind)) {
         match units.0.iter_mut().find(|entry| entry.0 == kind) {
             Some(entry) => entry.1 += 1,
             None => units.0.push((kind, 1)),
         }
     }
-    let (name, stance) = (formation.name.as_deref().map(str::to_owned), formation.stance.map(spelled));
-    let (kind, at, facing) = (Some(spelled(formation.kind)), formation.anchor, formation.facing);
-    FormationEntry { name, kind, at, facing, stance, units, loose: false }
+    let (name, stance) =
+        (formation.name.as_deref().map(str::to_owned), formation.stance.map(|id| spelled(names, Kind::Stance, id)));
+    let (kind, at, facing) =
+        (Some(spelled(names, Kind::Formation, formation.kind)), formation.anchor, formation.facing);
+    let mut params = battle.rules().formations[formation.kind].params_given(&formation.params);
+    params.retain(|name, _| formation.params.contains_key(name));
+    FormationEntry { name, kind, at, facing, stance, units, loose: false, params }
 }
 
 fn quoted(text: &str) -> String {
     ron::to_string(text).unwrap_or_default()
+}
+
+/// None if it is empty.
+fn written_map<'a>(entries: impl Iterator<Item = (&'a str, String)>) -> Option<String> {
+    let entries: Vec<String> = entries.map(|(key, value)| format!("{}: {value}", quoted(key))).collect();
+    (!entries.is_empty()).then(|| format!("{{{}}}", entries.join(", ")))
+}
+
+fn written_dials(values: &DialValues) -> Option<String> {
+    let written = |value: &DialValue| if let DialValue::Text(text) = value { quoted(text) } else { value.to_string() };
+    written_map(values.iter().map(|(name, value)| (name.as_str(), written(value))))
 }
 
 /// The fields that units and formations share, leaving out those at their defaults.
@@ -68,6 +85,7 @@ impl SideEntry {
         const INDENT: &str = "            ";
         let mut out = format!("(\n{INDENT}name: {},\n", quoted(&self.name));
         out.extend(self.faction.iter().map(|faction| format!("{INDENT}faction: {},\n", quoted(faction))));
+        out.extend(self.team.iter().map(|team| format!("{INDENT}team: {},\n", quoted(team))));
         if self.player == Player::Human {
             out.push_str(&format!("{INDENT}player: Human,\n"));
         }
@@ -78,6 +96,7 @@ impl SideEntry {
             let counts: Vec<String> =
                 body.units.0.iter().map(|(kind, count)| format!("{}: {count}", quoted(kind))).collect();
             fields.push(format!("units: {{{}}}", counts.join(", ")));
+            fields.extend(written_dials(&body.params).map(|params| format!("params: {params}")));
             if body.loose {
                 fields.push("loose: true".to_owned());
             }
@@ -92,9 +111,6 @@ impl Scenario {
     /// This scenario with the map, sides and living units of a battle as they stand. Wounds and orders are not kept.
     pub fn with_position(&self, battle: &Battle, players: &[Player]) -> Self {
         let (map, settings) = (&battle.state().map, battle.state().settings);
-        let symbol = |x, y| battle.terrain_at(Tile::new(x, y)).map_or(Terrain::OPEN, |terrain| terrain.symbol);
-        let rows: Vec<String> = (0..map.height).map(|y| (0..map.width).map(|x| symbol(x, y)).collect()).collect();
-        let is_open = rows.iter().all(|row| row.chars().all(|symbol| symbol == Terrain::OPEN));
         let side = |side: SideId| {
             let loose =
                 battle.units().map(|unit| &battle[unit]).filter(|unit| unit.side == side && unit.seat.is_none());
@@ -102,8 +118,9 @@ impl Scenario {
             SideEntry {
                 name: battle[side].name.clone(),
                 faction: battle[side].faction.clone(),
+                team: battle[side].team.clone(),
                 player: players.get(side.index()).copied().unwrap_or_default(),
-                units: loose.map(unit_entry).collect(),
+                units: loose.map(|unit| unit_entry(&battle.rules().names, unit)).collect(),
                 formations: formations.map(|formation| formation_entry(battle, formation)).collect(),
             }
         };
@@ -111,30 +128,40 @@ impl Scenario {
             seed: Some(settings.seed),
             dice: Some(settings.dice).filter(|dice| !dice),
             turn_limit: Some(settings.turn_limit).filter(|&limit| limit != Settings::default().turn_limit),
-            size: is_open.then_some((map.width as u64, map.height as u64)),
-            terrain: (!is_open).then_some(rows),
+
             sides: battle.sides().map(side).collect(),
-            ..self.clone()
+            script: battle.state().script.map(|id| id.to_string()),
+            ..self.with_settings(battle)
         }
+        .with_map(map, battle.rules())
     }
 
     /// One line for each unit, formation and row of terrain.
     pub fn to_ron(&self) -> String {
-        let mods: Vec<String> = self.mods.iter().map(|name| quoted(name)).collect();
+        let listed = |names: &[String]| {
+            (!names.is_empty())
+                .then(|| format!("[{}]", names.iter().map(|name| quoted(name)).collect::<Vec<_>>().join(", ")))
+        };
         let fields = [
             ("version", Some(self.version.to_string())),
             ("name", Some(quoted(&self.name))),
             ("description", (!self.description.is_empty()).then(|| quoted(&self.description))),
+            ("objective", (!self.objective.is_empty()).then(|| quoted(&self.objective))),
+            ("script", self.script.as_deref().map(quoted)),
             ("seed", self.seed.map(|seed| seed.to_string())),
             ("dice", self.dice.map(|dice| dice.to_string())),
             ("turn_limit", self.turn_limit.map(|limit| limit.to_string())),
-            ("mods", (!mods.is_empty()).then(|| format!("[{}]", mods.join(", ")))),
+            ("mods", listed(&self.mods)),
+            ("disable", listed(&self.disable)),
+            ("settings", written_dials(&self.settings)),
+            ("legend", written_map(self.legend.iter().map(|(symbol, id)| (symbol.as_str(), quoted(id))))),
             ("size", self.size.map(|(width, height)| format!("({width}, {height})"))),
         ];
         let mut out = String::from("(\n");
         out.extend(fields.into_iter().filter_map(|(field, value)| Some(format!("    {field}: {},\n", value?))));
         write_list(&mut out, "    ", "terrain", self.terrain.iter().flatten().map(|row| quoted(row)));
+        write_list(&mut out, "    ", "elevation", self.elevation.iter().flatten().map(|row| quoted(row)));
         write_list(&mut out, "    ", "sides", self.sides.iter().map(SideEntry::to_ron));
-        out + ")\n"
+        out + if self.sides.is_empty() { "    sides: [],\n)\n" } else { ")\n" }
     }
 }

@@ -51,6 +51,12 @@ impl Facing {
         clockwise.min(8 - clockwise)
     }
 
+    /// Turned toward another facing, by no more than so many eighths.
+    pub fn toward(self, other: Self, most: u32) -> Self {
+        let clockwise = (other as i32 - self as i32) & 7;
+        self.turned(if clockwise <= 4 { clockwise } else { clockwise - 8 }.clamp(-(most as i32), most as i32))
+    }
+
     /// All facings, the nearest to this one first, left before right.
     pub fn fan(self) -> impl Iterator<Item = Self> {
         [0, -1, 1, -2, 2, -3, 3, 4].into_iter().map(move |eighths| self.turned(eighths))

@@ -1,38 +1,24 @@
-//! What terrain does to walking and seeing.
+//! What terrain does to walking.
 
 use super::{Rect, Tile};
+use std::cell::OnceCell;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Surface {
-    /// Steps to enter; none where impassable.
-    pub cost: Option<u8>,
-    pub hides: bool,
-}
-
-/// The map, prepared for quick questions.
+/// The map as one kind of walker finds it, prepared for quick questions.
 #[derive(Clone, Debug)]
 pub struct Ground {
     bounds: Rect,
     /// 0 where impassable.
     costs: Vec<u8>,
-    hides: Vec<bool>,
-    hides_any: bool,
     /// Tiles with the same number are joined by a way on foot; 0 where impassable.
-    regions: Vec<u32>,
+    regions: OnceCell<Vec<u32>>,
     /// A summed-area table of tiles whose cost is not 1.
-    rough_before: Vec<u32>,
+    rough_before: OnceCell<Vec<u32>>,
 }
 
 impl Ground {
-    pub fn new(width: i32, height: i32, surface_at: impl Fn(Tile) -> Surface) -> Self {
-        let bounds = Rect::of_size(width, height);
-        let (costs, hides): (Vec<u8>, Vec<bool>) =
-            bounds.tiles().map(surface_at).map(|surface| (surface.cost.unwrap_or(0), surface.hides)).unzip();
-        let hides_any = hides.contains(&true);
-        let mut ground = Self { bounds, costs, hides, hides_any, regions: Vec::new(), rough_before: Vec::new() };
-        ground.regions = ground.label_regions();
-        ground.rough_before = ground.count_rough();
-        ground
+    /// `costs` are the steps to enter each tile, row by row, and 0 where it is impassable.
+    pub fn new(bounds: Rect, costs: Vec<u8>) -> Self {
+        Self { bounds, costs, regions: OnceCell::new(), rough_before: OnceCell::new() }
     }
 
     pub fn bounds(&self) -> Rect {
@@ -60,7 +46,8 @@ impl Ground {
 
     /// Whether terrain leaves a way from one tile to the other. The start itself may be impassable.
     pub fn connected(&self, from: Tile, to: Tile) -> bool {
-        let region = |tile| self.index(tile).map_or(0, |index| self.regions[index]);
+        let regions = self.regions.get_or_init(|| self.label_regions());
+        let region = |tile| self.index(tile).map_or(0, |index| regions[index]);
         match (region(from), region(to)) {
             (_, 0) => false,
             (0, goal) => from.neighbours().any(|next| region(next) == goal),
@@ -71,28 +58,10 @@ impl Ground {
     /// Whether every tile of the area that is on the map costs one step.
     pub fn is_open(&self, area: Rect) -> bool {
         let area = area.within(self.bounds);
-        let before = |x: i32, y: i32| self.rough_before[(y * (self.bounds.width() + 1) + x) as usize];
+        let rough_before = self.rough_before.get_or_init(|| self.count_rough());
+        let before = |x: i32, y: i32| rough_before[(y * (self.bounds.width() + 1) + x) as usize];
         let (Tile { x: left, y: top }, right, bottom) = (area.min, area.max.x + 1, area.max.y + 1);
         area.is_empty() || before(right, bottom) + before(left, top) == before(left, bottom) + before(right, top)
-    }
-
-    /// Whether nothing between two tiles hides one from the other. The same both ways.
-    #[inline]
-    pub fn clear_line(&self, from: Tile, to: Tile) -> bool {
-        !self.hides_any || self.sees_through(from, to)
-    }
-
-    fn sees_through(&self, from: Tile, to: Tile) -> bool {
-        let hides = |tile| self.index(tile).is_some_and(|index| self.hides[index]);
-        let length = i64::from(from.distance(to));
-        let whole = to - from;
-        // A line that runs exactly between two tiles is hidden only if both hide.
-        let nearest =
-            |leg: i32, step: i64, lean: i64| (2 * i64::from(leg) * step + length - lean).div_euclid(2 * length) as i32;
-        (1..length).all(|step| {
-            let leaning = |lean| from + Tile::new(nearest(whole.x, step, lean), nearest(whole.y, step, lean));
-            !(hides(leaning(0)) && hides(leaning(1)))
-        })
     }
 
     // A diagonal step needs one of the two tiles beside it passable, so edges alone decide what is joined.

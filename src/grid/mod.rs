@@ -3,15 +3,19 @@
 //! Ties are broken relative to the direction of travel, never by compass, so that no side of the map is favoured.
 
 mod facing;
+mod footing;
 mod ground;
 mod patch;
 mod route;
+mod skyline;
 mod tile;
 
 pub use facing::{Facing, Facings};
-pub use ground::{Ground, Surface};
+pub use footing::Footing;
+pub use ground::Ground;
 pub use patch::{Guide, Patch, Spread};
 pub use route::Route;
+pub use skyline::{Outline, Skyline};
 pub use tile::{Rect, Tile};
 
 #[cfg(test)]

@@ -1,6 +1,7 @@
 //! Costs to or from every tile of a small area, for one unit's move.
 
-use super::{Ground, Rect, Route, Tile};
+use super::{Footing, Ground, Rect, Route, Tile};
+use rustc_hash::FxHashMap;
 
 const UNREACHED: u64 = u64::MAX;
 /// A key holds steps above this bit and diagonal steps below, so that the straightest of equal paths wins.
@@ -77,12 +78,24 @@ impl Patch {
         step!(from - row - 1, north_west, 1, north or west);
     }
 
-    fn entry_key(&self, index: usize) -> u64 {
-        u64::from(self.cells[index].cost) << STEP_SHIFT
+    fn tile(&self, index: usize) -> Tile {
+        let row = self.framed.width();
+        self.framed.min + Tile::new(index as i32 % row, index as i32 / row)
     }
 
     /// Everywhere that `steps` lead from `origin`. A single step is allowed whatever it costs.
-    pub fn spread(self, origin: Tile, steps: u32) -> Spread {
+    pub fn spread(self, footing: &Footing, origin: Tile, steps: u32) -> Spread {
+        let mut prices = FxHashMap::default();
+        let keys = match footing.price {
+            None => self.keys_from(origin, steps, |_, _, cell| Some(cell.cost.into())),
+            Some(_) => self.keys_from(origin, steps, |from, to, _| {
+                *prices.entry((from, to)).or_insert_with(|| footing.step(self.tile(from), self.tile(to)))
+            }),
+        };
+        Spread { patch: self, origin, keys, prices }
+    }
+
+    fn keys_from(&self, origin: Tile, steps: u32, mut cost: impl FnMut(usize, usize, Cell) -> Option<u32>) -> Vec<u64> {
         let mut keys = vec![UNREACHED; self.cells.len()];
         let budget = (u64::from(steps) + 1) << STEP_SHIFT;
         if let Some(start) = self.index(origin) {
@@ -99,7 +112,8 @@ impl Patch {
                     from,
                     #[inline(always)]
                     |next, cell, diagonal| {
-                        let key = so_far + (u64::from(cell.cost) << STEP_SHIFT) + diagonal;
+                        let Some(cost) = cost(from, next, cell) else { return };
+                        let key = so_far + (u64::from(cost) << STEP_SHIFT) + diagonal;
                         if key < keys[next] && (key < budget || from == start) {
                             keys[next] = key;
                             if !cell.stops && key + (1 << STEP_SHIFT) < budget {
@@ -110,17 +124,17 @@ impl Patch {
                 );
             }
         }
-        Spread { patch: self, origin, keys }
+        keys
     }
 
     /// The cost that remains from each tile of the patch to the end of `route`, by way of any of its tiles.
-    pub fn guide(self, start: Tile, route: &Route, cost: impl Fn(Tile) -> u32) -> Guide {
+    pub fn guide(self, footing: &Footing, start: Tile, route: &Route, toll: impl Fn(Tile) -> u32) -> Guide {
         let mut remaining = vec![u32::MAX; self.cells.len()];
         let mut open = Vec::new();
         let (mut left, mut aim) = (route.cost, start);
         for &tile in &route.tiles {
             let Some(index) = self.index(tile) else { break };
-            left = left.saturating_sub(cost(tile));
+            left = left.saturating_sub(footing.step(aim, tile).unwrap_or(1) + toll(tile));
             (remaining[index], aim) = (left, tile);
             open.push(index);
         }
@@ -129,12 +143,14 @@ impl Patch {
             open.push(index);
         }
         open.reverse();
-        let row = self.framed.width();
         let mut done = 0;
         while let Some(&to) = open.get(done) {
             done += 1;
-            let through = remaining[to] + cost(self.framed.min + Tile::new(to as i32 % row, to as i32 / row));
+            let (tile, plain) = (self.tile(to), u32::from(self.cells[to].cost));
+            let beyond = remaining[to] + toll(tile);
             self.each_step(to, |from, _, _| {
+                let cost = if footing.price.is_some() { footing.step(self.tile(from), tile) } else { Some(plain) };
+                let through = cost.map_or(u32::MAX, |cost| beyond + cost);
                 if through < remaining[from] {
                     remaining[from] = through;
                     open.push(from);
@@ -151,6 +167,8 @@ pub struct Spread {
     patch: Patch,
     origin: Tile,
     keys: Vec<u64>,
+    /// What each step that was tried cost, where the walker has prices of its own.
+    prices: FxHashMap<(usize, usize), Option<u32>>,
 }
 
 impl Spread {
@@ -195,7 +213,13 @@ impl Spread {
         let Some(index) = self.patch.index(from) else { return false };
         let (target, diagonal) = (self.patch.framed.position_of(to), from.x != to.x && from.y != to.y);
         let open = |x, y| self.patch.cells[self.patch.framed.position_of(Tile::new(x, y))].cost != 0;
-        self.keys[index].saturating_add(self.patch.entry_key(target) + u64::from(diagonal)) == self.keys[target]
+        let cost = match self.prices.is_empty() {
+            true => Some(self.patch.cells[target].cost.into()),
+            false => self.prices.get(&(index, target)).copied().flatten(),
+        };
+        let key =
+            cost.map(|cost| self.keys[index].saturating_add((u64::from(cost) << STEP_SHIFT) + u64::from(diagonal)));
+        key == Some(self.keys[target])
             && (from == self.origin || !self.patch.cells[index].stops)
             && (!diagonal || open(from.x, to.y) || open(to.x, from.y))
     }

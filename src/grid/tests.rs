@@ -1,15 +1,14 @@
-use super::{Facing, Ground, Patch, Rect, Route, Surface, Tile};
+use super::{Facing, Footing, Ground, Outline, Patch, Rect, Route, Skyline, Tile};
 use proptest::prelude::*;
 use std::collections::BTreeSet;
 
 fn ground(rows: &[&str]) -> Ground {
-    Ground::new(rows[0].len() as i32, rows.len() as i32, |tile| {
-        match rows[tile.y as usize].as_bytes()[tile.x as usize] {
-            b'#' => Surface { cost: None, hides: true },
-            b'm' => Surface { cost: Some(2), hides: false },
-            _ => Surface { cost: Some(1), hides: false },
-        }
-    })
+    let cost = |symbol| match symbol {
+        b'#' => 0,
+        b'm' => 2,
+        _ => 1,
+    };
+    Ground::new(Rect::of_size(rows[0].len() as i32, rows.len() as i32), rows.concat().bytes().map(cost).collect())
 }
 
 fn tile(x: i32, y: i32) -> Tile {
@@ -43,14 +42,14 @@ fn turning_keeps_tiles_distinct_and_the_front_in_front() {
 fn a_path_does_not_squeeze_between_two_walls() {
     let walls = ground(&[".#", "#."]);
     assert!(!walls.connected(tile(0, 0), tile(1, 1)));
-    assert_eq!(Patch::new(&walls, walls.bounds()).spread(tile(0, 0), 5).cost(tile(1, 1)), None);
-    assert_eq!(Route::over(&ground(&[".#", ".."]), tile(0, 0), tile(1, 1)).unwrap().cost, 1);
+    assert_eq!(Patch::new(&walls, walls.bounds()).spread(&Footing::on(&walls), tile(0, 0), 5).cost(tile(1, 1)), None);
+    assert_eq!(Route::over(&Footing::on(&ground(&[".#", ".."])), tile(0, 0), tile(1, 1)).unwrap().cost, 1);
 }
 
 #[test]
 fn of_equal_paths_the_straightest_is_taken() {
     let open = ground(&["....."; 5]);
-    let spread = Patch::new(&open, open.bounds()).spread(tile(0, 2), 4);
+    let spread = Patch::new(&open, open.bounds()).spread(&Footing::on(&open), tile(0, 2), 4);
     assert_eq!(spread.path_to(tile(4, 2)).unwrap(), [tile(1, 2), tile(2, 2), tile(3, 2), tile(4, 2)]);
     assert_eq!(spread.path_to(tile(4, 0)).unwrap()[1], tile(2, 1));
 }
@@ -64,17 +63,23 @@ proptest! {
     #![proptest_config(crate::testing::seeded(256))]
 
     #[test]
-    fn a_line_is_clear_both_ways_or_neither(map in rough_ground(), a in (0..12, 0..9), b in (0..12, 0..9)) {
+    fn a_line_is_clear_both_ways_or_neither(levels in prop::collection::vec((0..3_u8, 0..2_u8), 108), a in (0..12, 0..9), b in (0..12, 0..9)) {
+        let outlines = levels.into_iter().map(|(foot, tall)| Outline { foot, top: foot + tall }).collect();
+        let map = Skyline::new(Rect::of_size(12, 9), outlines);
         prop_assert_eq!(map.clear_line(a.into(), b.into()), map.clear_line(b.into(), a.into()));
     }
 
     #[test]
-    fn routes_and_spreads_agree_on_cost(map in rough_ground(), a in (0..12, 0..9), b in (0..12, 0..9)) {
-        let (from, to) = (Tile::from(a), Tile::from(b));
+    fn routes_and_spreads_agree_on_cost(map in rough_ground(), a in (0..12, 0..9), b in (0..12, 0..9), priced in any::<bool>()) {
+        let (from, to, mut footing) = (Tile::from(a), Tile::from(b), Footing::on(&map));
         prop_assume!(map.passable(from));
-        let spread = Patch::new(&map, map.bounds()).spread(from, 999);
-        prop_assert_eq!(Route::over(&map, from, to).map(|route| route.cost), spread.cost(to));
-        let walked = spread.path_to(to).map(|path| path.iter().map(|&tile| map.cost(tile).unwrap()).sum());
+        if priced {
+            let price = |from: Tile, to: Tile, cost| (from.x + 3 * to.y) % 5 != 0 && cost > 0;
+            footing.price = Some(Box::new(move |from, to, cost| price(from, to, cost).then(|| cost + u32::from(to.x > from.x))));
+        }
+        let spread = Patch::new(&map, map.bounds()).spread(&footing, from, 999);
+        prop_assert_eq!(Route::over(&footing, from, to).map(|route| route.cost), spread.cost(to));
+        let walked = spread.path_to(to).map(|path| footing.steps(from, &path).map(Option::unwrap).sum());
         prop_assert_eq!(walked, spread.cost(to));
     }
 }

@@ -2,8 +2,8 @@
 
 use crate::grid::{Facing, Tile};
 use crate::rules::command::{Command, Move, Target, orders};
-use crate::rules::content::{Id, Kind};
-use crate::rules::edit::{FormationSetup, UnitSetup, editor, effects, setup};
+use crate::rules::content::{DialValue, DialValues, Id, Kind};
+use crate::rules::edit::{FormationSetup, UnitSetup, editor, effects, settings, setup};
 use crate::rules::formation::{FormOptions, membership};
 use crate::rules::movement::group;
 use crate::rules::state::{Actor, Entry, FormationId, Settings, Side, SideId, UnitId};
@@ -28,6 +28,11 @@ pub enum Action {
     Become(FormationId, Id),
     #[serde(rename = "Disband")]
     Disband(FormationId),
+    #[serde(rename = "Params")]
+    Params(FormationId, DialValues),
+    /// Of a mod's setting.
+    #[serde(rename = "Choose")]
+    Choose(Id, DialValue),
     #[serde(rename = "SetStance")]
     SetStance(Actor, Option<Id>),
     #[serde(rename = "Edit")]
@@ -51,6 +56,8 @@ pub enum Edit {
     Remove(Vec<UnitId>),
     #[serde(rename = "Paint")]
     Paint(Vec<Tile>, Id),
+    #[serde(rename = "Level")]
+    Level(Vec<Tile>, u8),
     #[serde(rename = "Resize")]
     Resize(i32, i32),
     #[serde(rename = "Sides")]
@@ -83,6 +90,8 @@ impl Action {
                 membership::leave(battle, formation, *unit)?;
             }
             Self::Become(formation, kind) => membership::change_type(battle, *formation, *kind)?,
+            Self::Params(formation, changes) => membership::set_params(battle, *formation, changes)?,
+            Self::Choose(setting, value) => settings::choose(battle, *setting, value)?,
             Self::Disband(formation) => membership::disband(battle, *formation)?,
             Self::SetStance(actor, stance) => effects::set_stance(battle, *actor, *stance)?,
             Self::Edit(edit) => editor::apply(battle, |battle| edit.perform(battle))?,
@@ -101,7 +110,7 @@ impl Action {
         let stance = |stance: &Option<Id>| stance.is_none_or(|id| has(Kind::Stance, &id));
         fn command_is_known(command: &Command, battle: &Battle) -> bool {
             match command {
-                Command::Attack(unit) | Command::Skill(_, Target::Unit(unit)) => {
+                Command::Attack(unit) | Command::AttackWith(unit, _) | Command::Skill(_, Target::Unit(unit)) => {
                     battle.state().knows(Actor::Unit(*unit))
                 }
                 Command::Become(kind) => battle.rules().formations.find(*kind).is_some(),
@@ -117,7 +126,8 @@ impl Action {
             Self::Join(body, newcomer) => formation(body) && unit(newcomer),
             Self::Leave(member) => unit(member),
             Self::Become(body, kind) => formation(body) && has(Kind::Formation, kind),
-            Self::Disband(body) => formation(body),
+            Self::Disband(body) | Self::Params(body, _) => formation(body),
+            Self::Choose(setting, _) => has(Kind::Setting, setting),
             Self::SetStance(actor, id) => battle.state().knows(*actor) && stance(id),
             Self::Edit(Edit::PlaceUnit(to, setup)) => side(to) && has(Kind::Unit, &setup.kind) && stance(&setup.stance),
             Self::Edit(Edit::PlaceFormation(to, setup)) => {
@@ -125,7 +135,9 @@ impl Action {
                 side(to) && has(Kind::Formation, &setup.kind) && units_known && stance(&setup.stance)
             }
             Self::Edit(Edit::Paint(_, terrain)) => has(Kind::Terrain, terrain),
-            Self::Edit(Edit::Resize(..) | Edit::Sides(_) | Edit::Settings(_)) | Self::Console(_) | Self::Reload => true,
+            Self::Edit(Edit::Level(..) | Edit::Resize(..) | Edit::Sides(_) | Edit::Settings(_))
+            | Self::Console(_)
+            | Self::Reload => true,
         };
         if known { Ok(()) } else { Err(Refusal::NotAllowed("it names something that is not in this battle")) }
     }
@@ -135,10 +147,11 @@ impl Edit {
     fn perform(&self, battle: &mut Battle) -> Result<(), Failure> {
         match self {
             Self::PlaceUnit(side, setup) => effects::spawn(battle, *side, setup).map(drop),
-            Self::PlaceFormation(side, setup) => setup::spawn_formation(battle, *side, setup),
+            Self::PlaceFormation(side, setup) => setup::spawn_formation(battle, *side, setup).map(drop),
             Self::Relocate(actor, at, facing) => editor::relocate(battle, *actor, *at, *facing),
             Self::Remove(units) => units.iter().try_for_each(|&unit| effects::remove(battle, unit)),
             Self::Paint(tiles, terrain) => editor::paint(battle, tiles, *terrain),
+            Self::Level(tiles, level) => editor::set_level(battle, tiles, *level),
             Self::Resize(width, height) => editor::resize(battle, *width, *height),
             Self::Sides(sides) => editor::set_sides(battle, sides.clone()),
             Self::Settings(settings) => editor::set_settings(battle, *settings),

@@ -60,7 +60,7 @@ impl Deed {
                     Self::Formed(formation, seated_as.unwrap_or(old_form))
                 }
                 Event::Disbanded { formation } => Self::Disbanded(formation),
-                Event::Logged(ref text) => Self::Note(text.as_str().into()),
+                Event::Logged(ref text) | Event::Said(ref text) => Self::Note(text.as_str().into()),
                 Event::BattleEnded(outcome) => Self::Ended(outcome),
                 _ => continue,
             };

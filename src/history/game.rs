@@ -30,8 +30,10 @@ pub struct Game {
 }
 
 impl Game {
-    pub fn new(battle: Battle) -> Self {
-        Self::resume(battle, Record::default())
+    pub fn new(mut battle: Battle) -> Self {
+        let mut record = Record::default();
+        Deed::record(&battle.take_opening(), &mut record.deeds);
+        Self::resume(battle, record)
     }
 
     pub fn resume(mut battle: Battle, record: Record) -> Self {

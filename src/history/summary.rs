@@ -1,7 +1,7 @@
 //! A battle in a few figures.
 
 use crate::rules::Battle;
-use crate::rules::state::SideId;
+use crate::rules::state::{Message, SideId};
 use serde::Serialize;
 
 /// How a battle stands. These are the JSON fields of `acies run`.
@@ -15,11 +15,15 @@ pub struct Summary {
     pub seed: u64,
     pub digest: String,
     pub sides: Vec<SideSummary>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub messages: Vec<Message>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct SideSummary {
     pub name: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub team: Option<String>,
     pub alive: u32,
     pub lost: usize,
 }
@@ -28,6 +32,7 @@ impl Summary {
     pub fn of(battle: &Battle) -> Self {
         let side = |side: SideId| SideSummary {
             name: battle[side].name.clone(),
+            team: battle[side].team.clone(),
             alive: battle.occupancy().living(side),
             lost: battle.state().lost(side),
         };
@@ -40,6 +45,7 @@ impl Summary {
             seed: battle.state().settings.seed,
             digest: battle.digest(),
             sides: battle.sides().map(side).collect(),
+            messages: battle.state().messages.clone(),
         }
     }
 

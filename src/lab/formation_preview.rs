@@ -1,9 +1,9 @@
 //! A formation seated for a roster, apart from any battle.
 
 use crate::grid::{Facing, Rect, Tile};
-use crate::rules::content::{FormationType, Id, Modifier, Ruleset, Stat, Terrain, split_id};
+use crate::rules::content::{DialValues, FormationType, Id, Modifier, Ruleset, Stat, split_id};
 use crate::rules::edit::{Setup, SetupError, SideSetup, UnitSetup};
-use crate::rules::formation::{Seating, seating};
+use crate::rules::formation::{Design, Seating, seating};
 use crate::rules::state::{Map, Settings, Side};
 use crate::rules::{Battle, Fault, Refusal, limits};
 use std::rc::Rc;
@@ -19,35 +19,51 @@ pub struct FormationPreview {
 
 impl FormationPreview {
     pub fn new(
-        rules: &Rc<Ruleset>,
-        kind: Id,
+        (rules, chosen): (&Rc<Ruleset>, &DialValues),
+        design: Design,
         troops: &[(Id, u32)],
         facing: Facing,
         faction: Option<String>,
     ) -> Result<Self, Fault> {
+        rules.formations[design.kind].check_params(design.params)?;
         let count: u64 = troops.iter().map(|&(_, count)| u64::from(count)).sum();
         if count > limits::SLOTS as u64 {
             return Err(Fault::new(format!("{count} units are past the limit of 4,096 slots in a formation")));
         }
-        let open = rules.terrain_for(Terrain::OPEN).unwrap_or_default();
+        // No terrain at all, which every class can stand on.
+        let open = Id::default();
         let side = count.isqrt() as i32 + 1;
         let places = Rect::of_size(side, side).tiles();
         let kinds = troops.iter().flat_map(|&(kind, count)| std::iter::repeat_n(kind, count as usize));
         let units =
             kinds.zip(places).map(|(kind, at)| UnitSetup { name: None, kind, at, facing, stance: None }).collect();
-        let sides =
-            vec![SideSetup { side: Side { name: "sketch".to_owned(), faction }, units, formations: Vec::new() }];
-        let map =
-            Rc::new(Map { width: side, height: side, legend: vec![open], tiles: vec![0; (side * side) as usize] });
-        let battle =
-            Battle::new(Rc::clone(rules), &Setup { settings: Settings::default(), map, sides }).map_err(|error| {
-                match error {
-                    SetupError::Fault(fault) => fault,
-                    SetupError::Misplaced(mut misplaced) => misplaced.swap_remove(0).fault,
-                }
-            })?;
-        let seating =
-            seating::seat_following_next(&battle, kind, &battle.units().collect::<Vec<_>>(), Tile::default(), facing)?;
+        let sides = vec![SideSetup {
+            side: Side { name: "sketch".to_owned(), faction, team: None },
+            units,
+            formations: Vec::new(),
+        }];
+        let map = Rc::new(Map {
+            width: side,
+            height: side,
+            legend: vec![open],
+            tiles: vec![0; (side * side) as usize],
+            elevation: Vec::new(),
+        });
+        let battle = Battle::new(
+            Rc::clone(rules),
+            &Setup { settings: Settings::default(), map, sides, chosen: chosen.clone(), script: None },
+        )
+        .map_err(|error| match error {
+            SetupError::Fault(fault) => fault,
+            SetupError::Misplaced(mut misplaced) => misplaced.swap_remove(0).fault,
+        })?;
+        let seating = seating::seat_following_next(
+            &battle,
+            design,
+            &battle.units().collect::<Vec<_>>(),
+            Tile::default(),
+            facing,
+        )?;
         Ok(Self { refusal: seating.check_enough(rules).err(), battle, seating })
     }
 
@@ -80,7 +96,11 @@ pub fn describe_modifiers(modifiers: &[Modifier]) -> String {
         let family = ["damage", "armour"].into_iter().find(|name| Stat::family(name).is_some_and(alike));
         let name = family.map_or_else(|| split_id(first.stat.name()).1.replace('_', " "), |name| format!("all {name}"));
         parts.push(format!("{name} {}", first.signed()));
-        rest = &rest[if family.is_some() { 3 } else { 1 }..];
+        let is_added = |next: &&Modifier| {
+            matches!(next.stat, Stat::Custom(id) if family.is_some_and(|name| id.ends_with(name)))
+                && **next == Modifier { stat: next.stat, ..*first }
+        };
+        rest = &rest[if family.is_some() { 3 + rest[3..].iter().take_while(is_added).count() } else { 1 }..];
     }
     if parts.is_empty() { "none".to_owned() } else { parts.join(", ") }
 }

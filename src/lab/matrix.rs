@@ -5,6 +5,7 @@ use crate::files::{Document, FormationEntry, Scenario, SideEntry, Troops};
 use crate::grid::{Facing, Tile};
 use crate::rules::Fault;
 use crate::rules::content::{Id, Kind};
+use crate::rules::formation::Design;
 use crate::script::{Library, LoadOptions};
 
 /// Tiles between the two fronts, and behind and beside the armies.
@@ -46,7 +47,8 @@ impl Matrix {
             .collect::<Result<Vec<_>, _>>()?;
         let (mut entrants, mut barred) = (Vec::new(), Vec::new());
         for &kind in if named.is_empty() { rules.names.ids(Kind::Formation) } else { &named } {
-            let preview = FormationPreview::new(&rules, kind, &roster, Facing::N, None)?;
+            let preview =
+                FormationPreview::new((&rules, &rules.forced), Design::plain(kind), &roster, Facing::N, None)?;
             match preview.seating.left_out.first().map(|left| &left.1).or(preview.refusal.as_ref()) {
                 Some(refusal) => barred.push((kind, refusal.to_string())),
                 None if named.is_empty() && preview.seating.kind != kind => {
@@ -68,7 +70,13 @@ impl Matrix {
         let widest = widest.ok_or_else(|| {
             Fault::new(format!("no formation can seat these units: {}", barred.first().map_or("", |first| &first.1)))
         })?;
-        let preview = FormationPreview::new(&rules, widest.preview.seating.kind, &roster, Facing::N, None)?;
+        let preview = FormationPreview::new(
+            (&rules, &rules.forced),
+            Design::plain(widest.preview.seating.kind),
+            &roster,
+            Facing::N,
+            None,
+        )?;
         entrants.push(Entrant {
             label: "loose".to_owned(),
             entry: FormationEntry { loose: true, ..widest.entry.clone() },
@@ -85,6 +93,7 @@ impl Matrix {
             options: options.clone(),
             scenario: face_to_face(one, other),
             document: Document::default(),
+            form: None,
         };
         Ok(Self {
             variants: pairs.map(variant).collect(),

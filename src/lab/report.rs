@@ -60,7 +60,7 @@ impl Comparison {
 
 fn compare(baseline: &[&Row], rows: &[&Row]) -> Option<Comparison> {
     let (first, side) = (baseline.first()?, rows.first()?.sides.first()?.name.clone());
-    let won = |row: &Row| row.winner.as_ref() == Some(&side);
+    let won = |row: &Row| row.is_won_by(&side);
     let before: BTreeMap<u64, bool> = baseline.iter().map(|row| (row.seed, won(row))).collect();
     let pairs: Vec<(bool, bool)> = rows.iter().filter_map(|row| Some((*before.get(&row.seed)?, won(row)))).collect();
     let count = |wanted| pairs.iter().filter(|&&pair| pair == wanted).count() as u64;
@@ -92,11 +92,11 @@ impl Report {
         let battles = rows.len() as u64;
         let mean =
             |amount: &dyn Fn(&Row) -> f64| rows.iter().map(|row| amount(row)).sum::<f64>() / battles as f64 + 0.0;
-        let wins_of = |side: Option<&String>| rows.iter().filter(|row| row.winner.as_ref() == side).count() as u64;
+        let wins_of = |side: &str| rows.iter().filter(|row| row.is_won_by(side)).count() as u64;
         let side = |(index, name): (usize, &String)| SideReport {
             name: name.clone(),
-            win_rate: wins_of(Some(name)) as f64 / battles as f64,
-            interval: interval(wins_of(Some(name)), battles),
+            win_rate: wins_of(name) as f64 / battles as f64,
+            interval: interval(wins_of(name), battles),
             alive: mean(&|row| row.sides.get(index).map_or(0.0, |side| side.alive.into())),
             lost: mean(&|row| row.sides.get(index).map_or(0.0, |side| side.lost as f64)),
         };
@@ -109,8 +109,8 @@ impl Report {
         Self {
             variant: rows[0].variant.clone(),
             battles,
-            wins: names().map(|name| (name.clone(), wins_of(Some(name)))).collect(),
-            draws: wins_of(None),
+            wins: names().map(|name| (name.clone(), wins_of(name))).collect(),
+            draws: rows.iter().filter(|row| row.winner.is_none()).count() as u64,
             turns: mean(&|row| row.turns.into()),
             sides: names().enumerate().map(side).collect(),
             damage_by_type: kinds

@@ -43,10 +43,12 @@ pub fn write_csv(rows: &[Row]) -> Result<Vec<u8>, csv::Error> {
     let sides = rows.first().map_or(&[][..], |row| &row.sides);
     let mut header = PLAIN_COLUMNS.map(str::to_owned).to_vec();
     header.extend(sides.iter().flat_map(|side| ["alive", "lost"].map(|what| format!("{what}:{}", side.name))));
+    header.extend(sides.iter().filter(|side| side.team.is_some()).map(|side| format!("team:{}", side.name)));
     header.extend(arc_columns());
     header.extend(kinds.iter().map(|kind| format!("damage:{kind}")));
 
-    let is_ascii = header.iter().chain(rows.iter().map(|row| &row.variant)).all(|text| text.is_ascii());
+    let teams = sides.iter().filter_map(|side| side.team.as_ref());
+    let is_ascii = header.iter().chain(teams).chain(rows.iter().map(|row| &row.variant)).all(|text| text.is_ascii());
     let mut writer = csv::Writer::from_writer(if is_ascii { Vec::new() } else { "\u{feff}".into() });
     writer.write_record(&header)?;
     for row in rows {
@@ -54,6 +56,7 @@ pub fn write_csv(rows: &[Row]) -> Result<Vec<u8>, csv::Error> {
         let digest = if row.digest.parse::<f64>().is_ok() { format!("'{}", row.digest) } else { row.digest.clone() };
         let mut cells = vec![row.seed.to_string(), as_text(&row.variant), winner, row.turns.to_string(), digest];
         cells.extend(row.sides.iter().flat_map(|side| [side.alive.to_string(), side.lost.to_string()]));
+        cells.extend(row.sides.iter().filter_map(|side| side.team.as_deref().map(as_text)));
         cells.extend(row.blows_by_arc.iter().map(u64::to_string).chain(row.damage_by_arc.iter().map(f64::to_string)));
         cells.extend(kinds.iter().map(|&kind| row.damage_by_type.get(kind).unwrap_or(&0.0).to_string()));
         writer.write_record(&cells)?;
@@ -117,12 +120,13 @@ fn read_row(header: &csv::StringRecord, record: &csv::StringRecord) -> Result<Ro
             (("winner", _), _) => row.winner = Some(text()).filter(|winner| !winner.is_empty()),
             (("turns", _), _) => row.turns = whole()? as u32,
             (("digest", _), _) => row.digest = text(),
-            ((what @ ("alive" | "lost"), name), _) => {
+            ((what @ ("alive" | "lost" | "team"), name), _) => {
                 let position = row.sides.iter().position(|side| side.name == name).unwrap_or_else(|| {
-                    row.sides.push(SideSummary { name: name.to_owned(), alive: 0, lost: 0 });
+                    row.sides.push(SideSummary { name: name.to_owned(), ..SideSummary::default() });
                     row.sides.len() - 1
                 });
                 match what {
+                    "team" => row.sides[position].team = Some(text()),
                     "alive" => row.sides[position].alive = whole()? as u32,
                     _ => row.sides[position].lost = whole()? as usize,
                 }

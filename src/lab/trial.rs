@@ -4,7 +4,7 @@ use crate::files::{Document, Scenario};
 use crate::history::{SideSummary, Summary};
 use crate::rules::Fault;
 use crate::rules::state::Event;
-use crate::script::{Library, LoadOptions};
+use crate::script::{Library, LoadOptions, built};
 use rayon::prelude::*;
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -18,6 +18,8 @@ pub struct Variant {
     pub options: LoadOptions,
     pub scenario: Scenario,
     pub document: Document,
+    /// Another type for the first side's first formation.
+    pub form: Option<String>,
 }
 
 /// One battle.
@@ -36,6 +38,16 @@ pub struct Row {
     pub damage_by_type: BTreeMap<String, f64>,
 }
 
+impl Row {
+    /// Allies win together.
+    pub fn is_won_by(&self, name: &str) -> bool {
+        let team = |name: &str| self.sides.iter().find(|side| side.name == name).and_then(|side| side.team.as_ref());
+        self.winner
+            .as_deref()
+            .is_some_and(|winner| winner == name || (team(name).is_some() && team(name) == team(winner)))
+    }
+}
+
 /// Shared with whoever watches a run, or wants it to stop.
 #[derive(Default)]
 pub struct Progress {
@@ -47,7 +59,10 @@ impl Variant {
     /// None if it was stopped. Each battle has a fresh Lua state, so no battle can depend on which came before it.
     fn play(&self, seed: u64, stop: &AtomicBool) -> Result<Option<Row>, Vec<Fault>> {
         let rules = self.library.load(&self.options).into_rules()?;
-        let mut battle = Scenario { seed: Some(seed), ..self.scenario.clone() }.battle(&rules, &self.document, None)?;
+        let seeded = Scenario { seed: Some(seed), ..self.scenario.clone() };
+        let scenario = built(&seeded, &rules).map_err(|fault| fault.within(format!("with seed {seed}")))?;
+        let varied = self.form.as_ref().map(|form| scenario.with_first_formation(form)).transpose()?;
+        let mut battle = varied.as_ref().unwrap_or(&scenario).battle(&rules, &self.document, None)?;
         let (mut row, mut dealt) = (Row { variant: self.label.clone(), seed, ..Row::default() }, Vec::new());
         let mut events = Vec::new();
         battle.swap_events(&mut events);

@@ -6,12 +6,14 @@ mod scaffold;
 pub use opened::{Opened, Started};
 pub use scaffold::{copy_built_in_mod, write_new_mod};
 
-use crate::script::{Library, LoadOptions};
+use crate::rules::content::{BASE_MOD, split_id};
+use crate::script::{Library, LoadOptions, left_out};
 use crate::watch::Watch;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 const DEFAULT_FOLDER: &str = "mods";
+const DEMO: &str = "demo";
 
 #[derive(Clone, Debug, Default)]
 pub struct Project {
@@ -29,6 +31,18 @@ impl Project {
         let mut library = Library::scan(default.is_dir().then(|| default.to_owned()).as_slice());
         library.watched.push(".".into());
         library
+    }
+
+    /// What the window opens when nothing is named: the demo, or the first scenario of a game that replaces its mod.
+    pub fn first_scenario(&self, library: &Library) -> PathBuf {
+        let out = left_out(library, &self.options.enabled, &self.options.disabled);
+        let is_on = |id: &str| {
+            library.mods.get(id).is_some_and(|source| {
+                !out.contains_key(id) && (!source.manifest.optional || self.options.enabled.contains(&source.id))
+            })
+        };
+        let of_a_game = || library.scenarios().into_iter().map(|(id, _)| id).find(|id| is_on(split_id(id).0));
+        (!is_on(BASE_MOD)).then(of_a_game).flatten().unwrap_or(DEMO.to_owned()).into()
     }
 
     /// Where new mods are written.

@@ -2,10 +2,10 @@
 
 use crate::files::{Document, Player, Save, SavedMod, Scenario, decode, read_limited};
 use crate::history::{Action, Game};
-use crate::rules::content::Ruleset;
+use crate::rules::content::{Kind, Ruleset};
 use crate::rules::edit::{Loss, reload};
 use crate::rules::{Battle, Failure, Fault};
-use crate::script::{Library, LoadOptions, Loaded};
+use crate::script::{Library, LoadOptions, Loaded, built};
 use std::io::Read;
 use std::path::Path;
 use std::rc::Rc;
@@ -109,6 +109,7 @@ impl Opened {
             None => self.scenario.mods.iter().collect(),
         };
         options.enabled.extend(needed.into_iter().filter(|id| library.mods.contains_key(*id)).cloned());
+        options.disabled.extend(self.scenario.disable.iter().filter(|id| library.mods.contains_key(*id)).cloned());
         options
     }
 
@@ -121,7 +122,7 @@ impl Opened {
 
     /// The scenario's battle as it begins, even if a save is open.
     pub fn fresh_battle(&self, rules: &Rc<Ruleset>) -> Result<Battle, Vec<Fault>> {
-        self.scenario.battle(rules, &self.document, None)
+        built(&self.scenario, rules)?.battle(rules, &self.document, None)
     }
 
     /// How the mods differ from those of the save.
@@ -142,8 +143,13 @@ impl Opened {
     /// The battle where the save left it, or as the scenario begins.
     pub fn start(&self, rules: &Rc<Ruleset>, mods: &[SavedMod]) -> Result<Started, Vec<Fault>> {
         let Some(save) = &self.save else {
-            let players = self.scenario.sides.iter().map(|side| side.player).collect();
-            return Ok(Started { game: Game::new(self.fresh_battle(rules)?), players, notes: Vec::new() });
+            let scenario = built(&self.scenario, rules)?;
+            let players = scenario.sides.iter().map(|side| side.player).collect();
+            return Ok(Started {
+                game: Game::new(scenario.battle(rules, &self.document, None)?),
+                players,
+                notes: Vec::new(),
+            });
         };
         let mut game = Game::resume(Battle::resume(Rc::clone(rules), save.present.clone()), save.record.clone());
         let mut notes = self.changed_mods(mods);
@@ -164,11 +170,24 @@ impl Opened {
             };
             return Err(losses.iter().map(located).collect());
         }
+        for (&setting, value) in rules.forced.iter().filter(|&(id, value)| save.present.chosen.get(id) != Some(value)) {
+            game.act(Action::Choose(setting, value.clone())).map_err(Failure::into_fault)?;
+        }
         Ok(Started { game, players: save.players.clone(), notes })
     }
 
-    pub fn to_save(&self, game: &Game, mods: Vec<SavedMod>, players: &[Player]) -> Save {
+    pub fn to_save(&self, game: &Game, mods: Vec<SavedMod>, players: &[Player], disabled: &[String]) -> Save {
         let (present, record) = game.latest();
-        Save { scenario: self.scenario.clone(), mods, players: players.to_vec(), record, present }
+        let mut scenario = self.scenario.clone();
+        // So that it replays without the command line that it began under.
+        scenario.disable.extend(disabled.iter().filter(|id| !self.scenario.disable.contains(id)).cloned());
+        if self.save.is_none() {
+            let (names, forced) = (&game.battle().rules().names, &game.battle().rules().forced);
+            scenario
+                .settings
+                .retain(|name, _| names.find(Kind::Setting, name, None).is_none_or(|id| !forced.contains_key(&id)));
+            scenario.settings.extend(forced.clone());
+        }
+        Save { scenario, mods, players: players.to_vec(), record, present }
     }
 }

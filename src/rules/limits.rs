@@ -1,6 +1,8 @@
 //! Sizes past which input is refused, before memory or time is spent on it.
 
 pub const MAP_SIDE: i32 = 1024;
+/// The highest elevation, so that a scenario can give each tile a digit.
+pub const LEVEL: u8 = 9;
 
 pub const UNITS: usize = 50_000;
 
@@ -26,3 +28,8 @@ pub const STORAGE_BYTES: usize = 64 << 20;
 
 /// No number from a mod is larger, so that no product of a few of them is infinite.
 pub const NUMBER: f64 = 1e15;
+
+/// Older messages are left to the log.
+pub const MESSAGES: usize = 100;
+/// In one overlay.
+pub const SHAPES: usize = 10_000;

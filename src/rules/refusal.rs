@@ -35,6 +35,8 @@ pub enum Refusal {
 
     #[error("the target is {distance} away, and the range is {range}")]
     TooFar { distance: u32, range: u32 },
+    #[error("the target is {distance} away, and the least range is {least}")]
+    TooNear { distance: u32, least: u32 },
     #[error("the target is not in front of it")]
     OutsideArc,
     #[error("the target is hidden")]
@@ -44,6 +46,10 @@ pub enum Refusal {
 
     #[error("it is unarmed")]
     Unarmed,
+    #[error("it has no weapon named {0}")]
+    NoSuchWeapon(Id),
+    #[error("its {0} is out of ammunition")]
+    Spent(Id),
     #[error("it has marched this turn")]
     Marching,
     #[error("it has no attack left this turn")]
@@ -68,6 +74,8 @@ pub enum Refusal {
     SkillDeclines(Id),
     #[error("{0}")]
     NotAllowed(&'static str),
+    #[error("{0}")]
+    Unsuitable(String),
 
     #[error("{formation} needs {min} units seated, and {seated} can be")]
     TooFew { formation: Id, min: usize, seated: usize },
@@ -102,16 +110,23 @@ impl Refusal {
             | Self::NoWay(_)
             | Self::TooManySteps { .. }
             | Self::Barred(_) => RefusalCode::Unreachable,
-            Self::TooFar { .. } | Self::OutsideArc | Self::Hidden | Self::WrongTarget(_) => RefusalCode::OutOfReach,
-            Self::Unarmed | Self::Marching | Self::OutOfAttacks | Self::FormationForbids(_) => {
-                RefusalCode::CannotAttack
+            Self::TooFar { .. } | Self::TooNear { .. } | Self::OutsideArc | Self::Hidden | Self::WrongTarget(_) => {
+                RefusalCode::OutOfReach
             }
+            Self::Unarmed
+            | Self::NoSuchWeapon(_)
+            | Self::Spent(_)
+            | Self::Marching
+            | Self::OutOfAttacks
+            | Self::FormationForbids(_) => RefusalCode::CannotAttack,
             Self::Cooldown { .. } => RefusalCode::Cooldown,
             Self::NotListed { .. }
             | Self::WrongClass { .. }
             | Self::WrongFaction { .. }
             | Self::CannotBecome { .. } => RefusalCode::NotAllowed,
-            Self::NoSuchSkill(_) | Self::SkillDeclines(_) | Self::NotAllowed(_) => RefusalCode::NotAllowed,
+            Self::NoSuchSkill(_) | Self::SkillDeclines(_) | Self::NotAllowed(_) | Self::Unsuitable(_) => {
+                RefusalCode::NotAllowed
+            }
             Self::TooFew { .. } => RefusalCode::TooFew,
             Self::NoSlot { .. } | Self::SlotRuleRefuses(_) => RefusalCode::NoSlot,
         }

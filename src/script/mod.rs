@@ -11,10 +11,12 @@ mod testing;
 mod value;
 mod vm;
 
+pub use api::building::built;
 pub use load::loaded::Loaded;
 pub use load::options::{LoadOptions, Tweak};
 pub use mods::diagnostics::render;
 pub use mods::library::Library;
+pub use mods::order::left_out;
 pub use mods::source::ModSource;
 pub use testing::runner::run_test_file;
 pub use vm::printing::capture_printed;

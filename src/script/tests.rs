@@ -89,6 +89,7 @@ fn the_annotations_name_every_field_of_every_definition() {
             host: &host,
             library: &library,
             names: &names,
+            removed: &names.removed,
             draft: &draft,
             fields: Fields::of(&draft.definition),
         };

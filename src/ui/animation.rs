@@ -74,9 +74,9 @@ impl Animation {
                     walk.tiles.push(to);
                     longest_walk = longest_walk.max(walk.tiles.len() - 1);
                 }
-                Event::Attacked { attacker, target, hit, .. } => {
+                Event::Attacked { attacker, target, hit, weapon, .. } => {
                     let (from, at) = (battle[attacker].at, battle[target].at);
-                    let is_shot = battle.kind_of(attacker).weapon == Some(Weapon::Missile);
+                    let is_shot = weapon.1 == Weapon::Missile;
                     add(if is_shot { Sight::Shot { from } } else { Sight::Swing { from } }, at, 0.0, BLOW);
                     if !hit {
                         add(text("miss".to_owned(), false), at, BLOW, AFTERMATH / 2.0);

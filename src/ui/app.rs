@@ -6,6 +6,7 @@ use super::autosave::Autosave;
 use super::board::Backdrop;
 use super::camera::Camera;
 use super::controls::{Controls, Gesture};
+use super::drawings::Drawings;
 use super::editor::Editor;
 use super::pace::{Handover, Pace};
 use super::panels::{self, Intent, Panels, Tab};
@@ -35,6 +36,7 @@ pub struct App {
     pub pointer: Pointer,
     pub animation: Animation,
     pub backdrop: Backdrop,
+    pub drawings: Drawings,
     pub panels: Panels,
     pub notice: Option<Notice>,
     pub was_typing: bool,
@@ -59,6 +61,7 @@ impl App {
             pointer: Pointer::default(),
             animation: Animation::default(),
             backdrop: Backdrop::default(),
+            drawings: Drawings::default(),
             notice: None,
             was_typing: false,
             quit: false,
@@ -229,7 +232,7 @@ impl App {
         panels::around_board(self, context);
         egui::CentralPanel::default().frame(egui::Frame::NONE.fill(theme::BACKDROP)).show(context, |ui| {
             let before = self.camera;
-            self.camera.frame(ui.max_rect(), self.session.battle().ground().bounds());
+            self.camera.frame(ui.max_rect(), self.session.battle().bounds());
             for gesture in self.pointer.read(ui, &mut self.camera) {
                 self.gesture(gesture);
             }

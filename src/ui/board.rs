@@ -5,7 +5,7 @@ use super::app::App;
 use super::atlas::{Atlas, Batch, Picture, Token};
 use super::gauges;
 use super::theme::{self, side_colour};
-use crate::grid::{self, Tile};
+use crate::grid::{self, Facing, Tile};
 use crate::rules::cache::SideSet;
 use crate::rules::combat::sight;
 use crate::rules::state::{Actor, Map, SideId, Unit, UnitId};
@@ -16,6 +16,8 @@ use std::rc::Rc;
 
 /// Below this many points a tile, terrain is plain colour, and there are no health bars or banners.
 const DETAIL: f32 = 11.0;
+/// Higher ground fades toward this.
+const SUNLIGHT: Color32 = Color32::from_rgb(240, 226, 170);
 /// Fog is shaded only while no more tiles than this are in view. Enemies are hidden at any zoom.
 const MOST_FOGGED_TILES: i32 = 30_000;
 
@@ -45,9 +47,12 @@ impl App {
     pub(super) fn draw_board(&mut self, ui: &egui::Ui) {
         let (painter, atlas) = (ui.painter_at(self.camera.viewport), self.atlas(ui.ctx()));
         self.draw_ground(&painter, &atlas);
+        self.refresh_drawings();
+        self.draw_overlay_figures(&painter);
         self.draw_under_units(&painter, &atlas);
         self.draw_units(&painter, &atlas);
         self.draw_banners(&painter);
+        self.draw_overlay_texts(&painter);
         self.draw_effects(&painter, &atlas);
         self.draw_over_units(&painter, &atlas);
     }
@@ -64,11 +69,14 @@ impl App {
         let (.., texture) = self.backdrop.ground.get_or_insert_with(|| {
             let colours: Vec<Color32> =
                 map.legend.iter().map(|&id| theme::colour(battle.rules().terrains[id].colour)).collect();
-            let pixels = map.tiles.iter().map(|&position| colours[usize::from(position)]).collect();
+            let lit = |(tile, &position): (Tile, &u8)| {
+                colours[usize::from(position)].lerp_to_gamma(SUNLIGHT, 1.0 - 0.87_f32.powi(map.level(tile).into()))
+            };
+            let pixels = map.bounds().tiles().zip(&map.tiles).map(lit).collect();
             let image = ColorImage { size: [map.width as usize, map.height as usize], pixels };
             (Rc::clone(map), rules_revision, painter.ctx().load_texture("ground", image, TextureOptions::NEAREST))
         });
-        let bounds = battle.ground().bounds();
+        let bounds = battle.bounds();
         painter.image(
             texture.id(),
             camera.area(bounds),
@@ -90,6 +98,9 @@ impl App {
             for y in (visible.min.y..=visible.max.y).map(|y| camera.square(Tile::new(0, y)).top().round()) {
                 batch.picture(Picture::SOLID, Rect::from_x_y_ranges(whole.x_range(), y..=y + 1.0), line);
             }
+        }
+        if camera.zoom >= 5.0 && !map.elevation.is_empty() {
+            visible.tiles().for_each(|tile| draw_contours(&mut batch, map, tile, camera.square(tile)));
         }
         if let Some(sides) = watchers.filter(|_| visible.width() * visible.height() <= MOST_FOGGED_TILES) {
             let key = (rules_revision, self.session.game.revision(), visible, sides.clone());
@@ -154,6 +165,7 @@ impl App {
         let in_view = battle
             .formations()
             .filter(|&formation| self.camera.zoom >= DETAIL && visible.contains(battle[formation].anchor));
+        let mut taken: Vec<Rect> = Vec::new();
         for formation in in_view {
             let body = &battle[formation];
             let shown =
@@ -167,7 +179,17 @@ impl App {
                     .as_ref()
                     .filter(|name| !form.contains(&***name))
                     .map_or(form.to_owned(), |name| format!("{name} · {form}"));
-                let at = extent.center_top() - vec2(0.0, 0.5 * self.camera.zoom + 4.0);
+                let room = |at: Pos2| {
+                    Align2::CENTER_BOTTOM.anchor_size(at, vec2(7.0 * text.chars().count() as f32 + 30.0, 25.0))
+                };
+                let above = extent.center_top() - vec2(0.0, 0.5 * self.camera.zoom + 4.0);
+                let below = extent.center_bottom() + vec2(0.0, 0.5 * self.camera.zoom + 28.0);
+                let places = [above, below, above - vec2(0.0, 26.0), below + vec2(0.0, 26.0)];
+                let at = places
+                    .into_iter()
+                    .find(|&at| taken.iter().all(|other| !other.intersects(room(at))))
+                    .unwrap_or(above);
+                taken.push(room(at));
                 let bar = Rect::from_center_size(at - vec2(0.0, 21.0), vec2(64.0, 5.0));
                 let labels = gauges::draw_bars(painter, battle, Actor::Formation(formation), bar);
                 let text = [vec![text], labels].concat().join(" · ");
@@ -246,5 +268,20 @@ fn draw_condition(batch: &mut Batch, unit: &Unit, centre: Pos2, size: f32) {
     if !unit.statuses.is_empty() {
         let pip = Rect::from_center_size(centre + vec2(0.32, -0.32) * size, vec2(0.26, 0.26) * size);
         batch.picture(Picture::token(SideId(3)), pip, Color32::from_rgb(120, 240, 255));
+    }
+}
+
+/// A shadow on each edge of a tile that has higher ground beyond it.
+fn draw_contours(batch: &mut Batch, map: &Map, tile: Tile, square: Rect) {
+    for (way, edge) in [
+        (Facing::N, square.split_top_bottom_at_fraction(0.14).0),
+        (Facing::S, square.split_top_bottom_at_fraction(0.92).1),
+        (Facing::W, square.split_left_right_at_fraction(0.14).0),
+        (Facing::E, square.split_left_right_at_fraction(0.92).1),
+    ] {
+        let rise = map.rise(tile.step(way), tile);
+        if rise > 0 {
+            batch.picture(Picture::SOLID, edge, Color32::from_black_alpha(50 + 20 * rise as u8));
+        }
     }
 }

@@ -43,7 +43,7 @@ impl Gesture {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Aim {
     Attack,
-    Skill(UnitId, Id),
+    Skill(Actor, Id),
     Join,
 }
 
@@ -53,6 +53,8 @@ pub struct Controls {
     pub waypoints: Vec<Tile>,
     pub aim: Option<Aim>,
     pub fog: bool,
+    /// The weapon that the player has picked for the next attack.
+    pub weapon: Option<(UnitId, Id)>,
     groups: [BTreeSet<UnitId>; 10],
 }
 
@@ -76,7 +78,7 @@ impl Controls {
     pub fn tidy(&mut self, battle: &Battle) {
         let is_there = |unit: &UnitId| battle.state().knows(Actor::Unit(*unit)) && battle[*unit].alive();
         self.selection.retain(is_there);
-        self.aim = self.aim.filter(|aim| !matches!(aim, Aim::Skill(unit, _) if !is_there(unit)));
+        self.aim = self.aim.filter(|aim| !matches!(aim, &Aim::Skill(user, _) if !(battle.state().knows(user) && battle.state().is_alive(user))));
     }
 
     pub fn cancel(&mut self) {
@@ -128,6 +130,15 @@ impl Controls {
         (self.selection.contains(&unit) && session.is_human(session.battle()[unit].side)).then_some(unit)
     }
 
+    pub fn picked_weapon(&self, unit: UnitId) -> Option<Id> {
+        self.weapon.filter(|picked| picked.0 == unit).map(|picked| picked.1)
+    }
+
+    pub fn attack_on(&self, session: &Session, enemy: UnitId) -> Command {
+        let picked = self.attacker(session).and_then(|unit| self.picked_weapon(unit));
+        picked.map_or(Command::Attack(enemy), |weapon| Command::AttackWith(enemy, weapon))
+    }
+
     pub fn form(&self, session: &Session, kind: Id) -> Action {
         match self.sole_formation(session.battle()) {
             Some(formation) => Action::Become(formation, kind),
@@ -135,11 +146,11 @@ impl Controls {
         }
     }
 
-    pub fn use_skill(&mut self, session: &Session, unit: UnitId, skill: Id) -> Vec<Action> {
+    pub fn use_skill(&mut self, session: &Session, user: Actor, skill: Id) -> Vec<Action> {
         if session.battle().rules().skills[skill].target == TargetKind::None {
-            return vec![skill_action(unit, skill, Target::None)];
+            return vec![skill_action(user, skill, Target::None)];
         }
-        self.aim = Some(Aim::Skill(unit, skill));
+        self.aim = Some(Aim::Skill(user, skill));
         Vec::new()
     }
 
@@ -147,13 +158,13 @@ impl Controls {
     pub fn interpret(&mut self, session: &Session, gesture: Gesture) -> Result<Vec<Action>, &'static str> {
         let (battle, clicked) = (session.battle(), self.unit_at(session, gesture.from));
         let is_enemy_of = |unit: UnitId| {
-            clicked.filter(|&other| battle[other].side != battle[unit].side && gesture.dragged.is_none())
+            clicked.filter(|&other| !battle.is_friend(battle[unit].side, other) && gesture.dragged.is_none())
         };
         match (self.aim.take(), self.attacker(session).and_then(is_enemy_of)) {
             (Some(_), _) if gesture.secondary => Ok(Vec::new()),
             (Some(Aim::Attack), _) => self.orders(session, |_| Command::AttackArea(Assault::on(gesture.area()))),
-            (Some(Aim::Skill(unit, skill)), _) => {
-                Ok(vec![skill_action(unit, skill, clicked.map_or(Target::Tile(gesture.from), Target::Unit))])
+            (Some(Aim::Skill(user, skill)), _) => {
+                Ok(vec![skill_action(user, skill, clicked.map_or(Target::Tile(gesture.from), Target::Unit))])
             }
             (Some(Aim::Join), _) => {
                 let formation = clicked
@@ -163,7 +174,7 @@ impl Controls {
                     self.own_units(session).into_iter().filter(|&unit| battle[unit].formation() != Some(formation));
                 Ok(newcomers.map(|unit| Action::Join(formation, unit)).collect())
             }
-            (None, Some(enemy)) => Ok(vec![Action::Play(Command::Attack(enemy))]),
+            (None, Some(enemy)) => Ok(vec![Action::Play(self.attack_on(session, enemy))]),
             (None, None) if !gesture.secondary => {
                 self.change_selection(session, gesture);
                 Ok(Vec::new())
@@ -266,6 +277,7 @@ pub fn units_of(battle: &Battle, actor: Actor) -> impl Iterator<Item = UnitId> +
     }
 }
 
-pub fn skill_action(unit: UnitId, skill: Id, target: Target) -> Action {
-    Action::Play(Command::Member(unit, Box::new(Command::Skill(skill, target))))
+pub fn skill_action(user: Actor, skill: Id, target: Target) -> Action {
+    let command = Command::Skill(skill, target);
+    Action::Play(if let Actor::Unit(unit) = user { Command::Member(unit, Box::new(command)) } else { command })
 }

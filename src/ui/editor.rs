@@ -18,6 +18,7 @@ pub enum Tool {
     Unit(Id),
     Formation(Id),
     Terrain(Id),
+    Level(u8),
 }
 
 pub struct Editor {
@@ -52,8 +53,7 @@ impl Editor {
         gesture: Gesture,
     ) -> Result<Vec<Action>, &'static str> {
         let (battle, side) = (session.battle(), self.side);
-        let (held, tiles) =
-            (Self::held(controls, battle, gesture.from), gesture.rect().within(battle.ground().bounds()));
+        let (held, tiles) = (Self::held(controls, battle, gesture.from), gesture.rect().within(battle.bounds()));
         let edits = match (self.tool, held, gesture.dragged) {
             (_, Some(actor), Some(facing)) if gesture.secondary => {
                 vec![Edit::Relocate(actor, battle.state().place_of(actor), facing)]
@@ -73,11 +73,12 @@ impl Editor {
             }
             (Tool::Eraser, ..) => vec![Edit::Remove(tiles.tiles().filter_map(|tile| battle.unit_at(tile)).collect())],
             (Tool::Terrain(terrain), ..) => vec![Edit::Paint(tiles.tiles().collect(), terrain)],
+            (Tool::Level(level), ..) => vec![Edit::Level(tiles.tiles().collect(), level)],
             (Tool::Unit(kind), _, dragged) => {
                 let free = gesture
                     .rect()
                     .tiles()
-                    .filter(|&tile| dragged.is_none() || placement::check_vacant(battle, tile).is_ok())
+                    .filter(|&tile| dragged.is_none() || placement::check_vacant(battle, kind, tile).is_ok())
                     .take(2000);
                 free.map(|at| {
                     Edit::PlaceUnit(side, UnitSetup { name: None, kind, at, facing: self.facing, stance: None })
@@ -91,7 +92,16 @@ impl Editor {
                 }
                 vec![Edit::PlaceFormation(
                     side,
-                    FormationSetup { name: None, kind, at, facing, stance: None, units, loose: false },
+                    FormationSetup {
+                        name: None,
+                        kind,
+                        at,
+                        facing,
+                        stance: None,
+                        units,
+                        loose: false,
+                        params: Default::default(),
+                    },
                 )]
             }
         };

@@ -7,6 +7,7 @@ mod autosave;
 mod board;
 mod camera;
 mod controls;
+mod drawings;
 mod editor;
 mod gauges;
 mod keys;
@@ -25,9 +26,6 @@ mod tests;
 use crate::project::Project;
 use crate::rules::Fault;
 use std::path::PathBuf;
-
-/// The scenario that opens when none is named.
-pub const DEMO: &str = "demo";
 
 pub struct Launch {
     pub project: Project,

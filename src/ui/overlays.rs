@@ -6,7 +6,7 @@ use super::controls::Aim;
 use super::theme::{self, BAD, GOLD};
 use crate::ai::skill_targets;
 use crate::grid::{self, Tile};
-use crate::rules::cache::SideSet;
+
 use crate::rules::combat::{Engagement, engagement, targeting};
 use crate::rules::command::Target;
 use crate::rules::movement::reach;
@@ -48,12 +48,12 @@ impl App {
             }
         }
         let enemies =
-            battle.occupancy().within(camera.visible(), SideSet::against(battle[first].side)).map(|enemy| enemy.unit);
+            battle.occupancy().within(camera.visible(), battle.enemies_of(battle[first].side)).map(|enemy| enemy.unit);
         for enemy in enemies.filter(|&enemy| camera.zoom >= 11.0 && self.controls.is_visible(&self.session, enemy)) {
             for (tile, engagement) in engagement::engaged_tiles(battle, enemy).unwrap_or_default() {
                 // A filled square is full engagement and a small diamond partial, so colour is not the only sign.
                 match engagement {
-                    _ if battle.unit_at(tile).is_some_and(|unit| battle[unit].side == battle[enemy].side) => {}
+                    _ if battle.unit_at(tile).is_some_and(|unit| battle.is_friend(battle[enemy].side, unit)) => {}
                     Engagement::Full => batch.picture(
                         Picture::SOLID,
                         camera.square(tile).shrink(0.06 * camera.zoom),

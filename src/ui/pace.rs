@@ -7,7 +7,7 @@ use crate::ai::skill_targets;
 use crate::history::Action;
 use crate::rules::Battle;
 use crate::rules::combat::{Engagement, attack, engagement, skills, targeting};
-use crate::rules::content::Id;
+
 use crate::rules::state::{Actor, Entry, Order, Phase, UnitId};
 use std::time::{Duration, Instant};
 
@@ -45,11 +45,13 @@ impl Default for Pace {
 fn has_something_to_do(battle: &Battle, unit: UnitId) -> bool {
     let can_strike = attack::check_can_attack(battle, unit).is_ok()
         && targeting::targets(battle, unit).is_ok_and(|targets| !targets.is_empty());
-    let usable = |&skill: &Id| {
-        skills::check_ready(battle, unit, skill, Phase::Attack).is_ok()
-            && skill_targets(battle, unit, skill).is_ok_and(|targets| !targets.is_empty())
+    let has_skill = |user: Actor| {
+        skills::skills_of(battle, user).iter().any(|&skill| {
+            skills::check_ready(battle, user, skill, Phase::Attack).is_ok()
+                && skill_targets(battle, user, skill).is_ok_and(|targets| !targets.is_empty())
+        })
     };
-    can_strike || battle.kind_of(unit).skills.iter().any(usable)
+    can_strike || has_skill(Actor::Unit(unit)) || has_skill(battle.state().mover(unit))
 }
 
 fn is_caught(battle: &Battle, actor: Actor) -> bool {

@@ -8,10 +8,11 @@ use super::editor::{Editor, Tool};
 use super::theme::{self, BAD, GOOD};
 use crate::grid::{Route, Tile};
 use crate::history::Action;
-use crate::rules::combat::{Engagement, Preview, blow, engagement, skills};
+use crate::rules::combat::{Engagement, Preview, blow, engagement, skills, weapons};
 use crate::rules::command::{Command, Move, Target, orders};
-use crate::rules::content::Stat;
-use crate::rules::formation::{Seating, march, membership};
+
+use crate::rules::formation::{Design, Seating, march, membership};
+use crate::rules::movement::footing;
 use crate::rules::movement::{group, journey, reach};
 use crate::rules::state::{Actor, SideId, UnitId};
 use crate::rules::{Battle, Failure, StringEnum, format_number, stats};
@@ -42,13 +43,23 @@ fn describe_blow(battle: &Battle, attacker: UnitId, target: UnitId, blow: &Previ
         .into_iter()
         .filter(|part| part.0 > 0.0)
         .map(|(share, sign, what)| format!(" {sign} {} {what}", percent(share)));
-    let halved = if blow.accuracy < stats::value(battle, attacker, Stat::Accuracy) { " (halved: engaged)" } else { "" };
+    let with = if stats::arms(battle, attacker).len() > 1 { format!("{}: ", blow.weapon) } else { String::new() };
+    let slope = match battle.state().map.rise(battle[attacker].at, battle[target].at) {
+        0 => "",
+        1.. => ", downhill",
+        _ => ", uphill",
+    };
+    let halved = if weapons::named(battle, attacker, blow.weapon).is_ok_and(|arm| blow.accuracy < arm.accuracy) {
+        " (halved: engaged)"
+    } else {
+        ""
+    };
     let factor =
         Some(blow::counter_factor(battle.state(), battle.rules(), attacker, target)).filter(|&factor| factor != 1.0);
     let counter = factor.map_or(String::new(), |factor| format!("; counters it × {}", format_number(factor)));
     [
         format!(
-            "{} to hit for {:.0} of its {:.0} ({})",
+            "{with}{} to hit for {:.0} of its {:.0} ({}{slope})",
             percent(blow.chance),
             blow.damage,
             stats::hp(battle, target).ceil(),
@@ -92,7 +103,7 @@ impl App {
         let tile = self.camera.tile_at(position);
         let resting = Gesture { from: tile, to: tile, dragged: None, secondary: false, shift: false };
         let gesture = self.pointer.unfinished(&self.camera).unwrap_or(resting);
-        if !battle.ground().bounds().contains(gesture.from) && gesture.dragged.is_none() {
+        if !battle.bounds().contains(gesture.from) && gesture.dragged.is_none() {
             return;
         }
         let mut advice = Advice::default();
@@ -100,8 +111,7 @@ impl App {
             true => self.preview_edit(painter, atlas, gesture, &mut advice),
             false => self.preview_order(painter, atlas, gesture, &mut advice),
         }
-        let label = self.session.battle().state().marks.get(&tile).map(|mark| mark.label.clone());
-        advice.lines.extend(label.filter(|label| !label.is_empty()));
+
         if !advice.lines.is_empty() {
             let ink = if advice.refused { BAD } else { Color32::WHITE };
             caption(
@@ -118,7 +128,8 @@ impl App {
     fn preview_order(&self, painter: &Painter, atlas: &Atlas, gesture: Gesture, advice: &mut Advice) {
         let (battle, own) = (self.session.battle(), self.controls.own_units(&self.session));
         let pointed = self.controls.unit_at(&self.session, gesture.from);
-        let enemy = pointed.filter(|&other| own.first().is_some_and(|&unit| battle[unit].side != battle[other].side));
+        let enemy =
+            pointed.filter(|&other| own.first().is_some_and(|&unit| !battle.is_friend(battle[unit].side, other)));
         match (self.controls.aim, enemy) {
             (Some(Aim::Attack), _) => {
                 self.outline(painter, gesture.area().rect(), BAD);
@@ -138,13 +149,22 @@ impl App {
             (None, Some(enemy)) if gesture.dragged.is_none() => {
                 let attacker = self.controls.attacker(&self.session);
                 let striker = attacker
-                    .or(own.first().copied().filter(|&unit| own.len() == 1 && battle.kind_of(unit).weapon.is_some()));
+                    .or(own.first().copied().filter(|&unit| own.len() == 1 && stats::weapon(battle, unit).is_some()));
                 let blow = striker.and_then(|unit| {
-                    Some(describe_blow(battle, unit, enemy, &blow::preview(battle, unit, enemy).ok()?))
+                    let with =
+                        self.controls.picked_weapon(unit).and_then(|name| weapons::named(battle, unit, name).ok());
+                    Some(describe_blow(
+                        battle,
+                        unit,
+                        enemy,
+                        &blow::preview_from(battle, unit, battle[unit].at, enemy, with).ok()?,
+                    ))
                 });
                 advice.lines.extend(blow.into_iter().flatten());
                 match attacker {
-                    Some(_) => battle.check(&Command::Attack(enemy)).map_or_else(|why| advice.refuse(why), drop),
+                    Some(_) => battle
+                        .check(&self.controls.attack_on(&self.session, enemy))
+                        .map_or_else(|why| advice.refuse(why), drop),
                     None => {
                         self.outline(painter, gesture.area().rect(), BAD);
                         advice.lines.push("Right-click to attack this area".to_owned());
@@ -189,7 +209,7 @@ impl App {
                 let (this_turn, stop) = (tiles.len(), tiles.last().copied().unwrap_or(battle[*unit].at));
                 for &waypoint in journey.via.iter().chain([&journey.goal]) {
                     let from = tiles.last().copied().unwrap_or(stop);
-                    tiles.extend(Route::over(battle.ground(), from, waypoint).unwrap_or_default().tiles);
+                    tiles.extend(Route::over(&footing::of(battle, *unit), from, waypoint).unwrap_or_default().tiles);
                 }
                 self.draw_path(painter, battle[*unit].at, &tiles, this_turn);
                 self.draw_ghosts(painter, atlas, [ghost(*unit, journey.facing, journey.goal)].into_iter());
@@ -237,7 +257,7 @@ impl App {
         let battle = self.session.battle();
         let neighbours = tile.neighbours().filter_map(|next| self.controls.unit_at(&self.session, next));
         let holds = neighbours
-            .filter(|&other| battle[other].side != battle[unit].side)
+            .filter(|&other| !battle.is_friend(battle[unit].side, other))
             .filter_map(|enemy| engagement::engages(battle, enemy, tile).ok());
         holds.max().filter(|&engagement| engagement != Engagement::None)
     }
@@ -247,7 +267,7 @@ impl App {
         let preview = match tool {
             Tool::Formation(kind) => Some(self.panels.sketches.get(
                 &self.session,
-                kind,
+                Design::plain(kind),
                 &self.editor.troops,
                 gesture.dragged.unwrap_or(facing),
                 Some(side),

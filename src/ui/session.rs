@@ -57,7 +57,7 @@ impl Session {
     pub fn start(project: Project, file: Option<&Path>, seed: Option<u64>) -> Result<Self, Vec<Fault>> {
         let mut watcher = Watcher::new(project.clone(), None);
         let library = watcher.changed(Duration::ZERO).unwrap_or_default();
-        let file = file.unwrap_or(Path::new(super::DEMO));
+        let file = &file.map_or_else(|| project.first_scenario(&library), Path::to_owned);
         let mut opened = Opened::parse(&Opened::find(&library, file)?)?;
         opened.scenario.seed = seed.filter(|_| opened.save.is_none()).or(opened.scenario.seed);
         // With a faulty mod the window opens on the built-in ones if it can, and shows the fault until it is mended.
@@ -147,11 +147,17 @@ impl Session {
     }
 
     pub fn switch_mod(&mut self, id: &str, on: bool) {
-        for list in [&mut self.options.enabled, &mut self.opened.scenario.mods] {
+        let is_optional = self.library.mods.get(id).is_some_and(|source| source.manifest.optional);
+        let (options, scenario) = (&mut self.options, &mut self.opened.scenario);
+        let (enables, disables) = (on && is_optional, !on && !is_optional);
+        for (list, is_listed) in [
+            (&mut options.enabled, enables),
+            (&mut scenario.mods, enables),
+            (&mut options.disabled, disables),
+            (&mut scenario.disable, disables),
+        ] {
             list.retain(|other| other != id);
-            if on {
-                list.push(id.to_owned());
-            }
+            list.extend(is_listed.then(|| id.to_owned()));
         }
         self.reload();
     }
@@ -162,7 +168,9 @@ impl Session {
         }
         // A mod that has been deleted cannot be asked for. What the battle loses with it holds the reload back.
         let mut options = self.options.clone();
-        options.enabled.retain(|id| self.library.mods.contains_key(id));
+        for list in [&mut options.enabled, &mut options.disabled] {
+            list.retain(|id| self.library.mods.contains_key(id));
+        }
         let loaded = self.library.load(&options);
         self.status.held_back = None;
         self.status.errors = self.rendered(&loaded.errors, false, None);
@@ -252,7 +260,12 @@ impl Session {
     pub fn to_save(&self) -> Save {
         // A frozen battle still needs the mods that it was saved with.
         let kept = self.opened.save.as_ref().filter(|_| self.frozen.is_some());
-        self.opened.to_save(&self.game, kept.map_or(&self.mods, |save| &save.mods).clone(), &self.players)
+        self.opened.to_save(
+            &self.game,
+            kept.map_or(&self.mods, |save| &save.mods).clone(),
+            &self.players,
+            &self.options.disabled,
+        )
     }
 
     /// The position on the board as a scenario, if it would open again.
@@ -267,7 +280,11 @@ impl Session {
     /// What the lab and a restart begin from: the scenario, or the position if it has been edited.
     pub fn starting_scenario(&self) -> Result<Scenario, String> {
         let edited = self.game.record().steps.iter().any(|step| matches!(step.action, Action::Edit(_)));
-        if edited && self.battle().turn() == 1 { self.position() } else { Ok(self.opened.scenario.clone()) }
+        if edited && self.battle().turn() == 1 {
+            self.position()
+        } else {
+            Ok(self.opened.scenario.with_settings(self.battle()))
+        }
     }
 
     pub fn write(&mut self, path: &Path, as_save: bool) -> Result<(), String> {

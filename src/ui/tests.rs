@@ -202,7 +202,7 @@ fn the_editor_places_moves_turns_paints_and_saves() {
     window.app.editor.tool = Tool::Terrain("base:water".into());
     window.drag(PointerButton::Primary, tile(1, 1), tile(2, 2), Modifiers::NONE);
     assert_eq!(
-        [tile(1, 1), tile(2, 2)].map(|tile| window.battle().ground().passable(tile)),
+        [tile(1, 1), tile(2, 2)].map(|tile| window.battle().ground(crate::rules::content::Gaits::PLAIN).passable(tile)),
         [false, true],
         "a unit was drowned"
     );
@@ -217,7 +217,10 @@ fn the_editor_places_moves_turns_paints_and_saves() {
     window.app.session.write(&path, false).unwrap();
     window.app.session.open_file(&path).unwrap();
     assert_eq!((window.battle().units().count(), window.battle().state().place_of(BLOCK)), (16, tile(16, 12)));
-    assert!(!window.battle().ground().passable(tile(1, 1)) && window.app.session.is_human(SideId(0)));
+    assert!(
+        !window.battle().ground(crate::rules::content::Gaits::PLAIN).passable(tile(1, 1))
+            && window.app.session.is_human(SideId(0))
+    );
 }
 
 #[test]

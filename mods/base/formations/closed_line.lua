@@ -12,8 +12,11 @@ acies.register_formation("closed_line", {
   bonus = { melee_damage = 0.45, pierce_damage = 0.45 },
   penalty = { speed = 0.1, pierce_armour = 0.1 },
   marches_as = "closed_column", prior = "short_line",
-  layout = function(roster)
-    local depth = roster.count <= MOST_IN_TWO_RANKS and 2 or 3
+  params = {
+    depth = { description = "Ranks. At 0 it has two, or three with many men.", default = 0, min = 0, max = 8, step = 1 },
+  },
+  layout = function(roster, params)
+    local depth = params.depth > 0 and params.depth or roster.count <= MOST_IN_TWO_RANKS and 2 or 3
     local slots = layout.deal(layout.line(roster, depth), roster)
     for _, slot in ipairs(slots) do
       if slot.back > 0 and slot.accepts[1] ~= "melee" and roster.melee > 0 then slot.add = BEHIND_SHIELDS end

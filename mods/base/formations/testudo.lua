@@ -8,7 +8,7 @@ acies.register_formation("testudo", {
   can_attack = false, cannot_become = { "flank" },
   hooks = {
     damage_taken = function(_, blow, damage)
-      if blow.attacker.weapon == "melee" then return damage * 1.5 end
+      if blow.weapon_kind == "melee" then return damage * 1.5 end
     end,
   },
   layout = layout.square,

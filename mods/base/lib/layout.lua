@@ -68,7 +68,7 @@ function layout.deal(spots, roster, order)
   return slots
 end
 
---- A line at most three deep, with nobody but the lead and melee units in front if there are any.
+--- A line about `depth` deep, with nobody but the lead and melee units in front if there are any.
 ---@param roster acies.Roster
 ---@param depth integer
 ---@return acies.Spot[]
@@ -77,7 +77,7 @@ function layout.line(roster, depth)
   local fighters = count - roster.ranged - roster.protected
   local width = math.ceil(count / depth)
   if fighters == 0 or fighters >= width then return layout.rows(count, width) end
-  return layout.rows(count, math.ceil((count - fighters) / 2), fighters)
+  return layout.rows(count, math.ceil((count - fighters) / math.max(depth - 1, 2)), fighters)
 end
 
 --- Spots three abreast.

@@ -48,7 +48,10 @@ end
 ---@return acies.Weights
 function tactics.fighting(unit, toward)
   if unit.weapon == "missile" then
-    return { strike = 10, damage = 0.2, engaged = -6, distance = 0.6, cover = 3, approach = 0.3, toward = toward }
+    return {
+      strike = 10, damage = 0.2, engaged = -6, distance = 0.6, cover = 3, elevation = 0.5, approach = 0.3,
+      toward = toward,
+    }
   end
   -- The best found for a mob against a line: spread out, and strike from where few can strike back. Enemies who have
   -- moved threaten little and cannot turn, so late movers go round and early ones hang back.

@@ -27,7 +27,7 @@ end
 -- Base's only handler of this event, since each one is called for every wound of a battle.
 acies.on("unit_damaged", function(battle, event)
   local unit, source = event.unit, event.source
-  local formation, weapon = unit.formation, source and source.weapon
+  local formation, weapon = unit.formation, event.weapon_kind or source and source.weapon
   local attacker = formation and source and weapon ~= "missile" and source.formation
   if weapon == "missile" then sightings.note_shot(battle, unit.side, source) end
   if unit.alive and (formation or source) then

@@ -20,7 +20,7 @@ local function line_ahead(battle, wedge)
   for ahead = 1, DEEP + 1 do
     for aside = -1, 1 do
       local unit = battle:unit_at(battle:step(battle:step(wedge, wedge.facing, ahead), right, aside))
-      if unit and unit.side ~= wedge.side then
+      if unit and not battle:allied(unit.side, wedge.side) then
         local meets_spears = ahead == 1 and charge.is_set(unit) and battle:arc(unit, wedge) == "front"
         if meets_spears then return unit.formation, DEEP end
         line, depth = line or ahead == 1 and unit.formation, ahead
@@ -39,7 +39,7 @@ end
 local function shove(battle, unit, way)
   local beside = battle:step(unit, way)
   local next_man = battle:unit_at(beside)
-  if next_man and (next_man.side ~= unit.side or not shove(battle, next_man, way)) then return false end
+  if next_man and not (battle:allied(next_man.side, unit.side) and shove(battle, next_man, way)) then return false end
   return battle:push(unit, beside) == true
 end
 
@@ -56,7 +56,8 @@ local function drive(battle, wedge)
   for i, unit in ipairs(members) do
     local tile = battle:step(unit, facing)
     local enemy, outward = battle:unit_at(tile), along(unit, right) < 0 and -2 or 2
-    if enemy and enemy.side ~= unit.side and not shove(battle, enemy, battle:turned(facing, outward)) then
+    local is_enemy = enemy and not battle:allied(enemy.side, unit.side)
+    if enemy and is_enemy and not shove(battle, enemy, battle:turned(facing, outward)) then
       shove(battle, enemy, battle:turned(facing, -outward))
     end
     if not battle:push(unit, tile) and i == 1 then return false end

@@ -16,7 +16,7 @@ end
 ---@type acies.Hooks
 charge.hooks = {
   damage_dealt = function(_, blow, damage)
-    if blow.steps < charge.RUN_UP then return nil end
+    if blow.steps < charge.RUN_UP or blow.weapon_kind ~= "melee" then return nil end
     return damage * (blow.arc == "front" and charge.is_set(blow.target) and ON_SPEARS or IMPACT)
   end,
 }

@@ -28,8 +28,8 @@ local function break_up(battle, body)
     battle:log(tostring(body) .. " breaks")
     local centre = body:centre()
     body:disband()
-    for _, friend in ipairs(battle:formations(side)) do
-      if battle:distance(friend:centre(), centre) <= PANIC_RANGE then
+    for _, friend in ipairs(battle:formations()) do
+      if battle:allied(friend.side, side) and battle:distance(friend:centre(), centre) <= PANIC_RANGE then
         cohesion.shake(battle, friend, PANIC * math.min(#units / friend.size, 1))
       end
     end

@@ -6,6 +6,7 @@ local tactics = require("lib.tactics")
 -- A formation that cannot attack changes to one of these when the enemy is this near.
 local FIGHTING_FORMS = { "closed_line", "box" }
 local DEPLOY_WITHIN = 4
+local THROW_WITHIN = 12
 
 --- Against formed blades, members stay near enough to keep the bonus and each other's support, and front to front with
 --- their equals they do not open the ranks at all. Anyone else they swarm.
@@ -20,6 +21,17 @@ local function step_out(formation, enemy)
   return is_equal and front.angle(formation.facing, body.facing) == 4 and 0 or 1
 end
 
+--- How far troops with the trait "throws_first" can throw, while they have something to throw.
+---@param formation acies.Formation
+---@return integer?
+local function throwing_range(formation)
+  -- The first may be a leader of another type.
+  local unit = formation.members[math.min(formation.size, 2)]
+  for _, weapon in ipairs(unit:has_trait("throws_first") and unit.weapons or {}) do
+    if weapon.kind == "missile" and weapon.ammo ~= 0 then return weapon.range end
+  end
+end
+
 ---@param battle acies.Battle
 ---@param formation acies.Formation
 ---@param enemy acies.Unit
@@ -28,12 +40,15 @@ end
 local function lead(battle, formation, enemy, distance)
   if distance <= DEPLOY_WITHIN and not formation.can_attack and not formation.current_order then
     for _, form in ipairs(FIGHTING_FORMS) do
-      if battle:check({ become = form }) then return { become = form } end
+      if acies.exists("formation", form) and battle:check({ become = form }) then return { become = form } end
     end
   end
   local command = tactics.assault(formation, tactics.mass(battle, enemy, formation.side), step_out(formation, enemy))
   if tactics.ordered_area(formation) then return command end
   command.facing = front.toward(battle, formation, enemy, distance)
+  -- It halts where the second rank can throw too.
+  local range = distance > 1 and distance <= THROW_WITHIN and throwing_range(formation)
+  if range and not tactics.impatient(battle) then command.advance = math.max(distance - range + 2, 0) end
   -- Horse that cannot arrive this turn keeps room for a charge in the next.
   if formation.commander:has_class("mounted") and formation.commander.weapon == "melee" then
     local steps = formation:steps()

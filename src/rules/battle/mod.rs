@@ -3,15 +3,16 @@
 
 mod transaction;
 
-use crate::grid::{Ground, Surface, Tile};
-use crate::rules::cache::{Occupancy, SightHints, StatCache, UnitStats};
+use crate::grid::{Ground, Rect, Tile};
+use crate::rules::cache::{Occupancy, SideSet, SightHints, StatCache, UnitStats};
 use crate::rules::combat::sight;
 use crate::rules::command::{Command, autoplay, check, execute};
-use crate::rules::content::{Id, Ruleset, Terrain, UnitType};
+use crate::rules::content::{Gaits, Ruleset, Terrain, UnitType};
 use crate::rules::edit::{Setup, SetupError, setup};
-use crate::rules::state::{Actor, Entry, Event, FormationId, Journal, Map, Outcome, Phase, SideId, State, UnitId};
+use crate::rules::state::{Actor, Entry, Event, FormationId, Journal, Outcome, Phase, SideId, State, UnitId};
 use crate::rules::stats::modifiers;
 use crate::rules::{Failure, Fault};
+use std::cell::RefCell;
 use std::ops::Index;
 use std::rc::Rc;
 use std::sync::atomic::{AtomicU32, Ordering};
@@ -19,9 +20,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 pub struct Battle {
     rules: Rc<Ruleset>,
     pub(super) journal: Journal,
-    ground: Ground,
-    /// The map that `ground` was made from.
-    ground_of: Rc<Map>,
+
     pub(super) sight: SightHints,
     /// Tells this battle's Lua handles from another's. It differs between runs, so no rule may depend on it.
     serial: u32,
@@ -31,15 +30,12 @@ pub struct Battle {
     pub(super) to_requeue: Vec<Actor>,
     /// Every event since the last `swap_events`. None until that is first called, so that unwatched battles keep none.
     pub(super) recorded: Option<Vec<Event>>,
+    pub(super) opening: Vec<Event>,
     pub(super) open_transactions: u32,
     /// How many skills and handlers are running. They may form and disband in any phase.
     pub(super) running_scripts: u32,
-}
-
-fn ground_for(map: &Map, rules: &Ruleset) -> Ground {
-    let surface = |&id: &Id| Surface { cost: rules.terrains[id].cost, hides: rules.terrains[id].hides };
-    let surfaces: Vec<Surface> = map.legend.iter().map(surface).collect();
-    Ground::new(map.width, map.height, |tile| surfaces[usize::from(map.tiles[(tile.y * map.width + tile.x) as usize])])
+    /// A hook's fault, met in the middle of a search, which waits for whoever started that.
+    deferred: RefCell<Option<Fault>>,
 }
 
 impl Battle {
@@ -52,8 +48,6 @@ impl Battle {
     pub fn resume(rules: Rc<Ruleset>, state: State) -> Self {
         static SERIALS: AtomicU32 = AtomicU32::new(1);
         let mut battle = Self {
-            ground: ground_for(&state.map, &rules),
-            ground_of: Rc::clone(&state.map),
             rules,
             journal: Journal::new(state),
             sight: SightHints::default(),
@@ -61,8 +55,10 @@ impl Battle {
             unhandled: Vec::new(),
             to_requeue: Vec::new(),
             recorded: None,
+            opening: Vec::new(),
             open_transactions: 0,
             running_scripts: 0,
+            deferred: RefCell::default(),
         };
         sight::note_all_sight(&mut battle);
         battle
@@ -75,9 +71,9 @@ impl Battle {
 
     /// Changes only the rules. `edit::reload::adapt` then makes the state fit them.
     pub fn swap_rules(&mut self, rules: Rc<Ruleset>) -> Rc<Ruleset> {
-        self.ground = ground_for(&self.ground_of, &rules);
+        self.deferred.take();
         let old = std::mem::replace(&mut self.rules, rules);
-        self.journal.clear_stat_cache();
+        self.journal.clear_caches();
         sight::note_all_sight(self);
         old
     }
@@ -98,8 +94,36 @@ impl Battle {
     }
 
     #[inline]
-    pub fn ground(&self) -> &Ground {
-        &self.ground
+    pub fn bounds(&self) -> Rect {
+        self.state().map.bounds()
+    }
+
+    #[inline]
+    pub fn ground(&self, gaits: Gaits) -> &Ground {
+        self.journal.landscape().ground(&self.state().map, &self.rules, gaits)
+    }
+
+    /// Whether nothing between two tiles hides one from the other.
+    #[inline]
+    pub fn clear_line(&self, from: Tile, to: Tile) -> bool {
+        self.journal.landscape().skyline(&self.state().map, &self.rules).clear_line(from, to)
+    }
+
+    /// The side itself too.
+    #[inline]
+    pub fn allies_of(&self, side: SideId) -> SideSet {
+        self.occupancy().allies_of(side)
+    }
+
+    #[inline]
+    pub fn enemies_of(&self, side: SideId) -> SideSet {
+        self.allies_of(side).others()
+    }
+
+    /// Whether a unit is of a side or of its allies.
+    #[inline]
+    pub fn is_friend(&self, side: SideId, unit: UnitId) -> bool {
+        self.allies_of(side).meets(SideSet::only(self[unit].side))
     }
 
     pub fn serial(&self) -> u32 {
@@ -130,7 +154,7 @@ impl Battle {
 
     #[inline]
     pub fn enemy_at(&self, side: SideId, tile: Tile) -> Option<UnitId> {
-        self.unit_at(tile).filter(|&unit| self[unit].side != side)
+        self.unit_at(tile).filter(|&unit| !self.is_friend(side, unit))
     }
 
     #[inline]
@@ -186,7 +210,7 @@ impl Battle {
 
     /// Answers as playing the command would, and changes nothing.
     pub fn check(&self, command: &Command) -> Result<(), Failure> {
-        check::plan(self, command).map(drop)
+        self.raising(check::plan(self, command)).map(drop)
     }
 
     /// The active unit or formation does this.
@@ -215,11 +239,20 @@ impl Battle {
         format!("{:016x}", xxhash_rust::xxh3::xxh3_64(&bytes))
     }
 
-    pub(super) fn refresh_ground(&mut self) {
-        if !Rc::ptr_eq(&self.ground_of, &self.state().map) {
-            self.ground_of = Rc::clone(&self.state().map);
-            self.ground = ground_for(&self.ground_of, &self.rules);
+    /// Asks a hook from inside a search, which cannot fail. None stands in for the answer until the fault is raised.
+    pub(super) fn deferring<T>(&self, ask: impl FnOnce() -> Result<T, Fault>) -> Option<T> {
+        if self.deferred.borrow().is_some() {
+            return None;
         }
+        ask().map_err(|fault| self.deferred.replace(Some(fault))).ok()
+    }
+
+    /// The result, unless a hook failed while it was worked out.
+    #[inline]
+    pub fn raising<T, E: From<Fault>>(&self, result: Result<T, E>) -> Result<T, E> {
+        let Some(fault) = self.deferred.take() else { return result };
+        self.stat_cache().reach.take();
+        Err(fault.into())
     }
 }
 

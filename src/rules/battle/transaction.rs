@@ -1,7 +1,7 @@
 //! How a battle changes: events, transactions and undo.
 
 use crate::rules::combat::sight;
-use crate::rules::hooks::Scripts;
+use crate::rules::hooks::{Scripts, handlers};
 use crate::rules::state::{Checkpoint, Dice, Event, EventKind, Stream, Undone};
 use crate::rules::turn::cycle;
 use crate::rules::{Battle, Failure, Fault};
@@ -19,7 +19,7 @@ impl Battle {
             | Event::SeatsSwapped { formation, .. } => {
                 self[formation].members().for_each(|unit| sight::note_sight(self, unit))
             }
-            Event::MapChanged(_) => self.refresh_ground(),
+
             _ => {}
         }
         if event.kind().is_some_and(|kind| self.is_handled(kind)) {
@@ -31,13 +31,18 @@ impl Battle {
     }
 
     pub(in crate::rules) fn is_handled(&self, kind: EventKind) -> bool {
-        !self.rules().handlers[kind as usize].is_empty()
+        handlers::of(self.rules(), self.state().script, kind).next().is_some()
     }
 
     /// Replaces `events` by those since the last call. None are kept before the first.
     pub fn swap_events(&mut self, events: &mut Vec<Event>) {
         events.clear();
         std::mem::swap(self.recorded.get_or_insert_default(), events);
+    }
+
+    /// What mods logged and said as the battle was set up. It is given once.
+    pub fn take_opening(&mut self) -> Vec<Event> {
+        std::mem::take(&mut self.opening)
     }
 
     /// Makes a change whole or not at all. The outermost transaction also runs handlers and moves the turn on.
@@ -53,9 +58,9 @@ impl Battle {
             Ok(value)
         });
         self.open_transactions -= 1;
+        let result = self.raising(result);
         if result.is_err() {
             self.journal.unwind(checkpoint);
-            self.refresh_ground();
             self.unhandled.truncate(unhandled);
             self.to_requeue.truncate(to_requeue);
             self.recorded.iter_mut().for_each(|events| events.truncate(recorded));
@@ -97,18 +102,13 @@ impl Battle {
 
     pub fn unwind(&mut self, checkpoint: Checkpoint) -> Undone {
         let undone = self.journal.unwind(checkpoint);
-        self.refresh_caches();
+        sight::note_all_sight(self);
         undone
     }
 
     /// Only straight after the `unwind` that gave `undone`, or after the redo of a later one.
     pub fn redo(&mut self, undone: Undone) {
         self.journal.redo(undone);
-        self.refresh_caches();
-    }
-
-    fn refresh_caches(&mut self) {
-        self.refresh_ground();
         sight::note_all_sight(self);
     }
 

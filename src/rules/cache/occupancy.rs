@@ -29,7 +29,7 @@ pub struct Occupancy {
     bounds: Rect,
     /// A unit's index plus one, or 0.
     tiles: Vec<u32>,
-    /// For the same tiles, the side of that unit plus one, or 0.
+    /// For the same tiles, the team of that unit plus one, or 0.
     side_codes: Vec<u8>,
     blocks: Vec<Block>,
     blocks_across: i32,
@@ -37,14 +37,23 @@ pub struct Occupancy {
     /// Units on a tile that another holds, which happens only in the middle of a move.
     passing: Vec<Occupant>,
     living: [u32; limits::SIDES],
-    /// How many sides have units.
-    standing: u32,
+    /// The sides that have units.
+    standing: SideSet,
+    /// For each side, the first of its team plus one.
+    codes: [u8; limits::SIDES],
+    allies: [SideSet; limits::SIDES],
 }
 
 impl Occupancy {
     pub(in crate::rules) fn new(state: &State) -> Self {
         let Map { width, height, .. } = *state.map;
         let blocks_across = (width + BLOCK_SIDE - 1) >> BLOCK_SHIFT;
+        let team =
+            |side: usize| if side < state.sides.len() { state.first_ally(SideId(side as u32)).index() } else { side };
+        let codes: [u8; limits::SIDES] = std::array::from_fn(|side| team(side) as u8 + 1);
+        let mut allies = [SideSet::default(); limits::SIDES];
+        (0..limits::SIDES)
+            .for_each(|side| allies[team(side)] = allies[team(side)].with(SideSet::only(SideId(side as u32))));
         let mut occupancy = Self {
             bounds: state.map.bounds(),
             tiles: vec![0; (width * height) as usize],
@@ -54,7 +63,9 @@ impl Occupancy {
             quadtree: Quadtree::new(state.map.bounds()),
             passing: Vec::new(),
             living: [0; limits::SIDES],
-            standing: 0,
+            standing: SideSet::default(),
+            codes,
+            allies: codes.map(|code| allies[usize::from(code) - 1]),
         };
         for (index, unit) in state.units.iter().enumerate() {
             occupancy.replace(None, Occupant::of(UnitId(index as u32), unit));
@@ -93,16 +104,16 @@ impl Occupancy {
 
     pub fn enemies_around(&self, side: SideId, tile: Tile) -> Facings {
         let around = self.around(tile);
-        Facings::from_bits(differing(around, 0) & differing(around, side_code(side)))
+        Facings::from_bits(differing(around, 0) & differing(around, self.codes[side.index()]))
     }
 
     pub fn friends_around(&self, side: SideId, tile: Tile) -> Facings {
-        Facings::from_bits(!differing(self.around(tile), side_code(side)))
+        Facings::from_bits(!differing(self.around(tile), self.codes[side.index()]))
     }
 
     fn hold(&mut self, tile: usize, occupant: Option<Occupant>) {
         (self.tiles[tile], self.side_codes[tile]) =
-            occupant.map_or((0, 0), |held| (held.unit.0 + 1, side_code(held.side)));
+            occupant.map_or((0, 0), |held| (held.unit.0 + 1, self.codes[held.side.index()]));
     }
 
     pub(in crate::rules) fn quadtree(&self) -> &Quadtree {
@@ -113,8 +124,18 @@ impl Occupancy {
         self.living[side.index()]
     }
 
-    pub(in crate::rules) fn sides_standing(&self) -> u32 {
-        self.standing
+    /// The side itself too.
+    #[inline]
+    pub fn allies_of(&self, side: SideId) -> SideSet {
+        self.allies[side.index()]
+    }
+
+    pub(in crate::rules) fn anyone_standing(&self) -> Option<SideId> {
+        self.standing.first()
+    }
+
+    pub(in crate::rules) fn has_enemies_standing(&self) -> bool {
+        self.anyone_standing().is_some_and(|side| self.standing.meets(self.allies_of(side).others()))
     }
 
     pub(in crate::rules) fn passing(&self) -> &[Occupant] {
@@ -161,7 +182,7 @@ impl Occupancy {
         }
         self.living[occupant.side.index()] -= 1;
         if self.living[occupant.side.index()] == 0 {
-            self.standing -= 1;
+            self.standing = self.standing.without(occupant.side);
         }
     }
 
@@ -177,7 +198,7 @@ impl Occupancy {
             block.sides = block.sides.with(SideSet::only(occupant.side));
             self.quadtree.set(occupant.at, block.sides);
         }
-        self.standing += u32::from(self.living[occupant.side.index()] == 0);
+        self.standing = self.standing.with(SideSet::only(occupant.side));
         self.living[occupant.side.index()] += 1;
     }
 
@@ -204,10 +225,6 @@ impl Occupancy {
             }
         })
     }
-}
-
-fn side_code(side: SideId) -> u8 {
-    side.0 as u8 + 1
 }
 
 /// A bit for each of eight side codes that differs from this one, all compared at once. Codes are below 128.

@@ -17,12 +17,20 @@ impl SideSet {
         Self(1 << side.0)
     }
 
-    pub fn against(side: SideId) -> Self {
-        Self(!(1 << side.0))
+    pub(in crate::rules) fn others(self) -> Self {
+        Self(!self.0)
     }
 
     pub(in crate::rules) fn with(self, other: Self) -> Self {
         Self(self.0 | other.0)
+    }
+
+    pub(in crate::rules) fn without(self, side: SideId) -> Self {
+        Self(self.0 & !(1 << side.0))
+    }
+
+    pub(in crate::rules) fn first(self) -> Option<SideId> {
+        (self.0 != 0).then(|| SideId(self.0.trailing_zeros()))
     }
 
     pub(in crate::rules) fn meets(self, other: Self) -> bool {

@@ -4,15 +4,17 @@
 use crate::rules::content::{Id, Stat, Weapon};
 use crate::rules::movement::Reach;
 use crate::rules::state::{FormationId, State, UnitId};
+use crate::rules::stats::Arm;
+use smallvec::SmallVec;
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
 /// A unit's stats, with its type, seat and statuses all applied.
 #[derive(Debug, PartialEq)]
 pub(in crate::rules) struct UnitStats {
-    /// As in `Stat::BUILT_IN`.
+    /// As in `Stat::BUILT_IN`, with its main weapon in hand.
     pub values: [f64; Stat::BUILT_IN.len()],
-    pub range: u32,
+    pub arms: SmallVec<[Arm; 1]>,
     pub sight: u32,
     pub weapon: Option<Weapon>,
     /// The `HookKind::bit` of each hook that applies to it.

@@ -1,15 +1,20 @@
 //! Whether a unit can attack, and whom its weapon reaches.
 
 use crate::grid::{Facing, Tile};
-use crate::rules::combat::{Engagement, engagement, sight};
-use crate::rules::content::{Stat, Weapon};
+use crate::rules::combat::{Engagement, engagement, sight, slopes};
+use crate::rules::content::Weapon;
 use crate::rules::state::UnitId;
+use crate::rules::stats::Arm;
 use crate::rules::{Battle, Failure, Refusal, limits, require, stats};
 
-pub fn attacks_left(battle: &Battle, unit: UnitId) -> u32 {
-    let attacks =
-        stats::whole_on_turn(stats::value(battle, unit, Stat::AttackRate), battle.turn()).min(limits::ATTACKS);
+#[inline]
+pub fn attacks_left(battle: &Battle, unit: UnitId, arm: &Arm) -> u32 {
+    let attacks = stats::whole_on_turn(arm.attack_rate, battle.turn()).min(limits::ATTACKS);
     if battle[unit].turn.acted { 0 } else { attacks.saturating_sub(battle[unit].turn.attacks) }
+}
+
+pub fn has_attacks_left(battle: &Battle, unit: UnitId) -> bool {
+    stats::arms(battle, unit).iter().any(|arm| arm.usable && attacks_left(battle, unit, arm) > 0)
 }
 
 /// The conditions that attacks and attack skills share.
@@ -21,28 +26,48 @@ pub(in crate::rules) fn check_free_to_fight(battle: &Battle, unit: UnitId) -> Re
     if battle[unit].turn.marched && !battle.kind_of(unit).attacks_on_the_move { Err(Refusal::Marching) } else { Ok(()) }
 }
 
-pub fn check_can_attack(battle: &Battle, unit: UnitId) -> Result<(), Refusal> {
-    require(stats::weapon(battle, unit).is_some(), Refusal::Unarmed)?;
-    check_free_to_fight(battle, unit)?;
-    require(attacks_left(battle, unit) > 0, Refusal::OutOfAttacks)
+pub fn check_usable(battle: &Battle, unit: UnitId, arm: &Arm) -> Result<(), Refusal> {
+    match arm.usable {
+        true => Ok(()),
+        false if battle.kind_of(unit).weapons.is_empty() => Err(Refusal::Unarmed),
+        false => Err(Refusal::Spent(arm.name)),
+    }
 }
 
-/// Whether the attacker's weapon would reach the target from a tile, facing one way.
+/// How far a weapon carries from one tile toward another.
+#[inline]
+pub fn range_toward(battle: &Battle, arm: &Arm, from: Tile, to: Tile) -> u32 {
+    if arm.kind == Weapon::Missile { arm.range + slopes::range(battle, from, to) } else { arm.range.max(1) }
+}
+
+/// Going by distance alone.
+#[inline]
+pub fn covers(battle: &Battle, arm: &Arm, from: Tile, to: Tile) -> bool {
+    (arm.min_range..=range_toward(battle, arm, from, to)).contains(&from.distance(to))
+}
+
+pub fn check_can_attack(battle: &Battle, unit: UnitId) -> Result<(), Refusal> {
+    check_usable(battle, unit, &stats::arms(battle, unit)[0])?;
+    check_free_to_fight(battle, unit)?;
+    require(has_attacks_left(battle, unit), Refusal::OutOfAttacks)
+}
+
+/// Whether a weapon would reach the target from a tile, facing one way.
 pub fn check_reach(
     battle: &Battle,
     attacker: UnitId,
-    from: Tile,
-    facing: Facing,
+    arm: &Arm,
+    (from, facing): (Tile, Facing),
     target: UnitId,
 ) -> Result<(), Failure> {
     let (side, to) = (battle[attacker].side, battle[target].at);
-    require(battle[target].alive() && battle[target].side != side, Refusal::WrongTarget("a living enemy"))?;
-    let (distance, range) = (from.distance(to), stats::range(battle, attacker));
-    if stats::weapon(battle, attacker) == Some(Weapon::Missile) {
-        require(distance <= range, Refusal::TooFar { distance, range })?;
+    require(battle[target].alive() && !battle.is_friend(side, target), Refusal::WrongTarget("a living enemy"))?;
+    let (distance, range) = (from.distance(to), range_toward(battle, arm, from, to));
+    require(distance <= range, Refusal::TooFar { distance, range })?;
+    require(distance >= arm.min_range, Refusal::TooNear { distance, least: arm.min_range })?;
+    if arm.kind == Weapon::Missile {
         return Ok(require(has_shot(battle, attacker, from, target), Refusal::Hidden)?);
     }
-    require(distance <= range.max(1), Refusal::TooFar { distance, range: range.max(1) })?;
     let direction = from.direction_to(to).unwrap_or(facing);
     if distance <= 1 {
         // A hook that widens a unit's engagement widens its reach with it.
@@ -53,13 +78,13 @@ pub fn check_reach(
     }
     require(direction == facing && facing.offset().cross(to - from) == 0, Refusal::OutsideArc)?;
     let screened = from.line_to(to).any(|tile| tile != to && battle.enemy_at(side, tile).is_some());
-    Ok(require(!screened && battle.ground().clear_line(from, to), Refusal::Hidden)?)
+    Ok(require(!screened && battle.clear_line(from, to), Refusal::Hidden)?)
 }
 
 /// Whether a shooter on a tile has a clear line to an enemy whom it or its side sees, at whatever range.
 #[inline]
 pub(in crate::rules) fn has_shot(battle: &Battle, shooter: UnitId, from: Tile, target: UnitId) -> bool {
     let to = battle[target].at;
-    battle.ground().clear_line(from, to)
-        && (from.distance(to) <= stats::sight(battle, shooter) || sight::sees(battle, battle[shooter].side, target))
+    battle.clear_line(from, to)
+        && (sight::spots_from(battle, shooter, from, to) || sight::sees(battle, battle[shooter].side, target))
 }

@@ -1,11 +1,12 @@
 //! The chance and damage of one attack. Previews and real attacks share this.
 
 use crate::grid::{Facing, Tile};
-use crate::rules::combat::engagement;
-use crate::rules::content::{Ruleset, Stat, Weapon};
+use crate::rules::combat::{engagement, weapons};
+use crate::rules::content::{Id, Ruleset, Stat, Weapon};
 use crate::rules::hooks::{HookContext, HookKind};
 use crate::rules::movement::reach;
 use crate::rules::state::{State, Unit, UnitId};
+use crate::rules::stats::Arm;
 use crate::rules::{Battle, Fault, hooks, stats, string_enum};
 
 string_enum! { AttackArc { Front = "front", Flank = "flank", Rear = "rear" } }
@@ -39,6 +40,7 @@ pub struct Preview {
     pub accuracy: f64,
     pub cover: f64,
     pub support: f64,
+    pub weapon: Id,
 }
 
 impl Preview {
@@ -54,17 +56,26 @@ pub struct Stand {
     /// Tiles walked this turn. Only hooks read it.
     pub steps: u32,
     pub engaged_shooter: bool,
+    /// None for a move that is being weighed, after which it could face any way.
+    pub facing: Option<Facing>,
 }
 
 pub fn stand_now(battle: &Battle, attacker: UnitId) -> Result<Stand, Fault> {
     let (from, steps) = (battle[attacker].at, battle[attacker].turn.walked);
-    Ok(Stand { from, steps, engaged_shooter: is_engaged_shooter(battle, attacker, from)? })
+    Ok(Stand {
+        from,
+        steps,
+        facing: Some(battle[attacker].facing),
+        engaged_shooter: is_engaged_shooter(battle, attacker, from)?,
+    })
 }
 
-/// Whether a hook has a say, so that two blows in the same arc may differ.
+/// Whether two blows in the same arc may differ: by a hook, a slope, or the weapon that reaches.
 #[inline]
-pub fn is_hooked(battle: &Battle, attacker: UnitId, target: UnitId) -> bool {
-    hooks::any(battle, HookKind::Chance, Some(attacker))
+pub fn varies_by_place(battle: &Battle, attacker: UnitId, target: UnitId) -> bool {
+    !battle.state().map.elevation.is_empty()
+        || stats::arms(battle, attacker).len() > 1
+        || hooks::any(battle, HookKind::Chance, Some(attacker))
         || hooks::any(battle, HookKind::DamageDealt, Some(attacker))
         || hooks::any(battle, HookKind::DamageTaken, Some(target))
 }
@@ -77,14 +88,18 @@ pub fn steps_to(battle: &Battle, unit: UnitId, tile: Tile) -> Result<u32, Fault>
     Ok(turn.walked.saturating_add(path.map_or(at.distance(tile), |path| path.len() as u32)))
 }
 
-pub fn preview(battle: &Battle, attacker: UnitId, target: UnitId) -> Result<Preview, Fault> {
-    preview_from(battle, attacker, battle[attacker].at, target)
-}
-
-pub fn preview_from(battle: &Battle, attacker: UnitId, from: Tile, target: UnitId) -> Result<Preview, Fault> {
-    let steps = if is_hooked(battle, attacker, target) { steps_to(battle, attacker, from)? } else { 0 };
-    let stand = Stand { from, steps, engaged_shooter: is_engaged_shooter(battle, attacker, from)? };
-    preview_in_arc(battle, attacker, target, arc_from(battle, from, target), stand)
+pub fn preview_from(
+    battle: &Battle,
+    attacker: UnitId,
+    from: Tile,
+    target: UnitId,
+    with: Option<&Arm>,
+) -> Result<Preview, Fault> {
+    let steps = if varies_by_place(battle, attacker, target) { steps_to(battle, attacker, from)? } else { 0 };
+    let facing = (from == battle[attacker].at).then_some(battle[attacker].facing);
+    let stand = Stand { from, steps, facing, engaged_shooter: is_engaged_shooter(battle, attacker, from)? };
+    let arm = with.map_or_else(|| weapons::best(battle, attacker, target, stand), Ok)?;
+    preview_with(battle, (attacker, arm), target, arc_from(battle, from, target), stand)
 }
 
 #[inline]
@@ -99,12 +114,13 @@ pub fn arc_from(battle: &Battle, from: Tile, target: UnitId) -> AttackArc {
 /// Whether a unit on a tile would be a shooter who is engaged.
 pub fn is_engaged_shooter(battle: &Battle, unit: UnitId, from: Tile) -> Result<bool, Fault> {
     let has_company = || battle.occupancy().enemies_around(battle[unit].side, from).next().is_some();
-    Ok(stats::weapon(battle, unit) == Some(Weapon::Missile)
+    Ok(stats::arms(battle, unit).iter().any(|arm| arm.kind == Weapon::Missile)
         && has_company()
         && !engagement::holds_at(battle, unit, from)?.by.is_empty())
 }
 
 /// A preview, for a caller who has already worked out the arc.
+#[inline]
 pub fn preview_in_arc(
     battle: &Battle,
     attacker: UnitId,
@@ -112,15 +128,30 @@ pub fn preview_in_arc(
     arc: AttackArc,
     stand: Stand,
 ) -> Result<Preview, Fault> {
-    let accuracy = stats::value(battle, attacker, Stat::Accuracy) / if stand.engaged_shooter { 2.0 } else { 1.0 };
-    let (cover, support) = match stats::weapon(battle, attacker) {
-        Some(Weapon::Missile) => (battle.terrain_at(battle[target].at).map_or(0.0, |terrain| terrain.cover), 0.0),
-        _ => (0.0, support_for(battle, target, arc)),
+    preview_with(battle, (attacker, weapons::best(battle, attacker, target, stand)?), target, arc, stand)
+}
+
+pub(super) fn preview_with(
+    battle: &Battle,
+    (attacker, arm): (UnitId, &Arm),
+    target: UnitId,
+    arc: AttackArc,
+    stand: Stand,
+) -> Result<Preview, Fault> {
+    let accuracy = arm.accuracy / if stand.engaged_shooter && arm.kind == Weapon::Missile { 2.0 } else { 1.0 };
+    let (cover, support) = match arm.kind {
+        Weapon::Missile => (battle.terrain_at(battle[target].at).map_or(0.0, |terrain| terrain.cover), 0.0),
+        Weapon::Melee => (0.0, support_for(battle, target, arc)),
     };
     let chance = (accuracy + arc.chance_bonus() - cover - support).clamp(0.05, 0.95);
-    let context = HookContext::Blow { attacker, target, arc, from: stand.from, steps: stand.steps };
+    let context = context_of((attacker, arm), target, arc, stand);
     let chance = hooks::apply(battle, HookKind::Chance, Some(attacker), context, chance)?.clamp(0.0, 1.0);
-    Ok(Preview { chance, damage: damage_against(battle, attacker, target, arc, stand)?, arc, accuracy, cover, support })
+    let damage = damage_against(battle, (attacker, arm), target, arc, stand)?;
+    Ok(Preview { chance, damage, arc, accuracy, cover, support, weapon: arm.name })
+}
+
+fn context_of((attacker, arm): (UnitId, &Arm), target: UnitId, arc: AttackArc, stand: Stand) -> HookContext {
+    HookContext::Blow { attacker, target, arc, from: stand.from, steps: stand.steps, weapon: (arm.name, arm.kind) }
 }
 
 fn support_for(battle: &Battle, target: UnitId, arc: AttackArc) -> f64 {
@@ -133,19 +164,19 @@ fn support_for(battle: &Battle, target: UnitId, arc: AttackArc) -> f64 {
 #[inline]
 pub(super) fn damage_against(
     battle: &Battle,
-    attacker: UnitId,
+    (attacker, arm): (UnitId, &Arm),
     target: UnitId,
     arc: AttackArc,
     stand: Stand,
 ) -> Result<f64, Fault> {
-    let (attack, armour) = (battle.stats_of(attacker), battle.stats_of(target));
-    let through = |kind: usize| match attack.stat(Stat::DAMAGES[kind]) {
-        0.0 => 0.0,
-        damage => damage * 10.0 / (10.0 + armour.stat(Stat::ARMOURS[kind])),
+    let through = |damage: f64, armour: Stat| {
+        if damage == 0.0 { 0.0 } else { damage * 10.0 / (10.0 + stats::value(battle, target, armour)) }
     };
-    let dealt =
-        (through(0) + through(1) + through(2)) * counter_factor(battle.state(), battle.rules(), attacker, target);
-    let context = HookContext::Blow { attacker, target, arc, from: stand.from, steps: stand.steps };
+    let built_in = |kind: usize| through(arm.damages[kind], Stat::ARMOURS[kind]);
+    let others = arm.other_damages.iter().map(|&(armour, damage)| through(damage, Stat::Custom(armour)));
+    let dealt = (built_in(0) + built_in(1) + built_in(2) + others.sum::<f64>())
+        * counter_factor(battle.state(), battle.rules(), attacker, target);
+    let context = context_of((attacker, arm), target, arc, stand);
     let dealt = hooks::apply(battle, HookKind::DamageDealt, Some(attacker), context, dealt)?;
     Ok(hooks::apply(battle, HookKind::DamageTaken, Some(target), context, dealt)?.max(0.0))
 }

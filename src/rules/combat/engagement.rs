@@ -2,7 +2,7 @@
 
 use crate::grid::{Facing, Facings, Tile};
 use crate::rules::combat::attack;
-use crate::rules::content::{Stat, Weapon};
+use crate::rules::content::Weapon;
 use crate::rules::hooks::{HookContext, HookKind};
 use crate::rules::state::UnitId;
 use crate::rules::{Battle, Fault, Refusal, hooks, stats, string_enum};
@@ -36,11 +36,12 @@ impl Holds {
 }
 
 pub(in crate::rules) fn fights_hand_to_hand(battle: &Battle, unit: UnitId) -> bool {
-    stats::weapon(battle, unit) == Some(Weapon::Melee) && attack::check_free_to_fight(battle, unit).is_ok()
+    stats::melee_range(battle, unit).is_some() && attack::check_free_to_fight(battle, unit).is_ok()
 }
 
 fn holds_ground(battle: &Battle, unit: UnitId) -> bool {
-    fights_hand_to_hand(battle, unit) && stats::value(battle, unit, Stat::AttackRate) > 0.0
+    stats::usable_arms(battle, unit, Weapon::Melee).any(|arm| arm.attack_rate > 0.0)
+        && attack::check_free_to_fight(battle, unit).is_ok()
 }
 
 /// The directions in which `engages_toward` could be more than none.
@@ -70,7 +71,7 @@ pub fn engages(battle: &Battle, unit: UnitId, tile: Tile) -> Result<Engagement, 
 
 pub fn engaged_tiles(battle: &Battle, unit: UnitId) -> Result<Vec<(Tile, Engagement)>, Fault> {
     let mut tiles = Vec::new();
-    for tile in battle[unit].at.neighbours().filter(|&tile| battle.ground().bounds().contains(tile)) {
+    for tile in battle[unit].at.neighbours().filter(|&tile| battle.bounds().contains(tile)) {
         let engagement = engages(battle, unit, tile)?;
         if engagement != Engagement::None {
             tiles.push((tile, engagement));

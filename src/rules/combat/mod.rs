@@ -6,7 +6,9 @@ pub mod damage;
 pub mod engagement;
 pub mod sight;
 pub mod skills;
+pub mod slopes;
 pub mod targeting;
+pub mod weapons;
 
 pub use blow::{AttackArc, Preview, Stand};
 pub use engagement::Engagement;

@@ -1,8 +1,10 @@
 //! What each side sees.
 
 use crate::grid::{Rect, Tile};
-use crate::rules::cache::{BLOCK_SIDE, SideSet, SightHints};
+use crate::rules::cache::{BLOCK_SIDE, SightHints};
+use crate::rules::combat::slopes;
 use crate::rules::content::Stat;
+use crate::rules::hooks::{self, HookContext, HookKind};
 use crate::rules::state::{Actor, SideId, UnitId};
 use crate::rules::stats::modifiers;
 use crate::rules::{Battle, stats};
@@ -24,13 +26,27 @@ pub(in crate::rules) fn note_all_sight(battle: &mut Battle) {
     battle.units().for_each(|unit| note_sight(battle, unit));
 }
 
+/// Nobody sees farther than this.
+fn farthest(battle: &Battle) -> u32 {
+    battle.sight.farthest.get() + slopes::most_sight(battle)
+}
+
+/// Whether a unit would itself see a tile from another.
+#[inline]
+pub(in crate::rules) fn spots_from(battle: &Battle, unit: UnitId, from: Tile, tile: Tile) -> bool {
+    from.distance(tile) <= stats::sight(battle, unit) + slopes::sight(battle, from, tile) && {
+        let clear = battle.clear_line(from, tile);
+        let ask = || hooks::apply(battle, HookKind::Sees, Some(unit), HookContext::View { unit, from, tile }, clear);
+        if hooks::any(battle, HookKind::Sees, Some(unit)) { battle.deferring(ask).unwrap_or(clear) } else { clear }
+    }
+}
+
 fn spots(battle: &Battle, watcher: UnitId, tile: Tile) -> bool {
-    let from = battle[watcher].at;
-    from.distance(tile) <= stats::sight(battle, watcher) && battle.ground().clear_line(from, tile)
+    spots_from(battle, watcher, battle[watcher].at, tile)
 }
 
 fn find_spotter(battle: &Battle, side: SideId, tile: Tile) -> Option<UnitId> {
-    let watchers = battle.occupancy().within(Rect::around(tile, battle.sight.farthest.get()), SideSet::only(side));
+    let watchers = battle.occupancy().within(Rect::around(tile, farthest(battle)), battle.allies_of(side));
     watchers.map(|watcher| watcher.unit).find(|&watcher| spots(battle, watcher, tile))
 }
 
@@ -38,15 +54,15 @@ pub fn sees_tile(battle: &Battle, side: SideId, tile: Tile) -> bool {
     find_spotter(battle, side, tile).is_some()
 }
 
-/// A side sees its own living units, and nobody who is dead.
+/// A side sees its own and its allies' living units, and nobody who is dead.
 pub fn sees(battle: &Battle, side: SideId, unit: UnitId) -> bool {
-    if !battle[unit].alive() || battle[unit].side == side {
+    if !battle[unit].alive() || battle.is_friend(side, unit) {
         return battle[unit].alive();
     }
     let tile = battle[unit].at;
     let last = battle.sight.spotters.borrow().get(unit.index()).copied().flatten();
     let on_watch = |&other: &UnitId| {
-        battle.state().knows(Actor::Unit(other)) && battle[other].alive() && battle[other].side == side
+        battle.state().knows(Actor::Unit(other)) && battle[other].alive() && battle.is_friend(side, other)
     };
     if last.filter(on_watch).is_some_and(|watcher| spots(battle, watcher, tile)) {
         return true;
@@ -60,7 +76,7 @@ pub fn sees(battle: &Battle, side: SideId, unit: UnitId) -> bool {
 
 /// The enemies that a side sees in an area, in order of placing.
 pub fn seen_enemies(battle: &Battle, side: SideId, area: Rect) -> Vec<UnitId> {
-    let enemies = battle.occupancy().within(area, SideSet::against(side)).map(|enemy| enemy.unit);
+    let enemies = battle.occupancy().within(area, battle.enemies_of(side)).map(|enemy| enemy.unit);
     let mut seen: Vec<UnitId> = enemies.filter(|&enemy| sees(battle, side, enemy)).collect();
     seen.sort_unstable();
     seen
@@ -77,7 +93,7 @@ pub fn nearest_seen_enemy(
 ) -> Option<UnitId> {
     let mut best: Option<(u32, i64, u64, UnitId)> = None;
     let search = |part: Rect, best: &mut Option<(u32, i64, u64, UnitId)>| {
-        for enemy in battle.occupancy().within(part.within(area), SideSet::against(side)) {
+        for enemy in battle.occupancy().within(part.within(area), battle.enemies_of(side)) {
             let distance = from.distance(enemy.at);
             if best.is_none_or(|best| distance <= best.0) {
                 let key = (distance, from.spread(enemy.at), rank(enemy.unit), enemy.unit);
@@ -99,14 +115,14 @@ pub fn nearest_seen_enemy(
     while let Some(Reverse((distance, square))) = open.pop()
         && best.is_none_or(|(nearest, ..)| distance <= nearest)
     {
-        if !quadtree.may_hold(square.extent().grown(battle.sight.farthest.get()), SideSet::only(side)) {
+        if !quadtree.may_hold(square.extent().grown(farthest(battle)), battle.allies_of(side)) {
             continue;
         }
         let Some(quarters) = square.quarters() else {
             search(square.extent(), &mut best);
             continue;
         };
-        for quarter in quarters.into_iter().filter(|&part| quadtree.sides_in(part).meets(SideSet::against(side))) {
+        for quarter in quarters.into_iter().filter(|&part| quadtree.sides_in(part).meets(battle.enemies_of(side))) {
             let part = quarter.extent().within(area);
             if !part.is_empty() {
                 open.push(Reverse((from.distance(part.clamp(from)), quarter)));

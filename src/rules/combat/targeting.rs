@@ -1,8 +1,9 @@
 //! Choosing whom to strike, and which way to face for it.
 
 use crate::grid::{Facing, Facings, Rect, Tile};
-use crate::rules::cache::SideSet;
-use crate::rules::combat::{AttackArc, attack, blow, engagement};
+use crate::rules::stats::Arm;
+
+use crate::rules::combat::{AttackArc, attack, blow, engagement, slopes};
 use crate::rules::content::Weapon;
 use crate::rules::state::{Area, Order, SideId, State, Unit, UnitId};
 use crate::rules::{Battle, Failure, Fault, stats};
@@ -23,36 +24,46 @@ pub struct Posture {
 
 type Targets = SmallVec<[UnitId; 16]>;
 
-/// The enemies that a unit's weapon reaches as it stands, in order of placing.
+/// The enemies that a unit's weapons reach as it stands, in order of placing.
 pub fn targets(battle: &Battle, unit: UnitId) -> Result<Vec<UnitId>, Fault> {
-    let mut targets = targets_in_no_order(battle, unit)?.into_vec();
+    let mut targets = reached_by(battle, unit, |_| true)?.into_vec();
     targets.sort_unstable();
     Ok(targets)
 }
 
-pub fn targets_in_no_order(battle: &Battle, unit: UnitId) -> Result<Targets, Fault> {
-    let Unit { at, facing, side, .. } = battle[unit];
-    let (mut targets, range) = (Targets::new(), stats::range(battle, unit));
-    match stats::weapon(battle, unit).filter(|_| battle[unit].alive()) {
-        None => {}
-        Some(Weapon::Missile) => {
-            for enemy in battle.occupancy().within(Rect::around(at, range), SideSet::against(side)) {
-                if attack::has_shot(battle, unit, at, enemy.unit) {
-                    targets.push(enemy.unit);
-                }
-            }
-        }
-        Some(Weapon::Melee) => {
-            for direction in battle.occupancy().enemies_around(side, at).with(facing) {
-                if let Some((enemy, _)) = enemy_along(battle, side, at, direction, range)
-                    && Failure::separate(attack::check_reach(battle, unit, at, facing, enemy))?.is_ok()
-                {
-                    targets.push(enemy);
-                }
-            }
-        }
+/// In no order.
+fn reached_by(battle: &Battle, unit: UnitId, counts: impl Fn(&Arm) -> bool) -> Result<Targets, Fault> {
+    let (arms, mut targets) = (stats::arms(battle, unit), Targets::new());
+    for arm in arms.iter().filter(|arm| arm.usable && battle[unit].alive() && counts(arm)) {
+        add_reached(battle, unit, arm, &mut targets)?;
+    }
+    if arms.len() > 1 {
+        targets.sort_unstable();
+        targets.dedup();
     }
     Ok(targets)
+}
+
+fn add_reached(battle: &Battle, unit: UnitId, arm: &Arm, targets: &mut Targets) -> Result<(), Fault> {
+    let Unit { at, facing, side, .. } = battle[unit];
+    if arm.kind == Weapon::Missile {
+        for enemy in
+            battle.occupancy().within(Rect::around(at, arm.range + slopes::most_range(battle)), battle.enemies_of(side))
+        {
+            if attack::covers(battle, arm, at, enemy.at) && attack::has_shot(battle, unit, at, enemy.unit) {
+                targets.push(enemy.unit);
+            }
+        }
+        return Ok(());
+    }
+    for direction in battle.occupancy().enemies_around(side, at).with(facing) {
+        if let Some((enemy, _)) = enemy_along(battle, side, at, direction, arm.range)
+            && Failure::separate(attack::check_reach(battle, unit, arm, (at, facing), enemy))?.is_ok()
+        {
+            targets.push(enemy);
+        }
+    }
+    Ok(())
 }
 
 /// The area that the unit, or its formation, is attacking this turn.
@@ -70,7 +81,7 @@ pub fn candidates(battle: &Battle, unit: UnitId, also: impl Fn(UnitId) -> bool) 
     if attack::check_can_attack(battle, unit).is_err() {
         return Ok(Targets::new());
     }
-    let mut targets = targets_in_no_order(battle, unit)?;
+    let mut targets = reached_by(battle, unit, |arm| attack::attacks_left(battle, unit, arm) > 0)?;
     if !targets.is_empty()
         && let Some(area) = area_of(battle.state(), unit)
     {
@@ -110,7 +121,7 @@ fn enemy_along(battle: &Battle, side: SideId, from: Tile, direction: Facing, ran
     for distance in 1..range.max(1) + 1 {
         tile = tile.step(direction);
         if let Some(enemy) = battle.enemy_at(side, tile) {
-            return (distance == 1 || battle.ground().clear_line(from, tile)).then_some((enemy, distance));
+            return (distance == 1 || battle.clear_line(from, tile)).then_some((enemy, distance));
         }
     }
     None
@@ -141,9 +152,15 @@ pub fn best_posture(
 ) -> Result<Posture, Fault> {
     let (mut adjacent, mut met_any) = (Facings::default(), false);
     let mut prospects: [Option<(UnitId, f64)>; 8] = [None; 8];
-    for (direction, enemy, distance) in enemies_along(battle, battle[unit].side, at, stats::range(battle, unit)) {
+    for (direction, enemy, distance) in
+        enemies_along(battle, battle[unit].side, at, stats::melee_range(battle, unit).unwrap_or(1))
+    {
         (adjacent, met_any) = (if distance == 1 { adjacent.with(direction) } else { adjacent }, true);
-        prospects[direction as usize] = worth(enemy, blow::arc_from(battle, at, enemy))?.map(|worth| (enemy, worth));
+        if stats::usable_arms(battle, unit, Weapon::Melee).any(|arm| attack::covers(battle, arm, at, battle[enemy].at))
+        {
+            prospects[direction as usize] =
+                worth(enemy, blow::arc_from(battle, at, enemy))?.map(|worth| (enemy, worth));
+        }
     }
     let mut best = (Posture { facing: preferred, target: None, exposed_to: 0 }, f64::NEG_INFINITY, 0);
     if !met_any {

@@ -11,7 +11,7 @@ use crate::rules::{Battle, Failure, Fault};
 
 /// The active unit or formation does this. A formation's command becomes its standing order.
 pub fn play(battle: &mut Battle, command: &Command) -> Result<(), Failure> {
-    let plan = check::plan(battle, command)?;
+    let plan = battle.raising(check::plan(battle, command))?;
     Ok(battle.transact(|battle| match plan {
         Plan::Travel(formation, journey) => {
             orders::set(battle, Actor::Formation(formation), Some(Order::Move(journey)));
@@ -41,17 +41,18 @@ pub(in crate::rules) fn carry_out(battle: &mut Battle, plan: Plan) -> Result<(),
                 Actor::Formation(formation) => march::close_up(battle, formation)?,
             }
         }
-        Plan::Strike { attacker, target } => {
-            damage::strike(battle, attacker, target, false)?;
-            if attack::attacks_left(battle, attacker) == 0 {
+        Plan::Strike { attacker, target, weapon } => {
+            damage::strike(battle, attacker, target, weapon, false)?;
+            if !attack::has_attacks_left(battle, attacker) {
                 battle.emit(Event::AttacksSpent { unit: attacker });
             }
         }
         Plan::StandDown(unit) => battle.emit(Event::AttacksSpent { unit }),
-        Plan::UseSkill { unit, skill, target } => skills::use_skill(battle, unit, skill, target)?,
+        Plan::UseSkill { user, skill, target } => skills::use_skill(battle, user, skill, target)?,
         Plan::CloseUp(formation) => march::close_up(battle, formation)?,
         Plan::Travel(formation, journey) => drop(march::travel(battle, formation, &journey)?),
         Plan::Assault(formation, assault) => assault::carry_out(battle, formation, assault)?,
+        Plan::Reshape(formation, params, seating) => ranks::reshape(battle, formation, params, *seating)?,
         Plan::Become(formation, seating) => ranks::take_seats(battle, formation, *seating)?,
     }
     handlers::run(battle)?;

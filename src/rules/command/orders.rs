@@ -1,9 +1,10 @@
 //! Giving and following standing orders.
 
-use crate::grid::{Ground, Tile};
+use crate::grid::{Rect, Tile};
 use crate::rules::combat::sight;
 use crate::rules::command::{Command, Move};
 use crate::rules::formation::march;
+use crate::rules::movement::footing;
 use crate::rules::movement::{journey, placement};
 use crate::rules::state::{Actor, Area, Assault, Event, Journey, Order};
 use crate::rules::{Battle, Failure, Fault, Refusal, limits, require};
@@ -20,10 +21,10 @@ pub fn check_journey(battle: &Battle, actor: Actor, order: &Move) -> Result<Jour
     let start = battle.state().place_of(actor);
     let mut via: Vec<Tile> = order.via.iter().copied().chain(order.to).collect();
     via.dedup();
-    let mut from = start;
+    let (mut from, footing) = (start, footing::of(battle, actor));
     for &tile in via.iter().skip_while(|&&tile| tile == start) {
-        placement::check_ground(battle.ground(), tile)?;
-        require(battle.ground().connected(from, tile), Refusal::NoWay(tile))?;
+        placement::check_ground(footing.ground, tile)?;
+        require(footing.has_way(from, tile), Refusal::NoWay(tile))?;
         from = tile;
     }
     let goal = via.pop().unwrap_or(start);
@@ -32,9 +33,9 @@ pub fn check_journey(battle: &Battle, actor: Actor, order: &Move) -> Result<Jour
     Ok(Journey { via, goal, facing })
 }
 
-pub(in crate::rules) fn check_assault(ground: &Ground, assault: Assault) -> Result<Assault, Refusal> {
+pub(in crate::rules) fn check_assault(bounds: Rect, assault: Assault) -> Result<Assault, Refusal> {
     let Area { centre, radius } = assault.area;
-    require(ground.bounds().contains(centre), Refusal::OffMap(centre))?;
+    require(bounds.contains(centre), Refusal::OffMap(centre))?;
     // No distance past the size of a map means anything more.
     let bounded = |distance: u32| distance.min(limits::MAP_SIDE as u32);
     let (advance, step_out) = (assault.advance.map(bounded), bounded(assault.step_out));
@@ -50,7 +51,7 @@ pub fn give(battle: &mut Battle, actor: Actor, command: &Command) -> Result<(), 
         Command::Pass | Command::Hold => None,
         Command::Move(order) => Some(Order::Move(check_journey(battle, actor, order)?)),
         &Command::AttackArea(assault) => {
-            Some(Order::Attack { assault: check_assault(battle.ground(), assault)?, met: false })
+            Some(Order::Attack { assault: check_assault(battle.bounds(), assault)?, met: false })
         }
         _ => return Err(Refusal::NotAllowed("only a Move or an Attack on an area can stand as an order").into()),
     };

@@ -1,7 +1,7 @@
 //! What an actor can be told to do.
 
 use crate::grid::{Facing, Tile};
-use crate::rules::content::Id;
+use crate::rules::content::{DialValues, Id};
 use crate::rules::state::{Assault, UnitId};
 use serde::{Deserialize, Serialize};
 
@@ -18,10 +18,14 @@ pub enum Command {
     Hold,
     #[serde(rename = "Attack")]
     Attack(UnitId),
+    #[serde(rename = "AttackWith")]
+    AttackWith(UnitId, Id),
     #[serde(rename = "Skill")]
     Skill(Id, Target),
     #[serde(rename = "Become")]
     Become(Id),
+    #[serde(rename = "Params")]
+    Params(DialValues),
     /// A member's own move or skill, while its formation is active.
     #[serde(rename = "Member")]
     Member(UnitId, Box<Command>),

@@ -1,9 +1,9 @@
 //! The definitions that mods register.
 
-use crate::rules::content::{About, Defined, Id, Modifier, Slot, Stat};
+use crate::rules::content::{About, DialValues, Gaits, Id, Modifier, Param, Slot, Stat, Weapon, WeaponType};
 use crate::rules::hooks::{Callback, Hooks};
-use crate::rules::state::Phase;
-use crate::rules::{StringEnum, string_enum};
+use crate::rules::state::{EventKind, Phase};
+use crate::rules::{Fault, StringEnum, string_enum};
 use std::rc::Rc;
 
 string_enum! {
@@ -13,8 +13,6 @@ string_enum! {
         Ranged = "ranged" saved "Ranged", Protected = "protected" saved "Protected",
     }
 }
-
-string_enum! { Weapon { Melee = "melee", Missile = "missile" } }
 
 string_enum! { TargetKind { Enemy = "enemy", Ally = "ally", Tile = "tile", None = "none" } }
 
@@ -35,11 +33,14 @@ pub struct UnitType {
     pub about: About,
     pub category: Category,
     pub classes: Vec<Id>,
+    pub gait: Gaits,
     pub traits: Vec<Id>,
     /// Those it may enter, with all that `next` and `prior` reach from them. None means any.
     pub formations: Option<Vec<Id>>,
     pub default_formation: Option<Id>,
+    /// The kind of weapon that it would rather fight with.
     pub weapon: Option<Weapon>,
+    pub weapons: Vec<WeaponType>,
     pub attacks_on_the_move: bool,
     pub cost: f64,
     pub stats: [f64; Stat::BUILT_IN.len()],
@@ -57,10 +58,12 @@ impl Default for UnitType {
             about: About::default(),
             category: Category::Protected,
             classes: Vec::new(),
+            gait: Gaits::PLAIN,
             traits: Vec::new(),
             formations: Some(Vec::new()),
             default_formation: None,
             weapon: None,
+            weapons: Vec::new(),
             attacks_on_the_move: false,
             cost: 0.0,
             stats: Stat::BUILT_IN.map(|(_, _, default)| default),
@@ -118,38 +121,34 @@ pub struct FormationType {
     pub prior: Option<Id>,
     pub marches_as: Option<Id>,
     pub cannot_become: Vec<Id>,
+    pub params: Vec<Param>,
+    pub skills: Vec<Id>,
+    /// The most eighths of a circle that it turns in one move.
+    pub turn_rate: Option<u32>,
     pub stance: Option<Id>,
     pub hooks: Hooks,
 }
 
 impl FormationType {
+    /// Each of its parameters, as chosen or else at its default.
+    pub fn params_given(&self, chosen: &DialValues) -> DialValues {
+        self.params.iter().map(|param| (param.name, param.dial.read(chosen.get(&param.name)).clone())).collect()
+    }
+
+    pub fn check_params(&self, chosen: &DialValues) -> Result<(), Fault> {
+        chosen.iter().try_for_each(|(name, value)| {
+            let unknown = || {
+                Fault::unknown("parameter", name, self.params.iter().map(|param| param.name.as_str()))
+                    .within(self.about.id)
+            };
+            let param = self.params.iter().find(|param| param.name == *name).ok_or_else(unknown)?;
+            param.dial.check(value).map_err(|problem| Fault::new(format!("`{name}` {problem}")).about(name))
+        })
+    }
+
     /// Whether it names no classes, or one of a unit's.
     pub fn takes_class_of(&self, unit: &UnitType) -> bool {
         self.classes.is_empty() || self.classes.iter().any(|class| unit.classes.contains(class))
-    }
-}
-
-#[derive(Clone, Debug)]
-pub struct Terrain {
-    pub about: About,
-    pub symbol: char,
-    /// None where impassable.
-    pub cost: Option<u8>,
-    pub hides: bool,
-    pub cover: f64,
-    pub colour: Colour,
-    pub sprite: Option<Sprite>,
-}
-
-impl Terrain {
-    /// The symbol of what fills a map that is given by size alone.
-    pub const OPEN: char = '.';
-}
-
-impl Default for Terrain {
-    fn default() -> Self {
-        let (about, colour) = (About::default(), [128; 3]);
-        Self { about, symbol: '?', cost: Some(1), hides: false, cover: 0.0, colour, sprite: None }
     }
 }
 
@@ -211,29 +210,13 @@ pub struct SlotRule {
     pub prefers: Option<Callback>,
 }
 
+/// A scenario that a mod registered.
 #[derive(Clone, Debug, Default)]
-pub struct Gauge {
+pub struct ScenarioScript {
     pub about: About,
-    pub colour: Colour,
-    pub value: Option<Callback>,
+    pub objective: String,
+    /// None for one that only adds rules to a scenario file.
+    pub build: Option<Callback>,
+    pub hooks: Hooks,
+    pub handlers: Vec<(EventKind, Callback)>,
 }
-
-/// What a gauge shows for one unit or formation.
-pub struct Reading {
-    /// From 0 to 1.
-    pub share: f64,
-    pub label: Option<String>,
-    pub colour: Option<Colour>,
-}
-
-macro_rules! defined {
-    ($($definition:ty),+) => {$(
-        impl Defined for $definition {
-            fn about(&self) -> &About {
-                &self.about
-            }
-        }
-    )+};
-}
-
-defined!(UnitType, FormationType, Terrain, CustomStat, StatusType, Skill, Stance, SlotRule, Gauge);

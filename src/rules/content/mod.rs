@@ -2,21 +2,32 @@
 
 mod catalog;
 mod definitions;
+mod dial;
+mod drawing;
 mod id;
 mod names;
 mod ruleset;
 mod shape;
 mod slots;
 mod stat;
+mod terrain;
+mod weapon;
 
 pub use catalog::{About, Catalog, Defined};
 pub use definitions::{
-    ATTACKS_ON_THE_MOVE, Arrangement, Category, Colour, CustomStat, FormationType, Gauge, Reading, Skill, SlotRule,
-    Sprite, Stance, StatusType, TargetKind, Terrain, UnitType, Weapon,
+    ATTACKS_ON_THE_MOVE, Arrangement, Category, Colour, CustomStat, FormationType, ScenarioScript, Skill, SlotRule,
+    Sprite, Stance, StatusType, TargetKind, UnitType,
 };
 pub use id::{BASE_MOD, Id, is_usable_name, split_id};
 pub use names::{Kind, Names};
 pub use ruleset::Ruleset;
 pub use shape::parse_shape;
-pub use slots::{Accepts, PlacedSlot, Roster, Slot, check_slot_count, check_slots, rows};
+pub use slots::{Accepts, Brief, PlacedSlot, Roster, Slot, check_slot_count, check_slots, rows};
 pub use stat::{Modifier, ModifierKind, Stat};
+
+pub use terrain::{Gaits, Slope, Terrain};
+
+pub use dial::{Dial, DialValue, DialValues, Param, Setting};
+pub use weapon::{DamageType, Weapon, WeaponType};
+
+pub use drawing::{Drawn, Figure, Gauge, Overlay, Reading};

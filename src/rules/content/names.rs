@@ -1,15 +1,15 @@
 //! Which ids are registered, and what a bare name means.
 
 use crate::rules::content::{BASE_MOD, Id, split_id};
-use crate::rules::{Fault, FaultKind, StringEnum, string_enum};
+use crate::rules::{Fault, FaultKind, Origin, StringEnum, string_enum};
 use rustc_hash::FxHashMap;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 string_enum! {
     /// What can be registered.
     Kind {
         Unit = "unit", Formation = "formation", Terrain = "terrain", Stat = "stat", Status = "status",
-        Skill = "skill", Stance = "stance", SlotRule = "slot_rule", Gauge = "gauge",
+        Skill = "skill", Stance = "stance", SlotRule = "slot_rule", Gauge = "gauge",Slope = "slope",DamageType = "damage_type", Setting = "setting",Scenario = "scenario", Overlay = "overlay",
     }
 }
 
@@ -20,12 +20,22 @@ pub struct Names {
     by_bare_name: BTreeMap<Kind, FxHashMap<&'static str, Vec<Id>>>,
     /// For each mod, where its bare names are looked for: itself, its dependencies, the base mod.
     pub search_paths: BTreeMap<String, Vec<String>>,
+    /// Bare names of the base mod that, outside mods, mean another mod's if one has them.
+    pub yielded: BTreeSet<String>,
+    /// With where each was taken away.
+    pub removed: BTreeMap<(Kind, Id), Origin>,
 }
 
 impl Names {
     pub fn add(&mut self, kind: Kind, id: Id) {
         self.ids.entry(kind).or_default().push(id);
         self.by_bare_name.entry(kind).or_default().entry(split_id(id.as_str()).1).or_default().push(id);
+    }
+
+    pub fn remove(&mut self, kind: Kind, id: Id, origin: Origin) {
+        let same_name = self.by_bare_name.get_mut(&kind).and_then(|ids| ids.get_mut(split_id(id.as_str()).1));
+        self.ids.get_mut(&kind).into_iter().chain(same_name).for_each(|ids| ids.retain(|&other| other != id));
+        self.removed.insert((kind, id), origin);
     }
 
     pub fn ids(&self, kind: Kind) -> &[Id] {
@@ -52,6 +62,9 @@ impl Names {
         match in_mod.and_then(|id| self.search_paths.get(id)) {
             _ if !owner.is_empty() => of_mod(owner),
             Some(path) => path.iter().find_map(|owner| of_mod(owner)),
+            None if same_name.len() == 2 && self.yielded.contains(bare) && of_mod(BASE_MOD).is_some() => {
+                same_name.iter().copied().find(|id| split_id(id).0 != BASE_MOD)
+            }
             None => of_mod(BASE_MOD).or_else(|| (same_name.len() == 1).then(|| same_name[0])),
         }
     }
@@ -63,7 +76,13 @@ impl Names {
             let same_name = self.same_name(kind, bare);
             let what = kind.as_str().replace('_', " ");
             let listed = same_name.iter().map(|id| format!("`{id}`")).collect::<Vec<_>>().join(" or ");
+            let is_it = |&(&(own, id), _): &(&(Kind, Id), _)| own == kind && (id == name || split_id(&id).1 == name);
             match same_name {
+                [] if let Some(((_, id), origin)) = self.removed.iter().find(is_it) => {
+                    Fault::new(format!("the {what} `{id}` has been removed"))
+                        .about(name)
+                        .related("removed here", origin.clone())
+                }
                 [] => {
                     let spell = |id: &Id| if owner.is_empty() { split_id(id.as_str()).1 } else { id.as_str() };
                     Fault::unknown(&what, name, self.ids(kind).iter().map(spell)).of_kind(FaultKind::UnknownId)

@@ -1,72 +1,119 @@
 //! Everything that the loaded mods registered.
 
-use crate::rules::StringEnum;
 use crate::rules::content::{
-    About, Catalog, CustomStat, Defined, FormationType, Gauge, Id, Kind, Names, Skill, SlotRule, Stance, StatusType,
-    Terrain, UnitType,
+    About, Catalog, CustomStat, DamageType, Defined, DialValues, FormationType, Gaits, Gauge, Id, Kind, Names, Overlay,
+    ScenarioScript, Setting, Skill, Slope, SlotRule, Stance, StatusType, Terrain, UnitType,
 };
+use crate::rules::content::{BASE_MOD, split_id};
 use crate::rules::hooks::{Callback, Hooks, Scripts};
 use crate::rules::state::{EventKind, Unit};
+use crate::rules::{Fault, StringEnum};
 
-pub struct Ruleset {
-    pub names: Names,
-    pub units: Catalog<UnitType>,
-    pub formations: Catalog<FormationType>,
-    pub terrains: Catalog<Terrain>,
-    pub stats: Catalog<CustomStat>,
-    pub statuses: Catalog<StatusType>,
-    pub skills: Catalog<Skill>,
-    pub stances: Catalog<Stance>,
-    pub slot_rules: Catalog<SlotRule>,
-    pub gauges: Catalog<Gauge>,
-    /// Those that apply to everyone.
-    pub hooks: Hooks,
-    pub handlers: [Vec<Callback>; EventKind::ALL.len()],
-    pub default_stance: Option<Id>,
-    pub scripts: Box<dyn Scripts>,
+/// A catalog for each kind of content.
+macro_rules! ruleset {
+    ($($kind:ident => $field:ident: $definition:ty),+ $(,)?) => {
+        pub struct Ruleset {
+            pub names: Names,
+            $(pub $field: Catalog<$definition>,)+
+            /// For each gait, the classes of a type that has it.
+            pub gaits: Vec<Vec<Id>>,
+            /// Those that apply to everyone.
+            pub hooks: Hooks,
+            pub handlers: [Vec<Callback>; EventKind::ALL.len()],
+            pub default_stance: Option<Id>,
+            /// Settings from the command line, which outrank a scenario's.
+            pub forced: DialValues,
+            pub scripts: Box<dyn Scripts>,
+        }
+
+        impl Ruleset {
+            pub fn new(names: Names, scripts: Box<dyn Scripts>) -> Self {
+                let (hooks, handlers, default_stance, forced) = Default::default();
+                let gaits = vec![Vec::new()];
+                Self { names, $($field: Catalog::default(),)+ gaits, hooks, handlers, default_stance, forced, scripts }
+            }
+
+            pub fn about(&self, kind: Kind, id: Id) -> Option<&About> {
+                match kind {
+                    $(Kind::$kind => self.$field.find(id).map(Defined::about),)+
+                }
+            }
+        }
+
+        $(impl Defined for $definition {
+            fn about(&self) -> &About {
+                &self.about
+            }
+        })+
+    };
+}
+
+ruleset! {
+    Unit => units: UnitType,
+    Formation => formations: FormationType,
+    Terrain => terrains: Terrain,
+    Slope => slopes: Slope,
+    Stat => stats: CustomStat,
+    Status => statuses: StatusType,
+    Skill => skills: Skill,
+    Stance => stances: Stance,
+    SlotRule => slot_rules: SlotRule,
+    Gauge => gauges: Gauge,
+    DamageType => damage_types: DamageType,
+    Setting => settings: Setting,
+    Scenario => scenarios: ScenarioScript,
+    Overlay => overlays: Overlay,
 }
 
 impl Ruleset {
-    pub fn new(names: Names, scripts: Box<dyn Scripts>) -> Self {
-        Self {
-            names,
-            units: Catalog::default(),
-            formations: Catalog::default(),
-            terrains: Catalog::default(),
-            stats: Catalog::default(),
-            statuses: Catalog::default(),
-            skills: Catalog::default(),
-            stances: Catalog::default(),
-            slot_rules: Catalog::default(),
-            gauges: Catalog::default(),
-            hooks: Hooks::default(),
-            handlers: Default::default(),
-            default_stance: None,
-            scripts,
-        }
-    }
-
     #[inline]
     pub fn type_of(&self, unit: &Unit) -> &UnitType {
         &self.units[unit.kind]
     }
 
-    /// The terrain that a symbol stands for.
-    pub fn terrain_for(&self, symbol: char) -> Option<Id> {
-        self.terrains.iter().find(|terrain| terrain.symbol == symbol).map(|terrain| terrain.about.id)
+    /// The terrain that a symbol stands for. Where mods share it, the first of `preferred` to have it wins, else base.
+    pub fn terrain_for(&self, symbol: char, preferred: &[&str]) -> Result<Id, Fault> {
+        let owners: Vec<Id> =
+            self.terrains.iter().filter(|terrain| terrain.symbol == symbol).map(|terrain| terrain.about.id).collect();
+        let of_mod = |owner: &&str| owners.iter().copied().find(|id| split_id(id).0 == *owner);
+        let fault = |problem: String| Fault::new(problem).about(&symbol.to_string());
+        match (preferred.iter().chain([&BASE_MOD]).find_map(of_mod), &owners[..]) {
+            (Some(id), _) | (None, &[id]) => Ok(id),
+            (None, []) => {
+                let known = self
+                    .terrains
+                    .iter()
+                    .map(|terrain| format!("`{}` {}", terrain.symbol, split_id(&terrain.about.id).1));
+                Err(fault(format!("unknown terrain symbol `{symbol}`"))
+                    .hint(format!("known: {}", known.collect::<Vec<_>>().join(", "))))
+            }
+            (None, [first, second, ..]) => {
+                Err(fault(format!("the symbol `{symbol}` stands for both `{first}` and `{second}`"))
+                    .hint(format!("choose one in the scenario: legend: {{\"{symbol}\": \"{first}\"}}")))
+            }
+        }
     }
 
-    pub fn about(&self, kind: Kind, id: Id) -> Option<&About> {
-        match kind {
-            Kind::Unit => self.units.find(id).map(Defined::about),
-            Kind::Formation => self.formations.find(id).map(Defined::about),
-            Kind::Terrain => self.terrains.find(id).map(Defined::about),
-            Kind::Stat => self.stats.find(id).map(Defined::about),
-            Kind::Status => self.statuses.find(id).map(Defined::about),
-            Kind::Skill => self.skills.find(id).map(Defined::about),
-            Kind::Stance => self.stances.find(id).map(Defined::about),
-            Kind::Gauge => self.gauges.find(id).map(Defined::about),
-            Kind::SlotRule => self.slot_rules.find(id).map(Defined::about),
+    pub fn open_ground(&self) -> Option<Id> {
+        self.terrain_for(Terrain::OPEN, &[]).ok()
+    }
+
+    /// Gives each unit type its gait, once all types and terrains are there.
+    pub fn sort_out_gaits(&mut self) -> Result<(), Fault> {
+        let costs = |classes: &[Id]| self.terrains.iter().map(|terrain| terrain.cost_for(classes)).collect::<Vec<_>>();
+        let mut known = vec![costs(&[])];
+        for unit in self.units.iter_mut() {
+            let own = costs(&unit.classes);
+            let number = known.iter().position(|other| *other == own).unwrap_or(known.len());
+            if number == Gaits::MOST {
+                let problem = "the unit types are past the limit of 64 different ways of paying for terrain";
+                return Err(Fault::new(problem).at(unit.about.origin_of("classes")));
+            } else if number == known.len() {
+                known.push(own);
+                self.gaits.push(unit.classes.clone());
+            }
+            unit.gait = Gaits(1 << number);
         }
+        Ok(())
     }
 }

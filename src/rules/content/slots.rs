@@ -1,7 +1,7 @@
 //! Slots, and the rosters that they are laid out for.
 
 use crate::grid::{Facing, Tile};
-use crate::rules::content::{Arrangement, Category, FormationType, Id, Modifier};
+use crate::rules::content::{Arrangement, Category, DialValues, FormationType, Id, Modifier, UnitType};
 use crate::rules::hooks::Scripts;
 use crate::rules::{Fault, StringEnum, limits};
 use serde::{Deserialize, Serialize};
@@ -43,11 +43,20 @@ pub struct Slot {
     pub facing: Facing,
     pub bonus: Vec<Modifier>,
     pub tags: Vec<Id>,
+    /// If there are any, its holder needs one of them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub classes: Vec<Id>,
 }
 
 impl Slot {
     pub fn new(right: i32, back: i32, accepts: Accepts) -> Self {
         Self { right, back, accepts, ..Self::default() }
+    }
+
+    #[inline]
+    pub fn takes(&self, unit: &UnitType) -> bool {
+        self.accepts.has(unit.category)
+            && (self.classes.is_empty() || self.classes.iter().any(|class| unit.classes.contains(class)))
     }
 
     #[inline]
@@ -64,14 +73,30 @@ pub struct PlacedSlot<'a> {
     pub tile: Tile,
 }
 
-/// How many units of each category are to be seated.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Roster(pub [usize; 4]);
+/// How many units of each category and class are to be seated.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Roster {
+    pub categories: [usize; 4],
+    pub classes: BTreeMap<Id, usize>,
+}
 
 impl Roster {
-    pub fn count(self) -> usize {
-        self.0.iter().sum()
+    pub fn count(&self) -> usize {
+        self.categories.iter().sum()
     }
+
+    pub fn add(&mut self, kind: &UnitType, count: usize) {
+        self.categories[kind.category as usize] += count;
+        kind.classes.iter().for_each(|&class| *self.classes.entry(class).or_default() += count);
+    }
+}
+
+/// All that a layout's slots may depend on.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Brief {
+    pub roster: Roster,
+    pub params: DialValues,
+    pub settings: DialValues,
 }
 
 /// Rows `width` wide, each filled centre outward and left before right. Only the first slot takes a lead.
@@ -111,11 +136,13 @@ pub fn check_slots(slots: &[Slot]) -> Result<(), Fault> {
 
 impl FormationType {
     /// Its slots for a roster, in fill order.
-    pub fn slots_for(&self, roster: Roster, scripts: &dyn Scripts) -> Result<Rc<[Slot]>, Fault> {
+    pub fn slots_for(&self, brief: Brief, scripts: &dyn Scripts) -> Result<Rc<[Slot]>, Fault> {
         let slots = match self.arrangement {
             Arrangement::Drawn(ref slots) => Rc::clone(slots),
-            Arrangement::Width(width) => rows(width, roster.count().min(limits::SLOTS)).into(),
-            Arrangement::Layout(layout) => scripts.layout(layout, roster)?,
+            Arrangement::Width(width) => rows(width, brief.roster.count().min(limits::SLOTS)).into(),
+            Arrangement::Layout(layout) => {
+                scripts.layout(layout, Brief { params: self.params_given(&brief.params), ..brief })?
+            }
         };
         if !self.faces_outward {
             return Ok(slots);

@@ -1,6 +1,6 @@
 //! The stats that units have, and the modifiers that change them.
 
-use crate::rules::content::{Id, Kind, Names, split_id};
+use crate::rules::content::{DamageType, Id, Kind, Names, split_id};
 use crate::rules::{Fault, FaultKind, format_number, string_enum};
 use serde::{Deserialize, Serialize};
 
@@ -110,8 +110,19 @@ impl Stat {
         }
     }
 
+    pub fn custom(names: &Names, name: &str, in_mod: Option<&str>) -> Option<Id> {
+        let british = || names.find(Kind::Stat, &format!("{}_armour", name.strip_suffix("_armor")?), in_mod);
+        names.find(Kind::Stat, name, in_mod).or_else(british)
+    }
+
+    /// What `damage` or `armour` names among the damage types of mods.
+    pub fn added_to_family(names: &Names, name: &str) -> impl Iterator<Item = Self> {
+        let family = if name == "damage" { name } else { "armour" };
+        names.ids(Kind::DamageType).iter().map(move |&id| Self::Custom(DamageType::stat_of(id, family)))
+    }
+
     pub fn resolve(names: &Names, name: &str, in_mod: Option<&str>) -> Result<Self, Fault> {
-        let custom = || names.find(Kind::Stat, name, in_mod).map(Self::Custom);
+        let custom = || Self::custom(names, name, in_mod).map(Self::Custom);
         Self::built_in(name)
             .or_else(custom)
             .ok_or_else(|| Fault::unknown("stat", name, Self::spellings(names)).of_kind(FaultKind::UnknownId))

@@ -1,7 +1,8 @@
 //! The editor's changes, which ignore the rules of play.
 
 use crate::grid::{Facing, Tile};
-use crate::rules::content::{Id, Terrain};
+use crate::rules::content::Id;
+use crate::rules::movement::footing;
 use crate::rules::movement::placement;
 use crate::rules::state::{Actor, Dice, Event, Map, Settings, Side, Stream, UnitId};
 use crate::rules::{Battle, Failure, Refusal, limits, require};
@@ -14,7 +15,7 @@ use std::rc::Rc;
 pub fn apply<T>(battle: &mut Battle, edit: impl FnOnce(&mut Battle) -> Result<T, Failure>) -> Result<T, Failure> {
     battle.transact(|battle| {
         let result = battle.privileged(|battle, _| edit(battle))?;
-        let contested = battle.occupancy().sides_standing() > 1;
+        let contested = battle.occupancy().has_enemies_standing();
         if battle.outcome().is_some() || battle.state().progress.contested != contested {
             battle.emit(Event::BattleReopened { contested });
         }
@@ -25,7 +26,7 @@ pub fn apply<T>(battle: &mut Battle, edit: impl FnOnce(&mut Battle) -> Result<T,
 /// Sets a unit, or a whole formation in its slots, down somewhere else.
 pub fn relocate(battle: &mut Battle, actor: Actor, at: Tile, facing: Facing) -> Result<(), Failure> {
     require(battle.state().is_alive(actor), Refusal::NotAllowed("it is no longer on the board"))?;
-    require(battle.ground().bounds().contains(at), Refusal::OffMap(at))?;
+    require(battle.bounds().contains(at), Refusal::OffMap(at))?;
     battle.transact(|battle| {
         let places = match actor {
             Actor::Unit(unit) => vec![(unit, at, facing)],
@@ -36,7 +37,7 @@ pub fn relocate(battle: &mut Battle, actor: Actor, at: Tile, facing: Facing) -> 
             }
         };
         for (unit, at, facing) in places {
-            placement::check_ground(battle.ground(), at)?;
+            placement::check_ground(footing::ground_of(battle, unit), at)?;
             let moves_too = |other: UnitId| other == unit || battle.state().mover(other) == actor;
             require(battle.unit_at(at).is_none_or(moves_too), Refusal::Occupied(at))?;
             battle.emit(Event::SetDown { unit, at, facing });
@@ -47,9 +48,9 @@ pub fn relocate(battle: &mut Battle, actor: Actor, at: Tile, facing: Facing) -> 
 
 /// Leaves passable the tiles that units stand on.
 pub fn paint(battle: &mut Battle, tiles: &[Tile], terrain: Id) -> Result<(), Failure> {
-    let walkable = battle.rules().terrains[terrain].cost.is_some();
+    let could_stay = |unit| battle.rules().terrains[terrain].cost_for(&battle.kind_of(unit).classes).is_some();
     let painted: FxHashSet<Tile> =
-        tiles.iter().copied().filter(|&tile| walkable || battle.unit_at(tile).is_none()).collect();
+        tiles.iter().copied().filter(|&tile| battle.unit_at(tile).is_none_or(could_stay)).collect();
     let old = Rc::clone(&battle.state().map);
     redraw(battle, old.width, old.height, |tile| {
         old.terrain(tile).filter(|_| !painted.contains(&tile)).unwrap_or(terrain)
@@ -64,7 +65,7 @@ pub fn resize(battle: &mut Battle, width: i32, height: i32) -> Result<(), Failur
     let cut_off = actors.map(|actor| battle.state().place_of(actor)).any(|tile| tile.x >= width || tile.y >= height);
     require(!cut_off, Refusal::NotAllowed("units stand on the part that would be cut off"))?;
     let old = Rc::clone(&battle.state().map);
-    let open = battle.rules().terrain_for(Terrain::OPEN).unwrap_or(old.legend[0]);
+    let open = battle.rules().open_ground().unwrap_or(old.legend[0]);
     redraw(battle, width, height, |tile| old.terrain(tile).unwrap_or(open))
 }
 
@@ -75,6 +76,17 @@ pub(in crate::rules) fn redraw(
     terrain_at: impl Fn(Tile) -> Id,
 ) -> Result<(), Failure> {
     let map = Map::drawn(width, height, terrain_at).ok_or(Refusal::NotAllowed("a map has at most 256 terrains"))?;
+    let map = map.raised(|tile| battle.state().map.level(tile));
+    replace_map(battle, map)
+}
+
+pub fn set_level(battle: &mut Battle, tiles: &[Tile], level: u8) -> Result<(), Failure> {
+    require(level <= limits::LEVEL, Refusal::NotAllowed("elevation runs from 0 to 9"))?;
+    let (old, raised) = (Rc::clone(&battle.state().map), tiles.iter().collect::<FxHashSet<_>>());
+    replace_map(battle, Map::clone(&old).raised(|tile| if raised.contains(&tile) { level } else { old.level(tile) }))
+}
+
+fn replace_map(battle: &mut Battle, map: Map) -> Result<(), Failure> {
     battle.change(|battle| {
         if map != *battle.state().map {
             battle.emit(Event::MapChanged(Rc::new(map)));

@@ -1,10 +1,11 @@
 //! Changes that skills, handlers, tests and the console make directly.
 
 use crate::grid::{Facing, Tile};
-use crate::rules::combat::{attack, damage};
+use crate::rules::combat::{damage, weapons};
 use crate::rules::content::{Id, Modifier};
 use crate::rules::edit::UnitSetup;
 use crate::rules::formation::ranks;
+use crate::rules::movement::footing;
 use crate::rules::movement::{placement, walk};
 use crate::rules::state::{
     Actor, Event, FormationId, Health, Life, Mark, Outcome, SideId, State, Status, Unit, UnitId, UnitTurn,
@@ -27,12 +28,15 @@ pub fn heal(battle: &mut Battle, unit: UnitId, amount: f64) -> Result<(), Failur
 }
 
 /// An attack out of turn, which does not use up the attacker's own.
-pub fn attack(battle: &mut Battle, attacker: UnitId, target: UnitId) -> Result<(), Failure> {
+pub fn attack(battle: &mut Battle, attacker: UnitId, target: UnitId, with: Option<Id>) -> Result<(), Failure> {
     check_alive(battle.state(), attacker)?;
-    require(battle.kind_of(attacker).weapon.is_some(), Refusal::Unarmed)?;
-    attack::check_free_to_fight(battle, attacker)?;
-    attack::check_reach(battle, attacker, battle[attacker].at, battle[attacker].facing, target)?;
-    Ok(battle.transact(|battle| damage::strike(battle, attacker, target, true))?)
+    let weapon = weapons::check_attack(battle, attacker, target, with, true)?;
+    Ok(battle.transact(|battle| damage::strike(battle, attacker, target, weapon, true))?)
+}
+
+pub fn set_ammo(battle: &mut Battle, unit: UnitId, weapon: Id, left: u32) -> Result<(), Failure> {
+    weapons::named(battle, unit, weapon)?;
+    battle.change(|battle| weapons::set_ammo(battle, unit, weapon, left))
 }
 
 /// Moves a unit to any free tile, whatever its engagement. Its steps follow the straight line.
@@ -40,11 +44,11 @@ pub fn push(battle: &mut Battle, unit: UnitId, to: Tile) -> Result<(), Failure> 
     check_alive(battle.state(), unit)?;
     let start = battle[unit].at;
     if to != start {
-        placement::check_vacant(battle, to)?;
+        placement::check_vacant(battle, battle[unit].kind, to)?;
     }
     battle.change(|battle| {
         for to in start.line_to(to) {
-            if placement::check_vacant(battle, to).is_ok() {
+            if placement::check_vacant(battle, battle[unit].kind, to).is_ok() {
                 battle.emit(Event::Stepped { unit, from: battle[unit].at, to, pushed: true });
             }
         }
@@ -56,6 +60,8 @@ pub fn swap_tiles(battle: &mut Battle, one: UnitId, other: UnitId) -> Result<(),
     check_alive(battle.state(), one)?;
     check_alive(battle.state(), other)?;
     let (here, there) = (battle[one].at, battle[other].at);
+    require(placement::can_stand(battle, one, there), Refusal::Impassable(there))?;
+    require(placement::can_stand(battle, other, here), Refusal::Impassable(here))?;
     battle.change(|battle| {
         if one != other {
             battle.emit(Event::Stepped { unit: one, from: here, to: there, pushed: true });
@@ -107,18 +113,22 @@ pub fn log(battle: &mut Battle, text: String) -> Result<(), Failure> {
     battle.change(|battle| battle.emit(Event::Logged(text)))
 }
 
+pub fn message(battle: &mut Battle, text: String) -> Result<(), Failure> {
+    battle.change(|battle| battle.emit(Event::Said(text)))
+}
+
 pub fn mark(battle: &mut Battle, tile: Tile, mark: Option<Mark>) -> Result<(), Failure> {
-    require(battle.ground().bounds().contains(tile), Refusal::OffMap(tile))?;
+    require(battle.bounds().contains(tile), Refusal::OffMap(tile))?;
     battle.change(|battle| battle.emit(Event::Marked { tile, mark }))
 }
 
 pub fn spawn(battle: &mut Battle, side: SideId, setup: &UnitSetup) -> Result<UnitId, Failure> {
-    placement::check_vacant(battle, setup.at)?;
+    placement::check_vacant(battle, setup.kind, setup.at)?;
     check_name_free(battle.state(), setup.name.as_deref())?;
     battle.transact(|battle| place_unit(battle, side, setup))
 }
 
-pub(in crate::rules) fn check_name_free(state: &State, name: Option<&str>) -> Result<(), Refusal> {
+pub fn check_name_free(state: &State, name: Option<&str>) -> Result<(), Refusal> {
     let taken = name.is_some_and(|name| state.named(name).is_some_and(|actor| state.is_alive(actor)));
     require(!taken, Refusal::NotAllowed("that name is taken"))
 }
@@ -141,6 +151,7 @@ pub(in crate::rules) fn place_unit(battle: &mut Battle, side: SideId, setup: &Un
         statuses: Vec::new(),
         ready_on: Vec::new(),
         turn: UnitTurn::default(),
+        ammo_used: Vec::new(),
     };
     battle.emit(Event::Spawned { unit, body: Box::new(body) });
     if battle.turn() > 0 {
@@ -169,6 +180,6 @@ pub fn finish(battle: &mut Battle, outcome: Outcome) -> Result<(), Failure> {
 /// Moves a formation's anchor, and so its slots, but none of its members.
 pub fn set_anchor(battle: &mut Battle, formation: FormationId, anchor: Tile) -> Result<(), Failure> {
     require(battle[formation].alive(), Refusal::NotAllowed("it has been disbanded"))?;
-    placement::check_ground(battle.ground(), anchor)?;
+    placement::check_ground(footing::ground_of(battle, formation), anchor)?;
     battle.change(|battle| battle.emit(Event::Anchored { formation, anchor, facing: battle[formation].facing }))
 }

@@ -4,8 +4,10 @@ pub mod editor;
 pub mod effects;
 pub mod reload;
 mod reload_losses;
+pub mod settings;
 pub mod setup;
 pub mod storage;
+pub mod terrain;
 
 pub use reload_losses::Loss;
 pub(super) use reload_losses::{Cause, Losses};

@@ -1,21 +1,21 @@
 //! Bringing a battle into line with reloaded rules.
 
-use crate::rules::content::{Id, Ruleset, Terrain};
-use crate::rules::edit::{Cause, Loss, Losses, editor, effects};
+use crate::rules::content::{Id, Ruleset};
+use crate::rules::edit::{Cause, Loss, Losses, editor, effects, terrain};
 use crate::rules::formation::{ranks, refit};
 use crate::rules::movement::placement;
-use crate::rules::state::{Actor, Event, Unit};
+use crate::rules::state::{Actor, Event};
 use crate::rules::{Battle, Failure};
 use std::rc::Rc;
 
 /// Brings the state into line with rules that have just been swapped in. Returns what that cost.
 pub fn adapt(battle: &mut Battle, old_rules: &Ruleset) -> Result<Vec<Loss>, Failure> {
-    let mut losses = Losses::default();
+    let (mut losses, chosen) = (Losses::default(), battle.state().chosen.clone());
     battle.transact(|battle| {
         battle.privileged(|battle, _| {
             drop_unknown(battle, &mut losses)?;
             for formation in battle.formations().collect::<Vec<_>>() {
-                refit::fit_to_rules(battle, formation, old_rules, &mut losses)?;
+                refit::fit_to_rules(battle, formation, (old_rules, &chosen), &mut losses)?;
             }
             leave_impassable_ground(battle, &mut losses)
         })
@@ -52,9 +52,13 @@ fn drop_unknown(battle: &mut Battle, losses: &mut Losses) -> Result<(), Failure>
             battle.emit(Event::StanceSet { actor, stance: None });
         }
     }
+    if let Some(script) = battle.state().script.filter(|&id| rules.scenarios.find(id).is_none()) {
+        losses.note_for_map(Cause::Script(script));
+        battle.emit(Event::ScriptDropped);
+    }
     let map = Rc::clone(&battle.state().map);
     let gone: Vec<Id> = map.legend.iter().copied().filter(|&id| rules.terrains.find(id).is_none()).collect();
-    if let Some(open) = rules.terrain_for(Terrain::OPEN).filter(|_| !gone.is_empty()) {
+    if let Some(open) = rules.open_ground().filter(|_| !gone.is_empty()) {
         for &id in &gone {
             losses.note_for_map(Cause::Terrain { gone: id, open });
         }
@@ -66,14 +70,10 @@ fn drop_unknown(battle: &mut Battle, losses: &mut Losses) -> Result<(), Failure>
 }
 
 fn leave_impassable_ground(battle: &mut Battle, losses: &mut Losses) -> Result<(), Failure> {
-    for unit in battle.units().filter(|&unit| !battle.ground().passable(battle[unit].at)).collect::<Vec<_>>() {
+    for unit in battle.units().filter(|&unit| !placement::can_stand(battle, unit, battle[unit].at)).collect::<Vec<_>>()
+    {
         losses.note(Cause::Ground, battle, Actor::Unit(unit));
-        let Unit { at, facing, .. } = battle[unit];
-        match placement::nearest_tile(battle.ground(), at, facing, |tile| placement::check_vacant(battle, tile).is_ok())
-        {
-            Some(at) => battle.emit(Event::SetDown { unit, at, facing }),
-            None => effects::take_off_board(battle, unit)?,
-        }
+        terrain::displace(battle, unit)?;
     }
     Ok(())
 }

@@ -9,6 +9,7 @@ use std::collections::BTreeMap;
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(in crate::rules) enum Cause {
     Formation(Id),
+    Script(Id),
     Stance(Id),
     Status(Id),
     Terrain {
@@ -42,6 +43,7 @@ impl Loss {
         let unknown = |kind: Kind, id: &Id| Fault::unknown(kind.as_str(), id, names.ids(kind).iter().map(Id::as_str));
         match &self.cause {
             Cause::Formation(id) => unknown(Kind::Formation, id),
+            Cause::Script(id) => unknown(Kind::Scenario, id),
             Cause::Stance(id) => unknown(Kind::Stance, id),
             Cause::Status(id) => unknown(Kind::Status, id),
             Cause::Terrain { gone, .. } => unknown(Kind::Terrain, gone),
@@ -55,6 +57,9 @@ impl Loss {
         let gone = |what, id, would, did| format!("the {what} `{id}` is gone, so {}", tense(would, did));
         self.naming(match &self.cause {
             Cause::Formation(id) => gone("formation", id, "these would disband", "these disbanded"),
+            Cause::Script(id) => {
+                gone("scenario", id, "the battle would go on without its rules", "the battle goes on without its rules")
+            }
             Cause::Stance(id) => gone("stance", id, "these would go back to their own", "these went back to their own"),
             Cause::Status(id) => gone("status", id, "these would lose it", "these lost it"),
             Cause::Terrain { gone: id, open } => {

@@ -1,12 +1,13 @@
 //! Setting out a battle.
 
 use crate::grid::{Facing, Tile};
-use crate::rules::content::{Id, Ruleset};
+use crate::rules::content::{DialValues, Id, Ruleset};
 use crate::rules::edit::effects;
-use crate::rules::formation::{by_precedence, ranks, seating};
+use crate::rules::formation::{Design, by_precedence, ranks, seating};
 use crate::rules::hooks::handlers;
+use crate::rules::movement::footing;
 use crate::rules::movement::placement;
-use crate::rules::state::{Actor, Dice, Event, Map, Phase, Progress, Settings, Side, SideId, State};
+use crate::rules::state::{Actor, Dice, Event, FormationId, Map, Phase, Progress, Settings, Side, SideId, State};
 use crate::rules::turn::cycle;
 use crate::rules::{Battle, Failure, Fault, Refusal, limits, require};
 use std::rc::Rc;
@@ -17,6 +18,8 @@ pub struct Setup {
     pub settings: Settings,
     pub map: Rc<Map>,
     pub sides: Vec<SideSetup>,
+    pub chosen: DialValues,
+    pub script: Option<Id>,
 }
 
 #[derive(Clone, Debug)]
@@ -45,6 +48,8 @@ pub struct FormationSetup {
     pub units: Vec<(Id, u32)>,
     /// Stands the units in the slots, but leaves them loose.
     pub loose: bool,
+    #[serde(default, skip_serializing_if = "DialValues::is_empty")]
+    pub params: DialValues,
 }
 
 /// A unit or formation that could not be placed.
@@ -89,6 +94,9 @@ pub fn start(rules: Rc<Ruleset>, setup: &Setup) -> Result<Battle, SetupError> {
         dice: Dice::streams(setup.settings.seed),
         storage: Default::default(),
         marks: Default::default(),
+        script: setup.script,
+        messages: Vec::new(),
+        chosen: setup.chosen.clone().into_iter().chain(rules.forced.clone()).collect(),
     };
     let mut battle = Battle::resume(rules, state);
     battle.transact(|battle| {
@@ -96,10 +104,14 @@ pub fn start(rules: Rc<Ruleset>, setup: &Setup) -> Result<Battle, SetupError> {
         if !misplaced.is_empty() {
             return Err(SetupError::Misplaced(misplaced));
         }
+        battle.recorded = Some(Vec::new());
         battle.emit(Event::BattleStarted);
         handlers::run(battle)?;
         Ok(cycle::start_turn(battle)?)
     })?;
+    battle.opening = battle.recorded.take().unwrap_or_default();
+    battle.opening.retain(|event| matches!(event, Event::Logged(_) | Event::Said(_)));
+    battle.opening.shrink_to_fit();
     battle.forget_before(battle.checkpoint());
     Ok(battle)
 }
@@ -112,21 +124,28 @@ fn place_all(battle: &mut Battle, setup: &Setup) -> Vec<Misplaced> {
             misplaced.extend(fault.map(|fault| Misplaced { side: side.index(), is_formation, position, fault }));
         };
         for (position, unit) in listed.units.iter().enumerate() {
-            let vacant = placement::check_vacant(battle, unit.at).map_err(Failure::from);
+            let vacant = placement::check_vacant(battle, unit.kind, unit.at).map_err(Failure::from);
             note(false, position, vacant.and_then(|()| effects::place_unit(battle, side, unit).map(drop)));
         }
         for (position, formation) in listed.formations.iter().enumerate() {
-            note(true, position, spawn_formation(battle, side, formation));
+            note(true, position, spawn_formation(battle, side, formation).map(drop));
         }
     }
     misplaced
 }
 
 /// Places a formation with every member in its slot. All must find a slot, on a free tile.
-pub fn spawn_formation(battle: &mut Battle, side: SideId, setup: &FormationSetup) -> Result<(), Failure> {
+pub fn spawn_formation(
+    battle: &mut Battle,
+    side: SideId,
+    setup: &FormationSetup,
+) -> Result<Option<FormationId>, Failure> {
     let count: u64 = setup.units.iter().map(|&(_, count)| u64::from(count)).sum();
     require(count <= limits::SLOTS as u64, Refusal::NotAllowed("a formation has at most 4,096 slots"))?;
-    require(battle.ground().bounds().contains(setup.at), Refusal::OffMap(setup.at))?;
+    require(battle.bounds().contains(setup.at), Refusal::OffMap(setup.at))?;
+    battle.rules().formations[setup.kind]
+        .check_params(&setup.params)
+        .map_err(|fault| Refusal::Unsuitable(fault.explanation()))?;
     let mut kinds = setup.units.clone();
     kinds.sort_by(|a, b| by_precedence(&battle.rules().units[a.0], &battle.rules().units[b.0]));
     battle.transact(|battle| {
@@ -138,22 +157,32 @@ pub fn spawn_formation(battle: &mut Battle, side: SideId, setup: &FormationSetup
                 units.push(effects::place_unit(battle, side, &recruit)?);
             }
         }
-        let seating = seating::seat_following_next(battle, setup.kind, &units, setup.at, setup.facing)?;
+        let seating = seating::seat_following_next(
+            battle,
+            Design { kind: setup.kind, params: &setup.params },
+            &units,
+            setup.at,
+            setup.facing,
+        )?;
         if let Some((_, refusal)) = seating.left_out.first() {
             return Err(refusal.clone().into());
         }
         for (index, unit) in seating.seats.iter().enumerate().filter_map(|(index, unit)| Some((index, (*unit)?))) {
             let placed = seating.placed(index);
             let (at, facing) = (placed.tile, setup.facing.turned(placed.slot.facing as i32));
-            placement::check_ground(battle.ground(), at)?;
+            placement::check_ground(footing::ground_of(battle, unit), at)?;
             require(battle.unit_at(at).is_none_or(|other| other >= units[0]), Refusal::Occupied(at))?;
             battle.emit(Event::SetDown { unit, at, facing });
         }
-        if !setup.loose {
-            seating.check_enough(battle.rules())?;
-            let formation = Actor::Formation(ranks::create_formation(battle, side, setup.name.as_deref(), seating));
-            battle.emit(Event::StanceSet { actor: formation, stance: setup.stance });
+        if setup.loose {
+            return Ok(None);
         }
-        Ok(())
+        seating.check_enough(battle.rules())?;
+        let formation = ranks::create_formation(battle, side, setup.name.as_deref(), seating);
+        battle.emit(Event::StanceSet { actor: Actor::Formation(formation), stance: setup.stance });
+        if !setup.params.is_empty() {
+            battle.emit(Event::ParamsSet { formation, params: setup.params.clone() });
+        }
+        Ok(Some(formation))
     })
 }

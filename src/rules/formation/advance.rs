@@ -2,8 +2,9 @@
 
 use crate::grid::{Ground, Rect, Route, Tile};
 use crate::rules::Battle;
-use crate::rules::cache::SideSet;
+
 use crate::rules::formation::{Detours, Walker, walks};
+use crate::rules::movement::footing;
 use crate::rules::state::{Event, Formation, FormationId, UnitId};
 
 /// Whether nothing impassable lies between. A slot that hangs over a river makes no contact on the far bank.
@@ -21,10 +22,10 @@ pub(super) fn until_contact(
     let Formation { anchor, side, .. } = battle[formation];
     let extent = footprint.iter().map(|(offset, _)| offset.distance(Tile::default())).max().unwrap_or(0);
     let swept = route.iter().fold(Rect::at(anchor), |rect, &tile| rect.including(tile)).grown(extent + 1);
-    if battle.occupancy().within(swept, SideSet::against(side)).next().is_none() {
+    if battle.occupancy().within(swept, battle.enemies_of(side)).next().is_none() {
         return route.len();
     }
-    let mut from = anchor;
+    let (mut from, ground) = (anchor, footing::ground_of(battle, formation));
     for (taken, &to) in route.iter().enumerate() {
         let way = from.direction_to(to).unwrap_or_default();
         // Enemies behind the anchor never hold it back, or a formation could not retreat.
@@ -32,7 +33,7 @@ pub(super) fn until_contact(
             let ahead = |tile: Tile| {
                 (tile - at).dot(way.offset()) > 0
                     && battle.enemy_at(side, tile).is_some()
-                    && on_same_ground(battle.ground(), at, tile)
+                    && on_same_ground(ground, at, tile)
             };
             footprint.iter().any(|&(offset, _)| way.fan().take(directions).any(|step| ahead((at + offset).step(step))))
         };
@@ -54,14 +55,14 @@ pub(super) fn in_step(battle: &mut Battle, formation: FormationId, walkers: &[Wa
     let mut taken = route.len();
     while taken > 1 {
         let goals = walks::slot_goals(battle, formation, walkers, route[taken - 1], Detours::ShortOnly);
-        let free = walkers
-            .iter()
-            .zip(goals)
-            .filter(|&(walker, goal)| walker.is_free() && battle.ground().connected(walker.start, goal));
+        let free = walkers.iter().zip(goals).filter(|&(walker, goal)| {
+            walker.is_free() && footing::ground_of(battle, walker.unit).connected(walker.start, goal)
+        });
         let lag = |(walker, goal): (&Walker, Tile)| {
             let (direct, allowed) = (walker.start.distance(goal), 2 * walker.steps);
-            let open = direct > allowed || battle.ground().is_open(Rect::at(walker.start).including(goal));
-            let cost = if open { direct } else { Route::over(battle.ground(), walker.start, goal)?.cost };
+            let footing = footing::of(battle, walker.unit);
+            let open = direct > allowed || footing.is_open(Rect::at(walker.start).including(goal));
+            let cost = if open { direct } else { Route::over(&footing, walker.start, goal)?.cost };
             Some((cost.saturating_sub(allowed) as usize, cost > 2 * allowed))
         };
         let mut lags: Vec<(usize, bool)> = free.filter_map(lag).collect();

@@ -1,8 +1,8 @@
 //! Where an Attack takes the anchor this turn: near enough to fight, clear of friends, and flush with the enemy.
 
-use crate::grid::{Facing, Rect, Route, Tile};
-use crate::rules::cache::SideSet;
-use crate::rules::combat::attack;
+use crate::grid::{Facing, Footing, Rect, Route, Tile};
+
+use crate::rules::combat::{attack, slopes};
 use crate::rules::content::{Category, Weapon};
 use crate::rules::formation::{advance, spacing};
 use crate::rules::state::{Area, FormationId, SideId, UnitId};
@@ -12,6 +12,7 @@ use std::cmp::Reverse;
 pub(super) struct Approach<'a> {
     pub battle: &'a Battle,
     pub formation: FormationId,
+    pub footing: Footing<'a>,
     pub side: SideId,
     pub anchor: Tile,
     pub facing: Facing,
@@ -33,7 +34,7 @@ pub(super) fn touches_enemy(battle: &Battle, side: SideId, tile: Tile, area: Are
 impl Approach<'_> {
     /// The tiles that the anchor takes, given the route to the enemy.
     pub fn path(&self, route: &Route) -> Vec<Tile> {
-        let paid = &route.tiles[..route.affordable(self.battle.ground(), self.pace)];
+        let paid = &route.tiles[..self.footing.affordable(self.anchor, &route.tiles, self.pace)];
         let clear = &paid[..advance::until_contact(self.battle, self.formation, self.footprint, paid)];
         let has_melee_troops = self.footprint.iter().any(|&(_, unit)| is_melee_troop(self.battle, unit));
         let shoots = !has_melee_troops && self.armed_with(Weapon::Missile).next().is_some();
@@ -54,7 +55,7 @@ impl Approach<'_> {
     fn makes_contact(&self, anchor: Tile, weapon: Weapon) -> bool {
         self.armed_with(weapon).map(|&(offset, _)| anchor + offset).any(|tile| {
             touches_enemy(self.battle, self.side, tile, self.area)
-                && advance::on_same_ground(self.battle.ground(), anchor, tile)
+                && advance::on_same_ground(self.footing.ground, anchor, tile)
         })
     }
 
@@ -66,9 +67,12 @@ impl Approach<'_> {
     fn steps_into_range(&self, path: &[Tile]) -> usize {
         let with_a_shot = |anchor: Tile| {
             let has_shot = |&&(offset, unit): &&(Tile, UnitId)| {
-                let in_range = Rect::around(anchor + offset, stats::range(self.battle, unit)).within(self.area.rect());
-                let mut enemies = self.battle.occupancy().within(in_range, SideSet::against(self.side));
-                enemies.any(|enemy| attack::has_shot(self.battle, unit, anchor + offset, enemy.unit))
+                let (battle, from, arm) = (self.battle, anchor + offset, &stats::arms(self.battle, unit)[0]);
+                let in_range = Rect::around(from, arm.range + slopes::most_range(battle)).within(self.area.rect());
+                let mut enemies = battle.occupancy().within(in_range, battle.enemies_of(self.side));
+                enemies.any(|enemy| {
+                    attack::covers(battle, arm, from, enemy.at) && attack::has_shot(battle, unit, from, enemy.unit)
+                })
             };
             self.armed_with(Weapon::Missile).filter(has_shot).count()
         };
@@ -88,7 +92,7 @@ impl Approach<'_> {
     fn friends_under(&self, anchor: Tile) -> impl Iterator<Item = FormationId> {
         let battle = self.battle;
         self.footprint.iter().filter_map(move |&(offset, own)| {
-            let friend = battle.unit_at(anchor + offset).filter(|&unit| battle[unit].side == self.side)?;
+            let friend = battle.unit_at(anchor + offset).filter(|&unit| battle.is_friend(self.side, unit))?;
             let other = battle[friend].formation().filter(|&other| other != self.formation)?;
             let makes_way =
                 is_melee_troop(battle, own) && !battle[other].members().any(|unit| is_melee_troop(battle, unit));
@@ -103,13 +107,13 @@ impl Approach<'_> {
     /// The straight way to an anchor, if this turn's pace pays for it and no enemy stops it.
     fn straight_to(&self, anchor: Tile) -> Option<Vec<Tile>> {
         let path: Vec<Tile> = self.anchor.line_to(anchor).collect();
-        let cost: u32 = path.iter().map(|&tile| self.battle.ground().cost(tile)).sum::<Option<u32>>()?;
+        let cost: u32 = self.footing.steps(self.anchor, &path).sum::<Option<u32>>()?;
         (cost <= self.pace || path.len() == 1).then_some(path)
     }
 
     /// A formation that would run into a friend's ranks makes for the ground beside it, or else waits behind it.
     fn around_friends(&self, path: &[Tile]) -> Vec<Tile> {
-        let (battle, ground) = (self.battle, self.battle.ground());
+        let (battle, ground) = (self.battle, self.footing.ground);
         let Some((&stop, friend)) = path.last().and_then(|stop| Some((stop, self.friends_under(*stop).next()?))) else {
             return path.to_vec();
         };

@@ -1,9 +1,11 @@
 //! A formation's Attack on an area.
 
 use crate::grid::{Rect, Route, Tile};
-use crate::rules::cache::SideSet;
-use crate::rules::combat::{AttackArc, blow, engagement, sight, targeting};
+use crate::rules::content::Weapon;
+
+use crate::rules::combat::{AttackArc, Stand, blow, engagement, sight, targeting};
 use crate::rules::formation::{Approach, Detours, Walker, advance, approach, deployment, walks};
+use crate::rules::movement::footing;
 use crate::rules::movement::walk;
 use crate::rules::state::{Actor, Area, Assault, Event, Formation, FormationId, SideId, UnitId};
 use crate::rules::{Battle, Fault, stats};
@@ -19,10 +21,11 @@ pub(in crate::rules) fn carry_out(battle: &mut Battle, formation: FormationId, a
     let nearness = |enemy: UnitId| battle[enemy].at.spread(anchor) as u64;
     let nearest = sight::nearest_seen_enemy(battle, side, (area.centre, area.rect()), |_| true, nearness);
     let goal = nearest.map_or(area.centre, |enemy| battle[enemy].at);
-    let route = Route::over(battle.ground(), anchor, goal).unwrap_or_else(|| {
+    let footing = footing::of(battle, formation);
+    let route = Route::over(&footing, anchor, goal).unwrap_or_else(|| {
         // Missiles can cross what feet cannot, so go as near as the ground allows.
-        let bank = anchor.line_to(goal).take_while(|&tile| battle.ground().connected(anchor, tile)).last();
-        bank.and_then(|bank| Route::over(battle.ground(), anchor, bank)).unwrap_or_default()
+        let bank = anchor.line_to(goal).take_while(|&tile| footing.ground.connected(anchor, tile)).last();
+        bank.and_then(|bank| Route::over(&footing, anchor, bank)).unwrap_or_default()
     });
     let pace = deployment::pace(battle, formation, kind)?.min(assault.advance.unwrap_or(u32::MAX));
 
@@ -35,7 +38,8 @@ pub(in crate::rules) fn carry_out(battle: &mut Battle, formation: FormationId, a
 
     let footprint = deployment::footprint(battle.state(), formation, &deployment);
     let (facing, footprint) = (deployment.facing, &footprint[..]);
-    let path = Approach { battle, formation, side, anchor, facing, footprint, area, pace, in_contact }.path(&route);
+    let path =
+        Approach { battle, formation, footing, side, anchor, facing, footprint, area, pace, in_contact }.path(&route);
 
     let mut walkers = deployment::adopt(battle, formation, deployment, path.last().copied().unwrap_or(anchor))?;
     advance::in_step(battle, formation, &walkers, &path);
@@ -46,7 +50,14 @@ pub(in crate::rules) fn carry_out(battle: &mut Battle, formation: FormationId, a
         let unit = walker.unit;
         let worth = |enemy: UnitId, arc| {
             Ok(Some(if area.contains(battle[enemy].at) {
-                blow::preview_in_arc(battle, unit, enemy, arc, blow::stand_now(battle, unit)?)?.expected()
+                blow::preview_in_arc(
+                    battle,
+                    unit,
+                    enemy,
+                    arc,
+                    Stand { facing: None, ..blow::stand_now(battle, unit)? },
+                )?
+                .expected()
             } else {
                 -0.5
             }))
@@ -78,12 +89,12 @@ fn aim_at_enemies(
     if step_out == 0 {
         return Ok(());
     }
-    let strikes =
-        |walker: &Walker, tile: Tile| best_arc_from(battle, side, tile, stats::range(battle, walker.unit), area);
+    let reach = |unit| stats::melee_range(battle, unit).unwrap_or(1);
+    let strikes = |walker: &Walker, tile: Tile| best_arc_from(battle, side, tile, reach(walker.unit), area);
     let mut taken = FxHashSet::with_capacity_and_hasher(walkers.len(), FxBuildHasher);
     let mut unplaced = Vec::new();
     for (index, walker) in walkers.iter_mut().enumerate() {
-        let near = Rect::around(walker.goal, step_out.saturating_add(stats::range(battle, walker.unit).max(1)));
+        let near = Rect::around(walker.goal, step_out.saturating_add(reach(walker.unit).max(1)));
         if !walker.holds.by.is_empty()
             && engagement::fights_hand_to_hand(battle, walker.unit)
             && strikes(walker, walker.start).is_some()
@@ -91,8 +102,9 @@ fn aim_at_enemies(
             walker.goal = walker.start;
             taken.insert(walker.start);
         } else if walker.steps > 0
+            && stats::weapon(battle, walker.unit) == Some(Weapon::Melee)
             && engagement::fights_hand_to_hand(battle, walker.unit)
-            && battle.occupancy().within(near.within(area.rect()), SideSet::against(side)).next().is_some()
+            && battle.occupancy().within(near.within(area.rect()), battle.enemies_of(side)).next().is_some()
         {
             unplaced.push(index);
         }
@@ -108,7 +120,7 @@ fn aim_at_enemies(
 
     for index in unplaced {
         let walker = &walkers[index];
-        let (slot, range) = (battle[formation].slot_tile(walker.slot), stats::range(battle, walker.unit));
+        let (slot, range) = (battle[formation].slot_tile(walker.slot), reach(walker.unit));
         let search = Rect::around(slot, step_out).within(Rect::around(walker.start, walker.steps));
         let vacant = |tile: Tile| battle.unit_at(tile).is_none_or(|unit| unit == walker.unit);
         // Within a step of the slot the bonus holds, so there the better arc decides.
@@ -123,7 +135,8 @@ fn aim_at_enemies(
             )
         };
         let mut posts = Vec::new();
-        for enemy in battle.occupancy().within(search.grown(range.max(1)).within(area.rect()), SideSet::against(side)) {
+        for enemy in battle.occupancy().within(search.grown(range.max(1)).within(area.rect()), battle.enemies_of(side))
+        {
             let around = Rect::around(enemy.at, range.max(1)).within(search);
             posts.extend(around.tiles().filter(|&tile| vacant(tile) && !taken.contains(&tile)));
         }

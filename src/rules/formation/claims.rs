@@ -2,6 +2,7 @@
 
 use crate::grid::{Rect, Tile};
 use crate::rules::formation::Walker;
+use crate::rules::movement::footing;
 use crate::rules::movement::journey;
 use crate::rules::state::UnitId;
 use crate::rules::{Battle, Fault};
@@ -103,7 +104,8 @@ impl Claims<'_> {
         let ahead = self.battle[walker.unit]
             .formation()
             .map_or(Tile::default(), |formation| self.battle[formation].facing.offset());
-        let is_open = self.battle.ground().is_open(Rect::at(walker.start).including(walker.goal).grown(1));
+        let is_open =
+            footing::of(self.battle, walker.unit).is_open(Rect::at(walker.start).including(walker.goal).grown(1));
         let foremost = if is_open { ahead.dot(walker.start).max(ahead.dot(walker.goal)) } else { i64::MAX };
         let nearer = ranked.filter(|&(rank, tile)| rank.0 < now && ahead.dot(tile) <= foremost && self.is_open(tile));
         let aside = |tile: Tile| (walker.goal - walker.start).cross(tile - walker.start);

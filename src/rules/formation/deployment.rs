@@ -2,6 +2,7 @@
 
 use crate::grid::{Facing, Tile};
 use crate::rules::content::{Id, Stat};
+use crate::rules::formation::Design;
 use crate::rules::formation::{Seating, Walker, ranks, seating, walks};
 use crate::rules::movement::reach;
 use crate::rules::state::{Event, Formation, FormationId, State, UnitId};
@@ -43,18 +44,30 @@ pub(super) fn heading(state: &State, formation: FormationId, ahead: &[Tile]) -> 
     ahead.iter().take(LOOK_AHEAD).next_back().map_or(facing, |&tile| facing.steered(tile - anchor))
 }
 
+/// As near to a facing as it can turn in one move.
+fn within_turn_rate(battle: &Battle, formation: FormationId, facing: Facing) -> Facing {
+    let body = &battle[formation];
+    battle.rules().formations[body.kind].turn_rate.map_or(facing, |rate| body.facing.toward(facing, rate))
+}
+
 /// Its own shape at a facing. Turning alone never costs a member its seat: the old seating stays instead.
 pub(super) fn in_own_form(battle: &Battle, formation: FormationId, facing: Facing) -> Result<Deployment, Fault> {
     in_form(battle, formation, battle[formation].kind, facing)
 }
 
 pub(super) fn in_form(battle: &Battle, formation: FormationId, form: Id, facing: Facing) -> Result<Deployment, Fault> {
+    let facing = within_turn_rate(battle, formation, facing);
     let same_form = battle[formation].form == form;
     if same_form && battle[formation].facing == facing {
         return Ok(Deployment { form, facing, seating: None });
     }
-    let seating =
-        seating::choose_slots(battle, form, &battle.state().members(formation), battle[formation].anchor, facing)?;
+    let seating = seating::choose_slots(
+        battle,
+        Design::of(battle, formation, form),
+        &battle.state().members(formation),
+        battle[formation].anchor,
+        facing,
+    )?;
     Ok(Deployment { form, facing, seating: Some(seating).filter(|seating| !same_form || seating.left_out.is_empty()) })
 }
 

@@ -1,7 +1,9 @@
 //! A formation's Move, and closing up where it stands.
 
-use crate::grid::{Ground, Route, Tile};
+use crate::grid::{Footing, Route, Tile};
+use crate::rules::formation::Design;
 use crate::rules::formation::{Deployment, Detours, LOOK_AHEAD, Seating, advance, deployment, seating, spacing, walks};
+use crate::rules::movement::footing;
 use crate::rules::state::{Actor, Event, Formation, FormationId, Journey, Order};
 use crate::rules::{Battle, Fault};
 
@@ -24,14 +26,14 @@ struct Way {
     reaches_goal: bool,
 }
 
-fn way_for(ground: &Ground, start: Tile, journey: &Journey, enough: usize) -> Option<Way> {
+fn way_for(footing: &Footing, start: Tile, journey: &Journey, enough: usize) -> Option<Way> {
     let mut way = Way { route: Route::default(), waypoints_at: Vec::new(), reaches_goal: false };
     let mut from = start;
     for &waypoint in journey.via.iter().chain([&journey.goal]) {
         if way.route.tiles.len() > enough {
             return Some(way);
         }
-        let leg = Route::over(ground, from, waypoint)?;
+        let leg = Route::over(footing, from, waypoint)?;
         way.route.tiles.extend(leg.tiles);
         way.route.cost += leg.cost;
         way.waypoints_at.push(way.route.tiles.len());
@@ -41,10 +43,6 @@ fn way_for(ground: &Ground, start: Tile, journey: &Journey, enough: usize) -> Op
     Some(way)
 }
 
-fn arrives(ground: &Ground, way: &Way, pace: u32) -> bool {
-    way.reaches_goal && way.route.affordable(ground, pace) == way.route.tiles.len()
-}
-
 /// The deployment for this turn's part of a way, how many tiles its pace pays for, and whether that is a march.
 fn plan_travel(
     battle: &Battle,
@@ -52,7 +50,12 @@ fn plan_travel(
     journey: &Journey,
     way: &Way,
 ) -> Result<(Deployment, usize, bool), Fault> {
-    if arrives(battle.ground(), way, deployment::pace(battle, formation, battle[formation].kind)?) {
+    let footing = footing::of(battle, formation);
+    let paid_in = |form| {
+        deployment::pace(battle, formation, form)
+            .map(|pace| footing.affordable(battle[formation].anchor, &way.route.tiles, pace))
+    };
+    if way.reaches_goal && paid_in(battle[formation].kind)? == way.route.tiles.len() {
         let deployment =
             deployment::in_own_form(battle, formation, journey.facing.unwrap_or(battle[formation].facing))?;
         return Ok((deployment, way.route.tiles.len(), false));
@@ -63,12 +66,14 @@ fn plan_travel(
         formation,
         deployment::heading(battle.state(), formation, &way.route.tiles[..first_leg]),
     )?;
-    let paid = way.route.affordable(battle.ground(), deployment::pace(battle, formation, deployment.form)?);
+    let paid = paid_in(deployment.form)?;
     Ok((deployment, paid, true))
 }
 
 pub fn forecast(battle: &Battle, formation: FormationId, journey: &Journey) -> Result<Option<Forecast>, Fault> {
-    let Some(way) = way_for(battle.ground(), battle[formation].anchor, journey, usize::MAX) else { return Ok(None) };
+    let Some(way) = way_for(&footing::of(battle, formation), battle[formation].anchor, journey, usize::MAX) else {
+        return Ok(None);
+    };
     let (deployment, paid, marches) = plan_travel(battle, formation, journey, &way)?;
     let this_turn = advance::until_contact(
         battle,
@@ -79,7 +84,7 @@ pub fn forecast(battle: &Battle, formation: FormationId, journey: &Journey) -> R
     let facing = journey.facing.unwrap_or(battle[formation].facing);
     let at_rest = seating::choose_slots(
         battle,
-        battle[formation].kind,
+        Design::of(battle, formation, battle[formation].kind),
         &battle.state().members(formation),
         spacing::free_goal(battle, formation, journey)?,
         facing,
@@ -100,7 +105,7 @@ pub(in crate::rules) fn travel(
     let is_near = journey.via.is_empty() && (1..=2 * pace + 2).contains(&anchor.distance(journey.goal));
     let goal = if is_near { spacing::free_goal(battle, formation, journey)? } else { journey.goal };
     let journey = &Journey { goal, ..journey.clone() };
-    let Some(way) = way_for(battle.ground(), anchor, journey, enough) else {
+    let Some(way) = way_for(&footing::of(battle, formation), anchor, journey, enough) else {
         return close_up(battle, formation).map(|()| None);
     };
     let (deployment, paid, marches) = plan_travel(battle, formation, journey, &way)?;
@@ -126,7 +131,8 @@ pub(in crate::rules) fn travel(
     battle.emit(Event::MoveEnded(Actor::Formation(formation)));
 
     // A march that reaches the goal has yet to take its own shape there.
-    let done = arrived && !marches && !forming;
+    let has_turned = journey.facing.is_none_or(|facing| facing == battle[formation].facing);
+    let done = arrived && !marches && !forming && has_turned;
     let passed = way.waypoints_at.iter().filter(|&&end| end <= taken).count().min(journey.via.len());
     Ok((!done).then(|| Journey { via: journey.via[passed..].to_vec(), ..journey.clone() }))
 }

@@ -1,9 +1,11 @@
 //! Forming, joining, leaving, changing type and disbanding: what players and mods ask for.
 
 use crate::grid::{Facing, Tile};
-use crate::rules::content::Id;
+use crate::rules::content::{DialValues, Id};
 use crate::rules::edit::effects;
+use crate::rules::formation::Design;
 use crate::rules::formation::{Seating, ranks, seating};
+use crate::rules::movement::footing;
 use crate::rules::movement::{placement, walk};
 use crate::rules::state::{Actor, Event, Formation, FormationId, Phase, UnitId};
 use crate::rules::{Battle, Failure, Refusal, require};
@@ -44,24 +46,26 @@ pub fn check_form(
     let one_side = units.iter().all(|&unit| battle[unit].side == battle[units[0]].side);
     require(one_side, Refusal::NotAllowed("a formation's units must be of one side"))?;
     if let Some(at) = at {
-        require(battle.ground().bounds().contains(at), Refusal::OffMap(at))?;
+        require(battle.bounds().contains(at), Refusal::OffMap(at))?;
     }
     let ahead = units.iter().fold(Tile::default(), |sum, &unit| sum.step(battle[unit].facing));
     let facing = facing.or(Tile::default().direction_to(ahead)).unwrap_or_default();
     let middle = Tile::centre_of(units.iter().map(|&unit| battle[unit].at)).unwrap_or_default();
 
-    let mut seating = seating::choose_following_next(battle, kind, &units, at.unwrap_or(middle), facing)?;
+    let mut seating =
+        seating::choose_following_next(battle, Design::plain(kind), &units, at.unwrap_or(middle), facing)?;
     seating.check_enough(battle.rules())?;
     if at.is_none() {
         let seated = seating.seats.iter().zip(seating.slots.iter()).filter_map(|(unit, slot)| Some(((*unit)?, slot)));
         let anchors = seated.map(|(unit, slot)| battle[unit].at - slot.tile(Tile::default(), facing));
         let anchor = Tile::centre_of(anchors).unwrap_or(middle);
-        let on_foot = |tile| battle.ground().connected(battle[units[0]].at, tile);
-        let anchor = placement::nearest_tile(battle.ground(), anchor, facing, on_foot).unwrap_or(middle);
+        let ground = footing::common_ground(battle, seating.seats.iter().flatten().copied());
+        let on_foot = |tile| ground.connected(battle[units[0]].at, tile);
+        let anchor = placement::nearest_tile(battle.bounds(), anchor, facing, on_foot).unwrap_or(middle);
         if battle.rules().formations[seating.kind].slot_rules.is_empty() {
             seating.anchor = anchor;
         } else {
-            seating = seating::choose_following_next(battle, kind, &units, anchor, facing)?;
+            seating = seating::choose_following_next(battle, Design::plain(kind), &units, anchor, facing)?;
             seating.check_enough(battle.rules())?;
         }
     }
@@ -87,9 +91,13 @@ pub fn check_join(battle: &Battle, formation: FormationId, unit: UnitId) -> Resu
     require(battle[unit].side == side, Refusal::NotAllowed("a formation's units must be of one side"))?;
     require(battle[unit].formation() != Some(formation), Refusal::NotAllowed("it is a member already"))?;
     seating::check_admitted(battle.state(), battle.rules(), unit, kind)?;
+    let strands_it =
+        footing::ground_of(battle, formation).passable(anchor) && !placement::can_stand(battle, unit, anchor);
+    require(!strands_it, Refusal::Impassable(anchor))?;
 
     let everyone: Vec<UnitId> = battle[formation].members().chain([unit]).collect();
-    let seating = seating::choose_following_next(battle, kind, &everyone, anchor, facing)?;
+    let seating =
+        seating::choose_following_next(battle, Design::of(battle, formation, kind), &everyone, anchor, facing)?;
     let rank = |unit| (battle.kind_of(unit).category, battle.kind_of(unit).cost);
     // A newcomer never displaces its equal.
     if let Some((_, refusal)) = seating.left_out.iter().find(|&&(other, _)| rank(other) == rank(unit)) {
@@ -123,7 +131,13 @@ pub fn check_become(battle: &Battle, formation: FormationId, kind: Id) -> Result
     check_unmoved(battle, Actor::Formation(formation))?;
     let Formation { kind: from, anchor, facing, .. } = battle[formation];
     require(!battle.rules().formations[from].cannot_become.contains(&kind), Refusal::CannotBecome { from, to: kind })?;
-    let seating = seating::choose_following_next(battle, kind, &battle.state().members(formation), anchor, facing)?;
+    let seating = seating::choose_following_next(
+        battle,
+        Design::of(battle, formation, kind),
+        &battle.state().members(formation),
+        anchor,
+        facing,
+    )?;
     seating.check_enough(battle.rules())?;
     Ok(seating)
 }
@@ -131,6 +145,32 @@ pub fn check_become(battle: &Battle, formation: FormationId, kind: Id) -> Result
 pub fn change_type(battle: &mut Battle, formation: FormationId, kind: Id) -> Result<(), Failure> {
     let seating = check_become(battle, formation, kind)?;
     Ok(battle.transact(|battle| ranks::take_seats(battle, formation, seating))?)
+}
+
+/// The parameters that it would have, and how it would be seated with them.
+pub fn check_params(
+    battle: &Battle,
+    formation: FormationId,
+    changes: &DialValues,
+) -> Result<(DialValues, Seating), Failure> {
+    check_unmoved(battle, Actor::Formation(formation))?;
+    let Formation { kind, anchor, facing, .. } = battle[formation];
+    battle.rules().formations[kind].check_params(changes).map_err(|fault| Refusal::Unsuitable(fault.explanation()))?;
+    let params = &battle[formation].params.clone().into_iter().chain(changes.clone()).collect();
+    let seating = seating::choose_following_next(
+        battle,
+        Design { kind, params },
+        &battle.state().members(formation),
+        anchor,
+        facing,
+    )?;
+    seating.check_enough(battle.rules())?;
+    Ok((params.clone(), seating))
+}
+
+pub fn set_params(battle: &mut Battle, formation: FormationId, changes: &DialValues) -> Result<(), Failure> {
+    let (params, seating) = check_params(battle, formation, changes)?;
+    Ok(battle.transact(|battle| ranks::reshape(battle, formation, params, seating))?)
 }
 
 pub fn disband(battle: &mut Battle, formation: FormationId) -> Result<(), Failure> {
@@ -153,7 +193,7 @@ pub fn swap_members(battle: &mut Battle, formation: FormationId, one: UnitId, ot
     let (slots, form) = ([slot_of(one)?, slot_of(other)?], battle[formation].form);
     for (unit, slot) in [(one, slots[1]), (other, slots[0])] {
         let (placed, category) = (battle.state().placed_slot(formation, slot), battle.kind_of(unit).category);
-        require(placed.slot.accepts.has(category), Refusal::NoSlot { formation: form, category })?;
+        require(placed.slot.takes(battle.kind_of(unit)), Refusal::NoSlot { formation: form, category })?;
         seating::refusing_rule(battle, form, unit, placed)?
             .map_or(Ok(()), |rule| Err(Refusal::SlotRuleRefuses(rule)))?;
     }

@@ -17,5 +17,5 @@ use approach::Approach;
 use claims::Claims;
 use deployment::{Deployment, LOOK_AHEAD};
 pub use membership::FormOptions;
-pub use seating::{Seating, by_precedence};
+pub use seating::{Design, Seating, by_precedence};
 use walks::{Detours, Walker};

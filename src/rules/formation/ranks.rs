@@ -2,7 +2,8 @@
 
 use crate::rules::combat::{Engagement, engagement};
 use crate::rules::command::orders;
-use crate::rules::content::Id;
+use crate::rules::content::{DialValues, Id};
+use crate::rules::formation::Design;
 use crate::rules::formation::{Seating, seating};
 use crate::rules::state::{Actor, Event, Formation, FormationId, SideId, UnitId};
 use crate::rules::{Battle, Fault};
@@ -17,9 +18,24 @@ pub(in crate::rules) fn create_formation(
     let formation = FormationId(battle.state().formations.len() as u32);
     let Seating { kind, anchor, facing, slots, seats, .. } = seating;
     let moved = battle.turn() > 0 && seats.iter().flatten().all(|&unit| battle[unit].turn.moved);
-    let (name, holes, stance, order, area) = (name.map(Rc::from), Vec::new(), None, None, None);
-    let body =
-        Formation { name, kind, form: kind, side, anchor, facing, slots, seats, holes, stance, order, moved, area };
+    let (name, (holes, stance, order, area, params, ready_on)) = (name.map(Rc::from), Default::default());
+    let body = Formation {
+        name,
+        kind,
+        form: kind,
+        side,
+        anchor,
+        facing,
+        slots,
+        seats,
+        holes,
+        stance,
+        order,
+        moved,
+        area,
+        params,
+        ready_on,
+    };
     battle.emit(Event::Formed { formation, body: Box::new(body) });
     for unit in battle.state().members(formation) {
         enlist(battle, unit, formation);
@@ -44,6 +60,16 @@ pub(in crate::rules) fn take_seats(
     Ok(())
 }
 
+pub(in crate::rules) fn reshape(
+    battle: &mut Battle,
+    formation: FormationId,
+    params: DialValues,
+    seating: Seating,
+) -> Result<(), Fault> {
+    battle.emit(Event::ParamsSet { formation, params });
+    take_seats(battle, formation, seating)
+}
+
 /// Takes the seating's slots, as a formation of type `kind`.
 pub(super) fn take_form(battle: &mut Battle, formation: FormationId, kind: Id, seating: Seating) {
     for &(unit, _) in &seating.left_out {
@@ -59,7 +85,13 @@ pub(super) fn take_form(battle: &mut Battle, formation: FormationId, kind: Id, s
 
 pub(in crate::rules) fn seat_anew(battle: &mut Battle, formation: FormationId, form: Id) -> Result<(), Fault> {
     let Formation { kind, anchor, facing, .. } = battle[formation];
-    let mut seating = seating::choose_slots(battle, form, &battle.state().members(formation), anchor, facing)?;
+    let mut seating = seating::choose_slots(
+        battle,
+        Design::of(battle, formation, form),
+        &battle.state().members(formation),
+        anchor,
+        facing,
+    )?;
     seating::shorten_walks(battle, &mut seating)?;
     take_form(battle, formation, kind, seating);
     keep_minimum(battle, formation)
@@ -93,7 +125,7 @@ pub(in crate::rules) fn keep_minimum(battle: &mut Battle, formation: FormationId
         return Ok(());
     }
     while let Some(prior) = battle.rules().formations[kind].prior {
-        let seating = seating::choose_slots(battle, prior, &members, anchor, facing)?;
+        let seating = seating::choose_slots(battle, Design::of(battle, formation, prior), &members, anchor, facing)?;
         if seating.check_enough(battle.rules()).is_ok() {
             return take_seats(battle, formation, seating);
         }

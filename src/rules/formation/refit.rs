@@ -1,17 +1,19 @@
-//! Fitting a formation to reloaded rules.
+//! Fitting a formation to reloaded rules or a changed setting.
 
-use crate::rules::content::{Roster, Ruleset};
+use crate::rules::content::{Brief, DialValues, Roster, Ruleset};
 use crate::rules::edit::{Cause, Losses};
+use crate::rules::formation::Design;
 use crate::rules::formation::{Detours, ranks, seating, walks};
 use crate::rules::movement::{placement, walk};
 use crate::rules::state::{Actor, Event, Formation, FormationId};
 use crate::rules::{Battle, Fault};
 
-/// Where a reload changed the slots, seats everyone anew, and sets down those who are not engaged.
+/// Where the slots are not what the `old` rules and settings gave, seats everyone anew, and sets down those who are
+/// not engaged.
 pub(in crate::rules) fn fit_to_rules(
     battle: &mut Battle,
     formation: FormationId,
-    old: &Ruleset,
+    old: (&Ruleset, &DialValues),
     losses: &mut Losses,
 ) -> Result<(), Fault> {
     if !battle[formation].alive() {
@@ -22,7 +24,8 @@ pub(in crate::rules) fn fit_to_rules(
     let form = if battle.rules().formations[kind].marches_as == Some(form) { form } else { kind };
     let changed = form != battle[formation].form || slots_changed(battle, formation, old)?;
     if changed && form == kind {
-        let seating = seating::choose_following_next(battle, kind, &members, anchor, facing)?;
+        let seating =
+            seating::choose_following_next(battle, Design::of(battle, formation, kind), &members, anchor, facing)?;
         ranks::take_seats(battle, formation, seating)?;
     } else if changed {
         ranks::seat_anew(battle, formation, form)?;
@@ -40,21 +43,25 @@ pub(in crate::rules) fn fit_to_rules(
 }
 
 /// Losses leave holes that a fresh layout would not have, so the two rulesets are compared on one roster.
-fn slots_changed(battle: &Battle, formation: FormationId, old: &Ruleset) -> Result<bool, Fault> {
+fn slots_changed(battle: &Battle, formation: FormationId, old: (&Ruleset, &DialValues)) -> Result<bool, Fault> {
     let form = battle[formation].form;
     let mut roster = Roster::default();
     for (slot, unit) in battle[formation].seated() {
-        let category = battle.kind_of(unit).category;
         if seating::check_admitted(battle.state(), battle.rules(), unit, form).is_err()
-            || !battle[formation].slots[slot].accepts.has(category)
+            || !battle[formation].slots[slot].takes(battle.kind_of(unit))
         {
             return Ok(true);
         }
-        roster.0[category as usize] += 1;
+        roster.add(battle.kind_of(unit), 1);
     }
-    let (before, after) = (&old.formations[form], &battle.rules().formations[form]);
-    let slots = after.slots_for(roster, &*battle.rules().scripts)?;
-    let as_before = before.slots_for(roster, &*old.scripts).is_ok_and(|old_slots| old_slots == slots);
+    let brief = |settings: &DialValues| Brief {
+        roster: roster.clone(),
+        params: battle[formation].params.clone(),
+        settings: settings.clone(),
+    };
+    let (before, after) = (&old.0.formations[form], &battle.rules().formations[form]);
+    let slots = after.slots_for(brief(&battle.state().chosen), &*battle.rules().scripts)?;
+    let as_before = before.slots_for(brief(old.1), &*old.0.scripts).is_ok_and(|old_slots| old_slots == slots);
     Ok(before.slot_rules != after.slot_rules || !(as_before || slots == battle[formation].slots))
 }
 
@@ -67,7 +74,7 @@ fn set_down_in_slots(battle: &mut Battle, formation: FormationId) -> Result<(), 
     walks::aim_at_slots(battle, formation, &mut walkers, Detours::Any);
     for walker in walkers
         .iter()
-        .filter(|walker| !walker.spent && placement::check_ground(battle.ground(), walker.goal).is_ok())
+        .filter(|walker| !walker.spent && placement::can_stand(battle, walker.unit, walker.goal))
         .collect::<Vec<_>>()
     {
         battle.emit(Event::SetDown { unit: walker.unit, at: walker.goal, facing: walker.facing });

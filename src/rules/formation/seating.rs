@@ -1,16 +1,36 @@
 //! Who gets which slot.
 
 use crate::grid::{Facing, Tile};
-use crate::rules::content::{FormationType, Id, PlacedSlot, Roster, Ruleset, Slot, UnitType};
+use crate::rules::content::{Brief, DialValues, FormationType, Id, PlacedSlot, Roster, Ruleset, Slot, UnitType};
 use crate::rules::hooks::Callback;
+use crate::rules::movement::footing;
 use crate::rules::movement::{MOST_MATCHED_EXACTLY, least_walk, least_walk_keeping, walk_weight};
-use crate::rules::state::{State, UnitId};
+use crate::rules::state::{FormationId, State, UnitId};
 use crate::rules::{Battle, Fault, Refusal, RefusalCode, require};
 use pathfinding::kuhn_munkres::kuhn_munkres_min;
 use pathfinding::matrix::Matrix;
 use rustc_hash::FxHashMap;
 use std::cmp::Ordering;
 use std::rc::Rc;
+
+/// A type of formation, with the parameters that have been chosen for it.
+#[derive(Clone, Copy)]
+pub struct Design<'a> {
+    pub kind: Id,
+    pub params: &'a DialValues,
+}
+
+impl<'a> Design<'a> {
+    pub fn plain(kind: Id) -> Self {
+        static DEFAULTS: DialValues = DialValues::new();
+        Self { kind, params: &DEFAULTS }
+    }
+
+    /// With the parameters that a formation has now.
+    pub fn of(battle: &'a Battle, formation: FormationId, kind: Id) -> Self {
+        Self { kind, params: &battle[formation].params }
+    }
+}
 
 /// A way to seat some units, not yet taken.
 #[derive(Clone, Debug)]
@@ -77,7 +97,7 @@ pub(super) fn refusing_rule(battle: &Battle, kind: Id, unit: UnitId, slot: Place
 }
 
 pub(super) fn fits(battle: &Battle, kind: Id, unit: UnitId, slot: PlacedSlot) -> Result<bool, Fault> {
-    Ok(slot.slot.accepts.has(battle.kind_of(unit).category) && refusing_rule(battle, kind, unit, slot)?.is_none())
+    Ok(slot.slot.takes(battle.kind_of(unit)) && refusing_rule(battle, kind, unit, slot)?.is_none())
 }
 
 fn preferring_rules(rules: &Ruleset, kind: Id) -> impl Iterator<Item = Callback> {
@@ -93,7 +113,7 @@ fn preference(battle: &Battle, kind: Id, unit: UnitId, slot: PlacedSlot) -> Resu
 /// Lets units choose slots in order of precedence. `shorten_walks` then reorders units of the same type.
 pub(super) fn choose_slots(
     battle: &Battle,
-    kind: Id,
+    Design { kind, params }: Design,
     units: &[UnitId],
     anchor: Tile,
     facing: Facing,
@@ -106,52 +126,57 @@ pub(super) fn choose_slots(
         }
     }
     choosers.sort_by(|&one, &other| by_precedence(battle.kind_of(one), battle.kind_of(other)).then(one.cmp(&other)));
-    choosers.iter().for_each(|&unit| roster.0[battle.kind_of(unit).category as usize] += 1);
+    for same_type in choosers.chunk_by(|&one, &other| battle[one].kind == battle[other].kind) {
+        roster.add(battle.kind_of(same_type[0]), same_type.len());
+    }
+    let brief = Brief { roster, params: params.clone(), settings: battle.state().chosen.clone() };
     let slots = match choosers.is_empty() {
         true => Rc::from([]),
-        false => battle.rules().formations[kind].slots_for(roster, &*battle.rules().scripts)?,
+        false => battle.rules().formations[kind].slots_for(brief, &*battle.rules().scripts)?,
     };
     let mut seating = Seating { kind, anchor, facing, seats: vec![None; slots.len()], slots, left_out };
+    let by_class = seating.slots.iter().any(|slot| !slot.classes.is_empty());
     for unit in choosers {
-        match best_free_slot(battle, &seating, unit)? {
+        match best_free_slot(battle, &seating, unit, by_class)? {
             Some(slot) => seating.seats[slot] = Some(unit),
-            None if make_way_for(battle, &mut seating, unit)? => {}
+            None if make_way_for(battle, &mut seating, unit, by_class)? => {}
             None => seating.left_out.push((unit, why_no_slot(battle, &seating, unit)?)),
         }
     }
     Ok(seating)
 }
 
-fn free_slots_for<'a>(battle: &Battle, seating: &'a Seating, unit: UnitId) -> impl Iterator<Item = usize> + 'a {
-    let category = battle.kind_of(unit).category;
-    (0..seating.seats.len()).filter(move |&at| seating.seats[at].is_none() && seating.slots[at].accepts.has(category))
+fn free_slots_for<'a>(battle: &'a Battle, seating: &'a Seating, unit: UnitId) -> impl Iterator<Item = usize> + 'a {
+    let kind = battle.kind_of(unit);
+    (0..seating.seats.len()).filter(move |&at| seating.seats[at].is_none() && seating.slots[at].takes(kind))
 }
 
-fn best_free_slot(battle: &Battle, seating: &Seating, unit: UnitId) -> Result<Option<usize>, Fault> {
+/// A slot that asks for the unit's class comes before one that anyone could fill.
+fn best_free_slot(battle: &Battle, seating: &Seating, unit: UnitId, by_class: bool) -> Result<Option<usize>, Fault> {
     let has_preferences = preferring_rules(battle.rules(), seating.kind).next().is_some();
-    let mut best: Option<(usize, f64)> = None;
+    let mut best: Option<(usize, (bool, f64))> = None;
     for slot in free_slots_for(battle, seating, unit) {
         if refusing_rule(battle, seating.kind, unit, seating.placed(slot))?.is_none() {
-            if !has_preferences {
+            let asks_for_it = !seating.slots[slot].classes.is_empty();
+            if !has_preferences && asks_for_it == by_class {
                 return Ok(Some(slot));
             }
-            let score = preference(battle, seating.kind, unit, seating.placed(slot))?;
+            let score = (asks_for_it, preference(battle, seating.kind, unit, seating.placed(slot))?);
             best = best.filter(|best| best.1 >= score).or(Some((slot, score)));
         }
     }
     Ok(best.map(|(slot, _)| slot))
 }
 
-/// Moves a unit of the same type to a free slot that slot rules refuse this one, so that whether both are
-/// seated does not depend on which chose first.
-fn make_way_for(battle: &Battle, seating: &mut Seating, unit: UnitId) -> Result<bool, Fault> {
-    if free_slots_for(battle, seating, unit).next().is_none() {
-        return Ok(false);
-    }
-    for slot in 0..seating.seats.len() {
-        if let Some(fellow) = seating.seats[slot].filter(|&fellow| battle[fellow].kind == battle[unit].kind)
+/// Moves a unit to a free slot that slot rules or classes deny this one, so that whether both are seated does not
+/// depend on which chose first. Without slots by class, only one of the same type makes way.
+fn make_way_for(battle: &Battle, seating: &mut Seating, unit: UnitId, by_class: bool) -> Result<bool, Fault> {
+    let has_room =
+        if by_class { seating.seats.contains(&None) } else { free_slots_for(battle, seating, unit).next().is_some() };
+    for slot in (0..seating.seats.len()).filter(|_| has_room) {
+        if let Some(fellow) = seating.seats[slot].filter(|&fellow| by_class || battle[fellow].kind == battle[unit].kind)
             && fits(battle, seating.kind, unit, seating.placed(slot))?
-            && let Some(free) = best_free_slot(battle, seating, fellow)?
+            && let Some(free) = best_free_slot(battle, seating, fellow, by_class)?
         {
             (seating.seats[slot], seating.seats[free]) = (Some(unit), Some(fellow));
             return Ok(true);
@@ -186,8 +211,8 @@ pub(super) fn keep_the_settled(battle: &Battle, seating: &mut Seating) -> Result
             settled.iter().filter(|&&unit| types.get(&(battle[unit].at - shift)) == Some(&battle[unit].kind)).count()
         };
         let shifts = std::iter::once(Tile::default()).chain(seating.facing.fan().map(Facing::offset));
-        let usable =
-            shifts.filter(|&shift| shift == Tile::default() || battle.ground().passable(seating.anchor + shift));
+        let ground = footing::common_ground(battle, seated().map(|(_, unit)| unit));
+        let usable = shifts.filter(|&shift| shift == Tile::default() || ground.passable(seating.anchor + shift));
         seating.anchor =
             seating.anchor + usable.min_by_key(|&shift| std::cmp::Reverse(staying(shift))).unwrap_or_default();
     }
@@ -237,28 +262,28 @@ fn least_walk_by_rules(battle: &Battle, seating: &Seating, same_type: &[(UnitId,
 /// Seats units of one side in a type or, while some find no slot, in its `next` if that seats more.
 pub fn seat_following_next(
     battle: &Battle,
-    kind: Id,
+    design: Design,
     units: &[UnitId],
     anchor: Tile,
     facing: Facing,
 ) -> Result<Seating, Fault> {
-    let mut seating = choose_following_next(battle, kind, units, anchor, facing)?;
+    let mut seating = choose_following_next(battle, design, units, anchor, facing)?;
     shorten_walks(battle, &mut seating)?;
     Ok(seating)
 }
 
 pub(super) fn choose_following_next(
     battle: &Battle,
-    kind: Id,
+    design: Design,
     units: &[UnitId],
     at: Tile,
     facing: Facing,
 ) -> Result<Seating, Fault> {
-    let mut seating = choose_slots(battle, kind, units, at, facing)?;
+    let mut seating = choose_slots(battle, design, units, at, facing)?;
     while seating.left_out.iter().any(|(_, refusal)| refusal.code() == RefusalCode::NoSlot)
         && let Some(next) = battle.rules().formations[seating.kind].next
     {
-        let larger = choose_slots(battle, next, units, at, facing)?;
+        let larger = choose_slots(battle, Design { kind: next, ..design }, units, at, facing)?;
         if larger.check_enough(battle.rules()).is_err() || larger.seated() <= seating.seated() {
             break;
         }

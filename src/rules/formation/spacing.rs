@@ -1,7 +1,9 @@
 //! Keeping friendly formations out of each other's ranks.
 
 use crate::grid::{Facing, Tile};
+use crate::rules::formation::Design;
 use crate::rules::formation::seating;
+use crate::rules::movement::footing;
 use crate::rules::movement::placement;
 use crate::rules::state::{Actor, FormationId, Journey, Order};
 use crate::rules::{Battle, Fault};
@@ -27,8 +29,13 @@ fn offsets_at_rest(battle: &Battle, formation: FormationId, facing: Facing) -> R
     if body.form == body.kind {
         return Ok(body.seated().map(|(slot, _)| body.slots[slot].tile(Tile::default(), facing)).collect());
     }
-    let seating =
-        seating::choose_slots(battle, body.kind, &battle.state().members(formation), Tile::default(), facing)?;
+    let seating = seating::choose_slots(
+        battle,
+        Design::of(battle, formation, body.kind),
+        &battle.state().members(formation),
+        Tile::default(),
+        facing,
+    )?;
     Ok((0..seating.seats.len())
         .filter(|&slot| seating.seats[slot].is_some())
         .map(|slot| seating.placed(slot).tile)
@@ -37,9 +44,10 @@ fn offsets_at_rest(battle: &Battle, formation: FormationId, facing: Facing) -> R
 
 /// A Move's goal, or the nearest place to it where no friendly formation has come to rest.
 pub(super) fn free_goal(battle: &Battle, formation: FormationId, journey: &Journey) -> Result<Tile, Fault> {
-    let (body, goal, ground) = (&battle[formation], journey.goal, battle.ground());
+    let (body, goal, ground) = (&battle[formation], journey.goal, footing::ground_of(battle, formation));
     let mut taken = FxHashSet::default();
-    for other in battle.formations().filter(|&other| other != formation && battle[other].side == body.side) {
+    let team = |formation: FormationId| battle.allies_of(battle[formation].side);
+    for other in battle.formations().filter(|&other| other != formation && team(other) == team(formation)) {
         let facing = match battle.state().order_of(Actor::Formation(other)) {
             Some(Order::Move(its)) if its.goal != battle[other].anchor || !its.via.is_empty() => continue,
             Some(Order::Move(its)) => its.facing.unwrap_or(battle[other].facing),
@@ -67,7 +75,7 @@ pub(super) fn free_goal(battle: &Battle, formation: FormationId, journey: &Journ
             && offsets.iter().all(|&offset| ground.passable(anchor + offset))
     };
     let anywhere = || {
-        placement::nearest_tile(ground, goal, facing.turned(4), |anchor| {
+        placement::nearest_tile(battle.bounds(), goal, facing.turned(4), |anchor| {
             ground.connected(goal, anchor) && is_free(anchor)
         })
     };

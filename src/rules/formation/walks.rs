@@ -4,6 +4,7 @@ use crate::grid::{Facing, Guide, Patch, Rect, Spread, Tile};
 use crate::rules::combat::{Engagement, Holds, engagement};
 use crate::rules::content::Stat;
 use crate::rules::formation::Claims;
+use crate::rules::movement::footing;
 use crate::rules::movement::{Reach, passing, placement, reach, walk};
 use crate::rules::state::{Event, FormationId, Unit, UnitId};
 use crate::rules::{Battle, Fault, stats};
@@ -90,12 +91,13 @@ pub(super) fn slot_goals(
     anchor: Tile,
     detours: Detours,
 ) -> Vec<Tile> {
-    let (body, ground) = (&battle[formation], battle.ground());
+    let (body, footing) = (&battle[formation], footing::of(battle, formation));
+    let ground = footing.ground;
     let drawn: Vec<Tile> = walkers.iter().map(|walker| body.slots[walker.slot].tile(anchor, body.facing)).collect();
     let area = drawn.iter().fold(Rect::at(anchor), |rect, &tile| rect.including(tile)).grown(4);
     let foothold = walkers.first().map(|walker| walker.start).filter(|_| !ground.passable(anchor)).unwrap_or(anchor);
-    let nearby = (detours == Detours::ShortOnly && foothold == anchor && !ground.is_open(area))
-        .then(|| Patch::new(ground, area).spread(anchor, u32::MAX >> 1));
+    let nearby = (detours == Detours::ShortOnly && foothold == anchor && !footing.is_open(area))
+        .then(|| Patch::new(ground, area).spread(&footing, anchor, u32::MAX >> 1));
     // A pinned member blocks another's slot, but not its own.
     let blocking: FxHashSet<Tile> = walkers
         .iter()
@@ -103,7 +105,7 @@ pub(super) fn slot_goals(
         .filter(|&(walker, &slot)| walker.is_pinned() && walker.start != slot)
         .map(|(walker, _)| walker.start)
         .collect();
-    placement::usable_places(battle.ground(), &drawn, body.facing, |tile| {
+    placement::usable_places(battle.bounds(), &drawn, body.facing, |tile| {
         let without_detour =
             |nearby: &Spread| nearby.cost(tile).is_some_and(|cost| cost <= 2 * anchor.distance(tile) + 2);
         let within_reach = nearby.as_ref().filter(|_| area.contains(tile)).is_none_or(without_detour);
@@ -153,8 +155,8 @@ pub(super) fn walk_together(battle: &mut Battle, walkers: &mut [Walker], marchin
         if battle[walker.unit].alive() && battle[walker.unit].at == walker.start {
             passing::squeeze_past(battle, walker.unit, walker.goal, walker.steps)?;
         }
-        blocked_far_off |=
-            walker.start.distance(walker.goal) > 2 && battle.ground().connected(walker.start, walker.goal);
+        blocked_far_off |= walker.start.distance(walker.goal) > 2
+            && footing::of(battle, walker.unit).has_way(walker.start, walker.goal);
     }
 
     let off_goal = || walkers.iter().filter(|walker| walker.end != walker.goal && walker.holds.by.is_empty());

@@ -6,9 +6,13 @@ use crate::rules::state::{State, UnitId};
 use crate::rules::{Battle, Fault};
 use smallvec::SmallVec;
 
+fn for_everyone<'a>(state: &State, rules: &'a Ruleset) -> impl Iterator<Item = &'a Hook> {
+    rules.hooks.iter().chain(state.script.map_or(&[][..], |script| &rules.scenarios[script].hooks))
+}
+
 /// Everyone's hooks, and the bearer's own.
 fn each_hook(state: &State, rules: &Ruleset, bearer: Option<UnitId>, mut visit: impl FnMut(&Hook)) {
-    rules.hooks.iter().for_each(&mut visit);
+    for_everyone(state, rules).for_each(&mut visit);
     let Some(unit) = bearer.map(|bearer| &state[bearer]) else { return };
     rules.units[unit.kind].hooks.iter().for_each(&mut visit);
     if let Some(formation) = unit.formation() {
@@ -27,7 +31,7 @@ pub(in crate::rules) fn kinds_borne(state: &State, rules: &Ruleset, bearer: Unit
 pub(in crate::rules) fn any(battle: &Battle, kind: HookKind, bearer: Option<UnitId>) -> bool {
     match bearer {
         Some(bearer) => battle.stats_of(bearer).hooks & kind.bit() != 0,
-        None => battle.rules().hooks.iter().any(|hook| hook.kind == kind),
+        None => for_everyone(battle.state(), battle.rules()).any(|hook| hook.kind == kind),
     }
 }
 
@@ -40,11 +44,16 @@ pub(in crate::rules) fn apply<T: Hookable>(
     context: HookContext,
     value: T,
 ) -> Result<T, Fault> {
-    if any(battle, kind, bearer) {
+    if any(battle, kind, bearer) || is_on_a_slope(battle, context) {
         run_hooks(battle, kind, bearer, context, value.wrap()).map(T::unwrap)
     } else {
         Ok(value)
     }
+}
+
+#[inline(always)]
+fn is_on_a_slope(battle: &Battle, context: HookContext) -> bool {
+    matches!(context, HookContext::Blow { target, from, .. } if battle.state().map.rise(from, battle[target].at) != 0)
 }
 
 #[cold]
@@ -61,6 +70,11 @@ fn run_hooks(
             hooks.push(*hook);
         }
     });
+    if is_on_a_slope(battle, context) {
+        hooks.extend(
+            battle.rules().slopes.iter().flat_map(|slope| &slope.hooks).filter(|hook| hook.kind == kind).copied(),
+        );
+    }
     hooks.sort_by_key(|hook| hook.order);
     let chain = |value, hook| battle.rules().scripts.hook(hook, battle, context, value);
     hooks.into_iter().try_fold(value, chain)

@@ -1,5 +1,8 @@
 //! Running the mods' event handlers.
 
+use crate::rules::content::{Id, Ruleset};
+use crate::rules::hooks::Callback;
+use crate::rules::state::EventKind;
 use crate::rules::{Battle, Fault, limits};
 use std::rc::Rc;
 
@@ -8,11 +11,21 @@ pub(in crate::rules) fn run(battle: &mut Battle) -> Result<(), Fault> {
     if battle.unhandled.is_empty() { Ok(()) } else { handle_events(battle, 0, &mut 0) }
 }
 
+/// Everyone's in load order, and then the scenario's own.
+#[inline]
+pub(in crate::rules) fn of(rules: &Ruleset, script: Option<Id>, kind: EventKind) -> impl Iterator<Item = Callback> {
+    let own = script.map_or(&[][..], |script| &rules.scenarios[script].handlers);
+    rules.handlers[kind as usize]
+        .iter()
+        .copied()
+        .chain(own.iter().filter(move |entry| entry.0 == kind).map(|entry| entry.1))
+}
+
 fn handle_events(battle: &mut Battle, depth: u32, caused: &mut u32) -> Result<(), Fault> {
     let rules = Rc::clone(battle.rules());
     for event in std::mem::take(&mut battle.unhandled) {
         let Some(kind) = event.kind() else { continue };
-        for &handler in &rules.handlers[kind as usize] {
+        for handler in of(&rules, battle.state().script, kind) {
             *caused = if depth == 0 { 0 } else { *caused + 1 };
             if depth >= limits::EVENT_DEPTH || *caused > limits::CAUSED_HANDLERS {
                 let limit = match depth {

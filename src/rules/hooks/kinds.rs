@@ -2,6 +2,7 @@
 
 use crate::grid::Tile;
 use crate::rules::combat::{AttackArc, Engagement};
+use crate::rules::content::{Id, Weapon};
 use crate::rules::hooks::Callback;
 use crate::rules::state::{Entry, Outcome, UnitId};
 use crate::rules::string_enum;
@@ -9,7 +10,7 @@ use crate::rules::string_enum;
 string_enum! {
     HookKind {
         Chance = "chance", DamageDealt = "damage_dealt", DamageTaken = "damage_taken",
-        Engages = "engages", EngagedBy = "engaged_by", StoppedBy = "stopped_by", Steps = "steps",
+        Engages = "engages", EngagedBy = "engaged_by", StoppedBy = "stopped_by", Steps = "steps",StepCost = "step_cost", Sees = "sees",
         Roll = "roll", TurnOrder = "turn_order", Victory = "victory",
     }
 }
@@ -17,6 +18,10 @@ string_enum! {
 impl HookKind {
     pub(super) fn bit(self) -> u16 {
         1 << self as u16
+    }
+
+    pub fn is_on_a_blow(self) -> bool {
+        matches!(self, Self::Chance | Self::DamageDealt | Self::DamageTaken)
     }
 
     pub fn has_bearer(self) -> bool {
@@ -36,9 +41,11 @@ pub type Hooks = Vec<Hook>;
 
 #[derive(Clone, Copy, Debug)]
 pub enum HookContext {
-    Blow { attacker: UnitId, target: UnitId, arc: AttackArc, from: Tile, steps: u32 },
+    Blow { attacker: UnitId, target: UnitId, arc: AttackArc, from: Tile, steps: u32, weapon: (Id, Weapon) },
     Contact { unit: UnitId, enemy: UnitId },
     Zone { unit: UnitId, tile: Tile },
+    Step { unit: UnitId, from: Tile, to: Tile },
+    View { unit: UnitId, from: Tile, tile: Tile },
     Unit(UnitId),
     Battle,
 }
@@ -47,6 +54,8 @@ pub enum HookContext {
 #[derive(Clone, Debug)]
 pub enum HookValue {
     Number(f64),
+    /// None is no way.
+    Cost(Option<f64>),
     Flag(bool),
     Engagement(Engagement),
     Turn(Vec<Entry>),
@@ -73,4 +82,11 @@ macro_rules! hookable {
     )+};
 }
 
-hookable!(Number(f64), Flag(bool), Engagement(Engagement), Turn(Vec<Entry>), Verdict(Option<Outcome>));
+hookable!(
+    Number(f64),
+    Cost(Option<f64>),
+    Flag(bool),
+    Engagement(Engagement),
+    Turn(Vec<Entry>),
+    Verdict(Option<Outcome>)
+);

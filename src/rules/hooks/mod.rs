@@ -3,7 +3,7 @@
 //! A new hook is a `HookKind`, and a call of `hooks::apply` in the rule that it changes.
 
 mod chain;
-mod gauges;
+mod drawing;
 pub(super) mod handlers;
 mod kinds;
 mod scripts;

@@ -1,7 +1,7 @@
 //! What the rules ask of mods. `script` answers.
 
 use crate::rules::command::{Command, Target};
-use crate::rules::content::{PlacedSlot, Reading, Roster, Slot};
+use crate::rules::content::{Brief, Drawn, PlacedSlot, Reading, Slot};
 use crate::rules::hooks::{Hook, HookContext, HookValue};
 use crate::rules::state::{Actor, Event, UnitId};
 use crate::rules::{Battle, Fault, Origin};
@@ -13,17 +13,18 @@ pub struct Callback(pub u32);
 
 /// A callback that is lent `&Battle` can only look; one that is lent `&mut Battle` can draw dice and store data,
 /// and, unless it is a stance, cause effects.
-pub trait Scripts {
-    fn layout(&self, callback: Callback, roster: Roster) -> Result<Rc<[Slot]>, Fault>;
+pub trait Scripts: std::any::Any {
+    fn layout(&self, callback: Callback, brief: Brief) -> Result<Rc<[Slot]>, Fault>;
     fn slot_accepts(&self, callback: Callback, battle: &Battle, unit: UnitId, slot: PlacedSlot) -> Result<bool, Fault>;
     fn slot_prefers(&self, callback: Callback, battle: &Battle, unit: UnitId, slot: PlacedSlot) -> Result<f64, Fault>;
-    fn skill_allows(&self, callback: Callback, battle: &Battle, unit: UnitId, target: Target) -> Result<bool, Fault>;
-    fn skill_score(&self, callback: Callback, battle: &Battle, unit: UnitId, target: Target) -> Result<f64, Fault>;
-    fn use_skill(&self, callback: Callback, battle: &mut Battle, unit: UnitId, target: Target) -> Result<(), Fault>;
+    fn skill_allows(&self, callback: Callback, battle: &Battle, user: Actor, target: Target) -> Result<bool, Fault>;
+    fn skill_score(&self, callback: Callback, battle: &Battle, user: Actor, target: Target) -> Result<f64, Fault>;
+    fn use_skill(&self, callback: Callback, battle: &mut Battle, user: Actor, target: Target) -> Result<(), Fault>;
     fn decide(&self, callback: Callback, battle: &mut Battle, actor: Actor) -> Result<Command, Fault>;
     fn handle(&self, callback: Callback, battle: &mut Battle, event: &Event) -> Result<(), Fault>;
     fn hook(&self, hook: Hook, battle: &Battle, context: HookContext, value: HookValue) -> Result<HookValue, Fault>;
     fn gauge(&self, callback: Callback, battle: &Battle, actor: Actor) -> Result<Option<Reading>, Fault>;
+    fn overlay(&self, callback: Callback, battle: &Battle) -> Result<Vec<Drawn>, Fault>;
     /// Runs a line typed at the console, and gives what it returned as text.
     fn console(&self, battle: &mut Battle, code: &str) -> Result<String, Fault>;
     fn origin(&self, callback: Callback) -> Origin;

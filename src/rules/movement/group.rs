@@ -3,6 +3,7 @@
 use crate::grid::{Facing, Tile};
 use crate::rules::command::{Command, Move, orders};
 use crate::rules::content::rows;
+use crate::rules::movement::footing;
 use crate::rules::movement::{least_walk, placement};
 use crate::rules::state::{Actor, UnitId};
 use crate::rules::{Battle, Failure, Refusal};
@@ -16,8 +17,9 @@ pub fn places(
 ) -> Result<(Vec<Tile>, Facing), Refusal> {
     let start = Tile::centre_of(units.iter().map(|&unit| battle[unit].at)).ok_or(Refusal::NotAllowed("no units"))?;
     let goal = order.to.or(order.via.last().copied()).unwrap_or(start);
+    let ground = footing::common_ground(battle, units.iter().copied());
     if order.to.is_some() || !order.via.is_empty() {
-        placement::check_ground(battle.ground(), goal)?;
+        placement::check_ground(ground, goal)?;
     }
     let previous = order.via.iter().rev().find(|&&tile| tile != goal).unwrap_or(&start);
     let facing =
@@ -28,8 +30,8 @@ pub fn places(
     sorted.sort_unstable();
     let outsider_at = |tile| battle.unit_at(tile).is_some_and(|other| sorted.binary_search(&other).is_err());
     let drawn: Vec<Tile> = rows(width, units.len()).iter().map(|slot| slot.tile(goal, facing)).collect();
-    let usable = |tile| battle.ground().connected(goal, tile) && !outsider_at(tile);
-    let places = placement::usable_places(battle.ground(), &drawn, facing, usable);
+    let usable = |tile| ground.connected(goal, tile) && !outsider_at(tile);
+    let places = placement::usable_places(battle.bounds(), &drawn, facing, usable);
     // Matched in order of placing, so that the order of a selection changes nothing.
     let from: Vec<Tile> = sorted.iter().map(|&unit| battle[unit].at).collect();
     let taken = least_walk(&from, &places);

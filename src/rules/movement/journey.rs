@@ -2,6 +2,7 @@
 
 use crate::grid::{Guide, Patch, Rect, Route, Tile};
 use crate::rules::combat::{Engagement, engagement};
+use crate::rules::movement::footing;
 use crate::rules::movement::{passing, reach, walk};
 use crate::rules::state::{Journey, Order, UnitId};
 use crate::rules::{Battle, Fault};
@@ -15,11 +16,12 @@ pub fn guide_to(
     steps: u32,
     in_the_way: impl Fn(UnitId) -> bool,
 ) -> Option<Guide> {
-    let (start, ground) = (battle[unit].at, battle.ground());
+    let (start, footing) = (battle[unit].at, footing::of(battle, unit));
+    let ground = footing.ground;
     let nearby = Rect::around(start, steps + 1);
     let obstructs =
         |tile: Tile| tile != goal && battle.unit_at(tile).is_some_and(|other| other != unit && in_the_way(other));
-    if ground.is_open(nearby.including(goal)) && !start.line_to(goal).take(4 * steps as usize + 4).any(obstructs) {
+    if footing.is_open(nearby.including(goal)) && !start.line_to(goal).take(4 * steps as usize + 4).any(obstructs) {
         return Some(Guide::straight(goal));
     }
     if start != goal && !ground.connected(start, goal) {
@@ -32,11 +34,11 @@ pub fn guide_to(
         _ => 40,
     };
     let patience = 400 + 16 * start.distance(goal) as usize;
-    let around = Route::priced(start, goal, patience, |tile| Some(ground.cost(tile)? + toll(tile)));
+    let around = Route::with_tolls(&footing, start, goal, patience, toll);
     let patch = Patch::new(ground, nearby);
     Some(match around {
-        Some(route) => patch.guide(start, &route, |tile| ground.cost(tile).unwrap_or(1) + toll(tile)),
-        None => patch.guide(start, &Route::over(ground, start, goal)?, |tile| ground.cost(tile).unwrap_or(1)),
+        Some(route) => patch.guide(&footing, start, &route, toll),
+        None => patch.guide(&footing, start, &Route::over(&footing, start, goal)?, |_| 0),
     })
 }
 
@@ -44,7 +46,7 @@ pub fn guide_to(
 pub fn path_toward(battle: &Battle, unit: UnitId, goal: Tile) -> Result<Option<Vec<Tile>>, Fault> {
     let (start, steps) = (battle[unit].at, reach::steps_of(battle, unit)?);
     let stride = start.line_to(goal).take(steps as usize).last().unwrap_or(start);
-    if battle.ground().is_open(Rect::at(start).including(goal))
+    if footing::of(battle, unit).is_open(Rect::at(start).including(goal))
         && battle.unit_at(stride).is_none()
         && let Some(path) = reach::plain_path(battle, unit, stride, steps)
     {
@@ -52,7 +54,7 @@ pub fn path_toward(battle: &Battle, unit: UnitId, goal: Tile) -> Result<Option<V
     }
     // Friends who are on their way somewhere will not stay in the way.
     let stays = |other: UnitId| {
-        battle[other].side != battle[unit].side
+        !battle.is_friend(battle[unit].side, other)
             || !matches!(battle.state().order_of(battle.state().mover(other)), Some(Order::Move(_)))
     };
     let Some(guide) = guide_to(battle, unit, goal, steps, stays) else { return Ok(None) };

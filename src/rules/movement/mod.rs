@@ -1,5 +1,6 @@
 //! Single units on the move.
 
+pub mod footing;
 pub mod group;
 pub mod journey;
 mod matching;

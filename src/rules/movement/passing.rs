@@ -1,9 +1,9 @@
 //! Friends who meet in a narrow place, going opposite ways.
 
 use crate::grid::{Rect, Tile};
-use crate::rules::cache::SideSet;
+
 use crate::rules::combat::engagement;
-use crate::rules::movement::{journey, reach};
+use crate::rules::movement::{footing, journey, reach};
 use crate::rules::state::{Event, Order, UnitId};
 use crate::rules::{Battle, Fault};
 
@@ -17,7 +17,7 @@ pub(in crate::rules) fn squeeze_past(battle: &mut Battle, unit: UnitId, goal: Ti
         }
         _ => None,
     };
-    let near = battle.occupancy().within(Rect::around(start, steps), SideSet::only(battle[unit].side));
+    let near = battle.occupancy().within(Rect::around(start, steps), battle.allies_of(battle[unit].side));
     let mut friends: Vec<(UnitId, Tile)> = near.filter_map(|friend| goal_of(friend.unit)).collect();
     let guide = |unit, goal| journey::guide_to(battle, unit, goal, steps, |_| false);
     let Some(own_way) = friends.first().and_then(|_| guide(unit, goal)) else { return Ok(false) };
@@ -31,7 +31,8 @@ pub(in crate::rules) fn squeeze_past(battle: &mut Battle, unit: UnitId, goal: Ti
     for (friend, its_goal) in friends {
         let there = battle[friend].at;
         let gains = guide(friend, its_goal).is_some_and(|way| way.remaining(start) < way.remaining(there));
-        if gains && engagement::holds_at(battle, friend, there)?.by.is_empty() {
+        let could_go = footing::of(battle, friend).step(there, start).is_some();
+        if gains && could_go && engagement::holds_at(battle, friend, there)?.by.is_empty() {
             battle.emit(Event::Stepped { unit, from: start, to: there, pushed: true });
             battle.emit(Event::Stepped { unit: friend, from: there, to: start, pushed: true });
             return Ok(true);

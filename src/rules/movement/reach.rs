@@ -1,10 +1,11 @@
 //! Where a unit can move this turn, and by which path.
 
 use crate::grid::{Facings, Patch, Rect, Route, Spread, Tile};
-use crate::rules::cache::SideSet;
+
 use crate::rules::combat::{Engagement, Holds, engagement};
 use crate::rules::content::Stat;
 use crate::rules::hooks::{HookContext, HookKind};
+use crate::rules::movement::footing;
 use crate::rules::movement::placement;
 use crate::rules::state::UnitId;
 use crate::rules::{Battle, Failure, Fault, Refusal, hooks, stats};
@@ -75,8 +76,9 @@ pub fn of(battle: &Battle, unit: UnitId) -> Result<Rc<Reach>, Fault> {
 pub(in crate::rules) fn with_steps(battle: &Battle, unit: UnitId, steps: u32, holds: &Holds) -> Result<Reach, Fault> {
     let (start, side) = (battle[unit].at, battle[unit].side);
     let steps = if holds.by.is_empty() { steps } else { steps.min(1) };
-    let mut patch = Patch::new(battle.ground(), Rect::around(start, steps));
-    for enemy in battle.occupancy().within(Rect::around(start, steps), SideSet::against(side)) {
+    let footing = footing::of(battle, unit);
+    let mut patch = Patch::new(footing.ground, Rect::around(start, steps));
+    for enemy in battle.occupancy().within(Rect::around(start, steps), battle.enemies_of(side)) {
         patch.wall(enemy.at);
         let context = HookContext::Contact { unit, enemy: enemy.unit };
         if steps > 1
@@ -98,7 +100,7 @@ pub(in crate::rules) fn with_steps(battle: &Battle, unit: UnitId, steps: u32, ho
             forbidden = forbidden.with(direction);
         }
     }
-    Ok(Reach { start, spread: patch.spread(start, steps), forbidden })
+    Ok(Reach { start, spread: patch.spread(&footing, start, steps), forbidden })
 }
 
 /// The other tiles where a move now could end, row by row.
@@ -114,9 +116,9 @@ pub(in crate::rules) fn plain_path(battle: &Battle, unit: UnitId, to: Tile, step
     let (from, side) = (battle[unit].at, battle[unit].side);
     let area = Rect::at(from).including(to);
     let plain = from.distance(to) <= steps
-        && battle.ground().bounds().contains(to)
-        && battle.ground().is_open(area)
-        && battle.occupancy().within(area.grown(1), SideSet::against(side)).next().is_none();
+        && battle.bounds().contains(to)
+        && footing::of(battle, unit).is_open(area)
+        && battle.occupancy().within(area.grown(1), battle.enemies_of(side)).next().is_none();
     plain.then(|| from.line_to(to).collect())
 }
 
@@ -130,13 +132,13 @@ pub fn path_for(battle: &Battle, unit: UnitId, to: Tile) -> Result<Vec<Tile>, Fa
     if let Some(refusal) = engagement::forbids_move(battle, &holds, from, to)? {
         return Err(refusal.into());
     }
-    placement::check_vacant(battle, to)?;
+    placement::check_vacant(battle, battle[unit].kind, to)?;
     let steps = steps_of(battle, unit)?;
     if let Some(path) = plain_path(battle, unit, to, steps) {
         return Ok(path);
     }
     of(battle, unit)?.path_to(to).ok_or_else(|| {
-        Failure::Refused(match Route::over(battle.ground(), from, to) {
+        Failure::Refused(match Route::over(&footing::of(battle, unit), from, to) {
             None => Refusal::NoWay(to),
             Some(Route { cost, .. }) if cost > steps => Refusal::TooManySteps { tile: to, cost, steps },
             Some(_) => Refusal::Barred(to),

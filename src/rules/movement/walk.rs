@@ -24,7 +24,7 @@ pub(in crate::rules) fn take_move(
     Ok(())
 }
 
-/// Walks a path that has been checked, with handlers between the steps. They may kill, push or halt the
+/// Walks a path that has been checked, with handlers between the steps. They may bar, kill, push or halt the
 /// walker; one that is halted on a friend's tile goes on to the next free one.
 pub(in crate::rules) fn along(battle: &mut Battle, unit: UnitId, path: &[Tile]) -> Result<(), Fault> {
     if !battle.is_handled(EventKind::UnitStepped) {
@@ -39,8 +39,9 @@ pub(in crate::rules) fn along(battle: &mut Battle, unit: UnitId, path: &[Tile]) 
     let mut from = battle[unit].at;
     for &to in path {
         let walker = &battle[unit];
+        let is_barred = battle.enemy_at(walker.side, to).is_some() || !placement::can_stand(battle, unit, to);
         let halts = walker.turn.halted && battle.unit_at(from) == Some(unit);
-        if halts || !walker.alive() || walker.at != from || battle.enemy_at(walker.side, to).is_some() {
+        if halts || !walker.alive() || walker.at != from || is_barred {
             break;
         }
         battle.emit(Event::Stepped { unit, from, to, pushed: false });
@@ -55,9 +56,7 @@ pub(in crate::rules) fn along(battle: &mut Battle, unit: UnitId, path: &[Tile]) 
 pub(in crate::rules) fn make_room(battle: &mut Battle) -> Result<(), Fault> {
     while let Some(&crowded) = battle.occupancy().passing().first() {
         let backward = battle[crowded.unit].facing.turned(4);
-        match placement::nearest_tile(battle.ground(), crowded.at, backward, |tile| {
-            placement::check_vacant(battle, tile).is_ok()
-        }) {
+        match placement::refuge(battle, crowded.unit, backward) {
             Some(to) => battle.emit(Event::Stepped { unit: crowded.unit, from: crowded.at, to, pushed: true }),
             None => effects::take_off_board(battle, crowded.unit)?,
         }

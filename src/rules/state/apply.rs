@@ -1,8 +1,11 @@
 //! What each event does to the state.
 
 use super::journal::Change;
+use crate::grid::Tile;
+use crate::rules::content::Id;
+use crate::rules::limits;
 use crate::rules::state::{
-    Actor, Event, Formation, FormationId, Journal, Life, Phase, Progress, Seat, SideId, Unit, UnitId, UnitTurn,
+    Actor, Event, Formation, FormationId, Journal, Life, Message, Phase, Progress, Seat, SideId, Unit, UnitId, UnitTurn,
 };
 
 impl Journal {
@@ -63,7 +66,7 @@ impl Journal {
 
             Event::Spawned { ref body, .. } => {
                 self.write(Change::LastUnit(Some(body.clone())));
-                if !self.state().progress.contested && self.occupancy().sides_standing() > 1 {
+                if !self.state().progress.contested && self.occupancy().has_enemies_standing() {
                     self.progress(|progress| progress.contested = true);
                 }
             }
@@ -96,10 +99,23 @@ impl Journal {
             }
             Event::Died { unit, .. } => self.unit(unit, |unit| end_life(unit, Life::Dead)),
             Event::Removed { unit } => self.unit(unit, |unit| end_life(unit, Life::Removed)),
-            Event::SkillUsed { unit, skill, ready_on, .. } => self.unit(unit, |unit| {
-                unit.ready_on.retain(|&(other, _)| other != skill);
-                unit.ready_on.push((skill, ready_on));
-            }),
+            Event::SkillUsed { formation: Some(id), skill, ready_on, .. } => {
+                self.formation(id, |formation| note(&mut formation.ready_on, skill, ready_on))
+            }
+            Event::SkillUsed { unit, skill, ready_on, .. } => {
+                self.unit(unit, |unit| note(&mut unit.ready_on, skill, ready_on))
+            }
+            Event::AmmoUsed { unit, weapon, used } => self.unit(unit, |unit| note(&mut unit.ammo_used, weapon, used)),
+            Event::ParamsSet { formation, ref params } => {
+                self.formation(formation, |body| body.params = params.clone())
+            }
+            Event::Said(ref text) => {
+                let (earlier, turn) = (&self.state().messages, self.state().progress.turn.max(1));
+                let kept = &earlier[earlier.len().saturating_sub(limits::MESSAGES - 1)..];
+                self.write(Change::Messages([kept, &[Message { turn, text: text.as_str().into() }]].concat()));
+            }
+            Event::ScriptDropped => self.write(Change::Script(None)),
+            Event::Chosen(ref chosen) => self.write(Change::Chosen(chosen.clone())),
             Event::StatusAdded { unit, ref status } => self.unit(unit, |unit| {
                 unit.statuses.retain(|other| other.id != status.id);
                 unit.statuses.push(status.clone());
@@ -153,6 +169,7 @@ impl Journal {
             Event::TableMade => self.write(Change::LastTable(self.state().storage.last_table + 1)),
             Event::Marked { tile, ref mark } => self.write(Change::Mark(tile, mark.clone().map(Box::new))),
             Event::MapChanged(ref map) => self.write(Change::Map(map.clone())),
+            Event::TerrainSet { tile, terrain, .. } => self.set_terrain(tile, terrain),
             Event::SidesChanged(ref sides) => self.write(Change::Sides(sides.clone())),
             Event::SettingsChanged(settings) => self.write(Change::Settings(settings)),
 
@@ -164,6 +181,15 @@ impl Journal {
             | Event::Joined { .. }
             | Event::Logged(_) => {}
         }
+    }
+
+    fn set_terrain(&mut self, tile: Tile, terrain: Id) {
+        let legend = &self.state().map.legend;
+        let position = legend.iter().position(|&known| known == terrain).unwrap_or(legend.len());
+        if position == legend.len() {
+            self.write(Change::Legend([legend, &[terrain][..]].concat()));
+        }
+        self.write(Change::Tile(tile, position as u8));
     }
 
     fn start_turn(&mut self, turn: u32) {
@@ -181,4 +207,9 @@ impl Journal {
 
 fn end_life(unit: &mut Unit, life: Life) {
     (unit.life, unit.health.points, unit.order) = (life, 0.0, None);
+}
+
+fn note(list: &mut Vec<(Id, u32)>, id: Id, number: u32) {
+    list.retain(|&(other, _)| other != id);
+    list.push((id, number));
 }

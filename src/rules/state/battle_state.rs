@@ -1,6 +1,7 @@
 //! The battle as plain data: all that a digest covers and a save holds.
 
 use crate::grid::Tile;
+use crate::rules::content::{DialValues, Id};
 use crate::rules::state::{Actor, Dice, Formation, Map, Mark, SideId, Storage, Unit};
 use crate::rules::string_enum;
 use serde::{Deserialize, Serialize};
@@ -21,6 +22,22 @@ pub struct State {
     pub dice: [Dice; 2],
     pub storage: Storage,
     pub marks: BTreeMap<Tile, Mark>,
+    /// Mods' settings, where they have been chosen.
+    #[serde(default, skip_serializing_if = "DialValues::is_empty")]
+    pub chosen: DialValues,
+    /// The registered scenario whose handlers and hooks apply.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub script: Option<Id>,
+    /// The latest that mods have told the player.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub messages: Vec<Message>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Message {
+    pub turn: u32,
+    pub text: Rc<str>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -43,7 +60,7 @@ pub struct Progress {
     pub turn: u32,
     pub phase: Phase,
     pub outcome: Option<Outcome>,
-    /// Whether two sides have had units. If not, nobody can win, and the battle runs to its limit.
+    /// Whether two sides that are enemies have had units. If not, nobody can win, and the battle runs to its limit.
     pub contested: bool,
     pub living_at_turn_start: u32,
     /// The living units, summed over the turns that have been played.
@@ -56,6 +73,9 @@ pub struct Progress {
 pub struct Side {
     pub name: String,
     pub faction: Option<String>,
+    /// Sides of one team are allies.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub team: Option<String>,
 }
 
 string_enum! { Phase { Move = "move" saved "Move", Attack = "attack" saved "Attack" } }

@@ -3,7 +3,7 @@
 use crate::grid::{Facing, Tile};
 use crate::rules::combat::AttackArc;
 use crate::rules::command::Target;
-use crate::rules::content::{Id, Slot};
+use crate::rules::content::{DialValues, Id, Slot, Weapon};
 use crate::rules::state::{
     Actor, Area, Dice, Entry, Formation, FormationId, Health, Key, Map, Mark, Order, Outcome, Phase, Settings, Side,
     Status, Stored, Stream, TableId, Unit, UnitId,
@@ -84,13 +84,21 @@ pub enum Event {
         hit: bool,
         damage: f64,
         free: bool,
+        weapon: (Id, Weapon),
+    },
+    AmmoUsed {
+        unit: UnitId,
+        weapon: Id,
+        used: u32,
     },
     Damaged {
         unit: UnitId,
         amount: f64,
         health: Health,
         source: Option<UnitId>,
+        /// Of an attack.
         arc: Option<AttackArc>,
+        weapon: Option<(Id, Weapon)>,
     },
     Healed {
         unit: UnitId,
@@ -106,7 +114,9 @@ pub enum Event {
         unit: UnitId,
     },
     SkillUsed {
+        /// For a formation's own skill, its commander.
         unit: UnitId,
+        formation: Option<FormationId>,
         skill: Id,
         target: Target,
         ready_on: u32,
@@ -189,10 +199,22 @@ pub enum Event {
         mark: Option<Mark>,
     },
     Logged(String),
+    Said(String),
+    ScriptDropped,
 
     MapChanged(Rc<Map>),
+    TerrainSet {
+        tile: Tile,
+        terrain: Id,
+        old: Id,
+    },
     SidesChanged(Vec<Side>),
     SettingsChanged(Settings),
+    Chosen(DialValues),
+    ParamsSet {
+        formation: FormationId,
+        params: DialValues,
+    },
     /// An edit has restarted a finished battle, or changed whether it has two sides.
     BattleReopened {
         contested: bool,
@@ -209,7 +231,7 @@ string_enum! {
         UnitDied = "unit_died", SkillUsed = "skill_used",
         StatusAdded = "status_added", StatusRemoved = "status_removed",
         FormationFormed = "formation_formed", FormationChanged = "formation_changed",
-        FormationDisbanded = "formation_disbanded", UnitJoined = "unit_joined", UnitLeft = "unit_left",
+        FormationDisbanded = "formation_disbanded", UnitJoined = "unit_joined", UnitLeft = "unit_left",TerrainChanged = "terrain_changed",
     }
 }
 
@@ -237,6 +259,7 @@ impl Event {
             Self::Disbanded { .. } => EventKind::FormationDisbanded,
             Self::Joined { .. } => EventKind::UnitJoined,
             Self::Left { .. } => EventKind::UnitLeft,
+            Self::TerrainSet { .. } => EventKind::TerrainChanged,
             _ => return None,
         })
     }

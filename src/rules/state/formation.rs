@@ -1,7 +1,7 @@
 //! What the state holds of a formation.
 
 use crate::grid::{Facing, Tile};
-use crate::rules::content::{Category, Id, Slot};
+use crate::rules::content::{Category, DialValues, Id, Slot};
 use crate::rules::state::{Area, Order, SideId, UnitId};
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
@@ -25,6 +25,12 @@ pub struct Formation {
     pub moved: bool,
     /// What its stance chose to attack, this turn.
     pub area: Option<Area>,
+    /// Those that have been chosen. They are kept, by name, through a change of type.
+    #[serde(default, skip_serializing_if = "DialValues::is_empty")]
+    pub params: DialValues,
+    /// The turn on which each of its own skills that was used is ready again.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub ready_on: Vec<(Id, u32)>,
 }
 
 impl Formation {

@@ -26,3 +26,15 @@ pub enum Actor {
     #[serde(rename = "Formation")]
     Formation(FormationId),
 }
+
+impl From<UnitId> for Actor {
+    fn from(unit: UnitId) -> Self {
+        Self::Unit(unit)
+    }
+}
+
+impl From<FormationId> for Actor {
+    fn from(formation: FormationId) -> Self {
+        Self::Formation(formation)
+    }
+}

@@ -1,13 +1,14 @@
 //! The state behind a log of what was overwritten. Nothing outside this file can change a battle unlogged.
 
 use crate::grid::{Facing, Tile};
-use crate::rules::cache::{Occupancy, Occupant, StatCache};
+use crate::rules::cache::{Landscape, Occupancy, Occupant, StatCache};
+use crate::rules::content::{DialValues, Id};
 use crate::rules::state::{
-    Area, Dice, Entry, Formation, FormationId, Health, Key, Map, Mark, Progress, Seat, Settings, Side, State, Stored,
-    Stream, TableId, Unit, UnitId, UnitTurn,
+    Area, Dice, Entry, Formation, FormationId, Health, Key, Map, Mark, Message, Progress, Seat, Settings, Side, State,
+    Stored, Stream, TableId, Unit, UnitId, UnitTurn,
 };
 use std::collections::VecDeque;
-use std::mem::{replace, swap};
+use std::mem::swap;
 use std::rc::Rc;
 
 /// A value for one part of the state. Exchanging it with the state leaves it holding the old value, so the same
@@ -35,8 +36,14 @@ pub(super) enum Change {
     LastTable(TableId),
     Mark(Tile, Option<Box<Mark>>),
     Map(Rc<Map>),
+    /// A position in the legend.
+    Tile(Tile, u8),
+    Legend(Vec<Id>),
     Sides(Vec<Side>),
     Settings(Settings),
+    Chosen(DialValues),
+    Script(Option<Id>),
+    Messages(Vec<Message>),
 }
 
 /// A point in a battle's past that it can be unwound to.
@@ -51,6 +58,7 @@ pub(in crate::rules) struct Journal {
     state: State,
     occupancy: Occupancy,
     stat_cache: StatCache,
+    landscape: Landscape,
     log: VecDeque<Change>,
     forgotten: usize,
 }
@@ -60,6 +68,7 @@ impl Journal {
         Self {
             occupancy: Occupancy::new(&state),
             stat_cache: StatCache::new(&state),
+            landscape: Landscape::default(),
             state,
             log: VecDeque::new(),
             forgotten: 0,
@@ -82,8 +91,13 @@ impl Journal {
     }
 
     /// For a change of rules.
-    pub fn clear_stat_cache(&mut self) {
-        self.stat_cache = StatCache::new(&self.state);
+    pub fn clear_caches(&mut self) {
+        (self.stat_cache, self.landscape) = (StatCache::new(&self.state), Landscape::default());
+    }
+
+    #[inline]
+    pub fn landscape(&self) -> &Landscape {
+        &self.landscape
     }
 
     // Inlined with `exchange`, so that each caller keeps only its own arm.
@@ -210,12 +224,28 @@ impl Journal {
                 *held = old.map(Box::new);
             }
             Change::Map(map) => {
-                *map = replace(&mut state.map, Rc::clone(map));
+                swap(&mut state.map, map);
+                self.landscape = Landscape::default();
                 if (map.width, map.height) != (state.map.width, state.map.height) {
                     self.occupancy = Occupancy::new(state);
                 }
             }
-            Change::Sides(sides) => swap(&mut state.sides, sides),
+            Change::Tile(tile, position) => {
+                let index = state.map.bounds().position_of(*tile);
+                swap(&mut Rc::make_mut(&mut state.map).tiles[index], position);
+                self.landscape = Landscape::default();
+            }
+            Change::Legend(legend) => swap(&mut Rc::make_mut(&mut state.map).legend, legend),
+            Change::Sides(sides) => {
+                swap(&mut state.sides, sides);
+                self.occupancy = Occupancy::new(state);
+            }
+            Change::Chosen(chosen) => swap(&mut state.chosen, chosen),
+            Change::Messages(messages) => swap(&mut state.messages, messages),
+            Change::Script(script) => {
+                swap(&mut state.script, script);
+                *stat_cache = StatCache::new(state);
+            }
             Change::Settings(settings) => swap(&mut state.settings, settings),
         }
     }

@@ -11,6 +11,9 @@ pub struct Map {
     pub legend: Vec<Id>,
     /// Positions in the legend, row by row.
     pub tiles: Vec<u8>,
+    /// Row by row, or empty if all is at level 0.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub elevation: Vec<u8>,
 }
 
 impl Map {
@@ -27,9 +30,28 @@ impl Map {
             u8::try_from(position).ok()
         });
         let tiles = tiles.collect::<Option<Vec<u8>>>()?;
-        Some(Self { width, height, legend, tiles })
+        Some(Self { width, height, legend, tiles, elevation: Vec::new() })
     }
 
+    pub fn raised(self, level_at: impl Fn(Tile) -> u8) -> Self {
+        let levels: Vec<u8> = self.bounds().tiles().map(level_at).collect();
+        Self { elevation: if levels.iter().any(|&level| level > 0) { levels } else { Vec::new() }, ..self }
+    }
+
+    /// 0 off the map.
+    #[inline]
+    pub fn level(&self, tile: Tile) -> u8 {
+        let is_there = !self.elevation.is_empty() && self.bounds().contains(tile);
+        if is_there { self.elevation[self.bounds().position_of(tile)] } else { 0 }
+    }
+
+    /// How many levels one tile is above another. Negative if it is below.
+    #[inline]
+    pub fn rise(&self, high: Tile, low: Tile) -> i32 {
+        i32::from(self.level(high)) - i32::from(self.level(low))
+    }
+
+    #[inline]
     pub fn bounds(&self) -> Rect {
         Rect::of_size(self.width, self.height)
     }

@@ -49,6 +49,15 @@ impl State {
         self.still_to_act().take_while(|entry| entry.phase == self.progress.phase).map(|entry| entry.actor)
     }
 
+    /// The first listed of a side and its allies.
+    pub fn first_ally(&self, side: SideId) -> SideId {
+        let team = &self[side].team;
+        self.sides
+            .iter()
+            .position(|other| team.is_some() && other.team == *team)
+            .map_or(side, |first| SideId(first as u32))
+    }
+
     pub fn winner(&self) -> Option<&str> {
         if let Some(Outcome::Won(side)) = self.progress.outcome { Some(&self[side].name) } else { None }
     }
@@ -115,8 +124,12 @@ impl State {
     }
 
     /// The turns until a skill is ready: 0 when it is.
-    pub fn cooldown(&self, unit: UnitId, skill: Id) -> u32 {
-        let used = self[unit].ready_on.iter().find(|entry| entry.0 == skill);
+    pub fn cooldown(&self, user: impl Into<Actor>, skill: Id) -> u32 {
+        let ready_on = match user.into() {
+            Actor::Unit(unit) => &self[unit].ready_on,
+            Actor::Formation(formation) => &self[formation].ready_on,
+        };
+        let used = ready_on.iter().find(|entry| entry.0 == skill);
         used.map_or(0, |entry| entry.1.saturating_sub(self.progress.turn))
     }
 

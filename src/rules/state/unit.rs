@@ -1,7 +1,7 @@
 //! What the state holds of a unit.
 
 use crate::grid::{Facing, Tile};
-use crate::rules::content::{Id, Modifier};
+use crate::rules::content::{Id, Modifier, WeaponType};
 use crate::rules::state::{FormationId, Order, SideId};
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
@@ -22,11 +22,20 @@ pub struct Unit {
     /// The turn on which each skill that was used is ready again.
     pub ready_on: Vec<(Id, u32)>,
     pub turn: UnitTurn,
+    /// By weapon. What is left follows from its type, so that a reload can change it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub ammo_used: Vec<(Id, u32)>,
 }
 
 impl Unit {
     pub fn alive(&self) -> bool {
         self.life == Life::Alive
+    }
+
+    /// None for a weapon that never runs out.
+    pub fn ammo(&self, weapon: &WeaponType) -> Option<u32> {
+        let used = || self.ammo_used.iter().find(|entry| entry.0 == weapon.name).map_or(0, |entry| entry.1);
+        weapon.ammo.map(|full| full.saturating_sub(used()))
     }
 
     pub fn formation(&self) -> Option<FormationId> {

@@ -2,7 +2,7 @@
 
 use crate::rules::content::{Stat, Weapon};
 use crate::rules::state::{Health, UnitId};
-use crate::rules::stats::modifiers;
+use crate::rules::stats::{Arm, modifiers};
 use crate::rules::{Battle, limits};
 
 /// A unit with less health than this is dead.
@@ -34,6 +34,7 @@ pub fn value(battle: &Battle, unit: UnitId, stat: Stat) -> f64 {
     }
 }
 
+/// The kind of its main weapon.
 #[inline]
 pub fn weapon(battle: &Battle, unit: UnitId) -> Option<Weapon> {
     battle.stats_of(unit).weapon
@@ -41,7 +42,30 @@ pub fn weapon(battle: &Battle, unit: UnitId) -> Option<Weapon> {
 
 #[inline]
 pub fn range(battle: &Battle, unit: UnitId) -> u32 {
-    battle.stats_of(unit).range
+    arms(battle, unit)[0].range
+}
+
+/// The main one first.
+#[inline]
+pub fn arms(battle: &Battle, unit: UnitId) -> &[Arm] {
+    &battle.stats_of(unit).arms
+}
+
+#[inline]
+pub fn usable_arms(battle: &Battle, unit: UnitId, kind: Weapon) -> impl Iterator<Item = &Arm> {
+    arms(battle, unit).iter().filter(move |arm| arm.usable && arm.kind == kind)
+}
+
+/// None if it cannot fight hand to hand.
+#[inline]
+pub fn melee_range(battle: &Battle, unit: UnitId) -> Option<u32> {
+    usable_arms(battle, unit, Weapon::Melee).map(|arm| arm.range).max()
+}
+
+/// With any weapon, on the level.
+#[inline]
+pub fn longest_range(battle: &Battle, unit: UnitId) -> u32 {
+    arms(battle, unit).iter().filter(|arm| arm.usable).fold(range(battle, unit), |most, arm| most.max(arm.range))
 }
 
 #[inline]

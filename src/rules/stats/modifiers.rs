@@ -1,8 +1,9 @@
 //! Working a stat out from its base and the modifiers of a formation, a slot and statuses.
 
 use crate::rules::cache::UnitStats;
-use crate::rules::content::{Id, Modifier, ModifierKind, Ruleset, Stat};
+use crate::rules::content::{Id, Modifier, ModifierKind, Ruleset, Stat, UnitType};
 use crate::rules::state::{Seat, State, UnitId};
+use crate::rules::stats::arms;
 use crate::rules::{hooks, stats};
 
 /// What a modifier comes from.
@@ -41,9 +42,15 @@ impl Sum {
     }
 }
 
+/// Its main weapon's, else its type's.
 #[inline]
 pub fn base(state: &State, rules: &Ruleset, unit: UnitId, stat: Stat) -> f64 {
     let kind = rules.type_of(&state[unit]);
+    arms::main_weapon(kind, &state[unit]).stat(stat).unwrap_or_else(|| of_type(rules, kind, stat))
+}
+
+#[inline]
+pub(super) fn of_type(rules: &Ruleset, kind: &UnitType, stat: Stat) -> f64 {
     match stat {
         Stat::Custom(id) => {
             let own = kind.custom_stats.iter().find(|entry| entry.0 == id);
@@ -60,13 +67,23 @@ pub(in crate::rules) fn stat_as(
     stat: Stat,
     membership: Option<Membership>,
 ) -> f64 {
+    modified(state, rules, unit, (stat, base(state, rules, unit, stat)), membership)
+}
+
+pub(super) fn modified(
+    state: &State,
+    rules: &Ruleset,
+    unit: UnitId,
+    (stat, base): (Stat, f64),
+    membership: Option<Membership>,
+) -> f64 {
     let mut sum = Sum::default();
     each_modifier(state, rules, unit, membership, |_, modifier| {
         if modifier.stat == stat {
             sum.add(modifier.kind, modifier.value);
         }
     });
-    sum.applied_to(base(state, rules, unit, stat))
+    sum.applied_to(base)
 }
 
 /// All of them, in one pass over the modifiers.
@@ -147,14 +164,20 @@ fn each_modifier(
 pub(in crate::rules) fn unit_stats(state: &State, rules: &Ruleset, unit: UnitId) -> UnitStats {
     let membership = membership_of(state, unit);
     let formation = state[unit].formation().map(|formation| state[formation].kind);
-    let stats = built_in_stats(state, rules, unit, membership);
+    let mut stats = built_in_stats(state, rules, unit, membership);
+    let arms = arms::arms_of((state, rules), unit, membership, &stats);
+    for &(stat, base) in &arms::main_weapon(rules.type_of(&state[unit]), &state[unit]).stats {
+        if let Some(position) = stat.position() {
+            stats[position] = modified(state, rules, unit, (stat, base), membership);
+        }
+    }
     let tiles = |stat: Stat| stat.position().map_or(0, |position| stats::whole_tiles(stats[position]));
     let in_place = membership.is_some_and(|membership| membership.held.is_some());
     UnitStats {
-        range: tiles(Stat::Range),
         sight: tiles(Stat::Sight),
         values: stats,
-        weapon: rules.type_of(&state[unit]).weapon,
+        weapon: arms[0].usable.then_some(arms[0].kind),
+        arms,
         hooks: hooks::kinds_borne(state, rules, unit),
         forbidden_by: formation.filter(|&kind| !rules.formations[kind].can_attack),
         in_place,

@@ -4,7 +4,7 @@ use crate::grid::{Facing, Tile};
 use crate::rules::Battle;
 use crate::rules::combat::engagement;
 use crate::rules::command::{Command, Move, orders};
-use crate::rules::content::{Id, Ruleset};
+use crate::rules::content::{Gaits, Id, Ruleset};
 use crate::rules::edit::effects;
 use crate::rules::formation::{FormOptions, deployment, membership};
 use crate::rules::movement::reach;
@@ -64,7 +64,7 @@ impl Muster {
             ..Scenario::empty()
         };
         let empty = RULES.with(|rules| start(&scenario, rules));
-        let ground = empty.ground();
+        let ground = empty.ground(Gaits::PLAIN);
         let roomy = |&start: &Tile| {
             ground.passable(start)
                 && ground.bounds().tiles().filter(|&tile| ground.connected(start, tile)).count() > 1000
@@ -124,7 +124,7 @@ fn play_within_limits(battle: &mut Battle) {
             if battle[formation].alive() { battle[formation].form } else { before[formation].form },
         )
         .unwrap();
-        let cost: u32 = walk.iter().map(|&tile| before.ground().cost(tile).unwrap()).sum();
+        let cost: u32 = walk.iter().map(|&tile| before.ground(Gaits::PLAIN).cost(tile).unwrap()).sum();
         assert!(steps > 0 && (cost <= steps || walk.len() == 1), "it spent {cost} of {steps} steps");
         let alone =
             reach::with_steps(&before, unit, steps, &engagement::holds_at(&before, unit, before[unit].at).unwrap())
@@ -140,7 +140,7 @@ proptest! {
     fn a_move_with_a_way_through_arrives_and_forms_up(muster in muster(), goal in place(SIDE), facing in facing()) {
         let (mut battle, formation) = muster.formed(0);
         let actor = Actor::Formation(formation);
-        prop_assume!(battle.ground().connected(battle[formation].anchor, goal));
+        prop_assume!(battle.ground(Gaits::PLAIN).connected(battle[formation].anchor, goal));
         orders::give(&mut battle, actor, &Command::Move(Move { to: Some(goal), via: Vec::new(), facing: Some(facing) })).unwrap();
         while battle.state().order_of(actor).is_some() {
             prop_assert!(battle.turn() < 900, "it never arrived");
@@ -148,7 +148,7 @@ proptest! {
         }
         let body = &battle[formation];
         prop_assert_eq!((body.anchor, body.facing, body.form), (goal, facing, muster.kind));
-        for (slot, unit) in body.seated().filter(|&(slot, _)| battle.ground().connected(goal, body.slot_tile(slot))) {
+        for (slot, unit) in body.seated().filter(|&(slot, _)| battle.ground(Gaits::PLAIN).connected(goal, body.slot_tile(slot))) {
             prop_assert_eq!((battle[unit].at, battle[unit].facing), (body.slot_tile(slot), body.slot_facing(slot)));
         }
     }

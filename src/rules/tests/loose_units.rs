@@ -67,7 +67,7 @@ proptest! {
         let Some(unit) = next_mover(&mut battle) else { return Ok(()) };
         let (reachable, before) = (reach::tiles(&battle, unit).unwrap(), battle.checkpoint());
         let start = battle[unit].at;
-        for tile in battle.ground().bounds().grown(1).tiles().filter(|&tile| tile != start) {
+        for tile in battle.bounds().grown(1).tiles().filter(|&tile| tile != start) {
             prop_assert_eq!(battle.play(&move_to(tile)).is_ok(), reachable.contains(&tile), "{}", tile);
             prop_assert_eq!(battle[unit].at, if reachable.contains(&tile) { tile } else { start });
             battle.unwind(before);
@@ -116,7 +116,7 @@ proptest! {
                 for (&enemy, fully) in engagers.iter().zip(fully) {
                     let stays = engagement::engages(&battle, enemy, end) != Ok(Engagement::None);
                     prop_assert!(stays || !fully, "it slipped a full engagement");
-                    prop_assert!(!stays || attack::check_reach(&battle, enemy, battle[enemy].at, battle[enemy].facing, unit).is_ok());
+                    prop_assert!(!stays || attack::check_reach(&battle, enemy, &stats::arms(&battle, enemy)[0], (battle[enemy].at, battle[enemy].facing), unit).is_ok());
                 }
                 battle.unwind(before);
             }
@@ -129,7 +129,7 @@ proptest! {
         let battle = played(&board);
         for unit in battle.units() {
             let Unit { at, side, .. } = battle[unit];
-            let spots = |friend: UnitId, to| battle[friend].at.distance(to) <= stats::sight(&battle, friend) && battle.ground().clear_line(battle[friend].at, to);
+            let spots = |friend: UnitId, to| battle[friend].at.distance(to) <= stats::sight(&battle, friend) && battle.clear_line(battle[friend].at, to);
             let is_seen = |&enemy: &UnitId| battle.units().any(|friend| battle[friend].side == side && spots(friend, battle[enemy].at));
             let nearest = battle.units().filter(|&other| battle[other].side != side).filter(is_seen).map(|enemy| at.distance(battle[enemy].at)).min();
             prop_assert_eq!(crate::ai::nearest_enemy(&battle, Actor::Unit(unit), false, None).map(|found| found.1), nearest);

@@ -5,16 +5,17 @@ use crate::rules::state::{Event, Outcome};
 use crate::rules::{Battle, Fault, hooks};
 
 fn verdict(battle: &Battle, at_limit: bool) -> Result<Option<Outcome>, Fault> {
-    let verdict = match battle.occupancy().sides_standing() {
-        0 => Some(Outcome::Draw),
-        1 if battle.state().progress.contested => {
-            battle.sides().find(|&side| battle.occupancy().living(side) > 0).map(Outcome::Won)
+    let standing = battle.occupancy().anyone_standing();
+    let verdict = match standing {
+        None => Some(Outcome::Draw),
+        Some(side) if battle.state().progress.contested && !battle.occupancy().has_enemies_standing() => {
+            Some(Outcome::Won(battle.state().first_ally(side)))
         }
-        _ => at_limit.then_some(Outcome::Draw),
+        Some(_) => at_limit.then_some(Outcome::Draw),
     };
     let verdict = hooks::apply(battle, HookKind::Victory, None, HookContext::Battle, verdict)?;
     // No hook can keep a battle going past its limit, or with nobody left to act.
-    Ok(verdict.or((at_limit || battle.occupancy().sides_standing() == 0).then_some(Outcome::Draw)))
+    Ok(verdict.or((at_limit || standing.is_none()).then_some(Outcome::Draw)))
 }
 
 /// Returns whether the battle is over, which a mod may already have made it.
@@ -29,6 +30,8 @@ pub(super) fn end_if_decided(battle: &mut Battle, at_limit: bool) -> Result<bool
 }
 
 pub(in crate::rules) fn end(battle: &mut Battle, outcome: Outcome) {
+    let outcome =
+        if let Outcome::Won(side) = outcome { Outcome::Won(battle.state().first_ally(side)) } else { outcome };
     battle.emit(Event::TurnTallied);
     battle.emit(Event::BattleEnded(outcome));
 }

@@ -1,6 +1,7 @@
 //! What units and formations have in common.
 
 use crate::ai;
+use crate::rules::combat::skills;
 use crate::rules::command::{autoplay, orders};
 use crate::rules::content::Kind;
 use crate::rules::state::Actor;
@@ -14,6 +15,14 @@ pub static MEMBERS: &[Member<Actor>] = &[
     Field("alive", |lua, battle, actor| lua.out(battle.state().is_alive(actor))),
     Field("stance", |lua, battle, actor| lua.out(autoplay::stance_of(battle, actor))),
     Field("current_order", |lua, battle, actor| lua.out(battle.state().order_of(actor))),
+    Field("skills", |lua, battle, actor| lua.out(skills::skills_of(battle, actor).to_vec())),
+    Method("cooldown", |call, actor| {
+        let skill = call.id(0, Kind::Skill)?;
+        call.query(10, |battle| Ok(battle.state().cooldown(actor, skill)))
+    }),
+    Method("best_skill", |call, actor| {
+        call.query(0, |battle| Ok(ai::best_skill(battle, actor)?.map(|choice| (choice, choice.score))))
+    }),
     Method("order", |call, actor| {
         let command = call.command(0)?;
         call.effect(|battle| orders::give(battle, actor, &command))

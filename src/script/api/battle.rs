@@ -1,16 +1,19 @@
 //! The battle's fields and queries, and the calls by which tests drive it.
 
 use crate::ai;
-use crate::grid::{Rect, Route};
+use crate::grid::{Footing, Rect, Route};
 use crate::rules::cache::SideSet;
 use crate::rules::combat::{blow, sight};
 use crate::rules::command::Command;
-use crate::rules::content::Kind;
+use crate::rules::content::{Gaits, Kind};
+use crate::rules::movement::footing;
 use crate::rules::state::{Actor, Entry, FormationId, Phase, Stream, UnitId};
 use crate::rules::{Battle, Failure, Fault, stats};
 use crate::script::api::bridge::Bridge;
 use crate::script::api::call::Call;
+use crate::script::api::incoming::actor_in;
 use crate::script::api::member::Member::{self, Field, Method};
+use crate::script::api::outgoing::Underfoot;
 use crate::script::vm::host::Power;
 use crate::script::vm::stack::{Returned, Value};
 
@@ -24,6 +27,7 @@ pub static MEMBERS: &[Member<()>] = &[
     Field("sides", |lua, battle, ()| {
         lua.out(battle.sides().map(|side| battle[side].name.as_str()).collect::<Vec<_>>())
     }),
+    Field("scenario", |lua, battle, ()| lua.out(battle.state().script)),
     Field("storage", |lua, _, ()| lua.own_storage()),
     Method("unit", |call, ()| {
         find(call, |battle, name| battle.state().unit_named(name).map(Actor::Unit), |id| Actor::Unit(UnitId(id)))
@@ -54,6 +58,15 @@ pub static MEMBERS: &[Member<()>] = &[
         let (side, status) = (call.read(0, Bridge::side)?, call.optional(1, |lua, id| lua.own_id(id, Kind::Status))?);
         let units = call.bridge.look(|battle| Ok(battle.state().units.len()))?;
         call.query(10 + units / 4, |battle| Ok(stats::muster(battle, side, status)))
+    }),
+    Method("allied", |call, ()| {
+        let (one, other) = (call.read(0, Bridge::side)?, call.read(1, Bridge::side)?);
+        call.query(5, |battle| Ok(battle.allies_of(one) == battle.allies_of(other)))
+    }),
+    Method("messages", |call, ()| call.query(20, |battle| Ok(battle.state().messages.clone()))),
+    Method("overlay", |call, ()| {
+        let id = call.id(0, Kind::Overlay)?;
+        call.query(20, |battle| battle.rules().overlays[id].shapes(battle))
     }),
     Method("active", |call, ()| call.query(5, |battle| Ok(battle.active().map(|entry| entry.actor)))),
     Method("queue", |call, ()| call.query(10, |battle| Ok(battle.state().phase_queue().collect::<Vec<_>>()))),
@@ -106,21 +119,29 @@ pub static MEMBERS: &[Member<()>] = &[
     }),
     Method("clear_line", |call, ()| {
         let (from, to) = (call.place(0)?, call.place(1)?);
-        call.query(5 + from.distance(to) as usize / 4, |battle| Ok(battle.ground().clear_line(from, to)))
+        call.query(5 + from.distance(to) as usize / 4, |battle| Ok(battle.clear_line(from, to)))
     }),
     Method("terrain", |call, ()| {
-        let (lua, tile) = (call.bridge, call.place(0)?);
+        let (lua, tile, unit) = (call.bridge, call.place(0)?, call.optional(1, Bridge::unit)?);
         lua.spend(20)?;
-        lua.look(|battle| lua.out(battle.terrain_at(tile)))
+        lua.look(|battle| {
+            let (classes, level) =
+                (unit.map_or(&[][..], |unit| &battle.kind_of(unit).classes), battle.state().map.level(tile));
+            lua.out(battle.terrain_at(tile).map(|terrain| Underfoot {
+                terrain,
+                cost: terrain.cost_for(classes),
+                level,
+            }))
+        })
     }),
     Method("connected", |call, ()| {
         let (from, to) = (call.place(0)?, call.place(1)?);
-        call.query(5, |battle| Ok(battle.ground().connected(from, to)))
+        call.query(5, |battle| Ok(footing_of_start(call, battle).has_way(from, to)))
     }),
     Method("path", |call, ()| {
         let (from, to) = (call.place(0)?, call.place(1)?);
         call.query(200 + 20 * from.distance(to) as usize, |battle| {
-            Ok(Route::over(battle.ground(), from, to).map(|route| route.tiles))
+            Ok(Route::over(&footing_of_start(call, battle), from, to).map(|route| route.tiles))
         })
     }),
     Method("random", |call, ()| {
@@ -157,6 +178,12 @@ pub static MEMBERS: &[Member<()>] = &[
         call.answer(Ok(()))
     }),
 ];
+
+/// A way that starts from a unit or formation is one that it can take.
+fn footing_of_start<'a>(call: &Call, battle: &'a Battle) -> Footing<'a> {
+    actor_in(call.arguments[0])
+        .map_or_else(|| Footing::on(battle.ground(Gaits::PLAIN)), |actor| footing::of(battle, actor))
+}
 
 fn area(call: &Call) -> Result<Rect, Fault> {
     Ok(Rect::around(call.place(0)?, call.read(1, |lua, radius| lua.number(radius, 0.0))? as u32))

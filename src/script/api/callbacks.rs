@@ -1,7 +1,7 @@
 //! Answering the rules' questions by calling Lua.
 
 use crate::rules::command::{Command, Target};
-use crate::rules::content::{PlacedSlot, Reading, Roster, Slot, check_slot_count, check_slots};
+use crate::rules::content::{Brief, Drawn, PlacedSlot, Reading, Slot, check_slot_count, check_slots};
 use crate::rules::hooks::{Callback, Hook, HookContext, HookValue, Scripts};
 use crate::rules::state::{Actor, Event, UnitId};
 use crate::rules::{Battle, Fault, Origin};
@@ -20,19 +20,19 @@ use rustc_hash::FxHashMap;
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
-/// Slots kept from earlier calls of layouts, which are functions of their roster alone.
+/// Slots kept from earlier calls of layouts, which are functions of their brief alone.
 const MOST_CACHED_SLOTS: usize = 100_000;
 
 #[derive(Default)]
 struct Layouts {
-    known: FxHashMap<(Callback, Roster), Rc<[Slot]>>,
+    known: FxHashMap<(Callback, Brief), Rc<[Slot]>>,
     slots: usize,
 }
 
 pub struct LuaScripts {
-    lua: Lua,
+    pub(super) lua: Lua,
     gate: Gate,
-    host: Rc<Host>,
+    pub(super) host: Rc<Host>,
     layouts: RefCell<Layouts>,
     /// The console's globals, and how it shows a value.
     console: OnceCell<(Table, Function)>,
@@ -53,8 +53,8 @@ impl LuaScripts {
         self.host.call(callback, lent, place, |stored| self.gate.enter(|stack| run(Bridge::to(stack, battle), stored)))
     }
 
-    fn lay_out(&self, bridge: Bridge, layout: &StoredCallback, roster: Roster) -> Result<Rc<[Slot]>, Fault> {
-        let returned = bridge.stack.owned(bridge.call(&layout.function, roster)?);
+    fn lay_out(&self, bridge: Bridge, layout: &StoredCallback, brief: &Brief) -> Result<Rc<[Slot]>, Fault> {
+        let returned = bridge.stack.owned(bridge.call(&layout.function, (&brief.roster, &brief.params))?);
         let not_a_list = || {
             Fault::new(format!("a layout must return a list of slots, and this one returned {}", describe(&returned)))
         };
@@ -98,19 +98,21 @@ fn reading<'a>(bridge: Bridge<'a>, answer: Value<'a>) -> Result<Reading, Fault> 
 }
 
 impl Scripts for LuaScripts {
-    fn layout(&self, callback: Callback, roster: Roster) -> Result<Rc<[Slot]>, Fault> {
-        if let Some(slots) = self.layouts.borrow().known.get(&(callback, roster)) {
+    fn layout(&self, callback: Callback, brief: Brief) -> Result<Rc<[Slot]>, Fault> {
+        let key = (callback, brief);
+        if let Some(slots) = self.layouts.borrow().known.get(&key) {
             return Ok(Rc::clone(slots));
         }
+        self.host.settings.replace(key.1.settings.clone());
         let slots = self.call(callback, (Handle::NO_BATTLE, Lent::Nothing), "a layout", |bridge, layout| {
-            self.lay_out(bridge, layout, roster)
+            self.lay_out(bridge, layout, &key.1)
         })?;
         let cache = &mut *self.layouts.borrow_mut();
         if cache.slots > MOST_CACHED_SLOTS {
             *cache = Default::default();
         }
         cache.slots += slots.len() + 1;
-        cache.known.insert((callback, roster), Rc::clone(&slots));
+        cache.known.insert(key, Rc::clone(&slots));
         Ok(slots)
     }
 
@@ -126,21 +128,21 @@ impl Scripts for LuaScripts {
         })
     }
 
-    fn skill_allows(&self, callback: Callback, battle: &Battle, unit: UnitId, target: Target) -> Result<bool, Fault> {
+    fn skill_allows(&self, callback: Callback, battle: &Battle, user: Actor, target: Target) -> Result<bool, Fault> {
         self.call(callback, shared(battle), "a skill's `can_use`", |bridge, skill| {
-            Ok(bridge.call(&skill.function, (bridge.battle(), unit, target))?.is_true())
+            Ok(bridge.call(&skill.function, (bridge.battle(), user, target))?.is_true())
         })
     }
 
-    fn skill_score(&self, callback: Callback, battle: &Battle, unit: UnitId, target: Target) -> Result<f64, Fault> {
+    fn skill_score(&self, callback: Callback, battle: &Battle, user: Actor, target: Target) -> Result<f64, Fault> {
         self.call(callback, shared(battle), "a skill's `score`", |bridge, skill| {
-            score(bridge, bridge.call(&skill.function, (bridge.battle(), unit, target))?, "`score`")
+            score(bridge, bridge.call(&skill.function, (bridge.battle(), user, target))?, "`score`")
         })
     }
 
-    fn use_skill(&self, callback: Callback, battle: &mut Battle, unit: UnitId, target: Target) -> Result<(), Fault> {
+    fn use_skill(&self, callback: Callback, battle: &mut Battle, user: Actor, target: Target) -> Result<(), Fault> {
         self.call(callback, exclusive(battle, Power::Act), "a skill", |bridge, skill| {
-            bridge.call(&skill.function, (bridge.battle(), unit, target)).map(drop)
+            bridge.call(&skill.function, (bridge.battle(), user, target)).map(drop)
         })
     }
 
@@ -174,6 +176,14 @@ impl Scripts for LuaScripts {
             let answer = bridge.call(&gauge.function, (bridge.battle(), actor))?;
             let read = || reading(bridge, answer).map_err(|fault| fault.within("what the gauge returned"));
             answer.is_true().then(read).transpose()
+        })
+    }
+
+    fn overlay(&self, callback: Callback, battle: &Battle) -> Result<Vec<Drawn>, Fault> {
+        self.call(callback, shared(battle), "an overlay", |bridge, overlay| {
+            bridge
+                .shapes(bridge.call(&overlay.function, bridge.battle())?)
+                .map_err(|fault| fault.within("what the overlay returned"))
         })
     }
 

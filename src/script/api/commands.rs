@@ -8,7 +8,7 @@ use crate::script::api::bridge::Bridge;
 use crate::script::api::incoming::actor_in;
 use crate::script::vm::stack::Value;
 
-pub const COMMAND_FIELDS: [&str; 13] = [
+pub const COMMAND_FIELDS: [&str; 15] = [
     "move",
     "via",
     "facing",
@@ -22,6 +22,8 @@ pub const COMMAND_FIELDS: [&str; 13] = [
     "target",
     "become",
     "unit",
+    "with",
+    "params",
 ];
 
 impl<'a> Bridge<'a> {
@@ -40,7 +42,8 @@ impl<'a> Bridge<'a> {
         }
         let mut values = self.fields(value, &COMMAND_FIELDS)?;
         values.iter_mut().filter(|value| matches!(value, Value::Flag(false))).for_each(|value| *value = Value::Nil);
-        let [to, via, facing, area, radius, advance, step_out, hold, attack, skill, target, kind, unit] = values;
+        let [to, via, facing, area, radius, advance, step_out, hold, attack, skill, target, kind, unit, with, params] =
+            values;
         let (command, companions): (Command, &[&str]) = if let Some(centre) =
             self.field("attack_area", area, Self::place)?
         {
@@ -53,7 +56,10 @@ impl<'a> Bridge<'a> {
             };
             (Command::AttackArea(assault), &["attack_area", "radius", "facing", "advance", "step_out"])
         } else if let Some(enemy) = self.field("attack", attack, Self::unit)? {
-            (Command::Attack(enemy), &["attack"])
+            let with = self.field("with", with, Self::tag)?;
+            (with.map_or(Command::Attack(enemy), |weapon| Command::AttackWith(enemy, weapon)), &["attack", "with"])
+        } else if let Some(params) = self.field("params", params, Self::params)? {
+            (Command::Params(params), &["params"])
         } else if let Some(skill) = self.field("skill", skill, |bridge, name| bridge.id(name, Kind::Skill, in_mod))? {
             (
                 Command::Skill(skill, self.field("target", target, Self::target)?.unwrap_or(Target::None)),

@@ -1,7 +1,7 @@
 //! The battle's effects.
 
 use crate::rules::content::{Id, Kind, ModifierKind};
-use crate::rules::edit::{UnitSetup, effects};
+use crate::rules::edit::{FormationSetup, UnitSetup, effects, setup, terrain};
 use crate::rules::formation::{FormOptions, membership};
 use crate::rules::movement::group;
 use crate::rules::state::{Mark, SideId, UnitId};
@@ -10,6 +10,7 @@ use crate::script::api::bridge::Bridge;
 use crate::script::api::call::Call;
 use crate::script::api::member::Member::{self, Method};
 use crate::script::value::fields::Fields;
+use crate::script::value::located_value::LocatedValue;
 use crate::script::vm::stack::Value;
 
 pub static MEMBERS: &[Member<()>] = &[
@@ -22,8 +23,12 @@ pub static MEMBERS: &[Member<()>] = &[
         call.effect(|battle| effects::heal(battle, unit, amount))
     }),
     Method("attack", |call, ()| {
-        let (attacker, target) = (call.unit(0)?, call.unit(1)?);
-        call.effect(|battle| effects::attack(battle, attacker, target))
+        let (attacker, target, with) = (call.unit(0)?, call.unit(1)?, call.optional(2, Bridge::tag)?);
+        call.effect(|battle| effects::attack(battle, attacker, target, with))
+    }),
+    Method("set_ammo", |call, ()| {
+        let (unit, weapon, left) = (call.unit(0)?, call.read(1, Bridge::tag)?, call.read(2, Bridge::count)?);
+        call.effect(|battle| effects::set_ammo(battle, unit, weapon, left))
     }),
     Method("push", |call, ()| {
         let (unit, to) = (call.unit(0)?, call.place(1)?);
@@ -64,6 +69,14 @@ pub static MEMBERS: &[Member<()>] = &[
         let (side, setup) = call.read(0, recruit)?;
         call.effect(|battle| effects::spawn(battle, side, &setup))
     }),
+    Method("deploy", |call, ()| {
+        let (side, body) = (call.read(0, Bridge::side)?, call.read(1, reinforcement)?);
+        call.bridge.spend(body.units.iter().map(|&(_, count)| 20 * count as usize).sum())?;
+        call.effect(|battle| {
+            effects::check_name_free(battle.state(), body.name.as_deref())?;
+            setup::spawn_formation(battle, side, &body)
+        })
+    }),
     Method("remove", |call, ()| {
         let unit = call.unit(0)?;
         call.effect(|battle| effects::remove(battle, unit))
@@ -87,6 +100,10 @@ pub static MEMBERS: &[Member<()>] = &[
         })?;
         call.effect(|battle| group::order(battle, &units, &order, width))
     }),
+    Method("set_terrain", |call, ()| {
+        let (tile, id) = (call.place(0)?, call.id(1, Kind::Terrain)?);
+        call.effect(|battle| terrain::set(battle, tile, id))
+    }),
     Method("finish", |call, ()| {
         let outcome = call.read(0, Bridge::outcome)?;
         call.effect(|battle| effects::finish(battle, outcome))
@@ -94,6 +111,10 @@ pub static MEMBERS: &[Member<()>] = &[
     Method("log", |call, ()| {
         let text = call.read(0, Bridge::short_text)?;
         call.effect(|battle| effects::log(battle, text))
+    }),
+    Method("message", |call, ()| {
+        let text = call.read(0, Bridge::short_text)?;
+        call.effect(|battle| effects::message(battle, text))
     }),
     Method("mark", |call, ()| {
         let tile = call.place(0)?;
@@ -132,7 +153,7 @@ fn stance<'a>(lua: Bridge<'a>, name: Value<'a>) -> Result<Id, Fault> {
 fn recruit<'a>(lua: Bridge<'a>, table: Value<'a>) -> Result<(SideId, UnitSetup), Fault> {
     let [kind, side, at, facing, name, own_stance] =
         lua.fields(table, &["type", "side", "at", "facing", "name", "stance"])?;
-    let missing = |name: &str| Fault::new(format!("the field `{name}` is missing"));
+
     let setup = UnitSetup {
         kind: lua.field("type", kind, |lua, kind| lua.own_id(kind, Kind::Unit))?.ok_or_else(|| missing("type"))?,
         at: lua.field("at", at, Bridge::place)?.ok_or_else(|| missing("at"))?,
@@ -141,4 +162,30 @@ fn recruit<'a>(lua: Bridge<'a>, table: Value<'a>) -> Result<(SideId, UnitSetup),
         stance: lua.field("stance", own_stance, stance)?,
     };
     Ok((lua.field("side", side, Bridge::side)?.ok_or_else(|| missing("side"))?, setup))
+}
+
+fn reinforcement<'a>(lua: Bridge<'a>, table: Value<'a>) -> Result<FormationSetup, Fault> {
+    let [kind, at, facing, name, own_stance, units, params] =
+        lua.fields(table, &["type", "at", "facing", "name", "stance", "units", "params"])?;
+    let rules = lua.stack.host.loaded_rules()?;
+    let troops = |lua: Bridge<'a>, units| {
+        let entry = |(kind, count): (&str, &LocatedValue)| {
+            Ok((rules.names.resolve(Kind::Unit, kind, lua.calling_mod())?, count.count()?))
+        };
+        lua.located(units)?.named()?.into_iter().map(entry).collect()
+    };
+    Ok(FormationSetup {
+        kind: lua.field("type", kind, |lua, kind| lua.own_id(kind, Kind::Formation))?.ok_or_else(|| missing("type"))?,
+        at: lua.field("at", at, Bridge::place)?.ok_or_else(|| missing("at"))?,
+        facing: lua.field("facing", facing, Bridge::facing)?.unwrap_or_default(),
+        name: lua.field("name", name, Bridge::short_text)?,
+        stance: lua.field("stance", own_stance, stance)?,
+        units: lua.field("units", units, troops)?.ok_or_else(|| missing("units"))?,
+        params: lua.field("params", params, Bridge::params)?.unwrap_or_default(),
+        loose: false,
+    })
+}
+
+fn missing(name: &str) -> Fault {
+    Fault::new(format!("the field `{name}` is missing"))
 }

@@ -22,6 +22,13 @@ pub static MEMBERS: &[Member<FormationId>] = &[
     Field("commander", |lua, battle, formation| lua.out(battle.commander(formation))),
     Field("moved", |lua, battle, formation| lua.out(battle[formation].moved)),
     Field("can_attack", |lua, battle, formation| lua.out(battle.rules().formations[battle[formation].kind].can_attack)),
+    Field("params", |lua, battle, formation| {
+        lua.out(&battle.rules().formations[battle[formation].kind].params_given(&battle[formation].params))
+    }),
+    Method("set_params", |call, formation| {
+        let changes = call.read(0, Bridge::params)?;
+        call.effect(|battle| membership::set_params(battle, formation, &changes))
+    }),
     Method("slots", |call, formation| {
         let lua = call.bridge;
         lua.look(|battle| {
@@ -51,7 +58,9 @@ pub static MEMBERS: &[Member<FormationId>] = &[
     }),
     Method("member_skill", |call, formation| {
         call.query(20, |battle| {
-            battle[formation].members().find_map(|unit| ai::best_skill(battle, unit).transpose()).transpose()
+            let mut users =
+                [Actor::Formation(formation)].into_iter().chain(battle[formation].members().map(Actor::Unit));
+            users.find_map(|user| ai::best_skill(battle, user).transpose()).transpose()
         })
     }),
     Method("set_anchor", |call, formation| {

@@ -11,6 +11,7 @@ impl<'a> Bridge<'a> {
     pub fn hook_answer(self, battle: &Battle, given: &HookValue, answer: Value<'a>) -> Result<HookValue, Fault> {
         Ok(match given {
             HookValue::Number(_) => HookValue::Number(self.number(answer, f64::MIN)?),
+            HookValue::Cost(_) => HookValue::Cost(answer.is_true().then(|| self.number(answer, f64::MIN)).transpose()?),
             HookValue::Flag(_) => HookValue::Flag(self.flag(answer)?),
             HookValue::Engagement(_) => HookValue::Engagement(self.word(answer, "engagement")?),
             HookValue::Verdict(_) if answer == Value::Flag(false) => HookValue::Verdict(None),

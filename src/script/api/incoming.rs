@@ -1,7 +1,7 @@
 //! Reading values that come from Lua.
 
 use crate::grid::{Facing, Tile};
-use crate::rules::content::{Colour, Id, Kind, Stat};
+use crate::rules::content::{Colour, DialValues, Id, Kind, Stat};
 use crate::rules::state::{Actor, Outcome, SideId, UnitId};
 use crate::rules::{Fault, StringEnum};
 use crate::script::api::bridge::Bridge;
@@ -50,6 +50,18 @@ impl<'a> Bridge<'a> {
     /// Text for the window to show.
     pub fn short_text(self, value: Value<'a>) -> Result<String, Fault> {
         Ok(self.text(value)?.chars().filter(|c| !c.is_control()).take(200).collect())
+    }
+
+    /// The name of a weapon.
+    pub fn tag(self, value: Value<'a>) -> Result<Id, Fault> {
+        Some(self.text(value)?)
+            .filter(|text| text.len() <= 100)
+            .map(Id::from)
+            .ok_or_else(|| self.expected("a short word", value))
+    }
+
+    pub fn params(self, value: Value<'a>) -> Result<DialValues, Fault> {
+        self.located(self.table(value, "a table").map(Value::Table)?)?.dial_values()
     }
 
     pub fn colour(self, value: Value<'a>) -> Result<Colour, Fault> {

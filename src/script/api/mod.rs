@@ -18,3 +18,6 @@ pub mod member;
 pub mod outgoing;
 pub mod storage;
 pub mod unit;
+
+pub mod building;
+pub mod shapes;

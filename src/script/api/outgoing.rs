@@ -4,14 +4,17 @@ use crate::ai::{Choice, SkillChoice};
 use crate::grid::{Facing, Tile};
 use crate::rules::combat::{AttackArc, Engagement, Preview};
 use crate::rules::command::Target;
-use crate::rules::content::{Id, PlacedSlot, Roster, Terrain};
+use crate::rules::content::{DialValue, DialValues, Drawn, Id, PlacedSlot, Roster, Terrain, Weapon};
 use crate::rules::hooks::{HookContext, HookValue};
-use crate::rules::state::{Actor, Assault, Entry, Event, FormationId, Journey, Order, Outcome, Phase, Status, UnitId};
-use crate::rules::stats::Muster;
+use crate::rules::state::{
+    Actor, Assault, Entry, Event, FormationId, Journey, Message, Order, Outcome, Phase, Status, UnitId,
+};
+use crate::rules::stats::{Arm, Muster};
 use crate::rules::{Fault, StringEnum};
 use crate::script::api::bridge::Bridge;
 use crate::script::vm::handle::Handle;
 use crate::script::vm::stack::{Returned, Value};
+use std::collections::BTreeMap;
 
 /// One Lua value, or for a tuple several.
 pub trait Outgoing<'a> {
@@ -22,6 +25,16 @@ pub struct EmptyTable;
 
 /// The command to attack a unit.
 pub struct AttackOn(pub UnitId);
+
+/// A weapon, and its ammunition.
+pub struct Carried<'a>(pub &'a Arm, pub Option<u32>);
+
+/// A tile's ground, as one walker finds it.
+pub struct Underfoot<'a> {
+    pub terrain: &'a Terrain,
+    pub cost: Option<u8>,
+    pub level: u8,
+}
 
 /// A slot with its member.
 pub struct SeatedSlot<'a>(pub PlacedSlot<'a>, pub Option<UnitId>);
@@ -67,6 +80,7 @@ outgoing! {
     Facing: |facing, bridge| bridge.out(facing.as_str())?;
     AttackArc: |arc, bridge| bridge.out(arc.as_str())?;
     Engagement: |engagement, bridge| bridge.out(engagement.as_str())?;
+    Weapon: |kind, bridge| bridge.out(kind.as_str())?;
     Phase: |phase, bridge| bridge.out(phase.as_str())?;
     Actor: |actor, bridge| bridge.out(Handle { actor: Some(actor), ..bridge.battle() })?;
     UnitId: |unit, bridge| bridge.out(Actor::Unit(unit))?;
@@ -85,11 +99,28 @@ outgoing! {
         Target::Unit(unit) => bridge.out(unit)?,
         Target::Tile(tile) => bridge.out(tile)?,
     };
-    &Terrain: |&Terrain { ref about, cost, hides, cover, .. }, bridge| record!(bridge, {
-        c"id": about.id, c"cost": cost.map(u32::from), c"passable": cost.is_some(), c"hides": hides, c"cover": cover,
-    });
-    Roster: |roster @ Roster([lead, melee, ranged, protected]), bridge| record!(bridge, {
+    Underfoot<'_>: |Underfoot { terrain, cost, level }, bridge| {
+        let fields = record!(bridge, {
+            c"id": terrain.about.id, c"cost": cost.map(u32::from), c"passable": cost.is_some(),
+            c"hides": terrain.hides, c"cover": terrain.cover;
+            c"elevation": (level > 0).then_some(u32::from(level))
+        });
+        bridge.stack.with_metatable(fields, &bridge.stack.host.prelude().at_level_0)?
+    };
+    &Roster: |roster @ &Roster { categories: [lead, melee, ranged, protected], ref classes }, bridge| record!(bridge, {
         c"lead": lead, c"melee": melee, c"ranged": ranged, c"protected": protected, c"count": roster.count(),
+        c"classes": classes.clone(),
+    });
+    &DialValues: |values, bridge| bridge.out(values.iter().map(|(&name, value)| (name, value)).collect::<BTreeMap<_, _>>())?;
+    &DialValue: |value, bridge| match value {
+        DialValue::Flag(flag) => bridge.out(*flag)?,
+        DialValue::Number(number) => bridge.out(*number)?,
+        DialValue::Text(text) => bridge.out(text.as_str())?,
+    };
+    Drawn: |shape, bridge| record!(bridge, { c"figure": shape.figure.as_str(), c"places": shape.places, c"text": shape.text });
+    Message: |message, bridge| record!(bridge, { c"turn": message.turn, c"text": &*message.text });
+    Carried<'_>: |Carried(arm, ammo), bridge| record!(bridge, {
+        c"name": arm.name, c"kind": arm.kind, c"range": arm.range, c"min_range": arm.min_range, c"ammo": ammo,
     });
     PlacedSlot<'_>: |slot, bridge| bridge.out(SeatedSlot(slot, None))?;
     SeatedSlot<'_>: |SeatedSlot(PlacedSlot { index, slot, tile }, unit), bridge| {
@@ -110,20 +141,24 @@ outgoing! {
         }),
     };
     HookContext: |context, bridge| match context {
-        HookContext::Blow { attacker, target, arc, from, steps } => record!(bridge, {
+        HookContext::Blow { attacker, target, arc, from, steps, weapon } => record!(bridge, {
             c"attacker": attacker, c"target": target, c"arc": arc, c"from": from, c"steps": steps,
+            c"weapon": weapon.0, c"weapon_kind": weapon.1,
+            c"rise": bridge.look(|battle| Ok(battle.state().map.rise(from, battle[target].at)))?,
         }),
         HookContext::Contact { unit, enemy } => record!(bridge, { c"unit": unit, c"enemy": enemy }),
         HookContext::Zone { unit, tile } => record!(bridge, { c"unit": unit, c"tile": tile }),
+        HookContext::Step { unit, from, to } => record!(bridge, { c"unit": unit, c"from": from, c"to": to }),
+        HookContext::View { unit, from, tile } => record!(bridge, { c"unit": unit, c"from": from, c"tile": tile }),
         HookContext::Unit(unit) => record!(bridge, { c"unit": unit }),
         HookContext::Battle => bridge.out(EmptyTable)?,
     };
     &HookValue: |value, bridge| match *value {
-        HookValue::Number(number) => bridge.out(number)?,
+        HookValue::Number(number) | HookValue::Cost(Some(number)) => bridge.out(number)?,
         HookValue::Flag(flag) => bridge.out(flag)?,
         HookValue::Engagement(engagement) => bridge.out(engagement)?,
         HookValue::Turn(ref entries) => bridge.out(entries.clone())?,
-        HookValue::Verdict(None) => bridge.out(false)?,
+        HookValue::Verdict(None) | HookValue::Cost(None) => bridge.out(false)?,
         HookValue::Verdict(Some(Outcome::Draw)) => bridge.out("draw")?,
         HookValue::Verdict(Some(Outcome::Won(side))) => bridge.look(|battle| bridge.out(battle[side].name.as_str()))?,
     };
@@ -137,18 +172,20 @@ outgoing! {
             record!(bridge, { c"unit": unit, c"from": from, c"to": to, c"pushed": pushed })
         }
         Event::MoveEnded(actor) => record!(bridge, { c"actor": actor }),
-        Event::Attacked { attacker, target, arc, chance, hit, damage, .. } => record!(bridge, {
+        Event::Attacked { attacker, target, arc, chance, hit, damage, weapon, .. } => record!(bridge, {
             c"attacker": attacker, c"target": target, c"arc": arc, c"chance": chance, c"hit": hit, c"damage": damage,
+            c"weapon": weapon.0, c"weapon_kind": weapon.1,
         }),
-        Event::Damaged { unit, amount, source, arc, .. } => {
-            record!(bridge, { c"unit": unit, c"amount": amount, c"source": source, c"arc": arc })
-        }
+        Event::Damaged { unit, amount, source, arc, weapon, .. } => record!(bridge, {
+            c"unit": unit, c"amount": amount, c"source": source, c"arc": arc,
+            c"weapon": weapon.map(|weapon| weapon.0), c"weapon_kind": weapon.map(|weapon| weapon.1),
+        }),
         Event::Healed { unit, amount, .. } => record!(bridge, { c"unit": unit, c"amount": amount }),
         Event::Died { unit, killer, formation } => {
             record!(bridge, { c"unit": unit, c"killer": killer, c"formation": formation })
         }
-        Event::SkillUsed { unit, skill, target, .. } => {
-            record!(bridge, { c"unit": unit, c"skill": skill, c"target": target })
+        Event::SkillUsed { unit, formation, skill, target, .. } => {
+            record!(bridge, { c"unit": unit, c"skill": skill, c"target": target; c"formation": formation })
         }
         Event::StatusAdded { unit, status: Status { id: status, .. } } | Event::StatusRemoved { unit, status } => {
             record!(bridge, { c"unit": unit, c"status": status })
@@ -161,6 +198,9 @@ outgoing! {
         }
         Event::Joined { unit, formation } | Event::Left { unit, formation } => {
             record!(bridge, { c"unit": unit, c"formation": formation })
+        }
+        Event::TerrainSet { tile, terrain, old } => {
+            record!(bridge, { c"tile": tile, c"terrain": terrain, c"old_terrain": old })
         }
         _ => bridge.out(EmptyTable)?,
     };
@@ -181,6 +221,16 @@ impl<'a, T: Outgoing<'a>> Outgoing<'a> for Vec<T> {
             list.set_item(number, item.push(bridge)?);
         }
         Ok(list.finish())
+    }
+}
+
+impl<'a, T: Outgoing<'a>> Outgoing<'a> for BTreeMap<Id, T> {
+    fn push(self, bridge: Bridge<'a>) -> Returned<'a> {
+        let table = bridge.stack.new_table(0, self.len());
+        for (name, value) in self {
+            table.set_named(&name, value.push(bridge)?);
+        }
+        Ok(table.finish())
     }
 }
 

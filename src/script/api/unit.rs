@@ -1,14 +1,15 @@
 //! A unit's fields and queries.
 
 use crate::ai::{self, Weights};
-use crate::rules::combat::{blow, engagement, targeting};
-use crate::rules::content::Kind;
+use crate::rules::combat::{blow, engagement, targeting, weapons};
+use crate::rules::content::{Id, Kind};
 use crate::rules::movement::reach;
 use crate::rules::state::{Area, UnitId};
-use crate::rules::{Failure, Fault, StringEnum, stats};
+use crate::rules::stats::Arm;
+use crate::rules::{Battle, Failure, Fault, StringEnum, stats};
 use crate::script::api::bridge::Bridge;
 use crate::script::api::member::Member::{self, Field, Method};
-use crate::script::api::outgoing::AttackOn;
+use crate::script::api::outgoing::{AttackOn, Carried};
 use crate::script::vm::stack::Value;
 
 pub static MEMBERS: &[Member<UnitId>] = &[
@@ -17,9 +18,13 @@ pub static MEMBERS: &[Member<UnitId>] = &[
     Field("name", |lua, battle, unit| lua.out(battle[unit].name.as_deref())),
     Field("type", |lua, battle, unit| lua.out(battle[unit].kind)),
     Field("category", |lua, battle, unit| lua.out(battle.kind_of(unit).category.as_str())),
-    Field("weapon", |lua, battle, unit| lua.out(battle.kind_of(unit).weapon.map(StringEnum::as_str))),
+    Field("weapon", |lua, battle, unit| lua.out(stats::weapon(battle, unit))),
     Field("cost", |lua, battle, unit| lua.out(battle.kind_of(unit).cost)),
-    Field("skills", |lua, battle, unit| lua.out(battle.kind_of(unit).skills.clone())),
+    Field("weapons", |lua, battle, unit| {
+        let carried =
+            |name: Id| Some(Carried(weapons::named(battle, unit, name).ok()?, weapons::ammo(battle, unit, name)));
+        lua.out(battle.kind_of(unit).weapons.iter().filter_map(|weapon| carried(weapon.name)).collect::<Vec<_>>())
+    }),
     Field("facing", |lua, battle, unit| lua.out(battle[unit].facing)),
     Field("hp", |lua, battle, unit| lua.out(stats::hp(battle, unit))),
     Field("health", |lua, battle, unit| lua.out(battle[unit].health.share())),
@@ -48,9 +53,9 @@ pub static MEMBERS: &[Member<UnitId>] = &[
         let status = call.id(0, Kind::Status)?;
         call.query(10, |battle| Ok(battle.state().has_status(unit, status)))
     }),
-    Method("cooldown", |call, unit| {
-        let skill = call.id(0, Kind::Skill)?;
-        call.query(10, |battle| Ok(battle.state().cooldown(unit, skill)))
+    Method("ammo", |call, unit| {
+        let name = call.read(0, Bridge::tag)?;
+        call.query(5, |battle| arm_named(battle, unit, name).map(|_| weapons::ammo(battle, unit, name)))
     }),
     Method("steps", |call, unit| call.query(5, |battle| reach::steps_of(battle, unit))),
     Method("engagement", |call, unit| call.query(10, |battle| engagement::strongest_on(battle, unit))),
@@ -71,22 +76,27 @@ pub static MEMBERS: &[Member<UnitId>] = &[
         call.answer(call.bridge.look(|battle| Failure::separate(reach::path_for(battle, unit, to)))?)
     }),
     Method("preview", |call, unit| {
-        let (target, from) = (call.unit(0)?, call.optional(1, Bridge::place)?);
-        call.query(20, |battle| blow::preview_from(battle, unit, from.unwrap_or(battle[unit].at), target))
+        let (target, from, with) = (call.unit(0)?, call.optional(1, Bridge::place)?, call.optional(2, Bridge::tag)?);
+        call.query(20, |battle| {
+            let arm = with.map(|name| arm_named(battle, unit, name)).transpose()?;
+            blow::preview_from(battle, unit, from.unwrap_or(battle[unit].at), target, arm)
+        })
     }),
     Method("targets", |call, unit| call.query(40, |battle| targeting::targets(battle, unit))),
     Method("best_target", |call, unit| call.query(60, |battle| ai::best_target(battle, unit))),
     Method("best_attack", |call, unit| call.query(60, |battle| Ok(ai::best_attack(battle, unit)?.map(AttackOn)))),
-    Method("best_skill", |call, unit| {
-        call.query(0, |battle| Ok(ai::best_skill(battle, unit)?.map(|choice| (choice, choice.score))))
-    }),
     Method("best_move", |call, unit| {
         let weights = call.read(0, weights)?;
         call.query(600, |battle| ai::best_move(battle, unit, &weights).map(|best| (best, best.score, best.target)))
     }),
 ];
 
-pub const WEIGHTS: [&str; 18] = [
+fn arm_named(battle: &Battle, unit: UnitId, name: Id) -> Result<&Arm, Fault> {
+    let known = battle.kind_of(unit).weapons.iter().map(|weapon| weapon.name.as_str());
+    weapons::named(battle, unit, name).map_err(|_| Fault::unknown("weapon", &name, known).within(battle[unit].kind))
+}
+
+pub const WEIGHTS: [&str; 19] = [
     "strike",
     "damage",
     "wounded",
@@ -98,6 +108,7 @@ pub const WEIGHTS: [&str; 18] = [
     "threatened",
     "distance",
     "cover",
+    "elevation",
     "friends",
     "steps",
     "approach",
@@ -129,6 +140,7 @@ fn weights<'a>(lua: Bridge<'a>, table: Value<'a>) -> Result<Weights, Fault> {
         threatened: next()?,
         distance: next()?,
         cover: next()?,
+        elevation: next()?,
         friends: next()?,
         steps: next()?,
         approach: next()?,

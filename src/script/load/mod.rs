@@ -2,6 +2,7 @@
 
 pub mod definitions;
 pub mod formation_lists;
+pub mod formation_types;
 pub mod loaded;
 pub mod options;
 pub mod overrides;
@@ -9,4 +10,7 @@ pub mod pipeline;
 pub mod register;
 pub mod registry;
 pub mod require;
+pub mod scenarios;
+pub mod terrains;
+pub mod unit_types;
 pub mod validate;

@@ -1,15 +1,18 @@
 //! What to load, beyond the mods that are always on.
+use crate::rules::content::DialValue;
 
 #[derive(Clone, Debug, Default)]
 pub struct LoadOptions {
     /// Optional mods to switch on.
     pub enabled: Vec<String>,
+    /// Mods to leave out, with those that depend on them.
+    pub disabled: Vec<String>,
     pub tweaks: Vec<Tweak>,
 }
 
-/// One registered number, set from outside: `formation.box.bonus.melee_armour`.
+/// One registered number or setting, set from outside: `formation.box.bonus.melee_armour`, `setting.fog`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Tweak {
     pub path: String,
-    pub value: f64,
+    pub value: DialValue,
 }

@@ -1,9 +1,10 @@
-//! Changing what was registered: by `acies.override`, and by numbers set from outside.
+//! Changing what was registered: by `acies.override` and `acies.remove`, and by numbers set from outside.
 
-use crate::rules::content::{Kind, Names, split_id};
+use crate::rules::content::{DamageType, DialValue, Id, Kind, Names, split_id};
 use crate::rules::{Fault, Origin, StringEnum};
 use crate::script::load::options::Tweak;
 use crate::script::load::registry::{Override, Patch, Registry};
+use crate::script::value::fields::Fields;
 use crate::script::value::located_value::{Label, LocatedValue, Shape};
 use crate::script::value::place::Place;
 use crate::script::vm::budget::Allowance;
@@ -44,17 +45,28 @@ pub fn apply_override(
     Ok(())
 }
 
-pub fn apply_tweak(registry: &mut Registry, names: &Names, tweak: &Tweak) -> Result<(), Fault> {
+/// Returns the setting, if that is what it sets.
+pub fn apply_tweak(registry: &mut Registry, names: &Names, tweak: &Tweak) -> Result<Option<Id>, Fault> {
     let within = |fault: Fault| fault.within(format!("cannot vary `{}`", tweak.path));
     let parts: Vec<&str> = tweak.path.split('.').collect();
     let [kind, name, fields @ ..] = &parts[..] else { return Err(within(Fault::new("expected KIND.ID.FIELD"))) };
     let kind = Kind::from_name(kind).ok_or_else(|| within(Fault::unknown("kind", kind, Kind::names())))?;
     let id = names.resolve(kind, name, None).map_err(within)?;
+    let is_setting = kind == Kind::Setting && fields.is_empty();
+    let fields = if is_setting { &["default"] } else { fields };
     let draft = registry
         .draft(kind, id)
         .filter(|_| !fields.is_empty())
         .ok_or_else(|| within(Fault::new("expected KIND.ID.FIELD")))?;
     let place = Rc::new(Place::Call(Origin { mod_id: split_id(&id).0.to_owned(), ..Origin::default() }, None));
+    let shape = match &tweak.value {
+        DialValue::Flag(flag) => Shape::Flag(*flag),
+        DialValue::Number(number) => Shape::Number(*number),
+        DialValue::Text(text) => Shape::Text(text.clone()),
+    };
+    if is_setting && let Err(problem) = Fields::of(&draft.definition).dial().check(&tweak.value) {
+        return Err(within(Fault::new(format!("it {problem}"))));
+    }
     let mut value = &mut draft.definition;
     for field in fields {
         let Shape::Table(entries) = &mut value.shape else {
@@ -63,6 +75,22 @@ pub fn apply_tweak(registry: &mut Registry, names: &Names, tweak: &Tweak) -> Res
         let empty = LocatedValue { shape: Shape::Table(Default::default()), place: Rc::clone(&place) };
         value = entries.entry(field.parse().map_or_else(|_| Label::name(field), Label::Position)).or_insert(empty);
     }
-    *value = LocatedValue { shape: Shape::Number(tweak.value), place };
-    Ok(())
+    *value = LocatedValue { shape, place };
+    Ok(is_setting.then_some(id))
+}
+
+/// Takes drafts out of the registry and `names`. Names are resolved in `all_names`, so two mods may remove one thing.
+pub fn apply_removals(registry: &mut Registry, all_names: &Names, names: &mut Names) {
+    for (kind, name, origin) in std::mem::take(&mut registry.removals) {
+        match all_names.resolve(kind, &name, Some(&origin.mod_id)) {
+            Ok(id) => {
+                for family in ["damage", "armour"].into_iter().filter(|_| kind == Kind::DamageType) {
+                    names.remove(Kind::Stat, DamageType::stat_of(id, family), origin.clone());
+                }
+                names.remove(kind, id, origin);
+            }
+            Err(fault) => registry.faults.push(fault.within("cannot remove").at(origin)),
+        }
+    }
+    registry.drafts.retain(|draft| !names.removed.contains_key(&(draft.kind, draft.id)));
 }

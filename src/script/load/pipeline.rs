@@ -1,6 +1,6 @@
 //! Loading mods into a ruleset.
 
-use crate::rules::content::{Names, Ruleset, split_id};
+use crate::rules::content::{BASE_MOD, DialValues, Names, Ruleset, split_id};
 use crate::rules::{Fault, FaultKind, catch_panic};
 use crate::script::api::callbacks::LuaScripts;
 use crate::script::api::dispatch::install;
@@ -8,7 +8,7 @@ use crate::script::load::definitions::Reader;
 use crate::script::load::formation_lists;
 use crate::script::load::loaded::Loaded;
 use crate::script::load::options::LoadOptions;
-use crate::script::load::overrides::{apply_override, apply_tweak};
+use crate::script::load::overrides::{apply_override, apply_removals, apply_tweak};
 use crate::script::load::registry::{Loader, Registry, Test};
 use crate::script::load::validate;
 use crate::script::mods::library::Library;
@@ -43,8 +43,36 @@ impl Library {
         options: &LoadOptions,
         test_file: Option<(&str, &str)>,
     ) -> (Loaded, Option<LuaState>) {
+        let attempt = self.try_loading(options, test_file);
+        let unfit = self.unfit_examples(&attempt.0, options);
+        if unfit.is_empty() {
+            return attempt;
+        }
+        self.load_with_test(
+            &LoadOptions { disabled: [&options.disabled[..], &unfit].concat(), ..options.clone() },
+            test_file,
+        )
+    }
+
+    /// Built-in mods that nobody asked for, and that do not work with the user's own `base`.
+    fn unfit_examples(&self, loaded: &Loaded, options: &LoadOptions) -> Vec<String> {
+        let own = || loaded.mods.iter().filter(|source| source.folder.is_some());
+        let is_wanted = |id: &String| {
+            options.enabled.contains(id) || loaded.mods.iter().any(|source| source.manifest.depends.contains(id))
+        };
+        let has_failed = |id: &String| {
+            loaded.errors.iter().filter_map(|fault| fault.origin.as_ref()).any(|origin| origin.mod_id == *id)
+        };
+        let built_in = loaded.mods.iter().filter(|source| source.folder.is_none()).map(|source| &source.id);
+        built_in
+            .filter(|id| own().any(|source| source.id == BASE_MOD) && has_failed(id) && !is_wanted(id))
+            .cloned()
+            .collect()
+    }
+
+    fn try_loading(&self, options: &LoadOptions, test_file: Option<(&str, &str)>) -> (Loaded, Option<LuaState>) {
         let (mut errors, warnings) = (self.faults.clone(), self.warnings.clone());
-        let mods = order::load_order(self, &options.enabled, &mut errors);
+        let mods = order::load_order(self, &options.enabled, &options.disabled, &mut errors);
         let mut loaded = Loaded { rules: None, errors, warnings, mods, names: Names::default(), callbacks: Vec::new() };
         let ran = catch_panic("loading the mods", || self.run_and_link(options, test_file, &mut loaded));
         let state = ran.flatten().map_err(|fault| loaded.errors.push(fault)).ok();
@@ -71,7 +99,9 @@ impl Library {
         let (lua, gate) = sandbox::create(&host, install)?;
         let mut tested = None;
         for source in &loaded.mods {
-            let path = order::search_path(self, source);
+            let mut path = order::search_path(self, source);
+            path.retain(|id| loaded.mods.iter().any(|other| other.id == *id));
+            loaded.names.yielded.extend(source.manifest.yields.iter().filter(|_| source.id == BASE_MOD).cloned());
             let loader = Loader {
                 host: Rc::clone(&host),
                 registry: Rc::clone(&registry),
@@ -98,22 +128,25 @@ impl Library {
             .into_iter()
             .filter_map(|patch| apply_override(&lua, &host, &registry, &loaded.names, patch).err())
             .collect();
-        faults.extend(
-            options
-                .tweaks
-                .iter()
-                .filter_map(|tweak| apply_tweak(&mut registry.borrow_mut(), &loaded.names, tweak).err()),
-        );
-
+        let mut forced = DialValues::new();
+        for tweak in &options.tweaks {
+            let setting =
+                apply_tweak(&mut registry.borrow_mut(), &loaded.names, tweak).map_err(|fault| faults.push(fault));
+            forced.extend(setting.ok().flatten().map(|setting| (setting, tweak.value.clone())));
+        }
+        let all_names = loaded.names.clone();
+        apply_removals(&mut registry.borrow_mut(), &all_names, &mut loaded.names);
         let mut rules =
             Ruleset::new(loaded.names.clone(), Box::new(LuaScripts::new(lua.clone(), gate, Rc::clone(&host))));
+        rules.forced = forced;
         let tests = {
             let registry = &mut *registry.borrow_mut();
             for draft in &std::mem::take(&mut registry.drafts) {
                 let reader = Reader {
                     host: &host,
                     library: self,
-                    names: &loaded.names,
+                    names: &all_names,
+                    removed: &loaded.names.removed,
                     draft,
                     fields: Fields::of(&draft.definition),
                 };
@@ -131,19 +164,15 @@ impl Library {
             std::mem::take(&mut registry.tests)
         };
         formation_lists::widen_formation_lists(&mut rules);
+        loaded.errors.extend(rules.sort_out_gaits().err());
         let rules = Rc::new(rules);
         *host.rules.borrow_mut() = Rc::downgrade(&rules);
         let (misspelt, doubtful) = validate::misspelt_words(&rules);
-        loaded.errors.extend(
-            [
-                validate::loops(&rules),
-                validate::shared_symbols(&rules),
-                validate::failing_layouts(&rules, self),
-                misspelt,
-            ]
-            .concat(),
-        );
-        loaded.warnings.extend(doubtful);
+        let (clashes, shared) = validate::shared_symbols(&rules);
+        loaded
+            .errors
+            .extend([validate::loops(&rules), clashes, validate::failing_layouts(&rules, self), misspelt].concat());
+        loaded.warnings.extend([doubtful, shared].concat());
         (loaded.rules, loaded.callbacks) = (Some(rules), host.callback_origins());
         Ok(LuaState { lua, host, tests })
     }

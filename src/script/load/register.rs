@@ -1,11 +1,11 @@
 //! The `acies` table: what a mod's files can call while they load.
 
-use crate::rules::content::{Id, Kind, is_usable_name};
+use crate::rules::content::{DamageType, DialValue, Id, Kind, is_usable_name, split_id};
 use crate::rules::hooks::Hook;
 use crate::rules::{Fault, Locate, Origin, StringEnum};
 use crate::script::load::registry::{Draft, Loader, Override, Patch, Test};
 use crate::script::mods::source::is_test;
-use crate::script::value::located_value::LocatedValue;
+use crate::script::value::located_value::{LocatedValue, Shape};
 use crate::script::vm::describe::describe;
 use crate::script::vm::errors::caller;
 use crate::script::vm::host::Host;
@@ -29,13 +29,28 @@ fn function_argument(value: Value) -> Result<Function, Fault> {
     value.as_function().cloned().ok_or_else(|| Fault::new(format!("expected a function, found {}", describe(&value))))
 }
 
+fn setting(lua: &Lua, host: &Host, name: &Value, in_mod: &str) -> Result<Value, Fault> {
+    let too_early = |_| {
+        Fault::new("a setting can change in mid-battle, so it cannot be read while files load")
+            .hint("call `acies.setting` inside the function that needs it")
+    };
+    let rules = host.loaded_rules().map_err(too_early)?;
+    let id = rules.names.resolve(Kind::Setting, &text_argument(name, "the setting")?, Some(in_mod))?;
+    Ok(match rules.settings[id].dial.read(host.chosen(id).as_ref()) {
+        DialValue::Flag(flag) => Value::Boolean(*flag),
+        DialValue::Number(number) => Value::Number(*number),
+        DialValue::Text(text) => lua.pack(text.as_str())?,
+    })
+}
+
 type Arguments = (Value, Value, Value);
 
 type Registration = fn(&Loader, Arguments, Origin, u32) -> Result<(), Fault>;
 
 /// The functions of `acies`, but for `register_<kind>`.
-const OTHER_FUNCTIONS: [(&str, Registration); 4] = [
+const OTHER_FUNCTIONS: [(&str, Registration); 5] = [
     ("override", Loader::add_override),
+    ("remove", Loader::add_removal),
     ("hook", Loader::add_hook),
     ("on", Loader::add_handler),
     ("test", Loader::add_test),
@@ -45,6 +60,7 @@ pub fn function_names() -> Vec<String> {
     Kind::names()
         .map(|kind| format!("register_{kind}"))
         .chain(OTHER_FUNCTIONS.map(|entry| entry.0.to_owned()))
+        .chain(["setting", "exists"].map(str::to_owned))
         .collect()
 }
 
@@ -72,15 +88,25 @@ impl Loader {
         let definition = self
             .copy(&fields, origin)
             .inspect_err(|_| self.registry.borrow_mut().unregistered.push(bare.to_owned()))?;
-        let registry = &mut *self.registry.borrow_mut();
+        let families = if kind == Kind::DamageType { &["damage", "armour"][..] } else { &[] };
+        let empty = LocatedValue { shape: Shape::Table(Default::default()), place: definition.place.clone() };
+        self.keep(Draft { kind, id, definition, order })?;
+        families.iter().try_for_each(|family| {
+            self.keep(Draft { kind: Kind::Stat, id: DamageType::stat_of(id, family), definition: empty.clone(), order })
+        })
+    }
+
+    fn keep(&self, draft: Draft) -> Result<(), Fault> {
+        let (Draft { kind, id, .. }, registry) = (&draft, &mut *self.registry.borrow_mut());
+        let (kind, id) = (*kind, *id);
         if let Some(first) = registry.draft(kind, id) {
             return Err(Fault::new(format!("duplicate id: the {kind} `{id}` is registered twice"))
-                .about(bare)
+                .about(split_id(&id).1)
                 .related("first registered here", first.definition.place.origin())
                 .hint("give it another name, or change the first with `acies.override`"));
         }
         registry.positions.insert((kind, id), registry.drafts.len());
-        registry.drafts.push(Draft { kind, id, definition, order });
+        registry.drafts.push(draft);
         Ok(())
     }
 
@@ -92,6 +118,25 @@ impl Loader {
         };
         self.registry.borrow_mut().overrides.push(Override { kind, name, patch, origin });
         Ok(())
+    }
+
+    fn add_removal(&self, (kind, name, _): Arguments, origin: Origin, _: u32) -> Result<(), Fault> {
+        let removal = (word_argument(&kind, "kind")?, text_argument(&name, "the id")?, origin);
+        self.registry.borrow_mut().removals.push(removal);
+        Ok(())
+    }
+
+    /// While files load, it goes by what has been registered so far.
+    fn exists(&self, kind: &Value, name: &Value) -> Result<bool, Fault> {
+        let (kind, name) = (word_argument(kind, "kind")?, text_argument(name, "the id")?);
+        if let Ok(rules) = self.host.loaded_rules() {
+            return Ok(rules.names.find(kind, &name, Some(&self.source.id)).is_some());
+        }
+        let is_it = |id: Id| {
+            id == name.as_str()
+                || (split_id(&id).1 == name && self.search_path.iter().any(|owner| owner == split_id(&id).0))
+        };
+        Ok(self.registry.borrow().drafts.iter().any(|draft| draft.kind == kind && is_it(draft.id)))
     }
 
     fn add_hook(&self, (kind, hook, _): Arguments, origin: Origin, order: u32) -> Result<(), Fault> {
@@ -152,6 +197,16 @@ impl Loader {
         for (name, add) in OTHER_FUNCTIONS {
             acies.set(name, self.registering(lua, add)?)?;
         }
+        let loader = self.clone();
+        acies.set(
+            "exists",
+            function(lua, &self.host, move |_, _, (kind, name): (Value, Value)| loader.exists(&kind, &name))?,
+        )?;
+        let own_mod = self.source.id.clone();
+        acies.set(
+            "setting",
+            function(lua, &self.host, move |lua, host, name: Value| setting(lua, host, &name, &own_mod))?,
+        )?;
         let unknown = |_: &Lua, _: &Host, (_, name): (Value, String)| {
             Err::<(), _>(Fault::unknown("function of `acies`", &name, function_names().iter().map(String::as_str)))
         };

@@ -45,6 +45,7 @@ pub struct Test {
 pub struct Registry {
     pub drafts: Vec<Draft>,
     pub overrides: Vec<Override>,
+    pub removals: Vec<(Kind, String, Origin)>,
     pub hooks: Hooks,
     pub handlers: Vec<(EventKind, Callback)>,
     pub tests: Vec<Test>,

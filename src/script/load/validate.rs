@@ -1,7 +1,8 @@
 //! Checks across definitions, once all of them have been read.
 
 use crate::rules::content::{
-    ATTACKS_ON_THE_MOVE, About, Arrangement, Category, FormationType, Id, Kind, Roster, Ruleset, Terrain,
+    ATTACKS_ON_THE_MOVE, About, Arrangement, Brief, Category, FormationType, Id, Kind, Ruleset, Terrain, UnitType,
+    split_id,
 };
 use crate::rules::{Fault, StringEnum, format_number};
 use crate::script::load::registry::Draft;
@@ -30,8 +31,9 @@ pub fn loops(rules: &Ruleset) -> Vec<Fault> {
     faults
 }
 
-pub fn shared_symbols(rules: &Ruleset) -> Vec<Fault> {
-    let mut owners: BTreeMap<char, &About> = BTreeMap::new();
+/// Returns errors, for a symbol twice in one mod, and warnings, for one that a scenario must settle.
+pub fn shared_symbols(rules: &Ruleset) -> (Vec<Fault>, Vec<Fault>) {
+    let mut owners: BTreeMap<char, Vec<&About>> = BTreeMap::new();
     let clash = |terrain: &Terrain, first: &About| {
         Fault::new(format!(
             "the terrains `{}` and `{}` have the same symbol `{}`",
@@ -41,7 +43,18 @@ pub fn shared_symbols(rules: &Ruleset) -> Vec<Fault> {
         .related("first used here", first.origin_of("symbol"))
     };
     let with_symbol = rules.terrains.iter().filter(|terrain| terrain.about.written.contains_key("symbol"));
-    with_symbol.filter_map(|terrain| Some(clash(terrain, owners.insert(terrain.symbol, &terrain.about)?))).collect()
+    let (mut errors, mut warnings) = (Vec::new(), Vec::new());
+    for terrain in with_symbol {
+        let earlier = owners.entry(terrain.symbol).or_default();
+        match earlier.iter().find(|other| split_id(&other.id).0 == split_id(&terrain.about.id).0) {
+            Some(own) => errors.push(clash(terrain, own)),
+            None => warnings.extend(
+                earlier.first().map(|other| clash(terrain, other).hint("a scenario's `legend` says which it means")),
+            ),
+        }
+        earlier.push(&terrain.about);
+    }
+    (errors, warnings)
 }
 
 /// Calls each layout once, so that a mistake in one shows when it is saved and not in some later battle.
@@ -51,15 +64,11 @@ pub fn failing_layouts(rules: &Ruleset, library: &Library) -> Vec<Fault> {
         library.mods.get(&rules.scripts.origin(callback).mod_id).is_some_and(|source| source.folder.is_some())
     };
     let trial = |formation: &FormationType| {
-        let categories = rules
-            .units
-            .iter()
-            .filter(|unit| formation.takes_class_of(unit))
-            .map(|unit| unit.category)
-            .filter(|&category| category != Category::Lead);
-        let mut roster = Roster::default();
-        roster.0[categories.min().unwrap_or(Category::Melee) as usize] = formation.min.max(2);
-        let fault = formation.slots_for(roster, &*rules.scripts).err()?;
+        let takers =
+            rules.units.iter().filter(|unit| formation.takes_class_of(unit) && unit.category != Category::Lead);
+        let (mut brief, anyone) = (Brief::default(), UnitType { category: Category::Melee, ..UnitType::default() });
+        brief.roster.add(takers.min_by_key(|unit| unit.category).unwrap_or(&anyone), formation.min.max(2));
+        let fault = formation.slots_for(brief, &*rules.scripts).err()?;
         Some(fault.within(format!("formation `{}`", formation.about.id)))
     };
     rules
@@ -108,6 +117,13 @@ pub fn misspelt_words(rules: &Ruleset) -> (Vec<Fault>, Vec<Fault>) {
             errors.extend(
                 words.iter().filter_map(|word| misspelling(about, field, "category or class", word, &with_categories)),
             );
+        }
+    }
+    for Terrain { about, costs, closed_to, open_to, .. } in rules.terrains.iter() {
+        for (field, words) in
+            [("costs", &costs.iter().map(|entry| entry.0).collect()), ("closed_to", closed_to), ("open_to", open_to)]
+        {
+            warnings.extend(words.iter().filter_map(|word| misspelling(about, field, "class", word, &classes)));
         }
     }
     let traits = BTreeSet::from([ATTACKS_ON_THE_MOVE]);

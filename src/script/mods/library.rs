@@ -2,7 +2,7 @@
 
 use crate::embedded;
 use crate::files::{Document, decode};
-use crate::rules::content::{Sprite, split_id};
+use crate::rules::content::Sprite;
 use crate::rules::{Fault, Origin};
 use crate::script::mods::source::{MANIFEST, ModSource, list};
 use include_dir::Dir;
@@ -111,7 +111,7 @@ impl Library {
     }
 
     /// The built-in scenarios by name, and mods' as `mod:name`.
-    pub fn scenarios(&self) -> Vec<(String, Document)> {
+    pub fn scenario_files(&self) -> Vec<(String, Document)> {
         let files = embedded::assets().get_dir("scenarios").into_iter().flat_map(Dir::files);
         let built_in = files.filter_map(|file| {
             let name = file.path().file_name()?.to_str()?;
@@ -131,26 +131,5 @@ impl Library {
             let within = path.strip_prefix(source.folder.as_ref()?.canonicalize().ok()?).ok()?;
             source.texts.get(&within.to_str()?.replace('\\', "/")).filter(|_| within.starts_with("scenarios"))
         })
-    }
-
-    /// A built-in scenario, else the only one of that name in any mod.
-    pub fn scenario(&self, name: &str) -> Result<Document, Fault> {
-        let scenarios = self.scenarios();
-        let exact = scenarios.iter().find(|entry| entry.0 == name);
-        let namesakes: Vec<_> = scenarios.iter().filter(|entry| split_id(&entry.0).1 == name).collect();
-        match (exact, &namesakes[..]) {
-            (Some((_, document)), _) | (None, &[(_, document)]) => Ok(document.clone()),
-            (None, []) => {
-                let mut fault = Fault::unknown("scenario", name, scenarios.iter().map(|entry| split_id(&entry.0).1));
-                fault.message = format!("`{name}` is neither a file nor a built-in scenario");
-                fault.hint.get_or_insert_with(|| "`acies list` names the scenarios".to_owned());
-                Err(fault)
-            }
-            (None, many) => {
-                let names: Vec<&str> = many.iter().map(|entry| entry.0.as_str()).collect();
-                Err(Fault::new(format!("the scenario `{name}` is ambiguous"))
-                    .hint(format!("write {}", names.join(" or "))))
-            }
-        }
     }
 }

@@ -7,17 +7,62 @@ use crate::script::mods::source::ModSource;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+/// The base mod comes before all others whenever it is there, though only a mod that lists it needs it.
+fn is_ready(source: &ModSource, waiting: &BTreeMap<&str, &Arc<ModSource>>, ordered: &[Arc<ModSource>]) -> bool {
+    let has_loaded = |id: &String| ordered.iter().any(|done| done.id == *id);
+    (source.id == BASE_MOD || !waiting.contains_key(BASE_MOD)) && source.manifest.depends.iter().all(has_loaded)
+}
+
 fn dependencies(source: &ModSource) -> impl Iterator<Item = &str> {
     source.manifest.depends.iter().map(String::as_str).chain((source.id != BASE_MOD).then_some(BASE_MOD))
 }
 
+/// The mods that are disabled or replaced, and all that depend on those, each with why.
+pub fn left_out(library: &Library, enabled: &[String], disabled: &[String]) -> BTreeMap<String, String> {
+    let mut out: BTreeMap<String, String> =
+        disabled.iter().map(|id| (id.clone(), format!("`{id}` is disabled"))).collect();
+    let is_on = |source: &&Arc<ModSource>| {
+        (!source.manifest.optional || enabled.contains(&source.id)) && !disabled.contains(&source.id)
+    };
+    for id in library.mods.values().filter(is_on).flat_map(|source| search_path(library, source)) {
+        for replaced in library.mods.get(&id).into_iter().flat_map(|source| &source.manifest.replaces) {
+            out.insert(replaced.clone(), format!("`{id}` replaces `{replaced}`"));
+        }
+    }
+    while let Some((id, why)) =
+        library.mods.values().filter(|source| !out.contains_key(&source.id)).find_map(|source| {
+            let (needed, why) = source.manifest.depends.iter().find_map(|id| out.get_key_value(id))?;
+            Some((source.id.clone(), format!("it depends on `{needed}`, and {why}")))
+        })
+    {
+        out.insert(id, why);
+    }
+    out
+}
+
 /// Every mod that is not optional, those named, and all they depend on: by dependency, then by id.
 /// A mod whose dependency is missing or circular is left out, with a fault.
-pub fn load_order(library: &Library, enabled: &[String], faults: &mut Vec<Fault>) -> Vec<Arc<ModSource>> {
+pub fn load_order(
+    library: &Library,
+    enabled: &[String],
+    disabled: &[String],
+    faults: &mut Vec<Fault>,
+) -> Vec<Arc<ModSource>> {
     let unknown = |id: &str| Fault::unknown("mod", id, library.mods.keys().map(String::as_str));
-    faults.extend(enabled.iter().filter(|id| !library.mods.contains_key(*id)).map(|id| unknown(id)));
+    faults.extend(enabled.iter().chain(disabled).filter(|id| !library.mods.contains_key(*id)).map(|id| unknown(id)));
 
-    let switched_on = |source: &&Arc<ModSource>| !source.manifest.optional || enabled.contains(&source.id);
+    let left_out = left_out(library, enabled, disabled);
+    let is_asked_for = |id: &String| {
+        enabled.contains(id)
+            || library.mods.get(id).is_some_and(|source| {
+                !source.manifest.optional && !source.manifest.replaces.is_empty() && !disabled.contains(id)
+            })
+    };
+    let conflicts = left_out.iter().filter(|(id, _)| is_asked_for(id));
+    faults.extend(conflicts.map(|(id, why)| Fault::new(format!("the mod `{id}` is needed, but {why}"))));
+    let switched_on = |source: &&Arc<ModSource>| {
+        (!source.manifest.optional || enabled.contains(&source.id)) && !left_out.contains_key(&source.id)
+    };
     let mut open: Vec<&Arc<ModSource>> = library.mods.values().filter(switched_on).collect();
     let mut waiting: BTreeMap<&str, &Arc<ModSource>> = BTreeMap::new();
     while let Some(source) = open.pop() {
@@ -25,7 +70,7 @@ pub fn load_order(library: &Library, enabled: &[String], faults: &mut Vec<Fault>
             continue;
         }
         faults.extend(source.faults.iter().cloned());
-        for id in dependencies(source) {
+        for id in dependencies(source).filter(|&id| !left_out.contains_key(id)) {
             match library.mods.get(id) {
                 Some(dependency) => open.push(dependency),
                 None => {
@@ -39,10 +84,7 @@ pub fn load_order(library: &Library, enabled: &[String], faults: &mut Vec<Fault>
     }
 
     let mut ordered: Vec<Arc<ModSource>> = Vec::new();
-    let is_ready = |source: &ModSource, ordered: &[Arc<ModSource>]| {
-        dependencies(source).all(|id| ordered.iter().any(|done| done.id == id))
-    };
-    while let Some(&next) = waiting.values().find(|source| is_ready(source, &ordered)) {
+    while let Some(&next) = waiting.values().find(|source| is_ready(source, &waiting, &ordered)) {
         waiting.remove(next.id.as_str());
         ordered.push(Arc::clone(next));
     }

@@ -1,4 +1,3 @@
 //! Mods' own tests.
 
 pub mod runner;
-pub mod scenario_table;

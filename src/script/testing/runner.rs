@@ -1,13 +1,15 @@
 //! Running a mod's Lua tests.
 
 use crate::files::{Document, Scenario};
-use crate::rules::content::Ruleset;
+use crate::rules::content::{Kind, Ruleset};
 use crate::rules::{Fault, Origin};
+use crate::script::api::building::built;
 use crate::script::load::options::LoadOptions;
 use crate::script::load::pipeline::LuaState;
+use crate::script::load::scenarios::stand_in;
 use crate::script::mods::library::Library;
-use crate::script::testing::scenario_table;
 use crate::script::value::located_value::LocatedValue;
+use crate::script::value::scenario_table;
 use crate::script::vm::budget::Allowance;
 use crate::script::vm::errors::caller;
 use crate::script::vm::handle::Handle;
@@ -67,7 +69,15 @@ fn tester(LuaState { lua, host, .. }: &LuaState, library: &Library, mod_id: &str
         let (mut scenario, document) = match &scenario {
             Value::String(name) => {
                 let name = name.to_string_lossy();
-                let document = library.scenario(&format!("{mod_id}:{name}")).or_else(|_| library.scenario(&name))?;
+                let files = library.scenario_files();
+                let own_file = files.into_iter().find(|file| file.0 == format!("{mod_id}:{name}")).map(|file| file.1);
+                let own_script = host.loaded_rules()?.names.find(
+                    Kind::Scenario,
+                    &format!("{mod_id}:{}", name.trim_start_matches(&format!("{mod_id}:"))),
+                    None,
+                );
+                let own = own_file.or(own_script.map(|id| stand_in(id, None)));
+                let document = own.map_or_else(|| library.scenario(&name), Ok)?;
                 (Scenario::parse(&document)?, document)
             }
             table => (
@@ -91,7 +101,8 @@ fn start_battle(host: &Host, scenario: &Scenario, document: &Document, mod_id: &
         return Err(Fault::new(format!("the mod `{missing}` is not loaded in this test"))
             .hint("add it to `depends`, or pass `--enable`"));
     }
-    let battle = scenario.battle(&rules, document, Some(mod_id)).map_err(|mut faults| faults.swap_remove(0))?;
+    let battle =
+        built(scenario, &rules)?.battle(&rules, document, Some(mod_id)).map_err(|mut faults| faults.swap_remove(0))?;
     host.budget.spend(2000 + battle.state().map.tiles.len() / 4 + 10 * battle.state().units.len())?;
     let handle = Handle::of(&battle);
     host.add_test_battle(battle, handle.serial);

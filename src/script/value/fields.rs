@@ -34,6 +34,10 @@ impl<'a> Fields<'a> {
         self.raw(name).is_some_and(|value| !matches!(value.shape, Shape::Flag(false)))
     }
 
+    pub fn is_false(&self, name: &str) -> bool {
+        self.raw(name).is_some() && !self.has(name)
+    }
+
     pub fn report(&mut self, field: &str, fault: Fault) {
         self.faults.push(self.raw(field).unwrap_or(self.table).locate(fault.about(field)));
     }

@@ -6,13 +6,15 @@ use crate::script::value::fields::Fields;
 use crate::script::value::located_value::LocatedValue;
 
 impl Fields<'_> {
-    /// `bonus`, `penalty` or `add`. `damage` and `armour` each name three stats.
+    /// `bonus`, `penalty` or `add`. `damage` and `armour` each name three stats, and as fractions those of mods'
+    /// damage types too.
     pub fn modifiers(&mut self, names: &Names, kinds: &[ModifierKind]) -> Vec<Modifier> {
         let mut modifiers = Vec::new();
         for &kind in kinds {
             self.each(kind.as_str(), |name, value| {
                 let stats = match Stat::family(name) {
-                    Some(family) => family.to_vec(),
+                    Some(family) if kind == ModifierKind::Amount => family.to_vec(),
+                    Some(family) => family.into_iter().chain(Stat::added_to_family(names, name)).collect(),
                     None => vec![Stat::resolve(names, name, Some(value.place.mod_id()))?],
                 };
                 let value = value.number(if kind == ModifierKind::Amount { f64::MIN } else { 0.0 })?;
@@ -28,6 +30,7 @@ impl Fields<'_> {
         slot.facing = self.get("facing", |facing| facing.word("facing")).unwrap_or_default();
         slot.bonus = self.modifiers(names, ModifierKind::ALL);
         slot.tags = self.list("tags", LocatedValue::tag);
+        slot.classes = self.list("classes", LocatedValue::tag);
     }
 
     /// One slot of a layout.

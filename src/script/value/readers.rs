@@ -1,7 +1,7 @@
 //! Reading a value as a number, a word, a list and so on, with a clear fault if it is something else.
 
 use crate::grid::Tile;
-use crate::rules::content::{Colour, Id, Kind, Names};
+use crate::rules::content::{Colour, DialValue, DialValues, Id, Kind, Names};
 use crate::rules::{Fault, Locate, StringEnum, limits};
 use crate::script::value::located_value::{Label, LocatedValue, Shape};
 use mlua::Function;
@@ -111,6 +111,19 @@ impl LocatedValue {
             Label::Position(_) => Err(self.locate(Fault::new("expected `name = value` entries, found a list"))),
         });
         named.collect()
+    }
+
+    pub fn dial_value(&self) -> Result<DialValue, Fault> {
+        match &self.shape {
+            Shape::Flag(flag) => Ok(DialValue::Flag(*flag)),
+            Shape::Number(_) => self.number(f64::MIN).map(DialValue::Number),
+            Shape::Text(text) => Ok(DialValue::Text(text.clone())),
+            _ => Err(self.expected("a number, a string, true or false")),
+        }
+    }
+
+    pub fn dial_values(&self) -> Result<DialValues, Fault> {
+        self.named()?.into_iter().map(|(name, value)| Ok((name.into(), value.dial_value()?))).collect()
     }
 
     /// `{3, 4}` or `{x = 3, y = 4}`.

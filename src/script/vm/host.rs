@@ -1,6 +1,6 @@
 //! What Lua's calls into the engine share: the budget, and the battle that is lent to the running callback.
 
-use crate::rules::content::Ruleset;
+use crate::rules::content::{DialValue, DialValues, Id, Ruleset};
 use crate::rules::hooks::Callback;
 use crate::rules::state::Checkpoint;
 use crate::rules::{Battle, Failure, Fault, Origin, Refusal};
@@ -61,6 +61,8 @@ pub struct Prelude {
     pub proxy: Function,
     pub plain: Function,
     pub release: Function,
+    /// The metatable of what `battle:terrain` returns.
+    pub at_level_0: Table,
     /// The battle's serial, the mod and the proxy of the latest `battle.storage`, which is likely the next too.
     pub last_storage: RefCell<Option<(u32, String, mlua::Value)>>,
 }
@@ -81,6 +83,8 @@ pub struct Host {
     pub rules: RefCell<Weak<Ruleset>>,
     /// How many of a mod's tables stand in for stored ones until their callback ends.
     pub adopted: Cell<usize>,
+    /// The settings that a callback with no battle runs under.
+    pub settings: RefCell<DialValues>,
 }
 
 /// Puts a cell's old value back, however a call ends.
@@ -105,6 +109,7 @@ impl Host {
             prelude: OnceCell::new(),
             rules: RefCell::default(),
             adopted: Cell::new(0),
+            settings: RefCell::default(),
         }
     }
 
@@ -204,6 +209,17 @@ impl Host {
         found.map(|entry| Rc::clone(&entry.1)).ok_or_else(stale_handle)
     }
 
+    /// What has been chosen for a setting: in the battle that is lent, else in the one that a test made last.
+    pub fn chosen(&self, setting: Id) -> Option<DialValue> {
+        let of = |battle: &Battle| battle.state().chosen.get(&setting).cloned();
+        match self.loan.get().map(|loan| loan.battle) {
+            // SAFETY: as in `borrow`, and no Lua runs while this reference lives.
+            Some(Some(battle)) => of(unsafe { battle.as_ref() }),
+            Some(None) => self.settings.borrow().get(&setting).cloned(),
+            None => of(&self.test_battles.borrow().last()?.1.battle.borrow()),
+        }
+    }
+
     pub fn in_test_body(&self) -> bool {
         self.loan.get().is_none()
     }
@@ -227,6 +243,7 @@ impl Host {
 
     #[inline]
     pub fn look<T>(&self, serial: u32, look: impl FnOnce(&Battle) -> Result<T, Fault>) -> Result<T, Fault> {
+        let look = |battle: &Battle| battle.raising(look(battle));
         let Some(loan) = self.loan.get() else { return look(&self.test_battle(serial)?.battle.borrow()) };
         let (battle, _restore) = self.borrow(loan, serial)?;
         // SAFETY: as in `borrow`, whose guard outlives this reference.
@@ -241,6 +258,10 @@ impl Host {
         what: &str,
         change: impl FnOnce(&mut Battle) -> Result<T, Failure>,
     ) -> Result<Result<T, Refusal>, Fault> {
+        let change = |battle: &mut Battle| {
+            let result = change(battle);
+            battle.raising(result)
+        };
         let Some(loan) = self.loan.get() else {
             let test = self.test_battle(serial)?;
             let battle = &mut *test.battle.borrow_mut();

@@ -76,6 +76,9 @@ local function plain(from)
   return copy
 end
 
+-- Level ground has no `elevation` field of its own, so that it equals the table that the first release gave.
+local AT_LEVEL_0 = { __index = { elevation = 0 }, __metatable = false }
+
 --- Runs before anything is written, so that a refused value leaves no trace.
 ---@param battle userdata
 ---@param value any
@@ -106,8 +109,9 @@ local function put(battle, id, key, value)
   if not ids[value] then
     local own, contents = native.new(battle), {}
     for name, item in next, value do contents[name] = item end
+    contents.elevation = value.elevation
     for name, item in next, contents do put(battle, own, name, item) end
-    if native.frozen(value) then return native.link(battle, id, key, battle, own) end
+    if native.frozen(value) or native.metatable(value) == AT_LEVEL_0 then return native.link(battle, id, key, battle, own) end
     for name in next, contents do value[name] = nil end
     adopted[#adopted + 1] = { table = stand_in(battle, own, value), contents = contents }
     native.adopted(#adopted)
@@ -278,4 +282,4 @@ function library.math.random()
 end
 library.math.randomseed = library.math.random
 
-return { library = library, proxy = proxy, plain = plain, release = release }
+return { library = library, proxy = proxy, plain = plain, release = release, at_level_0 = AT_LEVEL_0 }

@@ -62,7 +62,16 @@ pub fn create(host: &Rc<Host>, install_api: fn(&Lua, &Host) -> mlua::Result<Tabl
     library.set_safeenv(true);
     lua.set_globals(library.clone())?;
     let (proxy, plain, release) = (prelude.get("proxy")?, prelude.get("plain")?, prelude.get("release")?);
-    host.prelude.get_or_init(|| Prelude { library, proxy, plain, release, last_storage: RefCell::default() });
+    let at_level_0: Table = prelude.get("at_level_0")?;
+    at_level_0.set_readonly(true);
+    host.prelude.get_or_init(|| Prelude {
+        library,
+        proxy,
+        plain,
+        release,
+        at_level_0,
+        last_storage: RefCell::default(),
+    });
     Ok((lua, gate))
 }
 

@@ -15,7 +15,7 @@ use crate::script::vm::handle::Handle;
 use crate::script::vm::host::Host;
 use mlua::ffi::{self, lua_State};
 use mlua::{Function, IntoLua, LightUserData, Lua};
-use std::ffi::{CStr, c_int};
+use std::ffi::{CStr, CString, c_int};
 use std::marker::PhantomData;
 use std::rc::Rc;
 
@@ -99,6 +99,11 @@ impl<'a> NewTable<'a> {
     pub fn set_field(&self, name: &CStr, value: Pushed<'a>) {
         assert_eq!(self.0.take(value), 1);
         unsafe { ffi::lua_rawsetfield(self.0.state, self.1, name.as_ptr()) }
+    }
+
+    /// For a name that is not known until it runs.
+    pub fn set_named(&self, name: &str, value: Pushed<'a>) {
+        self.set_field(&CString::new(name.replace('\0', "")).unwrap_or_default(), value);
     }
 
     /// Items count from 1.
@@ -361,6 +366,14 @@ impl<'a> Stack<'a> {
         let position = self.push(key).top;
         unsafe { ffi::lua_gettable(self.state, table.0) };
         self.at(position)
+    }
+
+    /// Gives the table that was just pushed a metatable.
+    pub fn with_metatable(self, table: Pushed<'a>, metatable: &mlua::Table) -> Returned<'a> {
+        assert!(table.count == 1 && table.top == self.top() && matches!(self.at(table.top), Value::Table(_)));
+        self.take(self.push_owned(metatable)?);
+        unsafe { ffi::lua_setmetatable(self.state, table.top) };
+        Ok(table)
     }
 
     pub fn has_metatable(self, table: Table<'a>) -> bool {

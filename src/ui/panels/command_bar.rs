@@ -1,15 +1,17 @@
 //! What the selection can be told to do.
 
+use super::dials;
 use super::widgets::{self, traced};
 use crate::grid::{Facing, Tile};
 use crate::history::Action;
 use crate::lab::describe_modifiers;
-use crate::rules::combat::skills;
+use crate::rules::combat::{skills, weapons};
 use crate::rules::command::{Command, autoplay};
 use crate::rules::content::{FormationType, Id, Stance};
-use crate::rules::formation::membership;
+use crate::rules::formation::{Design, membership};
 use crate::rules::limits;
 use crate::rules::state::{Actor, Entry, FormationId, Phase, UnitId};
+use crate::rules::stats;
 use crate::ui::app::App;
 use crate::ui::controls::Aim;
 use crate::ui::theme::{BAD, GOLD};
@@ -111,23 +113,16 @@ fn orders(app: &mut App, ui: &mut Ui) {
             }
         });
     });
-    if let [unit] = units[..] {
-        for &skill in &battle.kind_of(unit).skills {
-            let (about, wait) = (&battle.rules().skills[skill].about, battle.state().cooldown(unit, skill));
-            let is_active = battle
-                .active()
-                .is_some_and(|entry| [Actor::Unit(unit), battle.state().mover(unit)].contains(&entry.actor));
-            let ready = skills::check_ready(battle, unit, skill, battle.phase()).map_err(|why| why.to_string());
-            let ready = ready.and_then(|()| is_active.then_some(()).ok_or("it is not this unit's turn".to_owned()));
-            let label = if wait > 0 { format!("{} ({wait})", about.name) } else { about.name.clone() };
-            let response = ui.add_enabled(
-                ready.is_ok(),
-                Button::new(label).selected(app.controls.aim == Some(Aim::Skill(unit, skill))),
-            );
-            let why_not = format!("{}\nNot now: {}", about.description, ready.err().unwrap_or_default());
-            if response.on_hover_text(&about.description).on_disabled_hover_text(why_not).clicked() {
-                actions.extend(app.controls.use_skill(&app.session, unit, skill));
-            }
+    let formation = app.controls.sole_formation(battle).filter(|_| any);
+    if let Some(formation) = formation {
+        let changes = dials::params(ui, &battle.rules().formations[battle[formation].kind], &battle[formation].params);
+        actions.extend((!changes.is_empty()).then_some(Action::Params(formation, changes)));
+        actions.extend(skill_buttons(app, ui, Actor::Formation(formation)));
+    } else if let [unit] = units[..] {
+        weapon_buttons(app, ui, unit);
+        actions.extend(skill_buttons(app, ui, Actor::Unit(unit)));
+        if let Some(formation) = app.session.battle()[unit].formation() {
+            actions.extend(skill_buttons(app, ui, Actor::Formation(formation)));
         }
     }
     ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
@@ -135,6 +130,43 @@ fn orders(app: &mut App, ui: &mut Ui) {
             .on_hover_text("Otherwise members pick their own targets");
     });
     app.perform(Ok(actions));
+}
+
+fn weapon_buttons(app: &mut App, ui: &mut Ui, unit: UnitId) {
+    let (battle, picked) = (app.session.battle(), app.controls.picked_weapon(unit));
+    for arm in stats::arms(battle, unit).iter().filter(|_| battle.kind_of(unit).weapons.len() > 1) {
+        let label =
+            weapons::ammo(battle, unit, arm.name).map_or(arm.name.to_string(), |left| format!("{} ({left})", arm.name));
+        let button = ui
+            .add_enabled(arm.usable || picked == Some(arm.name), Button::new(label).selected(picked == Some(arm.name)));
+        if traced(&arm.name, button)
+            .on_hover_text("Attack with this. With none picked, the best for the target is used")
+            .clicked()
+        {
+            app.controls.weapon = (picked != Some(arm.name)).then_some((unit, arm.name));
+        }
+    }
+}
+
+fn skill_buttons(app: &mut App, ui: &mut Ui, user: Actor) -> Vec<Action> {
+    let (battle, mut actions) = (app.session.battle(), Vec::new());
+    let mover = |actor| if let Actor::Unit(unit) = actor { battle.state().mover(unit) } else { actor };
+    let is_active = battle
+        .active()
+        .is_some_and(|entry| [entry.actor, mover(entry.actor)].contains(&user) || entry.actor == mover(user));
+    for &skill in skills::skills_of(battle, user) {
+        let (about, wait) = (&battle.rules().skills[skill].about, battle.state().cooldown(user, skill));
+        let ready = skills::check_ready(battle, user, skill, battle.phase()).map_err(|why| why.to_string());
+        let ready = ready.and_then(|()| is_active.then_some(()).ok_or("it is not its turn".to_owned()));
+        let label = if wait > 0 { format!("{} ({wait})", about.name) } else { about.name.clone() };
+        let response = ui
+            .add_enabled(ready.is_ok(), Button::new(label).selected(app.controls.aim == Some(Aim::Skill(user, skill))));
+        let why_not = format!("{}\nNot now: {}", about.description, ready.err().unwrap_or_default());
+        if traced(&skill, response).on_hover_text(&about.description).on_disabled_hover_text(why_not).clicked() {
+            actions.extend(app.controls.use_skill(&app.session, user, skill));
+        }
+    }
+    actions
 }
 
 fn choices(app: &mut App, units: &[UnitId]) -> Vec<(Id, Vec<Tile>, Option<String>)> {
@@ -149,7 +181,7 @@ fn choices(app: &mut App, units: &[UnitId]) -> Vec<(Id, Vec<Tile>, Option<String
         };
         let sample = app.panels.sketches.get(
             &app.session,
-            kind,
+            Design::plain(kind),
             &widgets::sample_roster(battle.rules(), formation),
             Facing::N,
             None,

@@ -17,22 +17,27 @@ pub struct Drafts(Option<(Draft, Draft)>);
 
 #[derive(Clone, PartialEq)]
 struct Draft {
-    sides: Vec<(String, String)>,
+    /// Name, faction and team.
+    sides: Vec<[String; 3]>,
     settings: Settings,
     size: [i32; 2],
 }
 
 impl Draft {
     fn of(state: &State) -> Self {
-        let sides =
-            state.sides.iter().map(|side| (side.name.clone(), side.faction.clone().unwrap_or_default())).collect();
+        let texts = |side: &Side| {
+            [Some(&side.name), side.faction.as_ref(), side.team.as_ref()].map(|text| text.cloned().unwrap_or_default())
+        };
+        let sides = state.sides.iter().map(texts).collect();
         Self { sides, settings: state.settings, size: [state.map.width, state.map.height] }
     }
 
     fn edits_from(&self, now: &Self) -> Vec<Action> {
-        let side = |(name, faction): &(String, String)| Side {
+        let given = |text: &String| Some(text.trim().to_owned()).filter(|text| !text.is_empty());
+        let side = |[name, faction, team]: &[String; 3]| Side {
             name: name.trim().to_owned(),
-            faction: Some(faction.trim().to_owned()).filter(|faction| !faction.is_empty()),
+            faction: given(faction),
+            team: given(team),
         };
         let edits = [
             (self.sides != now.sides).then(|| Edit::Sides(self.sides.iter().map(side).collect())),
@@ -87,6 +92,15 @@ fn palette(app: &mut App, ui: &mut Ui) {
             traced(&about.id, ui.selectable_value(&mut editor.tool, Tool::Terrain(about.id), label));
         }
     });
+    heading(ui, "Elevation");
+    ui.horizontal_wrapped(|ui| {
+        for level in 0..=limits::LEVEL {
+            traced(
+                &format!("level {level}"),
+                ui.selectable_value(&mut editor.tool, Tool::Level(level), level.to_string()),
+            );
+        }
+    });
     heading(ui, "Formations");
     ui.horizontal_wrapped(|ui| {
         for formation in rules.formations.iter() {
@@ -111,15 +125,16 @@ fn settings(app: &mut App, ui: &mut Ui) {
     heading(ui, "Scenario");
     let scenario = &mut app.session.opened.scenario;
     app.session.unsaved |= ui.add(TextEdit::singleline(&mut scenario.name).hint_text("Name")).changed();
-    for (name, faction) in &mut draft.sides {
+    for texts in &mut draft.sides {
         ui.horizontal(|ui| {
-            ui.add(TextEdit::singleline(name).desired_width(130.0).hint_text("Side"));
-            ui.add(TextEdit::singleline(faction).desired_width(130.0).hint_text("No faction"));
+            for (text, hint) in texts.iter_mut().zip(["Side", "No faction", "No team"]) {
+                ui.add(TextEdit::singleline(text).desired_width(82.0).hint_text(hint));
+            }
         });
     }
     ui.horizontal(|ui| {
         if ui.button("Add a side").clicked() {
-            draft.sides.push((format!("Side {}", draft.sides.len() + 1), String::new()));
+            draft.sides.push([format!("Side {}", draft.sides.len() + 1), String::new(), String::new()]);
         }
         if ui.add_enabled(draft.sides.len() > 1, Button::new("Remove the last")).clicked() {
             draft.sides.pop();

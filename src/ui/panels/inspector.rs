@@ -3,10 +3,11 @@
 use super::widgets::{self, heading};
 use crate::grid::Tile;
 use crate::lab::describe_modifiers;
-use crate::rules::combat::{Engagement, attack, engagement};
+use crate::rules::combat::{Engagement, attack, engagement, weapons};
 use crate::rules::command::autoplay;
-use crate::rules::content::{Stat, split_id};
+use crate::rules::content::{Id, Slope, Stat, split_id};
 use crate::rules::formation::by_precedence;
+use crate::rules::movement::footing;
 use crate::rules::movement::reach;
 use crate::rules::state::{Actor, Order, Seat, UnitId};
 use crate::rules::stats::{StatSource, modifiers};
@@ -58,6 +59,7 @@ pub fn show(app: &mut App, ui: &mut Ui) {
     if let Some(seat) = battle[unit].seat {
         describe_seat(battle, ui, unit, seat);
     }
+    describe_weapons(battle, ui, unit);
     heading(ui, "Stats");
     let custom = battle.rules().stats.iter().map(|stat| Stat::Custom(stat.about.id));
     Stat::BUILT_IN.iter().map(|entry| entry.0).chain(custom).for_each(|stat| describe_stat(battle, ui, unit, stat));
@@ -86,8 +88,18 @@ fn welcome(app: &App, ui: &mut Ui) {
 fn describe_tile(app: &App, ui: &mut Ui, tile: Tile) {
     let battle = app.session.battle();
     let Some(terrain) = battle.terrain_at(tile) else { return };
-    let cost = terrain.cost.map_or("impassable".to_owned(), |cost| format!("costs {cost}"));
+    let priced = |cost: Option<u32>| cost.map_or("impassable".to_owned(), |cost| format!("costs {cost}"));
+    let (cost, level) = (priced(terrain.cost_for(&[]).map(u32::from)), battle.state().map.level(tile));
+    let listed = |what: &str, classes: &[Id]| {
+        (!classes.is_empty())
+            .then(|| format!("{what} {}", classes.iter().map(Id::as_str).collect::<Vec<_>>().join(" and ")))
+    };
+    let by_class: Vec<String> = terrain.costs.iter().map(|(class, cost)| format!("{cost} for {class}")).collect();
     let traits = [
+        (!by_class.is_empty()).then(|| by_class.join(", ")),
+        listed("closed to", &terrain.closed_to),
+        listed("open to", &terrain.open_to),
+        (level > 0).then(|| format!("elevation {level}")),
         terrain.hides.then(|| "hides".to_owned()),
         (terrain.cover > 0.0).then(|| format!("cover {}", format_number(terrain.cover))),
     ];
@@ -96,6 +108,16 @@ fn describe_tile(app: &App, ui: &mut Ui, tile: Tile) {
         terrain.about.name,
         [cost].into_iter().chain(traits.into_iter().flatten()).collect::<Vec<_>>().join(", ")
     ));
+    for Slope { about, .. } in battle.rules().slopes.iter().filter(|_| level > 0) {
+        ui.weak(format!("{}: {}", about.name, about.description));
+    }
+    if let Some(&unit) = app.controls.selection.first() {
+        let from = tile.direction_to(battle[unit].at).map_or(tile, |back| tile.step(back));
+        let own = priced(footing::of(battle, unit).step(from, tile));
+        if own != priced(terrain.cost_for(&[]).map(u32::from)) && from != tile {
+            ui.label(format!("For {}, from {from}: {own}", battle.label(unit.into())));
+        }
+    }
     let mover =
         app.controls.selection.first().filter(|&&unit| app.controls.selection.len() == 1 && !battle[unit].turn.moved);
     if let Some(Err(why)) =
@@ -123,7 +145,9 @@ fn describe_state(battle: &Battle, ui: &mut Ui, unit: UnitId) {
     if let Ok(engagement @ (Engagement::Partial | Engagement::Full)) = engagement::strongest_on(battle, unit) {
         ui.colored_label(BAD, format!("In {engagement} engagement with {}", engagers.join(", ")));
     }
-    if let Err(why @ (Refusal::Marching | Refusal::FormationForbids(_))) = attack::check_can_attack(battle, unit) {
+    if let Err(why @ (Refusal::Marching | Refusal::Spent(_) | Refusal::FormationForbids(_))) =
+        attack::check_can_attack(battle, unit)
+    {
         ui.colored_label(BAD, format!("Cannot attack: {why}"));
     }
     for status in &battle[unit].statuses {
@@ -142,6 +166,48 @@ fn describe_state(battle: &Battle, ui: &mut Ui, unit: UnitId) {
     }
 }
 
+/// Only where the stats do not say it all.
+fn describe_weapons(battle: &Battle, ui: &mut Ui, unit: UnitId) {
+    if battle
+        .kind_of(unit)
+        .weapons
+        .iter()
+        .all(|weapon| weapon.name == weapon.kind.as_str() && weapon.stats.is_empty() && weapon.ammo.is_none())
+    {
+        return;
+    }
+    heading(ui, "Weapons");
+    for (index, arm) in stats::arms(battle, unit).iter().enumerate() {
+        let built_in = ["melee", "pierce", "crush"].into_iter().zip(arm.damages);
+        let others = arm
+            .other_damages
+            .iter()
+            .map(|(armour, damage)| (split_id(armour.as_str()).1.trim_end_matches("_armour"), *damage));
+        let mut parts: Vec<String> = built_in
+            .chain(others)
+            .filter(|part| part.1 > 0.0)
+            .map(|(kind, damage)| format!("{} {kind}", format_number(damage)))
+            .collect();
+        parts.push(if arm.min_range > 1 {
+            format!("range {} to {}", arm.min_range, arm.range)
+        } else {
+            format!("range {}", arm.range)
+        });
+        parts.push(format!("accuracy {}", format_number(arm.accuracy)));
+        parts.extend((arm.attack_rate != 1.0).then(|| format!("{} a turn", format_number(arm.attack_rate))));
+        parts.extend(weapons::ammo(battle, unit, arm.name).map(|left| format!("{left} left")));
+        let text = RichText::new(format!("{} ({}): {}", arm.name, arm.kind, parts.join(", ")));
+        ui.label(if !arm.usable {
+            text.weak()
+        } else if index == 0 {
+            text.strong()
+        } else {
+            text
+        })
+        .on_hover_text("The stats below are those of the first. Each attack uses the one that does most harm.");
+    }
+}
+
 fn describe_seat(battle: &Battle, ui: &mut Ui, unit: UnitId, Seat { formation, slot }: Seat) {
     let (body, kind) = (&battle[formation], battle.kind_of(unit));
     let form = &battle.rules().formations[body.form];
@@ -154,10 +220,15 @@ fn describe_seat(battle: &Battle, ui: &mut Ui, unit: UnitId, Seat { formation, s
     ui.label(format!("Bonus: {}\nPenalty: {}", describe_modifiers(&form.bonus), describe_modifiers(&form.penalty)));
     let earlier = body.members().filter(|&other| by_precedence(battle.kind_of(other), kind).is_lt()).count();
     let accepts: Vec<&str> = body.slots[slot].accepts.categories().map(StringEnum::as_str).collect();
+    let classes: Vec<&str> = body.slots[slot].classes.iter().map(Id::as_str).collect();
+    let of_class = if classes.is_empty() { String::new() } else { format!(" of the class {}", classes.join(" or ")) };
+    let own = &battle.rules().formations[body.kind];
+    own.params_given(&body.params).iter().for_each(|(name, value)| drop(ui.label(format!("{name}: {value}"))));
+    own.turn_rate.iter().for_each(|rate| drop(ui.label(format!("Turns {}° a move at most", 45 * rate))));
     let rules: Vec<&str> = form.slot_rules.iter().map(|&rule| battle.rules().slot_rules.name(rule)).collect();
     let by_rules = if rules.is_empty() { String::new() } else { format!(" and that {} allows", rules.join(", ")) };
     ui.label(format!(
-        "Slot {} of {}, for {}. As {} of cost {}, its type chose after {earlier} others, took the first free slots that accept it{by_rules}, and shared them out for the least walk.",
+        "Slot {} of {}, for {}{of_class}. As {} of cost {}, its type chose after {earlier} others, took the first free slots that accept it{by_rules}, and shared them out for the least walk.",
         slot + 1, body.slots.len(), accepts.join(" or "), kind.category, format_number(kind.cost),
     ));
     if !battle.state().in_place(unit) {
@@ -185,6 +256,8 @@ fn describe_stat(battle: &Battle, ui: &mut Ui, unit: UnitId, stat: Stat) {
     let field = [bare, bare.rsplit('_').next().unwrap_or(bare)]
         .into_iter()
         .find(|field| own.field_origins.contains_key(*field));
+    let main = battle.kind_of(unit).weapons.iter().find(|weapon| weapon.name == stats::arms(battle, unit)[0].name);
+    let field = main.and_then(|weapon| weapon.stat(stat)).map(|_| "weapons").or(field);
     let mut parts =
         vec![(format_number(base), field.map_or("the default".to_owned(), |field| own.origin_of(field).to_string()))];
     parts.extend(reasons.iter().map(|(source, modifier)| {

@@ -6,6 +6,7 @@ use crate::files::{Document, Scenario};
 use crate::lab::{Progress, Report, Row, Variant, play_all};
 use crate::rules::Fault;
 use crate::rules::state::SideId;
+use crate::script::built;
 use crate::ui::app::App;
 use crate::ui::session::Session;
 use crate::ui::theme::{BAD, GOLD, side_ink};
@@ -59,6 +60,7 @@ impl Lab {
             options,
             scenario: scenario.clone(),
             document: Document::default(),
+            form: None,
         };
         let (progress, seeds) = (Arc::new(Progress::default()), 1..self.battles + 1);
         let shared = Arc::clone(&progress);
@@ -83,6 +85,12 @@ impl Lab {
                 self.start(session, Scenario { mods: session.opened.scenario.mods.clone(), ..scenario });
             }
         }
+        if let Some(scenario) = &self.scenario
+            && let changed = scenario.with_settings(session.battle())
+            && changed.settings != scenario.settings
+        {
+            self.start(session, changed);
+        }
         let Some(mut job) = self.job.take_if(|job| job.worker.as_ref().is_none_or(JoinHandle::is_finished)) else {
             return;
         };
@@ -100,7 +108,7 @@ impl Lab {
 
 pub fn show(app: &mut App, ui: &mut Ui) {
     let lab = &mut app.panels.lab;
-    ui.label("Plays this scenario on many seeds, with stances on every side. It runs again after each reload.");
+    ui.label("Plays this scenario on many seeds, with stances on every side. It runs again after each reload or change of a setting.");
     ui.horizontal(|ui| {
         ui.add(egui::DragValue::new(&mut lab.battles).range(1..=100_000).suffix(" battles"));
         match &lab.job {
@@ -153,12 +161,15 @@ pub fn show(app: &mut App, ui: &mut Ui) {
         }
     });
     if let Some((seed, scenario)) = chosen.zip(lab.scenario.clone()) {
+        let seeded = Scenario { seed: Some(seed), ..scenario };
+        let scenario =
+            built(&seeded, app.session.battle().rules()).map_or_else(|_| seeded.clone(), |built| built.into_owned());
         let sides = scenario
             .sides
             .iter()
             .map(|side| crate::files::SideEntry { player: crate::files::Player::Ai, ..side.clone() })
             .collect();
-        app.intend(super::Intent::Scenario(Box::new(Scenario { seed: Some(seed), sides, ..scenario })));
+        app.intend(super::Intent::Scenario(Box::new(Scenario { sides, ..scenario })));
     }
 }
 

@@ -1,4 +1,4 @@
-//! What the player must be told, over the board: faults, a reload that is held back, notices, and the controls.
+//! What the player must be told, over the board: faults, a reload that is held back, mods' words, notices, and the controls.
 
 use super::widgets::{heading, source, traced};
 use crate::ui::app::App;
@@ -24,6 +24,7 @@ pub fn show(app: &mut App, context: &egui::Context) {
             },
         );
     }
+    briefing(app, context);
     if let Some(notice) = &app.notice {
         let area = Area::new("notice".into())
             .pivot(Align2::CENTER_BOTTOM)
@@ -59,6 +60,29 @@ pub fn show(app: &mut App, context: &egui::Context) {
         ui.separator();
         ui.label("A red square is an enemy's full engagement, an orange diamond a partial one.\nEntering either ends a move.");
     });
+}
+
+/// The objective, what mods have said on this turn and the last, and any overlay that fails.
+fn briefing(app: &App, context: &egui::Context) {
+    const MOST_SHOWN: usize = 4;
+    let (battle, viewport) = (app.session.battle(), app.camera.viewport);
+    let (objective, said) = (app.session.opened.scenario.objective(battle), &battle.state().messages);
+    let recent =
+        said[said.len().saturating_sub(MOST_SHOWN)..].iter().filter(|message| message.turn + 1 >= battle.turn());
+    let mut lines: Vec<RichText> =
+        (!objective.is_empty()).then(|| RichText::new(objective).color(GOLD)).into_iter().collect();
+    lines.extend(recent.map(|message| RichText::new(&*message.text).color(egui::Color32::WHITE)));
+    lines.extend(app.drawings.faults().map(|fault| RichText::new(fault.to_string()).color(BAD)));
+    if !lines.is_empty() {
+        let area =
+            Area::new("briefing".into()).fixed_pos(viewport.left_top() + vec2(8.0, 8.0)).order(egui::Order::Background);
+        area.interactable(false).show(context, |ui| {
+            ui.set_max_width((viewport.width() - 40.0).clamp(100.0, 420.0));
+            Frame::popup(ui.style())
+                .multiply_with_opacity(0.85)
+                .show(ui, |ui| lines.into_iter().for_each(|line| drop(ui.label(line))));
+        });
+    }
 }
 
 fn trouble(app: &mut App, ui: &mut Ui) {

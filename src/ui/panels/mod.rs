@@ -2,6 +2,7 @@
 
 mod command_bar;
 mod console;
+mod dials;
 mod editor;
 mod files;
 mod inspector;

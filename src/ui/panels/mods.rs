@@ -1,6 +1,10 @@
 //! What is loaded, and how the last reload went.
 
+use super::dials;
 use super::widgets::{heading, source};
+use crate::history::Action;
+use crate::rules::Battle;
+use crate::rules::content::Setting;
 use crate::ui::app::App;
 use crate::ui::theme::{BAD, GOLD};
 use egui::Ui;
@@ -21,20 +25,38 @@ pub fn show(app: &mut App, ui: &mut Ui) {
         heading(ui, "The last reload changed");
         status.changes.iter().take(100).for_each(|change| drop(ui.label(change)));
     }
+    let chosen = settings(session.battle(), ui);
+    app.drawings.switches(session.battle(), ui);
+    let out = crate::script::left_out(&session.library, &session.options.enabled, &session.options.disabled);
     heading(ui, "Mods");
     for (id, found) in &session.library.mods {
         let mut loaded = session.mods.iter().any(|other| other.id == *id) || session.options.enabled.contains(id);
         let place = found.folder.as_ref().map_or("built in".to_owned(), |folder| folder.display().to_string());
-        let switch = ui.add_enabled(
-            found.manifest.optional,
-            egui::Checkbox::new(&mut loaded, format!("{id} {}", found.manifest.version)),
-        );
-        if switch.on_hover_text(&place).on_disabled_hover_text(format!("{place}\nAlways loaded")).changed() {
+        let switch = ui.checkbox(&mut loaded, format!("{id} {}", found.manifest.version));
+        let hint = out.get(id).map_or(place.clone(), |why| format!("{place}\nLeft out: {why}"));
+        if switch.on_hover_text(hint).changed() {
             switched = Some((id.clone(), loaded));
         }
         ui.indent(id, |ui| ui.label(egui::RichText::new(&found.manifest.description).size(11.0).weak()));
     }
+    app.perform(Ok(chosen));
     if let Some((id, on)) = switched {
         app.session.switch_mod(&id, on);
     }
+}
+
+fn settings(battle: &Battle, ui: &mut Ui) -> Vec<Action> {
+    let mut chosen = Vec::new();
+    for (index, Setting { about, dial }) in battle.rules().settings.iter().enumerate() {
+        if index == 0 {
+            heading(ui, "Settings");
+        }
+        ui.horizontal(|ui| {
+            ui.label(&about.name).on_hover_text(format!("{}, by default {}", about.id, dial.default));
+            let now = dial.read(battle.state().chosen.get(&about.id));
+            chosen.extend(dials::dial(ui, &about.id, dial, now).map(|value| Action::Choose(about.id, value)));
+        });
+        ui.indent(about.id, |ui| ui.label(egui::RichText::new(&about.description).size(11.0).weak()));
+    }
+    chosen
 }

@@ -61,11 +61,14 @@ pub fn show(app: &mut App, ui: &mut Ui) {
 
 fn file_menu(app: &mut App, ui: &mut Ui) {
     type Choice = fn(&mut App);
-    let items: [(&str, &str, Choice); 6] = [
+    let items: [(&str, &str, Choice); 7] = [
         ("Open…", "Ctrl+O", |app| app.panels.choose_file_to_open()),
         ("Save battle…", "Ctrl+S", |app| app.panels.choose_file_to_save(&app.session, true, None)),
         ("Save as scenario…", "Ctrl+Shift+S", |app| app.panels.choose_file_to_save(&app.session, false, None)),
         ("Restart", "", |app| app.restart(None)),
+        ("Restart with the next seed", "", |app| {
+            app.restart(Some(app.session.battle().state().settings.seed.wrapping_add(1)))
+        }),
         ("New empty field", "", |app| app.intend(Intent::empty_field())),
         ("Quit", "Ctrl+Q", |app| app.intend(Intent::Quit)),
     ];

@@ -1,10 +1,12 @@
 //! Any formation with any roster, redrawn on every save.
 
+use super::dials;
 use super::widgets;
 use crate::grid::{Facing, Tile};
 use crate::lab::{FormationPreview, describe_modifiers};
 use crate::rules::Fault;
-use crate::rules::content::{FormationType, Id};
+use crate::rules::content::{DialValues, FormationType, Id};
+use crate::rules::formation::Design;
 use crate::rules::state::SideId;
 use crate::ui::app::App;
 use crate::ui::atlas::{Atlas, Picture, Token};
@@ -16,7 +18,8 @@ use std::rc::Rc;
 
 const MOST_SKETCHES: usize = 256;
 
-type SketchKey = (Id, Vec<(Id, u32)>, Facing, Option<String>);
+/// With the parameters and the settings.
+type SketchKey = (Id, Vec<(Id, u32)>, Facing, Option<String>, [DialValues; 2]);
 
 /// Recent sketches under the rules in force.
 #[derive(Default)]
@@ -30,7 +33,7 @@ impl Sketches {
     pub fn get(
         &mut self,
         session: &Session,
-        kind: Id,
+        design: Design,
         troops: &[(Id, u32)],
         facing: Facing,
         side: Option<SideId>,
@@ -39,10 +42,10 @@ impl Sketches {
             *self = Self { rules_revision: session.rules_revision, made: Vec::new() };
         }
         let faction = side.and_then(|side| session.battle().state().sides.get(side.index())?.faction.clone());
-        let key = (kind, troops.to_vec(), facing, faction.clone());
+        let rules = (session.battle().rules(), &session.battle().state().chosen);
+        let key = (design.kind, troops.to_vec(), facing, faction.clone(), [design.params.clone(), rules.1.clone()]);
         let position = self.made.iter().position(|entry| entry.0 == key).unwrap_or_else(|| {
-            self.made
-                .push((key, Rc::new(FormationPreview::new(session.battle().rules(), kind, troops, facing, faction))));
+            self.made.push((key, Rc::new(FormationPreview::new(rules, design, troops, facing, faction))));
             self.made.len() - 1
         });
         Rc::clone(&self.made[position].1)
@@ -55,6 +58,7 @@ pub struct Workshop {
     kind: Id,
     troops: Vec<(Id, u32)>,
     facing: Facing,
+    params: DialValues,
 }
 
 pub fn show(app: &mut App, context: &egui::Context) {
@@ -67,6 +71,7 @@ pub fn show(app: &mut App, context: &egui::Context) {
     if std::mem::replace(&mut workshop.kind, formation.about.id) != formation.about.id {
         workshop.troops = widgets::sample_roster(rules, formation);
     }
+    workshop.params = formation.params_given(&workshop.params);
     let window = egui::Window::new("Formation workshop").open(&mut workshop.open).collapsible(false).resizable(false);
     window.pivot(Align2::CENTER_CENTER).default_pos(app.camera.viewport.center() + vec2(0.0, 30.0)).show(
         context,
@@ -84,6 +89,10 @@ pub fn show(app: &mut App, context: &egui::Context) {
                             });
                         });
                     widgets::facing_choice(ui, &mut workshop.facing);
+                    let changes = ui.horizontal_wrapped(|ui| dials::params(ui, formation, &workshop.params)).inner;
+                    workshop.params.extend(
+                        changes.into_iter().filter(|change| formation.check_params(&[change.clone()].into()).is_ok()),
+                    );
                     egui::ScrollArea::vertical()
                         .min_scrolled_height(420.0)
                         .max_height(420.0)
@@ -93,14 +102,14 @@ pub fn show(app: &mut App, context: &egui::Context) {
                     ui.set_width(520.0);
                     match &*app.panels.sketches.get(
                         &app.session,
-                        workshop.kind,
+                        Design { kind: formation.about.id, params: &workshop.params },
                         &workshop.troops,
                         workshop.facing,
                         None,
                     ) {
                         Ok(preview) => {
                             draw(ui, &atlas, preview);
-                            explain(ui, preview, &rules.formations[workshop.kind]);
+                            explain(ui, preview, formation);
                         }
                         Err(fault) => widgets::source(
                             ui,

@@ -1,10 +1,11 @@
-//! A scenario written as a Lua table, as tests write them.
+//! A scenario written as a Lua table, as tests and `build` functions write them.
 
 use crate::files::{FormationEntry, Player, Scenario, SideEntry, Troops, UnitEntry};
 use crate::grid::Tile;
 use crate::rules::Fault;
 use crate::script::value::fields::Fields;
 use crate::script::value::located_value::LocatedValue;
+use std::collections::BTreeMap;
 
 pub fn scenario(table: &LocatedValue) -> Result<Scenario, Fault> {
     Fields::read(table, |fields| Scenario {
@@ -13,14 +14,24 @@ pub fn scenario(table: &LocatedValue) -> Result<Scenario, Fault> {
             .map_or(Scenario::empty().version, |version| version as u32),
         name: fields.get("name", LocatedValue::string).unwrap_or_default(),
         description: fields.get("description", LocatedValue::string).unwrap_or_default(),
+        objective: fields.get("objective", LocatedValue::string).unwrap_or_default(),
+        script: fields.get("script", LocatedValue::string),
+        disable: Vec::new(),
         seed: fields.get("seed", |seed| seed.whole(0..=1 << 53)).map(|seed| seed as u64),
         dice: Some(fields.flag("dice", true)),
         turn_limit: fields.get("turn_limit", LocatedValue::count),
         mods: fields.list("mods", LocatedValue::string),
         size: fields.get("size", LocatedValue::pair).map(|(width, height)| (width.max(0) as u64, height.max(0) as u64)),
         terrain: fields.get("terrain", |rows| rows.list(LocatedValue::string)),
+        settings: fields.get("settings", LocatedValue::dial_values).unwrap_or_default(),
+        legend: fields.get("legend", legend).unwrap_or_default(),
+        elevation: fields.get("elevation", |rows| rows.list(LocatedValue::string)),
         sides: fields.require("sides", |sides| sides.list(side)).unwrap_or_default(),
     })
+}
+
+fn legend(table: &LocatedValue) -> Result<BTreeMap<String, String>, Fault> {
+    table.named()?.into_iter().map(|(symbol, terrain)| Ok((symbol.to_owned(), terrain.string()?))).collect()
 }
 
 fn side(table: &LocatedValue) -> Result<SideEntry, Fault> {
@@ -32,6 +43,7 @@ fn side(table: &LocatedValue) -> Result<SideEntry, Fault> {
     Fields::read(table, |fields| SideEntry {
         name: fields.get("name", LocatedValue::string).unwrap_or_default(),
         faction: fields.get("faction", LocatedValue::string),
+        team: fields.get("team", LocatedValue::string),
         player: fields.get("player", player).unwrap_or_default(),
         units: fields.list("units", |unit| Fields::read(unit, |fields| placing(fields, true))),
         formations: fields.list("formations", formation),
@@ -61,6 +73,15 @@ fn formation(table: &LocatedValue) -> Result<FormationEntry, Fault> {
     Fields::read(table, |fields| {
         let UnitEntry { name, kind, at, facing, stance } = placing(fields, false);
         let (units, loose) = (Troops(fields.require("units", troops).unwrap_or_default()), fields.flag("loose", false));
-        FormationEntry { name, kind: Some(kind).filter(|kind| !kind.is_empty()), at, facing, stance, units, loose }
+        FormationEntry {
+            name,
+            kind: Some(kind).filter(|kind| !kind.is_empty()),
+            at,
+            facing,
+            stance,
+            units,
+            loose,
+            params: fields.get("params", LocatedValue::dial_values).unwrap_or_default(),
+        }
     })
 }

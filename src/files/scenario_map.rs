@@ -1,0 +1,131 @@
+//! A scenario's map, from its rows of symbols and back.
+
+use super::Scenario;
+use crate::grid::Tile;
+use crate::rules::content::{Id, Kind, Ruleset, Terrain};
+use crate::rules::state::Map;
+use crate::rules::{Fault, limits};
+use std::collections::BTreeMap;
+
+/// Each with the field that it is in, and the row or key.
+type Faults = Vec<([String; 2], Fault)>;
+
+fn in_field(field: &str, part: impl ToString, fault: Fault) -> Faults {
+    vec![([field.to_owned(), part.to_string()], fault)]
+}
+
+fn checked_size(given: Option<(u64, u64)>, drawn: Option<(u64, u64)>) -> Result<(i32, i32), Fault> {
+    let (width, height) = drawn.or(given).ok_or_else(|| Fault::new("the scenario needs a `size` or a `terrain`"))?;
+    if given.is_some_and(|given| given != (width, height)) {
+        Err(Fault::new(format!("`terrain` is {width} × {height}, which is not the `size`"))
+            .hint("give one or the other"))
+    } else if width.max(height) > limits::MAP_SIDE as u64 {
+        Err(Fault::new(format!("a map of {width} × {height} is past the limit of 1024 × 1024")))
+    } else if width.min(height) == 0 {
+        Err(Fault::new("the map has no tiles"))
+    } else {
+        Ok((width as i32, height as i32))
+    }
+}
+
+fn read_rows<T>(
+    field: &str,
+    rows: &[String],
+    width: i32,
+    mut read: impl FnMut(char) -> Result<T, Fault>,
+) -> Result<Vec<Vec<T>>, Faults> {
+    let (mut read_rows, mut faults) = (Vec::new(), Faults::new());
+    let measure = if field == "terrain" { "the first" } else { "the map" };
+    for (y, row) in rows.iter().enumerate() {
+        let tiles = match row.chars().count() {
+            length if length == width as usize => row.chars().map(&mut read).collect(),
+            length => Err(Fault::new(format!(
+                "ragged {field}: row {} is {length} tiles long, and {measure} is {width}",
+                y + 1
+            ))),
+        };
+        read_rows.extend(tiles.map_err(|fault| faults.extend(in_field(field, y, fault))));
+    }
+    if faults.is_empty() { Ok(read_rows) } else { Err(faults) }
+}
+
+impl Scenario {
+    fn preferred_mods<'a>(&'a self, in_mod: Option<&'a str>) -> Vec<&'a str> {
+        // A mod's own scenario has that mod last in its list.
+        in_mod.into_iter().chain(self.mods.iter().rev().map(String::as_str)).collect()
+    }
+
+    fn own_symbols(&self, rules: &Ruleset, in_mod: Option<&str>) -> Result<BTreeMap<char, Id>, Faults> {
+        let entry = |(symbol, name): (&String, &String)| {
+            let not_a_symbol =
+                |_| Fault::new(format!("a symbol of the legend is one character, and `{symbol}` is not"));
+            let read =
+                || Ok((symbol.parse().map_err(not_a_symbol)?, rules.names.resolve(Kind::Terrain, name, in_mod)?));
+            read().map_err(|fault| in_field("legend", symbol, fault))
+        };
+        self.legend.iter().map(entry).collect()
+    }
+
+    pub(super) fn map(&self, rules: &Ruleset, in_mod: Option<&str>) -> Result<Map, Faults> {
+        let rows = self.terrain.as_deref();
+        let drawn_size = rows.map(|rows| (rows.first().map_or(0, |row| row.chars().count()) as u64, rows.len() as u64));
+        let on_map = |fault| in_field(if rows.is_some() { "terrain" } else { "size" }, "", fault);
+        let (width, height) = checked_size(self.size, drawn_size).map_err(on_map)?;
+        let (mut known, preferred) = (self.own_symbols(rules, in_mod)?, self.preferred_mods(in_mod));
+        let mut terrain = |symbol: char| match known.get(&symbol) {
+            Some(&id) => Ok(id),
+            None => rules.terrain_for(symbol, &preferred).map(|id| *known.entry(symbol).or_insert(id)),
+        };
+        let map = match rows {
+            None => terrain(Terrain::OPEN).map(|open| Map::drawn(width, height, |_| open)).map_err(on_map)?,
+            Some(rows) => {
+                let rows = read_rows("terrain", rows, width, terrain)?;
+                Map::drawn(width, height, |tile| rows[tile.y as usize][tile.x as usize])
+            }
+        };
+        self.raised(map.ok_or_else(|| on_map(Fault::new("a map has at most 256 kinds of terrain")))?)
+    }
+
+    fn raised(&self, map: Map) -> Result<Map, Faults> {
+        let Some(rows) = &self.elevation else { return Ok(map) };
+        if rows.len() != map.height as usize {
+            let problem = format!("`elevation` has {} rows, and the map has {}", rows.len(), map.height);
+            return Err(in_field("elevation", "", Fault::new(problem)));
+        }
+        let level = |digit: char| {
+            let fault =
+                || Fault::new(format!("`{digit}` is not an elevation")).hint("give each tile a digit from 0 to 9");
+            digit.to_digit(10).map(|level| level as u8).ok_or_else(fault)
+        };
+        let levels = read_rows("elevation", rows, map.width, level)?;
+        Ok(map.raised(|tile| levels[tile.y as usize][tile.x as usize]))
+    }
+
+    /// Writes a map down. A terrain gets a line in the legend if its symbol could mean another.
+    pub(super) fn with_map(self, map: &Map, rules: &Ruleset) -> Self {
+        let (mut symbols, mut legend) = (Vec::new(), BTreeMap::new());
+        let with_symbol = |symbol: char| rules.terrains.iter().filter(|terrain| terrain.symbol == symbol).count();
+        for &id in &map.legend {
+            let own = rules.terrains[id].symbol;
+            let spare =
+                || ('a'..).find(|&spare| spare.is_alphabetic() && with_symbol(spare) == 0 && !symbols.contains(&spare));
+            let symbol = if symbols.contains(&own) { spare().unwrap_or(own) } else { own };
+            if with_symbol(own) > 1 {
+                legend.insert(symbol.to_string(), id.to_string());
+            }
+            symbols.push(symbol);
+        }
+        let rows = |symbol: &dyn Fn(Tile) -> char| -> Vec<String> {
+            (0..map.height).map(|y| (0..map.width).map(|x| symbol(Tile::new(x, y))).collect()).collect()
+        };
+        let terrain = rows(&|tile| symbols[usize::from(map.tiles[map.bounds().position_of(tile)])]);
+        let is_open = terrain.iter().all(|row| row.chars().all(|symbol| symbol == Terrain::OPEN));
+        Self {
+            size: is_open.then_some((map.width as u64, map.height as u64)),
+            terrain: (!is_open).then_some(terrain),
+            legend,
+            elevation: (!map.elevation.is_empty()).then(|| rows(&|tile| char::from(b'0' + map.level(tile)))),
+            ..self
+        }
+    }
+}

@@ -1,0 +1,50 @@
+//! What each step costs one walker.
+
+use super::{Ground, Rect, Route, Tile};
+
+/// Given a step and what its ground costs, says what it does cost. None bars it.
+type Price<'a> = Box<dyn Fn(Tile, Tile, u32) -> Option<u32> + 'a>;
+
+/// A ground, and perhaps a price of the walker's own for each step onto it.
+pub struct Footing<'a> {
+    pub ground: &'a Ground,
+    pub price: Option<Price<'a>>,
+}
+
+impl<'a> Footing<'a> {
+    pub fn on(ground: &'a Ground) -> Self {
+        Self { ground, price: None }
+    }
+
+    /// The cost of a step to a neighbouring tile.
+    #[inline]
+    pub fn step(&self, from: Tile, to: Tile) -> Option<u32> {
+        let cost = self.ground.cost(to)?;
+        self.price.as_ref().map_or(Some(cost), |price| price(from, to, cost))
+    }
+
+    /// The cost of each step of a path.
+    pub fn steps(&self, start: Tile, path: &[Tile]) -> impl Iterator<Item = Option<u32>> {
+        path.iter().scan(start, |from, &to| Some(self.step(std::mem::replace(from, to), to)))
+    }
+
+    /// Whether every step in the area is known to cost 1.
+    #[inline]
+    pub fn is_open(&self, area: Rect) -> bool {
+        self.price.is_none() && self.ground.is_open(area)
+    }
+
+    pub fn has_way(&self, from: Tile, to: Tile) -> bool {
+        self.ground.connected(from, to) && (self.price.is_none() || Route::over(self, from, to).is_some())
+    }
+
+    /// How many tiles of a path `steps` pay for. With any steps at all, the first is always affordable.
+    pub fn affordable(&self, start: Tile, path: &[Tile], steps: u32) -> usize {
+        let mut spent = 0;
+        let paid = self.steps(start, path).take_while(|cost| {
+            spent += cost.unwrap_or(1);
+            spent <= steps
+        });
+        paid.count().max(usize::from(steps > 0 && !path.is_empty()))
+    }
+}

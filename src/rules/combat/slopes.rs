@@ -1,0 +1,40 @@
+//! What standing higher adds to sight and to the range of missiles.
+
+use crate::grid::Tile;
+use crate::rules::Battle;
+use crate::rules::content::Slope;
+use crate::rules::stats::whole_tiles;
+
+fn gain(battle: &Battle, rise: i32, per_level: fn(&Slope) -> f64) -> u32 {
+    if rise <= 0 {
+        return 0;
+    }
+    whole_tiles(
+        battle.rules().slopes.iter().map(|slope| per_level(slope) * f64::from(rise.min(slope.most.into()))).sum(),
+    )
+}
+
+#[inline]
+pub fn sight(battle: &Battle, from: Tile, to: Tile) -> u32 {
+    gain(battle, battle.state().map.rise(from, to), |slope| slope.sight)
+}
+
+#[inline]
+pub fn range(battle: &Battle, from: Tile, to: Tile) -> u32 {
+    gain(battle, battle.state().map.rise(from, to), |slope| slope.range)
+}
+
+fn highest(battle: &Battle) -> i32 {
+    battle.journal.landscape().highest(&battle.state().map).into()
+}
+
+/// Anywhere on this map.
+#[inline]
+pub fn most_sight(battle: &Battle) -> u32 {
+    gain(battle, highest(battle), |slope| slope.sight)
+}
+
+#[inline]
+pub fn most_range(battle: &Battle) -> u32 {
+    gain(battle, highest(battle), |slope| slope.range)
+}

@@ -1,0 +1,44 @@
+//! Changing the ground under a battle.
+
+use crate::grid::Tile;
+use crate::rules::content::Id;
+use crate::rules::edit::effects;
+use crate::rules::movement::placement;
+use crate::rules::state::{Event, FormationId, UnitId};
+use crate::rules::{Battle, Failure, Fault, Refusal, require};
+
+/// Whoever can no longer stand on the tile is set down on the nearest free one.
+pub fn set(battle: &mut Battle, tile: Tile, terrain: Id) -> Result<(), Failure> {
+    let map = &battle.state().map;
+    let old = map.terrain(tile).ok_or(Refusal::OffMap(tile))?;
+    let has_room = map.legend.len() <= usize::from(u8::MAX) || map.legend.contains(&terrain);
+    require(has_room, Refusal::NotAllowed("a map has at most 256 terrains"))?;
+    Ok(battle.transact(|battle| {
+        if old != terrain {
+            battle.emit(Event::TerrainSet { tile, terrain, old });
+        }
+        // In the middle of a move, two may be on one tile.
+        while let Some(unit) = battle.unit_at(tile).filter(|&unit| !placement::can_stand(battle, unit, tile)) {
+            displace(battle, unit)?;
+        }
+        let anchored: Vec<FormationId> = battle.formations().filter(|&body| battle[body].anchor == tile).collect();
+        anchored.into_iter().for_each(|formation| keep_anchor_on_ground(battle, formation));
+        Ok::<_, Fault>(())
+    })?)
+}
+
+pub(in crate::rules) fn displace(battle: &mut Battle, unit: UnitId) -> Result<(), Fault> {
+    let facing = battle[unit].facing;
+    let Some(at) = placement::refuge(battle, unit, facing) else { return effects::take_off_board(battle, unit) };
+    battle.emit(Event::SetDown { unit, at, facing });
+    Ok(())
+}
+
+fn keep_anchor_on_ground(battle: &mut Battle, formation: FormationId) {
+    let (old, facing) = (battle[formation].anchor, battle[formation].facing);
+    let suits = |tile| battle[formation].members().all(|unit| placement::can_stand(battle, unit, tile));
+    let nearest = placement::nearest_tile(battle.bounds(), old, facing.turned(4), suits);
+    if let Some(anchor) = nearest.filter(|&anchor| anchor != old) {
+        battle.emit(Event::Anchored { formation, anchor, facing });
+    }
+}

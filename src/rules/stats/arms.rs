@@ -1,0 +1,71 @@
+//! A unit's weapons as they are now, with every modifier applied.
+
+use crate::rules::content::{Id, Ruleset, Stat, UnitType, Weapon, WeaponType};
+use crate::rules::state::{State, Unit, UnitId};
+use crate::rules::stats::{Membership, modifiers, whole_tiles};
+use smallvec::SmallVec;
+use std::sync::LazyLock;
+
+#[derive(Debug, PartialEq)]
+pub struct Arm {
+    pub name: Id,
+    pub kind: Weapon,
+    /// False once it is spent, and for the bare hands of the unarmed.
+    pub usable: bool,
+    pub range: u32,
+    pub min_range: u32,
+    pub accuracy: f64,
+    pub attack_rate: f64,
+    pub splash: f64,
+    /// As in `Stat::DAMAGES`.
+    pub damages: [f64; 3],
+    /// Of mods' damage types, each with the stat that is armour against it.
+    pub other_damages: Vec<(Id, f64)>,
+}
+
+static BARE_HANDS: LazyLock<WeaponType> = LazyLock::new(|| WeaponType {
+    name: "hands".into(),
+    kind: Weapon::Melee,
+    min_range: 0,
+    ammo: Some(0),
+    stats: Vec::new(),
+});
+
+/// The first that is not spent of the kind that it would rather fight with, else the first that is not spent.
+pub(in crate::rules) fn main_weapon<'a>(kind: &'a UnitType, unit: &Unit) -> &'a WeaponType {
+    let rank = |weapon: &&WeaponType| (unit.ammo(weapon) == Some(0), Some(weapon.kind) != kind.weapon);
+    kind.weapons.iter().min_by_key(rank).unwrap_or(&BARE_HANDS)
+}
+
+/// The main one first. `own` are the unit's stats without any weapon.
+pub(super) fn arms_of(
+    (state, rules): (&State, &Ruleset),
+    unit: UnitId,
+    membership: Option<Membership>,
+    own: &[f64; Stat::BUILT_IN.len()],
+) -> SmallVec<[Arm; 1]> {
+    let kind = rules.type_of(&state[unit]);
+    let arm = |weapon: &WeaponType| {
+        let modified = |stat, base| modifiers::modified(state, rules, unit, (stat, base), membership);
+        let value = |stat: Stat| match (weapon.stat(stat), stat.position()) {
+            (Some(base), _) => modified(stat, base),
+            (None, Some(position)) => own[position],
+            (None, None) => modified(stat, modifiers::of_type(rules, kind, stat)),
+        };
+        let others = rules.damage_types.iter().map(|other| (other.armour, value(Stat::Custom(other.damage))));
+        Arm {
+            name: weapon.name,
+            kind: weapon.kind,
+            usable: state[unit].ammo(weapon) != Some(0),
+            range: whole_tiles(value(Stat::Range)),
+            min_range: weapon.min_range,
+            accuracy: value(Stat::Accuracy),
+            attack_rate: value(Stat::AttackRate),
+            splash: value(Stat::Splash),
+            damages: Stat::DAMAGES.map(value),
+            other_damages: others.filter(|entry| entry.1 > 0.0).collect(),
+        }
+    };
+    let main = main_weapon(kind, &state[unit]);
+    std::iter::once(main).chain(kind.weapons.iter().filter(|other| other.name != main.name)).map(arm).collect()
+}
