@@ -1341,8 +1341,8 @@ function Formation:swap(one, other) end
 ---@field amount number The health that it lost.
 ---@field source? acies.Unit Who did it.
 ---@field arc? acies.Arc Where an attack came from. Nil for `battle:damage`.
----@field weapon? string The name of the weapon, if it was an attack.
----@field weapon_kind? acies.Weapon Its kind.
+---@field weapon? string The name of the weapon, if it was an attack by a unit that has several.
+---@field weapon_kind? acies.Weapon Its kind. With only one, read `source.weapon`.
 
 --- The event of `unit_healed`.
 ---@class acies.HealEvent

@@ -1,5 +1,6 @@
 //! Making values for Lua.
 
+use crate::rules::Battle;
 use crate::ai::{Choice, SkillChoice};
 use crate::grid::{Facing, Tile};
 use crate::rules::combat::{AttackArc, Engagement, Preview};
@@ -176,10 +177,14 @@ outgoing! {
             c"attacker": attacker, c"target": target, c"arc": arc, c"chance": chance, c"hit": hit, c"damage": damage,
             c"weapon": weapon.0, c"weapon_kind": weapon.1,
         }),
-        Event::Damaged { unit, amount, source, arc, weapon, .. } => record!(bridge, {
-            c"unit": unit, c"amount": amount, c"source": source, c"arc": arc,
-            c"weapon": weapon.map(|weapon| weapon.0), c"weapon_kind": weapon.map(|weapon| weapon.1),
-        }),
+        Event::Damaged { unit, amount, source, arc, weapon, .. } => {
+            // For a unit with one weapon the event stays as the first release gave it.
+            let has_several = |battle: &Battle| Ok(source.is_some_and(|unit| battle.kind_of(unit).weapons.len() > 1));
+            let (name, kind) = if bridge.look(has_several)? { weapon.unzip() } else { (None, None) };
+            record!(bridge, {
+                c"unit": unit, c"amount": amount, c"source": source, c"arc": arc, c"weapon": name, c"weapon_kind": kind,
+            })
+        }
         Event::Healed { unit, amount, .. } => record!(bridge, { c"unit": unit, c"amount": amount }),
         Event::Died { unit, killer, formation } => {
             record!(bridge, { c"unit": unit, c"killer": killer, c"formation": formation })
