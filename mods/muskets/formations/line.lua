@@ -1,0 +1,16 @@
+local ranks = require("formations.ranks")
+
+acies.register_formation("line", {
+  description = "Every musket bears, but it wheels slowly and its flanks are bare.",
+  classes = { "foot" }, min = 3,
+  params = { depth = { description = "Ranks.", default = 2, min = 1, max = 4, step = 1 } },
+  layout = function(roster, params) return ranks(roster, math.ceil(roster.count / params.depth)) end,
+  bonus = { accuracy = 0.25 }, support = { front = 0.1 }, arcs = "slot",
+  skills = { "volley" }, turn_rate = 1,
+  hooks = {
+    -- Missiles ignore facing, so without this a line would fire as well to its flank as to its front.
+    chance = function(battle, blow, chance)
+      if battle:arc(blow.attacker, blow.target) ~= "front" then return chance * 0.3 end
+    end,
+  },
+})

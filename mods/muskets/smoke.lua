@@ -1,0 +1,52 @@
+-- Every shot leaves a puff. Smoke lies over the ground and does not replace it, so it is kept in storage.
+local BLINDING = 5 -- this much along a line hides what is beyond
+local MOST = 3 -- on one tile, so that a fresh bank alone never blinds those who made it
+local ROW = 1024 -- the widest map; a tile's key is y * ROW + x
+
+acies.register_setting("wind", {
+  description = "The way that smoke drifts.",
+  choices = { "S", "N", "E", "W", "calm" },
+})
+
+acies.on("unit_attacked", function(battle, event)
+  if event.weapon_kind ~= "missile" then return end
+  local muzzle = battle:step(event.attacker, battle:direction(event.attacker, event.target))
+  local key = muzzle.y * ROW + muzzle.x
+  battle.storage.smoke = battle.storage.smoke or {}
+  local smoke = battle.storage.smoke
+  smoke[key] = math.min(MOST, (smoke[key] or 0) + 2)
+end)
+
+acies.on("turn_ended", function(battle)
+  local wind, drifted = acies.setting("wind"), {}
+  for key, density in pairs(battle.storage.smoke or {}) do
+    local tile = { x = key % ROW, y = math.floor(key / ROW) }
+    if wind ~= "calm" then tile = battle:step(tile, wind) end
+    if density > 1 and battle:terrain(tile) then drifted[tile.y * ROW + tile.x] = density - 1 end
+  end
+  battle.storage.smoke = next(drifted) and drifted or nil
+end)
+
+acies.hook("sees", function(battle, view, seen)
+  local smoke = battle.storage.smoke
+  if not seen or not smoke then return end
+  local from, to, total = view.from, view.tile, 0
+  local length = battle:distance(from, to)
+  for i = 1, length - 1 do
+    local x = math.floor(from.x + (to.x - from.x) * i / length + 0.5)
+    local y = math.floor(from.y + (to.y - from.y) * i / length + 0.5)
+    total = total + (smoke[y * ROW + x] or 0)
+  end
+  return total < BLINDING
+end)
+
+acies.register_overlay("smoke", {
+  colour = "#f0f0ea",
+  draw = function(battle)
+    local shapes = {}
+    for key, density in pairs(battle.storage.smoke or {}) do
+      shapes[#shapes + 1] = { tile = { key % ROW, math.floor(key / ROW) }, opacity = density / 4 }
+    end
+    return shapes
+  end,
+})

@@ -1,0 +1,31 @@
+local nerve = require("nerve")
+
+acies.register_status("presenting", { description = "Firing at the word of command.", bonus = { accuracy = 0.75 } })
+
+acies.register_skill("volley", {
+  description = "The whole line fires at once, which hits harder and shakes the enemy.",
+  phase = "attack", target = "enemy", range = 4, cooldown = 3,
+  -- With the enemy among them, men use the bayonet and do not wait for orders.
+  can_use = function(_, line, target)
+    if #line:engaged() > 0 then return false end
+    for _, unit in ipairs(line.members) do
+      if unit.weapon == "missile" then
+        for _, enemy in ipairs(unit:targets()) do
+          if enemy == target then return true end
+        end
+      end
+    end
+  end,
+  use = function(battle, line, target)
+    if target.formation then nerve.shake(battle, target.formation, 0.1) end
+    for _, unit in ipairs(line.members) do
+      if unit.weapon == "missile" then
+        battle:add_status(unit, "presenting", 1)
+        -- A man who cannot reach the target, or finds him down, picks another.
+        local other = not battle:attack(unit, target, "musket") and unit:best_target()
+        if other then battle:attack(unit, other, "musket") end
+      end
+    end
+  end,
+  score = function(_, _, target) return 2 - target.health end,
+})
