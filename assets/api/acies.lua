@@ -137,6 +137,8 @@ function acies.on(event, handler) end
 ---@overload fun(name: "steps", hook: fun(battle: acies.Battle, context: acies.Subject, value: number): number?)
 ---@overload fun(name: "step_cost", hook: fun(battle: acies.Battle, context: acies.Step, value: number|false): number|false|nil)
 ---@overload fun(name: "sees", hook: fun(battle: acies.Battle, context: acies.View, value: boolean): boolean?)
+---@overload fun(name: "reaches", hook: fun(battle: acies.Battle, context: acies.Aim, value: boolean): boolean?)
+---@overload fun(name: "becomes", hook: fun(battle: acies.Battle, context: acies.Change, value: boolean): boolean?)
 ---@overload fun(name: "roll", hook: fun(battle: acies.Battle, context: acies.Subject, value: number): number?)
 ---@overload fun(name: "turn_order", hook: fun(battle: acies.Battle, context: table, value: acies.Entry[]): acies.Entry[]?)
 ---@overload fun(name: "victory", hook: fun(battle: acies.Battle, context: table, value: string|false): string|false|nil)
@@ -249,7 +251,7 @@ function acies.test(title, body) end
 ---@field turn_rate? integer The most eighths of a circle that it turns in one move, 1 to 4. Default 4.
 ---@field skills? string[] Skills of its own, whose functions are given the formation as `user`. Default none.
 ---@field stance? string Default its commander's.
----@field hooks? acies.Hooks Rules that change for its members, on the march too.
+---@field hooks? acies.Hooks Rules that change for its members, on the march and out of place too.
 
 --- A parameter of a formation. A choice is kept, by name, when the formation changes type.
 ---@class acies.Param
@@ -404,6 +406,7 @@ function Dice:random(n) end
 ---@field score_members? boolean With false, `score` is asked only for loose units. Default true.
 
 --- A way of playing. It is asked for as long as its actor is active, unless a Move stands. Nil passes.
+--- Under a standing Attack it is still asked, and decides how far to go: returning `actor.current_order` just obeys.
 ---@class acies.StanceDefinition
 ---@field name? string What the window calls it. Default its id, in capitalised words.
 ---@field description? string What the window says about it.
@@ -708,6 +711,12 @@ function Battle:arc(target, from) end
 ---@param to acies.Place
 ---@return boolean
 function Battle:clear_line(from, to) end
+
+--- The tiles of the straight line between two places, without the first.
+---@param from acies.Place
+---@param to acies.Place
+---@return acies.Tile[]
+function Battle:line(from, to) end
 
 --- The ground at a place. Nil off the map.
 ---@param place acies.Place
@@ -1061,8 +1070,9 @@ function Unit:path_to(place) end
 function Unit:preview(target, from, with) end
 
 --- The enemies that its weapons reach as it stands, in order of placing.
+---@param with? string The name of one weapon. Default any.
 ---@return acies.Unit[]
-function Unit:targets() end
+function Unit:targets(with) end
 
 --- The target that it is expected to hurt most; of equals, the most wounded.
 ---@return acies.Unit?
@@ -1403,6 +1413,8 @@ function Formation:swap(one, other) end
 ---| "steps" # Bearer: the unit. Context: `unit`. Value: its steps this turn.
 ---| "step_cost" # Bearer: the unit that would move. Context: `unit`, `from`, `to`. Value: the steps to pay, rounded up to between 1 and 255, or false for no way. It is not asked about ground that the unit cannot enter.
 ---| "sees" # Bearer: the watcher. Context: `unit`, `from`, `tile`. Value: whether it sees that tile. It is asked only within the unit's sight, and starts false where the line is hidden.
+---| "reaches" # Bearer: the attacker. Context: an `Aim`. Value: whether it may strike a target that its weapon reaches.
+---| "becomes" # Bearer: the formation's commander. Context: `formation`, `type`. Value: whether it may change to that type when told to.
 ---| "roll" # Bearer: the unit. Context: `unit`. Value: its initiative this turn.
 ---| "turn_order" # Bearer: none. Context: empty. Value: the turn's list of `{ actor, phase }`, first first.
 ---| "victory" # Bearer: none. Context: empty. Value: the winning side's name, `"draw"`, or false to go on. It is asked after every command.
@@ -1418,6 +1430,8 @@ function Formation:swap(one, other) end
 ---@field steps? fun(battle: acies.Battle, context: acies.Subject, value: number): number? Its steps this turn.
 ---@field step_cost? fun(battle: acies.Battle, context: acies.Step, value: number|false): number|false|nil The steps to pay, or false for no way.
 ---@field sees? fun(battle: acies.Battle, context: acies.View, value: boolean): boolean? Whether it sees that tile.
+---@field reaches? fun(battle: acies.Battle, context: acies.Aim, value: boolean): boolean? Whether it may strike that target.
+---@field becomes? fun(battle: acies.Battle, context: acies.Change, value: boolean): boolean? Whether its formation may change type.
 ---@field roll? fun(battle: acies.Battle, context: acies.Subject, value: number): number? Its initiative this turn.
 
 --- The context of a hook on an attack.
@@ -1436,6 +1450,19 @@ function Formation:swap(one, other) end
 ---@field unit acies.Unit Who would move.
 ---@field from acies.Tile The tile that it would leave.
 ---@field to acies.Tile The next tile.
+
+--- The context of `reaches`.
+---@class acies.Aim
+---@field attacker acies.Unit Who would strike.
+---@field target acies.Unit Who would be struck.
+---@field from acies.Tile Where the attacker stands, or would stand.
+---@field weapon string The name of the weapon.
+---@field weapon_kind acies.Weapon Its kind.
+
+--- The context of `becomes`.
+---@class acies.Change
+---@field formation acies.Formation The formation.
+---@field type string The id of the type that it would become.
 
 --- The context of `sees`.
 ---@class acies.View

@@ -27,18 +27,20 @@ acies.on("turn_ended", function(battle)
   battle.storage.smoke = next(drifted) and drifted or nil
 end)
 
-acies.hook("sees", function(battle, view, seen)
-  local smoke = battle.storage.smoke
-  if not seen or not smoke then return end
-  local from, to, total = view.from, view.tile, 0
-  local length = battle:distance(from, to)
-  for i = 1, length - 1 do
-    local x = math.floor(from.x + (to.x - from.x) * i / length + 0.5)
-    local y = math.floor(from.y + (to.y - from.y) * i / length + 0.5)
-    total = total + (smoke[y * ROW + x] or 0)
-  end
+---@param battle acies.Battle
+---@param from acies.Place
+---@param to acies.Place
+---@return boolean
+local function is_clear(battle, from, to)
+  local smoke, total = battle.storage.smoke, 0
+  if not smoke then return true end
+  local tiles = battle:line(from, to)
+  for i = 1, #tiles - 1 do total = total + (smoke[tiles[i].y * ROW + tiles[i].x] or 0) end
   return total < BLINDING
-end)
+end
+
+acies.hook("sees", function(battle, view, seen) return seen and is_clear(battle, view.from, view.tile) end)
+acies.hook("reaches", function(battle, aim, reaches) return reaches and is_clear(battle, aim.from, aim.target) end)
 
 acies.register_overlay("smoke", {
   colour = "#f0f0ea",

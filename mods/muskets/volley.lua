@@ -9,10 +9,8 @@ acies.register_skill("volley", {
   can_use = function(_, line, target)
     if #line:engaged() > 0 then return false end
     for _, unit in ipairs(line.members) do
-      if unit.weapon == "missile" then
-        for _, enemy in ipairs(unit:targets()) do
-          if enemy == target then return true end
-        end
+      for _, enemy in ipairs(unit:targets("musket")) do
+        if enemy == target then return true end
       end
     end
   end,

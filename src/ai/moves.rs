@@ -155,7 +155,10 @@ impl Survey<'_> {
         for index in 0..self.foes.len() {
             let Foe { unit: enemy, at, .. } = self.foes[index];
             let mut arms = stats::usable_arms(battle, self.unit, Weapon::Missile);
-            if arms.any(|arm| attack::covers(battle, arm, tile, at)) && battle.clear_line(tile, at) {
+            if arms.any(|arm| {
+                attack::covers(battle, arm, tile, at) && attack::is_let_through(battle, self.unit, arm, tile, enemy)
+            }) && battle.clear_line(tile, at)
+            {
                 let worth = self.worth_of_foe(index, blow::arc_from(battle, tile, enemy), tile, engaged_shooter)?;
                 best = best.filter(|best| Some(best.1) >= worth).or(worth.map(|worth| (enemy, worth)));
                 weighed += 1;

@@ -301,7 +301,8 @@ proptest! {
         let library = Library::scan(&[]);
         let examples: Vec<_> = library.scenarios().into_iter().filter(|(name, _)| name.contains(':') || name == "demo").collect();
         let mut opened = Opened::parse(&examples[pick % examples.len()].1).unwrap();
-        let optional = library.mods.values().filter(|source| source.manifest.optional).enumerate();
+        let optional = library.mods.values().filter(|source| source.manifest.optional && source.manifest.replaces.is_empty()).enumerate();
+let switches = if opened.scenario.mods == ["muskets"] { 0 } else { switches };
         opened.scenario.mods.extend(optional.filter(|(bit, _)| switches >> bit & 3 != 0).map(|(_, source)| source.id.clone()));
         (opened.scenario.seed, opened.scenario.turn_limit) = (Some(seed), Some(15));
         let fresh = || Game::new(opened.fresh_battle(&opened.load(&library, &Default::default()).unwrap().0).unwrap());

@@ -39,6 +39,10 @@ pub enum Refusal {
     TooNear { distance: u32, least: u32 },
     #[error("the target is not in front of it")]
     OutsideArc,
+    #[error("a mod's rule keeps it from striking that target")]
+    RuledOut,
+    #[error("a mod's rule keeps it from becoming {0} now")]
+    ChangeRuledOut(Id),
     #[error("the target is hidden")]
     Hidden,
     #[error("the target must be {0}")]
@@ -110,9 +114,12 @@ impl Refusal {
             | Self::NoWay(_)
             | Self::TooManySteps { .. }
             | Self::Barred(_) => RefusalCode::Unreachable,
-            Self::TooFar { .. } | Self::TooNear { .. } | Self::OutsideArc | Self::Hidden | Self::WrongTarget(_) => {
-                RefusalCode::OutOfReach
-            }
+            Self::TooFar { .. }
+            | Self::TooNear { .. }
+            | Self::OutsideArc
+            | Self::RuledOut
+            | Self::Hidden
+            | Self::WrongTarget(_) => RefusalCode::OutOfReach,
             Self::Unarmed
             | Self::NoSuchWeapon(_)
             | Self::Spent(_)
@@ -123,6 +130,7 @@ impl Refusal {
             Self::NotListed { .. }
             | Self::WrongClass { .. }
             | Self::WrongFaction { .. }
+            | Self::ChangeRuledOut(_)
             | Self::CannotBecome { .. } => RefusalCode::NotAllowed,
             Self::NoSuchSkill(_) | Self::SkillDeclines(_) | Self::NotAllowed(_) | Self::Unsuitable(_) => {
                 RefusalCode::NotAllowed

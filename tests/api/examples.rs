@@ -15,6 +15,10 @@ const VALUES: &[(&str, &str)] = &[
     ("FormationDefinition.shape", r#""m m""#),
     ("Scenario.mods", r#""base""#),
     ("Scenario.size", "8"),
+    ("Scenario.legend", r#""s""#),
+    ("Scenario.elevation", r#""0""#),
+    ("OverlayDefinition.colour", r##""#102030""##),
+    ("Shape.colour", r##""#102030""##),
     ("Scenario.terrain", r#"".""#),
     ("acies.override(patch) returning", "definition"),
 ];
@@ -34,6 +38,23 @@ const COMPANIONS: &[(&str, &str)] = &[
     ("Scenario", "size = { 8, 8 }"),
     ("Scenario.size", ""),
     ("Scenario.terrain", ""),
+    ("Scenario.elevation", r#"terrain = { "." }"#),
+    ("Command.with", r#"attack = battle:unit("foe")"#),
+    ("Param", "default = 1"),
+    ("Param.default", ""),
+    ("Param.min", "default = 2"),
+    ("SettingDefinition.min", "default = 2"),
+    ("Param.choices", ""),
+    ("SettingDefinition", "default = 1"),
+    ("SettingDefinition.default", ""),
+    ("SettingDefinition.choices", ""),
+    ("Shape", "tile = { 1, 1 }"),
+    ("Shape.tile", ""),
+    ("Shape.area", ""),
+    ("Shape.circle", ""),
+    ("Shape.line", ""),
+    ("Shape.arrow", ""),
+    ("Shape.at", ""),
 ];
 
 /// Code that brings what a function has registered into the sample battle, so that its callbacks are called.
@@ -42,10 +63,12 @@ const USES: &[(&str, &str)] = &[
     ("acies.register_slot_rule", r#"acies.override("formation", "ruled", { slot_rules = { "trial" } })"#),
     ("acies.register_skill", r#"acies.override("unit", "sample", { skills = { "trial" } })"#),
     ("acies.register_gauge", r#"sample.gauge = "trial""#),
+    ("acies.register_overlay", r#"sample.overlay = "trial""#),
+    ("acies.register_scenario", r#"sample.script = "trial""#),
     ("acies.register_stance", r#"acies.override("unit", "sample", { stance = "trial" })"#),
 ];
 
-/// Where the engine lets a mistake pass that an editor should still warn of: a place, and how the finding ends.
+/// Where the engine lets a mistake pass that an editor should still warn of: a place, and words of the finding.
 /// An entry that is no longer needed fails the test.
 pub const LET_PASS: &[(&str, &str)] = &[
     // A list is read up to its first nil, so a record passes for an empty one.
@@ -54,13 +77,20 @@ pub const LET_PASS: &[(&str, &str)] = &[
     ("Battle:form(units)", RECORD_AS_LIST),
     ("Battle:order(units)", RECORD_AS_LIST),
     (r#"acies.hook("turn_order") returning"#, RECORD_AS_LIST),
+    ("OverlayDefinition.draw returning", RECORD_AS_LIST),
+    // Each setting and parameter takes one of the three types.
+    ("Scenario.settings", "must be a number"),
+    ("ScenarioFormation.params", "must be a number"),
+    // A mod's damage type is one more field.
+    ("WeaponDefinition.undeclared", r#"differs on ["sample_damage"]"#),
     // A value of the wrong type is ignored.
     ("Test:equal(note)", "is accepted"),
     ("Test:near(note)", "is accepted"),
     ("acies.override(patch) returning", "is accepted"),
     // Any table with `x` and `y` is a place.
     ("Tile.undeclared", "is accepted"),
-    // The hint lists every hook, though these two have no bearer and are refused.
+    // The hint lists every hook, though some are refused there.
+    ("SlopeHooks.undeclared", "differs on"),
     ("Hooks.undeclared", r#"differs on ["turn_order", "victory"]"#),
 ];
 const RECORD_AS_LIST: &str = "`{ x = 1, y = 1 }` is accepted";
@@ -93,6 +123,7 @@ pub fn object(class: &str) -> Option<&'static str> {
         "Unit" => Some(r#"battle:unit("sample")"#),
         "Formation" => Some(r#"battle:formation("sample")"#),
         "Test" => Some("t"),
+        "Dice" => Some("sample.dice(t)"),
         _ => None,
     }
 }

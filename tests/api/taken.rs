@@ -17,7 +17,7 @@ pub struct Trial {
 }
 
 fn test_file(function: &Item, case: &Case) -> String {
-    let (loading, testing) = if function.as_method().is_some() {
+    let (loading, testing) = if function.as_method().is_some() || function.name == "acies.setting" {
         (String::new(), format!("local battle = sample.start(t)\n{}", case.code))
     } else if case.is_returned {
         (format!("{}\n{}", case.code, examples::use_of(&function.name)), "sample.call_callbacks(t)".to_owned())
@@ -60,8 +60,8 @@ struct Finding<'a> {
 }
 
 impl Finding<'_> {
-    fn is(&self, (place, ending): (&str, &str)) -> bool {
-        self.case.place == place && self.what.ends_with(ending)
+    fn is(&self, (place, words): (&str, &str)) -> bool {
+        self.case.place == place && self.what.contains(words)
     }
 }
 

@@ -38,7 +38,7 @@ fn each_fault_of_loading_has_its_place_and_cause() {
         ("acies.register_formation('f', { width = 2, next = 'f' })", &["loop of `next`"]),
         ("acies.register_formation('f', { width = 2, prior = 'f' })", &["loop of `prior`"]),
         ("local s = {}; s.bonus = s; acies.register_status('s', s)", &["cyclic"]),
-        ("acies.register_terrain('bog', { symbol = 'm' })", &["same symbol"]),
+        ("for _, id in ipairs({ 'a', 'b' }) do acies.register_terrain(id, { symbol = 'x' }) end", &["same symbol"]),
         ("acies.register_unit('u', { category = 'melee', hitpoints = 1, sprite = 'no.png' })", &["no.png"]),
         ("require('Helper')", &["helper"]),
         ("require('../other/init')", &["mod"]),

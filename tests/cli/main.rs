@@ -7,6 +7,7 @@ mod lab;
 mod luau;
 mod manual;
 mod mods;
+mod other_games;
 mod output;
 mod sandbox;
 mod saves;

@@ -29,7 +29,11 @@ fn the_tutorial_works_word_for_word_in_an_empty_folder() {
 
 #[test]
 fn every_lua_example_of_the_modding_guide_loads() {
-    let examples: Vec<_> = blocks("modding.md").into_iter().filter(|(info, _)| info == "lua").collect();
+    let examples: Vec<_> = ["modding.md", "another-game.md", "tactics.md"]
+        .into_iter()
+        .flat_map(blocks)
+        .filter(|(info, _)| info == "lua")
+        .collect();
     assert!(examples.len() >= 3);
     for (_, code) in examples {
         Desk::with_lua(&code).run("check").succeeds();

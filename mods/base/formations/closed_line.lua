@@ -13,7 +13,7 @@ acies.register_formation("closed_line", {
   penalty = { speed = 0.1, pierce_armour = 0.1 },
   marches_as = "closed_column", prior = "short_line",
   params = {
-    depth = { description = "Ranks. At 0 it has two, or three with many men.", default = 0, min = 0, max = 8, step = 1 },
+    depth = { description = "Ranks. At 0 it has two, or three if large.", default = 0, min = 0, max = 8, step = 1 },
   },
   layout = function(roster, params)
     local depth = params.depth > 0 and params.depth or roster.count <= MOST_IN_TWO_RANKS and 2 or 3

@@ -8,9 +8,10 @@ acies.register_formation("line", {
   bonus = { accuracy = 0.25 }, support = { front = 0.1 }, arcs = "slot",
   skills = { "volley" }, turn_rate = 1,
   hooks = {
-    -- Missiles ignore facing, so without this a line would fire as well to its flank as to its front.
-    chance = function(battle, blow, chance)
-      if battle:arc(blow.attacker, blow.target) ~= "front" then return chance * 0.3 end
+    reaches = function(battle, aim)
+      return aim.weapon_kind == "melee" or battle:arc(aim.attacker, aim.target) == "front"
     end,
+    -- A line that is caught stays caught.
+    becomes = function(_, change) return #change.formation:engaged() == 0 end,
   },
 })

@@ -20,7 +20,7 @@ acies.register_stance("drill", {
       local toward = order and order.attack_area or actor:nearest_enemy() or scout.goal(battle)
       return (actor:best_move({ strike = 10, damage = 0.2, approach = 1, toward = toward }))
     end
-    -- A player's Attack is carried out only if the stance hands it on.
+    -- A stance is asked under a player's Attack too.
     if actor.current_order then return actor.current_order end
     if actor.commander:has_class("horse") then return horse(battle, actor) end
     if actor.commander:has_class("gun") then return guns(battle, actor) end

@@ -3,6 +3,7 @@
 use crate::grid::{Facing, Tile};
 use crate::rules::combat::{Engagement, engagement, sight, slopes};
 use crate::rules::content::Weapon;
+use crate::rules::hooks::{self, HookContext, HookKind};
 use crate::rules::state::UnitId;
 use crate::rules::stats::Arm;
 use crate::rules::{Battle, Failure, Refusal, limits, require, stats};
@@ -52,8 +53,27 @@ pub fn check_can_attack(battle: &Battle, unit: UnitId) -> Result<(), Refusal> {
     require(has_attacks_left(battle, unit), Refusal::OutOfAttacks)
 }
 
+/// Whether no `reaches` hook rules out a blow that could otherwise be struck.
+#[inline]
+pub fn is_let_through(battle: &Battle, attacker: UnitId, arm: &Arm, from: Tile, target: UnitId) -> bool {
+    let context = HookContext::Aim { attacker, target, from, weapon: (arm.name, arm.kind) };
+    let ask = || hooks::apply(battle, HookKind::Reaches, Some(attacker), context, true);
+    !hooks::any(battle, HookKind::Reaches, Some(attacker)) || battle.deferring(ask).unwrap_or(false)
+}
+
 /// Whether a weapon would reach the target from a tile, facing one way.
 pub fn check_reach(
+    battle: &Battle,
+    attacker: UnitId,
+    arm: &Arm,
+    pose: (Tile, Facing),
+    target: UnitId,
+) -> Result<(), Failure> {
+    check_plain_reach(battle, attacker, arm, pose, target)?;
+    Ok(require(is_let_through(battle, attacker, arm, pose.0, target), Refusal::RuledOut)?)
+}
+
+fn check_plain_reach(
     battle: &Battle,
     attacker: UnitId,
     arm: &Arm,

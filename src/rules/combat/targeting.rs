@@ -1,6 +1,7 @@
 //! Choosing whom to strike, and which way to face for it.
 
 use crate::grid::{Facing, Facings, Rect, Tile};
+use crate::rules::content::Id;
 use crate::rules::stats::Arm;
 
 use crate::rules::combat::{AttackArc, attack, blow, engagement, slopes};
@@ -26,7 +27,11 @@ type Targets = SmallVec<[UnitId; 16]>;
 
 /// The enemies that a unit's weapons reach as it stands, in order of placing.
 pub fn targets(battle: &Battle, unit: UnitId) -> Result<Vec<UnitId>, Fault> {
-    let mut targets = reached_by(battle, unit, |_| true)?.into_vec();
+    targets_with(battle, unit, None)
+}
+
+pub fn targets_with(battle: &Battle, unit: UnitId, weapon: Option<Id>) -> Result<Vec<UnitId>, Fault> {
+    let mut targets = reached_by(battle, unit, |arm| weapon.is_none_or(|name| name == arm.name))?.into_vec();
     targets.sort_unstable();
     Ok(targets)
 }
@@ -50,7 +55,10 @@ fn add_reached(battle: &Battle, unit: UnitId, arm: &Arm, targets: &mut Targets) 
         for enemy in
             battle.occupancy().within(Rect::around(at, arm.range + slopes::most_range(battle)), battle.enemies_of(side))
         {
-            if attack::covers(battle, arm, at, enemy.at) && attack::has_shot(battle, unit, at, enemy.unit) {
+            if attack::covers(battle, arm, at, enemy.at)
+                && attack::has_shot(battle, unit, at, enemy.unit)
+                && attack::is_let_through(battle, unit, arm, at, enemy.unit)
+            {
                 targets.push(enemy.unit);
             }
         }
@@ -156,8 +164,9 @@ pub fn best_posture(
         enemies_along(battle, battle[unit].side, at, stats::melee_range(battle, unit).unwrap_or(1))
     {
         (adjacent, met_any) = (if distance == 1 { adjacent.with(direction) } else { adjacent }, true);
-        if stats::usable_arms(battle, unit, Weapon::Melee).any(|arm| attack::covers(battle, arm, at, battle[enemy].at))
-        {
+        if stats::usable_arms(battle, unit, Weapon::Melee).any(|arm| {
+            attack::covers(battle, arm, at, battle[enemy].at) && attack::is_let_through(battle, unit, arm, at, enemy)
+        }) {
             prospects[direction as usize] =
                 worth(enemy, blow::arc_from(battle, at, enemy))?.map(|worth| (enemy, worth));
         }

@@ -71,7 +71,9 @@ impl Approach<'_> {
                 let in_range = Rect::around(from, arm.range + slopes::most_range(battle)).within(self.area.rect());
                 let mut enemies = battle.occupancy().within(in_range, battle.enemies_of(self.side));
                 enemies.any(|enemy| {
-                    attack::covers(battle, arm, from, enemy.at) && attack::has_shot(battle, unit, from, enemy.unit)
+                    attack::covers(battle, arm, from, enemy.at)
+                        && attack::has_shot(battle, unit, from, enemy.unit)
+                        && attack::is_let_through(battle, unit, arm, from, enemy.unit)
                 })
             };
             self.armed_with(Weapon::Missile).filter(has_shot).count()

@@ -5,6 +5,7 @@ use crate::rules::content::{DialValues, Id};
 use crate::rules::edit::effects;
 use crate::rules::formation::Design;
 use crate::rules::formation::{Seating, ranks, seating};
+use crate::rules::hooks::{self, HookContext, HookKind};
 use crate::rules::movement::footing;
 use crate::rules::movement::{placement, walk};
 use crate::rules::state::{Actor, Event, Formation, FormationId, Phase, UnitId};
@@ -131,6 +132,11 @@ pub fn check_become(battle: &Battle, formation: FormationId, kind: Id) -> Result
     check_unmoved(battle, Actor::Formation(formation))?;
     let Formation { kind: from, anchor, facing, .. } = battle[formation];
     require(!battle.rules().formations[from].cannot_become.contains(&kind), Refusal::CannotBecome { from, to: kind })?;
+    let context = HookContext::Change { formation, into: kind };
+    require(
+        hooks::apply(battle, HookKind::Becomes, battle.commander(formation), context, true)?,
+        Refusal::ChangeRuledOut(kind),
+    )?;
     let seating = seating::choose_following_next(
         battle,
         Design::of(battle, formation, kind),

@@ -4,6 +4,7 @@ use crate::grid::Tile;
 use crate::rules::combat::{AttackArc, Engagement};
 use crate::rules::content::{Id, Weapon};
 use crate::rules::hooks::Callback;
+use crate::rules::state::FormationId;
 use crate::rules::state::{Entry, Outcome, UnitId};
 use crate::rules::string_enum;
 
@@ -11,6 +12,8 @@ string_enum! {
     HookKind {
         Chance = "chance", DamageDealt = "damage_dealt", DamageTaken = "damage_taken",
         Engages = "engages", EngagedBy = "engaged_by", StoppedBy = "stopped_by", Steps = "steps",StepCost = "step_cost", Sees = "sees",
+        Reaches = "reaches",
+        Becomes = "becomes",
         Roll = "roll", TurnOrder = "turn_order", Victory = "victory",
     }
 }
@@ -46,6 +49,8 @@ pub enum HookContext {
     Zone { unit: UnitId, tile: Tile },
     Step { unit: UnitId, from: Tile, to: Tile },
     View { unit: UnitId, from: Tile, tile: Tile },
+    Aim { attacker: UnitId, target: UnitId, from: Tile, weapon: (Id, Weapon) },
+    Change { formation: FormationId, into: Id },
     Unit(UnitId),
     Battle,
 }

@@ -1,20 +1,23 @@
 use super::{facing, place, terrain};
 use crate::files::{Scenario, SideEntry, UnitEntry};
 use crate::rules::combat::{Engagement, attack, engagement};
+use crate::rules::combat::{blow, sight, targeting};
 use crate::rules::command::{Command, Target};
 use crate::rules::content::{Id, Ruleset};
 use crate::rules::movement::reach;
+use crate::rules::state::Event;
 use crate::rules::state::{Actor, Entry, Phase, Unit, UnitId};
 use crate::rules::{Battle, stats};
-use crate::testing::{assert_sound, move_to, rules_with, seeded, start};
+use crate::testing::{Mods, assert_sound, move_to, seeded, start};
 use proptest::prelude::*;
 use std::collections::BTreeSet;
 
 const SIDE: i32 = 10;
-const KINDS: [&str; 6] = ["swordsman", "spearman", "archer", "cavalry", "healer", "catapult"];
+const KINDS: [&str; 9] =
+    ["swordsman", "spearman", "archer", "cavalry", "healer", "catapult", "wader", "climber", "squinter"];
 
 thread_local! {
-    static RULES: std::rc::Rc<Ruleset> = rules_with(&[]);
+    static RULES: std::rc::Rc<Ruleset> = Mods::with(include_str!("strange_troops.lua")).rules();
 }
 
 /// A crowded board, some way into its battle.
@@ -25,7 +28,7 @@ fn board() -> impl Strategy<Value = (Scenario, usize)> {
 fn board_of(side: i32) -> impl Strategy<Value = (Scenario, usize)> {
     let unit = (prop::sample::select(&KINDS[..]), place(side), facing());
     (terrain(side as usize, 250 / side as u32), prop::collection::vec(unit, 6..30), any::<u64>(), 0..70_usize).prop_map(
-        |(rows, units, seed, entries)| {
+        move |(rows, units, seed, entries)| {
             let (mut sides, mut taken) = (vec![SideEntry::default(); 2], BTreeSet::new());
             for (index, (kind, at, facing)) in units.into_iter().enumerate() {
                 if !matches!(rows[at.y as usize].as_bytes()[at.x as usize], b'~' | b'#') && taken.insert(at) {
@@ -37,7 +40,11 @@ fn board_of(side: i32) -> impl Strategy<Value = (Scenario, usize)> {
                     });
                 }
             }
-            (Scenario { terrain: Some(rows), seed: Some(seed), sides, ..Scenario::empty() }, entries)
+            let level =
+                |x: i32, y: i32| char::from(b'0' + (crate::ai::shuffled(seed, (x * side + y) as u64) % 3) as u8);
+            let elevation =
+                (seed % 2 == 0).then(|| (0..side).map(|y| (0..side).map(|x| level(x / 2, y / 2)).collect()).collect());
+            (Scenario { terrain: Some(rows), elevation, seed: Some(seed), sides, ..Scenario::empty() }, entries)
         },
     )
 }
@@ -88,6 +95,43 @@ proptest! {
     }
 
     #[test]
+    fn the_ais_move_is_accepted_and_walks_the_path_that_was_shown(board in board(), toward in place(SIDE)) {
+        let mut battle = played(&board);
+        let Some(unit) = next_mover(&mut battle) else { return Ok(()) };
+        let weights = crate::ai::Weights { strike: 3.0, approach: 1.0, toward: Some(toward), ..Default::default() };
+        let tile = crate::ai::best_move(&battle, unit, &weights).unwrap().tile;
+        let (shown, mut events) = (reach::path_for(&battle, unit, tile).unwrap(), Vec::new());
+        battle.swap_events(&mut events);
+        battle.play(&move_to(tile)).unwrap();
+        battle.swap_events(&mut events);
+        let step = |event: &Event| if let Event::Stepped { to, .. } = *event { Some(to) } else { None };
+        prop_assert_eq!(events.iter().filter_map(step).collect::<Vec<_>>(), shown);
+    }
+
+    #[test]
+    fn the_targets_are_those_that_can_be_attacked_and_the_preview_is_the_blow(board in board()) {
+        let mut battle = played(&board);
+        while battle.active().is_some_and(|entry| entry.phase == Phase::Move) {
+            battle.play_on().unwrap();
+        }
+        let Some(Entry { actor: Actor::Unit(unit), .. }) = battle.active() else { return Ok(()) };
+        let (targets, before) = (targeting::candidates(&battle, unit, |_| true).unwrap(), battle.checkpoint());
+        for other in battle.units().collect::<Vec<_>>() {
+            let (shown, mut events) = (blow::preview_from(&battle, unit, battle[unit].at, other, None).unwrap(), Vec::new());
+            battle.swap_events(&mut events);
+            prop_assert_eq!(battle.play(&Command::Attack(other)).is_ok(), targets.contains(&other));
+            battle.swap_events(&mut events);
+            for event in events {
+                if let Event::Attacked { chance, hit, damage, weapon, .. } = event {
+                    prop_assert_eq!((chance, weapon.0), (shown.chance, shown.weapon));
+                    prop_assert!(!hit || damage == shown.damage);
+                }
+            }
+            battle.unwind(before);
+        }
+    }
+
+    #[test]
     fn undo_restores_the_digest_and_redo_the_one_after(board in board(), entries in 1..80) {
         let mut battle = played(&board);
         let (checkpoint, before) = (battle.checkpoint(), battle.digest());
@@ -129,7 +173,7 @@ proptest! {
         let battle = played(&board);
         for unit in battle.units() {
             let Unit { at, side, .. } = battle[unit];
-            let spots = |friend: UnitId, to| battle[friend].at.distance(to) <= stats::sight(&battle, friend) && battle.clear_line(battle[friend].at, to);
+            let spots = |friend: UnitId, to| sight::spots_from(&battle, friend, battle[friend].at, to);
             let is_seen = |&enemy: &UnitId| battle.units().any(|friend| battle[friend].side == side && spots(friend, battle[enemy].at));
             let nearest = battle.units().filter(|&other| battle[other].side != side).filter(is_seen).map(|enemy| at.distance(battle[enemy].at)).min();
             prop_assert_eq!(crate::ai::nearest_enemy(&battle, Actor::Unit(unit), false, None).map(|found| found.1), nearest);

@@ -121,6 +121,10 @@ pub static MEMBERS: &[Member<()>] = &[
         let (from, to) = (call.place(0)?, call.place(1)?);
         call.query(5 + from.distance(to) as usize / 4, |battle| Ok(battle.clear_line(from, to)))
     }),
+    Method("line", |call, ()| {
+        let (from, to) = (call.place(0)?, call.place(1)?);
+        call.query(10 * from.distance(to) as usize, |_| Ok(from.line_to(to).collect::<Vec<_>>()))
+    }),
     Method("terrain", |call, ()| {
         let (lua, tile, unit) = (call.bridge, call.place(0)?, call.optional(1, Bridge::unit)?);
         lua.spend(20)?;

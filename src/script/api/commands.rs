@@ -56,7 +56,7 @@ impl<'a> Bridge<'a> {
             };
             (Command::AttackArea(assault), &["attack_area", "radius", "facing", "advance", "step_out"])
         } else if let Some(enemy) = self.field("attack", attack, Self::unit)? {
-            let with = self.field("with", with, Self::tag)?;
+            let with = self.field("with", with, Self::weapon)?;
             (with.map_or(Command::Attack(enemy), |weapon| Command::AttackWith(enemy, weapon)), &["attack", "with"])
         } else if let Some(params) = self.field("params", params, Self::params)? {
             (Command::Params(params), &["params"])

@@ -23,11 +23,11 @@ pub static MEMBERS: &[Member<()>] = &[
         call.effect(|battle| effects::heal(battle, unit, amount))
     }),
     Method("attack", |call, ()| {
-        let (attacker, target, with) = (call.unit(0)?, call.unit(1)?, call.optional(2, Bridge::tag)?);
+        let (attacker, target, with) = (call.unit(0)?, call.unit(1)?, call.optional(2, Bridge::weapon)?);
         call.effect(|battle| effects::attack(battle, attacker, target, with))
     }),
     Method("set_ammo", |call, ()| {
-        let (unit, weapon, left) = (call.unit(0)?, call.read(1, Bridge::tag)?, call.read(2, Bridge::count)?);
+        let (unit, weapon, left) = (call.unit(0)?, call.read(1, Bridge::weapon)?, call.read(2, Bridge::count)?);
         call.effect(|battle| effects::set_ammo(battle, unit, weapon, left))
     }),
     Method("push", |call, ()| {

@@ -52,12 +52,12 @@ impl<'a> Bridge<'a> {
         Ok(self.text(value)?.chars().filter(|c| !c.is_control()).take(200).collect())
     }
 
-    /// The name of a weapon.
-    pub fn tag(self, value: Value<'a>) -> Result<Id, Fault> {
-        Some(self.text(value)?)
-            .filter(|text| text.len() <= 100)
-            .map(Id::from)
-            .ok_or_else(|| self.expected("a short word", value))
+    /// The name of a weapon that some type of unit has.
+    pub fn weapon(self, value: Value<'a>) -> Result<Id, Fault> {
+        let (rules, name) = (self.stack.host.loaded_rules()?, self.text(value)?);
+        let known = || rules.units.iter().flat_map(|unit| &unit.weapons).map(|weapon| weapon.name);
+        let listed = || known().map(|own| own.as_str()).collect::<std::collections::BTreeSet<_>>();
+        known().find(|own| *own == name).ok_or_else(|| Fault::unknown("weapon", name, listed()))
     }
 
     pub fn params(self, value: Value<'a>) -> Result<DialValues, Fault> {

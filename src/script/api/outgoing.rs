@@ -1,8 +1,8 @@
 //! Making values for Lua.
 
-use crate::rules::Battle;
 use crate::ai::{Choice, SkillChoice};
 use crate::grid::{Facing, Tile};
+use crate::rules::Battle;
 use crate::rules::combat::{AttackArc, Engagement, Preview};
 use crate::rules::command::Target;
 use crate::rules::content::{DialValue, DialValues, Drawn, Id, PlacedSlot, Roster, Terrain, Weapon};
@@ -151,6 +151,10 @@ outgoing! {
         HookContext::Zone { unit, tile } => record!(bridge, { c"unit": unit, c"tile": tile }),
         HookContext::Step { unit, from, to } => record!(bridge, { c"unit": unit, c"from": from, c"to": to }),
         HookContext::View { unit, from, tile } => record!(bridge, { c"unit": unit, c"from": from, c"tile": tile }),
+        HookContext::Aim { attacker, target, from, weapon } => record!(bridge, {
+            c"attacker": attacker, c"target": target, c"from": from, c"weapon": weapon.0, c"weapon_kind": weapon.1,
+        }),
+        HookContext::Change { formation, into } => record!(bridge, { c"formation": formation, c"type": into }),
         HookContext::Unit(unit) => record!(bridge, { c"unit": unit }),
         HookContext::Battle => bridge.out(EmptyTable)?,
     };

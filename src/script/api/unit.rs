@@ -54,7 +54,7 @@ pub static MEMBERS: &[Member<UnitId>] = &[
         call.query(10, |battle| Ok(battle.state().has_status(unit, status)))
     }),
     Method("ammo", |call, unit| {
-        let name = call.read(0, Bridge::tag)?;
+        let name = call.read(0, Bridge::weapon)?;
         call.query(5, |battle| arm_named(battle, unit, name).map(|_| weapons::ammo(battle, unit, name)))
     }),
     Method("steps", |call, unit| call.query(5, |battle| reach::steps_of(battle, unit))),
@@ -76,13 +76,16 @@ pub static MEMBERS: &[Member<UnitId>] = &[
         call.answer(call.bridge.look(|battle| Failure::separate(reach::path_for(battle, unit, to)))?)
     }),
     Method("preview", |call, unit| {
-        let (target, from, with) = (call.unit(0)?, call.optional(1, Bridge::place)?, call.optional(2, Bridge::tag)?);
+        let (target, from, with) = (call.unit(0)?, call.optional(1, Bridge::place)?, call.optional(2, Bridge::weapon)?);
         call.query(20, |battle| {
             let arm = with.map(|name| arm_named(battle, unit, name)).transpose()?;
             blow::preview_from(battle, unit, from.unwrap_or(battle[unit].at), target, arm)
         })
     }),
-    Method("targets", |call, unit| call.query(40, |battle| targeting::targets(battle, unit))),
+    Method("targets", |call, unit| {
+        let with = call.optional(0, Bridge::weapon)?;
+        call.query(40, |battle| targeting::targets_with(battle, unit, with))
+    }),
     Method("best_target", |call, unit| call.query(60, |battle| ai::best_target(battle, unit))),
     Method("best_attack", |call, unit| call.query(60, |battle| Ok(ai::best_attack(battle, unit)?.map(AttackOn)))),
     Method("best_move", |call, unit| {

@@ -73,7 +73,25 @@ pub fn apply_tweak(registry: &mut Registry, names: &Names, tweak: &Tweak) -> Res
             return Err(within(Fault::new(format!("nothing holds `{field}`"))));
         };
         let empty = LocatedValue { shape: Shape::Table(Default::default()), place: Rc::clone(&place) };
-        value = entries.entry(field.parse().map_or_else(|_| Label::name(field), Label::Position)).or_insert(empty);
+        // An item of a list, such as a weapon, goes by its position or its name.
+        let is_named = |item: &LocatedValue| {
+            item.entries().and_then(|own| own.get(&Label::name("name"))).is_some_and(|name| name.written() == *field)
+        };
+        let item = entries
+            .iter()
+            .find(|(label, item)| matches!(label, Label::Position(_)) && is_named(item))
+            .map(|entry| entry.0.clone());
+        if item.is_none()
+            && field.parse::<i64>().is_err()
+            && entries.keys().any(|label| matches!(label, Label::Position(_)))
+        {
+            return Err(within(
+                Fault::new(format!("nothing in the list is named `{field}`")).hint("give an item's name or its number"),
+            ));
+        }
+        value = entries
+            .entry(item.unwrap_or_else(|| field.parse().map_or_else(|_| Label::name(field), Label::Position)))
+            .or_insert(empty);
     }
     *value = LocatedValue { shape, place };
     Ok(is_setting.then_some(id))

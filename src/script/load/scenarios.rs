@@ -6,6 +6,7 @@ use crate::rules::content::{Id, Kind, ScenarioScript, split_id};
 use crate::script::load::options::LoadOptions;
 use crate::script::mods::library::Library;
 use crate::script::mods::source::{ModSource, is_test};
+use crate::script::vm::printing::unprinted;
 
 /// A scenario file that does no more than name a script.
 pub fn stand_in(id: Id, script: Option<&ScenarioScript>) -> Document {
@@ -24,7 +25,8 @@ impl Library {
     fn scripted_scenarios(&self, wanted: impl Fn(&str) -> bool) -> (Vec<(String, Document)>, Vec<Fault>) {
         let (mut found, mut faults) = (Vec::new(), Vec::new());
         for source in self.mods.values().filter(|source| wanted(&source.id) && may_register_scenarios(source)) {
-            let loaded = self.load(&LoadOptions { enabled: vec![source.id.clone()], ..LoadOptions::default() });
+            let loaded =
+                unprinted(|| self.load(&LoadOptions { enabled: vec![source.id.clone()], ..LoadOptions::default() }));
             for &id in loaded.names.ids(Kind::Scenario).iter().filter(|id| split_id(id).0 == source.id) {
                 let script = loaded.rules.as_ref().map(|rules| &rules.scenarios[id]);
                 found.extend(

@@ -111,7 +111,8 @@ local function put(battle, id, key, value)
     for name, item in next, value do contents[name] = item end
     contents.elevation = value.elevation
     for name, item in next, contents do put(battle, own, name, item) end
-    if native.frozen(value) or native.metatable(value) == AT_LEVEL_0 then return native.link(battle, id, key, battle, own) end
+    local keeps_itself = native.frozen(value) or native.metatable(value) == AT_LEVEL_0
+    if keeps_itself then return native.link(battle, id, key, battle, own) end
     for name in next, contents do value[name] = nil end
     adopted[#adopted + 1] = { table = stand_in(battle, own, value), contents = contents }
     native.adopted(#adopted)

@@ -11,6 +11,13 @@ pub fn capture_printed() -> Vec<String> {
     PRINTED.replace(Some(Vec::new())).unwrap_or_default()
 }
 
+/// For a load that the user did not ask for.
+pub fn unprinted<T>(run: impl FnOnce() -> T) -> T {
+    let (outer, result) = (PRINTED.replace(Some(Vec::new())), run());
+    PRINTED.set(outer);
+    result
+}
+
 pub fn print_line(line: String) {
     PRINTED.with_borrow_mut(|captured| match captured {
         Some(lines) => {

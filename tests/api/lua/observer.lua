@@ -12,7 +12,7 @@ local HANDLES = { Battle = true, Unit = true, Formation = true }
 function observer.complain(place, problem) problems[place .. ": " .. problem] = true end
 
 function observer.class_of(value)
-  if type(value) == "table" then return rawget(value, "battle") and "Test" end
+  if type(value) == "table" then return rawget(value, "battle") and "Test" or rawget(value, "random") and "Dice" end
   if type(value) ~= "userdata" then return nil end
   if tostring(value) == "battle" then return "Battle" end
   return value.kind == "unit" and "Unit" or "Formation"

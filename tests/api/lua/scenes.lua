@@ -6,11 +6,16 @@ local sample = require("sample")
 local call = observer.call
 
 acies.register_unit("leader", { category = "lead", hitpoints = 10 })
-acies.register_unit("archer", { category = "ranged", weapon = "missile", hitpoints = 10, formations = "any" })
+acies.register_unit("archer", { category = "ranged", classes = { "sample" }, weapon = "missile",
+  hitpoints = 10, formations = "any" })
 acies.register_unit("porter", { category = "protected", hitpoints = 10, formations = "any" })
 
--- Gives the spies on `steps`, which come later in the chain, a fraction.
-acies.override("status", "sample", { hooks = { steps = function() return 2.5 end } })
+acies.register_setting("flag", { default = true })
+acies.register_setting("word", { default = "a" })
+-- Gives the spies, which come later in the chain, a fraction and a barred step.
+acies.override("status", "sample", { hooks = {
+  steps = function() return 2.5 end, step_cost = function(_, step) return step.to.x > 4 and 1.5 end,
+} })
 
 local function read_all(battle)
   observer.read(battle)
@@ -25,13 +30,13 @@ local function call_all(t, prepare)
     if class then
       local battle = sample.start(t)
       local unit, formation = battle:unit("sample"), battle:formation("sample")
-      local object = ({ Battle = battle, Unit = unit, Formation = formation, Test = t })[class]
+      local object = ({ Battle = battle, Unit = unit, Formation = formation, Test = t })[class] or sample.dice(t)
       local arguments = { item.example(battle, t) }
       prepare(battle, unit, formation)
       local ok, problem = pcall(call, object, method, unpack(arguments, 1, #item.parameters))
       -- It is an error to skip to one who never comes up.
       if not ok and method ~= "skip_to" then observer.complain(name, problem) end
-      if class ~= "Test" then observer.read(object) end
+      if type(object) == "userdata" then observer.read(object) end
     end
   end
 end
@@ -114,8 +119,30 @@ end)
 
 acies.override("skill", "sample", { score = function(_, unit) return unit.formation and 1 or 0 end })
 
+acies.override("skill", "drill", { cooldown = 2, score = function(battle) return battle.scenario and 0.5 or 0 end })
+
 acies.test("a member's skill", function(t)
   call(sample.start(t):formation("sample"), "member_skill")
+end)
+
+acies.test("a script", function(t)
+  local battle = t:battle("rolled")
+  local unit, formation = battle:unit("sample"), battle:formation("sample")
+  for _, id in ipairs({ "sample", "flag", "word" }) do observer.results("acies.setting", acies.setting(id)) end
+  battle:message("hello")
+  call(battle, "messages")
+  call(battle, "set_terrain", { 0, 0 }, "s")
+  call(battle, "set_terrain", { -1, 0 }, "s")
+  call(battle, "deploy", "sample", { type = "sample", at = { 2, 6 }, units = { sample = 2 } })
+  call(battle, "set_ammo", battle:spawn({ type = "porter", side = "sample", at = { 0, 7 } }), "sample", 1)
+  call(unit, "ammo", "missile")
+  call(formation, "set_params", { sample = 2 })
+  battle:skip_to(formation, "move")
+  call(formation, "best_skill")
+  battle:play({ skill = "drill" })
+  call(formation, "best_skill")
+  read_all(battle)
+  battle:attack(battle:spawn({ type = "archer", side = "foes", at = { 4, 2 } }), unit)
 end)
 
 acies.test("orders", function(t)

@@ -14,9 +14,14 @@ local function spied(class, definition)
   return definition
 end
 
+-- The examples of these would take away what is needed, or work only in a battle.
+local SPECIAL = { remove = true, setting = true }
+acies.register_status("spare", {})
+observer.results("acies.remove", acies.remove("status", "spare"))
+
 for name, item in pairs(annotations) do
   local own_name = name:match("^acies%.(.+)")
-  if own_name then observer.results(name, acies[own_name](item.example())) end
+  if own_name and not SPECIAL[own_name] then observer.results(name, acies[own_name](item.example())) end
   if own_name and next(item.callbacks) then
     for _, word in ipairs(annotations[item.parameters[1].type[1].name].values) do
       acies[own_name](word.value, spy(name .. "(" .. word.value .. ")"))
@@ -30,6 +35,14 @@ acies.override("stance", "sample", spied("StanceDefinition", {}))
 acies.override("gauge", "sample", spied("GaugeDefinition", {
   value = function(_, actor) return actor.alive and { share = 0.5, label = "half" } or nil end,
 }))
+acies.override("slope", "sample", { hooks = spied("SlopeHooks", {}) })
+acies.override("overlay", "sample", spied("OverlayDefinition", {
+  draw = function()
+    local one, two = { 1, 1 }, { { 1, 1 }, { 2, 2 } }
+    return { { tile = one }, { area = two }, { circle = one }, { line = two }, { arrow = two }, { at = one, text = "a" } }
+  end,
+}))
+acies.override("scenario", "rolled", function(rolled) return spied("ScenarioDefinition", rolled) end)
 acies.override("slot_rule", "sample", spied("SlotRuleDefinition", { accepts = function() return true end }))
 
 for id, target in pairs({ aimed = "enemy", placed = "tile" }) do
@@ -40,6 +53,7 @@ end
 
 acies.register_formation("laid_out", spied("FormationDefinition", {
   min = 2, slot_rules = { "sample" },
+  params = { number = { default = 1.5 }, flag = { default = true }, word = { default = "a" } },
   layout = function()
     local slots = {}
     for i, category in ipairs({ "lead", "melee", "melee", "melee", "ranged", "protected" }) do

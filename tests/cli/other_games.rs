@@ -1,0 +1,137 @@
+//! Settings, scripts, shared symbols, allies, and taking content away.
+
+use crate::desk::{Desk, SCENARIO, edited};
+
+const LETHALITY: &str = r#"
+    acies.register_setting("lethality", { default = 1, min = 0, max = 3 })
+    acies.register_setting("weather", { choices = { "fair", "foul" } })
+    acies.hook("damage_dealt", function(_, _, damage) return damage * acies.setting("lethality") end)"#;
+
+/// A whole game in one file.
+const GAME: &str = r#"
+    acies.register_terrain("void", { symbol = "." })
+    acies.register_unit("drone", { category = "melee", weapon = "melee", hitpoints = 10, damage = 10 })
+    acies.register_stance("hunt", {
+      default = true,
+      move = function(_, unit) return (unit:best_move({ strike = 9, approach = 1, toward = unit:nearest_enemy() })) end,
+      attack = function(_, unit) return unit:best_attack() end,
+    })
+    acies.register_scenario("duel_of_drones", { build = function() return { size = { 9, 3 }, sides = {
+      { units = { { type = "drone", at = { 0, 1 } } } }, { units = { { type = "drone", at = { 8, 1 } } } },
+    } } end })"#;
+
+fn with_field(field: &str) -> String {
+    edited(SCENARIO, "version: 1,", &format!("version: 1, {field},"))
+}
+
+#[test]
+fn a_setting_comes_from_the_command_line_else_the_scenario_else_its_default() {
+    let desk = Desk::with_lua(LETHALITY);
+    desk.write("harmless.ron", with_field(r#"settings: {"m:lethality": 0}"#));
+    let is_won = |arguments: &str| desk.json(&format!("run {arguments}"))["winner"].is_string();
+    assert!(is_won("fight.ron") && !is_won("harmless.ron"));
+    assert!(!is_won("fight.ron --set setting.lethality=0") && is_won("harmless.ron --set setting.lethality=1"));
+    desk.run("run fight.ron --set setting.lethality=4").fails(&["from 0 to 3"]);
+    desk.run("run fight.ron --set setting.weather=wet").fails(&["one of fair, foul"]);
+    let reports = desk.run("lab fight.ron --battles 3 --vary setting.lethality=0,1 --json").succeeds().json_lines();
+    assert_eq!([&reports[0]["draws"], &reports[1]["draws"]], [3, 0]);
+}
+
+#[test]
+fn a_setting_cannot_be_read_as_files_load() {
+    Desk::with_lua(&format!("{LETHALITY}\nlocal n = acies.setting('lethality')")).run("check").fails(&["mid-battle"]);
+}
+
+#[test]
+fn a_save_keeps_settings_ammunition_changed_ground_and_its_script() {
+    let desk = Desk::with_lua(&format!(
+        "{LETHALITY}\nacies.on('turn_ended', function(battle) battle:set_terrain({{ battle.turn, 0 }}, 'rock') end)"
+    ));
+    for seed in 1..=4 {
+        let battle = format!("skirmish --seed {seed} --set setting.lethality=2");
+        desk.run(&format!("run {battle} --turns 9 --save save.ron")).succeeds();
+        assert_eq!(desk.digest("save.ron --turns 5"), desk.digest(&format!("{battle} --turns 14")));
+        desk.run("replay save.ron").succeeds();
+    }
+}
+
+#[test]
+fn a_legend_settles_a_symbol_that_two_mods_use() {
+    let desk = Desk::with(&[
+        ("mods/fen/init.lua", "acies.register_terrain('bog', { symbol = 'x' })"),
+        ("mods/peaks/init.lua", "acies.register_terrain('crag', { symbol = 'x', passable = false })"),
+    ]);
+    let run = |legend: &str| {
+        desk.write(
+            "map.ron",
+            format!(r#"(version: 1, terrain: ["x."], {legend} sides: [(units: [(type: "archer", at: (0, 0))])])"#),
+        );
+        desk.run("run map.ron --turns 1")
+    };
+    desk.run("check").succeeds().says(&["same symbol", "legend"]);
+    run("").fails(&["fen:bog", "peaks:crag", "legend"]);
+    run(r#"legend: {"x": "fen:bog"},"#).succeeds();
+    run(r#"legend: {"x": "peaks:crag"},"#).fails(&["impassable"]);
+}
+
+#[test]
+fn what_is_removed_is_gone_and_what_named_it_goes_on() {
+    let desk = Desk::with_lua("acies.remove('unit', 'archer') acies.remove('skill', 'dodge')");
+    desk.run("run fight.ron").fails(&["has been removed", "m/init.lua"]);
+    desk.run("run duel").succeeds();
+    Desk::with_lua("acies.remove('unit', 'arhcer')").run("check").fails(&["archer"]);
+}
+
+#[test]
+fn a_disabled_mod_is_left_out_with_those_that_depend_on_it() {
+    let desk = Desk::with(&[("mods/bad/init.lua", "error('no')"), ("mods/needy/mod.ron", r#"(depends: ["bad"])"#)]);
+    desk.run("check").fails(&["no"]);
+    let mods = desk.json("check --disable bad")["mods"].to_string();
+    assert!(mods.contains("base") && !mods.contains("bad") && !mods.contains("needy"), "{mods}");
+    desk.run("check --disable bda").fails(&["unknown mod"]);
+}
+
+#[test]
+fn a_game_plays_without_base_and_without_the_examples() {
+    let replacing = Desk::with(&[("mods/game/init.lua", GAME), ("mods/game/mod.ron", r#"(replaces: ["base"])"#)]);
+    let (beside, as_base) = (Desk::with(&[("mods/game/init.lua", GAME)]), Desk::with(&[("mods/base/init.lua", GAME)]));
+    assert_eq!(replacing.json("check --strict")["mods"], serde_json::json!(["game"]));
+    for (desk, flag) in [(replacing, ""), (beside, "--disable base"), (as_base, "")] {
+        assert!(desk.json(&format!("run duel_of_drones --save save.ron {flag}"))["winner"].is_string());
+        desk.run("replay save.ron").succeeds();
+    }
+}
+
+#[test]
+fn a_mods_own_name_is_not_taken_over_by_content_that_base_gained_later() {
+    let desk = Desk::with_lua("acies.register_unit('legionary', { category = 'melee', hitpoints = 1 })");
+    desk.run("show closed_line --units legionary=9").fails(&["m:legionary"]);
+    desk.run("show closed_line --units base:legionary=9").succeeds();
+}
+
+#[test]
+fn allies_share_their_wins_in_the_lab_and_in_its_table() {
+    let scenario = r#"(version: 1, size: (9, 9), sides: [
+        (name: "A", team: "t", units: [(type: "worker", at: (0, 0))]),
+        (name: "B", team: "t", units: [(type: "hero", at: (1, 0))]),
+        (name: "C", units: [(type: "worker", at: (8, 8), stance: "passive")])])"#;
+    let desk = Desk::with(&[("teams.ron", scenario)]);
+    let report = desk.json("lab teams.ron --battles 4 --csv out.csv");
+    assert_eq!(report["wins"], serde_json::json!({ "A": 4, "B": 4, "C": 0 }));
+    assert_eq!(desk.json("report out.csv"), report);
+}
+
+#[test]
+fn a_faulty_build_names_its_line() {
+    let desk = Desk::with_lua(
+        "acies.register_scenario('s', {\n build = function() return { size = { 5, 5 }, sides = { { units = { { type = 'arhcer', at = { 1, 1 } } } } } } end })",
+    );
+    desk.run("run s").fails(&["arhcer", "archer", "init.lua:2"]);
+}
+
+#[test]
+fn a_weapon_is_varied_by_its_name() {
+    let digest = |path: &str| Desk::new().digest(&format!("skirmish --seed 3 --set unit.legionary.weapons.{path}=2"));
+    assert_eq!(digest("pilum.ammo"), digest("1.ammo"));
+    Desk::new().run("check --set unit.legionary.weapons.pilun.ammo=2").fails(&["named `pilun`"]);
+}
