@@ -46,6 +46,11 @@ function acies.register_skill(id, definition) end
 ---@param definition acies.StanceDefinition
 function acies.register_stance(id, definition) end
 
+--- Registers a commander, which plans for a whole side.
+---@param id string
+---@param definition acies.CommanderDefinition
+function acies.register_commander(id, definition) end
+
 --- Registers a gauge, which the window draws on units and formations.
 ---@param id string
 ---@param definition acies.GaugeDefinition
@@ -165,6 +170,7 @@ function acies.test(title, body) end
 ---| "damage_type" # A kind of damage, with its armour.
 ---| "setting" # A value that players can change.
 ---| "scenario" # A battle with rules of its own.
+---| "commander" # What plans for a whole side.
 
 -- # Definitions
 -- An unknown field is an error. A field set to `false` counts as left out. `armor` is accepted wherever `armour` is.
@@ -414,6 +420,13 @@ function Dice:random(n) end
 ---@field move? fun(battle: acies.Battle, actor: acies.Actor): acies.Command? For a loose unit or a formation.
 ---@field attack? fun(battle: acies.Battle, unit: acies.Unit): acies.Command? For each unit, members too.
 
+--- What plans for a whole side. It sees only what its side does, and may do what a player may: `order`, `set_stance`,
+--- `form`, `join`, `leave`, `become`, `set_params` and `disband`. It may also use `storage` and `random`.
+---@class acies.CommanderDefinition
+---@field name? string What the window calls it. Default its id, in capitalised words.
+---@field description? string What the window says about it.
+---@field plan fun(battle: acies.Battle, side: string) Called as each turn begins, once initiative is rolled.
+
 --- A bar on a unit or a formation's banner, and in Inspect.
 ---@class acies.GaugeDefinition
 ---@field name? string What the window calls it. Default its id, in capitalised words.
@@ -588,6 +601,8 @@ function Dice:random(n) end
 ---@field height integer The map's height in tiles.
 ---@field sides string[] The sides' names, in order.
 ---@field scenario? string The id of the registered scenario whose rules apply.
+---@field forked boolean Whether this is a fork.
+---@field foresight integer The unit-turns that this callback may still play in forks, of 50,000.
 ---@field storage table The calling mod's own plain data, which survives reload, undo and saving.
 local Battle = {}
 
@@ -1279,6 +1294,63 @@ function Formation:swap(one, other) end
 ---@field tags string[] The tags that its definition gave it.
 ---@field unit? acies.Unit Who has it. Only `formation:slots()` gives this.
 
+-- # Planning
+-- What [commanders](../commanders.md) are made of. Any callback that has a battle may use the queries.
+
+--- Calls `body` on a copy of the battle as a side knows it, and returns its first result. Inside, every handle means the
+--- copy's, and effects, `play` and `run` work. The copy has no unseen enemies, no enemy orders and no commanders, and
+--- its own dice. Making it, and each turn that it runs, costs its units in `foresight`; past that, either is refused.
+---@param side string
+---@param body fun(battle: acies.Battle): any
+---@param seed? integer Of the copy's dice. Default 0.
+---@return any result
+---@return acies.Refusal? code
+---@return string? message
+function Battle:fork(side, body, seed) end
+
+--- Every type of formation that these units could form, with what it would make of them.
+---@param units acies.Unit[]
+---@return acies.Prospect[]
+function Battle:forms(units) end
+
+--- Says why, in up to 200 characters, for the window to show. It stands until it is replaced, and nil takes it away.
+--- It works in commanders and stances, and wherever effects do.
+---@param subject string|acies.Actor A side's name, for its plan.
+---@param reason? string
+---@return true ok
+function Battle:explain(subject, reason) end
+
+--- What was last explained.
+---@param subject string|acies.Actor
+---@return string? reason A side's plan, or what a stance said.
+---@return string? role What a commander said of a unit or formation.
+function Battle:reason(subject) end
+
+--- The id of a side's commander.
+---@param side string
+---@return string?
+function Battle:commander(side) end
+
+--- An effect: gives a side a commander, or with nil takes its own away. Its orders stand.
+---@param side string
+---@param commander? string
+---@return true? ok
+---@return acies.Refusal? code
+---@return string? message
+function Battle:set_commander(side, commander) end
+
+--- A type of formation, as some units would stand in it.
+---@class acies.Prospect
+---@field type string Its id.
+---@field seated integer How many would have a slot.
+---@field width integer Tiles from flank to flank.
+---@field depth integer Tiles from front to back.
+---@field files integer How many of those across have anyone in them.
+---@field support number Its support against a blow in front.
+---@field can_attack boolean Whether members may attack.
+---@field traits string[] Its traits.
+---@field stats table<string, number> Every stat, as a mean of those seated. A mod's own go by their full ids.
+
 -- # Events
 -- Handlers run in load order: between the steps of a move, and otherwise once the command, skill or handler that
 -- caused the event is through. By then a unit that it names may be dead.
@@ -1562,6 +1634,7 @@ function Battle:undo() end
 ---@field faction? string Decides which formations it may use. Default all of them.
 ---@field team? string Sides of one team are allies: they share sight, neither engage nor strike each other, and win together.
 ---@field player? "Human"|"Ai" Who plays it in the window. Default `"Ai"`.
+---@field commander? string Plans for it. Default none.
 ---@field units? acies.ScenarioUnit[] Its loose units.
 ---@field formations? acies.ScenarioFormation[] Its formations, which are placed after the loose units.
 

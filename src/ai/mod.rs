@@ -1,11 +1,13 @@
 //! Fast queries and scoring that stances build on. What to want is the stance's business.
 
 mod attacks;
+mod forms;
 mod moves;
 mod skills;
 mod surroundings;
 
 pub use attacks::best_attack;
+pub use forms::{Prospect, forms};
 pub use moves::{Choice, Weights, best_move};
 pub use skills::{SkillChoice, best_skill, skill_targets};
 

@@ -1,5 +1,6 @@
 //! The command line.
 
+use crate::files::SIDE_PATH;
 use crate::files::Troops;
 use crate::grid::Facing;
 use crate::rules::StringEnum;
@@ -210,7 +211,9 @@ fn sweep(text: &str) -> Result<Sweep, String> {
     let mut tweaks = Vec::new();
     for value in values.split(',') {
         let tweak = Tweak { path: path.trim().to_owned(), value: value.trim().into() };
-        if !matches!(tweak.value, DialValue::Number(_)) && !tweak.path.starts_with("setting.") {
+        if !matches!(tweak.value, DialValue::Number(_))
+            && !["setting.", SIDE_PATH].iter().any(|start| tweak.path.starts_with(start))
+        {
             return Err(format!("`{value}` is not a number"));
         }
         if !tweaks.contains(&tweak) {

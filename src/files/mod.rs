@@ -7,6 +7,7 @@ mod save;
 mod saved_state;
 mod scenario;
 mod scenario_map;
+mod scenario_paths;
 mod scenario_setup;
 mod scenario_writer;
 mod text;
@@ -16,6 +17,7 @@ pub use manifest::Manifest;
 pub use output::Output;
 pub use save::{Save, SavedMod};
 pub use scenario::{FormationEntry, Player, Scenario, SideEntry, Troops, UnitEntry};
+pub use scenario_paths::SIDE_PATH;
 pub use text::{Document, decode, read_limited, write_atomically};
 
 #[cfg(test)]

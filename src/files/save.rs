@@ -8,7 +8,7 @@ use crate::history::{Deed, Record, Snapshot, Step};
 use crate::rules::Fault;
 use crate::rules::state::{Map, State};
 use serde::{Deserialize, Serialize};
-use std::rc::Rc;
+use std::sync::Arc;
 
 /// Version 2 added a unit's `walked`, which reads as 0 in a save of version 1.
 const VERSION: u32 = 2;
@@ -74,14 +74,14 @@ impl Save {
     }
 
     pub fn to_ron(&self) -> String {
-        let mut maps: Vec<&Rc<Map>> = Vec::new();
+        let mut maps: Vec<&Arc<Map>> = Vec::new();
         for state in [&self.present].into_iter().chain(self.record.snapshots.iter().map(|old| &*old.state)) {
-            if !maps.iter().any(|map| Rc::ptr_eq(map, &state.map)) {
+            if !maps.iter().any(|map| Arc::ptr_eq(map, &state.map)) {
                 maps.push(&state.map);
             }
         }
         let saved =
-            |state: &State| SavedState::of(state, maps.iter().take_while(|map| !Rc::ptr_eq(map, &state.map)).count());
+            |state: &State| SavedState::of(state, maps.iter().take_while(|map| !Arc::ptr_eq(map, &state.map)).count());
         let snapshot =
             |old: &Snapshot| SavedSnapshot { commands: old.steps, deeds: old.deeds, state: saved(&old.state) };
         let file = SaveFile {

@@ -4,13 +4,14 @@ use super::validate::{Flaw, checked};
 use crate::grid::{Facing, Tile};
 use crate::rules::content::{Category, DialValues, Id, Modifier, Slot};
 use crate::rules::limits;
+use crate::rules::state::Topic;
 use crate::rules::state::{
     Actor, Area, Dice, Entry, Formation, Health, Key, Life, Map, Mark, Message, Order, Phase, Progress, Settings, Side,
     SideId, State, Status, Storage, Stored, TableId, Unit, UnitId, UnitTurn,
 };
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
-use std::rc::Rc;
+use std::sync::Arc;
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
@@ -38,6 +39,10 @@ pub(super) struct SavedState {
     script: Option<Id>,
     #[serde(default, skip_serializing_if = "is_default")]
     messages: Vec<Message>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    plans_due: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    reasons: BTreeMap<Topic, Arc<str>>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -142,7 +147,7 @@ impl SavedMap {
         }
     }
 
-    pub fn restore(&self) -> Result<Rc<Map>, &'static str> {
+    pub fn restore(&self) -> Result<Arc<Map>, &'static str> {
         let (width, height) = (self.rows.first().map_or(0, |row| row.chars().count()), self.rows.len());
         let sides = 1..=limits::MAP_SIDE as usize;
         if !sides.contains(&width) || !sides.contains(&height) {
@@ -160,7 +165,7 @@ impl SavedMap {
         let elevation =
             levels.collect::<Option<Vec<u8>>>().filter(|levels| [0, width * height].contains(&levels.len()));
         let elevation = elevation.ok_or("the map's elevation is not a digit for each tile")?;
-        Ok(Rc::new(Map { width: width as i32, height: height as i32, legend: self.legend.clone(), tiles, elevation }))
+        Ok(Arc::new(Map { width: width as i32, height: height as i32, legend: self.legend.clone(), tiles, elevation }))
     }
 }
 
@@ -212,7 +217,7 @@ impl SavedUnit {
             ready_on,
             ..
         } = self;
-        let (name, order) = (self.name.map(Rc::from), self.order.map(Rc::new));
+        let (name, order) = (self.name.map(Arc::from), self.order.map(Arc::new));
         let health = Health { points: self.health.0, out_of: self.health.1 };
         let turn = UnitTurn { roll: self.roll.0, draw: self.roll.1, moved, marched, halted, walked, attacks, acted };
         Unit {
@@ -266,7 +271,7 @@ impl SavedFormation {
             classes,
         };
         let (name, order, slots) =
-            (self.name.map(Rc::from), self.order.map(Rc::new), self.slots.into_iter().map(slot).collect());
+            (self.name.map(Arc::from), self.order.map(Arc::new), self.slots.into_iter().map(slot).collect());
         Formation {
             name,
             kind,
@@ -304,13 +309,15 @@ impl SavedState {
             chosen: state.chosen.clone(),
             script: state.script,
             messages: state.messages.clone(),
+            plans_due: state.plans_due,
+            reasons: state.reasons.clone(),
         }
     }
 
-    pub fn restore(self, maps: &[Rc<Map>]) -> Result<State, Flaw> {
+    pub fn restore(self, maps: &[Arc<Map>]) -> Result<State, Flaw> {
         checked(State {
             settings: self.settings,
-            map: Rc::clone(maps.get(self.map).ok_or_else(|| Flaw::at(&["map"], "it names a map that is not there"))?),
+            map: Arc::clone(maps.get(self.map).ok_or_else(|| Flaw::at(&["map"], "it names a map that is not there"))?),
             sides: self.sides,
             units: self.units.into_iter().map(SavedUnit::restore).collect(),
             formations: self.formations.into_iter().map(SavedFormation::restore).collect(),
@@ -322,6 +329,8 @@ impl SavedState {
             chosen: self.chosen,
             script: self.script,
             messages: self.messages,
+            plans_due: self.plans_due,
+            reasons: self.reasons,
         })
     }
 }

@@ -61,6 +61,8 @@ pub struct SideEntry {
     pub faction: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub team: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub commander: Option<String>,
     pub player: Player,
     pub units: Vec<UnitEntry>,
     pub formations: Vec<FormationEntry>,
@@ -194,10 +196,7 @@ impl Scenario {
         let mut scenario = self.clone();
         let first = scenario.sides.first_mut().and_then(|side| side.formations.first_mut());
         let first = first.ok_or_else(|| Fault::new("the scenario's first side has no formation to vary"))?;
-        first.loose = kind == "loose";
-        if !first.loose && first.kind.as_deref() != Some(kind) {
-            (first.kind, first.params) = (Some(kind.to_owned()), DialValues::new());
-        }
+        first.set_type(kind);
         Ok(scenario)
     }
 }

@@ -8,6 +8,7 @@ use crate::rules::state::Side;
 use crate::rules::{Battle, Fault, Origin, limits};
 use std::collections::BTreeSet;
 use std::rc::Rc;
+use std::sync::Arc;
 
 /// A scenario with more faults than this is reported in part.
 const MOST_FAULTS: usize = 20;
@@ -92,12 +93,14 @@ impl<'a> Resolver<'a> {
 
     fn side(&mut self, index: usize, entry: &'a SideEntry) -> SideSetup {
         let number = index.to_string();
-        let name = if entry.name.is_empty() { format!("Side {}", index + 1) } else { entry.name.clone() };
+        let name = entry.name_at(index);
         if !entry.name.is_empty() && !self.side_names.insert(&entry.name) {
             self.report(&["sides", &number, "name"], Fault::new(format!("two sides are named `{name}`")).about(&name));
         }
+        let commander =
+            self.keep(&["sides", &number, "commander"], self.id(Kind::Commander, &entry.commander)).flatten();
         let mut setup = SideSetup {
-            side: Side { name, faction: entry.faction.clone(), team: entry.team.clone() },
+            side: Side { name, faction: entry.faction.clone(), team: entry.team.clone(), commander },
             units: Vec::new(),
             formations: Vec::new(),
         };
@@ -161,7 +164,7 @@ impl Scenario {
         let Some(map) = map.filter(|_| resolver.faults.is_empty()) else { return Err(resolver.faults) };
         match Battle::new(
             Rc::clone(rules),
-            &Setup { settings: self.settings(), map: Rc::new(map), sides, chosen, script },
+            &Setup { settings: self.settings(), map: Arc::new(map), sides, chosen, script },
         ) {
             Ok(battle) => Ok(battle),
             Err(SetupError::Fault(fault)) => Err(vec![fault]),

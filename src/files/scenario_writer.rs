@@ -86,6 +86,7 @@ impl SideEntry {
         let mut out = format!("(\n{INDENT}name: {},\n", quoted(&self.name));
         out.extend(self.faction.iter().map(|faction| format!("{INDENT}faction: {},\n", quoted(faction))));
         out.extend(self.team.iter().map(|team| format!("{INDENT}team: {},\n", quoted(team))));
+        out.extend(self.commander.iter().map(|commander| format!("{INDENT}commander: {},\n", quoted(commander))));
         if self.player == Player::Human {
             out.push_str(&format!("{INDENT}player: Human,\n"));
         }
@@ -119,6 +120,7 @@ impl Scenario {
                 name: battle[side].name.clone(),
                 faction: battle[side].faction.clone(),
                 team: battle[side].team.clone(),
+                commander: battle[side].commander.map(|id| spelled(&battle.rules().names, Kind::Commander, id)),
                 player: players.get(side.index()).copied().unwrap_or_default(),
                 units: loose.map(|unit| unit_entry(&battle.rules().names, unit)).collect(),
                 formations: formations.map(|formation| formation_entry(battle, formation)).collect(),

@@ -7,6 +7,7 @@ use crate::rules::edit::{FormationSetup, UnitSetup, editor, effects, settings, s
 use crate::rules::formation::{FormOptions, membership};
 use crate::rules::movement::group;
 use crate::rules::state::{Actor, Entry, FormationId, Settings, Side, SideId, UnitId};
+use crate::rules::turn::plans;
 use crate::rules::{Battle, Failure, Refusal};
 use serde::{Deserialize, Serialize};
 
@@ -35,6 +36,9 @@ pub enum Action {
     Choose(Id, DialValue),
     #[serde(rename = "SetStance")]
     SetStance(Actor, Option<Id>),
+    /// Gives a side a commander, or takes its own away.
+    #[serde(rename = "Appoint")]
+    Appoint(SideId, Option<Id>),
     #[serde(rename = "Edit")]
     Edit(Edit),
     #[serde(rename = "Console")]
@@ -73,6 +77,9 @@ pub struct Step {
     /// None once the battle was over.
     pub active: Option<Entry>,
     pub action: Action,
+    /// The turn's plans had yet to be made.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub before_plans: bool,
 }
 
 impl Action {
@@ -94,6 +101,7 @@ impl Action {
             Self::Choose(setting, value) => settings::choose(battle, *setting, value)?,
             Self::Disband(formation) => membership::disband(battle, *formation)?,
             Self::SetStance(actor, stance) => effects::set_stance(battle, *actor, *stance)?,
+            Self::Appoint(side, commander) => plans::appoint(battle, *side, *commander)?,
             Self::Edit(edit) => editor::apply(battle, |battle| edit.perform(battle))?,
             Self::Console(code) => return Ok(std::rc::Rc::clone(battle.rules()).scripts.console(battle, code)?),
             Self::Reload => {}
@@ -127,6 +135,7 @@ impl Action {
             Self::Leave(member) => unit(member),
             Self::Become(body, kind) => formation(body) && has(Kind::Formation, kind),
             Self::Disband(body) | Self::Params(body, _) => formation(body),
+            Self::Appoint(to, commander) => side(to) && commander.is_none_or(|id| has(Kind::Commander, &id)),
             Self::Choose(setting, _) => has(Kind::Setting, setting),
             Self::SetStance(actor, id) => battle.state().knows(*actor) && stance(id),
             Self::Edit(Edit::PlaceUnit(to, setup)) => side(to) && has(Kind::Unit, &setup.kind) && stance(&setup.stance),

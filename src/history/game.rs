@@ -81,7 +81,7 @@ impl Game {
         step: Option<Action>,
         change: impl FnOnce(&mut Battle) -> Result<T, E>,
     ) -> Result<T, E> {
-        let (before, active) = (self.point(), self.battle.active());
+        let (before, active, before_plans) = (self.point(), self.battle.active(), self.battle.awaits_plans());
         let result = change(&mut self.battle);
         self.battle.swap_events(&mut self.events);
         if result.is_err() {
@@ -90,7 +90,7 @@ impl Game {
             }
             self.events.clear();
         } else if self.battle.checkpoint() != before.checkpoint || !self.events.is_empty() {
-            self.record.steps.extend(step.map(|action| Step { turn: before.turn, active, action }));
+            self.record.steps.extend(step.map(|action| Step { turn: before.turn, active, action, before_plans }));
             Deed::record(&self.events, &mut self.record.deeds);
             self.redoable.clear();
             self.future = None;
@@ -145,6 +145,15 @@ impl Game {
         self.attempt(None, Battle::play_on)?;
         self.trim_undo_log();
         Ok(())
+    }
+
+    /// Stands for `play_on`, where that was done to a copy of the battle on another thread.
+    pub fn repeat(&mut self, events: &[Event]) {
+        let Ok(()) = self.attempt(None, |battle| {
+            battle.repeat(events);
+            Ok::<_, std::convert::Infallible>(())
+        });
+        self.trim_undo_log();
     }
 
     /// Orders and stances play until so many turns have ended, or the battle has.
@@ -220,7 +229,8 @@ impl Game {
         } else if self.future.is_none()
             && self.record.steps.last().is_none_or(|step| step.action != Action::Reload || step.turn != before.turn)
         {
-            self.record.steps.push(Step { turn: before.turn, active: self.battle.active(), action: Action::Reload });
+            let (active, before_plans) = (self.battle.active(), self.battle.awaits_plans());
+            self.record.steps.push(Step { turn: before.turn, active, action: Action::Reload, before_plans });
         }
         self.revision += 1;
         Ok(Ok(()))

@@ -12,6 +12,8 @@ pub struct Replay {
     pending: VecDeque<Step>,
     /// The turn and entry to stop at; with no entry, the start of that turn. None plays to the end.
     stop: Option<(u32, Option<Entry>)>,
+    /// Whether it is to stop with the last turn's plans yet to be made.
+    stops_before_plans: bool,
     /// The player's commands that were no longer legal, or whose actor never came up.
     skipped: usize,
 }
@@ -19,12 +21,13 @@ pub struct Replay {
 impl Replay {
     pub fn new(battle: Battle, steps: &[Step], stop: Option<(u32, Option<Entry>)>) -> Self {
         let pending = steps.iter().filter(|step| step.action != Action::Reload).cloned().collect();
-        Self { game: Game::new(battle), pending, stop, skipped: 0 }
+        Self { game: Game::new(battle), pending, stop, stops_before_plans: false, skipped: 0 }
     }
 
     /// From a fresh start up to where the recorded battle stands.
     pub fn of(recorded: &Battle, record: &Record, fresh: Battle) -> Self {
-        Self::new(fresh, &record.steps, recorded.active().map(|entry| (recorded.turn(), Some(entry))))
+        let stop = recorded.active().map(|entry| (recorded.turn(), Some(entry)));
+        Self { stops_before_plans: recorded.awaits_plans(), ..Self::new(fresh, &record.steps, stop) }
     }
 
     pub fn game(&self) -> &Game {
@@ -40,7 +43,8 @@ impl Replay {
     fn take_due_step(&mut self) -> Option<Step> {
         let battle = self.game.battle();
         let (turn, active) = (battle.turn(), battle.active());
-        let first = self.pending.front().filter(|step| step.turn <= turn)?;
+        let first =
+            self.pending.front().filter(|step| step.turn <= turn && (step.before_plans || !battle.awaits_plans()))?;
         let missed = first.turn < turn
             || (first.active != active && first.active.is_some_and(|entry| !queue::is_to_come(battle, entry)));
         let mut this_turn = self.pending.iter().take_while(|step| step.turn == turn);
@@ -61,7 +65,9 @@ impl Replay {
             }
             return Ok(true);
         }
-        if active.is_none() || (self.stop == Some((turn, active)) && self.pending.is_empty()) {
+        let is_there =
+            self.stop == Some((turn, active)) && (self.stops_before_plans || !self.game.battle().awaits_plans());
+        if active.is_none() || (is_there && self.pending.is_empty()) {
             return Ok(false);
         }
         self.game.play_on().map(|()| true)

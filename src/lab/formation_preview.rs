@@ -7,6 +7,7 @@ use crate::rules::formation::{Design, Seating, seating};
 use crate::rules::state::{Map, Settings, Side};
 use crate::rules::{Battle, Fault, Refusal, limits};
 use std::rc::Rc;
+use std::sync::Arc;
 
 pub struct FormationPreview {
     /// Holds the units.
@@ -38,11 +39,11 @@ impl FormationPreview {
         let units =
             kinds.zip(places).map(|(kind, at)| UnitSetup { name: None, kind, at, facing, stance: None }).collect();
         let sides = vec![SideSetup {
-            side: Side { name: "sketch".to_owned(), faction, team: None },
+            side: Side { name: "sketch".to_owned(), faction, ..Side::default() },
             units,
             formations: Vec::new(),
         }];
-        let map = Rc::new(Map {
+        let map = Arc::new(Map {
             width: side,
             height: side,
             legend: vec![open],

@@ -19,7 +19,7 @@ pub use mods::library::Library;
 pub use mods::order::left_out;
 pub use mods::source::ModSource;
 pub use testing::runner::run_test_file;
-pub use vm::printing::capture_printed;
+pub use vm::printing::{capture_printed, print_line};
 
 #[cfg(test)]
 mod tests;

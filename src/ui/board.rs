@@ -12,7 +12,7 @@ use crate::rules::state::{Actor, Map, SideId, Unit, UnitId};
 use egui::{
     Align2, Color32, ColorImage, FontId, Painter, Pos2, Rect, Stroke, TextureHandle, TextureOptions, pos2, vec2,
 };
-use std::rc::Rc;
+use std::sync::Arc;
 
 /// Below this many points a tile, terrain is plain colour, and there are no health bars or banners.
 const DETAIL: f32 = 11.0;
@@ -28,7 +28,7 @@ type FogKey = (u64, u64, grid::Rect, Vec<SideId>);
 #[derive(Default)]
 pub struct Backdrop {
     /// A pixel for each tile.
-    ground: Option<(Rc<Map>, u64, TextureHandle)>,
+    ground: Option<(Arc<Map>, u64, TextureHandle)>,
     fog: Option<(FogKey, Vec<Tile>)>,
 }
 
@@ -65,7 +65,7 @@ impl App {
     fn draw_ground(&mut self, painter: &Painter, atlas: &Atlas) {
         let (watchers, battle, camera) = (self.watchers(), self.session.battle(), self.camera);
         let (map, rules_revision) = (&battle.state().map, self.session.rules_revision);
-        self.backdrop.ground.take_if(|(drawn, revision, _)| !Rc::ptr_eq(drawn, map) || *revision != rules_revision);
+        self.backdrop.ground.take_if(|(drawn, revision, _)| !Arc::ptr_eq(drawn, map) || *revision != rules_revision);
         let (.., texture) = self.backdrop.ground.get_or_insert_with(|| {
             let colours: Vec<Color32> =
                 map.legend.iter().map(|&id| theme::colour(battle.rules().terrains[id].colour)).collect();
@@ -74,7 +74,7 @@ impl App {
             };
             let pixels = map.bounds().tiles().zip(&map.tiles).map(lit).collect();
             let image = ColorImage { size: [map.width as usize, map.height as usize], pixels };
-            (Rc::clone(map), rules_revision, painter.ctx().load_texture("ground", image, TextureOptions::NEAREST))
+            (Arc::clone(map), rules_revision, painter.ctx().load_texture("ground", image, TextureOptions::NEAREST))
         });
         let bounds = battle.bounds();
         painter.image(

@@ -18,6 +18,7 @@ mod pointer;
 mod previews;
 mod session;
 mod theme;
+mod thinker;
 mod window;
 
 #[cfg(test)]

@@ -72,9 +72,11 @@ impl Pace {
     /// The active entry, if it is the player's and no order or handover already says what to do.
     pub fn awaited(&self, session: &Session) -> Option<Entry> {
         let battle = session.battle();
-        let entry = battle
-            .active()
-            .filter(|entry| session.is_human(battle.state().side_of(entry.actor)) && !self.is_handed_over(battle))?;
+        let entry = battle.active().filter(|entry| {
+            session.is_human(battle.state().side_of(entry.actor))
+                && !self.is_handed_over(battle)
+                && !battle.awaits_plans()
+        })?;
         let order = battle.state().order_of(entry.actor);
         let waits = match (entry.phase, entry.actor) {
             (Phase::Attack, Actor::Unit(unit)) => {
@@ -112,20 +114,19 @@ impl Pace {
     }
 
     /// Lets the active actor's order or stance play.
-    pub fn step(&mut self, session: &mut Session, animation: &mut Animation) {
-        match session.frozen.is_none().then(|| session.game.play_on()) {
-            Some(Ok(())) => self.show(session, animation),
-            Some(Err(fault)) => session.note_failure(&fault),
-            None => {}
+    pub fn step(&mut self, session: &mut Session, animation: &mut Animation) -> bool {
+        let played = session.play_on();
+        if played {
+            self.show(session, animation);
         }
+        played
     }
 
     pub fn advance(&mut self, session: &mut Session, animation: &mut Animation, seconds: f64) {
         let (began, elapsed) = (Instant::now(), (seconds * SPEEDS[self.speed].1).min(10.0));
         animation.advance(elapsed);
         self.wait = (self.wait - elapsed).max(-elapsed);
-        while self.wait <= 0.0 && began.elapsed() < SLICE && self.is_running(session) {
-            self.step(session, animation);
+        while self.wait <= 0.0 && began.elapsed() < SLICE && self.is_running(session) && self.step(session, animation) {
         }
         self.handover = self.handover.filter(|_| self.is_handed_over(session.battle()));
     }

@@ -1,5 +1,6 @@
 //! The battle on the table, the mods under it, and the files that it comes from and goes to.
 
+use super::thinker::Thinker;
 use super::trace;
 use crate::files::{Document, Output, Player, Save, SavedMod, Scenario};
 use crate::history::{Action, Game, rule_changes};
@@ -16,6 +17,7 @@ use std::time::Duration;
 pub struct HeldBack {
     pub losses: Vec<String>,
     loaded: Loaded,
+    options: LoadOptions,
 }
 
 #[derive(Default)]
@@ -51,6 +53,10 @@ pub struct Session {
     pub news: Vec<String>,
     project_options: LoadOptions,
     watcher: Watcher,
+    /// With the revision of the rules that it has loaded.
+    thinker: Option<(u64, Thinker)>,
+    /// What the rules in force were loaded with.
+    pub options_in_force: LoadOptions,
 }
 
 impl Session {
@@ -83,6 +89,8 @@ impl Session {
             players,
             library,
             library_in_force: in_force,
+            options_in_force: options.clone(),
+            thinker: None,
             options,
             status: ModStatus::default(),
             rules_revision: 0,
@@ -122,6 +130,28 @@ impl Session {
     pub fn note_failure(&mut self, fault: &Fault) {
         trace(|| format!("failure {fault}"));
         self.status.failure = Some(render(fault, false, &self.library_in_force, None, false));
+    }
+
+    /// Lets the commanders plan, or the active actor play. False if that is yet to be done, or has failed.
+    pub fn play_on(&mut self) -> bool {
+        let result = match self.frozen {
+            Some(_) => return false,
+            None if !self.battle().awaits_plans() => self.game.play_on(),
+            None => {
+                self.thinker.take_if(|(revision, _)| *revision != self.rules_revision);
+                let start = || {
+                    (self.rules_revision, Thinker::new(self.library_in_force.clone(), self.options_in_force.clone()))
+                };
+                let Some(thought) =
+                    self.thinker.get_or_insert_with(start).1.plans(self.game.revision(), self.game.battle())
+                else {
+                    return false;
+                };
+                thought.printed.into_iter().for_each(crate::script::print_line);
+                thought.events.map(|events| self.game.repeat(&events))
+            }
+        };
+        result.map_err(|fault| self.note_failure(&fault)).is_ok()
     }
 
     /// Does what the player asks. A refusal is the error; a mod's failure is noted too, unless it was typed.
@@ -175,25 +205,25 @@ impl Session {
         self.status.held_back = None;
         self.status.errors = self.rendered(&loaded.errors, false, None);
         if self.frozen.is_none() {
-            self.put_in_force(loaded, false);
+            self.put_in_force(loaded, options, false);
         }
         self.status.errors.iter().for_each(|error| trace(|| format!("reload failed {}", error.replace('\n', " "))));
     }
 
     pub fn apply_anyway(&mut self) {
-        if let Some(HeldBack { loaded, .. }) = self.status.held_back.take() {
-            self.put_in_force(loaded, true);
+        if let Some(HeldBack { loaded, options, .. }) = self.status.held_back.take() {
+            self.put_in_force(loaded, options, true);
         }
     }
 
-    fn put_in_force(&mut self, loaded: Loaded, forced: bool) {
+    fn put_in_force(&mut self, loaded: Loaded, options: LoadOptions, forced: bool) {
         let Some(rules) = loaded.rules.clone() else { return };
         let mut changes = rule_changes(self.battle().rules(), &rules);
         match self.game.reload(rules, forced) {
             Err(fault) => self.status.errors = self.rendered(&[fault], false, None),
             Ok(Err(losses)) => {
                 trace(|| format!("reload held back {}", losses.join("; ")));
-                self.status.held_back = Some(HeldBack { losses, loaded });
+                self.status.held_back = Some(HeldBack { losses, loaded, options });
             }
             Ok(Ok(())) => {
                 let (before, now) = (self.library_in_force.file_hashes(), self.library.file_hashes());
@@ -214,6 +244,7 @@ impl Session {
                         .join("\n"),
                 );
                 (self.status.changes, self.status.failure) = (changes, None);
+                self.options_in_force = options;
                 (self.mods, self.library_in_force) = (loaded.saved_mods(), self.library.clone());
                 self.rules_revision += 1;
                 self.note_warnings(&loaded);
@@ -241,6 +272,7 @@ impl Session {
             begun.map_err(|faults| self.rendered(&faults, false, Some(&opened.document)).join("\n\n"))?;
         trace(|| format!("opened {}", opened.scenario.name));
         self.frozen = opened.check_mods_found(&self.library).err().map(|fault| fault.to_string());
+        self.options_in_force = options.clone();
         (self.game, self.players, self.options, self.opened) = (started.game, started.players, options, opened);
         (self.mods, self.library_in_force, self.status) =
             (loaded.saved_mods(), self.library.clone(), ModStatus::default());

@@ -76,6 +76,7 @@ pub const LET_PASS: &[(&str, &str)] = &[
     ("GroupOrder.via", RECORD_AS_LIST),
     ("Battle:form(units)", RECORD_AS_LIST),
     ("Battle:order(units)", RECORD_AS_LIST),
+    ("Battle:forms(units)", RECORD_AS_LIST),
     (r#"acies.hook("turn_order") returning"#, RECORD_AS_LIST),
     ("OverlayDefinition.draw returning", RECORD_AS_LIST),
     // Each setting and parameter takes one of the three types.

@@ -24,7 +24,7 @@ function armies.sides()
       armies.battalion("The Ninth", { 26, 8 }, "W"),
       armies.battalion("The Reserve", { 31, 4 }, "W"),
       { name = "The Blue battery", at = { 28, 16 }, facing = "W", units = { cannon = 2 } },
-      { name = "The Carabiniers", at = { 32, 10 }, facing = "W", units = { cuirassier = 5 } },
+      { name = "The Carabiniers", at = { 32, 10 }, facing = "W", units = { cuirassier = 6 } },
     } },
     { name = "Green", team = "Allies" },
   }

@@ -1,6 +1,7 @@
 //! A battle: its state and caches under a ruleset. Only what nearly every caller needs is a method here; each
 //! rule is a function in the folder of its topic.
 
+mod copies;
 mod transaction;
 
 use crate::grid::{Ground, Rect, Tile};
@@ -11,6 +12,7 @@ use crate::rules::content::{Gaits, Ruleset, Terrain, UnitType};
 use crate::rules::edit::{Setup, SetupError, setup};
 use crate::rules::state::{Actor, Entry, Event, FormationId, Journal, Outcome, Phase, SideId, State, UnitId};
 use crate::rules::stats::modifiers;
+use crate::rules::turn::plans;
 use crate::rules::{Failure, Fault};
 use std::cell::RefCell;
 use std::ops::Index;
@@ -36,6 +38,8 @@ pub struct Battle {
     pub(super) running_scripts: u32,
     /// A hook's fault, met in the middle of a search, which waits for whoever started that.
     deferred: RefCell<Option<Fault>>,
+    /// In a copy, the side whose knowledge it holds.
+    viewpoint: Option<SideId>,
 }
 
 impl Battle {
@@ -47,11 +51,16 @@ impl Battle {
     /// Continues from a state, which the caller has checked to be valid.
     pub fn resume(rules: Rc<Ruleset>, state: State) -> Self {
         static SERIALS: AtomicU32 = AtomicU32::new(1);
+        Self::on(rules, Journal::new(state), SERIALS.fetch_add(1, Ordering::Relaxed))
+    }
+
+    fn on(rules: Rc<Ruleset>, journal: Journal, serial: u32) -> Self {
         let mut battle = Self {
             rules,
-            journal: Journal::new(state),
+            journal,
             sight: SightHints::default(),
-            serial: SERIALS.fetch_add(1, Ordering::Relaxed),
+            serial,
+            viewpoint: None,
             unhandled: Vec::new(),
             to_requeue: Vec::new(),
             recorded: None,
@@ -215,12 +224,22 @@ impl Battle {
 
     /// The active unit or formation does this.
     pub fn play(&mut self, command: &Command) -> Result<(), Failure> {
+        self.make_plans()?;
         execute::play(self, command)
     }
 
-    /// Lets the active actor's standing order or stance play.
+    /// Lets the commanders plan, if they have yet to.
+    pub fn make_plans(&mut self) -> Result<(), Fault> {
+        plans::make(self)
+    }
+
+    pub fn awaits_plans(&self) -> bool {
+        self.state().plans_due && self.outcome().is_none()
+    }
+
+    /// Lets the commanders plan, or else the active actor's standing order or stance play.
     pub fn play_on(&mut self) -> Result<(), Fault> {
-        autoplay::play_on(self)
+        if self.awaits_plans() { self.make_plans() } else { autoplay::play_on(self) }
     }
 
     /// Orders and stances play until so many turns have ended, or the battle has. `after` follows each entry.

@@ -34,6 +34,12 @@ impl Battle {
         handlers::of(self.rules(), self.state().script, kind).next().is_some()
     }
 
+    /// Repeats all that happened to a copy of this very state. No handler runs, since theirs are among the events.
+    pub fn repeat(&mut self, events: &[Event]) {
+        events.iter().for_each(|event| self.emit(event.clone()));
+        self.unhandled.clear();
+    }
+
     /// Replaces `events` by those since the last call. None are kept before the first.
     pub fn swap_events(&mut self, events: &mut Vec<Event>) {
         events.clear();

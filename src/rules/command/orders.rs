@@ -8,11 +8,11 @@ use crate::rules::movement::footing;
 use crate::rules::movement::{journey, placement};
 use crate::rules::state::{Actor, Area, Assault, Event, Journey, Order};
 use crate::rules::{Battle, Failure, Fault, Refusal, limits, require};
-use std::rc::Rc;
+use std::sync::Arc;
 
 pub(in crate::rules) fn set(battle: &mut Battle, actor: Actor, order: Option<Order>) {
     if battle.state().order_of(actor) != order.as_ref() && battle.state().is_alive(actor) {
-        battle.emit(Event::OrderSet { actor, order: order.map(Rc::new) });
+        battle.emit(Event::OrderSet { actor, order: order.map(Arc::new) });
     }
 }
 

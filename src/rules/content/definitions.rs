@@ -4,7 +4,7 @@ use crate::rules::content::{About, DialValues, Gaits, Id, Modifier, Param, Slot,
 use crate::rules::hooks::{Callback, Hooks};
 use crate::rules::state::{EventKind, Phase};
 use crate::rules::{Fault, StringEnum, string_enum};
-use std::rc::Rc;
+use std::sync::Arc;
 
 string_enum! {
     /// In the order in which they choose slots.
@@ -87,7 +87,7 @@ impl UnitType {
 /// Where a formation's slots come from.
 #[derive(Clone, Debug)]
 pub enum Arrangement {
-    Drawn(Rc<[Slot]>),
+    Drawn(Arc<[Slot]>),
     Layout(Callback),
     Width(u32),
 }
@@ -201,6 +201,13 @@ pub struct Stance {
     pub about: About,
     pub moves: Option<Callback>,
     pub attacks: Option<Callback>,
+}
+
+/// Plans for a whole side.
+#[derive(Clone, Debug, Default)]
+pub struct Commander {
+    pub about: About,
+    pub plan: Option<Callback>,
 }
 
 #[derive(Clone, Debug, Default)]

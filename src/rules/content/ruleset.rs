@@ -1,5 +1,7 @@
 //! Everything that the loaded mods registered.
 
+use super::Commander;
+use super::DialValue;
 use crate::rules::content::{
     About, Catalog, CustomStat, DamageType, Defined, DialValues, FormationType, Gaits, Gauge, Id, Kind, Names, Overlay,
     ScenarioScript, Setting, Skill, Slope, SlotRule, Stance, StatusType, Terrain, UnitType,
@@ -23,14 +25,16 @@ macro_rules! ruleset {
             pub default_stance: Option<Id>,
             /// Settings from the command line, which outrank a scenario's.
             pub forced: DialValues,
+            /// Changes to the scenario from the command line, by path.
+            pub restaged: Vec<(String, DialValue)>,
             pub scripts: Box<dyn Scripts>,
         }
 
         impl Ruleset {
             pub fn new(names: Names, scripts: Box<dyn Scripts>) -> Self {
-                let (hooks, handlers, default_stance, forced) = Default::default();
+                let (hooks, handlers, default_stance, forced, restaged) = Default::default();
                 let gaits = vec![Vec::new()];
-                Self { names, $($field: Catalog::default(),)+ gaits, hooks, handlers, default_stance, forced, scripts }
+                Self { names, $($field: Catalog::default(),)+ gaits, hooks, handlers, default_stance, forced, restaged, scripts }
             }
 
             pub fn about(&self, kind: Kind, id: Id) -> Option<&About> {
@@ -63,6 +67,7 @@ ruleset! {
     Setting => settings: Setting,
     Scenario => scenarios: ScenarioScript,
     Overlay => overlays: Overlay,
+    Commander => commanders: Commander,
 }
 
 impl Ruleset {

@@ -6,7 +6,7 @@ use crate::rules::hooks::Scripts;
 use crate::rules::{Fault, StringEnum, limits};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
-use std::rc::Rc;
+use std::sync::Arc;
 
 /// A set of categories.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -136,9 +136,9 @@ pub fn check_slots(slots: &[Slot]) -> Result<(), Fault> {
 
 impl FormationType {
     /// Its slots for a roster, in fill order.
-    pub fn slots_for(&self, brief: Brief, scripts: &dyn Scripts) -> Result<Rc<[Slot]>, Fault> {
+    pub fn slots_for(&self, brief: Brief, scripts: &dyn Scripts) -> Result<Arc<[Slot]>, Fault> {
         let slots = match self.arrangement {
-            Arrangement::Drawn(ref slots) => Rc::clone(slots),
+            Arrangement::Drawn(ref slots) => Arc::clone(slots),
             Arrangement::Width(width) => rows(width, brief.roster.count().min(limits::SLOTS)).into(),
             Arrangement::Layout(layout) => {
                 scripts.layout(layout, Brief { params: self.params_given(&brief.params), ..brief })?

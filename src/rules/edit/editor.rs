@@ -8,7 +8,7 @@ use crate::rules::state::{Actor, Dice, Event, Map, Settings, Side, Stream, UnitI
 use crate::rules::{Battle, Failure, Refusal, limits, require};
 use rustc_hash::FxHashSet;
 use std::collections::BTreeSet;
-use std::rc::Rc;
+use std::sync::Arc;
 
 /// An edit may be made at any time, and takes up a finished battle again. Taking a side's last unit away
 /// makes a drill ground, not a victory.
@@ -51,7 +51,7 @@ pub fn paint(battle: &mut Battle, tiles: &[Tile], terrain: Id) -> Result<(), Fai
     let could_stay = |unit| battle.rules().terrains[terrain].cost_for(&battle.kind_of(unit).classes).is_some();
     let painted: FxHashSet<Tile> =
         tiles.iter().copied().filter(|&tile| battle.unit_at(tile).is_none_or(could_stay)).collect();
-    let old = Rc::clone(&battle.state().map);
+    let old = Arc::clone(&battle.state().map);
     redraw(battle, old.width, old.height, |tile| {
         old.terrain(tile).filter(|_| !painted.contains(&tile)).unwrap_or(terrain)
     })
@@ -64,7 +64,7 @@ pub fn resize(battle: &mut Battle, width: i32, height: i32) -> Result<(), Failur
     let actors = battle.units().map(Actor::Unit).chain(battle.formations().map(Actor::Formation));
     let cut_off = actors.map(|actor| battle.state().place_of(actor)).any(|tile| tile.x >= width || tile.y >= height);
     require(!cut_off, Refusal::NotAllowed("units stand on the part that would be cut off"))?;
-    let old = Rc::clone(&battle.state().map);
+    let old = Arc::clone(&battle.state().map);
     let open = battle.rules().open_ground().unwrap_or(old.legend[0]);
     redraw(battle, width, height, |tile| old.terrain(tile).unwrap_or(open))
 }
@@ -82,14 +82,14 @@ pub(in crate::rules) fn redraw(
 
 pub fn set_level(battle: &mut Battle, tiles: &[Tile], level: u8) -> Result<(), Failure> {
     require(level <= limits::LEVEL, Refusal::NotAllowed("elevation runs from 0 to 9"))?;
-    let (old, raised) = (Rc::clone(&battle.state().map), tiles.iter().collect::<FxHashSet<_>>());
+    let (old, raised) = (Arc::clone(&battle.state().map), tiles.iter().collect::<FxHashSet<_>>());
     replace_map(battle, Map::clone(&old).raised(|tile| if raised.contains(&tile) { level } else { old.level(tile) }))
 }
 
 fn replace_map(battle: &mut Battle, map: Map) -> Result<(), Failure> {
     battle.change(|battle| {
         if map != *battle.state().map {
-            battle.emit(Event::MapChanged(Rc::new(map)));
+            battle.emit(Event::MapChanged(Arc::new(map)));
         }
     })
 }

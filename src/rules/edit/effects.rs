@@ -12,7 +12,7 @@ use crate::rules::state::{
 };
 use crate::rules::turn::{queue, victory};
 use crate::rules::{Battle, Failure, Fault, Refusal, limits, require};
-use std::rc::Rc;
+use std::sync::Arc;
 
 pub(in crate::rules) fn check_alive(state: &State, unit: UnitId) -> Result<(), Refusal> {
     require(state[unit].alive(), Refusal::NotAllowed("that unit is no longer on the board"))
@@ -138,7 +138,7 @@ pub(in crate::rules) fn place_unit(battle: &mut Battle, side: SideId, setup: &Un
     require(unit.index() < limits::UNITS, Refusal::NotAllowed("a battle has at most 50,000 units"))?;
     let hitpoints = battle.rules().units[setup.kind].stats[0];
     let body = Unit {
-        name: setup.name.as_deref().map(Rc::from),
+        name: setup.name.as_deref().map(Arc::from),
         kind: setup.kind,
         side,
         at: setup.at,

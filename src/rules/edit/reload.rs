@@ -5,8 +5,10 @@ use crate::rules::edit::{Cause, Loss, Losses, editor, effects, terrain};
 use crate::rules::formation::{ranks, refit};
 use crate::rules::movement::placement;
 use crate::rules::state::{Actor, Event};
+use crate::rules::turn::plans;
 use crate::rules::{Battle, Failure};
 use std::rc::Rc;
+use std::sync::Arc;
 
 /// Brings the state into line with rules that have just been swapped in. Returns what that cost.
 pub fn adapt(battle: &mut Battle, old_rules: &Ruleset) -> Result<Vec<Loss>, Failure> {
@@ -52,11 +54,17 @@ fn drop_unknown(battle: &mut Battle, losses: &mut Losses) -> Result<(), Failure>
             battle.emit(Event::StanceSet { actor, stance: None });
         }
     }
+    for side in battle.sides() {
+        if let Some(commander) = battle[side].commander.filter(|&id| rules.commanders.find(id).is_none()) {
+            losses.note_for_map(Cause::Commander(commander));
+            plans::appoint(battle, side, None)?;
+        }
+    }
     if let Some(script) = battle.state().script.filter(|&id| rules.scenarios.find(id).is_none()) {
         losses.note_for_map(Cause::Script(script));
         battle.emit(Event::ScriptDropped);
     }
-    let map = Rc::clone(&battle.state().map);
+    let map = Arc::clone(&battle.state().map);
     let gone: Vec<Id> = map.legend.iter().copied().filter(|&id| rules.terrains.find(id).is_none()).collect();
     if let Some(open) = rules.open_ground().filter(|_| !gone.is_empty()) {
         for &id in &gone {

@@ -10,6 +10,7 @@ use std::collections::BTreeMap;
 pub(in crate::rules) enum Cause {
     Formation(Id),
     Script(Id),
+    Commander(Id),
     Stance(Id),
     Status(Id),
     Terrain {
@@ -43,6 +44,7 @@ impl Loss {
         let unknown = |kind: Kind, id: &Id| Fault::unknown(kind.as_str(), id, names.ids(kind).iter().map(Id::as_str));
         match &self.cause {
             Cause::Formation(id) => unknown(Kind::Formation, id),
+            Cause::Commander(id) => unknown(Kind::Commander, id),
             Cause::Script(id) => unknown(Kind::Scenario, id),
             Cause::Stance(id) => unknown(Kind::Stance, id),
             Cause::Status(id) => unknown(Kind::Status, id),
@@ -60,6 +62,7 @@ impl Loss {
             Cause::Script(id) => {
                 gone("scenario", id, "the battle would go on without its rules", "the battle goes on without its rules")
             }
+            Cause::Commander(id) => gone("commander", id, "its side would have none", "its side has none"),
             Cause::Stance(id) => gone("stance", id, "these would go back to their own", "these went back to their own"),
             Cause::Status(id) => gone("status", id, "these would lose it", "these lost it"),
             Cause::Terrain { gone: id, open } => {

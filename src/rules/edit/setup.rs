@@ -11,12 +11,13 @@ use crate::rules::state::{Actor, Dice, Event, FormationId, Map, Phase, Progress,
 use crate::rules::turn::cycle;
 use crate::rules::{Battle, Failure, Fault, Refusal, limits, require};
 use std::rc::Rc;
+use std::sync::Arc;
 
 /// A scenario whose names have been resolved.
 #[derive(Clone, Debug)]
 pub struct Setup {
     pub settings: Settings,
-    pub map: Rc<Map>,
+    pub map: Arc<Map>,
     pub sides: Vec<SideSetup>,
     pub chosen: DialValues,
     pub script: Option<Id>,
@@ -77,7 +78,7 @@ impl From<Fault> for SetupError {
 pub fn start(rules: Rc<Ruleset>, setup: &Setup) -> Result<Battle, SetupError> {
     let state = State {
         settings: setup.settings,
-        map: Rc::clone(&setup.map),
+        map: Arc::clone(&setup.map),
         sides: setup.sides.iter().map(|side| side.side.clone()).collect(),
         units: Vec::new(),
         formations: Vec::new(),
@@ -96,6 +97,8 @@ pub fn start(rules: Rc<Ruleset>, setup: &Setup) -> Result<Battle, SetupError> {
         marks: Default::default(),
         script: setup.script,
         messages: Vec::new(),
+        plans_due: false,
+        reasons: Default::default(),
         chosen: setup.chosen.clone().into_iter().chain(rules.forced.clone()).collect(),
     };
     let mut battle = Battle::resume(rules, state);

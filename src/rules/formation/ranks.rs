@@ -7,7 +7,7 @@ use crate::rules::formation::Design;
 use crate::rules::formation::{Seating, seating};
 use crate::rules::state::{Actor, Event, Formation, FormationId, SideId, UnitId};
 use crate::rules::{Battle, Fault};
-use std::rc::Rc;
+use std::sync::Arc;
 
 pub(in crate::rules) fn create_formation(
     battle: &mut Battle,
@@ -18,7 +18,7 @@ pub(in crate::rules) fn create_formation(
     let formation = FormationId(battle.state().formations.len() as u32);
     let Seating { kind, anchor, facing, slots, seats, .. } = seating;
     let moved = battle.turn() > 0 && seats.iter().flatten().all(|&unit| battle[unit].turn.moved);
-    let (name, (holes, stance, order, area, params, ready_on)) = (name.map(Rc::from), Default::default());
+    let (name, (holes, stance, order, area, params, ready_on)) = (name.map(Arc::from), Default::default());
     let body = Formation {
         name,
         kind,

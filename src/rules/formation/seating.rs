@@ -11,7 +11,7 @@ use pathfinding::kuhn_munkres::kuhn_munkres_min;
 use pathfinding::matrix::Matrix;
 use rustc_hash::FxHashMap;
 use std::cmp::Ordering;
-use std::rc::Rc;
+use std::sync::Arc;
 
 /// A type of formation, with the parameters that have been chosen for it.
 #[derive(Clone, Copy)]
@@ -38,7 +38,7 @@ pub struct Seating {
     pub kind: Id,
     pub anchor: Tile,
     pub facing: Facing,
-    pub slots: Rc<[Slot]>,
+    pub slots: Arc<[Slot]>,
     pub seats: Vec<Option<UnitId>>,
     pub left_out: Vec<(UnitId, Refusal)>,
 }
@@ -131,7 +131,7 @@ pub(super) fn choose_slots(
     }
     let brief = Brief { roster, params: params.clone(), settings: battle.state().chosen.clone() };
     let slots = match choosers.is_empty() {
-        true => Rc::from([]),
+        true => Arc::from([]),
         false => battle.rules().formations[kind].slots_for(brief, &*battle.rules().scripts)?,
     };
     let mut seating = Seating { kind, anchor, facing, seats: vec![None; slots.len()], slots, left_out };
@@ -272,7 +272,7 @@ pub fn seat_following_next(
     Ok(seating)
 }
 
-pub(super) fn choose_following_next(
+pub fn choose_following_next(
     battle: &Battle,
     design: Design,
     units: &[UnitId],

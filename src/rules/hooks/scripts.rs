@@ -3,9 +3,10 @@
 use crate::rules::command::{Command, Target};
 use crate::rules::content::{Brief, Drawn, PlacedSlot, Reading, Slot};
 use crate::rules::hooks::{Hook, HookContext, HookValue};
+use crate::rules::state::SideId;
 use crate::rules::state::{Actor, Event, UnitId};
 use crate::rules::{Battle, Fault, Origin};
-use std::rc::Rc;
+use std::sync::Arc;
 
 /// A mod's function, which the rules know only by number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -14,13 +15,14 @@ pub struct Callback(pub u32);
 /// A callback that is lent `&Battle` can only look; one that is lent `&mut Battle` can draw dice and store data,
 /// and, unless it is a stance, cause effects.
 pub trait Scripts: std::any::Any {
-    fn layout(&self, callback: Callback, brief: Brief) -> Result<Rc<[Slot]>, Fault>;
+    fn layout(&self, callback: Callback, brief: Brief) -> Result<Arc<[Slot]>, Fault>;
     fn slot_accepts(&self, callback: Callback, battle: &Battle, unit: UnitId, slot: PlacedSlot) -> Result<bool, Fault>;
     fn slot_prefers(&self, callback: Callback, battle: &Battle, unit: UnitId, slot: PlacedSlot) -> Result<f64, Fault>;
     fn skill_allows(&self, callback: Callback, battle: &Battle, user: Actor, target: Target) -> Result<bool, Fault>;
     fn skill_score(&self, callback: Callback, battle: &Battle, user: Actor, target: Target) -> Result<f64, Fault>;
     fn use_skill(&self, callback: Callback, battle: &mut Battle, user: Actor, target: Target) -> Result<(), Fault>;
     fn decide(&self, callback: Callback, battle: &mut Battle, actor: Actor) -> Result<Command, Fault>;
+    fn plan(&self, callback: Callback, view: &mut Battle, side: SideId) -> Result<(), Fault>;
     fn handle(&self, callback: Callback, battle: &mut Battle, event: &Event) -> Result<(), Fault>;
     fn hook(&self, hook: Hook, battle: &Battle, context: HookContext, value: HookValue) -> Result<HookValue, Fault>;
     fn gauge(&self, callback: Callback, battle: &Battle, actor: Actor) -> Result<Option<Reading>, Fault>;

@@ -114,6 +114,8 @@ impl Journal {
                 let kept = &earlier[earlier.len().saturating_sub(limits::MESSAGES - 1)..];
                 self.write(Change::Messages([kept, &[Message { turn, text: text.as_str().into() }]].concat()));
             }
+            Event::PlansDue(due) => self.write(Change::PlansDue(due)),
+            Event::Explained { topic, ref reason } => self.write(Change::Reason(topic, reason.clone())),
             Event::ScriptDropped => self.write(Change::Script(None)),
             Event::Chosen(ref chosen) => self.write(Change::Chosen(chosen.clone())),
             Event::StatusAdded { unit, ref status } => self.unit(unit, |unit| {

@@ -6,12 +6,12 @@ use crate::rules::state::{Actor, Dice, Formation, Map, Mark, SideId, Storage, Un
 use crate::rules::string_enum;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
-use std::rc::Rc;
+use std::sync::Arc;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct State {
     pub settings: Settings,
-    pub map: Rc<Map>,
+    pub map: Arc<Map>,
     pub sides: Vec<Side>,
     pub units: Vec<Unit>,
     pub formations: Vec<Formation>,
@@ -31,13 +31,32 @@ pub struct State {
     /// The latest that mods have told the player.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub messages: Vec<Message>,
+    /// A turn has begun, and the commanders have yet to plan it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub plans_due: bool,
+    /// Left out of the digest: wording decides nothing.
+    #[serde(skip)]
+    pub reasons: BTreeMap<Topic, Arc<str>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Message {
     pub turn: u32,
-    pub text: Rc<str>,
+    pub text: Arc<str>,
+}
+
+/// What a commander or a stance gives a reason for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Topic {
+    #[serde(rename = "Plan")]
+    Plan(SideId),
+    /// Its part in the plan.
+    #[serde(rename = "Role")]
+    Role(Actor),
+    /// What its stance last did.
+    #[serde(rename = "Deed")]
+    Deed(Actor),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -68,7 +87,7 @@ pub struct Progress {
     pub attacks: u64,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Side {
     pub name: String,
@@ -76,6 +95,8 @@ pub struct Side {
     /// Sides of one team are allies.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub team: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub commander: Option<Id>,
 }
 
 string_enum! { Phase { Move = "move" saved "Move", Attack = "attack" saved "Attack" } }

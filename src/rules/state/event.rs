@@ -1,5 +1,6 @@
 //! Everything that can happen to a battle. Events carry their results, so applying one never calls a mod.
 
+use super::Topic;
 use crate::grid::{Facing, Tile};
 use crate::rules::combat::AttackArc;
 use crate::rules::command::Target;
@@ -9,7 +10,7 @@ use crate::rules::state::{
     Status, Stored, Stream, TableId, Unit, UnitId,
 };
 use crate::rules::string_enum;
-use std::rc::Rc;
+use std::sync::Arc;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Event {
@@ -135,7 +136,7 @@ pub enum Event {
     },
     OrderSet {
         actor: Actor,
-        order: Option<Rc<Order>>,
+        order: Option<Arc<Order>>,
     },
 
     Formed {
@@ -146,7 +147,7 @@ pub enum Event {
         formation: FormationId,
         kind: Id,
         form: Id,
-        slots: Rc<[Slot]>,
+        slots: Arc<[Slot]>,
         seats: Vec<Option<UnitId>>,
     },
     /// Its type or form is no longer what it was.
@@ -201,8 +202,13 @@ pub enum Event {
     Logged(String),
     Said(String),
     ScriptDropped,
+    PlansDue(bool),
+    Explained {
+        topic: Topic,
+        reason: Option<Arc<str>>,
+    },
 
-    MapChanged(Rc<Map>),
+    MapChanged(Arc<Map>),
     TerrainSet {
         tile: Tile,
         terrain: Id,

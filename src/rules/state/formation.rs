@@ -4,24 +4,24 @@ use crate::grid::{Facing, Tile};
 use crate::rules::content::{Category, DialValues, Id, Slot};
 use crate::rules::state::{Area, Order, SideId, UnitId};
 use serde::{Deserialize, Serialize};
-use std::rc::Rc;
+use std::sync::Arc;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Formation {
-    pub name: Option<Rc<str>>,
+    pub name: Option<Arc<str>>,
     pub kind: Id,
     /// The type whose slots, bonus and penalty are in use: its own, or its marching form.
     pub form: Id,
     pub side: SideId,
     pub anchor: Tile,
     pub facing: Facing,
-    pub slots: Rc<[Slot]>,
+    pub slots: Arc<[Slot]>,
     /// Who has each slot. Empty once disbanded.
     pub seats: Vec<Option<UnitId>>,
     /// Slots that losses have emptied, each waiting for a member to fill it.
     pub holes: Vec<usize>,
     pub stance: Option<Id>,
-    pub order: Option<Rc<Order>>,
+    pub order: Option<Arc<Order>>,
     pub moved: bool,
     /// What its stance chose to attack, this turn.
     pub area: Option<Area>,

@@ -1,5 +1,6 @@
 //! The state behind a log of what was overwritten. Nothing outside this file can change a battle unlogged.
 
+use super::Topic;
 use crate::grid::{Facing, Tile};
 use crate::rules::cache::{Landscape, Occupancy, Occupant, StatCache};
 use crate::rules::content::{DialValues, Id};
@@ -10,6 +11,7 @@ use crate::rules::state::{
 use std::collections::VecDeque;
 use std::mem::swap;
 use std::rc::Rc;
+use std::sync::Arc;
 
 /// A value for one part of the state. Exchanging it with the state leaves it holding the old value, so the same
 /// exchange does, undoes and redoes.
@@ -35,7 +37,7 @@ pub(super) enum Change {
     Stored(TableId, Box<(Key, Option<Stored>)>),
     LastTable(TableId),
     Mark(Tile, Option<Box<Mark>>),
-    Map(Rc<Map>),
+    Map(Arc<Map>),
     /// A position in the legend.
     Tile(Tile, u8),
     Legend(Vec<Id>),
@@ -44,6 +46,8 @@ pub(super) enum Change {
     Chosen(DialValues),
     Script(Option<Id>),
     Messages(Vec<Message>),
+    PlansDue(bool),
+    Reason(Topic, Option<Arc<str>>),
 }
 
 /// A point in a battle's past that it can be unwound to.
@@ -58,7 +62,8 @@ pub(in crate::rules) struct Journal {
     state: State,
     occupancy: Occupancy,
     stat_cache: StatCache,
-    landscape: Landscape,
+    /// Shared with copies of the battle, until one of them changes its map.
+    landscape: Rc<Landscape>,
     log: VecDeque<Change>,
     forgotten: usize,
 }
@@ -68,11 +73,16 @@ impl Journal {
         Self {
             occupancy: Occupancy::new(&state),
             stat_cache: StatCache::new(&state),
-            landscape: Landscape::default(),
+            landscape: Rc::default(),
             state,
             log: VecDeque::new(),
             forgotten: 0,
         }
+    }
+
+    /// For another state on the same map, under the same rules.
+    pub fn beside(&self, state: State) -> Self {
+        Self { landscape: Rc::clone(&self.landscape), ..Self::new(state) }
     }
 
     #[inline]
@@ -92,7 +102,7 @@ impl Journal {
 
     /// For a change of rules.
     pub fn clear_caches(&mut self) {
-        (self.stat_cache, self.landscape) = (StatCache::new(&self.state), Landscape::default());
+        (self.stat_cache, self.landscape) = (StatCache::new(&self.state), Rc::default());
     }
 
     #[inline]
@@ -225,22 +235,29 @@ impl Journal {
             }
             Change::Map(map) => {
                 swap(&mut state.map, map);
-                self.landscape = Landscape::default();
+                self.landscape = Rc::default();
                 if (map.width, map.height) != (state.map.width, state.map.height) {
                     self.occupancy = Occupancy::new(state);
                 }
             }
             Change::Tile(tile, position) => {
                 let index = state.map.bounds().position_of(*tile);
-                swap(&mut Rc::make_mut(&mut state.map).tiles[index], position);
-                self.landscape = Landscape::default();
+                swap(&mut Arc::make_mut(&mut state.map).tiles[index], position);
+                self.landscape = Rc::default();
             }
-            Change::Legend(legend) => swap(&mut Rc::make_mut(&mut state.map).legend, legend),
+            Change::Legend(legend) => swap(&mut Arc::make_mut(&mut state.map).legend, legend),
             Change::Sides(sides) => {
                 swap(&mut state.sides, sides);
                 self.occupancy = Occupancy::new(state);
             }
             Change::Chosen(chosen) => swap(&mut state.chosen, chosen),
+            Change::PlansDue(due) => swap(&mut state.plans_due, due),
+            Change::Reason(topic, held) => {
+                *held = match held.take() {
+                    Some(reason) => state.reasons.insert(*topic, reason),
+                    None => state.reasons.remove(topic),
+                };
+            }
             Change::Messages(messages) => swap(&mut state.messages, messages),
             Change::Script(script) => {
                 swap(&mut state.script, script);

@@ -13,7 +13,7 @@ mod queries;
 mod storage;
 mod unit;
 
-pub use battle_state::{Entry, Message, Outcome, Phase, Progress, Settings, Side, State};
+pub use battle_state::{Entry, Message, Outcome, Phase, Progress, Settings, Side, State, Topic};
 pub use dice::{Dice, Stream};
 pub use event::{Event, EventKind};
 pub use formation::Formation;

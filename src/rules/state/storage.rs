@@ -5,7 +5,7 @@ use crate::rules::state::Actor;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Bound;
-use std::rc::Rc;
+use std::sync::Arc;
 
 pub type TableId = u32;
 
@@ -19,7 +19,7 @@ pub enum Key {
     #[serde(rename = "Whole")]
     Whole(i64),
     #[serde(rename = "Text")]
-    Text(Rc<str>),
+    Text(Arc<str>),
     #[serde(rename = "Flag")]
     Flag(bool),
     #[serde(rename = "Actor")]
@@ -33,7 +33,7 @@ pub enum Stored {
     #[serde(rename = "Number")]
     Number(f64),
     #[serde(rename = "Text")]
-    Text(Rc<str>),
+    Text(Arc<str>),
     #[serde(rename = "Actor")]
     Actor(Actor),
     #[serde(rename = "Table")]

@@ -4,11 +4,11 @@ use crate::grid::{Facing, Tile};
 use crate::rules::content::{Id, Modifier, WeaponType};
 use crate::rules::state::{FormationId, Order, SideId};
 use serde::{Deserialize, Serialize};
-use std::rc::Rc;
+use std::sync::Arc;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Unit {
-    pub name: Option<Rc<str>>,
+    pub name: Option<Arc<str>>,
     pub kind: Id,
     pub side: SideId,
     pub at: Tile,
@@ -16,7 +16,7 @@ pub struct Unit {
     pub life: Life,
     pub health: Health,
     pub stance: Option<Id>,
-    pub order: Option<Rc<Order>>,
+    pub order: Option<Arc<Order>>,
     pub seat: Option<Seat>,
     pub statuses: Vec<Status>,
     /// The turn on which each skill that was used is ready again.
@@ -52,6 +52,9 @@ pub enum Life {
     /// Taken off the board without dying.
     #[serde(rename = "Removed")]
     Removed,
+    /// Only in one side's view of a battle.
+    #[serde(skip_deserializing)]
+    Unseen,
 }
 
 /// Health, with the hitpoints that it was last measured against.

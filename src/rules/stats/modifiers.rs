@@ -1,6 +1,7 @@
 //! Working a stat out from its base and the modifiers of a formation, a slot and statuses.
 
 use crate::rules::cache::UnitStats;
+use crate::rules::content::Slot;
 use crate::rules::content::{Id, Modifier, ModifierKind, Ruleset, Stat, UnitType};
 use crate::rules::state::{Seat, State, UnitId};
 use crate::rules::stats::arms;
@@ -86,6 +87,21 @@ pub(super) fn modified(
     sum.applied_to(base)
 }
 
+/// What a stat would be in a slot of a formation that the unit is not in, statuses aside.
+pub fn in_slot(state: &State, rules: &Ruleset, unit: UnitId, (form, slot): (Id, &Slot), stat: Stat) -> f64 {
+    let (definition, kind, mut sum) = (&rules.formations[form], rules.type_of(&state[unit]), Sum::default());
+    let bonus = definition.bonus.iter().filter(|_| covers(&definition.bonus_for, kind));
+    let penalty = definition.penalty.iter().filter(|_| covers(&definition.penalty_for, kind));
+    for modifier in bonus.chain(penalty).chain(&slot.bonus).filter(|modifier| modifier.stat == stat) {
+        sum.add(modifier.kind, modifier.value);
+    }
+    sum.applied_to(base(state, rules, unit, stat))
+}
+
+fn covers(words: &[Id], kind: &UnitType) -> bool {
+    words.is_empty() || words.iter().any(|&word| kind.is(word))
+}
+
 /// All of them, in one pass over the modifiers.
 pub(in crate::rules) fn built_in_stats(
     state: &State,
@@ -144,7 +160,7 @@ fn each_modifier(
     let mut all = |source, modifiers: &[Modifier]| modifiers.iter().for_each(|modifier| visit(source, modifier));
     if let Some(Membership { form, held }) = membership {
         let definition = &rules.formations[form];
-        let covers = |words: &[Id]| words.is_empty() || words.iter().any(|&word| rules.type_of(&state[unit]).is(word));
+        let covers = |words: &[Id]| covers(words, rules.type_of(&state[unit]));
         if let Some(seat) = held {
             if covers(&definition.bonus_for) {
                 all(StatSource::Formation(form), &definition.bonus);

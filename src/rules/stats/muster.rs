@@ -2,6 +2,7 @@
 
 use crate::rules::Battle;
 use crate::rules::content::Id;
+use crate::rules::state::Life;
 use crate::rules::state::{SideId, UnitId};
 
 /// Sums of cost, in which a unit that costs less than 1 counts as 1.
@@ -18,7 +19,10 @@ pub struct Muster {
 pub fn muster(battle: &Battle, side: SideId, status: Option<Id>) -> Muster {
     let mut sums = Muster::default();
     for unit in (0..battle.state().units.len() as u32).map(UnitId) {
-        if battle[unit].side == side && status.is_none_or(|status| battle.state().has_status(unit, status)) {
+        if battle[unit].side == side
+            && battle[unit].life != Life::Unseen
+            && status.is_none_or(|status| battle.state().has_status(unit, status))
+        {
             let cost = battle.kind_of(unit).cost.max(1.0);
             sums.fielded += cost;
             if battle[unit].alive() {

@@ -1,5 +1,6 @@
 //! Starting and ending turns, and moving on to whoever acts next.
 
+use super::plans;
 use crate::rules::combat::damage;
 use crate::rules::content::Stat;
 use crate::rules::edit::storage;
@@ -24,6 +25,7 @@ pub(in crate::rules) fn start_turn(battle: &mut Battle) -> Result<(), Fault> {
     battle.to_requeue.clear();
     handlers::run(battle)?;
     battle.emit(Event::PhaseStarted(first_phase));
+    plans::call_for(battle);
     Ok(())
 }
 

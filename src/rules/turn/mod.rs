@@ -2,5 +2,6 @@
 
 pub(super) mod cycle;
 pub mod initiative;
+pub mod plans;
 pub mod queue;
 pub(super) mod victory;

@@ -25,7 +25,7 @@ pub static MEMBERS: &[Member<Actor>] = &[
     }),
     Method("order", |call, actor| {
         let command = call.command(0)?;
-        call.effect(|battle| orders::give(battle, actor, &command))
+        call.order([actor], |battle| orders::give(battle, actor, &command))
     }),
     Method("gauge", |call, actor| {
         let id = call.id(0, Kind::Gauge)?;

@@ -2,6 +2,7 @@
 
 use crate::ai;
 use crate::grid::{Footing, Rect, Route};
+use crate::rules::Refusal;
 use crate::rules::cache::SideSet;
 use crate::rules::combat::{blow, sight};
 use crate::rules::command::Command;
@@ -14,6 +15,7 @@ use crate::script::api::call::Call;
 use crate::script::api::incoming::actor_in;
 use crate::script::api::member::Member::{self, Field, Method};
 use crate::script::api::outgoing::Underfoot;
+use crate::script::api::planning::OUT_OF_FORESIGHT;
 use crate::script::vm::host::Power;
 use crate::script::vm::stack::{Returned, Value};
 
@@ -150,7 +152,7 @@ pub static MEMBERS: &[Member<()>] = &[
     }),
     Method("random", |call, ()| {
         let sides = call.read(0, |lua, sides| lua.whole(sides, 1..=1 << 53))? as u64;
-        let stream = if call.bridge.stack.host.power() == Power::Decide { Stream::Stances } else { Stream::Rules };
+        let stream = if call.bridge.stack.host.power() < Power::Act { Stream::Stances } else { Stream::Rules };
         call.change(Power::Decide, |battle| Ok(battle.draw(stream, |dice| dice.roll(sides)) as f64))
     }),
     Method("check", |call, ()| {
@@ -169,7 +171,7 @@ pub static MEMBERS: &[Member<()>] = &[
     }),
     Method("run", |call, ()| {
         let turns = call.optional(0, Bridge::count)?.unwrap_or(1);
-        drive(call, |battle| Ok(battle.run(turns, |_| {})?))
+        drive(call, |battle| (0..turns).try_for_each(|_| run_turn(call, battle)))
     }),
     Method("undo", |call, ()| {
         let (host, serial) = (call.bridge.stack.host, call.bridge.serial);
@@ -195,7 +197,21 @@ fn area(call: &Call) -> Result<Rect, Fault> {
 
 fn drive<'a>(call: &Call<'a>, drive: impl FnOnce(&mut Battle) -> Result<(), Failure>) -> Returned<'a> {
     call.bridge.spend(400)?;
-    call.change(Power::Drive, drive)
+    call.change(Power::Drive, |battle| {
+        drive(battle)?;
+        Ok(battle.make_plans()?)
+    })
+}
+
+fn run_turn(call: &Call, battle: &mut Battle) -> Result<(), Failure> {
+    let host = call.bridge.stack.host;
+    if !host.in_fork.get() {
+        return Ok(battle.run(1, |_| {})?);
+    } else if battle.outcome().is_none() && !host.spend_foresight(battle.units().count()) {
+        return Err(Refusal::NotAllowed(OUT_OF_FORESIGHT).into());
+    }
+
+    Ok(battle.run(1, |battle| battle.forget_before(battle.checkpoint()))?)
 }
 
 /// By name or id. The dead are found, and the disbanded are not.

@@ -16,9 +16,15 @@ use std::any::Any;
 use std::borrow::Cow;
 use std::cell::RefCell;
 
-/// A scenario that only names its script, with the map and sides that the script builds from its seed and settings.
-/// Any other is given back as it is.
+/// The scenario as it is played: built, if it only names its script, and with the command line's changes.
 pub fn built<'a>(scenario: &'a Scenario, rules: &Ruleset) -> Result<Cow<'a, Scenario>, Fault> {
+    let mut scenario = from_script(scenario, rules)?;
+    rules.restaged.iter().try_for_each(|(path, value)| scenario.to_mut().set(&rules.names, path, value))?;
+    Ok(scenario)
+}
+
+/// With the map and sides that the script builds from its seed and settings.
+fn from_script<'a>(scenario: &'a Scenario, rules: &Ruleset) -> Result<Cow<'a, Scenario>, Fault> {
     let Some(name) = scenario.script.as_ref().filter(|_| scenario.sides.is_empty()) else {
         return Ok(Cow::Borrowed(scenario));
     };
@@ -61,6 +67,7 @@ fn spell_out(scenario: &mut Scenario, names: &Names, in_mod: &str) -> Result<(),
     let spell = |kind, name: &mut String| names.resolve(kind, name, Some(in_mod)).map(|id: Id| *name = id.to_string());
     scenario.legend.values_mut().try_for_each(|name| spell(Kind::Terrain, name))?;
     for side in &mut scenario.sides {
+        side.commander.iter_mut().try_for_each(|name| spell(Kind::Commander, name))?;
         for unit in &mut side.units {
             spell(Kind::Unit, &mut unit.kind)?;
             unit.stance.iter_mut().try_for_each(|name| spell(Kind::Stance, name))?;

@@ -3,6 +3,7 @@
 use crate::grid::Tile;
 use crate::rules::command::Command;
 use crate::rules::content::{Id, Kind};
+use crate::rules::state::Actor;
 use crate::rules::state::UnitId;
 use crate::rules::{Battle, Failure, Fault, Refusal, StringEnum};
 use crate::script::api::bridge::Bridge;
@@ -46,6 +47,10 @@ impl<'a> Call<'a> {
         self.read(index, Bridge::unit)
     }
 
+    pub fn units(&self, index: usize) -> Result<Vec<UnitId>, Fault> {
+        self.read(index, |lua, units| lua.list(units, |lua, unit| lua.unit(unit)))
+    }
+
     pub fn place(&self, index: usize) -> Result<Tile, Fault> {
         self.read(index, Bridge::place)
     }
@@ -84,5 +89,23 @@ impl<'a> Call<'a> {
 
     pub fn effect<T: Outgoing<'a>>(&self, effect: impl FnOnce(&mut Battle) -> Result<T, Failure>) -> Returned<'a> {
         self.change(Power::Act, effect)
+    }
+
+    /// An effect that a commander may have too, on its own side.
+    pub fn order<T: Outgoing<'a>>(
+        &self,
+        actors: impl IntoIterator<Item = impl Into<Actor>>,
+        effect: impl FnOnce(&mut Battle) -> Result<T, Failure>,
+    ) -> Returned<'a> {
+        let is_commander = self.bridge.stack.host.power() == Power::Command;
+        self.change(Power::Command, |battle| {
+            let is_anothers =
+                |&actor: &Actor| is_commander && Some(battle.state().side_of(actor)) != battle.viewpoint();
+            let Some(actor) = actors.into_iter().map(Into::into).find(is_anothers) else { return effect(battle) };
+            let (name, owner) = (self.name, &battle[battle.state().side_of(actor)].name);
+            let problem =
+                format!("`{name}` is not allowed on a unit or formation of {owner}: a commander has only its own side");
+            Err(Fault::new(problem).about(name).into())
+        })
     }
 }

@@ -3,6 +3,7 @@
 use crate::rules::command::{Command, Target};
 use crate::rules::content::{Brief, Drawn, PlacedSlot, Reading, Slot, check_slot_count, check_slots};
 use crate::rules::hooks::{Callback, Hook, HookContext, HookValue, Scripts};
+use crate::rules::state::SideId;
 use crate::rules::state::{Actor, Event, UnitId};
 use crate::rules::{Battle, Fault, Origin};
 use crate::script::api::bridge::Bridge;
@@ -19,13 +20,14 @@ use mlua::{Function, Lua, MultiValue, Table};
 use rustc_hash::FxHashMap;
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
+use std::sync::Arc;
 
 /// Slots kept from earlier calls of layouts, which are functions of their brief alone.
 const MOST_CACHED_SLOTS: usize = 100_000;
 
 #[derive(Default)]
 struct Layouts {
-    known: FxHashMap<(Callback, Brief), Rc<[Slot]>>,
+    known: FxHashMap<(Callback, Brief), Arc<[Slot]>>,
     slots: usize,
 }
 
@@ -53,7 +55,7 @@ impl LuaScripts {
         self.host.call(callback, lent, place, |stored| self.gate.enter(|stack| run(Bridge::to(stack, battle), stored)))
     }
 
-    fn lay_out(&self, bridge: Bridge, layout: &StoredCallback, brief: &Brief) -> Result<Rc<[Slot]>, Fault> {
+    fn lay_out(&self, bridge: Bridge, layout: &StoredCallback, brief: &Brief) -> Result<Arc<[Slot]>, Fault> {
         let returned = bridge.stack.owned(bridge.call(&layout.function, (&brief.roster, &brief.params))?);
         let not_a_list = || {
             Fault::new(format!("a layout must return a list of slots, and this one returned {}", describe(&returned)))
@@ -65,7 +67,7 @@ impl LuaScripts {
             Fields::read(slot, |fields| fields.slot(&rules.names))
                 .map_err(|fault| fault.within(format!("slot {} of the layout", index + 1)))
         };
-        let slots = list.items()?.enumerate().map(read).collect::<Result<Rc<[Slot]>, Fault>>()?;
+        let slots = list.items()?.enumerate().map(read).collect::<Result<Arc<[Slot]>, Fault>>()?;
         check_slots(&slots).map(|()| slots)
     }
 }
@@ -98,10 +100,10 @@ fn reading<'a>(bridge: Bridge<'a>, answer: Value<'a>) -> Result<Reading, Fault> 
 }
 
 impl Scripts for LuaScripts {
-    fn layout(&self, callback: Callback, brief: Brief) -> Result<Rc<[Slot]>, Fault> {
+    fn layout(&self, callback: Callback, brief: Brief) -> Result<Arc<[Slot]>, Fault> {
         let key = (callback, brief);
         if let Some(slots) = self.layouts.borrow().known.get(&key) {
-            return Ok(Rc::clone(slots));
+            return Ok(Arc::clone(slots));
         }
         self.host.settings.replace(key.1.settings.clone());
         let slots = self.call(callback, (Handle::NO_BATTLE, Lent::Nothing), "a layout", |bridge, layout| {
@@ -112,7 +114,7 @@ impl Scripts for LuaScripts {
             *cache = Default::default();
         }
         cache.slots += slots.len() + 1;
-        cache.known.insert(key, Rc::clone(&slots));
+        cache.known.insert(key, Arc::clone(&slots));
         Ok(slots)
     }
 
@@ -151,6 +153,13 @@ impl Scripts for LuaScripts {
             let answer = bridge.call(&stance.function, (bridge.battle(), actor))?;
             let command = bridge.command(answer, Some(&stance.origin.mod_id));
             command.map_err(|fault| fault.within("the stance gave an illegal command"))
+        })
+    }
+
+    fn plan(&self, callback: Callback, view: &mut Battle, side: SideId) -> Result<(), Fault> {
+        let name = view[side].name.clone();
+        self.call(callback, exclusive(view, Power::Command), "a commander", |bridge, commander| {
+            bridge.call(&commander.function, (bridge.battle(), name)).map(drop)
         })
     }
 

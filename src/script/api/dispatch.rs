@@ -9,6 +9,7 @@ use crate::script::api::call::Call;
 use crate::script::api::effects;
 use crate::script::api::formation;
 use crate::script::api::member::Member;
+use crate::script::api::planning;
 use crate::script::api::storage::storage_natives;
 use crate::script::api::unit;
 use crate::script::vm::describe::describe;
@@ -100,6 +101,7 @@ impl Members {
         let mut members = Self::default();
         members.add(lua, battle::MEMBERS)?;
         members.add(lua, effects::MEMBERS)?;
+        members.add(lua, planning::MEMBERS)?;
         members.add(lua, actor::MEMBERS)?;
         members.add(lua, unit::MEMBERS)?;
         members.add(lua, formation::MEMBERS)?;

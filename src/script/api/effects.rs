@@ -4,7 +4,7 @@ use crate::rules::content::{Id, Kind, ModifierKind};
 use crate::rules::edit::{FormationSetup, UnitSetup, effects, setup, terrain};
 use crate::rules::formation::{FormOptions, membership};
 use crate::rules::movement::group;
-use crate::rules::state::{Mark, SideId, UnitId};
+use crate::rules::state::{Mark, SideId};
 use crate::rules::{Fault, StringEnum, limits};
 use crate::script::api::bridge::Bridge;
 use crate::script::api::call::Call;
@@ -63,7 +63,7 @@ pub static MEMBERS: &[Member<()>] = &[
     Method("set_stance", |call, ()| {
         let actor = call.read(0, Bridge::actor)?;
         let stance = call.optional(1, stance)?;
-        call.effect(|battle| effects::set_stance(battle, actor, stance))
+        call.order([actor], |battle| effects::set_stance(battle, actor, stance))
     }),
     Method("spawn", |call, ()| {
         let (side, setup) = call.read(0, recruit)?;
@@ -82,23 +82,23 @@ pub static MEMBERS: &[Member<()>] = &[
         call.effect(|battle| effects::remove(battle, unit))
     }),
     Method("form", |call, ()| {
-        let (kind, units) = (call.id(0, Kind::Formation)?, units(call, 1)?);
+        let (kind, units) = (call.id(0, Kind::Formation)?, call.units(1)?);
         let options = call.read(2, |lua, options| {
             let [at, facing, name] = lua.fields(options, &["at", "facing", "name"])?;
             let (at, facing) = (lua.field("at", at, Bridge::place)?, lua.field("facing", facing, Bridge::facing)?);
             Ok(FormOptions { at, facing, name: lua.field("name", name, Bridge::short_text)? })
         })?;
         call.bridge.spend(20 * units.len())?;
-        call.effect(|battle| membership::form(battle, kind, &units, options))
+        call.order(units.iter().copied(), |battle| membership::form(battle, kind, &units, options))
     }),
     Method("order", |call, ()| {
-        let units = units(call, 0)?;
+        let units = call.units(0)?;
         let (order, width) = call.read(1, |lua, order| {
             let [to, via, facing, width] = lua.fields(order, &["move", "via", "facing", "width"])?;
             let width = lua.field("width", width, |lua, width| lua.whole(width, 1..=limits::UNITS as i64))?;
             Ok((lua.journey(to, via, facing)?, width.map(|width| width as u32)))
         })?;
-        call.effect(|battle| group::order(battle, &units, &order, width))
+        call.order(units.iter().copied(), |battle| group::order(battle, &units, &order, width))
     }),
     Method("set_terrain", |call, ()| {
         let (tile, id) = (call.place(0)?, call.id(1, Kind::Terrain)?);
@@ -140,10 +140,6 @@ pub static MEMBERS: &[Member<()>] = &[
 
 fn amount(call: &Call) -> Result<f64, Fault> {
     call.read(1, |lua, amount| lua.number(amount, 0.0))
-}
-
-fn units(call: &Call, index: usize) -> Result<Vec<UnitId>, Fault> {
-    call.read(index, |lua, units| lua.list(units, |lua, unit| lua.unit(unit)))
 }
 
 fn stance<'a>(lua: Bridge<'a>, name: Value<'a>) -> Result<Id, Fault> {

@@ -27,7 +27,7 @@ pub static MEMBERS: &[Member<FormationId>] = &[
     }),
     Method("set_params", |call, formation| {
         let changes = call.read(0, Bridge::params)?;
-        call.effect(|battle| membership::set_params(battle, formation, &changes))
+        call.order([formation], |battle| membership::set_params(battle, formation, &changes))
     }),
     Method("slots", |call, formation| {
         let lua = call.bridge;
@@ -69,17 +69,17 @@ pub static MEMBERS: &[Member<FormationId>] = &[
     }),
     Method("join", |call, formation| {
         let unit = call.unit(0)?;
-        call.effect(|battle| membership::join(battle, formation, unit))
+        call.order([Actor::Formation(formation), unit.into()], |battle| membership::join(battle, formation, unit))
     }),
     Method("leave", |call, formation| {
         let unit = call.unit(0)?;
-        call.effect(|battle| membership::leave(battle, formation, unit))
+        call.order([Actor::Formation(formation), unit.into()], |battle| membership::leave(battle, formation, unit))
     }),
     Method("become", |call, formation| {
         let kind = call.id(0, Kind::Formation)?;
-        call.effect(|battle| membership::change_type(battle, formation, kind))
+        call.order([formation], |battle| membership::change_type(battle, formation, kind))
     }),
-    Method("disband", |call, formation| call.effect(|battle| membership::disband(battle, formation))),
+    Method("disband", |call, formation| call.order([formation], |battle| membership::disband(battle, formation))),
     Method("reseat", |call, formation| call.effect(|battle| membership::reseat(battle, formation))),
     Method("swap", |call, formation| {
         let (one, other) = (call.unit(0)?, call.unit(1)?);

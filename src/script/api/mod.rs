@@ -21,3 +21,5 @@ pub mod unit;
 
 pub mod building;
 pub mod shapes;
+
+pub mod planning;

@@ -1,5 +1,6 @@
 //! Making values for Lua.
 
+use crate::ai::Prospect;
 use crate::ai::{Choice, SkillChoice};
 use crate::grid::{Facing, Tile};
 use crate::rules::Battle;
@@ -119,6 +120,15 @@ outgoing! {
         DialValue::Text(text) => bridge.out(text.as_str())?,
     };
     Drawn: |shape, bridge| record!(bridge, { c"figure": shape.figure.as_str(), c"places": shape.places, c"text": shape.text });
+    Prospect: |prospect, bridge| {
+        let rules = bridge.stack.host.loaded_rules()?;
+        let form = &rules.formations[prospect.kind];
+        record!(bridge, {
+            c"type": prospect.kind, c"seated": prospect.seated, c"files": prospect.files,
+            c"width": prospect.extent.width(), c"depth": prospect.extent.height(), c"support": form.support[0],
+            c"can_attack": form.can_attack, c"traits": form.traits.clone(), c"stats": prospect.stats,
+        })
+    };
     Message: |message, bridge| record!(bridge, { c"turn": message.turn, c"text": &*message.text });
     Carried<'_>: |Carried(arm, ammo), bridge| record!(bridge, {
         c"name": arm.name, c"kind": arm.kind, c"range": arm.range, c"min_range": arm.min_range, c"ammo": ammo,

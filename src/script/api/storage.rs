@@ -60,7 +60,13 @@ fn existing(battle: &Battle, table: Value) -> Option<TableId> {
 }
 
 fn opened(battle: &mut Battle, table: Value) -> Result<TableId, Fault> {
-    existing(battle, table).map_or_else(|| storage::open(battle, table.text().unwrap_or_default()), Ok)
+    match existing(battle, table) {
+        Some(id) if id > battle.state().storage.last_table => {
+            Err(Fault::new("this stored table was made in a fork, and went with it"))
+        }
+        Some(id) => Ok(id),
+        None => storage::open(battle, table.text().unwrap_or_default()),
+    }
 }
 
 fn arguments<const N: usize>(stack: Stack<'_>) -> Result<(Bridge<'_>, [Value<'_>; N]), Fault> {

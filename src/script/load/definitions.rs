@@ -1,6 +1,7 @@
 //! Reading what mods registered into definitions.
 
 use crate::embedded;
+use crate::rules::content::Commander;
 use crate::rules::content::{
     About, CustomStat, DamageType, Gauge, Id, Kind, ModifierKind, Names, Overlay, Ruleset, ScenarioScript, Setting,
     Skill, SlotRule, Sprite, Stance, Stat, StatusType, split_id,
@@ -54,13 +55,14 @@ impl<'a> Reader<'a> {
                 about,
                 colour: self.fields.get("colour", LocatedValue::colour).unwrap_or([255, 214, 90]),
                 shown: self.fields.flag("shown", true),
-                draw: self.fields.require("draw", |value| Ok(self.host.keep(value.function()?, value.place.call()))),
+                draw: self.needed_callback("draw"),
             }),
+            Kind::Commander => rules.commanders.insert(Commander { about, plan: self.needed_callback("plan") }),
             Kind::Skill => rules.skills.insert(self.skill(about)),
             Kind::Gauge => rules.gauges.insert(Gauge {
                 about,
                 colour: self.fields.get("colour", LocatedValue::colour).unwrap_or([120, 170, 255]),
-                value: self.fields.require("value", |value| Ok(self.host.keep(value.function()?, value.place.call()))),
+                value: self.needed_callback("value"),
             }),
             Kind::Status => {
                 let modifiers = self.fields.modifiers(self.names, ModifierKind::ALL);
@@ -100,6 +102,10 @@ impl<'a> Reader<'a> {
 
     pub fn callback(&mut self, name: &'a str) -> Option<Callback> {
         self.fields.get(name, |value| Ok(self.host.keep(value.function()?, value.place.call())))
+    }
+
+    fn needed_callback(&mut self, name: &'a str) -> Option<Callback> {
+        self.fields.require(name, |value| Ok(self.host.keep(value.function()?, value.place.call())))
     }
 
     pub fn id(&mut self, name: &'a str, kind: Kind) -> Option<Id> {
@@ -180,7 +186,7 @@ impl<'a> Reader<'a> {
             target: self.fields.get("target", |value| value.word("target")).unwrap_or(default.target),
             range: self.fields.get("range", LocatedValue::count).unwrap_or(default.range),
             cooldown: self.fields.get("cooldown", LocatedValue::count).unwrap_or(default.cooldown),
-            effect: self.fields.require("use", |value| Ok(self.host.keep(value.function()?, value.place.call()))),
+            effect: self.needed_callback("use"),
             can_use: self.callback("can_use"),
             score: self.callback("score"),
             score_members: self.fields.flag("score_members", default.score_members),

@@ -1,5 +1,6 @@
 //! Loading mods into a ruleset.
 
+use crate::files::SIDE_PATH;
 use crate::rules::content::{BASE_MOD, DialValues, Names, Ruleset, split_id};
 use crate::rules::{Fault, FaultKind, catch_panic};
 use crate::script::api::callbacks::LuaScripts;
@@ -13,6 +14,7 @@ use crate::script::load::registry::{Loader, Registry, Test};
 use crate::script::load::validate;
 use crate::script::mods::library::Library;
 use crate::script::mods::order;
+use crate::script::mods::source::ModSource;
 use crate::script::mods::source::is_test;
 use crate::script::value::fields::Fields;
 use crate::script::vm::host::Host;
@@ -97,19 +99,24 @@ impl Library {
         let (host, registry, library) =
             (Rc::new(Host::new()), Rc::new(RefCell::new(Registry::default())), Rc::new(self.clone()));
         let (lua, gate) = sandbox::create(&host, install)?;
+        let loader_for = |source: &Arc<ModSource>, path: &[String], with_tests| Loader {
+            host: Rc::clone(&host),
+            registry: Rc::clone(&registry),
+            library: Rc::clone(&library),
+            source: Arc::clone(source),
+            search_path: path.into(),
+            with_tests,
+        };
+        // A game that replaces base may still require its libraries, such as the general.
+        if let Some(base) = self.mods.get(BASE_MOD).filter(|_| loaded.mods.iter().all(|source| source.id != BASE_MOD)) {
+            loader_for(base, &[BASE_MOD.to_owned()], false).prepare(&lua)?;
+        }
         let mut tested = None;
         for source in &loaded.mods {
             let mut path = order::search_path(self, source);
             path.retain(|id| loaded.mods.iter().any(|other| other.id == *id));
             loaded.names.yielded.extend(source.manifest.yields.iter().filter(|_| source.id == BASE_MOD).cloned());
-            let loader = Loader {
-                host: Rc::clone(&host),
-                registry: Rc::clone(&registry),
-                library: Rc::clone(&library),
-                source: Arc::clone(source),
-                search_path: path.as_slice().into(),
-                with_tests: test_file.is_some_and(|(id, _)| id == source.id),
-            };
+            let loader = loader_for(source, &path, test_file.is_some_and(|(id, _)| id == source.id));
             loaded.names.search_paths.insert(source.id.clone(), path);
             loader.prepare(&lua)?;
             let mut files: Vec<&String> = source.lua.keys().filter(|file| !is_test(file)).collect();
@@ -129,7 +136,9 @@ impl Library {
             .filter_map(|patch| apply_override(&lua, &host, &registry, &loaded.names, patch).err())
             .collect();
         let mut forced = DialValues::new();
-        for tweak in &options.tweaks {
+        let (restaged, tweaks): (Vec<_>, Vec<_>) =
+            options.tweaks.iter().partition(|tweak| tweak.path.starts_with(SIDE_PATH));
+        for tweak in tweaks {
             let setting =
                 apply_tweak(&mut registry.borrow_mut(), &loaded.names, tweak).map_err(|fault| faults.push(fault));
             forced.extend(setting.ok().flatten().map(|setting| (setting, tweak.value.clone())));
@@ -139,6 +148,7 @@ impl Library {
         let mut rules =
             Ruleset::new(loaded.names.clone(), Box::new(LuaScripts::new(lua.clone(), gate, Rc::clone(&host))));
         rules.forced = forced;
+        rules.restaged = restaged.into_iter().map(|tweak| (tweak.path.clone(), tweak.value.clone())).collect();
         let tests = {
             let registry = &mut *registry.borrow_mut();
             for draft in &std::mem::take(&mut registry.drafts) {

@@ -1,6 +1,7 @@
 //! Running a mod's files, each once, and `require`.
 
 use crate::rules::Fault;
+use crate::rules::content::BASE_MOD;
 use crate::script::load::register::text_argument;
 use crate::script::load::registry::{FileState, Loader};
 use crate::script::mods::source::is_test;
@@ -68,7 +69,11 @@ impl Loader {
                 "`require(\"a.b\")` gives a/b.lua of this mod, and `require(\"other:a.b\")` that of a dependency";
             return refuse(format!("`require` cannot reach {name:?}, which is outside the mod"), hint.to_owned());
         }
-        let Some(source) = self.library.mods.get(mod_id).filter(|_| self.search_path.iter().any(|id| id == mod_id))
+        let Some(source) = self
+            .library
+            .mods
+            .get(mod_id)
+            .filter(|_| mod_id == BASE_MOD || self.search_path.iter().any(|id| id == mod_id))
         else {
             let hint = format!("add \"{mod_id}\" to `depends` in mod.ron");
             return refuse(

@@ -101,8 +101,9 @@ fn start_battle(host: &Host, scenario: &Scenario, document: &Document, mod_id: &
         return Err(Fault::new(format!("the mod `{missing}` is not loaded in this test"))
             .hint("add it to `depends`, or pass `--enable`"));
     }
-    let battle =
+    let mut battle =
         built(scenario, &rules)?.battle(&rules, document, Some(mod_id)).map_err(|mut faults| faults.swap_remove(0))?;
+    battle.make_plans()?;
     host.budget.spend(2000 + battle.state().map.tiles.len() / 4 + 10 * battle.state().units.len())?;
     let handle = Handle::of(&battle);
     host.add_test_battle(battle, handle.serial);

@@ -44,6 +44,7 @@ fn side(table: &LocatedValue) -> Result<SideEntry, Fault> {
         name: fields.get("name", LocatedValue::string).unwrap_or_default(),
         faction: fields.get("faction", LocatedValue::string),
         team: fields.get("team", LocatedValue::string),
+        commander: fields.get("commander", LocatedValue::string),
         player: fields.get("player", player).unwrap_or_default(),
         units: fields.list("units", |unit| Fields::read(unit, |fields| placing(fields, true))),
         formations: fields.list("formations", formation),

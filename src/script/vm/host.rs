@@ -16,12 +16,17 @@ use std::rc::{Rc, Weak};
 /// Callbacks inside callbacks, such as a hook that asks for a preview, may go this deep.
 const DEEPEST_CALLBACK: u32 = 24;
 
+/// The unit-turns that one callback may play in forks.
+const FORESIGHT: u32 = 50_000;
+
 /// What Lua may do to the battle. Each includes those before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Power {
     Look,
     /// Draw dice and write storage.
     Decide,
+    /// Do to one side what its player could.
+    Command,
     /// Cause effects.
     Act,
     /// Play commands and run turns.
@@ -72,6 +77,9 @@ pub struct Host {
     /// None while files or a test run, rather than a callback.
     loan: Cell<Option<Loan>>,
     depth: Cell<u32>,
+    /// What is left of `FORESIGHT`.
+    pub foresight: Cell<u32>,
+    pub in_fork: Cell<bool>,
     test_battles: RefCell<Vec<(u32, Rc<TestBattle>)>>,
     callbacks: RefCell<Vec<Rc<StoredCallback>>>,
     /// These three are set as the sandbox is made, before any mod runs.
@@ -102,6 +110,8 @@ impl Host {
             budget: Budget::new(),
             loan: Cell::new(None),
             depth: Cell::new(0),
+            foresight: Cell::new(FORESIGHT),
+            in_fork: Cell::new(false),
             test_battles: RefCell::default(),
             callbacks: RefCell::default(),
             lua: OnceCell::new(),
@@ -141,6 +151,7 @@ impl Host {
     /// Runs Lua with an allowance of its own.
     pub fn metered<T>(&self, allowance: Allowance, run: impl FnOnce() -> Result<T, Fault>) -> Result<T, Fault> {
         let (outer, adopted) = (self.budget.grant(allowance), self.adopted.get());
+        let _restore = (!self.in_fork.get()).then(|| Restore(&self.foresight, self.foresight.replace(FORESIGHT)));
         let mut result = run();
         // Luau does not collect when memory runs out, so one callback's garbage would fail the next.
         if let Some(lua) = result.is_err().then(|| self.lua.get()?.try_upgrade()).flatten()
@@ -167,6 +178,19 @@ impl Host {
         };
         let _restore = Restore(&self.loan, self.loan.replace(Some(Loan { battle, power, place })));
         run()
+    }
+
+    /// Runs Lua with a fork in the battle's place. Callbacks in it have budgets of their own, as in any battle.
+    pub fn fork<T>(&self, fork: &mut Battle, run: impl FnOnce() -> Result<T, Fault>) -> Result<T, Fault> {
+        let _restore =
+            (Restore(&self.in_fork, self.in_fork.replace(true)), Restore(&self.depth, self.depth.replace(0)));
+        self.lend(Lent::Exclusive(fork, Power::Drive), "a fork", || self.metered(Allowance::CALLBACK, run))
+    }
+
+    /// False if too little is left.
+    pub fn spend_foresight(&self, unit_turns: usize) -> bool {
+        let left = self.foresight.get().checked_sub(unit_turns.max(1) as u32);
+        left.inspect(|&left| self.foresight.set(left)).is_some()
     }
 
     /// Runs a mod's callback. One that another callback caused shares that one's budget.
@@ -273,7 +297,7 @@ impl Host {
             return result;
         };
         if loan.power < needed.max(Power::Decide) {
-            return Err(not_allowed(what, needed, loan.place));
+            return Err(not_allowed(what, needed, loan));
         }
         let (mut battle, _restore) = self.borrow(loan, serial)?;
         // SAFETY: as in `borrow`. Any power above `Look` comes from `Lent::Exclusive`, so from a `&mut Battle`.
@@ -281,10 +305,14 @@ impl Host {
     }
 }
 
-fn not_allowed(what: &str, needed: Power, place: &str) -> Fault {
+fn not_allowed(what: &str, needed: Power, Loan { place, power, .. }: Loan) -> Fault {
     let (message, hint) = match needed {
         Power::Drive => (format!("`{what}` is not allowed in {place}"), "only tests and the console play commands"),
-        Power::Act => (
+        Power::Act if power == Power::Command => (
+            format!("`{what}` is an effect, and is not allowed in a commander"),
+            "a commander may give its own side orders and stances, and form, join and split",
+        ),
+        Power::Act | Power::Command => (
             format!("`{what}` is an effect, and effects are not allowed in {place}"),
             "effects work in a skill's `use`, in event handlers, in tests and in the console",
         ),

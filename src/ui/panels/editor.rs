@@ -38,6 +38,7 @@ impl Draft {
             name: name.trim().to_owned(),
             faction: given(faction),
             team: given(team),
+            commander: None,
         };
         let edits = [
             (self.sides != now.sides).then(|| Edit::Sides(self.sides.iter().map(side).collect())),

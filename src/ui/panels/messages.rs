@@ -1,8 +1,10 @@
 //! What the player must be told, over the board: faults, a reload that is held back, mods' words, notices, and the controls.
 
 use super::widgets::{heading, source, traced};
+use crate::rules::state::Topic;
 use crate::ui::app::App;
 use crate::ui::keys::HELP;
+use crate::ui::theme::side_ink;
 use crate::ui::theme::{BAD, GOLD, GOOD};
 use egui::{Align2, Area, Frame, RichText, Stroke, Ui, vec2};
 
@@ -72,6 +74,10 @@ fn briefing(app: &App, context: &egui::Context) {
     let mut lines: Vec<RichText> =
         (!objective.is_empty()).then(|| RichText::new(objective).color(GOLD)).into_iter().collect();
     lines.extend(recent.map(|message| RichText::new(&*message.text).color(egui::Color32::WHITE)));
+    for side in battle.sides().filter(|&side| app.watchers().is_none_or(|own| own.contains(&side))) {
+        let plan = battle.state().reasons.get(&Topic::Plan(side));
+        lines.extend(plan.map(|plan| RichText::new(format!("{} is {plan}", battle[side].name)).color(side_ink(side))));
+    }
     lines.extend(app.drawings.faults().map(|fault| RichText::new(fault.to_string()).color(BAD)));
     if !lines.is_empty() {
         let area =

@@ -145,6 +145,28 @@ acies.test("a script", function(t)
   battle:attack(battle:spawn({ type = "archer", side = "foes", at = { 4, 2 } }), unit)
 end)
 
+acies.register_commander("talker", {
+  plan = function(battle) battle:explain(battle:unit("sample"), "a role") end,
+})
+acies.override("formation", "ruled", { traits = { "sample" } })
+
+acies.test("planning", function(t)
+  local battle = sample.start(t)
+  local unit, formation = battle:unit("sample"), battle:formation("sample")
+  for _, commander in ipairs({ "sample", "talker" }) do
+    battle:set_commander("sample", commander)
+    battle:run(1)
+  end
+  battle:explain(unit, "a deed")
+  call(battle, "reason", unit)
+  call(battle, "commander", "sample")
+  call(battle, "forms", formation.members)
+  call(battle, "fork", "sample", observer.spy("Battle:fork(body)", function(fork)
+    call(fork, "fork", "sample", function() end)
+    call(fork, "set_commander", "sample", "sample")
+  end))
+end)
+
 acies.test("orders", function(t)
   local battle = sample.start(t)
   local unit, formation = battle:unit("sample"), battle:formation("sample")

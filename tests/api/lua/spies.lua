@@ -35,6 +35,7 @@ acies.override("stance", "sample", spied("StanceDefinition", {}))
 acies.override("gauge", "sample", spied("GaugeDefinition", {
   value = function(_, actor) return actor.alive and { share = 0.5, label = "half" } or nil end,
 }))
+acies.override("commander", "sample", spied("CommanderDefinition", {}))
 acies.override("slope", "sample", { hooks = spied("SlopeHooks", {}) })
 acies.override("overlay", "sample", spied("OverlayDefinition", {
   draw = function()
