@@ -1,0 +1,99 @@
+-- The right formation for a body, forming up loose men, and detaching a wing. Any mod's formation is weighed alike.
+local geometry = require("general.geometry")
+
+local shapes = {}
+
+-- A change of shape must be this much better, since it takes a turn to settle.
+local WORTH_CHANGING = 1.12
+-- A wing is the smallest party, from so many, whose best shape is nearly as good as the whole body's.
+local LEAST_WING, NEARLY = 5, 0.85
+
+--- How the enemy's harm divides: by the armour that meets it, with the classes that come hand to hand.
+---@param field acies.Field
+---@param body acies.Body
+---@return table<string, number> shares, acies.Body? charging
+local function dangers(field, body)
+  local shot = body.arm == "shot" and body.threat > 6 and 0.7 or field.theirs.fire / math.max(field.theirs.worth, 1) / 2
+  local charging = geometry.best(field.enemies, function(enemy)
+    return enemy.sample.weapon == "melee" and not enemy.held and geometry.gap(body, enemy) <= enemy.steps + 2 and enemy.worth
+  end)
+  return { melee_armour = 1 - shot, pierce_armour = shot }, charging
+end
+
+--- What it deals, times how long it lasts.
+---@param field acies.Field
+---@param body acies.Body
+---@param form acies.Prospect
+---@return number
+local function merit(field, body, form)
+  if not form.can_attack then return 0 end
+  local stats, damage, taken, shoots = form.stats, 0, 0, body.sample.weapon == "missile"
+  for name, value in pairs(stats) do
+    if name:sub(-7) == "_damage" then damage = damage + value end
+  end
+  local shares, charging = dangers(field, body)
+  -- Men who stand apart cannot support each other.
+  local closeness = form.seated / (form.width * form.depth) > 0.55 and 3 or 1
+  for armour, share in pairs(shares) do
+    local chance = armour == "melee_armour" and math.max(1 - closeness * form.support / 0.9, 0.1) or 1
+    taken = taken + share * chance * 10 / (10 + stats[armour])
+  end
+  local striking = shoots and form.seated or math.min(form.seated, form.files * stats.range) * form.files / form.width
+  local worth = damage * stats.accuracy * stats.attack_rate * stats.hitpoints * math.sqrt(striking) / taken
+  for _, trait in ipairs(charging and form.traits or {}) do
+    if charging and trait:sub(1, 8) == "against_" and charging.sample:has_class(trait:sub(9)) then worth = worth * 5 end
+  end
+  return worth * (form.seated / #body.units) ^ 2 * stats.speed ^ (body.arm == "shot" and 0.5 or 0.2)
+end
+
+--- The best shape for some of a body's men, and its merit for each of them.
+---@param field acies.Field
+---@param body acies.Body
+---@param units acies.Unit[]
+---@return acies.Prospect?, number
+local function best_for(field, body, units)
+  local part = setmetatable({ units = units }, { __index = body })
+  local present = #units == #body.units and body.formation and body.formation.type
+  local best, most = geometry.best(field.battle:forms(units), function(form)
+    return merit(field, part --[[@as acies.Body]], form) * (form.type == present and WORTH_CHANGING or 1)
+  end)
+  return best, most / math.sqrt(#units)
+end
+
+--- Gives a body its best shape, loose men too. Returns whether anything changed.
+---@param field acies.Field
+---@param body acies.Body
+---@return boolean
+function shapes.improve(field, body)
+  local formation = body.formation
+  if body.arm == "baggage" or body.held or body.gap <= (formation and 1 or 3) then return false end
+  local best = best_for(field, body, body.units)
+  if not best or formation and best.type == formation.type then return false end
+  return (formation and formation:become(best.type) or not formation and field.battle:form(best.type, body.units)) ~= nil
+end
+
+--- Splits a party off one end of a line. Returns it, if both parts are still fit to fight.
+---@param field acies.Field
+---@param body acies.Body
+---@param hand integer 1 for the right end, -1 for the left.
+---@return acies.Formation?
+function shapes.detach(field, body, hand)
+  local fighters = {}
+  for _, unit in ipairs(body.units) do
+    if unit.type == body.sample.type then fighters[#fighters + 1] = unit end
+  end
+  local function outward(unit) return hand * select(2, geometry.relative(body, body.facing, unit)) + unit.id / 1e6 end
+  table.sort(fighters, function(a, b) return outward(a) > outward(b) end)
+  local _, whole = best_for(field, body, body.units)
+  for size = LEAST_WING, math.floor(#fighters * 0.42) do
+    local party = { unpack(fighters, 1, size) }
+    local form, each = best_for(field, body, party)
+    if form and form.seated == size and each >= NEARLY * whole / WORTH_CHANGING then
+      local wing = field.battle:form(form.type, party, { facing = body.facing })
+      if body.formation and body.formation.alive then body.formation:become(body.formation.type) end
+      return wing
+    end
+  end
+end
+
+return shapes
