@@ -70,6 +70,18 @@ fn lua_call_of_a_stance_with_nobody_to_strike(bencher: Bencher) {
     bencher.bench_local(|| rules.scripts.decide(attack, &mut battle, Actor::Unit(UnitId(0))));
 }
 
+#[divan::bench(args = ["base:general", "base:strategist"], sample_count = 5)]
+fn plans_for_a_turn_of_200_units(bencher: Bencher, commander: &str) {
+    // With the armies about to meet, which is when the strategist thinks.
+    let (rules, position) = (rules(), after(1, start(&armies(200, false), &rules())).state().clone());
+    let prepared = || {
+        let mut battle = Battle::resume(Rc::clone(&rules), position.clone());
+        crate::rules::turn::plans::appoint(&mut battle, crate::rules::state::SideId(0), Some(commander.into())).expect("it is there");
+        battle
+    };
+    bencher.with_inputs(prepared).bench_local_values(|mut battle| battle.make_plans().expect("base does not fail"));
+}
+
 #[divan::bench(sample_count = 30)]
 fn reload_from_disk_under_200_units(bencher: Bencher) {
     let mut game = Game::new(start(&armies(200, false), &rules()));

@@ -25,11 +25,13 @@ fn the_tutorial_works_word_for_word_in_an_empty_folder() {
     }
     assert!(commands >= 5, "only {commands} commands were found");
     desk.run("check --strict").succeeds();
+    let led = desk.json("lab even --battles 40");
+    assert!(led["wins"]["Legion"].as_u64() >= Some(28), "{led}");
 }
 
 #[test]
 fn every_lua_example_of_the_modding_guide_loads() {
-    let examples: Vec<_> = ["modding.md", "another-game.md", "tactics.md"]
+    let examples: Vec<_> = ["modding.md", "another-game.md", "tactics.md", "commanders.md"]
         .into_iter()
         .flat_map(blocks)
         .filter(|(info, _)| info == "lua")

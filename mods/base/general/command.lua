@@ -12,9 +12,9 @@ local command = { plans = plans }
 
 -- The plan in hand counts this many times its score, so that plans stick.
 local STICKING = 1.25
--- Turns in which the armies have come no nearer and nobody was hurt, after which it stops waiting. After twice as
--- many, every body is left to its stance, which searches and closes, so that no battle stalls.
-local PATIENCE = 7
+-- Turns in which the armies have come no nearer and nobody was hurt, after which it waits no more. After three times
+-- as many, every body is left to its stance, which searches and closes, so that no battle stalls.
+local PATIENCE = 4
 
 ---@class acies.Memory
 ---@field plan? integer
@@ -26,7 +26,9 @@ local PATIENCE = 7
 ---@field health number Of our army.
 ---@field post? acies.Tile
 ---@field edge? number
----@field has_wings? boolean
+---@field wings? integer How many each line has given.
+---@field shape? string
+---@field is_impatient? boolean
 
 ---@param field acies.Field
 ---@return acies.Memory
@@ -49,6 +51,8 @@ local function remember(field, memory)
   local is_stirring = field.gap < memory.nearest or field.gap <= 1 and health < memory.health
   memory.lull, memory.health = is_stirring and 0 or memory.lull + 1, health
   memory.nearest = math.min(field.gap, memory.nearest)
+  -- An unseen enemy may still be on his way.
+  if memory.lull >= PATIENCE * (#field.enemies > 0 and 1 or 2) then memory.is_impatient = true end
   if #field.enemies > 0 then memory.x, memory.y = math.floor(field.theirs.x + 0.5), math.floor(field.theirs.y + 0.5) end
 end
 
@@ -80,72 +84,108 @@ local function situation(field, memory)
   local ahead, right = geometry.relative(here, memory.facing, way[math.min(#way, 12)] or here)
   memory.facing = (ahead >= math.abs(right) or field.gap <= 3) and memory.facing or facing
   local post = memory.post
-  if not post or field.gap > 9 and (memory.edge < 0.3 or geometry.distance(post, here) > 12) then
+  if not post or field.gap > 9 and not battle.forked and (memory.edge < 0.3 or geometry.distance(post, here) > 12) then
     memory.post, memory.edge = ground.best_near(field, memory.facing)
   end
   return {
     field = field, facing = memory.facing, here = here, onward = way[math.min(#way, math.ceil(pace))] or here,
     post = { x = memory.post.x, y = memory.post.y }, edge = memory.edge or 0,
-    crossing = ground.crossing(battle, way, memory.facing), patient = memory.lull < PATIENCE,
+    crossing = ground.crossing(battle, way, memory.facing), patient = not memory.is_impatient,
   }
 end
 
 --- Each line gives a party to the end of it that is nearer to the army's flank.
 ---@param field acies.Field
 ---@param facing acies.Facing
-local function detach_wings(field, facing)
+---@param outward integer With -1, it is the other end.
+local function detach_wings(field, facing, outward)
   for _, body in ipairs(field.own) do
     if body.formation and body.sample.weapon == "melee" and not body.held and body.gap > 3 then
       local _, right = geometry.relative(field.ours, facing, body)
-      shapes.detach(field, body, right < 0 and -1 or 1)
+      shapes.detach(field, body, right < 0 and -outward or outward)
     end
   end
 end
 
---- Returns the field as it is afterwards.
----@param field acies.Field
+--- Detaches wings and changes shapes. Returns the field as it is afterwards.
+---@param at acies.Situation
+---@param plan acies.Plan
+---@param memory acies.Memory
 ---@return acies.Field
-local function reshape(field)
-  local changed = false
+local function reshape(at, plan, memory)
+  local field, battle, changed = at.field, at.field.battle, false
+  -- Weighing every shape is slow, and seldom changes anything while the enemy is far off.
+  local is_due = plan.shape ~= memory.shape or not battle.forked and battle.turn % 4 == 1
+  memory.shape = plan.shape
   for _, body in ipairs(field.own) do
-    -- Weighing every shape is slow, and seldom changes anything while the enemy is far off.
-    if field.battle.turn % 4 == 1 or body.threat <= 9 and not field.battle.forked then
-      changed = shapes.improve(field, body) or changed
-    end
+    if is_due or body.threat <= 9 and not battle.forked then changed = shapes.improve(field, body, plan.shape) or changed end
   end
-  return changed and survey.field(field.battle, field.side) or field
+  field = changed and survey.field(battle, field.side) or field
+  while (memory.wings or 0) < (plan.wings or 0) do
+    memory.wings = (memory.wings or 0) + 1
+    detach_wings(field, at.facing, memory.wings % 2 * 2 - 1)
+    field = survey.field(battle, field.side)
+  end
+  return field
 end
 
---- Plans a turn. `chosen`, a place in `command.plans`, overrules the plans' own scores. Returns the one followed.
+--- Surveys the field. Nil if the side has nobody fit to fight.
 ---@param battle acies.Battle
 ---@param side string
----@param chosen? integer
----@return integer?
-function command.plan(battle, side, chosen)
+---@return acies.Situation?
+function command.assess(battle, side)
   local field = survey.field(battle, side)
   if #field.own == 0 then return nil end
   local memory = memory_of(field)
   remember(field, memory)
-  field = reshape(field)
-  local at, most = situation(field, memory), -1
-  for number, plan in ipairs(chosen and {} or plans) do
-    local score = plan.score(at) * (number == memory.plan and STICKING or 1)
-    if score > most then chosen, most = number, score end
+  return situation(field, memory)
+end
+
+--- The numbers of the plans that make sense, the best scoring first.
+---@param at acies.Situation
+---@return integer[]
+function command.ranked(at)
+  local ranked, scores, in_hand = {}, {}, memory_of(at.field).plan
+  for number, plan in ipairs(plans) do
+    if not plan.needs or plan.needs(at) then
+      ranked[#ranked + 1], scores[number] = number, plan.score(at) * (number == in_hand and STICKING or 1) - number / 1e6
+    end
   end
-  local plan, is_stalled = plans[chosen], memory.lull >= 2 * PATIENCE
-  memory.plan = chosen
+  table.sort(ranked, function(a, b) return scores[a] > scores[b] end)
+  return ranked
+end
+
+--- Gives this turn's orders for a plan.
+---@param at acies.Situation
+---@param number integer
+function command.follow(at, number)
+  local field, plan, memory = at.field, plans[number], memory_of(at.field)
+  local battle, side, is_stalled = field.battle, field.side, memory.lull >= 3 * PATIENCE
+  memory.plan = number
   battle:explain(side, is_stalled and "seeking them out: they keep away" or select(2, plan.score(at)))
-  if plan.detaches and not memory.has_wings then
-    detach_wings(field, at.facing)
-    memory.has_wings, field = true, survey.field(battle, side)
-    at.field = field
-  end
+  at.field = reshape(at, plan, memory)
+  field = at.field
   local stations = plan.orders and not is_stalled and line.stations(field, plan.orders(at), at.facing)
   for i, body in ipairs(field.own) do
     local reason = stations and roles[stations[i].role](field, body, stations[i]) or roles.free(field, body)
     if body.formation then battle:explain(body.formation, reason) end
   end
-  return chosen
+  end
+
+--- For a fork: wipes what a side has decided, and keeps only whether it has split, which anyone can see.
+---@param battle acies.Battle
+---@param side string
+function command.forget(battle, side)
+  local memory = battle.storage.generals and battle.storage.generals[side]
+  if memory then memory.plan, memory.post, memory.lull = nil, nil, 0 end
+end
+
+--- A commander's `plan`.
+---@param battle acies.Battle
+---@param side string
+function command.plan(battle, side)
+  local at = command.assess(battle, side)
+  if at then command.follow(at, command.ranked(at)[1]) end
 end
 
 return command

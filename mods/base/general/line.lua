@@ -20,7 +20,7 @@ local line = {}
 
 -- Tiles between bodies, and how far behind the front each role waits.
 local SPACING = 1
-local BEHIND = { line = 0, wing = 2, guard = 3, reserve = 5, shoot = 3, follow = 7 }
+local BEHIND = { line = 0, wing = 4, guard = 3, reserve = 6, shoot = 3, follow = 7 }
 local SCREEN_AHEAD, REFUSED_SLOPE = 3, 0.4
 
 --- A body of foot is a wing if it is much smaller than the largest.

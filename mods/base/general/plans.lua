@@ -17,10 +17,12 @@ local ground = require("general.ground")
 ---@field name string
 ---@field score fun(at: acies.Situation): number, string
 ---@field orders? fun(at: acies.Situation): acies.Orders Without it, every body is left to its stance.
----@field detaches? boolean Whether lines give up men for wings.
+---@field needs? fun(at: acies.Situation): any Whether it makes any sense here. Default always.
+---@field wings? integer How many parties each line gives up.
+---@field shape? string A trait that its formations should have.
 
--- The line goes in from this near when it attacks, and when it stands.
-local CHARGE, STAND = 5, 2
+-- The line goes in from this near. Where the ground is worth more than the first blow, it waits for `STAND`.
+local CHARGE, STAND, GOOD_GROUND = 5, 2, 0.5
 
 ---@param field acies.Field
 ---@return number Above 1 if our missiles are the stronger.
@@ -40,31 +42,33 @@ end
 return {
   {
     name = "pin and flank",
-    detaches = true,
+    wings = 1,
     score = function() return 0.5, "pinning their front, to strike its flanks" end,
     orders = function(at) return { place = at.onward, reach = CHARGE } end,
   },
   {
     name = "hold ground",
-    detaches = true,
+    wings = 1,
     score = function(at)
       local can_wait = at.patient and firepower(at.field) > 0.7
-      return can_wait and 0.3 + at.edge or 0, "holding good ground: they must come uphill to us"
+      local why = at.edge >= GOOD_GROUND and "holding the hill: they must come up to us" or "standing: they will come to us strung out"
+      return can_wait and 0.6 + at.edge or 0, why
     end,
-    orders = function(at) return { place = at.post, reach = STAND } end,
+    orders = function(at) return { place = at.post, reach = at.edge >= GOOD_GROUND and STAND or CHARGE } end,
   },
   {
     name = "screen",
-    detaches = true,
+    needs = function(at) return at.field.ours.shot > 0 end,
+    wings = 1,
     score = function(at)
-      local outshoots = at.patient and #at.field.enemies > 0 and firepower(at.field) > 1.3
-      return outshoots and 0.6 or 0, "screening with missiles before we close: ours outshoot theirs"
+      local outshoots = at.patient and #at.field.enemies > 0 and firepower(at.field) > 1.5
+      return outshoots and at.field.theirs.horse == 0 and 0.8 or 0, "screening with missiles before we close: ours outshoot theirs"
     end,
-    orders = function(at) return { place = at.field.gap > 11 and at.onward or at.here, reach = STAND, screen = true } end,
+    orders = function(at) return { place = at.field.gap > 11 and at.onward or at.here, reach = CHARGE, screen = true } end,
   },
   {
     name = "refuse a wing",
-    detaches = true,
+    wings = 1,
     score = function(at)
       local field = at.field
       return field.theirs.worth > 1.3 * field.ours.worth and 0.55 or 0.2, "refusing a wing: they outnumber us"
@@ -76,7 +80,7 @@ return {
   },
   {
     name = "guard the flanks",
-    detaches = true,
+    wings = 1,
     score = function(at)
       local field = at.field
       return field.theirs.horse > field.ours.horse + field.ours.worth / 4 and 0.55 or 0.2, "guarding our flanks: they have the more horse"
@@ -93,10 +97,11 @@ return {
   },
   {
     name = "hold the crossing",
-    detaches = true,
+    needs = function(at) return at.crossing end,
+    wings = 1,
     score = function(at)
-      local can_wait = at.crossing and at.patient and firepower(at.field) > 0.5
-      return can_wait and 0.8 or 0, "holding the crossing: they must come over it a few at a time"
+      local can_wait = at.patient and firepower(at.field) > 0.5
+      return can_wait and 0.9 or 0, "holding the crossing: they must come over it a few at a time"
     end,
     orders = function(at)
       local bank = geometry.offset(at.crossing or at.here, at.facing, -4, 0)
@@ -106,10 +111,33 @@ return {
   },
   {
     name = "force the crossing",
+    needs = function(at) return at.crossing end,
     score = function(at)
-      return at.crossing and not at.patient and 0.8 or 0, "forcing the crossing: they will not come to us"
+      return at.patient and 0 or 0.8, "forcing the crossing: they will not come to us"
     end,
     orders = function(at) return { place = at.onward, reach = 2 * CHARGE, wings = "reserve" } end,
+  },
+  {
+    name = "envelop",
+    wings = 2,
+    score = function(at)
+      return at.field.ours.foot > 1.5 * at.field.theirs.worth and #at.field.enemies > 0 and 0.7 or 0.2, "enveloping both flanks: we have the numbers"
+    end,
+    orders = function(at) return { place = at.onward, reach = CHARGE } end,
+  },
+  {
+    name = "break through",
+    wings = 1,
+    shape = "breaks_through",
+    score = function() return 0.2, "driving through their centre: it is thin" end,
+    orders = function(at) return { place = at.onward, reach = CHARGE } end,
+  },
+  {
+    name = "close ranks",
+    wings = 1,
+    shape = "all_round",
+    score = function() return 0.2, "closing ranks: they will come round our flanks" end,
+    orders = function(at) return { place = at.here, reach = STAND } end,
   },
   {
     name = "pursue",

@@ -20,6 +20,18 @@ local function dangers(field, body)
   return { melee_armour = 1 - shot, pierce_armour = shot }, charging
 end
 
+--- What stats do not say: the trait `against_CLASS` marks a formation that is made for an enemy of that class.
+---@param form acies.Prospect
+---@param charging acies.Body?
+---@return boolean
+local function is_made_for(form, charging)
+  for _, trait in ipairs(form.traits) do
+    local class = trait:match("^against_(.+)")
+    if class and charging and charging.sample:has_class(class) then return true end
+  end
+  return false
+end
+
 --- What it deals, times how long it lasts.
 ---@param field acies.Field
 ---@param body acies.Body
@@ -38,11 +50,13 @@ local function merit(field, body, form)
     local chance = armour == "melee_armour" and math.max(1 - closeness * form.support / 0.9, 0.1) or 1
     taken = taken + share * chance * 10 / (10 + stats[armour])
   end
-  local striking = shoots and form.seated or math.min(form.seated, form.files * stats.range) * form.files / form.width
-  local worth = damage * stats.accuracy * stats.attack_rate * stats.hitpoints * math.sqrt(striking) / taken
-  for _, trait in ipairs(charging and form.traits or {}) do
-    if charging and trait:sub(1, 8) == "against_" and charging.sample:has_class(trait:sub(9)) then worth = worth * 5 end
-  end
+  -- A front much wider than the enemy's has nobody to strike.
+  local facing_it = 2 * (body.nearest and body.nearest.half_width or math.sqrt(#body.units)) + 2
+  local striking = math.min(form.seated, math.min(form.files, facing_it) * stats.range) * form.files / form.width
+  local worth = damage * stats.accuracy * stats.attack_rate * stats.hitpoints * math.sqrt(shoots and form.seated or striking)
+  worth = worth / taken * (is_made_for(form, charging) and 5 or 1)
+  -- A single rank has nobody to fill its holes.
+  if form.seated < 1.2 * form.files and not shoots then worth = worth * 0.6 end
   return worth * (form.seated / #body.units) ^ 2 * stats.speed ^ (body.arm == "shot" and 0.5 or 0.2)
 end
 
@@ -50,12 +64,15 @@ end
 ---@param field acies.Field
 ---@param body acies.Body
 ---@param units acies.Unit[]
+---@param trait string? Those that have it come first.
 ---@return acies.Prospect?, number
-local function best_for(field, body, units)
+local function best_for(field, body, units, trait)
   local part = setmetatable({ units = units }, { __index = body })
   local present = #units == #body.units and body.formation and body.formation.type
   local best, most = geometry.best(field.battle:forms(units), function(form)
-    return merit(field, part --[[@as acies.Body]], form) * (form.type == present and WORTH_CHANGING or 1)
+    local is_wanted = false
+    for _, own in ipairs(form.traits) do is_wanted = is_wanted or own == trait and form.seated == #units end
+    return merit(field, part --[[@as acies.Body]], form) * (is_wanted and 100 or form.type == present and WORTH_CHANGING or 1)
   end)
   return best, most / math.sqrt(#units)
 end
@@ -63,11 +80,12 @@ end
 --- Gives a body its best shape, loose men too. Returns whether anything changed.
 ---@param field acies.Field
 ---@param body acies.Body
+---@param trait string? What the plan wants of those who fight hand to hand.
 ---@return boolean
-function shapes.improve(field, body)
+function shapes.improve(field, body, trait)
   local formation = body.formation
   if body.arm == "baggage" or body.held or body.gap <= (formation and 1 or 3) then return false end
-  local best = best_for(field, body, body.units)
+  local best = best_for(field, body, body.units, body.sample.weapon == "melee" and trait or nil)
   if not best or formation and best.type == formation.type then return false end
   return (formation and formation:become(best.type) or not formation and field.battle:form(best.type, body.units)) ~= nil
 end

@@ -14,6 +14,17 @@ function tactics.strike(_, unit)
   return unit:best_skill() or unit:best_attack()
 end
 
+--- Gives a command back, having said why. Loose units are too many to speak.
+---@param battle acies.Battle
+---@param actor acies.Actor
+---@param reason string
+---@param command acies.Command?
+---@return acies.Command?
+function tactics.because(battle, actor, reason, command)
+  if actor.kind == "formation" then battle:explain(actor, reason) end
+  return command
+end
+
 --- The nearest enemy who has not broken, else the nearest of all, with the distance to it.
 ---@param actor acies.Actor
 ---@param within_grasp? boolean

@@ -36,7 +36,7 @@ end
 ---@param formation acies.Formation
 ---@param enemy acies.Unit
 ---@param distance integer
----@return acies.Command
+---@return acies.Command?
 local function lead(battle, formation, enemy, distance)
   if distance <= DEPLOY_WITHIN and not formation.can_attack and not formation.current_order then
     for _, form in ipairs(FIGHTING_FORMS) do
@@ -44,17 +44,22 @@ local function lead(battle, formation, enemy, distance)
     end
   end
   local command = tactics.assault(formation, tactics.mass(battle, enemy, formation.side), step_out(formation, enemy))
-  if tactics.ordered_area(formation) then return command end
+  if tactics.ordered_area(formation) then return tactics.because(battle, formation, "attacking as ordered", command) end
+  local reason = distance > 1 and "closing with the nearest enemy" or "fighting the enemy before it"
   command.facing = front.toward(battle, formation, enemy, distance)
   -- It halts where the second rank can throw too.
   local range = distance > 1 and distance <= THROW_WITHIN and throwing_range(formation)
-  if range and not tactics.impatient(battle) then command.advance = math.max(distance - range + 2, 0) end
+  if range and not tactics.impatient(battle) then
+    command.advance, reason = math.max(distance - range + 2, 0), "halting to throw before it closes"
+  end
   -- Horse that cannot arrive this turn keeps room for a charge in the next.
   if formation.commander:has_class("mounted") and formation.commander.weapon == "melee" then
     local steps = formation:steps()
-    if distance > steps + 1 and steps > charge.RUN_UP + 1 then command.advance = distance - charge.RUN_UP - 2 end
+    if distance > steps + 1 and steps > charge.RUN_UP + 1 then
+      command.advance, reason = distance - charge.RUN_UP - 2, "keeping room for a charge"
+    end
   end
-  return command
+  return tactics.because(battle, formation, reason, command)
 end
 
 acies.register_stance("aggressive", {
@@ -64,7 +69,9 @@ acies.register_stance("aggressive", {
     if not tactics.is_armed(actor) then return tactics.keep_back(battle, actor) end
     local enemy, distance = tactics.nearest_foe(actor, true)
     local aim = tactics.ordered_area(actor) or enemy
-    if not aim then return tactics.advance(actor, search.goal(battle, actor)) end
+    if not aim then
+      return tactics.because(battle, actor, "searching: no enemy is in sight", tactics.advance(actor, search.goal(battle, actor)))
+    end
     if actor.kind == "unit" then
       ---@cast actor acies.Unit
       return tactics.fight(battle, actor, tactics.fighting(actor, aim), enemy)

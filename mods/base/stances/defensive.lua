@@ -31,10 +31,10 @@ local function hold_with_formation(battle, formation)
     command.advance = slack
     command.facing = front.toward(battle, formation, enemy, distance --[[@as integer]])
       or distance <= 2 and formation.facing or nil
-    return formation:member_skill() or command
+    return formation:member_skill() or tactics.because(battle, formation, "meeting an enemy who came near", command)
   end
   local home = { move = post, facing = post.facing }
-  return battle:check(home) and home or nil
+  return tactics.because(battle, formation, "keeping to its post", battle:check(home) and home or nil)
 end
 
 ---@param battle acies.Battle

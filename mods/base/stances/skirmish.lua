@@ -28,7 +28,7 @@ end
 ---@param battle acies.Battle
 ---@param formation acies.Formation
 ---@param aim acies.Place
----@return acies.Command
+---@return acies.Command?
 local function screen(battle, formation, aim)
   local enemy, distance = tactics.nearest_foe(formation)
   local command = tactics.assault(formation, aim, 0)
@@ -39,10 +39,11 @@ local function screen(battle, formation, aim)
   local gap = math.max(range - 1, 1)
   if not (enemy.moved or distance > range and tactics.impatient(battle)) then gap = gap + enemy:steps() end
   if distance < gap then
-    return fall_back(battle, formation, enemy, math.min(formation:steps(), gap - distance)) or command
+    local back = fall_back(battle, formation, enemy, math.min(formation:steps(), gap - distance))
+    return tactics.because(battle, formation, back and "giving ground: they are too near" or "cornered", back or command)
   end
   command.advance = distance - gap
-  return command
+  return tactics.because(battle, formation, "shooting from the edge of its range", command)
 end
 
 acies.register_stance("skirmish", {
@@ -51,7 +52,9 @@ acies.register_stance("skirmish", {
     if not tactics.is_armed(actor) then return tactics.keep_back(battle, actor) end
     local enemy, distance = tactics.nearest_foe(actor)
     local aim = tactics.ordered_area(actor) or enemy
-    if not aim then return tactics.advance(actor, search.goal(battle, actor)) end
+    if not aim then
+      return tactics.because(battle, actor, "searching: no enemy is in sight", tactics.advance(actor, search.goal(battle, actor)))
+    end
     if actor.kind == "formation" then
       ---@cast actor acies.Formation
       return actor:member_skill() or screen(battle, actor, aim)

@@ -17,6 +17,7 @@ acies.register_formation("square", {
   description = "Bayonets on every side. Horse cannot break it, but it crawls, fires thinly and is hard to miss.",
   classes = { "foot" }, min = 4,
   layout = block, faces = "outward",
+  traits = { "against_horse" },
   bonus = { melee_damage = 1 }, penalty = { speed = 0.5, shot_damage = 0.4 },
   hooks = {
     damage_taken = function(_, blow, damage)
