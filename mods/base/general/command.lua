@@ -53,7 +53,11 @@ local function remember(field, memory)
   memory.nearest = math.min(field.gap, memory.nearest)
   -- An unseen enemy may still be on his way.
   if memory.lull >= PATIENCE * (#field.enemies > 0 and 1 or 2) then memory.is_impatient = true end
-  if #field.enemies > 0 then memory.x, memory.y = math.floor(field.theirs.x + 0.5), math.floor(field.theirs.y + 0.5) end
+  -- A few who ride ahead say little of where their army is.
+  local trust = math.min(1.5 * field.theirs.worth / field.ours.worth + (#field.enemies > 0 and memory.lull / 4 or 0), 1)
+  for _, axis in ipairs({ "x", "y" }) do
+    memory[axis] = math.floor(memory[axis] + trust * (field.theirs[axis] - memory[axis]) + 0.5)
+  end
 end
 
 --- The middle of the front, and the pace of the slowest who stand in it.
@@ -65,32 +69,36 @@ local function front_of(field)
   for _, body in ipairs(field.own) do
     local at = body.formation or body
     x, y, worth = x + at.x * weight(body), y + at.y * weight(body), worth + weight(body)
-    if body.arm ~= "baggage" then pace = math.min(pace, body.steps) end
+    if body.arm == "foot" then pace = math.min(pace, body.steps) end
   end
-  return { x = math.floor(x / worth + 0.5), y = math.floor(y / worth + 0.5) }, math.min(pace, 8), geometry.best(field.own, weight) or field.own[1]
+  local middle = { x = math.floor(x / worth + 0.5), y = math.floor(y / worth + 0.5) }
+  return middle, math.min(pace, 6), geometry.best(field.own, weight) or field.own[1]
 end
 
 ---@param field acies.Field
 ---@param memory acies.Memory
+---@param objective acies.Tile?
 ---@return acies.Situation
-local function situation(field, memory)
+local function situation(field, memory, objective)
   local battle, here, pace, main = field.battle, front_of(field)
   local walker = main.formation or main.sample
   here = ground.within_reach(battle, walker, here)
-  local goal = ground.within_reach(battle, walker, { x = memory.x, y = memory.y })
+  local goal = ground.within_reach(battle, walker, objective or { x = memory.x, y = memory.y })
   local way = battle:path(here, goal) or {}
   local facing = battle:direction(here, way[math.min(#way, 12)] or here) or memory.facing
   -- A whole army is slow to wheel, so it keeps its front while the enemy is more or less before it.
   local ahead, right = geometry.relative(here, memory.facing, way[math.min(#way, 12)] or here)
-  memory.facing = (ahead >= math.abs(right) or field.gap <= 3) and memory.facing or facing
+  if ahead < math.abs(right) / 1.5 and field.gap > 6 and facing ~= memory.facing then
+    memory.facing = battle:turned(memory.facing, right < 0 and -1 or 1)
+  end
   local post = memory.post
   if not post or field.gap > 9 and not battle.forked and (memory.edge < 0.3 or geometry.distance(post, here) > 12) then
-    memory.post, memory.edge = ground.best_near(field, memory.facing)
+    memory.post, memory.edge = ground.best_near(field, here, memory.facing)
   end
   return {
     field = field, facing = memory.facing, here = here, onward = way[math.min(#way, math.ceil(pace))] or here,
     post = { x = memory.post.x, y = memory.post.y }, edge = memory.edge or 0,
-    crossing = ground.crossing(battle, way, memory.facing), patient = not memory.is_impatient,
+    crossing = ground.crossing(battle, way, memory.facing), patient = not memory.is_impatient, objective = objective,
   }
 end
 
@@ -118,7 +126,9 @@ local function reshape(at, plan, memory)
   local is_due = plan.shape ~= memory.shape or not battle.forked and battle.turn % 4 == 1
   memory.shape = plan.shape
   for _, body in ipairs(field.own) do
-    if is_due or body.threat <= 9 and not battle.forked then changed = shapes.improve(field, body, plan.shape) or changed end
+    if is_due or body.threat <= 9 and not battle.forked then
+      changed = shapes.improve(field, body, plan.shape) or changed
+    end
   end
   field = changed and survey.field(battle, field.side) or field
   while (memory.wings or 0) < (plan.wings or 0) do
@@ -132,13 +142,14 @@ end
 --- Surveys the field. Nil if the side has nobody fit to fight.
 ---@param battle acies.Battle
 ---@param side string
+---@param objective acies.Tile?
 ---@return acies.Situation?
-function command.assess(battle, side)
+function command.assess(battle, side, objective)
   local field = survey.field(battle, side)
   if #field.own == 0 then return nil end
   local memory = memory_of(field)
   remember(field, memory)
-  return situation(field, memory)
+  return situation(field, memory, objective)
 end
 
 --- The numbers of the plans that make sense, the best scoring first.
@@ -148,7 +159,8 @@ function command.ranked(at)
   local ranked, scores, in_hand = {}, {}, memory_of(at.field).plan
   for number, plan in ipairs(plans) do
     if not plan.needs or plan.needs(at) then
-      ranked[#ranked + 1], scores[number] = number, plan.score(at) * (number == in_hand and STICKING or 1) - number / 1e6
+      ranked[#ranked + 1] = number
+      scores[number] = plan.score(at) * (number == in_hand and STICKING or 1) - number / 1e6
     end
   end
   table.sort(ranked, function(a, b) return scores[a] > scores[b] end)
@@ -160,7 +172,7 @@ end
 ---@param number integer
 function command.follow(at, number)
   local field, plan, memory = at.field, plans[number], memory_of(at.field)
-  local battle, side, is_stalled = field.battle, field.side, memory.lull >= 3 * PATIENCE
+  local battle, side, is_stalled = field.battle, field.side, memory.lull >= 3 * PATIENCE and not at.objective
   memory.plan = number
   battle:explain(side, is_stalled and "seeking them out: they keep away" or select(2, plan.score(at)))
   at.field = reshape(at, plan, memory)
@@ -183,8 +195,9 @@ end
 --- A commander's `plan`.
 ---@param battle acies.Battle
 ---@param side string
-function command.plan(battle, side)
-  local at = command.assess(battle, side)
+---@param objective acies.Tile? Ground that the scenario is won by.
+function command.plan(battle, side, objective)
+  local at = command.assess(battle, side, objective)
   if at then command.follow(at, command.ranked(at)[1]) end
 end
 

@@ -12,7 +12,9 @@ local SEARCH, BANKS = 10, 7
 ---@param place acies.Tile
 ---@return acies.Tile
 function ground.within_reach(battle, actor, place)
-  local inside = { x = math.max(1, math.min(place.x, battle.width - 2)), y = math.max(1, math.min(place.y, battle.height - 2)) }
+  local inside = {
+    x = math.max(1, math.min(place.x, battle.width - 2)), y = math.max(1, math.min(place.y, battle.height - 2)),
+  }
   if battle:connected(actor, inside) then return inside end
   for _, tile in ipairs(battle:line(inside, actor)) do
     if battle:connected(actor, tile) then return tile end
@@ -38,15 +40,16 @@ end
 
 --- The best place near the army to receive an enemy who comes from ahead.
 ---@param field acies.Field
+---@param front acies.Tile
 ---@param facing acies.Facing
 ---@return acies.Tile, number edge
-function ground.best_near(field, facing)
+function ground.best_near(field, front, facing)
   local places, farthest = {}, math.min(SEARCH, (field.gap - 6) / 2)
   for ahead = -3, math.max(farthest, 0) do
-    for right = -6, 6, 3 do places[#places + 1] = geometry.offset(field.ours, facing, ahead, right) end
+    for right = -6, 6, 3 do places[#places + 1] = geometry.offset(front, facing, ahead, right) end
   end
   local best = geometry.best(places, function(place)
-    return ground.edge(field.battle, place, facing) - geometry.distance(place, field.ours) / 100
+    return ground.edge(field.battle, place, facing) - geometry.distance(place, front) / 100
   end) or places[1]
   return best, ground.edge(field.battle, best, facing)
 end

@@ -11,6 +11,7 @@ local ground = require("general.ground")
 ---@field post acies.Tile The best ground to hold.
 ---@field edge number What that is worth, in levels.
 ---@field crossing? acies.Tile A narrow place on the way.
+---@field objective? acies.Tile Ground that the scenario is won by.
 ---@field patient boolean False once waiting has brought nothing for too long.
 
 ---@class acies.Plan
@@ -22,7 +23,7 @@ local ground = require("general.ground")
 ---@field shape? string A trait that its formations should have.
 
 -- The line goes in from this near. Where the ground is worth more than the first blow, it waits for `STAND`.
-local CHARGE, STAND, GOOD_GROUND = 5, 2, 0.5
+local CHARGE, STAND, GOOD_GROUND = 6, 2, 0.5
 
 ---@param field acies.Field
 ---@return number Above 1 if our missiles are the stronger.
@@ -51,8 +52,8 @@ return {
     wings = 1,
     score = function(at)
       local can_wait = at.patient and firepower(at.field) > 0.7
-      local why = at.edge >= GOOD_GROUND and "holding the hill: they must come up to us" or "standing: they will come to us strung out"
-      return can_wait and 0.6 + at.edge or 0, why
+      local why = at.edge > 0.3 and "holding the hill: they must come up to us" or "standing: let them come strung out"
+      return can_wait and (at.edge > 0.3 and 0.6 + at.edge or 0.3) or 0, why
     end,
     orders = function(at) return { place = at.post, reach = at.edge >= GOOD_GROUND and STAND or CHARGE } end,
   },
@@ -62,9 +63,11 @@ return {
     wings = 1,
     score = function(at)
       local outshoots = at.patient and #at.field.enemies > 0 and firepower(at.field) > 1.5
-      return outshoots and at.field.theirs.horse == 0 and 0.8 or 0, "screening with missiles before we close: ours outshoot theirs"
+      return outshoots and at.field.theirs.horse == 0 and 0.8 or 0, "shooting before we close: ours outshoot theirs"
     end,
-    orders = function(at) return { place = at.field.gap > 11 and at.onward or at.here, reach = CHARGE, screen = true } end,
+    orders = function(at)
+      return { place = at.field.gap > 11 and at.onward or at.here, reach = CHARGE, screen = true }
+    end,
   },
   {
     name = "refuse a wing",
@@ -83,7 +86,8 @@ return {
     wings = 1,
     score = function(at)
       local field = at.field
-      return field.theirs.horse > field.ours.horse + field.ours.worth / 4 and 0.55 or 0.2, "guarding our flanks: they have the more horse"
+      local is_outridden = field.theirs.horse > field.ours.horse + field.ours.worth / 4
+      return is_outridden and 0.55 or 0.2, "guarding our flanks: they have the more horse"
     end,
     orders = function(at) return { place = at.onward, reach = CHARGE, wings = "guard" } end,
   },
@@ -91,7 +95,8 @@ return {
     name = "keep a reserve",
     score = function(at)
       local field = at.field
-      return #field.own >= 2 * #field.enemies + 4 and #field.enemies > 0 and 0.55 or 0.2, "keeping a reserve: we have bodies to spare"
+      local can_spare = #field.own >= 2 * #field.enemies + 4 and #field.enemies > 0
+      return can_spare and 0.55 or 0.2, "keeping a reserve: we have bodies to spare"
     end,
     orders = function(at) return { place = at.onward, reach = CHARGE, wings = "reserve" } end,
   },
@@ -106,7 +111,8 @@ return {
     orders = function(at)
       local bank = geometry.offset(at.crossing or at.here, at.facing, -4, 0)
       local is_far = geometry.distance(bank, at.here) > 5
-      return { place = is_far and at.onward or ground.within_reach(at.field.battle, at.field.own[1].sample, bank), reach = STAND }
+      local place = is_far and at.onward or ground.within_reach(at.field.battle, at.field.own[1].sample, bank)
+      return { place = place, reach = STAND }
     end,
   },
   {
@@ -121,7 +127,8 @@ return {
     name = "envelop",
     wings = 2,
     score = function(at)
-      return at.field.ours.foot > 1.5 * at.field.theirs.worth and #at.field.enemies > 0 and 0.7 or 0.2, "enveloping both flanks: we have the numbers"
+      local has_numbers = at.field.ours.foot > 1.5 * at.field.theirs.worth and #at.field.enemies > 0
+      return has_numbers and 0.7 or 0.2, "enveloping both flanks: we have the numbers"
     end,
     orders = function(at) return { place = at.onward, reach = CHARGE } end,
   },
@@ -138,6 +145,12 @@ return {
     shape = "all_round",
     score = function() return 0.2, "closing ranks: they will come round our flanks" end,
     orders = function(at) return { place = at.here, reach = STAND } end,
+  },
+  {
+    name = "take the objective",
+    needs = function(at) return at.objective end,
+    score = function() return 2, "making for the objective: it decides the day" end,
+    orders = function(at) return { place = at.onward, reach = STAND } end,
   },
   {
     name = "pursue",

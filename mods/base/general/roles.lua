@@ -53,13 +53,18 @@ local function attack(field, body, enemy, facing)
   body.formation:order({ attack_area = geometry.offset(enemy, "N", 0, 0), radius = radius, facing = facing })
 end
 
---- Keeps its place in the line until an enemy is within `reach`, and then fights.
+--- Keeps its place until an enemy is within `reach`, and then fights: from the flank, if a friend holds him.
 ---@param field acies.Field
 ---@param body acies.Body
 ---@param station acies.Station
 ---@return string
 function roles.line(field, body, station)
-  local is_near = body.gap <= math.max(station.reach, body.sample.weapon == "missile" and body.range or 0)
+  local enemy = body.nearest
+  if body.formation and not body.held and enemy and enemy.formation and enemy.held and body.gap <= 3 * body.steps then
+    return roles.wing(field, body, station)
+  end
+  local range = body.sample.weapon == "missile" and body.range or 0
+  local is_near = field.gap <= 1 or body.gap <= math.max(station.reach, range)
   -- Chasing skirmishers would only draw it out of the line.
   local is_lured = body.gap > 2 and body.threat > body.gap and field.theirs.shot < field.theirs.worth / 2
   if body.held or is_near and not (is_lured and body.gap > body.steps) then return roles.free(field, body) end
@@ -79,7 +84,7 @@ local function outflank(field, body, enemy)
   if ahead < -enemy.half_depth - 1 and math.abs(right) < enemy.half_width + 1 then
     attack(field, body, enemy, enemy.facing)
     return "striking their rear"
-  elseif ahead <= enemy.half_depth and math.abs(right) >= enemy.half_width then
+  elseif ahead <= enemy.half_depth + 1 and math.abs(right) >= enemy.half_width then
     attack(field, body, enemy, inward)
     return "striking their flank"
   end
@@ -153,7 +158,7 @@ function roles.shoot(field, body, station)
   if body.held or field.ours.foot + field.ours.horse == 0 and body.nearest then return roles.free(field, body) end
   local charging = geometry.best(field.enemies, function(enemy)
     local gap = geometry.gap(body, enemy)
-    return enemy.sample.weapon == "melee" and not enemy.held and gap <= enemy.steps + 1 and gap <= enemy.gap + 1 and -gap
+    return enemy.sample.weapon == "melee" and not enemy.held and gap <= math.min(enemy.steps, enemy.gap) + 1 and -gap
   end)
   if charging then
     go(field, body, station.shelter, station.facing)

@@ -5,8 +5,8 @@ local shapes = {}
 
 -- A change of shape must be this much better, since it takes a turn to settle.
 local WORTH_CHANGING = 1.12
--- A wing is the smallest party, from so many, whose best shape is nearly as good as the whole body's.
-local LEAST_WING, NEARLY = 5, 0.85
+-- A wing is the smallest party, from so many, whose best shape is half as good as the whole body's.
+local LEAST_WING, NEARLY = 5, 0.5
 
 --- How the enemy's harm divides: by the armour that meets it, with the classes that come hand to hand.
 ---@param field acies.Field
@@ -15,7 +15,8 @@ local LEAST_WING, NEARLY = 5, 0.85
 local function dangers(field, body)
   local shot = body.arm == "shot" and body.threat > 6 and 0.7 or field.theirs.fire / math.max(field.theirs.worth, 1) / 2
   local charging = geometry.best(field.enemies, function(enemy)
-    return enemy.sample.weapon == "melee" and not enemy.held and geometry.gap(body, enemy) <= enemy.steps + 2 and enemy.worth
+    local is_free = enemy.sample.weapon == "melee" and not enemy.held
+    return is_free and geometry.gap(body, enemy) <= enemy.steps + 2 and enemy.worth
   end)
   return { melee_armour = 1 - shot, pierce_armour = shot }, charging
 end
@@ -53,10 +54,10 @@ local function merit(field, body, form)
   -- A front much wider than the enemy's has nobody to strike.
   local facing_it = 2 * (body.nearest and body.nearest.half_width or math.sqrt(#body.units)) + 2
   local striking = math.min(form.seated, math.min(form.files, facing_it) * stats.range) * form.files / form.width
-  local worth = damage * stats.accuracy * stats.attack_rate * stats.hitpoints * math.sqrt(shoots and form.seated or striking)
-  worth = worth / taken * (is_made_for(form, charging) and 5 or 1)
+  local worth = damage * stats.accuracy * stats.attack_rate * stats.hitpoints / taken
+  worth = worth * math.sqrt(shoots and form.seated or striking) * (is_made_for(form, charging) and 5 or 1)
   -- A single rank has nobody to fill its holes.
-  if form.seated < 1.2 * form.files and not shoots then worth = worth * 0.6 end
+  if form.seated < 1.5 * form.files and not shoots then worth = worth * 0.7 end
   return worth * (form.seated / #body.units) ^ 2 * stats.speed ^ (body.arm == "shot" and 0.5 or 0.2)
 end
 
@@ -72,7 +73,8 @@ local function best_for(field, body, units, trait)
   local best, most = geometry.best(field.battle:forms(units), function(form)
     local is_wanted = false
     for _, own in ipairs(form.traits) do is_wanted = is_wanted or own == trait and form.seated == #units end
-    return merit(field, part --[[@as acies.Body]], form) * (is_wanted and 100 or form.type == present and WORTH_CHANGING or 1)
+    local favour = is_wanted and 100 or form.type == present and WORTH_CHANGING or 1
+    return favour * merit(field, part --[[@as acies.Body]], form)
   end)
   return best, most / math.sqrt(#units)
 end
@@ -87,7 +89,8 @@ function shapes.improve(field, body, trait)
   if body.arm == "baggage" or body.held or body.gap <= (formation and 1 or 3) then return false end
   local best = best_for(field, body, body.units, body.sample.weapon == "melee" and trait or nil)
   if not best or formation and best.type == formation.type then return false end
-  return (formation and formation:become(best.type) or not formation and field.battle:form(best.type, body.units)) ~= nil
+  if formation then return formation:become(best.type) == true end
+  return field.battle:form(best.type, body.units) ~= nil
 end
 
 --- Splits a party off one end of a line. Returns it, if both parts are still fit to fight.

@@ -70,7 +70,8 @@ acies.register_stance("aggressive", {
     local enemy, distance = tactics.nearest_foe(actor, true)
     local aim = tactics.ordered_area(actor) or enemy
     if not aim then
-      return tactics.because(battle, actor, "searching: no enemy is in sight", tactics.advance(actor, search.goal(battle, actor)))
+      local onward = tactics.advance(actor, search.goal(battle, actor))
+      return tactics.because(battle, actor, "searching: no enemy is in sight", onward)
     end
     if actor.kind == "unit" then
       ---@cast actor acies.Unit

@@ -40,7 +40,7 @@ local function screen(battle, formation, aim)
   if not (enemy.moved or distance > range and tactics.impatient(battle)) then gap = gap + enemy:steps() end
   if distance < gap then
     local back = fall_back(battle, formation, enemy, math.min(formation:steps(), gap - distance))
-    return tactics.because(battle, formation, back and "giving ground: they are too near" or "cornered", back or command)
+    return tactics.because(battle, formation, back and "giving ground: they are near" or "cornered", back or command)
   end
   command.advance = distance - gap
   return tactics.because(battle, formation, "shooting from the edge of its range", command)
@@ -53,7 +53,8 @@ acies.register_stance("skirmish", {
     local enemy, distance = tactics.nearest_foe(actor)
     local aim = tactics.ordered_area(actor) or enemy
     if not aim then
-      return tactics.because(battle, actor, "searching: no enemy is in sight", tactics.advance(actor, search.goal(battle, actor)))
+      local onward = tactics.advance(actor, search.goal(battle, actor))
+      return tactics.because(battle, actor, "searching: no enemy is in sight", onward)
     end
     if actor.kind == "formation" then
       ---@cast actor acies.Formation

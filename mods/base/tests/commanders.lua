@@ -39,7 +39,8 @@ acies.test("the general beats an equal line that has no commander", function(t)
 end)
 
 acies.test("he forms loose men up, in a formation that he has never heard of", function(t)
-  local battle = t:battle(lines({ "general" }, { { type = "box", loose = true, at = { 8, 12 }, units = { recruit = 11 } } }))
+  local mob = { type = "box", loose = true, at = { 8, 12 }, units = { recruit = 11 } }
+  local battle = t:battle(lines({ "general" }, { mob }))
   t:equal(battle:formations("A")[1].type, "base:brand_new")
 end)
 

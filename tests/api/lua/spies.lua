@@ -40,7 +40,9 @@ acies.override("slope", "sample", { hooks = spied("SlopeHooks", {}) })
 acies.override("overlay", "sample", spied("OverlayDefinition", {
   draw = function()
     local one, two = { 1, 1 }, { { 1, 1 }, { 2, 2 } }
-    return { { tile = one }, { area = two }, { circle = one }, { line = two }, { arrow = two }, { at = one, text = "a" } }
+    return {
+      { tile = one }, { area = two }, { circle = one }, { line = two }, { arrow = two }, { at = one, text = "a" },
+    }
   end,
 }))
 acies.override("scenario", "rolled", function(rolled) return spied("ScenarioDefinition", rolled) end)
