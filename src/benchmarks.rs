@@ -76,7 +76,8 @@ fn plans_for_a_turn_of_200_units(bencher: Bencher, commander: &str) {
     let (rules, position) = (rules(), after(1, start(&armies(200, false), &rules())).state().clone());
     let prepared = || {
         let mut battle = Battle::resume(Rc::clone(&rules), position.clone());
-        crate::rules::turn::plans::appoint(&mut battle, crate::rules::state::SideId(0), Some(commander.into())).expect("it is there");
+        crate::rules::turn::plans::appoint(&mut battle, crate::rules::state::SideId(0), Some(commander.into()))
+            .expect("it is there");
         battle
     };
     bencher.with_inputs(prepared).bench_local_values(|mut battle| battle.make_plans().expect("base does not fail"));

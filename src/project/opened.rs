@@ -183,10 +183,15 @@ impl Opened {
         Ok(Started { game, players: save.players.clone(), notes })
     }
 
+    /// The scenario with what the command line changed in its sides. A save's own has that in it already.
+    pub fn restaged(&self, rules: &Ruleset) -> Scenario {
+        let changed = (self.save.is_none() && !rules.restaged.is_empty()).then(|| built(&self.scenario, rules).ok());
+        changed.flatten().map_or_else(|| self.scenario.clone(), std::borrow::Cow::into_owned)
+    }
+
     pub fn to_save(&self, game: &Game, mods: Vec<SavedMod>, players: &[Player], disabled: &[String]) -> Save {
         let (present, record) = game.latest();
-        let mut scenario = self.scenario.clone();
-        // So that it replays without the command line that it began under.
+        let mut scenario = self.restaged(game.battle().rules()); // So that it replays without the command line that it began under.
         scenario.disable.extend(disabled.iter().filter(|id| !self.scenario.disable.contains(id)).cloned());
         if self.save.is_none() {
             let (names, forced) = (&game.battle().rules().names, &game.battle().rules().forced);

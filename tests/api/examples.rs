@@ -59,7 +59,12 @@ const COMPANIONS: &[(&str, &str)] = &[
 
 /// Code that brings what a function has registered into the sample battle, so that its callbacks are called.
 const USES: &[(&str, &str)] = &[
-    ("acies.register_unit", r#"sample.scenario.sides[1].units[1].type = "trial""#),
+    (
+        "acies.register_unit",
+        r#"sample.scenario.sides[1].units[1].type = "trial"
+        acies.override("unit", "trial", { formations = "any" })
+        sample.scenario.sides[1].formations[1].units.trial = 1"#,
+    ),
     ("acies.register_slot_rule", r#"acies.override("formation", "ruled", { slot_rules = { "trial" } })"#),
     ("acies.register_skill", r#"acies.override("unit", "sample", { skills = { "trial" } })"#),
     ("acies.register_gauge", r#"sample.gauge = "trial""#),

@@ -13,7 +13,9 @@ fn a_battle_with_commanders_goes_on_from_a_save_and_replays() {
 
 #[test]
 fn a_commander_that_oversteps_is_named_with_its_line() {
-    let desk = Desk::with_lua("acies.register_commander('cheat', { plan = function(battle)\n battle:damage(battle:units()[1], 5)\nend })");
+    let desk = Desk::with_lua(
+        "acies.register_commander('cheat', { plan = function(battle)\n battle:damage(battle:units()[1], 5)\nend })",
+    );
     desk.run("run fight.ron --set side.West.commander=cheat").fails(&["init.lua:2", "not allowed in a commander"]);
     desk.run("run fight.ron --set side.West.commander=genral").fails(&["did you mean `general`"]);
     desk.run("run fight.ron --set side.Wets.commander=general").fails(&["did you mean `West`"]);

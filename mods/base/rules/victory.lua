@@ -38,6 +38,10 @@ acies.on("turn_ended", function(battle)
     if army.out < army.fielded * (army.broken > 0 and beaten or 1) then standing[#standing + 1] = army.side end
   end
   if #armies < 2 or #standing > 1 then return end
+  for _, army in ipairs(armies) do
+    local share = math.floor(100 * army.out / army.fielded + 0.5)
+    if army.side ~= standing[1] then battle:log(army.side .. " gives up, with " .. share .. "% broken or fallen") end
+  end
   if standing[1] then
     battle:finish(standing[1])
     return
