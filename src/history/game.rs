@@ -241,6 +241,11 @@ impl Game {
         self.future.as_ref().map_or(self.battle.turn(), |future| future.present.progress.turn)
     }
 
+    /// Gives up the turns after the one that is shown.
+    pub fn branch(&mut self) {
+        self.future = None;
+    }
+
     pub fn is_in_the_past(&self) -> bool {
         self.future.is_some()
     }

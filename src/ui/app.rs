@@ -1,25 +1,31 @@
-//! The window's state, and one frame of it.
+//! The window's state, and one frame of it: input, time, the field's picture, and the panels over it.
 
-use super::animation::Animation;
-use super::atlas::Atlas;
-use super::autosave::Autosave;
-use super::board::Backdrop;
-use super::camera::Camera;
-use super::controls::{Controls, Gesture};
-use super::drawings::Drawings;
-use super::editor::Editor;
-use super::pace::{Handover, Pace};
-use super::panels::{self, Intent, Panels, Tab};
-use super::pointer::Pointer;
-use super::session::Session;
-use super::{theme, trace};
-use crate::history::Action;
-use crate::rules::capitalised;
-use crate::rules::state::{Entry, SideId};
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
+use super::input::brush::Brush;
+use super::input::controls::{Controls, Gesture};
+use super::input::guides;
+use super::input::keys::Keyboard;
+use super::input::pointer::Pointer;
+use super::input::previews::Preview;
+use super::panels::{self, Intent, Panels, Tab};
+use super::render::animation::Animation;
+use super::render::art::Art;
+use super::render::camera::Camera;
+use super::render::marks::Mark;
+use super::render::{Picture, Renderer, Scene};
+use super::table::autosave::Autosave;
+use super::table::pace::{Handover, Pace};
+use super::table::session::Session;
+use super::{fonts, trace};
+use crate::history::Action;
+use crate::rules::capitalised;
+use crate::rules::state::{Entry, SideId};
+
 const NOTICE_TIME: Duration = Duration::from_secs(5);
+/// Of each frame, for painting ground that has come into view.
+const PAINTING_TIME: Duration = Duration::from_millis(10);
 
 pub struct Notice {
     pub text: String,
@@ -27,47 +33,72 @@ pub struct Notice {
     shown: Instant,
 }
 
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Mode {
+    SetUp,
+    #[default]
+    Play,
+    Design,
+    Lab,
+}
+
+/// Worked out again only when what they were made for changes.
+#[derive(Default)]
+struct Hints {
+    made_for: Option<((u64, u64), Controls)>,
+    guides: Vec<Mark>,
+    gesture: Option<Gesture>,
+    preview: Preview,
+}
+
 pub struct App {
     pub session: Session,
+    pub mode: Mode,
     pub controls: Controls,
-    pub editor: Editor,
+    pub brush: Brush,
     pub pace: Pace,
     pub camera: Camera,
     pub pointer: Pointer,
     pub animation: Animation,
-    pub backdrop: Backdrop,
-    pub drawings: Drawings,
+    pub renderer: Renderer,
     pub panels: Panels,
     pub notice: Option<Notice>,
-    pub was_typing: bool,
     pub quit: bool,
-    /// With the revision of the rules that it was made for.
-    atlas: Option<(u64, Rc<Atlas>)>,
+    keyboard: Keyboard,
+    fonts: fonts::Fonts,
+    hints: Hints,
+    is_painting: bool,
     autosave: Option<Autosave>,
-    /// The turn and entry that the player was last prompted for.
-    prompted: Option<(u32, Entry)>,
+    /// The turn and entry that the player was last prompted for. With no entry, it was for his orders.
+    prompted: Option<(u32, Option<Entry>)>,
 }
 
 impl App {
     pub fn new(session: Session, autosave: Option<Autosave>) -> Self {
         crate::script::capture_printed();
+        let (mode, controls, brush, pace, camera, pointer, animation, renderer, keyboard, fonts, hints) =
+            Default::default();
+        let panels = Panels::new(autosave.as_ref().and_then(Autosave::abandoned));
+        let (notice, quit, is_painting, prompted) = (None, false, true, None);
         Self {
-            panels: Panels::new(autosave.as_ref().and_then(Autosave::abandoned)),
             session,
-            controls: Controls::default(),
-            editor: Editor::default(),
-            pace: Pace::default(),
-            camera: Camera::default(),
-            pointer: Pointer::default(),
-            animation: Animation::default(),
-            backdrop: Backdrop::default(),
-            drawings: Drawings::default(),
-            notice: None,
-            was_typing: false,
-            quit: false,
-            atlas: None,
+            mode,
+            controls,
+            brush,
+            pace,
+            camera,
+            pointer,
+            animation,
+            renderer,
+            panels,
+            notice,
+            quit,
+            keyboard,
+            fonts,
+            hints,
+            is_painting,
             autosave,
-            prompted: None,
+            prompted,
         }
     }
 
@@ -75,18 +106,20 @@ impl App {
         self.pace.paused = true;
     }
 
+    /// Whether gestures are edits: in the set-up, or in the editor of a battle under way.
     pub fn is_editing(&self) -> bool {
-        self.panels.tab == Tab::Editor
+        self.mode == Mode::SetUp || (self.mode == Mode::Design && self.panels.tab == Tab::Edit)
     }
 
-    fn is_playing(&self) -> bool {
-        !self.is_editing() && !self.panels.has_dialog() && self.pace.is_running(&self.session)
+    fn is_held(&self) -> bool {
+        self.is_editing() || self.panels.has_dialog()
     }
 
     /// Whether the picture will change without any input.
     pub fn is_busy(&self) -> bool {
         let notice_is_due = self.notice.as_ref().is_some_and(|notice| notice.shown.elapsed() > NOTICE_TIME);
-        self.is_playing() || self.animation.is_running() || self.panels.is_busy() || notice_is_due
+        let is_playing = !self.is_held() && self.pace.is_running(&self.session);
+        is_playing || self.is_painting || self.animation.is_running() || self.panels.is_busy() || notice_is_due
     }
 
     pub fn request_quit(&mut self) {
@@ -111,6 +144,51 @@ impl App {
         self.notice = Some(Notice { text: capitalised(&text.into()), is_refusal, shown: Instant::now() });
     }
 
+    pub fn switch_to(&mut self, mode: Mode) {
+        let was_setting_up = self.session.is_setting_up();
+        match if mode == Mode::SetUp {
+            self.session.open_setup().map(|()| false)
+        } else {
+            self.session.close_setup(false)
+        } {
+            Ok(began) => {
+                (self.mode, self.pace.paused) = (mode, self.pace.paused && !began);
+                if was_setting_up != self.session.is_setting_up() {
+                    self.after_exchange();
+                }
+                trace(|| format!("mode {mode:?}"));
+            }
+            Err(why) => self.tell(why, true),
+        }
+    }
+
+    /// From the set-up, to a battle that begins now.
+    pub fn fight(&mut self) {
+        let result = self.session.close_setup(true);
+        self.after_beginning(result.map(drop));
+    }
+
+    pub fn restart(&mut self, seed: Option<u64>) {
+        let result = self.session.restart(seed);
+        self.after_beginning(result);
+    }
+
+    pub fn play_again(&mut self) {
+        self.restart(Some(self.session.battle().state().settings.seed.wrapping_add(1)));
+    }
+
+    fn after_beginning(&mut self, result: Result<(), String>) {
+        match result {
+            Ok(()) => self.pace.paused = false,
+            Err(why) => self.tell(why, true),
+        }
+        if !self.session.is_setting_up() {
+            self.mode = if self.mode == Mode::SetUp { Mode::Play } else { self.mode };
+            self.after_exchange();
+            trace(|| "battle begun".to_owned());
+        }
+    }
+
     /// Does these as one step for undo, and says why if any is refused.
     pub fn perform(&mut self, actions: Result<Vec<Action>, &str>) {
         let mut any_done = false;
@@ -126,10 +204,12 @@ impl App {
         self.controls.tidy(self.session.battle());
     }
 
-    pub fn gesture(&mut self, gesture: Gesture) {
-        let actions = match self.is_editing() {
-            true => self.editor.interpret(&self.session, &mut self.controls, gesture),
-            false => self.controls.interpret(&self.session, gesture),
+    pub fn gesture(&mut self, gesture: &Gesture) {
+        let actions = match self.is_editing().then(|| self.brush.edits(self.session.battle(), &self.controls, gesture))
+        {
+            Some(Some(edits)) => Ok(edits.into_iter().map(Action::Edit).collect()),
+            Some(None) => return self.controls.change_selection(&self.session, gesture, true),
+            None => self.controls.interpret(&self.session, gesture),
         };
         self.perform(actions);
     }
@@ -138,7 +218,10 @@ impl App {
         self.pace.paused |= then_pause;
         self.session.status.failure = None;
         self.session.game.mark_for_undo();
-        self.pace.step(&mut self.session, &mut self.animation);
+        // A paused window does not come back for plans that are being made elsewhere.
+        while !self.pace.step(&mut self.session, &mut self.animation) && self.session.is_thinking() {
+            std::thread::sleep(Duration::from_millis(2));
+        }
         self.controls.tidy(self.session.battle());
     }
 
@@ -147,13 +230,17 @@ impl App {
         self.pace.handover = Some(handover);
     }
 
+    pub fn end_turn(&mut self, runs_on: bool) {
+        self.session.game.mark_for_undo();
+        self.session.game.branch();
+        if runs_on { self.pace.run_on(&self.session) } else { self.pace.end_turn(&self.session) }
+    }
+
     /// Going on from a turn in the past is what gives up the turns after it.
     pub fn toggle_pause(&mut self) {
-        let in_the_past = self.session.game.is_in_the_past();
-        self.pace.paused = !self.pace.paused && !in_the_past;
-        if in_the_past && self.pace.awaited(&self.session).is_none() {
-            self.step(false);
-        }
+        self.pace.paused = !self.pace.paused && !self.session.game.is_in_the_past();
+        self.pace.stop_running_on();
+        self.session.game.branch();
     }
 
     pub fn undo(&mut self) {
@@ -171,55 +258,119 @@ impl App {
 
     /// The battle is now at another moment. It waits there, or stances would at once play over it.
     pub fn after_jump(&mut self) {
-        (self.pace.handover, self.prompted, self.session.status.failure) = (None, None, None);
+        (self.prompted, self.session.status.failure) = (None, None);
+        self.pace.jump(&self.session);
         self.pace.paused |= self.pace.is_running(&self.session);
         self.animation.skip();
         self.controls.tidy(self.session.battle());
     }
 
-    /// Another battle is on the table.
-    pub fn after_opening(&mut self) {
-        let fog = self.controls.fog;
-        (self.controls, self.camera, self.prompted) = Default::default();
-        (self.controls.fog, self.editor.side, self.pace.handover) = (fog, SideId(0), None);
+    /// Another game is on show, on the same field.
+    pub fn after_exchange(&mut self) {
+        (self.controls, self.prompted) = (Controls::with_fog(self.controls.fog), None);
+        self.pace.jump(&self.session);
         self.animation.skip();
         self.panels.forget_battle();
     }
 
-    /// Selects whoever the battle is waiting for, unless the player has them selected already.
+    /// Another scenario is on the table. One with nobody in it is yet to be set up.
+    pub fn after_opening(&mut self) {
+        (self.camera, self.brush, self.pace.paused) = Default::default();
+        self.mode = if self.mode == Mode::SetUp { Mode::Play } else { self.mode };
+        self.after_exchange();
+        if self.session.battle().state().units.is_empty() {
+            self.switch_to(Mode::SetUp);
+        }
+    }
+
+    /// Selects whoever the battle is waiting for.
     fn prompt(&mut self) {
         let battle = self.session.battle();
-        let awaited =
-            self.pace.awaited(&self.session).map(|entry| (battle.turn(), entry)).filter(|_| !self.is_editing());
-        if let Some((turn, Entry { actor, phase })) = awaited.filter(|_| awaited != self.prompted) {
-            trace(|| format!("waiting turn {turn} {phase} {} {}", battle.label(actor), battle.digest()));
-            self.controls.select(battle, actor);
-            self.camera.reveal(battle.state().place_of(actor));
+        let (for_orders, entry) = (self.pace.awaits_orders(&self.session), self.pace.awaited(&self.session));
+        let awaited = ((for_orders || entry.is_some()) && !self.is_editing()).then_some((battle.turn(), entry));
+        match awaited.filter(|_| awaited != self.prompted) {
+            Some((turn, Some(Entry { actor, phase }))) => {
+                trace(|| format!("waiting turn {turn} {phase} {} {}", battle.label(actor), battle.digest()));
+                self.controls.select(battle, actor);
+                self.camera.reveal(battle.state().place_of(actor));
+            }
+            Some((turn, None)) => trace(|| format!("waiting turn {turn} orders {}", battle.digest())),
+            None => {}
         }
         self.prompted = awaited;
     }
 
-    pub fn atlas(&mut self, context: &egui::Context) -> Rc<Atlas> {
-        let Session { rules_revision, library_in_force, game, .. } = &self.session;
-        self.atlas.take_if(|(revision, _)| revision != rules_revision);
-        Rc::clone(
-            &self
-                .atlas
-                .get_or_insert_with(|| {
-                    (*rules_revision, Rc::new(Atlas::new(context, game.battle().rules(), library_in_force)))
-                })
-                .1,
-        )
+    pub fn art(&mut self) -> Rc<Art> {
+        self.renderer.art(self.session.battle(), &self.session.library_in_force, self.session.rules_revision)
     }
 
-    pub fn frame(&mut self, context: &egui::Context, extra_keys: &[egui::Key]) {
+    /// The sides whose sight limits the picture. The editor sees everything.
+    pub fn watchers(&self) -> Option<Vec<SideId>> {
+        self.controls.watchers(&self.session).filter(|_| !self.is_editing())
+    }
+
+    pub fn preview(&self) -> &Preview {
+        &self.hints.preview
+    }
+
+    fn refresh_hints(&mut self) {
+        let (is_editing, battle) = (self.is_editing(), self.session.battle());
+        // While the battle runs they would be stale at once, so the standing ones are made once a turn.
+        let is_running = !is_editing && self.pace.is_running(&self.session);
+        let moment = if is_running { u64::MAX - u64::from(battle.turn()) } else { self.session.game.revision() };
+        let (revisions, hints) = ((self.session.rules_revision, moment), &mut self.hints);
+        let is_stale = is_editing
+            || !hints
+                .made_for
+                .as_ref()
+                .is_some_and(|(then, controls)| *then == revisions && *controls == self.controls);
+        if is_stale {
+            hints.guides = if is_editing { Vec::new() } else { guides::marks(&self.session, &self.controls) };
+            hints.made_for = Some((revisions, self.controls.clone())).filter(|_| !is_editing);
+        }
+        let gesture =
+            self.pointer.pending(&self.camera).filter(|gesture| !is_running && battle.bounds().contains(gesture.from));
+        if is_stale || gesture != hints.gesture {
+            hints.preview = match &gesture {
+                Some(gesture) if is_editing => Preview::of_edit(battle, &self.brush, &self.controls, gesture),
+                Some(gesture) => Preview::of_order(&self.session, &self.controls, gesture),
+                None => Preview::default(),
+            };
+            hints.gesture = gesture;
+        }
+    }
+
+    fn picture(&mut self) -> Picture {
+        self.refresh_hints();
+        let (watchers, marks) = (self.watchers(), [&self.hints.guides[..], &self.hints.preview.marks].concat());
+        let scene = Scene {
+            battle: self.session.battle(),
+            revisions: (self.session.rules_revision, self.session.game.revision()),
+            camera: self.camera,
+            animation: &self.animation,
+            selection: &self.controls.selection,
+            watchers: watchers.as_deref(),
+            marks: &marks,
+        };
+        let picture = self.renderer.picture(&scene, &self.session.library_in_force, PAINTING_TIME);
+        self.is_painting = !picture.is_finished;
+        picture
+    }
+
+    /// Gives the field, to be drawn under the panels.
+    pub fn frame(&mut self, context: &egui::Context, extra_keys: &[egui::Key]) -> Picture {
+        self.fonts.keep_up(context, &self.session);
         self.controls.tidy(self.session.battle());
-        self.read_keys(context, extra_keys);
+        for shortcut in self.keyboard.read(context, extra_keys) {
+            if !self.panels.has_dialog() {
+                self.obey(shortcut);
+            }
+        }
         let seconds = f64::from(context.input(|input| input.unstable_dt).min(0.1)).max(1e-4);
-        if self.is_editing() || self.panels.has_dialog() {
-            self.animation.advance(seconds);
+        if self.is_held() {
+            self.animation.advance(seconds)
         } else {
-            self.pace.advance(&mut self.session, &mut self.animation, seconds);
+            self.pace.advance(&mut self.session, &mut self.animation, seconds)
         }
         self.controls.tidy(self.session.battle());
         self.prompt();
@@ -228,19 +379,25 @@ impl App {
             let news = std::mem::take(&mut self.session.news).join("\n");
             self.tell(news, false);
         }
-
-        panels::around_board(self, context);
-        egui::CentralPanel::default().frame(egui::Frame::NONE.fill(theme::BACKDROP)).show(context, |ui| {
-            let before = self.camera;
-            self.camera.frame(ui.max_rect(), self.session.battle().bounds());
-            for gesture in self.pointer.read(ui, &mut self.camera) {
-                self.gesture(gesture);
+        let before = self.camera;
+        self.camera.frame(context.screen_rect(), panels::free_part(self, context), self.session.battle().bounds());
+        self.camera.density = context.pixels_per_point();
+        for gesture in self.pointer.read(context, &mut self.camera) {
+            match self
+                .panels
+                .banner_at(self.pointer.position)
+                .filter(|_| gesture.dragged.is_none() && !gesture.secondary && !self.is_editing())
+            {
+                Some(formation) => self.controls.select(self.session.battle(), formation.into()),
+                None => self.gesture(&gesture),
             }
-            if self.camera != before {
-                trace(|| format!("board {0:?} {1}", self.camera.centre_of(Default::default()), self.camera.zoom));
-            }
-            self.draw_board(ui);
-        });
-        panels::over_board(self, context);
+        }
+        if self.camera != before {
+            trace(|| format!("board {0:?} {1}", self.camera.centre_of(Default::default()), self.camera.zoom));
+        }
+        let picture = self.picture();
+        panels::show(self, context, &picture);
+        self.keyboard.end_frame(context);
+        picture
     }
 }

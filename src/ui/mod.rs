@@ -1,25 +1,14 @@
-//! The sandbox window. Only `window` touches macroquad, so all the rest runs, and is tested, without a display.
+//! The window. Only `platform` touches macroquad, so all the rest runs, and is tested, without a display.
 
-mod animation;
 mod app;
-mod atlas;
-mod autosave;
-mod board;
-mod camera;
-mod controls;
-mod drawings;
-mod editor;
-mod gauges;
-mod keys;
-mod overlays;
-mod pace;
+mod fonts;
+mod input;
 mod panels;
-mod pointer;
-mod previews;
-mod session;
+mod platform;
+mod render;
+mod shortcuts;
+mod table;
 mod theme;
-mod thinker;
-mod window;
 
 #[cfg(test)]
 mod tests;
@@ -27,6 +16,7 @@ mod tests;
 use crate::project::Project;
 use crate::rules::Fault;
 use std::path::PathBuf;
+use table::{autosave, session};
 
 pub struct Launch {
     pub project: Project,
@@ -39,11 +29,16 @@ pub struct Launch {
 }
 
 pub fn open(launch: Launch) -> Result<(), Vec<Fault>> {
-    window::check_display()?;
+    platform::check_display()?;
     let mut session = session::Session::start(launch.project, launch.file.as_deref(), launch.seed)?;
     session.game.run(launch.turns)?;
     let autosave = launch.screenshot.is_none().then(autosave::Autosave::in_data_folder).flatten();
-    Ok(window::run(app::App::new(session, autosave), launch.size, launch.screenshot)?)
+    let mut app = app::App::new(session, autosave);
+    app.after_opening();
+    if launch.file.is_none() && launch.screenshot.is_none() && launch.seed.is_none() && launch.turns == 0 {
+        app.open_start_screen();
+    }
+    Ok(platform::run(app, launch.size, launch.screenshot)?)
 }
 
 /// Gives a function that does the window's own work for one frame, with nothing drawn.
@@ -51,12 +46,15 @@ pub fn open(launch: Launch) -> Result<(), Vec<Fault>> {
 pub fn headless_frames(file: &std::path::Path) -> Result<impl FnMut() -> usize + use<>, Vec<Fault>> {
     let mut app = app::App::new(session::Session::start(Project::default(), Some(file), None)?, None);
     let context = egui::Context::default();
+    theme::apply(&context);
     app.hold_still();
     Ok(move || {
         let screen_rect = Some(egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(1920.0, 1080.0)));
-        let output =
-            context.run(egui::RawInput { screen_rect, ..Default::default() }, |context| app.frame(context, &[]));
-        context.tessellate(output.shapes, 1.0).len()
+        let mut quads = 0;
+        let output = context.run(egui::RawInput { screen_rect, ..Default::default() }, |context| {
+            quads = app.frame(context, &[]).canvas.quads.len()
+        });
+        quads + context.tessellate(output.shapes, 1.0).len()
     })
 }
 

@@ -1,64 +1,125 @@
-//! What the selection can be told to do.
+//! The bar along the bottom: what the selection can be told to do, the battle's course, and ending the turn.
 
-use super::dials;
-use super::widgets::{self, traced};
-use crate::grid::{Facing, Tile};
+use std::collections::BTreeSet;
+
+use egui::{Align2, Button, Rect, RichText, ScrollArea, Ui, vec2};
+
+use super::widgets::{self, MARGIN, card, traced};
+use super::{dials, formation_bar, timeline, turn_strip};
 use crate::history::Action;
-use crate::lab::describe_modifiers;
 use crate::rules::combat::{skills, weapons};
 use crate::rules::command::{Command, autoplay};
-use crate::rules::content::{FormationType, Id, Stance};
-use crate::rules::formation::{Design, membership};
-use crate::rules::limits;
+use crate::rules::content::{Id, Stance};
 use crate::rules::state::{Actor, Entry, FormationId, Phase, UnitId};
 use crate::rules::stats;
 use crate::ui::app::App;
-use crate::ui::controls::Aim;
-use crate::ui::theme::{BAD, GOLD};
-use egui::{Align2, Button, Color32, FontId, Key, Modifiers, RichText, Sense, Ui, vec2};
-use std::collections::BTreeSet;
+use crate::ui::input::controls::Aim;
+use crate::ui::input::keys::Shortcut;
+use crate::ui::table::pace::SPEEDS;
+use crate::ui::theme::{FAINT, GOLD};
 
-/// For each type, its slots for the selection, and why the selection cannot form it.
-#[derive(Default)]
-pub struct FormationBar {
-    made_for: Option<(u64, u64, Vec<UnitId>)>,
-    choices: Vec<(Id, Vec<Tile>, Option<String>)>,
-}
+const HEIGHT: f32 = 50.0;
+/// Of the buttons at the right.
+const BUTTONS: f32 = 262.0;
 
-pub fn show(app: &mut App, ui: &mut Ui) {
-    ui.add_space(3.0);
-    ui.horizontal(|ui| prompt(app, ui));
-    ui.horizontal(|ui| orders(app, ui));
-    egui::ScrollArea::horizontal().show(ui, |ui| ui.horizontal(|ui| formation_bar(app, ui)));
-}
-
-fn prompt(app: &mut App, ui: &mut Ui) {
-    let (battle, awaited) = (app.session.battle(), app.pace.awaited(&app.session));
-    let text = match awaited {
-        _ if app.is_editing() => "Editing: the battle waits".to_owned(),
-        _ if battle.outcome().is_some() => crate::history::Summary::headline_of(battle),
-        Some(Entry { actor, phase: Phase::Move }) => format!("{} to move: right-click where", battle.label(actor)),
-        Some(Entry { actor, phase: Phase::Attack }) => {
-            format!("{} to attack: click a marked target", battle.label(actor))
-        }
-        None if app.pace.is_running(&app.session) => "Orders and stances are playing".to_owned(),
-        None => "Paused: P resumes".to_owned(),
-    };
-    ui.label(RichText::new(text).strong().color(if awaited.is_some() { GOLD } else { Color32::LIGHT_GRAY }));
-    ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-        let buttons = [
-            ("Finish turn (T)", Key::T, "Stances play the rest of this turn for you"),
-            ("Finish phase (Enter)", Key::Enter, "Stances play the rest of this phase for you"),
-            ("Auto (Space)", Key::Space, "Its stance plays this one"),
-            ("Wait (W)", Key::W, "This one passes"),
-        ];
-        for (label, key, hint) in buttons {
-            if ui.add_enabled(awaited.is_some() && !app.is_editing(), Button::new(label)).on_hover_text(hint).clicked()
-            {
-                app.press(key, Modifiers::NONE);
-            }
-        }
+pub fn show(app: &mut App, context: &egui::Context, free: Rect) {
+    let has_own = !app.is_editing() && !app.controls.own_units(&app.session).is_empty();
+    let width = (free.width() - 2.0 * MARGIN - 20.0).clamp(BUTTONS + 120.0, 1500.0);
+    let foot = egui::pos2(free.center().x, context.screen_rect().bottom() - MARGIN);
+    card(context, "command bar", Align2::CENTER_BOTTOM, foot, |ui| {
+        ui.horizontal(|ui| {
+            let left = 0.62 * (width - BUTTONS);
+            ui.allocate_ui(vec2(left, HEIGHT), |ui| {
+                ui.set_min_size(vec2(left, HEIGHT));
+                if app.pace.is_duel(&app.session)
+                    && app.controls.selection.len() < 2
+                    && app.session.battle().units().nth(40).is_none()
+                {
+                    turn_strip::show(app, ui, left);
+                } else if has_own {
+                    ScrollArea::horizontal().max_width(left).show(ui, |ui| formation_bar::show(app, ui));
+                } else {
+                    ui.add(egui::Label::new(RichText::new(hint(app)).color(FAINT)).wrap());
+                }
+            });
+            timeline::show(app, ui, vec2(width - BUTTONS - left, HEIGHT));
+            time(app, ui);
+        });
     });
+    if has_own {
+        card(
+            context,
+            "orders",
+            Align2::LEFT_BOTTOM,
+            egui::pos2(foot.x - width / 2.0 - 10.0, foot.y - HEIGHT - 19.0),
+            |ui| {
+                ui.horizontal(|ui| {
+                    prompt(app, ui);
+                    orders(app, ui);
+                });
+            },
+        );
+    }
+}
+
+fn hint(app: &App) -> &str {
+    let has_side = app.session.battle().sides().any(|side| app.session.is_human(side));
+    match has_side {
+        _ if app.is_editing() => "The battle waits while you edit it.",
+        true => {
+            "Click your troops. Right-click to move or attack, or right-drag to draw their new front. F1 lists the controls."
+        }
+        false => "Both sides play by themselves. Click a side's name in the top bar to take it over.",
+    }
+}
+
+fn prompt(app: &App, ui: &mut Ui) {
+    if let Some(Entry { actor, phase }) = app.pace.awaited(&app.session) {
+        let what = if phase == Phase::Move { "move: right-click where" } else { "attack: click a marked target" };
+        ui.label(RichText::new(format!("{} to {what}", app.session.battle().label(actor))).color(GOLD));
+    }
+}
+
+fn time(app: &mut App, ui: &mut Ui) {
+    let (is_awaited, is_paused) =
+        (app.pace.awaited(&app.session).is_some(), app.pace.paused || app.session.game.is_in_the_past());
+    let (pause, speed) = (
+        (if is_paused { "Resume" } else { "Pause" }, "P", Shortcut::Pause),
+        (SPEEDS[app.pace.speed].0, "The speed (S)", Shortcut::Speed),
+    );
+    let others = match is_awaited {
+        true => [
+            ("Wait", "This one passes (W)", Shortcut::Wait),
+            ("Auto", "Its stance plays this one (Space)", Shortcut::Auto),
+        ],
+        false => [
+            ("Run on", "Until something happens (R)", Shortcut::RunOn),
+            ("Step", "One actor, then pause (N)", Shortcut::Step),
+        ],
+    };
+    for column in [[pause, speed], others] {
+        ui.vertical(|ui| {
+            for (label, hint, shortcut) in column {
+                if traced(label, ui.add_sized([68.0, 23.0], Button::new(label))).on_hover_text(hint).clicked() {
+                    app.obey(shortcut);
+                }
+            }
+        });
+    }
+    let label = match app.session.battle().outcome() {
+        Some(_) => "Again",
+        None if is_awaited => "End phase",
+        None => "End turn",
+    };
+    let is_enabled = !app.is_editing() && !app.pace.is_running(&app.session);
+    if ui
+        .add_enabled_ui(is_enabled, |ui| widgets::main_button(ui, label, vec2(100.0, HEIGHT)))
+        .inner
+        .on_hover_text("Enter")
+        .clicked()
+    {
+        app.obey(Shortcut::GoOn);
+    }
 }
 
 fn orders(app: &mut App, ui: &mut Ui) {
@@ -125,10 +186,7 @@ fn orders(app: &mut App, ui: &mut Ui) {
             actions.extend(skill_buttons(app, ui, Actor::Formation(formation)));
         }
     }
-    ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-        ui.checkbox(&mut app.pace.commands_members, "Aim members myself")
-            .on_hover_text("Otherwise members pick their own targets");
-    });
+
     app.perform(Ok(actions));
 }
 
@@ -167,84 +225,4 @@ fn skill_buttons(app: &mut App, ui: &mut Ui, user: Actor) -> Vec<Action> {
         }
     }
     actions
-}
-
-fn choices(app: &mut App, units: &[UnitId]) -> Vec<(Id, Vec<Tile>, Option<String>)> {
-    let battle = app.session.battle();
-    let choice = |formation: &FormationType| {
-        let kind = formation.about.id;
-        let checked = match app.controls.sole_formation(battle) {
-            _ if units.is_empty() => Err("select some of your units".to_owned()),
-            _ if units.len() > limits::SLOTS => Err("a formation has at most 4,096 slots".to_owned()),
-            Some(own) => membership::check_become(battle, own, kind).map_err(|why| why.to_string()),
-            None => membership::check_form(battle, kind, units, None, None).map_err(|why| why.to_string()),
-        };
-        let sample = app.panels.sketches.get(
-            &app.session,
-            Design::plain(kind),
-            &widgets::sample_roster(battle.rules(), formation),
-            Facing::N,
-            None,
-        );
-        let seating = checked.as_ref().ok().or((*sample).as_ref().ok().map(|preview| &preview.seating));
-        let tiles = seating
-            .iter()
-            .flat_map(|seating| seating.slots.iter())
-            .map(|slot| Tile::new(slot.right, slot.back))
-            .collect();
-        (kind, tiles, checked.err())
-    };
-    battle.rules().formations.iter().take(100).map(choice).collect()
-}
-
-fn formation_bar(app: &mut App, ui: &mut Ui) {
-    let units = app.controls.own_units(&app.session);
-    // While the battle runs by itself the answers would be stale at once, so they are not worked out every frame.
-    let revision = if app.pace.is_running(&app.session) {
-        u64::MAX - u64::from(app.session.battle().turn())
-    } else {
-        app.session.game.revision()
-    };
-    let key = Some((app.session.rules_revision, revision, units.clone()));
-    if app.panels.formation_bar.made_for != key {
-        app.panels.formation_bar = FormationBar { choices: choices(app, &units), made_for: key };
-    }
-    let battle = app.session.battle();
-    let current = app.controls.sole_formation(battle).map(|formation| battle[formation].kind);
-    let mut chosen = None;
-    ui.spacing_mut().item_spacing.x = 3.0;
-    for (kind, tiles, refusal) in &app.panels.formation_bar.choices {
-        let definition = &battle.rules().formations[*kind];
-        let name = ui.painter().layout_no_wrap(
-            definition.about.name.clone(),
-            FontId::proportional(10.5),
-            Color32::PLACEHOLDER,
-        );
-        let (rect, response) = ui.allocate_exact_size(vec2((name.size().x + 6.0).max(48.0), 46.0), Sense::click());
-        let ink =
-            if current == Some(*kind) { GOLD } else { Color32::from_gray(if refusal.is_none() { 235 } else { 105 }) };
-        ui.painter().rect_filled(
-            rect,
-            3.0,
-            Color32::from_gray(if refusal.is_some() { 40 } else { 56 + 20 * u8::from(response.hovered()) }),
-        );
-        widgets::slot_dots(ui, rect.with_max_y(rect.bottom() - 12.0).shrink(3.0), tiles, ink);
-        ui.painter().galley(Align2::CENTER_BOTTOM.anchor_size(rect.center_bottom(), name.size()).min, name, ink);
-        let response = traced(kind, response).on_hover_ui(|ui| {
-            ui.strong(&definition.about.name);
-            ui.label(&definition.about.description);
-            ui.label(format!(
-                "Bonus: {}\nPenalty: {}",
-                describe_modifiers(&definition.bonus),
-                describe_modifiers(&definition.penalty)
-            ));
-            refusal.iter().for_each(|why| drop(ui.colored_label(BAD, format!("Not now: {why}"))));
-        });
-        chosen = chosen.or(response.clicked().then_some(*kind));
-    }
-    if let Some(kind) = chosen {
-        let actions =
-            app.controls.orders(&app.session, |_| Command::Pass).map(|_| vec![app.controls.form(&app.session, kind)]);
-        app.perform(actions);
-    }
 }

@@ -2,11 +2,11 @@
 
 use super::Panels;
 use super::widgets::{heading, source, traced};
-use crate::files::{Player, Scenario, SideEntry};
+use crate::files::{Scenario, SideEntry};
 use crate::history::Game;
 use crate::ui::app::App;
-use crate::ui::autosave::Autosave;
-use crate::ui::session::{Session, output_kind};
+use crate::ui::table::autosave::Autosave;
+use crate::ui::table::session::{Session, output_kind};
 use crate::ui::theme::{BAD, GOLD};
 use egui::{Key, TextEdit, Ui};
 use std::path::{Path, PathBuf};
@@ -21,11 +21,11 @@ pub enum Intent {
 
 impl Intent {
     pub fn empty_field() -> Self {
-        let side = |name: &str, player| SideEntry { name: name.to_owned(), player, ..SideEntry::default() };
-        let sides = vec![side("Red", Player::Human), side("Blue", Player::Ai)];
+        let side = |name: &str| SideEntry { name: name.to_owned(), ..SideEntry::default() };
+        let sides = vec![side("Red"), side("Blue")];
         Self::Scenario(Box::new(Scenario {
             name: "Untitled".to_owned(),
-            size: Some((34, 22)),
+            size: Some((40, 22)),
             sides,
             ..Scenario::empty()
         }))
@@ -61,15 +61,6 @@ impl App {
         }
     }
 
-    pub fn restart(&mut self, seed: Option<u64>) {
-        match self.session.starting_scenario() {
-            Ok(scenario) => {
-                self.intend(Intent::Scenario(Box::new(Scenario { seed: seed.or(scenario.seed), ..scenario })))
-            }
-            Err(problem) => self.tell(problem, true),
-        }
-    }
-
     /// Says whether it worked.
     fn carry_out(&mut self, intent: Intent) -> bool {
         let (path, result) = match intent {
@@ -86,6 +77,7 @@ impl App {
         };
         self.panels.dialog = result.err().map(|problem| Dialog::Open { path, problem: Some(problem), scenarios: None });
         if self.panels.dialog.is_none() {
+            self.panels.start = Default::default();
             self.after_opening();
         }
         self.panels.dialog.is_none()

@@ -9,16 +9,16 @@ use crate::rules::content::{Id, Slope, Stat, split_id};
 use crate::rules::formation::by_precedence;
 use crate::rules::movement::footing;
 use crate::rules::movement::reach;
-use crate::rules::state::{Actor, Order, Seat, UnitId};
+use crate::rules::state::{Actor, Order, Seat, Topic, UnitId};
 use crate::rules::stats::{StatSource, modifiers};
 use crate::rules::{Battle, Refusal, StringEnum, format_number, stats};
 use crate::ui::app::App;
-use crate::ui::atlas::Token;
+use crate::ui::render::soldiers::Figure;
 use crate::ui::theme::{BAD, GOOD, side_ink};
 use egui::{RichText, Ui};
 
 pub fn show(app: &mut App, ui: &mut Ui) {
-    let (atlas, battle) = (app.atlas(ui.ctx()), app.session.battle());
+    let (art, battle) = (app.art(), app.session.battle());
     let tile = app.pointer.position.map(|position| app.camera.tile_at(position));
     let hovered = tile.and_then(|tile| app.controls.unit_at(&app.session, tile));
     if app.session.game.record().steps.is_empty()
@@ -36,7 +36,7 @@ pub fn show(app: &mut App, ui: &mut Ui) {
         return drop(ui.weak("Point at a unit or select one to see its numbers."));
     };
     ui.horizontal(|ui| {
-        widgets::token(ui, &atlas, Token::of(&battle[unit]), 34.0);
+        widgets::token(ui, &art, Figure::of(&art, &battle[unit]), 38.0, false);
         ui.vertical(|ui| {
             ui.label(RichText::new(battle.label(Actor::Unit(unit))).strong().color(side_ink(battle[unit].side)));
             let health = format!(
@@ -53,7 +53,12 @@ pub fn show(app: &mut App, ui: &mut Ui) {
     });
     ui.weak(&battle.kind_of(unit).about.description);
     for actor in [Actor::Unit(unit)].into_iter().chain(battle[unit].formation().map(Actor::Formation)) {
-        crate::ui::gauges::describe(ui, battle, actor);
+        widgets::gauges(ui, battle, actor, false);
+        let reasons = [Topic::Role(actor), Topic::Deed(actor)].map(|topic| battle.state().reasons.get(&topic));
+        reasons
+            .into_iter()
+            .flatten()
+            .for_each(|why| drop(ui.label(RichText::new(crate::rules::capitalised(why)).italics())));
     }
     describe_state(battle, ui, unit);
     if let Some(seat) = battle[unit].seat {
@@ -72,8 +77,7 @@ fn welcome(app: &App, ui: &mut Ui) {
             ui.label(text);
         }
     }
-    heading(ui, "To start");
-    ui.label("The gold-rimmed units are yours to move. Right-click where they should go, or right-click an enemy to attack. T lets their stances play the turn for you.");
+
     let on_disk = app.session.library.mods.values().find_map(|source| source.folder.as_ref()?.parent());
     ui.label(
         on_disk.map_or(

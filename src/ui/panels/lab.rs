@@ -1,6 +1,6 @@
 //! The lab, running in the background, and again after each reload.
 
-use super::results::fixed_plot;
+use super::what_if::fixed_plot;
 use super::widgets::{heading, source, traced};
 use crate::files::{Document, Scenario};
 use crate::lab::{Progress, Report, Row, Variant, play_all};
@@ -8,7 +8,7 @@ use crate::rules::Fault;
 use crate::rules::state::SideId;
 use crate::script::built;
 use crate::ui::app::App;
-use crate::ui::session::Session;
+use crate::ui::table::session::Session;
 use crate::ui::theme::{BAD, GOLD, side_ink};
 use crate::ui::trace;
 use egui::Ui;

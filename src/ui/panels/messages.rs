@@ -3,13 +3,13 @@
 use super::widgets::{heading, source, traced};
 use crate::rules::state::Topic;
 use crate::ui::app::App;
-use crate::ui::keys::HELP;
+use crate::ui::input::keys::HELP;
 use crate::ui::theme::side_ink;
 use crate::ui::theme::{BAD, GOLD, GOOD};
 use egui::{Align2, Area, Frame, RichText, Stroke, Ui, vec2};
 
 pub fn show(app: &mut App, context: &egui::Context) {
-    let viewport = app.camera.viewport;
+    let viewport = app.camera.focus;
     let status = &app.session.status;
     if !status.errors.is_empty()
         || status.failure.is_some()
@@ -30,7 +30,7 @@ pub fn show(app: &mut App, context: &egui::Context) {
     if let Some(notice) = &app.notice {
         let area = Area::new("notice".into())
             .pivot(Align2::CENTER_BOTTOM)
-            .fixed_pos(viewport.center_bottom() - vec2(0.0, 10.0));
+            .fixed_pos(viewport.center_bottom() - vec2(0.0, 48.0));
         area.interactable(false).show(context, |ui| {
             let ink = if notice.is_refusal { BAD } else { GOOD };
             let text = ui.painter().layout(
@@ -48,7 +48,7 @@ pub fn show(app: &mut App, context: &egui::Context) {
         .resizable(false)
         .default_width(520.0);
     help.pivot(Align2::CENTER_CENTER).default_pos(viewport.center()).show(context, |ui| {
-        egui::Grid::new("controls").spacing([24.0, 2.0]).show(ui, |ui| {
+        egui::Grid::new("controls").min_row_height(14.0).spacing([24.0, 1.0]).show(ui, |ui| {
             for (title, rows) in HELP {
                 ui.label(RichText::new(title).strong().color(GOLD));
                 ui.end_row();
@@ -60,14 +60,14 @@ pub fn show(app: &mut App, context: &egui::Context) {
             }
         });
         ui.separator();
-        ui.label("A red square is an enemy's full engagement, an orange diamond a partial one.\nEntering either ends a move.");
+        ui.label("Amber chevrons mark tiles that an enemy holds: two in front of him, one at his side. Entering either ends a move.\nA dashed line is the reach of a spear.");
     });
 }
 
 /// The objective, what mods have said on this turn and the last, and any overlay that fails.
 fn briefing(app: &App, context: &egui::Context) {
     const MOST_SHOWN: usize = 4;
-    let (battle, viewport) = (app.session.battle(), app.camera.viewport);
+    let (battle, viewport) = (app.session.battle(), app.camera.focus);
     let (objective, said) = (app.session.opened.scenario.objective(battle), &battle.state().messages);
     let recent =
         said[said.len().saturating_sub(MOST_SHOWN)..].iter().filter(|message| message.turn + 1 >= battle.turn());
@@ -78,15 +78,20 @@ fn briefing(app: &App, context: &egui::Context) {
         let plan = battle.state().reasons.get(&Topic::Plan(side));
         lines.extend(plan.map(|plan| RichText::new(format!("{} is {plan}", battle[side].name)).color(side_ink(side))));
     }
-    lines.extend(app.drawings.faults().map(|fault| RichText::new(fault.to_string()).color(BAD)));
-    if !lines.is_empty() {
-        let area =
-            Area::new("briefing".into()).fixed_pos(viewport.left_top() + vec2(8.0, 8.0)).order(egui::Order::Background);
+    lines.extend(app.renderer.drawings.faults().map(|fault| RichText::new(fault.to_string()).color(BAD)));
+    if !lines.is_empty() && !app.is_editing() && battle.outcome().is_none() {
+        let area = Area::new("briefing".into())
+            .pivot(Align2::CENTER_TOP)
+            .fixed_pos(viewport.center_top())
+            .order(egui::Order::Background);
         area.interactable(false).show(context, |ui| {
-            ui.set_max_width((viewport.width() - 40.0).clamp(100.0, 420.0));
+            let (font, width) = (egui::TextStyle::Body, (viewport.width() - 480.0).clamp(200.0, 620.0));
+            let wrapped = |ui: &Ui, line: RichText| {
+                egui::WidgetText::from(line).into_galley(ui, Some(egui::TextWrapMode::Wrap), width, font.clone())
+            };
             Frame::popup(ui.style())
-                .multiply_with_opacity(0.85)
-                .show(ui, |ui| lines.into_iter().for_each(|line| drop(ui.label(line))));
+                .multiply_with_opacity(0.88)
+                .show(ui, |ui| lines.into_iter().for_each(|line| drop(ui.label(wrapped(ui, line)))));
         });
     }
 }

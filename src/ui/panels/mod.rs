@@ -1,37 +1,56 @@
-//! Everything around and over the board.
+//! The small panels that float over the field.
 
 mod command_bar;
 mod console;
 mod dials;
-mod editor;
 mod files;
+mod formation_bar;
 mod inspector;
 mod lab;
+mod labels;
+mod log;
 mod messages;
 mod mods;
-mod results;
+mod palette;
+mod result;
+mod scenario_form;
+mod start;
+mod summary;
 mod timeline;
 mod top_bar;
 mod turn_strip;
+mod what_if;
 mod widgets;
 mod workshop;
 
-pub use files::Intent;
-
-use super::app::App;
-use super::theme;
-use egui::{RichText, ScrollArea, SidePanel, TopBottomPanel};
 use std::path::PathBuf;
+
+use egui::{Align2, Pos2, Rect, RichText, Ui, vec2};
+
+pub use files::Intent;
+#[cfg(test)]
+pub(super) use result::story;
+
+use super::app::{App, Mode};
+use super::render::Picture;
+use super::theme;
+use crate::rules::state::FormationId;
+use widgets::{MARGIN, card, traced};
+
+/// The room that the bars and cards take, with their margins.
+const TOP: f32 = 52.0;
+const BOTTOM: f32 = 80.0;
+const PALETTE: f32 = 252.0;
+const DESK: f32 = 296.0;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Tab {
     #[default]
     Inspect,
     Log,
-    Editor,
+    Edit,
     Mods,
     Console,
-    Lab,
 }
 
 #[derive(Default)]
@@ -39,13 +58,15 @@ pub struct Panels {
     pub tab: Tab,
     pub help_open: bool,
     pub workshop: workshop::Workshop,
-    pub sketches: workshop::Sketches,
-    pub what_if: results::WhatIf,
+    pub what_if: what_if::WhatIf,
+    sketches: workshop::Sketches,
+    start: start::StartScreen,
     dialog: Option<files::Dialog>,
     console: console::Console,
     lab: lab::Lab,
-    formation_bar: command_bar::FormationBar,
-    drafts: editor::Drafts,
+    formation_bar: formation_bar::FormationBar,
+    drafts: scenario_form::Drafts,
+    banners: Vec<(Rect, FormationId)>,
     log_shows_moves: bool,
     /// The revision of the finished battle whose result the player has closed.
     result_dismissed: Option<u64>,
@@ -57,15 +78,19 @@ impl Panels {
     }
 
     pub fn has_dialog(&self) -> bool {
-        self.dialog.is_some()
+        self.dialog.is_some() || self.start.is_open()
     }
 
     pub fn is_busy(&self) -> bool {
-        self.lab.is_running() || self.what_if.is_running()
+        self.lab.is_running() || self.what_if.is_running() || self.start.is_painting()
     }
 
-    pub fn open_console(&mut self) {
-        (self.tab, self.console.wants_focus) = (Tab::Console, true);
+    pub fn focus_console(&mut self) {
+        self.console.wants_focus = true;
+    }
+
+    pub fn banner_at(&self, position: Option<Pos2>) -> Option<FormationId> {
+        self.banners.iter().find(|(rect, _)| position.is_some_and(|at| rect.contains(at))).map(|banner| banner.1)
     }
 
     /// Says whether any was open.
@@ -79,45 +104,76 @@ impl Panels {
     }
 }
 
-pub fn around_board(app: &mut App, context: &egui::Context) {
-    app.panels.console.collect_printed();
-    app.panels.lab.keep_up(&app.session);
-    TopBottomPanel::top("top bar").show(context, |ui| top_bar::show(app, ui));
-    SidePanel::right("side").default_width(318.0).width_range(300.0..=640.0).show(context, |ui| side_panel(app, ui));
-    TopBottomPanel::top("turn strip").exact_height(42.0).show(context, |ui| turn_strip::show(app, ui));
-    TopBottomPanel::bottom("timeline").exact_height(26.0).show(context, |ui| timeline::show(app, ui));
-    TopBottomPanel::bottom("command bar").exact_height(100.0).show(context, |ui| command_bar::show(app, ui));
+/// The part of the window that no panel is always over.
+pub fn free_part(app: &App, context: &egui::Context) -> Rect {
+    let (before, after) = match app.mode {
+        Mode::SetUp => (vec2(PALETTE, TOP), vec2(0.0, MARGIN)),
+        Mode::Play => (vec2(0.0, TOP), vec2(0.0, BOTTOM)),
+        Mode::Design | Mode::Lab => (vec2(0.0, TOP), vec2(DESK, BOTTOM)),
+    };
+    let corner = context.screen_rect().min + before;
+    Rect::from_min_max(corner, (context.screen_rect().max - after).max(corner + vec2(1.0, 1.0)))
 }
 
-fn side_panel(app: &mut App, ui: &mut egui::Ui) {
-    ui.add_space(4.0);
+pub fn show(app: &mut App, context: &egui::Context, picture: &Picture) {
+    app.panels.console.collect_printed();
+    app.panels.lab.keep_up(&app.session);
+    if app.panels.start.is_open() {
+        start::show(app, context);
+        return files::show(app, context);
+    }
+    let (screen, free) = (context.screen_rect().shrink(MARGIN), free_part(app, context));
+    labels::show(app, context, picture);
+    top_bar::show(app, context, free);
+    match app.mode {
+        Mode::SetUp => card(context, "palette", Align2::LEFT_TOP, screen.min + vec2(0.0, TOP - MARGIN), |ui| {
+            ui.set_width(PALETTE - 30.0);
+            widgets::scrolled(ui, "palette", screen.height() - TOP - MARGIN, |ui| palette::show(app, ui));
+        }),
+        Mode::Play => summary::show(app, context, free),
+        Mode::Design | Mode::Lab => card(context, "desk", Align2::RIGHT_TOP, screen.right_top(), |ui| {
+            ui.set_width(DESK - 30.0);
+            desk(app, ui, screen.height() - 16.0);
+        }),
+    }
+    if app.mode != Mode::SetUp {
+        command_bar::show(app, context, free);
+    }
+    messages::show(app, context);
+    workshop::show(app, context);
+    what_if::show(app, context);
+    result::show(app, context);
+    files::show(app, context);
+}
+
+fn desk(app: &mut App, ui: &mut Ui, height: f32) {
+    if app.mode == Mode::Lab {
+        return widgets::scrolled(ui, "lab", height, |ui| lab::show(app, ui));
+    }
     ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 0.0;
         let status = &app.session.status;
         let alarm = [
             (!status.errors.is_empty() || status.failure.is_some(), theme::BAD),
             (!status.warnings.is_empty(), theme::GOLD),
         ];
-        for tab in [Tab::Inspect, Tab::Log, Tab::Editor, Tab::Mods, Tab::Console, Tab::Lab] {
-            let ink = alarm.iter().find(|(raised, _)| *raised && tab == Tab::Mods);
+        for tab in [Tab::Inspect, Tab::Log, Tab::Edit, Tab::Mods, Tab::Console] {
+            let ink = alarm.iter().find(|(raised, _)| *raised && tab == Tab::Mods && app.panels.tab != tab);
             let label = ink.into_iter().fold(RichText::new(format!("{tab:?}")), |label, (_, ink)| label.color(*ink));
-            ui.selectable_value(&mut app.panels.tab, tab, label);
+            traced(&format!("{tab:?}"), ui.selectable_value(&mut app.panels.tab, tab, label));
         }
     });
     ui.separator();
-    let scrolled: fn(&mut App, &mut egui::Ui) = match app.panels.tab {
-        Tab::Log => return timeline::log(app, ui),
-        Tab::Console => return console::show(app, ui),
-        Tab::Inspect => inspector::show,
-        Tab::Editor => editor::show,
-        Tab::Mods => mods::show,
-        Tab::Lab => lab::show,
-    };
-    ScrollArea::vertical().id_salt(app.panels.tab as u8).auto_shrink(false).show(ui, |ui| scrolled(app, ui));
-}
-
-pub fn over_board(app: &mut App, context: &egui::Context) {
-    messages::show(app, context);
-    workshop::show(app, context);
-    results::show(app, context);
-    files::show(app, context);
+    let (tab, height) = (app.panels.tab, height - 36.0);
+    match tab {
+        Tab::Inspect => widgets::scrolled(ui, "inspect", height, |ui| inspector::show(app, ui)),
+        Tab::Edit => widgets::scrolled(ui, "edit", height, |ui| palette::show(app, ui)),
+        Tab::Mods => widgets::scrolled(ui, "mods", height, |ui| mods::show(app, ui)),
+        Tab::Log | Tab::Console => {
+            ui.allocate_ui(vec2(ui.available_width(), height), |ui| {
+                ui.set_height(height);
+                if tab == Tab::Log { log::show(app, ui) } else { console::show(app, ui) }
+            });
+        }
+    }
 }

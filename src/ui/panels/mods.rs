@@ -26,7 +26,15 @@ pub fn show(app: &mut App, ui: &mut Ui) {
         status.changes.iter().take(100).for_each(|change| drop(ui.label(change)));
     }
     let chosen = settings(session.battle(), ui);
-    app.drawings.switches(session.battle(), ui);
+    for (index, overlay) in session.battle().rules().overlays.iter().enumerate() {
+        if index == 0 {
+            heading(ui, "Overlays");
+        }
+        let mut is_shown = app.renderer.drawings.is_shown(overlay);
+        if ui.checkbox(&mut is_shown, &overlay.about.name).on_hover_text(&overlay.about.description).changed() {
+            app.renderer.drawings.switch(overlay.about.id, is_shown);
+        }
+    }
     let out = crate::script::left_out(&session.library, &session.options.enabled, &session.options.disabled);
     heading(ui, "Mods");
     for (id, found) in &session.library.mods {

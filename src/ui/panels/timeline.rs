@@ -1,63 +1,53 @@
-//! The battle's past: a slider over its turns, and the log.
+//! Each side's strength over the turns, which is also the way back to any of them.
 
-use crate::history::Deed;
-use crate::rules::state::{Actor, UnitId};
+use egui::{Align2, FontId, Pos2, Rect, Sense, Shape, Ui, Vec2, pos2};
+
+use super::widgets::traced;
+use crate::history::Game;
+use crate::rules::state::SideId;
+use crate::rules::stats;
 use crate::ui::app::App;
-use crate::ui::theme::{GOLD, side_ink};
-use egui::{RichText, Ui};
+use crate::ui::theme::{FAINT, GOLD, side_ink};
 
-/// The log shows no more than this many of the latest deeds.
-const LONGEST_LOG: usize = 5000;
+/// The turns are spread over the width as if there were `stops` of them.
+pub fn draw_strength(ui: &Ui, game: &Game, rect: Rect, stops: u32) {
+    let now = stats::strength_by_side(game.battle());
+    let rows = || game.record().strength.iter().chain([&now].into_iter().filter(|_| !game.is_in_the_past()));
+    let most = rows().flatten().fold(1e-9_f64, |most, &strength| most.max(strength));
+    for side in 0..now.len() {
+        let point = |(turn, row): (usize, &Vec<f64>)| {
+            rect.lerp_inside(Vec2::new(
+                turn as f32 / (stops - 1) as f32,
+                1.0 - (row.get(side).unwrap_or(&0.0) / most) as f32,
+            ))
+        };
+        let points: Vec<Pos2> = rows().enumerate().map(point).collect();
+        ui.painter().add(Shape::line(points, (2.0, side_ink(SideId(side as u32)))));
+    }
+}
 
-pub fn show(app: &mut App, ui: &mut Ui) {
-    let game = &app.session.game;
+pub fn show(app: &mut App, ui: &mut Ui, size: Vec2) {
+    const FEWEST_STOPS: u32 = 16;
+    let (game, (whole, response)) = (&app.session.game, ui.allocate_exact_size(size, Sense::click_and_drag()));
     // One stop for the start of each turn, and a last one for now.
     let now = game.last_turn() + 1;
-    let shown = if game.is_in_the_past() { game.battle().turn() } else { now };
-    let mut wanted = shown;
-    ui.horizontal_centered(|ui| {
-        ui.label("Timeline");
-        ui.spacing_mut().slider_width = (ui.available_width() - 290.0).max(60.0);
-        super::widgets::traced("timeline", ui.add(egui::Slider::new(&mut wanted, 1..=now).show_value(false)));
-        match game.is_in_the_past() {
-            true => ui.colored_label(GOLD, format!("Start of turn {shown} of {}: play on to branch", now - 1)),
-            false => ui.label("Now"),
-        };
-    });
-    if wanted != shown {
+    let (shown, stops) = (if game.is_in_the_past() { game.battle().turn() } else { now }, now.max(FEWEST_STOPS));
+    let rect = whole.shrink2(Vec2::new(8.0, 5.0));
+    let place = |stop: u32| pos2(rect.left() + rect.width() * (stop - 1) as f32 / (stops - 1) as f32, rect.bottom());
+    draw_strength(ui, game, rect.with_max_y(rect.bottom() - 6.0), stops);
+    ui.painter().line_segment([place(1), place(stops)], (1.0, FAINT.gamma_multiply(0.5)));
+    ui.painter().circle_filled(place(shown), 5.0, GOLD);
+    if game.is_in_the_past() {
+        let text = format!("Turn {shown} of {}: playing on gives up the rest", now - 1);
+        ui.painter().text(rect.right_center(), Align2::RIGHT_CENTER, text, FontId::proportional(11.5), GOLD);
+    }
+    let stop_at =
+        |at: Pos2| (1.5 + (at.x - rect.left()) / rect.width() * (stops - 1) as f32).clamp(1.0, now as f32) as u32;
+    let response = traced("timeline", response).on_hover_text("Each side's strength. Drag to go back to any turn");
+    if let Some(wanted) = response.interact_pointer_pos().map(stop_at).filter(|&wanted| wanted != shown) {
         if let Err(fault) = app.session.game.scrub(Some(wanted).filter(|&turn| turn < now)) {
             app.tell(fault.to_string(), true);
         }
         app.after_jump();
     }
-}
-
-fn doer(deed: &Deed) -> Option<UnitId> {
-    match *deed {
-        Deed::Moved(unit, _)
-        | Deed::Pushed(unit, _)
-        | Deed::Hit(unit, ..)
-        | Deed::Missed(unit, _)
-        | Deed::Used(unit, _)
-        | Deed::Died(unit) => Some(unit),
-        _ => None,
-    }
-}
-
-pub fn log(app: &mut App, ui: &mut Ui) {
-    let foggy = app.watchers().is_some();
-    ui.add_enabled(!foggy, egui::Checkbox::new(&mut app.panels.log_shows_moves, "Show moves"))
-        .on_disabled_hover_text("Not under fog of war");
-    let (battle, with_moves) = (app.session.battle(), app.panels.log_shows_moves && !foggy);
-    let latest = app.session.game.record().deeds.iter().rev().take(20 * LONGEST_LOG);
-    let deeds: Vec<&Deed> = latest.filter(|deed| with_moves || !deed.is_movement()).take(LONGEST_LOG).collect();
-    let area = egui::ScrollArea::vertical().auto_shrink(false).stick_to_bottom(true);
-    area.show_rows(ui, ui.text_style_height(&egui::TextStyle::Body), deeds.len(), |ui, rows| {
-        for deed in rows.map(|row| deeds[deeds.len() - 1 - row]) {
-            let ink = doer(deed)
-                .filter(|&unit| battle.state().knows(Actor::Unit(unit)))
-                .map_or(GOLD, |unit| side_ink(battle[unit].side));
-            ui.add(egui::Label::new(RichText::new(deed.describe(battle)).color(ink)).truncate());
-        }
-    });
 }

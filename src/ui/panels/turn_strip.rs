@@ -2,47 +2,30 @@
 
 use super::widgets;
 use crate::rules::content::Stat;
-use crate::rules::state::{Actor, Phase};
+use crate::rules::state::Phase;
 use crate::rules::turn::initiative;
 use crate::rules::{format_number, stats};
 use crate::ui::app::App;
-use crate::ui::atlas::Token;
-use crate::ui::theme::{GOLD, side_colour};
+use crate::ui::render::soldiers::Figure;
 use egui::{Align2, Color32, FontId, RichText, Ui, vec2};
 
-const TOKEN: f32 = 26.0;
+const TOKEN: f32 = 34.0;
 
-pub fn show(app: &mut App, ui: &mut Ui) {
-    let (atlas, battle) = (app.atlas(ui.ctx()), app.session.battle());
-    let (title, rule) = match battle.phase() {
-        _ if battle.outcome().is_some() => ("Over", "the battle has ended"),
-        Phase::Move => ("Movement", "lowest roll moves first →"),
-        Phase::Attack => ("Attack", "highest roll strikes first →"),
-    };
+pub fn show(app: &mut App, ui: &mut Ui, width: f32) {
+    let (art, battle) = (app.art(), app.session.battle());
+    let rule =
+        if battle.phase() == Phase::Move { "The lowest roll\nmoves first" } else { "The highest roll\nstrikes first" };
     let mut picked = None;
     ui.horizontal(|ui| {
-        ui.vertical(|ui| {
-            ui.set_width(150.0);
-            ui.label(RichText::new(format!("Turn {} · {title}", battle.turn())).strong().size(14.0));
-            ui.label(RichText::new(rule).size(11.5));
-        });
+        ui.label(RichText::new(rule).size(11.5));
         ui.spacing_mut().item_spacing.x = 4.0;
-        let room = ((ui.available_width() - 60.0) / (TOKEN + 4.0)).max(0.0) as usize;
+        let room = ((width - 130.0) / (TOKEN + 4.0)).max(0.0) as usize;
         let with_unit =
             battle.state().phase_queue().filter_map(|actor| Some((actor, initiative::roller_of(battle, actor)?)));
         let mut queue = with_unit.filter(|&(_, unit)| app.controls.is_visible(&app.session, unit));
         for (place, (actor, unit)) in queue.by_ref().take(room).enumerate() {
             let is_active = place == 0 && battle.active().is_some_and(|entry| entry.actor == actor);
-            let plain = Token { facing: None, ..Token::of(&battle[unit]) };
-            if matches!(actor, Actor::Formation(_)) {
-                let plate = egui::Rect::from_min_size(
-                    ui.cursor().left_center() - vec2(1.0, TOKEN / 2.0 + 1.0),
-                    vec2(TOKEN + 2.0, TOKEN + 2.0),
-                );
-                ui.painter().rect_filled(plate, 2.0, side_colour(plain.side).gamma_multiply(0.6));
-            }
-            let response =
-                widgets::token(ui, &atlas, if is_active { Token { rim: GOLD, ..plain } } else { plain }, TOKEN);
+            let response = widgets::token(ui, &art, Figure::of(&art, &battle[unit]), TOKEN, is_active);
             let roll = format_number(battle[unit].turn.roll);
             ui.painter().text(
                 response.rect.center_bottom() - vec2(0.0, 2.0),

@@ -1,21 +1,103 @@
 //! Small pieces that several panels use.
 
 use crate::grid::{Facing, Tile};
+use crate::rules::Battle;
 use crate::rules::content::{Arrangement, FormationType, Id, Ruleset, UnitType};
-use crate::ui::atlas::{Atlas, Token};
+use crate::rules::state::Actor;
+use crate::ui::render::art::Art;
+use crate::ui::render::canvas::{Canvas, Image, Quad};
+use crate::ui::render::readings;
+use crate::ui::render::soldiers::Figure;
 use crate::ui::{theme, trace};
 use egui::{Response, RichText, Sense, Ui, Vec2};
 
-pub fn heading(ui: &mut Ui, text: impl Into<String>) {
-    ui.add_space(6.0);
-    ui.label(RichText::new(text).strong().color(theme::GOLD));
+/// Between a card and the window's edge.
+pub const MARGIN: f32 = 8.0;
+
+pub fn card<T>(
+    context: &egui::Context,
+    name: &str,
+    pivot: egui::Align2,
+    at: egui::Pos2,
+    contents: impl FnOnce(&mut Ui) -> T,
+) -> T {
+    let frame = egui::Frame::window(&context.style()).inner_margin(egui::Margin::symmetric(10, 7));
+    egui::Area::new(name.to_owned().into())
+        .pivot(pivot)
+        .fixed_pos(at)
+        .show(context, |ui| frame.show(ui, contents).inner)
+        .inner
 }
 
-pub fn token(ui: &mut Ui, atlas: &Atlas, token: Token, size: f32) -> Response {
-    let (rect, response) = ui.allocate_exact_size(Vec2::splat(size), Sense::click());
-    let mut batch = atlas.batch(ui.painter(), 0.6 * size);
-    batch.token(token, rect.center(), size);
-    batch.finish(ui.painter());
+/// As tall as its contents, up to `height`.
+pub fn scrolled(ui: &mut Ui, name: &str, height: f32, contents: impl FnOnce(&mut Ui)) {
+    egui::ScrollArea::vertical()
+        .id_salt(name)
+        .min_scrolled_height(height)
+        .max_height(height)
+        .auto_shrink([false, true])
+        .show(ui, contents);
+}
+
+pub fn main_button(ui: &mut Ui, label: &str, size: Vec2) -> Response {
+    let text = RichText::new(label).font(theme::bold(14.0)).color(theme::BACKDROP);
+    traced(label, ui.add_sized(size, egui::Button::new(text).fill(theme::GOLD)))
+}
+
+pub fn heading(ui: &mut Ui, text: impl Into<String>) {
+    ui.add_space(6.0);
+    ui.label(RichText::new(text).font(theme::bold(12.5)).color(theme::GOLD));
+}
+
+pub fn texture(context: &egui::Context, image: &Image) -> egui::TextureHandle {
+    let pixels = egui::ColorImage::from_rgba_unmultiplied(image.size, image.pixels.as_flattened());
+    context.load_texture("picture", pixels, egui::TextureOptions::LINEAR)
+}
+
+/// Draws in a panel as on the field.
+pub fn paint(painter: &egui::Painter, art: &Art, canvas: &Canvas) {
+    let (context, key) = (painter.ctx(), egui::Id::new("sheet"));
+    let kept =
+        context.data(|data| data.get_temp::<(u64, egui::TextureHandle)>(key)).filter(|kept| kept.0 == art.sheet.id);
+    let sheet = kept.map_or_else(|| texture(context, &art.sheet), |kept| kept.1);
+    let mut mesh = egui::Mesh::with_texture(sheet.id());
+    for quad in &canvas.quads {
+        mesh.indices.extend(Quad::INDICES.map(|corner| mesh.vertices.len() as u32 + u32::from(corner)));
+        let vertex = |(pos, source): (egui::Pos2, egui::Pos2)| egui::epaint::Vertex {
+            pos,
+            uv: (source.to_vec2() / sheet.size_vec2()).to_pos2(),
+            color: quad.ink.into(),
+        };
+        mesh.vertices.extend(quad.corners.into_iter().zip(quad.sources()).map(vertex));
+    }
+    context.data_mut(|data| data.insert_temp(key, (art.sheet.id, sheet)));
+    painter.add(mesh);
+}
+
+pub fn gauges(ui: &mut Ui, battle: &Battle, actor: Actor, explained: bool) {
+    for (gauge, reading) in readings(battle, actor) {
+        let Ok(reading) = reading.map_err(|fault| ui.colored_label(theme::BAD, fault.to_string())) else { continue };
+        let label = reading.label.as_ref().map_or(String::new(), |label| format!(": {label}"));
+        let text = format!("{} {:.0}%{label}", gauge.about.name, 100.0 * reading.share);
+        let fill = theme::colour(reading.colour.unwrap_or(gauge.colour)).lerp_to_gamma(theme::BACKDROP, 0.45);
+        ui.add(
+            egui::ProgressBar::new(reading.share as f32)
+                .text(RichText::new(text).size(12.0).color(theme::TEXT))
+                .fill(fill),
+        )
+        .on_hover_text(&gauge.about.description);
+        if explained {
+            ui.label(RichText::new(&gauge.about.description).size(11.5).color(theme::FAINT));
+        }
+    }
+}
+
+pub fn token(ui: &mut Ui, art: &Art, figure: Figure, size: f32, is_chosen: bool) -> Response {
+    let ((rect, response), mut canvas) = (ui.allocate_exact_size(Vec2::splat(size), Sense::click()), Canvas::default());
+    let grass = egui::Color32::from_rgb(132, 146, 96).gamma_multiply(if response.hovered() { 1.0 } else { 0.75 });
+    ui.painter().rect_filled(rect, 6.0, if is_chosen { theme::GOLD } else { grass });
+    figure.draw(&mut canvas, rect.center(), 0.74 * size);
+    paint(&ui.painter().with_clip_rect(rect), art, &canvas);
     response
 }
 
@@ -43,7 +125,7 @@ pub fn facing_choice(ui: &mut Ui, facing: &mut Facing) {
 
 /// A slider for each unit type. Types at 0 are left out of `troops`.
 pub fn roster_sliders(ui: &mut Ui, rules: &Ruleset, troops: &mut Vec<(Id, u32)>) {
-    ui.spacing_mut().slider_width = 110.0;
+    ui.spacing_mut().slider_width = 64.0;
     let slider = |unit: &UnitType| {
         let mut count = troops.iter().find(|entry| entry.0 == unit.about.id).map_or(0, |entry| entry.1);
         ui.add(egui::Slider::new(&mut count, 0..=60).clamping(egui::SliderClamping::Never).text(&unit.about.name));

@@ -9,9 +9,11 @@ use crate::rules::content::{DialValues, FormationType, Id};
 use crate::rules::formation::Design;
 use crate::rules::state::SideId;
 use crate::ui::app::App;
-use crate::ui::atlas::{Atlas, Picture, Token};
-use crate::ui::camera::Camera;
-use crate::ui::session::Session;
+use crate::ui::render::art::Art;
+use crate::ui::render::camera::Camera;
+use crate::ui::render::canvas::{Canvas, Cell, Ink};
+use crate::ui::render::soldiers::Figure;
+use crate::ui::table::session::Session;
 use crate::ui::theme::{self, BAD, GOLD};
 use egui::{Align2, Color32, FontId, Sense, Ui, vec2};
 use std::rc::Rc;
@@ -62,7 +64,7 @@ pub struct Workshop {
 }
 
 pub fn show(app: &mut App, context: &egui::Context) {
-    let (atlas, rules, workshop) = (app.atlas(context), app.session.battle().rules(), &mut app.panels.workshop);
+    let (art, rules, workshop) = (app.art(), app.session.battle().rules(), &mut app.panels.workshop);
     let Some(formation) =
         rules.formations.find(workshop.kind).or(rules.formations.iter().next()).filter(|_| workshop.open)
     else {
@@ -108,7 +110,7 @@ pub fn show(app: &mut App, context: &egui::Context) {
                         None,
                     ) {
                         Ok(preview) => {
-                            draw(ui, &atlas, preview);
+                            draw(ui, &art, preview);
                             explain(ui, preview, formation);
                         }
                         Err(fault) => widgets::source(
@@ -123,31 +125,25 @@ pub fn show(app: &mut App, context: &egui::Context) {
     );
 }
 
-fn draw(ui: &mut Ui, atlas: &Atlas, preview: &FormationPreview) {
+fn draw(ui: &mut Ui, art: &Art, preview: &FormationPreview) {
     let (response, painter) = ui.allocate_painter(vec2(520.0, 330.0), Sense::hover());
     let (FormationPreview { battle, seating, .. }, extent, mut camera) =
         (preview, preview.extent().grown(1), Camera::default());
-    camera.frame(response.rect, extent);
-    painter.rect_filled(response.rect, 4.0, theme::BACKDROP);
+    camera.frame(response.rect, response.rect, extent);
+    painter.rect_filled(response.rect, 4.0, Color32::from_rgb(104, 118, 78));
     let centre = |tile: Tile| camera.centre_of(tile - extent.min);
-    let mut batch = atlas.batch(&painter, 0.6 * camera.zoom);
-    batch.picture(Picture::SOLID, camera.square(Tile::default() - extent.min), GOLD.gamma_multiply(0.25));
+    let mut canvas = Canvas::default();
+    canvas.rect(camera.square(Tile::default() - extent.min), theme::GOLD_INK.faded(0.25));
     for (index, unit) in seating.seats.iter().enumerate() {
-        let (placed, size) = (seating.placed(index), 0.86 * camera.zoom);
+        let (placed, size) = (seating.placed(index), camera.zoom);
+        let figure =
+            |unit| Figure::at_rest(art.look(unit), SideId(0), seating.facing.turned(placed.slot.facing as i32));
         match unit {
-            Some(unit) => batch.token(
-                Token::new(battle[*unit].kind, SideId(0), Some(seating.facing.turned(placed.slot.facing as i32))),
-                centre(placed.tile),
-                size,
-            ),
-            None => batch.picture(
-                Picture::token(SideId(0)),
-                egui::Rect::from_center_size(centre(placed.tile), vec2(0.8, 0.8) * size),
-                Color32::from_gray(62),
-            ),
+            Some(unit) => figure(battle[*unit].kind).draw(&mut canvas, centre(placed.tile), size),
+            None => canvas.spot(Cell::DISC, centre(placed.tile), 0.38 * size, Ink::of([62; 3])),
         }
     }
-    batch.finish(&painter);
+    widgets::paint(&painter, art, &canvas);
     for (index, unit) in seating.seats.iter().enumerate().filter(|_| camera.zoom >= 20.0) {
         let (placed, font) =
             (seating.placed(index), FontId::proportional((0.28 * camera.zoom).clamp(9.0, 13.0).round()));

@@ -1,0 +1,73 @@
+-- A short guided battle that teaches move, form and flank. Each lesson is repeated until it has been done.
+local LESSONS = {
+  "Move: click the Hastati, right-click halfway to the Gauls, and press Enter to end the turn.",
+  "Form: drag a box round your loose men in the south, and click Closed Line in the bar below.",
+  "Hold them in front with the Hastati: right-click the Gauls. Send your new line round to their side or back.",
+  "Flank: once your second line is beside or behind the Gauls, right-click them with it. R runs on.",
+}
+local MOVE, FORM, PIN, FLANK = 1, 2, 3, 4
+
+---@param battle acies.Battle
+local function teach(battle)
+  local done = battle.storage.lessons or {}
+  for lesson, words in ipairs(LESSONS) do
+    if not done[lesson] then
+      if battle.storage.taught ~= lesson or battle.turn >= battle.storage.taught_on + 2 then
+        battle.storage.taught, battle.storage.taught_on = lesson, battle.turn
+        battle:message(words)
+      end
+      return
+    end
+  end
+end
+
+---@param battle acies.Battle
+---@param lesson integer
+---@return boolean is_news
+local function learn(battle, lesson)
+  battle.storage.lessons = battle.storage.lessons or {}
+  if battle.storage.lessons[lesson] then return false end
+  battle.storage.lessons[lesson] = true
+  teach(battle)
+  return true
+end
+
+acies.register_scenario("first_battle", {
+  name = "Your first battle",
+  description = "Start here. Learn to move, to form a line, and to strike a flank.",
+  objective = "Break the Gauls. Head on, they are too strong for you.",
+  build = function()
+    local loose = {}
+    for number = 0, 9 do
+      loose[#loose + 1] = { type = "swordsman", at = { 5 + number % 5 * 2 - number % 2, 17 + number % 3 }, facing = "E" }
+    end
+    return {
+      size = { 36, 22 },
+      sides = {
+        {
+          name = "Rome", player = "Human", units = loose,
+          formations = { { name = "Hastati", type = "closed_line", at = { 7, 9 }, facing = "E", units = { swordsman = 12 } } },
+        },
+        {
+          name = "Gaul",
+          formations = { { name = "Gauls", type = "closed_line", at = { 22, 9 }, facing = "W", stance = "stand_ground",
+            units = { swordsman = 22 } } },
+        },
+      },
+    }
+  end,
+  on = {
+    turn_started = teach,
+    unit_stepped = function(battle, event)
+      if event.unit.side == "Rome" then learn(battle, MOVE) end
+    end,
+    formation_formed = function(battle) learn(battle, FORM) end,
+    unit_attacked = function(battle, event)
+      if event.attacker.side ~= "Rome" then return end
+      learn(battle, PIN)
+      if event.arc ~= "front" and event.attacker.formation ~= battle:formation("Hastati") and learn(battle, FLANK) then
+        battle:message("Struck from two sides, they lose heart. Watch the bar on their banner.")
+      end
+    end,
+  },
+})

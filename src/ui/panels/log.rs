@@ -1,0 +1,40 @@
+//! What has happened, deed by deed.
+
+use crate::history::Deed;
+use crate::rules::state::{Actor, UnitId};
+use crate::ui::app::App;
+use crate::ui::theme::{GOLD, side_ink};
+use egui::{RichText, Ui};
+
+/// The log shows no more than this many of the latest deeds.
+const LONGEST_LOG: usize = 5000;
+
+fn doer(deed: &Deed) -> Option<UnitId> {
+    match *deed {
+        Deed::Moved(unit, _)
+        | Deed::Pushed(unit, _)
+        | Deed::Hit(unit, ..)
+        | Deed::Missed(unit, _)
+        | Deed::Used(unit, _)
+        | Deed::Died(unit) => Some(unit),
+        _ => None,
+    }
+}
+
+pub fn show(app: &mut App, ui: &mut Ui) {
+    let foggy = app.watchers().is_some();
+    ui.add_enabled(!foggy, egui::Checkbox::new(&mut app.panels.log_shows_moves, "Show moves"))
+        .on_disabled_hover_text("Not under fog of war");
+    let (battle, with_moves) = (app.session.battle(), app.panels.log_shows_moves && !foggy);
+    let latest = app.session.game.record().deeds.iter().rev().take(20 * LONGEST_LOG);
+    let deeds: Vec<&Deed> = latest.filter(|deed| with_moves || !deed.is_movement()).take(LONGEST_LOG).collect();
+    let area = egui::ScrollArea::vertical().auto_shrink(false).stick_to_bottom(true);
+    area.show_rows(ui, ui.text_style_height(&egui::TextStyle::Body), deeds.len(), |ui, rows| {
+        for deed in rows.map(|row| deeds[deeds.len() - 1 - row]) {
+            let ink = doer(deed)
+                .filter(|&unit| battle.state().knows(Actor::Unit(unit)))
+                .map_or(GOLD, |unit| side_ink(battle[unit].side));
+            ui.add(egui::Label::new(RichText::new(deed.describe(battle)).color(ink)).truncate());
+        }
+    });
+}

@@ -1,0 +1,126 @@
+//! Who won and why, and where the battle turned.
+
+use egui::{Align2, RichText, Sense, Ui, vec2};
+
+use super::timeline;
+use super::widgets::{self, heading, traced};
+use crate::history::{Deed, Game, Summary};
+use crate::rules::capitalised;
+use crate::rules::state::{Life, Outcome, SideId};
+use crate::ui::app::{App, Mode};
+use crate::ui::theme::{self, FAINT, GOLD, side_ink};
+
+const MOST_POINTS: usize = 6;
+
+/// What mods have noted, each with its turn.
+fn notes(game: &Game) -> Vec<(u32, String)> {
+    let (mut turn, mut notes) = (1, Vec::new());
+    for deed in &game.record().deeds {
+        match deed {
+            Deed::Turn(next) => turn = *next,
+            Deed::Note(text) => notes.push((turn, capitalised(text))),
+            _ => {}
+        }
+    }
+    notes
+}
+
+/// Why it ended, and the turning points before that: the bloodiest turn, and the notes nearest to it.
+pub(in crate::ui) fn story(game: &Game) -> (String, Vec<(u32, String)>) {
+    let (battle, mut points) = (game.battle(), notes(game));
+    let is_beaten = |&side: &SideId| !matches!(battle.outcome(), Some(Outcome::Won(winner)) if battle.allies_of(winner) == battle.allies_of(side));
+    let why = match points.last() {
+        _ if battle.sides().filter(is_beaten).all(|side| battle.occupancy().living(side) == 0) => {
+            "The beaten have nobody left on the field.".to_owned()
+        }
+        Some((turn, _)) if *turn >= battle.turn() => points.pop().map(|last| last.1).unwrap_or_default(),
+        _ if battle.turn() >= battle.state().settings.turn_limit => "Time ran out.".to_owned(),
+        _ => "A rule of the scenario or of a mod decided it.".to_owned(),
+    };
+    let (mut turn, mut fallen) = (1, std::collections::BTreeMap::new());
+    for deed in &game.record().deeds {
+        match deed {
+            Deed::Turn(next) => turn = *next,
+            Deed::Died(_) => *fallen.entry(turn).or_insert(0) += 1,
+            _ => {}
+        }
+    }
+    if let Some((worst, count)) = fallen.into_iter().max_by_key(|&(_, count)| count).filter(|&(_, count)| count > 1) {
+        points.insert(0, (worst, format!("The bloodiest turn: {count} fall")));
+        points.sort_by_key(|point| point.0.abs_diff(worst));
+    }
+    points.truncate(MOST_POINTS);
+    points.sort_by_key(|point| point.0);
+    (why, points)
+}
+
+pub fn show(app: &mut App, context: &egui::Context) {
+    let (battle, revision) = (app.session.battle(), Some(app.session.game.revision()));
+    let is_due =
+        battle.outcome().is_some() && battle.state().progress.contested && app.panels.result_dismissed != revision;
+    if is_due && !app.is_editing() && !app.animation.is_running() && !app.panels.what_if.is_open() {
+        let corner = app.camera.focus.right_center() - vec2(widgets::MARGIN, 0.0);
+        widgets::card(context, "result", Align2::RIGHT_CENTER, corner, |ui| {
+            ui.set_width(330.0);
+            result(app, ui);
+        });
+    }
+}
+
+fn result(app: &mut App, ui: &mut Ui) {
+    let (game, battle, (why, points)) = (&app.session.game, app.session.battle(), story(&app.session.game));
+    ui.label(RichText::new(Summary::headline_of(battle)).font(theme::bold(20.0)).color(GOLD));
+    ui.label(why);
+    ui.add_space(4.0);
+    for side in battle.sides().take(8) {
+        let mut fallen = std::collections::BTreeMap::new();
+        let dead = battle.state().units.iter().filter(|unit| unit.side == side && unit.life == Life::Dead);
+        dead.for_each(|unit| *fallen.entry(battle.rules().units.name(unit.kind)).or_insert(0) += 1);
+        let fallen: Vec<String> = fallen.into_iter().map(|(name, count)| format!("{count} {name}")).collect();
+        ui.colored_label(
+            side_ink(side),
+            format!(
+                "{}: {} left, {} lost",
+                battle[side].name,
+                battle.occupancy().living(side),
+                battle.state().lost(side)
+            ),
+        );
+        fallen.first().into_iter().for_each(|_| drop(ui.label(RichText::new(fallen.join(", ")).small().color(FAINT))));
+    }
+    heading(ui, "Strength, turn by turn");
+    let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), 84.0), Sense::hover());
+    let (rect, stops, mut revisited) = (rect.shrink(3.0), game.last_turn() + 1, None);
+    ui.painter().hline(rect.x_range(), rect.bottom(), (1.0, FAINT));
+    for (turn, _) in &points {
+        ui.painter().vline(
+            rect.left() + rect.width() * *turn as f32 / (stops - 1) as f32,
+            rect.y_range(),
+            (1.0, GOLD.gamma_multiply(0.3)),
+        );
+    }
+    timeline::draw_strength(ui, game, rect, stops);
+    points.first().into_iter().for_each(|_| heading(ui, "Turning points"));
+    for (turn, text) in &points {
+        ui.horizontal(|ui| {
+            revisited =
+                revisited.or(ui.link(format!("Turn {turn}")).on_hover_text("Go back to it").clicked().then_some(*turn));
+            ui.add(egui::Label::new(text).truncate());
+        });
+    }
+    if revisited.is_some() && app.session.game.scrub(revisited).is_ok() {
+        app.after_jump();
+    }
+    ui.add_space(6.0);
+    ui.horizontal(|ui| {
+        if widgets::main_button(ui, "Again", vec2(80.0, 22.0)).on_hover_text("With the next seed (Enter)").clicked() {
+            app.play_again();
+        }
+        if traced("Change the set-up", ui.button("Change the set-up")).on_hover_text("E").clicked() {
+            app.switch_to(Mode::SetUp);
+        }
+        if ui.button("Close").clicked() {
+            app.panels.result_dismissed = Some(app.session.game.revision());
+        }
+    });
+}

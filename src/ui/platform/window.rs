@@ -1,0 +1,254 @@
+//! The real window: macroquad's loop, and the bridge that feeds its input to egui.
+
+use super::graphics::{Graphics, MOST_QUADS, with_backend};
+use super::keyboard::{held_after, is_modifier, key_for};
+use crate::files::Output;
+use crate::rules::Fault;
+use crate::ui::app::App;
+use egui_miniquad::EguiMq;
+use macroquad::input::utils::{register_input_subscriber, repeat_all_miniquad_input};
+use macroquad::miniquad::{self, EventHandler, KeyCode, KeyMods, MouseButton};
+use macroquad::prelude as quad;
+use std::cell::RefCell;
+use std::path::PathBuf;
+use std::rc::Rc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+/// The panels need this much room, so they are scaled down in a small window, and up in a large one.
+const LEAST_POINTS: (f32, f32) = (1280.0, 720.0);
+const FRAME: Duration = Duration::from_millis(16);
+/// The event loop cannot be woken from outside, so an idle window must show a frame in order to look for input.
+/// It does so less often the longer it is left alone. A changed file ends the wait at once.
+const IDLE_FRAMES: [Duration; 2] = [Duration::from_millis(60), Duration::from_millis(300)];
+/// egui needs a few frames after any input to settle its layout and show tooltips.
+const LINGER: Duration = Duration::from_millis(700);
+
+fn no_window(why: &str) -> Fault {
+    Fault::new(format!("cannot open a window: {why}"))
+        .hint("`acies run FILE` plays a battle without one, as in `acies run demo`")
+}
+
+fn is_set(variable: &str) -> bool {
+    std::env::var_os(variable).is_some_and(|value| !value.is_empty())
+}
+
+const HAS_DISPLAY_SERVERS: bool = cfg!(all(unix, not(target_os = "macos")));
+
+pub fn check_display() -> Result<(), Fault> {
+    match HAS_DISPLAY_SERVERS && !is_set("DISPLAY") && !is_set("WAYLAND_DISPLAY") {
+        true => Err(no_window("there is no display (neither DISPLAY nor WAYLAND_DISPLAY is set)")),
+        false => Ok(()),
+    }
+}
+
+struct Bridge {
+    egui: EguiMq,
+    last_input: Instant,
+}
+
+impl Bridge {
+    fn stirred(&mut self) -> &mut EguiMq {
+        self.last_input = Instant::now();
+        &mut self.egui
+    }
+}
+
+/// Gathers the keys that `egui-miniquad` does not pass on.
+struct Input<'a> {
+    bridge: &'a mut Bridge,
+    extra_keys: Vec<egui::Key>,
+    /// A press and its character come as two events, in an order that depends on the system.
+    pressed: Option<(KeyCode, KeyMods)>,
+    typed: Option<char>,
+}
+
+impl Input<'_> {
+    fn pass_on_press(&mut self) {
+        let (typed, egui) = (self.typed.take(), &mut self.bridge.egui);
+        if let Some((key, held)) = self.pressed.take() {
+            egui.key_down_event(key_for(key, typed), held_after(key, held, true));
+        }
+        typed.into_iter().for_each(|character| egui.char_event(character));
+    }
+}
+
+impl EventHandler for Input<'_> {
+    fn update(&mut self) {}
+
+    fn draw(&mut self) {}
+
+    fn mouse_motion_event(&mut self, x: f32, y: f32) {
+        self.bridge.stirred().mouse_motion_event(x, y);
+    }
+
+    fn mouse_wheel_event(&mut self, across: f32, down: f32) {
+        // Systems disagree on the size of a notch.
+        self.bridge.stirred().mouse_wheel_event(across.clamp(-1.0, 1.0), down.clamp(-1.0, 1.0));
+    }
+
+    fn mouse_button_down_event(&mut self, button: MouseButton, x: f32, y: f32) {
+        self.pass_on_press();
+        self.bridge.stirred().mouse_button_down_event(button, x, y);
+    }
+
+    fn mouse_button_up_event(&mut self, button: MouseButton, x: f32, y: f32) {
+        self.bridge.stirred().mouse_button_up_event(button, x, y);
+    }
+
+    fn char_event(&mut self, character: char, _: KeyMods, _: bool) {
+        if self.typed.is_some() {
+            self.pass_on_press();
+        }
+        self.typed = Some(character);
+        self.bridge.stirred();
+        if self.pressed.is_some() {
+            self.pass_on_press();
+        }
+    }
+
+    fn key_down_event(&mut self, key: KeyCode, held: KeyMods, _: bool) {
+        self.extra_keys.extend(match key {
+            KeyCode::F1 => Some(egui::Key::F1),
+            KeyCode::F5 => Some(egui::Key::F5),
+            _ => None,
+        });
+        if self.pressed.is_some() {
+            self.pass_on_press();
+        }
+        self.pressed = Some((key, held));
+        self.bridge.stirred();
+        // A modifier has no character of its own, and must not take that of the next key.
+        if self.typed.is_some() || is_modifier(key) {
+            self.pass_on_press();
+        }
+    }
+
+    fn key_up_event(&mut self, key: KeyCode, held: KeyMods) {
+        self.pass_on_press();
+        self.bridge.stirred().key_up_event(key, held_after(key, held, false));
+    }
+}
+
+fn screenshot_png() -> Result<Vec<u8>, png::EncodingError> {
+    let image = quad::get_screen_data();
+    let rows = image.bytes.chunks(4 * usize::from(image.width)).rev();
+    let pixels: Vec<u8> = rows.flat_map(|row| row.chunks(4)).flat_map(|pixel| [pixel[0], pixel[1], pixel[2]]).collect();
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, image.width.into(), image.height.into());
+    encoder.set_color(png::ColorType::Rgb);
+    encoder.write_header()?.write_image_data(&pixels)?;
+    Ok(bytes)
+}
+
+async fn frames(mut app: App, screenshot: Option<PathBuf>) -> Result<(), Fault> {
+    let subscriber = register_input_subscriber();
+    let mut bridge = Bridge { egui: with_backend(|backend| EguiMq::new(backend)), last_input: Instant::now() };
+    crate::ui::theme::apply(bridge.egui.egui_ctx());
+    quad::prevent_quit();
+    let (density, (width, height)) = (miniquad::window::dpi_scale(), miniquad::window::screen_size());
+    // X11 counts a window's size in pixels, however small they are.
+    if density > 1.0 && width < LEAST_POINTS.0 * density && screenshot.is_none() {
+        miniquad::window::set_window_size((width * density) as u32, (height * density) as u32);
+    }
+    // The last frame, shown again while nothing changes.
+    let mut still: Option<quad::Texture2D> = None;
+    let mut graphics = Graphics::default();
+    let mut size = miniquad::window::screen_size();
+    for frame in 0_u64.. {
+        let began = Instant::now();
+        let mut input = Input { bridge: &mut bridge, extra_keys: Vec::new(), pressed: None, typed: None };
+        repeat_all_miniquad_input(&mut input, subscriber);
+        input.pass_on_press();
+        let extra_keys = input.extra_keys;
+        let resized = std::mem::replace(&mut size, miniquad::window::screen_size()) != size;
+        let room = (size.0 / LEAST_POINTS.0).min(size.1 / LEAST_POINTS.1);
+        let scale = miniquad::window::dpi_scale().max(0.7 * room).min(room).max(0.8);
+        if resized || frame == 0 {
+            bridge.egui.egui_ctx().set_pixels_per_point(scale);
+        }
+        if quad::is_quit_requested() {
+            app.request_quit();
+        }
+        if resized || quad::is_quit_requested() || app.is_busy() {
+            bridge.stirred();
+        }
+        let idle = bridge.last_input.elapsed() > LINGER && screenshot.is_none();
+        match still.as_ref().filter(|_| idle) {
+            Some(picture) => {
+                let whole = quad::vec2(quad::screen_width(), quad::screen_height());
+                let placing = quad::DrawTextureParams { dest_size: Some(whole), flip_y: true, ..Default::default() };
+                quad::draw_texture_ex(picture, 0.0, 0.0, quad::WHITE, placing);
+            }
+            None => {
+                let mut field = None;
+                with_backend(|backend| {
+                    bridge.egui.run(backend, |_, context| field = Some(app.frame(context, &extra_keys)))
+                });
+                quad::clear_background(quad::BLACK);
+                field.iter().for_each(|field| graphics.draw(field, quad::screen_width() / app.camera.viewport.width()));
+                with_backend(|backend| bridge.egui.draw(backend));
+                still = idle.then(|| {
+                    let mut picture = quad::get_screen_data();
+                    picture.bytes.iter_mut().skip(3).step_by(4).for_each(|alpha| *alpha = 255);
+                    quad::Texture2D::from_image(&picture)
+                });
+            }
+        }
+        if let Some(path) = screenshot.as_ref().filter(|_| frame >= 5 && !app.is_busy()) {
+            return Output::Picture.write(path, &screenshot_png().map_err(|error| Fault::new(error.to_string()))?);
+        } else if app.has_quit() {
+            break;
+        }
+        quad::next_frame().await;
+        let dozing = (bridge.last_input.elapsed() / 30).clamp(IDLE_FRAMES[0], IDLE_FRAMES[1]);
+        if app.watch_mods(if idle { dozing } else { FRAME.saturating_sub(began.elapsed()) }) {
+            bridge.stirred();
+        }
+    }
+    Ok(())
+}
+
+pub fn run(mut app: App, (width, height): (u32, u32), screenshot: Option<PathBuf>) -> Result<(), Fault> {
+    static OPENED: AtomicBool = AtomicBool::new(false);
+    if screenshot.is_some() {
+        app.hold_still();
+    }
+    let mut miniquad_conf = miniquad::conf::Conf {
+        window_title: "Acies".to_owned(),
+        window_width: width as i32,
+        window_height: height as i32,
+        high_dpi: true,
+        ..Default::default()
+    };
+    if HAS_DISPLAY_SERVERS && !is_set("DISPLAY") {
+        miniquad_conf.platform.linux_backend = miniquad::conf::LinuxBackend::WaylandOnly;
+    }
+    let configuration = macroquad::conf::Conf {
+        miniquad_conf,
+        draw_call_vertex_capacity: 4 * MOST_QUADS + 4,
+        draw_call_index_capacity: 6 * MOST_QUADS + 6,
+        ..Default::default()
+    };
+    let outcome = Rc::new(RefCell::new(Ok(())));
+    let reported = Rc::clone(&outcome);
+    let main = async move {
+        OPENED.store(true, Ordering::Relaxed);
+        *reported.borrow_mut() = frames(app, screenshot).await;
+    };
+    // macroquad panics where it cannot reach the display or load its libraries.
+    let report_panic = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        if OPENED.load(Ordering::Relaxed) {
+            report_panic(panic);
+        }
+    }));
+    match std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| macroquad::Window::from_config(configuration, main)))
+    {
+        Err(panic) if OPENED.load(Ordering::Relaxed) => std::panic::resume_unwind(panic),
+        Err(_) => {
+            Err(no_window("the display cannot be reached, or one of libX11, libXi, libxkbcommon and libGL is missing"))
+        }
+        Ok(()) => outcome.replace(Ok(())),
+    }
+}

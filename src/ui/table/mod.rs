@@ -1,0 +1,7 @@
+//! What is on the table: the battle, its set-up, the mods under them, and the passing of its time.
+
+pub mod autosave;
+pub mod pace;
+pub mod session;
+mod setup;
+mod thinker;

@@ -1,0 +1,125 @@
+//! The set-up: a battle that never starts, with an undo of its own. Playing, restarting and reloading all leave it be.
+
+use std::rc::Rc;
+
+use super::session::Session;
+use crate::files::{Document, Save, Scenario};
+use crate::history::Game;
+use crate::project::Opened;
+use crate::rules::Fault;
+use crate::script::built;
+
+#[derive(Default)]
+pub(super) struct SetUp {
+    is_open: bool,
+    /// The set-up while the battle is on show, and the battle while the set-up is.
+    parked: Option<Game>,
+    /// The set-up's digest when the battle was last made from it.
+    played_as: String,
+    /// It has none itself, or the script's reinforcements would become part of it.
+    script: Option<String>,
+    /// The battle that the latest one replaced.
+    previous: Option<(Opened, Game)>,
+}
+
+impl Session {
+    pub fn is_setting_up(&self) -> bool {
+        self.setup.is_open
+    }
+
+    pub(super) fn setup_script(&self) -> Option<String> {
+        self.setup.script.clone().filter(|_| self.setup.is_open)
+    }
+
+    /// While the set-up is open, the battle that it would begin.
+    pub(super) fn saved_setup(&self) -> Option<Save> {
+        let opened = Opened::unwritten(self.setup.is_open.then(|| self.position().ok())??);
+        let game = Game::new(opened.fresh_battle(self.battle().rules()).ok()?);
+        Some(opened.to_save(&game, self.mods.clone(), &self.players, &self.options.disabled))
+    }
+
+    /// Puts another game on show, under the rules in force, and gives back the one that was.
+    fn exchange(&mut self, mut game: Game) -> Game {
+        let rules = Rc::clone(self.battle().rules());
+        if !Rc::ptr_eq(&rules, game.battle().rules()) {
+            self.news.extend(game.reload(rules, true).err().map(|fault| fault.to_string()));
+        }
+        self.rules_revision += 1;
+        self.status.failure = None;
+        std::mem::replace(&mut self.game, game)
+    }
+
+    fn explained(&self, faults: &[Fault]) -> String {
+        self.rendered(faults, false, None).join("\n")
+    }
+
+    pub fn open_setup(&mut self) -> Result<(), String> {
+        if self.setup.is_open {
+            return Ok(());
+        }
+        self.frozen.clone().map_or(Ok(()), Err)?;
+        let setup = match self.setup.parked.take() {
+            Some(kept) => kept,
+            None => {
+                let (rules, scenario) = (self.battle().rules(), self.starting_scenario()?);
+                let scenario = built(&scenario, rules).map_err(|fault| self.explained(&[fault]))?.into_owned();
+                let script = scenario.script.clone();
+                let battle = Scenario { script: None, ..scenario }.battle(rules, &Document::default(), None);
+                let battle = battle.map_err(|faults| self.explained(&faults))?;
+                (self.setup.played_as, self.setup.script) = (battle.digest(), script);
+                Game::new(battle)
+            }
+        };
+        (self.setup.parked, self.setup.is_open) = (Some(self.exchange(setup)), true);
+        Ok(())
+    }
+
+    /// Goes back to the battle, or begins one if the set-up has changed or `afresh`. Says whether one began.
+    pub fn close_setup(&mut self, afresh: bool) -> Result<bool, String> {
+        let digest = self.battle().digest();
+        if !self.setup.is_open {
+            return Ok(false);
+        } else if self.battle().units().next().is_none() {
+            return Err("Place some troops first".to_owned());
+        }
+        let changed = (digest != self.setup.played_as).then(|| self.position()).transpose()?;
+        if let Some(battle) = self.setup.parked.take() {
+            (self.setup.parked, self.setup.is_open) = (Some(self.exchange(battle)), false);
+        }
+        let Some(scenario) = changed.or_else(|| afresh.then(|| self.opened.scenario.clone())) else { return Ok(false) };
+        self.begin_again(scenario)?;
+        self.setup.played_as = digest;
+        Ok(true)
+    }
+
+    /// From the same set-up. A generated one that the player has not touched follows the seed.
+    pub fn restart(&mut self, seed: Option<u64>) -> Result<(), String> {
+        self.close_setup(false)?;
+        let scenario = self.starting_scenario()?;
+        if scenario.sides != self.opened.scenario.sides || scenario.sides.is_empty() {
+            self.setup.parked = None;
+        }
+        self.begin_again(Scenario { seed: seed.or(scenario.seed), ..scenario })
+    }
+
+    fn begin_again(&mut self, scenario: Scenario) -> Result<(), String> {
+        let opened = Opened::unwritten(scenario);
+        let battle = opened.fresh_battle(self.battle().rules()).map_err(|faults| self.explained(&faults))?;
+        let previous = (std::mem::replace(&mut self.opened, opened), self.exchange(Game::new(battle)));
+        if previous.1.revision() > 0 && previous.1.last_turn() > 1 {
+            self.setup.previous = Some(previous);
+        }
+        Ok(())
+    }
+
+    pub fn has_previous(&self) -> bool {
+        self.setup.previous.is_some() && !self.setup.is_open
+    }
+
+    /// Changes places with the battle that the latest one replaced.
+    pub fn back_to_previous(&mut self) {
+        if let Some((opened, game)) = self.setup.previous.take() {
+            self.setup.previous = Some((std::mem::replace(&mut self.opened, opened), self.exchange(game)));
+        }
+    }
+}

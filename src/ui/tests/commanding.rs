@@ -1,0 +1,178 @@
+//! An army under the player's orders.
+
+use egui::{Event, Key, Modifiers, PointerButton, pos2};
+
+use super::Window;
+use crate::grid::Facing;
+use crate::history::Action;
+use crate::rules::state::{Actor, FormationId, Order, Outcome, SideId, UnitId};
+use crate::testing::tile;
+use crate::ui::app::Mode;
+
+const ARMIES: &str = r#"(version: 1, size: (50, 30), sides: [
+    (name: "red", player: Human, formations: [(type: "closed_line", at: (6, 8), facing: E, units: {"swordsman": 12}),
+        (type: "closed_line", at: (6, 18), facing: E, units: {"swordsman": 12})]),
+    (name: "blue", formations: [(type: "closed_line", at: (26, 8), facing: W, stance: "stand_ground", units: {"swordsman": 12})])])"#;
+
+fn armies() -> Window {
+    let mut window = Window::on(Some(ARMIES));
+    window.app.pace.one_by_one = None;
+    window
+}
+
+impl Window {
+    fn press(&mut self, key: Key) {
+        self.key(key, Modifiers::NONE);
+        self.settle();
+    }
+
+    fn journey(&self, formation: u32) -> (crate::grid::Tile, Option<Facing>) {
+        let Some(Order::Move(journey)) = self.battle().state().order_of(FormationId(formation).into()) else {
+            panic!("no Move")
+        };
+        (journey.goal, journey.facing)
+    }
+}
+
+#[test]
+fn every_turn_waits_for_orders_and_running_on_stops_at_contact() {
+    let mut window = armies();
+    window.click(tile(6, 8));
+    window.frame(vec![Event::PointerMoved(window.app.camera.centre_of(tile(26, 8)))]);
+    let advice = window.app.preview().lines.join(" ");
+    assert!(
+        ["Attack their front", "Strikes in", "Likely losses"].iter().all(|words| advice.contains(words)),
+        "{advice}"
+    );
+    window.right_click(tile(26, 8));
+    assert_eq!(window.battle().turn(), 1);
+    window.press(Key::Enter);
+    assert!(window.battle().turn() == 2 && window.app.pace.awaits_orders(&window.app.session));
+    window.press(Key::R);
+    assert!(window.battle().turn() > 3 && window.battle().outcome().is_none());
+    assert!(window.battle()[FormationId(0)].anchor.x > 22);
+    assert_eq!(window.battle()[FormationId(1)].anchor, tile(6, 18), "those with no order moved");
+}
+
+#[test]
+fn one_drag_gives_place_width_and_facing() {
+    let mut window = armies();
+    window.click(tile(6, 8));
+    window.drag(PointerButton::Secondary, tile(12, 4), tile(15, 4), Modifiers::NONE);
+    assert_eq!(window.journey(0).1, Some(Facing::N));
+    window.press(Key::R);
+    let places: Vec<_> = window.battle()[FormationId(0)].members().map(|unit| window.battle()[unit].at).collect();
+    let columns: std::collections::BTreeSet<i32> = places.iter().map(|at| at.x).collect();
+    assert!(columns.len() == 4 && places.iter().all(|at| at.distance(tile(13, 4)) <= 2), "{places:?}");
+}
+
+#[test]
+fn several_formations_wheel_as_one() {
+    let mut window = armies();
+    window.key(Key::A, Modifiers::COMMAND);
+    window.drag(PointerButton::Secondary, tile(24, 24), tile(16, 24), Modifiers::NONE);
+    assert_eq!(
+        [0, 1].map(|body| window.journey(body)),
+        [(tile(25, 24), Some(Facing::S)), (tile(15, 24), Some(Facing::S))]
+    );
+}
+
+#[test]
+fn one_who_dodges_keeps_facing_his_enemy() {
+    let mut window = Window::on(Some(super::FIELD));
+    window.app.perform(Ok(vec![Action::Console(r#"battle:push(battle:unit("scout"), { 5, 2 })"#.to_owned())]));
+    let scout = window.battle()[UnitId(0)].at;
+    assert_eq!(scout, tile(5, 2));
+    window.right_click(tile(6, 1));
+    let step = window.app.session.game.record().steps.iter().rev().find_map(|step| match &step.action {
+        Action::Play(command) | Action::Order(Actor::Unit(_), command) => Some(format!("{command:?}")),
+        _ => None,
+    });
+    assert!(
+        step.as_ref().is_some_and(|step| step.contains("facing: Some(S)")),
+        "{step:?} {:?}",
+        window.app.notice.map(|notice| notice.text)
+    );
+}
+
+#[test]
+fn typing_in_the_console_fires_no_shortcut() {
+    let mut window = armies();
+    window.press(Key::C);
+    [Key::E, Key::P, Key::R, Key::Enter, Key::L].into_iter().for_each(|key| window.press(key));
+    assert_eq!((window.app.mode, window.app.pace.paused, window.battle().turn()), (Mode::Design, false, 1));
+}
+
+#[test]
+fn a_drag_that_leaves_the_window_ends_at_its_edge() {
+    let mut window = armies();
+    window.drag_between(
+        PointerButton::Primary,
+        window.app.camera.centre_of(tile(9, 13)),
+        pos2(-9e4, 9e4),
+        Modifiers::NONE,
+    );
+    assert_eq!(window.app.controls.sole_formation(window.battle()), Some(FormationId(1)));
+}
+
+#[test]
+fn banners_cover_no_troops_and_panels_leave_most_of_the_field() {
+    let mut window = Window::on(None);
+    window.app.controls.select(window.app.session.battle(), FormationId(0).into());
+    for mode in [Mode::Play, Mode::Design, Mode::Lab, Mode::SetUp] {
+        window.app.switch_to(mode);
+        window.frame(Vec::new());
+        let picture = window.frame(Vec::new());
+        let squares: Vec<_> = window
+            .battle()
+            .units()
+            .map(|unit| window.app.camera.square(window.battle()[unit].at).shrink(1.0))
+            .collect();
+        assert!(
+            picture.banners.len() > 3
+                && picture.banners.iter().all(|banner| squares.iter().all(|square| !square.intersects(banner.rect)))
+        );
+        let points = (0..128).flat_map(|x| (0..72).map(move |y| pos2(10.0 * x as f32 + 5.0, 10.0 * y as f32 + 5.0)));
+        let free = points
+            .filter(|&at| window.context.layer_id_at(at).is_none_or(|layer| layer == egui::LayerId::background()))
+            .count();
+        assert!(free * 100 >= 70 * 128 * 72, "{mode:?} leaves {}%", free * 100 / (128 * 72));
+    }
+}
+
+/// Follows the lessons, with the new line sent to `place` before it attacks.
+fn first_battle(seed: u64, flanks: bool) -> Window {
+    let mut window = Window::on(None);
+    window.app.session.open_file("first_battle".as_ref()).unwrap();
+    window.app.after_opening();
+    window.app.restart(Some(seed));
+    window.frame(Vec::new());
+    let (hastati, gauls) = (FormationId(0), FormationId(1));
+    window.click(window.battle()[hastati].anchor);
+    window.right_click(tile(13, 9));
+    window.press(Key::Enter);
+    window.drag(PointerButton::Primary, tile(2, 16), tile(15, 20), Modifiers::NONE);
+    window.app.perform(Ok(vec![window.app.controls.form(&window.app.session, "base:closed_line".into())]));
+    window.right_click(if flanks { tile(26, 18) } else { tile(10, 9) });
+    window.press(Key::R);
+    window.press(Key::R);
+    window.key(Key::A, Modifiers::COMMAND);
+    window.right_click(window.battle()[window.battle().commander(gauls).unwrap()].at);
+    while window.battle().outcome().is_none() && window.battle().turn() < 60 {
+        window.press(Key::R);
+    }
+    window
+}
+
+#[test]
+fn the_first_battle_is_won_by_flanking_and_says_why() {
+    let is_won = |window: &Window| window.battle().outcome() == Some(Outcome::Won(SideId(0)));
+    let [flanking, head_on] =
+        [true, false].map(|flanks| (1..=6).map(|seed| first_battle(seed, flanks)).filter(is_won).collect::<Vec<_>>());
+    assert!(flanking.len() >= 5 && head_on.len() <= 2, "{} and {}", flanking.len(), head_on.len());
+    let (why, points) = crate::ui::panels::story(&flanking[0].app.session.game);
+    assert!(
+        why.contains("Gaul gives up") && points.iter().any(|point| point.1.contains("Gauls breaks")),
+        "{why} {points:?}"
+    );
+}
