@@ -39,19 +39,21 @@ acies.register_scenario("first_battle", {
   build = function()
     local loose = {}
     for number = 0, 9 do
-      loose[#loose + 1] = { type = "swordsman", at = { 5 + number % 5 * 2 - number % 2, 17 + number % 3 }, facing = "E" }
+      local at = { 5 + number % 5 * 2 - number % 2, 17 + number % 3 }
+      loose[#loose + 1] = { type = "swordsman", at = at, facing = "E" }
     end
     return {
       size = { 36, 22 },
       sides = {
         {
           name = "Rome", player = "Human", units = loose,
-          formations = { { name = "Hastati", type = "closed_line", at = { 7, 9 }, facing = "E", units = { swordsman = 12 } } },
+          formations = { { name = "Hastati", type = "closed_line", at = { 7, 9 }, facing = "E",
+            units = { swordsman = 12 } } },
         },
         {
           name = "Gaul",
           formations = { { name = "Gauls", type = "closed_line", at = { 22, 9 }, facing = "W", stance = "stand_ground",
-            units = { swordsman = 22 } } },
+            units = { swordsman = 24 } } },
         },
       },
     }

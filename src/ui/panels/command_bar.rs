@@ -31,9 +31,9 @@ pub fn show(app: &mut App, context: &egui::Context, free: Rect) {
             let left = 0.62 * (width - BUTTONS);
             ui.allocate_ui(vec2(left, HEIGHT), |ui| {
                 ui.set_min_size(vec2(left, HEIGHT));
-                if app.pace.is_duel(&app.session)
+                if app.pace.awaited(&app.session).is_some()
+                    && app.pace.is_duel(&app.session)
                     && app.controls.selection.len() < 2
-                    && app.session.battle().units().nth(40).is_none()
                 {
                     turn_strip::show(app, ui, left);
                 } else if has_own {

@@ -133,7 +133,7 @@ pub fn show(app: &mut App, context: &egui::Context, picture: &Picture) {
         Mode::Play => summary::show(app, context, free),
         Mode::Design | Mode::Lab => card(context, "desk", Align2::RIGHT_TOP, screen.right_top(), |ui| {
             ui.set_width(DESK - 30.0);
-            desk(app, ui, screen.height() - 16.0);
+            desk(app, ui, (0.7 * screen.height()).max(screen.height() - 200.0));
         }),
     }
     if app.mode != Mode::SetUp {

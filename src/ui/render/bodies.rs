@@ -1,6 +1,8 @@
 //! A formation as one body: its outline, and its front.
 
-use egui::{Pos2, Rect, Vec2};
+use std::collections::BTreeMap;
+
+use egui::{Pos2, Rect, Vec2, pos2};
 
 use super::Scene;
 use super::canvas::{Canvas, Ink};
@@ -14,8 +16,8 @@ pub(super) struct Body {
     pub count: usize,
     pub extent: Rect,
     pub is_selected: bool,
-    /// Clockwise on the screen.
-    outline: Vec<Pos2>,
+    /// The foremost and the hindmost point of its edge, at places from its left to its right.
+    cuts: Vec<[Pos2; 2]>,
 }
 
 pub(super) fn in_view(scene: &Scene, units: &[UnitId]) -> Vec<Body> {
@@ -34,50 +36,42 @@ pub(super) fn in_view(scene: &Scene, units: &[UnitId]) -> Vec<Body> {
         };
         let has_core = 2 * members.iter().filter(near).count() >= members.len();
         let places = members.iter().filter(|unit| !has_core || near(unit)).map(|&unit| scene.place_of(unit)).collect();
-        let outline = padded(&hull(places), 0.56 * scene.camera.zoom);
+        let cuts = cuts(places, heading(battle[formation].facing), scene.camera.zoom);
         let is_selected = members.iter().all(|unit| scene.selection.contains(unit));
-        Body { formation, count: members.len(), extent: Rect::from_points(&outline), is_selected, outline }
+        Body { formation, count: members.len(), extent: Rect::from_points(cuts.as_flattened()), is_selected, cuts }
     };
     formations.into_iter().map(body).collect()
 }
 
-fn hull(mut points: Vec<Pos2>) -> Vec<Pos2> {
-    points.sort_unstable_by(|a, b| a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y)));
-    points.dedup();
-    if points.len() < 3 {
-        return points;
+/// An edge that follows the first and last man of each file, so that two bodies at grips do not overlap.
+fn cuts(places: Vec<Pos2>, ahead: Vec2, tile: f32) -> Vec<[Pos2; 2]> {
+    let (right, origin) = (-ahead.rot90(), places.first().copied().unwrap_or_default());
+    // On a slant, two files make one, or the edge would be a saw.
+    let (pitch, mut files) = (tile * (ahead.x.abs() + ahead.y.abs()), BTreeMap::new());
+    for place in places {
+        let own = pos2((place - origin).dot(right), (place - origin).dot(ahead));
+        files.entry((own.x / pitch + 0.25).round() as i32).or_insert(Rect::NOTHING).extend_with(own);
     }
-    let half = |points: &mut dyn Iterator<Item = &Pos2>| {
-        let mut chain: Vec<Pos2> = Vec::new();
-        for &point in points {
-            while matches!(chain[..], [.., a, b] if (b - a).normalized().rot90().dot((point - b).normalized()) > -0.01)
-            {
-                chain.pop();
-            }
-            chain.push(point);
-        }
-        chain.pop();
-        chain
+    let cut = |across: f32, file: &Rect, margin: f32| {
+        [file.max.y + margin * tile, file.min.y - margin * tile].map(|along| origin + right * across + ahead * along)
     };
-    [half(&mut points.iter()), half(&mut points.iter().rev())].concat()
-}
-
-/// Grown by a margin, with round corners.
-fn padded(hull: &[Pos2], margin: f32) -> Vec<Pos2> {
-    let mut outline = Vec::new();
-    for (at, &corner) in hull.iter().enumerate() {
-        let (before, after) = (hull[(at + hull.len() - 1) % hull.len()], hull[(at + 1) % hull.len()]);
-        let first = (corner - before).rot90().angle();
-        let sweep = if hull.len() == 1 {
-            std::f32::consts::TAU
-        } else {
-            ((after - corner).rot90().angle() - first).rem_euclid(std::f32::consts::TAU)
-        };
-        let steps = (sweep * (margin / 5.0).clamp(0.7, 3.0)).ceil().max(1.0);
-        outline
-            .extend((0..=steps as u32).map(|step| corner + Vec2::angled(first + sweep * step as f32 / steps) * margin));
+    let mut cuts = Vec::new();
+    for (place, file) in files.values().enumerate() {
+        if place == 0 {
+            cuts.extend([(0.5, 0.3), (0.45, 0.42)].map(|(out, margin)| cut(file.min.x - out * tile, file, margin)));
+        }
+        cuts.extend([cut(file.min.x - 0.32 * tile, file, 0.48), cut(file.max.x + 0.32 * tile, file, 0.48)]);
+        if place + 1 == files.len() {
+            cuts.extend([(0.45, 0.42), (0.5, 0.3)].map(|(out, margin)| cut(file.max.x + out * tile, file, margin)));
+        }
     }
-    outline
+    // A straight stretch needs only its ends.
+    let is_level =
+        |one: &[Pos2; 2], other: &[Pos2; 2]| (0..2).all(|end| (one[end] - other[end]).dot(ahead).abs() < 0.01);
+    let is_needed = |&at: &usize| {
+        at == 0 || at + 1 == cuts.len() || !is_level(&cuts[at - 1], &cuts[at]) || !is_level(&cuts[at], &cuts[at + 1])
+    };
+    (0..cuts.len()).filter(is_needed).map(|at| cuts[at]).collect()
 }
 
 impl Body {
@@ -85,19 +79,20 @@ impl Body {
         let (formation, zoom) = (&scene.battle[self.formation], scene.camera.zoom);
         let (colour, ahead) = (side_colour(formation.side), heading(formation.facing));
         let (edge, width) = (if self.is_selected { theme::GOLD_INK } else { colour }, (0.06 * zoom).clamp(1.0, 2.2));
-        canvas.convex(&self.outline, colour.faded(if zoom < DOTS { 0.92 } else { 0.24 }));
-        let closed: Vec<Pos2> = self.outline.iter().chain(self.outline.first()).copied().collect();
+        let fill = colour.faded(if zoom < DOTS { 0.92 } else { 0.24 });
+        self.cuts.windows(2).for_each(|pair| canvas.convex(&[pair[0][0], pair[1][0], pair[1][1], pair[0][1]], fill));
+        let face: Vec<Pos2> = self.cuts.iter().map(|cut| cut[0]).collect();
+        let closed: Vec<Pos2> =
+            face.iter().chain(self.cuts.iter().rev().map(|cut| &cut[1])).chain(face.first()).copied().collect();
         match formation.side.0 % 2 {
             1 if zoom >= DOTS && !self.is_selected => canvas.dashes(&closed, width, 0.22 * zoom + 2.0, edge),
             _ => canvas.path(&closed, width, edge),
         }
         let front = if zoom < DOTS { Ink::WHITE } else { edge };
-        for pair in closed.windows(2).filter(|pair| (pair[1] - pair[0]).normalized().rot90().dot(ahead) > 0.6) {
-            canvas.line(pair[0], pair[1], if zoom < DOTS { 1.2 } else { 2.0 * width }, front);
-        }
+        canvas.path(&face, if zoom < DOTS { 1.2 } else { 1.8 * width }, front);
         // A pointer, unless an enemy stands where it would.
         let middle = self.extent.center();
-        let tip = middle + ahead * self.outline.iter().map(|&point| (point - middle).dot(ahead)).fold(0.0, f32::max);
+        let tip = middle + ahead * face.iter().map(|&point| (point - middle).dot(ahead)).fold(0.0, f32::max);
         let size = (0.24 * zoom).max(3.0);
         if scene.battle.unit_at(scene.camera.tile_at(tip + ahead * size)).is_none() {
             canvas.triangle([tip + ahead * size * 1.2, tip + ahead.rot90() * size, tip - ahead.rot90() * size], edge);

@@ -88,7 +88,7 @@ impl Country<'_> {
         let finished = |(at, &colour): (usize, &Rgb)| {
             let point = point(at);
             let outside = (-point).max(point - vec2(self.map.width as f32, self.map.height as f32)).max_elem();
-            let dimmed = 0.3 * ramp(outside, 0.0, 1.5 / self.scale) + 0.25 * ramp(outside, 0.0, 9.0);
+            let dimmed = 0.14 * ramp(outside, 0.0, 1.5 / self.scale) + 0.16 * ramp(outside, 0.0, 12.0);
             let [red, green, blue] = mix(colour, DUSK, dimmed).map(|part| part as u8);
             [red, green, blue, 255]
         };

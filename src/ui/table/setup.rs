@@ -74,6 +74,12 @@ impl Session {
         Ok(())
     }
 
+    fn has_nothing_to_watch(&self) -> bool {
+        let present: Vec<_> =
+            self.battle().sides().filter(|&side| self.battle().occupancy().living(side) > 0).collect();
+        matches!(present[..], [only] if !self.is_human(only)) && self.setup.script.is_none()
+    }
+
     /// Goes back to the battle, or begins one if the set-up has changed or `afresh`. Says whether one began.
     pub fn close_setup(&mut self, afresh: bool) -> Result<bool, String> {
         let digest = self.battle().digest();
@@ -81,6 +87,8 @@ impl Session {
             return Ok(false);
         } else if self.battle().units().next().is_none() {
             return Err("Place some troops first".to_owned());
+        } else if self.has_nothing_to_watch() {
+            return Err("Place an enemy too, or click a side's name to play it yourself".to_owned());
         }
         let changed = (digest != self.setup.played_as).then(|| self.position()).transpose()?;
         if let Some(battle) = self.setup.parked.take() {

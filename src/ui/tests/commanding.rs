@@ -17,6 +17,7 @@ const ARMIES: &str = r#"(version: 1, size: (50, 30), sides: [
 fn armies() -> Window {
     let mut window = Window::on(Some(ARMIES));
     window.app.pace.one_by_one = None;
+    window.app.after_exchange();
     window
 }
 
@@ -83,13 +84,13 @@ fn one_who_dodges_keeps_facing_his_enemy() {
     window.app.perform(Ok(vec![Action::Console(r#"battle:push(battle:unit("scout"), { 5, 2 })"#.to_owned())]));
     let scout = window.battle()[UnitId(0)].at;
     assert_eq!(scout, tile(5, 2));
-    window.right_click(tile(6, 1));
+    window.right_click(tile(5, 1));
     let step = window.app.session.game.record().steps.iter().rev().find_map(|step| match &step.action {
         Action::Play(command) | Action::Order(Actor::Unit(_), command) => Some(format!("{command:?}")),
         _ => None,
     });
     assert!(
-        step.as_ref().is_some_and(|step| step.contains("facing: Some(S)")),
+        step.as_ref().is_some_and(|step| step.contains("facing: Some(SE)")),
         "{step:?} {:?}",
         window.app.notice.map(|notice| notice.text)
     );

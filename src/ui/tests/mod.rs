@@ -146,7 +146,10 @@ fn shift_adds_waypoints_and_a_dragged_area_is_an_attack() {
     window.right_click(tile(12, 5));
     assert_eq!(
         *window.last_action(),
-        Action::Order(BLOCK, Command::Move(Move { to: Some(tile(12, 5)), via: vec![tile(12, 12)], facing: None }))
+        Action::Order(
+            BLOCK,
+            Command::Move(Move { to: Some(tile(12, 5)), via: vec![tile(12, 12)], facing: Some(Facing::N) })
+        )
     );
     window.key(Key::A, Modifiers::NONE);
     window.drag(PointerButton::Primary, tile(6, 2), tile(9, 3), Modifiers::NONE);
