@@ -91,7 +91,7 @@ acies.on("turn_ended", function(battle)
   local victor = next(standing)
   local function has_enemy_in(sides)
     for side in pairs(sides) do
-      if not battle:allied(side, victor) then return true end
+      if victor and not battle:allied(side, victor) then return true end
     end
   end
   battle.storage.victor = victor and has_enemy_in(fleeing) and not has_enemy_in(standing) and victor or nil

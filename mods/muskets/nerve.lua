@@ -30,7 +30,7 @@ acies.on("turn_ended", function(battle)
     if nerve.of(battle, formation) > 0 then
       nerve.shake(battle, formation, -0.03)
     else
-      battle:message((formation.name or "A formation of " .. formation.side) .. " breaks and runs!")
+      battle:message((formation.name or ("A formation of " .. formation.side)) .. " breaks and runs!")
       local members = formation.members
       formation:disband()
       for _, unit in ipairs(members) do battle:remove(unit) end

@@ -10,7 +10,7 @@ acies.register_setting("wind", {
 
 acies.on("unit_attacked", function(battle, event)
   if event.weapon_kind ~= "missile" then return end
-  local muzzle = battle:step(event.attacker, battle:direction(event.attacker, event.target))
+  local muzzle = battle:step(event.attacker, battle:direction(event.attacker, event.target) or event.attacker.facing)
   local key = muzzle.y * ROW + muzzle.x
   battle.storage.smoke = battle.storage.smoke or {}
   local smoke = battle.storage.smoke
@@ -21,7 +21,7 @@ acies.on("turn_ended", function(battle)
   local wind, drifted = acies.setting("wind"), {}
   for key, density in pairs(battle.storage.smoke or {}) do
     local tile = { x = key % ROW, y = math.floor(key / ROW) }
-    if wind ~= "calm" then tile = battle:step(tile, wind) end
+    if wind ~= "calm" then tile = battle:step(tile, wind --[[@as acies.Facing]]) end
     if density > 1 and battle:terrain(tile) then drifted[tile.y * ROW + tile.x] = density - 1 end
   end
   battle.storage.smoke = next(drifted) and drifted or nil

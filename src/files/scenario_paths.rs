@@ -45,7 +45,11 @@ impl SideEntry {
 
     fn set(&mut self, names: &Names, path: &str, value: &DialValue) -> Result<(), Fault> {
         match path {
-            "commander" => self.commander = word(value),
+            "commander" => {
+                // Checked here, or the fault would be laid on the scenario's file.
+                word(value).map(|name| names.resolve(Kind::Commander, &name, None)).transpose()?;
+                self.commander = word(value);
+            }
             "faction" => self.faction = word(value),
             "team" => self.team = word(value),
             "stance" => {

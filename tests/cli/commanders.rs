@@ -17,7 +17,8 @@ fn a_commander_that_oversteps_is_named_with_its_line() {
         "acies.register_commander('cheat', { plan = function(battle)\n battle:damage(battle:units()[1], 5)\nend })",
     );
     desk.run("run fight.ron --set side.West.commander=cheat").fails(&["init.lua:2", "not allowed in a commander"]);
-    desk.run("run fight.ron --set side.West.commander=genral").fails(&["did you mean `general`"]);
+    desk.run("run fight.ron --set side.West.commander=genral")
+        .fails(&["did you mean `general`", "side.West.commander"]);
     desk.run("run fight.ron --set side.Wets.commander=general").fails(&["did you mean `West`"]);
 }
 

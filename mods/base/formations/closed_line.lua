@@ -17,7 +17,7 @@ acies.register_formation("closed_line", {
   },
   layout = function(roster, params)
     local depth = params.depth > 0 and params.depth or roster.count <= MOST_IN_TWO_RANKS and 2 or 3
-    local slots = layout.deal(layout.line(roster, depth), roster)
+    local slots = layout.deal(layout.line(roster, depth --[[@as integer]]), roster)
     for _, slot in ipairs(slots) do
       if slot.back > 0 and slot.accepts[1] ~= "melee" and roster.melee > 0 then slot.add = BEHIND_SHIELDS end
     end

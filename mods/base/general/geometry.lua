@@ -11,10 +11,12 @@ local AHEAD = {
 ---@field x number
 ---@field y number
 
+---@alias acies.Somewhere acies.Point|acies.Tile|acies.Unit|acies.Formation
+
 --- How far a place is ahead of another, and to its right.
----@param origin acies.Point
+---@param origin acies.Somewhere
 ---@param facing acies.Facing
----@param place acies.Point
+---@param place acies.Somewhere
 ---@return number ahead, number right
 function geometry.relative(origin, facing, place)
   local way, dx, dy = AHEAD[facing], place.x - origin.x, place.y - origin.y
@@ -22,7 +24,7 @@ function geometry.relative(origin, facing, place)
 end
 
 --- The tile so far ahead of a place, and to its right.
----@param origin acies.Point
+---@param origin acies.Somewhere
 ---@param facing acies.Facing
 ---@param ahead number
 ---@param right number
@@ -35,8 +37,8 @@ function geometry.offset(origin, facing, ahead, right)
   }
 end
 
----@param from acies.Point
----@param to acies.Point
+---@param from acies.Somewhere
+---@param to acies.Somewhere
 ---@return number
 function geometry.distance(from, to)
   return math.max(math.abs(from.x - to.x), math.abs(from.y - to.y))

@@ -29,14 +29,14 @@ acies.on("unit_damaged", function(battle, event)
   local unit, source = event.unit, event.source
   local formation, weapon = unit.formation, event.weapon_kind or source and source.weapon
   local attacker = formation and source and weapon ~= "missile" and source.formation
-  if weapon == "missile" then sightings.note_shot(battle, unit.side, source) end
+  if source and weapon == "missile" then sightings.note_shot(battle, unit.side, source) end
   if unit.alive and (formation or source) then
     local shock = event.amount / unit:stat("hitpoints") * (formation and FORMED / formation.size or LOOSE)
     if formation and weapon == "missile" then shock = shock * BY_MISSILES end
-    if attacker then shock = shock * weight(battle, formation, attacker, event.arc) end
+    if formation and attacker then shock = shock * weight(battle, formation, attacker, event.arc) end
     cohesion.shake(battle, formation or unit, shock)
   end
-  if attacker and weapon then reserves.note_blow(battle, attacker, formation) end
+  if formation and attacker and weapon then reserves.note_blow(battle, attacker, formation) end
 end)
 
 acies.on("unit_died", function(battle, event)

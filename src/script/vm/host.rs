@@ -310,7 +310,7 @@ fn not_allowed(what: &str, needed: Power, Loan { place, power, .. }: Loan) -> Fa
         Power::Drive => (format!("`{what}` is not allowed in {place}"), "only tests and the console play commands"),
         Power::Act if power == Power::Command => (
             format!("`{what}` is an effect, and is not allowed in a commander"),
-            "a commander may give its own side orders and stances, and form, join and split",
+            "a commander may give its own side orders and stances, and form, change, join and disband formations",
         ),
         Power::Act | Power::Command => (
             format!("`{what}` is an effect, and effects are not allowed in {place}"),
