@@ -2,7 +2,7 @@
 local LESSONS = {
   "Move: click the Hastati, right-click halfway to the Gauls, and press Enter to end the turn.",
   "Form: drag a box round your loose men in the south, and click Closed Line in the bar below.",
-  "Hold them in front with the Hastati: right-click the Gauls. Send your new line round to their side or back.",
+  "Right-drag behind the Gauls to send your new line there. Then right-click them with the Hastati, to hold them.",
   "Flank: once your second line is beside or behind the Gauls, right-click them with it. R runs on.",
 }
 local MOVE, FORM, PIN, FLANK = 1, 2, 3, 4
@@ -52,8 +52,8 @@ acies.register_scenario("first_battle", {
         },
         {
           name = "Gaul",
-          formations = { { name = "Gauls", type = "closed_line", at = { 22, 9 }, facing = "W", stance = "stand_ground",
-            units = { swordsman = 24 } } },
+          formations = { { name = "Warband", type = "closed_line", at = { 22, 9 }, facing = "W",
+            stance = "stand_ground", units = { swordsman = 24 } } },
         },
       },
     }
@@ -63,7 +63,10 @@ acies.register_scenario("first_battle", {
     unit_stepped = function(battle, event)
       if event.unit.side == "Rome" then learn(battle, MOVE) end
     end,
-    formation_formed = function(battle) learn(battle, FORM) end,
+    formation_formed = function(battle, event)
+      -- Those that the battle begins with have names.
+      if not event.formation.name then learn(battle, FORM) end
+    end,
     unit_attacked = function(battle, event)
       if event.attacker.side ~= "Rome" then return end
       learn(battle, PIN)

@@ -275,7 +275,8 @@ impl App {
 
     /// Another scenario is on the table. One with nobody in it is yet to be set up.
     pub fn after_opening(&mut self) {
-        (self.camera, self.brush, self.pace.paused) = Default::default();
+        (self.camera, self.brush, self.renderer, self.pace.paused) = Default::default();
+        self.pace.speed = Pace::default().speed;
         self.mode = if self.mode == Mode::SetUp { Mode::Play } else { self.mode };
         self.after_exchange();
         if self.session.battle().state().units.is_empty() {

@@ -14,12 +14,24 @@ impl Battle {
 
     /// A view to play on in. It has dice of its own, and no commanders.
     pub fn fork(&self, side: SideId, seed: u64) -> Self {
-        let mut state = self.known_to(side);
+        self.copy_holding(Self::played_apart(self.known_to(side), seed), side)
+    }
+
+    /// As `fork`, for a player who sees the whole field.
+    pub fn rehearsal(&self, seed: u64) -> Self {
+        Self::on(
+            Rc::clone(&self.rules),
+            self.journal.beside(Self::played_apart(self.state().clone(), seed)),
+            self.serial,
+        )
+    }
+
+    fn played_apart(mut state: State, seed: u64) -> State {
         // Not the scenario's seed as it is, which would give the rolls that the battle began with.
         state.dice = Dice::streams(seed ^ 0x666F_726B_0000_0000);
         (state.settings.seed, state.plans_due) = (seed, false);
         state.sides.iter_mut().for_each(|side| side.commander = None);
-        self.copy_holding(state, side)
+        state
     }
 
     pub fn viewpoint(&self) -> Option<SideId> {

@@ -21,12 +21,20 @@ struct Tally {
 }
 
 /// A title, and then a line on each of time and losses.
-pub fn of_attack(battle: &Battle, own: &[UnitId], enemies: &[UnitId], orders: &[Action]) -> Option<Vec<String>> {
+pub fn of_attack(
+    battle: &Battle,
+    own: &[UnitId],
+    enemies: &[UnitId],
+    orders: &[Action],
+    in_fog: bool,
+) -> Option<Vec<String>> {
     let (&first, &target) = own.first().zip(enemies.first()).filter(|_| battle.units().count() <= MOST_UNITS)?;
     let (bodies, mut tally) = ([first, target].map(|unit| battle.state().mover(unit)), Tally::default());
+
     let parties = [own, enemies].map(|units| units.iter().copied().collect::<BTreeSet<_>>());
     for seed in 0..TRIES {
-        let (mut fork, mut events, mut struck) = (battle.fork(battle[first].side, seed), Vec::new(), None);
+        let mut fork = if in_fog { battle.fork(battle[first].side, seed) } else { battle.rehearsal(seed) };
+        let (mut events, mut struck) = (Vec::new(), None);
         fork.swap_events(&mut events);
         orders.iter().try_for_each(|order| order.perform(&mut fork).map(drop)).ok()?;
         while fork.outcome().is_none()
@@ -64,7 +72,7 @@ impl Tally {
             return vec![format!("Attack {enemy}"), format!("They would not come to blows within {HORIZON} turns.")];
         };
         let arc = AttackArc::ALL.iter().rev().max_by_key(|&&arc| self.blows[arc as usize]).unwrap_or(&AttackArc::Front);
-        let when = if turns == 1 { "Strikes this turn.".to_owned() } else { format!("Strikes in {turns} turns.") };
+        let when = if turns == 1 { "Strikes this turn".to_owned() } else { format!("Strikes in {turns} turns") };
         let end = match self.breaks.map(|count| 2 * count > TRIES) {
             [_, true] => format!(" {enemy} would likely break."),
             [true, _] => " Yours would likely break.".to_owned(),
@@ -72,8 +80,8 @@ impl Tally {
         };
         let [ours, theirs] = self.losses.map(|lost| (lost as f64 / TRIES as f64).round());
         vec![
-            format!("Attack their {arc}"),
-            format!("{when}{end}"),
+            format!("Attack {enemy}"),
+            format!("{when}, mostly on their {arc}.{end}"),
             format!("Likely losses: {ours} of yours, {theirs} of theirs."),
         ]
     }

@@ -147,7 +147,7 @@ impl Preview {
                 controls.assault_on(session, enemy),
                 units_of(battle, battle.state().mover(enemy)).collect::<Vec<_>>(),
             );
-            let forecast = forecast::of_attack(battle, own, &enemies, &orders.unwrap_or_default());
+            let forecast = forecast::of_attack(battle, own, &enemies, &orders.unwrap_or_default(), controls.fog);
             self.lines =
                 forecast.unwrap_or_else(|| vec![format!("Attack {}", battle.label(battle.state().mover(enemy)))]);
         }

@@ -28,7 +28,7 @@ pub fn show(app: &mut App, context: &egui::Context, free: Rect) {
     let foot = egui::pos2(free.center().x, context.screen_rect().bottom() - MARGIN);
     card(context, "command bar", Align2::CENTER_BOTTOM, foot, |ui| {
         ui.horizontal(|ui| {
-            let left = 0.62 * (width - BUTTONS);
+            let left = 0.72 * (width - BUTTONS);
             ui.allocate_ui(vec2(left, HEIGHT), |ui| {
                 ui.set_min_size(vec2(left, HEIGHT));
                 if app.pace.awaited(&app.session).is_some()
@@ -37,6 +37,12 @@ pub fn show(app: &mut App, context: &egui::Context, free: Rect) {
                 {
                     turn_strip::show(app, ui, left);
                 } else if has_own {
+                    ui.style_mut().always_scroll_the_only_direction = true;
+                    ui.spacing_mut().scroll = egui::style::ScrollStyle {
+                        floating_allocated_width: 0.0,
+                        dormant_handle_opacity: 0.7,
+                        ..egui::style::ScrollStyle::thin()
+                    };
                     ScrollArea::horizontal().max_width(left).show(ui, |ui| formation_bar::show(app, ui));
                 } else {
                     ui.add(egui::Label::new(RichText::new(hint(app)).color(FAINT)).wrap());
@@ -77,6 +83,8 @@ fn prompt(app: &App, ui: &mut Ui) {
     if let Some(Entry { actor, phase }) = app.pace.awaited(&app.session) {
         let what = if phase == Phase::Move { "move: right-click where" } else { "attack: click a marked target" };
         ui.label(RichText::new(format!("{} to {what}", app.session.battle().label(actor))).color(GOLD));
+    } else if app.pace.awaits_orders(&app.session) && app.pace.is_duel(&app.session) {
+        ui.label(RichText::new("An order stands: change it, Halt it, or press Enter to go on").color(GOLD));
     }
 }
 
@@ -129,7 +137,7 @@ fn orders(app: &mut App, ui: &mut Ui) {
         actors.iter().filter_map(|&actor| if let Actor::Formation(id) = actor { Some(id) } else { None }).collect();
     let (mut actions, any) = (Vec::new(), !units.is_empty());
     let mut button = |label: &str, enabled: bool, on: bool, hint: &str| {
-        traced(label, ui.add_enabled(enabled, Button::new(label).selected(on)).on_hover_text(hint)).clicked()
+        traced(label, ui.add_enabled(enabled, widgets::toggle(label, on)).on_hover_text(hint)).clicked()
     };
     for (label, aim, hint) in
         [("Attack (A)", Aim::Attack, "Then drag out an area"), ("Join", Aim::Join, "Then click the formation to join")]
@@ -195,8 +203,8 @@ fn weapon_buttons(app: &mut App, ui: &mut Ui, unit: UnitId) {
     for arm in stats::arms(battle, unit).iter().filter(|_| battle.kind_of(unit).weapons.len() > 1) {
         let label =
             weapons::ammo(battle, unit, arm.name).map_or(arm.name.to_string(), |left| format!("{} ({left})", arm.name));
-        let button = ui
-            .add_enabled(arm.usable || picked == Some(arm.name), Button::new(label).selected(picked == Some(arm.name)));
+        let button =
+            ui.add_enabled(arm.usable || picked == Some(arm.name), widgets::toggle(&label, picked == Some(arm.name)));
         if traced(&arm.name, button)
             .on_hover_text("Attack with this. With none picked, the best for the target is used")
             .clicked()
@@ -217,8 +225,8 @@ fn skill_buttons(app: &mut App, ui: &mut Ui, user: Actor) -> Vec<Action> {
         let ready = skills::check_ready(battle, user, skill, battle.phase()).map_err(|why| why.to_string());
         let ready = ready.and_then(|()| is_active.then_some(()).ok_or("it is not its turn".to_owned()));
         let label = if wait > 0 { format!("{} ({wait})", about.name) } else { about.name.clone() };
-        let response = ui
-            .add_enabled(ready.is_ok(), Button::new(label).selected(app.controls.aim == Some(Aim::Skill(user, skill))));
+        let response =
+            ui.add_enabled(ready.is_ok(), widgets::toggle(&label, app.controls.aim == Some(Aim::Skill(user, skill))));
         let why_not = format!("{}\nNot now: {}", about.description, ready.err().unwrap_or_default());
         if traced(&skill, response).on_hover_text(&about.description).on_disabled_hover_text(why_not).clicked() {
             actions.extend(app.controls.use_skill(&app.session, user, skill));

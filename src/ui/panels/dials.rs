@@ -20,7 +20,10 @@ pub fn dial(ui: &mut Ui, name: &str, dial: &Dial, now: &DialValue) -> Option<Dia
         }
         (DialValue::Flag(flag), _) => ui.checkbox(flag, ""),
         (DialValue::Number(number), Some((min, max))) => ui.add(
-            Slider::new(number, min..=max).step_by(dial.step.unwrap_or(0.0)).clamping(egui::SliderClamping::Edits),
+            Slider::new(number, min..=max)
+                .step_by(dial.step.unwrap_or(0.0))
+                .custom_formatter(|number, _| crate::rules::format_number(number))
+                .clamping(egui::SliderClamping::Edits),
         ),
         (DialValue::Number(number), None) => {
             let range = dial.min.unwrap_or(f64::MIN)..=dial.max.unwrap_or(f64::MAX);

@@ -67,10 +67,7 @@ fn choices(app: &mut App, units: &[UnitId]) -> Vec<Choice> {
             refusal: checked.err(),
         }
     };
-    let mut choices: Vec<Choice> = battle.rules().formations.iter().take(100).map(choice).collect();
-    let current = app.controls.sole_formation(battle).map(|formation| battle[formation].kind);
-    choices.sort_by_key(|choice| choice.refusal.is_some() && Some(choice.kind) != current);
-    choices
+    battle.rules().formations.iter().take(100).map(choice).collect()
 }
 
 pub fn show(app: &mut App, ui: &mut Ui) {
@@ -96,7 +93,7 @@ pub fn show(app: &mut App, ui: &mut Ui) {
             FontId::proportional(10.5),
             Color32::PLACEHOLDER,
         );
-        let (rect, response) = ui.allocate_exact_size(vec2((name.size().x + 8.0).max(50.0), 50.0), Sense::click());
+        let (rect, response) = ui.allocate_exact_size(vec2((name.size().x + 6.0).max(42.0), 50.0), Sense::click());
         let ink =
             if current == Some(*kind) { GOLD } else { Color32::from_gray(if refusal.is_none() { 235 } else { 105 }) };
         ui.painter().rect_filled(

@@ -62,7 +62,7 @@ fn troops(app: &mut App, ui: &mut Ui) {
     let hint = match brush.tool {
         Tool::Unit(id) if brush.shape.is_some() => format!("{}: drag out the front", rules.units.name(id)),
         Tool::Unit(id) => format!("{}: click, or drag to paint", rules.units.name(id)),
-        Tool::Hand => "Pick troops, or drag those there".to_owned(),
+        Tool::Hand => "Pick a type above to place it".to_owned(),
         Tool::Stamp => "Click where the copy goes".to_owned(),
         _ => "Drag to paint; Shift fills a box".to_owned(),
     };
@@ -103,12 +103,12 @@ fn troops(app: &mut App, ui: &mut Ui) {
 fn tools(app: &mut App, ui: &mut Ui) {
     ui.horizontal(|ui| {
         for (tool, label) in [(Tool::Hand, "Move"), (Tool::Eraser, "Remove")] {
-            if traced(label, ui.add(Button::new(label).selected(app.brush.tool == tool))).clicked() {
+            if traced(label, ui.add(widgets::toggle(label, app.brush.tool == tool))).clicked() {
                 app.brush.tool = tool;
             }
         }
         if ui
-            .add(Button::new("Copy").selected(app.brush.tool == Tool::Stamp))
+            .add(widgets::toggle("Copy", app.brush.tool == Tool::Stamp))
             .on_hover_text("The selection (Ctrl+D)")
             .clicked()
         {
@@ -133,7 +133,7 @@ fn ground(app: &mut App, ui: &mut Ui) {
         for Terrain { about, colour, .. } in battle.rules().terrains.iter() {
             let (tool, fill) = (Tool::Terrain(about.id), theme::colour(*colour).lerp_to_gamma(BACKDROP, 0.45));
             let button = if brush.tool == tool {
-                Button::new(&about.name).selected(true)
+                widgets::toggle(&about.name, true)
             } else {
                 Button::new(&about.name).fill(fill)
             };

@@ -37,6 +37,10 @@ pub(in crate::ui) fn story(game: &Game) -> (String, Vec<(u32, String)>) {
         _ if battle.turn() >= battle.state().settings.turn_limit => "Time ran out.".to_owned(),
         _ => "A rule of the scenario or of a mod decided it.".to_owned(),
     };
+    // What was said to the player is no turning point, and nor is what had happened before.
+    let mut said: std::collections::BTreeSet<String> =
+        battle.state().messages.iter().map(|message| capitalised(&message.text)).collect();
+    points.retain(|(_, text)| said.insert(text.clone()));
     let (mut turn, mut fallen) = (1, std::collections::BTreeMap::new());
     for deed in &game.record().deeds {
         match deed {
@@ -58,7 +62,7 @@ pub fn show(app: &mut App, context: &egui::Context) {
     let (battle, revision) = (app.session.battle(), Some(app.session.game.revision()));
     let is_due =
         battle.outcome().is_some() && battle.state().progress.contested && app.panels.result_dismissed != revision;
-    if is_due && !app.is_editing() && !app.animation.is_running() && !app.panels.what_if.is_open() {
+    if is_due && app.mode == Mode::Play && !app.animation.is_running() && !app.panels.what_if.is_open() {
         let corner = app.camera.focus.right_center() - vec2(widgets::MARGIN, 0.0);
         widgets::card(context, "result", Align2::RIGHT_CENTER, corner, |ui| {
             ui.set_width(330.0);
@@ -80,13 +84,16 @@ fn result(app: &mut App, ui: &mut Ui) {
         ui.colored_label(
             side_ink(side),
             format!(
-                "{}: {} left, {} lost",
+                "{}: {} alive, {} lost",
                 battle[side].name,
                 battle.occupancy().living(side),
                 battle.state().lost(side)
             ),
         );
-        fallen.first().into_iter().for_each(|_| drop(ui.label(RichText::new(fallen.join(", ")).small().color(FAINT))));
+        fallen
+            .first()
+            .into_iter()
+            .for_each(|_| drop(ui.label(RichText::new(format!("Lost: {}", fallen.join(", "))).small().color(FAINT))));
     }
     heading(ui, "Strength, turn by turn");
     let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), 84.0), Sense::hover());

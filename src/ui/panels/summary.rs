@@ -56,6 +56,9 @@ fn describe_body(ui: &mut Ui, battle: &Battle, formation: FormationId) {
     let (form, support) =
         (&battle.rules().formations[battle[formation].form], battle.rules().formations[battle[formation].kind].support);
     let mut note = |text: String, ink| drop(ui.label(RichText::new(text).size(11.5).color(ink)));
+    if battle[formation].form != battle[formation].kind {
+        note(format!("On the march, as {}:", form.about.name), FAINT);
+    }
     for (modifiers, ink) in [(&form.bonus, GOOD), (&form.penalty, BAD)].into_iter().filter(|part| !part.0.is_empty()) {
         note(capitalised(&describe_modifiers(modifiers)), ink);
     }

@@ -9,14 +9,14 @@ use crate::ui::app::App;
 use crate::ui::render::soldiers::Figure;
 use egui::{Align2, Color32, FontId, RichText, Ui, vec2};
 
-const TOKEN: f32 = 34.0;
+const TOKEN: f32 = 30.0;
 
 pub fn show(app: &mut App, ui: &mut Ui, width: f32) {
     let (art, battle) = (app.art(), app.session.battle());
     let rule =
         if battle.phase() == Phase::Move { "The lowest roll\nmoves first" } else { "The highest roll\nstrikes first" };
     let mut picked = None;
-    ui.horizontal(|ui| {
+    ui.horizontal_top(|ui| {
         ui.label(RichText::new(rule).size(11.5));
         ui.spacing_mut().item_spacing.x = 4.0;
         let room = ((width - 130.0) / (TOKEN + 4.0)).max(0.0) as usize;

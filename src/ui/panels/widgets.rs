@@ -44,6 +44,10 @@ pub fn main_button(ui: &mut Ui, label: &str, size: Vec2) -> Response {
     traced(label, ui.add_sized(size, egui::Button::new(text).fill(theme::GOLD)))
 }
 
+pub fn toggle(label: &str, is_on: bool) -> egui::Button<'static> {
+    egui::Button::new(RichText::new(label).color(if is_on { theme::BACKDROP } else { theme::TEXT })).selected(is_on)
+}
+
 pub fn heading(ui: &mut Ui, text: impl Into<String>) {
     ui.add_space(6.0);
     ui.label(RichText::new(text).font(theme::bold(12.5)).color(theme::GOLD));

@@ -73,6 +73,7 @@ pub struct Pace {
     pub one_by_one: Option<bool>,
     /// The turn whose orders have been given.
     ordered: Option<u32>,
+    was_duel: bool,
     /// How things stood when he said to run on, and the last turn to run to.
     running_on: Option<(Outlook, u32)>,
     /// Seconds at normal speed until the next actor.
@@ -82,7 +83,17 @@ pub struct Pace {
 impl Default for Pace {
     fn default() -> Self {
         let (handover, one_by_one, ordered, running_on) = Default::default();
-        Self { paused: false, speed: 1, handover, commands_members: false, one_by_one, ordered, running_on, wait: 0.0 }
+        Self {
+            paused: false,
+            speed: 1,
+            handover,
+            commands_members: false,
+            one_by_one,
+            ordered,
+            running_on,
+            wait: 0.0,
+            was_duel: false,
+        }
     }
 }
 
@@ -251,6 +262,11 @@ impl Pace {
     pub fn advance(&mut self, session: &mut Session, animation: &mut Animation, seconds: f64) {
         let (began, elapsed) = (Instant::now(), (seconds * SPEEDS[self.speed].1).min(10.0));
         animation.advance(elapsed);
+        // Duellists who have just formed up have had no orders yet.
+        let is_duel = self.is_duel(session);
+        if std::mem::replace(&mut self.was_duel, is_duel) && !is_duel {
+            self.ordered = None;
+        }
         self.wait = (self.wait - elapsed).max(-elapsed);
         loop {
             let turn = session.battle().turn();

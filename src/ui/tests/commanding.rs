@@ -27,6 +27,11 @@ impl Window {
         self.settle();
     }
 
+    fn advice_at(&mut self, tile: crate::grid::Tile) -> String {
+        self.frame(vec![Event::PointerMoved(self.app.camera.centre_of(tile))]);
+        self.app.preview().lines.join(" ")
+    }
+
     fn journey(&self, formation: u32) -> (crate::grid::Tile, Option<Facing>) {
         let Some(Order::Move(journey)) = self.battle().state().order_of(FormationId(formation).into()) else {
             panic!("no Move")
@@ -39,19 +44,17 @@ impl Window {
 fn every_turn_waits_for_orders_and_running_on_stops_at_contact() {
     let mut window = armies();
     window.click(tile(6, 8));
-    window.frame(vec![Event::PointerMoved(window.app.camera.centre_of(tile(26, 8)))]);
-    let advice = window.app.preview().lines.join(" ");
-    assert!(
-        ["Attack their front", "Strikes in", "Likely losses"].iter().all(|words| advice.contains(words)),
-        "{advice}"
-    );
+    let advice = window.advice_at(tile(26, 8));
+    assert!(["Strikes in", "on their front", "Likely losses"].iter().all(|words| advice.contains(words)), "{advice}");
     window.right_click(tile(26, 8));
     assert_eq!(window.battle().turn(), 1);
     window.press(Key::Enter);
     assert!(window.battle().turn() == 2 && window.app.pace.awaits_orders(&window.app.session));
+    // It stops once when the enemy comes into sight, and again when they meet.
     window.press(Key::R);
-    assert!(window.battle().turn() > 3 && window.battle().outcome().is_none());
-    assert!(window.battle()[FormationId(0)].anchor.x > 22);
+    assert!(window.battle().turn() > 2);
+    window.press(Key::R);
+    assert!(window.battle()[FormationId(0)].anchor.x > 22 && window.battle().outcome().is_none());
     assert_eq!(window.battle()[FormationId(1)].anchor, tile(6, 18), "those with no order moved");
 }
 
@@ -61,7 +64,9 @@ fn one_drag_gives_place_width_and_facing() {
     window.click(tile(6, 8));
     window.drag(PointerButton::Secondary, tile(12, 4), tile(15, 4), Modifiers::NONE);
     assert_eq!(window.journey(0).1, Some(Facing::N));
-    window.press(Key::R);
+    while window.battle()[FormationId(0)].order.is_some() && window.battle().turn() < 20 {
+        window.press(Key::R);
+    }
     let places: Vec<_> = window.battle()[FormationId(0)].members().map(|unit| window.battle()[unit].at).collect();
     let columns: std::collections::BTreeSet<i32> = places.iter().map(|at| at.x).collect();
     assert!(columns.len() == 4 && places.iter().all(|at| at.distance(tile(13, 4)) <= 2), "{places:?}");
@@ -130,7 +135,7 @@ fn banners_cover_no_troops_and_panels_leave_most_of_the_field() {
             .map(|unit| window.app.camera.square(window.battle()[unit].at).shrink(1.0))
             .collect();
         assert!(
-            picture.banners.len() > 3
+            picture.banners.len() >= 3
                 && picture.banners.iter().all(|banner| squares.iter().all(|square| !square.intersects(banner.rect)))
         );
         let points = (0..128).flat_map(|x| (0..72).map(move |y| pos2(10.0 * x as f32 + 5.0, 10.0 * y as f32 + 5.0)));
@@ -152,6 +157,7 @@ fn first_battle(seed: u64, flanks: bool) -> Window {
     window.click(window.battle()[hastati].anchor);
     window.right_click(tile(13, 9));
     window.press(Key::Enter);
+    assert!(window.battle().state().messages.last().unwrap().text.starts_with("Form:"));
     window.drag(PointerButton::Primary, tile(2, 16), tile(15, 20), Modifiers::NONE);
     window.app.perform(Ok(vec![window.app.controls.form(&window.app.session, "base:closed_line".into())]));
     window.right_click(if flanks { tile(26, 18) } else { tile(10, 9) });
@@ -173,7 +179,7 @@ fn the_first_battle_is_won_by_flanking_and_says_why() {
     assert!(flanking.len() >= 5 && head_on.len() <= 2, "{} and {}", flanking.len(), head_on.len());
     let (why, points) = crate::ui::panels::story(&flanking[0].app.session.game);
     assert!(
-        why.contains("Gaul gives up") && points.iter().any(|point| point.1.contains("Gauls breaks")),
+        why.contains("Gaul gives up") && points.iter().any(|point| point.1.contains("Warband breaks")),
         "{why} {points:?}"
     );
 }

@@ -60,6 +60,7 @@ impl Window {
 
     /// Runs until it waits for the player.
     fn settle(&mut self) {
+        self.app.pace.speed = super::table::pace::SPEEDS.len() - 1;
         while self.app.pace.is_running(&self.app.session) && !self.app.is_editing() {
             self.frame(Vec::new());
         }
