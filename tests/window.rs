@@ -137,6 +137,17 @@ impl Screen {
         self.input(&format!("mousemove {:.0} {:.0} sleep 0.4 click 1", place[0], place[1]));
     }
 
+    /// What a line of Lua comes to. The window is left in Play.
+    fn console(&mut self, code: &str) -> String {
+        self.key("c");
+        self.input(&format!("type --delay 40 {code}"));
+        self.key("Return");
+        let answer = self.expect("trace console");
+        self.key("Escape");
+        self.press("Play");
+        answer
+    }
+
     fn is_running(&mut self) -> bool {
         self.game.as_mut().unwrap().0.0.try_wait().unwrap().is_none()
     }
@@ -169,6 +180,10 @@ fn a_player_forms_marches_attacks_undoes_edits_saves_and_reloads() {
     screen.expect("AttackArea(Assault { area: Area { centre: Tile { x: 24, y: 9 }, radius: 2 }");
     screen.key("r");
     screen.expect(" orders ");
+    while !screen.console("battle:unit(10).alive").contains("false") {
+        screen.key("r");
+        assert!(!screen.expect(" orders ").contains("turn 30 "), "the Attack did not kill its worker");
+    }
 
     screen.write("mods/trial/init.lua", &BLOCK.replace("0.1", "0.2"));
     screen.expect("reloaded trial:block: speed bonus 0.1 → 0.2");
@@ -248,4 +263,15 @@ fn a_screenshot_shows_the_field() {
     picture.next_frame(&mut pixels).unwrap();
     let grass = pixels.chunks(3).filter(|pixel| pixel[1] > 130 && pixel[1] > pixel[0] && pixel[2] < 140).count();
     assert!(picture.info().size() == (800, 600) && grass > 50_000, "{grass} pixels of grass");
+}
+
+#[test]
+fn dead_keys_compose_and_typing_fires_no_shortcut() {
+    let mut screen = Screen::new();
+    assert!(Command::new("setxkbmap").arg("de").env("DISPLAY", &screen.display).status().unwrap().success());
+    screen.play("play field.ron");
+    screen.key("c");
+    screen.input("key --delay 80 quotedbl dead_circumflex e dead_acute shift+e dead_circumflex space quotedbl Return");
+    assert_eq!(screen.expect("trace console"), "trace console \"êÉ^\"");
+    assert!(!screen.seen.iter().any(|line| line.contains("mode SetUp")));
 }

@@ -6,6 +6,7 @@ use crate::rules::content::Ruleset;
 use crate::rules::edit::{Loss, reload};
 use crate::rules::state::{Event, State, Undone};
 use crate::rules::{Battle, Failure, Fault, catch_panic, stats};
+use std::cell::RefCell;
 use std::rc::Rc;
 
 /// Undo reaches back over about this many changes to the state. The timeline reaches further.
@@ -27,6 +28,8 @@ pub struct Game {
     events: Vec<Event>,
     /// Goes up with every change.
     revision: u64,
+    /// With the revision that it was summed at.
+    strength: RefCell<Option<(u64, Vec<f64>)>>,
 }
 
 impl Game {
@@ -39,7 +42,16 @@ impl Game {
     pub fn resume(mut battle: Battle, record: Record) -> Self {
         battle.swap_events(&mut Vec::new());
         let (undoable, redoable, events) = (Vec::new(), Vec::new(), Vec::new());
-        let mut game = Self { battle, record, undoable, redoable, future: None, events, revision: 0 };
+        let mut game = Self {
+            battle,
+            record,
+            undoable,
+            redoable,
+            future: None,
+            events,
+            revision: 0,
+            strength: RefCell::default(),
+        };
         game.note_new_turn();
         game
     }
@@ -63,6 +75,13 @@ impl Game {
 
     pub fn revision(&self) -> u64 {
         self.revision
+    }
+
+    /// Of each side, now.
+    pub fn strength(&self) -> Vec<f64> {
+        let kept = &mut *self.strength.borrow_mut();
+        kept.take_if(|(revision, _)| *revision != self.revision);
+        kept.get_or_insert_with(|| (self.revision, stats::strength_by_side(&self.battle))).1.clone()
     }
 
     /// The events of the latest action or entry.

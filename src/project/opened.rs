@@ -173,9 +173,8 @@ impl Opened {
         for (&setting, value) in rules.forced.iter().filter(|&(id, value)| save.present.chosen.get(id) != Some(value)) {
             game.act(Action::Choose(setting, value.clone())).map_err(Failure::into_fault)?;
         }
-        for (side, entry) in
-            game.battle().sides().zip(&built(&self.scenario, rules)?.sides).filter(|_| !rules.restaged.is_empty())
-        {
+        let restaged = (!rules.restaged.is_empty()).then(|| built(&self.scenario, rules)).transpose()?;
+        for (side, entry) in game.battle().sides().zip(restaged.iter().flat_map(|scenario| &scenario.sides)) {
             let commander =
                 entry.commander.as_ref().map(|name| rules.names.resolve(Kind::Commander, name, None)).transpose()?;
             game.act(Action::Appoint(side, commander)).map_err(Failure::into_fault)?;

@@ -68,6 +68,7 @@ pub struct App {
     fonts: fonts::Fonts,
     hints: Hints,
     is_painting: bool,
+    traced_camera: Camera,
     autosave: Option<Autosave>,
     /// The turn and entry that the player was last prompted for. With no entry, it was for his orders.
     prompted: Option<(u32, Option<Entry>)>,
@@ -97,6 +98,7 @@ impl App {
             fonts,
             hints,
             is_painting,
+            traced_camera: camera,
             autosave,
             prompted,
         }
@@ -341,7 +343,23 @@ impl App {
         }
     }
 
-    fn picture(&mut self) -> Picture {
+    fn frame_camera(&mut self, context: &egui::Context) {
+        self.camera.frame(context.screen_rect(), panels::free_part(self, context), self.session.battle().bounds());
+        self.camera.density = context.pixels_per_point();
+    }
+
+    fn read_pointer(&mut self, context: &egui::Context) {
+        self.frame_camera(context);
+        for gesture in self.pointer.read(context, &mut self.camera) {
+            let is_selecting = gesture.dragged.is_none() && !gesture.secondary && !self.is_editing();
+            match self.panels.banner_at(self.pointer.position).filter(|_| is_selecting) {
+                Some(formation) => self.controls.select(self.session.battle(), formation.into()),
+                None => self.gesture(&gesture),
+            }
+        }
+    }
+
+    fn picture(&mut self, covered: &[egui::Rect], painting_time: Duration) -> Picture {
         self.refresh_hints();
         let (watchers, marks) = (self.watchers(), [&self.hints.guides[..], &self.hints.preview.marks].concat());
         let scene = Scene {
@@ -352,8 +370,9 @@ impl App {
             selection: &self.controls.selection,
             watchers: watchers.as_deref(),
             marks: &marks,
+            covered,
         };
-        let picture = self.renderer.picture(&scene, &self.session.library_in_force, PAINTING_TIME);
+        let picture = self.renderer.picture(&scene, &self.session.library_in_force, painting_time);
         self.is_painting = !picture.is_finished;
         picture
     }
@@ -362,6 +381,8 @@ impl App {
     pub fn frame(&mut self, context: &egui::Context, extra_keys: &[egui::Key]) -> Picture {
         self.fonts.keep_up(context, &self.session);
         self.controls.tidy(self.session.battle());
+        // Gestures first: a key in the same frame as a release came after it.
+        self.read_pointer(context);
         for shortcut in self.keyboard.read(context, extra_keys) {
             if !self.panels.has_dialog() {
                 self.obey(shortcut);
@@ -380,24 +401,15 @@ impl App {
             let news = std::mem::take(&mut self.session.news).join("\n");
             self.tell(news, false);
         }
-        let before = self.camera;
-        self.camera.frame(context.screen_rect(), panels::free_part(self, context), self.session.battle().bounds());
-        self.camera.density = context.pixels_per_point();
-        for gesture in self.pointer.read(context, &mut self.camera) {
-            match self
-                .panels
-                .banner_at(self.pointer.position)
-                .filter(|_| gesture.dragged.is_none() && !gesture.secondary && !self.is_editing())
-            {
-                Some(formation) => self.controls.select(self.session.battle(), formation.into()),
-                None => self.gesture(&gesture),
-            }
-        }
-        if self.camera != before {
+        self.frame_camera(context);
+        if std::mem::replace(&mut self.traced_camera, self.camera) != self.camera {
             trace(|| format!("board {0:?} {1}", self.camera.centre_of(Default::default()), self.camera.zoom));
         }
-        let picture = self.picture();
+        // Where frames are slow anyway, more of each goes to the ground, or it would stay coarse for seconds.
+        let painting_time = PAINTING_TIME.max(Duration::from_secs_f64(seconds / 2.0));
+        let picture = self.picture(&panels::covered(context), painting_time);
         panels::show(self, context, &picture);
+        super::right_to_left::set_again(context);
         self.keyboard.end_frame(context);
         picture
     }

@@ -74,7 +74,8 @@ impl Fonts {
     }
 
     pub fn keep_up(&mut self, context: &egui::Context, session: &Session) {
-        let text = self.new_text(context, session);
+        let mut text = self.new_text(context, session);
+        text += &super::right_to_left::as_shown(&text).unwrap_or_default();
         let is_missing = |&letter: &char| !context.fonts(|fonts| fonts.has_glyph(&FontId::default(), letter));
         let mut missing: Vec<char> =
             text.chars().filter(|&letter| !letter.is_ascii() && self.met.insert(letter)).filter(is_missing).collect();

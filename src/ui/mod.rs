@@ -6,6 +6,7 @@ mod input;
 mod panels;
 mod platform;
 mod render;
+mod right_to_left;
 mod shortcuts;
 mod table;
 mod theme;

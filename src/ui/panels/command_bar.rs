@@ -43,7 +43,7 @@ pub fn show(app: &mut App, context: &egui::Context, free: Rect) {
                         dormant_handle_opacity: 0.7,
                         ..egui::style::ScrollStyle::thin()
                     };
-                    ScrollArea::horizontal().max_width(left).show(ui, |ui| formation_bar::show(app, ui));
+                    shapes(app, ui, left);
                 } else {
                     ui.add(egui::Label::new(RichText::new(hint(app)).color(FAINT)).wrap());
                 }
@@ -65,6 +65,19 @@ pub fn show(app: &mut App, context: &egui::Context, free: Rect) {
                 });
             },
         );
+    }
+}
+
+/// With a button that shows the next of them, where they do not all fit.
+fn shapes(app: &mut App, ui: &mut Ui, width: f32) {
+    ui.spacing_mut().item_spacing.x = 2.0;
+    let mut bar = ScrollArea::horizontal().max_width(width - 24.0).show(ui, |ui| formation_bar::show(app, ui));
+    let hidden = bar.content_size.x - bar.inner_rect.width();
+    let is_at_end = bar.state.offset.x >= hidden - 1.0;
+    let more = Button::new(if is_at_end { "⏴" } else { "⏵" }).small();
+    if hidden > 1.0 && ui.add_sized([20.0, HEIGHT], more).on_hover_text("More formations").clicked() {
+        bar.state.offset.x = if is_at_end { 0.0 } else { hidden.min(bar.state.offset.x + 0.8 * width) };
+        bar.state.store(ui.ctx(), bar.id);
     }
 }
 

@@ -28,13 +28,7 @@ pub struct FormationBar {
 
 fn left_out(battle: &Battle, seating: &Seating) -> Option<String> {
     let (_, why) = seating.left_out.first()?;
-    let mut kinds = std::collections::BTreeMap::new();
-    seating
-        .left_out
-        .iter()
-        .for_each(|&(unit, _)| *kinds.entry(battle.kind_of(unit).about.name.as_str()).or_insert(0) += 1);
-    let listed: Vec<String> = kinds.into_iter().map(|(name, count)| format!("{count} {name}")).collect();
-    Some(format!("Leaves out {}: {why}", listed.join(", ")))
+    Some(format!("Leaves out {}: {why}", widgets::by_type(battle, seating.left_out.iter().map(|left| left.0))))
 }
 
 fn choices(app: &mut App, units: &[UnitId]) -> Vec<Choice> {

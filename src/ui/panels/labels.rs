@@ -1,6 +1,8 @@
 //! Words on the field: banners, captions, and what the pointer says.
 
+use crate::rules::cache::SideSet;
 use egui::{Align2, Color32, CornerRadius, FontId, LayerId, Painter, Rect, Stroke, StrokeKind, vec2};
+use egui::{Pos2, Vec2};
 
 use crate::ui::app::App;
 use crate::ui::render::{Banner, Picture};
@@ -27,7 +29,8 @@ pub fn show(app: &mut App, context: &egui::Context, picture: &Picture) {
     let preview = app.preview();
     if let (Some(pointer), Some((title, rest))) = (app.pointer.position, preview.lines.split_first()) {
         let area = egui::Area::new("advice".into()).order(egui::Order::Tooltip).interactable(false);
-        area.pivot(Align2::LEFT_BOTTOM).fixed_pos(pointer + vec2(22.0, -22.0)).show(context, |ui| {
+        let size = context.memory(|memory| memory.area_rect("advice")).map_or(vec2(240.0, 50.0), |last| last.size());
+        area.fixed_pos(clearest_near(app, picture, pointer, size).min).show(context, |ui| {
             egui::Frame::popup(ui.style()).show(ui, |ui| {
                 let line = |ui: &mut egui::Ui, text: &str, font, ink| {
                     let galley = ui.painter().layout(text.to_owned(), font, ink, 340.0);
@@ -38,6 +41,22 @@ pub fn show(app: &mut App, context: &egui::Context, picture: &Picture) {
             });
         });
     }
+}
+
+/// The nearest place around the pointer that hides no troops or banners, or else the one that hides the fewest.
+fn clearest_near(app: &App, picture: &Picture, pointer: Pos2, size: Vec2) -> Rect {
+    let (camera, occupancy) = (app.camera, app.session.battle().occupancy());
+    let hidden = |rect: &Rect| {
+        let tiles = crate::grid::Rect { min: camera.tile_at(rect.min), max: camera.tile_at(rect.max) };
+        let seen =
+            occupancy.within(tiles, SideSet::ALL).filter(|found| app.controls.is_visible(&app.session, found.unit));
+        let banners = picture.banners.iter().filter(|banner| banner.rect.intersects(*rect)).count();
+        seen.take(100).count() + 5 * banners + if camera.focus.contains_rect(*rect) { 0 } else { 1000 }
+    };
+    let corners = [vec2(1.0, -1.0), vec2(-1.0, -1.0), vec2(1.0, 1.0), vec2(-1.0, 1.0)];
+    let beside =
+        |gap: f32| corners.map(|way| Rect::from_center_size(pointer + way * (size / 2.0 + vec2(22.0, gap)), size));
+    [22.0, 70.0, 130.0].into_iter().flat_map(beside).min_by_key(hidden).unwrap_or(Rect::from_min_size(pointer, size))
 }
 
 fn draw_banner(painter: &Painter, banner: &Banner) {

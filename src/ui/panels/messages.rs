@@ -47,7 +47,7 @@ pub fn show(app: &mut App, context: &egui::Context) {
         .collapsible(false)
         .resizable(false)
         .default_width(520.0);
-    help.pivot(Align2::CENTER_CENTER).default_pos(viewport.center()).show(context, |ui| {
+    help.anchor(Align2::CENTER_CENTER, vec2(0.0, 0.0)).show(context, |ui| {
         egui::Grid::new("controls").min_row_height(14.0).spacing([24.0, 1.0]).show(ui, |ui| {
             for (title, rows) in HELP {
                 ui.label(RichText::new(title).strong().color(GOLD));
@@ -64,13 +64,13 @@ pub fn show(app: &mut App, context: &egui::Context) {
     });
 }
 
-/// The objective, what mods have said on this turn and the last, and any overlay that fails.
+/// The objective, what mods have said on this turn or else the last, and any overlay that fails.
 fn briefing(app: &App, context: &egui::Context) {
     const MOST_SHOWN: usize = 4;
     let (battle, viewport) = (app.session.battle(), app.camera.focus);
     let (objective, said) = (app.session.opened.scenario.objective(battle), &battle.state().messages);
-    let recent =
-        said[said.len().saturating_sub(MOST_SHOWN)..].iter().filter(|message| message.turn + 1 >= battle.turn());
+    let latest = said.last().map_or(0, |message| message.turn).max(battle.turn() - 1);
+    let recent = said[said.len().saturating_sub(MOST_SHOWN)..].iter().filter(|message| message.turn == latest);
     let mut lines: Vec<RichText> =
         (!objective.is_empty()).then(|| RichText::new(objective).color(GOLD)).into_iter().collect();
     lines.extend(recent.map(|message| RichText::new(&*message.text).color(egui::Color32::WHITE)));

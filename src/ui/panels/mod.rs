@@ -70,6 +70,7 @@ pub struct Panels {
     log_shows_moves: bool,
     /// The revision of the finished battle whose result the player has closed.
     result_dismissed: Option<u64>,
+    story: Option<(u64, result::Story)>,
 }
 
 impl Panels {
@@ -100,7 +101,7 @@ impl Panels {
 
     pub fn forget_battle(&mut self) {
         self.what_if.close();
-        (self.result_dismissed, self.drafts) = Default::default();
+        (self.result_dismissed, self.story, self.drafts) = Default::default();
     }
 }
 
@@ -113,6 +114,18 @@ pub fn free_part(app: &App, context: &egui::Context) -> Rect {
     };
     let corner = context.screen_rect().min + before;
     Rect::from_min_max(corner, (context.screen_rect().max - after).max(corner + vec2(1.0, 1.0)))
+}
+
+/// The cards that lay over the field in the last frame.
+pub fn covered(context: &egui::Context) -> Vec<Rect> {
+    let ids = ["orders", "summary", "briefing", "result"].map(egui::Id::new);
+    context.memory(|memory| {
+        let shown = memory.areas().visible_layer_ids();
+        ids.into_iter()
+            .filter(|&id| shown.iter().any(|layer| layer.id == id))
+            .filter_map(|id| memory.area_rect(id))
+            .collect()
+    })
 }
 
 pub fn show(app: &mut App, context: &egui::Context, picture: &Picture) {

@@ -54,7 +54,18 @@ fn troops(app: &mut App, ui: &mut Ui) {
             let (figure, is_chosen) =
                 (Figure::at_rest(art.look(about.id), brush.side, Facing::NE), brush.tool == Tool::Unit(about.id));
             let hint = format!("{}, cost {}\n{}", about.name, format_number(*cost), about.description);
-            if traced(&about.id, widgets::token(ui, &art, figure, 41.0, is_chosen)).on_hover_text(hint).clicked() {
+            let token = widgets::token(ui, &art, figure, 53.0, is_chosen);
+            let mut name =
+                egui::text::LayoutJob::simple(about.name.clone(), egui::FontId::proportional(9.5), theme::TEXT, 52.0);
+            (name.wrap.max_rows, name.wrap.break_anywhere, name.halign) = (1, true, egui::Align::Center);
+            let strip = token.rect.with_min_y(token.rect.bottom() - 13.0);
+            ui.painter().rect_filled(
+                strip,
+                egui::CornerRadius { nw: 0, ne: 0, sw: 5, se: 5 },
+                BACKDROP.gamma_multiply(0.8),
+            );
+            ui.painter().galley(strip.center_top(), ui.painter().layout_job(name), theme::TEXT);
+            if traced(&about.id, token).on_hover_text(hint).clicked() {
                 brush.tool = Tool::Unit(about.id);
             }
         }

@@ -1,6 +1,9 @@
 //! Who won and why, and where the battle turned.
 
+use crate::rules::state::UnitId;
+use crate::ui::render::soldiers::flees;
 use egui::{Align2, RichText, Sense, Ui, vec2};
+use std::collections::BTreeMap;
 
 use super::timeline;
 use super::widgets::{self, heading, traced};
@@ -12,22 +15,25 @@ use crate::ui::theme::{self, FAINT, GOLD, side_ink};
 
 const MOST_POINTS: usize = 6;
 
-/// What mods have noted, each with its turn.
-fn notes(game: &Game) -> Vec<(u32, String)> {
-    let (mut turn, mut notes) = (1, Vec::new());
+/// What mods have noted, each with its turn, and how many fell in each turn.
+fn notes_and_deaths(game: &Game) -> (Vec<(u32, String)>, BTreeMap<u32, usize>) {
+    let (mut turn, mut notes, mut fallen) = (1, Vec::new(), BTreeMap::new());
     for deed in &game.record().deeds {
         match deed {
             Deed::Turn(next) => turn = *next,
             Deed::Note(text) => notes.push((turn, capitalised(text))),
+            Deed::Died(_) => *fallen.entry(turn).or_insert(0) += 1,
             _ => {}
         }
     }
-    notes
+    (notes, fallen)
 }
 
+pub type Story = (String, Vec<(u32, String)>);
+
 /// Why it ended, and the turning points before that: the bloodiest turn, and the notes nearest to it.
-pub(in crate::ui) fn story(game: &Game) -> (String, Vec<(u32, String)>) {
-    let (battle, mut points) = (game.battle(), notes(game));
+pub(in crate::ui) fn story(game: &Game) -> Story {
+    let (battle, (mut points, fallen)) = (game.battle(), notes_and_deaths(game));
     let is_beaten = |&side: &SideId| !matches!(battle.outcome(), Some(Outcome::Won(winner)) if battle.allies_of(winner) == battle.allies_of(side));
     let why = match points.last() {
         _ if battle.sides().filter(is_beaten).all(|side| battle.occupancy().living(side) == 0) => {
@@ -41,14 +47,6 @@ pub(in crate::ui) fn story(game: &Game) -> (String, Vec<(u32, String)>) {
     let mut said: std::collections::BTreeSet<String> =
         battle.state().messages.iter().map(|message| capitalised(&message.text)).collect();
     points.retain(|(_, text)| said.insert(text.clone()));
-    let (mut turn, mut fallen) = (1, std::collections::BTreeMap::new());
-    for deed in &game.record().deeds {
-        match deed {
-            Deed::Turn(next) => turn = *next,
-            Deed::Died(_) => *fallen.entry(turn).or_insert(0) += 1,
-            _ => {}
-        }
-    }
     if let Some((worst, count)) = fallen.into_iter().max_by_key(|&(_, count)| count).filter(|&(_, count)| count > 1) {
         points.insert(0, (worst, format!("The bloodiest turn: {count} fall")));
         points.sort_by_key(|point| point.0.abs_diff(worst));
@@ -72,28 +70,22 @@ pub fn show(app: &mut App, context: &egui::Context) {
 }
 
 fn result(app: &mut App, ui: &mut Ui) {
-    let (game, battle, (why, points)) = (&app.session.game, app.session.battle(), story(&app.session.game));
+    let (game, battle) = (&app.session.game, app.session.battle());
+    app.panels.story.take_if(|(revision, _)| *revision != game.revision());
+    let (why, points) = app.panels.story.get_or_insert_with(|| (game.revision(), story(game))).1.clone();
     ui.label(RichText::new(Summary::headline_of(battle)).font(theme::bold(20.0)).color(GOLD));
     ui.label(why);
     ui.add_space(4.0);
     for side in battle.sides().take(8) {
-        let mut fallen = std::collections::BTreeMap::new();
-        let dead = battle.state().units.iter().filter(|unit| unit.side == side && unit.life == Life::Dead);
-        dead.for_each(|unit| *fallen.entry(battle.rules().units.name(unit.kind)).or_insert(0) += 1);
-        let fallen: Vec<String> = fallen.into_iter().map(|(name, count)| format!("{count} {name}")).collect();
-        ui.colored_label(
-            side_ink(side),
-            format!(
-                "{}: {} alive, {} lost",
-                battle[side].name,
-                battle.occupancy().living(side),
-                battle.state().lost(side)
-            ),
-        );
-        fallen
-            .first()
-            .into_iter()
-            .for_each(|_| drop(ui.label(RichText::new(format!("Lost: {}", fallen.join(", "))).small().color(FAINT))));
+        let own = || (0..battle.state().units.len() as u32).map(UnitId).filter(|&unit| battle[unit].side == side);
+        let running = own().filter(|&unit| battle[unit].alive() && flees(battle, unit)).count();
+        let (standing, lost) = (battle.occupancy().living(side) as usize - running, battle.state().lost(side));
+        let running = if running > 0 { format!(", {running} running") } else { String::new() };
+        ui.colored_label(side_ink(side), format!("{}: {standing} standing{running}, {lost} lost", battle[side].name));
+        let fallen = widgets::by_type(battle, own().filter(|&unit| battle[unit].life == Life::Dead));
+        if !fallen.is_empty() {
+            ui.label(RichText::new(format!("Fallen: {fallen}")).small().color(FAINT));
+        }
     }
     heading(ui, "Strength, turn by turn");
     let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), 84.0), Sense::hover());

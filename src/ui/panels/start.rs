@@ -1,5 +1,6 @@
 //! The start screen: every scenario, with a picture.
 
+use crate::files::Scenario;
 use std::collections::BTreeSet;
 use std::sync::mpsc::{Receiver, TryRecvError, channel};
 use std::time::Duration;
@@ -72,7 +73,16 @@ fn paint(library: &Library, options: &LoadOptions, document: &Document) -> Optio
     let whole = Rect::from_min_size(pos2(0.0, 0.0), vec2(PICTURE[0] as f32, PICTURE[1] as f32));
     camera.frame(whole, whole.expand(12.0), battle.bounds());
     let (animation, selection) = (&Default::default(), &BTreeSet::new());
-    let scene = Scene { battle: &battle, revisions: (0, 0), camera, animation, selection, watchers: None, marks: &[] };
+    let scene = Scene {
+        battle: &battle,
+        revisions: (0, 0),
+        camera,
+        animation,
+        selection,
+        watchers: None,
+        marks: &[],
+        covered: &[],
+    };
     let image = raster::rasterise(&Renderer::default().picture(&scene, library, Duration::from_secs(5)), PICTURE);
     Some((scenario.name.clone(), scenario.description.clone(), image))
 }
@@ -84,11 +94,9 @@ impl App {
         let rank =
             |id: &str| FIRST.iter().position(|&first| matches!(split_id(id), ("" | BASE_MOD, name) if name == first));
         scenarios.sort_by_key(|(id, _)| rank(id).unwrap_or(FIRST.len()));
-        let entry = |(id, _): &(String, Document)| Entry {
-            id: id.clone(),
-            name: id.clone(),
-            description: String::new(),
-            picture: None,
+        let entry = |(id, document): &(String, Document)| {
+            let Scenario { name, description, .. } = Scenario::parse(document).unwrap_or_default();
+            Entry { id: id.clone(), name: if name.is_empty() { id.clone() } else { name }, description, picture: None }
         };
         let (entries, (sender, receiver)) = (scenarios.iter().map(entry).collect(), channel());
         let work = move || {

@@ -1,7 +1,5 @@
 //! The selection at a glance.
 
-use std::collections::BTreeMap;
-
 use egui::{Align2, Rect, RichText, Ui, vec2};
 
 use super::widgets::{self, MARGIN, card};
@@ -25,13 +23,11 @@ pub fn show(app: &mut App, context: &egui::Context, free: Rect) {
         ui.spacing_mut().item_spacing.y = 2.0;
         let title = sole.map_or(format!("{} selected", selection.len()), |actor| battle.label(actor));
         ui.label(RichText::new(title).font(theme::bold(15.0)).color(side_ink(battle[first].side)));
-        let mut kinds = BTreeMap::new();
-        selection.iter().for_each(|&unit| *kinds.entry(battle.kind_of(unit).about.name.as_str()).or_insert(0) += 1);
         ui.label(match sole {
             Some(Actor::Unit(unit)) => {
                 format!("{}, with {:.0} health", battle.kind_of(unit).about.name, stats::hp(battle, unit).ceil())
             }
-            _ => kinds.iter().take(6).map(|(name, count)| format!("{count} {name}")).collect::<Vec<_>>().join(", "),
+            _ => widgets::by_type(battle, selection.iter().copied()),
         });
         sole.into_iter().for_each(|actor| describe(ui, battle, actor));
     });

@@ -5,13 +5,12 @@ use egui::{Align2, FontId, Pos2, Rect, Sense, Shape, Ui, Vec2, pos2};
 use super::widgets::traced;
 use crate::history::Game;
 use crate::rules::state::SideId;
-use crate::rules::stats;
 use crate::ui::app::App;
 use crate::ui::theme::{FAINT, GOLD, side_ink};
 
 /// The turns are spread over the width as if there were `stops` of them.
 pub fn draw_strength(ui: &Ui, game: &Game, rect: Rect, stops: u32) {
-    let now = stats::strength_by_side(game.battle());
+    let now = game.strength();
     let rows = || game.record().strength.iter().chain([&now].into_iter().filter(|_| !game.is_in_the_past()));
     let most = rows().flatten().fold(1e-9_f64, |most, &strength| most.max(strength));
     for side in 0..now.len() {

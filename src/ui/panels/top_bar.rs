@@ -6,8 +6,8 @@ use super::Intent;
 use super::widgets::{self, MARGIN, card, traced};
 use crate::files::Player;
 use crate::history::Action;
+use crate::rules::format_number;
 use crate::rules::state::{Phase, SideId};
-use crate::rules::{format_number, stats};
 use crate::ui::app::{App, Mode};
 use crate::ui::input::keys::Shortcut;
 use crate::ui::theme::{self, FAINT, side_colour, side_ink};
@@ -47,7 +47,7 @@ fn score(app: &mut App, ui: &mut Ui) {
         battle.units().filter(|&unit| battle[unit].side == side).fold(0.0, |sum, unit| sum + battle.kind_of(unit).cost)
     };
     let weights: Vec<f64> =
-        if is_setting_up { battle.sides().map(cost).collect() } else { stats::strength_by_side(battle) };
+        if is_setting_up { battle.sides().map(cost).collect() } else { app.session.game.strength() };
     let stage = match battle.phase() {
         _ if battle.outcome().is_some() => "Over",
         _ if app.session.is_thinking() => "Planning",

@@ -29,10 +29,7 @@ impl WhatIf {
     pub fn start(&mut self, session: &Session) {
         let (rules, (present, record)) = (session.battle().rules(), session.game.latest());
         let recorded = Battle::resume(Rc::clone(rules), present);
-        let fresh = session
-            .opened
-            .fresh_battle(rules)
-            .map_err(|faults| session.rendered(&faults, false, Some(&session.opened.document)).join("\n"));
+        let fresh = session.opened.fresh_battle(rules).map_err(|faults| session.explained(&faults));
         self.0 = Some(fresh.map(|fresh| Rerun {
             replay: Replay::of(&recorded, &record, fresh),
             recorded,
@@ -63,7 +60,7 @@ impl WhatIf {
                     let comparison = rerun.comparison.insert(rerun.replay.compare(&rerun.recorded, &rerun.record));
                     trace(|| format!("what if: {}", if comparison.same { "same" } else { "differs" }));
                 }
-                Err(fault) => self.0 = Some(Err(session.rendered(&[fault], false, None).concat())),
+                Err(fault) => self.0 = Some(Err(session.explained(&[fault]))),
             }
         }
     }

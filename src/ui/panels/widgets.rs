@@ -4,6 +4,7 @@ use crate::grid::{Facing, Tile};
 use crate::rules::Battle;
 use crate::rules::content::{Arrangement, FormationType, Id, Ruleset, UnitType};
 use crate::rules::state::Actor;
+use crate::rules::state::UnitId;
 use crate::ui::render::art::Art;
 use crate::ui::render::canvas::{Canvas, Image, Quad};
 use crate::ui::render::readings;
@@ -173,4 +174,11 @@ pub fn traced(name: &str, response: Response) -> Response {
         trace(|| format!("widget {centre:?} {name}"));
     }
     response
+}
+
+/// As in `4 Archer, 12 Swordsman`.
+pub fn by_type(battle: &Battle, units: impl IntoIterator<Item = UnitId>) -> String {
+    let mut counts = std::collections::BTreeMap::new();
+    units.into_iter().for_each(|unit| *counts.entry(battle.rules().units.name(battle[unit].kind)).or_insert(0) += 1);
+    counts.into_iter().map(|(name, count)| format!("{count} {name}")).collect::<Vec<_>>().join(", ")
 }

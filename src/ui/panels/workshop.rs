@@ -113,11 +113,7 @@ pub fn show(app: &mut App, context: &egui::Context) {
                             draw(ui, &art, preview);
                             explain(ui, preview, formation);
                         }
-                        Err(fault) => widgets::source(
-                            ui,
-                            &app.session.rendered(std::slice::from_ref(fault), false, None).concat(),
-                            BAD,
-                        ),
+                        Err(fault) => widgets::source(ui, &app.session.explained(std::slice::from_ref(fault)), BAD),
                     }
                 });
             });

@@ -1,5 +1,7 @@
 //! The real window. Only this folder touches macroquad.
 
+#[cfg(target_os = "linux")]
+mod dead_keys;
 mod graphics;
 mod keyboard;
 mod window;

@@ -44,6 +44,9 @@ pub fn check_display() -> Result<(), Fault> {
 
 struct Bridge {
     egui: EguiMq,
+    #[cfg(target_os = "linux")]
+    dead_keys: super::dead_keys::DeadKeys,
+
     last_input: Instant,
 }
 
@@ -65,11 +68,16 @@ struct Input<'a> {
 
 impl Input<'_> {
     fn pass_on_press(&mut self) {
-        let (typed, egui) = (self.typed.take(), &mut self.bridge.egui);
-        if let Some((key, held)) = self.pressed.take() {
-            egui.key_down_event(key_for(key, typed), held_after(key, held, true));
+        let (typed, pressed) = (self.typed.take(), self.pressed.take());
+        if let Some((key, held)) = pressed {
+            self.bridge.egui.key_down_event(key_for(key, typed), held_after(key, held, true));
         }
-        typed.into_iter().for_each(|character| egui.char_event(character));
+        #[cfg(target_os = "linux")]
+        let typed = match typed.is_some() || pressed.is_some_and(|(key, _)| !is_modifier(key)) {
+            true => self.bridge.dead_keys.text_of(typed),
+            false => Vec::new(),
+        };
+        typed.into_iter().for_each(|character| self.bridge.egui.char_event(character));
     }
 }
 
@@ -93,6 +101,9 @@ impl EventHandler for Input<'_> {
     }
 
     fn mouse_button_up_event(&mut self, button: MouseButton, x: f32, y: f32) {
+        #[cfg(target_os = "linux")]
+        self.bridge.dead_keys.listen();
+
         self.bridge.stirred().mouse_button_up_event(button, x, y);
     }
 
@@ -108,6 +119,9 @@ impl EventHandler for Input<'_> {
     }
 
     fn key_down_event(&mut self, key: KeyCode, held: KeyMods, _: bool) {
+        #[cfg(target_os = "linux")]
+        self.bridge.dead_keys.listen();
+
         self.extra_keys.extend(match key {
             KeyCode::F1 => Some(egui::Key::F1),
             KeyCode::F5 => Some(egui::Key::F5),
@@ -131,7 +145,7 @@ impl EventHandler for Input<'_> {
 }
 
 fn screenshot_png() -> Result<Vec<u8>, png::EncodingError> {
-    let image = quad::get_screen_data();
+    let image = super::graphics::read_screen();
     let rows = image.bytes.chunks(4 * usize::from(image.width)).rev();
     let pixels: Vec<u8> = rows.flat_map(|row| row.chunks(4)).flat_map(|pixel| [pixel[0], pixel[1], pixel[2]]).collect();
     let mut bytes = Vec::new();
@@ -143,7 +157,12 @@ fn screenshot_png() -> Result<Vec<u8>, png::EncodingError> {
 
 async fn frames(mut app: App, screenshot: Option<PathBuf>) -> Result<(), Fault> {
     let subscriber = register_input_subscriber();
-    let mut bridge = Bridge { egui: with_backend(|backend| EguiMq::new(backend)), last_input: Instant::now() };
+    let mut bridge = Bridge {
+        egui: with_backend(|backend| EguiMq::new(backend)),
+        #[cfg(target_os = "linux")]
+        dead_keys: super::dead_keys::DeadKeys::new(),
+        last_input: Instant::now(),
+    };
     crate::ui::theme::apply(bridge.egui.egui_ctx());
     quad::prevent_quit();
     let (density, (width, height)) = (miniquad::window::dpi_scale(), miniquad::window::screen_size());
@@ -188,11 +207,7 @@ async fn frames(mut app: App, screenshot: Option<PathBuf>) -> Result<(), Fault> 
                 quad::clear_background(quad::BLACK);
                 field.iter().for_each(|field| graphics.draw(field, quad::screen_width() / app.camera.viewport.width()));
                 with_backend(|backend| bridge.egui.draw(backend));
-                still = idle.then(|| {
-                    let mut picture = quad::get_screen_data();
-                    picture.bytes.iter_mut().skip(3).step_by(4).for_each(|alpha| *alpha = 255);
-                    quad::Texture2D::from_image(&picture)
-                });
+                still = idle.then(|| quad::Texture2D::from_image(&super::graphics::read_screen()));
             }
         }
         if let Some(path) = screenshot.as_ref().filter(|_| frame >= 5 && !app.is_busy()) {

@@ -76,17 +76,17 @@ pub(super) fn place(scene: &Scene, bodies: &[Body]) -> Vec<Banner> {
             let tiles = grid::Rect { min: camera.tile_at(rect.min), max: camera.tile_at(rect.max) };
             camera.focus.contains_rect(*rect)
                 && placed.iter().all(|other| !other.rect.expand(2.0).intersects(*rect))
-                && bodies.iter().all(|other| !other.extent.shrink(0.2 * camera.zoom).intersects(*rect))
+                && scene.covered.iter().all(|panel| !panel.intersects(*rect))
+                && bodies.iter().all(|other| !other.meets(rect.expand(2.0)))
                 && !battle.occupancy().within(tiles, SideSet::ALL).any(|found| scene.shows(found.unit))
         };
         let beside = |(gap, way): (f32, Vec2)| {
-            let out = (body.extent.size() + banner.rect.size()) / 2.0 + Vec2::splat(gap);
-            Rect::from_center_size(body.extent.center() + out * vec2(way.x.round(), way.y.round()), banner.rect.size())
+            let at = |out: f32| Rect::from_center_size(body.extent.center() + way * out, banner.rect.size());
+            let clear = (0..400).map(|step| 4.0 * step as f32).find(|&out| !body.meets(at(out).expand(4.0)));
+            at(clear.unwrap_or(0.0) + gap)
         };
         let ways = || rear.fan().map(heading);
-        let spots = [5.0, 5.0 + camera.zoom, 5.0 + 2.5 * camera.zoom]
-            .into_iter()
-            .flat_map(|gap| ways().map(move |way| (gap, way)));
+        let spots = [0.0, camera.zoom, 2.5 * camera.zoom].into_iter().flat_map(|gap| ways().map(move |way| (gap, way)));
         if let Some(rect) = spots.map(beside).find(is_free) {
             placed.push(Banner { rect: Rect::from_min_size(rect.min.round(), rect.size()), ..banner });
         }

@@ -16,6 +16,7 @@ pub(super) struct Body {
     pub count: usize,
     pub extent: Rect,
     pub is_selected: bool,
+    ahead: Vec2,
     /// The foremost and the hindmost point of its edge, at places from its left to its right.
     cuts: Vec<[Pos2; 2]>,
 }
@@ -26,29 +27,42 @@ pub(super) fn in_view(scene: &Scene, units: &[UnitId]) -> Vec<Body> {
     formations.dedup();
     formations.sort_unstable();
     formations.dedup();
+    let (mut near, mut far) = (Vec::new(), Vec::new());
     let body = |formation: FormationId| {
-        let members: Vec<UnitId> = battle[formation].members().filter(|&unit| scene.shows(unit)).collect();
-        // A straggler would stretch it over ground that the formation does not hold.
-        let near = |unit: &&UnitId| {
-            battle[**unit]
-                .seat
-                .is_some_and(|seat| battle[formation].slot_tile(seat.slot).distance(battle[**unit].at) <= 2)
-        };
-        let has_core = 2 * members.iter().filter(near).count() >= members.len();
-        let places = members.iter().filter(|unit| !has_core || near(unit)).map(|&unit| scene.place_of(unit)).collect();
-        let cuts = cuts(places, heading(battle[formation].facing), scene.camera.zoom);
-        let is_selected = members.iter().all(|unit| scene.selection.contains(unit));
-        Body { formation, count: members.len(), extent: Rect::from_points(cuts.as_flattened()), is_selected, cuts }
+        let (own, mut is_selected) = (&battle[formation], true);
+        near.clear();
+        far.clear();
+        for (slot, unit) in own.seated().filter(|&(_, unit)| scene.shows(unit)) {
+            // A straggler would stretch it over ground that the formation does not hold.
+            let places = if own.slot_tile(slot).distance(battle[unit].at) <= 2 { &mut near } else { &mut far };
+            places.push(scene.place_of(unit));
+            is_selected = is_selected && scene.selection.contains(&unit);
+        }
+        let (count, ahead, zoom) = (near.len() + far.len(), heading(own.facing), scene.camera.zoom);
+        if near.len() < far.len() {
+            near.append(&mut far);
+        }
+        let cuts = if zoom < DOTS { block(&near, ahead, zoom) } else { cuts(&near, ahead, zoom) };
+        Body { formation, count, extent: Rect::from_points(cuts.as_flattened()), is_selected, ahead, cuts }
     };
     formations.into_iter().map(body).collect()
 }
 
+/// A rectangle round them all, for a body that is too small on the screen to show more.
+fn block(places: &[Pos2], ahead: Vec2, tile: f32) -> Vec<[Pos2; 2]> {
+    let (right, mut own) = (-ahead.rot90(), Rect::NOTHING);
+    places.iter().for_each(|place| own.extend_with(pos2(place.to_vec2().dot(right), place.to_vec2().dot(ahead))));
+    let own = own.expand(0.5 * tile);
+    let cut = |across: f32| [own.max.y, own.min.y].map(|along| (right * across + ahead * along).to_pos2());
+    vec![cut(own.min.x), cut(own.max.x)]
+}
+
 /// An edge that follows the first and last man of each file, so that two bodies at grips do not overlap.
-fn cuts(places: Vec<Pos2>, ahead: Vec2, tile: f32) -> Vec<[Pos2; 2]> {
+fn cuts(places: &[Pos2], ahead: Vec2, tile: f32) -> Vec<[Pos2; 2]> {
     let (right, origin) = (-ahead.rot90(), places.first().copied().unwrap_or_default());
     // On a slant, two files make one, or the edge would be a saw.
     let (pitch, mut files) = (tile * (ahead.x.abs() + ahead.y.abs()), BTreeMap::new());
-    for place in places {
+    for &place in places {
         let own = pos2((place - origin).dot(right), (place - origin).dot(ahead));
         files.entry((own.x / pitch + 0.25).round() as i32).or_insert(Rect::NOTHING).extend_with(own);
     }
@@ -75,6 +89,18 @@ fn cuts(places: Vec<Pos2>, ahead: Vec2, tile: f32) -> Vec<[Pos2; 2]> {
 }
 
 impl Body {
+    /// Judged along its own front too, so that the corners beside a slanting body count as free.
+    pub fn meets(&self, rect: Rect) -> bool {
+        let along = |points: &[Pos2]| {
+            points.iter().fold(Rect::NOTHING, |mut extent, point| {
+                extent.extend_with(pos2(point.to_vec2().dot(self.ahead), point.to_vec2().dot(self.ahead.rot90())));
+                extent
+            })
+        };
+        let corners = [rect.left_top(), rect.right_top(), rect.right_bottom(), rect.left_bottom()];
+        self.extent.intersects(rect) && along(self.cuts.as_flattened()).intersects(along(&corners))
+    }
+
     pub fn draw(&self, scene: &Scene, canvas: &mut Canvas) {
         let (formation, zoom) = (&scene.battle[self.formation], scene.camera.zoom);
         let (colour, ahead) = (side_colour(formation.side), heading(formation.facing));

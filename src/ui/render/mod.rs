@@ -47,6 +47,8 @@ pub struct Scene<'a> {
     /// Under fog of war, the sides whose sight limits it.
     pub watchers: Option<&'a [SideId]>,
     pub marks: &'a [Mark],
+    /// Where panels float, which is no place for a banner.
+    pub covered: &'a [egui::Rect],
 }
 
 impl Scene<'_> {

@@ -110,7 +110,7 @@ impl Session {
             session.opened.scenario = session.opened.restaged(session.game.battle().rules());
             [&mut session.options, &mut session.project_options]
                 .into_iter()
-                .for_each(|options| options.tweaks.retain(|tweak| !tweak.path.starts_with("side.")));
+                .for_each(|options| options.tweaks.retain(|tweak| !tweak.path.starts_with(crate::files::SIDE_PATH)));
             session.reload();
             session.news.pop();
         }
@@ -136,6 +136,11 @@ impl Session {
 
     pub fn rendered(&self, faults: &[Fault], are_warnings: bool, document: Option<&Document>) -> Vec<String> {
         faults.iter().map(|fault| render(fault, are_warnings, &self.library, document, false)).collect()
+    }
+
+    /// As one text, with source lines from the mods and from the file that is open.
+    pub fn explained(&self, faults: &[Fault]) -> String {
+        self.rendered(faults, false, Some(&self.opened.document)).join("\n")
     }
 
     fn note_warnings(&mut self, loaded: &Loaded) {

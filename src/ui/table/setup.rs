@@ -6,7 +6,6 @@ use super::session::Session;
 use crate::files::{Document, Save, Scenario};
 use crate::history::Game;
 use crate::project::Opened;
-use crate::rules::Fault;
 use crate::script::built;
 
 #[derive(Default)]
@@ -47,10 +46,6 @@ impl Session {
         self.rules_revision += 1;
         self.status.failure = None;
         std::mem::replace(&mut self.game, game)
-    }
-
-    fn explained(&self, faults: &[Fault]) -> String {
-        self.rendered(faults, false, None).join("\n")
     }
 
     pub fn open_setup(&mut self) -> Result<(), String> {
