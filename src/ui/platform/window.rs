@@ -238,6 +238,8 @@ pub fn run(mut app: App, (width, height): (u32, u32), screenshot: Option<PathBuf
     };
     if HAS_DISPLAY_SERVERS && !is_set("DISPLAY") {
         miniquad_conf.platform.linux_backend = miniquad::conf::LinuxBackend::WaylandOnly;
+        // The default of 1 asks EGL for multisampling, which not every driver has.
+        miniquad_conf.sample_count = 0;
     }
     let configuration = macroquad::conf::Conf {
         miniquad_conf,

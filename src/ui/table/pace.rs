@@ -2,6 +2,7 @@
 //!
 //! An army is given its orders as each turn begins, and the turn then plays out. A few loose men are asked one by one.
 
+use crate::rules::state::Event;
 use std::time::{Duration, Instant};
 
 use super::session::Session;
@@ -19,6 +20,8 @@ const SLICE: Duration = Duration::from_millis(12);
 /// With more units than this, each gets less time on screen, so that a turn takes about as long.
 const UNHURRIED_UNITS: f64 = 60.0;
 const MOST_IN_A_DUEL: usize = 12;
+/// Outside a duel, loose men set off close behind each other, in the time that so many would take one by one.
+const UNHURRIED_WALKERS: f64 = 4.0;
 
 pub const SPEEDS: [(&str, f64); 5] = [("½×", 0.5), ("1×", 1.0), ("3×", 3.0), ("10×", 10.0), ("Instant", f64::INFINITY)];
 
@@ -232,8 +235,12 @@ impl Pace {
     pub fn show(&mut self, session: &Session, animation: &mut Animation) {
         if SPEEDS[self.speed].1.is_finite() {
             let units = f64::from(session.battle().state().progress.living_at_turn_start);
+            let walked_alone =
+                session.game.events().iter().any(|event| matches!(event, Event::MoveEnded(Actor::Unit(_))));
+            let unhurried =
+                if walked_alone && units > MOST_IN_A_DUEL as f64 { UNHURRIED_WALKERS } else { UNHURRIED_UNITS };
             self.wait = self.wait.min(0.0)
-                + animation.show(session.battle(), session.game.events()) * (UNHURRIED_UNITS / units).min(1.0);
+                + animation.show(session.battle(), session.game.events()) * (unhurried / units).min(1.0);
         }
     }
 
