@@ -5,7 +5,7 @@ use std::path::Path;
 
 const LAYERS: [&str; 12] =
     ["embedded", "grid", "rules", "ai", "history", "files", "script", "watch", "project", "lab", "ui", "cli"];
-const SCRIPT_FOLDERS: [&str; 7] = ["syntax", "vm", "mods", "value", "api", "load", "testing"];
+const SCRIPT_FOLDERS: [&str; 8] = ["syntax", "vm", "mods", "value", "api", "load", "testing", "authoring"];
 
 /// Each module under a folder, as `script::vm::host`, with its text up to its tests.
 fn modules(folder: &Path, name: &str) -> BTreeMap<String, String> {

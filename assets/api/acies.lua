@@ -933,6 +933,13 @@ function Battle:finish(winner) end
 ---@return true ok
 function Battle:log(text) end
 
+--- Adds to a count of your own, which the lab reports as a mean and writes to its CSV file. It changes nothing in the
+--- battle. A battle may have 1,000 names.
+---@param name string
+---@param amount? number Default 1.
+---@return true ok
+function Battle:record(name, amount) end
+
 --- Tells the player something, in up to 200 characters: over the board for a turn or two, and in the log.
 ---@param text string
 ---@return true ok

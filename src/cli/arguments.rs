@@ -89,12 +89,15 @@ pub enum Command {
     Show(Show),
     /// Play many seeds and report
     #[command(
-        after_help = "Examples:\n  acies lab last_stand --battles 200 --vary formation.box.bonus.melee_armour=0.1,0.2,0.4\n  acies lab wedge --form loose,wedge --csv battles.csv"
+        after_help = "Examples:\n  acies lab last_stand --battles 200 --vary formation.box.bonus.melee_armour=0.1,0.2,0.4\n  acies lab wedge --form loose,wedge --csv battles.csv\n  acies lab mob --solve side.Line.first.units.swordsman=12..24"
     )]
     Lab(Lab),
     /// Play every formation against every other, with one roster
     #[command(after_help = "Example:\n  acies matrix --units swordsman=16,archer=8 --battles 50")]
     Matrix(Matrix),
+    /// Search for the shape that does best as the first side's first formation, and write it as a mod
+    #[command(after_help = "Example:\n  acies evolve mob --out mods/found")]
+    Evolve(Evolve),
     /// Report on the battles in CSV files that `lab` wrote
     #[command(after_help = "Example:\n  acies report part1.csv part2.csv")]
     Report {
@@ -116,9 +119,12 @@ pub struct Play {
     /// Write a picture of the window and exit
     #[arg(long, value_name = "OUT.png")]
     pub screenshot: Option<PathBuf>,
-    /// The window's size
-    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = window_size)]
-    pub size: (u32, u32),
+    /// Write the whole battle as a moving picture and exit; it needs no display
+    #[arg(long, value_name = "OUT.gif", conflicts_with_all = ["screenshot", "turns"])]
+    pub clip: Option<PathBuf>,
+    /// The window's size [default: 1280x720, and 800x450 for a clip]
+    #[arg(long, value_name = "WxH", value_parser = window_size)]
+    pub size: Option<(u32, u32)>,
 }
 
 #[derive(Args)]
@@ -173,14 +179,14 @@ pub struct Seeds {
 
 #[derive(Args)]
 pub struct Lab {
-    /// A scenario, or the name of a built-in one
+    /// A scenario, a save to play on from, or the name of a built-in scenario
     pub file: PathBuf,
     #[command(flatten)]
     pub seeds: Seeds,
     /// Write a row for each battle
     #[arg(long, value_name = "OUT")]
     pub csv: Option<PathBuf>,
-    /// Try each of these values of a registered number or a setting; repeat it for every combination
+    /// Try each of these values of a registered number, a setting or a part of a side; repeat it for every combination
     #[arg(long, value_name = "PATH=A,B,…", value_parser = sweep)]
     pub vary: Vec<Sweep>,
     /// Try each of these types for the first side's first formation; `loose` is the same units with none
@@ -189,6 +195,40 @@ pub struct Lab {
     /// Compare with another folder of mods, on the same seeds
     #[arg(long, value_name = "DIR")]
     pub against: Option<PathBuf>,
+    /// Stop before --battles once every variant differs from the first by more than chance
+    #[arg(long)]
+    pub until_decided: bool,
+    /// Find the value at which the first side wins as often as it loses
+    #[arg(long, value_name = "PATH=LO..HI", value_parser = span, conflicts_with_all = ["vary", "form", "against", "until_decided"])]
+    pub solve: Option<Span>,
+}
+
+#[derive(Args)]
+pub struct Evolve {
+    /// A scenario, or the name of a built-in one
+    pub file: PathBuf,
+    /// The new mod's folder, whose name is its id
+    #[arg(long, value_name = "DIR")]
+    pub out: PathBuf,
+    /// About how many battles the search plays
+    #[arg(long, value_name = "N", default_value_t = 12_000, value_parser = value_parser!(u64).range(1..=100_000_000))]
+    pub battles: u64,
+    /// Another gives another search; it is also the first of the seeds that measure the result
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u64).range(..1 << 62))]
+    pub seed: u64,
+    /// Battles to play at once [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
+    pub jobs: Option<u16>,
+}
+
+impl Seeds {
+    pub fn range(&self) -> std::ops::Range<u64> {
+        self.seed..self.seed + self.battles
+    }
+
+    pub fn jobs(&self) -> usize {
+        self.jobs.unwrap_or(0).into()
+    }
 }
 
 #[derive(Args)]
@@ -196,7 +236,7 @@ pub struct Matrix {
     /// Each side's roster, as in swordsman=12,archer=4
     #[arg(long, value_name = "TYPE=N,…")]
     pub units: Troops,
-    /// [default: all that can seat the roster]
+    /// `loose` always takes part [default: all that can seat the roster]
     #[arg(long, value_name = "ID,…", value_delimiter = ',')]
     pub formations: Vec<String>,
     #[command(flatten)]
@@ -221,6 +261,22 @@ fn sweep(text: &str) -> Result<Sweep, String> {
         }
     }
     Ok(Sweep(tweaks))
+}
+
+#[derive(Clone)]
+pub struct Span {
+    pub path: String,
+    pub range: [f64; 2],
+}
+
+fn span(text: &str) -> Result<Span, String> {
+    let wanted = "expected a path and two different numbers, as in unit.archer.range=4..12";
+    let (path, (low, high)) =
+        text.split_once('=').and_then(|(path, range)| Some((path, range.split_once("..")?))).ok_or(wanted)?;
+    let number =
+        |text: &str| text.trim().parse().ok().filter(|number: &f64| number.abs() <= crate::rules::limits::NUMBER);
+    let (low, high) = number(low).zip(number(high)).filter(|(low, high)| (low - high).abs() > 1e-9).ok_or(wanted)?;
+    Ok(Span { path: path.trim().to_owned(), range: [low.min(high), low.max(high)] })
 }
 
 fn tweak(text: &str) -> Result<Tweak, String> {

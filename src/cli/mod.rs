@@ -2,12 +2,18 @@
 
 mod arguments;
 mod check;
+mod evolve;
 mod lab;
+mod matrix;
 mod mods;
+mod progress;
+mod report;
 mod run;
 mod show;
+mod solve;
 mod terminal;
 mod test;
+mod variants;
 
 use crate::project::{Project, Watcher};
 use crate::script::{Library, LoadOptions};
@@ -43,8 +49,9 @@ pub fn main() -> ExitCode {
         }
         Command::Show(arguments) => maybe_watching(arguments.watch, None, &|terminal| show::show(terminal, arguments)),
         Command::Lab(arguments) => once(&|terminal| lab::lab(terminal, arguments)),
-        Command::Matrix(arguments) => once(&|terminal| lab::matrix(terminal, arguments)),
-        Command::Report { files } => once(&|terminal| lab::report(terminal, files)),
+        Command::Matrix(arguments) => once(&|terminal| matrix::matrix(terminal, arguments)),
+        Command::Evolve(arguments) => once(&|terminal| evolve::evolve(terminal, arguments)),
+        Command::Report { files } => once(&|terminal| report::report(terminal, files)),
         Command::New { name } => once(&|terminal| mods::new(terminal, name)),
         Command::Copy { name } => once(&|terminal| mods::copy(terminal, name)),
         Command::List => once(&mods::list),

@@ -4,21 +4,42 @@ use super::arguments::{Play, Run};
 use super::terminal::{Done, Stop, Terminal, columns, counted};
 use crate::files::Output;
 use crate::history::{Action, Edit, Replay, Summary};
+use crate::lab::Variant;
+use crate::project::Opened;
 use crate::project::Started;
+use crate::rules::content::Kind;
 use crate::rules::state::Settings;
 use crate::rules::{Battle, Failure, Fault};
+use crate::script::Tweak;
 use crate::ui;
 use std::path::Path;
 
 pub fn play(terminal: &mut Terminal, arguments: &Play) -> Done {
     // A file that cannot be opened at all is reported here, not in a window.
-    terminal.open(&arguments.file.clone().unwrap_or_else(|| terminal.project.first_scenario(&terminal.library)))?;
+    let opened =
+        terminal.open(&arguments.file.clone().unwrap_or_else(|| terminal.project.first_scenario(&terminal.library)))?;
+    if let Some(path) = &arguments.clip {
+        return clip(terminal, opened, arguments, path);
+    }
     if let Some(path) = &arguments.screenshot {
         Output::Picture.check_target(path)?;
     }
-    let Play { seed, turns, size, .. } = *arguments;
+    let (&Play { seed, turns, .. }, size) = (arguments, arguments.size.unwrap_or((1280, 720)));
     let (file, screenshot) = (arguments.file.clone(), arguments.screenshot.clone());
     Ok(ui::open(ui::Launch { project: terminal.project.clone(), file, seed, turns, screenshot, size })?)
+}
+
+/// A save's commands are given again, and stances then play it to its end.
+fn clip(terminal: &Terminal, mut opened: Opened, arguments: &Play, path: &Path) -> Done {
+    Output::Clip.check_target(path)?;
+    opened.check_mods_found(&terminal.library)?;
+    opened.scenario.seed = arguments.seed.or(opened.scenario.seed);
+    let options = opened.load_options(&terminal.library, &terminal.project.options);
+    let battle =
+        Variant { document: opened.document, ..Variant::new("", &terminal.library, &options, opened.scenario) };
+    let steps = opened.save.map(|save| save.record.steps).unwrap_or_default();
+    let gif = ui::Clip { battle, steps, stop: None, size: arguments.size.unwrap_or(ui::Clip::SIZE) }.to_gif()?;
+    Ok(terminal.write(Output::Clip, path, &gif)?)
 }
 
 fn describe(summary: &Summary) -> String {
@@ -36,6 +57,16 @@ fn describe(summary: &Summary) -> String {
     )
 }
 
+fn note_absent_units(terminal: &Terminal, battle: &Battle) {
+    for Tweak { path, .. } in &terminal.project.options.tweaks {
+        let name = path.strip_prefix("unit.").and_then(|rest| rest.split('.').next());
+        let kind = name.and_then(|name| battle.rules().names.find(Kind::Unit, name, None));
+        if let Some(kind) = kind.filter(|&kind| battle.state().units.iter().all(|unit| unit.kind != kind)) {
+            terminal.note(format!("note: `{path}` changed nothing, since this battle has no `{kind}`"));
+        }
+    }
+}
+
 pub fn run(terminal: &mut Terminal, arguments: &Run) -> Done {
     let mut opened = terminal.open(&arguments.file)?;
     let (rules, loaded) = opened.load(&terminal.library, &terminal.project.options)?;
@@ -46,6 +77,7 @@ pub fn run(terminal: &mut Terminal, arguments: &Run) -> Done {
     if opened.save.is_none() && arguments.save.is_none() {
         let mut battle = opened.fresh_battle(&rules)?;
         battle.run(turns, |battle| battle.forget_before(battle.checkpoint()))?;
+        note_absent_units(terminal, &battle);
         let summary = Summary::of(&battle);
         return terminal.result(&summary, || describe(&summary));
     }
@@ -58,11 +90,14 @@ pub fn run(terminal: &mut Terminal, arguments: &Run) -> Done {
         game.act(Action::Edit(Edit::Settings(Settings { seed, ..settings }))).map_err(Failure::into_fault)?;
     }
     game.run(turns)?;
+    note_absent_units(terminal, game.battle());
     let summary = Summary::of(game.battle());
-    let save = arguments
-        .save
-        .as_ref()
-        .map(|path| (path, opened.to_save(&game, mods, &players, &terminal.project.options.disabled)));
+    let save = arguments.save.as_ref().map(|path| {
+        (
+            path,
+            opened.to_save(&game, mods, &players, &opened.load_options(&terminal.library, &terminal.project.options)),
+        )
+    });
     // Frees memory before the save's text is built.
     drop(game);
     let written = save.map(|(path, save)| terminal.write(Output::Save, path, save.to_ron().as_bytes()));

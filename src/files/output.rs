@@ -14,6 +14,7 @@ pub enum Output {
     Scenario,
     LabTable,
     Picture,
+    Clip,
 }
 
 /// A spreadsheet may have changed the separator, or put a title above the header.
@@ -36,6 +37,7 @@ impl Output {
             Self::Scenario => "a scenario",
             Self::LabTable => "a table of battles",
             Self::Picture => "a PNG file",
+            Self::Clip => "a GIF file",
         }
     }
 
@@ -48,6 +50,7 @@ impl Output {
             Self::Scenario => has("sides") && !has("saved_by"),
             Self::LabTable => is_lab_table(&document.text),
             Self::Picture => head.starts_with(b"\x89PNG"),
+            Self::Clip => head.starts_with(b"GIF8"),
         }
     }
 

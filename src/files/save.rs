@@ -6,6 +6,7 @@ use super::validate::Flaw;
 use super::{Document, Player, Scenario};
 use crate::history::{Deed, Record, Snapshot, Step};
 use crate::rules::Fault;
+use crate::rules::content::DialValue;
 use crate::rules::state::{Map, State};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
@@ -27,6 +28,8 @@ pub struct Save {
     pub scenario: Scenario,
     pub mods: Vec<SavedMod>,
     pub players: Vec<Player>,
+    /// Numbers that were set from outside the mods, by path.
+    pub set: Vec<(String, DialValue)>,
     pub record: Record,
     pub present: State,
 }
@@ -40,6 +43,8 @@ struct SaveFile<Snapshots = Vec<SavedSnapshot>, Deeds = Vec<Deed>> {
     saved_by: String,
     mods: Vec<SavedMod>,
     players: Vec<Player>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    set: Vec<(String, DialValue)>,
     scenario: Scenario,
     commands: Vec<Step>,
     maps: Vec<SavedMap>,
@@ -89,6 +94,7 @@ impl Save {
             saved_by: concat!("acies ", env!("CARGO_PKG_VERSION")).to_owned(),
             mods: self.mods.clone(),
             players: self.players.clone(),
+            set: self.set.clone(),
             scenario: self.scenario.clone(),
             commands: self.record.steps.clone(),
             present: saved(&self.present),
@@ -131,6 +137,6 @@ impl Save {
         if record.strength.len() != present.progress.turn as usize {
             return Err(damaged(&[], Flaw::at(&["strength"], "`strength` does not have a row for each turn")));
         }
-        Ok(Self { scenario: file.scenario, mods: file.mods, players: file.players, record, present })
+        Ok(Self { scenario: file.scenario, mods: file.mods, players: file.players, set: file.set, record, present })
     }
 }

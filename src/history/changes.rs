@@ -1,10 +1,14 @@
 //! Saying what a reload changed.
 
 use crate::rules::StringEnum;
+use crate::rules::content::Arrangement;
+use crate::rules::content::Brief;
+use crate::rules::content::Id;
+use crate::rules::content::Roster;
 use crate::rules::content::{About, BASE_MOD, Kind, Ruleset, split_id};
 use std::collections::BTreeSet;
 
-/// As in `closed_line: speed penalty 0.1 → 0.2`. Changes inside functions are not seen here.
+/// As in `closed_line: speed penalty 0.1 → 0.2`. Of changes inside functions, only a layout's are seen.
 pub fn rule_changes(old: &Ruleset, new: &Ruleset) -> Vec<String> {
     let mut lines = Vec::new();
     for &kind in Kind::ALL {
@@ -13,7 +17,11 @@ pub fn rule_changes(old: &Ruleset, new: &Ruleset) -> Vec<String> {
             let name = if split_id(&id).0 == BASE_MOD { split_id(&id).1 } else { id.as_str() };
             match (old.about(kind, id), new.about(kind, id)) {
                 (Some(before), Some(after)) => {
-                    lines.extend(field_changes(before, after).map(|line| format!("{name}: {line}")))
+                    let mut changes = field_changes(before, after);
+                    if kind == Kind::Formation && layout_changed(old, new, id) {
+                        changes.push("layout changed".to_owned());
+                    }
+                    lines.extend(changes.into_iter().map(|line| format!("{name}: {line}")));
                 }
                 _ => lines.push(format!("new {what} {id}")),
             }
@@ -24,12 +32,24 @@ pub fn rule_changes(old: &Ruleset, new: &Ruleset) -> Vec<String> {
     lines
 }
 
-fn field_changes<'a>(before: &'a About, after: &'a About) -> impl Iterator<Item = String> + 'a {
-    let paths: BTreeSet<&String> = before.written.keys().chain(after.written.keys()).collect();
-    paths.into_iter().filter_map(move |path| {
-        let [was, is] = [before, after].map(|about| about.written.get(path).map_or("none", String::as_str));
+fn field_changes(before: &About, after: &About) -> Vec<String> {
+    let written = [before.written(), after.written()];
+    let change = |path: &String| {
+        let [was, is] = written.each_ref().map(|fields| fields.get(path).map_or("none", String::as_str));
         let field = path.rsplit('.').collect::<Vec<_>>().join(" ");
         let fits_a_line = [was, is].iter().all(|value| value.len() <= 60 && !value.contains('\n'));
         (was != is).then(|| if fits_a_line { format!("{field} {was} → {is}") } else { format!("{field} changed") })
-    })
+    };
+    written.iter().flat_map(|fields| fields.keys()).collect::<BTreeSet<_>>().into_iter().filter_map(change).collect()
+}
+
+/// Two functions cannot be compared, so their slots are, for a small, a middling and a mixed roster.
+fn layout_changed(old: &Ruleset, new: &Ruleset, id: Id) -> bool {
+    let differs = |categories: [usize; 4]| {
+        let brief = Brief { roster: Roster { categories, ..Roster::default() }, ..Brief::default() };
+        let [was, is] = [old, new].map(|rules| rules.formations[id].slots_for(brief.clone(), &*rules.scripts).ok());
+        was != is
+    };
+    matches!(new.formations[id].arrangement, Arrangement::Layout(_))
+        && [[0, 9, 0, 0], [0, 16, 0, 0], [1, 20, 8, 2]].into_iter().any(differs)
 }

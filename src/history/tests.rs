@@ -261,7 +261,7 @@ fn action() -> impl Strategy<Value = Action> {
 
 fn reopened(opened: &Opened, game: &Game, library: &Library) -> Game {
     let (_, loaded) = opened.load(library, &Default::default()).unwrap();
-    let text = opened.to_save(game, loaded.saved_mods(), &[], &[]).to_ron();
+    let text = opened.to_save(game, loaded.saved_mods(), &[], &Default::default()).to_ron();
     assert!(Save::is_save(&document(&text)));
     let again = Opened::parse(&document(&text)).unwrap();
     let (rules, loaded) = again.load(library, &Default::default()).unwrap();

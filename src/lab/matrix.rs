@@ -1,7 +1,7 @@
 //! A round robin of formations, each with the same roster.
 
 use super::{FormationPreview, Row, Variant};
-use crate::files::{Document, FormationEntry, Scenario, SideEntry, Troops};
+use crate::files::{FormationEntry, Scenario, SideEntry, Troops};
 use crate::grid::{Facing, Tile};
 use crate::rules::Fault;
 use crate::rules::content::{Id, Kind};
@@ -32,7 +32,7 @@ fn pairing(one: &str, other: &str) -> String {
 }
 
 impl Matrix {
-    /// With no formations named, all that can seat the roster take part.
+    /// With no formations named, all that can seat the roster take part. The loose always do.
     pub fn new(
         library: &Library,
         options: &LoadOptions,
@@ -43,6 +43,7 @@ impl Matrix {
         let roster = troops.resolve(&rules.names, None)?;
         let named = formations
             .iter()
+            .filter(|name| *name != "loose")
             .map(|name| rules.names.resolve(Kind::Formation, name, None))
             .collect::<Result<Vec<_>, _>>()?;
         let (mut entrants, mut barred) = (Vec::new(), Vec::new());
@@ -87,13 +88,8 @@ impl Matrix {
             .iter()
             .enumerate()
             .flat_map(|(index, one)| entrants[index + 1..].iter().map(move |other| (one, other)));
-        let variant = |(one, other): (&Entrant, &Entrant)| Variant {
-            label: pairing(&one.label, &other.label),
-            library: library.clone(),
-            options: options.clone(),
-            scenario: face_to_face(one, other),
-            document: Document::default(),
-            form: None,
+        let variant = |(one, other): (&Entrant, &Entrant)| {
+            Variant::new(pairing(&one.label, &other.label), library, options, face_to_face(one, other))
         };
         Ok(Self {
             variants: pairs.map(variant).collect(),

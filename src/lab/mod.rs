@@ -1,14 +1,19 @@
 //! Many battles, and what they say.
 
+pub mod evolve;
 mod formation_preview;
+mod genome;
 mod matrix;
 mod report;
+pub mod solve;
+pub mod standings;
 mod statistics;
 mod table;
 mod trial;
 
 pub use formation_preview::{FormationPreview, describe_modifiers};
 pub use matrix::Matrix;
-pub use report::Report;
+pub use report::{Report, Stopping};
+pub use statistics::interval;
 pub use table::{read_csv, write_csv};
-pub use trial::{Progress, Row, Variant, play_all};
+pub use trial::{Played, Progress, Row, Variant, play_all, play_out};

@@ -1,13 +1,20 @@
 //! What a variant's battles come to. These are the JSON fields of `acies lab`.
 
 use super::Row;
+use super::statistics::{SIGNIFICANT, running_interval, running_sign_test};
 use super::statistics::{interval, sign_test};
 use crate::rules::StringEnum;
 use crate::rules::combat::AttackArc;
 use serde::Serialize;
 use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 
-const SIGNIFICANT: f64 = 0.05;
+/// How a run came to its number of battles, which its statistics must allow for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Stopping {
+    Fixed,
+    WhenDecided,
+}
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Report {
@@ -21,6 +28,7 @@ pub struct Report {
     pub damage_by_type: BTreeMap<String, f64>,
     pub damage_by_arc: BTreeMap<&'static str, f64>,
     pub blows_by_arc: BTreeMap<&'static str, f64>,
+    pub metrics: BTreeMap<String, f64>,
     /// Against the first variant.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub comparison: Option<Comparison>,
@@ -50,29 +58,34 @@ pub struct Comparison {
 }
 
 impl Comparison {
+    pub fn points(&self) -> f64 {
+        100.0 * (self.gained as f64 - self.dropped as f64) / self.seeds.max(1) as f64
+    }
+
     pub fn verdict(&self) -> String {
-        let points = 100.0 * (self.gained as f64 - self.dropped as f64) / self.seeds.max(1) as f64;
+        let points = self.points();
         let chance = if self.significant { "more than chance" } else { "within chance" };
         let p = if self.p_value < 0.001 { "p < 0.001".to_owned() } else { format!("p = {:.3}", self.p_value) };
         format!("{}'s win rate is {points:+.1} points against {}: {chance} ({p})", self.side, self.baseline)
     }
 }
 
-fn compare(baseline: &[&Row], rows: &[&Row]) -> Option<Comparison> {
+fn compare(baseline: &[&Row], rows: &[&Row], stopping: Stopping) -> Option<Comparison> {
     let (first, side) = (baseline.first()?, rows.first()?.sides.first()?.name.clone());
     let won = |row: &Row| row.is_won_by(&side);
     let before: BTreeMap<u64, bool> = baseline.iter().map(|row| (row.seed, won(row))).collect();
     let pairs: Vec<(bool, bool)> = rows.iter().filter_map(|row| Some((*before.get(&row.seed)?, won(row)))).collect();
     let count = |wanted| pairs.iter().filter(|&&pair| pair == wanted).count() as u64;
     let (gained, dropped) = (count((false, true)), count((true, false)));
-    let p_value = sign_test(gained, dropped);
+    let p_value =
+        if stopping == Stopping::Fixed { sign_test(gained, dropped) } else { running_sign_test(gained, dropped) };
     let (baseline, seeds) = (first.variant.clone(), pairs.len() as u64);
     Some(Comparison { baseline, side, seeds, gained, dropped, p_value, significant: p_value < SIGNIFICANT })
 }
 
 impl Report {
     /// One for each variant, in the order that they first appear.
-    pub fn of_all(rows: &[Row]) -> Vec<Self> {
+    pub fn of_all(rows: &[Row], stopping: Stopping) -> Vec<Self> {
         let mut groups: Vec<Vec<&Row>> = Vec::new();
         for row in rows {
             match groups.iter_mut().rev().find(|group| group[0].variant == row.variant) {
@@ -81,14 +94,16 @@ impl Report {
             }
         }
         groups.iter_mut().for_each(|group| group.sort_by_key(|row| row.seed));
+        let metrics: BTreeSet<&String> = rows.iter().flat_map(|row| row.metrics.keys()).collect();
         let report = |(index, group): (usize, &Vec<&Row>)| Self {
-            comparison: compare(&groups[0], group).filter(|_| index > 0),
-            ..Self::of(group)
+            comparison: compare(&groups[0], group, stopping).filter(|_| index > 0),
+            ..Self::of(group, &metrics, stopping)
         };
         groups.iter().enumerate().map(report).collect()
     }
 
-    fn of(rows: &[&Row]) -> Self {
+    fn of(rows: &[&Row], metrics: &BTreeSet<&String>, stopping: Stopping) -> Self {
+        let interval = if stopping == Stopping::Fixed { interval } else { running_interval };
         let battles = rows.len() as u64;
         let mean =
             |amount: &dyn Fn(&Row) -> f64| rows.iter().map(|row| amount(row)).sum::<f64>() / battles as f64 + 0.0;
@@ -101,8 +116,7 @@ impl Report {
             lost: mean(&|row| row.sides.get(index).map_or(0.0, |side| side.lost as f64)),
         };
         let names = || rows[0].sides.iter().map(|side| &side.name);
-        let kinds: std::collections::BTreeSet<&String> =
-            rows.iter().flat_map(|row| row.damage_by_type.keys()).collect();
+        let kinds: BTreeSet<&String> = rows.iter().flat_map(|row| row.damage_by_type.keys()).collect();
         let by_arc = |amount: &dyn Fn(&Row, usize) -> f64| {
             AttackArc::names().enumerate().map(|(arc, word)| (word, mean(&|row| amount(row, arc)))).collect()
         };
@@ -119,6 +133,10 @@ impl Report {
                 .collect(),
             damage_by_arc: by_arc(&|row, arc| row.damage_by_arc[arc]),
             blows_by_arc: by_arc(&|row, arc| row.blows_by_arc[arc] as f64),
+            metrics: metrics
+                .iter()
+                .map(|&name| (name.clone(), mean(&|row| row.metrics.get(name).copied().unwrap_or(0.0))))
+                .collect(),
             comparison: None,
         }
     }

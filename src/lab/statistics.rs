@@ -1,4 +1,6 @@
-//! The two pieces of statistics that the lab needs.
+//! Intervals and tests, for a fixed number of battles and for a run that may stop whenever it likes.
+
+pub const SIGNIFICANT: f64 = 0.05;
 
 /// Wilson's 95% interval for a rate, which stays honest near 0 and 1.
 pub fn interval(successes: u64, trials: u64) -> [f64; 2] {
@@ -18,10 +20,37 @@ pub fn sign_test(one: u64, other: u64) -> f64 {
     let mut log_term = -total * std::f64::consts::LN_2;
     let mut tail = 0.0;
     for count in 0..=one.min(other) {
-        tail += log_term.exp();
-        log_term += ((total - count as f64) / (count as f64 + 1.0)).ln();
+        tail += libm::exp(log_term);
+        log_term += libm::log((total - count as f64) / (count as f64 + 1.0));
     }
     (2.0 * tail).min(1.0)
+}
+
+/// The logarithm of how much better an unknown rate explains the counts than `rate` does. If `rate` is the true one,
+/// the chance that the ratio ever passes 1 / p is at most p, however often it is looked at (Ville's inequality).
+fn evidence_against(rate: f64, successes: u64, failures: u64) -> f64 {
+    let (successes, failures) = (successes as f64, failures as f64);
+    let any_rate =
+        libm::lgamma(successes + 1.0) + libm::lgamma(failures + 1.0) - libm::lgamma(successes + failures + 2.0);
+    any_rate - successes * libm::log(rate) - failures * libm::log(1.0 - rate)
+}
+
+/// As `sign_test`, for a run that stops as soon as this is small.
+pub fn running_sign_test(one: u64, other: u64) -> f64 {
+    libm::exp(-evidence_against(0.5, one, other)).min(1.0)
+}
+
+/// As `interval`, but it holds at every point of a run at once, and so wherever that stops.
+pub fn running_interval(successes: u64, trials: u64) -> [f64; 2] {
+    let is_ruled_out = |rate| evidence_against(rate, successes, trials - successes) > -libm::log(SIGNIFICANT);
+    [0.0, 1.0].map(|mut outside: f64| {
+        let mut inside = successes as f64 / trials.max(1) as f64;
+        for _ in 0..40 {
+            let middle = (inside + outside) / 2.0;
+            *(if is_ruled_out(middle) { &mut outside } else { &mut inside }) = middle;
+        }
+        outside
+    })
 }
 
 #[cfg(test)]
@@ -41,5 +70,51 @@ mod tests {
         assert_eq!(sign_test(0, 0), 1.0);
         assert_eq!(sign_test(5000, 5000), 1.0);
         assert!(sign_test(4800, 5200) < 1e-4);
+    }
+
+    /// The share of 2,000 runs of coin tosses for which something holds.
+    fn share_of_runs(holds: impl Fn(&mut crate::rules::state::Dice) -> bool) -> f64 {
+        let [mut dice, _] = crate::rules::state::Dice::streams(7);
+        (0..2000).filter(|_| holds(&mut dice)).count() as f64 / 2000.0
+    }
+
+    #[test]
+    fn intervals_cover_as_often_as_they_claim() {
+        for (rate, trials) in [(0.5, 20), (0.5, 100), (0.1, 100), (0.8, 400), (0.97, 200)] {
+            let covered = share_of_runs(|dice| {
+                let [low, high] = super::interval((0..trials).filter(|_| dice.chance(rate)).count() as u64, trials);
+                (low..=high).contains(&rate)
+            });
+            println!("{trials} battles at {rate}: {covered}");
+            assert!((0.925..0.98).contains(&covered), "{covered} at {rate} of {trials}");
+        }
+    }
+
+    #[test]
+    fn stopping_early_raises_no_more_false_alarms_and_its_intervals_cover() {
+        let stopped = |rate: f64, test: fn(u64, u64) -> f64, dice: &mut crate::rules::state::Dice| {
+            let (mut gained, mut pairs) = (0, 0);
+            while pairs < 300 && test(gained, pairs - gained) >= super::SIGNIFICANT {
+                (gained, pairs) = (gained + (0..10).filter(|_| dice.chance(rate)).count() as u64, pairs + 10);
+            }
+            (gained, pairs)
+        };
+        let alarms = |test: fn(u64, u64) -> f64, rate| share_of_runs(|dice| stopped(rate, test, dice).1 < 300);
+        let rates = [
+            alarms(super::running_sign_test, 0.5),
+            alarms(super::sign_test, 0.5),
+            alarms(super::running_sign_test, 0.7),
+        ];
+        println!("false alarms, those of the fixed test, and real ones: {rates:?}");
+        assert!(rates[0] < 0.05 && rates[1] > 0.1 && rates[2] > 0.95, "{rates:?}");
+        for rate in [0.5, 0.6, 0.9] {
+            let covered = share_of_runs(|dice| {
+                let (gained, pairs) = stopped(rate, super::running_sign_test, dice);
+                let [low, high] = super::running_interval(gained, pairs);
+                (low..=high).contains(&rate)
+            });
+            println!("stopped early at {rate}: {covered}");
+            assert!(covered >= 0.95, "{covered} at {rate}");
+        }
     }
 }

@@ -46,6 +46,8 @@ pub fn write_csv(rows: &[Row]) -> Result<Vec<u8>, csv::Error> {
     header.extend(sides.iter().filter(|side| side.team.is_some()).map(|side| format!("team:{}", side.name)));
     header.extend(arc_columns());
     header.extend(kinds.iter().map(|kind| format!("damage:{kind}")));
+    let metrics: BTreeSet<&String> = rows.iter().flat_map(|row| row.metrics.keys()).collect();
+    header.extend(metrics.iter().map(|name| format!("metric:{name}")));
 
     let teams = sides.iter().filter_map(|side| side.team.as_ref());
     let is_ascii = header.iter().chain(teams).chain(rows.iter().map(|row| &row.variant)).all(|text| text.is_ascii());
@@ -59,14 +61,21 @@ pub fn write_csv(rows: &[Row]) -> Result<Vec<u8>, csv::Error> {
         cells.extend(row.sides.iter().filter_map(|side| side.team.as_deref().map(as_text)));
         cells.extend(row.blows_by_arc.iter().map(u64::to_string).chain(row.damage_by_arc.iter().map(f64::to_string)));
         cells.extend(kinds.iter().map(|&kind| row.damage_by_type.get(kind).unwrap_or(&0.0).to_string()));
+        cells.extend(metrics.iter().map(|&name| row.metrics.get(name).unwrap_or(&0.0).to_string()));
         writer.write_record(&cells)?;
     }
     writer.into_inner().map_err(|error| error.into_error().into())
 }
 
-/// Also reads a file that a spreadsheet has saved again, with semicolons or tabs, decimal commas or empty rows.
+/// Also reads a file that a spreadsheet has saved again, with semicolons or tabs, decimal commas, a title or empty rows.
 pub fn read_csv(document: &Document) -> Result<Vec<Row>, Fault> {
-    let first_line = document.text.lines().next().unwrap_or("");
+    let is_header = |line: &&str| {
+        let cells = line.split([',', ';', '\t']).map(|cell| cell.trim_matches(['"', ' ']));
+        cells.filter(|cell| PLAIN_COLUMNS.contains(cell)).count() >= 3
+    };
+    let above = document.text.lines().position(|line| is_header(&line)).unwrap_or(0);
+    let table = document.text.splitn(above + 1, '\n').last().unwrap_or("");
+    let first_line = table.lines().next().unwrap_or("");
     let delimiter = [b',', b';', b'\t']
         .into_iter()
         .max_by_key(|&mark| first_line.matches(char::from(mark)).count())
@@ -75,13 +84,19 @@ pub fn read_csv(document: &Document) -> Result<Vec<Row>, Fault> {
         .delimiter(delimiter)
         .flexible(true)
         .trim(csv::Trim::All)
-        .from_reader(document.text.as_bytes());
-    let at = |line: u64, problem: String| Fault::new(problem).at(document.at_line(Some(line as u32)));
+        .from_reader(table.as_bytes());
+    let at = |line: u64, problem: String| Fault::new(problem).at(document.at_line(Some(line as u32 + above as u32)));
     let header = reader.headers().map_err(|error| at(1, error.to_string()))?.clone();
-    let mut needed = PLAIN_COLUMNS.into_iter().map(str::to_owned).chain(arc_columns());
+    let side_of = |column| ["alive:", "lost:", "team:"].into_iter().find_map(|start| str::strip_prefix(column, start));
+    let mut sides: Vec<&str> = header.iter().filter_map(side_of).collect();
+    if sides.is_empty() {
+        sides.push("SIDE");
+    }
+    let of_sides = sides.iter().flat_map(|side| ["alive", "lost"].map(|what| format!("{what}:{side}")));
+    let mut needed = PLAIN_COLUMNS.into_iter().map(str::to_owned).chain(arc_columns()).chain(of_sides);
     if let Some(missing) = needed.find(|name| !header.iter().any(|column| column == name)) {
         return Err(at(1, format!("there is no column `{missing}`"))
-            .hint("the first line must be the header that `acies lab --csv` wrote"));
+            .hint("keep all of the header that `acies lab --csv` wrote"));
     }
     let mut rows = Vec::new();
     for record in reader.records() {
@@ -133,6 +148,10 @@ fn read_row(header: &csv::StringRecord, record: &csv::StringRecord) -> Result<Ro
             }
             (("damage", kind), _) => {
                 row.damage_by_type.extend(Some((kind.to_owned(), amount()?)).filter(|entry| entry.1 > 0.0))
+            }
+            (("metric", name), _) => {
+                let count = cell.replace(',', ".").parse::<f64>().ok().filter(|count| count.is_finite());
+                row.metrics.insert(name.to_owned(), count.ok_or_else(not_a_number)?);
             }
             (_, Some((arc, "blows"))) => row.blows_by_arc[arc] = whole()?,
             (_, Some((arc, "damage"))) => row.damage_by_arc[arc] = amount()?,

@@ -1,13 +1,20 @@
 //! Playing seeds, on all cores.
 
 use crate::files::{Document, Scenario};
+use crate::history::{Action, Edit};
 use crate::history::{SideSummary, Summary};
+use crate::rules::Battle;
+use crate::rules::Failure;
 use crate::rules::Fault;
+use crate::rules::content::Ruleset;
 use crate::rules::state::Event;
+use crate::rules::state::{Settings, State};
 use crate::script::{Library, LoadOptions, built};
 use rayon::prelude::*;
 use std::collections::BTreeMap;
 use std::ops::Range;
+use std::rc::Rc;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 /// One scenario under one set of rules.
@@ -20,6 +27,8 @@ pub struct Variant {
     pub document: Document,
     /// Another type for the first side's first formation.
     pub form: Option<String>,
+    /// Where each battle goes on from, in place of the scenario's start.
+    pub position: Option<Arc<State>>,
 }
 
 /// One battle.
@@ -36,9 +45,23 @@ pub struct Row {
     pub damage_by_arc: [f64; 3],
     /// By the type of the unit that dealt it.
     pub damage_by_type: BTreeMap<String, f64>,
+    /// What mods recorded.
+    pub metrics: BTreeMap<String, f64>,
 }
 
 impl Row {
+    /// 1 if the first side won, -1 if it lost, and 0 for a draw.
+    pub fn result(&self) -> i32 {
+        let is_won = self.sides.first().is_some_and(|first| self.is_won_by(&first.name));
+        if self.winner.is_none() {
+            0
+        } else if is_won {
+            1
+        } else {
+            -1
+        }
+    }
+
     /// Allies win together.
     pub fn is_won_by(&self, name: &str) -> bool {
         let team = |name: &str| self.sides.iter().find(|side| side.name == name).and_then(|side| side.team.as_ref());
@@ -55,24 +78,78 @@ pub struct Progress {
     pub stop: AtomicBool,
 }
 
+const MOST_METRICS: usize = 1000;
+
+/// The battles that were finished, and the faults of the first that could not be.
+#[derive(Default)]
+pub struct Played {
+    pub rows: Vec<Row>,
+    pub faults: Vec<Fault>,
+}
+
+impl Played {
+    pub fn whole(self) -> Result<Vec<Row>, Vec<Fault>> {
+        if self.faults.is_empty() { Ok(self.rows) } else { Err(self.faults) }
+    }
+}
+
+/// Plays to the end and keeps nothing of the way there. False if it was stopped first.
+pub fn play_out(battle: &mut Battle, stop: &AtomicBool) -> Result<bool, Fault> {
+    while battle.outcome().is_none() && !stop.load(Ordering::Relaxed) {
+        battle.play_on()?;
+        battle.forget_before(battle.checkpoint());
+    }
+    Ok(battle.outcome().is_some())
+}
+
+/// `jobs` of 0 means all cores.
+pub(super) fn pool(jobs: usize) -> Result<rayon::ThreadPool, Fault> {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs).stack_size(16 << 20).build();
+    pool.map_err(|error| Fault::new(format!("cannot start {jobs} jobs: {error}")))
+}
+
 impl Variant {
+    pub fn new(label: impl Into<String>, library: &Library, options: &LoadOptions, scenario: Scenario) -> Self {
+        let (library, options) = (library.clone(), options.clone());
+        Self {
+            label: label.into(),
+            library,
+            options,
+            scenario,
+            document: Document::default(),
+            form: None,
+            position: None,
+        }
+    }
+
+    pub fn rules(&self) -> Result<Rc<Ruleset>, Vec<Fault>> {
+        self.library.load(&self.options).into_rules()
+    }
+
+    /// As `acies run --seed` begins it.
+    pub fn begin(&self, rules: &Rc<Ruleset>, seed: u64) -> Result<Battle, Vec<Fault>> {
+        if let Some(position) = &self.position {
+            let mut battle = Battle::resume(Rc::clone(rules), State::clone(position));
+            if seed != position.settings.seed {
+                Action::Edit(Edit::Settings(Settings { seed, ..position.settings }))
+                    .perform(&mut battle)
+                    .map_err(Failure::into_fault)?;
+            }
+            return Ok(battle);
+        }
+        let seeded = Scenario { seed: Some(seed), ..self.scenario.clone() };
+        let scenario = built(&seeded, rules)?;
+        let varied = self.form.as_ref().map(|form| scenario.with_first_formation(form)).transpose()?;
+        varied.as_ref().unwrap_or(&scenario).battle(rules, &self.document, None)
+    }
+
     /// None if it was stopped. Each battle has a fresh Lua state, so no battle can depend on which came before it.
     fn play(&self, seed: u64, stop: &AtomicBool) -> Result<Option<Row>, Vec<Fault>> {
-        let rules = self.library.load(&self.options).into_rules()?;
-        let seeded = Scenario { seed: Some(seed), ..self.scenario.clone() };
-        let scenario = built(&seeded, &rules).map_err(|fault| fault.within(format!("with seed {seed}")))?;
-        let varied = self.form.as_ref().map(|form| scenario.with_first_formation(form)).transpose()?;
-        let mut battle = varied.as_ref().unwrap_or(&scenario).battle(&rules, &self.document, None)?;
+        let mut battle = self.begin(&self.rules()?, seed)?;
         let (mut row, mut dealt) = (Row { variant: self.label.clone(), seed, ..Row::default() }, Vec::new());
-        let mut events = Vec::new();
-        battle.swap_events(&mut events);
-        while battle.outcome().is_none() {
-            if stop.load(Ordering::Relaxed) {
-                return Ok(None);
-            }
-            battle.play_on().map_err(|fault| fault.within(format!("with seed {seed}")))?;
-            battle.forget_before(battle.checkpoint());
-            battle.swap_events(&mut events);
+        let mut events = battle.take_opening();
+        battle.swap_events(&mut Vec::new());
+        loop {
             for event in &events {
                 match *event {
                     Event::Attacked { arc, .. } => row.blows_by_arc[arc as usize] += 1,
@@ -80,9 +157,20 @@ impl Variant {
                         arc.into_iter().for_each(|arc| row.damage_by_arc[arc as usize] += amount);
                         dealt.extend(source.map(|source| (battle[source].kind, amount)));
                     }
+                    Event::Recorded(ref count) => *row.metrics.entry(count.0.clone()).or_default() += count.1,
                     _ => {}
                 }
             }
+            if row.metrics.len() > MOST_METRICS {
+                return Err(Fault::new("`battle:record` is past the limit of 1,000 names in a battle").into());
+            } else if battle.outcome().is_some() {
+                break;
+            } else if stop.load(Ordering::Relaxed) {
+                return Ok(None);
+            }
+            battle.play_on()?;
+            battle.forget_before(battle.checkpoint());
+            battle.swap_events(&mut events);
         }
         let mut by_type: BTreeMap<&str, f64> = BTreeMap::new();
         dealt.into_iter().for_each(|(kind, amount)| *by_type.entry(kind.as_str()).or_default() += amount);
@@ -106,17 +194,13 @@ impl Variant {
     }
 }
 
-/// Every variant on every seed, by variant and then seed. If it is stopped, gives the battles that were finished.
-/// `jobs` of 0 means all cores.
-pub fn play_all(
-    variants: &[Variant],
-    seeds: Range<u64>,
-    jobs: usize,
-    progress: &Progress,
-) -> Result<Vec<Row>, Vec<Fault>> {
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs).stack_size(16 << 20).build();
-    let pool = pool.map_err(|error| Fault::new(format!("cannot start {jobs} jobs: {error}")))?;
-    // Handed out in order, so the fault that is reported is that of the first battle to have one, whatever `jobs` is.
+/// Every variant on every seed, by variant and then seed. `jobs` of 0 means all cores.
+pub fn play_all(variants: &[Variant], seeds: Range<u64>, jobs: usize, progress: &Progress) -> Played {
+    let pool = match pool(jobs) {
+        Ok(pool) => pool,
+        Err(fault) => return Played { rows: Vec::new(), faults: fault.into() },
+    };
+    // Handed out in order, so all before the first battle with a fault are finished, whatever `jobs` is.
     let failed = AtomicBool::new(false);
     let battles = seeds.flat_map(|seed| (0..variants.len()).map(move |variant| (variant, seed)));
     let battles = battles.take_while(|_| !failed.load(Ordering::Relaxed) && !progress.stop.load(Ordering::Relaxed));
@@ -128,8 +212,18 @@ pub fn play_all(
     };
     let mut results: Vec<_> = pool.install(|| battles.par_bridge().map(play).collect());
     results.sort_by_key(|&(seed, variant, _)| (seed, variant));
-    let rows = results.into_iter().map(|(_, variant, result)| result.map(|row| (variant, row)));
-    let mut rows = rows.collect::<Result<Vec<_>, _>>()?;
+    let (mut rows, mut faults) = (Vec::new(), Vec::new());
+    for (seed, variant, result) in results {
+        match result {
+            Ok(row) => rows.extend(row.map(|row| (variant, row))),
+            Err(found) => {
+                let label =
+                    if variants.len() > 1 { format!(" and {}", variants[variant].label) } else { String::new() };
+                faults = found.into_iter().map(|fault| fault.within(format!("with seed {seed}{label}"))).collect();
+                break;
+            }
+        }
+    }
     rows.sort_by_key(|&(variant, _)| variant);
-    Ok(rows.into_iter().filter_map(|(_, row)| row).collect())
+    Played { rows: rows.into_iter().map(|(_, row)| row).collect(), faults }
 }

@@ -2,9 +2,10 @@
 
 mod opened;
 mod scaffold;
+pub mod writing;
 
 pub use opened::{Opened, Started};
-pub use scaffold::{copy_built_in_mod, write_new_mod};
+pub use scaffold::{copy_built_in_mod, write_mod, write_new_mod};
 
 use crate::rules::content::{BASE_MOD, split_id};
 use crate::script::{Library, LoadOptions, left_out};
@@ -65,11 +66,20 @@ impl Watcher {
         Self { project, file, watch: Watch::new(), watched: Vec::new(), fingerprint: None }
     }
 
+    pub fn project(&self) -> &Project {
+        &self.project
+    }
+
     /// The mods as they now are, on the first call and whenever they differ. Waits up to `patience` for a change.
     pub fn changed(&mut self, patience: Duration) -> Option<Library> {
         if self.fingerprint.is_some() && !self.watch.stirred(patience) {
             return None;
         }
+        self.rescan()
+    }
+
+    /// As `changed`, without waiting to be told of a change.
+    pub fn rescan(&mut self) -> Option<Library> {
         // Folders are watched before they are read, so that no change falls between the two.
         let library = loop {
             self.watch.follow(&self.watched);

@@ -5,6 +5,7 @@ use crate::history::{Action, Game};
 use crate::rules::content::{Kind, Ruleset};
 use crate::rules::edit::{Loss, reload};
 use crate::rules::{Battle, Failure, Fault};
+use crate::script::Tweak;
 use crate::script::{Library, LoadOptions, Loaded, built};
 use std::io::Read;
 use std::path::Path;
@@ -109,6 +110,10 @@ impl Opened {
             None => self.scenario.mods.iter().collect(),
         };
         options.enabled.extend(needed.into_iter().filter(|id| library.mods.contains_key(*id)).cloned());
+        let saved = self.save.iter().flat_map(|save| save.set.clone()).map(|(path, value)| Tweak { path, value });
+        let not_set_anew: Vec<Tweak> =
+            saved.filter(|saved| options.tweaks.iter().all(|new| new.path != saved.path)).collect();
+        options.tweaks.splice(..0, not_set_anew);
         options.disabled.extend(self.scenario.disable.iter().filter(|id| library.mods.contains_key(*id)).cloned());
         options
     }
@@ -173,6 +178,10 @@ impl Opened {
         for (&setting, value) in rules.forced.iter().filter(|&(id, value)| save.present.chosen.get(id) != Some(value)) {
             game.act(Action::Choose(setting, value.clone())).map_err(Failure::into_fault)?;
         }
+        if let Some((path, _)) = rules.restaged.iter().find(|(path, _)| !path.ends_with(".commander")) {
+            let fault = Fault::new(format!("cannot vary `{path}` in a save, whose armies are already on the field"));
+            return Err(fault.hint("only a side's commander can be changed there: use the scenario").into());
+        }
         let restaged = (!rules.restaged.is_empty()).then(|| built(&self.scenario, rules)).transpose()?;
         for (side, entry) in game.battle().sides().zip(restaged.iter().flat_map(|scenario| &scenario.sides)) {
             let commander =
@@ -188,10 +197,11 @@ impl Opened {
         changed.flatten().map_or_else(|| self.scenario.clone(), std::borrow::Cow::into_owned)
     }
 
-    pub fn to_save(&self, game: &Game, mods: Vec<SavedMod>, players: &[Player], disabled: &[String]) -> Save {
+    pub fn to_save(&self, game: &Game, mods: Vec<SavedMod>, players: &[Player], options: &LoadOptions) -> Save {
         let (present, record) = game.latest();
-        let mut scenario = self.restaged(game.battle().rules()); // So that it replays without the command line that it began under.
-        scenario.disable.extend(disabled.iter().filter(|id| !self.scenario.disable.contains(id)).cloned());
+        let mut scenario = self.restaged(game.battle().rules());
+        // So that it replays without the command line that it began under.
+        scenario.disable.extend(options.disabled.iter().filter(|id| !self.scenario.disable.contains(id)).cloned());
         if self.save.is_none() {
             let (names, forced) = (&game.battle().rules().names, &game.battle().rules().forced);
             scenario
@@ -199,6 +209,12 @@ impl Opened {
                 .retain(|name, _| names.find(Kind::Setting, name, None).is_none_or(|id| !forced.contains_key(&id)));
             scenario.settings.extend(forced.clone());
         }
-        Save { scenario, mods, players: players.to_vec(), record, present }
+        let set = options
+            .tweaks
+            .iter()
+            .filter(|tweak| tweak.is_of_a_definition())
+            .map(|tweak| (tweak.path.clone(), tweak.value.clone()))
+            .collect();
+        Save { scenario, mods, players: players.to_vec(), set, record, present }
     }
 }

@@ -19,8 +19,10 @@ fn files_in(folder: &Dir<'static>, root: &Path) -> Vec<(PathBuf, Vec<u8>)> {
 }
 
 /// The mod appears whole or not at all, so a running window never loads half of it.
-fn write_mod(mods: &Path, name: &str, mut files: Vec<(PathBuf, Vec<u8>)>) -> Result<PathBuf, Fault> {
-    let folder = mods.join(name);
+pub fn write_mod(folder: &Path, mut files: Vec<(PathBuf, Vec<u8>)>) -> Result<PathBuf, Fault> {
+    let (mods, name) = (Path::new(".").join(folder.parent().unwrap_or(Path::new(""))), "mod");
+    // Only an empty folder can be removed, and that holds nothing to lose.
+    let _ = std::fs::remove_dir(folder);
     if folder.symlink_metadata().is_ok() {
         return Err(Fault::new(format!("{} already exists, and was left as it is", folder.display())));
     }
@@ -31,17 +33,17 @@ fn write_mod(mods: &Path, name: &str, mut files: Vec<(PathBuf, Vec<u8>)>) -> Res
             .map(|annotations| (".acies/acies.lua".into(), annotations.contents().to_vec())),
     );
     let write = || -> std::io::Result<()> {
-        std::fs::create_dir_all(mods)?;
-        let staging = tempfile::Builder::new().prefix(".acies").tempdir_in(mods)?;
+        std::fs::create_dir_all(&mods)?;
+        let staging = tempfile::Builder::new().prefix(".acies").tempdir_in(&mods)?;
         for (file, bytes) in &files {
             let path = staging.path().join(name).join(file);
             path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
             std::fs::write(path, bytes)?;
         }
-        std::fs::rename(staging.path().join(name), &folder)
+        std::fs::rename(staging.path().join(name), folder)
     };
     write().map_err(|error| Fault::new(format!("cannot write {}: {error}", folder.display())))?;
-    Ok(folder)
+    Ok(folder.to_owned())
 }
 
 pub fn write_new_mod(mods: &Path, name: &str) -> Result<PathBuf, Fault> {
@@ -55,12 +57,12 @@ pub fn write_new_mod(mods: &Path, name: &str) -> Result<PathBuf, Fault> {
     let files = template.map(|(file, bytes)| {
         (named(&file.to_string_lossy()).into(), named(&String::from_utf8_lossy(&bytes)).into_bytes())
     });
-    write_mod(mods, name, files.collect())
+    write_mod(&mods.join(name), files.collect())
 }
 
 pub fn copy_built_in_mod(mods: &Path, name: &str) -> Result<PathBuf, Fault> {
     let unknown =
         || Fault::unknown("built-in mod", name, embedded::mods().dirs().filter_map(|folder| folder.path().to_str()));
     let folder = embedded::mods().dirs().find(|folder| folder.path() == Path::new(name)).ok_or_else(unknown)?;
-    write_mod(mods, name, files_in(folder, folder.path()))
+    write_mod(&mods.join(name), files_in(folder, folder.path()))
 }

@@ -21,17 +21,6 @@ impl fmt::Display for Origin {
     }
 }
 
-/// A place that is costly to find, and so is found only when needed.
-pub trait Locate {
-    fn origin(&self) -> Origin;
-}
-
-impl fmt::Debug for dyn Locate {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        fmt::Debug::fmt(&self.origin(), f)
-    }
-}
-
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum FaultKind {
     #[default]

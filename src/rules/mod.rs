@@ -25,7 +25,7 @@ mod string_enum;
 mod wording;
 
 pub use battle::Battle;
-pub use fault::{Fault, FaultKind, Locate, Origin};
+pub use fault::{Fault, FaultKind, Origin};
 pub use panics::catch_panic;
 use refusal::require;
 pub use refusal::{Failure, Refusal, RefusalCode};

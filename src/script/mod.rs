@@ -1,9 +1,10 @@
 //! Mods: finding and loading them, the Lua API, budgets and diagnostics. The only module that uses Lua.
 //!
 //! A load builds a whole new Lua state, and gives either a complete ruleset or every fault that it found.
-//! Each folder uses only those before it: `syntax`, `vm`, `mods`, `value`, `api`, `load`, `testing`.
+//! Each folder uses only those before it: `syntax`, `vm`, `mods`, `value`, `api`, `load`, `testing`, `authoring`.
 
 mod api;
+pub mod authoring;
 mod load;
 mod mods;
 mod syntax;

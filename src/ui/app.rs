@@ -1,6 +1,9 @@
 //! The window's state, and one frame of it: input, time, the field's picture, and the panels over it.
 
+use super::table::odds::Odds;
+use crate::rules::Fault;
 use std::rc::Rc;
+use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use super::input::brush::Brush;
@@ -64,6 +67,10 @@ pub struct App {
     pub panels: Panels,
     pub notice: Option<Notice>,
     pub quit: bool,
+    pub odds: Odds,
+    /// Whether Play shows the odds too.
+    pub always_shows_odds: bool,
+    clip: Option<JoinHandle<Result<String, Fault>>>,
     keyboard: Keyboard,
     fonts: fonts::Fonts,
     hints: Hints,
@@ -94,6 +101,9 @@ impl App {
             panels,
             notice,
             quit,
+            odds: Odds::default(),
+            always_shows_odds: false,
+            clip: None,
             keyboard,
             fonts,
             hints,
@@ -122,6 +132,42 @@ impl App {
         let notice_is_due = self.notice.as_ref().is_some_and(|notice| notice.shown.elapsed() > NOTICE_TIME);
         let is_playing = !self.is_held() && self.pace.is_running(&self.session);
         is_playing || self.is_painting || self.animation.is_running() || self.panels.is_busy() || notice_is_due
+    }
+
+    /// Whether work in the background will have something new to show, for which a few frames a second are enough.
+    pub fn is_calculating(&self) -> bool {
+        self.odds.is_counting() || self.panels.lab_is_running() || self.clip.is_some()
+    }
+
+    pub fn write_clip(&mut self) {
+        if self.clip.is_none() {
+            self.clip = super::Clip::of(&self.session).write_in_background().ok();
+            self.tell("Drawing the clip…", false);
+        }
+    }
+
+    /// While the battle runs, what is worked out from it would be stale at once, and so is made once a turn.
+    pub fn moment(&self) -> u64 {
+        let is_running = !self.is_editing() && self.pace.is_running(&self.session);
+        if is_running { u64::MAX - u64::from(self.session.battle().turn()) } else { self.session.game.revision() }
+    }
+
+    fn keep_up_background_work(&mut self) {
+        let (battle, is_wanted) = (
+            self.session.battle(),
+            matches!(self.mode, Mode::Design) || (self.always_shows_odds && self.mode == Mode::Play),
+        );
+        if is_wanted && battle.outcome().is_none() && battle.state().progress.contested && self.session.frozen.is_none()
+        {
+            self.odds.keep_up(&self.session, self.moment());
+        } else {
+            self.odds.rest();
+        }
+        match self.clip.take_if(|clip| clip.is_finished()).and_then(|clip| clip.join().ok()) {
+            Some(Ok(done)) => self.tell(done, false),
+            Some(Err(fault)) => self.tell(fault.to_string(), true),
+            None => {}
+        }
     }
 
     pub fn request_quit(&mut self) {
@@ -318,9 +364,8 @@ impl App {
 
     fn refresh_hints(&mut self) {
         let (is_editing, battle) = (self.is_editing(), self.session.battle());
-        // While the battle runs they would be stale at once, so the standing ones are made once a turn.
         let is_running = !is_editing && self.pace.is_running(&self.session);
-        let moment = if is_running { u64::MAX - u64::from(battle.turn()) } else { self.session.game.revision() };
+        let moment = self.moment();
         let (revisions, hints) = ((self.session.rules_revision, moment), &mut self.hints);
         let is_stale = is_editing
             || !hints
@@ -361,7 +406,10 @@ impl App {
 
     fn picture(&mut self, covered: &[egui::Rect], painting_time: Duration) -> Picture {
         self.refresh_hints();
-        let (watchers, marks) = (self.watchers(), [&self.hints.guides[..], &self.hints.preview.marks].concat());
+        let deaths = self.odds.shows_deaths.then(|| self.odds.now()).flatten().unwrap_or_default().deaths;
+        let most = deaths.values().copied().max().unwrap_or(1) as f32;
+        let heat: Vec<Mark> = deaths.into_iter().map(|(tile, count)| Mark::Heat(tile, count as f32 / most)).collect();
+        let (watchers, marks) = (self.watchers(), [&heat[..], &self.hints.guides, &self.hints.preview.marks].concat());
         let scene = Scene {
             battle: self.session.battle(),
             revisions: (self.session.rules_revision, self.session.game.revision()),
@@ -396,6 +444,7 @@ impl App {
         }
         self.controls.tidy(self.session.battle());
         self.prompt();
+        self.keep_up_background_work();
         self.notice.take_if(|notice| notice.shown.elapsed() > NOTICE_TIME);
         if !self.session.news.is_empty() {
             let news = std::mem::take(&mut self.session.news).join("\n");

@@ -1,6 +1,8 @@
 //! The window. Only `platform` touches macroquad, so all the rest runs, and is tested, without a display.
 
 mod app;
+mod clip;
+mod editor;
 mod fonts;
 mod input;
 mod panels;
@@ -18,6 +20,8 @@ use crate::project::Project;
 use crate::rules::Fault;
 use std::path::PathBuf;
 use table::{autosave, session};
+
+pub use clip::Clip;
 
 pub struct Launch {
     pub project: Project,

@@ -1,7 +1,7 @@
 //! The definitions of one kind, found by id.
 
+use crate::rules::Origin;
 use crate::rules::content::Id;
-use crate::rules::{Locate, Origin};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
@@ -12,15 +12,34 @@ pub struct About {
     pub name: String,
     pub description: String,
     pub origin: Origin,
-    /// Each field as the mod wrote it, by dotted path, for saying what a reload changed.
-    pub written: BTreeMap<String, String>,
-    /// The line of each field that stands in the registering file or was overridden.
-    pub field_origins: BTreeMap<String, Rc<dyn Locate>>,
+    pub source: Option<Rc<dyn Source>>,
+}
+
+/// A definition as its mod wrote it. It is asked only when needed, since finding a line takes a parse.
+pub trait Source: std::any::Any {
+    fn has(&self, field: &str) -> bool;
+    fn origin_of(&self, field: &str) -> Option<Origin>;
+    /// Each field by its dotted path.
+    fn flattened(&self) -> BTreeMap<String, String>;
+}
+
+impl std::fmt::Debug for dyn Source {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        self.flattened().fmt(f)
+    }
 }
 
 impl About {
+    pub fn has(&self, field: &str) -> bool {
+        self.source.as_ref().is_some_and(|source| source.has(field))
+    }
+
     pub fn origin_of(&self, field: &str) -> Origin {
-        self.field_origins.get(field).map_or_else(|| self.origin.clone(), |place| place.origin())
+        self.source.as_ref().and_then(|source| source.origin_of(field)).unwrap_or_else(|| self.origin.clone())
+    }
+
+    pub fn written(&self) -> BTreeMap<String, String> {
+        self.source.as_ref().map(|source| source.flattened()).unwrap_or_default()
     }
 }
 

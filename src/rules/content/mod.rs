@@ -13,7 +13,7 @@ mod stat;
 mod terrain;
 mod weapon;
 
-pub use catalog::{About, Catalog, Defined};
+pub use catalog::{About, Catalog, Defined, Source};
 pub use definitions::{
     ATTACKS_ON_THE_MOVE, Arrangement, Category, Colour, Commander, CustomStat, FormationType, ScenarioScript, Skill,
     SlotRule, Sprite, Stance, StatusType, TargetKind, UnitType,

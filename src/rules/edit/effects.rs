@@ -113,6 +113,10 @@ pub fn log(battle: &mut Battle, text: String) -> Result<(), Failure> {
     battle.change(|battle| battle.emit(Event::Logged(text)))
 }
 
+pub fn record(battle: &mut Battle, name: String, amount: f64) -> Result<(), Failure> {
+    battle.change(|battle| battle.emit(Event::Recorded(Box::new((name, amount)))))
+}
+
 pub fn message(battle: &mut Battle, text: String) -> Result<(), Failure> {
     battle.change(|battle| battle.emit(Event::Said(text)))
 }

@@ -181,7 +181,8 @@ impl Journal {
             | Event::MoveEnded(Actor::Unit(_))
             | Event::FormationChanged { .. }
             | Event::Joined { .. }
-            | Event::Logged(_) => {}
+            | Event::Logged(_)
+            | Event::Recorded(_) => {}
         }
     }
 

@@ -200,6 +200,8 @@ pub enum Event {
         mark: Option<Mark>,
     },
     Logged(String),
+    /// An amount of a mod's own, for the lab to add up.
+    Recorded(Box<(String, f64)>),
     Said(String),
     ScriptDropped,
     PlansDue(bool),

@@ -112,6 +112,11 @@ pub static MEMBERS: &[Member<()>] = &[
         let text = call.read(0, Bridge::short_text)?;
         call.effect(|battle| effects::log(battle, text))
     }),
+    Method("record", |call, ()| {
+        let name = call.read(0, Bridge::short_text)?.trim().to_owned();
+        let amount = call.optional(1, |lua, amount| lua.number(amount, f64::MIN))?.unwrap_or(1.0);
+        call.effect(|battle| effects::record(battle, name, amount))
+    }),
     Method("message", |call, ()| {
         let text = call.read(0, Bridge::short_text)?;
         call.effect(|battle| effects::message(battle, text))

@@ -8,11 +8,11 @@ use crate::rules::content::{
 };
 use crate::rules::hooks::{Callback, Hook, HookKind, Hooks};
 use crate::rules::state::EventKind;
-use crate::rules::{Fault, Locate, Origin, StringEnum, capitalised};
+use crate::rules::{Fault, Origin, StringEnum, capitalised};
 use crate::script::load::registry::Draft;
 use crate::script::mods::library::Library;
 use crate::script::value::fields::Fields;
-use crate::script::value::located_value::{Label, LocatedValue};
+use crate::script::value::located_value::LocatedValue;
 use crate::script::vm::host::Host;
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -85,19 +85,14 @@ impl<'a> Reader<'a> {
     fn about(&mut self) -> About {
         let Draft { id, definition: value, .. } = self.draft;
         let from_id = || split_id(id).1.split('_').map(capitalised).collect::<Vec<_>>().join(" ");
-        let place =
-            |(label, field): (&Label, &LocatedValue)| (label.to_string(), Rc::clone(&field.place) as Rc<dyn Locate>);
-        let origins = value.entries().into_iter().flatten().map(place);
-        let mut about = About {
+
+        About {
             id: *id,
             name: self.fields.get("name", LocatedValue::string).unwrap_or_else(from_id),
             description: self.fields.get("description", LocatedValue::string).unwrap_or_default(),
             origin: value.place.origin(),
-            field_origins: origins.collect(),
-            ..About::default()
-        };
-        value.flatten("", &mut about.written);
-        about
+            source: Some(Rc::<LocatedValue>::clone(value)),
+        }
     }
 
     pub fn callback(&mut self, name: &'a str) -> Option<Callback> {

@@ -11,6 +11,7 @@ pub mod register;
 pub mod registry;
 pub mod require;
 pub mod scenarios;
+pub mod shadowed;
 pub mod terrains;
 pub mod unit_types;
 pub mod validate;

@@ -1,7 +1,7 @@
 //! What to load, beyond the mods that are always on.
 use crate::rules::content::DialValue;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct LoadOptions {
     /// Optional mods to switch on.
     pub enabled: Vec<String>,
@@ -15,4 +15,12 @@ pub struct LoadOptions {
 pub struct Tweak {
     pub path: String,
     pub value: DialValue,
+}
+
+impl Tweak {
+    /// Not of a side or a setting's value, which a battle holds itself.
+    pub fn is_of_a_definition(&self) -> bool {
+        let is_a_choice = self.path.strip_prefix("setting.").is_some_and(|rest| !rest.contains('.'));
+        !is_a_choice && !self.path.starts_with(crate::files::SIDE_PATH)
+    }
 }

@@ -24,7 +24,8 @@ pub fn apply_override(
     let id = names
         .resolve(kind, &name, Some(&origin.mod_id))
         .map_err(|fault| fault.within("cannot override").at(origin.clone()))?;
-    let Some(mut value) = registry.borrow_mut().draft(kind, id).map(|draft| draft.definition.clone()) else {
+    let Some(mut value) = registry.borrow_mut().draft(kind, id).map(|draft| LocatedValue::clone(&draft.definition))
+    else {
         return Ok(());
     };
     match patch {
@@ -41,7 +42,7 @@ pub fn apply_override(
             value = edited;
         }
     }
-    registry.borrow_mut().draft(kind, id).into_iter().for_each(|draft| draft.definition = value.clone());
+    registry.borrow_mut().draft(kind, id).into_iter().for_each(|draft| draft.revise(value.clone()));
     Ok(())
 }
 
@@ -67,7 +68,8 @@ pub fn apply_tweak(registry: &mut Registry, names: &Names, tweak: &Tweak) -> Res
     if is_setting && let Err(problem) = Fields::of(&draft.definition).dial().check(&tweak.value) {
         return Err(within(Fault::new(format!("it {problem}"))));
     }
-    let mut value = &mut draft.definition;
+    let mut definition = LocatedValue::clone(&draft.definition);
+    let mut value = &mut definition;
     for field in fields {
         let Shape::Table(entries) = &mut value.shape else {
             return Err(within(Fault::new(format!("nothing holds `{field}`"))));
@@ -94,6 +96,7 @@ pub fn apply_tweak(registry: &mut Registry, names: &Names, tweak: &Tweak) -> Res
             .or_insert(empty);
     }
     *value = LocatedValue { shape, place };
+    draft.revise(definition);
     Ok(is_setting.then_some(id))
 }
 

@@ -2,7 +2,7 @@
 
 use crate::rules::content::{DamageType, DialValue, Id, Kind, is_usable_name, split_id};
 use crate::rules::hooks::Hook;
-use crate::rules::{Fault, Locate, Origin, StringEnum};
+use crate::rules::{Fault, Origin, StringEnum};
 use crate::script::load::registry::{Draft, Loader, Override, Patch, Test};
 use crate::script::mods::source::is_test;
 use crate::script::value::located_value::{LocatedValue, Shape};
@@ -90,9 +90,14 @@ impl Loader {
             .inspect_err(|_| self.registry.borrow_mut().unregistered.push(bare.to_owned()))?;
         let families = if kind == Kind::DamageType { &["damage", "armour"][..] } else { &[] };
         let empty = LocatedValue { shape: Shape::Table(Default::default()), place: definition.place.clone() };
-        self.keep(Draft { kind, id, definition, order })?;
+        self.keep(Draft { kind, id, definition: definition.into(), order })?;
         families.iter().try_for_each(|family| {
-            self.keep(Draft { kind: Kind::Stat, id: DamageType::stat_of(id, family), definition: empty.clone(), order })
+            self.keep(Draft {
+                kind: Kind::Stat,
+                id: DamageType::stat_of(id, family),
+                definition: empty.clone().into(),
+                order,
+            })
         })
     }
 

@@ -17,7 +17,7 @@ use std::sync::Arc;
 pub struct Draft {
     pub kind: Kind,
     pub id: Id,
-    pub definition: LocatedValue,
+    pub definition: Rc<LocatedValue>,
     /// Its place in load order, among hooks and overrides too.
     pub order: u32,
 }
@@ -57,6 +57,15 @@ pub struct Registry {
     pub positions: BTreeMap<(Kind, Id), usize>,
     pub count: u32,
     pub files: BTreeMap<(String, String), FileState>,
+}
+
+impl Draft {
+    pub fn revise(&mut self, mut definition: LocatedValue) {
+        if self.kind == Kind::Unit {
+            super::shadowed::uncover(&mut definition, &self.definition);
+        }
+        self.definition = definition.into();
+    }
 }
 
 impl Registry {

@@ -42,7 +42,7 @@ pub fn shared_symbols(rules: &Ruleset) -> (Vec<Fault>, Vec<Fault>) {
         .at(terrain.about.origin_of("symbol"))
         .related("first used here", first.origin_of("symbol"))
     };
-    let with_symbol = rules.terrains.iter().filter(|terrain| terrain.about.written.contains_key("symbol"));
+    let with_symbol = rules.terrains.iter().filter(|terrain| terrain.about.has("symbol"));
     let (mut errors, mut warnings) = (Vec::new(), Vec::new());
     for terrain in with_symbol {
         let earlier = owners.entry(terrain.symbol).or_default();

@@ -74,6 +74,12 @@ impl Library {
         self.mods.insert(id, Arc::new(source));
     }
 
+    /// Adds or replaces a file in memory alone, and makes its mod if need be.
+    pub fn put_file(&mut self, mod_id: &str, file: &str, text: &str) {
+        let new = || Arc::new(ModSource { id: mod_id.to_owned(), ..ModSource::default() });
+        Arc::make_mut(self.mods.entry(mod_id.to_owned()).or_insert_with(new)).add(file, text.as_bytes());
+    }
+
     /// A hash of each file, by `mod/file`.
     pub fn file_hashes(&self) -> BTreeMap<String, u64> {
         self.mods.values().flat_map(|source| source.file_hashes()).collect()

@@ -33,7 +33,7 @@ impl LuaFile {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct ModSource {
     pub id: String,
     /// None for a built-in mod.
@@ -64,7 +64,7 @@ fn is_ignored(name: &str) -> bool {
 }
 
 impl ModSource {
-    fn add(&mut self, file: &str, bytes: &[u8]) {
+    pub(super) fn add(&mut self, file: &str, bytes: &[u8]) {
         let document = || Document::new(&self.id, file, decode(bytes));
         if file.ends_with(".png") {
             self.images.insert(file.to_owned(), bytes.into());

@@ -3,9 +3,11 @@
 use crate::script::syntax::tree::{line_of, read_tree};
 use full_moon::LuaVersion;
 use full_moon::ast::{Expression, Field, FunctionArgs, LocalAssignment, TableConstructor, Var};
+use full_moon::node::Node;
 use full_moon::tokenizer::TokenType;
 use full_moon::visitors::Visitor;
 use rustc_hash::FxHashMap;
+use std::ops::Range;
 
 /// A larger file is not parsed for this, and its faults point at the call.
 const LARGEST_FILE: usize = 1 << 20;
@@ -18,6 +20,8 @@ struct Entry {
     key: String,
     line: u32,
     table: Option<TableIndex>,
+    /// The bytes of its value, if that is a plain number.
+    literal: Option<Range<usize>>,
 }
 
 #[derive(Default)]
@@ -58,6 +62,15 @@ impl FieldLines {
         self.arguments.get(&call_line)?.iter().filter_map(follow).max().map(|(_, line)| line)
     }
 
+    pub fn literal_at(&self, call_line: u32, path: &[String]) -> Option<Range<usize>> {
+        let entry = |table: TableIndex, key: &String| self.tables[table].iter().rfind(|entry| entry.key == *key);
+        let (last, tables) = path.split_last()?;
+        let follow = |&root: &TableIndex| {
+            entry(tables.iter().try_fold(root, |table, key| entry(table, key)?.table)?, last)?.literal.clone()
+        };
+        self.arguments.get(&call_line)?.iter().find_map(follow)
+    }
+
     fn table_in(&mut self, expression: &Expression) -> Option<TableIndex> {
         match expression {
             Expression::TableConstructor(table) => Some(self.add(table)),
@@ -82,12 +95,26 @@ impl FieldLines {
                 _ => continue,
             };
             if let Some(key) = key {
-                entries.push(Entry { key, line: line_of(field), table: self.table_in(value) });
+                entries.push(Entry {
+                    key,
+                    line: line_of(field),
+                    table: self.table_in(value),
+                    literal: number_in(value),
+                });
             }
         }
         self.tables.push(entries);
         self.tables.len() - 1
     }
+}
+
+fn number_in(value: &Expression) -> Option<Range<usize>> {
+    let digits = match value {
+        Expression::UnaryOperator { unop: full_moon::ast::UnOp::Minus(_), expression } => expression,
+        _ => value,
+    };
+    let (start, end) = value.range().filter(|_| matches!(digits, Expression::Number(_)))?;
+    Some(start.bytes()..end.bytes())
 }
 
 fn literal_key(key: &Expression) -> Option<String> {

@@ -1,7 +1,8 @@
 //! A copy of a Lua value in which every part knows where it was written.
 
+use crate::rules::content::Source;
 use crate::rules::content::Stat;
-use crate::rules::{Fault, Locate, Origin};
+use crate::rules::{Fault, Origin};
 use crate::script::mods::source::LuaFile;
 use crate::script::value::place::Place;
 use crate::script::vm::describe::{as_number, describe};
@@ -157,6 +158,14 @@ impl LocatedValue {
         if let Shape::Table(entries) = &self.shape { Some(entries) } else { None }
     }
 
+    pub fn entries_mut(&mut self) -> Option<&mut BTreeMap<Label, Self>> {
+        if let Shape::Table(entries) = &mut self.shape { Some(entries) } else { None }
+    }
+
+    pub fn field(&self, name: &str) -> Option<&Self> {
+        self.entries()?.get(&Label::name(name))
+    }
+
     /// An empty table counts as a list.
     fn is_list(&self) -> bool {
         self.entries().is_some_and(|entries| {
@@ -214,12 +223,28 @@ impl LocatedValue {
     }
 
     /// Each value that is not a map, by dotted path.
-    pub fn flatten(&self, path: &str, into: &mut BTreeMap<String, String>) {
+    fn flatten(&self, path: &str, into: &mut BTreeMap<String, String>) {
         match self.entries().filter(|_| !self.is_list()) {
             Some(entries) => entries.iter().for_each(|(label, entry)| {
                 entry.flatten(&if path.is_empty() { label.to_string() } else { format!("{path}.{label}") }, into);
             }),
             None => drop(into.insert(path.to_owned(), self.written())),
         }
+    }
+}
+
+impl Source for LocatedValue {
+    fn has(&self, field: &str) -> bool {
+        self.field(field).is_some()
+    }
+
+    fn origin_of(&self, field: &str) -> Option<Origin> {
+        self.field(field).map(|field| field.place.origin())
+    }
+
+    fn flattened(&self) -> BTreeMap<String, String> {
+        let mut fields = BTreeMap::new();
+        self.flatten("", &mut fields);
+        fields
     }
 }

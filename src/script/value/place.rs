@@ -1,7 +1,8 @@
 //! Where a value was written. Finding a field's line takes a parse of its file, so that waits until someone asks.
 
-use crate::rules::{Locate, Origin};
+use crate::rules::Origin;
 use crate::script::mods::source::LuaFile;
+use std::ops::Range;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -33,20 +34,25 @@ impl Place {
     }
 }
 
-impl Locate for Place {
-    fn origin(&self) -> Origin {
-        let (mut place, mut path) = (self, Vec::new());
-        loop {
-            match place {
-                Self::Field(table, key) => {
-                    path.insert(0, key.clone());
-                    place = table;
-                }
-                Self::Call(origin @ Origin { line: Some(line), .. }, Some(file)) if !path.is_empty() => {
-                    return Origin { line: file.field_lines().line_of(*line, &path).or(origin.line), ..origin.clone() };
-                }
-                Self::Call(origin, _) => return origin.clone(),
+impl Place {
+    /// The call's line and file, and the keys that lead from its table to this.
+    fn within_call(&self) -> Option<(u32, &LuaFile, Vec<String>)> {
+        match self {
+            Self::Call(origin, file) => Some((origin.line?, file.as_deref()?, Vec::new())),
+            Self::Field(table, key) => {
+                table.within_call().map(|(line, file, path)| (line, file, [path, vec![key.clone()]].concat()))
             }
         }
+    }
+
+    pub fn origin(&self) -> Origin {
+        let field = self.within_call().filter(|(_, _, path)| !path.is_empty());
+        let line = field.and_then(|(line, file, path)| file.field_lines().line_of(line, &path));
+        Origin { line: line.or(self.call().line), ..self.call().clone() }
+    }
+
+    /// Its bytes in the file's text, if it is a plain number there.
+    pub fn literal(&self) -> Option<Range<usize>> {
+        self.within_call().and_then(|(line, file, path)| file.field_lines().literal_at(line, &path))
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::grid::Tile;
 use crate::rules::content::{Colour, DialValue, DialValues, Id, Kind, Names};
-use crate::rules::{Fault, Locate, StringEnum, limits};
+use crate::rules::{Fault, StringEnum, limits};
 use crate::script::value::located_value::{Label, LocatedValue, Shape};
 use mlua::Function;
 use std::collections::BTreeMap;

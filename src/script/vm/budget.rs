@@ -24,13 +24,16 @@ impl Allowance {
 /// The clock is read once in this much work. A tick weighs more than its work, since a slow call may hide in it.
 const CLOCK_INTERVAL: i64 = 1024;
 const TICK_WEIGHT: i64 = 64;
+const LONG_CALLBACK: Duration = Duration::from_millis(10);
 
 pub struct Budget {
     left: Cell<i64>,
     until_clock: Cell<i64>,
     time: Cell<Duration>,
     /// Set at the first reading, so that short callbacks never read the clock.
-    deadline: Cell<Option<Instant>>,
+    began: Cell<Option<Instant>>,
+    /// The thread's time when the callback turned out to be a long one.
+    worked_before: Cell<Option<Duration>>,
     out_of_time: Cell<bool>,
 }
 
@@ -41,7 +44,8 @@ impl Budget {
             left: work.into(),
             until_clock: CLOCK_INTERVAL.into(),
             time: time.into(),
-            deadline: None.into(),
+            began: None.into(),
+            worked_before: None.into(),
             out_of_time: false.into(),
         }
     }
@@ -49,7 +53,8 @@ impl Budget {
     /// Starts afresh, and gives what was left for `grant` to put back.
     pub fn grant(&self, allowance: Allowance) -> Allowance {
         self.until_clock.set(CLOCK_INTERVAL);
-        self.deadline.set(None);
+        self.began.set(None);
+        self.worked_before.set(None);
         self.out_of_time.set(false);
         Allowance { work: self.left.replace(allowance.work), time: self.time.replace(allowance.time) }
     }
@@ -74,12 +79,24 @@ impl Budget {
         if self.left.get() >= 0 && self.until_clock.get() >= 0 { Ok(()) } else { self.check_limits() }
     }
 
+    /// By the thread's own time, which stands still while the process is suspended. That is slow to read, so the wall
+    /// clock says when it is worth it.
+    fn time_spent(&self) -> Duration {
+        let now = Instant::now();
+        let began = self.began.get().unwrap_or(now);
+        self.began.set(Some(began));
+        let worked = || cpu_time::ThreadTime::now().as_duration();
+        match self.worked_before.get() {
+            Some(before) if now - began > self.time.get() => return worked().saturating_sub(before),
+            None if now - began > LONG_CALLBACK => self.worked_before.set(Some(worked())),
+            _ => {}
+        }
+        Duration::ZERO
+    }
+
     #[cold]
     fn check_limits(&self) -> Result<(), Fault> {
-        let now = Instant::now();
-        let deadline = self.deadline.get().unwrap_or(now + self.time.get());
-        self.deadline.set(Some(deadline));
-        self.out_of_time.set(self.out_of_time.get() || now > deadline);
+        self.out_of_time.set(self.out_of_time.get() || self.time_spent() > self.time.get());
         let limit = match self.left.get() {
             ..0 => "its budget of work".to_owned(),
             _ if self.out_of_time.get() => format!("its time budget of {} s", self.time.get().as_secs()),

@@ -53,7 +53,11 @@ impl Panels {
 
 impl App {
     pub fn intend(&mut self, intent: Intent) {
-        if self.session.unsaved {
+        if self.session.unsaved
+            || (matches!(intent, Intent::Quit)
+                && !self.session.desk.turned.is_empty()
+                && self.session.file.as_ref().is_none_or(|file| !file.1))
+        {
             crate::ui::trace(|| "asking about unsaved work".to_owned());
             self.panels.dialog = Some(Dialog::Unsaved(intent));
         } else {
@@ -208,6 +212,9 @@ fn save(app: &mut App, ui: &mut Ui, mut dialog: Dialog) -> Option<Dialog> {
 
 fn unsaved(app: &mut App, ui: &mut Ui, intent: Intent) -> Option<Dialog> {
     ui.heading("This battle is not saved");
+    if !app.session.desk.turned.is_empty() {
+        ui.label("Some numbers that you turned are in no Lua file. Write them in Design, or save the battle, which keeps them.");
+    }
     let labels = ["Save battle…", "Save as scenario…", "Discard", "Cancel"];
     let clicked = ui.horizontal(|ui| labels.map(|label| traced(label, ui.button(label)).clicked())).inner;
     match clicked.iter().position(|&clicked| clicked) {

@@ -66,13 +66,8 @@ fn choices(app: &mut App, units: &[UnitId]) -> Vec<Choice> {
 
 pub fn show(app: &mut App, ui: &mut Ui) {
     let units = app.controls.own_units(&app.session);
-    // While the battle runs by itself the answers would be stale at once, so they are not worked out every frame.
-    let revision = if app.pace.is_running(&app.session) {
-        u64::MAX - u64::from(app.session.battle().turn())
-    } else {
-        app.session.game.revision()
-    };
-    let key = Some((app.session.rules_revision, revision, units.clone()));
+
+    let key = Some((app.session.rules_revision, app.moment(), units.clone()));
     if app.panels.formation_bar.made_for != key {
         app.panels.formation_bar = FormationBar { choices: choices(app, &units), made_for: key };
     }

@@ -257,9 +257,7 @@ fn describe_stat(battle: &Battle, ui: &mut Ui, unit: UnitId, stat: Stat) {
         return;
     }
     let (rules, own, bare) = (battle.rules(), &battle.kind_of(unit).about, split_id(stat.name()).1);
-    let field = [bare, bare.rsplit('_').next().unwrap_or(bare)]
-        .into_iter()
-        .find(|field| own.field_origins.contains_key(*field));
+    let field = [bare, bare.rsplit('_').next().unwrap_or(bare)].into_iter().find(|field| own.has(field));
     let main = battle.kind_of(unit).weapons.iter().find(|weapon| weapon.name == stats::arms(battle, unit)[0].name);
     let field = main.and_then(|weapon| weapon.stat(stat)).map(|_| "weapons").or(field);
     let mut parts =
@@ -274,13 +272,17 @@ fn describe_stat(battle: &Battle, ui: &mut Ui, unit: UnitId, stat: Stat) {
     }));
     let name = format!("{} {}", bare.replace('_', " "), format_number(value));
     if reasons.is_empty() {
-        return drop(ui.label(name).on_hover_text(&parts[0].1));
+        return drop(ui.label(name).on_hover_ui(|ui| origin(ui, &parts[0].1)));
     }
     let sum = parts.iter().map(|part| part.0.as_str()).collect::<Vec<_>>().join(", ");
     ui.colored_label(if value >= base { GOOD } else { BAD }, format!("{name} = {sum}"));
-    ui.label(
-        RichText::new(parts.iter().map(|part| format!("    {}", part.1)).collect::<Vec<_>>().join("\n"))
-            .size(10.5)
-            .weak(),
-    );
+    ui.indent(stat.name(), |ui| parts.iter().for_each(|part| origin(ui, &part.1)));
+}
+
+fn origin(ui: &mut Ui, place: &str) {
+    if place.contains(':') {
+        widgets::link(ui, place)
+    } else {
+        ui.label(RichText::new(place).size(10.5).weak());
+    }
 }

@@ -1,10 +1,12 @@
 //! The lab, running in the background, and again after each reload.
 
 use super::what_if::fixed_plot;
+use super::what_if::turn_marks;
 use super::widgets::{heading, source, traced};
-use crate::files::{Document, Scenario};
+use crate::files::Scenario;
 use crate::lab::{Progress, Report, Row, Variant, play_all};
 use crate::rules::Fault;
+use crate::rules::format_number;
 use crate::rules::state::SideId;
 use crate::script::built;
 use crate::ui::app::App;
@@ -53,20 +55,12 @@ impl Lab {
     }
 
     fn start(&mut self, session: &Session, scenario: Scenario) {
-        let (library, options) = (session.library_in_force.clone(), session.options.clone());
-        let variant = Variant {
-            label: "now".to_owned(),
-            library,
-            options,
-            scenario: scenario.clone(),
-            document: Document::default(),
-            form: None,
-        };
+        let variant = Variant::new("now", &session.library_in_force, &session.options_in_force, scenario.clone());
         let (progress, seeds) = (Arc::new(Progress::default()), 1..self.battles + 1);
         let shared = Arc::clone(&progress);
         // One core is left for the window.
         let jobs = std::thread::available_parallelism().map_or(1, |cores| (cores.get() - 1).max(1));
-        let worker = std::thread::spawn(move || play_all(&[variant], seeds, jobs, &shared));
+        let worker = std::thread::spawn(move || play_all(&[variant], seeds, jobs, &shared).whole());
         (self.job, self.scenario) = (Some(Job { progress, worker: Some(worker) }), Some(scenario));
         (self.rules_revision, self.problem) = (session.rules_revision, None);
     }
@@ -98,7 +92,7 @@ impl Lab {
             Ok(rows) => {
                 self.before = std::mem::replace(&mut self.now, rows);
                 self.before.iter_mut().for_each(|row| "before".clone_into(&mut row.variant));
-                self.reports = Report::of_all(&[&self.before[..], &self.now].concat());
+                self.reports = Report::of_all(&[&self.before[..], &self.now].concat(), crate::lab::Stopping::Fixed);
                 trace(|| format!("lab finished {} {}", self.before.len(), self.now.len()));
             }
             Err(faults) => self.problem = Some(session.rendered(&faults, false, None).join("\n")),
@@ -147,19 +141,13 @@ pub fn show(app: &mut App, ui: &mut Ui) {
     latest.comparison.iter().for_each(|comparison| drop(ui.colored_label(GOLD, comparison.verdict())));
     heading(ui, "Win rates, with 95% intervals");
     plot_win_rates(ui, &lab.reports);
-    heading(ui, "Length in turns");
+    heading(ui, if lab.before.is_empty() { "Length in turns" } else { "Length in turns, with before in grey" });
     plot_lengths(ui, &lab.before, &lab.now);
-    heading(ui, "Open a battle by its seed");
-    let mut chosen = None;
-    ui.horizontal_wrapped(|ui| {
-        for row in lab.now.iter().take(200) {
-            let winner = row.sides.iter().position(|side| Some(&side.name) == row.winner.as_ref());
-            let label = egui::RichText::new(row.seed.to_string())
-                .color(winner.map_or(egui::Color32::GRAY, |side| side_ink(SideId(side as u32))));
-            let hint = format!("{}, {} turns", row.winner.as_deref().unwrap_or("A draw"), row.turns);
-            chosen = chosen.or(ui.small_button(label).on_hover_text(hint).clicked().then_some(row.seed));
-        }
-    });
+    for (name, &mean) in &latest.metrics {
+        ui.label(format!("{name}: {} a battle", format_number(mean)));
+    }
+    heading(ui, "Click a battle to watch it");
+    let chosen = battles(ui, &lab.now);
     if let Some((seed, scenario)) = chosen.zip(lab.scenario.clone()) {
         let seeded = Scenario { seed: Some(seed), ..scenario };
         let scenario =
@@ -173,35 +161,69 @@ pub fn show(app: &mut App, ui: &mut Ui) {
     }
 }
 
-fn plot_win_rates(ui: &mut Ui, reports: &[Report]) {
-    fixed_plot("win rates", 130.0).include_y(100.0).show_axes([false, true]).show_grid([false, true]).show(
+/// A square for each, in its winner's colour. Gives the seed of one that is clicked.
+fn battles(ui: &mut Ui, rows: &[Row]) -> Option<u64> {
+    const SIDE: f32 = 13.0;
+    let (across, mut chosen) = (((ui.available_width() - 12.0) / SIDE).max(1.0) as usize, None);
+    ui.spacing_mut().item_spacing = egui::Vec2::ZERO;
+    ui.spacing_mut().interact_size.y = SIDE;
+    egui::ScrollArea::vertical().id_salt("battles").max_height(12.0 * SIDE).show_rows(
         ui,
-        |plot| {
-            for (order, report) in reports.iter().enumerate() {
-                for (index, side) in report.sides.iter().enumerate() {
-                    let x = index as f64 + 0.4 * order as f64;
-                    let ink = side_ink(SideId(index as u32)).gamma_multiply(if order + 1 < reports.len() {
-                        0.4
-                    } else {
-                        1.0
-                    });
-                    plot.bar_chart(BarChart::new(vec![
-                        Bar::new(x, 100.0 * side.win_rate)
-                            .width(0.36)
-                            .fill(ink)
-                            .name(format!("{}, {}", side.name, report.variant)),
-                    ]));
-                    plot.line(
-                        Line::new(side.interval.map(|bound| [x, 100.0 * bound]).to_vec()).color(egui::Color32::WHITE),
-                    );
-                }
+        SIDE,
+        rows.len().div_ceil(across),
+        |ui, shown| {
+            for line in rows.chunks(across).skip(shown.start).take(shown.len()) {
+                ui.horizontal(|ui| {
+                    for row in line {
+                        let (rect, response) = ui.allocate_exact_size(egui::Vec2::splat(SIDE), egui::Sense::click());
+                        let winner = row.sides.iter().position(|side| Some(&side.name) == row.winner.as_ref());
+                        ui.painter().rect_filled(
+                            rect.shrink(1.0),
+                            2.0,
+                            winner.map_or(egui::Color32::GRAY, |side| side_ink(SideId(side as u32))),
+                        );
+                        let hint = format!(
+                            "Seed {}: {}, {} turns",
+                            row.seed,
+                            row.winner.as_deref().unwrap_or("a draw"),
+                            row.turns
+                        );
+                        chosen = chosen.or(traced(&format!("seed {}", row.seed), response)
+                            .on_hover_text(hint)
+                            .clicked()
+                            .then_some(row.seed));
+                    }
+                });
             }
         },
     );
+    chosen
+}
+
+fn plot_win_rates(ui: &mut Ui, reports: &[Report]) {
+    fixed_plot("win rates", 90.0).include_y(100.0).show_axes([false, true]).show_grid([false, true]).show(ui, |plot| {
+        for (order, report) in reports.iter().enumerate() {
+            for (index, side) in report.sides.iter().enumerate() {
+                let x = index as f64 + 0.4 * order as f64;
+                let ink =
+                    side_ink(SideId(index as u32)).gamma_multiply(if order + 1 < reports.len() { 0.4 } else { 1.0 });
+                plot.bar_chart(BarChart::new(vec![
+                    Bar::new(x, 100.0 * side.win_rate)
+                        .width(0.36)
+                        .fill(ink)
+                        .name(format!("{}, {}", side.name, report.variant)),
+                ]));
+                plot.line(
+                    Line::new(side.interval.map(|bound| [x, 100.0 * bound]).to_vec()).color(egui::Color32::WHITE),
+                );
+            }
+        }
+    });
 }
 
 fn plot_lengths(ui: &mut Ui, before: &[Row], now: &[Row]) {
-    fixed_plot("lengths", 100.0).legend(egui_plot::Legend::default()).show(ui, |plot| {
+    let longest = before.iter().chain(now).map(|row| row.turns).max().unwrap_or(1);
+    fixed_plot("lengths", 100.0).x_grid_spacer(turn_marks(longest)).show_axes([true, false]).show(ui, |plot| {
         for (rows, name, ink) in [(before, "before", egui::Color32::GRAY), (now, "now", GOLD)]
             .into_iter()
             .filter(|entry| !entry.0.is_empty())

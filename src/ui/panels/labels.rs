@@ -1,6 +1,9 @@
 //! Words on the field: banners, captions, and what the pointer says.
 
+use crate::history::Summary;
+use crate::rules::Battle;
 use crate::rules::cache::SideSet;
+use crate::ui::theme::side_ink;
 use egui::{Align2, Color32, CornerRadius, FontId, LayerId, Painter, Rect, Stroke, StrokeKind, vec2};
 use egui::{Pos2, Vec2};
 
@@ -57,6 +60,26 @@ fn clearest_near(app: &App, picture: &Picture, pointer: Pos2, size: Vec2) -> Rec
     let beside =
         |gap: f32| corners.map(|way| Rect::from_center_size(pointer + way * (size / 2.0 + vec2(22.0, gap)), size));
     [22.0, 70.0, 130.0].into_iter().flat_map(beside).min_by_key(hidden).unwrap_or(Rect::from_min_size(pointer, size))
+}
+
+/// The banners, and a line on how the battle stands.
+pub fn caption_a_clip(context: &egui::Context, battle: &Battle, picture: &Picture) {
+    let painter = context.layer_painter(LayerId::background());
+    picture.banners.iter().for_each(|banner| draw_banner(&painter, banner));
+    let mut line = egui::text::LayoutJob::default();
+    let mut add = |text: String, gap, ink| line.append(&text, gap, egui::TextFormat::simple(theme::bold(14.0), ink));
+    match battle.outcome() {
+        Some(_) => add(Summary::headline_of(battle), 0.0, GOLD),
+        None => add(format!("Turn {}", battle.turn()), 0.0, TEXT),
+    }
+    battle.sides().take(6).for_each(|side| {
+        add(format!("{} {}", battle[side].name, battle.occupancy().living(side)), 18.0, side_ink(side))
+    });
+    let line = painter.layout_job(line);
+    let rect = Align2::CENTER_TOP.anchor_size(context.screen_rect().center_top() + vec2(0.0, 9.0), line.size());
+    painter.rect_filled(rect.expand2(vec2(12.0, 4.0)), 8.0, PANEL);
+    painter.galley(rect.min.round(), line, TEXT);
+    crate::ui::right_to_left::set_again(context);
 }
 
 fn draw_banner(painter: &Painter, banner: &Banner) {

@@ -1,6 +1,7 @@
 //! What has happened, deed by deed.
 
 use crate::history::Deed;
+use crate::rules::state::Topic;
 use crate::rules::state::{Actor, UnitId};
 use crate::ui::app::App;
 use crate::ui::theme::{GOLD, side_ink};
@@ -19,6 +20,23 @@ fn doer(deed: &Deed) -> Option<UnitId> {
         | Deed::Died(unit) => Some(unit),
         _ => None,
     }
+}
+
+/// The latest deed of a stance that gave its reason, with that reason.
+pub fn last_reason(app: &App) -> Option<String> {
+    let battle = app.session.battle();
+    let explained = |deed: &Deed| {
+        let unit = doer(deed).filter(|&unit| {
+            !matches!(deed, Deed::Died(_))
+                && battle.state().knows(unit.into())
+                && app.controls.is_visible(&app.session, unit)
+        })?;
+        let (actor, why) = [unit.into(), battle.state().mover(unit)]
+            .into_iter()
+            .find_map(|actor| Some((actor, battle.state().reasons.get(&Topic::Deed(actor))?)))?;
+        Some(format!("{}. {} is {why}", deed.describe(battle), battle.label(actor)))
+    };
+    app.session.game.record().deeds.iter().rev().take(200).find_map(explained)
 }
 
 pub fn show(app: &mut App, ui: &mut Ui) {

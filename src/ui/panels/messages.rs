@@ -3,6 +3,7 @@
 use super::widgets::{heading, source, traced};
 use crate::rules::state::Topic;
 use crate::ui::app::App;
+use crate::ui::app::Mode;
 use crate::ui::input::keys::HELP;
 use crate::ui::theme::side_ink;
 use crate::ui::theme::{BAD, GOLD, GOOD};
@@ -78,6 +79,9 @@ fn briefing(app: &App, context: &egui::Context) {
         let plan = battle.state().reasons.get(&Topic::Plan(side));
         lines.extend(plan.map(|plan| RichText::new(format!("{} is {plan}", battle[side].name)).color(side_ink(side))));
     }
+    lines.extend(
+        super::log::last_reason(app).filter(|_| app.mode == Mode::Design).map(|why| RichText::new(why).italics()),
+    );
     lines.extend(app.renderer.drawings.faults().map(|fault| RichText::new(fault.to_string()).color(BAD)));
     if !lines.is_empty() && !app.is_editing() && battle.outcome().is_none() {
         let area = Area::new("briefing".into())

@@ -11,8 +11,11 @@ mod labels;
 mod log;
 mod messages;
 mod mods;
+mod odds;
+mod painter;
 mod palette;
 mod result;
+mod rules;
 mod scenario_form;
 mod start;
 mod summary;
@@ -28,6 +31,7 @@ use std::path::PathBuf;
 use egui::{Align2, Pos2, Rect, RichText, Ui, vec2};
 
 pub use files::Intent;
+pub use labels::caption_a_clip;
 #[cfg(test)]
 pub(super) use result::story;
 
@@ -46,6 +50,7 @@ const DESK: f32 = 296.0;
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Tab {
     #[default]
+    Rules,
     Inspect,
     Log,
     Edit,
@@ -59,6 +64,8 @@ pub struct Panels {
     pub help_open: bool,
     pub workshop: workshop::Workshop,
     pub what_if: what_if::WhatIf,
+    rules: rules::RulesTab,
+    painter: Option<painter::Painter>,
     sketches: workshop::Sketches,
     start: start::StartScreen,
     dialog: Option<files::Dialog>,
@@ -83,7 +90,11 @@ impl Panels {
     }
 
     pub fn is_busy(&self) -> bool {
-        self.lab.is_running() || self.what_if.is_running() || self.start.is_painting()
+        self.what_if.is_running() || self.start.is_painting()
+    }
+
+    pub fn lab_is_running(&self) -> bool {
+        self.lab.is_running()
     }
 
     pub fn focus_console(&mut self) {
@@ -154,9 +165,16 @@ pub fn show(app: &mut App, context: &egui::Context, picture: &Picture) {
     }
     messages::show(app, context);
     workshop::show(app, context);
+    painter::show(app, context);
     what_if::show(app, context);
     result::show(app, context);
     files::show(app, context);
+    if let Some(place) = widgets::clicked_link(context) {
+        match super::editor::open(&app.session.library, &place) {
+            Ok(note) => note.into_iter().for_each(|note| app.tell(note, false)),
+            Err(error) => app.tell(format!("Cannot open {place}: {error}. Set VISUAL to your editor"), true),
+        }
+    }
 }
 
 fn desk(app: &mut App, ui: &mut Ui, height: f32) {
@@ -164,13 +182,13 @@ fn desk(app: &mut App, ui: &mut Ui, height: f32) {
         return widgets::scrolled(ui, "lab", height, |ui| lab::show(app, ui));
     }
     ui.horizontal(|ui| {
-        ui.spacing_mut().item_spacing.x = 0.0;
+        (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (0.0, 4.5);
         let status = &app.session.status;
         let alarm = [
             (!status.errors.is_empty() || status.failure.is_some(), theme::BAD),
             (!status.warnings.is_empty(), theme::GOLD),
         ];
-        for tab in [Tab::Inspect, Tab::Log, Tab::Edit, Tab::Mods, Tab::Console] {
+        for tab in [Tab::Rules, Tab::Inspect, Tab::Log, Tab::Edit, Tab::Mods, Tab::Console] {
             let ink = alarm.iter().find(|(raised, _)| *raised && tab == Tab::Mods && app.panels.tab != tab);
             let label = ink.into_iter().fold(RichText::new(format!("{tab:?}")), |label, (_, ink)| label.color(*ink));
             traced(&format!("{tab:?}"), ui.selectable_value(&mut app.panels.tab, tab, label));
@@ -179,6 +197,7 @@ fn desk(app: &mut App, ui: &mut Ui, height: f32) {
     ui.separator();
     let (tab, height) = (app.panels.tab, height - 36.0);
     match tab {
+        Tab::Rules => rules::show(app, ui, height + 60.0),
         Tab::Inspect => widgets::scrolled(ui, "inspect", height, |ui| inspector::show(app, ui)),
         Tab::Edit => widgets::scrolled(ui, "edit", height, |ui| palette::show(app, ui)),
         Tab::Mods => widgets::scrolled(ui, "mods", height, |ui| mods::show(app, ui)),

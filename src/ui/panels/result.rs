@@ -118,6 +118,9 @@ fn result(app: &mut App, ui: &mut Ui) {
         if traced("Change the set-up", ui.button("Change the set-up")).on_hover_text("E").clicked() {
             app.switch_to(Mode::SetUp);
         }
+        if traced("Clip", ui.button("Clip")).on_hover_text("Write this battle as a GIF").clicked() {
+            app.write_clip();
+        }
         if ui.button("Close").clicked() {
             app.panels.result_dismissed = Some(app.session.game.revision());
         }

@@ -30,7 +30,10 @@ pub fn show(app: &mut App, context: &egui::Context, free: Rect) {
         ui.min_rect().right()
     });
     card(context, "score", Align2::CENTER_TOP, pos2(free.center().x.max(modes + 290.0), MARGIN), |ui| {
-        ui.horizontal(|ui| score(app, ui));
+        ui.horizontal(|ui| {
+            score(app, ui);
+            super::odds::in_brief(app, ui);
+        });
     });
     if app.mode == Mode::SetUp {
         card(context, "fight", Align2::RIGHT_TOP, pos2(free.right() - MARGIN, MARGIN), |ui| {
@@ -77,13 +80,13 @@ fn score(app: &mut App, ui: &mut Ui) {
             ui.menu_button(label, |ui| side_menu(app, ui, side)).response.on_hover_text("Who plays this side"),
         );
         if side.0 == 0 {
-            balance(ui, &weights);
+            balance(ui, &weights, if app.mode == Mode::Design { 80.0 } else { 150.0 });
         }
     }
 }
 
-fn balance(ui: &mut Ui, weights: &[f64]) {
-    let (rect, response) = ui.allocate_exact_size(vec2(150.0, 9.0), Sense::hover());
+fn balance(ui: &mut Ui, weights: &[f64], width: f32) {
+    let (rect, response) = ui.allocate_exact_size(vec2(width, 9.0), Sense::hover());
     let (total, mut left) = (weights.iter().sum::<f64>().max(1e-9), rect.left());
     ui.painter().rect_filled(rect, 4.0, egui::Color32::from_gray(60));
     for (side, weight) in weights.iter().enumerate() {
@@ -117,7 +120,7 @@ fn side_menu(app: &mut App, ui: &mut Ui, side: SideId) {
 fn menu(app: &mut App, ui: &mut Ui) {
     type Choice = fn(&mut App);
     let game = &app.session.game;
-    let items: [(&str, &str, bool, Choice); 14] = [
+    let items: [(&str, &str, bool, Choice); 15] = [
         ("Scenarios…", "", true, App::open_start_screen),
         ("New empty field", "", true, |app| app.intend(Intent::empty_field())),
         ("Open…", "Ctrl+O", true, |app| app.obey(Shortcut::Open)),
@@ -132,6 +135,7 @@ fn menu(app: &mut App, ui: &mut Ui) {
             app.after_exchange();
         }),
         ("What if", "F5", app.mode != Mode::SetUp, |app| app.obey(Shortcut::WhatIf)),
+        ("Write a clip", "", app.mode != Mode::SetUp, App::write_clip),
         ("Formation workshop", "K", true, |app| app.obey(Shortcut::Workshop)),
         ("Controls", "F1", true, |app| app.obey(Shortcut::Help)),
         ("Quit", "Ctrl+Q", true, |app| app.obey(Shortcut::Quit)),
@@ -145,6 +149,7 @@ fn menu(app: &mut App, ui: &mut Ui) {
     }
     ui.separator();
     ui.checkbox(&mut app.controls.fog, "Fog of war (F)");
+    ui.checkbox(&mut app.always_shows_odds, "Live odds in Play too");
     let mut one_by_one = app.pace.is_duel(&app.session);
     if ui.checkbox(&mut one_by_one, "Ask me for each move").changed() {
         app.pace.one_by_one = Some(one_by_one);

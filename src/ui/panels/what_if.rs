@@ -9,7 +9,7 @@ use crate::ui::table::session::Session;
 use crate::ui::theme::{BAD, GOLD, GOOD, side_ink};
 use crate::ui::trace;
 use egui::{Align2, Ui};
-use egui_plot::{Legend, Line, LineStyle, Plot};
+use egui_plot::{Line, LineStyle, Plot};
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
@@ -66,27 +66,34 @@ impl WhatIf {
     }
 }
 
-/// Each side's health at the start of every turn, and now.
-fn strength_lines(battle: &Battle, record: &Record, suffix: &str, style: LineStyle) -> Vec<Line<'static>> {
+/// Each side's health at the start of every turn and now, as a percentage of what it began with.
+fn strength_lines(battle: &Battle, record: &Record, is_recorded: bool) -> Vec<Line<'static>> {
     let now = stats::strength_by_side(battle);
     let line = |side: SideId| {
-        let rows = record.strength.iter().chain([&now]).enumerate();
-        let points: Vec<[f64; 2]> =
-            rows.map(|(turn, row)| [turn as f64, row.get(side.index()).copied().unwrap_or(0.0)]).collect();
-        Line::new(points).name(format!("{}{suffix}", battle[side].name)).color(side_ink(side)).style(style).width(2.0)
+        let healths =
+            || record.strength.iter().chain([&now]).map(move |row| row.get(side.index()).copied().unwrap_or(0.0));
+        let first = healths().find(|&health| health > 0.0).unwrap_or(1.0);
+        let line = Line::new(
+            healths().zip(1..).map(|(health, turn)| [f64::from(turn), 100.0 * health / first]).collect::<Vec<_>>(),
+        );
+        if is_recorded {
+            line.color(side_ink(side).gamma_multiply(0.6)).style(LineStyle::dashed_loose()).width(1.5)
+        } else {
+            line.color(side_ink(side)).width(2.5)
+        }
     };
     battle.sides().map(line).collect()
 }
 
-pub fn fixed_plot(name: &str, height: f32) -> Plot<'static> {
-    let plot =
-        Plot::new(name).height(height).include_y(0.0).legend(Legend::default().position(egui_plot::Corner::LeftBottom));
-    plot.allow_drag(false).allow_zoom(false).allow_scroll(false).allow_boxed_zoom(false)
+/// Whole turns, a handful of them.
+pub fn turn_marks(turns: u32) -> impl Fn(egui_plot::GridInput) -> Vec<egui_plot::GridMark> {
+    let mark = move |turn| egui_plot::GridMark { value: f64::from(turn), step_size: f64::from(turns) };
+    move |_| (0..=turns + 1).step_by(turns.div_ceil(6).max(1) as usize).map(mark).collect()
 }
 
-fn plot_strength(ui: &mut Ui, name: &str, lines: Vec<Line<'static>>) {
-    let plot = fixed_plot(name, 190.0).width(440.0).x_axis_label("turns played").y_axis_label("total health");
-    plot.show(ui, |plot| lines.into_iter().for_each(|line| plot.line(line)));
+pub fn fixed_plot(name: &str, height: f32) -> Plot<'static> {
+    let plot = Plot::new(name).height(height).include_y(0.0).show_background(false);
+    plot.allow_drag(false).allow_zoom(false).allow_scroll(false).allow_boxed_zoom(false)
 }
 
 fn table(ui: &mut Ui, name: &str, rows: Vec<Vec<String>>) {
@@ -133,9 +140,23 @@ fn what_if(app: &mut App, ui: &mut Ui) {
     }
     table(ui, "outcomes", comparison.side_by_side());
     let replayed = rerun.replay.game();
-    let mut lines = strength_lines(&rerun.recorded, &rerun.record, ", recorded", LineStyle::dashed_dense());
-    lines.extend(strength_lines(replayed.battle(), replayed.record(), ", replayed", LineStyle::Solid));
-    plot_strength(ui, "both strengths", lines);
+    let lines = [
+        strength_lines(&rerun.recorded, &rerun.record, true),
+        strength_lines(replayed.battle(), replayed.record(), false),
+    ];
+    ui.horizontal_wrapped(|ui| {
+        rerun.recorded.sides().for_each(|side| drop(ui.colored_label(side_ink(side), &rerun.recorded[side].name)));
+        ui.weak("Strength by turn: dashed as recorded, solid as replayed");
+    });
+    let plot = fixed_plot("both strengths", 190.0)
+        .width(440.0)
+        .x_grid_spacer(turn_marks(rerun.recorded.turn().max(replayed.battle().turn())));
+    let quarters =
+        |_| (0..=4).map(|quarter| egui_plot::GridMark { value: 25.0 * f64::from(quarter), step_size: 100.0 }).collect();
+    plot.y_grid_spacer(quarters).y_axis_formatter(|mark, _| format!("{}%", mark.value)).show(ui, |plot| {
+        comparison.first_difference.iter().for_each(|first| plot.vline(egui_plot::VLine::new(first.turn).color(GOLD)));
+        lines.into_iter().flatten().for_each(|line| plot.line(line));
+    });
     let is_current = Rc::ptr_eq(replayed.battle().rules(), app.session.battle().rules());
     if ui.add_enabled(!comparison.same && is_current, egui::Button::new("Go on from the replayed battle")).clicked()
         && let Some(Ok(rerun)) = app.panels.what_if.0.take()

@@ -106,6 +106,17 @@ pub fn token(ui: &mut Ui, art: &Art, figure: Figure, size: f32, is_chosen: bool)
     response
 }
 
+/// A `file:line` that opens in the user's editor.
+pub fn link(ui: &mut Ui, place: &str) {
+    if traced(place, ui.link(RichText::new(place).size(11.5))).on_hover_text("Open it in your editor").clicked() {
+        ui.data_mut(|data| data.insert_temp("link".into(), place.to_owned()));
+    }
+}
+
+pub fn clicked_link(context: &egui::Context) -> Option<String> {
+    context.data_mut(|data| data.remove_temp("link".into()))
+}
+
 /// A fault with its source lines, which must not wrap.
 pub fn source(ui: &mut Ui, text: &str, ink: egui::Color32) {
     let (headline, rest) = text.split_once('\n').unwrap_or((text, ""));
@@ -113,6 +124,9 @@ pub fn source(ui: &mut Ui, text: &str, ink: egui::Color32) {
     let (quoted, help) = rest
         .split_once("= help: ")
         .map_or((rest, None), |(quoted, help)| (quoted.trim_end().trim_end_matches('|').trim_end(), Some(help)));
+    let is_place = |line: &&str| line.trim_start().starts_with("--> ") || line.trim_start().starts_with("::: ");
+    quoted.lines().filter(is_place).for_each(|line| link(ui, &line.trim_start()[4..]));
+    let quoted = quoted.lines().filter(|line| !is_place(line)).collect::<Vec<_>>().join("\n");
     if !quoted.is_empty() {
         let label = egui::Label::new(RichText::new(quoted).monospace().size(11.5)).extend().selectable(true);
         egui::ScrollArea::horizontal().id_salt(text).show(ui, |ui| ui.add(label));

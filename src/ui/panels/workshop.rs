@@ -188,5 +188,5 @@ fn explain(ui: &mut Ui, preview: &FormationPreview, asked: &FormationType) {
         ui.colored_label(BAD, format!("Left out: {count} × {}, because {why}", rules.units.name(kind)));
     }
     preview.refusal.iter().for_each(|why| drop(ui.colored_label(BAD, format!("It cannot form: {why}"))));
-    ui.weak(definition.about.origin.to_string());
+    widgets::link(ui, &definition.about.origin.to_string());
 }

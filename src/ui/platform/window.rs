@@ -193,6 +193,8 @@ async fn frames(mut app: App, screenshot: Option<PathBuf>) -> Result<(), Fault> 
             bridge.stirred();
         }
         let idle = bridge.last_input.elapsed() > LINGER && screenshot.is_none();
+        still.take_if(|_| app.is_calculating());
+        let may_keep = idle && !app.is_calculating();
         match still.as_ref().filter(|_| idle) {
             Some(picture) => {
                 let whole = quad::vec2(quad::screen_width(), quad::screen_height());
@@ -207,7 +209,7 @@ async fn frames(mut app: App, screenshot: Option<PathBuf>) -> Result<(), Fault> 
                 quad::clear_background(quad::BLACK);
                 field.iter().for_each(|field| graphics.draw(field, quad::screen_width() / app.camera.viewport.width()));
                 with_backend(|backend| bridge.egui.draw(backend));
-                still = idle.then(|| quad::Texture2D::from_image(&super::graphics::read_screen()));
+                still = may_keep.then(|| quad::Texture2D::from_image(&super::graphics::read_screen()));
             }
         }
         if let Some(path) = screenshot.as_ref().filter(|_| frame >= 5 && !app.is_busy()) {
@@ -216,7 +218,11 @@ async fn frames(mut app: App, screenshot: Option<PathBuf>) -> Result<(), Fault> 
             break;
         }
         quad::next_frame().await;
-        let dozing = (bridge.last_input.elapsed() / 30).clamp(IDLE_FRAMES[0], IDLE_FRAMES[1]);
+        let dozing = if app.is_calculating() {
+            IDLE_FRAMES[1] / 2
+        } else {
+            (bridge.last_input.elapsed() / 30).clamp(IDLE_FRAMES[0], IDLE_FRAMES[1])
+        };
         if app.watch_mods(if idle { dozing } else { FRAME.saturating_sub(began.elapsed()) }) {
             bridge.stirred();
         }

@@ -30,6 +30,12 @@ pub fn middle_of(tile: Tile) -> Vec2 {
 }
 
 impl Camera {
+    pub fn showing(viewport: Rect, focus: Rect, area: grid::Rect) -> Self {
+        let mut camera = Self::default();
+        camera.frame(viewport, focus, area);
+        Self { centre: camera.centre + vec2(area.min.x as f32, area.min.y as f32), fits: false, ..camera }
+    }
+
     pub fn frame(&mut self, viewport: Rect, focus: Rect, map: grid::Rect) {
         let size = vec2(map.width() as f32, map.height() as f32);
         (self.viewport, self.focus) = (viewport, focus);

@@ -27,6 +27,8 @@ pub enum Mark {
     },
     Area(grid::Rect, Ink),
     Tint(Tile, Ink),
+    /// From 0 to 1.
+    Heat(Tile, f32),
     /// A tile that an enemy holds, and the way from him to it.
     Held {
         tile: Tile,
@@ -84,6 +86,10 @@ pub(super) fn draw(scene: &Scene, art: &Art, canvas: &mut Canvas, over: bool) {
             }
             Mark::Area(area, ink) => outline(canvas, camera.area(area), ink),
             Mark::Tint(tile, ink) => canvas.rect(camera.square(tile).shrink(0.04 * size), ink),
+            Mark::Heat(tile, heat) => {
+                let ink = Ink::of([255, 214, 64]).mixed(Ink::of([200, 16, 40]), heat.sqrt());
+                canvas.spot(Cell::GLOW, camera.centre_of(tile), 1.25 * size, ink.faded(0.9 * heat.sqrt()));
+            }
             Mark::Held { tile, way, fully } => {
                 for along in if fully { &[-0.14, 0.14][..] } else { &[0.0] } {
                     chevron(

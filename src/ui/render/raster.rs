@@ -1,4 +1,4 @@
-//! Drawing a picture into pixels with no graphics card, for clips, thumbnails and tests. Text is left out.
+//! Drawing a picture into pixels with no graphics card, for clips, thumbnails and tests.
 
 use egui::{Pos2, Rect, pos2};
 
@@ -17,10 +17,7 @@ pub fn rasterise(picture: &Picture, size: [usize; 2]) -> Image {
 fn source_of(quad: &Quad, point: Pos2) -> Option<Pos2> {
     let (corners, sources) = (quad.corners, quad.sources());
     [(1, 2), (2, 3)].into_iter().find_map(|(one, other)| {
-        let (first, second, offset) = (corners[one] - corners[0], corners[other] - corners[0], point - corners[0]);
-        let area = first.x * second.y - first.y * second.x;
-        let (u, v) =
-            ((offset.x * second.y - offset.y * second.x) / area, (first.x * offset.y - first.y * offset.x) / area);
+        let (u, v) = shares([corners[0], corners[one], corners[other]], point);
         (u >= -1e-4 && v >= -1e-4 && u + v <= 1.0001)
             .then(|| sources[0] + (sources[one] - sources[0]) * u + (sources[other] - sources[0]) * v)
     })
@@ -28,7 +25,7 @@ fn source_of(quad: &Quad, point: Pos2) -> Option<Pos2> {
 
 fn draw(target: &mut Image, quad: &Quad, image: &Image, samples: &[[f32; 2]]) {
     let extent = Rect::from_points(&quad.corners);
-    let span = |low: f32, high: f32, most: usize| low.max(0.0) as usize..((high + 1.0).max(0.0) as usize).min(most);
+
     let ink = quad.ink.0.map(|part| f32::from(part) / 255.0);
     for y in span(extent.min.y, extent.max.y, target.size[1]) {
         for x in span(extent.min.x, extent.max.x, target.size[0]) {
@@ -47,4 +44,49 @@ fn draw(target: &mut Image, quad: &Quad, image: &Image, samples: &[[f32; 2]]) {
             (0..3).for_each(|part| pixel[part] = (f32::from(pixel[part]) * (1.0 - sum[3]) + sum[part] + 0.5) as u8);
         }
     }
+}
+
+/// Draws egui's text and shapes over a picture.
+pub fn overlay(target: &mut Image, meshes: &[egui::ClippedPrimitive], font: &egui::FontImage) {
+    for clipped in meshes {
+        let egui::epaint::Primitive::Mesh(mesh) = &clipped.primitive else { continue };
+        for corners in
+            mesh.indices.chunks_exact(3).map(|indices| [0, 1, 2].map(|corner| mesh.vertices[indices[corner] as usize]))
+        {
+            let [one, two, three] = corners.map(|corner| corner.pos);
+            let extent = Rect::from_points(&[one, two, three]);
+            for (x, y) in span(extent.min.y, extent.max.y, target.size[1])
+                .flat_map(|y| span(extent.min.x, extent.max.x, usize::MAX).map(move |x| (x, y)))
+            {
+                // Off the pixel's middle, so that one on an edge belongs to only one of two triangles.
+                let (u, v) = shares([one, two, three], pos2(x as f32 + 0.501, y as f32 + 0.502));
+                if x < target.size[0] && u >= 0.0 && v >= 0.0 && u + v <= 1.0 {
+                    let mixed = |part: &dyn Fn(&egui::epaint::Vertex) -> f32| {
+                        (1.0 - u - v) * part(&corners[0]) + u * part(&corners[1]) + v * part(&corners[2])
+                    };
+                    let [column, row] = [0, 1].map(|axis| {
+                        ((mixed(&|corner| corner.uv[axis]) * font.size[axis] as f32) as usize).min(font.size[axis] - 1)
+                    });
+                    let ink = [0, 1, 2, 3].map(|part| {
+                        mixed(&|corner| corner.color[part].into()) * font.pixels[row * font.size[0] + column].powf(0.55)
+                    });
+                    let pixel = &mut target.pixels[y * target.size[0] + x];
+                    (0..3).for_each(|part| {
+                        pixel[part] = (f32::from(pixel[part]) * (1.0 - ink[3] / 255.0) + ink[part]) as u8
+                    });
+                }
+            }
+        }
+    }
+}
+
+fn span(low: f32, high: f32, most: usize) -> std::ops::Range<usize> {
+    low.max(0.0) as usize..((high + 1.0).max(0.0) as usize).min(most)
+}
+
+/// How far a point is from a triangle's first corner toward each of the others.
+fn shares([origin, one, other]: [Pos2; 3], point: Pos2) -> (f32, f32) {
+    let (first, second, offset) = (one - origin, other - origin, point - origin);
+    let area = first.x * second.y - first.y * second.x;
+    ((offset.x * second.y - offset.y * second.x) / area, (first.x * offset.y - first.y * offset.x) / area)
 }

@@ -2,6 +2,7 @@
 //!
 //! An army is given its orders as each turn begins, and the turn then plays out. A few loose men are asked one by one.
 
+use crate::history::Game;
 use crate::rules::state::Event;
 use std::time::{Duration, Instant};
 
@@ -143,6 +144,14 @@ fn was_just_ordered(session: &Session, actor: Actor) -> bool {
     })
 }
 
+/// Sets the latest action or entry in motion, and gives the seconds until the next should follow.
+pub fn pause_after(game: &Game, animation: &mut Animation) -> f64 {
+    let units = f64::from(game.battle().state().progress.living_at_turn_start);
+    let walked_alone = game.events().iter().any(|event| matches!(event, Event::MoveEnded(Actor::Unit(_))));
+    let unhurried = if walked_alone && units > MOST_IN_A_DUEL as f64 { UNHURRIED_WALKERS } else { UNHURRIED_UNITS };
+    animation.show(game.battle(), game.events()) * (unhurried / units).min(1.0)
+}
+
 impl Pace {
     pub fn is_duel(&self, session: &Session) -> bool {
         let state = session.battle().state();
@@ -234,13 +243,7 @@ impl Pace {
     /// Shows what the latest action or entry did.
     pub fn show(&mut self, session: &Session, animation: &mut Animation) {
         if SPEEDS[self.speed].1.is_finite() {
-            let units = f64::from(session.battle().state().progress.living_at_turn_start);
-            let walked_alone =
-                session.game.events().iter().any(|event| matches!(event, Event::MoveEnded(Actor::Unit(_))));
-            let unhurried =
-                if walked_alone && units > MOST_IN_A_DUEL as f64 { UNHURRIED_WALKERS } else { UNHURRIED_UNITS };
-            self.wait = self.wait.min(0.0)
-                + animation.show(session.battle(), session.game.events()) * (unhurried / units).min(1.0);
+            self.wait = self.wait.min(0.0) + pause_after(&session.game, animation);
         }
     }
 

@@ -53,7 +53,8 @@ pub struct Session {
     pub news: Vec<String>,
     pub project_options: LoadOptions,
     pub(super) setup: super::setup::SetUp,
-    watcher: Watcher,
+    pub desk: super::desk::Desk,
+    pub(super) watcher: Watcher,
     /// With the revision of the rules that it has loaded.
     thinker: Option<(u64, Thinker)>,
     /// What the rules in force were loaded with.
@@ -93,6 +94,7 @@ impl Session {
             options_in_force: options.clone(),
             thinker: None,
             setup: Default::default(),
+            desk: Default::default(),
             options,
             status: ModStatus::default(),
             rules_revision: 0,
@@ -221,6 +223,13 @@ impl Session {
         for list in [&mut options.enabled, &mut options.disabled] {
             list.retain(|id| self.library.mods.contains_key(id));
         }
+        if self.library.fingerprint() != self.library_in_force.fingerprint()
+            || options.enabled != self.options_in_force.enabled
+            || options.disabled != self.options_in_force.disabled
+        {
+            self.drop_outdated_numbers(&options);
+        }
+        options.tweaks.extend(self.desk.tweaks());
         let loaded = self.library.load(&options);
         self.status.held_back = None;
         self.status.errors = self.rendered(&loaded.errors, false, None);
@@ -250,6 +259,10 @@ impl Session {
                 let differs = |file: &&String| before.get(*file) != now.get(*file);
                 let files: std::collections::BTreeSet<&String> =
                     before.keys().chain(now.keys()).filter(differs).collect();
+                // Linting reads every file again, which a dragged number cannot wait for.
+                if !files.is_empty() || self.mods != loaded.saved_mods() {
+                    self.note_warnings(&loaded);
+                }
                 if changes.is_empty() {
                     changes.extend(files.into_iter().map(|file| format!("{file} changed")));
                 }
@@ -267,7 +280,6 @@ impl Session {
                 self.options_in_force = options;
                 (self.mods, self.library_in_force) = (loaded.saved_mods(), self.library.clone());
                 self.rules_revision += 1;
-                self.note_warnings(&loaded);
             }
         }
     }
@@ -300,6 +312,10 @@ impl Session {
         self.news.extend(started.notes);
         self.rules_revision += 1;
         self.note_warnings(&loaded);
+        if !self.desk.turned.is_empty() {
+            self.drop_outdated_numbers(&self.options.clone());
+            self.reload();
+        }
         Ok(())
     }
 
@@ -320,7 +336,7 @@ impl Session {
             &self.game,
             kept.map_or(&self.mods, |save| &save.mods).clone(),
             &self.players,
-            &self.options.disabled,
+            &self.options_in_force,
         )
     }
 

@@ -34,7 +34,7 @@ impl Session {
     pub(super) fn saved_setup(&self) -> Option<Save> {
         let opened = Opened::unwritten(self.setup.is_open.then(|| self.position().ok())??);
         let game = Game::new(opened.fresh_battle(self.battle().rules()).ok()?);
-        Some(opened.to_save(&game, self.mods.clone(), &self.players, &self.options.disabled))
+        Some(opened.to_save(&game, self.mods.clone(), &self.players, &self.options_in_force))
     }
 
     /// Puts another game on show, under the rules in force, and gives back the one that was.

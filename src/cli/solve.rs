@@ -1,0 +1,80 @@
+//! `lab --solve`.
+
+use super::arguments::{Seeds, Span};
+use super::progress::watching;
+use super::report::print_reports;
+use super::terminal::{Done, Stop, Terminal};
+use super::variants::{variant_of, with_tweaks};
+use crate::lab::solve::{self, Even, Scale};
+use crate::lab::{Row, Stopping, Variant, play_all};
+use crate::project::Opened;
+use crate::rules::Fault;
+use crate::rules::content::{DialValue, Kind};
+use crate::script::Tweak;
+use serde_json::json;
+use std::sync::atomic::Ordering::Relaxed;
+
+/// About how many times `--battles` a search plays.
+const ROUNDS: u64 = 24;
+
+/// A setting's own step, or 1 for a number that may not have a fraction.
+fn step_of(
+    span: &Span,
+    seed: u64,
+    variant: &dyn Fn(f64) -> Result<Variant, Vec<Fault>>,
+) -> Result<Option<f64>, Vec<Fault>> {
+    let rules_with = |value: f64| {
+        let variant = variant(value)?;
+        let rules = variant.rules()?;
+        variant.begin(&rules, seed).map(|_| rules)
+    };
+    let rules = rules_with(span.range[1]).and(rules_with(span.range[0]))?;
+    let setting = span.path.strip_prefix("setting.").and_then(|name| rules.names.find(Kind::Setting, name, None));
+    let between = span.range[0] + ((span.range[1] - span.range[0]) / 2.0).min(0.5);
+    Ok(setting.and_then(|id| rules.settings[id].dial.step).or_else(|| rules_with(between).is_err().then_some(1.0)))
+}
+
+fn describe(span: &Span, even: Option<Even>) -> String {
+    let (path, [least, most]) = (&span.path, span.range);
+    let Some(Even { value, interval: [low, high] }) = even else {
+        return format!("\nThere is no even point with {path} from {least} to {most}. Try a wider range.");
+    };
+    let is_open = if low <= least || high >= most {
+        "\nThe interval reaches an end of the range, and may go on past it."
+    } else {
+        ""
+    };
+    format!("\nEven at {path}={value} (95% interval: {low} to {high}){is_open}")
+}
+
+pub fn solve(terminal: &Terminal, opened: &Opened, span: &Span, seeds: &Seeds) -> Result<(Vec<Row>, Done), Stop> {
+    let variant = |value: f64| {
+        let options = with_tweaks(
+            &terminal.project.options,
+            &[Tweak { path: span.path.clone(), value: DialValue::Number(value) }],
+        );
+        variant_of(&format!("{}={value}", span.path), opened, &terminal.library, &options)
+    };
+    let (scale, mut played) = (Scale::new(span.range, step_of(span, seeds.seed, &variant)?), Vec::new());
+    let (even, _) = watching(ROUNDS * seeds.battles, |progress| {
+        solve::solve(scale, seeds.battles, |value, range| {
+            let batch =
+                play_all(&[variant(value)?], seeds.seed + range.start..seeds.seed + range.end, seeds.jobs(), progress);
+            let [wins, losses] =
+                [1, -1].map(|result| batch.rows.iter().filter(|row| row.result() == result).count() as u64);
+            played.extend(batch.rows.into_iter().map(|row| (value, row)));
+            match progress.stop.load(Relaxed) {
+                _ if !batch.faults.is_empty() => Err(Stop::Faults(batch.faults)),
+                true => Err(Stop::Interrupted),
+                false => Ok((wins, losses)),
+            }
+        })
+    });
+    played.sort_by(|one, other| one.0.total_cmp(&other.0));
+    let rows: Vec<Row> = played.into_iter().map(|(_, row)| row).collect();
+    let finished = print_reports(terminal, &rows, Stopping::Fixed).and(even).and_then(|even| {
+        let fields = json!({ "path": span.path, "solution": even.map(|even| even.value), "interval": even.map(|even| even.interval), "battles": rows.len() });
+        terminal.result(&fields, || describe(span, even))
+    });
+    Ok((rows, finished))
+}

@@ -1,0 +1,98 @@
+//! From a lab's arguments to the variants that it plays.
+
+use super::arguments::Lab;
+use super::terminal::{Stop, Terminal};
+use crate::lab::Variant;
+use crate::project::Opened;
+use crate::rules::Fault;
+use crate::rules::content::Kind;
+use crate::script::{Library, LoadOptions, Tweak};
+
+const MOST_VARIANTS: usize = 10_000;
+
+/// A save is played on from where it stands.
+pub fn variant_of(
+    label: &str,
+    opened: &Opened,
+    library: &Library,
+    options: &LoadOptions,
+) -> Result<Variant, Vec<Fault>> {
+    let (rules, loaded) = opened.load(library, options)?;
+    let mut variant = Variant::new(label, library, &opened.load_options(library, options), opened.scenario.clone());
+    variant.document = opened.document.clone();
+    if opened.save.is_some() {
+        let game = opened.start(&rules, &loaded.saved_mods())?.game;
+        if game.battle().outcome().is_some() {
+            let fault = Fault::new("the saved battle is over, so there is nothing to play on");
+            return Err(fault.hint("save it earlier, with `--turns`, or use its scenario").into());
+        }
+        variant.position = Some(game.battle().state().clone().into());
+    }
+    Ok(variant)
+}
+
+pub fn with_tweaks(options: &LoadOptions, tweaks: &[Tweak]) -> LoadOptions {
+    LoadOptions { tweaks: [&options.tweaks, tweaks].concat(), ..options.clone() }
+}
+
+fn combinations(arguments: &Lab) -> Result<Vec<Vec<Tweak>>, Fault> {
+    let mut combinations: Vec<Vec<Tweak>> = vec![Vec::new()];
+    for (index, sweep) in arguments.vary.iter().enumerate() {
+        if arguments.vary[..index].iter().any(|earlier| earlier.0[0].path == sweep.0[0].path) {
+            return Err(Fault::new(format!("`{}` is varied twice", sweep.0[0].path))
+                .hint("give all its values in one `--vary`"));
+        } else if combinations.len() * sweep.0.len() > MOST_VARIANTS {
+            return Err(Fault::new("the sweep is past the limit of 10,000 combinations"));
+        }
+        let extended = |chosen: &Vec<Tweak>| {
+            sweep.0.iter().map(|tweak| [&chosen[..], std::slice::from_ref(tweak)].concat()).collect::<Vec<_>>()
+        };
+        combinations = combinations.iter().flat_map(extended).collect();
+    }
+    Ok(combinations)
+}
+
+/// The other folder's mods, on its own copy of the scenario if that is a mod's.
+fn baseline(terminal: &mut Terminal, opened: &Opened, folder: &std::path::Path) -> Result<Variant, Stop> {
+    let (label, library, origin) =
+        (folder.display().to_string(), Library::scan(&[folder.to_owned()]), &opened.document.origin);
+    let own = library.document(origin).map(Opened::parse);
+    if own.is_none() && !origin.mod_id.is_empty() && !origin.file.is_empty() {
+        terminal.note(format!("note: {label} has no {origin}, so its mods play the current one"));
+    }
+    let own = own.unwrap_or_else(|| Ok(opened.clone())).map_err(Vec::from);
+    own.and_then(|own| variant_of(&label, &own, &library, &terminal.project.options)).map_err(|faults| {
+        terminal.library = library;
+        faults.into_iter().map(|fault| fault.within(format!("with the mods in {label}"))).collect::<Vec<_>>().into()
+    })
+}
+
+/// Each once, however it is spelt.
+fn forms<'a>(asked: &'a [String], variant: &Variant) -> Result<Vec<&'a String>, Vec<Fault>> {
+    if variant.position.is_some() {
+        return Err(Fault::new("`--form` cannot change a save, whose formations are already on the field")
+            .hint("use its scenario")
+            .into());
+    }
+    let (rules, mut seen) = (variant.rules()?, std::collections::BTreeSet::new());
+    let meaning =
+        |name: &String| rules.names.find(Kind::Formation, name, None).map_or(name.clone(), |id| id.to_string());
+    Ok(asked.iter().filter(|name| seen.insert(meaning(name))).collect())
+}
+
+pub fn variants(terminal: &mut Terminal, opened: &Opened, arguments: &Lab) -> Result<Vec<Variant>, Stop> {
+    let mut variants =
+        Vec::from_iter(arguments.against.as_ref().map(|folder| baseline(terminal, opened, folder)).transpose()?);
+    for tweaks in combinations(arguments)? {
+        let label = tweaks.iter().map(|tweak| format!("{}={}", tweak.path, tweak.value)).collect::<Vec<_>>().join(" ");
+        let label = if label.is_empty() { "current mods" } else { &label };
+        variants.push(variant_of(label, opened, &terminal.library, &with_tweaks(&terminal.project.options, &tweaks))?);
+    }
+    let Some(last) = variants.last().filter(|_| !arguments.form.is_empty()) else { return Ok(variants) };
+    let (forms, is_alone) = (forms(&arguments.form, last)?, arguments.vary.is_empty() && arguments.against.is_none());
+    let formed = |variant: &Variant, form: &String| {
+        let label = if is_alone { form.clone() } else { format!("{} {form}", variant.label) };
+        Variant { label, form: Some(form.clone()), ..variant.clone() }
+    };
+    Ok(variants.iter().flat_map(|variant| forms.iter().map(|form| formed(variant, form))).collect())
+}

@@ -1,0 +1,64 @@
+//! What a round robin says of each entrant.
+
+use super::statistics::{SIGNIFICANT, sign_test};
+use microlp::{ComparisonOp, OptimizationDirection, Problem};
+
+/// The battles that one entrant won against another, and those that were played.
+pub type Scores = [Vec<(usize, usize)>];
+
+pub struct Standing {
+    /// Those that beat it by more than chance, and do at least as well as it against every other.
+    pub dominated_by: Vec<usize>,
+    /// Nobody won more battles against it than it won against them.
+    pub unbeaten: bool,
+    /// Its share of the mix that no single entrant beats on average.
+    pub mix: f64,
+}
+
+/// Wins less losses, for one battle.
+fn margin(scores: &Scores, one: usize, other: usize) -> f64 {
+    (scores[one][other].0 as f64 - scores[other][one].0 as f64) / scores[one][other].1.max(1) as f64
+}
+
+fn unexploitable_mix(scores: &Scores) -> Option<Vec<f64>> {
+    let mut problem = Problem::new(OptimizationDirection::Maximize);
+    let (worst_case, entrants) = (problem.add_var(1.0, (-1.0, 1.0)), 0..scores.len());
+    let shares: Vec<_> = entrants.clone().map(|_| problem.add_var(0.0, (0.0, 1.0))).collect();
+    problem.add_constraint(shares.iter().map(|&share| (share, 1.0)), ComparisonOp::Eq, 1.0);
+    for opponent in entrants.clone() {
+        let against = entrants.clone().map(|own| (shares[own], margin(scores, own, opponent)));
+        problem.add_constraint(against.chain([(worst_case, -1.0)]), ComparisonOp::Ge, 0.0);
+    }
+    let solution = problem.solve().ok()?;
+    Some(shares.iter().map(|&share| (solution[share] * 1e6).round().max(0.0) / 1e6).collect())
+}
+
+pub fn of(scores: &Scores) -> Vec<Standing> {
+    let (mix, all) = (unexploitable_mix(scores).unwrap_or_else(|| vec![0.0; scores.len()]), || 0..scores.len());
+    let dominates = |one: usize, other: usize| {
+        sign_test(scores[one][other].0 as u64, scores[other][one].0 as u64) < SIGNIFICANT
+            && all().all(|third| margin(scores, one, third) >= margin(scores, other, third))
+    };
+    let standing = |own: usize| Standing {
+        dominated_by: all().filter(|&other| dominates(other, own)).collect(),
+        unbeaten: all().all(|other| margin(scores, own, other) >= 0.0),
+        mix: mix[own],
+    };
+    all().map(standing).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_cycle_is_mixed_and_a_poor_copy_is_dominated() {
+        // Rock, paper, scissors, and a rock that loses to the real one.
+        let wins = [[0, 0, 100, 90], [100, 0, 0, 100], [0, 100, 0, 0], [10, 0, 100, 0]];
+        let standings = super::of(&wins.map(|row| row.map(|won| (won, 100)).to_vec()));
+        assert_eq!(standings.iter().map(|own| (own.mix * 100.0).round()).collect::<Vec<_>>(), [33.0, 33.0, 33.0, 0.0]);
+        assert_eq!(
+            standings.iter().map(|own| own.dominated_by.clone()).collect::<Vec<_>>(),
+            [vec![], vec![], vec![], vec![0]]
+        );
+        assert!(standings.iter().all(|own| !own.unbeaten));
+    }
+}
