@@ -89,6 +89,9 @@ pub fn lab(terminal: &mut Terminal, arguments: &Lab) -> Done {
         Output::LabTable.check_target(path)?;
     }
     let opened = terminal.open(&arguments.file)?;
+    if opened.save.as_ref().is_some_and(|save| save.present.progress.outcome.is_some()) {
+        terminal.note("note: the saved battle is over, so every seed ends as it did; save it earlier, with `--turns`");
+    }
     let (rows, finished) = match &arguments.solve {
         Some(span) => super::solve::solve(terminal, &opened, span, &arguments.seeds)?,
         None => {
@@ -102,7 +105,7 @@ pub fn lab(terminal: &mut Terminal, arguments: &Lab) -> Done {
             let (rows, finished) = play(terminal, &variants, &arguments.seeds, stopping);
             let finished =
                 finished.inspect(|()| note_changes_without_effect(terminal, &variants, &rows, &arguments.seeds));
-            let printed = print_reports(terminal, &rows, stopping);
+            let printed = print_reports(terminal, &Report::of_all(&rows, stopping));
             (rows, finished.and(printed))
         }
     };

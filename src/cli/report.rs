@@ -61,12 +61,9 @@ fn describe(report: &Report) -> String {
 /// A row for each variant.
 fn sweep_table(reports: &[Report]) -> String {
     let (first, mut header) = (&reports[0], vec![String::new(), "battles".to_owned()]);
-    header.extend([
-        format!("{} wins", first.sides[0].name),
-        "95% interval".to_owned(),
-        "change".to_owned(),
-        "draws".to_owned(),
-    ]);
+    let compares = reports.iter().any(|report| report.comparison.is_some());
+    header.extend([format!("{} wins", first.sides[0].name), "95% interval".to_owned()]);
+    header.extend(compares.then(|| "change".to_owned()).into_iter().chain(["draws".to_owned()]));
     header.extend(
         first
             .sides
@@ -81,24 +78,21 @@ fn sweep_table(reports: &[Report]) -> String {
             .as_ref()
             .map(|against| format!("{:+.1}{}", against.points(), if against.significant { "*" } else { " " }));
         let (side, mut cells) = (&report.sides[0], vec![report.variant.clone(), report.battles.to_string()]);
-        cells.extend([
-            percent(side.win_rate),
-            side.interval.map(percent).join(" to "),
-            change.unwrap_or_default(),
-            report.draws.to_string(),
-        ]);
+        cells.extend([percent(side.win_rate), side.interval.map(percent).join(" to ")]);
+        cells.extend(compares.then(|| change.unwrap_or_default()).into_iter().chain([report.draws.to_string()]));
         cells.extend(report.sides.iter().map(|side| side.lost).chain([report.turns]).map(|mean| format!("{mean:.1}")));
         cells.into_iter().chain(report.metrics.values().map(|&mean| format_number(mean))).collect()
     };
     let table = columns(&[header].into_iter().chain(reports.iter().map(row)).collect::<Vec<_>>());
     match reports {
         [_, Report { comparison: Some(only), .. }] => format!("{table}\n{}", only.verdict()),
+        _ if !compares => table,
         _ => format!("{table}\nThe change is in points, against the first row. * is more than chance."),
     }
 }
 
-pub fn print_reports(terminal: &Terminal, rows: &[Row], stopping: Stopping) -> Done {
-    match &Report::of_all(rows, stopping)[..] {
+pub fn print_reports(terminal: &Terminal, reports: &[Report]) -> Done {
+    match reports {
         reports @ [_, _, ..] if !terminal.json => terminal.say(sweep_table(reports)),
         reports => reports.iter().try_for_each(|report| terminal.result(report, || describe(report))),
     }
@@ -139,6 +133,6 @@ pub fn report(terminal: &mut Terminal, files: &[PathBuf]) -> Done {
     if rows.is_empty() {
         Err(Fault::new("the files hold no battles").into())
     } else {
-        print_reports(terminal, &rows, Stopping::Fixed)
+        print_reports(terminal, &Report::of_all(&rows, Stopping::Fixed))
     }
 }

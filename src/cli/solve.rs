@@ -5,6 +5,7 @@ use super::progress::watching;
 use super::report::print_reports;
 use super::terminal::{Done, Stop, Terminal};
 use super::variants::{variant_of, with_tweaks};
+use crate::lab::Report;
 use crate::lab::solve::{self, Even, Scale};
 use crate::lab::{Row, Stopping, Variant, play_all};
 use crate::project::Opened;
@@ -72,7 +73,10 @@ pub fn solve(terminal: &Terminal, opened: &Opened, span: &Span, seeds: &Seeds) -
     });
     played.sort_by(|one, other| one.0.total_cmp(&other.0));
     let rows: Vec<Row> = played.into_iter().map(|(_, row)| row).collect();
-    let finished = print_reports(terminal, &rows, Stopping::Fixed).and(even).and_then(|even| {
+    // The values were played on different seeds, so no two make a fair comparison.
+    let alone = |report| Report { comparison: None, ..report };
+    let reports: Vec<Report> = Report::of_all(&rows, Stopping::Fixed).into_iter().map(alone).collect();
+    let finished = print_reports(terminal, &reports).and(even).and_then(|even| {
         let fields = json!({ "path": span.path, "solution": even.map(|even| even.value), "interval": even.map(|even| even.interval), "battles": rows.len() });
         terminal.result(&fields, || describe(span, even))
     });

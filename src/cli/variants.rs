@@ -22,10 +22,7 @@ pub fn variant_of(
     variant.document = opened.document.clone();
     if opened.save.is_some() {
         let game = opened.start(&rules, &loaded.saved_mods())?.game;
-        if game.battle().outcome().is_some() {
-            let fault = Fault::new("the saved battle is over, so there is nothing to play on");
-            return Err(fault.hint("save it earlier, with `--turns`, or use its scenario").into());
-        }
+
         variant.position = Some(game.battle().state().clone().into());
     }
     Ok(variant)

@@ -80,7 +80,15 @@ fn compare(baseline: &[&Row], rows: &[&Row], stopping: Stopping) -> Option<Compa
     let p_value =
         if stopping == Stopping::Fixed { sign_test(gained, dropped) } else { running_sign_test(gained, dropped) };
     let (baseline, seeds) = (first.variant.clone(), pairs.len() as u64);
-    Some(Comparison { baseline, side, seeds, gained, dropped, p_value, significant: p_value < SIGNIFICANT })
+    (seeds > 0).then_some(Comparison {
+        baseline,
+        side,
+        seeds,
+        gained,
+        dropped,
+        p_value,
+        significant: p_value < SIGNIFICANT,
+    })
 }
 
 impl Report {

@@ -130,7 +130,7 @@ impl Variant {
     pub fn begin(&self, rules: &Rc<Ruleset>, seed: u64) -> Result<Battle, Vec<Fault>> {
         if let Some(position) = &self.position {
             let mut battle = Battle::resume(Rc::clone(rules), State::clone(position));
-            if seed != position.settings.seed {
+            if seed != position.settings.seed && battle.outcome().is_none() {
                 Action::Edit(Edit::Settings(Settings { seed, ..position.settings }))
                     .perform(&mut battle)
                     .map_err(Failure::into_fault)?;

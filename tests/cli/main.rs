@@ -13,4 +13,5 @@ mod output;
 mod sandbox;
 mod saves;
 mod scenarios;
+mod search;
 mod watch;

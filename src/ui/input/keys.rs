@@ -43,7 +43,7 @@ pub const HELP: [(&str, &[(&str, &str)]); 4] = [
         &[
             ("Wheel, middle-drag, arrows", "Zoom and pan; Home fits the map"),
             ("F", "Fog of war"),
-            ("D, I, M, C, K, L", "Design, Inspect, Mods, Console, the workshop, the Lab"),
+            ("D, I, M, C, K, L", "Design and its odds, Inspect, Mods, Console, the workshop, the Lab"),
             ("Ctrl+O, Ctrl+S", "Open, save; with Shift, save as a scenario"),
             ("Ctrl+Q", "Quit"),
         ],

@@ -1,6 +1,7 @@
 //! The window's behaviour, with egui run on made-up input and nothing drawn.
 
 mod commanding;
+mod designing;
 mod setting_up;
 
 use super::app::App;

@@ -130,6 +130,8 @@ acies.test("a script", function(t)
   local unit, formation = battle:unit("sample"), battle:formation("sample")
   for _, id in ipairs({ "sample", "flag", "word" }) do observer.results("acies.setting", acies.setting(id)) end
   battle:message("hello")
+  call(battle, "record", "sample")
+  call(battle, "record", "sample", 2)
   call(battle, "messages")
   call(battle, "set_terrain", { 0, 0 }, "s")
   call(battle, "set_terrain", { -1, 0 }, "s")

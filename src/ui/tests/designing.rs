@@ -1,0 +1,107 @@
+//! Turning numbers, writing them, and the odds.
+
+use super::{FIELD, TRIAL, Window};
+use crate::rules::content::{Category, Kind, Slot};
+use crate::rules::state::{SideId, UnitId};
+use crate::rules::stats;
+use crate::script::{Home, Number, numbers_of};
+use crate::ui::app::Mode;
+
+impl Window {
+    fn number(&self, unit: &str, field: &str) -> Number {
+        let numbers = numbers_of(self.battle().rules(), &self.app.session.library_in_force, Kind::Unit, unit.into());
+        numbers.into_iter().find(|number| number.path().ends_with(field)).unwrap()
+    }
+
+    fn turn(&mut self, unit: &str, field: &str, value: f64) {
+        self.app.session.turn_number(&self.number(unit, field), value).unwrap();
+    }
+
+    fn file(&self, name: &str) -> Vec<u8> {
+        std::fs::read(self.mods.0.path().join("trial").join(name)).unwrap()
+    }
+
+    fn health(&self) -> f64 {
+        stats::hp(self.battle(), UnitId(0))
+    }
+}
+
+#[test]
+fn write_changes_one_literal_in_any_encoding_and_revert_takes_it_back() {
+    let text = format!("-- 100 men, é{TRIAL}\n").replace('\n', "\r\n");
+    let encodings: [fn(&str) -> Vec<u8>; 3] = [
+        |text| text.into(),
+        |text| text.chars().map(|letter| letter as u8).collect(),
+        |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
+    ];
+    for encode in encodings {
+        let mut window = Window::on(Some(FIELD));
+        std::fs::write(window.mods.0.path().join("trial/init.lua"), encode(&text)).unwrap();
+        while !window.app.watch_mods(std::time::Duration::from_secs(10)) {}
+        window.turn("trial:guard", "hitpoints", 55.5);
+        assert_eq!((window.health(), window.file("init.lua")), (55.5, encode(&text)));
+        window.app.session.write_numbers().unwrap();
+        assert_eq!((window.health(), window.file("init.lua")), (55.5, encode(&text.replace("= 100", "= 55.5"))));
+        window.app.session.revert().unwrap();
+        assert_eq!((window.health(), window.file("init.lua")), (100.0, encode(&text)));
+    }
+}
+
+#[test]
+fn a_computed_or_built_in_number_is_written_as_an_override() {
+    let mut window = Window::on(Some(FIELD));
+    window.save_mod(&TRIAL.replace("= 100", "= 2 * 50"));
+    assert_eq!(window.number("trial:guard", "hitpoints").home, Home::Computed);
+    window.turn("trial:guard", "hitpoints", 70.0);
+    window.turn("base:archer", "range", 3.0);
+    window.app.session.write_numbers().unwrap();
+    let overrides = "acies.override(\"unit\", \"trial:guard\", { hitpoints = 70 })\n\
+                     acies.override(\"unit\", \"base:archer\", { range = 3 })\n";
+    assert_eq!(String::from_utf8(window.file("overrides.lua")).unwrap(), overrides);
+    assert_eq!((window.health(), window.app.session.desk.turned.len()), (70.0, 0));
+}
+
+#[test]
+fn what_an_editor_saves_meanwhile_is_never_lost() {
+    let mut window = Window::on(Some(FIELD));
+    window.turn("trial:guard", "hitpoints", 70.0);
+    window.mods.write("trial/init.lua", &format!("-- new\n{TRIAL}"));
+    window.app.session.write_numbers().unwrap();
+    assert_eq!(window.file("init.lua"), format!("-- new\n{}", TRIAL.replace("= 100", "= 70")).as_bytes());
+
+    let edited = TRIAL.replace("= 100", "= 80");
+    window.turn("trial:guard", "hitpoints", 60.0);
+    window.mods.write("trial/init.lua", &edited);
+    assert!(window.app.session.write_numbers().unwrap_err().contains("edited in its file"));
+    assert!(window.app.session.revert().unwrap_err().message.contains("edited since"));
+    assert_eq!((window.file("init.lua"), window.health()), (edited.into_bytes(), 80.0));
+}
+
+#[test]
+fn a_painted_shape_comes_back_as_it_was_drawn() {
+    let mut window = Window::on(Some(FIELD));
+    let slot = |right, back, category| Slot::new(right, back, [category].into_iter().collect());
+    let turned = Slot { facing: crate::grid::Facing::W, ..slot(-1, 1, Category::Melee) };
+    let drawn = [turned, slot(0, 0, Category::Lead), slot(1, 1, Category::Ranged)];
+    let (id, _) = window.app.session.write_shape("trial:block".into(), "tip", &drawn).unwrap();
+    let rules = window.battle().rules();
+    assert_eq!(rules.formations[id].slots_for(Default::default(), &*rules.scripts).unwrap()[..], drawn);
+}
+
+#[test]
+fn the_odds_follow_a_number_and_the_pinned_rules_do_not() {
+    let duel = r#"(version: 1, size: (6, 3), sides: [(name: "a", player: Human, units: [(type: "trial:guard", at: (1, 1), facing: E)]),
+        (name: "b", units: [(type: "swordsman", at: (4, 1), facing: W)])])"#;
+    let mut window = Window::on(Some(duel));
+    window.app.switch_to(Mode::Design);
+    window.app.odds.pin(Some(&window.app.session));
+    window.turn("trial:guard", "hitpoints", 100_000.0);
+    window.frame(Vec::new());
+    while window.app.odds.is_counting() {
+        std::thread::sleep(std::time::Duration::from_millis(20));
+        window.frame(Vec::new());
+    }
+    let (now, pinned) = (window.app.odds.now().unwrap(), window.app.odds.baseline().unwrap());
+    assert_eq!((now.tallies[0].wins(SideId(0)), now.deaths.values().sum::<u32>()), (1000, 1000));
+    assert!(pinned.share(SideId(0)) < 0.2);
+}
