@@ -223,20 +223,23 @@ fn plot_win_rates(ui: &mut Ui, reports: &[Report]) {
 
 fn plot_lengths(ui: &mut Ui, before: &[Row], now: &[Row]) {
     let longest = before.iter().chain(now).map(|row| row.turns).max().unwrap_or(1);
-    fixed_plot("lengths", 100.0).x_grid_spacer(turn_marks(longest)).show_axes([true, false]).show(ui, |plot| {
-        for (rows, name, ink) in [(before, "before", egui::Color32::GRAY), (now, "now", GOLD)]
-            .into_iter()
-            .filter(|entry| !entry.0.is_empty())
-        {
-            let mut counts = std::collections::BTreeMap::new();
-            rows.iter().for_each(|row| *counts.entry(row.turns).or_insert(0.0) += 1.0);
-            plot.bar_chart(
-                BarChart::new(
-                    counts.into_iter().map(|(turns, count)| Bar::new(turns.into(), count).width(0.9)).collect(),
-                )
-                .name(name)
-                .color(ink),
-            );
-        }
-    });
+    fixed_plot("lengths", 100.0).include_x(0.0).x_grid_spacer(turn_marks(longest)).show_axes([true, false]).show(
+        ui,
+        |plot| {
+            for (rows, name, ink) in [(before, "before", egui::Color32::GRAY), (now, "now", GOLD)]
+                .into_iter()
+                .filter(|entry| !entry.0.is_empty())
+            {
+                let mut counts = std::collections::BTreeMap::new();
+                rows.iter().for_each(|row| *counts.entry(row.turns).or_insert(0.0) += 1.0);
+                plot.bar_chart(
+                    BarChart::new(
+                        counts.into_iter().map(|(turns, count)| Bar::new(turns.into(), count).width(0.9)).collect(),
+                    )
+                    .name(name)
+                    .color(ink),
+                );
+            }
+        },
+    );
 }

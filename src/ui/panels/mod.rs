@@ -107,7 +107,10 @@ impl Panels {
 
     /// Says whether any was open.
     pub fn close_windows(&mut self) -> bool {
-        std::mem::take(&mut self.help_open) | std::mem::take(&mut self.workshop.open) | self.what_if.close()
+        std::mem::take(&mut self.help_open)
+            | std::mem::take(&mut self.workshop.open)
+            | self.what_if.close()
+            | self.painter.take().is_some()
     }
 
     pub fn forget_battle(&mut self) {
@@ -165,7 +168,9 @@ pub fn show(app: &mut App, context: &egui::Context, picture: &Picture) {
     }
     messages::show(app, context);
     workshop::show(app, context);
-    painter::show(app, context);
+    if app.mode == Mode::Design {
+        painter::show(app, context);
+    }
     what_if::show(app, context);
     result::show(app, context);
     files::show(app, context);

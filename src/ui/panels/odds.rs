@@ -85,7 +85,8 @@ pub fn show(app: &mut App, ui: &mut Ui) {
             let turned = app.session.desk.turned.iter().find(|(number, _)| number.path() == curve.number.path());
             draw_curve(ui, &curve, side, turned.map_or(curve.number.value, |turned| turned.1));
             let even = curve.even_at(side).map(|even| format!("Even at about {}", shown(&curve.number, even)));
-            ui.label(RichText::new(even.unwrap_or("Not even anywhere in this range".to_owned())).color(GOLD));
+            let otherwise = if curve.is_known() { "Not even anywhere in this range" } else { "Counting…" };
+            ui.label(RichText::new(even.unwrap_or(otherwise.to_owned())).color(GOLD));
         }
     }
     let [share, margin] = figure(tally, side);

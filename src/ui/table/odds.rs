@@ -157,13 +157,18 @@ pub struct Curve {
 }
 
 impl Curve {
+    /// Until then, any crossing would be chance.
+    pub fn is_known(&self) -> bool {
+        !self.points.is_empty() && self.points.iter().all(|(_, tally)| tally.battles >= 12)
+    }
+
     pub fn even_at(&self, side: SideId) -> Option<f64> {
         let point = |(value, tally): &(f64, Tally)| Point {
             value: *value,
             wins: tally.wins(side),
             losses: tally.battles - tally.draws - tally.wins(side),
         };
-        let (first, last) = self.points.first().zip(self.points.last())?;
+        let (first, last) = self.points.first().zip(self.points.last()).filter(|_| self.is_known())?;
         crossing(&self.points.iter().map(point).collect::<Vec<_>>(), last.1.share(side) > first.1.share(side))
     }
 }

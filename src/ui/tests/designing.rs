@@ -4,7 +4,7 @@ use super::{FIELD, TRIAL, Window};
 use crate::rules::content::{Category, Kind, Slot};
 use crate::rules::state::{SideId, UnitId};
 use crate::rules::stats;
-use crate::script::{Home, Number, numbers_of};
+use crate::script::authoring::{Home, Number, numbers_of};
 use crate::ui::app::Mode;
 
 impl Window {
