@@ -2,6 +2,8 @@
 
 #[path = "src/script/vm/compiler_options.rs"]
 mod compiler_options;
+#[path = "src/script/vm/maths.rs"]
+mod maths;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -16,8 +18,19 @@ fn lua_files(path: &Path) -> Vec<PathBuf> {
 }
 
 fn main() -> std::io::Result<()> {
+    // Windows gives the main thread 1 or 2 MB, too little for the deepest Lua that the limits allow.
+    match ["OS", "ENV"]
+        .map(|key| std::env::var(format!("CARGO_CFG_TARGET_{key}")).unwrap_or_default())
+        .each_ref()
+        .map(String::as_str)
+    {
+        ["windows", "msvc"] => println!("cargo::rustc-link-arg-bins=/STACK:16777216"),
+        ["windows", _] => println!("cargo::rustc-link-arg-bins=-Wl,--stack,16777216"),
+        _ => {}
+    }
+
     // The two folders are built into the program, and `include_dir` cannot tell Cargo so.
-    let lua_sources = ["mods", "src/script/vm/prelude.lua"];
+    let lua_sources = ["mods", "src/script/vm/prelude"];
     lua_sources.iter().chain(&["assets"]).for_each(|input| println!("cargo::rerun-if-changed={input}"));
 
     let mut files = lua_sources.map(|source| lua_files(Path::new(source))).concat();

@@ -23,3 +23,8 @@ pub fn precompiled_lua() -> &'static [(&'static str, &'static [u8])] {
     static FILES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/precompiled.rs"));
     std::hint::black_box(FILES)
 }
+
+#[inline(never)]
+pub fn licences() -> &'static str {
+    concat!(include_str!("../LICENSE"), "\n", include_str!("../NOTICES"))
+}

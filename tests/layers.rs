@@ -73,3 +73,15 @@ fn no_files_of_script_import_each_other_in_a_circle() {
         left.retain(|module, _| !leaves.contains(module));
     }
 }
+
+#[test]
+fn battles_use_no_maths_that_differs_between_systems() {
+    let calls = [
+        "sin", "cos", "tan", "sin_cos", "atan", "atan2", "exp", "ln", "log", "log2", "log10", "powf", "hypot", "cbrt",
+        "mul_add",
+    ];
+    for (module, text) in source().iter().filter(|(module, _)| !module.starts_with("ui::")) {
+        let found = calls.iter().find(|call| text.contains(&format!(".{call}(")));
+        assert_eq!(found, None, "{module} should call `libm`");
+    }
+}

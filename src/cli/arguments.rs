@@ -81,6 +81,30 @@ pub enum Command {
         #[arg(value_name = "MOD")]
         name: String,
     },
+    /// Write a mod as a zip, which loads as it is from a folder of mods
+    #[command(after_help = "Example:\n  acies pack my_mod")]
+    Pack {
+        #[arg(value_name = "MOD")]
+        name: PathBuf,
+        /// [default: MOD.zip]
+        #[arg(long, value_name = "OUT.zip")]
+        out: Option<PathBuf>,
+    },
+    /// Play a battle, and say which of the mods' functions take the time
+    #[command(after_help = "Example:\n  acies profile hundreds")]
+    Profile {
+        /// A scenario or save, or the name of a built-in scenario
+        file: PathBuf,
+        /// Use this seed for a scenario
+        #[arg(long, value_name = "N")]
+        seed: Option<u64>,
+        /// Stop after so many turns
+        #[arg(long, value_name = "N")]
+        turns: Option<u32>,
+    },
+    /// Print the licences of Acies, its fonts and the libraries in it
+    #[command(alias = "licenses", after_help = "Example:\n  acies licences")]
+    Licences,
     /// Name the mods and scenarios
     #[command(after_help = "Example:\n  acies list --json")]
     List,

@@ -11,7 +11,12 @@ use serde_json::{Value, json};
 pub fn fault_as_json(fault: &Fault) -> Value {
     let origin = fault.origin.clone().unwrap_or_default();
     let [mod_id, file] = [origin.mod_id, origin.file].map(|text| Some(text).filter(|text| !text.is_empty()));
-    json!({ "mod": mod_id, "file": file, "line": origin.line, "message": fault.explanation() })
+    let mut fields = json!({ "mod": mod_id, "file": file, "line": origin.line, "message": fault.explanation() });
+    let trail = fault.notes(ToString::to_string);
+    if !trail.is_empty() {
+        fields["trail"] = json!(trail);
+    }
+    fields
 }
 
 /// A scenario that does not open leaves the rules sound, so its faults are warnings.
@@ -24,11 +29,12 @@ fn scenario_faults(terminal: &Terminal, loaded: &Loaded) -> Vec<Fault> {
     let try_opening = |document| {
         let opened = Opened::parse(&document)?;
         match opened.scenario.mods.iter().all(|id| source_of(id).is_some()) {
-            true => opened.fresh_battle(rules),
-            false => opened.fresh_battle(&opened.load(&terminal.library, &terminal.project.options)?.0),
-        }
+            true => opened.fresh_battle(rules)?,
+            false => opened.fresh_battle(&opened.load(&terminal.library, &terminal.project.options)?.0)?,
+        };
+        Ok(opened.scenario.doubtful_names(&document, &rules.names))
     };
-    on_disk.filter_map(|document| try_opening(document).err()).flatten().collect()
+    on_disk.flat_map(|document| try_opening(document).unwrap_or_else(|faults: Vec<Fault>| faults)).collect()
 }
 
 /// A line for each of the user's own mods that is switched off.

@@ -6,6 +6,7 @@ mod evolve;
 mod lab;
 mod matrix;
 mod mods;
+mod profile;
 mod progress;
 mod report;
 mod run;
@@ -54,6 +55,12 @@ pub fn main() -> ExitCode {
         Command::Report { files } => once(&|terminal| report::report(terminal, files)),
         Command::New { name } => once(&|terminal| mods::new(terminal, name)),
         Command::Copy { name } => once(&|terminal| mods::copy(terminal, name)),
+        Command::Pack { name, out } => once(&|terminal| mods::pack(terminal, name, out.as_deref())),
+        Command::Profile { file, seed, turns } => once(&|terminal| profile::profile(terminal, file, *seed, *turns)),
+        Command::Licences => once(&|terminal| {
+            let text = crate::embedded::licences();
+            terminal.result(&serde_json::json!({ "licences": text }), || text.to_owned())
+        }),
         Command::List => once(&mods::list),
     })
 }

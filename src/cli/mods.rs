@@ -1,9 +1,13 @@
-//! `new`, `copy` and `list`.
+//! `new`, `copy`, `pack` and `list`.
 
 use super::terminal::{Done, Terminal};
+use crate::files::Output;
 use crate::files::Scenario;
 use crate::project::{copy_built_in_mod, write_new_mod};
+use crate::rules::Fault;
+use crate::script::{self, unprinted};
 use serde_json::json;
+use std::path::{Path, PathBuf};
 
 /// The flag that later commands need in order to find the same folder.
 fn mods_flag(terminal: &Terminal) -> String {
@@ -40,8 +44,31 @@ pub fn copy(terminal: &mut Terminal, name: &str) -> Done {
     })
 }
 
+/// `name` may be the path of the mod's folder, as a shell completes it.
+pub fn pack(terminal: &mut Terminal, name: &Path, out: Option<&Path>) -> Done {
+    let mods = &terminal.library.mods;
+    let id = &*name.file_name().unwrap_or_default().to_string_lossy();
+    let source = mods.get(id).ok_or_else(|| Fault::unknown("mod", id, mods.keys().map(String::as_str)))?;
+    let no_folder = || Fault::new(format!("`{id}` is built in or is a zip already, so it has no folder to pack"));
+    let folder = source.folder.as_ref().filter(|folder| folder.is_dir()).ok_or_else(no_folder)?;
+    let mut options = terminal.project.options.clone();
+    options.enabled.push(id.to_owned());
+    // Faults of the user's other mods would not travel with it.
+    let needed = script::search_path(&terminal.library, source);
+    options.disabled.extend(mods.keys().filter(|other| !needed.contains(other)).cloned());
+    let loaded = unprinted(|| terminal.library.load(&options));
+    terminal.diagnose(&loaded.warnings, true);
+    loaded.into_rules()?;
+    let file = out.map_or_else(|| PathBuf::from(format!("{id}.zip")), Path::to_owned);
+    terminal.write(Output::Zip, &file, &script::pack(id, folder)?)?;
+    terminal.result(&json!({ "mod": id, "file": file }), || {
+        format!("Wrote {}. It loads as it is from a folder of mods.", file.display())
+    })
+}
+
 pub fn list(terminal: &mut Terminal) -> Done {
     let heading = |text: &str| if terminal.json { Ok(()) } else { terminal.say(text) };
+    terminal.diagnose(&terminal.library.warnings, true);
     heading("Mods")?;
     for (id, source) in &terminal.library.mods {
         let (optional, description) = (source.manifest.optional, &source.manifest.description);

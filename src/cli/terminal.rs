@@ -44,7 +44,10 @@ impl<'a> Terminal<'a> {
     }
 
     pub fn open(&mut self, file: &Path) -> Result<Opened, Fault> {
-        Opened::parse(self.document.insert(Opened::find(&self.library, file)?))
+        self.diagnose(&self.library.warnings, true);
+        let opened = Opened::parse(self.document.insert(Opened::find(&self.library, file)?))?;
+        self.diagnose(&opened.doubts(&self.library, &self.project.options), true);
+        Ok(opened)
     }
 
     pub fn say(&self, line: impl Display) -> Done {

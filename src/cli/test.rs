@@ -29,6 +29,7 @@ pub fn test(terminal: &mut Terminal, names: &[String], filter: &str) -> Done {
     if !terminal.library.faults.is_empty() {
         return Err(terminal.library.faults.clone().into());
     }
+    terminal.diagnose(&terminal.library.warnings, true);
     let (mut passed, mut failed, mut shown) = (0, 0, Vec::new());
     for source in mods_to_test(terminal, names)? {
         for file in source.test_files() {

@@ -1,7 +1,7 @@
 //! Finding where a value stands in RON text, which the parser does not keep.
 
 /// The punctuation and words of RON, each with its line and the text after it. Comments are passed over.
-fn tokens(text: &str) -> impl Iterator<Item = (&str, u32, &str)> {
+pub(super) fn tokens(text: &str) -> impl Iterator<Item = (&str, u32, &str)> {
     let (mut rest, mut line) = (text, 1);
     std::iter::from_fn(move || {
         loop {
@@ -9,8 +9,10 @@ fn tokens(text: &str) -> impl Iterator<Item = (&str, u32, &str)> {
             let is_word = |c: char| c.is_alphanumeric() || c == '_';
             let length = match first {
                 '/' if rest.starts_with("//") => rest.find('\n').unwrap_or(rest.len()),
-                '/' if rest.starts_with("/*") => rest[2..].find("*/").map_or(rest.len(), |end| end + 4),
+                '/' if rest.starts_with("/*") => block_comment(rest),
                 '#' if rest.starts_with("#!") => rest.find(']').map_or(rest.len(), |end| end + 1),
+                '#' | '-' if !rest.starts_with('-') || rest.starts_with("--") => rest.find('\n').unwrap_or(rest.len()),
+                'r' if let Some(length) = raw_string(rest) => length,
                 '"' => {
                     let mut escaped = false;
                     let closes = |c: char| {
@@ -27,11 +29,38 @@ fn tokens(text: &str) -> impl Iterator<Item = (&str, u32, &str)> {
             let (token, start_line) = (&rest[..length], line);
             rest = &rest[length..];
             line += token.bytes().filter(|&byte| byte == b'\n').count() as u32;
-            if !first.is_whitespace() && !matches!(first, '/' | '#') {
+            if !first.is_whitespace() && first != '/' && !token.starts_with("#!") {
                 return Some((token, start_line, rest));
             }
         }
     })
+}
+
+/// The length of the comment that the text begins with. RON's nest.
+fn block_comment(text: &str) -> usize {
+    let (mut depth, mut at) = (0, 0);
+    while let Some(pair) = text.as_bytes().get(at..at + 2) {
+        let step = i32::from(pair == b"/*") - i32::from(pair == b"*/");
+        (depth, at) = (depth + step, at + if step == 0 { 1 } else { 2 });
+        if depth == 0 {
+            return at;
+        }
+    }
+    text.len()
+}
+
+/// The length of the raw string, such as `r#"…"#`, that the text begins with.
+fn raw_string(text: &str) -> Option<usize> {
+    let inside = text[1..].trim_start_matches('#').strip_prefix('"')?;
+    let opening = text.len() - inside.len();
+    let closing = format!("\"{}", &text[1..opening - 1]);
+    Some(inside.find(&closing).map_or(text.len(), |end| opening + end + closing.len()))
+}
+
+/// The mark and the line of the first comment in another language's style.
+pub(super) fn foreign_comment(text: &str) -> Option<(&'static str, u32)> {
+    tokens(text)
+        .find_map(|(token, line, _)| Some((["#", "--"].into_iter().find(|&mark| token.starts_with(mark))?, line)))
 }
 
 /// The line of the deepest part of `path` that is there, and, if all of it is, the text from its value on.

@@ -2,6 +2,7 @@
 
 use super::Document;
 use crate::rules::Fault;
+use semver::{Version, VersionReq};
 use serde::Deserialize;
 
 /// The newest Lua API that this program has.
@@ -14,7 +15,13 @@ pub struct Manifest {
     pub description: String,
     pub version: String,
     pub api: Option<u32>,
+    /// Once parsed, the ids alone.
     pub depends: Vec<String>,
+    /// The versions that `depends` asks for, each with its mod and the words that asked.
+    #[serde(skip)]
+    pub wanted: Vec<(String, VersionReq, String)>,
+    /// Folders whose files run only when they are required.
+    pub libraries: Vec<String>,
     pub optional: bool,
     /// Mods that are left out while this one is loaded.
     pub replaces: Vec<String>,
@@ -25,6 +32,29 @@ pub struct Manifest {
 impl Manifest {
     pub fn parse(document: &Document) -> Result<Self, Fault> {
         document.check_version("api", API)?;
-        document.parse()
+        let mut manifest: Self = document.parse()?;
+        for entry in &mut manifest.depends {
+            let Some(sign) = entry.find(['<', '>', '=', '^', '~', '≥', '≤']) else { continue };
+            let (id, words) = (entry[..sign].trim().to_owned(), entry[sign..].trim().to_owned());
+            let plain = words.replace("==", "=").replace('≥', ">=").replace('≤', "<=");
+            let versions = VersionReq::parse(&plain).map_err(|error| {
+                Fault::new(format!("cannot read the version in {entry:?}: {error}"))
+                    .at(document.origin_of_word(Some(entry), &["depends"]))
+                    .hint(format!("write it as in \"{id} >= 1.2\" or \"{id} >= 1.2, < 2\""))
+            })?;
+            manifest.wanted.push((id.clone(), versions, words));
+            *entry = id;
+        }
+        for folder in &mut manifest.libraries {
+            *folder = folder.replace('\\', "/").trim_start_matches("./").trim_matches('/').to_owned();
+        }
+        Ok(manifest)
+    }
+
+    /// Read as people write it: `v1.2` is 1.2.0, and a beta counts as its version.
+    pub fn version_number(&self) -> Option<Version> {
+        let digits = self.version.trim().trim_start_matches(['v', 'V']).split(['-', '+', ' ']).next()?;
+        let mut parts = digits.split('.').chain(["0"; 2]).map(|part| part.parse().ok());
+        Some(Version::new(parts.next()??, parts.next()??, parts.next()??))
     }
 }

@@ -3,10 +3,12 @@
 mod locate;
 mod manifest;
 mod output;
+mod respell;
 mod save;
 mod saved_state;
 mod scenario;
 mod scenario_map;
+mod scenario_names;
 mod scenario_paths;
 mod scenario_setup;
 mod scenario_writer;
@@ -18,7 +20,7 @@ pub use output::Output;
 pub use save::{Save, SavedMod};
 pub use scenario::{FormationEntry, Player, Scenario, SideEntry, Troops, UnitEntry};
 pub use scenario_paths::SIDE_PATH;
-pub use text::{Document, decode, read_limited, write_atomically};
+pub use text::{Document, decode, read_limited, read_up_to, write_atomically};
 
 #[cfg(test)]
 mod tests;

@@ -15,6 +15,7 @@ pub enum Output {
     LabTable,
     Picture,
     Clip,
+    Zip,
 }
 
 /// A spreadsheet may have changed the separator, or put a title above the header.
@@ -38,6 +39,7 @@ impl Output {
             Self::LabTable => "a table of battles",
             Self::Picture => "a PNG file",
             Self::Clip => "a GIF file",
+            Self::Zip => "a zip",
         }
     }
 
@@ -51,6 +53,7 @@ impl Output {
             Self::LabTable => is_lab_table(&document.text),
             Self::Picture => head.starts_with(b"\x89PNG"),
             Self::Clip => head.starts_with(b"GIF8"),
+            Self::Zip => head.starts_with(b"PK"),
         }
     }
 

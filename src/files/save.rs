@@ -21,6 +21,9 @@ pub struct SavedMod {
     pub version: String,
     /// Of its Lua files and manifest, line ends aside.
     pub hash: String,
+    /// Whether it changes battles in which none of its own content appears.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub acts: bool,
 }
 
 #[derive(Clone, Debug)]

@@ -28,17 +28,27 @@ pub fn decode(bytes: &[u8]) -> String {
     if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text }
 }
 
-/// Reads no more than `megabytes`, whatever the file claims of its size.
+fn too_large(megabytes: u64, what: &str) -> Fault {
+    Fault::new(format!("is past the limit of {megabytes} MB in {what}"))
+}
+
+fn unreadable(error: std::io::Error) -> Fault {
+    Fault::new(format!("cannot be read: {error}"))
+}
+
 pub fn read_limited(path: &Path, megabytes: u64, what: &str) -> Result<Vec<u8>, Fault> {
-    let failed = |error: std::io::Error| Fault::new(format!("cannot be read: {error}"));
-    let too_large = || Fault::new(format!("is past the limit of {megabytes} MB in {what}"));
-    let (file, limit) = (std::fs::File::open(path).map_err(failed)?, megabytes << 20);
-    if file.metadata().is_ok_and(|metadata| metadata.len() > limit) {
-        return Err(too_large());
+    let file = std::fs::File::open(path).map_err(unreadable)?;
+    match file.metadata() {
+        Ok(metadata) if metadata.len() > megabytes << 20 => Err(too_large(megabytes, what)),
+        _ => read_up_to(file, megabytes, what),
     }
+}
+
+/// Reads no more than `megabytes`, whatever the source claims of its size.
+pub fn read_up_to(source: impl Read, megabytes: u64, what: &str) -> Result<Vec<u8>, Fault> {
     let mut bytes = Vec::new();
-    file.take(limit + 1).read_to_end(&mut bytes).map_err(failed)?;
-    if bytes.len() as u64 > limit { Err(too_large()) } else { Ok(bytes) }
+    source.take((megabytes << 20) + 1).read_to_end(&mut bytes).map_err(unreadable)?;
+    if bytes.len() as u64 > megabytes << 20 { Err(too_large(megabytes, what)) } else { Ok(bytes) }
 }
 
 /// The file is either what it was or all of `bytes`, never something between.
@@ -120,7 +130,14 @@ impl Document {
         if self.text.trim().is_empty() {
             return Err(Fault::new("the file is empty").at(self.at_line(Some(1))));
         }
-        ron_options().from_str(&self.text).map_err(|error| {
+        let read = |text: &str| ron_options().from_str(text);
+        read(&self.text).or_else(|_| read(&super::respell::respelt(&self.text))).map_err(|error| {
+            if let Some((mark, line)) =
+                super::locate::foreign_comment(&self.text).filter(|found| found.1 as usize <= error.span.end.line)
+            {
+                let fault = Fault::new(format!("`{mark}` does not start a comment in this kind of file"));
+                return fault.about(mark).at(self.at_line(Some(line))).hint("write `//`");
+            }
             let at_end = self.text.lines().skip(error.span.end.line.saturating_sub(1)).count() <= 1;
             let fault = match error.code {
                 _ if at_end && !super::locate::is_closed(&self.text) => {

@@ -82,7 +82,10 @@ impl Watcher {
     pub fn rescan(&mut self) -> Option<Library> {
         // Folders are watched before they are read, so that no change falls between the two.
         let library = loop {
-            self.watch.follow(&self.watched);
+            self.watch.follow(
+                &self.watched,
+                &[&self.project.folders[..], &[self.project.first_folder().to_owned()]].concat(),
+            );
             let mut library = self.project.scan();
             library.watched.extend(self.file.iter().filter_map(|file| Some(file.parent()?.to_owned())));
             if library.watched == self.watched {

@@ -6,7 +6,7 @@ use crate::rules::content::{Kind, Ruleset};
 use crate::rules::edit::{Loss, reload};
 use crate::rules::{Battle, Failure, Fault};
 use crate::script::Tweak;
-use crate::script::{Library, LoadOptions, Loaded, built};
+use crate::script::{Library, LoadOptions, Loaded, built, unprinted};
 use std::io::Read;
 use std::path::Path;
 use std::rc::Rc;
@@ -81,6 +81,19 @@ impl Opened {
         self.save.as_ref().map_or(&[], |save| &save.mods)
     }
 
+    /// Whether a mod had any part in the saved battle. A save has every id in full.
+    fn has_used(&self, saved: &SavedMod) -> bool {
+        let quoted = format!("{:?}", saved.id);
+        let has_stored = self.save.as_ref().is_some_and(|save| save.present.storage.table_of(&saved.id).is_some());
+        let is_set =
+            self.save.iter().flat_map(|save| &save.set).any(|(path, _)| path.contains(&format!(".{}:", saved.id)));
+        saved.acts
+            || has_stored
+            || is_set
+            || self.scenario.mods.contains(&saved.id)
+            || self.whole_file.text.contains(&format!("{}:", &quoted[..quoted.len() - 1]))
+    }
+
     /// Names the mods that it needs and the library lacks.
     pub fn check_mods_found(&self, library: &Library) -> Result<(), Fault> {
         let is_missing = |id: &&String| !library.mods.contains_key(*id);
@@ -93,8 +106,12 @@ impl Opened {
                 .find(is_missing)
                 .map_or(Ok(()), |id| Err(unknown(id).at(self.document.origin_of(&["mods"]))));
         }
-        let missing: Vec<&str> =
-            self.saved_mods().iter().map(|saved| &saved.id).filter(is_missing).map(String::as_str).collect();
+        let missing: Vec<&str> = self
+            .saved_mods()
+            .iter()
+            .filter(|saved| is_missing(&&saved.id) && self.has_used(saved))
+            .map(|saved| saved.id.as_str())
+            .collect();
         let fault = || {
             Fault::new(format!("the save needs mods that are missing: {}", missing.join(", ")))
                 .hint("name their folder with `--mods`")
@@ -125,6 +142,17 @@ impl Opened {
         Ok((loaded.rules.clone().ok_or_else(|| loaded.errors.clone())?, loaded))
     }
 
+    /// Warnings about a scenario file of one of the user's mods.
+    pub fn doubts(&self, library: &Library, options: &LoadOptions) -> Vec<Fault> {
+        if library.mods.get(&self.document.origin.mod_id).is_none_or(|source| source.folder.is_none())
+            || self.scenario.sides.is_empty()
+        {
+            return Vec::new();
+        }
+        let loaded = unprinted(|| library.load(&self.load_options(library, options)));
+        self.scenario.doubtful_names(&self.document, &loaded.names)
+    }
+
     /// The scenario's battle as it begins, even if a save is open.
     pub fn fresh_battle(&self, rules: &Rc<Ruleset>) -> Result<Battle, Vec<Fault>> {
         built(&self.scenario, rules)?.battle(rules, &self.document, None)
@@ -142,7 +170,13 @@ impl Opened {
                 (saved.hash != current.hash).then(|| format!("the mod `{}` has changed since this was saved", saved.id))
             }
         };
-        now.iter().filter(|_| self.save.is_some()).filter_map(note).collect()
+        let gone = self
+            .saved_mods()
+            .iter()
+            .filter(|saved| now.iter().all(|current| current.id != saved.id) && !self.has_used(saved));
+        let gone =
+            gone.map(|saved| format!("the mod `{}` is no longer loaded, and the save names nothing of it", saved.id));
+        now.iter().filter(|_| self.save.is_some()).filter_map(note).chain(gone).collect()
     }
 
     /// The battle where the save left it, or as the scenario begins.
@@ -159,7 +193,8 @@ impl Opened {
         let mut game = Game::resume(Battle::resume(Rc::clone(rules), save.present.clone()), save.record.clone());
         let mut notes = self.changed_mods(mods);
         // With a mod missing, the position is left as it was so that it can still be looked at.
-        let all_there = save.mods.iter().all(|saved| mods.iter().any(|loaded| loaded.id == saved.id));
+        let all_there =
+            save.mods.iter().all(|saved| mods.iter().any(|loaded| loaded.id == saved.id) || !self.has_used(saved));
         let losses = reload::adapt(&mut Battle::resume(Rc::clone(rules), save.present.clone()), rules)
             .map_err(Failure::into_fault)?;
         let was_tampered_with =

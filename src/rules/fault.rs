@@ -39,6 +39,10 @@ pub struct Problem {
     pub hint: Option<String>,
     /// A second place that bears on it.
     pub related: Option<(String, Origin)>,
+    /// How the code came to run, innermost first: its callers, and then the callbacks that it was in.
+    pub trail: Vec<(String, Origin)>,
+    /// The turn and the seed of the battle in which it happened.
+    pub moment: Option<(u32, u64)>,
 }
 
 /// A boxed problem, so that results stay small.
@@ -90,6 +94,12 @@ impl Fault {
     pub fn within(mut self, context: impl fmt::Display) -> Self {
         self.message = format!("{context}: {}", self.message);
         self
+    }
+
+    /// The trail and the moment, a line for each step. `shown` writes a place.
+    pub fn notes(&self, shown: impl Fn(&Origin) -> String) -> Vec<String> {
+        let moment = self.moment.map(|(turn, seed)| format!("on turn {turn} of seed {seed}"));
+        self.trail.iter().map(|(step, origin)| format!("{step} {}", shown(origin))).chain(moment).collect()
     }
 
     /// Everything but the place, on one line.

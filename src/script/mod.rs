@@ -13,14 +13,17 @@ mod value;
 mod vm;
 
 pub use api::building::built;
+pub use api::profiling::profiled;
 pub use load::loaded::Loaded;
 pub use load::options::{LoadOptions, Tweak};
+pub use mods::archive::pack;
 pub use mods::diagnostics::render;
 pub use mods::library::Library;
-pub use mods::order::left_out;
+pub use mods::order::{left_out, search_path};
 pub use mods::source::ModSource;
 pub use testing::runner::run_test_file;
-pub use vm::printing::{capture_printed, print_line};
+pub use vm::printing::{capture_printed, print_line, unprinted};
+pub use vm::profile::Cost;
 
 #[cfg(test)]
 mod tests;

@@ -70,23 +70,28 @@ fn deep_or_long_text_loads_or_is_refused() {
 #[test]
 fn no_way_of_walking_a_table_shows_the_order_of_addresses() {
     let walks = [
-        "for k in t do print(k) end",
-        "for k, v in (t) do print(k) end",
-        "for k in t, nil, nil do print(k) end",
-        "for k in (function() do return t end end)() -- do\n do print(k) end",
-        "for k in setmetatable(t, { __metatable = 1 }) do print(k) end",
-        "for k in pairs({}) and t do print(k) end",
-        "local function pairs(x) return x end for k in pairs(t) do print(k) end",
-        "local step = pairs({}) print(step(t))",
-        "for k in setmetatable({}, { __iter = function() return pairs({}), t end }) do print(k) end",
-        "print(next(t))",
-        "print(next({ 'a', 'b', [t] = 1 }, 1))",
+        "for k in t do show(k) end",
+        "for k, v in (t) do show(k) end",
+        "for k in t, nil, nil do show(k) end",
+        "for k in (function() do return t end end)() -- do\n do show(k) end",
+        "for k in setmetatable(t, { __metatable = 1 }) do show(k) end",
+        "for k in pairs({}) and t do show(k) end",
+        "local function pairs(x) return x end for k in pairs(t) do show(k) end",
+        "for k in pairs(t) do show(k) end",
+        "for k in pairs(t) do show(k) t[k] = nil end",
+        "for k in next, t do show(k) t[k] = nil end",
+        "while next(t) do show(next(t)) t[next(t)] = nil end",
+        "for k in setmetatable({}, { __iter = function() return pairs({}), t end }) do show(k) end",
     ];
+    let expected: String = (1..=103).map(|place| format!("{place}\n")).collect();
     each(walks, |walk| {
-        let code =
-            format!("local t = {{ 'first' }} for _ = 1, 50 do t[{{}}], t[function() return t end] = 1, 1 end\n{walk}");
-        let outcome = Desk::with_lua(&code).run("check").fails(&["their order differs", "init.lua:"]);
-        assert!(outcome.stderr.starts_with("error"), "{}", outcome.stderr);
+        let code = format!(
+            "local t, keys, places = {{}}, {{ 1, 'a', 'b' }}, {{}}
+            for i = 4, 103, 2 do keys[i], keys[i + 1] = {{}}, function() return i end end
+            for i = #keys, 1, -1 do t[keys[i]], places[keys[i]] = true, i end
+            local function show(key) print(places[key]) end\n{walk}"
+        );
+        assert_eq!(Desk::with_lua(&code).run("run fight.ron --turns 0").succeeds().stderr, expected);
     });
 }
 

@@ -87,6 +87,11 @@ impl Occupancy {
         self.bounds.contains(tile).then(|| self.tiles[self.tile_index(tile)].checked_sub(1).map(UnitId))?
     }
 
+    /// As `at`, but where a walker is passing through a friend, the walker.
+    pub fn latest_at(&self, tile: Tile) -> Option<UnitId> {
+        self.passing.iter().rfind(|passing| passing.at == tile).map(|passing| passing.unit).or_else(|| self.at(tile))
+    }
+
     /// The side codes of a tile's neighbours, a byte for each, clockwise from north.
     #[inline]
     fn around(&self, tile: Tile) -> u64 {

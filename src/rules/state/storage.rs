@@ -24,6 +24,8 @@ pub enum Key {
     Flag(bool),
     #[serde(rename = "Actor")]
     Actor(Actor),
+    #[serde(rename = "Table")]
+    Table(TableId),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -114,12 +116,10 @@ impl Storage {
         let mut reached = BTreeSet::from([ROOT]);
         let mut open = vec![ROOT];
         while let Some(table) = open.pop() {
-            for value in self.tables.get(&table).into_iter().flat_map(Table::values) {
-                if let &Stored::Table(inner) = value
-                    && reached.insert(inner)
-                {
-                    open.push(inner);
-                }
+            for (key, value) in self.tables.get(&table).into_iter().flatten() {
+                let as_key = if let &Key::Table(inner) = key { Some(inner) } else { None };
+                let as_value = if let &Stored::Table(inner) = value { Some(inner) } else { None };
+                open.extend(as_key.into_iter().chain(as_value).filter(|&inner| reached.insert(inner)));
             }
         }
         let lost = self.tables.iter().filter(|(table, _)| !reached.contains(table));

@@ -82,7 +82,7 @@ pub static MEMBERS: &[Member<()>] = &[
     }),
     Method("unit_at", |call, ()| {
         let tile = call.place(0)?;
-        call.query(5, |battle| Ok(battle.unit_at(tile)))
+        call.query(5, |battle| Ok(battle.occupancy().latest_at(tile)))
     }),
     Method("units_near", |call, ()| {
         let (area, side) = (area(call)?, call.optional(2, Bridge::side)?);

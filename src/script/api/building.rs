@@ -64,21 +64,10 @@ fn resolved(settings: &DialValues, names: &Names, in_mod: Option<&str>) -> Resul
 
 /// Bare names mean what they do in the mod, and must go on meaning that outside it.
 fn spell_out(scenario: &mut Scenario, names: &Names, in_mod: &str) -> Result<(), Fault> {
-    let spell = |kind, name: &mut String| names.resolve(kind, name, Some(in_mod)).map(|id: Id| *name = id.to_string());
-    scenario.legend.values_mut().try_for_each(|name| spell(Kind::Terrain, name))?;
-    for side in &mut scenario.sides {
-        side.commander.iter_mut().try_for_each(|name| spell(Kind::Commander, name))?;
-        for unit in &mut side.units {
-            spell(Kind::Unit, &mut unit.kind)?;
-            unit.stance.iter_mut().try_for_each(|name| spell(Kind::Stance, name))?;
-        }
-        for formation in &mut side.formations {
-            formation.kind.iter_mut().try_for_each(|name| spell(Kind::Formation, name))?;
-            formation.stance.iter_mut().try_for_each(|name| spell(Kind::Stance, name))?;
-            formation.units.0.iter_mut().try_for_each(|(name, _)| spell(Kind::Unit, name))?;
-        }
-    }
-    Ok(())
+    scenario
+        .names_mut()
+        .into_iter()
+        .try_for_each(|(kind, name)| names.resolve(kind, name, Some(in_mod)).map(|id: Id| *name = id.to_string()))
 }
 
 impl LuaScripts {

@@ -200,8 +200,7 @@ impl Scripts for LuaScripts {
         let (globals, show) = match self.console.get() {
             Some(console) => console,
             None => {
-                let made =
-                    (sandbox::environment(&self.lua, &self.host)?, sandbox::assertions(&self.lua, &self.host)?.1);
+                let made = (sandbox::environment(&self.host, Some(""))?, sandbox::assertions(&self.lua, &self.host)?.1);
                 // Each line is a chunk of its own, which must see what earlier lines assigned.
                 made.0.set_safeenv(false);
                 self.console.get_or_init(|| made)

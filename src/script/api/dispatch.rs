@@ -199,7 +199,7 @@ pub fn member_names() -> Vec<(String, Vec<&'static str>)> {
     Class::ALL.iter().map(|&class| (format!("{class:?}"), members.names(class).collect())).collect()
 }
 
-/// Gives handles their fields and methods. Returns the functions that `prelude.lua` builds storage on.
+/// Gives handles their fields and methods. Returns the functions that `prelude/` builds storage on.
 pub fn install(lua: &Lua, host: &Host) -> mlua::Result<mlua::Table> {
     let members = Members::of_all(lua)?;
     host.api.get_or_init(|| Box::new(members));

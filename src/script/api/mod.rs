@@ -23,3 +23,4 @@ pub mod building;
 pub mod shapes;
 
 pub mod planning;
+pub mod profiling;

@@ -1,4 +1,4 @@
-//! The engine's half of `battle.storage`. The proxies that call these are in `prelude.lua`.
+//! The engine's half of `battle.storage`. The proxies that call these are in `prelude/`.
 //!
 //! Each takes the battle first. A table is named by its id or, if it is a mod's own, by the mod's.
 
@@ -13,8 +13,12 @@ use crate::script::vm::host::{Power, stale_handle};
 use crate::script::vm::stack::{Native, Returned, Stack, Value, native};
 use mlua::{Lua, Table};
 
-fn key(value: Value) -> Option<Key> {
+fn key<'a>(bridge: Bridge<'a>, value: Value<'a>) -> Option<Key> {
     match value {
+        Value::Table(_) => match bridge.call(&bridge.stack.host.prelude().id_of, (bridge.battle(), value)) {
+            Ok(Value::Number(id)) => Some(Key::Table(id as TableId)),
+            _ => None,
+        },
         Value::Flag(flag) => Some(Key::Flag(flag)),
         Value::Number(number) if number.fract() == 0.0 && number.abs() < 2_f64.powi(53) => {
             Some(Key::Whole(number as i64))
@@ -38,6 +42,7 @@ impl<'a> Outgoing<'a> for &Key {
             Key::Whole(whole) => bridge.out(whole as f64),
             Key::Text(ref text) => bridge.out(&**text),
             Key::Actor(actor) => bridge.out(actor),
+            Key::Table(table) => bridge.out(bridge.call(&bridge.stack.host.prelude().proxy, (bridge.battle(), table))?),
         }
     }
 }
@@ -101,9 +106,10 @@ impl<'a> Bridge<'a> {
             self.spend(text.len() / 4)?;
         }
         let (role, hint) = match is_key {
-            true if key(value).is_none() => {
-                ("a key in storage", "a key is a string, a whole number, a boolean or a handle")
-            }
+            true if key(self, value).is_none() => (
+                "a key in storage",
+                "a key is a string, a whole number, a boolean, a handle or a table that is itself stored",
+            ),
             false if !value.is_nil() && stored(value).is_none() => {
                 ("stored", "storage holds plain data: numbers, text, booleans, handles and tables of them")
             }
@@ -115,10 +121,10 @@ impl<'a> Bridge<'a> {
     fn store(
         self,
         table: Value,
-        name: Value,
+        name: Value<'a>,
         value: impl FnOnce(&mut Battle) -> Result<Option<Stored>, Fault>,
     ) -> Returned<'a> {
-        let Some(key) = key(name) else { return Ok(self.stack.nothing()) };
+        let Some(key) = key(self, name) else { return Ok(self.stack.nothing()) };
         self.write(|battle| {
             let value = value(battle)?;
             if value.is_some() || existing(battle, table).is_some() {
@@ -133,7 +139,7 @@ impl<'a> Bridge<'a> {
 fn get(stack: Stack) -> Returned {
     let (bridge, [_, table, name]) = arguments(stack)?;
     bridge.look(|battle| {
-        let place = existing(battle, table).zip(key(name));
+        let place = existing(battle, table).zip(key(bridge, name));
         bridge.out(place.and_then(|(table, key)| battle.state().storage.get(table, &key)))
     })
 }
@@ -141,7 +147,9 @@ fn get(stack: Stack) -> Returned {
 fn next(stack: Stack) -> Returned {
     let (bridge, [_, table, name]) = arguments(stack)?;
     bridge.look(|battle| {
-        bridge.out(existing(battle, table).and_then(|table| battle.state().storage.after(table, key(name).as_ref())))
+        bridge.out(
+            existing(battle, table).and_then(|table| battle.state().storage.after(table, key(bridge, name).as_ref())),
+        )
     })
 }
 

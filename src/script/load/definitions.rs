@@ -96,11 +96,13 @@ impl<'a> Reader<'a> {
     }
 
     pub fn callback(&mut self, name: &'a str) -> Option<Callback> {
-        self.fields.get(name, |value| Ok(self.host.keep(value.function()?, value.place.call())))
+        let role = role(self.draft, &format!("`{name}`"));
+        self.fields.get(name, |value| Ok(self.host.keep(value.function()?, value.place.call(), role)))
     }
 
     fn needed_callback(&mut self, name: &'a str) -> Option<Callback> {
-        self.fields.require(name, |value| Ok(self.host.keep(value.function()?, value.place.call())))
+        let role = role(self.draft, &format!("`{name}`"));
+        self.fields.require(name, |value| Ok(self.host.keep(value.function()?, value.place.call(), role)))
     }
 
     pub fn id(&mut self, name: &'a str, kind: Kind) -> Option<Id> {
@@ -127,7 +129,11 @@ impl<'a> Reader<'a> {
             hooks.push(Hook {
                 kind,
                 order: self.draft.order,
-                callback: self.host.keep(hook.function()?, hook.place.call()),
+                callback: self.host.keep(
+                    hook.function()?,
+                    hook.place.call(),
+                    role(self.draft, &format!("the hook `{kind}`")),
+                ),
             });
             Ok(())
         });
@@ -156,7 +162,12 @@ impl<'a> Reader<'a> {
         let mut handlers = Vec::new();
         self.fields.each("on", |name, handler| {
             let kind = EventKind::from_name(name).ok_or_else(|| Fault::unknown("event", name, EventKind::names()))?;
-            handler.function().map(|function| handlers.push((kind, self.host.keep(function, handler.place.call()))))
+            handler.function().map(|function| {
+                handlers.push((
+                    kind,
+                    self.host.keep(function, handler.place.call(), role(self.draft, &format!("the handler `{kind}`"))),
+                ))
+            })
         });
         let objective = self.fields.get("objective", LocatedValue::string).unwrap_or_default();
         ScenarioScript { about, objective, build: self.callback("build"), hooks: self.hooks(|_| true, ""), handlers }
@@ -187,4 +198,9 @@ impl<'a> Reader<'a> {
             score_members: self.fields.flag("score_members", default.score_members),
         }
     }
+}
+
+/// What a callback is called in an error's trail.
+fn role(draft: &Draft, part: &str) -> String {
+    format!("{part} of the {} `{}`", draft.kind, draft.id)
 }

@@ -20,6 +20,7 @@ pub struct Loaded {
     pub names: Names,
     /// Where each function that the engine calls begins.
     pub(super) callbacks: Vec<Origin>,
+    pub(super) acting: BTreeSet<String>,
 }
 
 impl Loaded {
@@ -32,7 +33,9 @@ impl Loaded {
         // A file that failed may not have compiled, and the parser must not be shown that.
         let on_disk = self.mods.iter().filter(|source| source.folder.is_some() && self.errors.is_empty());
         let mut warnings = Vec::new();
-        for (file, lua) in on_disk.flat_map(|source| &source.lua).filter(|(file, _)| !is_test(file)) {
+        for (file, lua) in on_disk
+            .flat_map(|source| source.lua.iter().filter(|(file, _)| !is_test(file) && !source.is_in_library(file)))
+        {
             let origin = &lua.document.origin;
             let here = self.callbacks.iter().filter(|at| at.mod_id == origin.mod_id && at.file == *file);
             let callback_lines: BTreeSet<u32> = here.filter_map(|at| at.line).collect();
@@ -46,6 +49,7 @@ impl Loaded {
             id: source.id.clone(),
             version: source.manifest.version.clone(),
             hash: source.rules_hash(),
+            acts: self.acting.contains(&source.id) || !source.manifest.replaces.is_empty(),
         };
         self.mods.iter().map(saved).collect()
     }

@@ -75,7 +75,15 @@ impl Library {
     fn try_loading(&self, options: &LoadOptions, test_file: Option<(&str, &str)>) -> (Loaded, Option<LuaState>) {
         let (mut errors, warnings) = (self.faults.clone(), self.warnings.clone());
         let mods = order::load_order(self, &options.enabled, &options.disabled, &mut errors);
-        let mut loaded = Loaded { rules: None, errors, warnings, mods, names: Names::default(), callbacks: Vec::new() };
+        let mut loaded = Loaded {
+            rules: None,
+            errors,
+            warnings,
+            mods,
+            names: Names::default(),
+            callbacks: Vec::new(),
+            acting: Default::default(),
+        };
         let ran = catch_panic("loading the mods", || self.run_and_link(options, test_file, &mut loaded));
         let state = ran.flatten().map_err(|fault| loaded.errors.push(fault)).ok();
 
@@ -99,6 +107,12 @@ impl Library {
         let (host, registry, library) =
             (Rc::new(Host::new()), Rc::new(RefCell::new(Registry::default())), Rc::new(self.clone()));
         let (lua, gate) = sandbox::create(&host, install)?;
+        let sources = Rc::clone(&library);
+        host.source_line.get_or_init(|| {
+            Box::new(move |origin| {
+                Some(sources.document(origin)?.text.lines().nth(origin.line?.checked_sub(1)? as usize)?.to_owned())
+            })
+        });
         let loader_for = |source: &Arc<ModSource>, path: &[String], with_tests| Loader {
             host: Rc::clone(&host),
             registry: Rc::clone(&registry),
@@ -119,7 +133,8 @@ impl Library {
             let loader = loader_for(source, &path, test_file.is_some_and(|(id, _)| id == source.id));
             loaded.names.search_paths.insert(source.id.clone(), path);
             loader.prepare(&lua)?;
-            let mut files: Vec<&String> = source.lua.keys().filter(|file| !is_test(file)).collect();
+            let mut files: Vec<&String> =
+                source.lua.keys().filter(|file| !is_test(file) && !source.is_in_library(file)).collect();
             files.sort_by(|one, other| one.split('/').cmp(other.split('/')));
             files.into_iter().for_each(|file| loader.run_file(file));
             tested = tested.or(loader.with_tests.then_some(loader));
@@ -169,6 +184,9 @@ impl Library {
             };
             loaded.errors.extend(faults.into_iter().filter(|fault| !follows_from_another(fault)));
             loaded.errors.append(&mut registry.faults);
+            loaded.acting = std::mem::take(&mut registry.acting);
+            // They hold the loaders, which hold the registry.
+            registry.own_globals.clear();
             rules.hooks = std::mem::take(&mut registry.hooks);
             registry.handlers.iter().for_each(|&(kind, handler)| rules.handlers[kind as usize].push(handler));
             std::mem::take(&mut registry.tests)

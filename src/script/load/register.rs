@@ -145,13 +145,15 @@ impl Loader {
     }
 
     fn add_hook(&self, (kind, hook, _): Arguments, origin: Origin, order: u32) -> Result<(), Fault> {
-        let (kind, callback) = (word_argument(&kind, "hook")?, self.host.keep(&function_argument(hook)?, &origin));
+        let kind = word_argument(&kind, "hook")?;
+        let callback = self.host.keep(&function_argument(hook)?, &origin, format!("the hook `{kind}`"));
         self.registry.borrow_mut().hooks.push(Hook { kind, order, callback });
         Ok(())
     }
 
     fn add_handler(&self, (kind, handler, _): Arguments, origin: Origin, _: u32) -> Result<(), Fault> {
-        let entry = (word_argument(&kind, "event")?, self.host.keep(&function_argument(handler)?, &origin));
+        let kind = word_argument(&kind, "event")?;
+        let entry = (kind, self.host.keep(&function_argument(handler)?, &origin, format!("the handler of `{kind}`")));
         self.registry.borrow_mut().handlers.push(entry);
         Ok(())
     }
@@ -200,7 +202,11 @@ impl Loader {
             acies.set(format!("register_{kind}"), self.registering(lua, add)?)?;
         }
         for (name, add) in OTHER_FUNCTIONS {
-            acies.set(name, self.registering(lua, add)?)?;
+            let noted = move |loader: &Self, arguments, origin, order| {
+                loader.registry.borrow_mut().acting.insert(loader.source.id.clone());
+                add(loader, arguments, origin, order)
+            };
+            acies.set(name, self.registering(lua, noted)?)?;
         }
         let loader = self.clone();
         acies.set(

@@ -8,9 +8,9 @@ use crate::script::mods::library::Library;
 use crate::script::mods::source::ModSource;
 use crate::script::value::located_value::LocatedValue;
 use crate::script::vm::host::Host;
-use mlua::{Function, Value};
+use mlua::{Function, Table, Value};
 use std::cell::RefCell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -57,6 +57,10 @@ pub struct Registry {
     pub positions: BTreeMap<(Kind, Id), usize>,
     pub count: u32,
     pub files: BTreeMap<(String, String), FileState>,
+    /// Of each mod that is not built in.
+    pub own_globals: BTreeMap<String, Table>,
+    /// The mods that change battles in which none of their own content appears.
+    pub acting: BTreeSet<String>,
 }
 
 impl Draft {

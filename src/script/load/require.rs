@@ -11,15 +11,24 @@ use crate::script::vm::errors::chunk_name;
 use crate::script::vm::sandbox::{self, function};
 use mlua::{Lua, Value};
 
+/// What a file is required as.
+fn module_name(file: &str) -> String {
+    let path = file.strip_suffix(".lua").unwrap_or(file);
+    path.strip_suffix("/init").unwrap_or(path).replace('/', ".")
+}
+
 impl Loader {
     /// Gives the mod its globals, and makes each of its files ready to run.
     pub fn prepare(&self, lua: &Lua) -> Result<(), Fault> {
-        let environment = sandbox::environment(lua, &self.host)?;
+        let environment = sandbox::environment(&self.host, Some(&self.source.id))?;
         environment.raw_set("acies", self.acies_table(lua)?)?;
         let loader = self.clone();
         environment.raw_set("require", function(lua, &self.host, move |_, _, name: Value| loader.require(&name))?)?;
-        environment.set_safeenv(true);
-        for (file, source) in self.source.lua.iter().filter(|(file, _)| self.with_tests || !is_test(file)) {
+        let is_own = self.source.folder.is_some();
+        let files = || self.source.lua.iter().filter(|(file, _)| self.with_tests || !is_test(file));
+        environment.set_safeenv(!is_own || !files().any(|(_, lua)| lua.may_change_library()));
+        self.registry.borrow_mut().own_globals.extend(is_own.then(|| (self.source.id.clone(), environment.clone())));
+        for (file, source) in files() {
             let state = match source.bytecode() {
                 Ok(code) => {
                     FileState::Ready(sandbox::instantiate(lua, code, &chunk_name(&self.source.id, file), &environment)?)
@@ -33,7 +42,9 @@ impl Loader {
 
     /// Runs one of this mod's files unless it has run, and notes its fault if it has one.
     pub fn run_file(&self, file: &str) {
-        if let Err(fault) = self.host.metered(Allowance::CALLBACK, || self.value_of(&self.source.id, file)) {
+        if let Err(fault) =
+            self.host.metered(Allowance::CALLBACK, || self.value_of(&self.source.id, file, &module_name(file)))
+        {
             let registry = &mut *self.registry.borrow_mut();
             registry.faults.push(fault.at(self.source.origin(file)));
             let strings = self.source.lua.get(file).into_iter().flat_map(|lua| short_strings(&lua.document.text));
@@ -41,7 +52,8 @@ impl Loader {
         }
     }
 
-    fn value_of(&self, mod_id: &str, file: &str) -> Result<Value, Fault> {
+    /// The file gets `name` as its `...`.
+    fn value_of(&self, mod_id: &str, file: &str, name: &str) -> Result<Value, Fault> {
         let key = (mod_id.to_owned(), file.to_owned());
         let set = |state| self.registry.borrow_mut().files.insert(key.clone(), state);
         let chunk = match self.registry.borrow().files.get(&key) {
@@ -52,10 +64,13 @@ impl Loader {
             None => return Err(Fault::new(format!("{file} is a test file, which only that mod's tests can require"))),
         };
         set(FileState::Running);
-        let result = chunk
-            .call::<Value>(())
+        let globals = self.registry.borrow().own_globals.get(mod_id).cloned();
+        let heed = || globals.as_ref().map_or(Ok(()), |globals| sandbox::heed_redefinitions(&self.host, globals));
+        let result = heed()
+            .and_then(|()| Ok(chunk.call::<Value>(name)?))
             .map(|value| if value.is_nil() { Value::Boolean(true) } else { value })
-            .map_err(Fault::from);
+            .and_then(|value| heed().map(|()| value))
+            .map_err(|fault| self.host.advised(fault));
         set(result.clone().map_or_else(FileState::Failed, FileState::Done));
         result
     }
@@ -81,12 +96,16 @@ impl Loader {
                 hint,
             );
         };
-        let file = format!("{}.lua", dotted.replace('.', "/"));
-        if source.lua.contains_key(&file) {
-            return self.value_of(mod_id, &file);
+        let path = dotted.replace('.', "/");
+        let folders =
+            std::iter::once(String::new()).chain(source.manifest.libraries.iter().map(|folder| format!("{folder}/")));
+        let mut candidates =
+            folders.flat_map(|folder| [format!("{folder}{path}.lua"), format!("{folder}{path}/init.lua")]);
+        if let Some(file) = candidates.find(|file| source.lua.contains_key(file)) {
+            return self.value_of(mod_id, &file, dotted);
         }
-        let known: Vec<String> =
-            source.lua.keys().map(|file| file.trim_end_matches(".lua").replace('/', ".")).collect();
+        let (file, known): (_, Vec<String>) =
+            (path + ".lua", source.lua.keys().map(|file| module_name(file)).collect());
         match known.iter().find(|other| other.eq_ignore_ascii_case(dotted)) {
             Some(other) => refuse(
                 format!("`require({name:?})` is in the wrong case"),

@@ -49,6 +49,9 @@ pub fn render(fault: &Fault, is_warning: bool, library: &Library, opened: Option
             }
         };
     }
+    let notes =
+        fault.notes(|origin| library.path_of(origin) + &origin.line.map_or(String::new(), |line| format!(":{line}")));
+    let group = group.elements(notes.iter().map(|note| Level::NOTE.message(note.as_str())));
     let group = group.elements(fault.hint.iter().map(|hint| Level::HELP.message(hint.as_str())));
     let renderer = if styled { Renderer::styled() } else { Renderer::plain() };
     // The renderer is handed any text that a mod holds.

@@ -1,10 +1,13 @@
 //! The mods and scenarios that can be found.
 
 use crate::embedded;
-use crate::files::{Document, decode};
+use crate::files::{Document, decode, read_limited};
 use crate::rules::content::Sprite;
 use crate::rules::{Fault, Origin};
-use crate::script::mods::source::{MANIFEST, ModSource, list};
+use crate::script::mods::archive::{Archive, zip_stem};
+use crate::script::mods::listing::{Listing, list};
+use crate::script::mods::misplaced::{passed_over, unwrap_mod};
+use crate::script::mods::source::{MANIFEST, ModSource};
 use include_dir::Dir;
 use std::collections::BTreeMap;
 use std::hash::{Hash, Hasher};
@@ -44,6 +47,13 @@ impl Library {
         self.watched.extend(folder.parent().into_iter().chain([folder]).map(Path::to_owned));
         let entries = match list(folder) {
             Ok(entries) => entries,
+            Err(_)
+                if let Some(name) = folder.file_name().and_then(|name| zip_stem(name.to_str()?))
+                    && folder.is_file() =>
+            {
+                let source = self.read_zip(name, folder);
+                return self.add_mod(source);
+            }
             Err(error) => {
                 return self
                     .faults
@@ -53,25 +63,83 @@ impl Library {
         if entries.contains_key(MANIFEST) {
             let name =
                 folder.canonicalize().ok().and_then(|whole| Some(whole.file_name()?.to_string_lossy().into_owned()));
-            return self.add_mod(name.unwrap_or_default(), folder);
+            let source = self.read_folder(&name.unwrap_or_default(), folder);
+            return self.add_mod(source);
         }
+        // A folder comes before a zip, which may be a copy of it, and a plain name before a longer one.
+        let mut entries: Vec<_> = entries.into_iter().collect();
+        entries.sort_by_key(|(name, path)| (!path.is_dir(), name.len()));
+        let mut taken = BTreeMap::new();
         for (name, path) in entries {
-            if path.is_dir() {
-                self.add_mod(name, &path);
-            } else if name.ends_with(".lua") {
-                let warning = Fault::new(format!("{} is in no mod, so it is not run", path.display()));
-                self.warnings.push(warning.hint("a mod is a folder: put the file in one"));
+            let source = match zip_stem(&name) {
+                _ if path.is_dir() => self.read_folder(&name, &path),
+                Some(stem) if path.is_file() => self.read_zip(stem, &path),
+                _ => {
+                    self.warnings.extend(stray(&path));
+                    continue;
+                }
+            };
+            match taken.get(&source.id) {
+                Some(first) => self.warnings.push(Fault::new(format!(
+                    "{} is not read, since {first} is the mod `{}`",
+                    path.display(),
+                    source.id
+                ))),
+                None => {
+                    taken.insert(source.id.clone(), path.display().to_string());
+                    self.add_mod(source);
+                }
             }
         }
     }
 
-    fn add_mod(&mut self, id: String, folder: &Path) {
-        let mut source = ModSource { id: id.clone(), folder: Some(folder.to_owned()), ..ModSource::default() };
-        if id.contains(':') {
+    fn read_folder(&mut self, name: &str, folder: &Path) -> ModSource {
+        let Listing { mut files, folders, faults } = Listing::of(folder);
+        let (id, wrapping) = unwrap_mod(name, &mut files, false);
+        let root = wrapping.split_terminator('/').fold(folder.to_owned(), |root, inner| root.join(inner));
+        if !wrapping.is_empty() {
+            let warning = Fault::new(format!(
+                "the mod `{id}` is a folder too deep, in {name}/{wrapping}, and is read from there"
+            ));
+            self.warnings.push(warning.hint("move it up into the mods folder"));
+        }
+        let mut source = ModSource { id, folder: Some(root), ..ModSource::default() };
+        faults.into_iter().for_each(|(file, fault)| source.fault(&file, fault));
+        self.watched.extend(folders);
+        self.fill(source, files, |path, megabytes, what| read_limited(&path, megabytes, what))
+    }
+
+    fn read_zip(&mut self, name: &str, zip: &Path) -> ModSource {
+        let source = |id| ModSource { id, folder: Some(zip.to_owned()), ..ModSource::default() };
+        match Archive::open(zip) {
+            Ok((mut archive, mut files)) => {
+                let source = source(unwrap_mod(name, &mut files, true).0);
+                self.fill(source, files, |position, megabytes, what| archive.read(position, megabytes, what))
+            }
+            Err(fault) => ModSource {
+                faults: vec![Fault::new(format!("{} {}", zip.display(), fault.message))],
+                ..source(name.to_owned())
+            },
+        }
+    }
+
+    fn fill<T>(
+        &mut self,
+        mut source: ModSource,
+        files: BTreeMap<String, T>,
+        read: impl FnMut(T, u64, &str) -> Result<Vec<u8>, Fault>,
+    ) -> ModSource {
+        let names: Vec<String> = files.keys().cloned().collect();
+        source.add_files(files, read);
+        self.warnings.extend(passed_over(&source, &names));
+        source
+    }
+
+    fn add_mod(&mut self, mut source: ModSource) {
+        if source.id.contains(':') {
             source.fault("", Fault::new("has a `:` in its name, which a mod's id may not"));
         }
-        self.watched.extend(source.add_folder(folder));
-        self.mods.insert(id, Arc::new(source));
+        self.mods.insert(source.id.clone(), Arc::new(source));
     }
 
     /// Adds or replaces a file in memory alone, and makes its mod if need be.
@@ -138,4 +206,14 @@ impl Library {
             source.texts.get(&within.to_str()?.replace('\\', "/")).filter(|_| within.starts_with("scenarios"))
         })
     }
+}
+
+/// A warning about a file in the mods folder itself.
+fn stray(path: &Path) -> Option<Fault> {
+    let (why, hint) = match path.extension()?.to_str()?.to_lowercase().as_str() {
+        "lua" => ("is in no mod, so it is not run", "a mod is a folder: put the file in one"),
+        "7z" | "rar" | "tar" | "gz" | "tgz" => ("is not read", "a mod is a folder or a zip: unpack it"),
+        _ => return None,
+    };
+    Some(Fault::new(format!("{} {why}", path.display())).hint(hint))
 }

@@ -1,6 +1,9 @@
 //! Finding mods, reading their files, and putting them in order.
 
+pub mod archive;
 pub mod diagnostics;
 pub mod library;
+mod listing;
+mod misplaced;
 pub mod order;
 pub mod source;

@@ -70,6 +70,7 @@ pub fn load_order(
             continue;
         }
         faults.extend(source.faults.iter().cloned());
+        faults.extend(unmet_versions(library, source));
         for id in dependencies(source).filter(|&id| !left_out.contains_key(id)) {
             match library.mods.get(id) {
                 Some(dependency) => open.push(dependency),
@@ -90,6 +91,20 @@ pub fn load_order(
     }
     faults.extend(circles(&waiting));
     ordered
+}
+
+fn unmet_versions<'a>(library: &'a Library, source: &'a ModSource) -> impl Iterator<Item = Fault> {
+    source.manifest.wanted.iter().filter_map(|(id, versions, words)| {
+        let found = library.mods.get(id)?;
+        let has = match (found.manifest.version_number(), found.manifest.version.as_str()) {
+            (Some(number), _) if versions.matches(&number) => return None,
+            (_, "") => "gives no version".to_owned(),
+            (Some(_), version) => format!("is version {version}"),
+            (None, version) => format!("has the version {version:?}, which is not numbers such as 1.2.0"),
+        };
+        let fault = Fault::new(format!("`{}` needs `{id}` {words}, and the `{id}` that was found {has}", source.id));
+        Some(fault.at(source.manifest_origin("depends")).related("found here", found.manifest_origin("version")))
+    })
 }
 
 fn circles(stuck: &BTreeMap<&str, &Arc<ModSource>>) -> Vec<Fault> {

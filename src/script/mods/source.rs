@@ -1,30 +1,37 @@
 //! One mod's files, read into memory.
 
-use crate::files::{Document, Manifest, decode, read_limited};
+use crate::files::{Document, Manifest, decode};
 use crate::rules::{Fault, Origin};
+use crate::script::mods::listing::is_ignored;
 use crate::script::syntax::field_lines::FieldLines;
+use crate::script::syntax::tokens::may_change_library;
 use crate::script::vm::compile::{SyntaxError, compile};
 use include_dir::Dir;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 use xxhash_rust::xxh3::Xxh3;
 
 pub const MANIFEST: &str = "mod.ron";
 
-const MOST_ENTRIES: usize = 20_000;
+pub(super) const MOST_MEGABYTES: u64 = 256;
 
 pub struct LuaFile {
     pub document: Document,
     /// Kept so that the many Lua states of a lab or a test run compile each file once.
     bytecode: OnceLock<Result<Vec<u8>, SyntaxError>>,
     field_lines: OnceLock<FieldLines>,
+    may_change_library: OnceLock<bool>,
 }
 
 impl LuaFile {
     pub fn bytecode(&self) -> Result<&[u8], Fault> {
         let Document { origin, text } = &self.document;
         self.bytecode.get_or_init(|| compile(text)).as_deref().map_err(|error| error.to_fault(origin.clone(), text))
+    }
+
+    pub fn may_change_library(&self) -> bool {
+        *self.may_change_library.get_or_init(|| may_change_library(&self.document.text))
     }
 
     /// Only for a file that has compiled.
@@ -36,7 +43,7 @@ impl LuaFile {
 #[derive(Clone, Default)]
 pub struct ModSource {
     pub id: String,
-    /// None for a built-in mod.
+    /// Or its zip. None for a built-in mod.
     pub folder: Option<PathBuf>,
     pub manifest: Manifest,
     pub lua: BTreeMap<String, Arc<LuaFile>>,
@@ -48,7 +55,7 @@ pub struct ModSource {
 }
 
 /// The size limit in MB of a file that a mod may hold, and what to call it. None for files that are not read.
-fn size_limit(file: &str) -> Option<(u64, &'static str)> {
+pub(super) fn size_limit(file: &str) -> Option<(u64, &'static str)> {
     match file.rsplit_once('.')?.1 {
         "lua" => Some((4, "a Lua file")),
         "png" => Some((4, "a sprite")),
@@ -58,21 +65,23 @@ fn size_limit(file: &str) -> Option<(u64, &'static str)> {
     }
 }
 
-/// Hidden files, and what editors leave behind.
-fn is_ignored(name: &str) -> bool {
-    name.starts_with(['.', '#', '~']) || name.ends_with('~') || name == "__MACOSX"
-}
-
 impl ModSource {
     pub(super) fn add(&mut self, file: &str, bytes: &[u8]) {
-        let document = || Document::new(&self.id, file, decode(bytes));
         if file.ends_with(".png") {
             self.images.insert(file.to_owned(), bytes.into());
         } else if file.ends_with(".lua") {
-            let lua = LuaFile { document: document(), bytecode: OnceLock::new(), field_lines: OnceLock::new() };
+            // Lua skips a first line such as `#!/usr/bin/env lua`.
+            let text = decode(bytes);
+            let text = text.strip_prefix("#!").map(|rest| format!("--{rest}")).unwrap_or(text);
+            let lua = LuaFile {
+                document: Document::new(&self.id, file, text),
+                bytecode: OnceLock::new(),
+                field_lines: OnceLock::new(),
+                may_change_library: OnceLock::new(),
+            };
             self.lua.insert(file.to_owned(), Arc::new(lua));
         } else {
-            let document = document();
+            let document = Document::new(&self.id, file, decode(bytes));
             if file == MANIFEST {
                 self.manifest = Manifest::parse(&document).map_err(|fault| self.faults.push(fault)).unwrap_or_default();
             }
@@ -91,37 +100,36 @@ impl ModSource {
         folder.dirs().for_each(|inner| self.add_built_in(root, inner));
     }
 
-    /// Returns the folders to watch.
-    pub(super) fn add_folder(&mut self, root: &Path) -> Vec<PathBuf> {
-        let (mut open, mut watched, mut entries) = (vec![(root.to_owned(), String::new())], BTreeSet::new(), 0);
-        let mut visited = BTreeSet::new();
-        while let Some((folder, prefix)) = open.pop() {
-            // A link may lead back to a folder that has been read.
-            if !visited.insert(folder.canonicalize().unwrap_or_else(|_| folder.clone())) {
-                continue;
-            }
-            let listed =
-                list(&folder).map_err(|error| self.fault(&prefix, Fault::new(format!("cannot be read: {error}"))));
-            watched.insert(folder);
-            for (name, path) in listed.unwrap_or_default() {
-                entries += 1;
-                let file = format!("{prefix}{name}");
-                if entries > MOST_ENTRIES {
-                    self.fault("", Fault::new("is past the limit of 20,000 files in a mod"));
-                    return watched.into_iter().collect();
-                } else if path.is_dir() {
-                    open.push((path, file + "/"));
-                } else if let Some((megabytes, what)) = size_limit(&file).filter(|_| path.is_file()) {
-                    let target = path.is_symlink().then(|| path.canonicalize().ok()).flatten();
-                    watched.extend(target.and_then(|target| Some(target.parent()?.to_owned())));
-                    match read_limited(&path, megabytes, what) {
-                        Ok(bytes) => self.add(&file, &bytes),
-                        Err(fault) => self.fault(&file, fault),
-                    }
+    /// Reads those of a folder's or a zip's files that a mod may hold. `files` are their paths within the mod.
+    pub(super) fn add_files<T>(
+        &mut self,
+        files: BTreeMap<String, T>,
+        mut read: impl FnMut(T, u64, &str) -> Result<Vec<u8>, Fault>,
+    ) {
+        let mut total = 0;
+        for (file, entry) in files {
+            let Some((megabytes, what)) = size_limit(&file) else { continue };
+            let bytes = read(entry, megabytes, what);
+            total += bytes.as_ref().map_or(megabytes << 20, |bytes| bytes.len() as u64);
+            match bytes {
+                _ if total > MOST_MEGABYTES << 20 => {
+                    return self.fault("", Fault::new("is past the limit of 256 MB in a mod"));
                 }
+                Ok(bytes) => self.add(&file, &bytes),
+                Err(fault) => self.fault(&file, fault),
             }
         }
-        watched.into_iter().collect()
+        for folder in self.manifest.libraries.clone() {
+            if !self.lua.keys().any(|file| is_within(file, &folder)) {
+                let fault =
+                    Fault::new(format!("`libraries` names {folder:?}, and the mod has no such folder of Lua files"));
+                self.faults.push(fault.about(&folder).at(self.manifest_origin("libraries")));
+            }
+        }
+    }
+
+    pub fn is_in_library(&self, file: &str) -> bool {
+        self.manifest.libraries.iter().any(|folder| is_within(file, folder))
     }
 
     pub(super) fn fault(&mut self, file: &str, mut fault: Fault) {
@@ -164,10 +172,6 @@ pub fn is_test(file: &str) -> bool {
     file.starts_with("tests/")
 }
 
-/// A folder's entries that are not litter, by name.
-pub fn list(folder: &Path) -> std::io::Result<BTreeMap<String, PathBuf>> {
-    let entries = std::fs::read_dir(folder)?
-        .flatten()
-        .map(|entry| (entry.file_name().to_string_lossy().into_owned(), entry.path()));
-    Ok(entries.filter(|(name, _)| !is_ignored(name)).collect())
+fn is_within(file: &str, folder: &str) -> bool {
+    file.strip_prefix(folder).is_some_and(|rest| rest.starts_with('/'))
 }

@@ -1,7 +1,7 @@
 //! Guarding Luau's `for key in table do`, which walks a table's keys without calling `pairs`.
 //!
-//! Keys that are tables come out in the order of their addresses, and the interpreter offers no way to notice. So
-//! before a file is compiled, what each such loop walks is wrapped in a call of the check in `prelude.lua`.
+//! Keys that are tables would come out in the order of their addresses, and the interpreter offers no way to step in. So
+//! before a file is compiled, what each such loop walks is wrapped in a call of the check in `prelude/`.
 
 use crate::script::syntax::tokens::each_token;
 use crate::script::syntax::tree::{Unreadable, read_tree};

@@ -51,3 +51,29 @@ pub fn short_strings(text: &str) -> Vec<String> {
     });
     strings
 }
+
+/// With each name `__mode` as `__weak`, so that no table is made weak, even by a metatable that is already in use.
+pub fn without_weak_tables(text: &str) -> String {
+    let mut changed = text.to_owned();
+    if text.contains("__mode") {
+        each_token(text, |token| {
+            if matches!(token.token_type(), TokenType::Identifier { identifier } if identifier.as_str() == "__mode") {
+                changed.replace_range(token.start_position().bytes()..token.end_position().bytes(), "__weak");
+            }
+        });
+    }
+    changed
+}
+
+/// Whether a file may assign to a field of `_G` or of a standard table, which the compiler does not notice.
+pub fn may_change_library(text: &str) -> bool {
+    let mut words = Vec::new();
+    each_token(text, |token| words.push(token.to_string()));
+    let is_standard = |name: &str| ["string", "table", "math", "coroutine", "_G"].contains(&name);
+    words.windows(4).any(|four| match [0, 1, 2, 3].map(|at| four[at].as_str()) {
+        [name, ".", _, "="] | [name, "[", ..] | ["function", name, "." | ":", _] | ["rawset", "(", name, _] => {
+            is_standard(name)
+        }
+        _ => false,
+    })
+}

@@ -3,7 +3,7 @@
 use crate::embedded;
 use crate::rules::{Fault, Origin, catch_panic};
 use crate::script::syntax::loops::guard_loops;
-use crate::script::syntax::tokens::floor_division;
+use crate::script::syntax::tokens::{floor_division, without_weak_tables};
 use crate::script::syntax::tree::Unreadable;
 use crate::script::vm::compiler_options::compiler;
 
@@ -47,7 +47,8 @@ pub fn compile(text: &str) -> Result<Vec<u8>, SyntaxError> {
         if let Some(line) = floor_division(text) {
             return Err(refuse(line, "`//` is not Lua 5.1"));
         }
-        let guarded = guard_loops(text).map_err(|Unreadable { line }| {
+        let strong = without_weak_tables(text);
+        let guarded = guard_loops(&strong).map_err(|Unreadable { line }| {
             refuse(line, "this is not Lua 5.1, and a file with it may loop only by `pairs(…)` or `ipairs(…)`")
         })?;
         if guarded == text { Ok(bytecode) } else { to_bytecode(&guarded) }

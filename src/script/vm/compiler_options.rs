@@ -4,7 +4,17 @@ use mlua::chunk::Compiler;
 
 pub fn compiler() -> Compiler {
     // Built-in calls skip the environment. The first three would also make the count of work vary between runs.
-    let replaced =
-        ["tostring", "string.char", "string.sub", "table.insert", "table.unpack", "unpack", "rawset", "setmetatable"];
+    let replaced = [
+        "tostring",
+        "string.char",
+        "string.sub",
+        "table.insert",
+        "table.unpack",
+        "unpack",
+        "rawget",
+        "rawset",
+        "getmetatable",
+        "setmetatable",
+    ];
     Compiler::new().set_disabled_builtins(replaced).add_mutable_global("next")
 }

@@ -21,20 +21,37 @@ pub fn origin_of_chunk(chunk: &str, line: Option<usize>) -> Option<Origin> {
     Some(Origin { mod_id: mod_id.to_owned(), file: file.to_owned(), line: line.map(|line| line as u32) })
 }
 
-/// The line of a mod that is running now.
-pub fn caller(lua: &Lua) -> Option<Origin> {
+/// How many of Lua's frames are looked at.
+pub const DEEPEST_TRAIL: usize = 64;
+
+/// The lines of mods that are running now, innermost first.
+fn callers(lua: &Lua) -> impl Iterator<Item = Origin> {
     let frame = |level| {
         lua.inspect_stack(level, |frame| origin_of_chunk(frame.source().source.as_deref()?, frame.current_line()))
     };
-    (0..64).map_while(frame).flatten().next()
+    (0..DEEPEST_TRAIL).map_while(frame).flatten()
+}
+
+pub fn caller(lua: &Lua) -> Option<Origin> {
+    callers(lua).next()
+}
+
+/// Gives a fault with no place the first of these lines, and the rest as its callers.
+pub fn placed(mut fault: Fault, lines: impl Iterator<Item = Origin>) -> Fault {
+    const MOST_CALLERS: usize = 12;
+    if fault.origin.is_none() {
+        let mut lines: Vec<Origin> = lines.collect();
+        lines.dedup();
+        let mut lines = lines.into_iter();
+        fault.origin = lines.next();
+        fault.trail = lines.take(MOST_CALLERS).map(|line| ("called from".to_owned(), line)).collect();
+    }
+    fault
 }
 
 /// For raising a fault from inside a call that Lua made.
 pub fn raise(lua: &Lua, fault: Fault) -> mlua::Error {
-    mlua::Error::external(match fault.origin.is_none().then(|| caller(lua)).flatten() {
-        Some(origin) => fault.at(origin),
-        None => fault,
-    })
+    mlua::Error::external(placed(fault, callers(lua)))
 }
 
 /// Splits `chunk:12: rest`.
@@ -48,15 +65,17 @@ fn split_place(text: &str) -> Option<(Option<Origin>, &str)> {
 fn from_message(text: &str) -> Fault {
     let (message, traceback) = text.split_once("\nstack traceback:").unwrap_or((text, ""));
     let (origin, message) = split_place(message).unwrap_or((None, message));
-    let mut fault = match message.split_once(": 0x") {
+    let fault = match message.split_once(": 0x") {
         Some((kind @ ("table" | "function"), _)) => {
             Fault::new(format!("an error was raised with a {kind} in place of a message"))
         }
         _ if message.ends_with("stack overflow") => Fault::new("stack overflow: a function calls itself without end"),
         _ => Fault::new(message.chars().take(2000).collect::<String>()),
     };
-    fault.origin = origin.or_else(|| traceback.lines().find_map(|frame| split_place(frame)?.0));
-    fault
+    let frames: Vec<Origin> = traceback.lines().filter_map(|frame| split_place(frame)?.0).collect();
+    // `error(message, 2)` blames a caller, and so leaves out the frames above it.
+    let blamed = frames.iter().position(|frame| Some(frame) == origin.as_ref()).unwrap_or(0);
+    placed(fault, origin.into_iter().chain(frames.into_iter().skip(blamed)))
 }
 
 impl From<mlua::Error> for Fault {

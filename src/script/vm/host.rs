@@ -4,9 +4,12 @@ use crate::rules::content::{DialValue, DialValues, Id, Ruleset};
 use crate::rules::hooks::Callback;
 use crate::rules::state::Checkpoint;
 use crate::rules::{Battle, Failure, Fault, Origin, Refusal};
+use crate::script::vm::absent::advise;
+use crate::script::vm::births::Births;
 use crate::script::vm::budget::{Allowance, Budget, MEMORY_LIMIT};
 use crate::script::vm::errors::origin_of_chunk;
 use crate::script::vm::handle::Handle;
+use crate::script::vm::profile::{Cost, Profile};
 use mlua::{Function, Table, WeakLua};
 use std::any::Any;
 use std::cell::{Cell, OnceCell, RefCell};
@@ -48,10 +51,23 @@ pub enum Lent<'a> {
     Exclusive(&'a mut Battle, Power),
 }
 
+impl Lent<'_> {
+    fn battle(&self) -> Option<&Battle> {
+        match self {
+            Self::Nothing => None,
+            Self::Shared(battle) => Some(battle),
+            Self::Exclusive(battle, _) => Some(battle),
+        }
+    }
+}
+
 /// A mod's function that the engine calls.
 pub struct StoredCallback {
     pub function: Function,
     pub origin: Origin,
+    /// As in "the handler of `turn_ended`".
+    role: String,
+    registered_at: Origin,
 }
 
 /// A battle that a test made, with the points that its `undo` goes back to.
@@ -60,9 +76,23 @@ pub struct TestBattle {
     pub undoable: RefCell<Vec<Checkpoint>>,
 }
 
-/// What `prelude.lua` returns.
+impl StoredCallback {
+    #[cold]
+    fn blame(&self, mut fault: Fault, moment: Option<(u32, u64)>) -> Fault {
+        let step = (format!("in {}, registered at", self.role), self.registered_at.clone());
+        if !fault.trail.contains(&step) {
+            fault.trail.push(step);
+        }
+        fault.moment = moment.or(fault.moment);
+        fault.at(self.origin.clone())
+    }
+}
+
+/// What `prelude/` returns.
 pub struct Prelude {
-    pub library: Table,
+    pub environment: Function,
+    pub is_intact: Function,
+    pub id_of: Function,
     pub proxy: Function,
     pub plain: Function,
     pub release: Function,
@@ -93,7 +123,16 @@ pub struct Host {
     pub adopted: Cell<usize>,
     /// The settings that a callback with no battle runs under.
     pub settings: RefCell<DialValues>,
+    pub births: Births,
+    /// Of the running callback, file or test, and of the latest to begin.
+    pub callback_number: Cell<u64>,
+    latest_number: Cell<u64>,
+    pub profile: OnceCell<RefCell<Profile>>,
+    pub source_line: OnceCell<SourceLine>,
 }
+
+/// Gives the text of a mod's line.
+pub type SourceLine = Box<dyn Fn(&Origin) -> Option<String>>;
 
 /// Puts a cell's old value back, however a call ends.
 struct Restore<'a, T: Copy>(&'a Cell<T>, T);
@@ -120,6 +159,11 @@ impl Host {
             rules: RefCell::default(),
             adopted: Cell::new(0),
             settings: RefCell::default(),
+            births: Births::default(),
+            callback_number: Cell::new(0),
+            latest_number: Cell::new(0),
+            profile: OnceCell::new(),
+            source_line: OnceCell::new(),
         }
     }
 
@@ -131,12 +175,17 @@ impl Host {
         self.rules.borrow().upgrade().ok_or_else(|| Fault::new("there is no battle while mods load"))
     }
 
-    pub fn keep(&self, function: &Function, registered_at: &Origin) -> Callback {
+    pub fn keep(&self, function: &Function, registered_at: &Origin, role: String) -> Callback {
         let info = function.info();
         let origin = info.source.and_then(|chunk| origin_of_chunk(&chunk, info.line_defined));
         let mut callbacks = self.callbacks.borrow_mut();
         let origin = origin.unwrap_or_else(|| registered_at.clone());
-        callbacks.push(Rc::new(StoredCallback { function: function.clone(), origin }));
+        callbacks.push(Rc::new(StoredCallback {
+            function: function.clone(),
+            origin,
+            role,
+            registered_at: registered_at.clone(),
+        }));
         Callback(callbacks.len() as u32 - 1)
     }
 
@@ -152,7 +201,9 @@ impl Host {
     pub fn metered<T>(&self, allowance: Allowance, run: impl FnOnce() -> Result<T, Fault>) -> Result<T, Fault> {
         let (outer, adopted) = (self.budget.grant(allowance), self.adopted.get());
         let _restore = (!self.in_fork.get()).then(|| Restore(&self.foresight, self.foresight.replace(FORESIGHT)));
-        let mut result = run();
+        self.latest_number.update(|latest| latest + 1);
+        let _number = Restore(&self.callback_number, self.callback_number.replace(self.latest_number.get()));
+        let mut result = run().map_err(|fault| self.advised(fault));
         // Luau does not collect when memory runs out, so one callback's garbage would fail the next.
         if let Some(lua) = result.is_err().then(|| self.lua.get()?.try_upgrade()).flatten()
             && lua.used_memory() > MEMORY_LIMIT / 4
@@ -167,6 +218,16 @@ impl Host {
         }
         self.budget.grant(outer);
         result
+    }
+
+    #[cold]
+    pub fn advised(&self, fault: Fault) -> Fault {
+        let line = self.source_line.get().zip(fault.origin.as_ref()).and_then(|(line_at, origin)| line_at(origin));
+        advise(fault, &line.unwrap_or_default())
+    }
+
+    pub fn start_profile(&self) -> &RefCell<Profile> {
+        self.profile.get_or_init(|| Profile::new().into())
     }
 
     /// Runs Lua with a battle lent to it.
@@ -203,6 +264,11 @@ impl Host {
     ) -> Result<T, Fault> {
         let stored = Rc::clone(&self.callbacks.borrow()[callback.0 as usize]);
         let run = || run(&stored);
+        let moment = lent.battle().map(|battle| (battle.turn(), battle.state().settings.seed));
+        if let Some(profile) = self.profile.get() {
+            let describe = || Cost { name: stored.role.clone(), origin: stored.origin.clone(), ..Cost::default() };
+            profile.borrow_mut().enter(callback.0, describe);
+        }
         let depth = self.depth.get();
         let _restore = Restore(&self.depth, self.depth.replace(depth + 1));
         let result = self.lend(lent, place, || match depth {
@@ -213,7 +279,8 @@ impl Host {
             ))
             .hint("a hook must not ask for what it is itself a part of, such as a preview")),
         });
-        result.map_err(|fault| fault.at(stored.origin.clone()))
+        self.profile.get().into_iter().for_each(|profile| profile.borrow_mut().leave());
+        result.map_err(|fault| stored.blame(fault, moment))
     }
 
     pub fn add_test_battle(&self, battle: Battle, serial: u32) {

@@ -1,5 +1,7 @@
-//! A sandboxed Lua state with budgets. All of `script`'s `unsafe` is in `host` and `stack`.
+//! A sandboxed Lua state with budgets. All of `script`'s `unsafe` is in `host`, `stack` and `maths`.
 
+pub mod absent;
+mod births;
 pub mod budget;
 pub mod compile;
 pub mod compiler_options;
@@ -7,6 +9,8 @@ pub mod describe;
 pub mod errors;
 pub mod handle;
 pub mod host;
+mod maths;
 pub mod printing;
+pub mod profile;
 pub mod sandbox;
 pub mod stack;

@@ -3,7 +3,8 @@
 use crate::rules::Fault;
 use crate::script::vm::budget::MEMORY_LIMIT;
 use crate::script::vm::compile::compile_trusted;
-use crate::script::vm::errors::raise;
+use crate::script::vm::errors::{mod_of_chunk, raise};
+use crate::script::vm::handle::Handle;
 use crate::script::vm::host::{Host, Prelude};
 use crate::script::vm::printing::print_line;
 use crate::script::vm::stack::{self, Gate, Returned, Stack, native};
@@ -27,18 +28,18 @@ macro_rules! own_chunk {
     ($lua:expr, $file:literal, $environment:expr) => {{
         static BYTECODE: OnceLock<Vec<u8>> = OnceLock::new();
         let bytecode = BYTECODE.get_or_init(|| compile_trusted(include_str!($file)).ok().expect("it compiles"));
-        instantiate($lua, bytecode, concat!("=", $file), $environment)?
+        instantiate($lua, bytecode, "=prelude.lua", $environment)?
     }};
 }
 
 /// The table that a test receives as `t`, and a function that shows values as text.
 pub fn assertions(lua: &Lua, host: &Host) -> Result<(Table, Function), Fault> {
-    Ok(own_chunk!(lua, "assertions.lua", &environment(lua, host)?).call(())?)
+    Ok(own_chunk!(lua, "assertions.lua", &environment(host, None)?).call(())?)
 }
 
-/// `install_api` returns the functions that the API adds to those that `prelude.lua` is given.
+/// `install_api` returns the functions that the API adds to those that `prelude/` is given.
 pub fn create(host: &Rc<Host>, install_api: fn(&Lua, &Host) -> mlua::Result<Table>) -> Result<(Lua, Gate), Fault> {
-    let libraries = StdLib::TABLE | StdLib::STRING | StdLib::MATH | StdLib::BIT | StdLib::UTF8;
+    let libraries = StdLib::TABLE | StdLib::STRING | StdLib::MATH | StdLib::BIT | StdLib::UTF8 | StdLib::COROUTINE;
     let lua = Lua::new_with(libraries, LuaOptions::new())?;
     lua.set_memory_limit(MEMORY_LIMIT)?;
     lua.globals().set_safeenv(true);
@@ -46,8 +47,10 @@ pub fn create(host: &Rc<Host>, install_api: fn(&Lua, &Host) -> mlua::Result<Tabl
     let natives = install_api(&lua, host)?;
     add_natives(&lua, host, &natives)?;
 
-    let prelude: Table = own_chunk!(&lua, "prelude.lua", &lua.globals()).call(natives)?;
-    let library: Table = prelude.get("library")?;
+    let order: Table = own_chunk!(&lua, "prelude/order.lua", &lua.globals()).call(&natives)?;
+    let storage: Table = own_chunk!(&lua, "prelude/storage.lua", &lua.globals()).call((&natives, &order))?;
+    let (library, environment, is_intact): (Table, _, _) =
+        own_chunk!(&lua, "prelude/library.lua", &lua.globals()).call((natives, order, &storage))?;
     library.for_each(|_: Value, entry: Value| {
         entry.as_table().into_iter().for_each(|table| table.set_readonly(true));
         Ok(())
@@ -60,12 +63,15 @@ pub fn create(host: &Rc<Host>, install_api: fn(&Lua, &Host) -> mlua::Result<Tabl
     // Lua looks up a chunk's globals ahead of time in this table, whatever environment the chunk is then given.
     library.set_readonly(true);
     library.set_safeenv(true);
-    lua.set_globals(library.clone())?;
-    let (proxy, plain, release) = (prelude.get("proxy")?, prelude.get("plain")?, prelude.get("release")?);
-    let at_level_0: Table = prelude.get("at_level_0")?;
+    lua.set_globals(library)?;
+    let [id_of, proxy, plain, release] = ["id_of", "proxy", "plain", "release"].map(|name| storage.get(name));
+    let (id_of, proxy, plain, release) = (id_of?, proxy?, plain?, release?);
+    let at_level_0: Table = storage.get("at_level_0")?;
     at_level_0.set_readonly(true);
     host.prelude.get_or_init(|| Prelude {
-        library,
+        environment,
+        is_intact,
+        id_of,
         proxy,
         plain,
         release,
@@ -75,13 +81,19 @@ pub fn create(host: &Rc<Host>, install_api: fn(&Lua, &Host) -> mlua::Result<Tabl
     Ok((lua, gate))
 }
 
-/// Globals of its own for one mod.
-pub fn environment(lua: &Lua, host: &Host) -> Result<Table, Fault> {
-    let globals = lua.create_table()?;
-    host.prelude().library.for_each(|name: Value, value: Value| globals.raw_set(name, value))?;
-    globals.raw_set("_G", &globals)?;
+/// Globals of its own for one mod, or for the console.
+pub fn environment(host: &Host, mod_id: Option<&str>) -> Result<Table, Fault> {
+    let globals: Table = host.prelude().environment.call(mod_id)?;
     globals.set_safeenv(true);
     Ok(globals)
+}
+
+/// Luau takes short cuts to the standard functions, which must stop once a mod has put its own in their place.
+pub fn heed_redefinitions(host: &Host, globals: &Table) -> Result<(), Fault> {
+    if !host.prelude().is_intact.call::<bool>(globals)? {
+        globals.set_safeenv(false);
+    }
+    Ok(())
 }
 
 /// A function for Lua whose faults are located at the line that called it.
@@ -94,21 +106,33 @@ pub fn function<A: mlua::FromLuaMulti, R: mlua::IntoLuaMulti>(
     lua.create_function(move |lua, arguments| body(lua, &host, arguments).map_err(|fault| raise(lua, fault)))
 }
 
-/// Fails on a table whose keys would come out in an order that differs between runs.
-fn check_order(stack: Stack) -> Returned {
-    match stack.arguments() {
-        [stack::Value::Table(table)] if stack.has_address_key(table) => Err(Fault::new(
-            "cannot go through a table whose keys are tables or functions: their order differs from run to run",
-        )),
-        _ => Ok(stack.nothing()),
-    }
+fn has_address_key(stack: Stack) -> Returned {
+    let found = matches!(stack.arguments(), [stack::Value::Table(table)] if stack.has_address_key(table));
+    Ok(stack.push(stack::Value::Flag(found)))
+}
+
+/// A number by which to order a key that has no order of its own.
+fn birth(stack: Stack) -> Returned {
+    let birth = match stack.arguments() {
+        [stack::Value::Handle(handle)] => Handle { serial: 0, ..handle }.owned().0.addr() as u64,
+        [other] => stack.host.births.of(stack.address(other)),
+    };
+    Ok(stack.push(stack::Value::Number(birth as f64)))
+}
+
+fn calling_mod(stack: Stack) -> Returned {
+    Ok(stack.push_text(stack.chunks().find_map(mod_of_chunk).unwrap_or_default().as_bytes()))
 }
 
 fn add_natives(lua: &Lua, host: &Rc<Host>, natives: &Table) -> Result<(), Fault> {
-    natives.set("check_order", native(lua, check_order, 0)?)?;
+    natives.set("has_address_key", native(lua, has_address_key, 0)?)?;
+    natives.set("birth", native(lua, birth, 0)?)?;
+    natives.set("calling_mod", native(lua, calling_mod, 0)?)?;
+    natives.set("callback_number", function(lua, host, |_, host, ()| Ok(host.callback_number.get()))?)?;
     // Lua's own `getmetatable` cannot see a metatable that is locked.
     natives.set("metatable", function(lua, host, |_, _, table: Table| Ok(table.metatable()))?)?;
-    natives.set("fail", function(lua, host, |_, _, message: String| Err::<(), _>(Fault::new(message)))?)?;
+    natives
+        .set("fail", native(lua, |stack| Err(Fault::new(stack.arguments::<1>()[0].text().unwrap_or_default())), 0)?)?;
     natives.set("spend", function(lua, host, |_, host, work: f64| host.budget.spend(work as usize))?)?;
     natives.set("frozen", function(lua, host, |_, _, table: Table| Ok(table.is_readonly()))?)?;
     let print = |_: &Lua, host: &Host, text: LuaString| {

@@ -10,14 +10,16 @@
 //! - Luau makes room for each value that is pushed.
 
 use crate::rules::Fault;
-use crate::script::vm::errors::raise;
+use crate::script::vm::errors::{DEEPEST_TRAIL, mod_of_chunk, origin_of_chunk, placed, raise};
 use crate::script::vm::handle::Handle;
 use crate::script::vm::host::Host;
+use crate::script::vm::profile::Cost;
 use mlua::ffi::{self, lua_State};
 use mlua::{Function, IntoLua, LightUserData, Lua};
-use std::ffi::{CStr, CString, c_int};
+use std::ffi::{CStr, CString, c_char, c_int, c_void};
 use std::marker::PhantomData;
 use std::rc::Rc;
+use std::time::Instant;
 
 /// Invariant, so that the compiler cannot shorten two calls' lifetimes to a common one.
 type Frame<'a> = PhantomData<fn(&'a ()) -> &'a ()>;
@@ -128,14 +130,21 @@ impl Gate {
         // The state keeps the host alive from here on.
         lua.set_app_data(Rc::clone(host));
         host.lua.get_or_init(|| lua.weak());
-        // SAFETY: `mlua` uses neither the main thread's data nor, unasked, the interrupt.
+        // SAFETY: `mlua` uses neither the main thread's data nor, unasked, these callbacks.
         unsafe {
             lua.exec_raw::<()>((), |state| {
                 ffi::lua_setthreaddata(ffi::lua_mainthread(state), Rc::as_ptr(host).cast_mut().cast());
                 (*ffi::lua_callbacks(state)).interrupt = Some(interrupt);
+                (*ffi::lua_callbacks(state)).onallocate = Some(note_birth);
             })?;
             lua.create_c_function(run_task).map(Self)
         }
+    }
+
+    /// From now on the host's profile is told of every stop.
+    pub fn start_profile(lua: &Lua) -> mlua::Result<()> {
+        // SAFETY: as in `attach`.
+        unsafe { lua.exec_raw((), |state| (*ffi::lua_callbacks(state)).interrupt = Some(timed_interrupt)) }
     }
 
     /// Runs Rust on a stack of its own, where a Lua error becomes a fault.
@@ -183,7 +192,7 @@ unsafe extern "C-unwind" fn run_native(state: *mut lua_State) -> c_int {
         let body = ffi::lua_tolightuserdata(state, ffi::lua_upvalueindex(1));
         (
             Stack { arguments: ffi::lua_gettop(state), ..Stack::of(state) },
-            std::mem::transmute::<*mut std::ffi::c_void, Native>(body),
+            std::mem::transmute::<*mut c_void, Native>(body),
         )
     };
     match body(stack) {
@@ -200,6 +209,45 @@ unsafe extern "C-unwind" fn interrupt(state: *mut lua_State, collector_state: c_
     {
         stack.throw(fault)
     }
+}
+
+unsafe extern "C-unwind" fn timed_interrupt(state: *mut lua_State, collector_state: c_int) {
+    // SAFETY: as in `interrupt`.
+    let (now, stack) = (Instant::now(), unsafe { Stack::of(state) });
+    if collector_state < 0
+        && let Some(profile) = stack.host.profile.get()
+        && let Some(running) = stack.activations(0, c"sn").find(|frame| mod_of_chunk(frame.chunk).is_some())
+    {
+        profile.borrow_mut().stop(now, (running.chunk.as_ptr().addr(), running.defined), || Cost {
+            name: running.name.to_owned(),
+            origin: origin_of_chunk(running.chunk, Some(running.defined as usize)).unwrap_or_default(),
+            ..Cost::default()
+        });
+    }
+    unsafe { interrupt(state, collector_state) }
+}
+
+unsafe extern "C-unwind" fn note_birth(
+    state: *mut lua_State,
+    block: *mut c_void,
+    _: usize,
+    _: usize,
+    _: u8,
+    kind: c_int,
+    _: c_int,
+) {
+    if matches!(kind, ffi::LUA_TTABLE | ffi::LUA_TFUNCTION | ffi::LUA_TTHREAD) {
+        // SAFETY: the state is attached, and only its host is used.
+        unsafe { Stack::of(state) }.host.births.note(block.addr());
+    }
+}
+
+/// A function that is running. What `lua_getinfo` was not asked for is empty.
+struct Activation<'a> {
+    chunk: &'a str,
+    name: &'a str,
+    line: c_int,
+    defined: c_int,
 }
 
 // SAFETY, for each block below: the rules at the top, and a `Table` is made only where a table was seen.
@@ -221,6 +269,8 @@ impl<'a> Stack<'a> {
 
     #[cold]
     fn throw(self, fault: Fault) -> ! {
+        let frames = self.activations(0, c"sl").take(DEEPEST_TRAIL);
+        let fault = placed(fault, frames.filter_map(|frame| origin_of_chunk(frame.chunk, Some(frame.line as usize))));
         if self.push_owned(mlua::Value::Error(Box::new(raise(self.lua(), fault)))).is_err() {
             let _ = self.push_text(b"not enough memory");
         }
@@ -291,11 +341,27 @@ impl<'a> Stack<'a> {
 
     /// The chunk of each function that led to this native, innermost first.
     pub fn chunks(self) -> impl Iterator<Item = &'a str> {
-        (1..).map_while(move |level| unsafe {
+        self.activations(1, c"s").map(|frame| frame.chunk)
+    }
+
+    fn activations(self, first: c_int, wanted: &'static CStr) -> impl Iterator<Item = Activation<'a>> {
+        (first..).map_while(move |level| unsafe {
             let mut frame = std::mem::zeroed::<ffi::lua_Debug>();
-            let found = ffi::lua_getinfo(self.state, level, c"s".as_ptr(), &mut frame) != 0;
-            found.then(|| CStr::from_ptr(frame.source).to_str().unwrap_or(""))
+            let found = ffi::lua_getinfo(self.state, level, wanted.as_ptr(), &mut frame) != 0;
+            let text =
+                |text: *const c_char| if text.is_null() { "" } else { CStr::from_ptr(text).to_str().unwrap_or("") };
+            found.then(|| Activation {
+                chunk: text(frame.source),
+                name: text(frame.name),
+                line: frame.currentline,
+                defined: frame.linedefined,
+            })
         })
+    }
+
+    /// Where a table, function or coroutine is, which `Births` knows it by.
+    pub fn address(self, value: Value<'a>) -> usize {
+        unsafe { ffi::lua_topointer(self.state, self.push(value).top) }.addr()
     }
 
     /// No values, for a native that returns none.

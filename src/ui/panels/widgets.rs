@@ -124,12 +124,23 @@ pub fn source(ui: &mut Ui, text: &str, ink: egui::Color32) {
     let (quoted, help) = rest
         .split_once("= help: ")
         .map_or((rest, None), |(quoted, help)| (quoted.trim_end().trim_end_matches('|').trim_end(), Some(help)));
+    let mut notes = quoted.split("= note: ");
+    let quoted = notes.next().unwrap_or_default().trim_end().trim_end_matches('|').trim_end();
     let is_place = |line: &&str| line.trim_start().starts_with("--> ") || line.trim_start().starts_with("::: ");
     quoted.lines().filter(is_place).for_each(|line| link(ui, &line.trim_start()[4..]));
     let quoted = quoted.lines().filter(|line| !is_place(line)).collect::<Vec<_>>().join("\n");
     if !quoted.is_empty() {
         let label = egui::Label::new(RichText::new(quoted).monospace().size(11.5)).extend().selectable(true);
         egui::ScrollArea::horizontal().id_salt(text).show(ui, |ui| ui.add(label));
+    }
+    for note in notes.map(str::trim) {
+        match ["called from ", "registered at "]
+            .iter()
+            .find_map(|lead| Some(note.split_at(note.find(lead)? + lead.len())))
+        {
+            Some((step, place)) => drop(ui.horizontal_wrapped(|ui| (ui.weak(step), link(ui, place)))),
+            None => drop(ui.weak(note)),
+        }
     }
     help.into_iter().for_each(|help| drop(ui.label(RichText::new(help).color(theme::GOOD))));
 }

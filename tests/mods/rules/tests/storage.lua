@@ -119,3 +119,62 @@ acies.test("a stored table is the same value on every read, and `rawset` stores"
   rawset(storage.inner, "n", 1)
   t:equal({ next(storage.inner) }, { "n", 1 })
 end)
+
+acies.test("a stored record is a key, in storage and out of it", function(t)
+  local storage, battle = drill(t)
+  local record = { n = 1 }
+  storage.record, storage.marks = record, {}
+  storage.marks[record] = "seen"
+  assert(({ [record] = true })[storage.record] and getmetatable(storage.record) == nil)
+  storage.record = nil
+  battle:run(2)
+  local key, value = next(storage.marks)
+  t:equal({ rawget(key, "n"), value }, { 1, "seen" })
+end)
+
+acies.test("any run of edits and walks does to a stored list what it does to a plain one", function(t)
+  local edits = {
+    function(list, n) table.insert(list, n) end,
+    function(list, n) table.insert(list, n % (#list + 1) + 1, n) end,
+    function(list) return table.remove(list) end,
+    function(list, n) return table.remove(list, n % (#list + 3)) end,
+    function(list) table.sort(list) end,
+    function(list, n) list[#list + 1], list["k" .. n % 3] = n, n % 2 == 0 and n or nil end,
+    function(list, n)
+      for i, item in ipairs(list) do
+        if (item + n) % 3 == 0 then table.remove(list, i) end
+      end
+    end,
+    function(list, n)
+      for i, item in ipairs(list) do
+        if i < 4 and #list < 12 then list[#list + 1] = item + n end
+      end
+    end,
+    function(list)
+      local visits = 0
+      for key in pairs(list) do
+        if type(key) == "string" then visits, list.k0, list.k1, list.k2 = visits + 1, nil, nil, nil end
+      end
+      return visits
+    end,
+    function(list) return { table.maxn(list), rawget(list, 1), table.concat(list, " "), unpack(list) } end,
+  }
+  local storage, battle = drill(t)
+  for _ = 1, 60 do
+    local plain = {}
+    storage.list = {}
+    for _ = 1, 40 do
+      local edit, n = edits[battle:random(#edits)], battle:random(99)
+      t:equal({ edit(storage.list, n) }, { edit(plain, n) })
+      t:equal(storage.list, plain)
+    end
+  end
+end)
+
+acies.test("taking from the end of a long list costs little of the budget", function(t)
+  local storage, sum = drill(t), 0
+  storage.stack = {}
+  for n = 1, 20000 do table.insert(storage.stack, n) end
+  for _ = 1, 20000 do sum = sum + table.remove(storage.stack) end
+  t:equal({ sum, #storage.stack }, { 200010000, 0 })
+end)

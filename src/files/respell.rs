@@ -1,0 +1,28 @@
+//! RON as people type it who know JSON, or the Lua API.
+
+use super::locate::tokens;
+
+/// With `facing: "w"` as `facing: W`, `player: "AI"` as `player: Ai` and `at: [3, 4]` as `at: (3, 4)`, on the same lines.
+pub(super) fn respelt(text: &str) -> String {
+    let (mut result, mut copied) = (String::new(), 0);
+    let (mut before, mut in_pair) = (["", ""], false);
+    for (token, _, rest) in tokens(text) {
+        let word = token.trim_matches('"').trim();
+        let is_word = !word.is_empty() && word.chars().all(|letter| letter.is_ascii_alphabetic());
+        let changed = match (before, token) {
+            (["facing", ":"], _) if is_word && word.len() <= 2 => Some(word.to_uppercase()),
+            (["facing", ":"], _) if is_word => Some(word.to_owned()),
+            (["player", ":"], _) if is_word => Some(word[..1].to_uppercase() + &word[1..].to_lowercase()),
+            (["at" | "size", ":"], "[") => Some("(".to_owned()),
+            (_, "]") if in_pair => Some(")".to_owned()),
+            _ => None,
+        };
+        if let Some(changed) = changed {
+            let end = text.len() - rest.len();
+            result.extend([&text[copied..end - token.len()], &changed]);
+            (copied, in_pair) = (end, changed == "(");
+        }
+        before = [before[1], token];
+    }
+    result + &text[copied..]
+}

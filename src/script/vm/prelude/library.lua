@@ -1,0 +1,232 @@
+-- The standard library as mods see it.
+---@type table<string, function>, table<string, any>, table<string, function>
+local native, order, storage = ...
+local ids, plain = order.ids, storage.plain
+
+local library = { table = {}, string = {}, math = {}, coroutine = {} } ---@type table<string, any>
+for _, name in ipairs({ "assert", "error", "rawequal", "select", "tonumber", "type", "bit32", "utf8" }) do
+  library[name] = _G[name]
+end
+for name, kept in pairs({
+  table = { "pack" },
+  string = { "byte", "char", "gmatch", "gsub", "len", "lower", "match", "rep", "reverse", "sub", "upper" },
+  coroutine = { "running", "status", "yield" },
+}) do
+  for _, key in ipairs(kept) do library[name][key] = _G[name][key] end
+end
+for name, value in pairs(math) do library.math[name] = value end
+library._VERSION, library.math.mod, library.string.gfind = "Lua 5.1", math.fmod, string.gmatch
+
+-- An iterator over storage holds its table: given a table as the loop's state, Luau would walk the empty proxy.
+function library.pairs(from)
+  if type(from) ~= "table" then native.fail("`pairs` needs a table, and was given " .. type(from)) end
+  if ids[from] then return function(_, key) return storage.next(from, key) end end
+  local iterator = order.iterator(from)
+  if iterator then return iterator end
+  return library.next, from, nil
+end
+
+function library.ipairs(from)
+  if type(from) ~= "table" then native.fail("`ipairs` needs a table, and was given " .. type(from)) end
+  if not ids[from] then return ipairs(from) end
+  return function(_, position)
+    local item = from[position + 1]
+    if item ~= nil then return position + 1, item end
+  end, nil, 0
+end
+
+function library.next(from, key)
+  if type(from) ~= "table" then native.fail("`next` needs a table, and was given " .. type(from)) end
+  if ids[from] then return storage.next(from, key) end
+  return order.next(from, key)
+end
+
+--- Luau's `for key in table do`. `syntax/loops.rs` puts the calls in, which find this through any string.
+---@param walked any
+local function check_loop(walked, ...)
+  if type(walked) ~= "table" then return walked, ... end
+  local metatable = native.metatable(walked)
+  if metatable and (rawget(metatable, "__iter") or rawget(metatable, "__call")) then return walked, ... end
+  return order.iterator(walked) or walked
+end
+
+-- All strings share one metatable, so a method that a mod adds to `string` is found by who asks.
+local strings_by_mod = {} ---@type table<string, table>
+setmetatable(library.string, {
+  __metatable = false,
+  __index = function(_, name)
+    if name == "for in" then return check_loop end
+    local own = strings_by_mod[native.calling_mod()]
+    return own and rawget(own, name)
+  end,
+})
+
+function library.rawget(from, key)
+  if ids[from] then return from[key] end
+  return rawget(from, key)
+end
+
+-- What was put into a proxy itself would last only as long as the proxy.
+function library.rawset(into, key, value)
+  if not ids[into] then return rawset(into, key, value) end
+  into[key] = value
+  return into
+end
+
+function library.unpack(from, ...) return unpack(plain(from), ...) end
+function library.table.concat(from, ...) return table.concat(plain(from), ...) end
+function library.table.maxn(from) return table.maxn(plain(from)) end
+library.table.unpack = library.unpack
+
+for _, name in ipairs({ "insert", "remove", "sort" }) do
+  local on_plain, on_stored = table[name], storage[name]
+  library.table[name] = function(list, ...)
+    if ids[list] then return on_stored(list, ...) end
+    return on_plain(list, ...)
+  end
+end
+
+function library.table.getn(list) return #list end
+
+for name, walk in pairs({ foreach = library.pairs, foreachi = library.ipairs }) do
+  library.table[name] = function(from, visit)
+    for key, value in walk(from) do
+      local result = visit(key, value)
+      if result ~= nil then return result end
+    end
+  end
+end
+
+function library.getmetatable(object)
+  if ids[object] then return nil end
+  return getmetatable(object)
+end
+
+-- What a weak table holds would depend on when the collector ran, so it is made strong. See `syntax/tokens.rs`.
+function library.setmetatable(object, metatable)
+  if ids[object] then native.fail("a stored table cannot have a metatable: storage holds plain data") end
+  if type(metatable) == "table" and rawget(metatable, "__mode") then
+    rawset(metatable, "__weak", rawget(metatable, "__mode"))
+    rawset(metatable, "__mode", nil)
+  end
+  return setmetatable(object, metatable)
+end
+
+function library.tostring(value)
+  local kind, text = type(value), tostring(value)
+  if kind ~= "string" and string.sub(text, 1, #kind + 4) == kind .. ": 0x" then return kind end
+  return text
+end
+
+-- Luau's `%*`, which backtick strings use too, would show an address.
+function library.string.format(pattern, ...)
+  if type(pattern) ~= "string" or not string.find(pattern, "%*", 1, true) then return string.format(pattern, ...) end
+  local values, count, position = { ... }, select("#", ...), 0
+  for option in string.gmatch(pattern, "%%(.)") do
+    if option ~= "%" then position = position + 1 end
+    if option == "*" then values[position] = library.tostring(values[position]) end
+  end
+  return string.format(pattern, unpack(values, 1, count))
+end
+
+--- Makes the engine's errors plain strings, and lets no one catch a lack of memory.
+---@param problem any
+---@return any
+local function caught(problem)
+  if type(problem) == "userdata" then problem = native.describe(problem) end
+  if problem == "not enough memory" then error(problem, 0) end
+  return problem
+end
+
+local function finish(ok, ...)
+  if ok then return true, ... end
+  return false, caught((...))
+end
+
+function library.pcall(...) return finish(pcall(...)) end
+function library.xpcall(run, handler, ...)
+  ---@diagnostic disable-next-line: redundant-parameter
+  return finish(xpcall(run, function(problem) return handler(caught(problem)) end, ...))
+end
+
+-- The callback in which each coroutine was made. Undo, saves and forks could not follow one that lived longer.
+local made_in = setmetatable({}, { __mode = "k" })
+
+function library.coroutine.create(body)
+  local thread = coroutine.create(body)
+  made_in[thread] = native.callback_number()
+  return thread
+end
+
+function library.coroutine.resume(thread, ...)
+  if type(thread) == "thread" and made_in[thread] ~= native.callback_number() then
+    native.fail("a coroutine lasts only for the callback that made it: keep its progress in `battle.storage`")
+  end
+  return finish(coroutine.resume(thread, ...))
+end
+
+local function rethrow(ok, ...)
+  if not ok then error((...), 0) end
+  return ...
+end
+
+function library.coroutine.wrap(body)
+  local thread = library.coroutine.create(body)
+  return function(...) return rethrow(library.coroutine.resume(thread, ...)) end
+end
+
+function library.print(...)
+  local parts = {}
+  for i = 1, select("#", ...) do parts[i] = library.tostring((select(i, ...))) end
+  native.print(table.concat(parts, "\t"))
+end
+
+-- A plain search cannot be interrupted, so its worst case is paid for first.
+local find = string.find
+function library.string.find(text, pattern, ...)
+  if type(text) == "string" and type(pattern) == "string" and #pattern > 64 then
+    native.spend(#text * #pattern / 4096)
+  end
+  return find(text, pattern, ...)
+end
+
+function library.math.random()
+  native.fail("`math.random` is not available: use `battle:random(n)`, which is seeded")
+end
+library.math.randomseed = library.math.random
+
+local OWN_COPIES = { "string", "table", "math", "coroutine" }
+
+--- Globals for one mod, which it may change as it likes.
+---@param mod_id? string
+---@return table
+local function environment(mod_id)
+  local globals = {}
+  for name, value in pairs(library) do globals[name] = value end
+  for _, name in ipairs(OWN_COPIES) do
+    globals[name] = {}
+    for key, value in pairs(library[name]) do globals[name][key] = value end
+  end
+  if mod_id then strings_by_mod[mod_id] = globals.string end
+  globals._G = globals
+  return globals
+end
+
+--- Whether every standard name still means what it did.
+---@param globals table
+---@return boolean
+local function is_intact(globals)
+  for name, value in pairs(library) do
+    local own = rawget(globals, name)
+    if type(value) == "table" and type(own) == "table" then
+      for key, item in pairs(value) do
+        if item == item and not rawequal(rawget(own, key), item) then return false end
+      end
+    elseif not rawequal(own, value) then
+      return false
+    end
+  end
+  return true
+end
+
+return library, environment, is_intact

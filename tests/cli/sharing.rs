@@ -1,0 +1,182 @@
+//! Mods and scenarios as people make them, and as they travel.
+
+use crate::desk::{Desk, SCENARIO, each, edited};
+use std::io::{Cursor, Write};
+use zip::write::SimpleFileOptions;
+
+const PAIR: &str = "acies.register_formation('pair', { min = 2, width = 2 })";
+
+fn zipped(files: &[(&str, &str)]) -> Vec<u8> {
+    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, text) in files {
+        zip.start_file(*name, SimpleFileOptions::default()).unwrap();
+        zip.write_all(text.as_bytes()).unwrap();
+    }
+    zip.finish().unwrap().into_inner()
+}
+
+#[test]
+fn a_packed_mod_plays_and_tests_as_its_folder_did() {
+    let (home, friend) = (Desk::new(), Desk::new());
+    home.run("new legion").succeeds();
+    home.write("mods/broken/a.lua", "error('not packed')");
+    home.run("pack broken").fails(&["not packed"]);
+    home.run("pack mods/legion/").succeeds();
+    home.run("pack legion --out fight.ron").fails(&["not a zip"]);
+    friend.write("mods/legion (1).zip", std::fs::read(home.path("legion.zip")).unwrap());
+    assert_eq!(friend.digest("legion:legion"), home.digest("legion:legion --disable broken"));
+    friend.run("test legion").succeeds();
+    friend.run("check --strict").succeeds();
+}
+
+#[test]
+fn a_zip_loads_however_it_was_made() {
+    each(["", "m/", "./m/", "m\\", "m-main/", "m/m/"], |inside| {
+        let (desk, [code, manifest]) = (Desk::new(), ["a.lua", "mod.ron"].map(|file| format!("{inside}{file}")));
+        desk.write("mods/m.ZIP", zipped(&[(&code, PAIR), (&manifest, "()"), ("__MACOSX/._a.lua", "\0junk")]));
+        desk.run("check --strict --json").succeeds().prints(&["m:pair"]);
+    });
+}
+
+#[test]
+fn a_zip_is_held_to_the_limits_and_to_itself() {
+    let huge = " ".repeat(5 << 20);
+    let cases = [
+        ("../a.lua", "", "outside"),
+        ("/a.lua", "", "outside"),
+        ("C:\\a.lua", "", "outside"),
+        ("a.lua", &huge, "4 MB"),
+    ];
+    each(cases, |(name, text, cause)| {
+        let desk = Desk::new();
+        desk.write("mods/m.zip", zipped(&[(name, text)]));
+        desk.run("check").fails(&[cause]);
+    });
+    Desk::with(&[("mods/m.zip", "<html>")]).run("check").fails(&["m.zip", "cannot be read as a zip"]);
+}
+
+#[test]
+fn a_folder_comes_before_a_zip_of_the_same_mod() {
+    let desk = Desk::with_lua(PAIR);
+    desk.write("mods/m.zip", zipped(&[("a.lua", "error('stale')")]));
+    desk.run("run fight.ron").succeeds().says(&["m.zip is not read"]);
+}
+
+#[test]
+fn a_mod_one_folder_too_deep_is_read_from_there() {
+    each(["m/m", "m-1.2/m", "m/m-main"], |folder| {
+        let desk = Desk::new();
+        [("mod.ron", "()"), ("a.lua", PAIR), ("scenarios/s.ron", SCENARIO)]
+            .map(|(file, text)| desk.write(&format!("mods/{folder}/{file}"), text));
+        desk.run("run m:s").succeeds().says(&[folder, "too deep"]);
+    });
+    let namesake = Desk::with(&[("mods/m/m/a.lua", "require('m.b')"), ("mods/m/m/b.lua", "")]);
+    namesake.run("check --strict").succeeds();
+}
+
+#[test]
+fn a_misnamed_file_is_named_by_every_command() {
+    let cases = [
+        ("A.LUA", "A.lua"),
+        ("a.lua.txt", "it a.lua"),
+        ("Mod.ron", "it mod.ron"),
+        ("mod.ron.txt", "it mod.ron"),
+        ("Scenarios/s.RON", "scenarios/s.ron"),
+        ("inner/mod.ron", "inside another"),
+    ];
+    each(cases, |(file, hint)| {
+        let desk = Desk::with(&[("mods/m/b.lua", PAIR), (&format!("mods/m/{file}"), "()")]);
+        each(["check", "list", "run fight.ron"], |command| {
+            drop(desk.run(command).succeeds().says(&[&format!("m/{file} is not read"), hint]))
+        });
+    });
+}
+
+#[test]
+fn a_dependency_s_version_is_checked() {
+    let check = |wanted: &str, version: &str| {
+        let manifests = [format!("(depends: [{wanted:?}])"), format!("(version: {version:?})")];
+        Desk::with(&[("mods/m/mod.ron", &manifests[0]), ("mods/kit/mod.ron", &manifests[1])]).run("check")
+    };
+    each(
+        [("kit >= 1.2", "1.10"), ("kit>=1.2, <2", "v1.2.0-beta"), ("kit == 3", "3"), ("kit", "any")],
+        |(wanted, version)| drop(check(wanted, version).succeeds()),
+    );
+    check("kit >= 1.2", "1.1.9").fails(&["`m` needs `kit` >= 1.2", "version 1.1.9"]);
+    check("kit >= 1.2", "").fails(&["gives no version"]);
+    check("kit >= new", "1").fails(&["mod.ron:1", "cannot read the version"]);
+}
+
+#[test]
+fn a_scenario_as_people_type_it_is_the_same_battle() {
+    let clean = Desk::new().digest("fight.ron");
+    let cases = [
+        ("(10, 2), facing: W", "(10, 2), facing: \"W\""),
+        ("(10, 2), facing: W", "[10, 2], facing: w"),
+        ("(12, 8)", "[12, 8]"),
+        ("\"West\",", "\"West\", player: \"human\","),
+        ("\"East\",", "\"East\", player: AI,"),
+        ("\"Scuffle\"", "r#\"A \"b, players: \" (c\"#"),
+        ("name: \"Scuffle\",", "/* /* a */ players: 2 */"),
+    ];
+    each(cases, |(old, new)| {
+        assert_eq!(Desk::with(&[("typed.ron", &edited(SCENARIO, old, new))]).digest("typed.ron"), clean)
+    });
+    each(["# players: two", "-- it's a note"], |comment| {
+        let desk = Desk::with(&[("typed.ron", &edited(SCENARIO, "name: \"Scuffle\",", comment))]);
+        desk.run("run typed.ron").fails(&["typed.ron:3", "`//`"]);
+    });
+}
+
+#[test]
+fn a_bare_name_that_is_not_the_mod_s_own_is_warned_of() {
+    let own = "acies.register_unit('archer', { category = 'ranged', hitpoints = 1 })";
+    let desk = Desk::with(&[("mods/m/a.lua", own), ("mods/m/scenarios/s.ron", SCENARIO)]);
+    each(["check", "run m:s", "lab m:s --battles 1"], |command| {
+        drop(desk.run(command).succeeds().says(&["`base:archer`, not `m:archer`", "s.ron:8"]))
+    });
+    assert_eq!(desk.digest("m:s"), desk.digest("fight.ron"));
+}
+
+#[test]
+fn a_save_needs_only_the_mods_that_had_a_part_in_it() {
+    let in_use = "acies.register_unit('pike', { category = 'melee', hitpoints = 9 })";
+    let cases = [
+        (PAIR, "archer", true),
+        (in_use, "pike", false),
+        ("acies.hook('chance', function() return 1 end)", "archer", false),
+    ];
+    each(cases, |(code, unit, opens)| {
+        let desk = Desk::with_lua(code);
+        desk.write("fight.ron", SCENARIO.replace("archer", unit));
+        desk.run("run fight.ron --turns 1 --save saved.ron").succeeds();
+        let whole = desk.digest("saved.ron");
+        desk.rename("mods", "gone");
+        match opens {
+            true => assert_eq!(desk.digest("saved.ron"), whole),
+            false => drop(desk.run("run saved.ron").fails(&["missing: m"])),
+        }
+    });
+}
+
+#[test]
+fn the_licences_cover_the_fonts_and_every_direct_dependency() {
+    let licences =
+        Desk::new().run("licences").succeeds().prints(&["SIL OPEN FONT LICENSE", "Noto Sans", "Roblox"]).stdout;
+    let [manifest, lock] =
+        [include_str!("../../Cargo.toml"), include_str!("../../Cargo.lock")].map(|text| text.replace('\r', ""));
+    let section = manifest.split("[dependencies]\n").nth(1).unwrap().split("\n[").next().unwrap();
+    for (name, _) in section.lines().filter(|line| !line.contains("optional")).filter_map(|line| line.split_once(" = "))
+    {
+        let mut versions = lock
+            .split(&format!("name = {name:?}\nversion = \""))
+            .skip(1)
+            .filter_map(|rest| rest.split('"').next())
+            .collect::<Vec<_>>()
+            .into_iter();
+        assert!(
+            versions.any(|version| licences.contains(&format!("\n{name} {version}:"))),
+            "run .ci/notices for {name}"
+        );
+    }
+}
