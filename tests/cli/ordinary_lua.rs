@@ -83,11 +83,13 @@ fn a_vendored_library_runs_only_when_required_and_by_its_own_names() {
         ("mods/m/mod.ron", r#"(libraries: ["vendor/"])"#),
         ("mods/m/main.lua", "print(require('tree').leaf, require('vendor.tree') == require('tree'))"),
         ("mods/m/vendor/tree/init.lua", "#!/usr/bin/env lua\nreturn { leaf = require((...) .. '.leaf') }"),
-        ("mods/m/vendor/tree/leaf.lua", "return ..."),
+        ("mods/m/vendor/tree/leaf.lua", "local clock = os.clock\nreturn ..., clock"),
         ("mods/m/vendor/tree/spec/all.lua", "describe('it', function() goto x end)"),
     ]);
     assert_eq!(printed(&desk), "tree.leaf\ttrue");
     desk.run("check --strict").succeeds();
+    desk.write("mods/m/main.lua", "os.clock()");
+    desk.run("check").fails(&["`os.clock` is not available", "battle.turn"]);
     desk.write("mods/m/mod.ron", r#"(libraries: ["vendor", "vendr"])"#);
     desk.run("check").fails(&["mod.ron:1", "vendr"]);
 }

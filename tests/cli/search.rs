@@ -3,8 +3,8 @@
 use crate::desk::{Desk, each};
 
 const LINES: &str = r#"(version: 1, size: (24, 20), sides: [
-    (name: "A", formations: [(type: "closed_line", at: (7, 10), facing: E, units: {"swordsman": 8})]),
-    (name: "B", formations: [(type: "closed_line", at: (16, 10), facing: W, units: {"swordsman": 9})]),
+    (name: "A", formations: [(type: "closed_line", at: (7, 10), facing: E, units: {"swordsman": 11})]),
+    (name: "B", formations: [(type: "closed_line", at: (16, 10), facing: W, units: {"swordsman": 12})]),
 ])"#;
 
 fn lines() -> Desk {
@@ -18,16 +18,16 @@ fn solve_finds_equal_armies_even_and_says_when_nothing_is() {
         lines().run(&arguments).succeeds().json_lines().pop().unwrap()
     };
     let [low, high] = [0, 1].map({
-        let even = solved("5..16");
+        let even = solved("9..19");
         move |end| even["interval"][end].as_f64().unwrap()
     });
-    assert!((6.0..=9.0).contains(&low) && (9.0..=13.0).contains(&high), "{low} to {high}");
-    assert!(solved("16..20")["solution"].is_null());
+    assert!((9.0..=12.0).contains(&low) && (12.0..=16.0).contains(&high), "{low} to {high}");
+    assert!(solved("20..24")["solution"].is_null());
 }
 
 #[test]
 fn a_clear_comparison_stops_early_and_a_change_without_effect_is_named() {
-    let arguments = "lab lines.ron --battles 5000 --until-decided --vary side.A.first.units.swordsman=5,16 --json";
+    let arguments = "lab lines.ron --battles 5000 --until-decided --vary side.A.first.units.swordsman=9,20 --json";
     let reports = lines().run(arguments).succeeds().says(&["decided early"]).json_lines();
     assert!(reports[1]["battles"].as_u64() < Some(100) && reports[1]["comparison"]["significant"] == true);
     each(["--vary unit.elephant.speed=2,3", "--set unit.elephant.speed=2"], |change| {

@@ -1,8 +1,8 @@
 //! The numbers in a definition, and where each was written.
 
-use super::{definition_of, lua_text};
 use crate::rules::Origin;
 use crate::rules::content::{Id, Kind, Ruleset};
+use crate::script::authoring::{definition_of, lua_text};
 use crate::script::value::located_value::{Label, LocatedValue, Shape};
 use crate::script::{Library, Tweak};
 use std::ops::Range;

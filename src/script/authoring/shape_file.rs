@@ -1,9 +1,9 @@
 //! A file that registers a drawn shape, with the numbers of a formation that is already there.
 
-use super::definition_of;
-use super::lua_text::{self, quoted};
 use crate::grid::{Facing, Rect, Tile};
 use crate::rules::content::{BASE_MOD, Id, Ruleset, Slot, split_id};
+use crate::script::authoring::definition_of;
+use crate::script::authoring::lua_text::{self, quoted};
 use crate::script::value::located_value::Label;
 
 /// Those that make or name the original's own slots.

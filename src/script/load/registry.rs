@@ -4,6 +4,7 @@ use crate::rules::content::{Id, Kind};
 use crate::rules::hooks::{Callback, Hooks};
 use crate::rules::state::EventKind;
 use crate::rules::{Fault, Origin};
+use crate::script::load::shadowed::uncover;
 use crate::script::mods::library::Library;
 use crate::script::mods::source::ModSource;
 use crate::script::value::located_value::LocatedValue;
@@ -66,7 +67,7 @@ pub struct Registry {
 impl Draft {
     pub fn revise(&mut self, mut definition: LocatedValue) {
         if self.kind == Kind::Unit {
-            super::shadowed::uncover(&mut definition, &self.definition);
+            uncover(&mut definition, &self.definition);
         }
         self.definition = definition.into();
     }

@@ -21,9 +21,6 @@ impl Loader {
     /// Gives the mod its globals, and makes each of its files ready to run.
     pub fn prepare(&self, lua: &Lua) -> Result<(), Fault> {
         let environment = sandbox::environment(&self.host, Some(&self.source.id))?;
-        environment.raw_set("acies", self.acies_table(lua)?)?;
-        let loader = self.clone();
-        environment.raw_set("require", function(lua, &self.host, move |_, _, name: Value| loader.require(&name))?)?;
         let is_own = self.source.folder.is_some();
         let files = || self.source.lua.iter().filter(|(file, _)| self.with_tests || !is_test(file));
         environment.set_safeenv(!is_own || !files().any(|(_, lua)| lua.may_change_library()));
@@ -36,6 +33,13 @@ impl Loader {
                 Err(fault) => FileState::Failed(fault),
             };
             self.registry.borrow_mut().files.insert((self.source.id.clone(), file.clone()), state);
+        }
+        // Only now, so that a mod which redefines one of these is not given it as it was looked up ahead of time.
+        environment.raw_set("acies", self.acies_table(lua)?)?;
+        let loader = self.clone();
+        environment.raw_set("require", function(lua, &self.host, move |_, _, name: Value| loader.require(&name))?)?;
+        if !self.source.manifest.libraries.is_empty() {
+            sandbox::add_stand_ins(lua, &self.host, &environment)?;
         }
         Ok(())
     }

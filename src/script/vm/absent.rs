@@ -19,7 +19,7 @@ pub fn advise(mut fault: Fault, line: &str) -> Fault {
     let code = line.split("--").next().unwrap_or_default();
     let chains = code.split(|c: char| !c.is_alphanumeric() && !"_.:".contains(c)).flat_map(|chain| chain.split(".."));
     let mut globals = chains.filter_map(|chain| chain.split(['.', ':']).next());
-    let found = globals.find_map(|name| Some((name, ADVICE.iter().find(|entry| entry.0.contains(&name))?.1)));
+    let found = globals.find_map(|name| Some((name, advice_on(name)?)));
     let is_of_nil =
         ["attempt to index nil", "attempt to call a nil"].iter().any(|start| fault.message.starts_with(start));
     match found.filter(|_| is_of_nil && fault.hint.is_none()) {
@@ -29,4 +29,20 @@ pub fn advise(mut fault: Fault, line: &str) -> Fault {
         }
         None => fault,
     }
+}
+
+/// What libraries commonly name as they load, as in `local clock = os.clock`, though they may never call it.
+pub const STAND_INS: [(&str, &[&str]); 3] = [
+    ("os", &["clock", "date", "difftime", "execute", "exit", "getenv", "remove", "rename", "time", "tmpname"]),
+    ("io", &["close", "flush", "input", "lines", "open", "output", "popen", "read", "type", "write"]),
+    ("debug", &["getinfo", "traceback"]),
+];
+
+/// For a call of one of the `STAND_INS`.
+pub fn refusal(table: &str, name: &str) -> Fault {
+    Fault::new(format!("`{table}.{name}` is not available")).hint(advice_on(table).unwrap_or_default())
+}
+
+fn advice_on(name: &str) -> Option<&'static str> {
+    ADVICE.iter().find(|entry| entry.0.contains(&name)).map(|entry| entry.1)
 }

@@ -1,6 +1,7 @@
 //! A Lua state that reaches nothing outside the game, and behaves alike in every process.
 
 use crate::rules::Fault;
+use crate::script::vm::absent::{STAND_INS, refusal};
 use crate::script::vm::budget::MEMORY_LIMIT;
 use crate::script::vm::compile::compile_trusted;
 use crate::script::vm::errors::{mod_of_chunk, raise};
@@ -15,6 +16,8 @@ use std::rc::Rc;
 use std::sync::OnceLock;
 
 pub fn instantiate(lua: &Lua, bytecode: &[u8], name: &str, environment: &Table) -> Result<Function, Fault> {
+    // Lua looks up a chunk's globals ahead of time in the state's own, whatever environment the chunk is then given.
+    lua.set_globals(environment.clone())?;
     Ok(lua
         .load(bytecode)
         .set_name(name)
@@ -51,6 +54,7 @@ pub fn create(host: &Rc<Host>, install_api: fn(&Lua, &Host) -> mlua::Result<Tabl
     let storage: Table = own_chunk!(&lua, "prelude/storage.lua", &lua.globals()).call((&natives, &order))?;
     let (library, environment, is_intact): (Table, _, _) =
         own_chunk!(&lua, "prelude/library.lua", &lua.globals()).call((natives, order, &storage))?;
+    // `bit32` and `utf8` are shared by all mods, and so are the standard methods of strings.
     library.for_each(|_: Value, entry: Value| {
         entry.as_table().into_iter().for_each(|table| table.set_readonly(true));
         Ok(())
@@ -60,10 +64,7 @@ pub fn create(host: &Rc<Host>, install_api: fn(&Lua, &Host) -> mlua::Result<Tabl
     let of_strings = lua.create_table_from([("__index", library.get::<Table>("string")?)])?;
     of_strings.set_readonly(true);
     lua.set_type_metatable::<LuaString>(Some(of_strings));
-    // Lua looks up a chunk's globals ahead of time in this table, whatever environment the chunk is then given.
-    library.set_readonly(true);
-    library.set_safeenv(true);
-    lua.set_globals(library)?;
+
     let [id_of, proxy, plain, release] = ["id_of", "proxy", "plain", "release"].map(|name| storage.get(name));
     let (id_of, proxy, plain, release) = (id_of?, proxy?, plain?, release?);
     let at_level_0: Table = storage.get("at_level_0")?;
@@ -86,6 +87,17 @@ pub fn environment(host: &Host, mod_id: Option<&str>) -> Result<Table, Fault> {
     let globals: Table = host.prelude().environment.call(mod_id)?;
     globals.set_safeenv(true);
     Ok(globals)
+}
+
+pub fn add_stand_ins(lua: &Lua, host: &Rc<Host>, globals: &Table) -> Result<(), Fault> {
+    for (table, names) in STAND_INS {
+        let stand_in = lua.create_table()?;
+        for &name in names {
+            stand_in.set(name, function(lua, host, move |_, _, ()| Err::<(), _>(refusal(table, name)))?)?;
+        }
+        globals.raw_set(table, stand_in)?;
+    }
+    Ok(())
 }
 
 /// Luau takes short cuts to the standard functions, which must stop once a mod has put its own in their place.

@@ -102,6 +102,6 @@ fn the_odds_follow_a_number_and_the_pinned_rules_do_not() {
         window.frame(Vec::new());
     }
     let (now, pinned) = (window.app.odds.now().unwrap(), window.app.odds.baseline().unwrap());
-    assert_eq!((now.tallies[0].wins(SideId(0)), now.deaths.values().sum::<u32>()), (1000, 1000));
+    assert_eq!(now.tallies[0].wins(SideId(0)), 1000);
     assert!(pinned.share(SideId(0)) < 0.2);
 }

@@ -153,7 +153,9 @@ acies.test("any run of edits and walks does to a stored list what it does to a p
     function(list)
       local visits = 0
       for key in pairs(list) do
-        if type(key) == "string" then visits, list.k0, list.k1, list.k2 = visits + 1, nil, nil, nil end
+        for _, other in ipairs(type(key) == "string" and { "k0", "k1", "k2" } or {}) do
+          if list[other] then visits, list[other] = visits + 1, nil end
+        end
       end
       return visits
     end,
