@@ -1,10 +1,13 @@
 //! What the unit tests share.
 
 use crate::files::{Document, Scenario};
+
 use crate::grid::{Facing, Tile};
 use crate::rules::Battle;
+use crate::rules::combat::sight;
 use crate::rules::command::{Command, Move};
 use crate::rules::content::Ruleset;
+use crate::rules::state::UnitId;
 use crate::rules::state::{Seat, Storage};
 use crate::script::{Library, LoadOptions};
 use proptest::test_runner::{Config, RngSeed};
@@ -104,5 +107,21 @@ pub fn assert_sound(battle: &Battle) {
     let Storage { tables, last_table, .. } = battle.state().storage.clone();
     assert_eq!(battle.state().storage, Storage::holding(tables, last_table), "the count of bytes has drifted");
     battle.assert_stat_cache_is_fresh();
+    assert_sight_is_true(battle);
     assert_eq!(battle.active().is_some(), battle.outcome().is_none());
+}
+
+/// Against the plain search, which keeps nothing.
+pub fn assert_sight_is_true(battle: &Battle) {
+    for side in battle.sides() {
+        let enemies = || battle.units().filter(|&unit| !battle.is_friend(side, unit));
+        let seen: Vec<_> = enemies().filter(|&unit| sight::sees_tile(battle, side, battle[unit].at)).collect();
+        let nearest = sight::nearest_seen_enemy(battle, side, (Tile::default(), battle.bounds()), |_| true, |_| 0);
+        let key = |unit: &UnitId| {
+            let at = battle[*unit].at;
+            (Tile::default().distance(at), Tile::default().spread(at))
+        };
+        assert_eq!(nearest, seen.iter().copied().min_by_key(key));
+        assert!(enemies().filter(|&unit| sight::sees(battle, side, unit)).eq(seen));
+    }
 }

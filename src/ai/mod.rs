@@ -61,14 +61,28 @@ pub fn nearest_enemy(battle: &Battle, actor: Actor, within_grasp: bool, without:
     let tiles: Vec<Tile> = battle[formation].members().map(|unit| battle[unit].at).collect();
     let gap = |enemy: UnitId| tiles.iter().map(|tile| tile.distance(battle[enemy].at)).min().unwrap_or(0);
     let extent = tiles.iter().fold(Rect::at(centre), |rect, &tile| rect.including(tile));
-    let key = |enemy: UnitId| (gap(enemy), centre.spread(battle[enemy].at), rank(enemy), enemy);
-    let mut best = key(first);
+    let key = |enemy: UnitId, gap: u32| (gap, centre.spread(battle[enemy].at), rank(enemy), enemy);
+    let mut best = key(first, gap(first));
+    // In a large formation it is quicker to look around the enemy than to go through the members.
+    let gap_within = |enemy: UnitId, most: u32| {
+        if tiles.len() < 64 || most > 8 {
+            return Some(gap(enemy));
+        }
+        let around = battle.occupancy().within(Rect::around(battle[enemy].at, most), battle.allies_of(side));
+        around
+            .filter(|own| battle[own.unit].formation() == Some(formation))
+            .map(|own| own.at.distance(battle[enemy].at))
+            .min()
+    };
     for enemy in battle.occupancy().within(extent.grown(best.0), battle.enemies_of(side)) {
         if enemy.at.distance(extent.clamp(enemy.at)) > best.0 {
             continue;
         }
-        let key = key(enemy.unit);
-        if key < best && wanted(enemy.unit) && sight::sees(battle, side, enemy.unit) {
+        if let Some(key) = gap_within(enemy.unit, best.0).map(|gap| key(enemy.unit, gap))
+            && key < best
+            && wanted(enemy.unit)
+            && sight::sees(battle, side, enemy.unit)
+        {
             best = key;
         }
     }

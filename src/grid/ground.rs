@@ -1,7 +1,8 @@
 //! What terrain does to walking.
 
+use super::field::Fields;
 use super::{Rect, Tile};
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 
 /// The map as one kind of walker finds it, prepared for quick questions.
 #[derive(Clone, Debug)]
@@ -13,12 +14,22 @@ pub struct Ground {
     regions: OnceCell<Vec<u32>>,
     /// A summed-area table of tiles whose cost is not 1.
     rough_before: OnceCell<Vec<u32>>,
+    /// `costs` with a rim of walls.
+    framed_costs: OnceCell<Vec<u8>>,
+    pub(super) fields: RefCell<Fields>,
 }
 
 impl Ground {
     /// `costs` are the steps to enter each tile, row by row, and 0 where it is impassable.
     pub fn new(bounds: Rect, costs: Vec<u8>) -> Self {
-        Self { bounds, costs, regions: OnceCell::new(), rough_before: OnceCell::new() }
+        Self {
+            bounds,
+            costs,
+            regions: OnceCell::new(),
+            rough_before: OnceCell::new(),
+            framed_costs: OnceCell::new(),
+            fields: RefCell::default(),
+        }
     }
 
     pub fn bounds(&self) -> Rect {
@@ -38,6 +49,20 @@ impl Ground {
     /// The costs of some tiles in a row of the map, 0 where impassable.
     pub(super) fn costs_from(&self, first: Tile, count: usize) -> &[u8] {
         self.index(first).map_or(&[], |index| &self.costs[index..index + count])
+    }
+
+    pub(super) fn framed_costs(&self) -> &[u8] {
+        self.framed_costs
+            .get_or_init(|| self.bounds.grown(1).tiles().map(|tile| self.cost(tile).unwrap_or(0) as u8).collect())
+    }
+
+    /// Whether a step to a neighbour does not squeeze between two walls.
+    #[inline]
+    pub(super) fn fits(&self, from: Tile, to: Tile) -> bool {
+        from.x == to.x
+            || from.y == to.y
+            || self.passable(Tile::new(from.x, to.y))
+            || self.passable(Tile::new(to.x, from.y))
     }
 
     pub fn passable(&self, tile: Tile) -> bool {

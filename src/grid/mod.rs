@@ -3,6 +3,7 @@
 //! Ties are broken relative to the direction of travel, never by compass, so that no side of the map is favoured.
 
 mod facing;
+mod field;
 mod footing;
 mod ground;
 mod patch;

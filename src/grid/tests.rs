@@ -59,8 +59,53 @@ fn rough_ground() -> impl Strategy<Value = Ground> {
         .prop_map(|rows| ground(&rows.iter().map(|row| &row[..12]).collect::<Vec<_>>()))
 }
 
+/// Large enough for beacons, with walls, mud and pockets.
+fn country() -> impl Strategy<Value = Ground> {
+    let bounds = Rect::of_size(90, 70);
+    prop::collection::vec(((0..90, 0..70), (0..60, 0..4), any::<bool>(), prop::sample::select(vec![0, 0, 2, 9])), 1..40)
+        .prop_map(move |strips| {
+            let mut costs = vec![1; 90 * 70];
+            for (corner, (long, wide), upright, cost) in strips {
+                let (min, size) = (Tile::from(corner), if upright { tile(wide, long) } else { tile(long, wide) });
+                Rect { min, max: min + size }
+                    .within(bounds)
+                    .tiles()
+                    .for_each(|at| costs[bounds.position_of(at)] = cost);
+            }
+            Ground::new(bounds, costs)
+        })
+}
+
 proptest! {
-    #![proptest_config(crate::testing::seeded(256))]
+#![proptest_config(crate::testing::seeded(60))]
+
+#[test]
+fn kept_fields_agree_with_the_plain_search_whatever_was_asked_before(
+    map in country(), starts in prop::collection::vec((0..90, 0..70), 6), goal in (0..90, 0..70), stride in 1..9_usize,
+) {
+    let (untouched, footing, to) = (map.clone(), Footing::on(&map), Tile::from(goal));
+    let walked = |from: Tile, path: &[Tile]| {
+        assert!(std::iter::once(&from).chain(path).zip(path).all(|(&at, &next)| at.distance(next) == 1 && map.fits(at, next)));
+        footing.steps(from, path).map(Option::unwrap).sum::<u32>()
+    };
+    for from in starts.into_iter().map(Tile::from) {
+        let (least, route) = (Route::searched(&footing, from, to).map(|route| route.cost), Route::over(&footing, from, to));
+        prop_assert_eq!(route.as_ref().map(|route| (route.cost, walked(from, &route.tiles))), least.zip(least));
+        prop_assert_eq!(&route, &Route::over(&Footing::on(&untouched.clone()), from, to));
+        let Some(least) = least else { continue };
+        let (mut at, mut spent) = (from, 0);
+        while at != to {
+            let onward = Route::toward(&footing, at, to, stride).unwrap();
+            prop_assert_eq!(Some(onward.clone()), Route::toward(&Footing::on(&untouched.clone()), at, to, stride));
+            let taken = &onward.tiles[..stride.min(onward.tiles.len())];
+            (spent, at) = (spent + walked(at, taken), taken[taken.len() - 1]);
+            prop_assert!(spent <= least + 48, "{spent} for a way of {least}");
+        }
+    }
+}
+}
+
+proptest! { #![proptest_config(crate::testing::seeded(256))]
 
     #[test]
     fn a_line_is_clear_both_ways_or_neither(levels in prop::collection::vec((0..3_u8, 0..2_u8), 108), a in (0..12, 0..9), b in (0..12, 0..9)) {

@@ -66,8 +66,9 @@ fn a_folder_comes_before_a_zip_of_the_same_mod() {
 fn a_mod_one_folder_too_deep_is_read_from_there() {
     each(["m/m", "m-1.2/m", "m/m-main"], |folder| {
         let desk = Desk::new();
-        [("mod.ron", "()"), ("a.lua", PAIR), ("scenarios/s.ron", SCENARIO)]
-            .map(|(file, text)| desk.write(&format!("mods/{folder}/{file}"), text));
+        for (file, text) in [("mod.ron", "()"), ("a.lua", PAIR), ("scenarios/s.ron", SCENARIO)] {
+            desk.write(&format!("mods/{folder}/{file}"), text);
+        }
         desk.run("run m:s").succeeds().says(&[folder, "too deep"]);
     });
     let namesake = Desk::with(&[("mods/m/m/a.lua", "require('m.b')"), ("mods/m/m/b.lua", "")]);

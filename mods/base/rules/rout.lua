@@ -18,7 +18,8 @@ local CALM_TURNS, SAFE_DISTANCE, RALLIED_SHOCK = 3, 6, 0.6
 
 ---@param battle acies.Battle
 ---@param body acies.Actor
-local function break_up(battle, body)
+---@param runners_near table<acies.Unit, integer> Counted up for each loose friend.
+local function break_up(battle, body, runners_near)
   local units, side = body.members or { body }, body.side
   local routs = stored(battle, "routs")
   routs[body] = {
@@ -35,7 +36,7 @@ local function break_up(battle, body)
     end
   else
     for _, friend in ipairs(battle:units_near(body, LOOSE_RANGE, side)) do
-      cohesion.shake(battle, friend, LOOSE_PANIC)
+      runners_near[friend] = (runners_near[friend] or 0) + 1
     end
   end
   for _, unit in ipairs(units) do cohesion.show(battle, unit, 3) end
@@ -87,7 +88,9 @@ end
 ---@param battle acies.Battle
 ---@param breaking acies.Actor[]
 function rout.carry_on(battle, breaking)
-  for _, body in ipairs(breaking) do break_up(battle, body) end
+  local runners_near = {}
+  for _, body in ipairs(breaking) do break_up(battle, body, runners_near) end
+  for friend, count in pairs(runners_near) do cohesion.shake(battle, friend, count * LOOSE_PANIC) end
   local routs, rallied = battle.storage.routs, battle.storage.rallied or {}
   for body, record in pairs(routs or {}) do
     local units, safe = {}, 0

@@ -14,9 +14,13 @@ impl Battle {
         self.journal.apply(&event);
         match event {
             Event::Spawned { unit, .. } | Event::StatusAdded { unit, .. } => sight::note_sight(self, unit),
+            Event::SeatsSwapped { formation, slots } => slots
+                .into_iter()
+                .filter_map(|slot| self[formation].seats[slot])
+                .for_each(|unit| sight::note_sight(self, unit)),
             Event::Formed { formation, .. }
             | Event::Seated { formation, .. }
-            | Event::SeatsSwapped { formation, .. } => {
+            | Event::FormationChanged { formation, .. } => {
                 self[formation].members().for_each(|unit| sight::note_sight(self, unit))
             }
 
@@ -66,7 +70,9 @@ impl Battle {
         self.open_transactions -= 1;
         let result = self.raising(result);
         if result.is_err() {
-            self.journal.unwind(checkpoint);
+            if self.checkpoint() != checkpoint {
+                self.unwind(checkpoint);
+            }
             self.unhandled.truncate(unhandled);
             self.to_requeue.truncate(to_requeue);
             self.recorded.iter_mut().for_each(|events| events.truncate(recorded));

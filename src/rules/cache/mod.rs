@@ -1,11 +1,13 @@
 //! What is derived from the state so that questions are quick. The journal keeps it true, and no save holds it.
 
+mod hidden;
 mod landscape;
 mod occupancy;
 mod quadtree;
 mod sight_hints;
 mod stat_cache;
 
+pub(super) use hidden::Hidden;
 pub(super) use landscape::Landscape;
 pub(super) use occupancy::BLOCK_SIDE;
 pub use occupancy::{Occupancy, Occupant};

@@ -8,6 +8,8 @@ use std::cell::{Cell, RefCell};
 pub(in crate::rules) struct SightHints {
     /// An upper bound on every unit's sight.
     pub farthest: Cell<u32>,
+    /// The same for each unit.
+    pub ceilings: RefCell<Vec<u32>>,
     /// Who last saw each unit, and so probably still does.
     pub spotters: RefCell<Vec<Option<UnitId>>>,
 }

@@ -59,8 +59,12 @@ impl StatCache {
         self.stats[unit.index()] = OnceCell::new();
     }
 
-    pub fn forget_formation(&mut self, state: &State, formation: FormationId) {
+    pub fn forget_commander(&mut self, formation: FormationId) {
         self.commanders[formation.index()] = OnceCell::new();
+    }
+
+    pub fn forget_formation(&mut self, state: &State, formation: FormationId) {
+        self.forget_commander(formation);
         state.formations[formation.index()].members().for_each(|unit| self.forget_unit(unit));
     }
 

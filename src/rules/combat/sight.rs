@@ -1,28 +1,32 @@
 //! What each side sees.
 
 use crate::grid::{Rect, Tile};
-use crate::rules::cache::{BLOCK_SIDE, SightHints};
+use crate::rules::cache::{BLOCK_SIDE, Hidden, Occupant, SightHints};
 use crate::rules::combat::slopes;
 use crate::rules::content::Stat;
 use crate::rules::hooks::{self, HookContext, HookKind};
 use crate::rules::state::{Actor, SideId, UnitId};
 use crate::rules::stats::modifiers;
 use crate::rules::{Battle, stats};
+use std::cell::{Cell, RefMut};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+/// A side with no more enemies than this that it might see goes through them, rather than over the map.
+const FEW_DOUBTFUL: usize = 48;
+
 pub(in crate::rules) fn note_sight(battle: &Battle, unit: UnitId) {
-    let farthest = &battle.sight.farthest;
-    farthest.set(farthest.get().max(stats::whole_tiles(modifiers::ceiling(
-        battle.state(),
-        battle.rules(),
-        unit,
-        Stat::Sight,
-    ))));
+    let ceiling = stats::whole_tiles(modifiers::ceiling(battle.state(), battle.rules(), unit, Stat::Sight));
+    let ceilings = &mut *battle.sight.ceilings.borrow_mut();
+    ceilings.resize(ceilings.len().max(unit.index() + 1), 0);
+    ceilings[unit.index()] = ceilings[unit.index()].max(ceiling);
+    battle.sight.farthest.update(|farthest| farthest.max(ceiling));
+    battle.journal.hidden().borrow_mut().stir(unit);
 }
 
 pub(in crate::rules) fn note_all_sight(battle: &mut Battle) {
     battle.sight = SightHints::default();
+    battle.journal.hidden().take();
     battle.units().for_each(|unit| note_sight(battle, unit));
 }
 
@@ -50,6 +54,30 @@ fn find_spotter(battle: &Battle, side: SideId, tile: Tile) -> Option<UnitId> {
     watchers.map(|watcher| watcher.unit).find(|&watcher| spots(battle, watcher, tile))
 }
 
+/// Whether a watcher could see a tile without moving, gaining a status or changing its seat.
+fn might_spot(battle: &Battle, watcher: Occupant, tile: Tile) -> bool {
+    let ceiling = battle.sight.ceilings.borrow().get(watcher.unit.index()).copied().unwrap_or(0);
+    watcher.at.distance(tile) <= ceiling + slopes::sight(battle, watcher.at, tile)
+        && (hooks::any(battle, HookKind::Sees, Some(watcher.unit)) || battle.clear_line(watcher.at, tile))
+}
+
+/// What is known to be hidden, after the moves since it was last asked for.
+#[inline]
+fn hidden(battle: &Battle) -> RefMut<'_, Hidden> {
+    let mut hidden = battle.journal.hidden().borrow_mut();
+    while let Some(unit) = hidden.next_stirred() {
+        hidden.unmark(battle.enemies_of(battle[unit].side), unit);
+        let Some(watcher) = Occupant::of(unit, &battle[unit]) else { continue };
+        let team = battle.allies_of(watcher.side);
+        for enemy in battle.occupancy().within(Rect::around(watcher.at, farthest(battle)), team.others()) {
+            if hidden.is_marked_for_any(team, enemy.unit) && might_spot(battle, watcher, enemy.at) {
+                hidden.unmark(team, enemy.unit);
+            }
+        }
+    }
+    hidden
+}
+
 pub fn sees_tile(battle: &Battle, side: SideId, tile: Tile) -> bool {
     find_spotter(battle, side, tile).is_some()
 }
@@ -67,11 +95,31 @@ pub fn sees(battle: &Battle, side: SideId, unit: UnitId) -> bool {
     if last.filter(on_watch).is_some_and(|watcher| spots(battle, watcher, tile)) {
         return true;
     }
-    let spotter = find_spotter(battle, side, tile);
+    if hidden(battle).is_marked(side, unit) {
+        return false;
+    }
+    let watchers = battle.occupancy().within(Rect::around(tile, farthest(battle)), battle.allies_of(side));
+    let mut possible = watchers.filter(|&watcher| might_spot(battle, watcher, tile)).peekable();
+    if possible.peek().is_none() {
+        hidden(battle).mark(side, unit);
+    }
+    let spotter = possible.map(|watcher| watcher.unit).find(|&watcher| spots(battle, watcher, tile));
     let mut spotters = battle.sight.spotters.borrow_mut();
     spotters.resize(battle.state().units.len(), None);
     spotters[unit.index()] = spotter;
     spotter.is_some()
+}
+
+/// The enemies that a side might see, once each that was in doubt has been looked for.
+fn sift(battle: &Battle, side: SideId) -> Vec<UnitId> {
+    let listed = hidden(battle).doubtful(side).map(<[UnitId]>::to_vec);
+    let mut units = listed.unwrap_or_else(|| battle.units().collect());
+    let is_marked = |unit| battle.journal.hidden().borrow().is_marked(side, unit);
+    units.retain(|&unit| {
+        battle[unit].alive() && !battle.is_friend(side, unit) && (sees(battle, side, unit) || !is_marked(unit))
+    });
+    battle.journal.hidden().borrow_mut().doubt(side, units.clone());
+    units
 }
 
 /// The enemies that a side sees in an area, in order of placing.
@@ -92,17 +140,27 @@ pub fn nearest_seen_enemy(
     rank: impl Fn(UnitId) -> u64,
 ) -> Option<UnitId> {
     let mut best: Option<(u32, i64, u64, UnitId)> = None;
-    let search = |part: Rect, best: &mut Option<(u32, i64, u64, UnitId)>| {
-        for enemy in battle.occupancy().within(part.within(area), battle.enemies_of(side)) {
-            let distance = from.distance(enemy.at);
-            if best.is_none_or(|best| distance <= best.0) {
-                let key = (distance, from.spread(enemy.at), rank(enemy.unit), enemy.unit);
-                if best.is_none_or(|best| key < best) && wanted(enemy.unit) && sees(battle, side, enemy.unit) {
-                    *best = Some(key);
-                }
+    let unseen = Cell::new(0);
+    let weigh = |enemy: UnitId, at: Tile, best: &mut Option<(u32, i64, u64, UnitId)>| {
+        let distance = from.distance(at);
+        if best.is_none_or(|best| distance <= best.0) {
+            let key = (distance, from.spread(at), rank(enemy), enemy);
+            if best.is_none_or(|best| key < best) && wanted(enemy) {
+                if sees(battle, side, enemy) { *best = Some(key) } else { unseen.update(|count| count + 1) }
             }
         }
     };
+    let search = |part: Rect, best: &mut Option<(u32, i64, u64, UnitId)>| {
+        for enemy in battle.occupancy().within(part.within(area), battle.enemies_of(side)) {
+            weigh(enemy.unit, enemy.at, best);
+        }
+    };
+    let doubtful = hidden(battle).doubtful(side).map(<[UnitId]>::len);
+    if doubtful.is_some_and(|count| count <= FEW_DOUBTFUL) {
+        let in_area = sift(battle, side).into_iter().filter(|&enemy| area.contains(battle[enemy].at));
+        in_area.for_each(|enemy| weigh(enemy, battle[enemy].at, &mut best));
+        return best.map(|(.., enemy)| enemy);
+    }
     for radius in [2, BLOCK_SIDE as u32] {
         search(Rect::around(from, radius), &mut best);
         if let Some((.., enemy)) = best {
@@ -128,6 +186,10 @@ pub fn nearest_seen_enemy(
                 open.push(Reverse((from.distance(part.clamp(from)), quarter)));
             }
         }
+    }
+    // Sifting costs no more than a few such searches, and may save all the next.
+    if unseen.get() > FEW_DOUBTFUL.max(doubtful.unwrap_or(0) / 4) {
+        sift(battle, side);
     }
     best.map(|(.., enemy)| enemy)
 }

@@ -62,7 +62,7 @@ pub(super) fn in_step(battle: &mut Battle, formation: FormationId, walkers: &[Wa
             let (direct, allowed) = (walker.start.distance(goal), 2 * walker.steps);
             let footing = footing::of(battle, walker.unit);
             let open = direct > allowed || footing.is_open(Rect::at(walker.start).including(goal));
-            let cost = if open { direct } else { Route::over(&footing, walker.start, goal)?.cost };
+            let cost = if open { direct } else { Route::toward(&footing, walker.start, goal, 0)?.cost };
             Some((cost.saturating_sub(allowed) as usize, cost > 2 * allowed))
         };
         let mut lags: Vec<(usize, bool)> = free.filter_map(lag).collect();

@@ -4,7 +4,7 @@ use crate::grid::{Rect, Route, Tile};
 use crate::rules::content::Weapon;
 
 use crate::rules::combat::{AttackArc, Stand, blow, engagement, sight, targeting};
-use crate::rules::formation::{Approach, Detours, Walker, advance, approach, deployment, walks};
+use crate::rules::formation::{Approach, Detours, LOOK_AHEAD, Walker, advance, approach, deployment, walks};
 use crate::rules::movement::footing;
 use crate::rules::movement::walk;
 use crate::rules::state::{Actor, Area, Assault, Event, Formation, FormationId, SideId, UnitId};
@@ -22,12 +22,13 @@ pub(in crate::rules) fn carry_out(battle: &mut Battle, formation: FormationId, a
     let nearest = sight::nearest_seen_enemy(battle, side, (area.centre, area.rect()), |_| true, nearness);
     let goal = nearest.map_or(area.centre, |enemy| battle[enemy].at);
     let footing = footing::of(battle, formation);
-    let route = Route::over(&footing, anchor, goal).unwrap_or_else(|| {
+    let pace = deployment::pace(battle, formation, kind)?.min(assault.advance.unwrap_or(u32::MAX));
+    let way_to = |place| Route::toward(&footing, anchor, place, LOOK_AHEAD + pace as usize);
+    let route = way_to(goal).unwrap_or_else(|| {
         // Missiles can cross what feet cannot, so go as near as the ground allows.
         let bank = anchor.line_to(goal).take_while(|&tile| footing.ground.connected(anchor, tile)).last();
-        bank.and_then(|bank| Route::over(&footing, anchor, bank)).unwrap_or_default()
+        bank.and_then(way_to).unwrap_or_default()
     });
-    let pace = deployment::pace(battle, formation, kind)?.min(assault.advance.unwrap_or(u32::MAX));
 
     // Wheeling in contact would reseat everyone and tear the front open.
     let in_contact =

@@ -7,6 +7,9 @@ use crate::rules::movement::{passing, reach, walk};
 use crate::rules::state::{Journey, Order, UnitId};
 use crate::rules::{Battle, Fault};
 
+/// Beyond four moves and this many tiles, whoever is in the way will have gone.
+const LOOK_AHEAD: usize = 12;
+
 /// How far the tiles that a unit could reach with `steps` are from a goal. The way keeps clear of enemies,
 /// and of friends for which `in_the_way` holds, where it can. None if terrain leaves no way.
 pub fn guide_to(
@@ -24,21 +27,25 @@ pub fn guide_to(
     if footing.is_open(nearby.including(goal)) && !start.line_to(goal).take(4 * steps as usize + 4).any(obstructs) {
         return Some(Guide::straight(goal));
     }
-    if start != goal && !ground.connected(start, goal) {
-        return None;
-    }
+    let plain = Route::toward(&footing, start, goal, 4 * steps as usize + LOOK_AHEAD)?;
     // Friends can be passed through, but a walker with one step cannot get beyond one.
     let toll = |tile: Tile| match battle.enemy_at(battle[unit].side, tile) {
         _ if !obstructs(tile) => 0,
         None if steps > ground.cost(tile).unwrap_or(1) => 1,
         _ => 40,
     };
-    let patience = 400 + 16 * start.distance(goal) as usize;
-    let around = Route::with_tolls(&footing, start, goal, patience, toll);
-    let patch = Patch::new(ground, nearby);
+    let (patch, end) = (Patch::new(ground, nearby), plain.tiles.last().copied().unwrap_or(start));
+    let patience = 400 + 16 * start.distance(end) as usize;
+    let around = plain
+        .tiles
+        .iter()
+        .any(|&tile| obstructs(tile))
+        .then(|| Route::with_tolls(&footing, start, end, patience, toll));
+    let beyond = || plain.cost.saturating_sub(footing.steps(start, &plain.tiles).flatten().sum());
     Some(match around {
-        Some(route) => patch.guide(&footing, start, &route, toll),
-        None => patch.guide(&footing, start, &Route::over(&footing, start, goal)?, |_| 0),
+        None => patch.guide(&footing, start, &plain, toll),
+        Some(Some(route)) => patch.guide(&footing, start, &Route { cost: route.cost + beyond(), ..route }, toll),
+        Some(None) => patch.guide(&footing, start, &plain, |_| 0),
     })
 }
 

@@ -28,11 +28,22 @@ pub fn least_walk(from: &[Tile], to: &[Tile]) -> Vec<usize> {
     taken
 }
 
+/// How much farther a place lies along the way that all must go. Every place is taken once, so to leave this out changes
+/// no total. It stops all the walkers wanting the nearest place first, which is what takes the search its time.
+fn head_start(shift: Tile, place: Tile) -> i64 {
+    let way =
+        if shift.x.abs() > shift.y.abs() { Tile::new(shift.x.signum(), 0) } else { Tile::new(0, shift.y.signum()) };
+    (way.dot(place) << 32) + 2 * shift.dot(place)
+}
+
 fn match_by_halves(from: &[Tile], to: &[Tile], walkers: &mut [usize], places: &mut [usize], taken: &mut [usize]) {
     let count = walkers.len();
     if count <= MOST_MATCHED_EXACTLY {
-        let weights =
-            Matrix::from_fn(count, count, |(walker, place)| walk_weight(from[walkers[walker]], to[places[place]]));
+        let (starts, ends) = (walkers.iter().map(|&walker| from[walker]), places.iter().map(|&place| to[place]));
+        let shift = Tile::centre_of(ends).unwrap_or_default() - Tile::centre_of(starts).unwrap_or_default();
+        let weights = Matrix::from_fn(count, count, |(walker, place)| {
+            walk_weight(from[walkers[walker]], to[places[place]]) - head_start(shift, to[places[place]] - to[places[0]])
+        });
         for (walker, place) in kuhn_munkres_min(&weights).1.into_iter().enumerate() {
             taken[walkers[walker]] = places[place];
         }

@@ -34,6 +34,12 @@ pub struct Formation {
 }
 
 impl Formation {
+    /// Whether it has the same slots, in the same places and under the same rules.
+    pub(super) fn stands_as(&self, other: &Self) -> bool {
+        let bearing = |body: &Self| (body.kind, body.form, body.anchor, body.facing);
+        bearing(self) == bearing(other) && Arc::ptr_eq(&self.slots, &other.slots)
+    }
+
     pub fn alive(&self) -> bool {
         !self.seats.is_empty()
     }

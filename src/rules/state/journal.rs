@@ -2,12 +2,13 @@
 
 use super::Topic;
 use crate::grid::{Facing, Tile};
-use crate::rules::cache::{Landscape, Occupancy, Occupant, StatCache};
+use crate::rules::cache::{Hidden, Landscape, Occupancy, Occupant, StatCache};
 use crate::rules::content::{DialValues, Id};
 use crate::rules::state::{
     Area, Dice, Entry, Formation, FormationId, Health, Key, Map, Mark, Message, Progress, Seat, Settings, Side, State,
     Stored, Stream, TableId, Unit, UnitId, UnitTurn,
 };
+use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::mem::swap;
 use std::rc::Rc;
@@ -64,6 +65,7 @@ pub(in crate::rules) struct Journal {
     stat_cache: StatCache,
     /// Shared with copies of the battle, until one of them changes its map.
     landscape: Rc<Landscape>,
+    hidden: RefCell<Hidden>,
     log: VecDeque<Change>,
     forgotten: usize,
 }
@@ -74,6 +76,7 @@ impl Journal {
             occupancy: Occupancy::new(&state),
             stat_cache: StatCache::new(&state),
             landscape: Rc::default(),
+            hidden: RefCell::default(),
             state,
             log: VecDeque::new(),
             forgotten: 0,
@@ -108,6 +111,11 @@ impl Journal {
     #[inline]
     pub fn landscape(&self) -> &Landscape {
         &self.landscape
+    }
+
+    #[inline]
+    pub fn hidden(&self) -> &RefCell<Hidden> {
+        &self.hidden
     }
 
     // Inlined with `exchange`, so that each caller keeps only its own arm.
@@ -155,6 +163,7 @@ impl Journal {
         let before = Occupant::of(id, unit);
         edit(unit);
         self.occupancy.replace(before, Occupant::of(id, unit));
+        self.hidden.get_mut().stir(id);
     }
 
     fn exchange_last_unit(&mut self, held: &mut Option<Box<Unit>>) {
@@ -162,9 +171,11 @@ impl Journal {
         match held.take() {
             Some(unit) => {
                 self.occupancy.replace(None, Occupant::of(UnitId(units.len() as u32), &unit));
+                self.hidden.get_mut().stir(UnitId(units.len() as u32));
                 units.push(*unit);
             }
             None => {
+                self.hidden.take();
                 *held = units.pop().map(Box::new);
                 let id = UnitId(units.len() as u32);
                 self.occupancy.replace(held.as_ref().and_then(|unit| Occupant::of(id, unit)), None);
@@ -196,6 +207,11 @@ impl Journal {
                 swap(&mut state.units[id.index()].seat, seat);
             }
             Change::LastUnit(held) => self.exchange_last_unit(held),
+            // One death would otherwise cost a large formation all its stats. A member's own seat is a change of its own.
+            Change::Formation(id, other) if state.formations[id.index()].stands_as(other) => {
+                stat_cache.forget_commander(*id);
+                swap(&mut state.formations[id.index()], other);
+            }
             Change::Formation(id, other) => {
                 stat_cache.forget_formation(state, *id);
                 swap(&mut state.formations[id.index()], other);
@@ -235,7 +251,7 @@ impl Journal {
             }
             Change::Map(map) => {
                 swap(&mut state.map, map);
-                self.landscape = Rc::default();
+                (self.landscape, self.hidden) = Default::default();
                 if (map.width, map.height) != (state.map.width, state.map.height) {
                     self.occupancy = Occupancy::new(state);
                 }
@@ -243,11 +259,12 @@ impl Journal {
             Change::Tile(tile, position) => {
                 let index = state.map.bounds().position_of(*tile);
                 swap(&mut Arc::make_mut(&mut state.map).tiles[index], position);
-                self.landscape = Rc::default();
+                (self.landscape, self.hidden) = Default::default();
             }
             Change::Legend(legend) => swap(&mut Arc::make_mut(&mut state.map).legend, legend),
             Change::Sides(sides) => {
                 swap(&mut state.sides, sides);
+                self.hidden.take();
                 self.occupancy = Occupancy::new(state);
             }
             Change::Chosen(chosen) => swap(&mut state.chosen, chosen),
@@ -262,6 +279,7 @@ impl Journal {
             Change::Script(script) => {
                 swap(&mut state.script, script);
                 *stat_cache = StatCache::new(state);
+                self.hidden.take();
             }
             Change::Settings(settings) => swap(&mut state.settings, settings),
         }

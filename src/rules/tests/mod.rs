@@ -1,5 +1,6 @@
 //! Seeded properties of the rules. Each numbered rule has its own examples in `tests/mods/rules`.
 
+mod caches;
 mod formations;
 mod loose_units;
 

@@ -200,6 +200,7 @@ impl Scripts for LuaScripts {
         let (globals, show) = match self.console.get() {
             Some(console) => console,
             None => {
+                Gate::note_births(&self.lua)?;
                 let made = (sandbox::environment(&self.host, Some(""))?, sandbox::assertions(&self.lua, &self.host)?.1);
                 // Each line is a chunk of its own, which must see what earlier lines assigned.
                 made.0.set_safeenv(false);

@@ -19,6 +19,7 @@ use crate::script::mods::source::is_test;
 use crate::script::value::fields::Fields;
 use crate::script::vm::host::Host;
 use crate::script::vm::sandbox;
+use crate::script::vm::stack::Gate;
 use mlua::Lua;
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -107,6 +108,10 @@ impl Library {
         let (host, registry, library) =
             (Rc::new(Host::new()), Rc::new(RefCell::new(Registry::default())), Rc::new(self.clone()));
         let (lua, gate) = sandbox::create(&host, install)?;
+        // The built-in mods have no tables or functions as keys.
+        if test_file.is_some() || loaded.mods.iter().any(|source| !source.is_built_in) {
+            Gate::note_births(&lua)?;
+        }
         let sources = Rc::clone(&library);
         host.source_line.get_or_init(|| {
             Box::new(move |origin| {

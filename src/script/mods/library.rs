@@ -31,7 +31,11 @@ impl Library {
         static BUILT_IN: OnceLock<Vec<Arc<ModSource>>> = OnceLock::new();
         let built_in = BUILT_IN.get_or_init(|| {
             let read = |folder: &Dir| {
-                let mut source = ModSource { id: folder.path().to_string_lossy().into_owned(), ..ModSource::default() };
+                let mut source = ModSource {
+                    id: folder.path().to_string_lossy().into_owned(),
+                    is_built_in: true,
+                    ..ModSource::default()
+                };
                 source.add_built_in(folder.path(), folder);
                 Arc::new(source)
             };

@@ -45,6 +45,8 @@ pub struct ModSource {
     pub id: String,
     /// Or its zip. None for a built-in mod.
     pub folder: Option<PathBuf>,
+    /// False too for a mod that is only in memory.
+    pub is_built_in: bool,
     pub manifest: Manifest,
     pub lua: BTreeMap<String, Arc<LuaFile>>,
     /// The manifest and scenarios.

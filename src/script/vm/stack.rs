@@ -135,10 +135,15 @@ impl Gate {
             lua.exec_raw::<()>((), |state| {
                 ffi::lua_setthreaddata(ffi::lua_mainthread(state), Rc::as_ptr(host).cast_mut().cast());
                 (*ffi::lua_callbacks(state)).interrupt = Some(interrupt);
-                (*ffi::lua_callbacks(state)).onallocate = Some(note_birth);
             })?;
             lua.create_c_function(run_task).map(Self)
         }
+    }
+
+    /// From now on the host knows the order in which tables and functions are made. It slows a battle by 3%.
+    pub fn note_births(lua: &Lua) -> mlua::Result<()> {
+        // SAFETY: as in `attach`.
+        unsafe { lua.exec_raw((), |state| (*ffi::lua_callbacks(state)).onallocate = Some(note_birth)) }
     }
 
     /// From now on the host's profile is told of every stop.
