@@ -18,7 +18,7 @@ const MOST_TILES_KEPT: usize = 8 << 20;
 pub(super) struct Field {
     /// The map with a rim of walls, so that neighbours need no bounds check.
     framed: Rect,
-    /// Inverted, so that memory which was never written reads as unreached.
+    /// A wall has 0, so that no way to it is ever an improvement.
     keys: Vec<u32>,
     /// The tiles to go on from, by their steps.
     open: Vec<Vec<u32>>,
@@ -28,15 +28,17 @@ pub(super) struct Field {
 }
 
 impl Field {
-    fn new(framed: Rect, goal: Tile) -> Self {
-        let (mut keys, mut open) = (vec![0; (framed.width() * framed.height()) as usize], vec![Vec::new(); BUCKETS]);
-        keys[framed.position_of(goal)] = u32::MAX;
+    fn new(ground: &Ground, goal: Tile) -> Self {
+        let (framed, mut open) = (ground.bounds().grown(1), vec![Vec::new(); BUCKETS]);
+        let mut keys: Vec<u32> =
+            ground.framed_costs().iter().map(|&cost| if cost == 0 { 0 } else { u32::MAX }).collect();
+        keys[framed.position_of(goal)] = 0;
         open[0].push(framed.position_of(goal) as u32);
         Self { framed, keys, open, waiting: 1, settled: 0 }
     }
 
     fn key(&self, tile: Tile) -> u32 {
-        !self.keys[self.framed.position_of(tile)]
+        self.keys[self.framed.position_of(tile)]
     }
 
     /// The steps to the goal from a passable tile that has a way there. None if they are past counting.
@@ -52,36 +54,43 @@ impl Field {
 
     fn widen(&mut self, costs: &[u8]) {
         let mut ring = std::mem::take(&mut self.open[self.settled as usize % BUCKETS]);
-        let row = self.framed.width() as usize;
+        let (row, keys) = (self.framed.width() as usize, &mut self.keys[..]);
         self.waiting -= ring.len();
-        for to in ring.drain(..).map(|to| to as usize) {
-            if !self.keys[to] >> STEP_SHIFT != self.settled {
+        for to in ring.iter().map(|&to| to as usize) {
+            if keys[to] >> STEP_SHIFT != self.settled {
                 continue;
             }
-            let straight = !self.keys[to] + (u32::from(costs[to]) << STEP_SHIFT);
+            let straight = keys[to] + (u32::from(costs[to]) << STEP_SHIFT);
             let diagonal = straight + u32::from(straight & DIAGONALS != DIAGONALS);
             let bucket = &mut self.open[(straight >> STEP_SHIFT) as usize % BUCKETS];
-            let mut offer = |from: usize, key: u32, fits: bool| {
-                let known = !self.keys[from];
-                if key < known && fits && costs[from] != 0 {
-                    self.keys[from] = !key;
-                    if key >> STEP_SHIFT < known >> STEP_SHIFT {
-                        bucket.push(from as u32);
-                        self.waiting += 1;
+            // A macro, since a loop here is not unrolled, and this is the innermost one.
+            macro_rules! offer {
+                ($from:expr, $key:ident $(, $one:expr, $other:expr)?) => {
+                    if $key < keys[$from] $(&& costs[$one] | costs[$other] != 0)? {
+                        if std::mem::replace(&mut keys[$from], $key) > straight | DIAGONALS {
+                            bucket.push(($from) as u32);
+                            self.waiting += 1;
+                        }
                     }
-                }
-            };
-            let [north, east, south, west] = [to - row, to + 1, to + row, to - 1].map(|side| {
-                offer(side, straight, true);
-                costs[side] != 0
-            });
-            offer(to - row + 1, diagonal, north | east);
-            offer(to + row + 1, diagonal, south | east);
-            offer(to + row - 1, diagonal, south | west);
-            offer(to - row - 1, diagonal, north | west);
+                };
+            }
+            let (north, south) = (to - row, to + row);
+            offer!(north, straight);
+            offer!(south, straight);
+            offer!(to - 1, straight);
+            offer!(to + 1, straight);
+            offer!(north - 1, diagonal, north, to - 1);
+            offer!(north + 1, diagonal, north, to + 1);
+            offer!(south - 1, diagonal, south, to - 1);
+            offer!(south + 1, diagonal, south, to + 1);
         }
-        self.open[self.settled as usize % BUCKETS] = ring;
+        // Its memory serves the ring after next.
+        ring.clear();
         self.settled += 1;
+        let coming = &mut self.open[(self.settled as usize + 1) % BUCKETS];
+        if coming.is_empty() {
+            *coming = ring;
+        }
     }
 
     /// The next tile of a cheapest way, from one whose `steps` are known. Of equals, the straightest way and then the
@@ -131,6 +140,6 @@ impl Fields {
             let dropped = self.by_goal.keys().nth(self.made % most).copied();
             self.by_goal.retain(|&own, _| Some(own) != dropped);
         }
-        self.by_goal.entry(goal).or_insert_with(|| Field::new(framed, goal))
+        self.by_goal.entry(goal).or_insert_with(|| Field::new(ground, goal))
     }
 }

@@ -52,8 +52,16 @@ impl Ground {
     }
 
     pub(super) fn framed_costs(&self) -> &[u8] {
-        self.framed_costs
-            .get_or_init(|| self.bounds.grown(1).tiles().map(|tile| self.cost(tile).unwrap_or(0) as u8).collect())
+        self.framed_costs.get_or_init(|| {
+            let width = self.bounds.width() as usize;
+            let mut framed = vec![0; width + 3];
+            for row in self.costs.chunks(width) {
+                framed.extend_from_slice(row);
+                framed.extend([0, 0]);
+            }
+            framed.resize(framed.len() + width + 1, 0);
+            framed
+        })
     }
 
     /// Whether a step to a neighbour does not squeeze between two walls.

@@ -10,6 +10,8 @@ const STEP_WEIGHT: u64 = 1 << 20;
 const MOST_TILES_PRICED: usize = 20_000;
 /// A way that costs no more than this is searched for directly, and a dearer one is read from a field.
 const NEAR: u32 = 32;
+/// Most ways are no more than this much dearer than the straight line, and such a search is small.
+const SHORT_DETOUR: u32 = 4;
 /// Far goals in one square of this side share a field, that of a beacon from which each is within `BEACON_RANGE`.
 const BEACON_SQUARE: i32 = 16;
 const BEACON_RANGE: u32 = 20;
@@ -62,7 +64,7 @@ impl Route {
             Some(field.steps(ground, from)? > NEAR + field.steps(ground, to)?)
         };
         let near = || {
-            Self::straight(footing, from, to, |_| Some(0))
+            Self::near(ground, from, to, NEAR.min(from.distance(to) + SHORT_DETOUR))
                 .or_else(|| (is_surely_far() != Some(true)).then(|| Self::near(ground, from, to, NEAR))?)
         };
         (from.distance(to) <= NEAR)

@@ -62,7 +62,12 @@ pub(super) fn in_step(battle: &mut Battle, formation: FormationId, walkers: &[Wa
             let (direct, allowed) = (walker.start.distance(goal), 2 * walker.steps);
             let footing = footing::of(battle, walker.unit);
             let open = direct > allowed || footing.is_open(Rect::at(walker.start).including(goal));
-            let cost = if open { direct } else { Route::toward(&footing, walker.start, goal, 0)?.cost };
+            let straight = || {
+                let line: Vec<Tile> = walker.start.line_to(goal).collect();
+                footing.steps(walker.start, &line).sum::<Option<u32>>().filter(|&cost| cost <= allowed)
+            };
+            let sought = || Some(Route::toward(&footing, walker.start, goal, 0)?.cost);
+            let cost = if open { direct } else { straight().or_else(sought)? };
             Some((cost.saturating_sub(allowed) as usize, cost > 2 * allowed))
         };
         let mut lags: Vec<(usize, bool)> = free.filter_map(lag).collect();
