@@ -41,9 +41,12 @@ fn whole_battle_of_200_loose(bencher: Bencher, loose: bool) {
 fn path_across_a_rough_map_of_128(bencher: Bencher) {
     let cost = |tile: Tile| [0, 2, 1, 1, 1][crate::ai::shuffled(1, (tile.x * 128 + tile.y) as u64) as usize % 5];
     let bounds = Rect::of_size(128, 128);
+    // A fresh ground each time, since one keeps what it has found.
     let ground =
-        Ground::new(bounds, bounds.tiles().map(|tile| if tile.x % 127 == 0 { 1 } else { cost(tile) }).collect());
-    bencher.bench_local(|| Route::over(&Footing::on(&ground), Tile::new(0, 0), Tile::new(127, 100)).expect("a way"));
+        || Ground::new(bounds, bounds.tiles().map(|tile| if tile.x % 127 == 0 { 1 } else { cost(tile) }).collect());
+    bencher.with_inputs(ground).bench_local_refs(|ground| {
+        Route::over(&Footing::on(ground), Tile::new(0, 0), Tile::new(127, 100)).expect("a way")
+    });
 }
 
 #[divan::bench]

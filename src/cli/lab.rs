@@ -53,10 +53,11 @@ pub fn play(terminal: &Terminal, variants: &[Variant], seeds: &Seeds, stopping: 
 }
 
 fn note_changes_without_effect(terminal: &Terminal, variants: &[Variant], rows: &[Row], seeds: &Seeds) {
-    let digests = |variant: &Variant| {
-        rows.iter().filter(|row| row.variant == variant.label).map(|row| &row.digest).collect::<Vec<_>>()
-    };
-    let played: Vec<_> = variants.iter().map(digests).collect();
+    // Not by digest, which differs with a setting even if no blow does.
+    let course = |row: &Row| Row { variant: String::new(), digest: String::new(), ..row.clone() };
+    let courses =
+        |variant: &Variant| rows.iter().filter(|row| row.variant == variant.label).map(course).collect::<Vec<_>>();
+    let played: Vec<_> = variants.iter().map(courses).collect();
     for (pair, played) in variants.windows(2).zip(played.windows(2)) {
         if played[0] == played[1] {
             terminal.note(format!(
@@ -73,7 +74,7 @@ fn note_changes_without_effect(terminal: &Terminal, variants: &[Variant], rows: 
         let again =
             play_all(&[without], seeds.seed..seeds.seed + with.len() as u64, seeds.jobs(), &Progress::default());
         let is_in_the_position = variant.position.is_some() && !tweak.is_of_a_definition();
-        if !is_in_the_position && again.rows.iter().map(|row| &row.digest).eq(with.iter().copied()) {
+        if !is_in_the_position && again.rows.iter().map(course).eq(with.iter().cloned()) {
             terminal.note(format!(
                 "note: `--set {}` changed nothing in the first {}",
                 tweak.path,

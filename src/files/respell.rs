@@ -2,14 +2,18 @@
 
 use super::locate::tokens;
 
-/// With `facing: "w"` as `facing: W`, `player: "AI"` as `player: Ai` and `at: [3, 4]` as `at: (3, 4)`, on the same lines.
+/// With `facing: "w"` as `facing: W`, `player: "AI"` as `player: Ai`, `at: [3, 4]` as `at: (3, 4)` and `{archer: 9}` as
+/// `{"archer": 9}`, on the same lines.
 pub(super) fn respelt(text: &str) -> String {
     let (mut result, mut copied) = (String::new(), 0);
-    let (mut before, mut in_pair) = (["", ""], false);
+    let (mut before, mut in_pair, mut in_map) = (["", ""], false, false);
     for (token, _, rest) in tokens(text) {
         let word = token.trim_matches('"').trim();
         let is_word = !word.is_empty() && word.chars().all(|letter| letter.is_ascii_alphabetic());
+        let is_name = token.starts_with(char::is_alphabetic) && !token.contains('"');
+        in_map = in_map && token != "}" || matches!((before, token), (["units" | "params" | "settings", ":"], "{"));
         let changed = match (before, token) {
+            ([_, "{" | ","], _) if in_map && is_name => Some(format!("{token:?}")),
             (["facing", ":"], _) if is_word && word.len() <= 2 => Some(word.to_uppercase()),
             (["facing", ":"], _) if is_word => Some(word.to_owned()),
             (["player", ":"], _) if is_word => Some(word[..1].to_uppercase() + &word[1..].to_lowercase()),

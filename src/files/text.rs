@@ -155,6 +155,10 @@ impl Document {
                 ron::Error::ExpectedString => {
                     Fault::new("expected a string").hint("write it between straight double quotes, as in \"1\"")
                 }
+                ron::Error::ExpectedStructLike | ron::Error::ExpectedNamedStructLike(_) => Fault::new("expected `(`")
+                    .hint("this is RON, not JSON: fields go between round brackets, as in `(name: \"Rome\")`"),
+                ron::Error::ExpectedIdentifier => Fault::new("expected the name of a field or a value")
+                    .hint("write it with no quotes, as in `version: 1`"),
                 other => Fault::new(other.to_string()),
             };
             fault.at(self.at_line(Some(error.span.end.line.min(self.text.lines().count()) as u32)))

@@ -6,6 +6,10 @@ pub fn format_number(number: f64) -> String {
 }
 
 pub fn capitalised(text: &str) -> String {
+    // A path keeps its case.
+    if text.split(' ').next().is_some_and(|word| word.trim_end_matches('.').contains(['/', '\\', '.'])) {
+        return text.to_owned();
+    }
     text.chars().take(1).flat_map(char::to_uppercase).chain(text.chars().skip(1)).collect()
 }
 

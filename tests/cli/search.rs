@@ -30,9 +30,12 @@ fn a_clear_comparison_stops_early_and_a_change_without_effect_is_named() {
     let arguments = "lab lines.ron --battles 5000 --until-decided --vary side.A.first.units.swordsman=9,20 --json";
     let reports = lines().run(arguments).succeeds().says(&["decided early"]).json_lines();
     assert!(reports[1]["battles"].as_u64() < Some(100) && reports[1]["comparison"]["significant"] == true);
-    each(["--vary unit.elephant.speed=2,3", "--set unit.elephant.speed=2"], |change| {
-        lines().run(&format!("lab lines.ron --battles 3 {change}")).succeeds().says(&["changed nothing"]);
-    });
+    each(
+        ["--vary unit.elephant.speed=2,3", "--set unit.elephant.speed=2", "--vary setting.gives_up_at=0.1,0.2"],
+        |change| {
+            lines().run(&format!("lab lines.ron --battles 3 {change}")).succeeds().says(&["changed nothing"]);
+        },
+    );
     assert_eq!(lines().run("lab lines.ron --battles 2 --form box,base:box --json").succeeds().json()["battles"], 2);
 }
 

@@ -83,6 +83,7 @@ fn a_misnamed_file_is_named_by_every_command() {
         ("Mod.ron", "it mod.ron"),
         ("mod.ron.txt", "it mod.ron"),
         ("Scenarios/s.RON", "scenarios/s.ron"),
+        ("mod.json", "in RON"),
         ("inner/mod.ron", "inside another"),
     ];
     each(cases, |(file, hint)| {
@@ -105,6 +106,7 @@ fn a_dependency_s_version_is_checked() {
     );
     check("kit >= 1.2", "1.1.9").fails(&["`m` needs `kit` >= 1.2", "version 1.1.9"]);
     check("kit >= 1.2", "").fails(&["gives no version"]);
+    check("kit@1.2", "1.2").fails(&["kit >= 1.2"]);
     check("kit >= new", "1").fails(&["mod.ron:1", "cannot read the version"]);
 }
 
@@ -123,6 +125,16 @@ fn a_scenario_as_people_type_it_is_the_same_battle() {
     each(cases, |(old, new)| {
         assert_eq!(Desk::with(&[("typed.ron", &edited(SCENARIO, old, new))]).digest("typed.ron"), clean)
     });
+    let bodies = |units: &str| {
+        let text = edited(
+            SCENARIO,
+            "\"West\",",
+            &format!("\"West\", formations: [(type: \"box\", at: (5, 4), units: {units})],"),
+        );
+        Desk::with(&[("typed.ron", &text)]).digest("typed.ron")
+    };
+    assert_eq!(bodies("{swordsman: 8, archer: 1}"), bodies(r#"{"swordsman": 8, "archer": 1}"#));
+    Desk::with(&[("typed.ron", r#"{"version": 1}"#)]).run("run typed.ron").fails(&["not JSON"]);
     each(["# players: two", "-- it's a note"], |comment| {
         let desk = Desk::with(&[("typed.ron", &edited(SCENARIO, "name: \"Scuffle\",", comment))]);
         desk.run("run typed.ron").fails(&["typed.ron:3", "`//`"]);

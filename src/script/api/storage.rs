@@ -111,7 +111,7 @@ impl<'a> Bridge<'a> {
                 "a key is a string, a whole number, a boolean, a handle or a table that is itself stored",
             ),
             false if !value.is_nil() && stored(value).is_none() => {
-                ("stored", "storage holds plain data: numbers, text, booleans, handles and tables of them")
+                ("stored", "storage holds plain data: numbers, UTF-8 text, booleans, handles and tables of them")
             }
             _ => return Ok(()),
         };

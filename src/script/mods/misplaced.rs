@@ -44,11 +44,19 @@ fn meant_name(file: &str) -> Option<String> {
     (meant != file).then_some(meant)
 }
 
+fn is_other_manifest(file: &str) -> bool {
+    matches!(file.split_once('.'), Some(("mod" | "manifest" | "info", "json" | "toml" | "ron"))) && file != MANIFEST
+}
+
 /// A warning for each file that looks meant to be read, and is not.
 pub fn passed_over(source: &ModSource, files: &[String]) -> Vec<Fault> {
     let warning = |file: &String| {
         let hint = match meant_name(file) {
             Some(meant) if !files.contains(&meant) => format!("if it should be, name it {meant}"),
+            None if is_other_manifest(file) && !files.iter().any(|own| own == MANIFEST) => {
+                format!("a manifest is {MANIFEST}, in RON")
+            }
+            None if file.starts_with("scenarios/") && file.ends_with(".json") => "a scenario is a .ron file".to_owned(),
             None if file.ends_with(&format!("/{MANIFEST}")) => {
                 "a mod is not looked for inside another: move its folder up into the mods folder".to_owned()
             }

@@ -78,6 +78,11 @@ pub fn load_order(
                     let mut fault = unknown(id).at(source.manifest_origin("depends"));
                     fault.message =
                         format!("missing dependency: `{}` depends on `{id}`, which was not found", source.id);
+                    if let Some((name, version)) =
+                        id.split_once([' ', '@']).filter(|(name, _)| library.mods.contains_key(*name))
+                    {
+                        fault = fault.hint(format!("to ask for a version, write \"{name} >= {version}\""));
+                    }
                     faults.push(fault);
                 }
             }

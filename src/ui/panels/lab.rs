@@ -139,6 +139,8 @@ pub fn show(app: &mut App, ui: &mut Ui) {
         }
     }
     latest.comparison.iter().for_each(|comparison| drop(ui.colored_label(GOLD, comparison.verdict())));
+    heading(ui, "Click a battle to watch it");
+    let chosen = ui.scope(|ui| battles(ui, &lab.now)).inner;
     heading(ui, "Win rates, with 95% intervals");
     plot_win_rates(ui, &lab.reports);
     heading(ui, if lab.before.is_empty() { "Length in turns" } else { "Length in turns, with before in grey" });
@@ -146,8 +148,6 @@ pub fn show(app: &mut App, ui: &mut Ui) {
     for (name, &mean) in &latest.metrics {
         ui.label(format!("{name}: {} a battle", format_number(mean)));
     }
-    heading(ui, "Click a battle to watch it");
-    let chosen = battles(ui, &lab.now);
     if let Some((seed, scenario)) = chosen.zip(lab.scenario.clone()) {
         let seeded = Scenario { seed: Some(seed), ..scenario };
         let scenario =

@@ -93,14 +93,19 @@ pub fn show(app: &mut App, ui: &mut Ui) {
     ui.horizontal(|ui| {
         ui.add_sized([66.0, 34.0], egui::Label::new(RichText::new(share).font(theme::bold(26.0)).color(TEXT)));
         let draws = if tally.draws > 0 { format!(", {} drawn", tally.draws) } else { String::new() };
-        let pinned =
-            baseline.as_ref().map(|pinned| format!("\n{} under the pinned rules", figure(pinned, side).join(" ")));
+        let pinned = baseline
+            .as_ref()
+            .filter(|pinned| pinned.battles > 0)
+            .map(|pinned| format!("\n{} under the pinned rules", figure(pinned, side).join(" ")));
         ui.label(
             RichText::new(format!("{margin} from {} battles{draws}{}", tally.battles, pinned.unwrap_or_default()))
                 .size(11.5)
                 .color(FAINT),
         );
     });
+    if let Some(problem) = app.odds.baseline_problem() {
+        ui.colored_label(BAD, "The pinned rules cannot play this position").on_hover_text(problem);
+    }
     findings.problem.iter().for_each(|problem| drop(ui.colored_label(BAD, problem)));
     ui.horizontal(|ui| {
         let pin = ui

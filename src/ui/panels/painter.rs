@@ -71,7 +71,11 @@ impl Painter {
             ordered: 0,
             problem: None,
         };
+        let own_order = painter.slots.clone();
         painter.order_the_rest();
+        if painter.slots != own_order {
+            (painter.ordered, painter.slots) = (own_order.len(), own_order);
+        }
         painter
     }
 
@@ -211,7 +215,9 @@ impl Painter {
 }
 
 pub fn show(app: &mut App, context: &egui::Context) {
-    let Some(mut painter) = app.panels.painter.take() else { return };
+    // It would cover the fault.
+    let is_troubled = app.session.status.failure.is_some();
+    let Some(mut painter) = app.panels.painter.take_if(|_| !is_troubled) else { return };
     let mut is_open = true;
     let window = egui::Window::new("Paint a formation")
         .open(&mut is_open)
@@ -226,7 +232,10 @@ pub fn show(app: &mut App, context: &egui::Context) {
         if let Ok((id, told)) = written {
             let battle = app.session.battle();
             let selected = app.controls.sole_formation(battle).filter(|&body| battle[body].kind == painter.original);
-            app.tell(told, false);
+            app.tell(
+                told + if selected.is_some() { ", and the selected troops take the new shape" } else { "" },
+                false,
+            );
             app.perform(Ok(selected.map(|body| Action::Become(body, id)).into_iter().collect()));
         }
     }

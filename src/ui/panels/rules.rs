@@ -14,8 +14,8 @@ const KINDS: [Kind; 6] = [Kind::Formation, Kind::Unit, Kind::Skill, Kind::Settin
 #[derive(Default)]
 pub struct RulesTab {
     subject: Option<(Kind, Id)>,
-    /// The selection that the subject last followed: its first unit, and how many it has.
-    followed: Option<(UnitId, usize)>,
+    /// The selection that the subject last followed: its first unit, how many it has, and their formation's type.
+    followed: Option<(UnitId, usize, Option<Id>)>,
     /// With the revision of the rules and the subject that they are of.
     numbers: Option<((u64, Kind, Id), Vec<Number>)>,
 }
@@ -61,9 +61,12 @@ fn scale(rules: &Ruleset, number: &Number) -> ([f64; 2], f64) {
 
 fn choose_subject(app: &mut App, ui: &mut Ui) -> Option<(Kind, Id)> {
     let (battle, tab, selection) = (app.session.battle(), &mut app.panels.rules, &app.controls.selection);
-    let (rules, selected, before) =
-        (battle.rules(), selection.first().map(|&unit| (unit, selection.len())), tab.subject);
-    if let Some((unit, _)) = selected.filter(|_| tab.followed != selected) {
+    let (rules, selected, before) = (
+        battle.rules(),
+        selection.first().map(|&unit| (unit, selection.len(), battle[unit].formation().map(|body| battle[body].kind))),
+        tab.subject,
+    );
+    if let Some((unit, ..)) = selected.filter(|_| tab.followed != selected) {
         let formation = app.controls.sole_formation(battle).map(|body| (Kind::Formation, battle[body].kind));
         tab.subject = formation.or(Some((Kind::Unit, battle[unit].kind)));
     }
@@ -146,6 +149,7 @@ fn slider(app: &mut App, ui: &mut Ui, number: &Number) {
                 .clamping(egui::SliderClamping::Edits),
         ),
     );
+    app.odds.follow(&number);
     if value != before || response.is_pointer_button_down_on() {
         app.odds.plot(&number, range, step);
     }

@@ -71,14 +71,18 @@ impl Work {
     fn play(&self) -> Result<(), Vec<Fault>> {
         let in_force = self.in_force.rules()?;
         let prepare = |variant: &Variant| {
-            let is_in_force = variant.options == self.in_force.options
-                && variant.library.fingerprint() == self.in_force.library.fingerprint();
+            let has_same_files = variant.library.fingerprint() == self.in_force.library.fingerprint();
+            let is_in_force = has_same_files && variant.options == self.in_force.options;
             let rules = if is_in_force { Rc::clone(&in_force) } else { variant.rules()? };
             let mut battle = Battle::resume(
                 Rc::clone(&rules),
                 State::clone(variant.position.as_ref().expect("odds are of a position")),
             );
-            reload::adapt(&mut battle, &in_force).map_err(Failure::into_fault)?;
+            let losses = reload::adapt(&mut battle, &in_force).map_err(Failure::into_fault)?;
+            // The odds of troops who have lost their formation would be no baseline.
+            if let Some(loss) = losses.first().filter(|_| !has_same_files) {
+                return Err(Fault::new(loss.as_report()).into());
+            }
             Ok::<_, Vec<Fault>>((Variant { position: Some(battle.state().clone().into()), ..variant.clone() }, rules))
         };
         let (mut prepared, count) = (BTreeMap::new(), self.variants.len() as u64);
@@ -169,7 +173,9 @@ impl Curve {
             losses: tally.battles - tally.draws - tally.wins(side),
         };
         let (first, last) = self.points.first().zip(self.points.last()).filter(|_| self.is_known())?;
-        crossing(&self.points.iter().map(point).collect::<Vec<_>>(), last.1.share(side) > first.1.share(side))
+        let even =
+            crossing(&self.points.iter().map(point).collect::<Vec<_>>(), last.1.share(side) > first.1.share(side))?;
+        Some(if self.points.iter().all(|(value, _)| value.fract() == 0.0) { even.round() } else { even })
     }
 }
 
@@ -217,6 +223,13 @@ impl Odds {
         self.plotted = Some((number.clone(), values));
     }
 
+    /// A Write changes the value of the number whose curve is shown.
+    pub fn follow(&mut self, number: &Number) {
+        if let Some((plotted, _)) = self.plotted.as_mut().filter(|(plotted, _)| plotted.path() == number.path()) {
+            plotted.value = number.value;
+        }
+    }
+
     pub fn forget_curve(&mut self) {
         self.plotted = None;
     }
@@ -227,6 +240,10 @@ impl Odds {
 
     pub fn baseline(&self) -> Option<Tally> {
         Some(self.counts[1].as_ref()?.work.findings().tallies[0].clone())
+    }
+
+    pub fn baseline_problem(&self) -> Option<String> {
+        self.counts[1].as_ref()?.work.findings().problem.clone()
     }
 
     pub fn curve(&self) -> Option<Curve> {

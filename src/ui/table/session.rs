@@ -352,7 +352,8 @@ impl Session {
 
     /// What the lab and a restart begin from: the scenario, or the position if it has been edited.
     pub fn starting_scenario(&self) -> Result<Scenario, String> {
-        let edited = self.game.record().steps.iter().any(|step| matches!(step.action, Action::Edit(_)));
+        let edited =
+            self.game.record().steps.iter().any(|step| matches!(step.action, Action::Edit(_) | Action::Become(..)));
         if self.is_setting_up() || (edited && self.battle().turn() == 1) {
             self.position()
         } else {

@@ -1,7 +1,9 @@
 //! Turning numbers, writing them, and the odds.
 
 use super::{FIELD, TRIAL, Window};
+use crate::history::Action;
 use crate::rules::content::{Category, Kind, Slot};
+use crate::rules::state::FormationId;
 use crate::rules::state::{SideId, UnitId};
 use crate::rules::stats;
 use crate::script::authoring::{Home, Number, numbers_of};
@@ -104,4 +106,20 @@ fn the_odds_follow_a_number_and_the_pinned_rules_do_not() {
     let (now, pinned) = (window.app.odds.now().unwrap(), window.app.odds.baseline().unwrap());
     assert_eq!(now.tallies[0].wins(SideId(0)), 1000);
     assert!(pinned.share(SideId(0)) < 0.2);
+}
+
+#[test]
+fn pinned_rules_that_lack_a_formation_give_no_baseline() {
+    let mut window = Window::on(Some(FIELD));
+    window.app.switch_to(Mode::Design);
+    window.app.odds.pin(Some(&window.app.session));
+    let slots: Vec<Slot> = (0..30).map(|n| Slot::new(n % 6, n / 6, [Category::Melee].into_iter().collect())).collect();
+    let (id, _) = window.app.session.write_shape("trial:block".into(), "wide", &slots).unwrap();
+    window.app.perform(Ok(vec![Action::Become(FormationId(0), id)]));
+    window.frame(Vec::new());
+    while window.app.odds.baseline_problem().is_none() && window.app.odds.is_counting() {
+        std::thread::sleep(std::time::Duration::from_millis(20));
+        window.frame(Vec::new());
+    }
+    assert!(window.app.odds.baseline_problem().is_some_and(|problem| problem.contains("wide")));
 }

@@ -135,7 +135,7 @@ end
 local function caught(problem)
   if type(problem) == "userdata" then problem = native.describe(problem) end
   if problem == "not enough memory" then error(problem, 0) end
-  return problem
+  return type(problem) == "string" and string.match(problem, "^prelude%.lua:%d+: (.*)") or problem
 end
 
 local function finish(ok, ...)
