@@ -7,7 +7,7 @@ use crate::rules::Battle;
 use crate::rules::content::Ruleset;
 use crate::rules::formation::{Design, seating};
 use crate::rules::movement::reach;
-use crate::rules::state::{Actor, UnitId};
+use crate::rules::state::{Actor, Topic, UnitId};
 use crate::script::{Library, LoadOptions};
 use divan::Bencher;
 use std::rc::Rc;
@@ -76,13 +76,18 @@ fn lua_call_of_a_stance_with_nobody_to_strike(bencher: Bencher) {
 #[divan::bench(args = ["base:general", "base:strategist"], sample_count = 5)]
 fn plans_for_a_turn_of_200_units(bencher: Bencher, commander: &str) {
     // With the armies about to meet, which is when the strategist thinks.
-    let (rules, position) = (rules(), after(1, start(&armies(200, false), &rules())).state().clone());
+    let (rules, position) = (rules(), after(2, start(&armies(200, false), &rules())).state().clone());
     let prepared = || {
         let mut battle = Battle::resume(Rc::clone(&rules), position.clone());
         crate::rules::turn::plans::appoint(&mut battle, crate::rules::state::SideId(0), Some(commander.into()))
             .expect("it is there");
         battle
     };
+    let mut sample = prepared();
+    sample.make_plans().expect("base does not fail");
+    let reason = &sample.state().reasons[&Topic::Plan(crate::rules::state::SideId(0))];
+    // The count of rollouts, where there are any.
+    eprintln!("{reason}");
     bencher.with_inputs(prepared).bench_local_values(|mut battle| battle.make_plans().expect("base does not fail"));
 }
 

@@ -62,11 +62,17 @@ fn split_place(text: &str) -> Option<(Option<Origin>, &str)> {
     Some((origin_of_chunk(chunk, Some(line)), rest[digits..].trim_start_matches([':', ' '])))
 }
 
+/// Windows writes one without `0x`.
+fn is_address(text: &str) -> bool {
+    let digits = text.trim_start_matches("0x");
+    digits.len() >= 6 && digits.chars().all(|digit| digit.is_ascii_hexdigit())
+}
+
 fn from_message(text: &str) -> Fault {
     let (message, traceback) = text.split_once("\nstack traceback:").unwrap_or((text, ""));
     let (origin, message) = split_place(message).unwrap_or((None, message));
-    let fault = match message.split_once(": 0x") {
-        Some((kind @ ("table" | "function"), _)) => {
+    let fault = match message.split_once(": ") {
+        Some((kind @ ("table" | "function"), address)) if is_address(address) => {
             Fault::new(format!("an error was raised with a {kind} in place of a message"))
         }
         _ if message.ends_with("stack overflow") => Fault::new("stack overflow: a function calls itself without end"),
