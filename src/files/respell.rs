@@ -8,7 +8,7 @@ pub(super) fn respelt(text: &str) -> String {
     let (mut result, mut copied) = (String::new(), 0);
     let (mut before, mut in_pair, mut in_map) = (["", ""], false, false);
     for (token, _, rest) in tokens(text) {
-        let word = token.trim_matches('"').trim();
+        let word = token.trim_matches(['"', ' ']);
         let is_word = !word.is_empty() && word.chars().all(|letter| letter.is_ascii_alphabetic());
         let is_name = token.starts_with(char::is_alphabetic) && !token.contains('"');
         in_map = in_map && token != "}" || matches!((before, token), (["units" | "params" | "settings", ":"], "{"));

@@ -233,3 +233,15 @@ proptest! {
         }
     }
 }
+
+proptest::proptest! {
+    #![proptest_config(crate::testing::seeded(2000))]
+
+    #[test]
+    fn respelling_keeps_the_lines_of_any_text(
+        text in r##"(\(|\)|\[|\]|\{|\}|,|\n| |facing: ?|player: ?|at: ?|units: ?|"|r#"|"#|r|#|--|/\*|\*/|//|w|é|"ß"|1|\\){0,14}"##
+    ) {
+        proptest::prop_assert_eq!(super::respell::respelt(&text).matches('\n').count(), text.matches('\n').count());
+        proptest::prop_assert!(super::Scenario::parse(&super::Document::new("", "", text)).is_err());
+    }
+}

@@ -159,7 +159,20 @@ fn a_native_works_inside_a_coroutine() {
 proptest::proptest! {
     #![proptest_config(seeded(1500))]
 
-    /// Statements put together at random, some with a stray token, so that many compile and reach the parser.
+    /// A packed mod with a few bytes changed.
+#[test]
+fn no_damaged_zip_makes_a_scan_panic(damage in proptest::collection::vec((0..400_usize, 0..=255_u8), 1..4)) {
+let (mods, folder) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+std::fs::write(folder.path().join("mod.ron"), r#"(depends: ["base >= 0.1"], libraries: [])"#).unwrap();
+std::fs::write(folder.path().join("a.lua"), "return 1").unwrap();
+let mut bytes = crate::script::pack("m", folder.path()).unwrap();
+let length = bytes.len();
+damage.into_iter().for_each(|(at, byte)| bytes[at % length] = byte);
+std::fs::write(mods.path().join("m.zip"), bytes).unwrap();
+proptest::prop_assert!(Library::scan(&[mods.path().to_owned()]).mods.contains_key("m"));
+}
+
+/// Statements put together at random, some with a stray token, so that many compile and reach the parser.
     #[test]
     fn no_text_makes_a_reader_panic(
         text in r#"((local x = |x \.\.= |print |for k in |return |type T = )?(x|é|1|0b1|1_0|'//'|`a\{x\}//`|`|\{\}|\[\[`\]\]|\(x :: any\)|if x then 1 else 2)( do end| // 2| --`|\PC)?\n){1,3}"#
