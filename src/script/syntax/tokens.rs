@@ -67,12 +67,29 @@ pub fn without_weak_tables(text: &str) -> String {
 
 /// Whether a file may assign to a field of `_G` or of a standard table, which the compiler does not notice.
 pub fn may_change_library(text: &str) -> bool {
+    const STANDARD: [&str; 5] = ["string", "table", "math", "coroutine", "_G"];
+    // Most files can be cleared without the cost of reading their tokens.
+    let is_suspect = |name: &str| {
+        text.match_indices(name).any(|(at, _)| {
+            let (before, after) = (text[..at].trim_end(), text[at + name.len()..].trim_start());
+            let past_field = after
+                .strip_prefix('.')
+                .map(|field| field.trim_start().trim_start_matches(|c: char| c.is_alphanumeric() || c == '_'));
+            before.ends_with("function")
+                || before.ends_with("rawset(")
+                || after.starts_with('[')
+                || past_field.is_some_and(|rest| rest.trim_start().starts_with('='))
+        })
+    };
+    if !STANDARD.into_iter().any(is_suspect) {
+        return false;
+    }
     let mut words = Vec::new();
     each_token(text, |token| words.push(token.to_string()));
-    let is_standard = |name: &str| ["string", "table", "math", "coroutine", "_G"].contains(&name);
+
     words.windows(4).any(|four| match [0, 1, 2, 3].map(|at| four[at].as_str()) {
         [name, ".", _, "="] | [name, "[", ..] | ["function", name, "." | ":", _] | ["rawset", "(", name, _] => {
-            is_standard(name)
+            STANDARD.contains(&name)
         }
         _ => false,
     })

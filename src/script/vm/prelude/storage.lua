@@ -30,22 +30,13 @@ local function proxy(battle, id)
   return known and known[id] or stand_in(battle, id, {})
 end
 
----@param parent table
----@param value any
----@param is_table boolean
----@return any
-local function unwrap(parent, value, is_table)
-  if is_table then return proxy(battles[parent], value) end
-  return value
-end
-
 ---@param from table
 ---@param key any
 ---@return any, any
 local function next_stored(from, key)
   local next_key, value, is_table = native.next(battles[from], ids[from], key)
   if next_key == nil then return nil end
-  return next_key, unwrap(from, value, is_table)
+  return next_key, is_table and proxy(battles[from], value) or value
 end
 
 --- A stored table's entries as an ordinary table. Any other value is given back as it is.
@@ -115,7 +106,14 @@ local function release(kept)
   end
 end
 
-function stored.__index(from, key) return unwrap(from, native.get(battles[from], ids[from], key)) end
+local get = native.get
+function stored.__index(from, key)
+  local battle = battles[from]
+  local value, is_table = get(battle, ids[from], key)
+  if is_table then return proxy(battle, value) end
+  return value
+end
+
 function stored.__len(from) return native.length(battles[from], ids[from]) end
 function stored.__eq(one, other) return battles[one] == battles[other] and ids[one] == ids[other] end
 function stored.__iter(from) return next_stored, from end
