@@ -193,3 +193,20 @@ fn the_licences_cover_the_fonts_and_every_direct_dependency() {
         );
     }
 }
+
+#[test]
+fn a_copy_of_base_with_every_file_edited_has_no_warnings() {
+    let desk = Desk::new();
+    desk.run("copy base").succeeds();
+    let (mut open, mut edited) = (vec![desk.path("mods/base")], 0);
+    while let Some(path) = open.pop() {
+        if let Ok(entries) = path.read_dir() {
+            open.extend(entries.map(|entry| entry.unwrap().path()));
+        } else if path.extension().is_some_and(|ending| ending == "lua") {
+            std::fs::write(&path, std::fs::read_to_string(&path).unwrap() + "-- edited\n").unwrap();
+            edited += 1;
+        }
+    }
+    assert!(edited > 40);
+    desk.run("check --strict").succeeds();
+}

@@ -5,6 +5,7 @@ use crate::rules::content::{Names, Ruleset};
 use crate::rules::{Fault, Origin};
 use crate::script::mods::source::{ModSource, is_test};
 use crate::script::syntax::lint::lint;
+use crate::script::vm::compile::is_built_in;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -36,6 +37,10 @@ impl Loaded {
         for (file, lua) in on_disk
             .flat_map(|source| source.lua.iter().filter(|(file, _)| !is_test(file) && !source.is_in_library(file)))
         {
+            // Most of a copy of base is as it came.
+            if is_built_in(&lua.document.text) {
+                continue;
+            }
             let origin = &lua.document.origin;
             let here = self.callbacks.iter().filter(|at| at.mod_id == origin.mod_id && at.file == *file);
             let callback_lines: BTreeSet<u32> = here.filter_map(|at| at.line).collect();

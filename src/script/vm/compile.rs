@@ -16,6 +16,10 @@ fn precompiled(text: &str) -> Option<Vec<u8>> {
     embedded::precompiled_lua().iter().find(|&&(source, _)| source == text).map(|(_, bytecode)| bytecode.to_vec())
 }
 
+pub fn is_built_in(text: &str) -> bool {
+    embedded::precompiled_lua().iter().any(|&(source, _)| source == text)
+}
+
 fn to_bytecode(text: &str) -> Result<Vec<u8>, SyntaxError> {
     compiler().compile(text).map_err(|error| {
         let message = if let mlua::Error::SyntaxError { message, .. } = error { message } else { error.to_string() };
