@@ -31,7 +31,8 @@ function library.ipairs(from)
   if not ids[from] then return ipairs(from) end
   return function(_, position)
     local item = from[position + 1]
-    if item ~= nil then return position + 1, item end
+    if item == nil then return nil end
+    return position + 1, item
   end, nil, 0
 end
 
