@@ -29,11 +29,11 @@ end
 function library.ipairs(from)
   if type(from) ~= "table" then native.fail("`ipairs` needs a table, and was given " .. type(from)) end
   if not ids[from] then return ipairs(from) end
-  return function(_, position)
+  local function next_item(_, position)
     local item = from[position + 1]
-    if item == nil then return nil end
-    return position + 1, item
-  end, nil, 0
+    return item ~= nil and position + 1 or nil, item
+  end
+  return next_item, nil, 0
 end
 
 function library.next(from, key)
