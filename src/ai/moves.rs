@@ -4,11 +4,13 @@ use super::surroundings::{Fact, Nearest, Tally};
 use super::{THREAT_HORIZON, salt, shuffled, threat_range};
 use crate::grid::{Facing, Guide, Rect, Tile};
 
-use crate::rules::combat::{AttackArc, Engagement, Stand, attack, blow, engagement, sight, slopes, targeting};
+use crate::rules::combat::{AttackArc, Stand, attack, blow, engagement, sight, slopes, targeting};
 use crate::rules::content::Weapon;
 use crate::rules::movement::{Reach, journey, reach};
 use crate::rules::state::{Actor, Area, Unit, UnitId};
+use crate::rules::stats::Arm;
 use crate::rules::{Battle, Fault, stats};
+use smallvec::SmallVec;
 
 /// What each feature of a tile is worth. Those left at 0 are not worked out.
 #[derive(Clone, Copy, Debug, Default)]
@@ -58,6 +60,8 @@ pub struct Choice {
 struct Foe {
     unit: UnitId,
     at: Tile,
+    /// Whether its worth must be worked out afresh for each tile.
+    varies: bool,
     /// The worth of striking it, by arc and by whether the striker is an engaged shooter, where no hook has a say.
     worths: [[Option<Option<f64>>; 2]; 3],
 }
@@ -68,6 +72,8 @@ struct Survey<'a> {
     weights: &'a Weights,
     /// With any weapon, from any height.
     range: u32,
+    fights: bool,
+    missiles: SmallVec<[&'a Arm; 2]>,
     area: Option<Area>,
     /// For a melee unit in order of placing, and for others the nearest first.
     foes: Vec<Foe>,
@@ -83,14 +89,10 @@ impl Survey<'_> {
                 tally.add(Rect::around(at, threat_range(battle, enemy)), Fact::Threat);
             }
             if weights.engaged != 0.0 && window.grown(1).contains(at) {
-                for direction in engagement::may_engage(battle, enemy) {
-                    let tile = at.step(direction);
-                    if battle.unit_at(tile).is_none_or(|other| other == unit)
-                        && reach.cost(tile).is_some()
-                        && engagement::engages_toward(battle, enemy, direction)? != Engagement::None
-                    {
-                        tally.add(Rect::at(tile), Fact::Engager);
-                    }
+                let could_end_on =
+                    |tile| battle.unit_at(tile).is_none_or(|other| other == unit) && reach.cost(tile).is_some();
+                for way in engagement::ways_engaged(battle, enemy, could_end_on)? {
+                    tally.add(Rect::at(at.step(way)), Fact::Engager);
                 }
             }
         }
@@ -117,7 +119,7 @@ impl Survey<'_> {
         Ok(self.area.is_none_or(|area| area.contains(enemy.at)).then_some(worth))
     }
 
-    #[inline]
+    #[inline(always)]
     fn worth_of_foe(
         &mut self,
         index: usize,
@@ -125,7 +127,7 @@ impl Survey<'_> {
         from: Tile,
         engaged_shooter: bool,
     ) -> Result<Option<f64>, Fault> {
-        if blow::varies_by_place(self.battle, self.unit, self.foes[index].unit) {
+        if self.foes[index].varies {
             return self.worth(self.foes[index].unit, arc, from, engaged_shooter);
         }
         if let Some(known) = self.foes[index].worths[arc as usize][usize::from(engaged_shooter)] {
@@ -154,11 +156,10 @@ impl Survey<'_> {
         let engaged_shooter = blow::is_engaged_shooter(battle, self.unit, tile)?;
         for index in 0..self.foes.len() {
             let Foe { unit: enemy, at, .. } = self.foes[index];
-            let mut arms = stats::usable_arms(battle, self.unit, Weapon::Missile);
-            if arms.any(|arm| {
+            let reaches = |arm: &&Arm| {
                 attack::covers(battle, arm, tile, at) && attack::is_let_through(battle, self.unit, arm, tile, enemy)
-            }) && battle.clear_line(tile, at)
-            {
+            };
+            if tile.distance(at) <= self.range && self.missiles.iter().any(reaches) && battle.clear_line(tile, at) {
                 let worth = self.worth_of_foe(index, blow::arc_from(battle, tile, enemy), tile, engaged_shooter)?;
                 best = best.filter(|best| Some(best.1) >= worth).or(worth.map(|worth| (enemy, worth)));
                 weighed += 1;
@@ -171,13 +172,17 @@ impl Survey<'_> {
     }
 
     /// The better of fighting and shooting from a tile. Only a fight settles the facing.
-    fn strike_from(&mut self, tile: Tile, idle_facing: Facing) -> Result<(Option<Facing>, Option<UnitId>, f64), Fault> {
+    fn strike_from(
+        &mut self,
+        tile: Tile,
+        idle_facing: impl Fn(Tile) -> Facing,
+    ) -> Result<(Option<Facing>, Option<UnitId>, f64), Fault> {
         let mut best = (None, None, 0.0);
-        if stats::melee_range(self.battle, self.unit).is_some() {
-            let (facing, target, worth) = self.fight_from(tile, idle_facing)?;
+        if self.fights {
+            let (facing, target, worth) = self.fight_from(tile, idle_facing(tile))?;
             best = (Some(facing), target, worth);
         }
-        if stats::usable_arms(self.battle, self.unit, Weapon::Missile).next().is_some() {
+        if !self.missiles.is_empty() {
             let (target, worth) = self.shoot_from(tile)?;
             if target.is_some() && (best.1.is_none() || worth > best.2) {
                 best = (best.0.filter(|_| best.1.is_some()), target, worth);
@@ -198,14 +203,27 @@ pub fn best_move(battle: &Battle, unit: UnitId, weights: &Weights) -> Result<Cho
     }
     let longest = stats::longest_range(battle, unit) + slopes::most_range(battle);
     let horizon = longest.max(if weights.threatened == 0.0 { 1 } else { THREAT_HORIZON / 2 });
-    let (mut foes, salt) =
-        (sight::seen_enemies(battle, side, Rect::around(start, steps + horizon)), salt(battle, Actor::Unit(unit)));
+    let (around, salt) = (Rect::around(start, steps + horizon), salt(battle, Actor::Unit(unit)));
+    let mut foes = sight::seen_enemies_given(battle, side, around, sight::in_plain_view(battle, unit, around));
     if weapon != Some(Weapon::Melee) {
         foes.sort_by_cached_key(|&foe| (start.spread(battle[foe].at), shuffled(salt, u64::from(foe.0))));
     }
-    let foes = foes.into_iter().map(|unit| Foe { unit, at: battle[unit].at, worths: Default::default() }).collect();
-    let mut survey =
-        Survey { battle, unit, weights, range: longest, area: targeting::area_of(battle.state(), unit), foes };
+    let foe = |enemy: UnitId| Foe {
+        unit: enemy,
+        at: battle[enemy].at,
+        varies: blow::varies_by_place(battle, unit, enemy),
+        worths: Default::default(),
+    };
+    let mut survey = Survey {
+        battle,
+        unit,
+        weights,
+        range: longest,
+        fights: stats::melee_range(battle, unit).is_some(),
+        missiles: stats::usable_arms(battle, unit, Weapon::Missile).collect(),
+        area: targeting::area_of(battle.state(), unit),
+        foes: foes.into_iter().map(foe).collect(),
+    };
     let guide = weights.toward.filter(|_| weights.approach != 0.0).map(|goal| {
         // Others will move before long, so only terrain is worth a detour.
         let guide = journey::guide_to(battle, unit, goal, steps, |_| false).unwrap_or(Guide::straight(goal));
@@ -245,7 +263,7 @@ pub fn best_move(battle: &Battle, unit: UnitId, weights: &Weights) -> Result<Cho
         let (mut way, mut target) = (None, None);
         if count(Fact::FoeInRange) > 0.0 {
             let worth;
-            (way, target, worth) = survey.strike_from(tile, idle_facing(tile))?;
+            (way, target, worth) = survey.strike_from(tile, idle_facing)?;
             score = score + worth + weights.engaged * count(Fact::Engager);
         }
         if !any_yet || score > best.score || (score == best.score && lot(tile) > lot(best.tile)) {

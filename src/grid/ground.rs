@@ -1,5 +1,6 @@
 //! What terrain does to walking.
 
+use super::census::Census;
 use super::field::Fields;
 use super::{Rect, Tile};
 use std::cell::{OnceCell, RefCell};
@@ -12,8 +13,8 @@ pub struct Ground {
     costs: Vec<u8>,
     /// Tiles with the same number are joined by a way on foot; 0 where impassable.
     regions: OnceCell<Vec<u32>>,
-    /// A summed-area table of tiles whose cost is not 1.
-    rough_before: OnceCell<Vec<u32>>,
+    /// Of tiles whose cost is not 1.
+    rough: OnceCell<Census>,
     /// `costs` with a rim of walls.
     framed_costs: OnceCell<Vec<u8>>,
     pub(super) fields: RefCell<Fields>,
@@ -26,7 +27,7 @@ impl Ground {
             bounds,
             costs,
             regions: OnceCell::new(),
-            rough_before: OnceCell::new(),
+            rough: OnceCell::new(),
             framed_costs: OnceCell::new(),
             fields: RefCell::default(),
         }
@@ -90,11 +91,9 @@ impl Ground {
 
     /// Whether every tile of the area that is on the map costs one step.
     pub fn is_open(&self, area: Rect) -> bool {
-        let area = area.within(self.bounds);
-        let rough_before = self.rough_before.get_or_init(|| self.count_rough());
-        let before = |x: i32, y: i32| rough_before[(y * (self.bounds.width() + 1) + x) as usize];
-        let (Tile { x: left, y: top }, right, bottom) = (area.min, area.max.x + 1, area.max.y + 1);
-        area.is_empty() || before(right, bottom) + before(left, top) == before(left, bottom) + before(right, top)
+        self.rough
+            .get_or_init(|| Census::new(self.bounds, self.costs.iter().map(|&cost| cost != 1)))
+            .finds_none_in(area)
     }
 
     // A diagonal step needs one of the two tiles beside it passable, so edges alone decide what is joined.
@@ -119,15 +118,5 @@ impl Ground {
             }
         }
         regions
-    }
-
-    fn count_rough(&self) -> Vec<u32> {
-        let stride = self.bounds.width() as usize + 1;
-        let mut sums = vec![0; stride * (self.bounds.height() as usize + 1)];
-        for (tile, &cost) in self.bounds.tiles().zip(&self.costs) {
-            let at = (tile.y as usize + 1) * stride + tile.x as usize + 1;
-            sums[at] = u32::from(cost != 1) + sums[at - 1] + sums[at - stride] - sums[at - stride - 1];
-        }
-        sums
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! Ties are broken relative to the direction of travel, never by compass, so that no side of the map is favoured.
 
+mod census;
 mod facing;
 mod field;
 mod footing;

@@ -1,5 +1,6 @@
 //! What stands between one tile and another.
 
+use super::census::Census;
 use super::{Rect, Tile};
 
 /// How high an eye on a tile is, and how high the tile reaches with whatever is on it.
@@ -13,19 +14,27 @@ pub struct Outline {
 pub struct Skyline {
     bounds: Rect,
     outlines: Vec<Outline>,
-    hides_any: bool,
+    /// Of tiles that rise above level 0, if there are any.
+    raised: Option<Census>,
 }
 
 impl Skyline {
     /// Row by row.
     pub fn new(bounds: Rect, outlines: Vec<Outline>) -> Self {
-        Self { bounds, hides_any: outlines.iter().any(|outline| outline.top > 0), outlines }
+        let raised = || outlines.iter().map(|outline| outline.top > 0);
+        Self { bounds, raised: raised().any(|is| is).then(|| Census::new(bounds, raised())), outlines }
+    }
+
+    /// If so, every line within the area is clear.
+    #[inline]
+    pub fn is_bare(&self, area: Rect) -> bool {
+        self.raised.as_ref().is_none_or(|raised| raised.finds_none_in(area))
     }
 
     /// Whether nothing between two tiles is higher than both. The same both ways.
     #[inline]
     pub fn clear_line(&self, from: Tile, to: Tile) -> bool {
-        !self.hides_any || self.sees_through(from, to)
+        self.raised.is_none() || self.sees_through(from, to)
     }
 
     fn outline(&self, tile: Tile) -> Outline {
@@ -33,6 +42,9 @@ impl Skyline {
     }
 
     fn sees_through(&self, from: Tile, to: Tile) -> bool {
+        if self.is_bare(Rect::at(from).including(to)) {
+            return true;
+        }
         let eye = self.outline(from).foot.max(self.outline(to).foot);
         let hides = |tile| self.outline(tile).top > eye;
         let length = i64::from(from.distance(to));

@@ -160,6 +160,8 @@ pub struct Rect {
 }
 
 impl Rect {
+    pub const NONE: Self = Self { min: Tile::new(0, 0), max: Tile::new(-1, -1) };
+
     /// With its corner at (0, 0).
     pub fn of_size(width: i32, height: i32) -> Self {
         Self { min: Tile::new(0, 0), max: Tile::new(width - 1, height - 1) }

@@ -152,7 +152,7 @@ fn a_panic_in_a_reload_leaves_the_old_rules_and_the_battle() {
 #[test]
 fn a_native_works_inside_a_coroutine() {
     let (lua, _gate) = sandbox::create(&Host::new().into(), install).unwrap();
-    let echo = native(&lua, |stack| stack.push_owned(stack.owned(stack.arguments::<1>()[0])), 0).unwrap();
+    let echo = native(&lua, |stack| stack.push_owned(stack.owned(stack.argument(0))), 0).unwrap();
     assert_eq!(lua.create_thread(echo).unwrap().resume::<String>("there and back").unwrap(), "there and back");
 }
 

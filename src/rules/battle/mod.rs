@@ -118,6 +118,12 @@ impl Battle {
         self.journal.landscape().skyline(&self.state().map, &self.rules).clear_line(from, to)
     }
 
+    /// If so, every line within the area is clear.
+    #[inline]
+    pub fn is_bare(&self, area: Rect) -> bool {
+        self.journal.landscape().skyline(&self.state().map, &self.rules).is_bare(area)
+    }
+
     /// The side itself too.
     #[inline]
     pub fn allies_of(&self, side: SideId) -> SideSet {
@@ -267,7 +273,7 @@ impl Battle {
     }
 
     /// The result, unless a hook failed while it was worked out.
-    #[inline]
+    #[inline(always)]
     pub fn raising<T, E: From<Fault>>(&self, result: Result<T, E>) -> Result<T, E> {
         let Some(fault) = self.deferred.take() else { return result };
         self.stat_cache().reach.take();

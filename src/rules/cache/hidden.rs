@@ -17,6 +17,8 @@ struct Entry {
 #[derive(Default)]
 pub(in crate::rules) struct Hidden {
     units: Vec<Entry>,
+    /// How many are hidden from some side.
+    marked: usize,
     stirred: Vec<UnitId>,
     /// For each side that has asked, a list that holds every living enemy who is not marked, and perhaps others.
     doubtful: Vec<(SideId, Vec<UnitId>)>,
@@ -36,13 +38,20 @@ impl Hidden {
     }
 
     pub fn mark(&mut self, side: SideId, unit: UnitId) {
+        self.marked += usize::from(!self.is_marked_for_any(SideSet::ALL, unit));
         let entry = self.entry(unit);
         entry.hidden_from = entry.hidden_from.with(SideSet::only(side));
     }
 
+    pub fn has_marks(&self) -> bool {
+        self.marked > 0
+    }
+
     pub fn unmark(&mut self, sides: SideSet, unit: UnitId) {
         let mut entry = *self.entry(unit);
-        entry.hidden_from = entry.hidden_from.others().with(sides).others();
+        let still_hidden_from = entry.hidden_from.others().with(sides).others();
+        self.marked -= usize::from(entry.hidden_from.meets(sides) && !still_hidden_from.meets(SideSet::ALL));
+        entry.hidden_from = still_hidden_from;
         for (side, list) in &mut self.doubtful {
             if sides.meets(SideSet::only(*side)) && !entry.listed_by.meets(SideSet::only(*side)) {
                 entry.listed_by = entry.listed_by.with(SideSet::only(*side));

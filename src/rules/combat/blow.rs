@@ -71,12 +71,16 @@ pub fn stand_now(battle: &Battle, attacker: UnitId) -> Result<Stand, Fault> {
 }
 
 /// Whether two blows in the same arc may differ: by a hook, a slope, or the weapon that reaches.
-#[inline]
+#[inline(always)]
 pub fn varies_by_place(battle: &Battle, attacker: UnitId, target: UnitId) -> bool {
     !battle.state().map.elevation.is_empty()
         || stats::arms(battle, attacker).len() > 1
-        || hooks::any(battle, HookKind::Chance, Some(attacker))
-        || hooks::any(battle, HookKind::DamageDealt, Some(attacker))
+        || is_hooked(battle, attacker, target)
+}
+
+#[inline(always)]
+fn is_hooked(battle: &Battle, attacker: UnitId, target: UnitId) -> bool {
+    battle.stats_of(attacker).hooks & (HookKind::Chance.bit() | HookKind::DamageDealt.bit()) != 0
         || hooks::any(battle, HookKind::DamageTaken, Some(target))
 }
 
@@ -144,10 +148,28 @@ pub(super) fn preview_with(
         Weapon::Melee => (0.0, support_for(battle, target, arc)),
     };
     let chance = (accuracy + arc.chance_bonus() - cover - support).clamp(0.05, 0.95);
+    let (chance, damage) =
+        if is_hooked(battle, attacker, target) || battle.state().map.rise(stand.from, battle[target].at) != 0 {
+            hooked(battle, (attacker, arm), target, arc, stand, chance)?
+        } else {
+            (chance, plain_damage(battle, (attacker, arm), target).max(0.0))
+        };
+    Ok(Preview { chance, damage, arc, accuracy, cover, support, weapon: arm.name })
+}
+
+/// The chance and the damage, once hooks have had their say.
+#[inline(never)]
+fn hooked(
+    battle: &Battle,
+    (attacker, arm): (UnitId, &Arm),
+    target: UnitId,
+    arc: AttackArc,
+    stand: Stand,
+    chance: f64,
+) -> Result<(f64, f64), Fault> {
     let context = context_of((attacker, arm), target, arc, stand);
     let chance = hooks::apply(battle, HookKind::Chance, Some(attacker), context, chance)?.clamp(0.0, 1.0);
-    let damage = damage_against(battle, (attacker, arm), target, arc, stand)?;
-    Ok(Preview { chance, damage, arc, accuracy, cover, support, weapon: arm.name })
+    Ok((chance, damage_against(battle, (attacker, arm), target, arc, stand)?))
 }
 
 fn context_of((attacker, arm): (UnitId, &Arm), target: UnitId, arc: AttackArc, stand: Stand) -> HookContext {
@@ -161,7 +183,19 @@ fn support_for(battle: &Battle, target: UnitId, arc: AttackArc) -> f64 {
     battle.rules().formations[battle[formation].kind].support[arc as usize] * fellows.count() as f64
 }
 
-#[inline]
+#[inline(always)]
+fn plain_damage(battle: &Battle, (attacker, arm): (UnitId, &Arm), target: UnitId) -> f64 {
+    let through = |damage: f64, armour: f64| if damage == 0.0 { 0.0 } else { damage * 10.0 / (10.0 + armour) };
+    let own = battle.stats_of(target);
+    let built_in = |kind: usize| through(arm.damages[kind], own.stat(Stat::ARMOURS[kind]));
+    let mut others = 0.0;
+    for &(armour, damage) in &arm.other_damages {
+        others += through(damage, stats::value(battle, target, Stat::Custom(armour)));
+    }
+    (built_in(0) + built_in(1) + built_in(2) + others)
+        * counter_factor(battle.state(), battle.rules(), attacker, target)
+}
+
 pub(super) fn damage_against(
     battle: &Battle,
     (attacker, arm): (UnitId, &Arm),
@@ -169,19 +203,14 @@ pub(super) fn damage_against(
     arc: AttackArc,
     stand: Stand,
 ) -> Result<f64, Fault> {
-    let through = |damage: f64, armour: Stat| {
-        if damage == 0.0 { 0.0 } else { damage * 10.0 / (10.0 + stats::value(battle, target, armour)) }
-    };
-    let built_in = |kind: usize| through(arm.damages[kind], Stat::ARMOURS[kind]);
-    let others = arm.other_damages.iter().map(|&(armour, damage)| through(damage, Stat::Custom(armour)));
-    let dealt = (built_in(0) + built_in(1) + built_in(2) + others.sum::<f64>())
-        * counter_factor(battle.state(), battle.rules(), attacker, target);
-    let context = context_of((attacker, arm), target, arc, stand);
+    let (dealt, context) =
+        (plain_damage(battle, (attacker, arm), target), context_of((attacker, arm), target, arc, stand));
     let dealt = hooks::apply(battle, HookKind::DamageDealt, Some(attacker), context, dealt)?;
     Ok(hooks::apply(battle, HookKind::DamageTaken, Some(target), context, dealt)?.max(0.0))
 }
 
 /// The attacker's highest factor among the target's classes.
+#[inline]
 pub fn counter_factor(state: &State, rules: &Ruleset, attacker: UnitId, target: UnitId) -> f64 {
     let applies = rules
         .type_of(&state[attacker])

@@ -44,19 +44,28 @@ fn holds_ground(battle: &Battle, unit: UnitId) -> bool {
         && attack::check_free_to_fight(battle, unit).is_ok()
 }
 
-/// The directions in which `engages_toward` could be more than none.
-pub fn may_engage(battle: &Battle, unit: UnitId) -> Facings {
-    let facing = battle[unit].facing;
-    let front = Facings::default().with(facing.turned(-1)).with(facing).with(facing.turned(1));
-    if hooks::any(battle, HookKind::Engages, Some(unit)) { Facings::ALL } else { front }
+/// The directions in which a unit engages a tile that `matters`.
+#[inline]
+pub fn ways_engaged(battle: &Battle, unit: UnitId, matters: impl Fn(Tile) -> bool) -> Result<Facings, Fault> {
+    let (facing, is_hooked) = (battle[unit].facing, hooks::any(battle, HookKind::Engages, Some(unit)));
+    let mut ways = Facings::default();
+    if is_hooked || holds_ground(battle, unit) {
+        for way in
+            if is_hooked { Facings::ALL } else { ways.with(facing.turned(-1)).with(facing).with(facing.turned(1)) }
+        {
+            if matters(battle[unit].at.step(way))
+                && (!is_hooked || engages_toward(battle, unit, way)? != Engagement::None)
+            {
+                ways = ways.with(way);
+            }
+        }
+    }
+    Ok(ways)
 }
 
 /// How a unit engages the tile next to it in a direction.
 #[inline]
 pub fn engages_toward(battle: &Battle, unit: UnitId, direction: Facing) -> Result<Engagement, Fault> {
-    if !may_engage(battle, unit).has(direction) {
-        return Ok(Engagement::None);
-    }
     let by_facing = Engagement::toward(battle[unit].facing, direction);
     let plain = if by_facing != Engagement::None && holds_ground(battle, unit) { by_facing } else { Engagement::None };
     let context = HookContext::Zone { unit, tile: battle[unit].at.step(direction) };

@@ -45,6 +45,14 @@ pub(in crate::rules) fn spots_from(battle: &Battle, unit: UnitId, from: Tile, ti
     }
 }
 
+/// The tiles of an area that a unit sees for certain, without a line being traced. It may see more.
+#[inline]
+pub fn in_plain_view(battle: &Battle, unit: UnitId, area: Rect) -> Rect {
+    let view = Rect::around(battle[unit].at, stats::sight(battle, unit)).within(area);
+    let is_plain = !hooks::any(battle, HookKind::Sees, Some(unit)) && battle.is_bare(view.including(battle[unit].at));
+    if is_plain && battle[unit].alive() { view } else { Rect::NONE }
+}
+
 fn spots(battle: &Battle, watcher: UnitId, tile: Tile) -> bool {
     spots_from(battle, watcher, battle[watcher].at, tile)
 }
@@ -67,7 +75,7 @@ fn hidden(battle: &Battle) -> RefMut<'_, Hidden> {
     let mut hidden = battle.journal.hidden().borrow_mut();
     while let Some(unit) = hidden.next_stirred() {
         hidden.unmark(battle.enemies_of(battle[unit].side), unit);
-        let Some(watcher) = Occupant::of(unit, &battle[unit]) else { continue };
+        let Some(watcher) = Occupant::of(unit, &battle[unit]).filter(|_| hidden.has_marks()) else { continue };
         let team = battle.allies_of(watcher.side);
         for enemy in battle.occupancy().within(Rect::around(watcher.at, farthest(battle)), team.others()) {
             if hidden.is_marked_for_any(team, enemy.unit) && might_spot(battle, watcher, enemy.at) {
@@ -124,8 +132,17 @@ fn sift(battle: &Battle, side: SideId) -> Vec<UnitId> {
 
 /// The enemies that a side sees in an area, in order of placing.
 pub fn seen_enemies(battle: &Battle, side: SideId, area: Rect) -> Vec<UnitId> {
-    let enemies = battle.occupancy().within(area, battle.enemies_of(side)).map(|enemy| enemy.unit);
-    let mut seen: Vec<UnitId> = enemies.filter(|&enemy| sees(battle, side, enemy)).collect();
+    seen_enemies_given(battle, side, area, Rect::NONE)
+}
+
+/// The same, where the side is known to see all of `in_view`.
+pub fn seen_enemies_given(battle: &Battle, side: SideId, area: Rect, in_view: Rect) -> Vec<UnitId> {
+    let mut seen = Vec::with_capacity(64);
+    for enemy in battle.occupancy().within(area, battle.enemies_of(side)) {
+        if in_view.contains(enemy.at) || sees(battle, side, enemy.unit) {
+            seen.push(enemy.unit);
+        }
+    }
     seen.sort_unstable();
     seen
 }

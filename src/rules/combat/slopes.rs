@@ -5,10 +5,12 @@ use crate::rules::Battle;
 use crate::rules::content::Slope;
 use crate::rules::stats::whole_tiles;
 
+#[inline(always)]
 fn gain(battle: &Battle, rise: i32, per_level: fn(&Slope) -> f64) -> u32 {
-    if rise <= 0 {
-        return 0;
-    }
+    if rise > 0 { gain_from_above(battle, rise, per_level) } else { 0 }
+}
+
+fn gain_from_above(battle: &Battle, rise: i32, per_level: fn(&Slope) -> f64) -> u32 {
     whole_tiles(
         battle.rules().slopes.iter().map(|slope| per_level(slope) * f64::from(rise.min(slope.most.into()))).sum(),
     )

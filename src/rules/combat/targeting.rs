@@ -4,7 +4,7 @@ use crate::grid::{Facing, Facings, Rect, Tile};
 use crate::rules::content::Id;
 use crate::rules::stats::Arm;
 
-use crate::rules::combat::{AttackArc, attack, blow, engagement, slopes};
+use crate::rules::combat::{AttackArc, attack, blow, engagement, sight, slopes};
 use crate::rules::content::Weapon;
 use crate::rules::state::{Area, Order, SideId, State, Unit, UnitId};
 use crate::rules::{Battle, Failure, Fault, stats};
@@ -23,7 +23,7 @@ pub struct Posture {
     pub exposed_to: u32,
 }
 
-type Targets = SmallVec<[UnitId; 16]>;
+type Targets = SmallVec<[UnitId; 32]>;
 
 /// The enemies that a unit's weapons reach as it stands, in order of placing.
 pub fn targets(battle: &Battle, unit: UnitId) -> Result<Vec<UnitId>, Fault> {
@@ -52,11 +52,11 @@ fn reached_by(battle: &Battle, unit: UnitId, counts: impl Fn(&Arm) -> bool) -> R
 fn add_reached(battle: &Battle, unit: UnitId, arm: &Arm, targets: &mut Targets) -> Result<(), Fault> {
     let Unit { at, facing, side, .. } = battle[unit];
     if arm.kind == Weapon::Missile {
-        for enemy in
-            battle.occupancy().within(Rect::around(at, arm.range + slopes::most_range(battle)), battle.enemies_of(side))
-        {
+        let area = Rect::around(at, arm.range + slopes::most_range(battle));
+        let in_view = sight::in_plain_view(battle, unit, area);
+        for enemy in battle.occupancy().within(area, battle.enemies_of(side)) {
             if attack::covers(battle, arm, at, enemy.at)
-                && attack::has_shot(battle, unit, at, enemy.unit)
+                && (in_view.contains(enemy.at) || attack::has_shot(battle, unit, at, enemy.unit))
                 && attack::is_let_through(battle, unit, arm, at, enemy.unit)
             {
                 targets.push(enemy.unit);
@@ -123,7 +123,7 @@ pub fn best_targets(battle: &Battle, unit: UnitId) -> Result<Targets, Fault> {
 }
 
 /// The first enemy that a melee weapon of this range would meet along a direction.
-#[inline]
+#[inline(always)]
 fn enemy_along(battle: &Battle, side: SideId, from: Tile, direction: Facing, range: u32) -> Option<(UnitId, u32)> {
     let mut tile = from;
     for distance in 1..range.max(1) + 1 {
@@ -135,6 +135,12 @@ fn enemy_along(battle: &Battle, side: SideId, from: Tile, direction: Facing, ran
     None
 }
 
+/// The directions in which `enemy_along` might find someone.
+#[inline]
+fn ways_to_look(battle: &Battle, side: SideId, from: Tile, range: u32) -> Facings {
+    if range > 1 { Facings::ALL } else { battle.occupancy().enemies_around(side, from) }
+}
+
 /// `enemy_along` for every direction, with the direction and the distance.
 #[inline]
 pub(in crate::rules) fn enemies_along(
@@ -143,8 +149,7 @@ pub(in crate::rules) fn enemies_along(
     from: Tile,
     range: u32,
 ) -> impl Iterator<Item = (Facing, UnitId, u32)> {
-    let directions = if range > 1 { Facings::ALL } else { battle.occupancy().enemies_around(side, from) };
-    directions.filter_map(move |direction| {
+    ways_to_look(battle, side, from, range).filter_map(move |direction| {
         enemy_along(battle, side, from, direction, range).map(|(enemy, distance)| (direction, enemy, distance))
     })
 }
@@ -160,9 +165,9 @@ pub fn best_posture(
 ) -> Result<Posture, Fault> {
     let (mut adjacent, mut met_any) = (Facings::default(), false);
     let mut prospects: [Option<(UnitId, f64)>; 8] = [None; 8];
-    for (direction, enemy, distance) in
-        enemies_along(battle, battle[unit].side, at, stats::melee_range(battle, unit).unwrap_or(1))
-    {
+    let (side, range) = (battle[unit].side, stats::melee_range(battle, unit).unwrap_or(1));
+    for direction in ways_to_look(battle, side, at, range) {
+        let Some((enemy, distance)) = enemy_along(battle, side, at, direction, range) else { continue };
         (adjacent, met_any) = (if distance == 1 { adjacent.with(direction) } else { adjacent }, true);
         if stats::usable_arms(battle, unit, Weapon::Melee).any(|arm| {
             attack::covers(battle, arm, at, battle[enemy].at) && attack::is_let_through(battle, unit, arm, at, enemy)

@@ -19,7 +19,7 @@ string_enum! {
 }
 
 impl HookKind {
-    pub(super) fn bit(self) -> u16 {
+    pub(in crate::rules) fn bit(self) -> u16 {
         1 << self as u16
     }
 

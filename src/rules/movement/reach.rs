@@ -85,12 +85,9 @@ pub(in crate::rules) fn with_steps(battle: &Battle, unit: UnitId, steps: u32, ho
             && !holds.slipped.contains(&enemy.unit)
             && hooks::apply(battle, HookKind::StoppedBy, Some(unit), context, true)?
         {
-            for direction in engagement::may_engage(battle, enemy.unit) {
-                let tile = enemy.at.step(direction);
-                let could_lead_on = tile.distance(start) < steps && battle.enemy_at(side, tile).is_none();
-                if could_lead_on && engagement::engages_toward(battle, enemy.unit, direction)? != Engagement::None {
-                    patch.stop_at(tile);
-                }
+            let could_lead_on = |tile: Tile| tile.distance(start) < steps && battle.enemy_at(side, tile).is_none();
+            for way in engagement::ways_engaged(battle, enemy.unit, could_lead_on)? {
+                patch.stop_at(enemy.at.step(way));
             }
         }
     }

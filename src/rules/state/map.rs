@@ -46,9 +46,9 @@ impl Map {
     }
 
     /// How many levels one tile is above another. Negative if it is below.
-    #[inline]
+    #[inline(always)]
     pub fn rise(&self, high: Tile, low: Tile) -> i32 {
-        i32::from(self.level(high)) - i32::from(self.level(low))
+        if self.elevation.is_empty() { 0 } else { i32::from(self.level(high)) - i32::from(self.level(low)) }
     }
 
     #[inline]

@@ -75,9 +75,10 @@ pub static MEMBERS: &[Member<()>] = &[
     Method("digest", |call, ()| call.query(500, |battle| Ok(battle.digest()))),
     Method("sees", |call, ()| {
         let side = call.read(0, Bridge::side)?;
-        match call.bridge.unit(call.arguments[1]) {
-            Ok(unit) => call.query(10, |battle| Ok(sight::sees(battle, side, unit))),
-            Err(_) => call.place(1).and_then(|tile| call.query(20, |battle| Ok(sight::sees_tile(battle, side, tile)))),
+        if let Some(Actor::Unit(_)) = actor_in(call.argument(1)) {
+            call.unit(1).and_then(|unit| call.query(10, |battle| Ok(sight::sees(battle, side, unit))))
+        } else {
+            call.place(1).and_then(|tile| call.query(20, |battle| Ok(sight::sees_tile(battle, side, tile))))
         }
     }),
     Method("unit_at", |call, ()| {
@@ -187,7 +188,7 @@ pub static MEMBERS: &[Member<()>] = &[
 
 /// A way that starts from a unit or formation is one that it can take.
 fn footing_of_start<'a>(call: &Call, battle: &'a Battle) -> Footing<'a> {
-    actor_in(call.arguments[0])
+    actor_in(call.argument(0))
         .map_or_else(|| Footing::on(battle.ground(Gaits::PLAIN)), |actor| footing::of(battle, actor))
 }
 
@@ -216,7 +217,7 @@ fn run_turn(call: &Call, battle: &mut Battle) -> Result<(), Failure> {
 
 /// By name or id. The dead are found, and the disbanded are not.
 fn find<'a>(call: &Call<'a>, named: fn(&Battle, &str) -> Option<Actor>, numbered: fn(u32) -> Actor) -> Returned<'a> {
-    let name = if let Value::Text(name) = call.arguments[0] { Some(String::from_utf8_lossy(name)) } else { None };
+    let name = if let Value::Text(name) = call.argument(0) { Some(String::from_utf8_lossy(name)) } else { None };
     let id = name
         .is_none()
         .then(|| call.read(0, |lua, id| lua.whole(id, i64::from(i32::MIN)..=i64::from(i32::MAX))))

@@ -14,11 +14,15 @@ use crate::script::vm::stack::{Returned, Value};
 pub struct Call<'a> {
     pub bridge: Bridge<'a>,
     pub name: &'static str,
-    /// Those after `self`.
-    pub arguments: [Value<'a>; 4],
 }
 
 impl<'a> Call<'a> {
+    /// Counting from the one after `self`.
+    #[inline]
+    pub fn argument(&self, index: usize) -> Value<'a> {
+        self.bridge.stack.argument(index + 1)
+    }
+
     /// Reads argument `index`, saying which one it was if it is wrong.
     #[inline]
     pub fn read<T>(
@@ -26,7 +30,7 @@ impl<'a> Call<'a> {
         index: usize,
         read: impl FnOnce(Bridge<'a>, Value<'a>) -> Result<T, Fault>,
     ) -> Result<T, Fault> {
-        read(self.bridge, self.arguments[index]).map_err(|fault| self.blame(index, fault))
+        read(self.bridge, self.argument(index)).map_err(|fault| self.blame(index, fault))
     }
 
     #[cold]
@@ -40,7 +44,8 @@ impl<'a> Call<'a> {
         index: usize,
         read: impl FnOnce(Bridge<'a>, Value<'a>) -> Result<T, Fault>,
     ) -> Result<Option<T>, Fault> {
-        (!self.arguments[index].is_nil()).then(|| self.read(index, read)).transpose()
+        let value = self.argument(index);
+        (!value.is_nil()).then(|| read(self.bridge, value).map_err(|fault| self.blame(index, fault))).transpose()
     }
 
     pub fn unit(&self, index: usize) -> Result<UnitId, Fault> {
@@ -60,7 +65,7 @@ impl<'a> Call<'a> {
     }
 
     pub fn command(&self, index: usize) -> Result<Command, Fault> {
-        self.read(index, |bridge, value| bridge.command(value, bridge.calling_mod()))
+        self.read(index, |bridge, value| bridge.command(value, bridge.stack.calling_mod()))
     }
 
     /// `work` is what it costs of the budget.

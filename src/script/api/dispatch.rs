@@ -49,7 +49,7 @@ subjects! {
 /// A member, whatever it belongs to. Each answers none if it is not of that sort, or not for that handle.
 trait AnyMember {
     fn read<'a>(&self, stack: Stack<'a>, handle: Handle) -> Option<Returned<'a>>;
-    fn call<'a>(&self, stack: Stack<'a>, arguments: &[Value<'a>; 5]) -> Option<Returned<'a>>;
+    fn call<'a>(&self, stack: Stack<'a>, handle: Handle) -> Option<Returned<'a>>;
 }
 
 impl<S: Subject> AnyMember for Member<S> {
@@ -60,11 +60,11 @@ impl<S: Subject> AnyMember for Member<S> {
         Some(bridge.look_for(handle.actor, |battle| read(bridge, battle, own)))
     }
 
-    fn call<'a>(&self, stack: Stack<'a>, [handle, arguments @ ..]: &[Value<'a>; 5]) -> Option<Returned<'a>> {
-        let (&Self::Method(name, body), handle) = (self, handle.handle()?) else { return None };
+    fn call<'a>(&self, stack: Stack<'a>, handle: Handle) -> Option<Returned<'a>> {
+        let &Self::Method(name, body) = self else { return None };
         let (bridge, own) = (Bridge::to(stack, handle), S::of(handle)?);
         let known = if handle.actor.is_some() { bridge.look_for(handle.actor, |_| Ok(())) } else { Ok(()) };
-        Some(known.and_then(|()| body(&Call { bridge, name, arguments: *arguments }, own)))
+        Some(known.and_then(|()| body(&Call { bridge, name }, own)))
     }
 }
 
@@ -113,7 +113,7 @@ impl Members {
     }
 
     /// None for a member of the other kind of actor, which reads as nil so that one stance can serve both.
-    #[inline]
+    #[inline(always)]
     fn find(&self, class: Class, address: usize, name: impl FnOnce() -> String) -> Result<Option<usize>, Fault> {
         let positions = self.positions.get(&address).unwrap_or(&[None; 3]);
         match positions[class as usize] {
@@ -135,14 +135,16 @@ fn members(stack: Stack<'_>) -> &Members {
 }
 
 fn index(stack: Stack) -> Returned {
-    let ([handle, key], members) = (stack.arguments(), members(stack));
-    let handle = handle.handle().ok_or_else(stale_handle)?;
-    // Positions read as nil, so that `place[1] or place.x` works on a handle.
-    let position = if let Value::Text(name) = key {
-        members.find(handle.class(), name.as_ptr().addr(), || String::from_utf8_lossy(name).into_owned())?
-    } else {
-        None
+    let (handle, members) = (stack.subject().ok_or_else(stale_handle)?, members(stack));
+    let name = || {
+        if let Value::Text(name) = stack.argument(1) {
+            String::from_utf8_lossy(name).into_owned()
+        } else {
+            String::new()
+        }
     };
+    // Positions read as nil, so that `place[1] or place.x` works on a handle.
+    let position = stack.key_address().map_or(Ok(None), |address| members.find(handle.class(), address, name))?;
     let Some(position) = position else { return Bridge::to(stack, handle).out(Value::Nil) };
     let Entry { member, function, .. } = &members.entries[position];
     member.read(stack, handle).unwrap_or_else(|| {
@@ -153,10 +155,10 @@ fn index(stack: Stack) -> Returned {
 }
 
 fn call_by_name(stack: Stack) -> Returned {
-    let (arguments, members) = (stack.arguments(), members(stack));
-    let class = arguments[0].handle().ok_or_else(stale_handle)?.class();
+    let (handle, members) = (stack.subject().ok_or_else(stale_handle)?, members(stack));
+    let class = handle.class();
     let position = members.find(class, stack.method_address(), || stack.method_name())?;
-    position.and_then(|position| members.entries[position].member.call(stack, &arguments)).unwrap_or_else(|| {
+    position.and_then(|position| members.entries[position].member.call(stack, handle)).unwrap_or_else(|| {
         let name = stack.method_name();
         let hint = match position {
             Some(_) => format!("it is a field: read it as `{class}.{name}`"),
@@ -168,22 +170,21 @@ fn call_by_name(stack: Stack) -> Returned {
 
 fn call_as_value(stack: Stack) -> Returned {
     let Entry { class, name, member, .. } = members(stack).entries[stack.label()];
-    member.call(stack, &stack.arguments()).unwrap_or_else(|| {
+    stack.subject().and_then(|handle| member.call(stack, handle)).unwrap_or_else(|| {
         let fault = Fault::new(format!("`{name}` is a method of a {class}")).about(name);
         Err(fault.hint(format!("call it with a colon: `{class}:{name}(…)`")))
     })
 }
 
 fn assign(stack: Stack) -> Returned {
-    let [_, key] = stack.arguments();
+    let key = stack.argument(1);
     let key = key.text().map_or_else(|| describe(&stack.owned(key)), |name| format!("`{name}`"));
     Err(Fault::new(format!("{key} cannot be assigned: a handle's fields are read-only"))
         .hint("change the battle with an effect, and keep a mod's own data in `battle.storage`"))
 }
 
 fn show(stack: Stack) -> Returned {
-    let [handle] = stack.arguments();
-    let handle = handle.handle().ok_or_else(stale_handle)?;
+    let handle = stack.subject().ok_or_else(stale_handle)?;
     let bridge = Bridge::to(stack, handle);
     let Some(actor) = handle.actor else { return bridge.out("battle") };
     bridge.out(bridge.look_for(handle.actor, |battle| Ok(battle.label(actor))).as_deref().unwrap_or("a stale handle"))

@@ -171,7 +171,7 @@ fn reinforcement<'a>(lua: Bridge<'a>, table: Value<'a>) -> Result<FormationSetup
     let rules = lua.stack.host.loaded_rules()?;
     let troops = |lua: Bridge<'a>, units| {
         let entry = |(kind, count): (&str, &LocatedValue)| {
-            Ok((rules.names.resolve(Kind::Unit, kind, lua.calling_mod())?, count.count()?))
+            Ok((rules.names.resolve(Kind::Unit, kind, lua.stack.calling_mod())?, count.count()?))
         };
         lua.located(units)?.named()?.into_iter().map(entry).collect()
     };

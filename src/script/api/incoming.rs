@@ -8,18 +8,13 @@ use crate::script::api::bridge::Bridge;
 use crate::script::value::located_value::LocatedValue;
 use crate::script::value::readers::{number_from, whole_in};
 use crate::script::vm::describe::describe;
-use crate::script::vm::errors::{caller, mod_of_chunk};
+use crate::script::vm::errors::caller;
 use crate::script::vm::handle::Handle;
 use crate::script::vm::host::stale_handle;
 use crate::script::vm::stack::{Table, Value};
 use std::ops::RangeInclusive;
 
 impl<'a> Bridge<'a> {
-    /// The mod whose bare names apply.
-    pub fn calling_mod(self) -> Option<&'a str> {
-        self.stack.chunks().take(64).find_map(mod_of_chunk)
-    }
-
     #[cold]
     pub fn expected(self, wanted: &str, value: Value<'a>) -> Fault {
         Fault::new(format!("expected {wanted}, found {}", describe(&self.stack.owned(value))))
@@ -92,7 +87,7 @@ impl<'a> Bridge<'a> {
     /// An id as the calling mod means it.
     pub fn own_id(self, value: Value<'a>, kind: Kind) -> Result<Id, Fault> {
         let (rules, name) = (self.stack.host.loaded_rules()?, self.text(value)?);
-        rules.names.in_any_mod(kind, name).map_or_else(|| rules.names.resolve(kind, name, self.calling_mod()), Ok)
+        rules.names.in_any_mod(kind, name).map_or_else(|| rules.names.resolve(kind, name, self.stack.calling_mod()), Ok)
     }
 
     pub fn stat(self, value: Value<'a>) -> Result<Stat, Fault> {
@@ -105,7 +100,7 @@ impl<'a> Bridge<'a> {
         }
         let names = &self.stack.host.loaded_rules()?.names;
         let common = names.in_any_mod(Kind::Stat, name).map(Stat::Custom);
-        common.map_or_else(|| Stat::resolve(names, name, self.calling_mod()), Ok)
+        common.map_or_else(|| Stat::resolve(names, name, self.stack.calling_mod()), Ok)
     }
 
     pub fn actor(self, value: Value<'a>) -> Result<Actor, Fault> {

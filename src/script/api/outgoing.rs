@@ -268,7 +268,7 @@ impl<'a, A: Outgoing<'a>, B: Outgoing<'a>, C: Outgoing<'a>> Outgoing<'a> for (A,
 }
 
 impl<'a> Bridge<'a> {
-    #[inline]
+    #[inline(always)]
     pub fn out(self, value: impl Outgoing<'a>) -> Returned<'a> {
         value.push(self)
     }

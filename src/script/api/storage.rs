@@ -10,9 +10,10 @@ use crate::script::api::incoming::actor_in;
 use crate::script::api::outgoing::Outgoing;
 use crate::script::vm::describe::describe;
 use crate::script::vm::host::{Power, stale_handle};
-use crate::script::vm::stack::{Native, Returned, Stack, Value, native};
+use crate::script::vm::stack::{Returned, Stack, Value, native};
 use mlua::{Lua, Table};
 
+#[inline(always)]
 fn key<'a>(bridge: Bridge<'a>, value: Value<'a>) -> Option<Key> {
     match value {
         Value::Table(_) => match bridge.call(&bridge.stack.host.prelude().id_of, (bridge.battle(), value)) {
@@ -74,15 +75,16 @@ fn opened(battle: &mut Battle, table: Value) -> Result<TableId, Fault> {
     }
 }
 
-fn arguments<const N: usize>(stack: Stack<'_>) -> Result<(Bridge<'_>, [Value<'_>; N]), Fault> {
-    let arguments: [Value; N] = stack.arguments();
-    Ok((Bridge::to(stack, arguments[0].handle().ok_or_else(stale_handle)?), arguments))
+/// The battle, and the two arguments after it.
+#[inline(always)]
+fn arguments(stack: Stack<'_>) -> Result<(Bridge<'_>, Value<'_>, Value<'_>), Fault> {
+    Ok((Bridge::to(stack, stack.subject().ok_or_else(stale_handle)?), stack.argument(1), stack.argument(2)))
 }
 
 impl<'a> Bridge<'a> {
     /// The calling mod's `battle.storage`.
     pub fn own_storage(self) -> Returned<'a> {
-        let (owner, prelude) = (self.calling_mod().unwrap_or("console"), self.stack.host.prelude());
+        let (owner, prelude) = (self.stack.calling_mod().unwrap_or("console"), self.stack.host.prelude());
         if let Some((serial, last_owner, proxy)) = &*prelude.last_storage.borrow()
             && (*serial, last_owner.as_str()) == (self.serial, owner)
         {
@@ -137,7 +139,7 @@ impl<'a> Bridge<'a> {
 }
 
 fn get(stack: Stack) -> Returned {
-    let (bridge, [_, table, name]) = arguments(stack)?;
+    let (bridge, table, name) = arguments(stack)?;
     bridge.look(|battle| {
         let place = existing(battle, table).zip(key(bridge, name));
         bridge.out(place.and_then(|(table, key)| battle.state().storage.get(table, &key)))
@@ -145,7 +147,7 @@ fn get(stack: Stack) -> Returned {
 }
 
 fn next(stack: Stack) -> Returned {
-    let (bridge, [_, table, name]) = arguments(stack)?;
+    let (bridge, table, name) = arguments(stack)?;
     bridge.look(|battle| {
         bridge.out(
             existing(battle, table).and_then(|table| battle.state().storage.after(table, key(bridge, name).as_ref())),
@@ -154,41 +156,41 @@ fn next(stack: Stack) -> Returned {
 }
 
 fn length(stack: Stack) -> Returned {
-    let (bridge, [_, table]) = arguments(stack)?;
+    let (bridge, table, _) = arguments(stack)?;
     bridge.look(|battle| {
         bridge.out(existing(battle, table).map_or(0.0, |table| battle.state().storage.length(table) as f64))
     })
 }
 
 fn set(stack: Stack) -> Returned {
-    let (bridge, [_, table, name, value]) = arguments(stack)?;
+    let ((bridge, table, name), value) = (arguments(stack)?, stack.argument(3));
     bridge.check_storable(name, true)?;
     bridge.check_storable(value, false)?;
     bridge.store(table, name, |_| Ok(stored(value)))
 }
 
 fn new(stack: Stack) -> Returned {
-    let (bridge, [_]) = arguments(stack)?;
+    let (bridge, ..) = arguments(stack)?;
     bridge.out(bridge.write(|battle| Ok(storage::new_table(battle)))?)
 }
 
 fn link(stack: Stack) -> Returned {
-    let (bridge, [battle, table, name, its_battle, inner]) = arguments(stack)?;
-    if battle != its_battle {
+    let ((bridge, table, name), its_battle, inner) = (arguments(stack)?, stack.argument(3), stack.argument(4));
+    if its_battle != stack.argument(0) {
         return Err(Fault::new("a table from one battle's storage cannot be stored in another's"));
     }
     bridge.store(table, name, |battle| Ok(Some(Stored::Table(opened(battle, inner)?))))
 }
 
 fn check(stack: Stack) -> Returned {
-    let (bridge, [_, value, is_key]) = arguments(stack)?;
+    let (bridge, value, is_key) = arguments(stack)?;
     bridge.check_storable(value, is_key.is_true()).map(|()| stack.nothing())
 }
 
 /// How many steps a test could undo. Given an earlier count, it first joins all the steps since into one: an
 /// assignment may be many writes.
 fn undo_steps(stack: Stack) -> Returned {
-    let (bridge, [_, earlier]) = arguments(stack)?;
+    let (bridge, earlier, _) = arguments(stack)?;
     if !stack.host.in_test_body() {
         return bridge.out(0);
     }
@@ -201,25 +203,22 @@ fn undo_steps(stack: Stack) -> Returned {
 }
 
 fn adopted(stack: Stack) -> Returned {
-    if let [Value::Number(count)] = stack.arguments() {
+    if let Value::Number(count) = stack.argument(0) {
         stack.host.adopted.set(count as usize);
     }
     Ok(stack.nothing())
 }
 
 pub fn storage_natives(lua: &Lua) -> mlua::Result<Table> {
-    let natives: [(&str, Native); _] = [
-        ("get", get),
-        ("next", next),
-        ("length", length),
-        ("set", set),
-        ("new", new),
-        ("link", link),
-        ("check", check),
-        ("undo_steps", undo_steps),
-        ("adopted", adopted),
-    ];
-    let table = lua.create_table()?;
-    natives.into_iter().try_for_each(|(name, body)| table.set(name, native(lua, body, 0)?))?;
-    Ok(table)
+    lua.create_table_from([
+        ("get", native(lua, get, 0)?),
+        ("next", native(lua, next, 0)?),
+        ("length", native(lua, length, 0)?),
+        ("set", native(lua, set, 0)?),
+        ("new", native(lua, new, 0)?),
+        ("link", native(lua, link, 0)?),
+        ("check", native(lua, check, 0)?),
+        ("undo_steps", native(lua, undo_steps, 0)?),
+        ("adopted", native(lua, adopted, 0)?),
+    ])
 }

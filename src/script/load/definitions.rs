@@ -1,6 +1,5 @@
 //! Reading what mods registered into definitions.
 
-use crate::embedded;
 use crate::rules::content::Commander;
 use crate::rules::content::{
     About, CustomStat, DamageType, Gauge, Id, Kind, ModifierKind, Names, Overlay, Ruleset, ScenarioScript, Setting,
@@ -10,7 +9,7 @@ use crate::rules::hooks::{Callback, Hook, HookKind, Hooks};
 use crate::rules::state::EventKind;
 use crate::rules::{Fault, Origin, StringEnum, capitalised};
 use crate::script::load::registry::Draft;
-use crate::script::mods::library::Library;
+use crate::script::mods::library::{Library, stock_sprites};
 use crate::script::value::fields::Fields;
 use crate::script::value::located_value::LocatedValue;
 use crate::script::vm::host::Host;
@@ -145,10 +144,12 @@ impl<'a> Reader<'a> {
             let sprite = Sprite { mod_id: value.place.mod_id().to_owned(), file: value.string()? };
             let Some(bytes) = self.library.sprite(&sprite) else {
                 let own = self.library.mods.get(&sprite.mod_id).into_iter().flat_map(|source| source.images.keys());
-                let stock = embedded::assets().get_dir("sprites").into_iter().flat_map(|folder| folder.files());
-                let stock = stock.filter_map(|file| file.path().file_stem()?.to_str());
+                let stock = stock_sprites().map(|(name, _)| name);
                 return Err(Fault::unknown("sprite", &sprite.file, own.map(String::as_str).chain(stock)));
             };
+            if !sprite.file.ends_with(".png") {
+                return Ok(sprite);
+            }
             let header = png::Decoder::new(std::io::Cursor::new(bytes)).read_header_info().map(png::Info::size);
             match header {
                 Ok((width, height)) if width.max(height) <= LARGEST_SPRITE => Ok(sprite),

@@ -12,6 +12,7 @@ use include_dir::Dir;
 use std::collections::BTreeMap;
 use std::hash::{Hash, Hasher};
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 use std::sync::{Arc, OnceLock};
 use xxhash_rust::xxh3::Xxh3;
 
@@ -184,7 +185,7 @@ impl Library {
     pub fn sprite(&self, sprite: &Sprite) -> Option<&[u8]> {
         match sprite.file.ends_with(".png") {
             true => self.mods.get(&sprite.mod_id)?.images.get(&sprite.file).map(|bytes| &**bytes),
-            false => embedded::assets().get_file(format!("sprites/{}.png", sprite.file)).map(|file| file.contents()),
+            false => stock_sprites().find(|&(name, _)| name == sprite.file).map(|(_, bytes)| bytes),
         }
     }
 
@@ -220,4 +221,15 @@ fn stray(path: &Path) -> Option<Fault> {
         _ => return None,
     };
     Some(Fault::new(format!("{} {why}", path.display())).hint(hint))
+}
+
+/// The built-in pictures, by name.
+pub fn stock_sprites() -> impl Iterator<Item = (&'static str, &'static [u8])> {
+    static SPRITES: LazyLock<Vec<(&str, &[u8])>> = LazyLock::new(|| {
+        let files = embedded::assets().get_dir("sprites").into_iter().flat_map(Dir::files);
+        files
+            .filter_map(|file| Some((file.path().file_name()?.to_str()?.strip_suffix(".png")?, file.contents())))
+            .collect()
+    });
+    SPRITES.iter().copied()
 }

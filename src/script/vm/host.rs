@@ -332,7 +332,7 @@ impl Host {
         Ok((battle, Restore(&self.loan, Some(loan))))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn look<T>(&self, serial: u32, look: impl FnOnce(&Battle) -> Result<T, Fault>) -> Result<T, Fault> {
         let look = |battle: &Battle| battle.raising(look(battle));
         let Some(loan) = self.loan.get() else { return look(&self.test_battle(serial)?.battle.borrow()) };

@@ -4,7 +4,7 @@ use crate::rules::Fault;
 use crate::script::vm::absent::{STAND_INS, refusal};
 use crate::script::vm::budget::MEMORY_LIMIT;
 use crate::script::vm::compile::compile_trusted;
-use crate::script::vm::errors::{mod_of_chunk, raise};
+use crate::script::vm::errors::raise;
 use crate::script::vm::handle::Handle;
 use crate::script::vm::host::{Host, Prelude};
 use crate::script::vm::printing::print_line;
@@ -119,21 +119,21 @@ pub fn function<A: mlua::FromLuaMulti, R: mlua::IntoLuaMulti>(
 }
 
 fn has_address_key(stack: Stack) -> Returned {
-    let found = matches!(stack.arguments(), [stack::Value::Table(table)] if stack.has_address_key(table));
+    let found = matches!(stack.argument(0), stack::Value::Table(table) if stack.has_address_key(table));
     Ok(stack.push(stack::Value::Flag(found)))
 }
 
 /// A number by which to order a key that has no order of its own.
 fn birth(stack: Stack) -> Returned {
-    let birth = match stack.arguments() {
-        [stack::Value::Handle(handle)] => Handle { serial: 0, ..handle }.owned().0.addr() as u64,
-        [other] => stack.host.births.of(stack.address(other)),
+    let birth = match stack.argument(0) {
+        stack::Value::Handle(handle) => Handle { serial: 0, ..handle }.owned().0.addr() as u64,
+        other => stack.host.births.of(stack.address(other)),
     };
     Ok(stack.push(stack::Value::Number(birth as f64)))
 }
 
 fn calling_mod(stack: Stack) -> Returned {
-    Ok(stack.push_text(stack.chunks().find_map(mod_of_chunk).unwrap_or_default().as_bytes()))
+    Ok(stack.push_text(stack.calling_mod().unwrap_or_default().as_bytes()))
 }
 
 fn add_natives(lua: &Lua, host: &Rc<Host>, natives: &Table) -> Result<(), Fault> {
@@ -143,8 +143,7 @@ fn add_natives(lua: &Lua, host: &Rc<Host>, natives: &Table) -> Result<(), Fault>
     natives.set("callback_number", function(lua, host, |_, host, ()| Ok(host.callback_number.get()))?)?;
     // Lua's own `getmetatable` cannot see a metatable that is locked.
     natives.set("metatable", function(lua, host, |_, _, table: Table| Ok(table.metatable()))?)?;
-    natives
-        .set("fail", native(lua, |stack| Err(Fault::new(stack.arguments::<1>()[0].text().unwrap_or_default())), 0)?)?;
+    natives.set("fail", native(lua, |stack| Err(Fault::new(stack.argument(0).text().unwrap_or_default())), 0)?)?;
     natives.set("spend", function(lua, host, |_, host, work: f64| host.budget.spend(work as usize))?)?;
     natives.set("frozen", function(lua, host, |_, _, table: Table| Ok(table.is_readonly()))?)?;
     let print = |_: &Lua, host: &Host, text: LuaString| {

@@ -65,7 +65,6 @@ pub struct Pushed<'a> {
 pub struct NewTable<'a>(Stack<'a>, c_int);
 
 pub type Returned<'a> = Result<Pushed<'a>, Fault>;
-pub type Native = for<'a> fn(Stack<'a>) -> Returned<'a>;
 
 impl<'a> Value<'a> {
     pub fn is_nil(self) -> bool {
@@ -163,11 +162,12 @@ impl Gate {
 }
 
 /// A function for Lua whose faults are located at the line that called it. It finds `label` in `Stack::label`.
-pub fn native(lua: &Lua, body: Native, label: usize) -> mlua::Result<Function> {
+pub fn native<F: Fn(Stack) -> Returned + Copy + 'static>(lua: &Lua, _body: F, label: usize) -> mlua::Result<Function> {
+    const { assert!(size_of::<F>() == 0, "a native captures nothing, so that its type alone says what to run") };
     assert!(lua.app_data_ref::<Rc<Host>>().is_some(), "natives need an attached state");
-    let upvalues = (LightUserData(body as *mut _), LightUserData(std::ptr::without_provenance_mut(label)));
-    // SAFETY: the two upvalues are on the stack.
-    unsafe { lua.exec_raw(upvalues, |state| ffi::lua_pushcclosure(state, run_native, 2)) }
+    let upvalue = LightUserData(std::ptr::without_provenance_mut(label));
+    // SAFETY: the upvalue is on the stack.
+    unsafe { lua.exec_raw(upvalue, |state| ffi::lua_pushcclosure(state, run_native::<F>, 1)) }
 }
 
 /// A panic passes through Lua without closing its frames. `mlua` would then measure the wrong frame, and abort the
@@ -191,15 +191,10 @@ unsafe extern "C-unwind" fn run_task(state: *mut lua_State) -> c_int {
     0
 }
 
-unsafe extern "C-unwind" fn run_native(state: *mut lua_State) -> c_int {
-    // SAFETY: `native` made the first upvalue from a `Native`, and mods cannot reach upvalues.
-    let (stack, body) = unsafe {
-        let body = ffi::lua_tolightuserdata(state, ffi::lua_upvalueindex(1));
-        (
-            Stack { arguments: ffi::lua_gettop(state), ..Stack::of(state) },
-            std::mem::transmute::<*mut c_void, Native>(body),
-        )
-    };
+unsafe extern "C-unwind" fn run_native<F: Fn(Stack) -> Returned + Copy>(state: *mut lua_State) -> c_int {
+    // SAFETY: the state is attached, and `native` was given an `F`, which has no size and may be copied.
+    let (stack, body) =
+        unsafe { (Stack { arguments: ffi::lua_gettop(state), ..Stack::of(state) }, std::mem::zeroed::<F>()) };
     match body(stack) {
         Ok(results) => stack.take(results),
         Err(fault) => stack.throw(fault),
@@ -299,7 +294,7 @@ impl<'a> Stack<'a> {
         values.count
     }
 
-    #[inline]
+    #[inline(always)]
     fn at(self, position: c_int) -> Value<'a> {
         unsafe {
             match ffi::lua_type(self.state, position) {
@@ -320,18 +315,29 @@ impl<'a> Stack<'a> {
         }
     }
 
-    /// The first arguments, nil where there are too few.
-    #[inline]
-    pub fn arguments<const N: usize>(self) -> [Value<'a>; N] {
-        let mut arguments = [Value::Nil; N];
-        for (argument, position) in arguments.iter_mut().zip(1..=self.arguments) {
-            *argument = self.at(position);
-        }
-        arguments
+    /// Counting from 0, and nil past the last.
+    #[inline(always)]
+    pub fn argument(self, index: usize) -> Value<'a> {
+        if index < self.arguments as usize { self.at(index as c_int + 1) } else { Value::Nil }
+    }
+
+    /// The first argument, if it is a handle.
+    #[inline(always)]
+    pub fn subject(self) -> Option<Handle> {
+        let bits = if self.arguments > 0 { unsafe { ffi::lua_tolightuserdata(self.state, 1) }.addr() } else { 0 };
+        (bits != 0).then(|| Handle::unpack(bits))
+    }
+
+    /// In an `__index`, the address of Lua's one copy of the key, if that is a string.
+    #[inline(always)]
+    pub fn key_address(self) -> Option<usize> {
+        let address =
+            (self.arguments > 1).then(|| unsafe { ffi::lua_tostringatom(self.state, 2, std::ptr::null_mut()) });
+        address.filter(|address| !address.is_null()).map(<*const c_char>::addr)
     }
 
     pub fn label(self) -> usize {
-        unsafe { ffi::lua_tolightuserdata(self.state, ffi::lua_upvalueindex(2)).addr() }
+        unsafe { ffi::lua_tolightuserdata(self.state, ffi::lua_upvalueindex(1)).addr() }
     }
 
     /// In a `__namecall`, the address of Lua's one copy of the method's name.
@@ -344,9 +350,9 @@ impl<'a> Stack<'a> {
         if name.is_null() { String::new() } else { unsafe { CStr::from_ptr(name) }.to_string_lossy().into_owned() }
     }
 
-    /// The chunk of each function that led to this native, innermost first.
-    pub fn chunks(self) -> impl Iterator<Item = &'a str> {
-        self.activations(1, c"s").map(|frame| frame.chunk)
+    /// The mod whose function is nearest to this native among its callers. Bare names are that mod's.
+    pub fn calling_mod(self) -> Option<&'a str> {
+        self.activations(1, c"s").take(64).find_map(|frame| mod_of_chunk(frame.chunk))
     }
 
     fn activations(self, first: c_int, wanted: &'static CStr) -> impl Iterator<Item = Activation<'a>> {
@@ -374,7 +380,7 @@ impl<'a> Stack<'a> {
         self.pushed(0)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn push(self, value: Value<'a>) -> Pushed<'a> {
         unsafe {
             match value {
