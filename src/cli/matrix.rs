@@ -38,6 +38,7 @@ fn verdicts(names: &[&str], standings: &[Standing]) -> String {
 }
 
 pub fn matrix(terminal: &mut Terminal, arguments: &arguments::Matrix) -> Done {
+    terminal.warn_of_strays();
     let matrix = Matrix::new(&terminal.library, &terminal.project.options, &arguments.units, &arguments.formations)?;
     matrix.barred.iter().for_each(|(kind, why)| terminal.note(format!("left out {kind}: {why}")));
     let ((rows, finished), entrants) =

@@ -68,7 +68,7 @@ pub fn pack(terminal: &mut Terminal, name: &Path, out: Option<&Path>) -> Done {
 
 pub fn list(terminal: &mut Terminal) -> Done {
     let heading = |text: &str| if terminal.json { Ok(()) } else { terminal.say(text) };
-    terminal.diagnose(&terminal.library.warnings, true);
+    terminal.warn_of_strays();
     heading("Mods")?;
     for (id, source) in &terminal.library.mods {
         let (optional, description) = (source.manifest.optional, &source.manifest.description);

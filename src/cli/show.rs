@@ -117,7 +117,7 @@ fn as_json(preview: &FormationPreview) -> Value {
 }
 
 pub fn show(terminal: &mut Terminal, arguments: &Show) -> Done {
-    terminal.diagnose(&terminal.library.warnings, true);
+    terminal.warn_of_strays();
     let rules = terminal.library.load(&terminal.project.options).into_rules()?;
     let kind = rules.names.resolve(Kind::Formation, &arguments.formation, None)?;
     let preview = FormationPreview::new(

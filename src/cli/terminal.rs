@@ -43,8 +43,13 @@ impl<'a> Terminal<'a> {
         Self { project, library, json, document: None }
     }
 
-    pub fn open(&mut self, file: &Path) -> Result<Opened, Fault> {
+    /// Says what the folders of mods hold that was passed over.
+    pub fn warn_of_strays(&self) {
         self.diagnose(&self.library.warnings, true);
+    }
+
+    pub fn open(&mut self, file: &Path) -> Result<Opened, Fault> {
+        self.warn_of_strays();
         let opened = Opened::parse(self.document.insert(Opened::find(&self.library, file)?))?;
         self.diagnose(&opened.doubts(&self.library, &self.project.options), true);
         Ok(opened)

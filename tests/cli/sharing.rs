@@ -210,3 +210,19 @@ fn a_copy_of_base_with_every_file_edited_has_no_warnings() {
     assert!(edited > 40);
     desk.run("check --strict").succeeds();
 }
+
+#[test]
+fn each_command_that_loads_mods_names_a_file_that_is_in_none() {
+    let commands = [
+        "check",
+        "list",
+        "show box --units swordsman=9",
+        "run demo --turns 0",
+        "lab demo --battles 1",
+        "matrix --units swordsman=9 --formations box,closed_line --battles 2",
+    ];
+    each(commands, |command| {
+        let desk = Desk::with(&[("mods/wedge.lua", "")]);
+        assert_eq!(desk.run(command).succeeds().stderr.matches("wedge.lua is in no mod").count(), 1);
+    });
+}
