@@ -124,4 +124,9 @@ pub fn assert_sight_is_true(battle: &Battle) {
         assert_eq!(nearest, seen.iter().copied().min_by_key(key));
         assert!(enemies().filter(|&unit| sight::sees(battle, side, unit)).eq(seen));
     }
+    for watcher in battle.units() {
+        let view = sight::in_plain_view(battle, watcher, battle.bounds());
+        let mut in_view = battle.units().map(|unit| battle[unit].at).filter(|&tile| view.contains(tile));
+        assert!(in_view.all(|tile| sight::sees_tile(battle, battle[watcher].side, tile)));
+    }
 }

@@ -115,6 +115,18 @@ proptest! { #![proptest_config(crate::testing::seeded(256))]
     }
 
     #[test]
+    fn bare_ground_is_found_as_by_looking_at_each_tile(raised in prop::collection::btree_set((0..12, 0..9), 0..6), a in (-2..14, -2..11), b in (-2..14, -2..11)) {
+        let (bounds, area) = (Rect::of_size(12, 9), Rect::at(a.into()).including(b.into()));
+        let is_raised = |tile: Tile| raised.contains(&(tile.x, tile.y));
+        let lifted = |by| Skyline::new(bounds, bounds.tiles().map(|tile| Outline { foot: by, top: by + u8::from(is_raised(tile)) }).collect());
+        prop_assert_eq!(lifted(0).is_bare(area), !area.tiles().any(is_raised));
+        // The same land on a plateau has no bare ground, so each of its lines is traced.
+        if bounds.contains(a.into()) && bounds.contains(b.into()) {
+            prop_assert_eq!(lifted(0).clear_line(a.into(), b.into()), lifted(1).clear_line(a.into(), b.into()));
+        }
+    }
+
+    #[test]
     fn routes_and_spreads_agree_on_cost(map in rough_ground(), a in (0..12, 0..9), b in (0..12, 0..9), priced in any::<bool>()) {
         let (from, to, mut footing) = (Tile::from(a), Tile::from(b), Footing::on(&map));
         prop_assume!(map.passable(from));

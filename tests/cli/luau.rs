@@ -82,6 +82,8 @@ fn no_way_of_walking_a_table_shows_the_order_of_addresses() {
         "for k in next, t do show(k) t[k] = nil end",
         "while next(t) do show(next(t)) t[next(t)] = nil end",
         "for k in setmetatable({}, { __iter = function() return pairs({}), t end }) do show(k) end",
+        "local step = pairs({}) for k in step, t do show(k) end",
+        "for i = 1, 50 do show(keys[i]) end for k in next, t, keys[50] do show(k) end",
     ];
     let expected: String = (1..=103).map(|place| format!("{place}\n")).collect();
     each(walks, |walk| {

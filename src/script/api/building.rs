@@ -12,7 +12,7 @@ use crate::script::vm::describe::{as_number, describe};
 use crate::script::vm::host::Lent;
 use crate::script::vm::sandbox::function;
 use mlua::{Table, Value};
-use std::any::Any;
+
 use std::borrow::Cow;
 use std::cell::RefCell;
 
@@ -30,8 +30,7 @@ fn from_script<'a>(scenario: &'a Scenario, rules: &Ruleset) -> Result<Cow<'a, Sc
     };
     let script = &rules.scenarios[rules.names.resolve(Kind::Scenario, name, None)?];
     let asked = resolved(&scenario.settings, &rules.names, None)?;
-    let scripts: &dyn Any = &*rules.scripts;
-    let scripts: &LuaScripts = scripts.downcast_ref().expect("mods are Lua");
+    let scripts = LuaScripts::of(rules);
     scripts.host.settings.replace(asked.clone().into_iter().chain(rules.forced.clone()).collect());
     let own_mod = split_id(script.about.id.as_str()).0;
     let build = || {

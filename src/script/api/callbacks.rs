@@ -1,7 +1,7 @@
 //! Answering the rules' questions by calling Lua.
 
 use crate::rules::command::{Command, Target};
-use crate::rules::content::{Brief, Drawn, PlacedSlot, Reading, Slot, check_slot_count, check_slots};
+use crate::rules::content::{Brief, Drawn, PlacedSlot, Reading, Ruleset, Slot, check_slot_count, check_slots};
 use crate::rules::hooks::{Callback, Hook, HookContext, HookValue, Scripts};
 use crate::rules::state::SideId;
 use crate::rules::state::{Actor, Event, UnitId};
@@ -43,6 +43,10 @@ pub struct LuaScripts {
 impl LuaScripts {
     pub fn new(lua: Lua, gate: Gate, host: Rc<Host>) -> Self {
         Self { lua, gate, host, layouts: RefCell::default(), console: OnceCell::new() }
+    }
+
+    pub(super) fn of(rules: &Ruleset) -> &Self {
+        (&*rules.scripts as &dyn std::any::Any).downcast_ref().expect("mods are Lua")
     }
 
     fn call<T>(

@@ -12,12 +12,12 @@ pub struct SyntaxError {
     problem: String,
 }
 
-fn precompiled(text: &str) -> Option<Vec<u8>> {
-    embedded::precompiled_lua().iter().find(|&&(source, _)| source == text).map(|(_, bytecode)| bytecode.to_vec())
+fn precompiled(text: &str) -> Option<&'static [u8]> {
+    embedded::precompiled_lua().iter().find(|&&(source, _)| source == text).map(|&(_, bytecode)| bytecode)
 }
 
 pub fn is_built_in(text: &str) -> bool {
-    embedded::precompiled_lua().iter().any(|&(source, _)| source == text)
+    precompiled(text).is_some()
 }
 
 fn to_bytecode(text: &str) -> Result<Vec<u8>, SyntaxError> {
@@ -31,12 +31,12 @@ fn to_bytecode(text: &str) -> Result<Vec<u8>, SyntaxError> {
 
 /// For the engine's own Lua, which needs no guards.
 pub fn compile_trusted(text: &str) -> Result<Vec<u8>, SyntaxError> {
-    precompiled(text).map_or_else(|| to_bytecode(text), Ok)
+    precompiled(text).map_or_else(|| to_bytecode(text), |bytecode| Ok(bytecode.to_vec()))
 }
 
 pub fn compile(text: &str) -> Result<Vec<u8>, SyntaxError> {
     if let Some(bytecode) = precompiled(text) {
-        return Ok(bytecode);
+        return Ok(bytecode.to_vec());
     }
     // Padding at the end hides nothing.
     let text = text.trim_end_matches('\0');

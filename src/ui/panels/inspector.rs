@@ -5,7 +5,7 @@ use crate::grid::Tile;
 use crate::lab::describe_modifiers;
 use crate::rules::combat::{Engagement, attack, engagement, weapons};
 use crate::rules::command::autoplay;
-use crate::rules::content::{Id, Slope, Stat, split_id};
+use crate::rules::content::{Id, ModifierKind, Slope, Stat, split_id};
 use crate::rules::formation::by_precedence;
 use crate::rules::movement::footing;
 use crate::rules::movement::reach;
@@ -268,7 +268,9 @@ fn describe_stat(battle: &Battle, ui: &mut Ui, unit: UnitId, stat: Stat) {
             StatSource::Slot(id) => (&rules.formations[id].about, "slots", "slot in "),
             StatSource::Status(id) => (&rules.statuses[id].about, modifier.kind.as_str(), ""),
         };
-        (format!("{} {prefix}{}", modifier.signed(), about.name), about.origin_of(field).to_string())
+        let takes_all = value == 0.0 && modifier.kind == ModifierKind::Penalty && modifier.value > 1.0;
+        let amount = if takes_all { "all lost to".to_owned() } else { modifier.signed() };
+        (format!("{amount} {prefix}{}", about.name), about.origin_of(field).to_string())
     }));
     let name = format!("{} {}", bare.replace('_', " "), format_number(value));
     if reasons.is_empty() {

@@ -123,3 +123,21 @@ fn pinned_rules_that_lack_a_formation_give_no_baseline() {
     }
     assert!(window.app.odds.baseline_problem().is_some_and(|problem| problem.contains("wide")));
 }
+
+#[test]
+fn the_heat_map_counts_where_men_fall() {
+    let duel = r#"(version: 1, size: (6, 3), sides: [(name: "a", player: Human, units: [(type: "trial:guard", at: (1, 1), stance: "passive")]),
+        (name: "b", units: [(type: "swordsman", at: (4, 1), facing: W)])])"#;
+    let mut window = Window::on(Some(duel));
+    window.app.switch_to(Mode::Design);
+    window.frame(Vec::new());
+    while window.app.odds.is_counting() {
+        std::thread::sleep(std::time::Duration::from_millis(20));
+        window.frame(Vec::new());
+    }
+    let findings = window.app.odds.now().unwrap();
+    assert_eq!(findings.deaths, [(crate::testing::tile(1, 1), 1000)].into());
+    let plain = window.frame(Vec::new()).canvas.quads.len();
+    window.app.odds.shows_deaths = true;
+    assert!(window.frame(Vec::new()).canvas.quads.len() > plain);
+}
