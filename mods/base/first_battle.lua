@@ -2,10 +2,11 @@
 local LESSONS = {
   "Move: click the Hastati, right-click halfway to the Gauls, and press Enter to end the turn.",
   "Form: drag a box round your loose men in the south, and click Closed Line in the bar below.",
-  "Right-drag behind the Gauls to send your new line there. Then right-click them with the Hastati, to hold them.",
-  "Flank: once your second line is beside or behind the Gauls, right-click them with it. R runs on.",
+  "March: right-click the marked place, so that your new line goes wide round the Gauls. R runs on until it is there.",
+  "Flank: right-click the Gauls with both lines. One holds their front while the other strikes. R runs on.",
 }
-local MOVE, FORM, PIN, FLANK = 1, 2, 3, 4
+local MOVE, FORM, MARCH, FLANK = 1, 2, 3, 4
+local PAST_THE_GAULS, NEAR_ENOUGH = { x = 27, y = 17 }, 2
 
 ---@param battle acies.Battle
 local function teach(battle)
@@ -16,6 +17,7 @@ local function teach(battle)
         battle.storage.taught, battle.storage.taught_on = lesson, battle.turn
         battle:message(words)
       end
+      if lesson == MARCH then battle:mark(PAST_THE_GAULS, { label = "March here" }) end
       return
     end
   end
@@ -59,7 +61,9 @@ acies.register_scenario("first_battle", {
     }
   end,
   on = {
-    turn_started = teach,
+    turn_started = function(battle)
+      if #battle:units_near(PAST_THE_GAULS, NEAR_ENOUGH, "Rome") == 0 or not learn(battle, MARCH) then teach(battle) end
+    end,
     unit_stepped = function(battle, event)
       if event.unit.side == "Rome" then learn(battle, MOVE) end
     end,
@@ -69,7 +73,7 @@ acies.register_scenario("first_battle", {
     end,
     unit_attacked = function(battle, event)
       if event.attacker.side ~= "Rome" then return end
-      learn(battle, PIN)
+      learn(battle, MARCH)
       if event.arc ~= "front" and event.attacker.formation ~= battle:formation("Hastati") and learn(battle, FLANK) then
         battle:message("Struck from two sides, they lose heart. Watch the bar on their banner.")
       end

@@ -5,7 +5,7 @@ use super::controls::{Aim, Controls, Gesture, units_of};
 use super::{forecast, guides};
 use crate::grid::{Facing, Rect, Tile};
 use crate::history::{Action, Edit};
-use crate::rules::combat::{Engagement, Preview as Blow, blow, engagement, skills, weapons};
+use crate::rules::combat::{Engagement, Preview as Blow, blow, engagement, sight, skills, weapons};
 use crate::rules::command::{Command, Move, Target, orders};
 use crate::rules::formation::{Seating, deployment, march, membership};
 use crate::rules::movement::{footing, group, reach};
@@ -69,6 +69,19 @@ fn describe_blow(battle: &Battle, attacker: UnitId, target: UnitId, blow: &Blow)
             parts.collect::<String>()
         ),
     ]
+}
+
+/// Whom a march would run into, other than at either end.
+fn enemy_in_the_way(battle: &Battle, actor: Actor, route: &[Tile]) -> Option<Actor> {
+    const BERTH: usize = 2;
+    let side = battle.state().side_of(actor);
+    let met = |&tile: &Tile| sight::seen_enemies(battle, side, Rect::around(tile, BERTH as u32)).first().copied();
+    route
+        .iter()
+        .take(route.len().saturating_sub(BERTH + 1))
+        .skip(BERTH + 1)
+        .find_map(met)
+        .map(|unit| battle.state().mover(unit))
 }
 
 impl Preview {
@@ -180,7 +193,7 @@ impl Preview {
             (&Action::Order(actor, Command::Move(ref order)), _) => {
                 let journey = orders::check_journey(battle, actor, order)?;
                 let tiles = guides::route_through(battle, actor, journey.via.iter().copied().chain([journey.goal]));
-                let cost = cost_of(actor, &tiles);
+                let (cost, in_the_way) = (cost_of(actor, &tiles), enemy_in_the_way(battle, actor, &tiles));
                 self.marks.push(Mark::Route { tiles, ink: GOLD_INK.faded(0.75) });
                 let formation = match actor {
                     Actor::Formation(formation) => formation,
@@ -210,7 +223,9 @@ impl Preview {
                     self.say("Move: it runs into the enemy this turn");
                 } else if forecast.marches {
                     self.say(format!("March: about {}", turns(cost.div_ceil(pace.max(1)) + 1)));
-                    self.say("It cannot fight on the way.");
+                    self.say(in_the_way.map_or("It cannot fight on the way.".to_owned(), |enemy| {
+                        format!("{} is in its way. Shift adds waypoints, to go round.", battle.label(enemy))
+                    }));
                 } else {
                     self.say("Move: there this turn, ready to fight");
                 }
