@@ -37,6 +37,10 @@ fn scenario_faults(terminal: &Terminal, loaded: &Loaded) -> Vec<Fault> {
     on_disk.flat_map(|document| try_opening(document).unwrap_or_else(|faults: Vec<Fault>| faults)).collect()
 }
 
+pub fn warnings_of(terminal: &Terminal, loaded: &Loaded) -> Vec<Fault> {
+    [loaded.warnings.clone(), loaded.lints(), scenario_faults(terminal, loaded)].concat()
+}
+
 /// A line for each of the user's own mods that is switched off.
 fn unchecked(terminal: &Terminal, loaded: &Loaded) -> String {
     let out = left_out(&terminal.library, &terminal.project.options.enabled, &terminal.project.options.disabled);
@@ -50,7 +54,7 @@ fn unchecked(terminal: &Terminal, loaded: &Loaded) -> String {
 
 pub fn check(terminal: &mut Terminal, strict: bool) -> Done {
     let loaded = terminal.library.load(&terminal.project.options);
-    let warnings = [loaded.warnings.clone(), loaded.lints(), scenario_faults(terminal, &loaded)].concat();
+    let warnings = warnings_of(terminal, &loaded);
     let ok = loaded.errors.is_empty() && (warnings.is_empty() || !strict);
     terminal.diagnose(&loaded.errors, false);
     terminal.diagnose(&warnings, true);

@@ -20,6 +20,7 @@ use crate::project::{Project, Watcher};
 use crate::script::{Library, LoadOptions};
 use arguments::{Arguments, Command, Play};
 use clap::Parser;
+use std::io::Write;
 use std::path::Path;
 use std::process::ExitCode;
 use std::time::Duration;
@@ -32,6 +33,10 @@ pub fn main() -> ExitCode {
     let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default());
     let Arguments { command, mods, enable, disable, set, json } = Arguments::parse();
     let project = Project { folders: mods, options: LoadOptions { enabled: enable, disabled: disable, tweaks: set } };
+    if let Some(folder) = project.folder_overhead() {
+        let advice = "run from the folder that holds it, or name it with `--mods`";
+        let _ = writeln!(std::io::stderr(), "note: the mods in {} are not loaded: {advice}", folder.display());
+    }
     let once =
         |command: &dyn Fn(&mut Terminal) -> Done| Terminal::new(&project, project.scan(), json).conclude(command);
     let maybe_watching = |watch: bool, file: Option<&Path>, command: &dyn Fn(&mut Terminal) -> Done| match watch {

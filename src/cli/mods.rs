@@ -1,6 +1,7 @@
 //! `new`, `copy`, `pack` and `list`.
 
-use super::terminal::{Done, Terminal};
+use super::check::warnings_of;
+use super::terminal::{Done, Terminal, counted};
 use crate::files::Output;
 use crate::files::Scenario;
 use crate::project::{copy_built_in_mod, write_new_mod};
@@ -57,12 +58,15 @@ pub fn pack(terminal: &mut Terminal, name: &Path, out: Option<&Path>) -> Done {
     let needed = script::search_path(&terminal.library, source);
     options.disabled.extend(mods.keys().filter(|other| !needed.contains(other)).cloned());
     let loaded = unprinted(|| terminal.library.load(&options));
-    terminal.diagnose(&loaded.warnings, true);
+    let warnings = unprinted(|| warnings_of(terminal, &loaded));
+    terminal.diagnose(&warnings, true);
     loaded.into_rules()?;
     let file = out.map_or_else(|| PathBuf::from(format!("{id}.zip")), Path::to_owned);
     terminal.write(Output::Zip, &file, &script::pack(id, folder)?)?;
     terminal.result(&json!({ "mod": id, "file": file }), || {
-        format!("Wrote {}. It loads as it is from a folder of mods.", file.display())
+        let doubts =
+            if warnings.is_empty() { String::new() } else { format!(", with {}", counted(warnings.len(), "warning")) };
+        format!("Wrote {}{doubts}. It loads as it is from a folder of mods.", file.display())
     })
 }
 

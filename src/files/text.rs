@@ -150,7 +150,8 @@ impl Document {
                     Fault::unknown("value", &found, expected.iter().copied())
                 }
                 ron::Error::MissingStructField { field, .. } if super::locate::is_closed(&self.text) => {
-                    Fault::new(format!("the field `{field}` is missing"))
+                    let fault = Fault::new(format!("the field `{field}` is missing"));
+                    if field == "version" { fault.hint("a scenario begins `(version: 1,`") } else { fault }
                 }
                 ron::Error::ExpectedString => {
                     Fault::new("expected a string").hint("write it between straight double quotes, as in \"1\"")

@@ -34,6 +34,14 @@ impl Project {
         library
     }
 
+    /// The mods folder that the user is working inside of, and which is therefore not read.
+    pub fn folder_overhead(&self) -> Option<PathBuf> {
+        let here = std::env::current_dir()
+            .ok()
+            .filter(|here| self.folders.is_empty() && !here.join(DEFAULT_FOLDER).is_dir())?;
+        here.ancestors().take(3).find(|folder| folder.ends_with(DEFAULT_FOLDER)).map(Path::to_owned)
+    }
+
     /// What the window opens when nothing is named: the demo, or the first scenario of a game that replaces its mod.
     pub fn first_scenario(&self, library: &Library) -> PathBuf {
         let out = left_out(library, &self.options.enabled, &self.options.disabled);

@@ -226,3 +226,17 @@ fn each_command_that_loads_mods_names_a_file_that_is_in_none() {
         assert_eq!(desk.run(command).succeeds().stderr.matches("wedge.lua is in no mod").count(), 1);
     });
 }
+
+#[test]
+fn pack_warns_of_a_scenario_that_will_not_open() {
+    let desk = Desk::with(&[("mods/m/scenarios/s.ron", &edited(SCENARIO, "version: 1,", ""))]);
+    desk.run("pack m").succeeds().says(&["s.ron", "begins `(version: 1,`"]).prints(&["with 1 warning"]);
+}
+
+#[test]
+fn a_command_run_inside_a_mod_says_that_the_mod_is_not_loaded() {
+    let desk = Desk::with_lua(PAIR);
+    let inside = |arguments| crate::desk::finish(desk.command(arguments).current_dir(desk.path("mods/m"))).succeeds();
+    inside("check").says(&["are not loaded", "--mods"]);
+    assert_eq!((inside("check --mods ..").stderr, desk.run("check").stderr), Default::default());
+}

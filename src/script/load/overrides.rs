@@ -50,15 +50,15 @@ pub fn apply_override(
 pub fn apply_tweak(registry: &mut Registry, names: &Names, tweak: &Tweak) -> Result<Option<Id>, Fault> {
     let within = |fault: Fault| fault.within(format!("cannot vary `{}`", tweak.path));
     let parts: Vec<&str> = tweak.path.split('.').collect();
-    let [kind, name, fields @ ..] = &parts[..] else { return Err(within(Fault::new("expected KIND.ID.FIELD"))) };
+    let misshapen = || {
+        within(Fault::new("expected KIND.ID.FIELD").hint("as in `unit.archer.range`, or `setting.ID` for a setting"))
+    };
+    let [kind, name, fields @ ..] = &parts[..] else { return Err(misshapen()) };
     let kind = Kind::from_name(kind).ok_or_else(|| within(Fault::unknown("kind", kind, Kind::names())))?;
     let id = names.resolve(kind, name, None).map_err(within)?;
     let is_setting = kind == Kind::Setting && fields.is_empty();
     let fields = if is_setting { &["default"] } else { fields };
-    let draft = registry
-        .draft(kind, id)
-        .filter(|_| !fields.is_empty())
-        .ok_or_else(|| within(Fault::new("expected KIND.ID.FIELD")))?;
+    let draft = registry.draft(kind, id).filter(|_| !fields.is_empty()).ok_or_else(misshapen)?;
     let place = Rc::new(Place::Call(Origin { mod_id: split_id(&id).0.to_owned(), ..Origin::default() }, None));
     let shape = match &tweak.value {
         DialValue::Flag(flag) => Shape::Flag(*flag),
