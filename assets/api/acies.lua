@@ -395,6 +395,7 @@ function Dice:random(n) end
 ---@field penalty? acies.StatValues Fractions lost.
 ---@field add? acies.StatValues Amounts added before the fractions. They may be negative.
 ---@field hooks? acies.Hooks Rules that change for units that have it.
+---@field ignores_player? boolean The player cannot command a loose unit that has it. Stances and mods still do.
 
 --- Something that a unit or a formation can do. Its functions get the `target` as a unit, a tile or nil. A formation's
 --- range is from its nearest member. Its `"attack"` skill is called for by an active member before any has attacked,

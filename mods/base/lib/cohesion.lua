@@ -8,7 +8,8 @@ acies.register_stat("nerve", { description = "What it takes to break it, or a fo
 acies.register_status("shaken", { description = "Has lost some cohesion.", penalty = { damage = 0.15 } })
 acies.register_status("wavering", { description = "Is close to breaking.", penalty = { damage = 0.35 } })
 acies.register_status("broken", {
-  description = "Runs, and will not fight.",
+  description = "Runs, and will neither fight nor obey. May rally once, far from the enemy.",
+  ignores_player = true,
   bonus = { speed = 0.25 }, penalty = { attack_rate = 10 },
   hooks = { engaged_by = function() return "none" end, stopped_by = function() return false end },
 })

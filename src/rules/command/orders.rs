@@ -3,6 +3,7 @@
 use crate::grid::{Rect, Tile};
 use crate::rules::combat::sight;
 use crate::rules::command::{Command, Move};
+use crate::rules::content::StatusType;
 use crate::rules::formation::march;
 use crate::rules::movement::footing;
 use crate::rules::movement::{journey, placement};
@@ -14,6 +15,13 @@ pub(in crate::rules) fn set(battle: &mut Battle, actor: Actor, order: Option<Ord
     if battle.state().order_of(actor) != order.as_ref() && battle.state().is_alive(actor) {
         battle.emit(Event::OrderSet { actor, order: order.map(Arc::new) });
     }
+}
+
+/// The status that puts a loose unit out of the player's hands, if it has one.
+pub fn unruly_by(battle: &Battle, actor: Actor) -> Option<&StatusType> {
+    let Actor::Unit(unit) = actor else { return None };
+    let mut statuses = battle[unit].statuses.iter().map(|status| &battle.rules().statuses[status.id]);
+    statuses.find(|status| status.ignores_player)
 }
 
 pub fn check_journey(battle: &Battle, actor: Actor, order: &Move) -> Result<Journey, Refusal> {

@@ -163,6 +163,7 @@ pub struct StatusType {
     pub about: About,
     pub modifiers: Vec<Modifier>,
     pub hooks: Hooks,
+    pub ignores_player: bool,
 }
 
 #[derive(Clone, Debug)]

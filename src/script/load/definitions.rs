@@ -65,7 +65,8 @@ impl<'a> Reader<'a> {
             }),
             Kind::Status => {
                 let modifiers = self.fields.modifiers(self.names, ModifierKind::ALL);
-                rules.statuses.insert(StatusType { about, modifiers, hooks: self.borne_hooks() });
+                let ignores_player = self.fields.flag("ignores_player", false);
+                rules.statuses.insert(StatusType { about, modifiers, hooks: self.borne_hooks(), ignores_player });
             }
             Kind::Stance => {
                 rules.default_stance = self.fields.flag("default", false).then_some(about.id).or(rules.default_stance);

@@ -128,13 +128,12 @@ impl Controls {
 
     /// The selected units that the player commands.
     pub fn own_units(&self, session: &Session) -> Vec<UnitId> {
-        self.selection.iter().copied().filter(|&unit| session.is_human(session.battle()[unit].side)).collect()
+        self.selection.iter().copied().filter(|&unit| session.commands(unit.into())).collect()
     }
 
     /// What moves when those units do: their formations, and those that are loose.
     pub fn own_actors(&self, session: &Session) -> Vec<Actor> {
-        let battle = session.battle();
-        self.actors(battle).into_iter().filter(|&actor| session.is_human(battle.state().side_of(actor))).collect()
+        self.actors(session.battle()).into_iter().filter(|&actor| session.commands(actor)).collect()
     }
 
     /// The formation that is the whole selection, if one is.
@@ -148,7 +147,7 @@ impl Controls {
     /// The player's unit that is to attack now, if it is selected.
     pub fn attacker(&self, session: &Session) -> Option<UnitId> {
         let Entry { actor: Actor::Unit(unit), phase: Phase::Attack } = session.battle().active()? else { return None };
-        (self.selection.contains(&unit) && session.is_human(session.battle()[unit].side)).then_some(unit)
+        (self.selection.contains(&unit) && session.commands(unit.into())).then_some(unit)
     }
 
     pub fn picked_weapon(&self, unit: UnitId) -> Option<Id> {
@@ -244,6 +243,9 @@ impl Controls {
         let actors = self.own_actors(session);
         match actors.is_empty() {
             true if self.selection.is_empty() => Err("Select some of your units first"),
+            true if self.selection.iter().any(|&unit| session.is_human(session.battle()[unit].side)) => {
+                Err("They will not take orders now")
+            }
             true => Err("That side is not yours: click its name in the top bar to take it over"),
             false => Ok(actors.into_iter().map(|actor| Action::Order(actor, command(actor))).collect()),
         }

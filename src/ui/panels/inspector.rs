@@ -156,8 +156,11 @@ fn describe_state(battle: &Battle, ui: &mut Ui, unit: UnitId) {
     }
     for status in &battle[unit].statuses {
         let until = status.last_turn.map_or(String::new(), |turn| format!(", through turn {turn}"));
-        ui.label(format!("{}{until}", battle.rules().statuses.name(status.id)))
-            .on_hover_text(&battle.rules().statuses[status.id].about.description);
+        let about = &battle.rules().statuses[status.id].about;
+        ui.horizontal_wrapped(|ui| {
+            ui.label(format!("{}{until}", about.name));
+            ui.weak(&about.description);
+        });
     }
     let counters: Vec<String> = battle
         .kind_of(unit)
@@ -246,7 +249,7 @@ fn describe_seat(battle: &Battle, ui: &mut Ui, unit: UnitId, Seat { formation, s
     }
 }
 
-/// As in `melee armour 6 = 5, +20% Box`, with where each part was written.
+/// As in `melee armour 6 (from 5, +20% Box)`, with where each part was written.
 fn describe_stat(battle: &Battle, ui: &mut Ui, unit: UnitId, stat: Stat) {
     let (value, base, reasons) = (
         stats::value(battle, unit, stat),
@@ -277,7 +280,7 @@ fn describe_stat(battle: &Battle, ui: &mut Ui, unit: UnitId, stat: Stat) {
         return drop(ui.label(name).on_hover_ui(|ui| origin(ui, &parts[0].1)));
     }
     let sum = parts.iter().map(|part| part.0.as_str()).collect::<Vec<_>>().join(", ");
-    ui.colored_label(if value >= base { GOOD } else { BAD }, format!("{name} = {sum}"));
+    ui.colored_label(if value >= base { GOOD } else { BAD }, format!("{name} (from {sum})"));
     ui.indent(stat.name(), |ui| parts.iter().for_each(|part| origin(ui, &part.1)));
 }
 

@@ -22,7 +22,7 @@ fn doer(deed: &Deed) -> Option<UnitId> {
     }
 }
 
-/// The latest deed of a stance that gave its reason, with that reason.
+/// The latest deed of this turn or the last whose stance gave a reason, with that reason.
 pub fn last_reason(app: &App) -> Option<String> {
     let battle = app.session.battle();
     let explained = |deed: &Deed| {
@@ -36,7 +36,8 @@ pub fn last_reason(app: &App) -> Option<String> {
             .find_map(|actor| Some((actor, battle.state().reasons.get(&Topic::Deed(actor))?)))?;
         Some(format!("{}. {} is {why}", deed.describe(battle), battle.label(actor)))
     };
-    app.session.game.record().deeds.iter().rev().take(200).find_map(explained)
+    let is_recent = |deed: &&Deed| !matches!(**deed, Deed::Turn(turn) if turn < battle.turn());
+    app.session.game.record().deeds.iter().rev().take(200).take_while(is_recent).find_map(explained)
 }
 
 pub fn show(app: &mut App, ui: &mut Ui) {

@@ -2,7 +2,10 @@
 
 use super::rules::shown;
 use super::widgets::{self, heading, traced};
-use crate::rules::state::SideId;
+use crate::rules::Battle;
+use crate::rules::content::Kind;
+use crate::rules::state::{SideId, UnitId};
+use crate::script::authoring::Number;
 use crate::ui::app::App;
 use crate::ui::table::odds::{Curve, Tally};
 use crate::ui::theme::{self, BAD, FAINT, GOLD, TEXT, side_ink};
@@ -74,6 +77,18 @@ fn draw_curve(ui: &mut Ui, curve: &Curve, side: SideId, now: f64) {
     note(pos2(rect.right(), whole.bottom()), Align2::RIGHT_BOTTOM, shown(&curve.number, high));
 }
 
+/// Whether a side and its enemies both field the unit or formation that a number belongs to.
+fn is_on_both_sides(battle: &Battle, side: SideId, number: &Number) -> bool {
+    let has_it = |&unit: &UnitId| match number.kind {
+        Kind::Unit => battle[unit].kind == number.id,
+        Kind::Formation => battle[unit].formation().is_some_and(|body| battle[body].kind == number.id),
+        _ => false,
+    };
+    [true, false]
+        .into_iter()
+        .all(|is_ours| battle.units().filter(has_it).any(|unit| battle.is_friend(side, unit) == is_ours))
+}
+
 pub fn show(app: &mut App, ui: &mut Ui) {
     let Some(findings) = app.odds.now() else { return };
     let (side, tally, baseline) = (side_of_interest(app), &findings.tallies[0], app.odds.baseline());
@@ -85,7 +100,13 @@ pub fn show(app: &mut App, ui: &mut Ui) {
             let turned = app.session.desk.turned.iter().find(|(number, _)| number.path() == curve.number.path());
             draw_curve(ui, &curve, side, turned.map_or(curve.number.value, |turned| turned.1));
             let even = curve.even_at(side).map(|even| format!("Even at about {}", shown(&curve.number, even)));
-            let otherwise = if curve.is_known() { "Not even anywhere in this range" } else { "Counting…" };
+            let otherwise = match curve.is_known() {
+                true if is_on_both_sides(app.session.battle(), side, &curve.number) => {
+                    "Never even: the enemy has it too"
+                }
+                true => "Not even anywhere in this range",
+                false => "Counting…",
+            };
             ui.label(RichText::new(even.unwrap_or(otherwise.to_owned())).color(GOLD));
         }
     }

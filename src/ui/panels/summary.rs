@@ -4,6 +4,7 @@ use egui::{Align2, Rect, RichText, Ui, vec2};
 
 use super::widgets::{self, MARGIN, card};
 use crate::lab::describe_modifiers;
+use crate::rules::command::orders;
 use crate::rules::state::{Actor, FormationId, Order, Topic};
 use crate::rules::{Battle, capitalised, stats};
 use crate::ui::app::App;
@@ -39,6 +40,9 @@ fn describe(ui: &mut Ui, battle: &Battle, actor: Actor) {
         describe_body(ui, battle, formation);
     }
     match battle.state().order_of(actor) {
+        _ if let Some(status) = orders::unruly_by(battle, actor) => {
+            drop(ui.colored_label(BAD, &status.about.description))
+        }
         Some(Order::Move(_)) => drop(ui.label("Ordered to move.")),
         Some(Order::Attack { .. }) => drop(ui.label("Ordered to attack.")),
         None => {}

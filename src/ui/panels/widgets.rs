@@ -84,7 +84,10 @@ pub fn gauges(ui: &mut Ui, battle: &Battle, actor: Actor, explained: bool) {
         let Ok(reading) = reading.map_err(|fault| ui.colored_label(theme::BAD, fault.to_string())) else { continue };
         let label = reading.label.as_ref().map_or(String::new(), |label| format!(": {label}"));
         let text = format!("{} {:.0}%{label}", gauge.about.name, 100.0 * reading.share);
-        let fill = theme::colour(reading.colour.unwrap_or(gauge.colour)).lerp_to_gamma(theme::BACKDROP, 0.45);
+        // An empty bar would still draw its rounded end.
+        let fading = if reading.share > 0.0 { 0.6 } else { 1.0 };
+        let fill =
+            theme::colour(reading.colour.unwrap_or(gauge.colour)).lerp_to_gamma(ui.visuals().extreme_bg_color, fading);
         ui.add(
             egui::ProgressBar::new(reading.share as f32)
                 .text(RichText::new(text).size(12.0).color(theme::TEXT))
@@ -201,9 +204,9 @@ pub fn traced(name: &str, response: Response) -> Response {
     response
 }
 
-/// As in `4 Archer, 12 Swordsman`.
+/// As in `4 × Archer, 12 × Swordsman`.
 pub fn by_type(battle: &Battle, units: impl IntoIterator<Item = UnitId>) -> String {
     let mut counts = std::collections::BTreeMap::new();
     units.into_iter().for_each(|unit| *counts.entry(battle.rules().units.name(battle[unit].kind)).or_insert(0) += 1);
-    counts.into_iter().map(|(name, count)| format!("{count} {name}")).collect::<Vec<_>>().join(", ")
+    counts.into_iter().map(|(name, count)| format!("{count} × {name}")).collect::<Vec<_>>().join(", ")
 }

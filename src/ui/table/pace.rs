@@ -48,8 +48,7 @@ impl Outlook {
     fn of(session: &Session) -> Self {
         let (battle, state) = (session.battle(), session.battle().state());
         let is_engaged = |unit| engagement::strongest_on(battle, unit).is_ok_and(|hold| hold != Engagement::None);
-        let loose =
-            || battle.units().filter(|&unit| session.is_human(battle[unit].side) && battle[unit].seat.is_none());
+        let loose = || battle.units().filter(|&unit| battle[unit].seat.is_none() && session.commands(unit.into()));
         let is_seen = |unit| battle.sides().any(|side| session.is_human(side) && sight::sees(battle, side, unit));
         let (own, enemies): (Vec<_>, Vec<_>) =
             battle.formations().partition(|&body| session.is_human(battle[body].side));
@@ -169,7 +168,7 @@ impl Pace {
         let has_say = || {
             let is_duel = self.is_duel(session);
             let has_order = |unit| battle.state().order_of(battle.state().mover(unit)).is_some();
-            battle.units().any(|unit| session.is_human(battle[unit].side) && (!is_duel || has_order(unit)))
+            battle.units().any(|unit| session.commands(unit.into()) && (!is_duel || has_order(unit)))
         };
         Self::is_under_way(session)
             && self.ordered != Some(battle.turn())
@@ -203,7 +202,7 @@ impl Pace {
     /// The active entry, if it is the player's and no order or handover already says what to do.
     pub fn awaited(&self, session: &Session) -> Option<Entry> {
         let battle = session.battle();
-        let entry = battle.active().filter(|entry| session.is_human(battle.state().side_of(entry.actor)))?;
+        let entry = battle.active().filter(|entry| session.commands(entry.actor))?;
         let order = battle.state().order_of(entry.actor);
         let waits = || match (entry.phase, entry.actor) {
             (Phase::Attack, Actor::Unit(unit)) => {
@@ -261,8 +260,7 @@ impl Pace {
     fn stands_still(&self, session: &Session) -> bool {
         let battle = session.battle();
         let Some(Entry { actor, phase: Phase::Move }) = battle.active() else { return false };
-        let is_his = session.is_human(battle.state().side_of(actor))
-            && battle[battle.state().side_of(actor)].commander.is_none();
+        let is_his = session.commands(actor) && battle[battle.state().side_of(actor)].commander.is_none();
         is_his
             && !battle.awaits_plans()
             && !self.is_handed_over(battle)

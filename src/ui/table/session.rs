@@ -4,7 +4,9 @@ use super::thinker::Thinker;
 use crate::files::{Document, Output, Player, Save, SavedMod, Scenario};
 use crate::history::{Action, Game, rule_changes};
 use crate::project::{Opened, Project, Started, Watcher};
+use crate::rules::command::orders;
 use crate::rules::content::Ruleset;
+use crate::rules::state::Actor;
 use crate::rules::state::SideId;
 use crate::rules::{Battle, Failure, Fault};
 use crate::script::{Library, LoadOptions, Loaded, render};
@@ -129,6 +131,13 @@ impl Session {
 
     pub fn is_human(&self, side: SideId) -> bool {
         self.players.get(side.index()) == Some(&Player::Human)
+    }
+
+    /// Whether the player gives this actor its commands.
+    pub fn commands(&self, actor: Actor) -> bool {
+        let state = self.battle().state();
+        let mover = if let Actor::Unit(unit) = actor { state.mover(unit) } else { actor };
+        self.is_human(state.side_of(actor)) && orders::unruly_by(self.battle(), mover).is_none()
     }
 
     pub fn set_player(&mut self, side: SideId, player: Player) {

@@ -146,7 +146,7 @@ fn banners_cover_no_troops_and_panels_leave_most_of_the_field() {
     }
 }
 
-/// Follows the lessons, with the new line sent to `place` before it attacks.
+/// Follows the lessons to the letter, or else brings the new line up beside the first.
 fn first_battle(seed: u64, flanks: bool) -> Window {
     let mut window = Window::on(None);
     window.app.session.open_file("first_battle".as_ref()).unwrap();
@@ -160,9 +160,14 @@ fn first_battle(seed: u64, flanks: bool) -> Window {
     assert!(window.battle().state().messages.last().unwrap().text.starts_with("Form:"));
     window.drag(PointerButton::Primary, tile(2, 16), tile(15, 20), Modifiers::NONE);
     window.app.perform(Ok(vec![window.app.controls.form(&window.app.session, "base:closed_line".into())]));
-    window.right_click(if flanks { tile(26, 18) } else { tile(10, 9) });
+    let lesson = |window: &Window| window.battle().state().messages.last().unwrap().text.clone();
+    assert!(lesson(&window).starts_with("March:"));
+    window.right_click(if flanks { *window.battle().state().marks.keys().next().unwrap() } else { tile(10, 9) });
     window.press(Key::R);
-    window.press(Key::R);
+    if !lesson(&window).starts_with("Flank:") {
+        window.press(Key::R);
+    }
+    assert_eq!(lesson(&window).starts_with("Flank:"), flanks);
     window.key(Key::A, Modifiers::COMMAND);
     window.right_click(window.battle()[window.battle().commander(gauls).unwrap()].at);
     while window.battle().outcome().is_none() && window.battle().turn() < 60 {
@@ -182,4 +187,32 @@ fn the_first_battle_is_won_by_flanking_and_says_why() {
         why.contains("Gaul gives up") && points.iter().any(|point| point.1.contains("Warband breaks")),
         "{why} {points:?}"
     );
+}
+
+#[test]
+fn the_pointer_names_an_enemy_in_the_way_of_a_march() {
+    let mut window = Window::on(Some(&ARMIES.replace("(6, 8)", "(16, 8)")));
+    window.app.pace.one_by_one = None;
+    window.app.after_exchange();
+    window.click(window.battle()[FormationId(0)].anchor);
+    assert!(window.advice_at(tile(36, 8)).contains("is in its way"));
+    assert!(window.advice_at(tile(20, 25)).contains("It cannot fight on the way"));
+}
+
+#[test]
+fn a_broken_man_takes_no_order_though_those_selected_with_him_do() {
+    let mut window = Window::on(Some(
+        &ARMIES
+            .replace("player: Human,", r#"player: Human, units: [(name: "runner", type: "swordsman", at: (12, 13))],"#),
+    ));
+    window.app.pace.one_by_one = None;
+    window.app.after_exchange();
+    window.app.perform(Ok(vec![Action::Console("battle:add_status(battle:unit('runner'), 'broken')".into())]));
+    let runner = window.battle().unit_at(tile(12, 13)).unwrap();
+    window.click(tile(12, 13));
+    window.right_click(tile(20, 20));
+    assert_eq!(window.app.notice.as_ref().unwrap().text, "They will not take orders now");
+    window.key(Key::A, Modifiers::COMMAND);
+    window.right_click(tile(20, 20));
+    assert!(window.battle()[runner].order.is_none() && window.battle()[FormationId(0)].order.is_some());
 }
