@@ -1,7 +1,6 @@
 //! The command line.
 
-use crate::files::SIDE_PATH;
-use crate::files::Troops;
+use crate::files::{SIDE_PATH, Troops};
 use crate::grid::Facing;
 use crate::rules::StringEnum;
 use crate::rules::content::{DialValue, Id, is_usable_name};

@@ -2,8 +2,7 @@
 
 use super::check::warnings_of;
 use super::terminal::{Done, Terminal, counted};
-use crate::files::Output;
-use crate::files::Scenario;
+use crate::files::{Output, Scenario};
 use crate::project::{copy_built_in_mod, write_new_mod};
 use crate::rules::Fault;
 use crate::script::{self, unprinted};

@@ -1,15 +1,11 @@
 //! What battles come to, as text, and `report`.
 
 use super::terminal::{Done, Terminal, columns, counted};
-use crate::files::Document;
-use crate::files::decode;
-use crate::files::read_limited;
+use crate::files::{Document, decode, read_limited};
 use crate::lab::{Report, Row, Stopping, read_csv};
-use crate::rules::Fault;
-use crate::rules::StringEnum;
 use crate::rules::combat::AttackArc;
 use crate::rules::content::split_id;
-use crate::rules::format_number;
+use crate::rules::{Fault, StringEnum, format_number};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 

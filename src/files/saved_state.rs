@@ -4,10 +4,9 @@ use super::validate::{Flaw, checked};
 use crate::grid::{Facing, Tile};
 use crate::rules::content::{Category, DialValues, Id, Modifier, Slot};
 use crate::rules::limits;
-use crate::rules::state::Topic;
 use crate::rules::state::{
     Actor, Area, Dice, Entry, Formation, Health, Key, Life, Map, Mark, Message, Order, Phase, Progress, Settings, Side,
-    SideId, State, Status, Storage, Stored, TableId, Unit, UnitId, UnitTurn,
+    SideId, State, Status, Storage, Stored, TableId, Topic, Unit, UnitId, UnitTurn,
 };
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;

@@ -1,11 +1,7 @@
 //! Saying what a reload changed.
 
 use crate::rules::StringEnum;
-use crate::rules::content::Arrangement;
-use crate::rules::content::Brief;
-use crate::rules::content::Id;
-use crate::rules::content::Roster;
-use crate::rules::content::{About, BASE_MOD, Kind, Ruleset, split_id};
+use crate::rules::content::{About, Arrangement, BASE_MOD, Brief, Id, Kind, Roster, Ruleset, split_id};
 use std::collections::BTreeSet;
 
 /// As in `closed_line: speed penalty 0.1 → 0.2`. Of changes inside functions, only a layout's are seen.

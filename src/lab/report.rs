@@ -1,13 +1,11 @@
 //! What a variant's battles come to. These are the JSON fields of `acies lab`.
 
 use super::Row;
-use super::statistics::{SIGNIFICANT, running_interval, running_sign_test};
-use super::statistics::{interval, sign_test};
+use super::statistics::{SIGNIFICANT, interval, running_interval, running_sign_test, sign_test};
 use crate::rules::StringEnum;
 use crate::rules::combat::AttackArc;
 use serde::Serialize;
-use std::collections::BTreeMap;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// How a run came to its number of battles, which its statistics must allow for.
 #[derive(Clone, Copy, PartialEq)]

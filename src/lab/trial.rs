@@ -1,14 +1,10 @@
 //! Playing seeds, on all cores.
 
 use crate::files::{Document, Scenario};
-use crate::history::{Action, Edit};
-use crate::history::{SideSummary, Summary};
-use crate::rules::Battle;
-use crate::rules::Failure;
-use crate::rules::Fault;
+use crate::history::{Action, Edit, SideSummary, Summary};
 use crate::rules::content::Ruleset;
-use crate::rules::state::Event;
-use crate::rules::state::{Settings, State};
+use crate::rules::state::{Event, Settings, State};
+use crate::rules::{Battle, Failure, Fault};
 use crate::script::{Library, LoadOptions, built};
 use rayon::prelude::*;
 use std::collections::BTreeMap;

@@ -1,12 +1,10 @@
 //! Everything that the loaded mods registered.
 
-use super::Commander;
-use super::DialValue;
+use super::{Commander, DialValue};
 use crate::rules::content::{
-    About, Catalog, CustomStat, DamageType, Defined, DialValues, FormationType, Gaits, Gauge, Id, Kind, Names, Overlay,
-    ScenarioScript, Setting, Skill, Slope, SlotRule, Stance, StatusType, Terrain, UnitType,
+    About, BASE_MOD, Catalog, CustomStat, DamageType, Defined, DialValues, FormationType, Gaits, Gauge, Id, Kind,
+    Names, Overlay, ScenarioScript, Setting, Skill, Slope, SlotRule, Stance, StatusType, Terrain, UnitType, split_id,
 };
-use crate::rules::content::{BASE_MOD, split_id};
 use crate::rules::hooks::{Callback, Hooks, Scripts};
 use crate::rules::state::{EventKind, Unit};
 use crate::rules::{Fault, StringEnum};

@@ -2,8 +2,7 @@
 
 use crate::grid::{Facing, Tile};
 use crate::rules::content::Id;
-use crate::rules::movement::footing;
-use crate::rules::movement::placement;
+use crate::rules::movement::{footing, placement};
 use crate::rules::state::{Actor, Dice, Event, Map, Settings, Side, Stream, UnitId};
 use crate::rules::{Battle, Failure, Refusal, limits, require};
 use rustc_hash::FxHashSet;

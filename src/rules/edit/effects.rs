@@ -5,8 +5,7 @@ use crate::rules::combat::{damage, weapons};
 use crate::rules::content::{Id, Modifier};
 use crate::rules::edit::UnitSetup;
 use crate::rules::formation::ranks;
-use crate::rules::movement::footing;
-use crate::rules::movement::{placement, walk};
+use crate::rules::movement::{footing, placement, walk};
 use crate::rules::state::{
     Actor, Event, FormationId, Health, Life, Mark, Outcome, SideId, State, Status, Unit, UnitId, UnitTurn,
 };

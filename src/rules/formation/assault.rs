@@ -5,8 +5,7 @@ use crate::rules::content::Weapon;
 
 use crate::rules::combat::{AttackArc, Stand, blow, engagement, sight, targeting};
 use crate::rules::formation::{Approach, Detours, LOOK_AHEAD, Walker, advance, approach, deployment, walks};
-use crate::rules::movement::footing;
-use crate::rules::movement::walk;
+use crate::rules::movement::{footing, walk};
 use crate::rules::state::{Actor, Area, Assault, Event, Formation, FormationId, SideId, UnitId};
 use crate::rules::{Battle, Fault, stats};
 use rustc_hash::{FxBuildHasher, FxHashSet};

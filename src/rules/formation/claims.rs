@@ -2,8 +2,7 @@
 
 use crate::grid::{Rect, Tile};
 use crate::rules::formation::Walker;
-use crate::rules::movement::footing;
-use crate::rules::movement::journey;
+use crate::rules::movement::{footing, journey};
 use crate::rules::state::UnitId;
 use crate::rules::{Battle, Fault};
 use rustc_hash::{FxBuildHasher, FxHashMap};

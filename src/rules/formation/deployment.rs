@@ -2,8 +2,7 @@
 
 use crate::grid::{Facing, Tile};
 use crate::rules::content::{Id, Stat};
-use crate::rules::formation::Design;
-use crate::rules::formation::{Seating, Walker, ranks, seating, walks};
+use crate::rules::formation::{Design, Seating, Walker, ranks, seating, walks};
 use crate::rules::movement::reach;
 use crate::rules::state::{Event, Formation, FormationId, State, UnitId};
 use crate::rules::stats::{Membership, modifiers};

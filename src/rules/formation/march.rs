@@ -1,8 +1,9 @@
 //! A formation's Move, and closing up where it stands.
 
 use crate::grid::{Footing, Route, Tile};
-use crate::rules::formation::Design;
-use crate::rules::formation::{Deployment, Detours, LOOK_AHEAD, Seating, advance, deployment, seating, spacing, walks};
+use crate::rules::formation::{
+    Deployment, Design, Detours, LOOK_AHEAD, Seating, advance, deployment, seating, spacing, walks,
+};
 use crate::rules::movement::footing;
 use crate::rules::state::{Actor, Event, Formation, FormationId, Journey, Order};
 use crate::rules::{Battle, Fault};

@@ -3,11 +3,9 @@
 use crate::grid::{Facing, Tile};
 use crate::rules::content::{DialValues, Id};
 use crate::rules::edit::effects;
-use crate::rules::formation::Design;
-use crate::rules::formation::{Seating, ranks, seating};
+use crate::rules::formation::{Design, Seating, ranks, seating};
 use crate::rules::hooks::{self, HookContext, HookKind};
-use crate::rules::movement::footing;
-use crate::rules::movement::{placement, walk};
+use crate::rules::movement::{footing, placement, walk};
 use crate::rules::state::{Actor, Event, Formation, FormationId, Phase, UnitId};
 use crate::rules::{Battle, Failure, Refusal, require};
 

@@ -3,8 +3,7 @@
 use crate::rules::combat::{Engagement, engagement};
 use crate::rules::command::orders;
 use crate::rules::content::{DialValues, Id};
-use crate::rules::formation::Design;
-use crate::rules::formation::{Seating, seating};
+use crate::rules::formation::{Design, Seating, seating};
 use crate::rules::state::{Actor, Event, Formation, FormationId, SideId, UnitId};
 use crate::rules::{Battle, Fault};
 use std::sync::Arc;

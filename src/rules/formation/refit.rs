@@ -2,8 +2,7 @@
 
 use crate::rules::content::{Brief, DialValues, Roster, Ruleset};
 use crate::rules::edit::{Cause, Losses};
-use crate::rules::formation::Design;
-use crate::rules::formation::{Detours, ranks, seating, walks};
+use crate::rules::formation::{Design, Detours, ranks, seating, walks};
 use crate::rules::movement::{placement, walk};
 use crate::rules::state::{Actor, Event, Formation, FormationId};
 use crate::rules::{Battle, Fault};

@@ -3,8 +3,7 @@
 use crate::grid::{Facing, Tile};
 use crate::rules::content::{Brief, DialValues, FormationType, Id, PlacedSlot, Roster, Ruleset, Slot, UnitType};
 use crate::rules::hooks::Callback;
-use crate::rules::movement::footing;
-use crate::rules::movement::{MOST_MATCHED_EXACTLY, least_walk, least_walk_keeping, walk_weight};
+use crate::rules::movement::{MOST_MATCHED_EXACTLY, footing, least_walk, least_walk_keeping, walk_weight};
 use crate::rules::state::{FormationId, State, UnitId};
 use crate::rules::{Battle, Fault, Refusal, RefusalCode, require};
 use pathfinding::kuhn_munkres::kuhn_munkres_min;

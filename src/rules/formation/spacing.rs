@@ -1,10 +1,8 @@
 //! Keeping friendly formations out of each other's ranks.
 
 use crate::grid::{Facing, Tile};
-use crate::rules::formation::Design;
-use crate::rules::formation::seating;
-use crate::rules::movement::footing;
-use crate::rules::movement::placement;
+use crate::rules::formation::{Design, seating};
+use crate::rules::movement::{footing, placement};
 use crate::rules::state::{Actor, FormationId, Journey, Order};
 use crate::rules::{Battle, Fault};
 use rustc_hash::FxHashSet;

@@ -4,8 +4,7 @@ use crate::grid::Tile;
 use crate::rules::combat::{AttackArc, Engagement};
 use crate::rules::content::{Id, Weapon};
 use crate::rules::hooks::Callback;
-use crate::rules::state::FormationId;
-use crate::rules::state::{Entry, Outcome, UnitId};
+use crate::rules::state::{Entry, FormationId, Outcome, UnitId};
 use crate::rules::string_enum;
 
 string_enum! {

@@ -3,8 +3,7 @@
 use crate::rules::command::{Command, Target};
 use crate::rules::content::{Brief, Drawn, PlacedSlot, Reading, Slot};
 use crate::rules::hooks::{Hook, HookContext, HookValue};
-use crate::rules::state::SideId;
-use crate::rules::state::{Actor, Event, UnitId};
+use crate::rules::state::{Actor, Event, SideId, UnitId};
 use crate::rules::{Battle, Fault, Origin};
 use std::sync::Arc;
 

@@ -3,8 +3,7 @@
 use crate::grid::{Facing, Tile};
 use crate::rules::command::{Command, Move, orders};
 use crate::rules::content::rows;
-use crate::rules::movement::footing;
-use crate::rules::movement::{least_walk, placement};
+use crate::rules::movement::{footing, least_walk, placement};
 use crate::rules::state::{Actor, UnitId};
 use crate::rules::{Battle, Failure, Refusal};
 

@@ -2,8 +2,7 @@
 
 use crate::grid::{Guide, Patch, Rect, Route, Tile};
 use crate::rules::combat::{Engagement, engagement};
-use crate::rules::movement::footing;
-use crate::rules::movement::{passing, reach, walk};
+use crate::rules::movement::{footing, passing, reach, walk};
 use crate::rules::state::{Journey, Order, UnitId};
 use crate::rules::{Battle, Fault};
 

@@ -1,8 +1,7 @@
 //! Working a stat out from its base and the modifiers of a formation, a slot and statuses.
 
 use crate::rules::cache::UnitStats;
-use crate::rules::content::Slot;
-use crate::rules::content::{Id, Modifier, ModifierKind, Ruleset, Stat, UnitType};
+use crate::rules::content::{Id, Modifier, ModifierKind, Ruleset, Slot, Stat, UnitType};
 use crate::rules::state::{Seat, State, UnitId};
 use crate::rules::stats::arms;
 use crate::rules::{hooks, stats};

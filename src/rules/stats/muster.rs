@@ -2,8 +2,7 @@
 
 use crate::rules::Battle;
 use crate::rules::content::Id;
-use crate::rules::state::Life;
-use crate::rules::state::{SideId, UnitId};
+use crate::rules::state::{Life, SideId, UnitId};
 
 /// Sums of cost, in which a unit that costs less than 1 counts as 1.
 #[derive(Clone, Copy, Default)]

@@ -1,12 +1,10 @@
 use super::{facing, place, terrain};
 use crate::files::{Scenario, SideEntry, UnitEntry};
-use crate::rules::combat::{Engagement, attack, engagement};
-use crate::rules::combat::{blow, sight, targeting};
+use crate::rules::combat::{Engagement, attack, blow, engagement, sight, targeting};
 use crate::rules::command::{Command, Target};
 use crate::rules::content::{Id, Ruleset};
 use crate::rules::movement::reach;
-use crate::rules::state::Event;
-use crate::rules::state::{Actor, Entry, Phase, Unit, UnitId};
+use crate::rules::state::{Actor, Entry, Event, Phase, Unit, UnitId};
 use crate::rules::{Battle, stats};
 use crate::testing::{Mods, assert_sound, move_to, seeded, start};
 use proptest::prelude::*;

@@ -2,14 +2,13 @@
 
 use crate::ai;
 use crate::grid::{Footing, Rect, Route};
-use crate::rules::Refusal;
 use crate::rules::cache::SideSet;
 use crate::rules::combat::{blow, sight};
 use crate::rules::command::Command;
 use crate::rules::content::{Gaits, Kind};
 use crate::rules::movement::footing;
 use crate::rules::state::{Actor, Entry, FormationId, Phase, Stream, UnitId};
-use crate::rules::{Battle, Failure, Fault, stats};
+use crate::rules::{Battle, Failure, Fault, Refusal, stats};
 use crate::script::api::bridge::Bridge;
 use crate::script::api::call::Call;
 use crate::script::api::incoming::actor_in;

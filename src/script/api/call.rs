@@ -3,8 +3,7 @@
 use crate::grid::Tile;
 use crate::rules::command::Command;
 use crate::rules::content::{Id, Kind};
-use crate::rules::state::Actor;
-use crate::rules::state::UnitId;
+use crate::rules::state::{Actor, UnitId};
 use crate::rules::{Battle, Failure, Fault, Refusal, StringEnum};
 use crate::script::api::bridge::Bridge;
 use crate::script::api::outgoing::Outgoing;

@@ -3,8 +3,7 @@
 use crate::rules::command::{Command, Target};
 use crate::rules::content::{Brief, Drawn, PlacedSlot, Reading, Ruleset, Slot, check_slot_count, check_slots};
 use crate::rules::hooks::{Callback, Hook, HookContext, HookValue, Scripts};
-use crate::rules::state::SideId;
-use crate::rules::state::{Actor, Event, UnitId};
+use crate::rules::state::{Actor, Event, SideId, UnitId};
 use crate::rules::{Battle, Fault, Origin};
 use crate::script::api::bridge::Bridge;
 use crate::script::value::fields::Fields;

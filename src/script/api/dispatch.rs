@@ -2,16 +2,11 @@
 
 use crate::rules::Fault;
 use crate::rules::state::{Actor, FormationId, UnitId};
-use crate::script::api::actor;
-use crate::script::api::battle;
 use crate::script::api::bridge::Bridge;
 use crate::script::api::call::Call;
-use crate::script::api::effects;
-use crate::script::api::formation;
 use crate::script::api::member::Member;
-use crate::script::api::planning;
 use crate::script::api::storage::storage_natives;
-use crate::script::api::unit;
+use crate::script::api::{actor, battle, effects, formation, planning, unit};
 use crate::script::vm::describe::describe;
 use crate::script::vm::handle::{Class, Handle};
 use crate::script::vm::host::{Host, stale_handle};

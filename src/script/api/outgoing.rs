@@ -1,9 +1,7 @@
 //! Making values for Lua.
 
-use crate::ai::Prospect;
-use crate::ai::{Choice, SkillChoice};
+use crate::ai::{Choice, Prospect, SkillChoice};
 use crate::grid::{Facing, Tile};
-use crate::rules::Battle;
 use crate::rules::combat::{AttackArc, Engagement, Preview};
 use crate::rules::command::Target;
 use crate::rules::content::{DialValue, DialValues, Drawn, Id, PlacedSlot, Roster, Terrain, Weapon};
@@ -12,7 +10,7 @@ use crate::rules::state::{
     Actor, Assault, Entry, Event, FormationId, Journey, Message, Order, Outcome, Phase, Status, UnitId,
 };
 use crate::rules::stats::{Arm, Muster};
-use crate::rules::{Fault, StringEnum};
+use crate::rules::{Battle, Fault, StringEnum};
 use crate::script::api::bridge::Bridge;
 use crate::script::vm::handle::Handle;
 use crate::script::vm::stack::{Returned, Value};

@@ -1,9 +1,8 @@
 //! Reading what mods registered into definitions.
 
-use crate::rules::content::Commander;
 use crate::rules::content::{
-    About, CustomStat, DamageType, Gauge, Id, Kind, ModifierKind, Names, Overlay, Ruleset, ScenarioScript, Setting,
-    Skill, SlotRule, Sprite, Stance, Stat, StatusType, split_id,
+    About, Commander, CustomStat, DamageType, Gauge, Id, Kind, ModifierKind, Names, Overlay, Ruleset, ScenarioScript,
+    Setting, Skill, SlotRule, Sprite, Stance, Stat, StatusType, split_id,
 };
 use crate::rules::hooks::{Callback, Hook, HookKind, Hooks};
 use crate::rules::state::EventKind;

@@ -1,7 +1,6 @@
 //! A copy of a Lua value in which every part knows where it was written.
 
-use crate::rules::content::Source;
-use crate::rules::content::Stat;
+use crate::rules::content::{Source, Stat};
 use crate::rules::{Fault, Origin};
 use crate::script::mods::source::LuaFile;
 use crate::script::value::place::Place;

@@ -8,13 +8,12 @@ use super::frontage::{self, Frontage};
 use crate::grid::{Facing, Rect, Tile};
 use crate::history::Edit;
 use crate::lab::FormationPreview;
-use crate::rules::Battle;
 use crate::rules::content::{DialValues, Id};
 use crate::rules::edit::{FormationSetup, UnitSetup};
 use crate::rules::formation::Design;
 use crate::rules::movement::placement;
 use crate::rules::state::{Actor, SideId};
-use crate::rules::{Fault, limits};
+use crate::rules::{Battle, Fault, limits};
 
 const MOST_PAINTED: usize = 2000;
 

@@ -3,12 +3,11 @@
 use super::controls::{Aim, Controls};
 use crate::ai::skill_targets;
 use crate::grid::{Route, Tile};
-use crate::rules::Battle;
 use crate::rules::combat::{Engagement, engagement, targeting};
 use crate::rules::command::Target;
 use crate::rules::movement::{footing, reach};
 use crate::rules::state::{Actor, Order, Phase, UnitId};
-use crate::rules::stats;
+use crate::rules::{Battle, stats};
 use crate::ui::render::canvas::Ink;
 use crate::ui::render::marks::Mark;
 use crate::ui::table::session::Session;

@@ -1,13 +1,11 @@
 //! The lab, running in the background, and again after each reload.
 
-use super::what_if::fixed_plot;
-use super::what_if::turn_marks;
+use super::what_if::{fixed_plot, turn_marks};
 use super::widgets::{heading, source, traced};
 use crate::files::Scenario;
 use crate::lab::{Progress, Report, Row, Variant, play_all};
-use crate::rules::Fault;
-use crate::rules::format_number;
 use crate::rules::state::SideId;
+use crate::rules::{Fault, format_number};
 use crate::script::built;
 use crate::ui::app::App;
 use crate::ui::table::session::Session;

@@ -4,8 +4,7 @@ use crate::history::Summary;
 use crate::rules::Battle;
 use crate::rules::cache::SideSet;
 use crate::ui::theme::side_ink;
-use egui::{Align2, Color32, CornerRadius, FontId, LayerId, Painter, Rect, Stroke, StrokeKind, vec2};
-use egui::{Pos2, Vec2};
+use egui::{Align2, Color32, CornerRadius, FontId, LayerId, Painter, Pos2, Rect, Stroke, StrokeKind, Vec2, vec2};
 
 use crate::ui::app::App;
 use crate::ui::render::{Banner, Picture};

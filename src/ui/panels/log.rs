@@ -1,8 +1,7 @@
 //! What has happened, deed by deed.
 
 use crate::history::Deed;
-use crate::rules::state::Topic;
-use crate::rules::state::{Actor, UnitId};
+use crate::rules::state::{Actor, Topic, UnitId};
 use crate::ui::app::App;
 use crate::ui::theme::{GOLD, side_ink};
 use egui::{RichText, Ui};

@@ -2,11 +2,9 @@
 
 use super::widgets::{heading, source, traced};
 use crate::rules::state::Topic;
-use crate::ui::app::App;
-use crate::ui::app::Mode;
+use crate::ui::app::{App, Mode};
 use crate::ui::input::keys::HELP;
-use crate::ui::theme::side_ink;
-use crate::ui::theme::{BAD, GOLD, GOOD};
+use crate::ui::theme::{BAD, GOLD, GOOD, side_ink};
 use egui::{Align2, Area, Frame, RichText, Stroke, Ui, vec2};
 
 pub fn show(app: &mut App, context: &egui::Context) {

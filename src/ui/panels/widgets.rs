@@ -3,8 +3,7 @@
 use crate::grid::{Facing, Tile};
 use crate::rules::Battle;
 use crate::rules::content::{Arrangement, FormationType, Id, Ruleset, UnitType};
-use crate::rules::state::Actor;
-use crate::rules::state::UnitId;
+use crate::rules::state::{Actor, UnitId};
 use crate::ui::render::art::Art;
 use crate::ui::render::canvas::{Canvas, Image, Quad};
 use crate::ui::render::readings;

@@ -1,7 +1,6 @@
 //! Any formation with any roster, redrawn on every save.
 
-use super::dials;
-use super::widgets;
+use super::{dials, widgets};
 use crate::grid::{Facing, Tile};
 use crate::lab::{FormationPreview, describe_modifiers};
 use crate::rules::Fault;

@@ -3,8 +3,7 @@
 use super::{FIELD, TRIAL, Window};
 use crate::history::Action;
 use crate::rules::content::{Category, Kind, Slot};
-use crate::rules::state::FormationId;
-use crate::rules::state::{SideId, UnitId};
+use crate::rules::state::{FormationId, SideId, UnitId};
 use crate::rules::stats;
 use crate::script::authoring::{Home, Number, numbers_of};
 use crate::ui::app::Mode;
