@@ -2,7 +2,7 @@
 local LESSONS = {
   "Move: click the Hastati, right-click halfway to the Gauls, and press Enter to end the turn.",
   "Form: drag a box round your loose men in the south, and click Closed Line in the bar below.",
-  "March: right-click the marked place, so that your new line goes wide round the Gauls. R runs on until it is there.",
+  "March: right-click the marked place, so that your new line goes wide round the Gauls. Press R until it is there.",
   "Flank: right-click the Gauls with both lines. One holds their front while the other strikes. R runs on.",
 }
 local MOVE, FORM, MARCH, FLANK = 1, 2, 3, 4
@@ -75,7 +75,7 @@ acies.register_scenario("first_battle", {
       if event.attacker.side ~= "Rome" then return end
       learn(battle, MARCH)
       if event.arc ~= "front" and event.attacker.formation ~= battle:formation("Hastati") and learn(battle, FLANK) then
-        battle:message("Struck from two sides, they lose heart. Watch the bar on their banner.")
+        battle:message("Struck from the side, they lose heart. Watch the bar on their banner.")
       end
     end,
   },

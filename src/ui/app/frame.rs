@@ -76,8 +76,11 @@ impl App {
             hints.guides = if is_editing { Vec::new() } else { guides::marks(&self.session, &self.controls) };
             hints.made_for = Some((revisions, self.controls.clone())).filter(|_| !is_editing);
         }
-        let gesture =
-            self.pointer.pending(&self.camera).filter(|gesture| !is_running && battle.bounds().contains(gesture.from));
+        let takes_gestures = is_editing || (!is_running && battle.outcome().is_none());
+        let gesture = self
+            .pointer
+            .pending(&self.camera)
+            .filter(|gesture| takes_gestures && battle.bounds().contains(gesture.from));
         if is_stale || gesture != hints.gesture {
             hints.preview = match &gesture {
                 Some(gesture) if is_editing => Preview::of_edit(battle, &self.brush, &self.controls, gesture),

@@ -179,9 +179,11 @@ fn first_battle(seed: u64, flanks: bool) -> Window {
 #[test]
 fn the_first_battle_is_won_by_flanking_and_says_why() {
     let is_won = |window: &Window| window.battle().outcome() == Some(Outcome::Won(SideId(0)));
-    let [flanking, head_on] =
+    let [mut flanking, head_on] =
         [true, false].map(|flanks| (1..=6).map(|seed| first_battle(seed, flanks)).filter(is_won).collect::<Vec<_>>());
     assert!(flanking.len() >= 5 && head_on.len() <= 2, "{} and {}", flanking.len(), head_on.len());
+    flanking[0].key(Key::A, Modifiers::COMMAND);
+    assert_eq!(flanking[0].advice_at(tile(14, 4)), "", "an order is offered after the end");
     let (why, points) = crate::ui::panels::story(&flanking[0].app.session.game);
     assert!(
         why.contains("Gaul gives up") && points.iter().any(|point| point.1.contains("Warband breaks")),
