@@ -20,7 +20,7 @@ pub(in crate::rules) fn set(battle: &mut Battle, actor: Actor, order: Option<Ord
 pub fn unruly_by(battle: &Battle, actor: Actor) -> Option<&StatusType> {
     let Actor::Unit(unit) = actor else { return None };
     let mut statuses = battle[unit].statuses.iter().map(|status| &battle.rules().statuses[status.id]);
-    statuses.find(|status| status.ignores_player)
+    statuses.find(|status| status.ignores_player).filter(|_| battle[unit].seat.is_none())
 }
 
 pub fn check_journey(battle: &Battle, actor: Actor, order: &Move) -> Result<Journey, Refusal> {

@@ -134,9 +134,7 @@ impl Session {
 
     /// Whether the player gives this actor its commands.
     pub fn commands(&self, actor: Actor) -> bool {
-        let state = self.battle().state();
-        let mover = if let Actor::Unit(unit) = actor { state.mover(unit) } else { actor };
-        self.is_human(state.side_of(actor)) && orders::unruly_by(self.battle(), mover).is_none()
+        self.is_human(self.battle().state().side_of(actor)) && orders::unruly_by(self.battle(), actor).is_none()
     }
 
     pub fn set_player(&mut self, side: SideId, player: Player) {
