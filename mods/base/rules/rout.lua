@@ -8,8 +8,6 @@ local PANIC, PANIC_RANGE = 0.2, 12
 local LOOSE_PANIC, LOOSE_RANGE = 0.14, 5
 -- It rallies after so many turns with no enemy this near to most of its men, and is then this worn.
 local CALM_TURNS, SAFE_DISTANCE, RALLIED_SHOCK = 3, 6, 0.6
--- In eighths of a circle, from straight away.
-local SWERVES = { 0, 1, -1, 2, -2 }
 
 ---@class acies.Rout
 ---@field units acies.Unit[]
@@ -68,20 +66,18 @@ end
 --- Sends a unit away from the enemy. Returns whether it is safe, or nil if it has left the field.
 ---@param battle acies.Battle
 ---@param unit acies.Unit
----@param last acies.Tile The far corner of the map.
 ---@return boolean?
-local function run(battle, unit, last)
+local function run(battle, unit)
   local enemy, distance = unit:nearest_enemy(false, "broken")
   local safe = not enemy or distance > SAFE_DISTANCE
   local away = enemy and battle:direction(enemy, unit) or unit.facing
-  local ahead = not safe and battle:step(unit, away)
-  if ahead and (ahead.x < 0 or ahead.y < 0 or ahead.x > last.x or ahead.y > last.y) then
+  if not safe and not battle:terrain(battle:step(unit, away)) then
     battle:remove(unit)
     return nil
   end
-  for _, turn in ipairs(SWERVES) do
-    local goal = battle:step(unit, turn == 0 and away or battle:turned(away, turn), safe and 2 or 12)
-    goal.x, goal.y = math.max(0, math.min(goal.x, last.x)), math.max(0, math.min(goal.y, last.y))
+  for _, turn in ipairs({ 0, 1, -1, 2, -2 }) do
+    local goal = battle:step(unit, battle:turned(away, turn), safe and 2 or 12)
+    goal.x, goal.y = math.max(0, math.min(goal.x, battle.width - 1)), math.max(0, math.min(goal.y, battle.height - 1))
     if unit:order({ move = goal }) then return safe end
   end
   unit:order({ move = unit })
@@ -96,11 +92,10 @@ function rout.carry_on(battle, breaking)
   for _, body in ipairs(breaking) do break_up(battle, body, runners_near) end
   for friend, count in pairs(runners_near) do cohesion.shake(battle, friend, count * LOOSE_PANIC) end
   local routs, rallied = battle.storage.routs, battle.storage.rallied or {}
-  local last = { x = battle.width - 1, y = battle.height - 1 }
   for body, record in pairs(routs or {}) do
     local units, safe = {}, 0
     for _, unit in ipairs(record.units) do
-      if unit.alive and run(battle, unit, last) then safe = safe + 1 end
+      if unit.alive and run(battle, unit) then safe = safe + 1 end
       if unit.alive then units[#units + 1] = unit end
     end
     record.calm = 2 * safe > #units and record.calm + 1 or 0

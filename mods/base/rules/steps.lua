@@ -35,13 +35,12 @@ acies.on("turn_ended", function(battle)
       if not (body.kind == "unit" and body:has_status("broken")) then breaking[#breaking + 1] = body end
     else
       local _, distance = body:nearest_enemy(false, "broken")
-      local left = (distance or math.huge) > SAFE_DISTANCE and math.max(shock - RECOVERY, 0) or shock
-      local step, before = cohesion.step(left), steps[body]
-      if left ~= shock then shocks[body] = left end
-      if step ~= (before or 0) then
+      if (distance or math.huge) > SAFE_DISTANCE then cohesion.hearten(battle, body, RECOVERY) end
+      local step = cohesion.step(shocks[body])
+      if step ~= (steps[body] or 0) then
         for _, unit in ipairs(body.members or { body }) do cohesion.show(battle, unit, step) end
       end
-      if step ~= before then steps[body] = step end
+      steps[body] = step
     end
   end
   rout.carry_on(battle, breaking)

@@ -80,7 +80,8 @@ pub fn varies_by_place(battle: &Battle, attacker: UnitId, target: UnitId) -> boo
 
 #[inline(always)]
 fn is_hooked(battle: &Battle, attacker: UnitId, target: UnitId) -> bool {
-    battle.stats_of(attacker).hooks & (HookKind::Chance.bit() | HookKind::DamageDealt.bit()) != 0
+    hooks::any(battle, HookKind::Chance, Some(attacker))
+        || hooks::any(battle, HookKind::DamageDealt, Some(attacker))
         || hooks::any(battle, HookKind::DamageTaken, Some(target))
 }
 

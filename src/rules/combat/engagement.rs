@@ -49,15 +49,14 @@ fn holds_ground(battle: &Battle, unit: UnitId) -> bool {
 pub fn ways_engaged(battle: &Battle, unit: UnitId, matters: impl Fn(Tile) -> bool) -> Result<Facings, Fault> {
     let (facing, is_hooked) = (battle[unit].facing, hooks::any(battle, HookKind::Engages, Some(unit)));
     let mut ways = Facings::default();
-    if is_hooked || holds_ground(battle, unit) {
-        for way in
-            if is_hooked { Facings::ALL } else { ways.with(facing.turned(-1)).with(facing).with(facing.turned(1)) }
+    if !is_hooked && !holds_ground(battle, unit) {
+        return Ok(ways);
+    }
+    let front = Facings::default().with(facing.turned(-1)).with(facing).with(facing.turned(1));
+    for way in if is_hooked { Facings::ALL } else { front } {
+        if matters(battle[unit].at.step(way)) && (!is_hooked || engages_toward(battle, unit, way)? != Engagement::None)
         {
-            if matters(battle[unit].at.step(way))
-                && (!is_hooked || engages_toward(battle, unit, way)? != Engagement::None)
-            {
-                ways = ways.with(way);
-            }
+            ways = ways.with(way);
         }
     }
     Ok(ways)

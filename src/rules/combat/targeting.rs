@@ -135,12 +135,6 @@ fn enemy_along(battle: &Battle, side: SideId, from: Tile, direction: Facing, ran
     None
 }
 
-/// The directions in which `enemy_along` might find someone.
-#[inline]
-fn ways_to_look(battle: &Battle, side: SideId, from: Tile, range: u32) -> Facings {
-    if range > 1 { Facings::ALL } else { battle.occupancy().enemies_around(side, from) }
-}
-
 /// `enemy_along` for every direction, with the direction and the distance.
 #[inline]
 pub(in crate::rules) fn enemies_along(
@@ -149,7 +143,8 @@ pub(in crate::rules) fn enemies_along(
     from: Tile,
     range: u32,
 ) -> impl Iterator<Item = (Facing, UnitId, u32)> {
-    ways_to_look(battle, side, from, range).filter_map(move |direction| {
+    let directions = if range > 1 { Facings::ALL } else { battle.occupancy().enemies_around(side, from) };
+    directions.filter_map(move |direction| {
         enemy_along(battle, side, from, direction, range).map(|(enemy, distance)| (direction, enemy, distance))
     })
 }
@@ -165,9 +160,9 @@ pub fn best_posture(
 ) -> Result<Posture, Fault> {
     let (mut adjacent, mut met_any) = (Facings::default(), false);
     let mut prospects: [Option<(UnitId, f64)>; 8] = [None; 8];
-    let (side, range) = (battle[unit].side, stats::melee_range(battle, unit).unwrap_or(1));
-    for direction in ways_to_look(battle, side, at, range) {
-        let Some((enemy, distance)) = enemy_along(battle, side, at, direction, range) else { continue };
+    for (direction, enemy, distance) in
+        enemies_along(battle, battle[unit].side, at, stats::melee_range(battle, unit).unwrap_or(1))
+    {
         (adjacent, met_any) = (if distance == 1 { adjacent.with(direction) } else { adjacent }, true);
         if stats::usable_arms(battle, unit, Weapon::Melee).any(|arm| {
             attack::covers(battle, arm, at, battle[enemy].at) && attack::is_let_through(battle, unit, arm, at, enemy)

@@ -18,7 +18,7 @@ string_enum! {
 }
 
 impl HookKind {
-    pub(in crate::rules) fn bit(self) -> u16 {
+    pub(super) fn bit(self) -> u16 {
         1 << self as u16
     }
 

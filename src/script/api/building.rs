@@ -12,7 +12,6 @@ use crate::script::vm::describe::{as_number, describe};
 use crate::script::vm::host::Lent;
 use crate::script::vm::sandbox::function;
 use mlua::{Table, Value};
-
 use std::borrow::Cow;
 use std::cell::RefCell;
 

@@ -43,8 +43,7 @@ impl<'a> Call<'a> {
         index: usize,
         read: impl FnOnce(Bridge<'a>, Value<'a>) -> Result<T, Fault>,
     ) -> Result<Option<T>, Fault> {
-        let value = self.argument(index);
-        (!value.is_nil()).then(|| read(self.bridge, value).map_err(|fault| self.blame(index, fault))).transpose()
+        self.read(index, |bridge, value| (!value.is_nil()).then(|| read(bridge, value)).transpose())
     }
 
     pub fn unit(&self, index: usize) -> Result<UnitId, Fault> {

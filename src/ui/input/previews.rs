@@ -193,8 +193,8 @@ impl Preview {
             (&Action::Order(actor, Command::Move(ref order)), _) => {
                 let journey = orders::check_journey(battle, actor, order)?;
                 let tiles = guides::route_through(battle, actor, journey.via.iter().copied().chain([journey.goal]));
-                let (cost, in_the_way) = (cost_of(actor, &tiles), enemy_in_the_way(battle, actor, &tiles));
-                self.marks.push(Mark::Route { tiles, ink: GOLD_INK.faded(0.75) });
+                let cost = cost_of(actor, &tiles);
+                self.marks.push(Mark::Route { tiles: tiles.clone(), ink: GOLD_INK.faded(0.75) });
                 let formation = match actor {
                     Actor::Formation(formation) => formation,
                     Actor::Unit(unit) => {
@@ -223,6 +223,7 @@ impl Preview {
                     self.say("Move: it runs into the enemy this turn");
                 } else if forecast.marches {
                     self.say(format!("March: about {}", turns(cost.div_ceil(pace.max(1)) + 1)));
+                    let in_the_way = enemy_in_the_way(battle, actor, &tiles);
                     self.say(in_the_way.map_or("It cannot fight on the way.".to_owned(), |enemy| {
                         format!("{} is in its way. Shift adds waypoints, to go round.", battle.label(enemy))
                     }));

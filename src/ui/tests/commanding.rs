@@ -15,7 +15,11 @@ const ARMIES: &str = r#"(version: 1, size: (50, 30), sides: [
     (name: "blue", formations: [(type: "closed_line", at: (26, 8), facing: W, stance: "stand_ground", units: {"swordsman": 12})])])"#;
 
 fn armies() -> Window {
-    let mut window = Window::on(Some(ARMIES));
+    commanding(ARMIES)
+}
+
+fn commanding(scenario: &str) -> Window {
+    let mut window = Window::on(Some(scenario));
     window.app.pace.one_by_one = None;
     window.app.after_exchange();
     window
@@ -193,9 +197,7 @@ fn the_first_battle_is_won_by_flanking_and_says_why() {
 
 #[test]
 fn the_pointer_names_an_enemy_in_the_way_of_a_march() {
-    let mut window = Window::on(Some(&ARMIES.replace("(6, 8)", "(16, 8)")));
-    window.app.pace.one_by_one = None;
-    window.app.after_exchange();
+    let mut window = commanding(&ARMIES.replace("(6, 8)", "(16, 8)"));
     window.click(window.battle()[FormationId(0)].anchor);
     assert!(window.advice_at(tile(36, 8)).contains("is in its way"));
     assert!(window.advice_at(tile(20, 25)).contains("It cannot fight on the way"));
@@ -203,12 +205,8 @@ fn the_pointer_names_an_enemy_in_the_way_of_a_march() {
 
 #[test]
 fn a_broken_man_takes_no_order_though_those_selected_with_him_do() {
-    let mut window = Window::on(Some(
-        &ARMIES
-            .replace("player: Human,", r#"player: Human, units: [(name: "runner", type: "swordsman", at: (12, 13))],"#),
-    ));
-    window.app.pace.one_by_one = None;
-    window.app.after_exchange();
+    let runner = r#"player: Human, units: [(name: "runner", type: "swordsman", at: (12, 13))],"#;
+    let mut window = commanding(&ARMIES.replace("player: Human,", runner));
     window.app.perform(Ok(vec![Action::Console("battle:add_status(battle:unit('runner'), 'broken')".into())]));
     let runner = window.battle().unit_at(tile(12, 13)).unwrap();
     window.click(tile(12, 13));

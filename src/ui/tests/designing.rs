@@ -22,6 +22,14 @@ impl Window {
         std::fs::read(self.mods.0.path().join("trial").join(name)).unwrap()
     }
 
+    fn count_odds(&mut self) {
+        self.frame(Vec::new());
+        while self.app.odds.is_counting() {
+            std::thread::sleep(std::time::Duration::from_millis(20));
+            self.frame(Vec::new());
+        }
+    }
+
     fn health(&self) -> f64 {
         stats::hp(self.battle(), UnitId(0))
     }
@@ -97,11 +105,7 @@ fn the_odds_follow_a_number_and_the_pinned_rules_do_not() {
     window.app.switch_to(Mode::Design);
     window.app.odds.pin(Some(&window.app.session));
     window.turn("trial:guard", "hitpoints", 100_000.0);
-    window.frame(Vec::new());
-    while window.app.odds.is_counting() {
-        std::thread::sleep(std::time::Duration::from_millis(20));
-        window.frame(Vec::new());
-    }
+    window.count_odds();
     let (now, pinned) = (window.app.odds.now().unwrap(), window.app.odds.baseline().unwrap());
     assert_eq!(now.tallies[0].wins(SideId(0)), 1000);
     assert!(pinned.share(SideId(0)) < 0.2);
@@ -129,11 +133,7 @@ fn the_heat_map_counts_where_men_fall() {
         (name: "b", units: [(type: "swordsman", at: (4, 1), facing: W)])])"#;
     let mut window = Window::on(Some(duel));
     window.app.switch_to(Mode::Design);
-    window.frame(Vec::new());
-    while window.app.odds.is_counting() {
-        std::thread::sleep(std::time::Duration::from_millis(20));
-        window.frame(Vec::new());
-    }
+    window.count_odds();
     let findings = window.app.odds.now().unwrap();
     assert_eq!(findings.deaths, [(crate::testing::tile(1, 1), 1000)].into());
     let plain = window.frame(Vec::new()).canvas.quads.len();
