@@ -23,7 +23,7 @@ fn armies(units: i32, loose: bool) -> Scenario {
 }
 
 fn start(scenario: &Scenario, rules: &Rc<Ruleset>) -> Battle {
-    scenario.battle(rules, &Document::default(), None).expect("the scenario opens")
+    scenario.battle(rules, &Document::default()).expect("the scenario opens")
 }
 
 fn after(turns: u32, mut battle: Battle) -> Battle {

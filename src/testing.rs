@@ -69,7 +69,7 @@ pub fn scenario(text: &str) -> Scenario {
 }
 
 pub fn start(scenario: &Scenario, rules: &Rc<Ruleset>) -> Battle {
-    crate::script::built(scenario, rules).unwrap().battle(rules, &Document::default(), None).unwrap()
+    crate::script::built(scenario, rules).unwrap().battle(rules, &Document::default()).unwrap()
 }
 
 pub fn tile(x: i32, y: i32) -> Tile {

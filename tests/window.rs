@@ -1,11 +1,12 @@
 //! Drives the real window under Xvfb with xdotool, and follows it by its trace.
+//! Run these with `cargo test --release --test window -- --ignored`.
 #![cfg(target_os = "linux")]
 
-use std::io::{BufRead, BufReader};
+use std::io::{BufRead, BufReader, Read};
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{Receiver, channel};
 use std::thread::sleep;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use tempfile::TempDir;
 
 /// Only against a hang: nothing here is a test of speed.
@@ -24,9 +25,33 @@ impl Drop for Process {
     }
 }
 
+/// Whether a command succeeds. It fails the test if it does not end.
+fn succeeds(command: &mut Command) -> bool {
+    let mut process = Process(command.spawn().unwrap());
+    let deadline = Instant::now() + PATIENCE;
+    loop {
+        if let Some(status) = process.0.try_wait().unwrap() {
+            return status.success();
+        }
+        assert!(Instant::now() < deadline, "{command:?} hangs");
+        sleep(Duration::from_millis(10));
+    }
+}
+
+/// The lines of a pipe, which can be waited for with a time limit.
+fn lines_of(pipe: impl Read + Send + 'static) -> Receiver<String> {
+    let (sender, receiver) = channel();
+    std::thread::spawn(move || {
+        BufReader::new(pipe).lines().map_while(Result::ok).try_for_each(|line| sender.send(line))
+    });
+    receiver
+}
+
 struct Screen {
     game: Option<(Process, Receiver<String>)>,
     seen: Vec<String>,
+    /// How many of those lines `expect` has passed.
+    expected_up_to: usize,
     display: String,
     folder: TempDir,
     _server: Process,
@@ -37,10 +62,11 @@ impl Screen {
         let arguments = ["-displayfd", "1", "-screen", "0", "1280x720x24", "-nolisten", "tcp", "-noreset"];
         let server = Command::new("Xvfb").args(arguments).stdout(Stdio::piped()).stderr(Stdio::null()).spawn();
         let mut server = Process(server.expect("these tests need Xvfb and xdotool: see the README"));
-        let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        let number = lines_of(server.0.stdout.take().unwrap()).recv_timeout(PATIENCE).expect("Xvfb did not start");
         let screen = Self {
             game: None,
             seen: Vec::new(),
+            expected_up_to: 0,
             display: format!(":{number}"),
             folder: TempDir::new().unwrap(),
             _server: server,
@@ -66,53 +92,66 @@ impl Screen {
     fn play(&mut self, arguments: &str) {
         self.game = None;
         let mut game = Process(self.acies(arguments).env("ACIES_TRACE", "1").stderr(Stdio::piped()).spawn().unwrap());
-        let (lines, (sender, receiver)) = (BufReader::new(game.0.stderr.take().unwrap()).lines(), channel());
-        std::thread::spawn(move || lines.map_while(Result::ok).try_for_each(|line| sender.send(line)));
-        (self.game, self.seen) = (Some((game, receiver)), Vec::new());
+        let trace = lines_of(game.0.stderr.take().unwrap());
+        self.game = Some((game, trace));
+        self.seen.clear();
+        self.expected_up_to = 0;
         self.expect("trace board");
-        self.xdotool("search --sync --name ^Acies$ windowmove 0 0 windowfocus");
+        self.xdotool("search --sync --name ^Acies$ windowmove --sync 0 0 windowfocus --sync");
+    }
+
+    /// The position of the first line of the trace, from `start` on, that holds `text`.
+    fn wait_for(&mut self, start: usize, text: &str) -> usize {
+        let deadline = Instant::now() + PATIENCE;
+        for position in start.. {
+            if position == self.seen.len() {
+                let left = deadline.saturating_duration_since(Instant::now());
+                let line = self.game.as_ref().unwrap().1.recv_timeout(left).ok().filter(|_| !left.is_zero());
+                let latest = &self.seen[self.seen.len().saturating_sub(15)..];
+                let line = line.unwrap_or_else(|| panic!("no {text:?} after:\n{}", latest.join("\n")));
+                self.seen.push(line);
+            }
+            if self.seen[position].contains(text) {
+                return position;
+            }
+        }
+        unreachable!()
     }
 
     /// The next line of the trace that holds `text`.
     fn expect(&mut self, text: &str) -> String {
-        loop {
-            let line = self.game.as_ref().unwrap().1.recv_timeout(PATIENCE);
-            let line = line.unwrap_or_else(|_| {
-                panic!("no {text:?} after:\n{}", self.seen[self.seen.len().saturating_sub(15)..].join("\n"))
-            });
-            self.seen.push(line.clone());
-            if line.contains(text) {
-                return line;
-            }
-        }
+        let position = self.wait_for(self.expected_up_to, text);
+        self.expected_up_to = position + 1;
+        self.seen[position].clone()
     }
 
     fn xdotool(&self, script: &str) {
-        assert!(
-            Command::new("xdotool")
-                .args(script.split_whitespace())
-                .env("DISPLAY", &self.display)
-                .status()
-                .unwrap()
-                .success()
-        );
+        assert!(succeeds(Command::new("xdotool").args(script.split_whitespace()).env("DISPLAY", &self.display)));
     }
 
-    /// A pause after each input lets a frame pass between them, as it would for a person.
-    fn input(&self, script: &str) {
+    /// Waits until the window has taken all input so far. It takes a key only some frames after the one before.
+    fn settle(&mut self) {
+        let start = self.seen.len();
+        self.xdotool("key F12");
+        self.wait_for(start, "trace pressed F12");
+    }
+
+    fn input(&mut self, script: &str) {
         self.xdotool(script);
-        sleep(Duration::from_millis(400));
+        self.settle();
     }
 
-    fn key(&self, key: &str) {
-        self.input(&format!("keydown {key} sleep 0.03 keyup {key}"));
+    fn key(&mut self, key: &str) {
+        self.input(&format!("key {key}"));
     }
 
     /// The numbers in the latest line of the trace that `is_wanted`, waiting for one if need be.
     fn numbers(&mut self, is_wanted: impl Fn(&str) -> bool) -> Vec<f32> {
-        self.seen.extend(self.game.as_ref().unwrap().1.try_iter());
+        let deadline = Instant::now() + PATIENCE;
+        self.settle();
         while !self.seen.iter().any(|line| is_wanted(line)) {
-            self.expect("");
+            assert!(Instant::now() < deadline, "the trace never gave the place");
+            self.settle();
         }
         let line = self.seen.iter().rev().find(|line| is_wanted(line)).unwrap();
         line.split([' ', '[', ']']).filter_map(|word| word.parse().ok()).collect()
@@ -120,21 +159,22 @@ impl Screen {
 
     fn tile(&mut self, x: i32, y: i32) -> String {
         let board = self.numbers(|line| line.starts_with("trace board"));
-        format!("mousemove {:.0} {:.0} sleep 0.1", board[0] + x as f32 * board[2], board[1] + y as f32 * board[2])
+        format!("mousemove {:.0} {:.0}", board[0] + x as f32 * board[2], board[1] + y as f32 * board[2])
     }
 
     fn drag(&mut self, button: u8, from: (i32, i32), to: (i32, i32)) {
         let (from, to) = (self.tile(from.0, from.1), self.tile(to.0, to.1));
-        self.input(&format!("{from} mousedown {button} sleep 0.1 {to} mouseup {button}"));
+        self.input(&from);
+        self.input(&format!("mousedown {button} {to} mouseup {button}"));
     }
 
     fn press(&mut self, widget: &str) {
         let is_wanted = |line: &str| line.starts_with("trace widget") && line.ends_with(&format!("] {widget}"));
         // A dialog moves once, when it has found its size.
         self.numbers(is_wanted);
-        sleep(Duration::from_secs(1));
         let place = self.numbers(is_wanted);
-        self.input(&format!("mousemove {:.0} {:.0} sleep 0.4 click 1", place[0], place[1]));
+        self.input(&format!("mousemove {:.0} {:.0}", place[0], place[1]));
+        self.input("click 1");
     }
 
     /// What a line of Lua comes to. The window is left in Play.
@@ -148,6 +188,11 @@ impl Screen {
         answer
     }
 
+    fn signal(&self, signal: &str) {
+        let process = self.game.as_ref().unwrap().0.0.id();
+        assert!(succeeds(Command::new("sh").args(["-c", &format!("kill {signal} {process}")])));
+    }
+
     fn is_running(&mut self) -> bool {
         self.game.as_mut().unwrap().0.0.try_wait().unwrap().is_none()
     }
@@ -158,6 +203,7 @@ fn last_word(line: &str) -> &str {
 }
 
 #[test]
+#[ignore = "needs Xvfb and xdotool"]
 fn a_player_forms_marches_attacks_undoes_edits_saves_and_reloads() {
     let mut screen = Screen::new();
     screen.play("play field.ron");
@@ -210,22 +256,17 @@ fn a_player_forms_marches_attacks_undoes_edits_saves_and_reloads() {
         "{scenario}"
     );
 
-    assert!(screen.acies("run edited.ron --turns 1").output().unwrap().status.success());
+    assert!(succeeds(&mut screen.acies("run edited.ron --turns 1")));
 
     // Killed, as by a crash, once the autosave is there.
-    let autosaves = screen.folder.path().join(".data/acies");
-    assert!(
-        std::fs::read_dir(autosaves)
-            .unwrap()
-            .flatten()
-            .any(|entry| entry.path().extension().is_some_and(|ending| ending == "ron"))
-    );
+    screen.wait_for(0, "autosaved");
     screen.play("play demo");
     screen.press("Restore");
     screen.expect("opened Field");
 }
 
 #[test]
+#[ignore = "needs Xvfb and xdotool"]
 fn a_thousand_seeded_random_clicks_cause_no_panic() {
     let mut screen = Screen::new();
     screen.play("play demo");
@@ -254,9 +295,10 @@ fn a_thousand_seeded_random_clicks_cause_no_panic() {
 }
 
 #[test]
+#[ignore = "needs Xvfb and xdotool"]
 fn a_screenshot_shows_the_field() {
     let screen = Screen::new();
-    assert!(screen.acies("play field.ron --screenshot shot.png --size 800x600").status().unwrap().success());
+    assert!(succeeds(&mut screen.acies("play field.ron --screenshot shot.png --size 800x600")));
     let bytes = std::fs::read(screen.folder.path().join("shot.png")).unwrap();
     let mut picture = png::Decoder::new(std::io::Cursor::new(bytes)).read_info().unwrap();
     let mut pixels = vec![0; picture.output_buffer_size().unwrap()];
@@ -266,12 +308,15 @@ fn a_screenshot_shows_the_field() {
 }
 
 #[test]
+#[ignore = "needs Xvfb and xdotool"]
 fn dead_keys_compose_and_typing_fires_no_shortcut() {
     let mut screen = Screen::new();
-    assert!(Command::new("setxkbmap").arg("de").env("DISPLAY", &screen.display).status().unwrap().success());
+    assert!(succeeds(Command::new("setxkbmap").arg("de").env("DISPLAY", &screen.display)));
     screen.play("play field.ron");
-    screen.key("c");
-    screen.input("key --delay 80 quotedbl dead_circumflex e dead_acute shift+e dead_circumflex space quotedbl Return");
+    // The window is stopped while the keys are typed, so it gets them all in one frame, as on a very busy machine.
+    screen.signal("-STOP");
+    screen.xdotool("key c Left quotedbl dead_circumflex e dead_acute shift+e dead_circumflex space quotedbl Return");
+    screen.signal("-CONT");
     assert_eq!(screen.expect("trace console"), "trace console \"êÉ^\"");
     assert!(!screen.seen.iter().any(|line| line.contains("mode SetUp")));
 }

@@ -97,6 +97,12 @@ function acies.remove(kind, id) end
 ---@return boolean
 function acies.exists(kind, id) end
 
+--- Makes a function that remembers its results. Its arguments must be numbers, strings or booleans, it cannot read a
+--- setting, and a table that it returns cannot be changed. Call this while files load.
+---@param body function
+---@return function
+function acies.cached(body) end
+
 --- Changes what any mod has registered, once all files have run. A table merges maps and replaces lists, and
 --- `false` takes a field away. A function is handed the definition to edit.
 ---@param kind acies.Kind
@@ -179,6 +185,7 @@ function acies.test(title, body) end
 ---@class acies.UnitDefinition
 ---@field name? string What the window calls it. Default its id, in capitalised words.
 ---@field description? string What the window says about it.
+---@field based_on? string Another of its kind, whose fields it starts from.
 ---@field category acies.Category Which slots it may take.
 ---@field classes? string[] Words that formations, `counters` and `has_class` look for. Default none.
 ---@field traits? string[] Words for `has_trait`. With `attacks_on_the_move` it may attack on the march.
@@ -231,6 +238,7 @@ function acies.test(title, body) end
 ---@class acies.FormationDefinition
 ---@field name? string What the window calls it. Default its id, in capitalised words.
 ---@field description? string What the window says about it.
+---@field based_on? string Another of its kind, whose fields it starts from.
 ---@field min? integer The fewest members. Below it, it becomes its `prior` or disbands. Default 1.
 ---@field classes? string[] A member must have one of these. Default open to all.
 ---@field factions? string[] Its side must be of one of these, or of no faction. Default open to all.
@@ -314,6 +322,7 @@ function acies.test(title, body) end
 ---@class acies.SlotRuleDefinition
 ---@field name? string What the window calls it. Default its id, in capitalised words.
 ---@field description? string What the window says about it.
+---@field based_on? string Another of its kind, whose fields it starts from.
 ---@field accepts? fun(unit: acies.Unit, slot: acies.Slot, battle: acies.Battle): any False or nil refuses.
 ---@field prefers? fun(unit: acies.Unit, slot: acies.Slot, battle: acies.Battle): number|boolean|nil The highest score is taken. True is 1; false and nil are 0.
 
@@ -321,6 +330,7 @@ function acies.test(title, body) end
 ---@class acies.TerrainDefinition
 ---@field name? string What the window calls it. Default its id, in capitalised words.
 ---@field description? string What the window says about it.
+---@field based_on? string Another of its kind, whose fields it starts from.
 ---@field symbol string The one character that stands for it in a scenario's map. If mods share it, a `legend` settles it.
 ---@field cost? integer Steps to enter it, 1 to 255. Default 1.
 ---@field passable? boolean Whether units can enter it. Default true.
@@ -336,6 +346,7 @@ function acies.test(title, body) end
 ---@class acies.SlopeDefinition
 ---@field name? string What the window calls it. Default its id, in capitalised words.
 ---@field description? string What the window says about it.
+---@field based_on? string Another of its kind, whose fields it starts from.
 ---@field sight? number Tiles of sight gained for each level above the tile looked at. Default 0.
 ---@field range? number Tiles of a missile's range gained for each level above the target. Default 0.
 ---@field most? integer The most levels that count for those two. Default 9.
@@ -352,11 +363,13 @@ function acies.test(title, body) end
 ---@class acies.DamageTypeDefinition
 ---@field name? string What the window calls it. Default its id, in capitalised words.
 ---@field description? string What the window says about it.
+---@field based_on? string Another of its kind, whose fields it starts from.
 
 --- A value that `acies.setting` reads. A battle keeps what was chosen, through undo and saves.
 ---@class acies.SettingDefinition
 ---@field name? string What the window calls it. Default its id, in capitalised words.
 ---@field description? string What the window says about it.
+---@field based_on? string Another of its kind, whose fields it starts from.
 ---@field default? acies.Value It is needed, unless there are `choices`, where it defaults to the first.
 ---@field min? number The least that a number may be.
 ---@field max? number The most that a number may be.
@@ -367,6 +380,7 @@ function acies.test(title, body) end
 ---@class acies.ScenarioDefinition
 ---@field name? string What the window calls it. Default its id, in capitalised words.
 ---@field description? string What the window says about it.
+---@field based_on? string Another of its kind, whose fields it starts from.
 ---@field objective? string What the player is to do, shown over the board.
 ---@field build? fun(dice: acies.Dice): acies.Scenario Makes the map and sides. Without it, a scenario file names this as its `script`.
 ---@field on? table<acies.EventName, function> Handlers by event, as for `acies.on`. They run after all others.
@@ -385,12 +399,14 @@ function Dice:random(n) end
 ---@class acies.StatDefinition
 ---@field name? string What the window calls it. Default its id, in capitalised words.
 ---@field description? string What the window says about it.
+---@field based_on? string Another of its kind, whose fields it starts from.
 ---@field default? number Its value for a unit type that does not give it. Default 0.
 
 --- A change to a unit, put on it by `battle:add_status`.
 ---@class acies.StatusDefinition
 ---@field name? string What the window calls it. Default its id, in capitalised words.
 ---@field description? string What the window says about it.
+---@field based_on? string Another of its kind, whose fields it starts from.
 ---@field bonus? acies.StatValues Fractions gained.
 ---@field penalty? acies.StatValues Fractions lost.
 ---@field add? acies.StatValues Amounts added before the fractions. They may be negative.
@@ -403,6 +419,7 @@ function Dice:random(n) end
 ---@class acies.SkillDefinition
 ---@field name? string What the window calls it. Default its id, in capitalised words.
 ---@field description? string What the window says about it.
+---@field based_on? string Another of its kind, whose fields it starts from.
 ---@field phase acies.Phase A `"move"` skill leaves the move; an `"attack"` skill replaces the turn's attacks.
 ---@field target? "enemy"|"ally"|"tile"|"none" What it is aimed at. A unit is its own ally. Default `"none"`.
 ---@field range? integer The farthest that the target may be, in any direction. Default 1.
@@ -417,6 +434,7 @@ function Dice:random(n) end
 ---@class acies.StanceDefinition
 ---@field name? string What the window calls it. Default its id, in capitalised words.
 ---@field description? string What the window says about it.
+---@field based_on? string Another of its kind, whose fields it starts from.
 ---@field default? boolean Makes it the stance of units that have no other. Default false.
 ---@field move? fun(battle: acies.Battle, actor: acies.Actor): acies.Command? For a loose unit or a formation.
 ---@field attack? fun(battle: acies.Battle, unit: acies.Unit): acies.Command? For each unit, members too.
@@ -426,12 +444,14 @@ function Dice:random(n) end
 ---@class acies.CommanderDefinition
 ---@field name? string What the window calls it. Default its id, in capitalised words.
 ---@field description? string What the window says about it.
+---@field based_on? string Another of its kind, whose fields it starts from.
 ---@field plan fun(battle: acies.Battle, side: string) Called as each turn begins, once initiative is rolled.
 
 --- A bar on a unit or a formation's banner, and in Inspect.
 ---@class acies.GaugeDefinition
 ---@field name? string What the window calls it. Default its id, in capitalised words.
 ---@field description? string What the window says about it.
+---@field based_on? string Another of its kind, whose fields it starts from.
 ---@field colour? string As `"#rrggbb"`. Default blue.
 ---@field value fun(battle: acies.Battle, actor: acies.Actor): number|acies.Reading|nil How full it is, from 0 to 1. Nil shows none.
 
@@ -445,6 +465,7 @@ function Dice:random(n) end
 ---@class acies.OverlayDefinition
 ---@field name? string What the window calls it. Default its id, in capitalised words.
 ---@field description? string What the window says about it.
+---@field based_on? string Another of its kind, whose fields it starts from.
 ---@field colour? string Of shapes that give none, as `"#rrggbb"`. Default yellow.
 ---@field shown? boolean Whether it is on until the player switches it in the Mods panel. Default true.
 ---@field draw fun(battle: acies.Battle): acies.Shape[]? Up to 10,000.
@@ -769,6 +790,7 @@ function Battle:random(n) end
 ---@class acies.Muster
 ---@field fielded number Of all that have been on the board, the dead and the removed too.
 ---@field alive number Of the living.
+---@field removed number Of those who were taken off the board without dying.
 ---@field strength number Of the living, each by its share of health.
 
 --- The ground of one tile.
@@ -922,17 +944,26 @@ function Battle:form(type, units, options) end
 ---@return string? message
 function Battle:order(units, order) end
 
---- Ends the battle.
+--- Ends the battle, whatever any hook would say.
 ---@param winner string A side's name, or `"draw"`. Its allies win with it.
 ---@return true? ok
 ---@return acies.Refusal? code
 ---@return string? message
 function Battle:finish(winner) end
 
+--- Ends the battle, unless a `victory` hook says to go on or names another winner. It is for a rule of victory that a
+--- scenario should be able to overrule.
+---@param winner string A side's name, or `"draw"`.
+---@return boolean? ended
+---@return acies.Refusal? code
+---@return string? message
+function Battle:award(winner) end
+
 --- Writes a line, of up to 200 characters, in the battle's log.
 ---@param text string
+---@param about? acies.Actor Under fog of war, only a line about someone whom the player can see is shown.
 ---@return true ok
-function Battle:log(text) end
+function Battle:log(text, about) end
 
 --- Adds to a count of your own, which the lab reports as a mean and writes to its CSV file. It changes nothing in the
 --- battle. A battle may have 1,000 names.

@@ -55,6 +55,19 @@ local function country(dice, width, height)
   return terrain, elevation
 end
 
+--- Another mod may have removed some of base's troops or formations.
+---@param choices acies.ScenarioFormation[]
+---@return acies.ScenarioFormation[]
+local function available(choices)
+  local found = {}
+  for _, body in ipairs(choices) do
+    local is_there = acies.exists("formation", body.type --[[@as string]])
+    for unit in pairs(body.units) do is_there = is_there and acies.exists("unit", unit) end
+    if is_there then found[#found + 1] = body end
+  end
+  return found
+end
+
 ---@param dice acies.Dice
 ---@param x integer
 ---@param height integer
@@ -62,9 +75,12 @@ end
 ---@return acies.ScenarioFormation[]
 local function army(dice, x, height, facing)
   local middle, wing, bodies = math.floor(height / 2), dice:random(2) * 2 - 3, {}
-  for i, choices in ipairs({ CENTRES, SHOOTERS, WINGS }) do
-    local body, y = choices[dice:random(#choices)], middle + ({ 0, -11, 11 })[i] * wing
-    bodies[i] = { type = body.type, units = body.units, at = { x, y }, facing = facing }
+  for i, choices in ipairs({ available(CENTRES), available(SHOOTERS), available(WINGS) }) do
+    if #choices > 0 then
+      local body = choices[dice:random(#choices)]
+      local y = middle + ({ 0, -11, 11 })[i] * wing
+      bodies[#bodies + 1] = { type = body.type, units = body.units, at = { x, y }, facing = facing }
+    end
   end
   return bodies
 end

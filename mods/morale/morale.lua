@@ -60,7 +60,7 @@ local function shake(battle, unit, amount)
   unit:order(nil)
   battle:set_stance(unit, "flee")
   battle:add_status(unit, "routed")
-  battle:log(tostring(unit) .. " routs")
+  battle:log(tostring(unit) .. " routs", unit)
 end
 
 acies.on("unit_damaged", function(battle, event)

@@ -6,7 +6,7 @@ use crate::rules::StringEnum;
 use crate::rules::content::{DialValue, Id, is_usable_name};
 use crate::script::Tweak;
 use clap::{Args, Parser, Subcommand, value_parser};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// A tactics sandbox whose formations, skills and stances are Lua mods that reload mid-battle.
 #[derive(Parser)]
@@ -127,6 +127,20 @@ pub enum Command {
         #[arg(required = true, value_name = "CSV")]
         files: Vec<PathBuf>,
     },
+}
+
+impl Command {
+    /// The scenario or save that it opens.
+    pub fn file(&self) -> Option<&Path> {
+        match self {
+            Self::Play(Play { file, .. }) => file.as_deref(),
+            Self::Run(Run { file, .. })
+            | Self::Lab(Lab { file, .. })
+            | Self::Evolve(Evolve { file, .. })
+            | Self::Profile { file, .. } => Some(file),
+            _ => None,
+        }
+    }
 }
 
 #[derive(Parser)]

@@ -28,13 +28,14 @@ fn scenario_faults(terminal: &Terminal, loaded: &Loaded) -> Vec<Fault> {
         documents.filter(|document| source_of(&document.origin.mod_id).is_some_and(|source| source.folder.is_some()));
     let try_opening = |document| {
         let opened = Opened::parse(&document)?;
-        match opened.scenario.mods.iter().all(|id| source_of(id).is_some()) {
+        let needed = opened.load_options(&terminal.library, &terminal.project.options).enabled;
+        match needed.iter().all(|id| source_of(id).is_some()) {
             true => opened.fresh_battle(rules)?,
             false => opened.fresh_battle(&opened.load(&terminal.library, &terminal.project.options)?.0)?,
         };
-        Ok(opened.scenario.doubtful_names(&document, &rules.names))
+        Ok::<_, Vec<Fault>>(())
     };
-    on_disk.flat_map(|document| try_opening(document).unwrap_or_else(|faults: Vec<Fault>| faults)).collect()
+    on_disk.filter_map(|document| try_opening(document).err()).flatten().collect()
 }
 
 pub fn warnings_of(terminal: &Terminal, loaded: &Loaded) -> Vec<Fault> {
@@ -53,7 +54,7 @@ fn unchecked(terminal: &Terminal, loaded: &Loaded) -> String {
 }
 
 pub fn check(terminal: &mut Terminal, strict: bool) -> Done {
-    let loaded = terminal.library.load(&terminal.project.options);
+    let loaded = terminal.library.load(&terminal.options_naming([]));
     let warnings = warnings_of(terminal, &loaded);
     let ok = loaded.errors.is_empty() && (warnings.is_empty() || !strict);
     terminal.diagnose(&loaded.errors, false);

@@ -6,7 +6,7 @@ use super::report::percent;
 use super::terminal::{Done, Stop, Terminal};
 use super::variants::variant_of;
 use crate::lab::evolve::Search;
-use crate::lab::{Report, Stopping, Variant, play_all};
+use crate::lab::{Report, Variant, play_all};
 use crate::project::write_mod;
 use crate::rules::Fault;
 use crate::rules::content::is_usable_name;
@@ -44,18 +44,15 @@ pub fn evolve(terminal: &mut Terminal, arguments: &Evolve) -> Done {
     }
     let original = variant_of("the original", &opened, &terminal.library, &terminal.project.options)?;
     let mut search = Search::new(original, &mod_id(terminal, out)?, *seed)?;
-    search
-        .file
-        .left_out
-        .iter()
-        .for_each(|field| terminal.note(format!("note: the original's `{field}` holds Lua, and is not copied")));
+    if search.has_special_slots {
+        terminal.note("note: the original's slots have bonuses, tags or classes, which the new shapes' slots will not");
+    }
     let (shapes, interrupted) = watching(*battles, |progress| search.run(*battles, *seed, jobs, progress));
     let shapes = shapes?;
     if shapes.is_empty() {
-        return Err(if interrupted {
-            Stop::Interrupted
-        } else {
-            Fault::new("no other shape can be set out where that formation stands").into()
+        return Err(match interrupted {
+            Some(signal) => Stop::Interrupted(signal),
+            None => Fault::new("no other shape can be set out where that formation stands").into(),
         });
     }
 
@@ -69,10 +66,10 @@ pub fn evolve(terminal: &mut Terminal, arguments: &Evolve) -> Done {
 
     let found = NAMES.iter().zip(&lua).map(|(name, lua)| search.variant(name, lua));
     let variants: Vec<Variant> = [search.original.clone()].into_iter().chain(found).collect();
-    let proof = if interrupted { HURRIED_PROOF } else { PROOF.min(battles.div_ceil(10).max(HURRIED_PROOF)) };
+    let proof = if interrupted.is_some() { HURRIED_PROOF } else { PROOF.min(battles.div_ceil(10).max(HURRIED_PROOF)) };
     let (played, cut_short) =
         watching(proof * variants.len() as u64, |progress| play_all(&variants, *seed..seed + proof, jobs, progress));
-    let reports = Report::of_all(&played.whole()?, Stopping::Fixed);
+    let reports = Report::of_all(&played.whole()?);
     // The best comes last, whatever this last measure says: to choose by it would flatter the figure.
     for index in [0].into_iter().chain((1..variants.len()).rev()) {
         let Some(report) = reports.iter().find(|report| report.variant == variants[index].label) else { continue };
@@ -93,5 +90,5 @@ pub fn evolve(terminal: &mut Terminal, arguments: &Evolve) -> Done {
                 .join("\n")
         })?;
     }
-    if interrupted || cut_short { Err(Stop::Interrupted) } else { Ok(()) }
+    interrupted.or(cut_short).map_or(Ok(()), |signal| Err(Stop::Interrupted(signal)))
 }

@@ -3,12 +3,13 @@
 use super::arguments::{Lab, Seeds};
 use super::progress::watching;
 use super::report::print_reports;
+use super::solve::{print_solution, solve};
 use super::terminal::{Done, Stop, Terminal, counted};
-use super::variants::variants;
+use super::variants::{experiment, variants};
 use crate::files::Output;
 use crate::lab::{Played, Progress, Report, Row, Stopping, Variant, play_all, write_csv};
 use crate::rules::Fault;
-use std::path::PathBuf;
+use crate::script::unprinted;
 use std::sync::atomic::Ordering::Relaxed;
 
 /// The fewest seeds between two looks at whether a comparison is decided.
@@ -19,7 +20,7 @@ const TRIED_WITHOUT: usize = 5;
 fn until_decided(variants: &[Variant], seeds: &Seeds, progress: &Progress) -> Played {
     let (mut all, mut next, end) = (Played::default(), seeds.seed, seeds.range().end);
     let is_decided = |rows: &[Row]| {
-        let reports = Report::of_all(rows, Stopping::WhenDecided);
+        let reports = Report::of_all(rows);
         reports.len() > 1
             && reports.iter().filter_map(|report| report.comparison.as_ref()).all(|against| against.significant)
     };
@@ -27,7 +28,7 @@ fn until_decided(variants: &[Variant], seeds: &Seeds, progress: &Progress) -> Pl
         let batch = next..end.min(next + BATCH.max((next - seeds.seed) / 10));
         next = batch.end;
         let played = play_all(variants, batch, seeds.jobs(), progress);
-        all.rows.extend(played.rows);
+        all.rows.extend(played.rows.into_iter().map(|row| Row { stopping: Stopping::WhenDecided, ..row }));
         all.faults = played.faults;
     }
     all.rows.sort_by_cached_key(|row| variants.iter().position(|variant| variant.label == row.variant));
@@ -35,18 +36,18 @@ fn until_decided(variants: &[Variant], seeds: &Seeds, progress: &Progress) -> Pl
 }
 
 /// The battles that were finished, and why the rest were not.
-pub fn play(terminal: &Terminal, variants: &[Variant], seeds: &Seeds, stopping: Stopping) -> (Vec<Row>, Done) {
+pub fn play(terminal: &Terminal, variants: &[Variant], seeds: &Seeds, stops_early: bool) -> (Vec<Row>, Done) {
     let total = seeds.battles * variants.len() as u64;
-    let (Played { rows, faults }, interrupted) = watching(total, |progress| match stopping {
-        Stopping::Fixed => play_all(variants, seeds.range(), seeds.jobs(), progress),
-        Stopping::WhenDecided => until_decided(variants, seeds, progress),
+    let (Played { rows, faults }, interrupted) = watching(total, |progress| match stops_early {
+        false => play_all(variants, seeds.range(), seeds.jobs(), progress),
+        true => until_decided(variants, seeds, progress),
     });
     let (why, finished) = match interrupted {
         _ if !faults.is_empty() => ("stopped by an error", Err(Stop::Faults(faults))),
-        true => ("interrupted", Err(Stop::Interrupted)),
-        false => ("decided early", Ok(())),
+        Some(signal) => ("interrupted", Err(Stop::Interrupted(signal))),
+        None => ("decided early", Ok(())),
     };
-    if (rows.len() as u64) < total && (interrupted || !rows.is_empty()) {
+    if (rows.len() as u64) < total && (interrupted.is_some() || !rows.is_empty()) {
         terminal.note(format!("{why}: these are the {} of {total} that were finished", counted(rows.len(), "battle")));
     }
     (rows, finished)
@@ -54,7 +55,8 @@ pub fn play(terminal: &Terminal, variants: &[Variant], seeds: &Seeds, stopping: 
 
 fn note_changes_without_effect(terminal: &Terminal, variants: &[Variant], rows: &[Row], seeds: &Seeds) {
     // Not by digest, which differs with a setting even if no blow does.
-    let course = |row: &Row| Row { variant: String::new(), digest: String::new(), ..row.clone() };
+    let course =
+        |row: &Row| Row { variant: String::new(), digest: String::new(), stopping: Stopping::Fixed, ..row.clone() };
     let courses =
         |variant: &Variant| rows.iter().filter(|row| row.variant == variant.label).map(course).collect::<Vec<_>>();
     let played: Vec<_> = variants.iter().map(courses).collect();
@@ -93,26 +95,36 @@ pub fn lab(terminal: &mut Terminal, arguments: &Lab) -> Done {
     if opened.save.as_ref().is_some_and(|save| save.present.progress.outcome.is_some()) {
         terminal.note("note: the saved battle is over, so every seed ends as it did; save it earlier, with `--turns`");
     }
-    let (rows, finished) = match &arguments.solve {
-        Some(span) => super::solve::solve(terminal, &opened, span, &arguments.seeds)?,
-        None => {
-            let variants = variants(terminal, &opened, arguments)?;
-            if arguments.until_decided && variants.len() < 2 {
-                return Err(Fault::new("`--until-decided` has nothing to compare")
-                    .hint("add `--vary`, `--form` or `--against`")
-                    .into());
-            }
-            let stopping = if arguments.until_decided { Stopping::WhenDecided } else { Stopping::Fixed };
-            let (rows, finished) = play(terminal, &variants, &arguments.seeds, stopping);
-            let finished =
-                finished.inspect(|()| note_changes_without_effect(terminal, &variants, &rows, &arguments.seeds));
-            let printed = print_reports(terminal, &Report::of_all(&rows, stopping));
-            (rows, finished.and(printed))
-        }
-    };
-    let write = |path: &PathBuf| {
-        terminal.write(Output::LabTable, path, &write_csv(&rows).map_err(|error| Fault::new(error.to_string()))?)
-    };
-    arguments.csv.as_ref().filter(|_| !rows.is_empty()).map(write).transpose()?;
-    finished
+    let (rules, loaded) = unprinted(|| opened.load(&terminal.library, &terminal.project.options))?;
+    if opened.save.is_some() {
+        terminal.warn_of_changes(unprinted(|| opened.start(&rules, &loaded.saved_mods()))?.notes);
+    }
+    let experiment = experiment(terminal, &opened, &loaded, arguments);
+    if let Some(span) = &arguments.solve {
+        let (rows, even) = solve(terminal, &opened, span, &arguments.seeds)?;
+        let written = write_table(terminal, arguments, &experiment, &rows);
+        let printed = print_reports(terminal, &Report::of_all(&rows));
+        written?;
+        return printed.and(print_solution(terminal, span, even?, rows.len()));
+    }
+    let variants = variants(terminal, &opened, arguments)?;
+    if arguments.until_decided && variants.len() < 2 {
+        let fault = Fault::new("`--until-decided` has nothing to compare");
+        return Err(fault.hint("add `--vary`, `--form` or `--against`").into());
+    }
+    let (rows, finished) = play(terminal, &variants, &arguments.seeds, arguments.until_decided);
+    // The table comes first, since whoever told the lab to stop may not wait long.
+    let written = write_table(terminal, arguments, &experiment, &rows);
+    if finished.is_ok() {
+        note_changes_without_effect(terminal, &variants, &rows, &arguments.seeds);
+    }
+    let printed = print_reports(terminal, &Report::of_all(&rows));
+    written?;
+    finished.and(printed)
+}
+
+fn write_table(terminal: &Terminal, arguments: &Lab, experiment: &str, rows: &[Row]) -> Result<(), Fault> {
+    let Some(path) = arguments.csv.as_ref().filter(|_| !rows.is_empty()) else { return Ok(()) };
+    let table = write_csv(experiment, rows).map_err(|error| Fault::new(error.to_string()))?;
+    terminal.write(Output::LabTable, path, &table)
 }

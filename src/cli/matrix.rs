@@ -3,9 +3,9 @@
 use super::arguments;
 use super::lab::play;
 use super::terminal::{Done, Terminal, columns};
+use crate::lab::Matrix;
 use crate::lab::standings::{self, Standing};
-use crate::lab::{Matrix, Stopping};
-use crate::rules::content::split_id;
+use crate::rules::content::{Kind, split_id};
 use serde_json::json;
 use std::collections::BTreeMap;
 
@@ -39,10 +39,11 @@ fn verdicts(names: &[&str], standings: &[Standing]) -> String {
 
 pub fn matrix(terminal: &mut Terminal, arguments: &arguments::Matrix) -> Done {
     terminal.warn_of_strays();
-    let matrix = Matrix::new(&terminal.library, &terminal.project.options, &arguments.units, &arguments.formations)?;
+    let formations = arguments.formations.iter().map(|name| (Kind::Formation, name.clone()));
+    let options = terminal.options_naming(arguments.units.names().chain(formations));
+    let matrix = Matrix::new(&terminal.library, &options, &arguments.units, &arguments.formations)?;
     matrix.barred.iter().for_each(|(kind, why)| terminal.note(format!("left out {kind}: {why}")));
-    let ((rows, finished), entrants) =
-        (play(terminal, &matrix.variants, &arguments.seeds, Stopping::Fixed), &matrix.entrants);
+    let ((rows, finished), entrants) = (play(terminal, &matrix.variants, &arguments.seeds, false), &matrix.entrants);
     let scores: Vec<Vec<_>> =
         entrants.iter().map(|own| entrants.iter().map(|other| Matrix::score(&rows, own, other)).collect()).collect();
     let standings = standings::of(&scores);

@@ -17,6 +17,7 @@ mod test;
 mod variants;
 
 use crate::project::{Project, Watcher};
+use crate::rules::printable;
 use crate::script::{Library, LoadOptions};
 use arguments::{Arguments, Command, Play};
 use clap::Parser;
@@ -32,10 +33,16 @@ pub fn main() -> ExitCode {
     #[cfg(unix)]
     let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default());
     let Arguments { command, mods, enable, disable, set, json } = Arguments::parse();
-    let project = Project { folders: mods, options: LoadOptions { enabled: enable, disabled: disable, tweaks: set } };
+    let command = command.unwrap_or_else(|| Command::Play(Play::parse_from(["play"])));
+    let options = LoadOptions { enabled: enable, disabled: disable, tweaks: set };
+    let mut project = Project { folders: mods, zips: Vec::new(), options };
+    if let Some(file) = command.file() {
+        project.include_if_zip(file);
+    }
     if let Some(folder) = project.folder_overhead() {
         let advice = "run from the folder that holds it, or name it with `--mods`";
-        let _ = writeln!(std::io::stderr(), "note: the mods in {} are not loaded: {advice}", folder.display());
+        let folder = printable(&folder.to_string_lossy());
+        let _ = writeln!(std::io::stderr(), "note: the mods in {folder} are not loaded: {advice}");
     }
     let once =
         |command: &dyn Fn(&mut Terminal) -> Done| Terminal::new(&project, project.scan(), json).conclude(command);
@@ -43,7 +50,7 @@ pub fn main() -> ExitCode {
         true => keep_watching(&project, file, json, command),
         false => once(command),
     };
-    ExitCode::from(match &command.unwrap_or_else(|| Command::Play(Play::parse_from(["play"]))) {
+    ExitCode::from(match &command {
         Command::Play(arguments) => once(&|terminal| run::play(terminal, arguments)),
         Command::Run(arguments) => {
             maybe_watching(arguments.watch, Some(&arguments.file), &|terminal| run::run(terminal, arguments))

@@ -11,11 +11,8 @@ use std::path::{Path, PathBuf};
 
 /// The flag that later commands need in order to find the same folder.
 fn mods_flag(terminal: &Terminal) -> String {
-    terminal
-        .project
-        .folders
-        .first()
-        .map_or(String::new(), |folder| format!(" --mods {:?}", folder.display().to_string()))
+    let Some(folder) = terminal.project.folders.first() else { return String::new() };
+    format!(" --mods {}", shlex::try_quote(&folder.to_string_lossy()).unwrap_or_default())
 }
 
 pub fn new(terminal: &mut Terminal, name: &str) -> Done {
@@ -23,7 +20,7 @@ pub fn new(terminal: &mut Terminal, name: &str) -> Done {
     if terminal.library.mods.get(name).is_some_and(|source| source.folder.is_none()) {
         terminal.note(format!("note: it takes the place of the built-in mod `{name}`"));
     }
-    terminal.result(&json!({ "mod": name, "folder": folder }), || {
+    terminal.result(&json!({ "mod": name, "folder": folder.to_string_lossy() }), || {
         let commands = [
             format!("show {name}:arrowhead --units swordsman=6,archer=3"),
             format!("test {name}"),
@@ -39,7 +36,7 @@ pub fn new(terminal: &mut Terminal, name: &str) -> Done {
 
 pub fn copy(terminal: &mut Terminal, name: &str) -> Done {
     let folder = copy_built_in_mod(terminal.project.first_folder(), name)?;
-    terminal.result(&json!({ "mod": name, "folder": folder }), || {
+    terminal.result(&json!({ "mod": name, "folder": folder.to_string_lossy() }), || {
         format!("Wrote {}, which now takes the place of the built-in `{name}`.", folder.display())
     })
 }
@@ -61,8 +58,20 @@ pub fn pack(terminal: &mut Terminal, name: &Path, out: Option<&Path>) -> Done {
     terminal.diagnose(&warnings, true);
     loaded.into_rules()?;
     let file = out.map_or_else(|| PathBuf::from(format!("{id}.zip")), Path::to_owned);
-    terminal.write(Output::Zip, &file, &script::pack(id, folder)?)?;
-    terminal.result(&json!({ "mod": id, "file": file }), || {
+    let packed = script::pack(id, folder)?;
+    let output = Output::Pack { is_there: script::is_pack_of(id, &file) };
+    output.check_target(&file)?;
+    terminal.write(output, &file, &packed.zip)?;
+    if !packed.left_out.is_empty() {
+        const MOST_NAMED: usize = 10;
+        let named = packed.left_out[..packed.left_out.len().min(MOST_NAMED)].join(", ");
+        let more = if packed.left_out.len() > MOST_NAMED { " and more" } else { "" };
+        terminal.note(format!(
+            "note: left out {}, which Acies does not read: {named}{more}",
+            counted(packed.left_out.len(), "file")
+        ));
+    }
+    terminal.result(&json!({ "mod": id, "file": file.to_string_lossy() }), || {
         let doubts =
             if warnings.is_empty() { String::new() } else { format!(", with {}", counted(warnings.len(), "warning")) };
         format!("Wrote {}{doubts}. It loads as it is from a folder of mods.", file.display())
@@ -73,18 +82,28 @@ pub fn list(terminal: &mut Terminal) -> Done {
     let heading = |text: &str| if terminal.json { Ok(()) } else { terminal.say(text) };
     terminal.warn_of_strays();
     heading("Mods")?;
+    let mut faults = terminal.library.faults.clone();
     for (id, source) in &terminal.library.mods {
         let (optional, description) = (source.manifest.optional, &source.manifest.description);
-        let fields = json!({ "mod": id, "version": source.manifest.version, "optional": optional, "folder": source.folder, "description": description });
-        let label = format!("{id}{}", if optional { " (optional)" } else { "" });
+        let folder = source.folder.as_deref().map(Path::to_string_lossy);
+        let fields = json!({ "mod": id, "version": source.manifest.version, "optional": optional, "folder": folder, "description": description });
+        let label = match optional {
+            _ if !source.faults.is_empty() => format!("{id} (broken)"),
+            true => format!("{id} (optional)"),
+            false => id.clone(),
+        };
+        faults.extend(source.faults.iter().cloned());
         terminal.result(&fields, || format!("  {label:<32} {description}").trim_end().to_owned())?;
     }
     heading("\nScenarios")?;
     for (id, document) in terminal.library.scenarios() {
-        let Scenario { name, description, .. } = Scenario::parse(&document).unwrap_or_default();
+        let Scenario { name, description, .. } = Scenario::parse(&document).unwrap_or_else(|fault| {
+            terminal.diagnose(&[fault], true);
+            Scenario::default()
+        });
         terminal.result(&json!({ "scenario": id, "name": name, "description": description }), || {
             format!("  {id:<32} {name}")
         })?;
     }
-    if terminal.library.faults.is_empty() { Ok(()) } else { Err(terminal.library.faults.clone().into()) }
+    if faults.is_empty() { Ok(()) } else { Err(faults.into()) }
 }

@@ -1,6 +1,7 @@
 //! `profile`.
 
 use super::terminal::{Done, Terminal, columns, counted};
+use crate::project::Started;
 use crate::script::{Cost, profiled};
 use serde_json::json;
 use std::cmp::Reverse;
@@ -32,7 +33,8 @@ pub fn profile(terminal: &mut Terminal, file: &Path, seed: Option<u64>, turns: O
     let (rules, loaded) = opened.load(&terminal.library, &terminal.project.options)?;
     let began = Instant::now();
     let (played, profile) = profiled(&rules, || {
-        let mut game = opened.start(&rules, &loaded.saved_mods())?.game;
+        let Started { mut game, notes, .. } = opened.start(&rules, &loaded.saved_mods())?;
+        terminal.warn_of_changes(notes);
         Ok(game.run(turns.unwrap_or(u32::MAX))?)
     })?;
     let whole = began.elapsed().saturating_sub(profile.overhead);

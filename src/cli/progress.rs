@@ -1,32 +1,58 @@
-//! The progress bar, and Ctrl+C.
+//! The progress bar, and being told to stop.
 
 use crate::lab::Progress;
 use indicatif::{ProgressBar, ProgressStyle};
-use std::sync::LazyLock;
+use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{RecvTimeoutError, channel};
+use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
-static PROGRESS: LazyLock<Progress> = LazyLock::new(Progress::default);
+const SIGINT: usize = 2;
 
-/// Shows how many of about `battles` are done. Also returns whether Ctrl+C stopped the work.
-pub fn watching<T>(battles: u64, work: impl FnOnce(&Progress) -> T) -> (T, bool) {
-    // If the handler cannot be set, Ctrl+C ends the program as it usually does.
-    let _ = ctrlc::set_handler(|| PROGRESS.stop.store(true, Relaxed));
+/// The number of the signal that has told the program to stop, or 0. If a handler cannot be set, its signal ends the
+/// program as it usually does.
+static SIGNAL: LazyLock<Arc<AtomicUsize>> = LazyLock::new(|| {
+    let signal = Arc::new(AtomicUsize::new(0));
+    let noted = Arc::clone(&signal);
+    let _ = ctrlc::set_handler(move || noted.store(SIGINT, Relaxed));
+    #[cfg(unix)]
+    for number in [libc::SIGTERM, libc::SIGHUP, libc::SIGXCPU] {
+        if !is_ignored(number) {
+            let _ = signal_hook::flag::register_usize(number, Arc::clone(&signal), number as usize);
+        }
+    }
+    signal
+});
+
+/// `nohup` has a signal ignored, and a handler would undo that.
+#[cfg(unix)]
+fn is_ignored(signal: libc::c_int) -> bool {
+    // SAFETY: with no new action, the call only fills in the old one, which is plain data.
+    unsafe {
+        let mut action = std::mem::zeroed::<libc::sigaction>();
+        libc::sigaction(signal, std::ptr::null(), &mut action) == 0 && action.sa_sigaction == libc::SIG_IGN
+    }
+}
+
+/// Shows how many of about `battles` are done. Also returns the signal that stopped the work, if one did.
+pub fn watching<T>(battles: u64, work: impl FnOnce(&Progress) -> T) -> (T, Option<u8>) {
+    let signal = &*SIGNAL;
+    let progress = Progress::default();
     let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} battles, {eta} left");
     let bar = ProgressBar::new(battles).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
     let (running, finished) = channel::<()>();
-    PROGRESS.done.store(0, Relaxed);
     let result = std::thread::scope(|scope| {
-        let bar = &bar;
+        let (bar, progress) = (&bar, &progress);
         scope.spawn(move || {
-            while finished.recv_timeout(Duration::from_millis(100)) == Err(RecvTimeoutError::Timeout) {
-                bar.set_position(PROGRESS.done.load(Relaxed).min(battles));
+            while finished.recv_timeout(Duration::from_millis(50)) == Err(RecvTimeoutError::Timeout) {
+                progress.stop.store(signal.load(Relaxed) != 0, Relaxed);
+                bar.set_position(progress.done.load(Relaxed).min(battles));
             }
         });
         let _running = running;
-        work(&PROGRESS)
+        work(progress)
     });
     bar.finish_and_clear();
-    (result, PROGRESS.stop.swap(false, Relaxed))
+    (result, u8::try_from(signal.swap(0, Relaxed)).ok().filter(|&number| number != 0))
 }

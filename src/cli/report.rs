@@ -83,7 +83,9 @@ fn sweep_table(reports: &[Report]) -> String {
     match reports {
         [_, Report { comparison: Some(only), .. }] => format!("{table}\n{}", only.verdict()),
         _ if !compares => table,
-        _ => format!("{table}\nThe change is in points, against the first row. * is more than chance."),
+        _ => format!(
+            "{table}\nThe change is in points, against the first row. * is more than chance, allowing for the number of rows."
+        ),
     }
 }
 
@@ -97,11 +99,12 @@ pub fn print_reports(terminal: &Terminal, reports: &[Report]) -> Done {
 pub fn report(terminal: &mut Terminal, files: &[PathBuf]) -> Done {
     let mut rows: Vec<Row> = Vec::new();
     let mut seen: BTreeMap<(String, u64), usize> = BTreeMap::new();
+    let mut first_experiment = None;
     for file in files {
         let name = file.display().to_string();
         let bytes =
             read_limited(file, 1024, "a CSV file").map_err(|fault| Fault::new(format!("{name} {}", fault.message)))?;
-        for row in read_csv(terminal.document.insert(Document::new("", &name, decode(&bytes))))? {
+        for (experiment, row) in read_csv(terminal.document.insert(Document::new("", &name, decode(&bytes))))? {
             let sides = |row: &Row| row.sides.iter().map(|side| side.name.clone()).collect::<Vec<_>>();
             if rows.first().is_some_and(|first| sides(first) != sides(&row)) {
                 return Err(Fault::new(format!(
@@ -109,9 +112,20 @@ pub fn report(terminal: &mut Terminal, files: &[PathBuf]) -> Done {
                 ))
                 .into());
             }
+            let (first, its_file) = first_experiment.get_or_insert_with(|| (experiment.clone(), name.clone()));
+            if *first != experiment {
+                let problem = format!(
+                    "{name} holds another experiment than the first rows of {its_file}: the scenario, the mods or `--set` differ"
+                );
+                return Err(Fault::new(problem).hint("report each by itself").into());
+            }
             // Overlapping ranges hold the same battle twice, which must count once.
             match seen.get(&(row.variant.clone(), row.seed)) {
-                Some(&earlier) if rows[earlier].digest == row.digest => {}
+                Some(&earlier) if rows[earlier].digest == row.digest => {
+                    if row.stopping != Stopping::Fixed {
+                        rows[earlier].stopping = row.stopping;
+                    }
+                }
                 Some(_) => {
                     return Err(Fault::new(format!(
                         "{name} has another result for seed {} than an earlier row, so the rules differed",
@@ -126,9 +140,12 @@ pub fn report(terminal: &mut Terminal, files: &[PathBuf]) -> Done {
             }
         }
     }
+    if files.len() > 1 && first_experiment.is_some_and(|(experiment, _)| experiment.is_empty()) {
+        terminal.note("note: these tables have no `experiment` column, so nothing shows that they belong together");
+    }
     if rows.is_empty() {
         Err(Fault::new("the files hold no battles").into())
     } else {
-        print_reports(terminal, &Report::of_all(&rows, Stopping::Fixed))
+        print_reports(terminal, &Report::of_all(&rows))
     }
 }

@@ -31,7 +31,8 @@ pub fn play(terminal: &mut Terminal, arguments: &Play) -> Done {
 /// A save's commands are given again, and stances then play it to its end.
 fn clip(terminal: &Terminal, mut opened: Opened, arguments: &Play, path: &Path) -> Done {
     Output::Clip.check_target(path)?;
-    opened.check_mods_found(&terminal.library)?;
+    let (_, loaded) = opened.load(&terminal.library, &terminal.project.options)?;
+    terminal.warn_of_changes(opened.changed_mods(&loaded.saved_mods()));
     opened.scenario.seed = arguments.seed.or(opened.scenario.seed);
     let options = opened.load_options(&terminal.library, &terminal.project.options);
     let battle =
@@ -83,7 +84,7 @@ pub fn run(terminal: &mut Terminal, arguments: &Run) -> Done {
 
     let mods = loaded.saved_mods();
     let Started { mut game, players, notes } = opened.start(&rules, &mods)?;
-    terminal.diagnose(&notes.into_iter().map(Fault::new).collect::<Vec<_>>(), true);
+    terminal.warn_of_changes(notes);
     let settings = game.battle().state().settings;
     if let Some(seed) = arguments.seed.filter(|&seed| seed != settings.seed && game.battle().outcome().is_none()) {
         game.act(Action::Edit(Edit::Settings(Settings { seed, ..settings }))).map_err(Failure::into_fault)?;
@@ -99,7 +100,7 @@ pub fn run(terminal: &mut Terminal, arguments: &Run) -> Done {
     });
     // Frees memory before the save's text is built.
     drop(game);
-    let written = save.map(|(path, save)| terminal.write(Output::Save, path, save.to_ron().as_bytes()));
+    let written = save.map(|(path, save)| terminal.write(Output::Save, path, save.into_ron()?.as_bytes()));
     let printed = terminal.result(&summary, || describe(&summary));
     written.transpose()?;
     printed
@@ -113,7 +114,7 @@ pub fn replay(terminal: &mut Terminal, file: &Path) -> Done {
     };
     let save = opened.save.as_ref().ok_or_else(not_a_save)?;
     let (rules, loaded) = opened.load(&terminal.library, &terminal.project.options)?;
-    terminal.diagnose(&opened.changed_mods(&loaded.saved_mods()).into_iter().map(Fault::new).collect::<Vec<_>>(), true);
+    terminal.warn_of_changes(opened.changed_mods(&loaded.saved_mods()));
 
     let recorded = Battle::resume(std::rc::Rc::clone(&rules), save.present.clone());
     let mut replay = Replay::of(&recorded, &save.record, opened.fresh_battle(&rules)?);

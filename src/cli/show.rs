@@ -118,7 +118,8 @@ fn as_json(preview: &FormationPreview) -> Value {
 
 pub fn show(terminal: &mut Terminal, arguments: &Show) -> Done {
     terminal.warn_of_strays();
-    let rules = terminal.library.load(&terminal.project.options).into_rules()?;
+    let names = arguments.units.names().chain([(Kind::Formation, arguments.formation.clone())]);
+    let rules = terminal.library.load(&terminal.options_naming(names)).into_rules()?;
     let kind = rules.names.resolve(Kind::Formation, &arguments.formation, None)?;
     let preview = FormationPreview::new(
         (&rules, &rules.forced),

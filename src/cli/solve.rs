@@ -2,11 +2,10 @@
 
 use super::arguments::{Seeds, Span};
 use super::progress::watching;
-use super::report::print_reports;
 use super::terminal::{Done, Stop, Terminal};
 use super::variants::{variant_of, with_tweaks};
 use crate::lab::solve::{self, Even, Scale};
-use crate::lab::{Report, Row, Stopping, Variant, play_all};
+use crate::lab::{Row, Stopping, Variant, play_all};
 use crate::project::Opened;
 use crate::rules::Fault;
 use crate::rules::content::{DialValue, Kind};
@@ -47,7 +46,10 @@ fn describe(span: &Span, even: Option<Even>) -> String {
     format!("\nEven at {path}={value} (95% interval: {low} to {high}){is_open}")
 }
 
-pub fn solve(terminal: &Terminal, opened: &Opened, span: &Span, seeds: &Seeds) -> Result<(Vec<Row>, Done), Stop> {
+/// The battles that were played, and the even point or why the search did not end.
+type Solved = (Vec<Row>, Result<Option<Even>, Stop>);
+
+pub fn solve(terminal: &Terminal, opened: &Opened, span: &Span, seeds: &Seeds) -> Result<Solved, Stop> {
     let variant = |value: f64| {
         let options = with_tweaks(
             &terminal.project.options,
@@ -56,7 +58,7 @@ pub fn solve(terminal: &Terminal, opened: &Opened, span: &Span, seeds: &Seeds) -
         variant_of(&format!("{}={value}", span.path), opened, &terminal.library, &options)
     };
     let (scale, mut played) = (Scale::new(span.range, step_of(span, seeds.seed, &variant)?), Vec::new());
-    let (even, _) = watching(ROUNDS * seeds.battles, |progress| {
+    let (even, signal) = watching(ROUNDS * seeds.battles, |progress| {
         solve::solve(scale, seeds.battles, |value, range| {
             let batch =
                 play_all(&[variant(value)?], seeds.seed + range.start..seeds.seed + range.end, seeds.jobs(), progress);
@@ -64,20 +66,24 @@ pub fn solve(terminal: &Terminal, opened: &Opened, span: &Span, seeds: &Seeds) -
                 [1, -1].map(|result| batch.rows.iter().filter(|row| row.result() == result).count() as u64);
             played.extend(batch.rows.into_iter().map(|row| (value, row)));
             match progress.stop.load(Relaxed) {
-                _ if !batch.faults.is_empty() => Err(Stop::Faults(batch.faults)),
-                true => Err(Stop::Interrupted),
+                _ if !batch.faults.is_empty() => Err(batch.faults),
+                true => Err(Vec::new()),
                 false => Ok((wins, losses)),
             }
         })
     });
     played.sort_by(|one, other| one.0.total_cmp(&other.0));
-    let rows: Vec<Row> = played.into_iter().map(|(_, row)| row).collect();
-    // The values were played on different seeds, so no two make a fair comparison.
-    let alone = |report| Report { comparison: None, ..report };
-    let reports: Vec<Report> = Report::of_all(&rows, Stopping::Fixed).into_iter().map(alone).collect();
-    let finished = print_reports(terminal, &reports).and(even).and_then(|even| {
-        let fields = json!({ "path": span.path, "solution": even.map(|even| even.value), "interval": even.map(|even| even.interval), "battles": rows.len() });
-        terminal.result(&fields, || describe(span, even))
+    let rows = played.into_iter().map(|(_, row)| Row { stopping: Stopping::WhenSolved, ..row }).collect();
+    let even = even.map_err(|faults| match signal {
+        Some(signal) if faults.is_empty() => Stop::Interrupted(signal),
+        _ => Stop::Faults(faults),
     });
-    Ok((rows, finished))
+    Ok((rows, even))
+}
+
+pub fn print_solution(terminal: &Terminal, span: &Span, even: Option<Even>, battles: usize) -> Done {
+    let solution = even.map(|even| even.value);
+    let interval = even.map(|even| even.interval);
+    let fields = json!({ "path": span.path, "solution": solution, "interval": interval, "battles": battles });
+    terminal.result(&fields, || describe(span, even))
 }

@@ -2,8 +2,9 @@
 
 use crate::files::{Document, Output};
 use crate::project::{Opened, Project};
-use crate::rules::Fault;
-use crate::script::{Library, render};
+use crate::rules::content::Kind;
+use crate::rules::{Fault, printable};
+use crate::script::{Library, LoadOptions, render};
 use std::fmt::Display;
 use std::io::{IsTerminal, Write};
 use std::path::Path;
@@ -12,7 +13,8 @@ pub enum Stop {
     Faults(Vec<Fault>),
     /// The output has said why.
     Failed,
-    Interrupted,
+    /// By the signal of this number.
+    Interrupted(u8),
     Output(std::io::Error),
 }
 
@@ -50,13 +52,23 @@ impl<'a> Terminal<'a> {
 
     pub fn open(&mut self, file: &Path) -> Result<Opened, Fault> {
         self.warn_of_strays();
-        let opened = Opened::parse(self.document.insert(Opened::find(&self.library, file)?))?;
-        self.diagnose(&opened.doubts(&self.library, &self.project.options), true);
-        Ok(opened)
+        Opened::parse(self.document.insert(Opened::find(&self.library, file)?))
+    }
+
+    /// The project's options, with the optional mods switched on that these names or its `--set` paths need.
+    pub fn options_naming(&self, names: impl IntoIterator<Item = (Kind, String)>) -> LoadOptions {
+        let mut options = self.project.options.clone();
+        self.library.switch_on_providers(&mut options, names);
+        options
+    }
+
+    /// Says how the mods differ from those that a save was made with.
+    pub fn warn_of_changes(&self, notes: Vec<String>) {
+        self.diagnose(&notes.into_iter().map(Fault::new).collect::<Vec<_>>(), true);
     }
 
     pub fn say(&self, line: impl Display) -> Done {
-        writeln!(std::io::stdout(), "{line}").map_err(Stop::Output)
+        writeln!(std::io::stdout(), "{}", printable(&line.to_string())).map_err(Stop::Output)
     }
 
     /// One result: as JSON if that was asked for, else as text.
@@ -70,13 +82,15 @@ impl<'a> Terminal<'a> {
 
     pub fn note(&self, line: impl Display) {
         // With stderr gone there is nowhere left to say so.
-        let _ = writeln!(std::io::stderr(), "{line}");
+        let _ = writeln!(std::io::stderr(), "{}", printable(&line.to_string()));
     }
 
     pub fn diagnose(&self, faults: &[Fault], are_warnings: bool) {
         let styled = std::io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none();
         for fault in faults {
-            self.note(render(fault, are_warnings, &self.library, self.document.as_ref(), styled) + "\n");
+            // Not by `note`, which would take the colours for a mod's own escape codes.
+            let text = render(fault, are_warnings, &self.library, self.document.as_ref(), styled);
+            let _ = writeln!(std::io::stderr(), "{text}\n");
         }
     }
 
@@ -100,7 +114,7 @@ impl<'a> Terminal<'a> {
         match stop {
             Stop::Faults(faults) => self.diagnose(&faults, false),
             Stop::Output(error) => self.note(format!("error: cannot write the results to stdout: {error}")),
-            Stop::Interrupted => return 130,
+            Stop::Interrupted(signal) => return 128 + signal,
             Stop::Failed => {}
         }
         1

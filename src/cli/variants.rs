@@ -2,11 +2,14 @@
 
 use super::arguments::Lab;
 use super::terminal::{Stop, Terminal};
+use crate::files::Scenario;
 use crate::lab::Variant;
 use crate::project::Opened;
 use crate::rules::Fault;
 use crate::rules::content::Kind;
-use crate::script::{Library, LoadOptions, Tweak};
+use crate::script::{Library, LoadOptions, Loaded, Tweak};
+use std::collections::BTreeMap;
+use xxhash_rust::xxh3::Xxh3;
 
 const MOST_VARIANTS: usize = 10_000;
 
@@ -26,6 +29,34 @@ pub fn variant_of(
         variant.position = Some(game.battle().state().clone().into());
     }
     Ok(variant)
+}
+
+/// A hash of all that a lab's variants have in common, by which `report` tells the parts of one experiment from others.
+pub fn experiment(terminal: &Terminal, opened: &Opened, loaded: &Loaded, arguments: &Lab) -> String {
+    let mut hasher = Xxh3::new();
+    let mut add = |part: &str| {
+        hasher.update(part.as_bytes());
+        hasher.update(&[0]);
+    };
+    add(env!("CARGO_PKG_VERSION"));
+    add(&Scenario { seed: None, ..opened.scenario.clone() }.to_ron());
+    if let Some(save) = &opened.save {
+        add(&save.present.digest());
+    }
+    let against = arguments.against.as_ref().map(|folder| Library::scan(std::slice::from_ref(folder)));
+    for source in loaded.mods.iter().chain(against.iter().flat_map(|library| library.mods.values())) {
+        add(&source.id);
+        add(&source.rules_hash());
+    }
+    let tweaks = opened.load_options(&terminal.library, &terminal.project.options).tweaks;
+    let latest: BTreeMap<&str, String> =
+        tweaks.iter().map(|tweak| (tweak.path.as_str(), tweak.value.to_string())).collect();
+    for (path, value) in latest {
+        add(path);
+        add(&value);
+    }
+    // The letter keeps a spreadsheet from reading it as a number.
+    format!("x{:016x}", hasher.digest())
 }
 
 pub fn with_tweaks(options: &LoadOptions, tweaks: &[Tweak]) -> LoadOptions {
@@ -80,10 +111,11 @@ fn forms<'a>(asked: &'a [String], variant: &Variant) -> Result<Vec<&'a String>, 
 pub fn variants(terminal: &mut Terminal, opened: &Opened, arguments: &Lab) -> Result<Vec<Variant>, Stop> {
     let mut variants =
         Vec::from_iter(arguments.against.as_ref().map(|folder| baseline(terminal, opened, folder)).transpose()?);
+    let options = terminal.options_naming(arguments.form.iter().map(|form| (Kind::Formation, form.clone())));
     for tweaks in combinations(arguments)? {
         let label = tweaks.iter().map(|tweak| format!("{}={}", tweak.path, tweak.value)).collect::<Vec<_>>().join(" ");
         let label = if label.is_empty() { "current mods" } else { &label };
-        variants.push(variant_of(label, opened, &terminal.library, &with_tweaks(&terminal.project.options, &tweaks))?);
+        variants.push(variant_of(label, opened, &terminal.library, &with_tweaks(&options, &tweaks))?);
     }
     let Some(last) = variants.last().filter(|_| !arguments.form.is_empty()) else { return Ok(variants) };
     let (forms, is_alone) = (forms(&arguments.form, last)?, arguments.vary.is_empty() && arguments.against.is_none());

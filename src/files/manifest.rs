@@ -1,6 +1,6 @@
 //! `mod.ron`.
 
-use super::Document;
+use super::{Document, read_version};
 use crate::rules::Fault;
 use semver::{Version, VersionReq};
 use serde::Deserialize;
@@ -25,8 +25,6 @@ pub struct Manifest {
     pub optional: bool,
     /// Mods that are left out while this one is loaded.
     pub replaces: Vec<String>,
-    /// Only for the base mod: see `Names::yielded`.
-    pub yields: Vec<String>,
 }
 
 impl Manifest {
@@ -51,10 +49,7 @@ impl Manifest {
         Ok(manifest)
     }
 
-    /// Read as people write it: `v1.2` is 1.2.0, and a beta counts as its version.
     pub fn version_number(&self) -> Option<Version> {
-        let digits = self.version.trim().trim_start_matches(['v', 'V']).split(['-', '+', ' ']).next()?;
-        let mut parts = digits.split('.').chain(["0"; 2]).map(|part| part.parse().ok());
-        Some(Version::new(parts.next()??, parts.next()??, parts.next()??))
+        read_version(&self.version)
     }
 }

@@ -5,6 +5,7 @@ mod manifest;
 mod output;
 mod respell;
 mod save;
+mod saved_map;
 mod saved_state;
 mod scenario;
 mod scenario_map;
@@ -14,6 +15,7 @@ mod scenario_setup;
 mod scenario_writer;
 mod text;
 mod validate;
+mod version;
 
 pub use manifest::Manifest;
 pub use output::Output;
@@ -21,6 +23,7 @@ pub use save::{Save, SavedMod};
 pub use scenario::{FormationEntry, Player, Scenario, SideEntry, Troops, UnitEntry};
 pub use scenario_paths::SIDE_PATH;
 pub use text::{Document, decode, read_limited, read_up_to, write_atomically};
+pub use version::{meets, read_version};
 
 #[cfg(test)]
 mod tests;

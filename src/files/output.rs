@@ -1,6 +1,6 @@
 //! Writing a file that the user named, without destroying one of another kind.
 
-use super::{Document, decode, write_atomically};
+use super::{Document, Scenario, decode, write_atomically};
 use crate::rules::Fault;
 use std::io::Read;
 use std::path::Path;
@@ -15,7 +15,10 @@ pub enum Output {
     LabTable,
     Picture,
     Clip,
-    Zip,
+    /// With whether the file that is there, if any, is a zip of the same mod.
+    Pack {
+        is_there: bool,
+    },
 }
 
 /// A spreadsheet may have changed the separator, or put a title above the header.
@@ -39,7 +42,7 @@ impl Output {
             Self::LabTable => "a table of battles",
             Self::Picture => "a PNG file",
             Self::Clip => "a GIF file",
-            Self::Zip => "a zip",
+            Self::Pack { .. } => "a zip of this mod alone",
         }
     }
 
@@ -53,7 +56,7 @@ impl Output {
             Self::LabTable => is_lab_table(&document.text),
             Self::Picture => head.starts_with(b"\x89PNG"),
             Self::Clip => head.starts_with(b"GIF8"),
-            Self::Zip => head.starts_with(b"PK"),
+            Self::Pack { is_there } => is_there,
         }
     }
 
@@ -75,6 +78,12 @@ impl Output {
     }
 
     pub fn write(self, path: &Path, bytes: &[u8]) -> Result<(), Fault> {
+        if matches!(self, Self::Scenario) && bytes.len() as u64 > Scenario::MEGABYTES << 20 {
+            return Err(Fault::new(format!(
+                "cannot write {}: it is past the limit of 32 MB in a scenario",
+                path.display()
+            )));
+        }
         self.check_target(path)?;
         write_atomically(path, bytes)
     }

@@ -1,6 +1,7 @@
 //! Saves, which are also replays.
 
-use super::saved_state::{SavedMap, SavedState};
+use super::saved_map::SavedMap;
+use super::saved_state::{SavedState, is_default};
 use super::text::ron_options;
 use super::validate::Flaw;
 use super::{Document, Player, Scenario};
@@ -11,8 +12,8 @@ use crate::rules::state::{Map, State};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
-/// Version 2 added a unit's `walked`, which reads as 0 in a save of version 1.
-const VERSION: u32 = 2;
+/// Each version has only added fields and variants, so one reader opens them all.
+const VERSION: u32 = 3;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -49,11 +50,17 @@ struct SaveFile<Snapshots = Vec<SavedSnapshot>, Deeds = Vec<Deed>> {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     set: Vec<(String, DialValue)>,
     scenario: Scenario,
+    /// The mod that the scenario belongs to.
+    #[serde(default, skip_serializing_if = "is_default")]
+    scenario_of: Option<String>,
     commands: Vec<Step>,
     maps: Vec<SavedMap>,
     present: SavedState,
     snapshots: Snapshots,
     strength: Vec<Vec<f64>>,
+    /// How many of the earliest deeds there was no room for.
+    #[serde(default, skip_serializing_if = "is_default")]
+    deeds_dropped: usize,
     deeds: Deeds,
 }
 
@@ -77,13 +84,34 @@ impl<I: Iterator<Item: Serialize> + Clone> Serialize for Streamed<I> {
 impl Save {
     pub const IMPOSSIBLE: &str = "the save is in an impossible state";
 
+    /// The largest that is opened, and so the largest that is written.
+    pub const MEGABYTES: u64 = 512;
+
     pub fn is_save(document: &Document) -> bool {
         document.has("saved_by") || document.has("players")
     }
 
-    pub fn to_ron(&self) -> String {
+    /// A save that would be too large to open gives up its older snapshots, and then the start of its log. A replay of
+    /// its commands can give both again.
+    pub fn into_ron(self) -> Result<String, Fault> {
+        self.into_ron_within((Self::MEGABYTES << 20) as usize)
+    }
+
+    pub(super) fn into_ron_within(mut self, most_bytes: usize) -> Result<String, Fault> {
+        loop {
+            let text = self.to_ron();
+            if text.len() <= most_bytes {
+                return Ok(text);
+            }
+            if !self.record.shrink() {
+                return Err(Fault::new("the battle is past the limit of 512 MB in a save, even with no history"));
+            }
+        }
+    }
+
+    fn to_ron(&self) -> String {
         let mut maps: Vec<&Arc<Map>> = Vec::new();
-        for state in [&self.present].into_iter().chain(self.record.snapshots.iter().map(|old| &*old.state)) {
+        for state in self.record.snapshots.iter().map(|old| &*old.state).chain([&self.present]) {
             if !maps.iter().any(|map| Arc::ptr_eq(map, &state.map)) {
                 maps.push(&state.map);
             }
@@ -99,11 +127,13 @@ impl Save {
             players: self.players.clone(),
             set: self.set.clone(),
             scenario: self.scenario.clone(),
+            scenario_of: self.scenario.owner.clone(),
             commands: self.record.steps.clone(),
             present: saved(&self.present),
             snapshots: Streamed(self.record.snapshots.iter().map(snapshot)),
-            maps: maps.iter().map(|map| SavedMap::of(map)).collect(),
+            maps: SavedMap::of_all(&maps),
             strength: self.record.strength.clone(),
+            deeds_dropped: self.record.deeds_dropped,
             deeds: &self.record.deeds,
         };
         let style = ron::ser::PrettyConfig::new().depth_limit(3).indentor(" ").new_line("\n").compact_structs(false);
@@ -121,12 +151,16 @@ impl Save {
             let path: Vec<&str> = within.iter().copied().chain(path.iter().map(String::as_str)).collect();
             Fault::new(problem).within(Self::IMPOSSIBLE).at(document.origin_of(&path))
         };
-        let maps = file.maps.iter().map(SavedMap::restore).collect::<Result<Vec<_>, _>>();
-        let maps = maps.map_err(|problem| damaged(&[], Flaw::at(&["maps"], problem)))?;
+        let maps = SavedMap::restore_all(&file.maps).map_err(|problem| damaged(&[], Flaw::at(&["maps"], problem)))?;
         let present = file.present.restore(&maps).map_err(|flaw| damaged(&["present"], flaw))?;
 
-        let mut record =
-            Record { steps: file.commands, deeds: file.deeds, snapshots: Vec::new(), strength: file.strength };
+        let mut record = Record {
+            steps: file.commands,
+            deeds: file.deeds,
+            deeds_dropped: file.deeds_dropped,
+            snapshots: Vec::new(),
+            strength: file.strength,
+        };
         for (position, SavedSnapshot { commands: steps, deeds, state }) in file.snapshots.into_iter().enumerate() {
             let damaged = |flaw| damaged(&["snapshots", &position.to_string(), "state"], flaw);
             let state = state.restore(&maps).map_err(damaged)?;
@@ -140,6 +174,7 @@ impl Save {
         if record.strength.len() != present.progress.turn as usize {
             return Err(damaged(&[], Flaw::at(&["strength"], "`strength` does not have a row for each turn")));
         }
-        Ok(Self { scenario: file.scenario, mods: file.mods, players: file.players, set: file.set, record, present })
+        let scenario = Scenario { owner: file.scenario_of, ..file.scenario };
+        Ok(Self { scenario, mods: file.mods, players: file.players, set: file.set, record, present })
     }
 }

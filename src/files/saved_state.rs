@@ -3,7 +3,6 @@
 use super::validate::{Flaw, checked};
 use crate::grid::{Facing, Tile};
 use crate::rules::content::{Category, DialValues, Id, Modifier, Slot};
-use crate::rules::limits;
 use crate::rules::state::{
     Actor, Area, Dice, Entry, Formation, Health, Key, Life, Map, Mark, Message, Order, Phase, Progress, Settings, Side,
     SideId, State, Status, Storage, Stored, TableId, Topic, Unit, UnitId, UnitTurn,
@@ -12,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+pub(super) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
 
@@ -121,51 +120,6 @@ struct SavedSlot {
     classes: Vec<Id>,
     #[serde(default, skip_serializing_if = "is_default")]
     unit: Option<UnitId>,
-}
-
-/// Each tile is a character: `a` for the first terrain of the legend, and so on up the code points.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct SavedMap {
-    legend: Vec<Id>,
-    rows: Vec<String>,
-    /// A digit for each tile.
-    #[serde(default, skip_serializing_if = "is_default")]
-    elevation: Vec<String>,
-}
-
-impl SavedMap {
-    pub fn of(map: &Map) -> Self {
-        let letter = |&position: &u8| char::from_u32('a' as u32 + u32::from(position)).unwrap_or('a');
-        let rows = map.tiles.chunks(map.width as usize).map(|row| row.iter().map(letter).collect()).collect();
-        let digits = |row: &[u8]| row.iter().map(|level| char::from(b'0' + level)).collect();
-        Self {
-            legend: map.legend.clone(),
-            rows,
-            elevation: map.elevation.chunks(map.width as usize).map(digits).collect(),
-        }
-    }
-
-    pub fn restore(&self) -> Result<Arc<Map>, &'static str> {
-        let (width, height) = (self.rows.first().map_or(0, |row| row.chars().count()), self.rows.len());
-        let sides = 1..=limits::MAP_SIDE as usize;
-        if !sides.contains(&width) || !sides.contains(&height) {
-            return Err("the map is empty, or past the limit of 1024 × 1024");
-        } else if self.rows.iter().any(|row| row.chars().count() != width) {
-            return Err("the map's rows are ragged");
-        }
-        let position = |letter: char| u8::try_from((letter as u32).checked_sub('a' as u32)?).ok();
-        let tiles = self.rows.iter().flat_map(|row| row.chars());
-        let tiles = tiles
-            .map(|letter| position(letter).filter(|&at| usize::from(at) < self.legend.len()))
-            .collect::<Option<_>>();
-        let tiles = tiles.ok_or("the map has a tile that is not in its legend")?;
-        let levels = self.elevation.iter().flat_map(|row| row.chars()).map(|digit| Some(digit.to_digit(10)? as u8));
-        let elevation =
-            levels.collect::<Option<Vec<u8>>>().filter(|levels| [0, width * height].contains(&levels.len()));
-        let elevation = elevation.ok_or("the map's elevation is not a digit for each tile")?;
-        Ok(Arc::new(Map { width: width as i32, height: height as i32, legend: self.legend.clone(), tiles, elevation }))
-    }
 }
 
 impl SavedUnit {

@@ -43,6 +43,9 @@ pub struct Scenario {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub elevation: Option<Vec<String>>,
     pub sides: Vec<SideEntry>,
+    /// The mod in whose `scenarios` folder it is, which decides what its bare names mean.
+    #[serde(skip)]
+    pub owner: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -152,19 +155,27 @@ impl Troops {
         self.0.iter().map(|&(_, count)| u64::from(count)).sum()
     }
 
-    pub fn resolve(&self, names: &Names, in_mod: Option<&str>) -> Result<Vec<(Id, u32)>, Fault> {
-        self.0.iter().map(|(kind, count)| Ok((names.resolve(Kind::Unit, kind, in_mod)?, *count))).collect()
+    pub fn names(&self) -> impl Iterator<Item = (Kind, String)> {
+        self.0.iter().map(|(kind, _)| (Kind::Unit, kind.clone()))
+    }
+
+    pub fn resolve(&self, names: &Names, owner: Option<&str>) -> Result<Vec<(Id, u32)>, Fault> {
+        self.0.iter().map(|(kind, count)| Ok((names.resolve_in_scenario(Kind::Unit, kind, owner)?, *count))).collect()
     }
 }
 
 impl Scenario {
+    /// The largest that is opened.
+    pub const MEGABYTES: u64 = 32;
+
     pub fn empty() -> Self {
         Self { version: VERSION, ..Self::default() }
     }
 
     pub fn parse(document: &Document) -> Result<Self, Fault> {
         document.check_version("version", VERSION)?;
-        document.parse()
+        let owner = Some(document.origin.mod_id.clone()).filter(|id| !id.is_empty());
+        Ok(Self { owner, ..document.parse()? })
     }
 
     /// Its own, else its script's.

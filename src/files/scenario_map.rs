@@ -50,28 +50,31 @@ fn read_rows<T>(
 }
 
 impl Scenario {
-    fn preferred_mods<'a>(&'a self, in_mod: Option<&'a str>) -> Vec<&'a str> {
-        // A mod's own scenario has that mod last in its list.
-        in_mod.into_iter().chain(self.mods.iter().rev().map(String::as_str)).collect()
+    fn preferred_mods(&self) -> Vec<&str> {
+        self.owner.iter().chain(self.mods.iter().rev()).map(String::as_str).collect()
     }
 
-    fn own_symbols(&self, rules: &Ruleset, in_mod: Option<&str>) -> Result<BTreeMap<char, Id>, Faults> {
+    fn own_symbols(&self, rules: &Ruleset) -> Result<BTreeMap<char, Id>, Faults> {
         let entry = |(symbol, name): (&String, &String)| {
             let not_a_symbol =
                 |_| Fault::new(format!("a symbol of the legend is one character, and `{symbol}` is not"));
-            let read =
-                || Ok((symbol.parse().map_err(not_a_symbol)?, rules.names.resolve(Kind::Terrain, name, in_mod)?));
+            let read = || {
+                Ok((
+                    symbol.parse().map_err(not_a_symbol)?,
+                    rules.names.resolve_in_scenario(Kind::Terrain, name, self.owner.as_deref())?,
+                ))
+            };
             read().map_err(|fault| in_field("legend", symbol, fault))
         };
         self.legend.iter().map(entry).collect()
     }
 
-    pub(super) fn map(&self, rules: &Ruleset, in_mod: Option<&str>) -> Result<Map, Faults> {
+    pub(super) fn map(&self, rules: &Ruleset) -> Result<Map, Faults> {
         let rows = self.terrain.as_deref();
         let drawn_size = rows.map(|rows| (rows.first().map_or(0, |row| row.chars().count()) as u64, rows.len() as u64));
         let on_map = |fault| in_field(if rows.is_some() { "terrain" } else { "size" }, "", fault);
         let (width, height) = checked_size(self.size, drawn_size).map_err(on_map)?;
-        let (mut known, preferred) = (self.own_symbols(rules, in_mod)?, self.preferred_mods(in_mod));
+        let (mut known, preferred) = (self.own_symbols(rules)?, self.preferred_mods());
         let mut terrain = |symbol: char| match known.get(&symbol) {
             Some(&id) => Ok(id),
             None => rules.terrain_for(symbol, &preferred).map(|id| *known.entry(symbol).or_insert(id)),

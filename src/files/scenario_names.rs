@@ -1,8 +1,7 @@
 //! The names of content in a scenario.
 
-use super::{Document, Scenario};
-use crate::rules::Fault;
-use crate::rules::content::{Kind, Names};
+use super::Scenario;
+use crate::rules::content::Kind;
 use std::collections::BTreeSet;
 
 impl Scenario {
@@ -23,17 +22,8 @@ impl Scenario {
         names
     }
 
-    /// A warning for each bare name in a mod's scenario that means one thing there and another in the mod's Lua.
-    pub fn doubtful_names(&self, document: &Document, names: &Names) -> Vec<Fault> {
-        let mut scenario = self.clone();
-        let used: BTreeSet<(Kind, &mut String)> = scenario.names_mut().into_iter().collect();
-        let warning = |(kind, name): (Kind, &mut String)| {
-            let taken = names.find(kind, name, None)?;
-            let own = names.find(kind, name, Some(&document.origin.mod_id)).filter(|&own| own != taken)?;
-            let fault =
-                Fault::new(format!("in a scenario the {kind} `{name}` means `{taken}`, not `{own}`")).about(name);
-            Some(fault.at(document.origin_of_word(Some(name), &["sides"])).hint(format!("write `{own}` or `{taken}`")))
-        };
-        used.into_iter().filter_map(warning).collect()
+    /// Each once.
+    pub fn names(&self) -> BTreeSet<(Kind, String)> {
+        self.clone().names_mut().into_iter().map(|(kind, name)| (kind, name.clone())).collect()
     }
 }

@@ -16,7 +16,7 @@ impl Scenario {
         let rest = path.strip_prefix(SIDE_PATH).unwrap_or(path);
         let known: Vec<String> = self.sides.iter().enumerate().map(|(index, side)| side.name_at(index)).collect();
         let result = match strip_name(rest, &known) {
-            Some((index, rest)) => self.sides[index].set(names, rest, value),
+            Some((index, rest)) => self.sides[index].set(names, self.owner.as_deref(), rest, value),
             None => Err(Fault::unknown("side", first_part(rest), known.iter().map(String::as_str))),
         };
         result.map_err(|fault| fault.within(format!("cannot vary `{path}`")))
@@ -43,11 +43,11 @@ impl SideEntry {
         if self.name.is_empty() { format!("Side {}", index + 1) } else { self.name.clone() }
     }
 
-    fn set(&mut self, names: &Names, path: &str, value: &DialValue) -> Result<(), Fault> {
+    fn set(&mut self, names: &Names, owner: Option<&str>, path: &str, value: &DialValue) -> Result<(), Fault> {
         match path {
             "commander" => {
                 // Checked here, or the fault would be laid on the scenario's file.
-                word(value).map(|name| names.resolve(Kind::Commander, &name, None)).transpose()?;
+                word(value).map(|name| names.resolve_in_scenario(Kind::Commander, &name, owner)).transpose()?;
                 self.commander = word(value);
             }
             "faction" => self.faction = word(value),
@@ -67,7 +67,7 @@ impl SideEntry {
                 let words = known.iter().chain(&numbers).map(String::as_str).filter(|word| !word.is_empty());
                 let unknown = || Fault::unknown("formation or field", first_part(path), words.chain(SIDE_FIELDS));
                 let (index, rest) = found.ok_or_else(unknown)?;
-                return self.formations[index].set(names, rest, value);
+                return self.formations[index].set(names, owner, rest, value);
             }
         }
         Ok(())
@@ -83,7 +83,7 @@ impl FormationEntry {
         }
     }
 
-    fn set(&mut self, names: &Names, path: &str, value: &DialValue) -> Result<(), Fault> {
+    fn set(&mut self, names: &Names, owner: Option<&str>, path: &str, value: &DialValue) -> Result<(), Fault> {
         let text = value.to_string();
         match path.split_once('.').unwrap_or((path, "")) {
             ("type", "") => self.set_type(&text),
@@ -94,9 +94,9 @@ impl FormationEntry {
             }
             ("params", name) if !name.is_empty() => drop(self.params.insert(name.into(), value.clone())),
             ("units", name) if !name.is_empty() => {
-                let kind = names.resolve(Kind::Unit, name, None)?;
+                let kind = names.resolve_in_scenario(Kind::Unit, name, owner)?;
                 let count = text.parse().map_err(|_| Fault::new(format!("`{text}` is not a count of units")))?;
-                self.units.0.retain(|(other, _)| names.find(Kind::Unit, other, None) != Some(kind));
+                self.units.0.retain(|(other, _)| names.resolve_in_scenario(Kind::Unit, other, owner) != Ok(kind));
                 self.units.0.extend((count > 0).then(|| (name.to_owned(), count)));
             }
             _ => return Err(Fault::unknown("field", path, ["type", "stance", "facing", "units.TYPE", "params.NAME"])),

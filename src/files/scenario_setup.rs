@@ -16,7 +16,7 @@ const MOST_FAULTS: usize = 20;
 /// Turns names into ids, and gathers what is wrong.
 struct Resolver<'a> {
     rules: &'a Ruleset,
-    in_mod: Option<&'a str>,
+    owner: Option<&'a str>,
     document: &'a Document,
     /// Where to blame a scenario that is in no file.
     builder: Option<Origin>,
@@ -39,7 +39,7 @@ impl<'a> Resolver<'a> {
     }
 
     fn id(&self, kind: Kind, name: &Option<String>) -> Result<Option<Id>, Fault> {
-        name.as_ref().map(|name| self.rules.names.resolve(kind, name, self.in_mod)).transpose()
+        name.as_ref().map(|name| self.rules.names.resolve_in_scenario(kind, name, self.owner)).transpose()
     }
 
     fn name(&mut self, is_formation: bool, name: &'a Option<String>) -> Result<Option<String>, Fault> {
@@ -52,13 +52,13 @@ impl<'a> Resolver<'a> {
     }
 
     fn unit(&mut self, entry: &'a UnitEntry) -> Result<UnitSetup, Fault> {
-        let kind = self.rules.names.resolve(Kind::Unit, &entry.kind, self.in_mod)?;
+        let kind = self.rules.names.resolve_in_scenario(Kind::Unit, &entry.kind, self.owner)?;
         let (name, stance) = (self.name(false, &entry.name)?, self.id(Kind::Stance, &entry.stance)?);
         Ok(UnitSetup { name, kind, at: entry.at, facing: entry.facing, stance })
     }
 
     fn formation(&mut self, entry: &'a FormationEntry) -> Result<FormationSetup, Fault> {
-        let units = entry.units.resolve(&self.rules.names, self.in_mod)?;
+        let units = entry.units.resolve(&self.rules.names, self.owner)?;
         let with_default =
             units.iter().map(|&(kind, _)| &self.rules.units[kind]).filter(|kind| kind.default_formation.is_some());
         let default = with_default.min_by(|a, b| by_precedence(a, b)).and_then(|kind| kind.default_formation);
@@ -79,9 +79,9 @@ impl<'a> Resolver<'a> {
     }
 
     fn settings(&mut self, given: &DialValues) -> DialValues {
-        let (rules, in_mod) = (self.rules, self.in_mod);
+        let (rules, owner) = (self.rules, self.owner);
         let read = |name: &str, value: &DialValue| {
-            let id = rules.names.resolve(Kind::Setting, name, in_mod)?;
+            let id = rules.names.resolve_in_scenario(Kind::Setting, name, owner)?;
             rules.settings[id]
                 .dial
                 .check(value)
@@ -134,11 +134,11 @@ impl Scenario {
         Err((field, Fault::new(message)))
     }
 
-    /// Sets the battle out. `document` is where faults are located; bare names mean what they do in `in_mod`.
-    pub fn battle(&self, rules: &Rc<Ruleset>, document: &Document, in_mod: Option<&str>) -> Result<Battle, Vec<Fault>> {
+    /// Sets the battle out. `document` is where faults are located.
+    pub fn battle(&self, rules: &Rc<Ruleset>, document: &Document) -> Result<Battle, Vec<Fault>> {
         let mut resolver = Resolver {
             rules,
-            in_mod,
+            owner: self.owner.as_deref(),
             document,
             builder: None,
             faults: Vec::new(),
@@ -152,7 +152,7 @@ impl Scenario {
             return Err(resolver.faults);
         }
         let map = self
-            .map(rules, in_mod)
+            .map(rules)
             .map_err(|faults| {
                 faults
                     .into_iter()

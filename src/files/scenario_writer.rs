@@ -7,10 +7,10 @@ use crate::rules::content::{BASE_MOD, DialValue, DialValues, Id, Kind, Names, sp
 use crate::rules::state::{Formation, Settings, SideId, Unit};
 use std::fmt::Write;
 
-/// An id as a scenario would spell it.
+/// An id as a scenario would spell it, so that it means the same in any mod's folder.
 fn spelled(names: &Names, kind: Kind, id: Id) -> String {
     let (owner, bare) = split_id(&id);
-    if owner == BASE_MOD && names.find(kind, bare, None) == Some(id) { bare } else { &id }.to_owned()
+    if owner == BASE_MOD && names.is_alone(kind, id) { bare } else { &id }.to_owned()
 }
 
 fn unit_entry(names: &Names, unit: &Unit) -> UnitEntry {
@@ -133,6 +133,7 @@ impl Scenario {
 
             sides: battle.sides().map(side).collect(),
             script: battle.state().script.map(|id| id.to_string()),
+            owner: None,
             ..self.with_settings(battle)
         }
         .with_map(map, battle.rules())

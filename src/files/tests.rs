@@ -12,6 +12,7 @@ use proptest::prelude::*;
 const SCENARIO_V1: &str = include_str!("../../tests/formats/v1/scenario.ron");
 const SAVE_V1: &str = include_str!("../../tests/formats/v1/save.ron");
 const SAVE_V2: &str = include_str!("../../tests/formats/v2/save.ron");
+const SAVE_V3: &str = include_str!("../../tests/formats/v3/save.ron");
 
 thread_local! {
     static RULES: std::rc::Rc<Ruleset> = frozen_library().load(&Default::default()).into_rules().unwrap();
@@ -58,6 +59,44 @@ fn a_save_of_version_2_keeps_how_far_units_have_walked() {
     assert_eq!(battle[battle.unit_at(tile(13, 5)).unwrap()].turn.walked, 1);
 }
 
+#[test]
+fn a_save_of_version_3_keeps_the_map_of_each_turn() {
+    let folder = |version| format!("{}/tests/formats/{version}/mods", env!("CARGO_MANIFEST_DIR")).into();
+    let library = Library::scan(&[folder("v1"), folder("v3")]);
+    let opened = Opened::parse(&document(SAVE_V3)).unwrap();
+    let (rules, loaded) = opened.load(&library, &Default::default()).unwrap();
+    let game = opened.start(&rules, &loaded.saved_mods()).unwrap().game;
+    let mut woods = Vec::new();
+    for snapshot in &game.record().snapshots {
+        let map = &snapshot.state.map;
+        woods.push(map.tiles.iter().filter(|&&place| &*map.legend[usize::from(place)] == "base:forest").count());
+    }
+    assert_eq!(woods, [1, 2, 3]);
+    assert!(game.record().deeds.iter().any(|deed| matches!(deed, Deed::About(..))));
+}
+
+#[test]
+fn a_save_too_large_to_open_gives_up_its_history_and_still_replays() {
+    let library = Library::scan(&[]);
+    let opened = Opened::parse(&library.scenario("demo").unwrap()).unwrap();
+    let (rules, loaded) = opened.load(&library, &Default::default()).unwrap();
+    let mut game = opened.start(&rules, &[]).unwrap().game;
+    game.run(12).unwrap();
+    let save = opened.to_save(&game, loaded.saved_mods(), &[], &Default::default());
+    let mut most = save.clone().into_ron().unwrap().len();
+    let mut has_dropped_deeds = false;
+    while let Ok(text) = save.clone().into_ron_within(most) {
+        assert!(text.len() <= most);
+        let record = super::Save::parse(&document(&text)).unwrap().record;
+        let mut replay = Replay::of(game.battle(), &record, opened.fresh_battle(&rules).unwrap());
+        while replay.advance().unwrap() {}
+        assert!(replay.compare(game.battle(), &record).same);
+        has_dropped_deeds |= record.deeds_dropped > 0;
+        most = text.len() * 9 / 10;
+    }
+    assert!(has_dropped_deeds);
+}
+
 /// Each variant and field that a save takes from a type of the engine, as version 1 spells it.
 #[test]
 fn a_rename_in_rust_cannot_change_the_format() {
@@ -85,7 +124,7 @@ fn a_rename_in_rust_cannot_change_the_format() {
     ));
     assert_spelled::<Deed>(&list(
         r#"Turn(1) Moved(0,(1,2)) Pushed(0,(1,2)) Hit(0,1,2.5) Missed(0,1) Used(0,"s") Died(0) Formed(0,"f")
-        Disbanded(0) Note("n") Ended(Won(0)) Ended(Draw)"#,
+        Disbanded(0) Note("n") About(Unit(0),"n") Ended(Won(0)) Ended(Draw)"#,
     ));
     assert_spelled::<Order>(&list(
         "Move((via:[],goal:(1,2),facing:W)) Attack(assault:(area:(centre:(1,2),radius:3),facing:NW,advance:1,step_out:0),met:true)",

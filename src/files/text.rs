@@ -6,26 +6,12 @@ use std::io::{Read, Write};
 use std::path::Path;
 use std::sync::Arc;
 
-/// UTF-8 or UTF-16 by its BOM, else UTF-8, else Latin-1. Line ends become `\n`.
+/// A BOM says which of UTF-8 and UTF-16 it is. Other text is UTF-8 or Windows-1252, which has all of Latin-1's letters.
+/// Line ends become `\n`.
 pub fn decode(bytes: &[u8]) -> String {
-    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        String::from_utf16_lossy(&bytes.chunks_exact(2).map(|pair| unit([pair[0], pair[1]])).collect::<Vec<_>>())
-    };
-    let text = match bytes {
-        [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        [0xEF, 0xBB, 0xBF, rest @ ..] | rest if let Ok(text) = str::from_utf8(rest) => text.to_owned(),
-        [0xEF, 0xBB, 0xBF, rest @ ..] | rest => {
-            // Byte by byte, so that one Latin-1 comment does not garble the UTF-8 around it.
-            let mut text = String::with_capacity(rest.len());
-            for chunk in rest.utf8_chunks() {
-                text.push_str(chunk.valid());
-                text.extend(chunk.invalid().iter().map(|&byte| char::from(byte)));
-            }
-            text
-        }
-    };
-    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text }
+    let encoding = if str::from_utf8(bytes).is_ok() { encoding_rs::UTF_8 } else { encoding_rs::WINDOWS_1252 };
+    let (text, ..) = encoding.decode(bytes);
+    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into_owned() }
 }
 
 fn too_large(megabytes: u64, what: &str) -> Fault {

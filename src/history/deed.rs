@@ -2,7 +2,7 @@
 
 use crate::grid::Tile;
 use crate::rules::content::Id;
-use crate::rules::state::{Actor, Event, FormationId, Outcome, UnitId};
+use crate::rules::state::{Actor, Event, FormationId, Life, Outcome, UnitId};
 use crate::rules::{Battle, format_number};
 use serde::{Deserialize, Serialize};
 
@@ -28,6 +28,9 @@ pub enum Deed {
     Disbanded(FormationId),
     #[serde(rename = "Note")]
     Note(Box<str>),
+    /// A note about one unit or formation.
+    #[serde(rename = "About")]
+    About(Actor, Box<str>),
     #[serde(rename = "Ended")]
     Ended(Outcome),
 }
@@ -60,7 +63,8 @@ impl Deed {
                     Self::Formed(formation, seated_as.unwrap_or(old_form))
                 }
                 Event::Disbanded { formation } => Self::Disbanded(formation),
-                Event::Logged(ref text) | Event::Said(ref text) => Self::Note(text.as_str().into()),
+                Event::Logged(ref text, Some(actor)) => Self::About(actor, text.as_str().into()),
+                Event::Logged(ref text, None) | Event::Said(ref text) => Self::Note(text.as_str().into()),
                 Event::BattleEnded(outcome) => Self::Ended(outcome),
                 _ => continue,
             };
@@ -74,7 +78,11 @@ impl Deed {
 
     /// In words, naming actors as they are in `battle`.
     pub fn describe(&self, battle: &Battle) -> String {
-        let label = |actor| if battle.state().knows(actor) { battle.label(actor) } else { "someone".to_owned() };
+        let label = |actor| match actor {
+            _ if !battle.state().knows(actor) => "someone".to_owned(),
+            Actor::Unit(unit) if battle[unit].life == Life::Unseen => "someone unseen".to_owned(),
+            _ => battle.label(actor),
+        };
         let unit = |unit: &UnitId| label(Actor::Unit(*unit));
         let body = |formation: &FormationId| label(Actor::Formation(*formation));
         match self {
@@ -91,7 +99,7 @@ impl Deed {
                 format!("{} forms {}", body(formation), battle.rules().formations.name(*form))
             }
             Self::Disbanded(formation) => format!("{} breaks up", body(formation)),
-            Self::Note(text) => text.to_string(),
+            Self::Note(text) | Self::About(_, text) => text.to_string(),
             Self::Ended(Outcome::Won(side)) => {
                 format!("{} wins", battle.state().sides.get(side.index()).map_or("someone", |side| &side.name))
             }

@@ -4,16 +4,27 @@ use super::record::Point;
 use super::{Action, Deed, Record, Snapshot, Step};
 use crate::rules::content::Ruleset;
 use crate::rules::edit::{Loss, reload};
-use crate::rules::state::{Event, State, Undone};
+use crate::rules::state::{Checkpoint, Event, SideId, State, Undone};
 use crate::rules::{Battle, Failure, Fault, catch_panic, stats};
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
 /// Undo reaches back over about this many changes to the state. The timeline reaches further.
 const MOST_UNDO_CHANGES: usize = 400_000;
 
+/// Undo brings back no more than this many courses that were given up.
+const MOST_BRANCHES: usize = 32;
+
 /// The latest state and the record after the turn on show, kept until play goes on from that turn.
 struct Future {
+    present: State,
+    record: Record,
+}
+
+/// A course of the battle that play turned away from.
+struct Branch {
+    /// The turn at whose start the two courses part.
+    turn: u32,
     present: State,
     record: Record,
 }
@@ -24,6 +35,16 @@ pub struct Game {
     undoable: Vec<Point>,
     redoable: Vec<(Undone, Record)>,
     future: Option<Future>,
+    /// The courses that were given up by playing on from an earlier turn, for undo, and those that undo has left, for redo.
+    given_up: Vec<Branch>,
+    taken_back: Vec<Branch>,
+    /// Where in the journal the latest course was given up, if the journal still reaches there.
+    branched_at: Option<Checkpoint>,
+    /// Whether the player has done anything since it was last saved.
+    pub is_unsaved: bool,
+    /// Under fog of war, the sides whose knowledge the player has, and what they know at this revision.
+    watchers: Vec<SideId>,
+    view: OnceCell<Battle>,
     /// For the window to animate.
     events: Vec<Event>,
     /// Goes up with every change.
@@ -48,6 +69,12 @@ impl Game {
             undoable,
             redoable,
             future: None,
+            given_up: Vec::new(),
+            taken_back: Vec::new(),
+            branched_at: None,
+            is_unsaved: false,
+            watchers: Vec::new(),
+            view: OnceCell::new(),
             events,
             revision: 0,
             strength: RefCell::default(),
@@ -58,6 +85,37 @@ impl Game {
 
     pub fn battle(&self) -> &Battle {
         &self.battle
+    }
+
+    /// The battle as the player may know it. Whatever he is shown comes from this.
+    pub fn view(&self) -> &Battle {
+        match self.watchers() {
+            Some(sides) => self.view.get_or_init(|| self.battle.as_seen_by(sides)),
+            None => &self.battle,
+        }
+    }
+
+    /// None if nothing is hidden. The fog lifts when the battle is over.
+    pub fn watchers(&self) -> Option<&[SideId]> {
+        Some(&self.watchers[..]).filter(|sides| !sides.is_empty() && self.battle.outcome().is_none())
+    }
+
+    /// Whether the fog may hide some of a side.
+    pub fn is_hidden(&self, side: SideId) -> bool {
+        let is_ally = |&watcher: &SideId| self.battle.allies_of(watcher) == self.battle.allies_of(side);
+        self.watchers().is_some_and(|sides| !sides.iter().any(is_ally))
+    }
+
+    pub fn set_watchers(&mut self, sides: Vec<SideId>) {
+        if sides != self.watchers {
+            self.watchers = sides;
+            self.note_change();
+        }
+    }
+
+    fn note_change(&mut self) {
+        self.revision += 1;
+        self.view.take();
     }
 
     /// Up to the moment on show.
@@ -77,11 +135,11 @@ impl Game {
         self.revision
     }
 
-    /// Of each side, now.
+    /// Of each side, now, as far as the player knows.
     pub fn strength(&self) -> Vec<f64> {
         let kept = &mut *self.strength.borrow_mut();
         kept.take_if(|(revision, _)| *revision != self.revision);
-        kept.get_or_insert_with(|| (self.revision, stats::strength_by_side(&self.battle))).1.clone()
+        kept.get_or_insert_with(|| (self.revision, stats::strength_by_side(self.view()))).1.clone()
     }
 
     /// The events of the latest action or entry.
@@ -109,11 +167,12 @@ impl Game {
             }
             self.events.clear();
         } else if self.battle.checkpoint() != before.checkpoint || !self.events.is_empty() {
+            self.give_up_future(before);
             self.record.steps.extend(step.map(|action| Step { turn: before.turn, active, action, before_plans }));
             Deed::record(&self.events, &mut self.record.deeds);
             self.redoable.clear();
-            self.future = None;
-            self.revision += 1;
+            self.taken_back.clear();
+            self.note_change();
             self.note_new_turn();
         }
         result
@@ -149,11 +208,14 @@ impl Game {
 
     /// As `act`, but one undo takes it back together with the step before it.
     pub fn act_further(&mut self, action: Action) -> Result<String, Failure> {
-        self.attempt(Some(action.clone()), |battle| action.perform(battle))
+        let printed = self.attempt(Some(action.clone()), |battle| action.perform(battle))?;
+        self.is_unsaved = true;
+        Ok(printed)
     }
 
-    /// Makes this moment one that undo comes back to.
+    /// Makes this moment one that undo comes back to. The player has chosen to go on from it.
     pub fn mark_for_undo(&mut self) {
+        self.is_unsaved = true;
         if self.undoable.last().is_none_or(|point| point.checkpoint != self.battle.checkpoint()) {
             self.undoable.push(self.point());
         }
@@ -185,29 +247,59 @@ impl Game {
     }
 
     pub fn can_undo(&self) -> bool {
-        self.undoable.first().is_some_and(|point| point.checkpoint != self.battle.checkpoint())
+        !self.given_up.is_empty()
+            || self.undoable.first().is_some_and(|point| point.checkpoint != self.battle.checkpoint())
     }
 
     pub fn can_redo(&self) -> bool {
-        !self.redoable.is_empty()
+        !self.redoable.is_empty() || !self.taken_back.is_empty()
     }
 
-    /// Takes back the player's last step, with all that stances did after it.
-    pub fn undo(&mut self) {
+    /// Takes back the player's last step, with all that stances did after it. If that step gave up later turns, they
+    /// come back.
+    pub fn undo(&mut self) -> Result<(), Fault> {
         self.undoable.retain(|point| point.checkpoint != self.battle.checkpoint());
-        if let Some(point) = self.undoable.pop() {
+        if let Some(point) = self.undoable.pop_if(|point| Some(point.checkpoint) != self.branched_at) {
             self.redoable.push((self.battle.unwind(point.checkpoint), self.record.cut(&point)));
-            self.revision += 1;
+            self.is_unsaved = true;
+            self.note_change();
+        } else if let Some(branch) = self.given_up.pop() {
+            let turn = branch.turn;
+            let left = self.change_course(branch);
+            self.taken_back.push(left);
+            self.scrub(Some(turn))?;
         }
+        Ok(())
     }
 
     pub fn redo(&mut self) {
-        if let Some((undone, later)) = self.redoable.pop() {
-            self.undoable.push(self.point());
-            self.battle.redo(undone);
-            self.record.append(later);
-            self.revision += 1;
+        if !self.redo_step()
+            && let Some(branch) = self.taken_back.pop()
+        {
+            let left = self.change_course(branch);
+            self.given_up.push(left);
         }
+    }
+
+    fn redo_step(&mut self) -> bool {
+        let Some((undone, later)) = self.redoable.pop() else { return false };
+        self.undoable.push(self.point());
+        self.battle.redo(undone);
+        self.record.append(later);
+        self.is_unsaved = true;
+        self.note_change();
+        true
+    }
+
+    /// Goes to the end of another course, and gives back the whole of this one, with its steps that were undone.
+    fn change_course(&mut self, branch: Branch) -> Branch {
+        while self.redo_step() {}
+        let (present, record) = self.latest();
+        self.future = None;
+        self.record = branch.record;
+        self.is_unsaved = true;
+        self.start_afresh(Rc::clone(self.battle.rules()), branch.present);
+        Branch { turn: branch.turn, present, record }
     }
 
     /// Swaps the rules, whole or not at all. If that would cost the battle something, it is held back unless
@@ -227,8 +319,9 @@ impl Game {
     fn start_afresh(&mut self, rules: Rc<Ruleset>, state: State) {
         self.battle = Battle::resume(rules, state);
         self.battle.swap_events(&mut self.events);
+        self.branched_at = None;
         (self.undoable, self.redoable) = (Vec::new(), Vec::new());
-        self.revision += 1;
+        self.note_change();
     }
 
     fn swap_rules(&mut self, rules: Rc<Ruleset>, forced: bool) -> Result<Result<(), Vec<String>>, Fault> {
@@ -251,7 +344,7 @@ impl Game {
             let (active, before_plans) = (self.battle.active(), self.battle.awaits_plans());
             self.record.steps.push(Step { turn: before.turn, active, action: Action::Reload, before_plans });
         }
-        self.revision += 1;
+        self.note_change();
         Ok(Ok(()))
     }
 
@@ -260,16 +353,28 @@ impl Game {
         self.future.as_ref().map_or(self.battle.turn(), |future| future.present.progress.turn)
     }
 
-    /// Gives up the turns after the one that is shown.
+    /// Gives up the turns after the one that is shown. Undo brings them back.
     pub fn branch(&mut self) {
-        self.future = None;
+        self.give_up_future(self.point());
+    }
+
+    /// `now` is the start of the turn that was shown.
+    fn give_up_future(&mut self, now: Point) {
+        let Some(Future { present, record: later }) = self.future.take() else { return };
+        let mut record = self.record.clone();
+        record.append(later);
+        if self.given_up.len() == MOST_BRANCHES {
+            self.given_up.remove(0);
+        }
+        self.given_up.push(Branch { turn: now.turn, present, record });
+        self.branched_at = Some(now.checkpoint);
     }
 
     pub fn is_in_the_past(&self) -> bool {
         self.future.is_some()
     }
 
-    /// Shows the start of a turn, or with none the latest state. What follows is kept until play goes on from there.
+    /// Shows the start of a turn, or with none the latest state.
     pub fn scrub(&mut self, turn: Option<u32>) -> Result<(), Fault> {
         if turn.is_none() && self.future.is_none() {
             return Ok(());

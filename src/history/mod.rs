@@ -7,6 +7,7 @@ mod game;
 mod record;
 mod replay;
 mod summary;
+mod witness;
 
 pub use action::{Action, Edit, Step};
 pub use changes::rule_changes;
@@ -15,6 +16,7 @@ pub use game::Game;
 pub use record::{Record, Snapshot};
 pub use replay::{Comparison, Replay};
 pub use summary::{SideSummary, Summary};
+pub use witness::Witness;
 
 #[cfg(test)]
 mod tests;

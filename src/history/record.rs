@@ -3,6 +3,7 @@
 use super::{Deed, Step};
 use crate::rules::state::{Checkpoint, State};
 use std::rc::Rc;
+use std::sync::Arc;
 
 /// Snapshots thin out once they hold more units than this between them.
 const MOST_SNAPSHOT_UNITS: usize = 120_000;
@@ -21,6 +22,8 @@ pub struct Snapshot {
 pub struct Record {
     pub steps: Vec<Step>,
     pub deeds: Vec<Deed>,
+    /// How many deeds came before those, and were given up to keep a save small enough.
+    pub deeds_dropped: usize,
     pub snapshots: Vec<Snapshot>,
     /// For each turn begun, each side's health.
     pub strength: Vec<Vec<f64>>,
@@ -33,6 +36,7 @@ impl Record {
         Self {
             steps: self.steps.split_off(point.steps.min(self.steps.len())),
             deeds: self.deeds.split_off(point.deeds.min(self.deeds.len())),
+            deeds_dropped: 0,
             snapshots: self.snapshots.split_off(snapshots),
             strength: self.strength.split_off((point.turn as usize).min(self.strength.len())),
         }
@@ -45,10 +49,39 @@ impl Record {
         self.strength.extend(later.strength);
     }
 
+    /// Gives up half of the snapshots or, once only the first is left, the earlier half of the deeds, and last that
+    /// snapshot. False if there was nothing left to give up.
+    pub fn shrink(&mut self) -> bool {
+        if self.snapshots.len() > 1 {
+            self.snapshots = self.snapshots.iter().step_by(2).cloned().collect();
+        } else if !self.deeds.is_empty() {
+            let count = self.deeds.len().div_ceil(2);
+            self.deeds.drain(..count);
+            self.deeds_dropped += count;
+            for snapshot in &mut self.snapshots {
+                snapshot.deeds = snapshot.deeds.saturating_sub(count);
+            }
+        } else {
+            return self.snapshots.pop().is_some();
+        }
+        true
+    }
+
+    /// In units, or what takes as much memory. Snapshots share a map until the ground changes.
+    fn weight_of_snapshots(&self) -> usize {
+        let mut weight = 0;
+        for (index, Snapshot { state, .. }) in self.snapshots.iter().enumerate() {
+            weight += state.units.len() + state.storage.bytes / 128 + 20;
+            if index > 0 && !Arc::ptr_eq(&state.map, &self.snapshots[index - 1].state.map) {
+                weight += state.map.tiles.len() / 512;
+            }
+        }
+        weight
+    }
+
     /// Drops the snapshots that leave the smallest gaps for their age, so that old turns are kept less densely.
     pub(super) fn thin(&mut self) {
-        let weight = |snapshot: &Snapshot| snapshot.state.units.len() + snapshot.state.storage.bytes / 128 + 20;
-        while self.snapshots.len() > 3 && self.snapshots.iter().map(weight).sum::<usize>() > MOST_SNAPSHOT_UNITS {
+        while self.snapshots.len() > 3 && self.weight_of_snapshots() > MOST_SNAPSHOT_UNITS {
             let turn = |index: usize| f64::from(self.snapshots[index].state.progress.turn);
             let last = self.snapshots.len() - 1;
             let gap = |index: usize| (turn(index + 1) - turn(index - 1)) / (turn(last) - turn(index));

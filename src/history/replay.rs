@@ -75,10 +75,11 @@ impl Replay {
 
     /// Sets the finished replay against the recorded battle.
     pub fn compare(&self, recorded: &Battle, record: &Record) -> Comparison {
-        // Saves of the first release lack what mods logged as the battle was set up.
-        let lacks_opening = record.snapshots.first().is_some_and(|first| first.deeds == 0);
+        // A save of version 1 lacks what mods logged as the battle was set up.
+        let lacks_opening = record.deeds_dropped == 0 && record.snapshots.first().is_some_and(|first| first.deeds == 0);
         let opening = self.game.record().snapshots.first().filter(|_| lacks_opening).map_or(0, |first| first.deeds);
-        let (replayed, deeds) = (self.game.battle(), &self.game.record().deeds[opening..]);
+        let replayed = self.game.battle();
+        let deeds = self.game.record().deeds.get(opening + record.deeds_dropped..).unwrap_or_default();
         let agreed = record.deeds.iter().zip(deeds).take_while(|(was, is)| was == is).count();
         let turn =
             deeds[..agreed].iter().rev().find_map(|deed| if let Deed::Turn(turn) = deed { Some(*turn) } else { None });

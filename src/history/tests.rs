@@ -86,7 +86,7 @@ fn changed_slots_set_down_those_not_engaged_as_one_step_for_undo() {
         assert_eq!(battle[unit].at, if unit == pinned { tile(9, 11) } else { battle[FormationId(0)].slot_tile(slot) });
     }
     assert_eq!(battle.units().filter(|&unit| battle[unit].at.y == 10).count(), 5);
-    game.undo();
+    game.undo().unwrap();
     assert_eq!(places(&game), before);
 }
 
@@ -107,7 +107,7 @@ fn a_reload_that_costs_something_is_held_back_and_names_it() {
         reload(&mods, &mut game, &lua, true).unwrap();
         assert_sound(game.battle());
         assert!(game.battle().formations().all(|formation| game.battle().state().members(formation).len() < 6));
-        game.undo();
+        game.undo().unwrap();
         assert_eq!(game.battle().digest(), digest);
         game.run(2).unwrap();
     }
@@ -154,6 +154,33 @@ fn the_timeline_keeps_the_future_until_play_goes_on() {
     game.scrub(Some(2)).unwrap();
     game.play_on().unwrap();
     assert_eq!((game.last_turn(), game.is_in_the_past(), game.record().steps.len()), (2, false, 0));
+}
+
+#[test]
+fn undo_brings_back_the_turns_that_playing_on_gave_up() {
+    let (_mods, mut game) = field();
+    game.run(5).unwrap();
+    let first = game.battle().digest();
+    game.scrub(Some(2)).unwrap();
+    let parting = game.battle().digest();
+    game.mark_for_undo();
+    game.branch();
+    game.run(1).unwrap();
+    console(&mut game, "battle:damage(battle:unit(1), 1)");
+    let second = game.battle().digest();
+
+    game.undo().unwrap();
+    assert_eq!(game.last_turn(), 3);
+    game.undo().unwrap();
+    assert_eq!((game.battle().digest(), game.last_turn()), (parting, 6));
+    game.redo();
+    assert_eq!((game.battle().digest(), game.record().steps.len()), (second, 1));
+
+    // Even once a look at another turn has cleared the steps in between.
+    game.scrub(Some(1)).unwrap();
+    game.undo().unwrap();
+    game.scrub(None).unwrap();
+    assert_eq!((game.battle().digest(), game.record().steps.len()), (first, 0));
 }
 
 #[test]
@@ -261,7 +288,7 @@ fn action() -> impl Strategy<Value = Action> {
 
 fn reopened(opened: &Opened, game: &Game, library: &Library) -> Game {
     let (_, loaded) = opened.load(library, &Default::default()).unwrap();
-    let text = opened.to_save(game, loaded.saved_mods(), &[], &Default::default()).to_ron();
+    let text = opened.to_save(game, loaded.saved_mods(), &[], &Default::default()).into_ron().unwrap();
     assert!(Save::is_save(&document(&text)));
     let again = Opened::parse(&document(&text)).unwrap();
     let (rules, loaded) = again.load(library, &Default::default()).unwrap();
@@ -282,7 +309,7 @@ proptest! {
             match game.act(action) {
                 Err(Failure::Fault(fault)) => prop_assert!(false, "{}", fault),
                 Err(Failure::Refused(_)) => prop_assert_eq!(game.battle().digest(), before),
-                Ok(_) if whim == 0 => game.undo(),
+                Ok(_) if whim == 0 => game.undo().unwrap(),
                 Ok(_) => {}
             }
             assert_sound(game.battle());

@@ -54,6 +54,8 @@ pub struct Search {
     pub mod_id: String,
     pub manifest: String,
     pub file: ShapeFile,
+    /// Whether any slot of the original has more than a place, a facing and its categories.
+    pub has_special_slots: bool,
     start: Vec<Genome>,
     scores: BTreeMap<Genome, Score>,
     next_seed: u64,
@@ -69,7 +71,8 @@ impl Search {
         let entry =
             original.scenario.sides.first().and_then(|side| side.formations.first()).filter(|entry| !entry.loose);
         let entry = entry.ok_or_else(|| Fault::new("the scenario's first side has no first formation to reshape"))?;
-        let (troops, battle) = (entry.units.resolve(&rules.names, None)?, original.begin(&rules, seed)?);
+        let (troops, battle) =
+            (entry.units.resolve(&rules.names, original.scenario.owner.as_deref())?, original.begin(&rules, seed)?);
         let body = battle
             .state()
             .formations
@@ -94,6 +97,7 @@ impl Search {
             mod_id: mod_id.to_owned(),
             manifest,
             file,
+            has_special_slots: body.slots.iter().any(Slot::is_special),
             start,
             scores: BTreeMap::new(),
             next_seed: SEARCH_SEEDS,

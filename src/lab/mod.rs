@@ -13,7 +13,7 @@ mod trial;
 
 pub use formation_preview::{FormationPreview, describe_modifiers};
 pub use matrix::Matrix;
-pub use report::{Report, Stopping};
+pub use report::Report;
 pub use statistics::interval;
 pub use table::{read_csv, write_csv};
-pub use trial::{Played, Progress, Row, Variant, play_all, play_out};
+pub use trial::{Played, Progress, Row, Stopping, Variant, play_all, play_out};

@@ -1,18 +1,11 @@
 //! What a variant's battles come to. These are the JSON fields of `acies lab`.
 
-use super::Row;
-use super::statistics::{SIGNIFICANT, interval, running_interval, running_sign_test, sign_test};
+use super::statistics::{SIGNIFICANT, holm, interval, running_interval, running_sign_test, sign_test};
+use super::{Row, Stopping};
 use crate::rules::StringEnum;
 use crate::rules::combat::AttackArc;
 use serde::Serialize;
 use std::collections::{BTreeMap, BTreeSet};
-
-/// How a run came to its number of battles, which its statistics must allow for.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Stopping {
-    Fixed,
-    WhenDecided,
-}
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Report {
@@ -52,6 +45,8 @@ pub struct Comparison {
     pub gained: u64,
     pub dropped: u64,
     pub p_value: f64,
+    /// Allowing for all the comparisons that were made beside this one.
+    pub adjusted_p_value: f64,
     pub significant: bool,
 }
 
@@ -85,13 +80,18 @@ fn compare(baseline: &[&Row], rows: &[&Row], stopping: Stopping) -> Option<Compa
         gained,
         dropped,
         p_value,
+        adjusted_p_value: p_value,
         significant: p_value < SIGNIFICANT,
     })
 }
 
 impl Report {
     /// One for each variant, in the order that they first appear.
-    pub fn of_all(rows: &[Row], stopping: Stopping) -> Vec<Self> {
+    pub fn of_all(rows: &[Row]) -> Vec<Self> {
+        let has = |stopping| rows.iter().any(|row| row.stopping == stopping);
+        let stopping = if has(Stopping::WhenDecided) { Stopping::WhenDecided } else { Stopping::Fixed };
+        // A search plays its values on different seeds, so no two make a fair comparison.
+        let compares = !has(Stopping::WhenSolved);
         let mut groups: Vec<Vec<&Row>> = Vec::new();
         for row in rows {
             match groups.iter_mut().rev().find(|group| group[0].variant == row.variant) {
@@ -102,10 +102,18 @@ impl Report {
         groups.iter_mut().for_each(|group| group.sort_by_key(|row| row.seed));
         let metrics: BTreeSet<&String> = rows.iter().flat_map(|row| row.metrics.keys()).collect();
         let report = |(index, group): (usize, &Vec<&Row>)| Self {
-            comparison: compare(&groups[0], group, stopping).filter(|_| index > 0),
+            comparison: compare(&groups[0], group, stopping).filter(|_| compares && index > 0),
             ..Self::of(group, &metrics, stopping)
         };
-        groups.iter().enumerate().map(report).collect()
+        let mut reports: Vec<Self> = groups.iter().enumerate().map(report).collect();
+        let comparisons: Vec<&mut Comparison> =
+            reports.iter_mut().filter_map(|each| each.comparison.as_mut()).collect();
+        let adjusted = holm(&comparisons.iter().map(|comparison| comparison.p_value).collect::<Vec<_>>());
+        for (comparison, p_value) in comparisons.into_iter().zip(adjusted) {
+            comparison.adjusted_p_value = p_value;
+            comparison.significant = p_value < SIGNIFICANT;
+        }
+        reports
     }
 
     fn of(rows: &[&Row], metrics: &BTreeSet<&String>, stopping: Stopping) -> Self {

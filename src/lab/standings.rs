@@ -1,6 +1,6 @@
 //! What a round robin says of each entrant.
 
-use super::statistics::{SIGNIFICANT, sign_test};
+use super::statistics::{SIGNIFICANT, holm, sign_test};
 use microlp::{ComparisonOp, OptimizationDirection, Problem};
 
 /// The battles that one entrant won against another, and those that were played.
@@ -33,10 +33,25 @@ fn unexploitable_mix(scores: &Scores) -> Option<Vec<f64>> {
     Some(shares.iter().map(|&share| (solution[share] * 1e6).round().max(0.0) / 1e6).collect())
 }
 
+/// The pairs, each with its lower position first, whose battles were more uneven than chance would make any pair's.
+fn unequal_pairs(scores: &Scores) -> Vec<(usize, usize)> {
+    let mut pairs = Vec::new();
+    let mut p_values = Vec::new();
+    for (one, against) in scores.iter().enumerate() {
+        for (other, &(wins, _)) in against.iter().enumerate().skip(one + 1) {
+            pairs.push((one, other));
+            p_values.push(sign_test(wins as u64, scores[other][one].0 as u64));
+        }
+    }
+    let adjusted = pairs.into_iter().zip(holm(&p_values));
+    adjusted.filter(|&(_, p_value)| p_value < SIGNIFICANT).map(|(pair, _)| pair).collect()
+}
+
 pub fn of(scores: &Scores) -> Vec<Standing> {
     let (mix, all) = (unexploitable_mix(scores).unwrap_or_else(|| vec![0.0; scores.len()]), || 0..scores.len());
+    let unequal = unequal_pairs(scores);
     let dominates = |one: usize, other: usize| {
-        sign_test(scores[one][other].0 as u64, scores[other][one].0 as u64) < SIGNIFICANT
+        unequal.contains(&(one.min(other), one.max(other)))
             && all().all(|third| margin(scores, one, third) >= margin(scores, other, third))
     };
     let standing = |own: usize| Standing {

@@ -26,6 +26,20 @@ pub fn sign_test(one: u64, other: u64) -> f64 {
     (2.0 * tail).min(1.0)
 }
 
+/// Holm's adjustment of p-values that were found together. If those under 0.05 are then taken for real, the chance that
+/// any of them is luck is at most 0.05.
+pub fn holm(p_values: &[f64]) -> Vec<f64> {
+    let mut order: Vec<usize> = (0..p_values.len()).collect();
+    order.sort_by(|&one, &other| p_values[one].total_cmp(&p_values[other]));
+    let mut adjusted = vec![1.0; p_values.len()];
+    let mut least: f64 = 0.0;
+    for (rank, index) in order.into_iter().enumerate() {
+        least = least.max(p_values[index] * (p_values.len() - rank) as f64);
+        adjusted[index] = least.min(1.0);
+    }
+    adjusted
+}
+
 /// The logarithm of how much better an unknown rate explains the counts than `rate` does. If `rate` is the true one,
 /// the chance that the ratio ever passes 1 / p is at most p, however often it is looked at (Ville's inequality).
 fn evidence_against(rate: f64, successes: u64, failures: u64) -> f64 {
@@ -70,6 +84,11 @@ mod tests {
         assert_eq!(sign_test(0, 0), 1.0);
         assert_eq!(sign_test(5000, 5000), 1.0);
         assert!(sign_test(4800, 5200) < 1e-4);
+    }
+
+    #[test]
+    fn holm_matches_worked_values() {
+        assert_eq!(super::holm(&[0.125, 0.03125, 0.75, 0.09375]), [0.28125, 0.125, 0.75, 0.28125]);
     }
 
     /// The share of 2,000 runs of coin tosses for which something holds.

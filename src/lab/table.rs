@@ -1,6 +1,6 @@
 //! Battles as CSV, a row each.
 
-use super::Row;
+use super::{Row, Stopping};
 use crate::files::Document;
 use crate::history::SideSummary;
 use crate::rules::combat::AttackArc;
@@ -38,7 +38,7 @@ fn as_text(name: &str) -> String {
 }
 
 /// Where there are accents it has a BOM, without which spreadsheets misread them.
-pub fn write_csv(rows: &[Row]) -> Result<Vec<u8>, csv::Error> {
+pub fn write_csv(experiment: &str, rows: &[Row]) -> Result<Vec<u8>, csv::Error> {
     let kinds: BTreeSet<&String> = rows.iter().flat_map(|row| row.damage_by_type.keys()).collect();
     let sides = rows.first().map_or(&[][..], |row| &row.sides);
     let mut header = PLAIN_COLUMNS.map(str::to_owned).to_vec();
@@ -48,6 +48,7 @@ pub fn write_csv(rows: &[Row]) -> Result<Vec<u8>, csv::Error> {
     header.extend(kinds.iter().map(|kind| format!("damage:{kind}")));
     let metrics: BTreeSet<&String> = rows.iter().flat_map(|row| row.metrics.keys()).collect();
     header.extend(metrics.iter().map(|name| format!("metric:{name}")));
+    header.extend(["experiment", "stopping"].map(str::to_owned));
 
     let teams = sides.iter().filter_map(|side| side.team.as_ref());
     let is_ascii = header.iter().chain(teams).chain(rows.iter().map(|row| &row.variant)).all(|text| text.is_ascii());
@@ -62,13 +63,15 @@ pub fn write_csv(rows: &[Row]) -> Result<Vec<u8>, csv::Error> {
         cells.extend(row.blows_by_arc.iter().map(u64::to_string).chain(row.damage_by_arc.iter().map(f64::to_string)));
         cells.extend(kinds.iter().map(|&kind| row.damage_by_type.get(kind).unwrap_or(&0.0).to_string()));
         cells.extend(metrics.iter().map(|&name| row.metrics.get(name).unwrap_or(&0.0).to_string()));
+        cells.extend([experiment, row.stopping.as_str()].map(str::to_owned));
         writer.write_record(&cells)?;
     }
     writer.into_inner().map_err(|error| error.into_error().into())
 }
 
 /// Also reads a file that a spreadsheet has saved again, with semicolons or tabs, decimal commas, a title or empty rows.
-pub fn read_csv(document: &Document) -> Result<Vec<Row>, Fault> {
+/// Each row comes with its experiment, which is empty in a table that has no such column.
+pub fn read_csv(document: &Document) -> Result<Vec<(String, Row)>, Fault> {
     let is_header = |line: &&str| {
         let cells = line.split([',', ';', '\t']).map(|cell| cell.trim_matches(['"', ' ']));
         cells.filter(|cell| PLAIN_COLUMNS.contains(cell)).count() >= 3
@@ -113,7 +116,8 @@ pub fn read_csv(document: &Document) -> Result<Vec<Row>, Fault> {
     Ok(rows)
 }
 
-fn read_row(header: &csv::StringRecord, record: &csv::StringRecord) -> Result<Row, String> {
+fn read_row(header: &csv::StringRecord, record: &csv::StringRecord) -> Result<(String, Row), String> {
+    let mut experiment = String::new();
     let mut row = Row::default();
     for (column, cell) in header.iter().zip(record) {
         let text = || cell.strip_prefix('\'').unwrap_or(cell).to_owned();
@@ -135,6 +139,10 @@ fn read_row(header: &csv::StringRecord, record: &csv::StringRecord) -> Result<Ro
             (("winner", _), _) => row.winner = Some(text()).filter(|winner| !winner.is_empty()),
             (("turns", _), _) => row.turns = whole()? as u32,
             (("digest", _), _) => row.digest = text(),
+            (("experiment", _), _) => experiment = text(),
+            (("stopping", _), _) => {
+                row.stopping = Stopping::from_name(cell).ok_or_else(|| format!("`{cell}` is no way of `stopping`"))?;
+            }
             ((what @ ("alive" | "lost" | "team"), name), _) => {
                 let position = row.sides.iter().position(|side| side.name == name).unwrap_or_else(|| {
                     row.sides.push(SideSummary { name: name.to_owned(), ..SideSummary::default() });
@@ -162,7 +170,7 @@ fn read_row(header: &csv::StringRecord, record: &csv::StringRecord) -> Result<Ro
         Some(winner) if !row.sides.iter().any(|side| side.name == *winner) => {
             Err(format!("the winner `{winner}` is not one of the sides"))
         }
-        _ => Ok(row),
+        _ => Ok((experiment, row)),
     }
 }
 
@@ -176,7 +184,7 @@ mod tests {
 
     #[test]
     fn columns_may_come_in_any_order_but_none_may_be_missing() {
-        let row = read_csv(&document(TABLE)).unwrap().remove(0);
+        let (_, row) = read_csv(&document(TABLE)).unwrap().remove(0);
         assert_eq!(
             (row.variant.as_str(), row.sides[0].alive, row.sides[0].lost, row.damage_by_arc[0]),
             ("007", 3, 2, 1.5)

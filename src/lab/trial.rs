@@ -4,7 +4,7 @@ use crate::files::{Document, Scenario};
 use crate::history::{Action, Edit, SideSummary, Summary};
 use crate::rules::content::Ruleset;
 use crate::rules::state::{Event, Settings, State};
-use crate::rules::{Battle, Failure, Fault};
+use crate::rules::{Battle, Failure, Fault, string_enum};
 use crate::script::{Library, LoadOptions, built};
 use rayon::prelude::*;
 use std::collections::BTreeMap;
@@ -43,6 +43,13 @@ pub struct Row {
     pub damage_by_type: BTreeMap<String, f64>,
     /// What mods recorded.
     pub metrics: BTreeMap<String, f64>,
+    pub stopping: Stopping,
+}
+
+string_enum! {
+    /// How the run that a battle was part of came to its number of battles, which its statistics must allow for.
+    #[derive(Default)]
+    Stopping { #[default] Fixed = "fixed", WhenDecided = "when decided", WhenSolved = "when solved" }
 }
 
 impl Row {
@@ -136,7 +143,7 @@ impl Variant {
         let seeded = Scenario { seed: Some(seed), ..self.scenario.clone() };
         let scenario = built(&seeded, rules)?;
         let varied = self.form.as_ref().map(|form| scenario.with_first_formation(form)).transpose()?;
-        varied.as_ref().unwrap_or(&scenario).battle(rules, &self.document, None)
+        varied.as_ref().unwrap_or(&scenario).battle(rules, &self.document)
     }
 
     /// None if it was stopped. Each battle has a fresh Lua state, so no battle can depend on which came before it.

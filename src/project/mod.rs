@@ -8,7 +8,7 @@ pub use opened::{Opened, Started};
 pub use scaffold::{copy_built_in_mod, write_mod, write_new_mod};
 
 use crate::rules::content::{BASE_MOD, split_id};
-use crate::script::{Library, LoadOptions, left_out};
+use crate::script::{Library, LoadOptions, is_zip, left_out};
 use crate::watch::Watch;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -20,18 +20,29 @@ const DEMO: &str = "demo";
 pub struct Project {
     /// Empty means `./mods`, if there is one.
     pub folders: Vec<PathBuf>,
+    /// Zips of mods that were opened by their paths. They come after the folders.
+    pub zips: Vec<PathBuf>,
     pub options: LoadOptions,
 }
 
 impl Project {
     pub fn scan(&self) -> Library {
-        if !self.folders.is_empty() {
-            return Library::scan(&self.folders);
+        let mut folders = self.folders.clone();
+        if folders.is_empty() && Path::new(DEFAULT_FOLDER).is_dir() {
+            folders.push(DEFAULT_FOLDER.into());
         }
-        let default = Path::new(DEFAULT_FOLDER);
-        let mut library = Library::scan(default.is_dir().then(|| default.to_owned()).as_slice());
-        library.watched.push(".".into());
+        let mut library = Library::scan(&[folders, self.zips.clone()].concat());
+        if self.folders.is_empty() {
+            library.watched.push(".".into());
+        }
         library
+    }
+
+    /// A file that is to be opened may be a mod's zip, which then joins the other mods.
+    pub fn include_if_zip(&mut self, file: &Path) {
+        if is_zip(file) && !self.zips.iter().any(|zip| zip == file) {
+            self.zips.push(file.to_owned());
+        }
     }
 
     /// The mods folder that the user is working inside of, and which is therefore not read.
@@ -78,6 +89,10 @@ impl Watcher {
         &self.project
     }
 
+    pub fn project_mut(&mut self) -> &mut Project {
+        &mut self.project
+    }
+
     /// The mods as they now are, on the first call and whenever they differ. Waits up to `patience` for a change.
     pub fn changed(&mut self, patience: Duration) -> Option<Library> {
         if self.fingerprint.is_some() && !self.watch.stirred(patience) {
@@ -101,8 +116,10 @@ impl Watcher {
             }
             self.watched = library.watched;
         };
-        let file =
-            self.file.as_ref().and_then(|file| crate::files::read_limited(file, opened::SAVE_MEGABYTES, "a save").ok());
+        let file = self
+            .file
+            .as_ref()
+            .and_then(|file| crate::files::read_limited(file, crate::files::Save::MEGABYTES, "a save").ok());
         let fingerprint = Some((library.fingerprint(), xxhash_rust::xxh3::xxh3_64(&file.unwrap_or_default())));
         (std::mem::replace(&mut self.fingerprint, fingerprint) != fingerprint).then_some(library)
     }

@@ -5,13 +5,10 @@ use crate::history::{Action, Game};
 use crate::rules::content::{Kind, Ruleset};
 use crate::rules::edit::{Loss, reload};
 use crate::rules::{Battle, Failure, Fault};
-use crate::script::{Library, LoadOptions, Loaded, Tweak, built, unprinted};
+use crate::script::{Library, LoadOptions, Loaded, Tweak, built, is_zip};
 use std::io::Read;
 use std::path::Path;
 use std::rc::Rc;
-
-const SCENARIO_MEGABYTES: u64 = 32;
-pub(super) const SAVE_MEGABYTES: u64 = 512;
 
 #[derive(Clone)]
 pub struct Opened {
@@ -36,6 +33,9 @@ impl Opened {
         if !name.exists() || (name.is_dir() && library.scenario(&shown).is_ok()) {
             return library.scenario(&shown);
         }
+        if is_zip(name) {
+            return library.scenario_of_zip(name);
+        }
         if let Some(of_a_mod) = library.scenario_at(name) {
             return Ok(of_a_mod.clone());
         }
@@ -45,7 +45,7 @@ impl Opened {
             let _ = std::fs::File::open(name).and_then(|file| file.take(4096).read_to_end(&mut head));
         }
         let is_save = Save::is_save(&Document::new("", "", decode(&head)));
-        let (megabytes, what) = if is_save { (SAVE_MEGABYTES, "a save") } else { (SCENARIO_MEGABYTES, "a scenario") };
+        let (megabytes, what) = if is_save { (Save::MEGABYTES, "a save") } else { (Scenario::MEGABYTES, "a scenario") };
         let bytes =
             read_limited(name, megabytes, what).map_err(|fault| Fault::new(format!("{shown} {}", fault.message)))?;
         Ok(Document::new("", &shown, decode(&bytes)))
@@ -131,6 +131,7 @@ impl Opened {
             saved.filter(|saved| options.tweaks.iter().all(|new| new.path != saved.path)).collect();
         options.tweaks.splice(..0, not_set_anew);
         options.disabled.extend(self.scenario.disable.iter().filter(|id| library.mods.contains_key(*id)).cloned());
+        library.switch_on_providers(&mut options, self.scenario.names());
         options
     }
 
@@ -141,20 +142,9 @@ impl Opened {
         Ok((loaded.rules.clone().ok_or_else(|| loaded.errors.clone())?, loaded))
     }
 
-    /// Warnings about a scenario file of one of the user's mods.
-    pub fn doubts(&self, library: &Library, options: &LoadOptions) -> Vec<Fault> {
-        if library.mods.get(&self.document.origin.mod_id).is_none_or(|source| source.folder.is_none())
-            || self.scenario.sides.is_empty()
-        {
-            return Vec::new();
-        }
-        let loaded = unprinted(|| library.load(&self.load_options(library, options)));
-        self.scenario.doubtful_names(&self.document, &loaded.names)
-    }
-
     /// The scenario's battle as it begins, even if a save is open.
     pub fn fresh_battle(&self, rules: &Rc<Ruleset>) -> Result<Battle, Vec<Fault>> {
-        built(&self.scenario, rules)?.battle(rules, &self.document, None)
+        built(&self.scenario, rules)?.battle(rules, &self.document)
     }
 
     /// How the mods differ from those of the save.
@@ -184,7 +174,7 @@ impl Opened {
             let scenario = built(&self.scenario, rules)?;
             let players = scenario.sides.iter().map(|side| side.player).collect();
             return Ok(Started {
-                game: Game::new(scenario.battle(rules, &self.document, None)?),
+                game: Game::new(scenario.battle(rules, &self.document)?),
                 players,
                 notes: Vec::new(),
             });
@@ -218,10 +208,12 @@ impl Opened {
         }
         let restaged = (!rules.restaged.is_empty()).then(|| built(&self.scenario, rules)).transpose()?;
         for (side, entry) in game.battle().sides().zip(restaged.iter().flat_map(|scenario| &scenario.sides)) {
-            let commander =
-                entry.commander.as_ref().map(|name| rules.names.resolve(Kind::Commander, name, None)).transpose()?;
+            let resolve =
+                |name: &String| rules.names.resolve_in_scenario(Kind::Commander, name, self.scenario.owner.as_deref());
+            let commander = entry.commander.as_ref().map(resolve).transpose()?;
             game.act(Action::Appoint(side, commander)).map_err(Failure::into_fault)?;
         }
+        game.is_unsaved = false;
         Ok(Started { game, players: save.players.clone(), notes })
     }
 
@@ -238,9 +230,8 @@ impl Opened {
         scenario.disable.extend(options.disabled.iter().filter(|id| !self.scenario.disable.contains(id)).cloned());
         if self.save.is_none() {
             let (names, forced) = (&game.battle().rules().names, &game.battle().rules().forced);
-            scenario
-                .settings
-                .retain(|name, _| names.find(Kind::Setting, name, None).is_none_or(|id| !forced.contains_key(&id)));
+            let id_of = |name: &str| names.resolve_in_scenario(Kind::Setting, name, self.scenario.owner.as_deref());
+            scenario.settings.retain(|name, _| !id_of(name).is_ok_and(|id| forced.contains_key(&id)));
             scenario.settings.extend(forced.clone());
         }
         let set = options

@@ -190,7 +190,9 @@ pub fn write_shape(
     let rules = library.load(options).into_rules().map_err(|mut faults| faults.swap_remove(0))?;
     let (own, file) =
         (OwnMod::for_content_of(split_id(&original).0, project, &library), format!("formations/{name}.lua"));
-    let (path, text) = (own.folder.join(&file), ShapeFile::like(&rules, original, &own.id).lua(name, "", slots));
+    let path = own.folder.join(&file);
+    let description = format!("Painted from {}.", rules.formations.name(original));
+    let text = ShapeFile::like(&rules, original, &own.id).lua(name, &description, slots);
     if path.exists() && !earlier.iter().any(|edit| edit.path == path && edit.still_stands()) {
         return Err(
             Fault::new(format!("{} already exists, and was left as it is", path.display())).hint("choose another name")

@@ -27,6 +27,8 @@ pub enum FaultKind {
     Other,
     /// The culprit names content that nobody registered.
     UnknownId,
+    /// The culprit names content that a mod has taken away.
+    Removed,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -31,7 +31,7 @@ use refusal::require;
 pub use refusal::{Failure, Refusal, RefusalCode};
 pub use string_enum::StringEnum;
 pub(crate) use string_enum::string_enum;
-pub use wording::{capitalised, format_number, nearest_word};
+pub use wording::{capitalised, format_number, nearest_word, printable};
 
 #[cfg(test)]
 mod tests;

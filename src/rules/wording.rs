@@ -23,3 +23,17 @@ pub fn nearest_word<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) ->
     let scored = known.into_iter().map(|other| (likeness(other), other)).filter(|&(score, _)| score >= 0.5);
     scored.min_by(|a, b| b.0.total_cmp(&a.0)).map(|(_, other)| other)
 }
+
+/// With each control character but a tab or a new line spelt out, so that a mod's text cannot command the terminal.
+/// The spelling is JSON's, which keeps a line of JSON valid.
+pub fn printable(text: &str) -> String {
+    let mut result = String::with_capacity(text.len());
+    for letter in text.chars() {
+        if letter.is_control() && !matches!(letter, '\n' | '\t') {
+            result += &format!("\\u{:04x}", u32::from(letter));
+        } else {
+            result.push(letter);
+        }
+    }
+    result
+}

@@ -25,6 +25,7 @@ use crate::script::value::place::Place;
 use crate::script::vm::compile::compile;
 use crate::script::vm::host::Host;
 use crate::script::vm::sandbox;
+use crate::script::vm::seal::Role;
 use crate::script::vm::stack::native;
 use crate::testing::{Mods, scenario, seeded, start};
 use std::collections::BTreeSet;
@@ -165,7 +166,7 @@ fn no_damaged_zip_makes_a_scan_panic(damage in proptest::collection::vec((0..400
 let (mods, folder) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
 std::fs::write(folder.path().join("mod.ron"), r#"(depends: ["base >= 0.1"], libraries: [])"#).unwrap();
 std::fs::write(folder.path().join("a.lua"), "return 1").unwrap();
-let mut bytes = crate::script::pack("m", folder.path()).unwrap();
+let mut bytes = crate::script::pack("m", folder.path()).unwrap().zip;
 let length = bytes.len();
 damage.into_iter().for_each(|(at, byte)| bytes[at % length] = byte);
 std::fs::write(mods.path().join("m.zip"), bytes).unwrap();
@@ -177,7 +178,7 @@ proptest::prop_assert!(Library::scan(&[mods.path().to_owned()]).mods.contains_ke
     fn no_text_makes_a_reader_panic(
         text in r#"((local x = |x \.\.= |print |for k in |return |type T = )?(x|é|1|0b1|1_0|'//'|`a\{x\}//`|`|\{\}|\[\[`\]\]|\(x :: any\)|if x then 1 else 2)( do end| // 2| --`|\PC)?\n){1,3}"#
     ) {
-        if compile(&text).is_ok() {
+        if compile(&text, Role::Library).is_ok() {
             FieldLines::of(&text);
             proptest::prop_assert!(lint(&text, &Origin::default(), &BTreeSet::from([1])).len() <= 1);
         }

@@ -1,11 +1,12 @@
 //! What the window does for each shortcut, whether a key or a button asked for it.
 
-use super::app::{App, Mode};
+use super::app::{App, Mode, SHOWS_ALL};
 use super::input::brush::Tool;
 use super::input::controls::Aim;
 use super::input::keys::Shortcut;
 use super::panels::{Intent, Tab};
 use super::table::pace::{Handover, SPEEDS};
+use super::table::work::Piece;
 use crate::history::{Action, Edit};
 use crate::rules::command::Command;
 use crate::rules::state::SideId;
@@ -29,7 +30,12 @@ impl App {
             Shortcut::Redo => self.redo(),
             Shortcut::Open => self.panels.choose_file_to_open(),
             Shortcut::Save { as_scenario } => {
-                self.panels.choose_file_to_save(&self.session, !as_scenario && self.mode != Mode::SetUp, None)
+                let piece = match self.mode {
+                    Mode::SetUp => Piece::SetUp,
+                    _ if as_scenario => Piece::Position,
+                    _ => Piece::Battle,
+                };
+                self.panels.choose_file_to_save(&self.session, piece, None)
             }
             Shortcut::Quit => self.intend(Intent::Quit),
             Shortcut::Cancel => {
@@ -83,6 +89,7 @@ impl App {
             Shortcut::Pause => self.toggle_pause(),
             Shortcut::AimAttack => self.controls.aim = Some(Aim::Attack),
             Shortcut::Halt => self.perform(self.controls.orders(&self.session, |_| Command::Hold)),
+            Shortcut::WhatIf if self.session.game.watchers().is_some() => self.tell(SHOWS_ALL, true),
             Shortcut::WhatIf => self.panels.what_if.start(&self.session),
             Shortcut::Wait | Shortcut::NextSide | Shortcut::Copy | Shortcut::Remove => {}
         }

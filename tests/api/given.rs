@@ -70,8 +70,8 @@ fn lua_annotations(annotations: &Annotations) -> String {
 pub fn problems(annotations: &Annotations) -> Vec<String> {
     let sample = SampleMod::new();
     sample.write("annotations.lua", &lua_annotations(annotations));
-    sample.write("observer.lua", include_str!("lua/observer.lua"));
-    sample.write("spies.lua", include_str!("lua/spies.lua"));
+    sample.write("tests/observer.lua", include_str!("lua/observer.lua"));
+    sample.write("tests/spies.lua", include_str!("lua/spies.lua"));
     sample.write("tests/scenes.lua", include_str!("lua/scenes.lua"));
     let run = sample.test();
     run.errors.into_values().flatten().chain(run.printed.lines().map(str::to_owned)).collect()

@@ -26,7 +26,8 @@ impl SampleMod {
             fs::create_dir_all(&folder).unwrap();
             fs::write(folder.join("mod.ron"), "()").unwrap();
         }
-        sample.write("sample.lua", include_str!("lua/sample.lua"));
+        // The helpers remember what callbacks are given, which only a file under `tests` may do.
+        sample.write("tests/sample.lua", include_str!("lua/sample.lua"));
         sample.write("scenarios/sample.ron", SCENARIO);
         sample
     }

@@ -24,7 +24,7 @@ fn test_file(function: &Item, case: &Case) -> String {
     } else {
         (case.code.clone(), String::new())
     };
-    format!("local sample = require('sample')\n{loading}\nacies.test('case', function(t)\n{testing}\nend)\n")
+    format!("local sample = require('tests.sample')\n{loading}\nacies.test('case', function(t)\n{testing}\nend)\n")
 }
 
 /// With the classes whose fields they try.

@@ -201,7 +201,7 @@ fn state_kept_in_a_files_variables_is_a_warning() {
     ];
     each(cases, |(before, body, line)| {
         let [warning] = warnings(&handler(before, body)).try_into().unwrap();
-        assert_fault(&warning, "init.lua", line, &["`kept`", "reload"]);
+        assert_fault(&warning, "init.lua", line, &["`kept`", "error in a battle"]);
     });
 }
 

@@ -9,9 +9,10 @@ fn count(value: &Value) -> u64 {
 
 #[test]
 fn results_do_not_depend_on_jobs() {
-    // Even a mod that keeps state in its own variables must not carry it from one battle to the next.
-    let leaky = "local n = 0 acies.on('turn_ended', function(b) n = n + 1 b:damage(b:units()[1], n % 9) end)";
-    each([Desk::new(), Desk::with_lua(leaky)], |desk| {
+    // A cache is filled by different battles in each job.
+    let caching = "local wound = acies.cached(function(turn) return { turn % 9 } end)
+        acies.on('turn_ended', function(b) b:damage(b:units()[1], wound(b.turn)[1]) end)";
+    each([Desk::new(), Desk::with_lua(caching)], |desk| {
         let lab =
             |jobs| (desk.json(&format!("lab fight.ron --battles 24 --jobs {jobs} --csv a.csv")), desk.read("a.csv"));
         let (report, rows) = lab(1);

@@ -2,6 +2,7 @@
 
 mod commanders;
 mod commands;
+mod defaults;
 mod desk;
 mod faults;
 mod lab;
@@ -16,4 +17,5 @@ mod saves;
 mod scenarios;
 mod search;
 mod sharing;
+mod state;
 mod watch;

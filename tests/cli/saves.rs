@@ -80,7 +80,7 @@ fn a_bad_save_is_refused_and_left_as_it_is() {
     let cases = [
         (String::new(), "empty"),
         (good[..good.len() / 2].to_owned(), "cut short"),
-        (edited(&good, "version: 2", "version: 3"), "version 3"),
+        (edited(&good, "version: 3", "version: 4"), "version 4"),
         (with("at: (1, 2)", "at: (1, 4)"), "impossible"),
         (with("at: (1, 2)", "at: (99, 2)"), "impossible"),
         (with("side: 0", "side: 7"), "impossible"),

@@ -75,7 +75,7 @@ local function start(battle, wedge)
     for _, unit in ipairs(wedge.members) do battle:add_status(unit, "blunted", 2) end
   end
   if not line or depth >= DEEP or cohesion.step(cohesion.shock(battle, wedge)) > 0 then return 0 end
-  battle:log(tostring(wedge) .. " breaks through " .. tostring(line))
+  battle:log(tostring(wedge) .. " breaks through " .. tostring(line), wedge)
   cohesion.shake(battle, line, SHOCK)
   for _, unit in ipairs(wedge.members) do battle:add_status(unit, "elated", ELATED_TURNS) end
   return depth + math.ceil(math.sqrt(wedge.size)) + 1

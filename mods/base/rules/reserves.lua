@@ -16,7 +16,7 @@ function reserves.note_blow(battle, formation, enemy)
   fighting_since[formation] = battle.turn
   if cohesion.nerve(formation) == 0 or battle.turn - (fighting_since[enemy] or battle.turn) < UNDER_WAY then return end
 
-  battle:log(tostring(formation) .. " comes fresh into the fight")
+  battle:log(tostring(formation) .. " comes fresh into the fight", formation)
   cohesion.shake(battle, enemy, DISMAY * math.min(2 * formation.size / enemy.size, 1))
   for _, friend in ipairs(battle:formations(formation.side)) do
     if battle:distance(friend, formation) <= NEAR then cohesion.hearten(battle, friend, HEART) end

@@ -26,7 +26,7 @@ local function break_up(battle, body, runners_near)
     units = { unpack(units) }, calm = 0, type = body.members and body.type, name = body.name, stance = body.stance,
   }
   if body.kind == "formation" then
-    battle:log(tostring(body) .. " breaks")
+    battle:log(tostring(body) .. " breaks", units[1])
     local centre = body:centre()
     body:disband()
     for _, friend in ipairs(battle:formations()) do
@@ -60,7 +60,7 @@ local function rally(battle, record, units)
   local formation = battle:form(record.type, units, { name = record.name, facing = facing })
   if not formation then return end
   battle:set_stance(formation, record.stance)
-  battle:log(tostring(formation) .. " rallies")
+  battle:log(tostring(formation) .. " rallies", formation)
 end
 
 --- Sends a unit away from the enemy. Returns whether it is safe, or nil if it has left the field.

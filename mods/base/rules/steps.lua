@@ -15,7 +15,7 @@ local function punish_two_fronts(battle)
   for formation, turn in pairs(battle.storage.outflanked or {}) do
     if turn == battle.turn and cohesion.nerve(formation) > 0 and front.is_held(battle, formation) then
       local is_news = not formation.members[1]:has_status("beset")
-      if is_news then battle:log(tostring(formation) .. " is caught on two fronts") end
+      if is_news then battle:log(tostring(formation) .. " is caught on two fronts", formation) end
       cohesion.shake(battle, formation, TWO_FRONTS)
       for _, unit in ipairs(formation.members) do battle:add_status(unit, "beset", 2) end
     end

@@ -9,15 +9,20 @@ use crate::rules::state::{Actor, Dice, Health, Life, SideId, State, Topic, Unit,
 impl Battle {
     /// Unseen enemies are not on the board, and the others' orders and reasons are not known.
     pub fn through_eyes_of(&self, side: SideId) -> Self {
-        self.copy_holding(self.known_to(side), side)
+        self.copy_holding(self.known_to(&[side]), side)
+    }
+
+    /// The same view, for a player who may have several sides.
+    pub fn as_seen_by(&self, sides: &[SideId]) -> Self {
+        Self::on(Rc::clone(&self.rules), self.journal.beside(self.known_to(sides)), self.serial)
     }
 
     /// A view to play on in. It has dice of its own, and no commanders.
     pub fn fork(&self, side: SideId, seed: u64) -> Self {
-        self.copy_holding(Self::played_apart(self.known_to(side), seed), side)
+        self.copy_holding(Self::played_apart(self.known_to(&[side]), seed), side)
     }
 
-    /// As `fork`, for a player who sees the whole field.
+    /// As `fork`, with nothing more hidden than is hidden here.
     pub fn rehearsal(&self, seed: u64) -> Self {
         Self::on(
             Rc::clone(&self.rules),
@@ -42,19 +47,20 @@ impl Battle {
         Self { viewpoint: Some(side), ..Self::on(Rc::clone(&self.rules), self.journal.beside(state), self.serial) }
     }
 
-    fn known_to(&self, side: SideId) -> State {
+    fn known_to(&self, sides: &[SideId]) -> State {
         let (mut state, mut sees_any) = (self.state().clone(), false);
-        let is_enemy = |other: SideId| self.allies_of(other) != self.allies_of(side);
-        for id in self.units().filter(|&unit| !self.is_friend(side, unit)) {
+        let is_enemy = |other: SideId| sides.iter().all(|&side| self.allies_of(other) != self.allies_of(side));
+        for id in self.units().filter(|&unit| is_enemy(self[unit].side)) {
             let unit = &mut state.units[id.index()];
             unit.order = None;
-            if sight::sees(self, side, id) {
+            if sides.iter().any(|&side| sight::sees(self, side, id)) {
                 sees_any = true;
                 continue;
             }
             if let Some(seat) = unit.seat {
                 state.formations[seat.formation.index()].seats[seat.slot] = None;
             }
+            state.marks.remove(&unit.at);
             *unit = unseen(unit.side);
         }
         for body in state.formations.iter_mut().filter(|body| is_enemy(body.side)) {

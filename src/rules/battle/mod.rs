@@ -258,10 +258,8 @@ impl Battle {
         Ok(())
     }
 
-    /// A hash of the whole state.
     pub fn digest(&self) -> String {
-        let bytes = postcard::to_stdvec(self.state()).expect("the state is plain data");
-        format!("{:016x}", xxhash_rust::xxh3::xxh3_64(&bytes))
+        self.state().digest()
     }
 
     /// Asks a hook from inside a search, which cannot fail. None stands in for the answer until the fault is raised.

@@ -2,7 +2,7 @@
 
 use crate::grid::{Facing, Tile};
 use crate::rules::combat::{engagement, weapons};
-use crate::rules::content::{Id, Ruleset, Stat, Weapon};
+use crate::rules::content::{Id, Ruleset, Weapon};
 use crate::rules::hooks::{HookContext, HookKind};
 use crate::rules::movement::reach;
 use crate::rules::state::{State, Unit, UnitId};
@@ -186,15 +186,11 @@ fn support_for(battle: &Battle, target: UnitId, arc: AttackArc) -> f64 {
 
 #[inline(always)]
 fn plain_damage(battle: &Battle, (attacker, arm): (UnitId, &Arm), target: UnitId) -> f64 {
-    let through = |damage: f64, armour: f64| if damage == 0.0 { 0.0 } else { damage * 10.0 / (10.0 + armour) };
-    let own = battle.stats_of(target);
-    let built_in = |kind: usize| through(arm.damages[kind], own.stat(Stat::ARMOURS[kind]));
-    let mut others = 0.0;
-    for &(armour, damage) in &arm.other_damages {
-        others += through(damage, stats::value(battle, target, Stat::Custom(armour)));
+    let mut total = 0.0;
+    for damage in &arm.damages {
+        total += damage.amount * 10.0 / (10.0 + stats::value(battle, target, damage.armour));
     }
-    (built_in(0) + built_in(1) + built_in(2) + others)
-        * counter_factor(battle.state(), battle.rules(), attacker, target)
+    total * counter_factor(battle.state(), battle.rules(), attacker, target)
 }
 
 pub(super) fn damage_against(

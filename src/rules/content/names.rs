@@ -3,7 +3,7 @@
 use crate::rules::content::{BASE_MOD, Id, split_id};
 use crate::rules::{Fault, FaultKind, Origin, StringEnum, string_enum};
 use rustc_hash::FxHashMap;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 string_enum! {
     /// What can be registered.
@@ -21,8 +21,6 @@ pub struct Names {
     by_bare_name: BTreeMap<Kind, FxHashMap<&'static str, Vec<Id>>>,
     /// For each mod, where its bare names are looked for: itself, its dependencies, the base mod.
     pub search_paths: BTreeMap<String, Vec<String>>,
-    /// Bare names of the base mod that, outside mods, mean another mod's if one has them.
-    pub yielded: BTreeSet<String>,
     /// With where each was taken away.
     pub removed: BTreeMap<(Kind, Id), Origin>,
 }
@@ -55,7 +53,7 @@ impl Names {
         }
     }
 
-    /// What `name` means in the given mod, or in a scenario or on the command line when there is none.
+    /// What `name` means in the given mod, or on the command line when there is none.
     pub fn find(&self, kind: Kind, name: &str, in_mod: Option<&str>) -> Option<Id> {
         let (owner, bare) = split_id(name);
         let same_name = Some(self.same_name(kind, bare)).filter(|ids| !ids.is_empty())?;
@@ -63,11 +61,27 @@ impl Names {
         match in_mod.and_then(|id| self.search_paths.get(id)) {
             _ if !owner.is_empty() => of_mod(owner),
             Some(path) => path.iter().find_map(|owner| of_mod(owner)),
-            None if same_name.len() == 2 && self.yielded.contains(bare) && of_mod(BASE_MOD).is_some() => {
-                same_name.iter().copied().find(|id| split_id(id).0 != BASE_MOD)
-            }
             None => of_mod(BASE_MOD).or_else(|| (same_name.len() == 1).then(|| same_name[0])),
         }
+    }
+
+    /// A name means what it does in the mod that the scenario belongs to, or failing that on the command line.
+    pub fn resolve_in_scenario(&self, kind: Kind, name: &str, owner: Option<&str>) -> Result<Id, Fault> {
+        match self.find(kind, name, owner) {
+            Some(id) => Ok(id),
+            None => self.resolve(kind, name, None),
+        }
+    }
+
+    /// Whether no other mod has the same bare name, so that it means this one wherever it is written.
+    pub fn is_alone(&self, kind: Kind, id: Id) -> bool {
+        self.same_name(kind, split_id(&id).1) == [id]
+    }
+
+    /// What `name` would have meant, had a mod not removed it.
+    pub fn find_removed(&self, kind: Kind, name: &str) -> Option<Id> {
+        let mut removed = self.removed.keys().filter(|&&(own, _)| own == kind).map(|&(_, id)| id);
+        removed.find(|id| *id == name || split_id(id).1 == name)
     }
 
     /// As `find`, with a fault that says what may have been meant.
@@ -77,12 +91,18 @@ impl Names {
             let same_name = self.same_name(kind, bare);
             let what = kind.as_str().replace('_', " ");
             let listed = same_name.iter().map(|id| format!("`{id}`")).collect::<Vec<_>>().join(" or ");
-            let is_it = |&(&(own, id), _): &(&(Kind, Id), _)| own == kind && (id == name || split_id(&id).1 == name);
             match same_name {
-                [] if let Some(((_, id), origin)) = self.removed.iter().find(is_it) => {
+                _ if let Some(id) = self.find_removed(kind, name) => {
                     Fault::new(format!("the {what} `{id}` has been removed"))
+                        .of_kind(FaultKind::Removed)
                         .about(name)
-                        .related("removed here", origin.clone())
+                        .related("removed here", self.removed[&(kind, id)].clone())
+                }
+                [] if !owner.is_empty() && !self.search_paths.contains_key(owner) => {
+                    Fault::new(format!("unknown {what} `{name}`: no mod named `{owner}` is loaded"))
+                        .of_kind(FaultKind::UnknownId)
+                        .about(name)
+                        .hint(format!("add \"{owner}\" to `depends` in mod.ron, or pass `--enable {owner}`"))
                 }
                 [] => {
                     let spell = |id: &Id| if owner.is_empty() { split_id(id.as_str()).1 } else { id.as_str() };

@@ -3,7 +3,8 @@
 use super::{Commander, DialValue};
 use crate::rules::content::{
     About, BASE_MOD, Catalog, CustomStat, DamageType, Defined, DialValues, FormationType, Gaits, Gauge, Id, Kind,
-    Names, Overlay, ScenarioScript, Setting, Skill, Slope, SlotRule, Stance, StatusType, Terrain, UnitType, split_id,
+    Names, Overlay, ScenarioScript, Setting, Skill, Slope, SlotRule, Stance, Stat, StatusType, Terrain, UnitType,
+    split_id,
 };
 use crate::rules::hooks::{Callback, Hooks, Scripts};
 use crate::rules::state::{EventKind, Unit};
@@ -17,12 +18,16 @@ macro_rules! ruleset {
             $(pub $field: Catalog<$definition>,)+
             /// For each gait, the classes of a type that has it.
             pub gaits: Vec<Vec<Id>>,
+            /// For each type of damage, the built-in ones first: the stat that deals it, and the armour against it.
+            pub damage_stats: Vec<(Stat, Stat)>,
             /// Those that apply to everyone.
             pub hooks: Hooks,
             pub handlers: [Vec<Callback>; EventKind::ALL.len()],
             pub default_stance: Option<Id>,
             /// Settings from the command line, which outrank a scenario's.
             pub forced: DialValues,
+            /// The default of each setting that a mod has removed, which those who read it still get.
+            pub removed_settings: DialValues,
             /// Changes to the scenario from the command line, by path.
             pub restaged: Vec<(String, DialValue)>,
             pub scripts: Box<dyn Scripts>,
@@ -31,8 +36,10 @@ macro_rules! ruleset {
         impl Ruleset {
             pub fn new(names: Names, scripts: Box<dyn Scripts>) -> Self {
                 let (hooks, handlers, default_stance, forced, restaged) = Default::default();
+                let removed_settings = DialValues::new();
+                let damage_stats = Stat::damage_types(&names);
                 let gaits = vec![Vec::new()];
-                Self { names, $($field: Catalog::default(),)+ gaits, hooks, handlers, default_stance, forced, restaged, scripts }
+                Self { names, $($field: Catalog::default(),)+ gaits, damage_stats, hooks, handlers, default_stance, forced, removed_settings, restaged, scripts }
             }
 
             pub fn about(&self, kind: Kind, id: Id) -> Option<&About> {

@@ -49,6 +49,11 @@ pub struct Slot {
 }
 
 impl Slot {
+    /// Whether it has a bonus, tags or classes.
+    pub fn is_special(&self) -> bool {
+        !self.bonus.is_empty() || !self.tags.is_empty() || !self.classes.is_empty()
+    }
+
     pub fn new(right: i32, back: i32, accepts: Accepts) -> Self {
         Self { right, back, accepts, ..Self::default() }
     }

@@ -115,10 +115,14 @@ impl Stat {
         names.find(Kind::Stat, name, in_mod).or_else(british)
     }
 
-    /// What `damage` or `armour` names among the damage types of mods.
-    pub fn added_to_family(names: &Names, name: &str) -> impl Iterator<Item = Self> {
-        let family = if name == "damage" { name } else { "armour" };
-        names.ids(Kind::DamageType).iter().map(move |&id| Self::Custom(DamageType::stat_of(id, family)))
+    /// For each type of damage, the built-in ones first: the stat that deals it, and the armour against it.
+    pub fn damage_types(names: &Names) -> Vec<(Self, Self)> {
+        let mut types: Vec<(Self, Self)> = Self::DAMAGES.into_iter().zip(Self::ARMOURS).collect();
+        for &id in names.ids(Kind::DamageType) {
+            let [damage, armour] = ["damage", "armour"].map(|family| Self::Custom(DamageType::stat_of(id, family)));
+            types.push((damage, armour));
+        }
+        types
     }
 
     pub fn resolve(names: &Names, name: &str, in_mod: Option<&str>) -> Result<Self, Fault> {

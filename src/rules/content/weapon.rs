@@ -25,8 +25,6 @@ impl WeaponType {
 #[derive(Clone, Debug, Default)]
 pub struct DamageType {
     pub about: About,
-    pub damage: Id,
-    pub armour: Id,
 }
 
 impl DamageType {

@@ -108,8 +108,9 @@ pub fn set_stance(battle: &mut Battle, actor: Actor, stance: Option<Id>) -> Resu
     battle.change(|battle| battle.emit(Event::StanceSet { actor, stance }))
 }
 
-pub fn log(battle: &mut Battle, text: String) -> Result<(), Failure> {
-    battle.change(|battle| battle.emit(Event::Logged(text)))
+/// Under fog of war, the line is shown only to a player who can see whom it is `about`.
+pub fn log(battle: &mut Battle, text: String, about: Option<Actor>) -> Result<(), Failure> {
+    battle.change(|battle| battle.emit(Event::Logged(text, about)))
 }
 
 pub fn record(battle: &mut Battle, name: String, amount: f64) -> Result<(), Failure> {
@@ -178,6 +179,12 @@ pub(in crate::rules) fn take_off_board(battle: &mut Battle, unit: UnitId) -> Res
 pub fn finish(battle: &mut Battle, outcome: Outcome) -> Result<(), Failure> {
     require(battle.outcome().is_none(), Refusal::BattleOver)?;
     battle.change(|battle| victory::end(battle, outcome))
+}
+
+/// Ends the battle, unless a `victory` hook says to go on. Returns whether it ended.
+pub fn award(battle: &mut Battle, outcome: Outcome) -> Result<bool, Failure> {
+    require(battle.outcome().is_none(), Refusal::BattleOver)?;
+    Ok(battle.transact(|battle| victory::end_unless_overruled(battle, outcome))?)
 }
 
 /// Moves a formation's anchor, and so its slots, but none of its members.

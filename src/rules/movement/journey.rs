@@ -1,7 +1,7 @@
 //! A loose unit's way to a goal that is more than one move away.
 
 use crate::grid::{Guide, Patch, Rect, Route, Tile};
-use crate::rules::combat::{Engagement, engagement};
+use crate::rules::combat::{Engagement, engagement, sight};
 use crate::rules::movement::{footing, passing, reach, walk};
 use crate::rules::state::{Journey, Order, UnitId};
 use crate::rules::{Battle, Fault};
@@ -9,7 +9,7 @@ use crate::rules::{Battle, Fault};
 /// Beyond four moves and this many tiles, whoever is in the way will have gone.
 const LOOK_AHEAD: usize = 12;
 
-/// How far the tiles that a unit could reach with `steps` are from a goal. The way keeps clear of enemies,
+/// How far the tiles that a unit could reach with `steps` are from a goal. The way keeps clear of seen enemies,
 /// and of friends for which `in_the_way` holds, where it can. None if terrain leaves no way.
 pub fn guide_to(
     battle: &Battle,
@@ -21,8 +21,8 @@ pub fn guide_to(
     let (start, footing) = (battle[unit].at, footing::of(battle, unit));
     let ground = footing.ground;
     let nearby = Rect::around(start, steps + 1);
-    let obstructs =
-        |tile: Tile| tile != goal && battle.unit_at(tile).is_some_and(|other| other != unit && in_the_way(other));
+    let is_obstacle = |other| other != unit && in_the_way(other) && sight::sees(battle, battle[unit].side, other);
+    let obstructs = |tile: Tile| tile != goal && battle.unit_at(tile).is_some_and(is_obstacle);
     if footing.is_open(nearby.including(goal)) && !start.line_to(goal).take(4 * steps as usize + 4).any(obstructs) {
         return Some(Guide::straight(goal));
     }
@@ -53,8 +53,8 @@ pub fn path_toward(battle: &Battle, unit: UnitId, goal: Tile) -> Result<Option<V
     let (start, steps) = (battle[unit].at, reach::steps_of(battle, unit)?);
     let stride = start.line_to(goal).take(steps as usize).last().unwrap_or(start);
     if footing::of(battle, unit).is_open(Rect::at(start).including(goal))
-        && battle.unit_at(stride).is_none()
-        && let Some(path) = reach::plain_path(battle, unit, stride, steps)
+        && battle.unit_at(stride).is_none_or(|other| !sight::sees(battle, battle[unit].side, other))
+        && let Some(path) = reach::seemingly_plain_path(battle, unit, stride, steps)
     {
         return Ok(Some(path));
     }

@@ -1,5 +1,6 @@
 //! Single units on the move.
 
+mod ambush;
 pub mod footing;
 pub mod group;
 pub mod journey;

@@ -2,10 +2,10 @@
 
 use crate::grid::{Facings, Patch, Rect, Route, Spread, Tile};
 
-use crate::rules::combat::{Engagement, Holds, engagement};
+use crate::rules::combat::{Engagement, Holds, engagement, sight};
 use crate::rules::content::Stat;
 use crate::rules::hooks::{HookContext, HookKind};
-use crate::rules::movement::{footing, placement};
+use crate::rules::movement::{ambush, footing, placement};
 use crate::rules::state::UnitId;
 use crate::rules::{Battle, Failure, Fault, Refusal, hooks, stats};
 use std::rc::Rc;
@@ -17,6 +17,8 @@ pub struct Reach {
     spread: Spread,
     /// Neighbours that a full engagement rules out.
     forbidden: Facings,
+    /// Enemies that were left out of it, since the unit's side does not see them.
+    unseen: Vec<UnitId>,
 }
 
 impl Reach {
@@ -39,11 +41,10 @@ impl Reach {
         self.cost(tile).and_then(|_| self.spread.path_to(tile))
     }
 
-    /// Where a move can end, and at what cost: the start, and every tile that nobody holds.
+    /// Where a move can end, and at what cost: the start, and every tile that nobody is seen to hold.
     pub fn ends<'a>(&'a self, battle: &'a Battle) -> impl Iterator<Item = (Tile, u32)> + 'a {
-        self.spread
-            .tiles()
-            .filter(|&(tile, _)| self.allows(tile) && (tile == self.start || battle.unit_at(tile).is_none()))
+        let looks_free = |tile| battle.unit_at(tile).is_none_or(|unit| self.unseen.contains(&unit));
+        self.spread.tiles().filter(move |&(tile, _)| self.allows(tile) && (tile == self.start || looks_free(tile)))
     }
 }
 
@@ -58,33 +59,41 @@ pub(in crate::rules) fn steps_at_speed(battle: &Battle, unit: UnitId, speed: f64
     Ok(if battle[unit].turn.halted { 0 } else { steps.clamp(0.0, 1e6) as u32 })
 }
 
+/// As far as its side can tell.
 pub fn of(battle: &Battle, unit: UnitId) -> Result<Rc<Reach>, Fault> {
     if let Some((_, reach)) = battle.stat_cache().reach.borrow().as_ref().filter(|known| known.0 == unit) {
         return Ok(Rc::clone(reach));
     }
-    let reach = Rc::new(with_steps(
-        battle,
-        unit,
-        steps_of(battle, unit)?,
-        &engagement::holds_at(battle, unit, battle[unit].at)?,
-    )?);
+    let steps = steps_of(battle, unit)?;
+    let holds = engagement::holds_at(battle, unit, battle[unit].at)?;
+    let unseen = ambush::unseen_enemies(battle, unit, Rect::around(battle[unit].at, steps));
+    let reach = Rc::new(search(battle, unit, steps, &holds, unseen)?);
     battle.stat_cache().reach.replace(Some((unit, Rc::clone(&reach))));
     Ok(reach)
 }
 
+/// As it truly is, for a move that is under way.
 pub(in crate::rules) fn with_steps(battle: &Battle, unit: UnitId, steps: u32, holds: &Holds) -> Result<Reach, Fault> {
+    search(battle, unit, steps, holds, Vec::new())
+}
+
+fn search(battle: &Battle, unit: UnitId, steps: u32, holds: &Holds, unseen: Vec<UnitId>) -> Result<Reach, Fault> {
     let (start, side) = (battle[unit].at, battle[unit].side);
     let steps = if holds.by.is_empty() { steps } else { steps.min(1) };
     let footing = footing::of(battle, unit);
     let mut patch = Patch::new(footing.ground, Rect::around(start, steps));
     for enemy in battle.occupancy().within(Rect::around(start, steps), battle.enemies_of(side)) {
+        if unseen.contains(&enemy.unit) {
+            continue;
+        }
         patch.wall(enemy.at);
         let context = HookContext::Contact { unit, enemy: enemy.unit };
         if steps > 1
             && !holds.slipped.contains(&enemy.unit)
             && hooks::apply(battle, HookKind::StoppedBy, Some(unit), context, true)?
         {
-            let could_lead_on = |tile: Tile| tile.distance(start) < steps && battle.enemy_at(side, tile).is_none();
+            let looks_open = |tile| battle.enemy_at(side, tile).is_none_or(|other| unseen.contains(&other));
+            let could_lead_on = |tile: Tile| tile.distance(start) < steps && looks_open(tile);
             for way in engagement::ways_engaged(battle, enemy.unit, could_lead_on)? {
                 patch.stop_at(enemy.at.step(way));
             }
@@ -96,7 +105,7 @@ pub(in crate::rules) fn with_steps(battle: &Battle, unit: UnitId, steps: u32, ho
             forbidden = forbidden.with(direction);
         }
     }
-    Ok(Reach { start, spread: patch.spread(&footing, start, steps), forbidden })
+    Ok(Reach { start, spread: patch.spread(&footing, start, steps), forbidden, unseen })
 }
 
 /// The other tiles where a move now could end, row by row.
@@ -109,12 +118,27 @@ pub fn tiles(battle: &Battle, unit: UnitId) -> Result<Vec<Tile>, Fault> {
 
 /// The straight path, if no terrain or enemy is on or beside it. Most moves need no search because of this.
 pub(in crate::rules) fn plain_path(battle: &Battle, unit: UnitId, to: Tile, steps: u32) -> Option<Vec<Tile>> {
+    straight_past(battle, unit, to, steps, |_| true)
+}
+
+/// The same, as far as the unit's side can tell.
+pub(in crate::rules) fn seemingly_plain_path(battle: &Battle, unit: UnitId, to: Tile, steps: u32) -> Option<Vec<Tile>> {
+    straight_past(battle, unit, to, steps, |enemy| sight::sees(battle, battle[unit].side, enemy))
+}
+
+fn straight_past(
+    battle: &Battle,
+    unit: UnitId,
+    to: Tile,
+    steps: u32,
+    counts: impl Fn(UnitId) -> bool,
+) -> Option<Vec<Tile>> {
     let (from, side) = (battle[unit].at, battle[unit].side);
     let area = Rect::at(from).including(to);
     let plain = from.distance(to) <= steps
         && battle.bounds().contains(to)
         && footing::of(battle, unit).is_open(area)
-        && battle.occupancy().within(area.grown(1), battle.enemies_of(side)).next().is_none();
+        && !battle.occupancy().within(area.grown(1), battle.enemies_of(side)).any(|enemy| counts(enemy.unit));
     plain.then(|| from.line_to(to).collect())
 }
 
@@ -128,9 +152,12 @@ pub fn path_for(battle: &Battle, unit: UnitId, to: Tile) -> Result<Vec<Tile>, Fa
     if let Some(refusal) = engagement::forbids_move(battle, &holds, from, to)? {
         return Err(refusal.into());
     }
-    placement::check_vacant(battle, battle[unit].kind, to)?;
+    match placement::check_vacant(battle, battle[unit].kind, to) {
+        Err(Refusal::Occupied(_)) if !ambush::unseen_enemies(battle, unit, Rect::at(to)).is_empty() => {}
+        result => result?,
+    }
     let steps = steps_of(battle, unit)?;
-    if let Some(path) = plain_path(battle, unit, to, steps) {
+    if let Some(path) = seemingly_plain_path(battle, unit, to, steps) {
         return Ok(path);
     }
     of(battle, unit)?.path_to(to).ok_or_else(|| {

@@ -3,7 +3,7 @@
 use crate::grid::{Facing, Tile};
 use crate::rules::edit::effects;
 use crate::rules::hooks::handlers;
-use crate::rules::movement::placement;
+use crate::rules::movement::{ambush, placement};
 use crate::rules::state::{Actor, Event, EventKind, UnitId};
 use crate::rules::{Battle, Fault};
 
@@ -14,6 +14,7 @@ pub(in crate::rules) fn take_move(
     path: &[Tile],
     facing: Option<Facing>,
 ) -> Result<(), Fault> {
+    let path = ambush::cut_short(battle, unit, path)?;
     battle.emit(Event::MoveSpent { unit, marched: false });
     along(battle, unit, path)?;
     make_room(battle)?;

@@ -181,7 +181,7 @@ impl Journal {
             | Event::MoveEnded(Actor::Unit(_))
             | Event::FormationChanged { .. }
             | Event::Joined { .. }
-            | Event::Logged(_)
+            | Event::Logged(..)
             | Event::Recorded(_) => {}
         }
     }

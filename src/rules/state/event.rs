@@ -199,7 +199,7 @@ pub enum Event {
         tile: Tile,
         mark: Option<Mark>,
     },
-    Logged(String),
+    Logged(String, Option<Actor>),
     /// An amount of a mod's own, for the lab to add up.
     Recorded(Box<(String, f64)>),
     Said(String),

@@ -7,6 +7,12 @@ use crate::rules::state::{
 };
 
 impl State {
+    /// A hash of the whole state.
+    pub fn digest(&self) -> String {
+        let bytes = postcard::to_stdvec(self).expect("the state is plain data");
+        format!("{:016x}", xxhash_rust::xxh3::xxh3_64(&bytes))
+    }
+
     /// Whether the actor has ever been in this battle. An undo can take one back out.
     #[inline]
     pub fn knows(&self, actor: Actor) -> bool {

@@ -95,8 +95,7 @@ pub struct UnitTurn {
     pub moved: bool,
     pub marched: bool,
     pub halted: bool,
-    /// Tiles walked. Left out of the digest, so that saves of version 1, which lack it, still match their replays.
-    #[serde(skip)]
+    /// Tiles walked.
     pub walked: u32,
     pub attacks: u32,
     /// Its attack phase is over.

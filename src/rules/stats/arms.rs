@@ -17,10 +17,15 @@ pub struct Arm {
     pub accuracy: f64,
     pub attack_rate: f64,
     pub splash: f64,
-    /// As in `Stat::DAMAGES`.
-    pub damages: [f64; 3],
-    /// Of mods' damage types, each with the stat that is armour against it.
-    pub other_damages: Vec<(Id, f64)>,
+    /// One for each type of damage that it deals.
+    pub damages: SmallVec<[Damage; 3]>,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Damage {
+    pub amount: f64,
+    /// The stat that is armour against it.
+    pub armour: Stat,
 }
 
 static BARE_HANDS: LazyLock<WeaponType> = LazyLock::new(|| WeaponType {
@@ -52,7 +57,7 @@ pub(super) fn arms_of(
             (None, Some(position)) => own[position],
             (None, None) => modified(stat, modifiers::of_type(rules, kind, stat)),
         };
-        let others = rules.damage_types.iter().map(|other| (other.armour, value(Stat::Custom(other.damage))));
+        let damages = rules.damage_stats.iter().copied().map(|(stat, armour)| Damage { amount: value(stat), armour });
         Arm {
             name: weapon.name,
             kind: weapon.kind,
@@ -62,8 +67,7 @@ pub(super) fn arms_of(
             accuracy: value(Stat::Accuracy),
             attack_rate: value(Stat::AttackRate),
             splash: value(Stat::Splash),
-            damages: Stat::DAMAGES.map(value),
-            other_damages: others.filter(|entry| entry.1 > 0.0).collect(),
+            damages: damages.filter(|damage| damage.amount > 0.0).collect(),
         }
     };
     let main = main_weapon(kind, &state[unit]);

@@ -10,6 +10,8 @@ pub struct Muster {
     /// The dead and the removed too.
     pub fielded: f64,
     pub alive: f64,
+    /// Those who were taken off the board without dying.
+    pub removed: f64,
     /// The living, each by its share of health.
     pub strength: f64,
 }
@@ -27,6 +29,8 @@ pub fn muster(battle: &Battle, side: SideId, status: Option<Id>) -> Muster {
             if battle[unit].alive() {
                 sums.alive += cost;
                 sums.strength += cost * battle[unit].health.share();
+            } else if battle[unit].life == Life::Removed {
+                sums.removed += cost;
             }
         }
     }

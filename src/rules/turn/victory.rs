@@ -29,6 +29,15 @@ pub(super) fn end_if_decided(battle: &mut Battle, at_limit: bool) -> Result<bool
     Ok(true)
 }
 
+/// The `victory` hooks are asked about a verdict that a mod has come to, as they are about the engine's own.
+pub(in crate::rules) fn end_unless_overruled(battle: &mut Battle, outcome: Outcome) -> Result<bool, Fault> {
+    let verdict = hooks::apply(battle, HookKind::Victory, None, HookContext::Battle, Some(outcome))?;
+    if let Some(outcome) = verdict {
+        end(battle, outcome);
+    }
+    Ok(verdict.is_some())
+}
+
 pub(in crate::rules) fn end(battle: &mut Battle, outcome: Outcome) {
     let outcome =
         if let Outcome::Won(side) = outcome { Outcome::Won(battle.state().first_ally(side)) } else { outcome };

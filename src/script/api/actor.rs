@@ -17,7 +17,7 @@ pub static MEMBERS: &[Member<Actor>] = &[
     Field("current_order", |lua, battle, actor| lua.out(battle.state().order_of(actor))),
     Field("skills", |lua, battle, actor| lua.out(skills::skills_of(battle, actor).to_vec())),
     Method("cooldown", |call, actor| {
-        let skill = call.id(0, Kind::Skill)?;
+        let skill = call.id_or_removed(0, Kind::Skill)?;
         call.query(10, |battle| Ok(battle.state().cooldown(actor, skill)))
     }),
     Method("best_skill", |call, actor| {
@@ -36,7 +36,7 @@ pub static MEMBERS: &[Member<Actor>] = &[
     }),
     Method("nearest_enemy", |call, actor| {
         let within_grasp = call.optional(0, Bridge::flag)?.unwrap_or(false);
-        let without = call.optional(1, |lua, status| lua.own_id(status, Kind::Status))?;
+        let without = call.optional(1, |lua, status| lua.id_or_removed(status, Kind::Status))?;
         call.query(100, |battle| Ok(ai::nearest_enemy(battle, actor, within_grasp, without).unzip()))
     }),
 ];

@@ -56,7 +56,8 @@ pub static MEMBERS: &[Member<()>] = &[
         })
     }),
     Method("muster", |call, ()| {
-        let (side, status) = (call.read(0, Bridge::side)?, call.optional(1, |lua, id| lua.own_id(id, Kind::Status))?);
+        let (side, status) =
+            (call.read(0, Bridge::side)?, call.optional(1, |lua, id| lua.id_or_removed(id, Kind::Status))?);
         let units = call.bridge.look(|battle| Ok(battle.state().units.len()))?;
         call.query(10 + units / 4, |battle| Ok(stats::muster(battle, side, status)))
     }),

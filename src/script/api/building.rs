@@ -10,7 +10,7 @@ use crate::script::value::readers::whole_in;
 use crate::script::value::scenario_table;
 use crate::script::vm::describe::{as_number, describe};
 use crate::script::vm::host::Lent;
-use crate::script::vm::sandbox::function;
+use crate::script::vm::natives::function;
 use mlua::{Table, Value};
 use std::borrow::Cow;
 use std::cell::RefCell;
@@ -27,8 +27,8 @@ fn from_script<'a>(scenario: &'a Scenario, rules: &Ruleset) -> Result<Cow<'a, Sc
     let Some(name) = scenario.script.as_ref().filter(|_| scenario.sides.is_empty()) else {
         return Ok(Cow::Borrowed(scenario));
     };
-    let script = &rules.scenarios[rules.names.resolve(Kind::Scenario, name, None)?];
-    let asked = resolved(&scenario.settings, &rules.names, None)?;
+    let script = &rules.scenarios[rules.names.resolve_in_scenario(Kind::Scenario, name, scenario.owner.as_deref())?];
+    let asked = resolved(&scenario.settings, &rules.names, scenario.owner.as_deref())?;
     let scripts = LuaScripts::of(rules);
     scripts.host.settings.replace(asked.clone().into_iter().chain(rules.forced.clone()).collect());
     let own_mod = split_id(script.about.id.as_str()).0;
@@ -52,12 +52,16 @@ fn from_script<'a>(scenario: &'a Scenario, rules: &Ruleset) -> Result<Cow<'a, Sc
         turn_limit: scenario.turn_limit.or(made.turn_limit),
         mods: scenario.mods.iter().filter(|id| *id != own_mod).cloned().chain([own_mod.to_owned()]).collect(),
         disable: scenario.disable.clone(),
+        owner: Some(own_mod.to_owned()),
         ..made
     }))
 }
 
-fn resolved(settings: &DialValues, names: &Names, in_mod: Option<&str>) -> Result<DialValues, Fault> {
-    settings.iter().map(|(name, value)| Ok((names.resolve(Kind::Setting, name, in_mod)?, value.clone()))).collect()
+fn resolved(settings: &DialValues, names: &Names, owner: Option<&str>) -> Result<DialValues, Fault> {
+    settings
+        .iter()
+        .map(|(name, value)| Ok((names.resolve_in_scenario(Kind::Setting, name, owner)?, value.clone())))
+        .collect()
 }
 
 /// Bare names mean what they do in the mod, and must go on meaning that outside it.

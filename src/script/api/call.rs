@@ -62,6 +62,10 @@ impl<'a> Call<'a> {
         self.read(index, |bridge, value| bridge.own_id(value, kind))
     }
 
+    pub fn id_or_removed(&self, index: usize, kind: Kind) -> Result<Id, Fault> {
+        self.read(index, |bridge, value| bridge.id_or_removed(value, kind))
+    }
+
     pub fn command(&self, index: usize) -> Result<Command, Fault> {
         self.read(index, |bridge, value| bridge.command(value, bridge.stack.calling_mod()))
     }

@@ -14,6 +14,7 @@ use crate::script::vm::describe::describe;
 use crate::script::vm::handle::Handle;
 use crate::script::vm::host::{Host, Lent, Power, StoredCallback};
 use crate::script::vm::sandbox;
+use crate::script::vm::seal::Role;
 use crate::script::vm::stack::{Gate, Value};
 use mlua::{Function, Lua, MultiValue, Table};
 use rustc_hash::FxHashMap;
@@ -210,11 +211,12 @@ impl Scripts for LuaScripts {
                 self.console.get_or_init(|| made)
             }
         };
-        let bytecode = compile(&format!("return {code}")).or_else(|_| compile(code)).map_err(|error| {
-            let mut fault = error.to_fault(Origin::default(), code);
-            fault.origin = None;
-            fault
-        })?;
+        let bytecode =
+            compile(&format!("return {code}"), Role::Test).or_else(|_| compile(code, Role::Test)).map_err(|error| {
+                let mut fault = error.to_fault(Origin::default(), code);
+                fault.origin = None;
+                fault
+            })?;
         globals.raw_set("battle", Handle::of(battle).owned())?;
         let line = sandbox::instantiate(&self.lua, &bytecode, "=console", globals)?;
         self.host.lend(Lent::Exclusive(battle, Power::Drive), "the console", || {

@@ -1,7 +1,7 @@
 //! Finding a handle's fields and methods by name.
 
-use crate::rules::Fault;
 use crate::rules::state::{Actor, FormationId, UnitId};
+use crate::rules::{Fault, FaultKind, Refusal};
 use crate::script::api::bridge::Bridge;
 use crate::script::api::call::Call;
 use crate::script::api::member::Member;
@@ -59,7 +59,14 @@ impl<S: Subject> AnyMember for Member<S> {
         let &Self::Method(name, body) = self else { return None };
         let (bridge, own) = (Bridge::to(stack, handle), S::of(handle)?);
         let known = if handle.actor.is_some() { bridge.look_for(handle.actor, |_| Ok(())) } else { Ok(()) };
-        Some(known.and_then(|()| body(&Call { bridge, name }, own)))
+        let call = Call { bridge, name };
+        Some(match known.and_then(|()| body(&call, own)) {
+            // The mod that asked is not at fault, and goes on without what another has removed.
+            Err(fault) if fault.kind == FaultKind::Removed && fault.origin.is_none() => {
+                call.answer::<()>(Err(Refusal::NotAllowed("it names content that a mod has removed")))
+            }
+            result => result,
+        })
     }
 }
 

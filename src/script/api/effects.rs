@@ -57,7 +57,7 @@ pub static MEMBERS: &[Member<()>] = &[
         call.effect(|battle| effects::add_status(battle, unit, status, turns, modifiers.unwrap_or_default()))
     }),
     Method("remove_status", |call, ()| {
-        let (unit, status) = (call.unit(0)?, call.id(1, Kind::Status)?);
+        let (unit, status) = (call.unit(0)?, call.id_or_removed(1, Kind::Status)?);
         call.effect(|battle| effects::remove_status(battle, unit, status))
     }),
     Method("set_stance", |call, ()| {
@@ -108,9 +108,14 @@ pub static MEMBERS: &[Member<()>] = &[
         let outcome = call.read(0, Bridge::outcome)?;
         call.effect(|battle| effects::finish(battle, outcome))
     }),
+    Method("award", |call, ()| {
+        let outcome = call.read(0, Bridge::outcome)?;
+        call.effect(|battle| effects::award(battle, outcome))
+    }),
     Method("log", |call, ()| {
         let text = call.read(0, Bridge::short_text)?;
-        call.effect(|battle| effects::log(battle, text))
+        let about = call.optional(1, Bridge::actor)?;
+        call.effect(|battle| effects::log(battle, text, about))
     }),
     Method("record", |call, ()| {
         let name = call.read(0, Bridge::short_text)?.trim().to_owned();

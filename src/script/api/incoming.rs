@@ -90,6 +90,12 @@ impl<'a> Bridge<'a> {
         rules.names.in_any_mod(kind, name).map_or_else(|| rules.names.resolve(kind, name, self.stack.calling_mod()), Ok)
     }
 
+    /// For a question, which content that a mod has removed can answer too: nobody has it.
+    pub fn id_or_removed(self, value: Value<'a>, kind: Kind) -> Result<Id, Fault> {
+        self.own_id(value, kind)
+            .or_else(|fault| self.stack.host.loaded_rules()?.names.find_removed(kind, self.text(value)?).ok_or(fault))
+    }
+
     pub fn stat(self, value: Value<'a>) -> Result<Stat, Fault> {
         let name = self.text(value)?;
         if let Some(stat) = Stat::built_in(name) {
@@ -100,7 +106,8 @@ impl<'a> Bridge<'a> {
         }
         let names = &self.stack.host.loaded_rules()?.names;
         let common = names.in_any_mod(Kind::Stat, name).map(Stat::Custom);
-        common.map_or_else(|| Stat::resolve(names, name, self.stack.calling_mod()), Ok)
+        let stat = common.map_or_else(|| Stat::resolve(names, name, self.stack.calling_mod()), Ok);
+        stat.or_else(|fault| names.find_removed(Kind::Stat, name).map(Stat::Custom).ok_or(fault))
     }
 
     pub fn actor(self, value: Value<'a>) -> Result<Actor, Fault> {

@@ -10,7 +10,7 @@ use crate::rules::state::{
     Actor, Assault, Entry, Event, FormationId, Journey, Message, Order, Outcome, Phase, Status, UnitId,
 };
 use crate::rules::stats::{Arm, Muster};
-use crate::rules::{Battle, Fault, StringEnum};
+use crate::rules::{Fault, StringEnum};
 use crate::script::api::bridge::Bridge;
 use crate::script::vm::handle::Handle;
 use crate::script::vm::stack::{Returned, Value};
@@ -88,7 +88,9 @@ outgoing! {
     Tile: |tile, bridge| record!(bridge, { c"x": tile.x, c"y": tile.y });
     Entry: |entry, bridge| record!(bridge, { c"actor": entry.actor, c"phase": entry.phase });
     Preview: |blow, bridge| record!(bridge, { c"chance": blow.chance, c"damage": blow.damage, c"arc": blow.arc });
-    Muster: |sums, bridge| record!(bridge, { c"fielded": sums.fielded, c"alive": sums.alive, c"strength": sums.strength });
+    Muster: |sums, bridge| record!(bridge, {
+        c"fielded": sums.fielded, c"alive": sums.alive, c"removed": sums.removed, c"strength": sums.strength,
+    });
     Choice: |choice, bridge| record!(bridge, { c"move": choice.tile, c"facing": choice.facing });
     AttackOn: |AttackOn(target), bridge| record!(bridge, { c"attack": target });
     SkillChoice: |SkillChoice { unit, skill, target, .. }, bridge| {
@@ -99,14 +101,10 @@ outgoing! {
         Target::Unit(unit) => bridge.out(unit)?,
         Target::Tile(tile) => bridge.out(tile)?,
     };
-    Underfoot<'_>: |Underfoot { terrain, cost, level }, bridge| {
-        let fields = record!(bridge, {
-            c"id": terrain.about.id, c"cost": cost.map(u32::from), c"passable": cost.is_some(),
-            c"hides": terrain.hides, c"cover": terrain.cover;
-            c"elevation": (level > 0).then_some(u32::from(level))
-        });
-        bridge.stack.with_metatable(fields, &bridge.stack.host.prelude().at_level_0)?
-    };
+    Underfoot<'_>: |Underfoot { terrain, cost, level }, bridge| record!(bridge, {
+        c"id": terrain.about.id, c"cost": cost.map(u32::from), c"passable": cost.is_some(),
+        c"hides": terrain.hides, c"cover": terrain.cover, c"elevation": u32::from(level),
+    });
     &Roster: |roster @ &Roster { categories: [lead, melee, ranged, protected], ref classes }, bridge| record!(bridge, {
         c"lead": lead, c"melee": melee, c"ranged": ranged, c"protected": protected, c"count": roster.count(),
         c"classes": classes.clone(),
@@ -190,9 +188,7 @@ outgoing! {
             c"weapon": weapon.0, c"weapon_kind": weapon.1,
         }),
         Event::Damaged { unit, amount, source, arc, weapon, .. } => {
-            // For a unit with one weapon the event stays as the first release gave it.
-            let has_several = |battle: &Battle| Ok(source.is_some_and(|unit| battle.kind_of(unit).weapons.len() > 1));
-            let (name, kind) = if bridge.look(has_several)? { weapon.unzip() } else { (None, None) };
+            let (name, kind) = weapon.unzip();
             record!(bridge, {
                 c"unit": unit, c"amount": amount, c"source": source, c"arc": arc, c"weapon": name, c"weapon_kind": kind,
             })

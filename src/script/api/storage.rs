@@ -202,13 +202,6 @@ fn undo_steps(stack: Stack) -> Returned {
     bridge.out(undoable.len())
 }
 
-fn adopted(stack: Stack) -> Returned {
-    if let Value::Number(count) = stack.argument(0) {
-        stack.host.adopted.set(count as usize);
-    }
-    Ok(stack.nothing())
-}
-
 pub fn storage_natives(lua: &Lua) -> mlua::Result<Table> {
     lua.create_table_from([
         ("get", native(lua, get, 0)?),
@@ -219,6 +212,5 @@ pub fn storage_natives(lua: &Lua) -> mlua::Result<Table> {
         ("link", native(lua, link, 0)?),
         ("check", native(lua, check, 0)?),
         ("undo_steps", native(lua, undo_steps, 0)?),
-        ("adopted", native(lua, adopted, 0)?),
     ])
 }

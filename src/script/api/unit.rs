@@ -50,7 +50,7 @@ pub static MEMBERS: &[Member<UnitId>] = &[
         call.query(5, |battle| Ok(battle.kind_of(unit).traits.iter().any(|own| **own == *word)))
     }),
     Method("has_status", |call, unit| {
-        let status = call.id(0, Kind::Status)?;
+        let status = call.id_or_removed(0, Kind::Status)?;
         call.query(10, |battle| Ok(battle.state().has_status(unit, status)))
     }),
     Method("ammo", |call, unit| {

@@ -1,10 +1,12 @@
 //! A file that registers a drawn shape, with the numbers of a formation that is already there.
 
 use crate::grid::{Facing, Rect, Tile};
-use crate::rules::content::{BASE_MOD, Id, Ruleset, Slot, split_id};
+use crate::rules::StringEnum;
+use crate::rules::content::{BASE_MOD, Id, ModifierKind, Ruleset, Slot, Stat, split_id};
 use crate::script::authoring::definition_of;
 use crate::script::authoring::lua_text::{self, quoted};
 use crate::script::value::located_value::Label;
+use std::collections::BTreeMap;
 
 /// Those that make or name the original's own slots.
 const NOT_KEPT: [&str; 10] =
@@ -19,8 +21,6 @@ pub struct ShapeFile {
     fields: Vec<String>,
     /// Types that list the formations which they may enter, the original among them.
     listing_units: Vec<Id>,
-    /// Fields of the original that hold functions, which cannot be copied.
-    pub left_out: Vec<String>,
 }
 
 /// As a `shape` draws them. The fill order is given only where it is not the usual one.
@@ -43,16 +43,51 @@ pub fn drawing(slots: &[Slot]) -> Vec<String> {
     (extent.min.y..=extent.max.y).map(|y| row(y).trim_end().to_owned()).collect()
 }
 
+/// What a slot has beyond its place and its categories, as fields of a Lua table.
+fn slot_fields(slot: &Slot) -> Vec<String> {
+    let mut fields = Vec::new();
+    if slot.facing != Facing::N {
+        fields.push(format!("facing = {}", quoted(slot.facing.name())));
+    }
+    for &kind in ModifierKind::ALL {
+        // `damage` and `melee_damage` may both have been given, and a table has one entry for a stat.
+        let mut sums: BTreeMap<Stat, f64> = BTreeMap::new();
+        for modifier in slot.bonus.iter().filter(|modifier| modifier.kind == kind) {
+            *sums.entry(modifier.stat).or_default() += modifier.value;
+        }
+        let entry = |(stat, value): (&Stat, &f64)| format!("{} = {value}", lua_text::key(&Label::name(stat.name())));
+        if !sums.is_empty() {
+            fields.push(format!("{kind} = {{ {} }}", sums.iter().map(entry).collect::<Vec<_>>().join(", ")));
+        }
+    }
+    for (field, words) in [("tags", &slot.tags), ("classes", &slot.classes)] {
+        if !words.is_empty() {
+            let words: Vec<String> = words.iter().map(|word| quoted(word)).collect();
+            fields.push(format!("{field} = {{ {} }}", words.join(", ")));
+        }
+    }
+    fields
+}
+
 impl ShapeFile {
     pub fn like(rules: &Ruleset, original: Id, mod_id: &str) -> Self {
-        let (formation, mut fields, mut left_out) = (&rules.formations[original], Vec::new(), Vec::new());
+        let formation = &rules.formations[original];
+        let mut fields = Vec::new();
+        let mut holds_lua = false;
         let entries = definition_of(&formation.about).and_then(|definition| definition.entries()).into_iter().flatten();
         for (label, value) in
             entries.filter(|(label, _)| !matches!(label, Label::Name(name) if NOT_KEPT.contains(&name.as_str())))
         {
             match lua_text::value(value) {
                 Some(value) => fields.push(format!("{} = {value}", lua_text::key(label))),
-                None => left_out.push(label.to_string()),
+                None => holds_lua = true,
+            }
+        }
+        // A function cannot be written out, so it is inherited.
+        if holds_lua {
+            fields.insert(0, format!("based_on = {}", quoted(&original)));
+            for field in ["faces", "next"].into_iter().filter(|field| formation.about.has(field)) {
+                fields.push(format!("{field} = false"));
             }
         }
         let listing =
@@ -61,7 +96,7 @@ impl ShapeFile {
         let needs = (![BASE_MOD, mod_id].contains(&owner)).then(|| owner.to_owned());
         let is_reachable = |id: &Id| [BASE_MOD, mod_id, owner].contains(&split_id(id).0);
         let listing_units = listing.map(|unit| unit.about.id).filter(is_reachable).collect();
-        Self { mod_id: mod_id.to_owned(), needs, min: formation.min, fields, listing_units, left_out }
+        Self { mod_id: mod_id.to_owned(), needs, min: formation.min, fields, listing_units }
     }
 
     pub fn manifest(&self, description: &str) -> String {
@@ -72,15 +107,19 @@ impl ShapeFile {
 
     pub fn lua(&self, name: &str, description: &str, slots: &[Slot]) -> String {
         let mut lines = vec![format!("acies.register_formation({}, {{", quoted(name))];
-        lines.extend((!description.is_empty()).then(|| format!("  description = {},", quoted(description))));
+        lines.push(format!("  description = {},", quoted(description)));
         lines.push("  shape = [[".to_owned());
         lines.extend(drawing(slots).into_iter().map(|row| format!("    {row}")));
         lines.push("  ]],".to_owned());
-        let turned = (1..).zip(slots).filter(|(_, slot)| slot.facing != Facing::N);
-        let turned: String = turned
-            .map(|(number, slot)| format!("    [{number}] = {{ facing = \"{}\" }},\n", slot.facing.name()))
-            .collect();
-        lines.extend((!turned.is_empty()).then(|| format!("  slots = {{\n{turned}  }},")));
+        let special: Vec<(usize, Vec<String>)> =
+            (1..).zip(slots.iter().map(slot_fields)).filter(|(_, fields)| !fields.is_empty()).collect();
+        if !special.is_empty() {
+            lines.push("  slots = {".to_owned());
+            for (number, fields) in special {
+                lines.push(format!("    [{number}] = {{ {} }},", fields.join(", ")));
+            }
+            lines.push("  },".to_owned());
+        }
         lines.push(format!("  min = {},", self.min.min(slots.len())));
         lines.extend(self.fields.iter().map(|field| format!("  {field},")));
         lines.push("})".to_owned());

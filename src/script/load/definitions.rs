@@ -15,8 +15,6 @@ use crate::script::vm::host::Host;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-const LARGEST_SPRITE: u32 = 512;
-
 pub struct Reader<'a> {
     pub host: &'a Host,
     pub library: &'a Library,
@@ -44,10 +42,7 @@ impl<'a> Reader<'a> {
             Kind::Slope => rules.slopes.insert(self.slope(about)),
             Kind::Stat => rules.stats.insert(self.stat(about)),
             Kind::Setting => rules.settings.insert(Setting { about, dial: self.fields.dial() }),
-            Kind::DamageType => {
-                let [damage, armour] = ["damage", "armour"].map(|family| DamageType::stat_of(about.id, family));
-                rules.damage_types.insert(DamageType { about, damage, armour });
-            }
+            Kind::DamageType => rules.damage_types.insert(DamageType { about }),
             Kind::Scenario => rules.scenarios.insert(self.scenario(about)),
             Kind::Overlay => rules.overlays.insert(Overlay {
                 about,
@@ -83,6 +78,8 @@ impl<'a> Reader<'a> {
 
     fn about(&mut self) -> About {
         let Draft { id, definition: value, .. } = self.draft;
+        // It has been dealt with by now, unless an override gave it.
+        self.fields.get("based_on", |_| Err::<(), _>(Fault::new("an override cannot change what it is based on")));
         let from_id = || split_id(id).1.split('_').map(capitalised).collect::<Vec<_>>().join(" ");
 
         About {
@@ -142,19 +139,14 @@ impl<'a> Reader<'a> {
     pub fn sprite(&mut self) -> Option<Sprite> {
         self.fields.get("sprite", |value| {
             let sprite = Sprite { mod_id: value.place.mod_id().to_owned(), file: value.string()? };
-            let Some(bytes) = self.library.sprite(&sprite) else {
-                let own = self.library.mods.get(&sprite.mod_id).into_iter().flat_map(|source| source.images.keys());
-                let stock = stock_sprites().map(|(name, _)| name);
-                return Err(Fault::unknown("sprite", &sprite.file, own.map(String::as_str).chain(stock)));
-            };
-            if !sprite.file.ends_with(".png") {
-                return Ok(sprite);
+            let images = self.library.mods.get(&sprite.mod_id).map(|source| &source.images);
+            if self.library.sprite(&sprite).is_none() {
+                let own = images.into_iter().flat_map(BTreeMap::keys).map(String::as_str);
+                return Err(Fault::unknown("sprite", &sprite.file, own.chain(stock_sprites().map(|(name, _)| name))));
             }
-            let header = png::Decoder::new(std::io::Cursor::new(bytes)).read_header_info().map(png::Info::size);
-            match header {
-                Ok((width, height)) if width.max(height) <= LARGEST_SPRITE => Ok(sprite),
-                Ok(_) => Err(Fault::new(format!("{} is past the limit of 512 × 512 pixels", sprite.file))),
-                Err(error) => Err(Fault::new(format!("{} is not a PNG file: {error}", sprite.file))),
+            match images.and_then(|images| images.get(&sprite.file)?.problem()) {
+                Some(problem) => Err(Fault::new(format!("{} {problem}", sprite.file))),
+                None => Ok(sprite),
             }
         })
     }

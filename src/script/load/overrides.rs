@@ -1,33 +1,25 @@
 //! Changing what was registered: by `acies.override` and `acies.remove`, and by numbers set from outside.
 
-use crate::rules::content::{DamageType, DialValue, Id, Kind, Names, split_id};
+use crate::rules::content::{DamageType, DialValue, DialValues, Id, Kind, Names, split_id};
 use crate::rules::{Fault, Origin, StringEnum};
 use crate::script::load::options::Tweak;
-use crate::script::load::registry::{Override, Patch, Registry};
+use crate::script::load::registry::{Draft, Override, Patch, Registry};
 use crate::script::value::fields::Fields;
 use crate::script::value::located_value::{Label, LocatedValue, Shape};
 use crate::script::value::place::Place;
 use crate::script::vm::budget::Allowance;
 use crate::script::vm::host::Host;
 use mlua::{Lua, Value};
-use std::cell::RefCell;
 use std::rc::Rc;
 
 pub fn apply_override(
     lua: &Lua,
     host: &Host,
-    registry: &RefCell<Registry>,
-    names: &Names,
+    definition: &LocatedValue,
     change: Override,
-) -> Result<(), Fault> {
-    let Override { kind, name, patch, origin } = change;
-    let id = names
-        .resolve(kind, &name, Some(&origin.mod_id))
-        .map_err(|fault| fault.within("cannot override").at(origin.clone()))?;
-    let Some(mut value) = registry.borrow_mut().draft(kind, id).map(|draft| LocatedValue::clone(&draft.definition))
-    else {
-        return Ok(());
-    };
+) -> Result<LocatedValue, Fault> {
+    let Override { patch, origin, .. } = change;
+    let mut value = definition.clone();
     match patch {
         Patch::Table(patch) if patch.entries().is_some_and(|entries| entries.is_empty()) => {}
         Patch::Table(patch) => value.merge(patch),
@@ -42,24 +34,34 @@ pub fn apply_override(
             value = edited;
         }
     }
-    registry.borrow_mut().draft(kind, id).into_iter().for_each(|draft| draft.revise(value.clone()));
-    Ok(())
+    Ok(value)
 }
 
-/// Returns the setting, if that is what it sets.
-pub fn apply_tweak(registry: &mut Registry, names: &Names, tweak: &Tweak) -> Result<Option<Id>, Fault> {
-    let within = |fault: Fault| fault.within(format!("cannot vary `{}`", tweak.path));
-    let parts: Vec<&str> = tweak.path.split('.').collect();
-    let misshapen = || {
-        within(Fault::new("expected KIND.ID.FIELD").hint("as in `unit.archer.range`, or `setting.ID` for a setting"))
+fn within_tweak(fault: Fault, tweak: &Tweak) -> Fault {
+    fault.within(format!("cannot vary `{}`", tweak.path))
+}
+
+/// The definition that a path leads into.
+pub fn target_of(names: &Names, tweak: &Tweak) -> Result<(Kind, Id), Fault> {
+    let find = || {
+        let (kind, name) = match tweak.path.split('.').collect::<Vec<_>>()[..] {
+            [kind @ "setting", name] | [kind, name, _, ..] => (kind, name),
+            _ => {
+                return Err(Fault::new("expected KIND.ID.FIELD")
+                    .hint("as in `unit.archer.range`, or `setting.ID` for a setting"));
+            }
+        };
+        let kind = Kind::from_name(kind).ok_or_else(|| Fault::unknown("kind", kind, Kind::names()))?;
+        Ok((kind, names.resolve(kind, name, None)?))
     };
-    let [kind, name, fields @ ..] = &parts[..] else { return Err(misshapen()) };
-    let kind = Kind::from_name(kind).ok_or_else(|| within(Fault::unknown("kind", kind, Kind::names())))?;
-    let id = names.resolve(kind, name, None).map_err(within)?;
-    let is_setting = kind == Kind::Setting && fields.is_empty();
-    let fields = if is_setting { &["default"] } else { fields };
-    let draft = registry.draft(kind, id).filter(|_| !fields.is_empty()).ok_or_else(misshapen)?;
-    let place = Rc::new(Place::Call(Origin { mod_id: split_id(&id).0.to_owned(), ..Origin::default() }, None));
+    find().map_err(|fault| within_tweak(fault, tweak))
+}
+
+pub fn apply_tweak(draft: &mut Draft, tweak: &Tweak) -> Result<(), Fault> {
+    let within = |fault| within_tweak(fault, tweak);
+    let is_setting = !tweak.is_of_a_definition();
+    let fields = if is_setting { vec!["default"] } else { tweak.path.split('.').skip(2).collect() };
+    let place = Rc::new(Place::Call(Origin { mod_id: split_id(&draft.id).0.to_owned(), ..Origin::default() }, None));
     let shape = match &tweak.value {
         DialValue::Flag(flag) => Shape::Flag(*flag),
         DialValue::Number(number) => Shape::Number(*number),
@@ -77,7 +79,7 @@ pub fn apply_tweak(registry: &mut Registry, names: &Names, tweak: &Tweak) -> Res
         let empty = LocatedValue { shape: Shape::Table(Default::default()), place: Rc::clone(&place) };
         // An item of a list, such as a weapon, goes by its position or its name.
         let is_named = |item: &LocatedValue| {
-            item.entries().and_then(|own| own.get(&Label::name("name"))).is_some_and(|name| name.written() == *field)
+            item.entries().and_then(|own| own.get(&Label::name("name"))).is_some_and(|name| name.written() == field)
         };
         let item = entries
             .iter()
@@ -96,17 +98,21 @@ pub fn apply_tweak(registry: &mut Registry, names: &Names, tweak: &Tweak) -> Res
             .or_insert(empty);
     }
     *value = LocatedValue { shape, place };
-    draft.revise(definition);
-    Ok(is_setting.then_some(id))
+    draft.revise(definition).map_err(within)
 }
 
 /// Takes drafts out of the registry and `names`. Names are resolved in `all_names`, so two mods may remove one thing.
-pub fn apply_removals(registry: &mut Registry, all_names: &Names, names: &mut Names) {
+/// Returns the defaults of the settings that were removed.
+pub fn apply_removals(registry: &mut Registry, all_names: &Names, names: &mut Names) -> DialValues {
+    let mut settings = DialValues::new();
     for (kind, name, origin) in std::mem::take(&mut registry.removals) {
         match all_names.resolve(kind, &name, Some(&origin.mod_id)) {
             Ok(id) => {
                 for family in ["damage", "armour"].into_iter().filter(|_| kind == Kind::DamageType) {
                     names.remove(Kind::Stat, DamageType::stat_of(id, family), origin.clone());
+                }
+                if let Some(draft) = registry.draft(kind, id).filter(|_| kind == Kind::Setting) {
+                    settings.insert(id, Fields::of(&draft.definition).dial().default);
                 }
                 names.remove(kind, id, origin);
             }
@@ -114,4 +120,5 @@ pub fn apply_removals(registry: &mut Registry, all_names: &Names, names: &mut Na
         }
     }
     registry.drafts.retain(|draft| !names.removed.contains_key(&(draft.kind, draft.id)));
+    settings
 }

@@ -1,15 +1,16 @@
 //! Loading mods into a ruleset.
 
 use crate::files::SIDE_PATH;
-use crate::rules::content::{BASE_MOD, DialValues, Names, Ruleset, split_id};
+use crate::rules::content::{BASE_MOD, Names, Ruleset, split_id};
 use crate::rules::{Fault, FaultKind, catch_panic};
 use crate::script::api::callbacks::LuaScripts;
 use crate::script::api::dispatch::install;
+use crate::script::load::based_on::finish_drafts;
 use crate::script::load::definitions::Reader;
 use crate::script::load::loaded::Loaded;
 use crate::script::load::options::LoadOptions;
-use crate::script::load::overrides::{apply_override, apply_removals, apply_tweak};
-use crate::script::load::registry::{Loader, Registry, Test};
+use crate::script::load::overrides::apply_removals;
+use crate::script::load::registry::{FileState, Loader, Registry, Test};
 use crate::script::load::{formation_lists, validate};
 use crate::script::mods::library::Library;
 use crate::script::mods::order;
@@ -17,6 +18,7 @@ use crate::script::mods::source::{ModSource, is_test};
 use crate::script::value::fields::Fields;
 use crate::script::vm::host::Host;
 use crate::script::vm::sandbox;
+use crate::script::vm::seal::Role;
 use crate::script::vm::stack::Gate;
 use mlua::Lua;
 use std::cell::RefCell;
@@ -44,34 +46,6 @@ impl Library {
         options: &LoadOptions,
         test_file: Option<(&str, &str)>,
     ) -> (Loaded, Option<LuaState>) {
-        let attempt = self.try_loading(options, test_file);
-        let unfit = self.unfit_examples(&attempt.0, options);
-        if unfit.is_empty() {
-            return attempt;
-        }
-        self.load_with_test(
-            &LoadOptions { disabled: [&options.disabled[..], &unfit].concat(), ..options.clone() },
-            test_file,
-        )
-    }
-
-    /// Built-in mods that nobody asked for, and that do not work with the user's own `base`.
-    fn unfit_examples(&self, loaded: &Loaded, options: &LoadOptions) -> Vec<String> {
-        let own = || loaded.mods.iter().filter(|source| source.folder.is_some());
-        let is_wanted = |id: &String| {
-            options.enabled.contains(id) || loaded.mods.iter().any(|source| source.manifest.depends.contains(id))
-        };
-        let has_failed = |id: &String| {
-            loaded.errors.iter().filter_map(|fault| fault.origin.as_ref()).any(|origin| origin.mod_id == *id)
-        };
-        let built_in = loaded.mods.iter().filter(|source| source.folder.is_none()).map(|source| &source.id);
-        built_in
-            .filter(|id| own().any(|source| source.id == BASE_MOD) && has_failed(id) && !is_wanted(id))
-            .cloned()
-            .collect()
-    }
-
-    fn try_loading(&self, options: &LoadOptions, test_file: Option<(&str, &str)>) -> (Loaded, Option<LuaState>) {
         let (mut errors, warnings) = (self.faults.clone(), self.warnings.clone());
         let mods = order::load_order(self, &options.enabled, &options.disabled, &mut errors);
         let mut loaded = Loaded {
@@ -95,6 +69,19 @@ impl Library {
         loaded.errors.truncate(MOST_FAULTS);
         loaded.rules = loaded.rules.filter(|_| loaded.errors.is_empty());
         (loaded, state)
+    }
+
+    fn seal(&self, host: &Host, registry: &Registry) -> Result<(), Fault> {
+        let mut modules = Vec::new();
+        let mut libraries = Vec::new();
+        for ((mod_id, file), state) in &registry.files {
+            match (state, self.mods[mod_id].role_of(file)) {
+                (FileState::Done(module), Role::Mod) => modules.push(module.clone()),
+                (FileState::Done(module), Role::Library) => libraries.push(module.clone()),
+                _ => {}
+            }
+        }
+        sandbox::seal(host, modules, libraries)
     }
 
     fn run_and_link(
@@ -132,40 +119,32 @@ impl Library {
         for source in &loaded.mods {
             let mut path = order::search_path(self, source);
             path.retain(|id| loaded.mods.iter().any(|other| other.id == *id));
-            loaded.names.yielded.extend(source.manifest.yields.iter().filter(|_| source.id == BASE_MOD).cloned());
             let loader = loader_for(source, &path, test_file.is_some_and(|(id, _)| id == source.id));
             loaded.names.search_paths.insert(source.id.clone(), path);
             loader.prepare(&lua)?;
             let mut files: Vec<&String> =
                 source.lua.keys().filter(|file| !is_test(file) && !source.is_in_library(file)).collect();
             files.sort_by(|one, other| one.split('/').cmp(other.split('/')));
-            files.into_iter().for_each(|file| loader.run_file(file));
+            for file in files {
+                loader.run_file(&lua, file);
+            }
             tested = tested.or(loader.with_tests.then_some(loader));
         }
         if let Some((loader, (_, file))) = tested.zip(test_file) {
-            loader.run_file(file);
+            loader.run_file(&lua, file);
         }
 
         registry.borrow_mut().closed = true;
         registry.borrow().drafts.iter().for_each(|draft| loaded.names.add(draft.kind, draft.id));
-        let overrides = std::mem::take(&mut registry.borrow_mut().overrides);
-        let mut faults: Vec<Fault> = overrides
-            .into_iter()
-            .filter_map(|patch| apply_override(&lua, &host, &registry, &loaded.names, patch).err())
-            .collect();
-        let mut forced = DialValues::new();
         let (restaged, tweaks): (Vec<_>, Vec<_>) =
             options.tweaks.iter().partition(|tweak| tweak.path.starts_with(SIDE_PATH));
-        for tweak in tweaks {
-            let setting =
-                apply_tweak(&mut registry.borrow_mut(), &loaded.names, tweak).map_err(|fault| faults.push(fault));
-            forced.extend(setting.ok().flatten().map(|setting| (setting, tweak.value.clone())));
-        }
+        let (forced, mut faults) = finish_drafts(&lua, &host, &registry, &loaded.names, &tweaks);
         let all_names = loaded.names.clone();
-        apply_removals(&mut registry.borrow_mut(), &all_names, &mut loaded.names);
+        let removed_settings = apply_removals(&mut registry.borrow_mut(), &all_names, &mut loaded.names);
         let mut rules =
             Ruleset::new(loaded.names.clone(), Box::new(LuaScripts::new(lua.clone(), gate, Rc::clone(&host))));
         rules.forced = forced;
+        rules.removed_settings = removed_settings;
         rules.restaged = restaged.into_iter().map(|tweak| (tweak.path.clone(), tweak.value.clone())).collect();
         let tests = {
             let registry = &mut *registry.borrow_mut();
@@ -194,6 +173,7 @@ impl Library {
             registry.handlers.iter().for_each(|&(kind, handler)| rules.handlers[kind as usize].push(handler));
             std::mem::take(&mut registry.tests)
         };
+        self.seal(&host, &registry.borrow())?;
         formation_lists::widen_formation_lists(&mut rules);
         loaded.errors.extend(rules.sort_out_gaits().err());
         let rules = Rc::new(rules);

@@ -9,7 +9,7 @@ use crate::script::value::located_value::{LocatedValue, Shape};
 use crate::script::vm::describe::describe;
 use crate::script::vm::errors::caller;
 use crate::script::vm::host::Host;
-use crate::script::vm::sandbox::function;
+use crate::script::vm::natives::function;
 use mlua::{Function, Lua, Table, Value};
 
 /// Definitions, hooks, handlers and tests of all mods together.
@@ -34,11 +34,19 @@ fn setting(lua: &Lua, host: &Host, name: &Value, in_mod: &str) -> Result<Value, 
         Fault::new("a setting can change in mid-battle, so it cannot be read while files load")
             .hint("call `acies.setting` inside the function that needs it")
     };
+    if host.seal.is_caching.get() {
+        return Err(Fault::new("a setting can change in mid-battle, so a cached function cannot read it")
+            .hint("read it outside, and pass it as an argument"));
+    }
     let rules = host.loaded_rules().map_err(too_early)?;
-    let id = rules.names.resolve(Kind::Setting, &text_argument(name, "the setting")?, Some(in_mod))?;
-    Ok(match rules.settings[id].dial.read(host.chosen(id).as_ref()) {
-        DialValue::Flag(flag) => Value::Boolean(*flag),
-        DialValue::Number(number) => Value::Number(*number),
+    let name = text_argument(name, "the setting")?;
+    let value = match rules.names.resolve(Kind::Setting, &name, Some(in_mod)) {
+        Ok(id) => rules.settings[id].dial.read(host.chosen(id).as_ref()).clone(),
+        Err(fault) => rules.removed_settings[&rules.names.find_removed(Kind::Setting, &name).ok_or(fault)?].clone(),
+    };
+    Ok(match value {
+        DialValue::Flag(flag) => Value::Boolean(flag),
+        DialValue::Number(number) => Value::Number(number),
         DialValue::Text(text) => lua.pack(text.as_str())?,
     })
 }
@@ -60,7 +68,7 @@ pub fn function_names() -> Vec<String> {
     Kind::names()
         .map(|kind| format!("register_{kind}"))
         .chain(OTHER_FUNCTIONS.map(|entry| entry.0.to_owned()))
-        .chain(["setting", "exists"].map(str::to_owned))
+        .chain(["setting", "exists", "cached"].map(str::to_owned))
         .collect()
 }
 
@@ -213,6 +221,7 @@ impl Loader {
             "exists",
             function(lua, &self.host, move |_, _, (kind, name): (Value, Value)| loader.exists(&kind, &name))?,
         )?;
+        acies.set("cached", &self.host.prelude().cached)?;
         let own_mod = self.source.id.clone();
         acies.set(
             "setting",

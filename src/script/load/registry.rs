@@ -4,7 +4,7 @@ use crate::rules::content::{Id, Kind};
 use crate::rules::hooks::{Callback, Hooks};
 use crate::rules::state::EventKind;
 use crate::rules::{Fault, Origin};
-use crate::script::load::shadowed::uncover;
+use crate::script::load::hidden_stats::uncover;
 use crate::script::mods::library::Library;
 use crate::script::mods::source::ModSource;
 use crate::script::value::located_value::LocatedValue;
@@ -15,6 +15,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 use std::sync::Arc;
 
+#[derive(Clone)]
 pub struct Draft {
     pub kind: Kind,
     pub id: Id,
@@ -65,11 +66,12 @@ pub struct Registry {
 }
 
 impl Draft {
-    pub fn revise(&mut self, mut definition: LocatedValue) {
+    pub fn revise(&mut self, mut definition: LocatedValue) -> Result<(), Fault> {
         if self.kind == Kind::Unit {
-            uncover(&mut definition, &self.definition);
+            uncover(&mut definition, &self.definition)?;
         }
         self.definition = definition.into();
+        Ok(())
     }
 }
 

@@ -7,6 +7,7 @@ use crate::script::load::options::LoadOptions;
 use crate::script::mods::library::Library;
 use crate::script::mods::source::{ModSource, is_test};
 use crate::script::vm::printing::unprinted;
+use std::path::Path;
 
 /// A scenario file that does no more than name a script.
 pub fn stand_in(id: Id, script: Option<&ScenarioScript>) -> Document {
@@ -48,6 +49,28 @@ impl Library {
         let (files, mut scripted) = (self.scenario_files(), self.scripted_scenarios(|_| true).0);
         scripted.retain(|(id, _)| files.iter().all(|file| file.0 != *id));
         [files, scripted].concat()
+    }
+
+    /// The scenario that has the name of the zip's mod, or else the mod's only one.
+    pub fn scenario_of_zip(&self, zip: &Path) -> Result<Document, Fault> {
+        let source = self.mods.values().find(|source| source.folder.as_deref() == Some(zip));
+        let source = source.ok_or_else(|| Fault::new(format!("{} is not among the mods", zip.display())))?;
+        if let Some(fault) = source.faults.first() {
+            return Err(fault.clone());
+        }
+        let mut own = self.scenarios();
+        own.retain(|(id, _)| split_id(id).0 == source.id);
+        let namesake = own.iter().find(|(id, _)| split_id(id).1 == source.id);
+        match (namesake, &own[..]) {
+            (Some((_, document)), _) | (None, [(_, document)]) => Ok(document.clone()),
+            (None, []) => Err(Fault::new(format!("the mod in {} has no scenario", zip.display()))
+                .hint("to use it in another scenario, name the zip with `--mods`")),
+            (None, _) => {
+                let names: Vec<&str> = own.iter().map(|(id, _)| id.as_str()).collect();
+                Err(Fault::new(format!("the mod in {} has several scenarios: {}", zip.display(), names.join(", ")))
+                    .hint("open one by its name, and name the zip with `--mods`"))
+            }
+        }
     }
 
     /// A built-in scenario, else the only one of that name in any mod. Files come before scripts.

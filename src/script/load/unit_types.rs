@@ -90,27 +90,30 @@ impl Reader<'_> {
 fn weapon<'a>(fields: &mut Fields<'a>, table: &'a LocatedValue, names: &Names) -> WeaponType {
     let kind = fields.require("kind", |value| value.word("kind of weapon")).unwrap_or(Weapon::Melee);
     let mut read = |stat: Stat, name| Some((stat, fields.get(name, |value| value.number(0.0))?));
-    let mut stats: Vec<(Stat, f64)> = Stat::DAMAGES.into_iter().filter_map(|stat| read(stat, stat.name())).collect();
-    let added: Vec<Stat> = Stat::added_to_family(names, "damage").collect();
+    let damages: Vec<Stat> = Stat::damage_types(names).into_iter().map(|(damage, _)| damage).collect();
+    let mut stats: Vec<(Stat, f64)> = Vec::new();
     for (name, value) in table.named().unwrap_or_default() {
-        let stat = Stat::custom(names, name, Some(value.place.mod_id())).map(Stat::Custom);
-        stats.extend(stat.filter(|stat| added.contains(stat)).and_then(|stat| read(stat, name)));
+        if let Ok(stat) = Stat::resolve(names, name, Some(value.place.mod_id()))
+            && damages.contains(&stat)
+        {
+            stats.extend(read(stat, name));
+        }
     }
     // One that gives any damage deals only that, and none of the unit's.
     let all_three = read(Stat::MeleeDamage, "damage").map(|entry| entry.1);
     if all_three.is_some() || !stats.is_empty() {
-        let rest = Stat::DAMAGES
-            .map(|stat| (stat, all_three.unwrap_or(0.0)))
-            .into_iter()
-            .chain(added.iter().map(|&stat| (stat, 0.0)));
-        stats.extend(rest.filter(|entry| stats.iter().all(|own| own.0 != entry.0)).collect::<Vec<_>>());
+        for &stat in &damages {
+            if stats.iter().all(|own| own.0 != stat) {
+                stats.push((stat, all_three.filter(|_| Stat::DAMAGES.contains(&stat)).unwrap_or(0.0)));
+            }
+        }
     }
     stats.extend(
         [Stat::Accuracy, Stat::AttackRate, Stat::Range, Stat::Splash]
             .into_iter()
             .filter_map(|stat| read(stat, stat.name())),
     );
-    fields.suggest(added.iter().map(|stat| split_id(stat.name()).1));
+    fields.suggest(damages.iter().map(|stat| split_id(stat.name()).1));
     let weapon = WeaponType {
         name: fields.get("name", LocatedValue::tag).unwrap_or_else(|| kind.as_str().into()),
         kind,

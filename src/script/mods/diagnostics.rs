@@ -1,7 +1,7 @@
 //! Showing a fault with its source line.
 
 use crate::files::Document;
-use crate::rules::{Fault, Origin, catch_panic};
+use crate::rules::{Fault, Origin, catch_panic, printable};
 use crate::script::mods::library::Library;
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use std::ops::Range;
@@ -23,7 +23,7 @@ fn span(line: &str, culprit: Option<&str>) -> Range<usize> {
 /// In the manner of rustc. `opened` is a file outside the mods that the fault may be in.
 pub fn render(fault: &Fault, is_warning: bool, library: &Library, opened: Option<&Document>, styled: bool) -> String {
     let level = if is_warning { Level::WARNING } else { Level::ERROR };
-    let mut group = Group::with_title(level.primary_title(fault.message.as_str()));
+    let mut group = Group::with_title(level.primary_title(printable(&fault.message)));
     let places = fault
         .origin
         .iter()
@@ -35,25 +35,25 @@ pub fn render(fault: &Fault, is_warning: bool, library: &Library, opened: Option
         let quoted = document
             .zip(origin.line)
             .and_then(|(document, line)| Some((document.text.lines().nth(line.checked_sub(1)? as usize)?, line)));
+        let path = printable(&library.path_of(origin));
         group = match quoted.filter(|(text, _)| text.len() <= LONGEST_LINE) {
             Some((text, line)) => {
+                let text = printable(text);
                 let kind = if label.is_some() { AnnotationKind::Context } else { AnnotationKind::Primary };
-                let mark = kind.span(span(text, fault.culprit.as_deref())).label(label.map(String::as_str));
-                group.element(
-                    Snippet::source(text).line_start(line as usize).path(library.path_of(origin)).annotation(mark),
-                )
+                let mark = kind.span(span(&text, fault.culprit.as_deref())).label(label.map(String::as_str));
+                group.element(Snippet::source(text).line_start(line as usize).path(path).annotation(mark))
             }
             None => {
-                let place = annotate_snippets::Origin::path(library.path_of(origin));
+                let place = annotate_snippets::Origin::path(path);
                 group.element(if let Some(line) = origin.line { place.line(line as usize) } else { place })
             }
         };
     }
     let notes =
         fault.notes(|origin| library.path_of(origin) + &origin.line.map_or(String::new(), |line| format!(":{line}")));
-    let group = group.elements(notes.iter().map(|note| Level::NOTE.message(note.as_str())));
-    let group = group.elements(fault.hint.iter().map(|hint| Level::HELP.message(hint.as_str())));
+    let group = group.elements(notes.iter().map(|note| Level::NOTE.message(printable(note))));
+    let group = group.elements(fault.hint.iter().map(|hint| Level::HELP.message(printable(hint))));
     let renderer = if styled { Renderer::styled() } else { Renderer::plain() };
     // The renderer is handed any text that a mod holds.
-    catch_panic("showing a fault", || renderer.render(&[group])).unwrap_or_else(|_| fault.to_string())
+    catch_panic("showing a fault", || renderer.render(&[group])).unwrap_or_else(|_| printable(&fault.to_string()))
 }

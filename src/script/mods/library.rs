@@ -1,12 +1,12 @@
 //! The mods and scenarios that can be found.
 
 use crate::embedded;
-use crate::files::{Document, decode, read_limited};
+use crate::files::{Document, decode, read_limited, read_version};
 use crate::rules::content::Sprite;
 use crate::rules::{Fault, Origin};
 use crate::script::mods::archive::{Archive, zip_stem};
 use crate::script::mods::listing::{Listing, list};
-use crate::script::mods::misplaced::{passed_over, unwrap_mod};
+use crate::script::mods::misplaced::{passed_over, unwrap_mod, without_branch};
 use crate::script::mods::source::{MANIFEST, ModSource};
 use include_dir::Dir;
 use std::collections::BTreeMap;
@@ -52,7 +52,7 @@ impl Library {
         let entries = match list(folder) {
             Ok(entries) => entries,
             Err(_)
-                if let Some(name) = folder.file_name().and_then(|name| zip_stem(name.to_str()?))
+                if let Some(name) = zip_stem(&folder.file_name().unwrap_or_default().to_string_lossy())
                     && folder.is_file() =>
             {
                 let source = self.read_zip(name, folder);
@@ -70,10 +70,7 @@ impl Library {
             let source = self.read_folder(&name.unwrap_or_default(), folder);
             return self.add_mod(source);
         }
-        // A folder comes before a zip, which may be a copy of it, and a plain name before a longer one.
-        let mut entries: Vec<_> = entries.into_iter().collect();
-        entries.sort_by_key(|(name, path)| (!path.is_dir(), name.len()));
-        let mut taken = BTreeMap::new();
+        let mut by_id: BTreeMap<String, Vec<(PathBuf, ModSource)>> = BTreeMap::new();
         for (name, path) in entries {
             let source = match zip_stem(&name) {
                 _ if path.is_dir() => self.read_folder(&name, &path),
@@ -83,17 +80,16 @@ impl Library {
                     continue;
                 }
             };
-            match taken.get(&source.id) {
-                Some(first) => self.warnings.push(Fault::new(format!(
-                    "{} is not read, since {first} is the mod `{}`",
-                    path.display(),
-                    source.id
-                ))),
-                None => {
-                    taken.insert(source.id.clone(), path.display().to_string());
-                    self.add_mod(source);
-                }
+            by_id.entry(source.id.clone()).or_default().push((path, source));
+        }
+        for mut copies in by_id.into_values() {
+            copies.sort_by_cached_key(|(path, source)| precedence(path, source));
+            let Some((first, source)) = copies.pop() else { continue };
+            for (path, _) in copies {
+                let (path, first) = (path.display(), first.display());
+                self.warnings.push(Fault::new(format!("{path} is not read, since {first} is the mod `{}`", source.id)));
             }
+            self.add_mod(source);
         }
     }
 
@@ -117,7 +113,14 @@ impl Library {
         let source = |id| ModSource { id, folder: Some(zip.to_owned()), ..ModSource::default() };
         match Archive::open(zip) {
             Ok((mut archive, mut files)) => {
-                let source = source(unwrap_mod(name, &mut files, true).0);
+                let (name, _) = unwrap_mod(name, &mut files, true);
+                let id = match name.rsplit_once('-') {
+                    _ if archive.is_packed() => &name,
+                    Some((repository, "dev" | "develop" | "trunk")) if archive.is_of_a_commit() => repository,
+                    Some((repository, commit)) if archive.is_of_a_commit() && commit.len() == 40 => repository,
+                    _ => without_branch(&name),
+                };
+                let source = source(id.to_owned());
                 self.fill(source, files, |position, megabytes, what| archive.read(position, megabytes, what))
             }
             Err(fault) => ModSource {
@@ -183,7 +186,7 @@ impl Library {
     /// A mod's own PNG file, or the stock art of that name.
     pub fn sprite(&self, sprite: &Sprite) -> Option<&[u8]> {
         match sprite.file.ends_with(".png") {
-            true => self.mods.get(&sprite.mod_id)?.images.get(&sprite.file).map(|bytes| &**bytes),
+            true => self.mods.get(&sprite.mod_id)?.images.get(&sprite.file).map(|image| image.bytes()),
             false => stock_sprites().find(|&(name, _)| name == sprite.file).map(|(_, bytes)| bytes),
         }
     }
@@ -210,6 +213,16 @@ impl Library {
             source.texts.get(&within.to_str()?.replace('\\', "/")).filter(|_| within.starts_with("scenarios"))
         })
     }
+}
+
+/// Of several copies of a mod, the greatest is read. That is a folder, since a zip may have been made from it, or else
+/// the latest version. Where the manifests agree, the version in the file's name decides, and then the file's age.
+fn precedence(path: &Path, source: &ModSource) -> impl Ord + use<> {
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    let in_name = stem.strip_prefix(&source.id).and_then(|rest| read_version(rest.trim_start_matches(['-', '_', ' '])));
+    let has_its_name = path.file_name() == Some(source.id.as_ref());
+    let modified = path.metadata().and_then(|file| file.modified()).ok();
+    (path.is_dir(), has_its_name, source.manifest.version_number(), in_name, modified)
 }
 
 /// A warning about a file in the mods folder itself.

@@ -1,5 +1,6 @@
 //! Mods as people really unpack them and name their files.
 
+use crate::files::read_version;
 use crate::rules::Fault;
 use crate::script::mods::source::{MANIFEST, ModSource, size_limit};
 use std::collections::BTreeMap;
@@ -25,6 +26,18 @@ pub fn unwrap_mod<T>(name: &str, files: &mut BTreeMap<String, T>, is_zip: bool) 
         (id, wrapping) = (if is_namesake { inner } else { id }, wrapping + &prefix);
     }
     (id, wrapping)
+}
+
+/// The repository's name in that of its download, such as `kit-main` or `kit-1.2.0`.
+pub fn without_branch(name: &str) -> &str {
+    let is_version = |text: &str| text.contains('.') && read_version(text).is_some();
+    for (dash, _) in name.match_indices('-') {
+        let rest = &name[dash + 1..];
+        if dash > 0 && (["main", "master"].contains(&rest) || is_version(rest)) {
+            return &name[..dash];
+        }
+    }
+    name
 }
 
 /// The name under which a file that is passed over would be read.

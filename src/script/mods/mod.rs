@@ -6,4 +6,6 @@ pub mod library;
 mod listing;
 mod misplaced;
 pub mod order;
+pub mod packing;
 pub mod source;
+pub mod sprite;

@@ -1,8 +1,10 @@
 //! Which mods load, and in what order.
 
+use crate::files::meets;
 use crate::rules::Fault;
 use crate::rules::content::BASE_MOD;
 use crate::script::mods::library::Library;
+use crate::script::mods::misplaced::without_branch;
 use crate::script::mods::source::ModSource;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -83,6 +85,9 @@ pub fn load_order(
                     {
                         fault = fault.hint(format!("to ask for a version, write \"{name} >= {version}\""));
                     }
+                    if let Some(folder) = library.mods.keys().find(|name| without_branch(name) == id) {
+                        fault = fault.hint(format!("a folder's name is its mod's id: rename `{folder}` to `{id}`"));
+                    }
                     faults.push(fault);
                 }
             }
@@ -102,7 +107,7 @@ fn unmet_versions<'a>(library: &'a Library, source: &'a ModSource) -> impl Itera
     source.manifest.wanted.iter().filter_map(|(id, versions, words)| {
         let found = library.mods.get(id)?;
         let has = match (found.manifest.version_number(), found.manifest.version.as_str()) {
-            (Some(number), _) if versions.matches(&number) => return None,
+            (Some(number), _) if meets(&number, versions) => return None,
             (_, "") => "gives no version".to_owned(),
             (Some(_), version) => format!("is version {version}"),
             (None, version) => format!("has the version {version:?}, which is not numbers such as 1.2.0"),

@@ -3,9 +3,11 @@
 use crate::files::{Document, Manifest, decode};
 use crate::rules::{Fault, Origin};
 use crate::script::mods::listing::is_ignored;
+use crate::script::mods::sprite::SpriteFile;
 use crate::script::syntax::field_lines::FieldLines;
 use crate::script::syntax::tokens::may_change_library;
 use crate::script::vm::compile::{SyntaxError, compile};
+use crate::script::vm::seal::Role;
 use include_dir::Dir;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -25,9 +27,12 @@ pub struct LuaFile {
 }
 
 impl LuaFile {
-    pub fn bytecode(&self) -> Result<&[u8], Fault> {
+    pub fn bytecode(&self, role: Role) -> Result<&[u8], Fault> {
         let Document { origin, text } = &self.document;
-        self.bytecode.get_or_init(|| compile(text)).as_deref().map_err(|error| error.to_fault(origin.clone(), text))
+        self.bytecode
+            .get_or_init(|| compile(text, role))
+            .as_deref()
+            .map_err(|error| error.to_fault(origin.clone(), text))
     }
 
     pub fn may_change_library(&self) -> bool {
@@ -51,7 +56,7 @@ pub struct ModSource {
     pub lua: BTreeMap<String, Arc<LuaFile>>,
     /// The manifest and scenarios.
     pub texts: BTreeMap<String, Document>,
-    pub images: BTreeMap<String, Arc<[u8]>>,
+    pub images: BTreeMap<String, Arc<SpriteFile>>,
     /// They count only if the mod is switched on.
     pub faults: Vec<Fault>,
 }
@@ -70,7 +75,7 @@ pub(super) fn size_limit(file: &str) -> Option<(u64, &'static str)> {
 impl ModSource {
     pub(super) fn add(&mut self, file: &str, bytes: &[u8]) {
         if file.ends_with(".png") {
-            self.images.insert(file.to_owned(), bytes.into());
+            self.images.insert(file.to_owned(), Arc::new(SpriteFile::new(bytes)));
         } else if file.ends_with(".lua") {
             // Lua skips a first line such as `#!/usr/bin/env lua`.
             let text = decode(bytes);
@@ -130,6 +135,16 @@ impl ModSource {
         }
     }
 
+    pub fn role_of(&self, file: &str) -> Role {
+        if is_test(file) {
+            Role::Test
+        } else if self.is_in_library(file) {
+            Role::Library
+        } else {
+            Role::Mod
+        }
+    }
+
     pub fn is_in_library(&self, file: &str) -> bool {
         self.manifest.libraries.iter().any(|folder| is_within(file, folder))
     }
@@ -165,7 +180,7 @@ impl ModSource {
     pub(super) fn file_hashes(&self) -> impl Iterator<Item = (String, u64)> {
         let documents = self.lua.values().map(|lua| &lua.document).chain(self.texts.values());
         let texts = documents.map(|document| (&document.origin.file, document.text.as_bytes()));
-        let files = texts.chain(self.images.iter().map(|(file, bytes)| (file, &**bytes)));
+        let files = texts.chain(self.images.iter().map(|(file, image)| (file, image.bytes())));
         files.map(|(file, bytes)| (format!("{}/{file}", self.id), xxhash_rust::xxh3::xxh3_64(bytes)))
     }
 }

@@ -34,10 +34,9 @@ pub fn lint(text: &str, file: &Origin, callback_lines: &BTreeSet<u32>) -> Vec<Fa
         writes_as(LuaVersion::luau())
     });
     for (line, name) in writes.unwrap_or_default() {
-        let message = format!(
-            "a callback keeps state in the file's own variable `{name}`, which reload, undo and saves would lose"
-        );
-        let hint = "keep it in `battle.storage`, or declare it `local` inside the callback";
+        let message =
+            format!("a callback writes to the file's own variable `{name}`, which will be an error in a battle");
+        let hint = "keep it in `battle.storage`, declare it `local` inside the callback, or use `acies.cached`";
         warnings.push(Fault::new(message).at(at(line)).about(&name).hint(hint));
     }
     warnings

@@ -1,10 +1,10 @@
 //! Guarding Luau's `for key in table do`, which walks a table's keys without calling `pairs`.
 //!
-//! Keys that are tables would come out in the order of their addresses, and the interpreter offers no way to step in. So
+//! Keys would come out in an order that depends on addresses, and the interpreter offers no way to step in. So
 //! before a file is compiled, what each such loop walks is wrapped in a call of the check in `prelude/`.
 
 use crate::script::syntax::tokens::each_token;
-use crate::script::syntax::tree::{Unreadable, read_tree};
+use crate::script::syntax::tree::{Unreadable, read_tree, with_insertions};
 use full_moon::LuaVersion;
 use full_moon::ast::{Ast, GenericFor};
 use full_moon::tokenizer::{Symbol, TokenType};
@@ -92,13 +92,6 @@ pub fn guard_loops(text: &str) -> Result<Cow<'_, str>, Unreadable> {
         headers.0
     })?;
     let guarded = headers.into_iter().filter(|(start, _)| doubtful.as_ref().is_none_or(|all| all.contains(start)));
-    let mut insertions: Vec<(usize, &str)> = guarded.flat_map(|(start, end)| [(start, CHECK), (end, ") ")]).collect();
-    insertions.sort_unstable();
-    let (mut result, mut copied) = (String::new(), 0);
-    for (at, insertion) in insertions {
-        result += &text[copied..at];
-        result += insertion;
-        copied = at;
-    }
-    Ok((result + &text[copied..]).into())
+    let insertions = guarded.flat_map(|(start, end)| [(start, CHECK), (end, ") ")]).collect();
+    Ok(with_insertions(text, insertions).into())
 }

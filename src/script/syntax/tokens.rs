@@ -52,13 +52,19 @@ pub fn short_strings(text: &str) -> Vec<String> {
     strings
 }
 
-/// With each name `__mode` as `__weak`, so that no table is made weak, even by a metatable that is already in use.
+/// With each name or string `__mode` as `__weak`, so that no table is made weak, even by a metatable that is already in use.
 pub fn without_weak_tables(text: &str) -> String {
     let mut changed = text.to_owned();
     if text.contains("__mode") {
         each_token(text, |token| {
-            if matches!(token.token_type(), TokenType::Identifier { identifier } if identifier.as_str() == "__mode") {
-                changed.replace_range(token.start_position().bytes()..token.end_position().bytes(), "__weak");
+            let word = match token.token_type() {
+                TokenType::Identifier { identifier } => identifier.as_str(),
+                TokenType::StringLiteral { literal, .. } => literal.as_str(),
+                _ => "",
+            };
+            if word == "__mode" {
+                let bytes = token.start_position().bytes()..token.end_position().bytes();
+                changed.replace_range(bytes.clone(), &text[bytes].replace("__mode", "__weak"));
             }
         });
     }

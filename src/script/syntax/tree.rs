@@ -33,3 +33,16 @@ pub fn read_tree<T: Send>(
 pub fn line_of(node: &impl Node) -> u32 {
     node.start_position().map_or(1, |position| position.line() as u32)
 }
+
+/// Each insertion goes at its byte of the text. Those at one place keep their order.
+pub fn with_insertions(text: &str, mut insertions: Vec<(usize, impl AsRef<str>)>) -> String {
+    insertions.sort_by_key(|insertion| insertion.0);
+    let mut result = String::new();
+    let mut copied = 0;
+    for (at, insertion) in insertions {
+        result += &text[copied..at];
+        result += insertion.as_ref();
+        copied = at;
+    }
+    result + &text[copied..]
+}

@@ -14,7 +14,8 @@ use crate::script::vm::budget::Allowance;
 use crate::script::vm::errors::caller;
 use crate::script::vm::handle::Handle;
 use crate::script::vm::host::Host;
-use crate::script::vm::sandbox::{self, function};
+use crate::script::vm::natives::function;
+use crate::script::vm::sandbox;
 use mlua::{LightUserData, Lua, Table, Value};
 use std::rc::Rc;
 
@@ -54,6 +55,7 @@ pub fn run_test_file(
     let LuaState { host, tests, .. } = &state;
     let wanted = tests.iter().filter(|test| file_is_wanted || test.title.contains(filter));
     let outcomes = wanted.map(|test| {
+        host.seal.switch(false);
         let result = host.metered(Allowance::TEST, || Ok(test.body.call::<()>(&tester)?));
         host.drop_test_battles();
         let faults = result.err().map(|fault| fault.at(test.origin.clone())).into_iter().collect();
@@ -86,14 +88,17 @@ fn tester(LuaState { lua, host, .. }: &LuaState, library: &Library, mod_id: &str
             ),
         };
         scenario.seed = seed.or(scenario.seed);
-        start_battle(host, &scenario, &document, &mod_id)
+        scenario.owner.get_or_insert_with(|| mod_id.clone());
+        let battle = start_battle(host, &scenario, &document);
+        host.seal.switch(false);
+        battle
     };
     tester.set("battle", function(lua, host, battle)?)?;
     tester.set_readonly(true);
     Ok(tester)
 }
 
-fn start_battle(host: &Host, scenario: &Scenario, document: &Document, mod_id: &str) -> Result<LightUserData, Fault> {
+fn start_battle(host: &Host, scenario: &Scenario, document: &Document) -> Result<LightUserData, Fault> {
     let rules: Rc<Ruleset> = host.loaded_rules()?;
     if !host.in_test_body() {
         return Err(Fault::new("`t:battle` works only in a test's own code, not in a callback"));
@@ -101,8 +106,7 @@ fn start_battle(host: &Host, scenario: &Scenario, document: &Document, mod_id: &
         return Err(Fault::new(format!("the mod `{missing}` is not loaded in this test"))
             .hint("add it to `depends`, or pass `--enable`"));
     }
-    let mut battle =
-        built(scenario, &rules)?.battle(&rules, document, Some(mod_id)).map_err(|mut faults| faults.swap_remove(0))?;
+    let mut battle = built(scenario, &rules)?.battle(&rules, document).map_err(|mut faults| faults.swap_remove(0))?;
     battle.make_plans()?;
     host.budget.spend(2000 + battle.state().map.tiles.len() / 4 + 10 * battle.state().units.len())?;
     let handle = Handle::of(&battle);

@@ -14,7 +14,8 @@ impl Fields<'_> {
             self.each(kind.as_str(), |name, value| {
                 let stats = match Stat::family(name) {
                     Some(family) if kind == ModifierKind::Amount => family.to_vec(),
-                    Some(family) => family.into_iter().chain(Stat::added_to_family(names, name)).collect(),
+                    Some(_) if name == "damage" => Stat::damage_types(names).into_iter().map(|pair| pair.0).collect(),
+                    Some(_) => Stat::damage_types(names).into_iter().map(|pair| pair.1).collect(),
                     None => vec![Stat::resolve(names, name, Some(value.place.mod_id()))?],
                 };
                 let value = value.number(if kind == ModifierKind::Amount { f64::MIN } else { 0.0 })?;

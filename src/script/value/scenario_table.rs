@@ -9,6 +9,7 @@ use std::collections::BTreeMap;
 
 pub fn scenario(table: &LocatedValue) -> Result<Scenario, Fault> {
     Fields::read(table, |fields| Scenario {
+        owner: None,
         version: fields
             .get("version", |version| version.whole(1..=1))
             .map_or(Scenario::empty().version, |version| version as u32),

@@ -7,7 +7,15 @@ use crate::rules::Fault;
 use std::cell::Cell;
 use std::time::{Duration, Instant};
 
+/// Of what is still in use. Garbage is collected before this is judged, so it strikes at the same step in every run.
 pub const MEMORY_LIMIT: usize = 256 << 20;
+/// The limit is judged between steps, and this stops one step that asks for far more.
+pub const MEMORY_CEILING: usize = 4 * MEMORY_LIMIT;
+
+pub fn out_of_memory() -> Fault {
+    Fault::new("the mods are past the limit of 256 MB of Lua memory")
+        .hint("look for a table or string that grows without end")
+}
 
 #[derive(Clone, Copy)]
 pub struct Allowance {
@@ -19,6 +27,8 @@ pub struct Allowance {
 impl Allowance {
     pub const CALLBACK: Self = Self { work: 20_000_000, time: Duration::from_secs(2) };
     pub const TEST: Self = Self { work: 40_000_000, time: Duration::from_secs(20) };
+    /// For the engine's own Lua, whose work is bounded by what the mods were allowed to make.
+    pub const UNLIMITED: Self = Self { work: i64::MAX, time: Duration::MAX };
 }
 
 /// The clock is read once in this much work. A tick weighs more than its work, since a slow call may hide in it.
@@ -35,6 +45,7 @@ pub struct Budget {
     /// The thread's time when the callback turned out to be a long one.
     worked_before: Cell<Option<Duration>>,
     out_of_time: Cell<bool>,
+    out_of_memory: Cell<bool>,
 }
 
 impl Budget {
@@ -47,6 +58,7 @@ impl Budget {
             began: None.into(),
             worked_before: None.into(),
             out_of_time: false.into(),
+            out_of_memory: false.into(),
         }
     }
 
@@ -56,13 +68,30 @@ impl Budget {
         self.began.set(None);
         self.worked_before.set(None);
         self.out_of_time.set(false);
+        self.out_of_memory.set(false);
         Allowance { work: self.left.replace(allowance.work), time: self.time.replace(allowance.time) }
+    }
+
+    /// Runs with a callback's allowance of work, and charges none of it. The clock keeps running.
+    pub fn apart<T>(&self, run: impl FnOnce() -> T) -> T {
+        let left = self.left.replace(Allowance::CALLBACK.work);
+        let result = run();
+        if self.left.get() >= 0 {
+            self.left.set(left);
+        }
+        result
+    }
+
+    /// Makes the next tick fail, and all after it.
+    pub fn run_out_of_memory(&self) {
+        self.out_of_memory.set(true);
+        self.until_clock.set(-1);
     }
 
     /// Once this has failed it keeps failing, so `pcall` cannot carry a loop on.
     #[inline]
     pub fn spend(&self, work: usize) -> Result<(), Fault> {
-        let work = work.min(1 << 40) as i64;
+        let work = (work as u64).min(1 << 40) as i64;
         self.charge(work, work)
     }
 
@@ -96,6 +125,9 @@ impl Budget {
 
     #[cold]
     fn check_limits(&self) -> Result<(), Fault> {
+        if self.out_of_memory.get() {
+            return Err(out_of_memory());
+        }
         self.out_of_time.set(self.out_of_time.get() || self.time_spent() > self.time.get());
         let limit = match self.left.get() {
             ..0 => "its budget of work".to_owned(),

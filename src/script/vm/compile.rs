@@ -5,7 +5,9 @@ use crate::rules::{Fault, Origin, catch_panic};
 use crate::script::syntax::loops::guard_loops;
 use crate::script::syntax::tokens::{floor_division, without_weak_tables};
 use crate::script::syntax::tree::Unreadable;
+use crate::script::syntax::write_guards::guard_writes;
 use crate::script::vm::compiler_options::compiler;
+use crate::script::vm::seal::Role;
 
 pub struct SyntaxError {
     line: Option<u32>,
@@ -34,7 +36,7 @@ pub fn compile_trusted(text: &str) -> Result<Vec<u8>, SyntaxError> {
     precompiled(text).map_or_else(|| to_bytecode(text), |bytecode| Ok(bytecode.to_vec()))
 }
 
-pub fn compile(text: &str) -> Result<Vec<u8>, SyntaxError> {
+pub fn compile(text: &str, role: Role) -> Result<Vec<u8>, SyntaxError> {
     if let Some(bytecode) = precompiled(text) {
         return Ok(bytecode.to_vec());
     }
@@ -55,6 +57,11 @@ pub fn compile(text: &str) -> Result<Vec<u8>, SyntaxError> {
         let guarded = guard_loops(&strong).map_err(|Unreadable { line }| {
             refuse(line, "this is not Lua 5.1, and a file with it may loop only by `pairs(…)` or `ipairs(…)`")
         })?;
+        let guarded = match role {
+            Role::Test => guarded.into_owned(),
+            _ => guard_writes(&guarded, role == Role::Library)
+                .map_err(|Unreadable { line }| refuse(line, "this is not Lua 5.1, and cannot be read"))?,
+        };
         if guarded == text { Ok(bytecode) } else { to_bytecode(&guarded) }
     };
     catch_panic("compiling Lua", checked)

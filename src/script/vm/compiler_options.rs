@@ -16,5 +16,6 @@ pub fn compiler() -> Compiler {
         "getmetatable",
         "setmetatable",
     ];
-    Compiler::new().set_disabled_builtins(replaced).add_mutable_global("next")
+    // A loop over either of these would otherwise walk the table in Luau's own order, without calling them.
+    Compiler::new().set_disabled_builtins(replaced).set_mutable_globals(["next", "pairs"])
 }

@@ -1,6 +1,7 @@
 //! Turning Lua's errors into faults with a place.
 
 use crate::rules::{Fault, Origin};
+use crate::script::vm::budget::out_of_memory;
 use mlua::Lua;
 
 /// The name of a chunk. `=` makes Lua use it as it is. The sandbox's own chunks have no `/`, so they are never blamed.
@@ -96,9 +97,4 @@ impl From<mlua::Error> for Fault {
             _ => error.downcast_ref::<Self>().cloned().unwrap_or_else(|| Self::new(error.to_string())),
         }
     }
-}
-
-fn out_of_memory() -> Fault {
-    Fault::new("the mods are past the limit of 256 MB of Lua memory")
-        .hint("look for a table or string that grows without end")
 }

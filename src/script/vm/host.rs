@@ -6,11 +6,12 @@ use crate::rules::state::Checkpoint;
 use crate::rules::{Battle, Failure, Fault, Origin, Refusal};
 use crate::script::vm::absent::advise;
 use crate::script::vm::births::Births;
-use crate::script::vm::budget::{Allowance, Budget, MEMORY_LIMIT};
+use crate::script::vm::budget::{Allowance, Budget};
 use crate::script::vm::errors::origin_of_chunk;
 use crate::script::vm::handle::Handle;
 use crate::script::vm::profile::{Cost, Profile};
-use mlua::{Function, Table, WeakLua};
+use crate::script::vm::seal::{Role, Seal};
+use mlua::{Function, Table};
 use std::any::Any;
 use std::cell::{Cell, OnceCell, RefCell};
 use std::ptr::NonNull;
@@ -68,6 +69,7 @@ pub struct StoredCallback {
     /// As in "the handler of `turn_ended`".
     role: String,
     registered_at: Origin,
+    is_of_a_test: bool,
 }
 
 /// A battle that a test made, with the points that its `undo` goes back to.
@@ -95,9 +97,12 @@ pub struct Prelude {
     pub id_of: Function,
     pub proxy: Function,
     pub plain: Function,
-    pub release: Function,
-    /// The metatable of what `battle:terrain` returns.
-    pub at_level_0: Table,
+    pub add_cleanup: Function,
+    pub run_cleanups: Function,
+    pub add_library: Function,
+    pub find_tables: Function,
+    pub cached: Function,
+    pub cached_functions: Table,
     /// The battle's serial, the mod and the proxy of the latest `battle.storage`, which is likely the next too.
     pub last_storage: RefCell<Option<(u32, String, mlua::Value)>>,
 }
@@ -112,15 +117,14 @@ pub struct Host {
     pub in_fork: Cell<bool>,
     test_battles: RefCell<Vec<(u32, Rc<TestBattle>)>>,
     callbacks: RefCell<Vec<Rc<StoredCallback>>>,
-    /// These three are set as the sandbox is made, before any mod runs.
-    pub lua: OnceCell<WeakLua>,
-    /// Whatever the API keeps for each Lua state.
+    /// Whatever the API keeps for each Lua state. This and `prelude` are set before any mod runs.
     pub api: OnceCell<Box<dyn Any>>,
     pub prelude: OnceCell<Prelude>,
     /// Set once the mods have loaded.
     pub rules: RefCell<Weak<Ruleset>>,
-    /// How many of a mod's tables stand in for stored ones until their callback ends.
-    pub adopted: Cell<usize>,
+    /// How many tasks wait in `prelude/cleanup.lua` for their callback to end.
+    pub cleanups: Cell<usize>,
+    pub seal: Seal,
     /// The settings that a callback with no battle runs under.
     pub settings: RefCell<DialValues>,
     pub births: Births,
@@ -153,11 +157,11 @@ impl Host {
             in_fork: Cell::new(false),
             test_battles: RefCell::default(),
             callbacks: RefCell::default(),
-            lua: OnceCell::new(),
             api: OnceCell::new(),
             prelude: OnceCell::new(),
             rules: RefCell::default(),
-            adopted: Cell::new(0),
+            cleanups: Cell::new(0),
+            seal: Seal::default(),
             settings: RefCell::default(),
             births: Births::default(),
             callback_number: Cell::new(0),
@@ -177,6 +181,7 @@ impl Host {
 
     pub fn keep(&self, function: &Function, registered_at: &Origin, role: String) -> Callback {
         let info = function.info();
+        let is_of_a_test = info.source.as_ref().is_some_and(|chunk| self.seal.role_of(chunk) == Role::Test);
         let origin = info.source.and_then(|chunk| origin_of_chunk(&chunk, info.line_defined));
         let mut callbacks = self.callbacks.borrow_mut();
         let origin = origin.unwrap_or_else(|| registered_at.clone());
@@ -185,6 +190,7 @@ impl Host {
             origin,
             role,
             registered_at: registered_at.clone(),
+            is_of_a_test,
         }));
         Callback(callbacks.len() as u32 - 1)
     }
@@ -197,24 +203,23 @@ impl Host {
         self.callbacks.borrow().iter().map(|stored| stored.origin.clone()).collect()
     }
 
+    pub fn callback_functions(&self) -> Vec<Function> {
+        self.callbacks.borrow().iter().map(|stored| stored.function.clone()).collect()
+    }
+
     /// Runs Lua with an allowance of its own.
     pub fn metered<T>(&self, allowance: Allowance, run: impl FnOnce() -> Result<T, Fault>) -> Result<T, Fault> {
-        let (outer, adopted) = (self.budget.grant(allowance), self.adopted.get());
+        let outer = self.budget.grant(allowance);
+        let earlier_cleanups = self.cleanups.get();
         let _restore = (!self.in_fork.get()).then(|| Restore(&self.foresight, self.foresight.replace(FORESIGHT)));
         self.latest_number.update(|latest| latest + 1);
         let _number = Restore(&self.callback_number, self.callback_number.replace(self.latest_number.get()));
         let mut result = run().map_err(|fault| self.advised(fault));
-        // Luau does not collect when memory runs out, so one callback's garbage would fail the next.
-        if let Some(lua) = result.is_err().then(|| self.lua.get()?.try_upgrade()).flatten()
-            && lua.used_memory() > MEMORY_LIMIT / 4
-        {
-            let _ = lua.gc_collect();
-        }
-        if self.adopted.get() > adopted {
-            self.budget.grant(Allowance::TEST);
-            let released = self.prelude().release.call::<()>(adopted);
-            self.adopted.set(adopted);
-            result = result.and_then(|value| Ok(released.map(|()| value)?));
+        if self.cleanups.get() > earlier_cleanups {
+            self.budget.grant(Allowance::UNLIMITED);
+            let cleaned = self.prelude().run_cleanups.call::<()>(earlier_cleanups);
+            self.cleanups.set(earlier_cleanups);
+            result = result.and_then(|value| Ok(cleaned.map(|()| value)?));
         }
         self.budget.grant(outer);
         result
@@ -223,7 +228,7 @@ impl Host {
     #[cold]
     pub fn advised(&self, fault: Fault) -> Fault {
         let line = self.source_line.get().zip(fault.origin.as_ref()).and_then(|(line_at, origin)| line_at(origin));
-        advise(fault, &line.unwrap_or_default())
+        advise(self.seal.explain(fault), &line.unwrap_or_default())
     }
 
     pub fn start_profile(&self) -> &RefCell<Profile> {
@@ -271,6 +276,11 @@ impl Host {
         }
         let depth = self.depth.get();
         let _restore = Restore(&self.depth, self.depth.replace(depth + 1));
+        if depth == 0 && !self.in_fork.get() {
+            self.seal.begin_run();
+        }
+        let was_sealed = self.seal.is_on();
+        self.seal.switch(!stored.is_of_a_test);
         let result = self.lend(lent, place, || match depth {
             0 => self.metered(Allowance::CALLBACK, run),
             1..DEEPEST_CALLBACK => run(),
@@ -279,6 +289,10 @@ impl Host {
             ))
             .hint("a hook must not ask for what it is itself a part of, such as a preview")),
         });
+        // A test's body switches the seal off itself, which saves switching for each callback of a long run.
+        if depth > 0 || self.in_fork.get() {
+            self.seal.switch(was_sealed);
+        }
         self.profile.get().into_iter().for_each(|profile| profile.borrow_mut().leave());
         result.map_err(|fault| stored.blame(fault, moment))
     }
@@ -335,7 +349,11 @@ impl Host {
     #[inline(always)]
     pub fn look<T>(&self, serial: u32, look: impl FnOnce(&Battle) -> Result<T, Fault>) -> Result<T, Fault> {
         let look = |battle: &Battle| battle.raising(look(battle));
-        let Some(loan) = self.loan.get() else { return look(&self.test_battle(serial)?.battle.borrow()) };
+        let Some(loan) = self.loan.get() else {
+            let result = look(&self.test_battle(serial)?.battle.borrow());
+            self.seal.switch(false);
+            return result;
+        };
         let (battle, _restore) = self.borrow(loan, serial)?;
         // SAFETY: as in `borrow`, whose guard outlives this reference.
         look(unsafe { battle.as_ref() })
@@ -358,6 +376,7 @@ impl Host {
             let battle = &mut *test.battle.borrow_mut();
             let before = battle.checkpoint();
             let result = Failure::separate(change(battle));
+            self.seal.switch(false);
             if matches!(result, Ok(Ok(_))) || battle.checkpoint() != before {
                 test.undoable.borrow_mut().push(before);
             }

@@ -10,6 +10,7 @@
 //! - Luau makes room for each value that is pushed.
 
 use crate::rules::Fault;
+use crate::script::vm::budget::MEMORY_LIMIT;
 use crate::script::vm::errors::{DEEPEST_TRAIL, mod_of_chunk, origin_of_chunk, placed, raise};
 use crate::script::vm::handle::Handle;
 use crate::script::vm::host::Host;
@@ -128,7 +129,6 @@ impl Gate {
     pub fn attach(lua: &Lua, host: &Rc<Host>) -> mlua::Result<Self> {
         // The state keeps the host alive from here on.
         lua.set_app_data(Rc::clone(host));
-        host.lua.get_or_init(|| lua.weak());
         // SAFETY: `mlua` uses neither the main thread's data nor, unasked, these callbacks.
         unsafe {
             lua.exec_raw::<()>((), |state| {
@@ -204,9 +204,13 @@ unsafe extern "C-unwind" fn run_native<F: Fn(Stack) -> Returned + Copy>(state: *
 unsafe extern "C-unwind" fn interrupt(state: *mut lua_State, collector_state: c_int) {
     // SAFETY: the state is attached. The collector, which calls with a state of its own, cannot survive an error.
     let stack = unsafe { Stack::of(state) };
-    if collector_state < 0
-        && let Err(fault) = stack.host.budget.tick()
-    {
+    if collector_state >= 0 {
+        return;
+    }
+    if stack.is_past_memory_limit() {
+        stack.collect_garbage();
+    }
+    if let Err(fault) = stack.host.budget.tick() {
         stack.throw(fault)
     }
 }
@@ -275,6 +279,20 @@ impl<'a> Stack<'a> {
             let _ = self.push_text(b"not enough memory");
         }
         unsafe { ffi::lua_error(self.state) }
+    }
+
+    #[inline]
+    fn is_past_memory_limit(self) -> bool {
+        unsafe { ffi::lua_totalbytes(self.state, -1) > MEMORY_LIMIT }
+    }
+
+    /// If that does not bring the memory under its limit, the budget is spent.
+    #[cold]
+    fn collect_garbage(self) {
+        unsafe { ffi::lua_gc(self.state, ffi::LUA_GCCOLLECT, 0) };
+        if self.is_past_memory_limit() {
+            self.host.budget.run_out_of_memory();
+        }
     }
 
     #[inline]
@@ -353,6 +371,44 @@ impl<'a> Stack<'a> {
     /// The mod whose function is nearest to this native among its callers. Bare names are that mod's.
     pub fn calling_mod(self) -> Option<&'a str> {
         self.activations(1, c"s").take(64).find_map(|frame| mod_of_chunk(frame.chunk))
+    }
+
+    /// The chunk of the same function.
+    pub fn calling_chunk(self) -> Option<&'a str> {
+        self.activations(1, c"s").take(64).map(|frame| frame.chunk).find(|chunk| mod_of_chunk(chunk).is_some())
+    }
+
+    /// The chunk in which a function was written, if that is one of a mod's.
+    pub fn chunk_of(self, function: Value<'a>) -> Option<&'a str> {
+        let position = self.push(function).top;
+        if unsafe { ffi::lua_isLfunction(self.state, position) } == 0 {
+            return None;
+        }
+        let chunk = unsafe {
+            let mut info = std::mem::zeroed::<ffi::lua_Debug>();
+            ffi::lua_getinfo(self.state, -1, c"s".as_ptr(), &mut info);
+            CStr::from_ptr(info.source).to_str().ok()?
+        };
+        mod_of_chunk(chunk).map(|_| chunk)
+    }
+
+    /// Pushes a list of what is in the variables that a function uses from around it, with no nils.
+    pub fn captured_by(self, function: Value<'a>) -> Pushed<'a> {
+        let position = self.push(function).top;
+        let list = self.new_table(0, 0);
+        let mut length = 0;
+        for number in 1.. {
+            if unsafe { ffi::lua_getupvalue(self.state, position, number) }.is_null() {
+                break;
+            }
+            if self.at(self.top()).is_nil() {
+                unsafe { ffi::lua_pop(self.state, 1) };
+            } else {
+                length += 1;
+                list.set_item(length, self.pushed(1));
+            }
+        }
+        list.finish()
     }
 
     fn activations(self, first: c_int, wanted: &'static CStr) -> impl Iterator<Item = Activation<'a>> {
@@ -445,12 +501,13 @@ impl<'a> Stack<'a> {
         self.at(position)
     }
 
-    /// Gives the table that was just pushed a metatable.
-    pub fn with_metatable(self, table: Pushed<'a>, metatable: &mlua::Table) -> Returned<'a> {
-        assert!(table.count == 1 && table.top == self.top() && matches!(self.at(table.top), Value::Table(_)));
-        self.take(self.push_owned(metatable)?);
-        unsafe { ffi::lua_setmetatable(self.state, table.top) };
-        Ok(table)
+    /// Pushes nothing if the table has none.
+    pub fn metatable(self, table: Table<'a>) -> Pushed<'a> {
+        self.pushed(unsafe { ffi::lua_getmetatable(self.state, table.0) })
+    }
+
+    pub fn is_frozen(self, table: Table<'a>) -> bool {
+        unsafe { ffi::lua_getreadonly(self.state, table.0) != 0 }
     }
 
     pub fn has_metatable(self, table: Table<'a>) -> bool {
@@ -471,20 +528,26 @@ impl<'a> Stack<'a> {
         .fuse()
     }
 
-    /// Whether any key is a table, a function or another value that Lua hashes by its address.
-    pub fn has_address_key(self, table: Table<'a>) -> bool {
+    /// Visits each key with its position. All that `visit` puts on the stack is dropped before the next, with the key,
+    /// so it may keep nothing but texts, which their tables still hold.
+    pub(super) fn each_key(self, table: Table<'a>, mut visit: impl FnMut(Value<'a>, usize)) {
+        let top = self.top();
         let mut cursor = 0;
         loop {
             cursor = unsafe { ffi::lua_rawiter(self.state, table.0, cursor) };
             if cursor < 0 {
-                return false;
+                return;
             }
-            let kind = unsafe { ffi::lua_type(self.state, -2) };
-            unsafe { ffi::lua_pop(self.state, 2) };
-            if matches!(kind, ffi::LUA_TTABLE | ffi::LUA_TFUNCTION | ffi::LUA_TUSERDATA | ffi::LUA_TTHREAD) {
-                return true;
-            }
+            visit(self.at(top + 1), cursor as usize - 1);
+            unsafe { ffi::lua_settop(self.state, top) };
         }
+    }
+
+    /// Pushes a key that `each_key` found.
+    pub(super) fn key_at(self, table: Table<'a>, position: usize) -> Pushed<'a> {
+        assert!(unsafe { ffi::lua_rawiter(self.state, table.0, position as c_int) } >= 0, "the table has changed");
+        unsafe { ffi::lua_pop(self.state, 1) };
+        self.pushed(1)
     }
 
     /// Reads a list up to its first nil. All that `read` puts on the stack is dropped before the next item, so it

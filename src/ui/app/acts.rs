@@ -1,6 +1,6 @@
 //! What the player does to the table: changing mode, giving orders, and moving through time.
 
-use super::{App, Mode};
+use super::{App, Mode, SHOWS_ALL};
 use crate::history::Action;
 use crate::ui::input::controls::{Controls, Gesture};
 use crate::ui::table::pace::{Handover, Pace};
@@ -65,7 +65,7 @@ impl App {
                 Err(why) => self.tell(why, true),
             }
         }
-        self.controls.tidy(self.session.battle());
+        self.controls.tidy(self.session.view());
     }
 
     pub fn gesture(&mut self, gesture: &Gesture) {
@@ -86,7 +86,7 @@ impl App {
         while !self.pace.step(&mut self.session, &mut self.animation) && self.session.is_thinking() {
             std::thread::sleep(Duration::from_millis(2));
         }
-        self.controls.tidy(self.session.battle());
+        self.controls.tidy(self.session.view());
     }
 
     pub fn hand_over(&mut self, handover: Handover) {
@@ -100,7 +100,7 @@ impl App {
         if runs_on { self.pace.run_on(&self.session) } else { self.pace.end_turn(&self.session) }
     }
 
-    /// Going on from a turn in the past is what gives up the turns after it.
+    /// Going on from a turn in the past gives up the turns after it, until that is undone.
     pub fn toggle_pause(&mut self) {
         self.pace.paused = !self.pace.paused && !self.session.game.is_in_the_past();
         self.pace.stop_running_on();
@@ -108,14 +108,14 @@ impl App {
     }
 
     pub fn undo(&mut self) {
-        self.session.unsaved |= self.session.game.can_undo();
-        self.session.game.undo();
+        if let Err(fault) = self.session.game.undo() {
+            self.tell(fault.to_string(), true);
+        }
         trace(|| format!("undone {}", self.session.battle().digest()));
         self.after_jump();
     }
 
     pub fn redo(&mut self) {
-        self.session.unsaved |= self.session.game.can_redo();
         self.session.game.redo();
         self.after_jump();
     }
@@ -126,12 +126,13 @@ impl App {
         self.pace.jump(&self.session);
         self.pace.paused |= self.pace.is_running(&self.session);
         self.animation.skip();
-        self.controls.tidy(self.session.battle());
+        self.controls.tidy(self.session.view());
     }
 
     /// Another game is on show, on the same field.
     pub fn after_exchange(&mut self) {
         (self.controls, self.prompted) = (Controls::with_fog(self.controls.fog), None);
+        self.apply_fog();
         self.pace.jump(&self.session);
         self.animation.skip();
         self.panels.forget_battle();
@@ -149,7 +150,9 @@ impl App {
     }
 
     pub fn write_clip(&mut self) {
-        if self.clip.is_none() {
+        if self.session.game.watchers().is_some() {
+            self.tell(SHOWS_ALL, true);
+        } else if self.clip.is_none() {
             self.clip = Clip::of(&self.session).write_in_background().ok();
             self.tell("Drawing the clip…", false);
         }

@@ -29,7 +29,7 @@ impl App {
 
     fn keep_up_background_work(&mut self) {
         let (battle, is_wanted) = (
-            self.session.battle(),
+            self.session.view(),
             matches!(self.mode, Mode::Design) || (self.always_shows_odds && self.mode == Mode::Play),
         );
         if is_wanted && battle.outcome().is_none() && battle.state().progress.contested && self.session.frozen.is_none()
@@ -63,7 +63,7 @@ impl App {
     }
 
     fn refresh_hints(&mut self) {
-        let (is_editing, battle) = (self.is_editing(), self.session.battle());
+        let (is_editing, battle) = (self.is_editing(), self.session.view());
         let is_running = !is_editing && self.pace.is_running(&self.session);
         let moment = self.moment();
         let (revisions, hints) = ((self.session.rules_revision, moment), &mut self.hints);
@@ -101,7 +101,7 @@ impl App {
         for gesture in self.pointer.read(context, &mut self.camera) {
             let is_selecting = gesture.dragged.is_none() && !gesture.secondary && !self.is_editing();
             match self.panels.banner_at(self.pointer.position).filter(|_| is_selecting) {
-                Some(formation) => self.controls.select(self.session.battle(), formation.into()),
+                Some(formation) => self.controls.select(self.session.view(), formation.into()),
                 None => self.gesture(&gesture),
             }
         }
@@ -112,14 +112,14 @@ impl App {
         let deaths = self.odds.shows_deaths.then(|| self.odds.now()).flatten().unwrap_or_default().deaths;
         let most = deaths.values().copied().max().unwrap_or(1) as f32;
         let heat: Vec<Mark> = deaths.into_iter().map(|(tile, count)| Mark::Heat(tile, count as f32 / most)).collect();
-        let (watchers, marks) = (self.watchers(), [&heat[..], &self.hints.guides, &self.hints.preview.marks].concat());
+        let marks = [&heat[..], &self.hints.guides, &self.hints.preview.marks].concat();
         let scene = Scene {
-            battle: self.session.battle(),
+            battle: self.session.view(),
             revisions: (self.session.rules_revision, self.session.game.revision()),
             camera: self.camera,
             animation: &self.animation,
             selection: &self.controls.selection,
-            watchers: watchers.as_deref(),
+            watchers: self.session.game.watchers(),
             marks: &marks,
             covered,
         };
@@ -131,7 +131,7 @@ impl App {
     /// Gives the field, to be drawn under the panels.
     pub fn frame(&mut self, context: &egui::Context, extra_keys: &[egui::Key]) -> Picture {
         self.fonts.keep_up(context, &self.session);
-        self.controls.tidy(self.session.battle());
+        self.apply_fog();
         // Gestures first: a key in the same frame as a release came after it.
         self.read_pointer(context);
         for shortcut in self.keyboard.read(context, extra_keys) {
@@ -145,7 +145,7 @@ impl App {
         } else {
             self.pace.advance(&mut self.session, &mut self.animation, seconds)
         }
-        self.controls.tidy(self.session.battle());
+        self.apply_fog();
         self.prompt();
         self.keep_up_background_work();
         self.notice.take_if(|notice| notice.shown.elapsed() > NOTICE_TIME);

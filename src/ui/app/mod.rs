@@ -17,7 +17,7 @@ use super::table::autosave::Autosave;
 use super::table::odds::Odds;
 use super::table::pace::Pace;
 use super::table::session::Session;
-use crate::rules::state::{Entry, SideId};
+use crate::rules::state::Entry;
 use crate::rules::{Fault, capitalised};
 use frame::Hints;
 use std::rc::Rc;
@@ -25,6 +25,9 @@ use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 const NOTICE_TIME: Duration = Duration::from_secs(5);
+
+/// Why a tool that would give the enemy away does nothing.
+pub const SHOWS_ALL: &str = "That shows the whole field, so press F to lift the fog first";
 
 pub struct Notice {
     pub text: String,
@@ -63,7 +66,7 @@ pub struct App {
     hints: Hints,
     is_painting: bool,
     traced_camera: Camera,
-    autosave: Option<Autosave>,
+    pub autosave: Option<Autosave>,
     /// The turn and entry that the player was last prompted for. With no entry, it was for his orders.
     prompted: Option<(u32, Option<Entry>)>,
 }
@@ -132,6 +135,11 @@ impl App {
         if is_running { u64::MAX - u64::from(self.session.battle().turn()) } else { self.session.game.revision() }
     }
 
+    /// Whether a text field has the keys.
+    pub fn is_typing(&self) -> bool {
+        self.keyboard.is_typing
+    }
+
     pub fn request_quit(&mut self) {
         self.intend(Intent::Quit);
     }
@@ -158,8 +166,11 @@ impl App {
         self.renderer.art(self.session.battle(), &self.session.library_in_force, self.session.rules_revision)
     }
 
-    /// The sides whose sight limits the picture. The editor sees everything.
-    pub fn watchers(&self) -> Option<Vec<SideId>> {
-        self.controls.watchers(&self.session).filter(|_| !self.is_editing())
+    /// Under fog of war the player knows what his sides do. With no side of his own, or in the editor, he sees all.
+    fn apply_fog(&mut self) {
+        let is_foggy = self.controls.fog && !self.is_editing();
+        let sides = self.session.battle().sides().filter(|&side| is_foggy && self.session.is_human(side)).collect();
+        self.session.game.set_watchers(sides);
+        self.controls.tidy(self.session.view());
     }
 }

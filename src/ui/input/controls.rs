@@ -4,11 +4,11 @@ use super::frontage::{self, Frontage};
 use crate::grid::{Facing, Rect, Tile};
 use crate::history::Action;
 use crate::rules::cache::SideSet;
-use crate::rules::combat::{engagement, sight};
+use crate::rules::combat::engagement;
 use crate::rules::command::{Command, Move, Target};
 use crate::rules::content::{Id, TargetKind};
 use crate::rules::movement::reach;
-use crate::rules::state::{Actor, Area, Assault, Entry, FormationId, Phase, SideId, UnitId};
+use crate::rules::state::{Actor, Area, Assault, Entry, FormationId, Phase, UnitId};
 use crate::rules::{Battle, Failure, Refusal};
 use crate::ui::table::session::Session;
 use std::collections::BTreeSet;
@@ -73,33 +73,14 @@ impl Controls {
 
     /// An Attack on the ground that an enemy, or his whole formation, stands on.
     pub fn assault_on(&self, session: &Session, enemy: UnitId) -> Result<Vec<Action>, &'static str> {
-        let battle = session.battle();
-        let places = || {
-            units_of(battle, battle.state().mover(enemy))
-                .filter(|&unit| self.is_visible(session, unit))
-                .map(|unit| battle[unit].at)
-        };
+        let battle = session.view();
+        let places = || units_of(battle, battle.state().mover(enemy)).map(|unit| battle[unit].at);
         let centre = Tile::centre_of(places()).unwrap_or(battle[enemy].at);
         let radius = places().map(|at| at.distance(centre)).max().unwrap_or(0) + CLICKED_RADIUS;
         self.orders(session, |_| Command::AttackArea(Assault::on(Area { centre, radius })))
     }
 
-    /// Under fog of war, what the player's sides see. With no human side there is no fog.
-    pub fn watchers(&self, session: &Session) -> Option<Vec<SideId>> {
-        let sides =
-            self.fog.then(|| session.battle().sides().filter(|&side| session.is_human(side)).collect::<Vec<_>>());
-        sides.filter(|sides| !sides.is_empty())
-    }
-
-    pub fn is_visible(&self, session: &Session, unit: UnitId) -> bool {
-        self.watchers(session).is_none_or(|sides| sides.iter().any(|&side| sight::sees(session.battle(), side, unit)))
-    }
-
-    pub fn unit_at(&self, session: &Session, tile: Tile) -> Option<UnitId> {
-        session.battle().unit_at(tile).filter(|&unit| self.is_visible(session, unit))
-    }
-
-    /// Forgets those who are gone.
+    /// Forgets those who are gone, or out of sight.
     pub fn tidy(&mut self, battle: &Battle) {
         let is_there = |unit: &UnitId| battle.state().knows(Actor::Unit(*unit)) && battle[*unit].alive();
         self.selection.retain(is_there);
@@ -133,7 +114,7 @@ impl Controls {
 
     /// What moves when those units do: their formations, and those that are loose.
     pub fn own_actors(&self, session: &Session) -> Vec<Actor> {
-        self.actors(session.battle()).into_iter().filter(|&actor| session.commands(actor)).collect()
+        self.actors(session.view()).into_iter().filter(|&actor| session.commands(actor)).collect()
     }
 
     /// The formation that is the whole selection, if one is.
@@ -160,14 +141,14 @@ impl Controls {
     }
 
     pub fn form(&self, session: &Session, kind: Id) -> Action {
-        match self.sole_formation(session.battle()) {
+        match self.sole_formation(session.view()) {
             Some(formation) => Action::Become(formation, kind),
             None => Action::Form(kind, self.own_units(session)),
         }
     }
 
     pub fn use_skill(&mut self, session: &Session, user: Actor, skill: Id) -> Vec<Action> {
-        if session.battle().rules().skills[skill].target == TargetKind::None {
+        if session.view().rules().skills[skill].target == TargetKind::None {
             return vec![skill_action(user, skill, Target::None)];
         }
         self.aim = Some(Aim::Skill(user, skill));
@@ -176,7 +157,7 @@ impl Controls {
 
     /// What a gesture asks for. The error says why it asks for nothing.
     pub fn interpret(&mut self, session: &Session, gesture: &Gesture) -> Result<Vec<Action>, &'static str> {
-        let (battle, clicked) = (session.battle(), self.unit_at(session, gesture.from));
+        let (battle, clicked) = (session.view(), session.view().unit_at(gesture.from));
         let is_enemy_of = |unit: UnitId| {
             clicked.filter(|&other| !battle.is_friend(battle[unit].side, other) && gesture.dragged.is_none())
         };
@@ -218,9 +199,9 @@ impl Controls {
 
     /// A click on a member takes its whole formation, and a second click that member alone.
     pub fn change_selection(&mut self, session: &Session, gesture: &Gesture, any_side: bool) {
-        let battle = session.battle();
+        let battle = session.view();
         let inside = battle.occupancy().within(gesture.rect(), SideSet::ALL).map(|found| found.unit);
-        let mut picked: BTreeSet<UnitId> = inside.filter(|&unit| any_side || self.is_visible(session, unit)).collect();
+        let mut picked: BTreeSet<UnitId> = inside.collect();
         if !any_side && picked.iter().any(|&unit| session.is_human(battle[unit].side)) {
             picked.retain(|&unit| session.is_human(battle[unit].side));
         }
@@ -243,7 +224,7 @@ impl Controls {
         let actors = self.own_actors(session);
         match actors.is_empty() {
             true if self.selection.is_empty() => Err("Select some of your units first"),
-            true if self.selection.iter().any(|&unit| session.is_human(session.battle()[unit].side)) => {
+            true if self.selection.iter().any(|&unit| session.is_human(session.view()[unit].side)) => {
                 Err("They will not take orders now")
             }
             true => Err("That side is not yours: click its name in the top bar to take it over"),
@@ -253,7 +234,7 @@ impl Controls {
 
     /// One man goes where the drag began, and faces along it. For more, the drag is their front.
     pub fn moves(&self, session: &Session, gesture: &Gesture) -> Result<Vec<Action>, &'static str> {
-        let (battle, actors, goal) = (session.battle(), self.own_actors(session), gesture.from);
+        let (battle, actors, goal) = (session.view(), self.own_actors(session), gesture.from);
         let (actor, unit) = match actors[..] {
             [] => return self.orders(session, |_| Command::Pass),
             [actor @ Actor::Unit(unit)] => (actor, unit),
@@ -270,7 +251,7 @@ impl Controls {
                 Err(Failure::Refused(Refusal::TooManySteps { .. } | Refusal::Barred(_)))
             )
         };
-        let is_active = battle.active() == Some(Entry { actor, phase: Phase::Move });
+        let is_active = session.battle().active() == Some(Entry { actor, phase: Phase::Move });
         Ok(vec![if is_active && self.waypoints.is_empty() && !is_too_far() {
             Action::Play(command)
         } else {

@@ -70,7 +70,7 @@ fn generated_map(battle: &Battle, seed: u64) -> Option<Map> {
     let rules = battle.rules();
     let build = |id: Id, seed| {
         let named = Scenario { script: Some(id.to_string()), seed: Some(seed), ..Scenario::empty() };
-        let battle = built(&named, rules).ok()?.battle(&Rc::clone(rules), &Document::default(), None).ok()?;
+        let battle = built(&named, rules).ok()?.battle(&Rc::clone(rules), &Document::default()).ok()?;
         Some(Map::clone(&battle.state().map))
     };
     rules.scenarios.iter().find_map(|script| {

@@ -26,7 +26,7 @@ pub fn route_through(battle: &Battle, actor: Actor, places: impl IntoIterator<It
 }
 
 pub fn marks(session: &Session, controls: &Controls) -> Vec<Mark> {
-    let (battle, selected) = (session.battle(), controls.own_actors(session));
+    let (battle, selected) = (session.view(), controls.own_actors(session));
     let formations = battle.formations().filter(|&body| session.is_human(battle[body].side)).map(Actor::from);
     let loose = selected.iter().copied().filter(|actor| matches!(actor, Actor::Unit(_)));
     let arrow = |actor: Actor| {
@@ -42,7 +42,7 @@ pub fn marks(session: &Session, controls: &Controls) -> Vec<Mark> {
     let mut marks: Vec<Mark> = formations.chain(loose).filter_map(arrow).take(MOST_ARROWS).collect();
     marks.extend(controls.waypoints.iter().map(|&tile| Mark::Place(tile, None)));
     if let Some(&unit) = controls.selection.first().filter(|_| controls.selection.len() == 1) {
-        around_one(session, controls, unit, &mut marks);
+        around_one(battle, unit, &mut marks);
     }
     let targets = match (controls.aim, controls.attacker(session)) {
         (Some(Aim::Skill(user, skill)), _) => skill_targets(battle, user, skill).unwrap_or_default(),
@@ -57,8 +57,7 @@ pub fn marks(session: &Session, controls: &Controls) -> Vec<Mark> {
     marks
 }
 
-fn around_one(session: &Session, controls: &Controls, unit: UnitId, marks: &mut Vec<Mark>) {
-    let battle = session.battle();
+fn around_one(battle: &Battle, unit: UnitId, marks: &mut Vec<Mark>) {
     if battle.phase() == Phase::Move && !battle[unit].turn.moved {
         marks.extend(
             reach::tiles(battle, unit)
@@ -69,7 +68,7 @@ fn around_one(session: &Session, controls: &Controls, unit: UnitId, marks: &mut 
     }
     let near =
         battle.occupancy().within(crate::grid::Rect::around(battle[unit].at, 12), battle.enemies_of(battle[unit].side));
-    for other in near.map(|found| found.unit).filter(|&enemy| controls.is_visible(session, enemy)).chain([unit]) {
+    for other in near.map(|found| found.unit).chain([unit]) {
         let (at, facing) = (battle[other].at, battle[other].facing);
         for (tile, hold) in
             engagement::engaged_tiles(battle, other).unwrap_or_default().into_iter().filter(|_| other != unit)

@@ -139,7 +139,7 @@ fn shortcut(key: Key, modifiers: Modifiers) -> Option<Shortcut> {
 #[derive(Default)]
 pub struct Keyboard {
     /// Whether a text field had the keys when the last frame ended. egui lets go of it before Esc or Enter is read.
-    is_typing: bool,
+    pub is_typing: bool,
 }
 
 impl Keyboard {

@@ -94,8 +94,8 @@ impl Preview {
     }
 
     pub fn of_order(session: &Session, controls: &Controls, gesture: &Gesture) -> Self {
-        let (battle, own, mut preview) = (session.battle(), controls.own_units(session), Self::default());
-        let pointed = controls.unit_at(session, gesture.from);
+        let (battle, own, mut preview) = (session.view(), controls.own_units(session), Self::default());
+        let pointed = battle.unit_at(gesture.from);
         let enemy =
             pointed.filter(|&other| own.first().is_some_and(|&unit| !battle.is_friend(battle[unit].side, other)));
         match (controls.aim, enemy) {
@@ -138,7 +138,7 @@ impl Preview {
     }
 
     fn attack(&mut self, session: &Session, controls: &Controls, own: &[UnitId], enemy: UnitId) {
-        let (battle, attacker) = (session.battle(), controls.attacker(session));
+        let (battle, attacker) = (session.view(), controls.attacker(session));
         if let Some(unit) =
             attacker.or(own.first().copied().filter(|&unit| own.len() == 1 && stats::weapon(battle, unit).is_some()))
         {
@@ -160,7 +160,7 @@ impl Preview {
                 controls.assault_on(session, enemy),
                 units_of(battle, battle.state().mover(enemy)).collect::<Vec<_>>(),
             );
-            let forecast = forecast::of_attack(battle, own, &enemies, &orders.unwrap_or_default(), controls.fog);
+            let forecast = forecast::of_attack(battle, own, &enemies, &orders.unwrap_or_default());
             self.lines =
                 forecast.unwrap_or_else(|| vec![format!("Attack {}", battle.label(battle.state().mover(enemy)))]);
         }

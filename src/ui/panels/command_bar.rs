@@ -82,7 +82,7 @@ fn shapes(app: &mut App, ui: &mut Ui, width: f32) {
 }
 
 fn hint(app: &App) -> &str {
-    let has_side = app.session.battle().sides().any(|side| app.session.is_human(side));
+    let has_side = app.session.view().sides().any(|side| app.session.is_human(side));
     match has_side {
         _ if app.is_editing() => "The battle waits while you edit it.",
         true => {
@@ -95,7 +95,7 @@ fn hint(app: &App) -> &str {
 fn prompt(app: &App, ui: &mut Ui) {
     if let Some(Entry { actor, phase }) = app.pace.awaited(&app.session) {
         let what = if phase == Phase::Move { "move: right-click where" } else { "attack: click a marked target" };
-        ui.label(RichText::new(format!("{} to {what}", app.session.battle().label(actor))).color(GOLD));
+        ui.label(RichText::new(format!("{} to {what}", app.session.view().label(actor))).color(GOLD));
     } else if app.pace.awaits_orders(&app.session) && app.pace.is_duel(&app.session) {
         ui.label(RichText::new("An order stands: change it, Halt it, or press Enter to go on").color(GOLD));
     }
@@ -127,7 +127,7 @@ fn time(app: &mut App, ui: &mut Ui) {
             }
         });
     }
-    let label = match app.session.battle().outcome() {
+    let label = match app.session.view().outcome() {
         Some(_) => "Again",
         None if is_awaited => "End phase",
         None => "End turn",
@@ -145,7 +145,7 @@ fn time(app: &mut App, ui: &mut Ui) {
 
 fn orders(app: &mut App, ui: &mut Ui) {
     let (battle, units, actors) =
-        (app.session.battle(), app.controls.own_units(&app.session), app.controls.own_actors(&app.session));
+        (app.session.view(), app.controls.own_units(&app.session), app.controls.own_actors(&app.session));
     let formations: Vec<FormationId> =
         actors.iter().filter_map(|&actor| if let Actor::Formation(id) = actor { Some(id) } else { None }).collect();
     let (mut actions, any) = (Vec::new(), !units.is_empty());
@@ -203,7 +203,7 @@ fn orders(app: &mut App, ui: &mut Ui) {
     } else if let [unit] = units[..] {
         weapon_buttons(app, ui, unit);
         actions.extend(skill_buttons(app, ui, Actor::Unit(unit)));
-        if let Some(formation) = app.session.battle()[unit].formation() {
+        if let Some(formation) = app.session.view()[unit].formation() {
             actions.extend(skill_buttons(app, ui, Actor::Formation(formation)));
         }
     }
@@ -212,7 +212,7 @@ fn orders(app: &mut App, ui: &mut Ui) {
 }
 
 fn weapon_buttons(app: &mut App, ui: &mut Ui, unit: UnitId) {
-    let (battle, picked) = (app.session.battle(), app.controls.picked_weapon(unit));
+    let (battle, picked) = (app.session.view(), app.controls.picked_weapon(unit));
     for arm in stats::arms(battle, unit).iter().filter(|_| battle.kind_of(unit).weapons.len() > 1) {
         let label =
             weapons::ammo(battle, unit, arm.name).map_or(arm.name.to_string(), |left| format!("{} ({left})", arm.name));
@@ -228,9 +228,11 @@ fn weapon_buttons(app: &mut App, ui: &mut Ui, unit: UnitId) {
 }
 
 fn skill_buttons(app: &mut App, ui: &mut Ui, user: Actor) -> Vec<Action> {
-    let (battle, mut actions) = (app.session.battle(), Vec::new());
+    let (battle, mut actions) = (app.session.view(), Vec::new());
     let mover = |actor| if let Actor::Unit(unit) = actor { battle.state().mover(unit) } else { actor };
-    let is_active = battle
+    let is_active = app
+        .session
+        .battle()
         .active()
         .is_some_and(|entry| [entry.actor, mover(entry.actor)].contains(&user) || entry.actor == mover(user));
     for &skill in skills::skills_of(battle, user) {

@@ -36,7 +36,7 @@ impl Console {
 fn run(app: &mut App, code: String) {
     let result = app.session.act(Action::Console(code.clone()), false);
     app.pace.show(&app.session, &mut app.animation);
-    app.controls.tidy(app.session.battle());
+    app.controls.tidy(app.session.view());
     crate::ui::trace(|| format!("console {}", result.as_ref().unwrap_or_else(|problem| problem)));
     let console = &mut app.panels.console;
     console.add(format!("> {code}"), GOLD);

@@ -4,9 +4,10 @@ use super::Panels;
 use super::widgets::{heading, source, traced};
 use crate::files::{Scenario, SideEntry};
 use crate::history::Game;
-use crate::ui::app::App;
+use crate::ui::app::{App, Mode};
 use crate::ui::table::autosave::Autosave;
-use crate::ui::table::session::{Session, output_kind};
+use crate::ui::table::session::Session;
+use crate::ui::table::work::Piece;
 use crate::ui::theme::{BAD, GOLD};
 use egui::{Key, TextEdit, Ui};
 use std::path::{Path, PathBuf};
@@ -20,6 +21,19 @@ pub enum Intent {
 }
 
 impl Intent {
+    fn pieces_at_risk(&self, session: &Session) -> Vec<Piece> {
+        let mut pieces = session.unsaved_pieces();
+        if matches!(self, Self::Adopt(_)) {
+            pieces.retain(|&piece| piece == Piece::Battle);
+        }
+        pieces
+    }
+
+    /// Dragged numbers stay in force when another file is opened.
+    fn risks_numbers(&self, session: &Session) -> bool {
+        matches!(self, Self::Quit) && session.desk.is_unsaved()
+    }
+
     pub fn empty_field() -> Self {
         let side = |name: &str| SideEntry { name: name.to_owned(), ..SideEntry::default() };
         let sides = vec![side("Red"), side("Blue")];
@@ -34,7 +48,7 @@ impl Intent {
 
 pub enum Dialog {
     Open { path: String, problem: Option<String>, scenarios: Option<Vec<(String, Scenario)>> },
-    Save { path: String, as_save: bool, problem: Option<String>, may_replace: Option<String>, then: Option<Intent> },
+    Save { path: String, piece: Piece, problem: Option<String>, may_replace: Option<String>, then: Option<Intent> },
     Unsaved(Intent),
     Recover(PathBuf),
 }
@@ -44,20 +58,18 @@ impl Panels {
         self.dialog = Some(Dialog::Open { path: String::new(), problem: None, scenarios: None });
     }
 
-    pub fn choose_file_to_save(&mut self, session: &Session, as_save: bool, then: Option<Intent>) {
-        let own = session.file.as_ref().filter(|file| file.1 == as_save).map(|file| file.0.display().to_string());
+    pub fn choose_file_to_save(&mut self, session: &Session, piece: Piece, then: Option<Intent>) {
+        let as_save = piece.is_a_save();
+        let own = session.file.as_ref().filter(|file| file.1 == as_save && piece != Piece::EarlierBattle);
+        let own = own.map(|file| file.0.display().to_string());
         let path = own.clone().unwrap_or_else(|| if as_save { "battle.ron" } else { "scenario.ron" }.to_owned());
-        self.dialog = Some(Dialog::Save { path, as_save, problem: None, may_replace: own, then });
+        self.dialog = Some(Dialog::Save { path, piece, problem: None, may_replace: own, then });
     }
 }
 
 impl App {
     pub fn intend(&mut self, intent: Intent) {
-        if self.session.unsaved
-            || (matches!(intent, Intent::Quit)
-                && !self.session.desk.turned.is_empty()
-                && self.session.file.as_ref().is_none_or(|file| !file.1))
-        {
+        if !intent.pieces_at_risk(&self.session).is_empty() || intent.risks_numbers(&self.session) {
             crate::ui::trace(|| "asking about unsaved work".to_owned());
             self.panels.dialog = Some(Dialog::Unsaved(intent));
         } else {
@@ -65,8 +77,24 @@ impl App {
         }
     }
 
-    /// Says whether it worked.
-    fn carry_out(&mut self, intent: Intent) -> bool {
+    /// Goes on from what a window that crashed left behind.
+    pub fn restore(&mut self, save: &Path) {
+        let Some(autosave) = &mut self.autosave else { return };
+        let restored = autosave.restore(&mut self.session, save);
+        self.panels.start = Default::default();
+        self.after_opening();
+        self.pace.paused = true;
+        match restored {
+            Ok(()) if self.session.is_setting_up() => self.mode = Mode::SetUp,
+            Ok(()) => {}
+            Err(problem) => {
+                let path = save.display().to_string();
+                self.panels.dialog = Some(Dialog::Open { path, problem: Some(problem), scenarios: None });
+            }
+        }
+    }
+
+    fn carry_out(&mut self, intent: Intent) {
         let (path, result) = match intent {
             Intent::Quit => {
                 self.quit = true;
@@ -84,7 +112,6 @@ impl App {
             self.panels.start = Default::default();
             self.after_opening();
         }
-        self.panels.dialog.is_none()
     }
 }
 
@@ -182,9 +209,9 @@ fn open(app: &mut App, ui: &mut Ui, mut dialog: Dialog) -> Option<Dialog> {
 }
 
 fn save(app: &mut App, ui: &mut Ui, mut dialog: Dialog) -> Option<Dialog> {
-    let Dialog::Save { path, as_save, problem, may_replace, then } = &mut dialog else { return None };
-    ui.heading(if *as_save { "Save the battle" } else { "Save as a scenario" });
-    ui.label(if *as_save {
+    let Dialog::Save { path, piece, problem, may_replace, then } = &mut dialog else { return None };
+    ui.heading(if piece.is_a_save() { "Save the battle" } else { "Save as a scenario" });
+    ui.label(if piece.is_a_save() {
         "With its whole history, to go on from or replay."
     } else {
         "The map and the units where they stand, without wounds or orders."
@@ -192,11 +219,11 @@ fn save(app: &mut App, ui: &mut Ui, mut dialog: Dialog) -> Option<Dialog> {
     let would_replace = |path: &String| Path::new(path.trim()).exists();
     let warned = may_replace.as_ref() == Some(path) && would_replace(path);
     if path_field(ui, path, if warned { "Replace" } else { "Save" })? {
-        if let Err(fault) = output_kind(*as_save).check_target(Path::new(path.trim())) {
+        if let Err(fault) = piece.output().check_target(Path::new(path.trim())) {
             *problem = Some(fault.to_string());
         } else if would_replace(path) && may_replace.replace(path.clone()).as_ref() != Some(path) {
             *problem = None;
-        } else if let Err(why) = app.session.write(Path::new(path.trim()), *as_save) {
+        } else if let Err(why) = app.session.write(Path::new(path.trim()), *piece) {
             *problem = Some(why);
         } else {
             then.take().into_iter().for_each(|intent| app.intend(intent));
@@ -211,31 +238,53 @@ fn save(app: &mut App, ui: &mut Ui, mut dialog: Dialog) -> Option<Dialog> {
 }
 
 fn unsaved(app: &mut App, ui: &mut Ui, intent: Intent) -> Option<Dialog> {
-    ui.heading("This battle is not saved");
-    if !app.session.desk.turned.is_empty() {
-        ui.label("Some numbers that you turned are in no Lua file. Write them in Design, or save the battle, which keeps them.");
+    ui.heading("Some work is not saved");
+    let button = |ui: &mut Ui, label: &str| traced(label, ui.button(label)).clicked();
+    let mut to_save = None;
+    for piece in intent.pieces_at_risk(&app.session) {
+        let (what, label) = match piece {
+            Piece::SetUp => ("The set-up has changed.", "Save set-up…"),
+            Piece::EarlierBattle => ("The battle before this one is in no file.", "Save earlier battle…"),
+            Piece::Battle | Piece::Position => ("The battle has gone on.", "Save battle…"),
+        };
+        ui.horizontal(|ui| {
+            if button(ui, label) {
+                to_save = Some(piece);
+            }
+            ui.label(what);
+        });
     }
-    let labels = ["Save battle…", "Save as scenario…", "Discard", "Cancel"];
-    let clicked = ui.horizontal(|ui| labels.map(|label| traced(label, ui.button(label)).clicked())).inner;
-    match clicked.iter().position(|&clicked| clicked) {
-        Some(choice @ (0 | 1)) => app.panels.choose_file_to_save(&app.session, choice == 0, Some(intent)),
-        Some(2) => drop(app.carry_out(intent)),
-        Some(_) => {}
-        None => return Some(Dialog::Unsaved(intent)),
+    let mut writes_numbers = false;
+    if intent.risks_numbers(&app.session) {
+        ui.horizontal(|ui| {
+            writes_numbers = button(ui, "Write numbers");
+            ui.label("Numbers that you dragged are in no Lua file.");
+        });
+    }
+    ui.separator();
+    let (discards, cancels) = ui.horizontal(|ui| (button(ui, "Discard"), button(ui, "Cancel"))).inner;
+    if let Some(piece) = to_save {
+        app.panels.choose_file_to_save(&app.session, piece, Some(intent));
+    } else if writes_numbers {
+        match app.session.write_numbers() {
+            Ok(_) => app.intend(intent),
+            Err(why) => app.tell(why, true),
+        }
+    } else if discards {
+        app.carry_out(intent);
+    } else if !cancels {
+        return Some(Dialog::Unsaved(intent));
     }
     None
 }
 
 fn recover(app: &mut App, ui: &mut Ui, path: PathBuf) -> Option<Dialog> {
     ui.heading("Acies did not close properly");
-    ui.label("The battle that was on the table was saved. Go on from it?");
+    ui.label("The battle, the set-up and any dragged numbers were kept. Go on from them?");
     let labels = ["Restore", "Delete it", "Ask next time"];
     let clicked = ui.horizontal(|ui| labels.map(|label| traced(label, ui.button(label)).clicked())).inner;
     match clicked.iter().position(|&clicked| clicked) {
-        Some(0) if app.carry_out(Intent::Open(path.clone())) => {
-            (app.session.unsaved, app.session.file, app.pace.paused) = (true, None, true);
-            Autosave::discard(&path);
-        }
+        Some(0) => app.restore(&path),
         Some(1) => Autosave::discard(&path),
         Some(_) => {}
         None => return Some(Dialog::Recover(path)),

@@ -32,7 +32,7 @@ fn left_out(battle: &Battle, seating: &Seating) -> Option<String> {
 }
 
 fn choices(app: &mut App, units: &[UnitId]) -> Vec<Choice> {
-    let battle = app.session.battle();
+    let battle = app.session.view();
     let choice = |formation: &FormationType| {
         let kind = formation.about.id;
         let checked = match app.controls.sole_formation(battle) {
@@ -71,7 +71,7 @@ pub fn show(app: &mut App, ui: &mut Ui) {
     if app.panels.formation_bar.made_for != key {
         app.panels.formation_bar = FormationBar { choices: choices(app, &units), made_for: key };
     }
-    let battle = app.session.battle();
+    let battle = app.session.view();
     let current = app.controls.sole_formation(battle).map(|formation| battle[formation].kind);
     let mut chosen = None;
     ui.spacing_mut().item_spacing.x = 3.0;

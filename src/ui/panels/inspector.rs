@@ -17,9 +17,9 @@ use crate::ui::theme::{BAD, GOOD, side_ink};
 use egui::{RichText, Ui};
 
 pub fn show(app: &mut App, ui: &mut Ui) {
-    let (art, battle) = (app.art(), app.session.battle());
+    let (art, battle) = (app.art(), app.session.view());
     let tile = app.pointer.position.map(|position| app.camera.tile_at(position));
-    let hovered = tile.and_then(|tile| app.controls.unit_at(&app.session, tile));
+    let hovered = tile.and_then(|tile| battle.unit_at(tile));
     if app.session.game.record().steps.is_empty()
         && battle.turn() == 1
         && hovered.is_none()
@@ -30,7 +30,7 @@ pub fn show(app: &mut App, ui: &mut Ui) {
     if let Some(tile) = tile {
         describe_tile(app, ui, tile);
     }
-    let selected = app.controls.selection.iter().copied().find(|&unit| app.controls.is_visible(&app.session, unit));
+    let selected = app.controls.selection.first().copied();
     let Some(unit) = hovered.or(selected) else {
         return drop(ui.weak("Point at a unit or select one to see its numbers."));
     };
@@ -89,7 +89,7 @@ fn welcome(app: &App, ui: &mut Ui) {
 }
 
 fn describe_tile(app: &App, ui: &mut Ui, tile: Tile) {
-    let battle = app.session.battle();
+    let battle = app.session.view();
     let Some(terrain) = battle.terrain_at(tile) else { return };
     let priced = |cost: Option<u32>| cost.map_or("impassable".to_owned(), |cost| format!("costs {cost}"));
     let (cost, level) = (priced(terrain.cost_for(&[]).map(u32::from)), battle.state().map.level(tile));
@@ -184,16 +184,11 @@ fn describe_weapons(battle: &Battle, ui: &mut Ui, unit: UnitId) {
     }
     heading(ui, "Weapons");
     for (index, arm) in stats::arms(battle, unit).iter().enumerate() {
-        let built_in = ["melee", "pierce", "crush"].into_iter().zip(arm.damages);
-        let others = arm
-            .other_damages
-            .iter()
-            .map(|(armour, damage)| (split_id(armour.as_str()).1.trim_end_matches("_armour"), *damage));
-        let mut parts: Vec<String> = built_in
-            .chain(others)
-            .filter(|part| part.1 > 0.0)
-            .map(|(kind, damage)| format!("{} {kind}", format_number(damage)))
-            .collect();
+        let mut parts = Vec::new();
+        for damage in &arm.damages {
+            let kind = split_id(damage.armour.name()).1.trim_end_matches("_armour");
+            parts.push(format!("{} {kind}", format_number(damage.amount)));
+        }
         parts.push(if arm.min_range > 1 {
             format!("range {} to {}", arm.min_range, arm.range)
         } else {

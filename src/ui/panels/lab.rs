@@ -90,7 +90,7 @@ impl Lab {
             Ok(rows) => {
                 self.before = std::mem::replace(&mut self.now, rows);
                 self.before.iter_mut().for_each(|row| "before".clone_into(&mut row.variant));
-                self.reports = Report::of_all(&[&self.before[..], &self.now].concat(), crate::lab::Stopping::Fixed);
+                self.reports = Report::of_all(&[&self.before[..], &self.now].concat());
                 trace(|| format!("lab finished {} {}", self.before.len(), self.now.len()));
             }
             Err(faults) => self.problem = Some(session.rendered(&faults, false, None).join("\n")),

@@ -1,7 +1,7 @@
 //! What has happened, deed by deed.
 
-use crate::history::Deed;
-use crate::rules::state::{Actor, Topic, UnitId};
+use crate::history::{Deed, Witness};
+use crate::rules::state::{Actor, Life, Topic, UnitId};
 use crate::ui::app::App;
 use crate::ui::theme::{GOLD, side_ink};
 use egui::{RichText, Ui};
@@ -23,12 +23,10 @@ fn doer(deed: &Deed) -> Option<UnitId> {
 
 /// The latest deed of this turn or the last whose stance gave a reason, with that reason.
 pub fn last_reason(app: &App) -> Option<String> {
-    let battle = app.session.battle();
+    let battle = app.session.view();
     let explained = |deed: &Deed| {
         let unit = doer(deed).filter(|&unit| {
-            !matches!(deed, Deed::Died(_))
-                && battle.state().knows(unit.into())
-                && app.controls.is_visible(&app.session, unit)
+            !matches!(deed, Deed::Died(_)) && battle.state().knows(unit.into()) && battle[unit].life != Life::Unseen
         })?;
         let (actor, why) = [unit.into(), battle.state().mover(unit)]
             .into_iter()
@@ -36,15 +34,17 @@ pub fn last_reason(app: &App) -> Option<String> {
         Some(format!("{}. {} is {why}", deed.describe(battle), battle.label(actor)))
     };
     let is_recent = |deed: &&Deed| !matches!(**deed, Deed::Turn(turn) if turn < battle.turn());
-    app.session.game.record().deeds.iter().rev().take(200).take_while(is_recent).find_map(explained)
+    let witness = Witness::of(&app.session.game);
+    let latest = app.session.game.record().deeds.iter().rev().take(200).take_while(is_recent);
+    latest.filter(|deed| witness.knows_of(deed)).find_map(explained)
 }
 
 pub fn show(app: &mut App, ui: &mut Ui) {
-    let foggy = app.watchers().is_some();
-    ui.add_enabled(!foggy, egui::Checkbox::new(&mut app.panels.log_shows_moves, "Show moves"))
-        .on_disabled_hover_text("Not under fog of war");
-    let (battle, with_moves) = (app.session.battle(), app.panels.log_shows_moves && !foggy);
-    let latest = app.session.game.record().deeds.iter().rev().take(20 * LONGEST_LOG);
+    ui.checkbox(&mut app.panels.log_shows_moves, "Show moves");
+    let witness = Witness::of(&app.session.game);
+    let (battle, with_moves) = (app.session.view(), app.panels.log_shows_moves);
+    let latest =
+        app.session.game.record().deeds.iter().rev().filter(|deed| witness.knows_of(deed)).take(20 * LONGEST_LOG);
     let deeds: Vec<&Deed> = latest.filter(|deed| with_moves || !deed.is_movement()).take(LONGEST_LOG).collect();
     let area = egui::ScrollArea::vertical().auto_shrink(false).stick_to_bottom(true);
     area.show_rows(ui, ui.text_style_height(&egui::TextStyle::Body), deeds.len(), |ui, rows| {

@@ -66,14 +66,14 @@ pub fn show(app: &mut App, context: &egui::Context) {
 /// The objective, what mods have said on this turn or else the last, and any overlay that fails.
 fn briefing(app: &App, context: &egui::Context) {
     const MOST_SHOWN: usize = 4;
-    let (battle, viewport) = (app.session.battle(), app.camera.focus);
+    let (battle, viewport) = (app.session.view(), app.camera.focus);
     let (objective, said) = (app.session.opened.scenario.objective(battle), &battle.state().messages);
     let latest = said.last().map_or(0, |message| message.turn).max(battle.turn() - 1);
     let recent = said[said.len().saturating_sub(MOST_SHOWN)..].iter().filter(|message| message.turn == latest);
     let mut lines: Vec<RichText> =
         (!objective.is_empty()).then(|| RichText::new(objective).color(GOLD)).into_iter().collect();
     lines.extend(recent.map(|message| RichText::new(&*message.text).color(egui::Color32::WHITE)));
-    for side in battle.sides().filter(|&side| app.watchers().is_none_or(|own| own.contains(&side))) {
+    for side in battle.sides() {
         let plan = battle.state().reasons.get(&Topic::Plan(side));
         lines.extend(plan.map(|plan| RichText::new(format!("{} is {plan}", battle[side].name)).color(side_ink(side))));
     }
@@ -120,7 +120,7 @@ fn trouble(app: &mut App, ui: &mut Ui) {
         ui.horizontal(|ui| {
             if traced("Apply anyway", ui.button("Apply anyway")).clicked() {
                 session.apply_anyway();
-                app.controls.tidy(session.battle());
+                app.controls.tidy(session.view());
             }
             session.status.held_back.take_if(|_| ui.button("Keep the old rules").clicked());
         });

@@ -13,7 +13,7 @@ use egui::{Align2, FontId, RichText, Sense, Shape, Ui, pos2, vec2};
 
 /// The player's, or else the first.
 fn side_of_interest(app: &App) -> SideId {
-    app.session.battle().sides().find(|&side| app.session.is_human(side)).unwrap_or(SideId(0))
+    app.session.view().sides().find(|&side| app.session.is_human(side)).unwrap_or(SideId(0))
 }
 
 fn figure(tally: &Tally, side: SideId) -> [String; 2] {
@@ -29,10 +29,11 @@ pub fn in_brief(app: &App, ui: &mut Ui) {
     let Some(findings) = app.odds.now() else { return };
     let (side, tally) = (side_of_interest(app), &findings.tallies[0]);
     let ([share, margin], [low, high]) = (figure(tally, side), tally.interval(side).map(|bound| 100.0 * bound));
-    let name = &app.session.battle()[side].name;
+    let name = &app.session.view()[side].name;
     let text = RichText::new(format!("wins {share} {margin}")).font(theme::bold(13.5)).color(side_ink(side));
+    let against = if app.session.game.watchers().is_some() { " and only the enemies in sight" } else { "" };
     let hint = format!(
-        "{name} wins {share} of {} battles played on from here, with stances on every side: {low:.0} to {high:.0}%, 95 times in 100",
+        "{name} wins {share} of {} battles played on from here, with stances on every side{against}: {low:.0} to {high:.0}%, 95 times in 100",
         tally.battles
     );
     ui.add_sized([100.0, 20.0], egui::Label::new(text)).on_hover_text(hint);
@@ -92,8 +93,9 @@ fn is_on_both_sides(battle: &Battle, side: SideId, number: &Number) -> bool {
 pub fn show(app: &mut App, ui: &mut Ui) {
     let Some(findings) = app.odds.now() else { return };
     let (side, tally, baseline) = (side_of_interest(app), &findings.tallies[0], app.odds.baseline());
-    let name = &app.session.battle()[side].name;
+    let name = &app.session.view()[side].name;
     match app.odds.curve() {
+        None if app.session.game.watchers().is_some() => heading(ui, format!("{name} beats those in sight")),
         None => heading(ui, format!("{name} wins from here")),
         Some(curve) => {
             heading(ui, format!("{name} wins, by {}", super::rules::label(&curve.number).to_lowercase()));
@@ -101,9 +103,7 @@ pub fn show(app: &mut App, ui: &mut Ui) {
             draw_curve(ui, &curve, side, turned.map_or(curve.number.value, |turned| turned.1));
             let even = curve.even_at(side).map(|even| format!("Even at about {}", shown(&curve.number, even)));
             let otherwise = match curve.is_known() {
-                true if is_on_both_sides(app.session.battle(), side, &curve.number) => {
-                    "Never even: the enemy has it too"
-                }
+                true if is_on_both_sides(app.session.view(), side, &curve.number) => "Never even: the enemy has it too",
                 true => "Not even anywhere in this range",
                 false => "Counting…",
             };

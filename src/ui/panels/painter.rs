@@ -30,6 +30,8 @@ pub struct Painter {
     takes: [bool; 4],
     /// How many have been given their place in the fill order by hand.
     ordered: usize,
+    /// Whether the original changes its shape in ways that a drawing cannot.
+    loses_growth: bool,
     problem: Option<String>,
 }
 
@@ -56,11 +58,9 @@ impl Painter {
         let slots = slots.filter(|slots| extent(slots).width().max(extent(slots).height()) <= 36).unwrap_or_default();
         let size = [(extent(&slots).width() + 4).max(13), (extent(&slots).height() + 4).max(8)];
         let shift = Tile::new((size[0] - extent(&slots).width()) / 2, 2) - extent(&slots).min;
-        let moved = |slot: &Slot| Slot {
-            facing: slot.facing,
-            ..Slot::new(slot.right + shift.x, slot.back + shift.y, slot.accepts)
-        };
+        let moved = |slot: &Slot| Slot { right: slot.right + shift.x, back: slot.back + shift.y, ..slot.clone() };
         let (name, takes) = (format!("my_{}", split_id(&original).1), [false, true, false, false]);
+        let definition = &battle.rules().formations[original];
         let mut painter = Self {
             original,
             name,
@@ -69,6 +69,7 @@ impl Painter {
             tool: Tool::Paint,
             takes,
             ordered: 0,
+            loses_growth: definition.next.is_some() || !definition.params.is_empty(),
             problem: None,
         };
         let own_order = painter.slots.clone();
@@ -161,6 +162,9 @@ impl Painter {
                 font,
                 if index < self.ordered { GOLD } else { Color32::LIGHT_GRAY },
             );
+            if slot.is_special() {
+                painter.circle_filled(rect.right_top() + vec2(-0.16, 0.16) * side, 0.09 * side, GOLD);
+            }
             if slot.facing != Facing::N || self.tool == Tool::Turn {
                 painter.arrow(
                     rect.center() + heading(slot.facing) * (0.2 * side),
@@ -196,6 +200,18 @@ impl Painter {
             },
         );
         self.grid(ui);
+        if self.slots.iter().any(Slot::is_special) {
+            ui.colored_label(
+                FAINT,
+                "A gold dot marks a slot with its own bonus, tags or classes. Erasing it loses them.",
+            );
+        }
+        if self.loses_growth {
+            ui.colored_label(
+                FAINT,
+                "The new shape is fixed, so it will have neither the original's parameters nor its `next`.",
+            );
+        }
         self.problem.iter().for_each(|problem| drop(ui.colored_label(BAD, problem)));
         let row = ui.horizontal(|ui| {
             let used = extent(&self.slots).max;
@@ -230,7 +246,7 @@ pub fn show(app: &mut App, context: &egui::Context) {
         let written = app.session.write_shape(painter.original, painter.name.trim(), &painter.slots);
         painter.problem = written.as_ref().err().map(|fault| capitalised(&fault.to_string()));
         if let Ok((id, told)) = written {
-            let battle = app.session.battle();
+            let battle = app.session.view();
             let selected = app.controls.sole_formation(battle).filter(|&body| battle[body].kind == painter.original);
             app.tell(
                 told + if selected.is_some() { ", and the selected troops take the new shape" } else { "" },

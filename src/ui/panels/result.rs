@@ -21,7 +21,7 @@ fn notes_and_deaths(game: &Game) -> (Vec<(u32, String)>, BTreeMap<u32, usize>) {
     for deed in &game.record().deeds {
         match deed {
             Deed::Turn(next) => turn = *next,
-            Deed::Note(text) => notes.push((turn, capitalised(text))),
+            Deed::Note(text) | Deed::About(_, text) => notes.push((turn, capitalised(text))),
             Deed::Died(_) => *fallen.entry(turn).or_insert(0) += 1,
             _ => {}
         }

@@ -60,7 +60,7 @@ fn scale(rules: &Ruleset, number: &Number) -> ([f64; 2], f64) {
 }
 
 fn choose_subject(app: &mut App, ui: &mut Ui) -> Option<(Kind, Id)> {
-    let (battle, tab, selection) = (app.session.battle(), &mut app.panels.rules, &app.controls.selection);
+    let (battle, tab, selection) = (app.session.view(), &mut app.panels.rules, &app.controls.selection);
     let (rules, selected, before) = (
         battle.rules(),
         selection.first().map(|&unit| (unit, selection.len(), battle[unit].formation().map(|body| battle[body].kind))),
@@ -112,7 +112,7 @@ fn slider(app: &mut App, ui: &mut Ui, number: &Number) {
     let turned = app.session.desk.turned.iter().find(|(other, _)| other.path() == number.path()).cloned();
     let ((number, before), ink) =
         (turned.clone().unwrap_or((number.clone(), number.value)), if turned.is_some() { GOLD } else { TEXT });
-    let ((range, step), mut value) = (scale(app.session.battle().rules(), &number), before);
+    let ((range, step), mut value) = (scale(app.session.view().rules(), &number), before);
     let (mark, hint) = match number.home {
         Home::Literal(_) => ("", format!("Written at {}", number.origin)),
         Home::BuiltIn => ("", format!("Built in, at {}. Write puts an override in your own mod", number.origin)),
@@ -194,13 +194,13 @@ pub fn show(app: &mut App, ui: &mut Ui, height: f32) {
     /// Of all below the numbers, without a curve and with one.
     const FOOT: [f32; 2] = [180.0, 290.0];
     let Some((kind, id)) = choose_subject(app, ui) else { return drop(ui.weak("Place some troops first.")) };
-    let (rules, key) = (app.session.battle().rules(), (app.session.rules_revision, kind, id));
+    let (rules, key) = (app.session.view().rules(), (app.session.rules_revision, kind, id));
     ui.horizontal(|ui| {
         rules.about(kind, id).into_iter().for_each(|about| widgets::link(ui, &about.origin.to_string()));
         if kind == Kind::Formation
             && traced("Paint", ui.small_button("Paint…")).on_hover_text("Draw a new shape with these numbers").clicked()
         {
-            app.panels.painter = Some(super::painter::Painter::of(app.session.battle(), id));
+            app.panels.painter = Some(super::painter::Painter::of(app.session.view(), id));
         }
     });
     app.panels.rules.numbers.take_if(|(made_for, _)| *made_for != key);

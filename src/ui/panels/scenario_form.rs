@@ -4,6 +4,7 @@ use crate::history::{Action, Edit};
 use crate::rules::limits;
 use crate::rules::state::{Settings, Side, State};
 use crate::ui::app::App;
+use crate::ui::table::work::Piece;
 use egui::{Button, DragValue, TextEdit, Ui};
 
 /// Settings being typed, which take effect together.
@@ -50,7 +51,7 @@ pub fn show(app: &mut App, ui: &mut Ui) {
     let (_, draft) = app.panels.drafts.0.get_or_insert_with(|| (now.clone(), now.clone()));
 
     let scenario = &mut app.session.opened.scenario;
-    app.session.unsaved |= ui.add(TextEdit::singleline(&mut scenario.name).hint_text("Name")).changed();
+    app.session.game.is_unsaved |= ui.add(TextEdit::singleline(&mut scenario.name).hint_text("Name")).changed();
     for texts in &mut draft.sides {
         ui.horizontal(|ui| {
             for (text, hint) in texts.iter_mut().zip(["Side", "No faction", "No team"]) {
@@ -80,6 +81,7 @@ pub fn show(app: &mut App, ui: &mut Ui) {
     });
     app.perform(Ok(edits.inner.unwrap_or_default()));
     if ui.button("Save as scenario…").clicked() {
-        app.panels.choose_file_to_save(&app.session, false, None);
+        let piece = if app.session.is_setting_up() { Piece::SetUp } else { Piece::Position };
+        app.panels.choose_file_to_save(&app.session, piece, None);
     }
 }

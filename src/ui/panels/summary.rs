@@ -11,8 +11,8 @@ use crate::ui::app::App;
 use crate::ui::theme::{self, BAD, FAINT, GOOD, side_ink};
 
 pub fn show(app: &mut App, context: &egui::Context, free: Rect) {
-    let (battle, selection) = (app.session.battle(), &app.controls.selection);
-    let Some(&first) = selection.first().filter(|&&unit| app.controls.is_visible(&app.session, unit)) else { return };
+    let (battle, selection) = (app.session.view(), &app.controls.selection);
+    let Some(&first) = selection.first() else { return };
     let sole = app.controls.sole_formation(battle).map(Actor::from).or((selection.len() == 1).then_some(first.into()));
     // It keeps to the edge that is further from those whom it describes.
     let (corner, at) = match app.camera.centre_of(battle[first].at).x < free.left() + 320.0 {

@@ -12,8 +12,11 @@ use crate::ui::theme::{FAINT, GOLD, side_ink};
 pub fn draw_strength(ui: &Ui, game: &Game, rect: Rect, stops: u32) {
     let now = game.strength();
     let rows = || game.record().strength.iter().chain([&now].into_iter().filter(|_| !game.is_in_the_past()));
-    let most = rows().flatten().fold(1e-9_f64, |most, &strength| most.max(strength));
-    for side in 0..now.len() {
+    // The record has each side's true strength.
+    let sides: Vec<usize> = (0..now.len()).filter(|&side| !game.is_hidden(SideId(side as u32))).collect();
+    let most =
+        rows().flat_map(|row| sides.iter().filter_map(|&side| row.get(side))).fold(1e-9, |most, &one| one.max(most));
+    for &side in &sides {
         let point = |(turn, row): (usize, &Vec<f64>)| {
             rect.lerp_inside(Vec2::new(
                 turn as f32 / (stops - 1) as f32,
@@ -37,7 +40,7 @@ pub fn show(app: &mut App, ui: &mut Ui, size: Vec2) {
     ui.painter().line_segment([place(1), place(stops)], (1.0, FAINT.gamma_multiply(0.5)));
     ui.painter().circle_filled(place(shown), 5.0, GOLD);
     if game.is_in_the_past() {
-        let text = format!("Turn {shown} of {}: playing on gives up the rest", now - 1);
+        let text = format!("Turn {shown} of {}: playing on replaces the rest, until you undo it", now - 1);
         ui.painter().text(rect.right_center(), Align2::RIGHT_CENTER, text, FontId::proportional(11.5), GOLD);
     }
     let stop_at =

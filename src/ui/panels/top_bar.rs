@@ -45,7 +45,7 @@ pub fn show(app: &mut App, context: &egui::Context, free: Rect) {
 }
 
 fn score(app: &mut App, ui: &mut Ui) {
-    let (battle, is_setting_up) = (app.session.battle(), app.mode == Mode::SetUp);
+    let (battle, is_setting_up) = (app.session.view(), app.mode == Mode::SetUp);
     let cost = |side| {
         battle.units().filter(|&unit| battle[unit].side == side).fold(0.0, |sum, unit| sum + battle.kind_of(unit).cost)
     };
@@ -68,13 +68,14 @@ fn score(app: &mut App, ui: &mut Ui) {
         ui.add_sized([70.0, 20.0], egui::Label::new(RichText::new(stage).color(FAINT)));
     }
     for side in battle.sides().take(MOST_SIDES) {
-        let battle = app.session.battle();
+        let battle = app.session.view();
         let name: String = battle[side].name.chars().take(16).collect();
         let you = if app.session.is_human(side) { " (you)" } else { "" };
         let cost =
             if is_setting_up { format!(", cost {}", format_number(weights[side.index()])) } else { String::new() };
-        let label =
-            RichText::new(format!("{name}{you}  {}{cost}", battle.occupancy().living(side))).color(side_ink(side));
+        let seen = if app.session.game.is_hidden(side) { " seen" } else { "" };
+        let label = RichText::new(format!("{name}{you}  {}{seen}{cost}", battle.occupancy().living(side)))
+            .color(side_ink(side));
         traced(
             &format!("side {}", side.0),
             ui.menu_button(label, |ui| side_menu(app, ui, side)).response.on_hover_text("Who plays this side"),
@@ -95,7 +96,7 @@ fn balance(ui: &mut Ui, weights: &[f64], width: f32) {
         part.rect_filled(rect, 4.0, side_colour(SideId(side as u32)));
         left = right;
     }
-    response.on_hover_text("Each side's share of the strength on the field");
+    response.on_hover_text("Each side's share of the strength that can be seen");
 }
 
 fn side_menu(app: &mut App, ui: &mut Ui, side: SideId) {
@@ -106,7 +107,7 @@ fn side_menu(app: &mut App, ui: &mut Ui, side: SideId) {
         }
     }
     widgets::heading(ui, "Commander");
-    let (battle, mut actions) = (app.session.battle(), Vec::new());
+    let (battle, mut actions) = (app.session.view(), Vec::new());
     let known = battle.rules().commanders.iter().map(|commander| &commander.about);
     let choices = known.map(|about| (Some(about.id), about.name.as_str(), about.description.as_str()));
     for (id, name, description) in [(None, "None", "Each formation thinks for itself")].into_iter().chain(choices) {

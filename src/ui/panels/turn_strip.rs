@@ -12,7 +12,7 @@ use egui::{Align2, Color32, FontId, RichText, Ui, vec2};
 const TOKEN: f32 = 30.0;
 
 pub fn show(app: &mut App, ui: &mut Ui, width: f32) {
-    let (art, battle) = (app.art(), app.session.battle());
+    let (art, battle) = (app.art(), app.session.view());
     let rule =
         if battle.phase() == Phase::Move { "The lowest roll\nmoves first" } else { "The highest roll\nstrikes first" };
     let mut picked = None;
@@ -20,11 +20,10 @@ pub fn show(app: &mut App, ui: &mut Ui, width: f32) {
         ui.label(RichText::new(rule).size(11.5));
         ui.spacing_mut().item_spacing.x = 4.0;
         let room = ((width - 130.0) / (TOKEN + 4.0)).max(0.0) as usize;
-        let with_unit =
+        let mut queue =
             battle.state().phase_queue().filter_map(|actor| Some((actor, initiative::roller_of(battle, actor)?)));
-        let mut queue = with_unit.filter(|&(_, unit)| app.controls.is_visible(&app.session, unit));
         for (place, (actor, unit)) in queue.by_ref().take(room).enumerate() {
-            let is_active = place == 0 && battle.active().is_some_and(|entry| entry.actor == actor);
+            let is_active = place == 0 && app.session.battle().active().is_some_and(|entry| entry.actor == actor);
             let response = widgets::token(ui, &art, Figure::of(&art, &battle[unit]), TOKEN, is_active);
             let roll = format_number(battle[unit].turn.roll);
             ui.painter().text(

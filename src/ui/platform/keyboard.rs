@@ -41,6 +41,12 @@ pub fn is_modifier(key: KeyCode) -> bool {
     held_after(key, KeyMods::default(), true) != KeyMods::default()
 }
 
+/// The modifiers, and the keys that move, delete or command. X11 numbers all of those from 0xff00.
+#[cfg(target_os = "linux")]
+pub fn is_never_text(key: KeyCode) -> bool {
+    key as u16 >= 0xff00
+}
+
 /// X11 reports the modifiers as they were before the key, which would leave Ctrl stuck down. Windows reports AltGr as
 /// Ctrl and Alt together, which would make `{` a shortcut.
 pub fn held_after(key: KeyCode, mut held: KeyMods, down: bool) -> KeyMods {

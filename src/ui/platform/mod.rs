@@ -3,6 +3,7 @@
 #[cfg(target_os = "linux")]
 mod dead_keys;
 mod graphics;
+mod input;
 mod keyboard;
 mod window;
 

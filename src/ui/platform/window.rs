@@ -1,13 +1,16 @@
 //! The real window: macroquad's loop, and the bridge that feeds its input to egui.
 
+#[cfg(target_os = "linux")]
+use super::dead_keys::DeadKeys;
 use super::graphics::{Graphics, MOST_QUADS, with_backend};
-use super::keyboard::{held_after, is_modifier, key_for};
+use super::input::{Input, InputQueue};
 use crate::files::Output;
 use crate::rules::Fault;
 use crate::ui::app::App;
+use crate::ui::trace;
 use egui_miniquad::EguiMq;
 use macroquad::input::utils::{register_input_subscriber, repeat_all_miniquad_input};
-use macroquad::miniquad::{self, EventHandler, KeyCode, KeyMods, MouseButton};
+use macroquad::miniquad::{self, KeyCode};
 use macroquad::prelude as quad;
 use std::cell::RefCell;
 use std::path::PathBuf;
@@ -44,103 +47,50 @@ pub fn check_display() -> Result<(), Fault> {
 
 struct Bridge {
     egui: EguiMq,
+    queue: InputQueue,
     #[cfg(target_os = "linux")]
-    dead_keys: super::dead_keys::DeadKeys,
-
+    dead_keys: DeadKeys,
     last_input: Instant,
 }
 
 impl Bridge {
-    fn stirred(&mut self) -> &mut EguiMq {
+    fn stirred(&mut self) {
         self.last_input = Instant::now();
-        &mut self.egui
     }
-}
 
-/// Gathers the keys that `egui-miniquad` does not pass on.
-struct Input<'a> {
-    bridge: &'a mut Bridge,
-    extra_keys: Vec<egui::Key>,
-    /// A press and its character come as two events, in an order that depends on the system.
-    pressed: Option<(KeyCode, KeyMods)>,
-    typed: Option<char>,
-}
-
-impl Input<'_> {
-    fn pass_on_press(&mut self) {
-        let (typed, pressed) = (self.typed.take(), self.pressed.take());
-        if let Some((key, held)) = pressed {
-            self.bridge.egui.key_down_event(key_for(key, typed), held_after(key, held, true));
+    /// Gives egui this frame's input. Returns the keys that `egui-miniquad` does not pass on.
+    fn pass_on_input(&mut self, is_typing: bool) -> Vec<egui::Key> {
+        let mut extra_keys = Vec::new();
+        let inputs = self.queue.take(is_typing);
+        if !inputs.is_empty() || !self.queue.is_empty() {
+            self.stirred();
         }
-        #[cfg(target_os = "linux")]
-        let typed = match typed.is_some() || pressed.is_some_and(|(key, _)| !is_modifier(key)) {
-            true => self.bridge.dead_keys.text_of(typed),
-            false => Vec::new(),
-        };
-        typed.into_iter().for_each(|character| self.bridge.egui.char_event(character));
-    }
-}
-
-impl EventHandler for Input<'_> {
-    fn update(&mut self) {}
-
-    fn draw(&mut self) {}
-
-    fn mouse_motion_event(&mut self, x: f32, y: f32) {
-        self.bridge.stirred().mouse_motion_event(x, y);
-    }
-
-    fn mouse_wheel_event(&mut self, across: f32, down: f32) {
-        // Systems disagree on the size of a notch.
-        self.bridge.stirred().mouse_wheel_event(across.clamp(-1.0, 1.0), down.clamp(-1.0, 1.0));
-    }
-
-    fn mouse_button_down_event(&mut self, button: MouseButton, x: f32, y: f32) {
-        self.pass_on_press();
-        self.bridge.stirred().mouse_button_down_event(button, x, y);
-    }
-
-    fn mouse_button_up_event(&mut self, button: MouseButton, x: f32, y: f32) {
-        #[cfg(target_os = "linux")]
-        self.bridge.dead_keys.listen();
-
-        self.bridge.stirred().mouse_button_up_event(button, x, y);
-    }
-
-    fn char_event(&mut self, character: char, _: KeyMods, _: bool) {
-        if self.typed.is_some() {
-            self.pass_on_press();
+        for input in inputs {
+            match input {
+                Input::Motion(x, y) => self.egui.mouse_motion_event(x, y),
+                Input::Wheel(across, down) => self.egui.mouse_wheel_event(across, down),
+                Input::Button { button, is_down: true, x, y } => self.egui.mouse_button_down_event(button, x, y),
+                Input::Button { button, x, y, .. } => self.egui.mouse_button_up_event(button, x, y),
+                Input::Release(key, held) => self.egui.key_up_event(key, held),
+                Input::Press { key, typed, .. } => {
+                    if let Some((key, held)) = key {
+                        trace(|| format!("pressed {key:?}"));
+                        self.egui.key_down_event(key, held);
+                        match key {
+                            KeyCode::F1 => extra_keys.push(egui::Key::F1),
+                            KeyCode::F5 => extra_keys.push(egui::Key::F5),
+                            _ => {}
+                        }
+                    }
+                    #[cfg(target_os = "linux")]
+                    let typed = self.dead_keys.text_of(key.map(|(key, _)| key), typed);
+                    for character in typed {
+                        self.egui.char_event(character);
+                    }
+                }
+            }
         }
-        self.typed = Some(character);
-        self.bridge.stirred();
-        if self.pressed.is_some() {
-            self.pass_on_press();
-        }
-    }
-
-    fn key_down_event(&mut self, key: KeyCode, held: KeyMods, _: bool) {
-        #[cfg(target_os = "linux")]
-        self.bridge.dead_keys.listen();
-
-        self.extra_keys.extend(match key {
-            KeyCode::F1 => Some(egui::Key::F1),
-            KeyCode::F5 => Some(egui::Key::F5),
-            _ => None,
-        });
-        if self.pressed.is_some() {
-            self.pass_on_press();
-        }
-        self.pressed = Some((key, held));
-        self.bridge.stirred();
-        // A modifier has no character of its own, and must not take that of the next key.
-        if self.typed.is_some() || is_modifier(key) {
-            self.pass_on_press();
-        }
-    }
-
-    fn key_up_event(&mut self, key: KeyCode, held: KeyMods) {
-        self.pass_on_press();
-        self.bridge.stirred().key_up_event(key, held_after(key, held, false));
+        extra_keys
     }
 }
 
@@ -155,14 +105,8 @@ fn screenshot_png() -> Result<Vec<u8>, png::EncodingError> {
     Ok(bytes)
 }
 
-async fn frames(mut app: App, screenshot: Option<PathBuf>) -> Result<(), Fault> {
+async fn frames(mut app: App, mut bridge: Bridge, screenshot: Option<PathBuf>) -> Result<(), Fault> {
     let subscriber = register_input_subscriber();
-    let mut bridge = Bridge {
-        egui: with_backend(|backend| EguiMq::new(backend)),
-        #[cfg(target_os = "linux")]
-        dead_keys: super::dead_keys::DeadKeys::new(),
-        last_input: Instant::now(),
-    };
     crate::ui::theme::apply(bridge.egui.egui_ctx());
     quad::prevent_quit();
     let (density, (width, height)) = (miniquad::window::dpi_scale(), miniquad::window::screen_size());
@@ -176,10 +120,8 @@ async fn frames(mut app: App, screenshot: Option<PathBuf>) -> Result<(), Fault> 
     let mut size = miniquad::window::screen_size();
     for frame in 0_u64.. {
         let began = Instant::now();
-        let mut input = Input { bridge: &mut bridge, extra_keys: Vec::new(), pressed: None, typed: None };
-        repeat_all_miniquad_input(&mut input, subscriber);
-        input.pass_on_press();
-        let extra_keys = input.extra_keys;
+        repeat_all_miniquad_input(&mut bridge.queue, subscriber);
+        let extra_keys = bridge.pass_on_input(app.is_typing());
         let resized = std::mem::replace(&mut size, miniquad::window::screen_size()) != size;
         let room = (size.0 / LEAST_POINTS.0).min(size.1 / LEAST_POINTS.1);
         let scale = miniquad::window::dpi_scale().max(0.7 * room).min(room).max(0.8);
@@ -255,9 +197,18 @@ pub fn run(mut app: App, (width, height): (u32, u32), screenshot: Option<PathBuf
     };
     let outcome = Rc::new(RefCell::new(Ok(())));
     let reported = Rc::clone(&outcome);
+    #[cfg(target_os = "linux")]
+    let dead_keys = DeadKeys::before_the_window_opens();
     let main = async move {
         OPENED.store(true, Ordering::Relaxed);
-        *reported.borrow_mut() = frames(app, screenshot).await;
+        let bridge = Bridge {
+            egui: with_backend(|backend| EguiMq::new(backend)),
+            queue: InputQueue::default(),
+            #[cfg(target_os = "linux")]
+            dead_keys: dead_keys.listening_to_window_of_size(width, height),
+            last_input: Instant::now(),
+        };
+        *reported.borrow_mut() = frames(app, bridge, screenshot).await;
     };
     // macroquad panics where it cannot reach the display or load its libraries.
     let report_panic = std::panic::take_hook();

@@ -78,7 +78,7 @@ pub(super) fn place(scene: &Scene, bodies: &[Body]) -> Vec<Banner> {
                 && placed.iter().all(|other| !other.rect.expand(2.0).intersects(*rect))
                 && scene.covered.iter().all(|panel| !panel.intersects(*rect))
                 && bodies.iter().all(|other| !other.meets(rect.expand(2.0)))
-                && !battle.occupancy().within(tiles, SideSet::ALL).any(|found| scene.shows(found.unit))
+                && battle.occupancy().within(tiles, SideSet::ALL).next().is_none()
         };
         let beside = |(gap, way): (f32, Vec2)| {
             let at = |out: f32| Rect::from_center_size(body.extent.center() + way * out, banner.rect.size());

@@ -32,7 +32,7 @@ pub(super) fn in_view(scene: &Scene, units: &[UnitId]) -> Vec<Body> {
         let (own, mut is_selected) = (&battle[formation], true);
         near.clear();
         far.clear();
-        for (slot, unit) in own.seated().filter(|&(_, unit)| scene.shows(unit)) {
+        for (slot, unit) in own.seated() {
             // A straggler would stretch it over ground that the formation does not hold.
             let places = if own.slot_tile(slot).distance(battle[unit].at) <= 2 { &mut near } else { &mut far };
             places.push(scene.place_of(unit));

@@ -54,10 +54,7 @@ impl Drawings {
             canvas.rect(camera.square(tile).shrink(1.0), Ink::of(mark.colour).faded(0.3));
             label(tile, &mark.label, Ink::of(mark.colour));
         }
-        let is_seen = |actor: &Actor| match *actor {
-            Actor::Unit(unit) => scene.shows(unit),
-            Actor::Formation(formation) => battle[formation].members().any(|unit| scene.shows(unit)),
-        };
+        let is_seen = |&actor: &Actor| battle.state().is_alive(actor);
         for overlay in battle.rules().overlays.iter() {
             if !self.is_shown(overlay) {
                 continue;

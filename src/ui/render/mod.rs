@@ -38,6 +38,7 @@ use crate::script::Library;
 
 /// All that a picture of the field depends on.
 pub struct Scene<'a> {
+    /// As the player may know it.
     pub battle: &'a Battle,
     /// Of the rules and of the battle. What is slow to draw is kept until they change.
     pub revisions: (u64, u64),
@@ -52,10 +53,6 @@ pub struct Scene<'a> {
 }
 
 impl Scene<'_> {
-    fn shows(&self, unit: UnitId) -> bool {
-        self.watchers.is_none_or(|sides| sides.iter().any(|&side| sight::sees(self.battle, side, unit)))
-    }
-
     fn shows_tile(&self, tile: crate::grid::Tile) -> bool {
         self.watchers.is_none_or(|sides| sides.iter().any(|&side| sight::sees_tile(self.battle, side, tile)))
     }
@@ -103,7 +100,7 @@ impl Renderer {
         let (ground, is_finished) = self.ground.patches(scene, &art, patience);
         let (mut canvas, mut captions) = (Canvas::default(), Vec::new());
         let in_view = scene.battle.occupancy().within(scene.camera.visible().grown(8), SideSet::ALL);
-        let mut units: Vec<UnitId> = in_view.map(|found| found.unit).filter(|&unit| scene.shows(unit)).collect();
+        let mut units: Vec<UnitId> = in_view.map(|found| found.unit).collect();
         units.sort_unstable();
 
         soldiers::draw_fallen(scene, &mut canvas);

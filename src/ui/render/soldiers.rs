@@ -230,10 +230,9 @@ pub(super) fn draw_all(scene: &Scene, art: &Art, units: &[UnitId], canvas: &mut 
             canvas.spot(Cell::RING, scene.place_of(unit), 0.62 * size, theme::GOLD_INK);
         }
     }
-    let falling = scene
-        .animation
-        .falling()
-        .filter(|&unit| battle.state().knows(unit.into()) && scene.shows_tile(battle[unit].at));
+    let falling = scene.animation.falling().filter(|&unit| {
+        battle.state().knows(unit.into()) && battle[unit].life != Life::Unseen && scene.shows_tile(battle[unit].at)
+    });
     for unit in falling.chain(units.iter().copied()) {
         let figure = Figure { flees: flees(battle, unit), ..Figure::of(art, &battle[unit]) };
         scene.animation.pose(unit, figure).draw(canvas, scene.place_of(unit), size);

@@ -6,12 +6,14 @@ use crate::project::writing::{FileEdit, Written, write_number, write_shape};
 use crate::rules::Fault;
 use crate::rules::content::{DialValue, Id, Kind, Slot};
 use crate::script::authoring::{Home, Number, numbers_of};
-use crate::script::{LoadOptions, Tweak};
+use crate::script::{LoadOptions, Tweak, target_of};
 
 #[derive(Default)]
 pub struct Desk {
     /// Each as its file has it, and the value that it has been given.
     pub turned: Vec<(Number, f64)>,
+    /// Those that were turned when a battle was last saved, which keeps them.
+    saved: Vec<Tweak>,
     /// What Revert takes back, the latest last. Each Write is a number of them.
     edits: Vec<FileEdit>,
     writes: Vec<usize>,
@@ -20,6 +22,14 @@ pub struct Desk {
 impl Desk {
     pub fn tweaks(&self) -> impl Iterator<Item = Tweak> {
         self.turned.iter().map(|(number, value)| number.tweak(*value))
+    }
+
+    pub fn is_unsaved(&self) -> bool {
+        self.tweaks().any(|tweak| !self.saved.contains(&tweak))
+    }
+
+    pub(super) fn note_saved(&mut self) {
+        self.saved = self.tweaks().collect();
     }
 
     pub fn can_revert(&self) -> bool {
@@ -53,6 +63,23 @@ impl Session {
             self.act(Action::Choose(number.id, DialValue::Number(value)), true)?;
         }
         Ok(())
+    }
+
+    /// The save that was just opened has these numbers set. They become turned numbers again, which can be written.
+    pub(super) fn restore_numbers(&mut self, paths: &[String]) {
+        let mut plain = self.options.clone();
+        let tweaks: Vec<Tweak> = plain.tweaks.extract_if(.., |tweak| paths.contains(&tweak.path)).collect();
+        let Some(rules) = self.library.load(&plain).rules.filter(|_| !tweaks.is_empty()) else { return };
+        for tweak in tweaks {
+            let Ok((kind, id)) = target_of(&rules.names, &tweak) else { continue };
+            let number =
+                numbers_of(&rules, &self.library, kind, id).into_iter().find(|number| number.path() == tweak.path);
+            if let (Some(number), DialValue::Number(value)) = (number, tweak.value) {
+                self.options.tweaks.retain(|other| other.path != tweak.path);
+                self.desk.turned.push((number, value));
+            }
+        }
+        self.reload_quietly();
     }
 
     /// Where a file now has another value than the one that was turned, the file's stands.

@@ -7,3 +7,4 @@ pub mod pace;
 pub mod session;
 mod setup;
 mod thinker;
+pub mod work;

@@ -267,7 +267,7 @@ impl Odds {
     /// `moment` tells one position from the next.
     pub fn keep_up(&mut self, session: &Session, moment: u64) {
         let (battle, revisions, library) =
-            (session.battle(), (session.rules_revision, moment), &session.library_in_force);
+            (session.view(), (session.rules_revision, moment), &session.library_in_force);
         self.position.take_if(|position| position.revisions != revisions);
         let take = || Position {
             revisions,

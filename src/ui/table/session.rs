@@ -1,7 +1,8 @@
 //! The battle on the table, the mods under it, and the files that it comes from and goes to.
 
 use super::thinker::Thinker;
-use crate::files::{Document, Output, Player, Save, SavedMod, Scenario};
+use super::work::Piece;
+use crate::files::{Document, Player, SavedMod, Scenario};
 use crate::history::{Action, Game, rule_changes};
 use crate::project::{Opened, Project, Started, Watcher};
 use crate::rules::command::orders;
@@ -47,7 +48,6 @@ pub struct Session {
     pub rules_revision: u64,
     /// Why the battle can only be looked at.
     pub frozen: Option<String>,
-    pub unsaved: bool,
     /// The file that it was opened from or last saved to, and whether that is a save.
     pub file: Option<(PathBuf, bool)>,
     /// For the player to be told.
@@ -99,7 +99,6 @@ impl Session {
             options,
             status: ModStatus::default(),
             rules_revision: 0,
-            unsaved: false,
             news: notes,
             project_options: project.options,
             watcher,
@@ -122,6 +121,11 @@ impl Session {
 
     pub fn battle(&self) -> &Battle {
         self.game.battle()
+    }
+
+    /// The battle as the player may know it. All that is drawn, listed, previewed or forecast comes from this.
+    pub fn view(&self) -> &Battle {
+        self.game.view()
     }
 
     pub fn is_thinking(&self) -> bool {
@@ -190,7 +194,6 @@ impl Session {
         let (typed, described) = (matches!(action, Action::Console(_)), format!("{action:?}"));
         let result = if joins_last_step { self.game.act_further(action) } else { self.game.act(action) };
         trace(|| format!("action {} {described}", if result.is_ok() { "done" } else { "refused" }));
-        self.unsaved |= result.is_ok();
         result.map_err(|failure| {
             if let (Failure::Fault(fault), false) = (&failure, typed) {
                 self.note_failure(fault);
@@ -292,6 +295,11 @@ impl Session {
 
     /// Leaves the session as it is unless the file opens. The error is fit to show.
     pub fn open_file(&mut self, name: &Path) -> Result<(), String> {
+        self.watcher.project_mut().include_if_zip(name);
+        if let Some(library) = self.watcher.rescan() {
+            self.library = library;
+            self.reload();
+        }
         let document = Opened::find(&self.library, name).map_err(|fault| fault.to_string())?;
         let opened =
             Opened::parse(&document).map_err(|fault| self.rendered(&[fault], false, Some(&document)).join("\n"))?;
@@ -314,7 +322,7 @@ impl Session {
         (self.game, self.players, self.options, self.opened) = (started.game, started.players, options, opened);
         (self.mods, self.library_in_force, self.status) =
             (loaded.saved_mods(), self.library.clone(), ModStatus::default());
-        (self.unsaved, self.file, self.setup) = Default::default();
+        (self.file, self.setup) = Default::default();
         self.news.extend(started.notes);
         self.rules_revision += 1;
         self.note_warnings(&loaded);
@@ -327,60 +335,23 @@ impl Session {
 
     /// Puts another course of the same scenario on the table.
     pub fn adopt(&mut self, game: Game) {
-        (self.game, self.unsaved) = (game, true);
+        self.game = game;
+        self.game.is_unsaved = true;
         self.rules_revision += 1;
-    }
-
-    pub fn to_save(&self) -> Save {
-        if let Some(save) = self.saved_setup() {
-            return save;
-        }
-
-        // A frozen battle still needs the mods that it was saved with.
-        let kept = self.opened.save.as_ref().filter(|_| self.frozen.is_some());
-        self.opened.to_save(
-            &self.game,
-            kept.map_or(&self.mods, |save| &save.mods).clone(),
-            &self.players,
-            &self.options_in_force,
-        )
-    }
-
-    /// The position on the board as a scenario, if it would open again.
-    pub fn position(&self) -> Result<Scenario, String> {
-        let mut scenario = self.opened.scenario.with_position(self.battle(), &self.players);
-        scenario.script = scenario.script.or(self.setup_script());
-        let reopened = scenario.battle(self.battle().rules(), &Document::default(), None);
-        reopened
-            .map(|_| scenario)
-            .map_err(|faults| format!("A scenario stands members in their slots, and here it could not: {}", faults[0]))
     }
 
     /// What the lab and a restart begin from: the scenario, or the position if it has been edited.
     pub fn starting_scenario(&self) -> Result<Scenario, String> {
         let edited =
             self.game.record().steps.iter().any(|step| matches!(step.action, Action::Edit(_) | Action::Become(..)));
-        if self.is_setting_up() || (edited && self.battle().turn() == 1) {
-            self.position()
+        if self.is_setting_up() {
+            self.scenario_of(Piece::SetUp)
+        } else if edited && self.battle().turn() == 1 {
+            self.scenario_of(Piece::Position)
         } else {
             Ok(self.opened.scenario.with_settings(self.battle()))
         }
     }
-
-    pub fn write(&mut self, path: &Path, as_save: bool) -> Result<(), String> {
-        let text = if as_save { self.to_save().to_ron() } else { self.position()?.to_ron() };
-        output_kind(as_save).write(path, text.as_bytes()).map_err(|fault| fault.to_string())?;
-        trace(|| format!("wrote {}", path.display()));
-        // A scenario does not hold wounds or history, so it stands for the battle only before any fighting.
-        self.unsaved &= !as_save && self.battle().turn() > 1;
-        self.file = Some((path.to_owned(), as_save));
-        self.news.push(format!("Saved {}", path.display()));
-        Ok(())
-    }
-}
-
-pub fn output_kind(as_save: bool) -> Output {
-    if as_save { Output::Save } else { Output::Scenario }
 }
 
 fn begin(

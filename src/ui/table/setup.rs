@@ -3,7 +3,8 @@
 use std::rc::Rc;
 
 use super::session::Session;
-use crate::files::{Document, Save, Scenario};
+use super::work::Piece;
+use crate::files::{Document, Scenario};
 use crate::history::Game;
 use crate::project::Opened;
 use crate::script::built;
@@ -14,11 +15,11 @@ pub(super) struct SetUp {
     /// The set-up while the battle is on show, and the battle while the set-up is.
     parked: Option<Game>,
     /// The set-up's digest when the battle was last made from it.
-    played_as: String,
+    pub played_as: String,
     /// It has none itself, or the script's reinforcements would become part of it.
-    script: Option<String>,
+    pub script: Option<String>,
     /// The battle that the latest one replaced.
-    previous: Option<(Opened, Game)>,
+    pub previous: Option<(Opened, Game)>,
 }
 
 impl Session {
@@ -26,15 +27,32 @@ impl Session {
         self.setup.is_open
     }
 
-    pub(super) fn setup_script(&self) -> Option<String> {
-        self.setup.script.clone().filter(|_| self.setup.is_open)
+    pub(super) fn game_of(&self, piece: Piece) -> Option<&Game> {
+        match piece {
+            Piece::EarlierBattle => self.setup.previous.as_ref().map(|(_, game)| game),
+            _ if (piece == Piece::SetUp) == self.setup.is_open => Some(&self.game),
+            _ => self.setup.parked.as_ref(),
+        }
     }
 
-    /// While the set-up is open, the battle that it would begin.
-    pub(super) fn saved_setup(&self) -> Option<Save> {
-        let opened = Opened::unwritten(self.setup.is_open.then(|| self.position().ok())??);
-        let game = Game::new(opened.fresh_battle(self.battle().rules()).ok()?);
-        Some(opened.to_save(&game, self.mods.clone(), &self.players, &self.options_in_force))
+    pub(super) fn game_of_mut(&mut self, piece: Piece) -> Option<&mut Game> {
+        match piece {
+            Piece::EarlierBattle => self.setup.previous.as_mut().map(|(_, game)| game),
+            _ if (piece == Piece::SetUp) == self.setup.is_open => Some(&mut self.game),
+            _ => self.setup.parked.as_mut(),
+        }
+    }
+
+    /// Whether the battle's scenario is the set-up as it now is.
+    pub(super) fn battle_began_from_setup(&self) -> bool {
+        self.game_of(Piece::SetUp).is_some_and(|setup| setup.battle().digest() == self.setup.played_as)
+    }
+
+    /// Takes a set-up that was kept after a crash.
+    pub(super) fn restore_setup(&mut self, game: Game, script: Option<String>, played_as: String) {
+        self.setup.parked = Some(game);
+        self.setup.script = script;
+        self.setup.played_as = played_as;
     }
 
     /// Puts another game on show, under the rules in force, and gives back the one that was.
@@ -48,6 +66,18 @@ impl Session {
         std::mem::replace(&mut self.game, game)
     }
 
+    fn new_setup(&mut self) -> Result<Game, String> {
+        let rules = self.battle().rules();
+        let scenario = self.starting_scenario()?;
+        let scenario = built(&scenario, rules).map_err(|fault| self.explained(&[fault]))?.into_owned();
+        let script = scenario.script.clone();
+        let battle = Scenario { script: None, ..scenario }.battle(rules, &Document::default());
+        let battle = battle.map_err(|faults| self.explained(&faults))?;
+        self.setup.played_as = battle.digest();
+        self.setup.script = script;
+        Ok(Game::new(battle))
+    }
+
     pub fn open_setup(&mut self) -> Result<(), String> {
         if self.setup.is_open {
             return Ok(());
@@ -55,15 +85,7 @@ impl Session {
         self.frozen.clone().map_or(Ok(()), Err)?;
         let setup = match self.setup.parked.take() {
             Some(kept) => kept,
-            None => {
-                let (rules, scenario) = (self.battle().rules(), self.starting_scenario()?);
-                let scenario = built(&scenario, rules).map_err(|fault| self.explained(&[fault]))?.into_owned();
-                let script = scenario.script.clone();
-                let battle = Scenario { script: None, ..scenario }.battle(rules, &Document::default(), None);
-                let battle = battle.map_err(|faults| self.explained(&faults))?;
-                (self.setup.played_as, self.setup.script) = (battle.digest(), script);
-                Game::new(battle)
-            }
+            None => self.new_setup()?,
         };
         (self.setup.parked, self.setup.is_open) = (Some(self.exchange(setup)), true);
         Ok(())
@@ -85,7 +107,7 @@ impl Session {
         } else if self.has_nothing_to_watch() {
             return Err("Place an enemy too, or click a side's name to play it yourself".to_owned());
         }
-        let changed = (digest != self.setup.played_as).then(|| self.position()).transpose()?;
+        let changed = (digest != self.setup.played_as).then(|| self.scenario_of(Piece::SetUp)).transpose()?;
         if let Some(battle) = self.setup.parked.take() {
             (self.setup.parked, self.setup.is_open) = (Some(self.exchange(battle)), false);
         }
@@ -99,17 +121,25 @@ impl Session {
     pub fn restart(&mut self, seed: Option<u64>) -> Result<(), String> {
         self.close_setup(false)?;
         let scenario = self.starting_scenario()?;
-        if scenario.sides != self.opened.scenario.sides || scenario.sides.is_empty() {
-            self.setup.parked = None;
+        let was_edited = scenario.sides != self.opened.scenario.sides;
+        let is_generated = scenario.sides.is_empty();
+        self.begin_again(Scenario { seed: seed.or(scenario.seed), ..scenario })?;
+        if was_edited {
+            // What was changed before the first move is the set-up from now on.
+            let mut setup = self.new_setup()?;
+            setup.is_unsaved = true;
+            self.setup.parked = Some(setup);
+        } else if is_generated {
+            self.setup.parked.take_if(|setup| !setup.is_unsaved);
         }
-        self.begin_again(Scenario { seed: seed.or(scenario.seed), ..scenario })
+        Ok(())
     }
 
     fn begin_again(&mut self, scenario: Scenario) -> Result<(), String> {
         let opened = Opened::unwritten(scenario);
         let battle = opened.fresh_battle(self.battle().rules()).map_err(|faults| self.explained(&faults))?;
         let previous = (std::mem::replace(&mut self.opened, opened), self.exchange(Game::new(battle)));
-        if previous.1.revision() > 0 && previous.1.last_turn() > 1 {
+        if previous.1.is_unsaved || previous.1.revision() > 0 && previous.1.last_turn() > 1 {
             self.setup.previous = Some(previous);
         }
         Ok(())

@@ -2,11 +2,14 @@
 
 mod commanding;
 mod designing;
+mod fog;
+mod saving;
 mod setting_up;
 
 use super::app::App;
 use super::table::autosave::Autosave;
 use super::table::session::Session;
+use super::table::work::Piece;
 use crate::grid::{Facing, Tile};
 use crate::history::{Action, Edit};
 use crate::project::Project;
@@ -39,7 +42,7 @@ impl Window {
     fn on(scenario: Option<&str>) -> Self {
         let mods = Mods::with(TRIAL);
         mods.write("field.ron", scenario.unwrap_or_default());
-        let project = Project { folders: vec![mods.0.path().to_owned()], options: Default::default() };
+        let project = Project { folders: vec![mods.0.path().to_owned()], ..Project::default() };
         let session =
             Session::start(project, scenario.map(|_| mods.0.path().join("field.ron")).as_deref(), None).unwrap();
         let mut window = Self { app: App::new(session, None), context: egui::Context::default(), mods };
@@ -226,7 +229,7 @@ fn the_editor_places_moves_turns_paints_and_saves() {
     window.key(Key::Y, Modifiers::COMMAND);
 
     let path = window.mods.0.path().join("edited.ron");
-    window.app.session.write(&path, false).unwrap();
+    window.app.session.write(&path, Piece::SetUp).unwrap();
     window.app.session.open_file(&path).unwrap();
     assert_eq!((window.battle().units().count(), window.battle().state().place_of(BLOCK)), (16, tile(16, 12)));
     assert!(
@@ -241,7 +244,7 @@ fn nothing_unsaved_is_lost_without_asking() {
     window.right_click(tile(3, 1));
     window.app.request_quit();
     assert!(!window.app.has_quit() && window.app.panels.has_dialog());
-    window.app.session.write(&window.mods.0.path().join("save.ron"), true).unwrap();
+    window.app.session.write(&window.mods.0.path().join("save.ron"), Piece::Battle).unwrap();
     window.app.request_quit();
     assert!(window.app.has_quit());
 }
@@ -291,12 +294,18 @@ fn saving_replaces_only_a_file_of_its_own_kind() {
     let [scenario, save, lua] = ["field.ron", "save.ron", "trial/init.lua"].map(|file| window.mods.0.path().join(file));
     let session = &mut window.app.session;
     assert_eq!(
-        [session.write(&save, true), session.write(&save, true), session.write(&scenario, false)],
+        [
+            session.write(&save, Piece::Battle),
+            session.write(&save, Piece::Battle),
+            session.write(&scenario, Piece::Position)
+        ],
         [const { Ok(()) }; 3]
     );
-    for (path, as_save) in [(&scenario, true), (&save, false), (&lua, true), (&lua, false)] {
+    for (path, piece) in
+        [(&scenario, Piece::Battle), (&save, Piece::Position), (&lua, Piece::Battle), (&lua, Piece::Position)]
+    {
         let before = std::fs::read(path).unwrap();
-        assert!(session.write(path, as_save).unwrap_err().contains("would write over"));
+        assert!(session.write(path, piece).unwrap_err().contains("would write over"));
         assert_eq!(std::fs::read(path).unwrap(), before);
     }
 }
@@ -306,9 +315,9 @@ fn a_save_whose_mod_is_missing_shows_its_last_position() {
     let mut window = Window::on(Some(FIELD));
     window.right_click(tile(3, 1));
     let path = window.mods.0.path().join("save.ron");
-    window.app.session.write(&path, true).unwrap();
+    window.app.session.write(&path, Piece::Battle).unwrap();
     std::fs::remove_dir_all(window.mods.0.path().join("trial")).unwrap();
-    let project = Project { folders: vec![window.mods.0.path().to_owned()], options: Default::default() };
+    let project = Project { folders: vec![window.mods.0.path().to_owned()], ..Project::default() };
     let digest = window.battle().digest();
     window.app = App::new(Session::start(project, Some(&path), None).unwrap(), None);
     window.key(Key::T, Modifiers::NONE);

@@ -10,6 +10,7 @@ use crate::ui::app::Mode;
 use crate::ui::input::brush::Tool;
 use crate::ui::input::copying;
 use crate::ui::panels::Intent;
+use crate::ui::table::work::Piece;
 
 fn men_and_elephants() -> Window {
     let mut window = Window::on(None);
@@ -70,13 +71,14 @@ fn a_dragged_formation_has_that_width_and_its_mirror_faces_it() {
 }
 
 #[test]
-fn a_generated_map_keeps_the_troops_and_an_autosave_keeps_the_set_up() {
+fn a_generated_map_keeps_the_troops_and_a_save_keeps_the_set_up() {
     let mut window = men_and_elephants();
     let (plain, edits) = (window.battle().state().map.clone(), copying::generated(window.battle(), 5).unwrap());
     window.app.perform(Ok(edits.into_iter().map(crate::history::Action::Edit).collect()));
     assert!(window.battle().state().map != plain && counts(&window) == [20, 3]);
     let path = window.mods.0.path().join("save.ron");
-    window.app.session.write(&path, true).unwrap();
+    window.key(Key::Enter, Modifiers::NONE);
+    window.app.session.write(&path, Piece::Battle).unwrap();
     window.app.session.open_file(&path).unwrap();
     window.app.after_opening();
     window.key(Key::E, Modifiers::NONE);

@@ -1,7 +1,8 @@
 -- Leads the engine to give every value that the annotations say it can.
 local annotations = require("annotations")
-local observer = require("observer")
-local sample = require("sample")
+local observer = require("tests.observer")
+local sample = require("tests.sample")
+require("tests.spies")
 
 local call = observer.call
 
@@ -52,6 +53,12 @@ acies.test("the dead and the disbanded", function(t)
     battle:damage(unit, 1000)
     formation:disband()
   end)
+end)
+
+acies.test("a man who was taken off", function(t)
+  local battle = sample.start(t)
+  call(battle, "remove", battle:unit("sample"))
+  call(battle, "muster", "sample")
 end)
 
 acies.test("a battle that is won", function(t)

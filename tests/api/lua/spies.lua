@@ -1,6 +1,7 @@
 -- Puts a spy in every place where the annotations say that the engine takes a callback.
 local annotations = require("annotations")
-local observer = require("observer")
+local observer = require("tests.observer")
+require("tests.sample")
 
 local spy = observer.spy
 

@@ -1,7 +1,7 @@
 -- The standard library as mods see it.
----@type table<string, function>, table<string, any>, table<string, function>
-local native, order, storage = ...
-local ids, plain = order.ids, storage.plain
+---@type table<string, function>, table<string, any>, table<string, function>, table<string, any>
+local native, order, storage, seal = ...
+local ids, plain, private = order.ids, storage.plain, seal.private
 
 local library = { table = {}, string = {}, math = {}, coroutine = {} } ---@type table<string, any>
 for _, name in ipairs({ "assert", "error", "rawequal", "select", "tonumber", "type", "bit32", "utf8" }) do
@@ -9,21 +9,30 @@ for _, name in ipairs({ "assert", "error", "rawequal", "select", "tonumber", "ty
 end
 for name, kept in pairs({
   table = { "pack" },
-  string = { "byte", "char", "gmatch", "gsub", "len", "lower", "match", "rep", "reverse", "sub", "upper" },
+  string = { "byte", "char", "gsub", "len", "lower", "match", "rep", "reverse", "sub", "upper" },
   coroutine = { "running", "status", "yield" },
 }) do
   for _, key in ipairs(kept) do library[name][key] = _G[name][key] end
 end
 for name, value in pairs(math) do library.math[name] = value end
-library._VERSION, library.math.mod, library.string.gfind = "Lua 5.1", math.fmod, string.gmatch
+library._VERSION, library.math.mod = "Lua 5.1", math.fmod
 
--- An iterator over storage holds its table: given a table as the loop's state, Luau would walk the empty proxy.
+-- Its iterator remembers where it is, so one that a file made would be state that no save holds.
+function library.string.gmatch(...)
+  local iterator = string.gmatch(...)
+  if native.is_sealed() then return iterator end
+  local made_in = native.this_run()
+  return function()
+    if native.is_older(made_in) then native.fail("a callback cannot go on with a `gmatch` that a file began") end
+    return iterator()
+  end
+end
+library.string.gfind = library.string.gmatch
+
 function library.pairs(from)
   if type(from) ~= "table" then native.fail("`pairs` needs a table, and was given " .. type(from)) end
-  if ids[from] then return function(_, key) return storage.next(from, key) end end
-  local iterator = order.iterator(from)
-  if iterator then return iterator end
-  return library.next, from, nil
+  if ids[from] then return library.next, from, nil end
+  return order.iterator(from, library.next), from, nil
 end
 
 function library.ipairs(from)
@@ -48,19 +57,19 @@ local function check_loop(walked, ...)
   if type(walked) ~= "table" then return walked, ... end
   local metatable = native.metatable(walked)
   if metatable and (rawget(metatable, "__iter") or rawget(metatable, "__call")) then return walked, ... end
-  return order.iterator(walked) or walked
+  return library.pairs(walked)
 end
 
 -- All strings share one metatable, so a method that a mod adds to `string` is found by who asks.
 local strings_by_mod = {} ---@type table<string, table>
-setmetatable(library.string, {
-  __metatable = false,
+setmetatable(library.string, { __metatable = false, __index = seal.guards })
+setmetatable(seal.guards, {
   __index = function(_, name)
-    if name == "for in" then return check_loop end
     local own = strings_by_mod[native.calling_mod()]
     return own and rawget(own, name)
   end,
 })
+seal.guards["for in"] = check_loop
 
 function library.rawget(from, key)
   if ids[from] then return from[key] end
@@ -69,6 +78,7 @@ end
 
 -- What was put into a proxy itself would last only as long as the proxy.
 function library.rawset(into, key, value)
+  if private[into] then seal.open(into) end
   if not ids[into] then return rawset(into, key, value) end
   into[key] = value
   return into
@@ -83,6 +93,7 @@ for _, name in ipairs({ "insert", "remove", "sort" }) do
   local on_plain, on_stored = table[name], storage[name]
   library.table[name] = function(list, ...)
     if ids[list] then return on_stored(list, ...) end
+    if private[list] then seal.open(list) end
     return on_plain(list, ...)
   end
 end
@@ -103,13 +114,10 @@ function library.getmetatable(object)
   return getmetatable(object)
 end
 
--- What a weak table holds would depend on when the collector ran, so it is made strong. See `syntax/tokens.rs`.
 function library.setmetatable(object, metatable)
   if ids[object] then native.fail("a stored table cannot have a metatable: storage holds plain data") end
-  if type(metatable) == "table" and rawget(metatable, "__mode") then
-    rawset(metatable, "__weak", rawget(metatable, "__mode"))
-    rawset(metatable, "__mode", nil)
-  end
+  if type(metatable) == "table" then seal.make_strong(metatable) end
+  if private[object] then seal.open(object) end
   return setmetatable(object, metatable)
 end
 
@@ -208,7 +216,10 @@ local function environment(mod_id)
     globals[name] = {}
     for key, value in pairs(library[name]) do globals[name][key] = value end
   end
-  if mod_id then strings_by_mod[mod_id] = globals.string end
+  if mod_id then
+    strings_by_mod[mod_id] = globals.string
+    seal.add_globals(mod_id, globals)
+  end
   globals._G = globals
   return globals
 end

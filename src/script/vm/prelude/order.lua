@@ -1,106 +1,74 @@
 -- Walking a table in an order that is the same in every process.
 --
--- Luau places a key that is a table or a function by its address. So a table that has one is walked by sorted keys.
+-- Luau's own order depends on the addresses of keys, even of keys that have since been cleared. So every table is
+-- walked by its sorted keys. `vm/key_order.rs` does the sorting.
 ---@type table<string, function>
 local native = ...
-local has_address_key = native.has_address_key
+local sorted_keys = native.sorted_keys
 
 -- The id of the stored table that each proxy stands for. Proxies come and go, so they cannot be ordered by age.
 local ids = setmetatable({}, { __mode = "k" })
-local order = { ids = ids }
-
-local RANKS = { number = 1, string = 2, boolean = 3, userdata = 4 }
-
----@param key any
----@return integer rank
----@return number|string place Among keys of that rank.
-local function place_of(key)
-  local rank, id = RANKS[type(key)] or 7, ids[key]
-  if id then return type(id) == "number" and 5 or 6, id end
-  if rank == 3 then return rank, key and 1 or 0 end
-  return rank, rank < 3 and key or native.birth(key)
-end
+-- A name for each table in a cache, whose age says only when it was first asked for.
+local names = setmetatable({}, { __mode = "k" })
+local order = { ids = ids, names = names }
 
 ---@class acies.SortedKeys
 ---@field keys any[]
 ---@field positions table<any, integer>
 
----@param from table
----@param also any A key that may just have been cleared.
----@return acies.SortedKeys
-local function sorted(from, also)
-  local keys, ranks, places, positions = {}, {}, {}, {}
-  for key in next, from do keys[#keys + 1] = key end
-  if also ~= nil and rawget(from, also) == nil then keys[#keys + 1] = also end
-  for _, key in ipairs(keys) do ranks[key], places[key] = place_of(key) end
-  native.spend(#keys * 16)
-  table.sort(keys, function(one, other)
-    if ranks[one] ~= ranks[other] then return ranks[one] < ranks[other] end
-    return places[one] < places[other]
-  end)
-  for position, key in ipairs(keys) do positions[key] = position end
-  return { keys = keys, positions = positions }
-end
-
----@param from table
----@param known acies.SortedKeys
----@param key any
----@return any, any
-local function after(from, known, key)
-  for position = key == nil and 1 or known.positions[key] + 1, #known.keys do
-    local value = rawget(from, known.keys[position])
-    if value ~= nil then return known.keys[position], value end
-  end
-  return nil
-end
-
---- With no sorting, since `next(set)` is often asked only to see whether a set is empty.
----@param from table
----@return any, any
-local function first(from)
-  local best, best_rank, best_place = nil, math.huge, nil
-  for key in next, from do
-    local rank, place = place_of(key)
-    if rank < best_rank or (rank == best_rank and place < best_place) then
-      best, best_rank, best_place = key, rank, place
-    end
-  end
-  return best, rawget(from, best)
-end
-
--- For each table that `next` has begun on: false if its own order will do, else true or its sorted keys.
+-- The sorted keys of each table that `next` is part of the way through.
+---@type table<table, acies.SortedKeys>
 local walks = setmetatable({}, { __mode = "k" })
+
+---@param from table
+---@param key any The key to go on from, which may just have been cleared.
+---@return acies.SortedKeys
+local function begin_walk(from, key)
+  local cleared = nil
+  if rawget(from, key) == nil then cleared = key end
+  local walk = { keys = sorted_keys(from, ids, names, cleared), positions = {} }
+  for position, each in ipairs(walk.keys) do walk.positions[each] = position end
+  walks[from] = walk
+  return walk
+end
 
 ---@param from table
 ---@param key any
 ---@return any, any
 function order.next(from, key)
+  if key == nil then
+    walks[from] = nil
+    local first = native.first_key(from, ids, names)
+    if first == nil then return nil end
+    return first, rawget(from, first)
+  end
   local walk = walks[from]
-  if key == nil or walk == nil then
-    walk = has_address_key(from)
-    walks[from] = walk
+  if not (walk and walk.positions[key]) then walk = begin_walk(from, key) end
+  for position = walk.positions[key] + 1, #walk.keys do
+    local value = rawget(from, walk.keys[position])
+    if value ~= nil then return walk.keys[position], value end
   end
-  if not walk then
-    local next_key, value = next(from, key)
-    if next_key == nil then return nil end
-    if RANKS[type(next_key)] then return next_key, value end
-  elseif key == nil then
-    return first(from)
-  end
-  if type(walk) ~= "table" or not walk.positions[key] then
-    walk = sorted(from, key)
-    walks[from] = walk
-  end
-  return after(from, walk, key)
+  return nil
 end
 
---- Nil where the table's own order will do. The iterator holds the table, which Luau would otherwise walk by itself.
+--- A function that answers as `next` does, and is quicker for one walk of this table from its start.
 ---@param from table
----@return function?
-function order.iterator(from)
-  if not has_address_key(from) then return nil end
-  local known = sorted(from, nil)
-  return function(_, key) return after(from, known, key) end
+---@param any_next function For any other table or key.
+---@return function
+function order.iterator(from, any_next)
+  local keys = sorted_keys(from, ids, names)
+  local position = 0
+  return function(walked, key)
+    if not (rawequal(walked, from) and rawequal(key, keys[position])) then return any_next(walked, key) end
+    for later = position + 1, #keys do
+      local value = rawget(from, keys[later])
+      if value ~= nil then
+        position = later
+        return keys[later], value
+      end
+    end
+    return nil
+  end
 end
 
 return order

@@ -1,12 +1,10 @@
 -- The tables that stand for `battle.storage`, and the list functions for them.
----@type table<string, function>, table<string, any>
-local native, order = ...
+---@type table<string, function>, table<string, any>, table<string, function>
+local native, order, cleanup = ...
 
 -- A stored table is an empty proxy, with its battle and its id (or, for a mod's root, the mod's id) kept here.
 local battles, ids = setmetatable({}, { __mode = "k" }), order.ids
 local stored = { __metatable = "storage" }
----@type { table: table, contents: table }[]
-local adopted = {}
 
 -- Each battle's proxies by id. A proxy holds its battle's list, so a stored table has one proxy while any is in use.
 local WEAK_VALUES = { __mode = "v" }
@@ -49,9 +47,6 @@ local function plain(from)
   return copy
 end
 
--- Level ground has no `elevation` field of its own, so that it equals the table that the first release gave.
-local AT_LEVEL_0 = { __index = { elevation = 0 }, __metatable = false }
-
 --- Runs before anything is written, so that a refused value leaves no trace.
 ---@param battle userdata
 ---@param value any
@@ -71,6 +66,17 @@ local function check_storable(battle, value, inside, depth)
   inside[value] = nil
 end
 
+--- Makes a table that stood in for a stored one an ordinary table again, with the contents that it had.
+---@param shell table
+---@param contents table
+local function release(shell, contents)
+  local known, id = lists[shell], ids[shell]
+  if rawequal(known[id], shell) then known[id] = nil end
+  battles[shell], ids[shell], lists[shell] = nil, nil, nil
+  native.set_metatable(shell, nil)
+  for name, item in next, contents do shell[name] = item end
+end
+
 --- A table that is stored becomes a proxy until its callback ends, so that later writes to it are not lost.
 ---@param battle userdata
 ---@param id integer|string
@@ -81,29 +87,13 @@ local function put(battle, id, key, value)
   if not ids[value] then
     local own, contents = native.new(battle), {}
     for name, item in next, value do contents[name] = item end
-    contents.elevation = value.elevation
     for name, item in order.next, contents do put(battle, own, name, item) end
-    local keeps_itself = native.frozen(value) or native.metatable(value) == AT_LEVEL_0
-    if keeps_itself then return native.link(battle, id, key, battle, own) end
+    if native.frozen(value) then return native.link(battle, id, key, battle, own) end
     for name in next, contents do value[name] = nil end
-    adopted[#adopted + 1] = { table = stand_in(battle, own, value), contents = contents }
-    native.adopted(#adopted)
+    stand_in(battle, own, value)
+    cleanup.add(function() release(value, contents) end)
   end
   native.link(battle, id, key, battles[value], ids[value])
-end
-
---- Gives adopted tables their own contents back: a file's constant must be the same in the next battle.
----@param kept integer
-local function release(kept)
-  for i = #adopted, kept + 1, -1 do
-    local entry = table.remove(adopted, i)
-    local known, id = lists[entry.table], ids[entry.table]
-    if rawequal(known[id], entry.table) then known[id] = nil end
-    battles[entry.table], ids[entry.table], lists[entry.table], stored.__metatable = nil, nil, nil, nil
-    setmetatable(entry.table, nil)
-    stored.__metatable = "storage"
-    for name, item in next, entry.contents do entry.table[name] = item end
-  end
 end
 
 local get = native.get
@@ -169,6 +159,6 @@ local function sort(list, before)
 end
 
 return {
-  proxy = proxy, plain = plain, release = release, id_of = id_of, at_level_0 = AT_LEVEL_0,
+  proxy = proxy, plain = plain, id_of = id_of,
   next = next_stored, insert = insert, remove = remove, sort = sort,
 }

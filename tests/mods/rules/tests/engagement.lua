@@ -99,7 +99,7 @@ acies.test("4.9 dodge frees a move from those who engage now, and keeps the atta
 end)
 
 acies.test("4.9 other enemies' tiles still end a dodging move", function(t)
-  local battle, the = open(t, { "a foot 0,1" }, { "e foot 0,0 S", "f foot 3,0 S" }, { terrain = { ".##.#", "....." } })
+  local battle, the = open(t, { "a foot 0,1" }, { "e foot 0,0 S", "f foot 3,0 S" }, { terrain = { ".~~.~", "....." } })
   act(battle, the.a, "move", { skill = "dodge" })
   t:equal(stage.area(the.a:reachable()), "1,1 2,1")
 end)

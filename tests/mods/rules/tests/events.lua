@@ -96,7 +96,8 @@ acies.test("a killing blow is an attack, damage, a death and the end", function(
   battle:play({ attack = the.b })
   local blow = heard(battle, "unit_attacked")[1]
   t:equal({ blow.attacker, blow.target, blow.arc, blow.chance, blow.hit }, { the.a, the.b, "front", 0.5, true })
-  t:equal(heard(battle, "unit_damaged"), { { unit = the.b, amount = 10, source = the.a, arc = "front" } })
+  t:equal(heard(battle, "unit_damaged"),
+    { { unit = the.b, amount = 10, source = the.a, arc = "front", weapon = "melee", weapon_kind = "melee" } })
   t:equal({ heard(battle, "unit_died"), heard(battle, "battle_ended") },
     { { { unit = the.b, killer = the.a } }, { { winner = "west" } } })
   t:equal(sequence(battle), "unit_attacked unit_damaged unit_died battle_ended")

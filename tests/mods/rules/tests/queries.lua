@@ -49,7 +49,8 @@ acies.test("geometry, terrain and routes", function(t)
   local battle, the = open(t, { "a foot 0,0 E" }, nil, { terrain = { ".#.~.", "m..~f" } })
   t:equal({ battle:turned("NW", 2), battle:turned("N", -1), at(battle:step(the.a, "SE", 3)) }, { "NE", "NW", "3,3" })
   t:equal({ battle:arc(the.a, { 0, 5 }), battle:direction(the.a, the.a) }, { "flank" })
-  t:equal(battle:terrain({ 4, 1 }), { id = "base:forest", cost = 2, passable = true, hides = true, cover = 0.2 })
+  t:equal(battle:terrain({ 4, 1 }),
+    { id = "base:forest", cost = 2, passable = true, hides = true, cover = 0.2, elevation = 0 })
   t:equal({ battle:terrain({ 3, 0 }).passable, battle:terrain({ 9, 9 }) }, { false })
   t:equal({ battle:connected(the.a, { 2, 0 }), battle:connected(the.a, { 4, 0 }) }, { true, false })
   t:equal(stage.places(battle:path(the.a, { 2, 0 })):match("1,1 2,0$"), "1,1 2,0")
@@ -128,8 +129,8 @@ acies.test("a muster sums cost, for a side or for those with a status", function
   battle:damage(the.a, 100)
   battle:damage(the.b, 50)
   battle:add_status(the.b, "blank")
-  t:equal(battle:muster("west"), { fielded = 41, alive = 31, strength = 21 })
-  t:equal(battle:muster("west", "blank"), { fielded = 20, alive = 20, strength = 10 })
+  t:equal(battle:muster("west"), { fielded = 41, alive = 31, strength = 21, removed = 0 })
+  t:equal(battle:muster("west", "blank"), { fielded = 20, alive = 20, strength = 10, removed = 0 })
 end)
 
 for id, members in pairs({ shared = true, solitary = false }) do

@@ -1,5 +1,6 @@
-//! Making a change to a unit count where a narrower field, left from before, would hide it.
+//! Changes to a unit that a narrower field, left from before, would hide.
 
+use crate::rules::Fault;
 use crate::rules::content::Stat;
 use crate::script::value::located_value::{Label, LocatedValue, Shape};
 use std::rc::Rc;
@@ -31,29 +32,31 @@ fn drop_single_stats(now: &mut LocatedValue, before: Option<&LocatedValue>) {
     }
 }
 
-/// A new stat that every weapon has its own of goes to the first weapon.
-fn hand_to_first_weapon(unit: &mut LocatedValue, before: &LocatedValue) -> Option<()> {
-    let damages = || Stat::DAMAGES.map(Stat::name).into_iter().chain(["damage"]);
-    let weapons = unit.field("weapons")?.entries()?;
+/// A new stat that every weapon has its own of would change nothing.
+fn check_weapons(unit: &LocatedValue, before: &LocatedValue) -> Result<(), Fault> {
+    let weapons = unit.field("weapons").and_then(LocatedValue::entries).filter(|weapons| !weapons.is_empty());
+    let Some(weapons) = weapons else { return Ok(()) };
     let all_have =
         |names: &[&str]| weapons.values().all(|weapon| names.iter().any(|name| weapon.field(name).is_some()));
-    let all_deal_their_own = all_have(&damages().collect::<Vec<_>>());
-    let hidden =
-        OF_A_WEAPON.into_iter().filter(|name| all_have(&[name])).chain(damages().filter(|_| all_deal_their_own));
-    let handed = hidden.filter(|name| is_changed(unit, Some(before), name));
-    let handed: Vec<_> = handed.filter_map(|name| Some((Label::name(name), unit.field(name)?.clone()))).collect();
-    weapons_of(unit)?.next()?.1.entries_mut()?.extend(handed);
-    Some(())
+    let mut hidden: Vec<&str> = OF_A_WEAPON.into_iter().filter(|name| all_have(&[name])).collect();
+    let damages: Vec<&str> = Stat::DAMAGES.map(Stat::name).into_iter().chain(["damage"]).collect();
+    if all_have(&damages) {
+        hidden.extend(damages);
+    }
+    for name in hidden {
+        if let Some(value) = unit.field(name).filter(|_| is_changed(unit, Some(before), name)) {
+            let fault = Fault::new(format!("`{name}` would change nothing, since each of its weapons has its own"));
+            return Err(value.locate(fault.about(name).hint("change it on one of the `weapons`")));
+        }
+    }
+    Ok(())
 }
 
-fn weapons_of(unit: &mut LocatedValue) -> Option<impl Iterator<Item = (&Label, &mut LocatedValue)>> {
-    Some(unit.entries_mut()?.get_mut(&Label::name("weapons"))?.entries_mut()?.iter_mut())
-}
-
-pub fn uncover(unit: &mut LocatedValue, before: &LocatedValue) {
+pub fn uncover(unit: &mut LocatedValue, before: &LocatedValue) -> Result<(), Fault> {
     drop_single_stats(unit, Some(before));
-    hand_to_first_weapon(unit, before);
-    for (label, weapon) in weapons_of(unit).into_iter().flatten() {
+    let weapons = unit.entries_mut().and_then(|fields| fields.get_mut(&Label::name("weapons"))?.entries_mut());
+    for (label, weapon) in weapons.into_iter().flatten() {
         drop_single_stats(weapon, before.field("weapons").and_then(|old| old.entries()?.get(label)));
     }
+    check_weapons(unit, before)
 }

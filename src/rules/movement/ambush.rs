@@ -1,0 +1,63 @@
+//! A loose unit plans its move by what its side sees, and may then walk into an enemy that it did not.
+
+use crate::grid::{Rect, Tile};
+use crate::rules::combat::{engagement, sight};
+use crate::rules::hooks::{HookContext, HookKind};
+use crate::rules::movement::placement;
+use crate::rules::state::UnitId;
+use crate::rules::{Battle, Fault, hooks};
+
+/// The enemies in an area that a unit's side does not see.
+pub(super) fn unseen_enemies(battle: &Battle, unit: UnitId, area: Rect) -> Vec<UnitId> {
+    let side = battle[unit].side;
+    let area = area.within(battle.bounds());
+    let in_view = sight::in_plain_view(battle, unit, area);
+    let mut unseen = Vec::new();
+    if in_view != area {
+        for enemy in battle.occupancy().within(area, battle.enemies_of(side)) {
+            if !in_view.contains(enemy.at) && !sight::sees(battle, side, enemy.unit) {
+                unseen.push(enemy.unit);
+            }
+        }
+    }
+    unseen
+}
+
+/// The part of a planned path that can be walked. It ends before an unseen enemy, or on a tile that one engages.
+pub(super) fn cut_short<'a>(battle: &Battle, unit: UnitId, path: &'a [Tile]) -> Result<&'a [Tile], Fault> {
+    if path.is_empty() {
+        return Ok(path);
+    }
+    let start = battle[unit].at;
+    let extent = path.iter().fold(Rect::at(start), |extent, &tile| extent.including(tile));
+    let unseen = unseen_enemies(battle, unit, extent.grown(1));
+    if unseen.is_empty() {
+        return Ok(path);
+    }
+    let mut held = Vec::new();
+    for enemy in unseen {
+        if hooks::apply(battle, HookKind::StoppedBy, Some(unit), HookContext::Contact { unit, enemy }, true)? {
+            held.extend(engagement::ways_engaged(battle, enemy, |_| true)?.map(|way| battle[enemy].at.step(way)));
+        }
+    }
+    let is_wall =
+        |tile| battle.enemy_at(battle[unit].side, tile).is_some() || !placement::can_stand(battle, unit, tile);
+    let mut length = 0;
+    let mut from = start;
+    for &to in path {
+        let is_shut = is_wall(Tile::new(from.x, to.y)) && is_wall(Tile::new(to.x, from.y));
+        if is_wall(to) || is_shut {
+            break;
+        }
+        length += 1;
+        from = to;
+        if held.contains(&to) {
+            break;
+        }
+    }
+    // It cannot stop on a friend.
+    while length > 0 && battle.unit_at(path[length - 1]).is_some() {
+        length -= 1;
+    }
+    Ok(&path[..length])
+}

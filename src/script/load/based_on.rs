@@ -1,0 +1,146 @@
+//! Finishing each definition: what it is `based_on` first, then its own fields, its overrides, and numbers from outside.
+
+use crate::rules::Fault;
+use crate::rules::content::{DialValues, Id, Kind, Names};
+use crate::script::load::options::Tweak;
+use crate::script::load::overrides::{apply_override, apply_tweak, target_of};
+use crate::script::load::registry::{Draft, Override, Registry};
+use crate::script::value::located_value::{Label, LocatedValue};
+use crate::script::vm::host::Host;
+use mlua::Lua;
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+
+const DEEPEST: usize = 64;
+
+/// These say which definition it is, or that it is the one of its kind to fall back on.
+const NOT_INHERITED: [(Option<Kind>, &str); 2] = [(None, "name"), (Some(Kind::Stance), "default")];
+
+/// The three ways of giving a formation's slots, and what belongs to those slots alone.
+const ARRANGEMENTS: [&str; 3] = ["shape", "layout", "width"];
+const OF_AN_ARRANGEMENT: [&str; 2] = ["slots", "params"];
+
+type Key = (Kind, Id);
+
+struct Finisher<'a> {
+    lua: &'a Lua,
+    host: &'a Host,
+    registry: &'a RefCell<Registry>,
+    names: &'a Names,
+    overrides: BTreeMap<Key, Vec<Override>>,
+    tweaks: BTreeMap<Key, Vec<&'a Tweak>>,
+    /// Those that wait for the one that they are based on.
+    waiting: Vec<Key>,
+    faults: Vec<Fault>,
+}
+
+fn inherited(kind: Kind, parent: &LocatedValue, own: &LocatedValue) -> LocatedValue {
+    let mut dropped: Vec<&str> =
+        NOT_INHERITED.iter().filter(|(only, _)| only.is_none_or(|only| only == kind)).map(|entry| entry.1).collect();
+    if kind == Kind::Formation && ARRANGEMENTS.iter().any(|field| own.field(field).is_some()) {
+        dropped.extend(ARRANGEMENTS.into_iter().chain(OF_AN_ARRANGEMENT));
+    }
+    let mut definition = LocatedValue { place: own.place.clone(), ..parent.clone() };
+    if let Some(fields) = definition.entries_mut() {
+        fields.retain(|label, _| !matches!(label, Label::Name(name) if dropped.contains(&name.as_str())));
+    }
+    definition
+}
+
+impl Finisher<'_> {
+    /// The registry is not borrowed meanwhile, since an override may be a function that asks what exists.
+    fn draft(&self, key: Key) -> Draft {
+        let registry = self.registry.borrow();
+        registry.drafts[registry.positions[&key]].clone()
+    }
+
+    fn inherit(&mut self, draft: &mut Draft) -> Result<(), Fault> {
+        let Some(named) = draft.definition.field("based_on").cloned() else { return Ok(()) };
+        let mut own = LocatedValue::clone(&draft.definition);
+        if let Some(fields) = own.entries_mut() {
+            fields.remove(&Label::name("based_on"));
+        }
+        draft.definition = own.clone().into();
+        let located = |fault: Fault| named.locate(fault.within("`based_on`"));
+        let parent = (draft.kind, named.id(self.names, draft.kind).map_err(located)?);
+        if self.waiting.contains(&parent) {
+            return Err(located(Fault::new(format!("`{}` would be based on itself", draft.id))));
+        } else if self.waiting.len() > DEEPEST {
+            return Err(located(Fault::new("it is past the limit of 64 definitions, each based on the next")));
+        }
+        self.finish(parent);
+        let mut merged = inherited(draft.kind, &self.draft(parent).definition, &own);
+        draft.definition = merged.clone().into();
+        if own.entries().is_some_and(|fields| !fields.is_empty()) {
+            merged.merge(own.clone());
+            merged.place = own.place;
+        }
+        draft.revise(merged)
+    }
+
+    /// Does nothing for a definition that is finished.
+    fn finish(&mut self, key: Key) {
+        let mut draft = self.draft(key);
+        self.waiting.push(key);
+        if let Err(fault) = self.inherit(&mut draft) {
+            self.faults.push(fault.within(format!("{} `{}`", draft.kind, draft.id)));
+        }
+        self.waiting.pop();
+        for change in self.overrides.remove(&key).unwrap_or_default() {
+            let changed = apply_override(self.lua, self.host, &draft.definition, change);
+            if let Err(fault) = changed.and_then(|definition| draft.revise(definition)) {
+                self.faults.push(fault);
+            }
+        }
+        for tweak in self.tweaks.remove(&key).unwrap_or_default() {
+            if let Err(fault) = apply_tweak(&mut draft, tweak) {
+                self.faults.push(fault);
+            }
+        }
+        let registry = &mut *self.registry.borrow_mut();
+        registry.drafts[registry.positions[&key]] = draft;
+    }
+}
+
+/// Returns the settings that the tweaks choose, and all faults.
+pub fn finish_drafts(
+    lua: &Lua,
+    host: &Host,
+    registry: &RefCell<Registry>,
+    names: &Names,
+    tweaks: &[&Tweak],
+) -> (DialValues, Vec<Fault>) {
+    let mut finisher = Finisher {
+        lua,
+        host,
+        registry,
+        names,
+        overrides: BTreeMap::new(),
+        tweaks: BTreeMap::new(),
+        waiting: Vec::new(),
+        faults: Vec::new(),
+    };
+    for change in std::mem::take(&mut registry.borrow_mut().overrides) {
+        match names.resolve(change.kind, &change.name, Some(&change.origin.mod_id)) {
+            Ok(id) => finisher.overrides.entry((change.kind, id)).or_default().push(change),
+            Err(fault) => finisher.faults.push(fault.within("cannot override").at(change.origin)),
+        }
+    }
+    let mut chosen = DialValues::new();
+    for &tweak in tweaks {
+        match target_of(names, tweak) {
+            Ok(key) => {
+                if !tweak.is_of_a_definition() {
+                    chosen.insert(key.1, tweak.value.clone());
+                }
+                finisher.tweaks.entry(key).or_default().push(tweak);
+            }
+            Err(fault) => finisher.faults.push(fault),
+        }
+    }
+    let keys: Vec<Key> = registry.borrow().drafts.iter().map(|draft| (draft.kind, draft.id)).collect();
+    for key in keys {
+        finisher.finish(key);
+    }
+    (chosen, finisher.faults)
+}

@@ -1,0 +1,57 @@
+//! Switching on the optional mods whose content a scenario or a command line names.
+
+use crate::rules::StringEnum;
+use crate::rules::content::{Kind, split_id};
+use crate::script::load::options::{LoadOptions, Tweak};
+use crate::script::mods::library::Library;
+use crate::script::mods::source::{ModSource, is_test};
+use crate::script::vm::printing::unprinted;
+
+/// The content that a path or its value names, as in `unit.huscarl.speed` and `side.Rome.first.type=schiltron`.
+fn named_by(tweak: &Tweak) -> Option<(Kind, String)> {
+    let parts: Vec<&str> = tweak.path.split('.').collect();
+    match parts[..] {
+        ["side", .., "units", unit] => Some((Kind::Unit, unit.to_owned())),
+        ["side", .., "type"] => Some((Kind::Formation, tweak.value.to_string())),
+        ["side", .., field] => Some((Kind::from_name(field)?, tweak.value.to_string())),
+        [kind, name, ..] => Some((Kind::from_name(kind)?, name.to_owned())),
+        _ => None,
+    }
+}
+
+/// By its text, since loading every optional mod to find out would slow each start.
+fn registers(source: &ModSource, kind: Kind, bare: &str) -> bool {
+    let calls = ['"', '\''].map(|quote| format!("register_{kind}({quote}{bare}{quote}"));
+    let mut files = source.lua.iter().filter(|(file, _)| !is_test(file));
+    files.any(|(_, lua)| calls.iter().any(|call| lua.document.text.contains(call)))
+}
+
+impl Library {
+    /// A full id switches its mod on. A bare name does so only if it would otherwise mean nothing, and never for a mod
+    /// that replaces another. The names in the options' own paths count too.
+    pub fn switch_on_providers(&self, options: &mut LoadOptions, names: impl IntoIterator<Item = (Kind, String)>) {
+        let mut wanted: Vec<(Kind, String)> = names.into_iter().collect();
+        wanted.extend(options.tweaks.iter().filter_map(named_by));
+        let mut known = None;
+        for (kind, name) in &wanted {
+            let (owner, bare) = split_id(name);
+            for source in self.mods.values() {
+                let is_chosen = options.enabled.contains(&source.id) || options.disabled.contains(&source.id);
+                if !source.manifest.optional || is_chosen {
+                    continue;
+                }
+                let provides = if !owner.is_empty() {
+                    source.id == owner
+                } else if source.manifest.replaces.is_empty() && registers(source, *kind, bare) {
+                    let known = known.get_or_insert_with(|| unprinted(|| self.load(options).names));
+                    known.ids(*kind).iter().all(|id| split_id(id).1 != bare)
+                } else {
+                    false
+                };
+                if provides {
+                    options.enabled.push(source.id.clone());
+                }
+            }
+        }
+    }
+}

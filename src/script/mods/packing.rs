@@ -1,0 +1,73 @@
+//! Writing a mod as a zip, to share.
+
+use crate::files::read_limited;
+use crate::rules::Fault;
+use crate::script::mods::archive::{Archive, PACKED};
+use crate::script::mods::listing::Listing;
+use crate::script::mods::source::{MOST_MEGABYTES, size_limit};
+use std::io::{Cursor, Write};
+use std::path::Path;
+use zip::ZipWriter;
+use zip::write::SimpleFileOptions;
+
+pub struct Packed {
+    pub zip: Vec<u8>,
+    /// The files of the folder that are not in it.
+    pub left_out: Vec<String>,
+}
+
+/// What Acies reads, and the notes and licences that go with it. Anything else may be private.
+fn travels(file: &str) -> bool {
+    const NOTES: [&str; 8] = ["readme", "licence", "license", "copying", "copyright", "notice", "changelog", "credits"];
+    let name = file.rsplit('/').next().unwrap_or(file).to_lowercase();
+    let is_text = !name.contains('.') || name.ends_with(".md") || name.ends_with(".txt");
+    size_limit(file).is_some() || is_text && NOTES.iter().any(|note| name.starts_with(note))
+}
+
+/// A zip that holds the folder `id`. The same files give the same bytes.
+pub fn pack(id: &str, folder: &Path) -> Result<Packed, Fault> {
+    let Listing { files, faults, .. } = Listing::of(folder);
+    let about = |file: &str, fault: Fault| Fault::new(format!("{id}/{file} {}", fault.message));
+    if let Some((file, fault)) = faults.into_iter().next() {
+        return Err(about(&file, fault));
+    }
+    let failed = |error: zip::result::ZipError| Fault::new(format!("cannot pack `{id}`: {error}"));
+    let too_large = || Fault::new(format!("`{id}` is past the limit of 256 MB in a mod"));
+    let root = folder.canonicalize().map_err(|error| failed(error.into()))?;
+    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    zip.set_comment(PACKED);
+    let mut left_out = Vec::new();
+    let mut total = 0;
+    for (file, path) in files {
+        let is_inside = path.canonicalize().is_ok_and(|real| real.starts_with(&root));
+        if !is_inside && size_limit(&file).is_some() {
+            return Err(Fault::new(format!(
+                "cannot pack `{id}`: {file} is reached by a link that leads out of the mod"
+            ))
+            .hint("copy what the mod needs into its folder, and remove the link"));
+        }
+        if !is_inside || !travels(&file) {
+            left_out.push(file);
+            continue;
+        }
+        let bytes = read_limited(&path, MOST_MEGABYTES, "a mod").map_err(|fault| about(&file, fault))?;
+        total += bytes.len() as u64;
+        if total > MOST_MEGABYTES << 20 {
+            return Err(too_large());
+        }
+        zip.start_file(format!("{id}/{file}"), SimpleFileOptions::default()).map_err(failed)?;
+        zip.write_all(&bytes).map_err(|error| failed(error.into()))?;
+    }
+    let zip = zip.finish().map_err(failed)?.into_inner();
+    if zip.len() as u64 > MOST_MEGABYTES << 20 {
+        return Err(too_large());
+    }
+    Ok(Packed { zip, left_out })
+}
+
+/// Whether a file is a zip of this mod that holds nothing which `pack` would leave out, so that it may be replaced.
+pub fn is_pack_of(id: &str, path: &Path) -> bool {
+    let Ok((_, files)) = Archive::open(path) else { return false };
+    let belongs = |file: &String| file.strip_prefix(&format!("{id}/")).is_some_and(travels);
+    !files.is_empty() && files.keys().all(belongs)
+}

@@ -1,0 +1,21 @@
+-- Work that is put off until the running callback ends. `Host::metered` has it done.
+---@type table<string, function>
+local native = ...
+local cleanup = {}
+
+---@type function[]
+local tasks = {}
+
+---@param task function
+function cleanup.add(task)
+  tasks[#tasks + 1] = task
+  native.count_cleanups(#tasks)
+end
+
+--- Does the latest tasks first.
+---@param kept integer How many belong to callbacks that are still running.
+function cleanup.run(kept)
+  while #tasks > kept do table.remove(tasks)() end
+end
+
+return cleanup
