@@ -146,9 +146,9 @@ impl Variant {
         varied.as_ref().unwrap_or(&scenario).battle(rules, &self.document)
     }
 
-    /// None if it was stopped. Each battle has a fresh Lua state, so no battle can depend on which came before it.
-    fn play(&self, seed: u64, stop: &AtomicBool) -> Result<Option<Row>, Vec<Fault>> {
-        let mut battle = self.begin(&self.rules()?, seed)?;
+    /// None if it was stopped.
+    fn play(&self, rules: &Rc<Ruleset>, seed: u64, stop: &AtomicBool) -> Result<Option<Row>, Vec<Fault>> {
+        let mut battle = self.begin(rules, seed)?;
         let (mut row, mut dealt) = (Row { variant: self.label.clone(), seed, ..Row::default() }, Vec::new());
         let mut events = battle.take_opening();
         battle.swap_events(&mut Vec::new());
@@ -197,6 +197,26 @@ impl Variant {
     }
 }
 
+/// The rules that one job has loaded, by variant. Lua holds none of a battle's state, so they serve for the next one.
+#[derive(Default)]
+struct LoadedRules(BTreeMap<usize, Rc<Ruleset>>);
+
+impl LoadedRules {
+    /// Each has a Lua state of a few megabytes.
+    const MOST: usize = 32;
+
+    fn of(&mut self, variants: &[Variant], index: usize) -> Result<Rc<Ruleset>, Vec<Fault>> {
+        if let Some(rules) = self.0.get(&index) {
+            return Ok(Rc::clone(rules));
+        }
+        let rules = variants[index].rules()?;
+        if self.0.len() < Self::MOST {
+            self.0.insert(index, Rc::clone(&rules));
+        }
+        Ok(rules)
+    }
+}
+
 /// Every variant on every seed, by variant and then seed. `jobs` of 0 means all cores.
 pub fn play_all(variants: &[Variant], seeds: Range<u64>, jobs: usize, progress: &Progress) -> Played {
     let pool = match pool(jobs) {
@@ -207,13 +227,14 @@ pub fn play_all(variants: &[Variant], seeds: Range<u64>, jobs: usize, progress: 
     let failed = AtomicBool::new(false);
     let battles = seeds.flat_map(|seed| (0..variants.len()).map(move |variant| (variant, seed)));
     let battles = battles.take_while(|_| !failed.load(Ordering::Relaxed) && !progress.stop.load(Ordering::Relaxed));
-    let play = |(variant, seed): (usize, u64)| {
-        let result = variants[variant].play(seed, &progress.stop);
+    let play = |loaded: &mut LoadedRules, (variant, seed): (usize, u64)| {
+        let result =
+            loaded.of(variants, variant).and_then(|rules| variants[variant].play(&rules, seed, &progress.stop));
         failed.fetch_or(result.is_err(), Ordering::Relaxed);
         progress.done.fetch_add(1, Ordering::Relaxed);
         (seed, variant, result)
     };
-    let mut results: Vec<_> = pool.install(|| battles.par_bridge().map(play).collect());
+    let mut results: Vec<_> = pool.install(|| battles.par_bridge().map_init(LoadedRules::default, play).collect());
     results.sort_by_key(|&(seed, variant, _)| (seed, variant));
     let (mut rows, mut faults) = (Vec::new(), Vec::new());
     for (seed, variant, result) in results {

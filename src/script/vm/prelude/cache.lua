@@ -3,6 +3,10 @@
 ---@type table<string, function>, table<string, any>, table<string, function>
 local native, seal, cleanup = ...
 
+-- These are Luau's, which the linters do not know.
+local kilobytes_used = rawget(_G, "gcinfo")
+local pack = rawget(table, "pack")
+
 -- Past this many bytes, all results are forgotten when the callback ends.
 local MOST_BYTES = 32 * 1024 * 1024
 local KINDS = { number = true, string = true, boolean = true, ["nil"] = true }
@@ -50,11 +54,12 @@ end
 ---@param number integer
 ---@param node table
 local function work_out(number, node, ...)
-  local before, was_full = gcinfo(), bytes > MOST_BYTES
-  local results = table.pack(cache.functions[number](...))
+  local before = kilobytes_used()
+  local was_full = bytes > MOST_BYTES
+  local results = pack(cache.functions[number](...))
   seal.keep_result(results, name_of_call(number, ...))
   node[RESULT] = results
-  bytes = bytes + 256 + 1024 * math.max(gcinfo() - before, 0)
+  bytes = bytes + 256 + 1024 * math.max(kilobytes_used() - before, 0)
   if bytes > MOST_BYTES and not was_full then cleanup.add(forget_all) end
 end
 
