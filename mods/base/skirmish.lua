@@ -21,6 +21,14 @@ local WINGS = {
   { type = "closed_line", units = { swordsman = 12, archer = 6 } },
 }
 
+--- Open ground stands in for a terrain that another mod has removed.
+---@param terrain string
+---@param symbol string
+---@return string
+local function symbol_of(terrain, symbol)
+  return acies.exists("terrain", terrain) and symbol or "."
+end
+
 ---@param dice acies.Dice
 ---@param width integer
 ---@param height integer
@@ -37,7 +45,8 @@ local function country(dice, width, height)
     end)
   end
   for _ = 1, 3 + dice:random(3) do
-    landscape.patch(terrain, dice, somewhere(CAMP + 4), 1.5 + dice:random(4) / 2, function() return "f" end)
+    local function wooded() return symbol_of("forest", "f") end
+    landscape.patch(terrain, dice, somewhere(CAMP + 4), 1.5 + dice:random(4) / 2, wooded)
   end
 
   -- A ford in each third of the river.
@@ -47,7 +56,8 @@ local function country(dice, width, height)
     for y = first, first + 3 + dice:random(2) do fords[y] = true end
   end
   for y, column in ipairs(landscape.course(dice, height, math.floor(width / 2), 4)) do
-    terrain[y][column], terrain[y][column + 1] = fords[y] and "m" or "~", fords[y] and "m" or "~"
+    local river = fords[y] and symbol_of("mud", "m") or symbol_of("water", "~")
+    terrain[y][column], terrain[y][column + 1] = river, river
     for x = 1, width do
       elevation[y][x] = math.min(elevation[y][x] --[[@as integer]], math.floor(math.abs(x - column - 0.5) / 2))
     end

@@ -61,7 +61,9 @@ fn note_absent_units(terminal: &Terminal, battle: &Battle) {
     for Tweak { path, .. } in &terminal.project.options.tweaks {
         let name = path.strip_prefix("unit.").and_then(|rest| rest.split('.').next());
         let kind = name.and_then(|name| battle.rules().names.find(Kind::Unit, name, None));
-        if let Some(kind) = kind.filter(|&kind| battle.state().units.iter().all(|unit| unit.kind != kind)) {
+        let lineage = |own| std::iter::successors(Some(own), |&id| battle.rules().units[id].about.based_on);
+        let is_present = |kind| battle.state().units.iter().any(|unit| lineage(unit.kind).any(|id| id == kind));
+        if let Some(kind) = kind.filter(|&kind| !is_present(kind)) {
             terminal.note(format!("note: `{path}` changed nothing, since this battle has no `{kind}`"));
         }
     }

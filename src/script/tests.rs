@@ -85,7 +85,7 @@ fn the_annotations_name_every_field_of_every_definition() {
             shape: Shape::Table(Default::default()),
             place: Place::Call(Origin::default(), None).into(),
         };
-        let draft = Draft { kind, id: "trial:empty".into(), definition: definition.into(), order: 0 };
+        let draft = Draft { kind, id: "trial:empty".into(), based_on: None, definition: definition.into(), order: 0 };
         let mut reader = Reader {
             host: &host,
             library: &library,

@@ -333,3 +333,34 @@ fn a_change_that_every_weapon_would_hide_is_an_error() {
     let code = "acies.register_unit('slinger', { category = 'ranged', hitpoints = 5, weapons = { { kind = 'missile', range = 5 } } })";
     Desk::with_lua(code).run("check --set unit.slinger.range=9").fails(&["would change nothing", "`weapons`"]);
 }
+
+#[test]
+fn a_packed_mod_keeps_its_id_under_another_name_and_takes_no_private_notes() {
+    let desk = Desk::with(&[("mods/m/a.lua", PAIR), ("mods/m/readme_passwords.txt", "x"), ("mods/m/README.md", "x")]);
+    desk.run("pack m").succeeds();
+    assert_eq!(names_in(&desk, "m.zip"), ["m/README.md", "m/a.lua"]);
+    desk.write("theirs/readme.txt", "");
+    desk.rename("m.zip", "theirs/for_bob.zip");
+    desk.run("show m:pair --units swordsman=2 --mods theirs").succeeds();
+}
+
+#[test]
+fn a_definition_can_be_based_on_its_namesake_and_follows_its_numbers() {
+    let desk = Desk::with_lua("acies.register_unit('archer', { based_on = 'archer', range = 11 })");
+    desk.write("fight.ron", SCENARIO.replace("archer", "m:archer"));
+    let said = desk.run("run fight.ron --set unit.archer.pierce_damage=90").succeeds().stderr;
+    assert!(!said.contains("changed nothing"), "{said}");
+    assert_ne!(desk.digest("fight.ron --set unit.archer.pierce_damage=90"), desk.digest("fight.ron"));
+}
+
+#[test]
+fn naming_an_example_s_content_says_to_depend_on_it() {
+    let desk = Desk::with_lua("acies.register_formation('ring', { based_on = 'schiltron' })");
+    desk.run("check").fails(&["add \"schiltron\" to `depends`"]);
+}
+
+#[test]
+fn skirmish_does_without_a_removed_terrain() {
+    let desk = Desk::with_lua("for _, id in ipairs({ 'forest', 'water', 'mud' }) do acies.remove('terrain', id) end");
+    desk.run("run skirmish").succeeds();
+}

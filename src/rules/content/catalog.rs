@@ -11,6 +11,7 @@ pub struct About {
     pub id: Id,
     pub name: String,
     pub description: String,
+    pub based_on: Option<Id>,
     pub origin: Origin,
     pub source: Option<Rc<dyn Source>>,
 }

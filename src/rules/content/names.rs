@@ -78,6 +78,13 @@ impl Names {
         self.same_name(kind, split_id(&id).1) == [id]
     }
 
+    /// What the bare name would mean in its own mod, if that mod had not registered it.
+    pub fn namesake(&self, kind: Kind, id: Id) -> Option<Id> {
+        let (owner, bare) = split_id(id.as_str());
+        let mut others = self.search_paths.get(owner)?.iter().filter(|other| *other != owner);
+        others.find_map(|other| self.find(kind, &format!("{other}:{bare}"), None))
+    }
+
     /// What `name` would have meant, had a mod not removed it.
     pub fn find_removed(&self, kind: Kind, name: &str) -> Option<Id> {
         let mut removed = self.removed.keys().filter(|&&(own, _)| own == kind).map(|&(_, id)| id);

@@ -62,13 +62,18 @@ impl Finisher<'_> {
         }
         draft.definition = own.clone().into();
         let located = |fault: Fault| named.locate(fault.within("`based_on`"));
-        let parent = (draft.kind, named.id(self.names, draft.kind).map_err(located)?);
+        let mut parent = (draft.kind, named.id(self.names, draft.kind).map_err(located)?);
+        // An `archer` that is based on "archer" means the one whose name it has taken.
+        if parent.1 == draft.id {
+            parent.1 = self.names.namesake(draft.kind, draft.id).unwrap_or(draft.id);
+        }
         if self.waiting.contains(&parent) {
             return Err(located(Fault::new(format!("`{}` would be based on itself", draft.id))));
         } else if self.waiting.len() > DEEPEST {
             return Err(located(Fault::new("it is past the limit of 64 definitions, each based on the next")));
         }
         self.finish(parent);
+        draft.based_on = Some(parent.1);
         let mut merged = inherited(draft.kind, &self.draft(parent).definition, &own);
         draft.definition = merged.clone().into();
         if own.entries().is_some_and(|fields| !fields.is_empty()) {

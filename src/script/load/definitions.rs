@@ -86,6 +86,7 @@ impl<'a> Reader<'a> {
             id: *id,
             name: self.fields.get("name", LocatedValue::string).unwrap_or_else(from_id),
             description: self.fields.get("description", LocatedValue::string).unwrap_or_default(),
+            based_on: self.draft.based_on,
             origin: value.place.origin(),
             source: Some(Rc::<LocatedValue>::clone(value)),
         }

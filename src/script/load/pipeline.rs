@@ -164,7 +164,9 @@ impl Library {
                 let name = fault.culprit.as_deref().filter(|_| fault.kind == FaultKind::UnknownId);
                 name.is_some_and(|name| registry.unregistered.iter().any(|lost| lost == split_id(name).1))
             };
-            loaded.errors.extend(faults.into_iter().filter(|fault| !follows_from_another(fault)));
+            for fault in faults.into_iter().filter(|fault| !follows_from_another(fault)) {
+                loaded.errors.push(self.with_provider_hint(fault, |id| all_names.search_paths.contains_key(id)));
+            }
             loaded.errors.append(&mut registry.faults);
             loaded.acting = std::mem::take(&mut registry.acting);
             // They hold the loaders, which hold the registry.

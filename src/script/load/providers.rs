@@ -1,7 +1,7 @@
 //! Switching on the optional mods whose content a scenario or a command line names.
 
-use crate::rules::StringEnum;
 use crate::rules::content::{Kind, split_id};
+use crate::rules::{Fault, FaultKind, StringEnum};
 use crate::script::load::options::{LoadOptions, Tweak};
 use crate::script::mods::library::Library;
 use crate::script::mods::source::{ModSource, is_test};
@@ -27,6 +27,19 @@ fn registers(source: &ModSource, kind: Kind, bare: &str) -> bool {
 }
 
 impl Library {
+    /// Where a mod names content that a mod which is not loaded has, the fault says how to get it.
+    pub(super) fn with_provider_hint(&self, fault: Fault, is_loaded: impl Fn(&str) -> bool) -> Fault {
+        let Some(name) = fault.culprit.clone().filter(|_| fault.kind == FaultKind::UnknownId) else { return fault };
+        for source in self.mods.values().filter(|source| source.manifest.replaces.is_empty() && !is_loaded(&source.id))
+        {
+            if Kind::ALL.iter().any(|&kind| registers(source, kind, &name)) {
+                return fault
+                    .hint(format!("the mod `{0}` has a `{name}`: add \"{0}\" to `depends` in mod.ron", source.id));
+            }
+        }
+        fault
+    }
+
     /// A full id switches its mod on. A bare name does so only if it would otherwise mean nothing, and never for a mod
     /// that replaces another. The names in the options' own paths count too.
     pub fn switch_on_providers(&self, options: &mut LoadOptions, names: impl IntoIterator<Item = (Kind, String)>) {

@@ -98,12 +98,13 @@ impl Loader {
             .inspect_err(|_| self.registry.borrow_mut().unregistered.push(bare.to_owned()))?;
         let families = if kind == Kind::DamageType { &["damage", "armour"][..] } else { &[] };
         let empty = LocatedValue { shape: Shape::Table(Default::default()), place: definition.place.clone() };
-        self.keep(Draft { kind, id, definition: definition.into(), order })?;
+        self.keep(Draft { kind, id, definition: definition.into(), order, based_on: None })?;
         families.iter().try_for_each(|family| {
             self.keep(Draft {
                 kind: Kind::Stat,
                 id: DamageType::stat_of(id, family),
                 definition: empty.clone().into(),
+                based_on: None,
                 order,
             })
         })

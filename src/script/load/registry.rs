@@ -17,6 +17,8 @@ use std::sync::Arc;
 
 #[derive(Clone)]
 pub struct Draft {
+    /// Known once all files have run.
+    pub based_on: Option<Id>,
     pub kind: Kind,
     pub id: Id,
     pub definition: Rc<LocatedValue>,

@@ -113,7 +113,11 @@ impl Library {
         let source = |id| ModSource { id, folder: Some(zip.to_owned()), ..ModSource::default() };
         match Archive::open(zip) {
             Ok((mut archive, mut files)) => {
-                let (name, _) = unwrap_mod(name, &mut files, true);
+                // What `pack` wrote keeps its id, whatever the zip has been renamed to.
+                let packed_as =
+                    files.keys().next().and_then(|file| file.split_once('/')).filter(|_| archive.is_packed());
+                let name = packed_as.map_or(name, |(folder, _)| folder).to_owned();
+                let (name, _) = unwrap_mod(&name, &mut files, true);
                 let id = match name.rsplit_once('-') {
                     _ if archive.is_packed() => &name,
                     Some((repository, "dev" | "develop" | "trunk")) if archive.is_of_a_commit() => repository,

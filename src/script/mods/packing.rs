@@ -20,8 +20,10 @@ pub struct Packed {
 fn travels(file: &str) -> bool {
     const NOTES: [&str; 8] = ["readme", "licence", "license", "copying", "copyright", "notice", "changelog", "credits"];
     let name = file.rsplit('/').next().unwrap_or(file).to_lowercase();
-    let is_text = !name.contains('.') || name.ends_with(".md") || name.ends_with(".txt");
-    size_limit(file).is_some() || is_text && NOTES.iter().any(|note| name.starts_with(note))
+    let stem = name.strip_suffix(".md").or(name.strip_suffix(".txt")).unwrap_or(&name);
+    let is_one_of_several_licences =
+        !stem.contains('.') && (stem.starts_with("license-") || stem.starts_with("licence-"));
+    size_limit(file).is_some() || NOTES.contains(&stem) || is_one_of_several_licences
 }
 
 /// A zip that holds the folder `id`. The same files give the same bytes.

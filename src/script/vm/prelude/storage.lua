@@ -57,7 +57,9 @@ local function check_storable(battle, value, inside, depth)
   if ids[value] then return end
   if inside[value] then native.fail("a cyclic table cannot be stored: it contains itself") end
   if depth > 32 then native.fail("a table nested more than 32 deep cannot be stored") end
-  if getmetatable(value) then native.fail("a table with a metatable cannot be stored: storage holds plain data") end
+  if getmetatable(value) then
+    native.fail("a table with a metatable cannot be stored: store plain data, and pass it to the object's functions")
+  end
   inside[value] = true
   for key, item in order.next, value do
     native.check(battle, key, true)
