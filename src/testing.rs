@@ -6,9 +6,10 @@ use crate::grid::{Facing, Tile};
 use crate::rules::Battle;
 use crate::rules::combat::sight;
 use crate::rules::command::{Command, Move};
+use crate::rules::content::DialValue;
 use crate::rules::content::Ruleset;
 use crate::rules::state::{Seat, Storage, UnitId};
-use crate::script::{Library, LoadOptions};
+use crate::script::{Library, LoadOptions, Tweak};
 use proptest::test_runner::{Config, RngSeed};
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -53,6 +54,12 @@ impl Mods {
     pub fn rules(&self) -> Rc<Ruleset> {
         self.library().load(&LoadOptions::default()).into_rules().unwrap()
     }
+}
+
+/// For tests of the engine, in which nobody should run away or strike harder for a run-up.
+pub fn without_battle_model() -> LoadOptions {
+    let switch_off = |rule| Tweak { path: format!("rule.{rule}"), value: DialValue::Flag(false) };
+    LoadOptions { tweaks: ["charge", "cohesion", "fatigue", "rout"].map(switch_off).into(), ..LoadOptions::default() }
 }
 
 pub fn rules_with(enabled: &[&str]) -> Rc<Ruleset> {

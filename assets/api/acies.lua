@@ -76,6 +76,17 @@ function acies.register_damage_type(id, definition) end
 ---@param definition acies.SettingDefinition
 function acies.register_setting(id, definition) end
 
+--- Registers a named set of handlers and hooks. It can be overridden, removed, or switched off with
+--- `--set rule.ID=false` and in the Mods panel.
+---@param id string
+---@param definition acies.RuleDefinition
+function acies.register_rule(id, definition) end
+
+--- Registers a number that every unit keeps, such as fatigue.
+---@param id string
+---@param definition acies.MeterDefinition
+function acies.register_meter(id, definition) end
+
 --- Registers a scenario, which opens as `mod:id`.
 ---@param id string
 ---@param definition acies.ScenarioDefinition
@@ -134,6 +145,7 @@ function acies.override(kind, id, patch) end
 ---@overload fun(event: "unit_joined", handler: fun(battle: acies.Battle, event: acies.MemberEvent))
 ---@overload fun(event: "unit_left", handler: fun(battle: acies.Battle, event: acies.MemberEvent))
 ---@overload fun(event: "terrain_changed", handler: fun(battle: acies.Battle, event: acies.TerrainEvent))
+---@overload fun(event: "ground_given", handler: fun(battle: acies.Battle, event: acies.GroundEvent))
 function acies.on(event, handler) end
 
 --- Changes a rule for everyone. `hook(battle, context, value)` returns a new value, or nil to leave it.
@@ -149,6 +161,7 @@ function acies.on(event, handler) end
 ---@overload fun(name: "step_cost", hook: fun(battle: acies.Battle, context: acies.Step, value: number|false): number|false|nil)
 ---@overload fun(name: "sees", hook: fun(battle: acies.Battle, context: acies.View, value: boolean): boolean?)
 ---@overload fun(name: "reaches", hook: fun(battle: acies.Battle, context: acies.Aim, value: boolean): boolean?)
+---@overload fun(name: "overhead", hook: fun(battle: acies.Battle, context: acies.Subject, value: number): number?)
 ---@overload fun(name: "becomes", hook: fun(battle: acies.Battle, context: acies.Change, value: boolean): boolean?)
 ---@overload fun(name: "roll", hook: fun(battle: acies.Battle, context: acies.Subject, value: number): number?)
 ---@overload fun(name: "turn_order", hook: fun(battle: acies.Battle, context: table, value: acies.Entry[]): acies.Entry[]?)
@@ -177,6 +190,8 @@ function acies.test(title, body) end
 ---| "setting" # A value that players can change.
 ---| "scenario" # A battle with rules of its own.
 ---| "commander" # What plans for a whole side.
+---| "rule" # A named set of handlers and hooks.
+---| "meter" # A number that every unit keeps.
 
 -- # Definitions
 -- An unknown field is an error. A field set to `false` counts as left out. `armor` is accepted wherever `armour` is.
@@ -255,7 +270,7 @@ function acies.test(title, body) end
 ---@field bonus_for? string[] Narrows the bonus to these categories or classes. Default everyone.
 ---@field penalty_for? string[] Narrows the penalty to these categories or classes. Default everyone.
 ---@field support? number|acies.ByArc Taken from a melee attack's chance for each fellow beside the target, up to 3. Default 0.1.
----@field arcs? "unit"|"slot" With `"slot"`, a member in place has its slot's front, flanks and rear, however it turns. Default `"unit"`.
+---@field arcs? "unit"|"slot" With `"slot"`, a member in place has its slot's front, flanks and rear, however it turns. Default `"slot"`.
 ---@field traits? string[] Words for `has_trait`. Default none.
 ---@field can_attack? boolean If false, members neither attack nor engage. Default true.
 ---@field next? string What it becomes when someone is left without a slot.
@@ -411,7 +426,29 @@ function Dice:random(n) end
 ---@field penalty? acies.StatValues Fractions lost.
 ---@field add? acies.StatValues Amounts added before the fractions. They may be negative.
 ---@field hooks? acies.Hooks Rules that change for units that have it.
----@field ignores_player? boolean The player cannot command a loose unit that has it. Stances and mods still do.
+---@field ignores_player? boolean Neither the player nor a commander can command a loose unit that has it, or a formation that it leads. Stances and mods still do.
+---@field flees? boolean Its bearer is running away. It engages nobody, is a target of last resort, and is drawn so. Default false.
+---@field can_attack? boolean With false, its bearer has no attack or attack skill, and engages nobody. Default true.
+
+--- A number that every unit keeps. It starts at 0 and never goes below. Its modifiers are as they stand when it is 1,
+--- and grow in proportion to it.
+---@class acies.MeterDefinition
+---@field name? string What the window calls it. Default its id, in capitalised words.
+---@field description? string What the window says about it.
+---@field based_on? string Another of its kind, whose fields it starts from.
+---@field max? number The most that it can be. Default 1.
+---@field bonus? acies.StatValues Fractions gained.
+---@field penalty? acies.StatValues Fractions lost.
+---@field add? acies.StatValues Amounts added before the fractions. They may be negative.
+
+--- Handlers and hooks for every battle, as `acies.on` and `acies.hook` give, under one name.
+---@class acies.RuleDefinition
+---@field name? string What the window calls it. Default its id, in capitalised words.
+---@field description? string What the window says about it.
+---@field based_on? string Another of its kind, whose fields it starts from.
+---@field on? table<acies.EventName, function> Its handlers, by event.
+---@field hooks? table<acies.HookName, function> Its hooks, by name.
+---@field enabled? boolean With false it does nothing until it is switched on. Default true.
 
 --- Something that a unit or a formation can do. Its functions get the `target` as a unit, a tile or nil. A formation's
 --- range is from its nearest member. Its `"attack"` skill is called for by an active member before any has attacked,
@@ -459,6 +496,7 @@ function Dice:random(n) end
 ---@class acies.Reading
 ---@field share number How full it is, from 0 to 1.
 ---@field label? string A word for the banner and Inspect.
+---@field details? string[] Lines for Inspect, which say how it came about.
 ---@field colour? string Takes the place of the gauge's.
 
 --- Shapes on the map. It is asked again whenever the battle changes, and may not change anything.
@@ -574,6 +612,7 @@ function Dice:random(n) end
 ---@field move? acies.Place A unit's move, or a formation's Move.
 ---@field via? acies.Place[] With `move`: waypoints on the way. A unit takes them only in a standing order.
 ---@field facing? acies.Facing Alone, or with `move` or `attack_area`: how to face at the end.
+---@field withdraw? acies.Place A formation steps back to this place, with its front as it is.
 ---@field attack_area? acies.Place The centre of a formation's Attack.
 ---@field radius? integer With `attack_area`: how far the area reaches from its centre. Default 1.
 ---@field advance? integer With `attack_area`: the most steps that the anchor may take. Default its pace.
@@ -620,6 +659,8 @@ function Dice:random(n) end
 ---@field winner? string The name of the side that has won. Of allies, the first listed.
 ---@field over boolean Whether it has ended, in a win or a draw.
 ---@field width integer The map's width in tiles.
+---@field dice boolean Whether dice are rolled. A rule with luck in it should give its average if not.
+---@field turn_limit integer The turn after which it is a draw.
 ---@field height integer The map's height in tiles.
 ---@field sides string[] The sides' names, in order.
 ---@field scenario? string The id of the registered scenario whose rules apply.
@@ -653,6 +694,10 @@ function Battle:formations(side) end
 ---@param status? string
 ---@return acies.Muster
 function Battle:muster(side, status) end
+
+--- Every unit that stands next to an enemy, in order of placing. Those who flee are in contact with nobody.
+---@return acies.Grips[]
+function Battle:contacts() end
 
 --- Whether two sides are of one team. A side is its own ally.
 ---@param one string
@@ -786,6 +831,14 @@ function Battle:check(command) end
 ---@return integer
 function Battle:random(n) end
 
+--- A unit that stands next to an enemy.
+---@class acies.Grips
+---@field unit acies.Unit Who it is.
+---@field enemy acies.Unit Of the enemies next to it, the one most nearly ahead.
+---@field arc acies.Arc Its own arc in which that enemy stands.
+---@field depth integer The length of its `file`.
+---@field shoulders integer The friends who stand to its left and right: 0, 1 or 2.
+
 --- Sums of `cost`, in which a unit that costs less than 1 counts as 1.
 ---@class acies.Muster
 ---@field fielded number Of all that have been on the board, the dead and the removed too.
@@ -863,6 +916,29 @@ function Battle:set_terrain(place, terrain) end
 ---@return acies.Refusal? code
 ---@return string? message
 function Battle:push(unit, to) end
+
+--- Moves a unit one tile, with the unbroken row of friends before and behind it on that line. Their slots go with them,
+--- so a formation bends. It takes its own shape again once no member stands next to an enemy.
+---@param unit acies.Unit
+---@param way acies.Facing
+---@return true? ok
+---@return acies.Refusal? code
+---@return string? message
+function Battle:push_file(unit, way) end
+
+--- Sets a meter, within its range.
+---@param who acies.Actor|acies.Unit[] A unit, a formation's members, or a list of units.
+---@param id string
+---@param value number
+---@return true
+function Battle:set_meter(who, id, value) end
+
+--- Adds to a meter, within its range.
+---@param who acies.Actor|acies.Unit[] A unit, a formation's members, or a list of units.
+---@param id string
+---@param amount number It may be negative.
+---@return true
+function Battle:add_meter(who, id, amount) end
 
 --- Two units change tiles, whatever their engagement. Members keep their slots.
 ---@param one acies.Unit
@@ -946,18 +1022,20 @@ function Battle:order(units, order) end
 
 --- Ends the battle, whatever any hook would say.
 ---@param winner string A side's name, or `"draw"`. Its allies win with it.
+---@param reason? string A sentence for the result.
 ---@return true? ok
 ---@return acies.Refusal? code
 ---@return string? message
-function Battle:finish(winner) end
+function Battle:finish(winner, reason) end
 
 --- Ends the battle, unless a `victory` hook says to go on or names another winner. It is for a rule of victory that a
 --- scenario should be able to overrule.
 ---@param winner string A side's name, or `"draw"`.
+---@param reason? string A sentence for the result.
 ---@return boolean? ended
 ---@return acies.Refusal? code
 ---@return string? message
-function Battle:award(winner) end
+function Battle:award(winner, reason) end
 
 --- Writes a line, of up to 200 characters, in the battle's log.
 ---@param text string
@@ -1051,6 +1129,10 @@ function Battle:mark(place, options) end
 ---@field roll number This turn's initiative.
 ---@field moved boolean Whether it has had its move this turn.
 ---@field walked integer The tiles that it has walked this turn.
+---@field run_up integer How many tiles that walking has carried it the way that it faces.
+---@field front acies.Facing The facing from which its arcs are measured: its slot's while it is in place, else its own.
+---@field ground_cost integer What the terrain under it costs it to enter.
+---@field flees boolean Whether it has a status that `flees`.
 ---@field statuses string[] The ids of its statuses.
 local Unit = {}
 
@@ -1150,13 +1232,27 @@ function Unit:best_skill() end
 ---@return acies.Unit? target Whom it could strike from there.
 function Unit:best_move(weights) end
 
+--- The number that it keeps of a meter.
+---@param id string
+---@return number
+function Unit:meter(id) end
+
+--- As `battle:contacts`, for this unit alone.
+---@return acies.Grips[]
+function Unit:contacts() end
+
+--- Its file: itself, and a friend for each rank that stands behind it without a gap, up to 16.
+---@param front? acies.Facing The way that the file faces. Default its `front`.
+---@return acies.Unit[]
+function Unit:file(front) end
+
 --- What a gauge shows for it, if anything.
 ---@param id string
 ---@return number? share
 ---@return string? label
 function Unit:gauge(id) end
 
---- The nearest enemy that its side sees.
+--- The nearest enemy that its side sees. Those who flee are a last resort.
 ---@param within_grasp? boolean With true, one that fights hand to hand passes over enemies that no way leads to.
 ---@param without? string A status. Enemies that have it are passed over.
 ---@return acies.Unit? enemy
@@ -1246,13 +1342,27 @@ function Formation:member_skill() end
 ---@return acies.Unit[]
 function Formation:engaged() end
 
+--- The mean of its members' numbers of a meter.
+---@param id string
+---@return number
+function Formation:meter(id) end
+
+--- As `battle:contacts`, for its members alone.
+---@return acies.Grips[]
+function Formation:contacts() end
+
+--- The mean of a stat over its members.
+---@param name string
+---@return number
+function Formation:stat(name) end
+
 --- What a gauge shows for it, if anything.
 ---@param id string
 ---@return number? share
 ---@return string? label
 function Formation:gauge(id) end
 
---- The seen enemy that is nearest to any member.
+--- The seen enemy that is nearest to any member. Those who flee are a last resort.
 ---@param within_grasp? boolean With true, one that fights hand to hand passes over enemies that no way leads to.
 ---@param without? string A status. Enemies that have it are passed over.
 ---@return acies.Unit? enemy
@@ -1397,7 +1507,7 @@ function Battle:set_commander(side, commander) end
 --- What a handler can be called on.
 ---@alias acies.EventName
 ---| "battle_started" # Everyone is placed, and the first turn is to come. Fields: none.
----| "battle_ended" # It is won or drawn. Fields: `winner`.
+---| "battle_ended" # It is won or drawn. Fields: `winner`, `reason`.
 ---| "turn_started" # Initiative has been rolled. Fields: `turn`.
 ---| "turn_ended" # Units have regenerated and statuses have run down. Fields: `turn`.
 ---| "phase_started" # The phase has changed, or a turn has begun. Fields: `phase`.
@@ -1417,10 +1527,17 @@ function Battle:set_commander(side, commander) end
 ---| "unit_joined" # A unit has become a member. Fields: `unit`, `formation`.
 ---| "unit_left" # A unit has stopped being a member, by death too. Fields: `unit`, `formation`.
 ---| "terrain_changed" # `battle:set_terrain` has changed a tile. Fields: `tile`, `terrain`, `old_terrain`.
+---| "ground_given" # A member has withdrawn from an enemy who engaged it. Fields: `unit`, `enemy`.
 
 --- The event of `battle_ended`.
 ---@class acies.EndingEvent
 ---@field winner? string The name of the side that won. Nil in a draw.
+---@field reason string Why it ended, as a sentence.
+
+--- The event of `ground_given`.
+---@class acies.GroundEvent
+---@field unit acies.Unit Who withdrew.
+---@field enemy acies.Unit Who was engaging it.
 
 --- The event of `turn_started` and `turn_ended`.
 ---@class acies.TurnEvent
@@ -1462,8 +1579,8 @@ function Battle:set_commander(side, commander) end
 ---@field amount number The health that it lost.
 ---@field source? acies.Unit Who did it.
 ---@field arc? acies.Arc Where an attack came from. Nil for `battle:damage`.
----@field weapon? string The name of the weapon, if it was an attack by a unit that has several.
----@field weapon_kind? acies.Weapon Its kind. With only one, read `source.weapon`.
+---@field weapon? string The name of the weapon, if it was an attack.
+---@field weapon_kind? acies.Weapon Its kind.
 
 --- The event of `unit_healed`.
 ---@class acies.HealEvent
@@ -1525,6 +1642,7 @@ function Battle:set_commander(side, commander) end
 ---| "step_cost" # Bearer: the unit that would move. Context: `unit`, `from`, `to`. Value: the steps to pay, rounded up to between 1 and 255, or false for no way. It is not asked about ground that the unit cannot enter.
 ---| "sees" # Bearer: the watcher. Context: `unit`, `from`, `tile`. Value: whether it sees that tile. It is asked only within the unit's sight, and starts false where the line is hidden.
 ---| "reaches" # Bearer: the attacker. Context: an `Aim`. Value: whether it may strike a target that its weapon reaches.
+---| "overhead" # Bearer: the shooter. Context: a `Subject`. Value: the share of its accuracy that it keeps when a friend stands in the line of the shot, and no lower than it. It starts at 1.
 ---| "becomes" # Bearer: the formation's commander. Context: `formation`, `type`. Value: whether it may change to that type when told to.
 ---| "roll" # Bearer: the unit. Context: `unit`. Value: its initiative this turn.
 ---| "turn_order" # Bearer: none. Context: empty. Value: the turn's list of `{ actor, phase }`, first first.
@@ -1542,6 +1660,7 @@ function Battle:set_commander(side, commander) end
 ---@field step_cost? fun(battle: acies.Battle, context: acies.Step, value: number|false): number|false|nil The steps to pay, or false for no way.
 ---@field sees? fun(battle: acies.Battle, context: acies.View, value: boolean): boolean? Whether it sees that tile.
 ---@field reaches? fun(battle: acies.Battle, context: acies.Aim, value: boolean): boolean? Whether it may strike that target.
+---@field overhead? fun(battle: acies.Battle, context: acies.Subject, value: number): number? The share of its accuracy that it keeps over a friend's head.
 ---@field becomes? fun(battle: acies.Battle, context: acies.Change, value: boolean): boolean? Whether its formation may change type.
 ---@field roll? fun(battle: acies.Battle, context: acies.Subject, value: number): number? Its initiative this turn.
 

@@ -9,8 +9,6 @@ acies.register_formation("arrowhead", {
   penalty = { speed = 0.1 },
   -- What each neighbour takes from an enemy's chance to hit a member.
   support = 0.15,
-  -- It has a front, flanks and a rear as one body, which blows wear down until it runs.
-  arcs = "slot", traits = { "cohesive" },
   shape = [[
     .    .    .    lm1  .    .    .
     .    .    m2   m4   m3   .    .

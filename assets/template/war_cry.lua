@@ -22,7 +22,7 @@ acies.register_unit("champion", {
   description = "Leads from the front, and rouses those around him.",
   category = "lead", classes = { "hero" }, formations = "any",
   weapon = "melee", cost = 25, hitpoints = 180, initiative = 7, melee_damage = 36, armour = 6,
-  -- He can be broken, and so can a cohesive formation that he leads.
-  traits = { "cohesive" },
+  -- The usual nerve is 10. He lends his to the men whom he leads.
+  nerve = 13,
   skills = { "war_cry" }, sprite = "banner",
 })

@@ -1,5 +1,15 @@
 -- Spears counter horse, horse counters missile troops, and missile troops wear down slow foot.
-local charge = require("rules.charge")
+
+--- A missile weapon that uses the unit's own stats, and a knife for when it runs out.
+---@param name string
+---@param ammo integer
+---@return acies.WeaponDefinition[]
+local function shooting(name, ammo)
+  return {
+    { name = name, kind = "missile", ammo = ammo },
+    { name = "knife", kind = "melee", range = 1, melee_damage = 7, pierce_damage = 0 },
+  }
+end
 
 acies.register_unit("swordsman", {
   description = "Steady foot, who can dodge out of a bad fight.",
@@ -7,7 +17,7 @@ acies.register_unit("swordsman", {
   weapon = "melee", cost = 10, hitpoints = 100, initiative = 5, armour_weight = 2,
   melee_damage = 30, melee_armour = 5, pierce_armour = 4, crush_armour = 2,
   skills = { "dodge" },
-  traits = { "cohesive" }, sprite = "sword",
+  sprite = "sword",
 })
 
 acies.register_unit("legionary", {
@@ -19,7 +29,7 @@ acies.register_unit("legionary", {
     { name = "gladius", kind = "melee", melee_damage = 30 },
   },
   skills = { "dodge" },
-  traits = { "cohesive", "throws_first" }, sprite = "pilum",
+  traits = { "throws_first" }, sprite = "pilum",
 })
 
 acies.register_unit("spearman", {
@@ -27,23 +37,24 @@ acies.register_unit("spearman", {
   category = "melee", classes = { "military", "foot_spear" }, formations = "any", default_formation = "closed_line",
   weapon = "melee", cost = 10, hitpoints = 100, speed = 3, initiative = 4, armour_weight = 3,
   melee_damage = 22, range = 2, melee_armour = 5, pierce_armour = 3, crush_armour = 2,
-  counters = { mounted = 2.5 }, traits = { "cohesive", "sets_spear" }, sprite = "spear",
+  counters = { mounted = 2.5 }, sprite = "spear",
 })
 
 acies.register_unit("archer", {
   description = "Shoots far, and falls quickly once caught.",
   category = "ranged", classes = { "military", "ranged" }, formations = "any", default_formation = "open_line",
-  weapon = "missile", cost = 10, hitpoints = 60, nerve = 8, initiative = 5,
+  weapon = "missile", weapons = shooting("bow", 12), cost = 10, hitpoints = 60, nerve = 8, initiative = 5,
   pierce_damage = 16, range = 9, accuracy = 0.7, armour = 1,
-  traits = { "cohesive" }, sprite = "bow",
+  sprite = "bow",
 })
 
 acies.register_unit("javelineer", {
   description = "Runs up, throws hard, and runs off.",
   category = "ranged", classes = { "military", "ranged" }, formations = "any", default_formation = "skirmish",
-  weapon = "missile", cost = 10, hitpoints = 65, nerve = 8, speed = 5, initiative = 7, stance = "skirmish",
+  weapon = "missile", weapons = shooting("javelin", 10),
+  cost = 10, hitpoints = 65, nerve = 8, speed = 5, initiative = 7, stance = "skirmish",
   pierce_damage = 17, range = 6, accuracy = 0.75, armour = 1,
-  traits = { "cohesive" }, sprite = "javelin",
+  sprite = "javelin",
 })
 
 acies.register_unit("cavalry", {
@@ -51,17 +62,18 @@ acies.register_unit("cavalry", {
   category = "melee", classes = { "military", "mounted" }, formations = "any", default_formation = "closed_line",
   weapon = "melee", cost = 20, hitpoints = 170, nerve = 11, speed = 8, sight = 14, initiative = 8, armour_weight = 2,
   melee_damage = 42, melee_armour = 5, pierce_armour = 7, crush_armour = 2,
-  counters = { ranged = 2 }, hooks = charge.hooks,
-  traits = { "cohesive" }, sprite = "horse",
+  counters = { ranged = 2 },
+  sprite = "horse",
 })
 
 acies.register_unit("horse_archer", {
   description = "Shoots from the saddle, even on the march.",
   category = "ranged", classes = { "military", "mounted", "ranged" }, formations = "any",
   default_formation = "skirmish", stance = "skirmish",
-  weapon = "missile", cost = 20, hitpoints = 110, nerve = 9, speed = 7, sight = 14, initiative = 8,
+  weapon = "missile", weapons = shooting("bow", 12),
+  cost = 20, hitpoints = 110, nerve = 9, speed = 7, sight = 14, initiative = 8,
   pierce_damage = 22, range = 7, accuracy = 0.7, armour = 2,
-  traits = { "cohesive", "attacks_on_the_move" }, sprite = "horse_bow",
+  traits = { "attacks_on_the_move" }, sprite = "horse_bow",
 })
 
 acies.register_unit("chariot", {
@@ -69,7 +81,7 @@ acies.register_unit("chariot", {
   category = "melee", classes = { "military", "mounted" }, formations = "any",
   weapon = "melee", cost = 25, hitpoints = 200, nerve = 11, speed = 7, initiative = 6, armour_weight = 2,
   melee_damage = 34, crush_damage = 16, melee_armour = 5, pierce_armour = 5, crush_armour = 2,
-  counters = { ranged = 1.5 }, traits = { "cohesive", "attacks_on_the_move" }, hooks = charge.hooks, sprite = "wheel",
+  counters = { ranged = 1.5 }, traits = { "attacks_on_the_move" }, sprite = "wheel",
 })
 
 acies.register_unit("elephant", {
@@ -77,7 +89,7 @@ acies.register_unit("elephant", {
   category = "melee", classes = { "military", "mounted" }, formations = "any",
   weapon = "melee", cost = 50, hitpoints = 480, nerve = 12, initiative = 2, armour_weight = 3,
   melee_damage = 25, crush_damage = 50, melee_armour = 7, pierce_armour = 4, crush_armour = 6,
-  traits = { "cohesive", "attacks_on_the_move" }, hooks = charge.hooks, sprite = "elephant",
+  traits = { "attacks_on_the_move" }, sprite = "elephant",
 })
 
 acies.register_unit("catapult", {
@@ -85,21 +97,21 @@ acies.register_unit("catapult", {
   category = "protected", classes = { "mechanical" }, formations = "any",
   weapon = "missile", cost = 40, hitpoints = 120, nerve = 8, speed = 2, armour_weight = 4,
   crush_damage = 70, splash = 0.6, range = 12, accuracy = 0.6, attack_rate = 0.5, pierce_armour = 12,
-  traits = { "cohesive" }, sprite = "catapult",
+  sprite = "catapult",
 })
 
 acies.register_unit("healer", {
   description = "Unarmed, and heals friends nearby.",
   category = "protected", classes = { "support", "medic" }, formations = "any",
   cost = 12, hitpoints = 60, nerve = 7, initiative = 5, skills = { "heal" },
-  traits = { "cohesive" }, sprite = "cross",
+  sprite = "cross",
 })
 
 acies.register_unit("worker", {
   description = "Unarmed baggage, in need of an escort.",
   category = "protected", classes = { "support" }, formations = { "box", "closed_column", "open_column" },
   default_formation = "closed_column", cost = 4, hitpoints = 50, nerve = 6, initiative = 3,
-  traits = { "cohesive" }, sprite = "pick",
+  sprite = "pick",
 })
 
 acies.register_unit("hero", {
@@ -107,5 +119,5 @@ acies.register_unit("hero", {
   category = "lead", classes = { "hero" }, formations = "any",
   weapon = "melee", cost = 40, hitpoints = 240, nerve = 14, regen = 4, speed = 5, initiative = 10, armour_weight = 2,
   melee_damage = 48, accuracy = 0.9, armour = 8, skills = { "dodge" },
-  traits = { "cohesive" }, sprite = "helmet",
+  sprite = "helmet",
 })

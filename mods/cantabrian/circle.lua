@@ -4,7 +4,7 @@ acies.register_formation("circle", {
   name = "Cantabrian Circle",
   description = "A turning ring of riders. Those at its front shoot twice, and missiles find it hard to hit.",
   min = 6, classes = { "mounted" },
-  traits = { "cohesive", "all_round" },
+  traits = { "all_round" },
   bonus = { pierce_armour = 1 }, penalty = { melee_armour = 0.3 },
   stance = "skirmish",
   -- The fill order runs clockwise, so the next slot is also the next place on the ring.

@@ -52,7 +52,7 @@ acies.register_stance("feint", {
 acies.register_unit("raider", {
   description = "Light horse, who strike hardest at those they have lured.",
   category = "melee", classes = { "military", "mounted" }, formations = "any", default_formation = "closed_line",
-  weapon = "melee", cost = 18, hitpoints = 140, speed = 8, sight = 14, initiative = 9, traits = { "cohesive" },
+  weapon = "melee", cost = 18, hitpoints = 140, nerve = 18, speed = 8, sight = 14, initiative = 9,
   melee_damage = 34, armour = 4, skills = { "feign_flight" }, stance = "feint", sprite = "horse",
   hooks = {
     damage_dealt = function(_, context, damage)

@@ -20,7 +20,7 @@ end
 acies.register_formation("schiltron", {
   description = "A ring of spears around whoever needs shelter. Horse can do little against it.",
   min = 8, classes = { "foot_spear", "ranged", "support", "hero" },
-  traits = { "cohesive", "all_round" },
+  traits = { "all_round" },
   bonus = { melee_armour = 0.4 }, penalty = { speed = 0.3 },
   faces = "outward", stance = "stand_ground",
   -- The spears come last, so they are outermost, and the ring shrinks as they fall.

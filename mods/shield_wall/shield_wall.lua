@@ -1,6 +1,6 @@
 acies.register_unit("huscarl", {
   description = "Heavy foot with a round shield.",
-  category = "melee", classes = { "military", "foot_sword" }, traits = { "shield", "cohesive" },
+  category = "melee", classes = { "military", "foot_sword" }, traits = { "shield" },
   formations = "any", default_formation = "shield_wall",
   weapon = "melee", cost = 12, hitpoints = 110, initiative = 4, armour_weight = 3,
   melee_damage = 28, melee_armour = 6, pierce_armour = 5, crush_armour = 2,
@@ -24,7 +24,6 @@ local END_OF_WALL = { bonus = { melee_armour = 0.5 } }
 acies.register_formation("shield_wall", {
   description = "Locked shields, which stop most missiles from the front.",
   min = 6, classes = { "foot_sword", "foot_spear", "ranged", "hero" },
-  traits = { "cohesive" }, arcs = "slot",
   bonus = { armour = 0.8, melee_damage = 0.4 }, penalty = { speed = 0.25 }, support = 0.17,
   shape = [[
     m8   m6   m4   m2   m1   m3   m5   m7   m9

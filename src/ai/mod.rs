@@ -19,6 +19,7 @@ use crate::rules::movement::footing;
 use crate::rules::state::{Actor, Phase, SideId, Stream, UnitId};
 use crate::rules::turn::initiative;
 use crate::rules::{Battle, Fault, limits, stats};
+use std::cell::Cell;
 
 /// A rank for breaking ties, which differs with each salt and favours no unit or tile.
 pub fn shuffled(salt: u64, key: u64) -> u64 {
@@ -40,13 +41,33 @@ pub fn salt(battle: &Battle, actor: Actor) -> u64 {
 
 /// The seen enemy nearest to a unit, or to any member of a formation, with the distance to it. With `within_grasp`,
 /// one that fights hand to hand passes over enemies that no way leads to. Enemies with the status `without`
-/// are passed over too.
+/// are passed over too, and those who flee are a last resort.
 pub fn nearest_enemy(battle: &Battle, actor: Actor, within_grasp: bool, without: Option<Id>) -> Option<(UnitId, u32)> {
+    let passed_a_runner = Cell::new(false);
+    let is_allowed = |enemy| !without.is_some_and(|status| battle.state().has_status(enemy, status));
+    let stands = |enemy| {
+        let flees = stats::flees(battle, enemy);
+        passed_a_runner.set(passed_a_runner.get() || flees);
+        !flees
+    };
+    let standing = nearest_among(battle, actor, within_grasp, &|enemy| is_allowed(enemy) && stands(enemy));
+    if standing.is_none() && passed_a_runner.get() {
+        return nearest_among(battle, actor, within_grasp, &is_allowed);
+    }
+    standing
+}
+
+fn nearest_among(
+    battle: &Battle,
+    actor: Actor,
+    within_grasp: bool,
+    counts: &dyn Fn(UnitId) -> bool,
+) -> Option<(UnitId, u32)> {
     let on_foot = initiative::roller_of(battle, actor)
         .filter(|&unit| within_grasp && stats::weapon(battle, unit) == Some(Weapon::Melee));
     let wanted = |enemy: UnitId| {
         let to = battle[enemy].at;
-        !without.is_some_and(|status| battle.state().has_status(enemy, status))
+        counts(enemy)
             && on_foot.is_none_or(|unit| {
                 footing::ground_of(battle, actor).connected(battle[unit].at, to)
                     || battle[unit].at.distance(to) <= stats::longest_range(battle, unit)

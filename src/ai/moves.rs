@@ -109,8 +109,13 @@ impl Survey<'_> {
     fn worth(&self, enemy: UnitId, arc: AttackArc, from: Tile, engaged_shooter: bool) -> Result<Option<f64>, Fault> {
         let (battle, unit, weights) = (self.battle, self.unit, self.weights);
         let steps = if blow::varies_by_place(battle, unit, enemy) { blow::steps_to(battle, unit, from)? } else { 0 };
-        let blow =
-            blow::preview_in_arc(battle, unit, enemy, arc, Stand { from, steps, engaged_shooter, facing: None })?;
+        let blow = blow::preview_in_arc(
+            battle,
+            unit,
+            enemy,
+            arc,
+            Stand { from, steps, engaged_shooter, overhead: 1.0, facing: None },
+        )?;
         let enemy = &self.battle[enemy];
         let worth = weights.damage * blow.expected()
             + weights.wounded * (1.0 - enemy.health.share())

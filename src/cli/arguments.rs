@@ -289,7 +289,7 @@ fn sweep(text: &str) -> Result<Sweep, String> {
     for value in values.split(',') {
         let tweak = Tweak { path: path.trim().to_owned(), value: value.trim().into() };
         if !matches!(tweak.value, DialValue::Number(_))
-            && !["setting.", SIDE_PATH].iter().any(|start| tweak.path.starts_with(start))
+            && !["setting.", "rule.", SIDE_PATH].iter().any(|start| tweak.path.starts_with(start))
         {
             return Err(format!("`{value}` is not a number"));
         }

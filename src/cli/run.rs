@@ -48,9 +48,10 @@ fn describe(summary: &Summary) -> String {
     };
     let sides = columns(&summary.sides.iter().map(side).collect::<Vec<_>>());
     format!(
-        "{}{}\n{sides}\n{}, seed {}, digest {}",
+        "{}{}{}\n{sides}\n{}, seed {}, digest {}",
         summary.messages.iter().map(|message| format!("Turn {}: {}\n", message.turn, message.text)).collect::<String>(),
         summary.headline(),
+        summary.reason.as_ref().map_or(String::new(), |reason| format!("\n{reason}")),
         counted(summary.attacks as usize, "attack"),
         summary.seed,
         summary.digest

@@ -67,6 +67,8 @@ struct SavedUnit {
     #[serde(default, skip_serializing_if = "is_default")]
     walked: u32,
     #[serde(default, skip_serializing_if = "is_default")]
+    travel: Tile,
+    #[serde(default, skip_serializing_if = "is_default")]
     attacks: u32,
     #[serde(default, skip_serializing_if = "is_default")]
     acted: bool,
@@ -80,6 +82,8 @@ struct SavedUnit {
     ready_on: Vec<(Id, u32)>,
     #[serde(default, skip_serializing_if = "is_default")]
     ammo_used: Vec<(Id, u32)>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    meters: BTreeMap<Id, f64>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -120,12 +124,14 @@ struct SavedSlot {
     classes: Vec<Id>,
     #[serde(default, skip_serializing_if = "is_default")]
     unit: Option<UnitId>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    shift: Tile,
 }
 
 impl SavedUnit {
     fn of(unit: &Unit) -> Self {
         let Unit { kind, side, at, facing, life, stance, .. } = *unit;
-        let UnitTurn { roll, draw, moved, marched, halted, walked, attacks, acted } = unit.turn;
+        let UnitTurn { roll, draw, moved, marched, halted, walked, travel, attacks, acted } = unit.turn;
         let (name, order) = (unit.name.as_deref().map(str::to_owned), unit.order.as_deref().cloned());
         let (health, roll) = ((unit.health.points, unit.health.out_of), (roll, draw));
         let (statuses, ready_on) = (unit.statuses.clone(), unit.ready_on.clone());
@@ -149,6 +155,8 @@ impl SavedUnit {
             statuses,
             ready_on,
             ammo_used: unit.ammo_used.clone(),
+            travel,
+            meters: unit.meters.iter().copied().collect(),
         }
     }
 
@@ -172,7 +180,17 @@ impl SavedUnit {
         } = self;
         let (name, order) = (self.name.map(Arc::from), self.order.map(Arc::new));
         let health = Health { points: self.health.0, out_of: self.health.1 };
-        let turn = UnitTurn { roll: self.roll.0, draw: self.roll.1, moved, marched, halted, walked, attacks, acted };
+        let turn = UnitTurn {
+            roll: self.roll.0,
+            draw: self.roll.1,
+            moved,
+            marched,
+            halted,
+            walked,
+            travel: self.travel,
+            attacks,
+            acted,
+        };
         Unit {
             name,
             kind,
@@ -188,6 +206,7 @@ impl SavedUnit {
             ready_on,
             turn,
             ammo_used: self.ammo_used,
+            meters: self.meters.into_iter().filter(|&(_, value)| value != 0.0).collect(),
         }
     }
 }
@@ -202,6 +221,7 @@ impl SavedFormation {
             bonus: slot.bonus.clone(),
             tags: slot.tags.clone(),
             classes: slot.classes.clone(),
+            shift: slot.shift,
             unit,
         };
         let (name, order) = (formation.name.as_deref().map(str::to_owned), formation.order.as_deref().cloned());
@@ -214,7 +234,8 @@ impl SavedFormation {
     fn restore(self) -> Formation {
         let Self { kind, form, side, at: anchor, facing, holes, stance, moved, area, params, ready_on, .. } = self;
         let seats = self.slots.iter().map(|slot| slot.unit).collect();
-        let slot = |SavedSlot { at, accepts, facing, bonus, tags, classes, .. }| Slot {
+        let slot = |SavedSlot { at, accepts, facing, bonus, tags, classes, shift, .. }| Slot {
+            shift,
             right: at.x,
             back: at.y,
             accepts: accepts.into_iter().collect(),

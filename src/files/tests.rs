@@ -12,6 +12,7 @@ use proptest::prelude::*;
 const SCENARIO_V1: &str = include_str!("../../tests/formats/v1/scenario.ron");
 const SAVE_V1: &str = include_str!("../../tests/formats/v1/save.ron");
 const SAVE_V2: &str = include_str!("../../tests/formats/v2/save.ron");
+const SHAKEN_V2: &str = include_str!("../../tests/formats/v2/shaken.ron");
 const SAVE_V3: &str = include_str!("../../tests/formats/v3/save.ron");
 
 thread_local! {
@@ -37,7 +38,7 @@ fn a_scenario_of_version_1_opens_whole() {
 #[test]
 fn a_save_of_version_1_opens_whole_and_replays() {
     let (library, opened) = (frozen_library(), Opened::parse(&document(SAVE_V1)).unwrap());
-    let (rules, loaded) = opened.load(&library, &Default::default()).unwrap();
+    let (rules, loaded) = opened.load(&library, &crate::testing::without_battle_model()).unwrap();
     let mut game = opened.start(&rules, &loaded.saved_mods()).unwrap().game;
     let (battle, record) = (game.battle(), game.record());
     assert_eq!((battle.turn(), record.snapshots.len(), record.steps.len()), (4, 4, 19));
@@ -57,6 +58,19 @@ fn a_save_of_version_2_keeps_how_far_units_have_walked() {
     let game = opened.start(&rules, &loaded.saved_mods()).unwrap().game;
     let battle = game.battle();
     assert_eq!(battle[battle.unit_at(tile(13, 5)).unwrap()].turn.walked, 1);
+}
+
+#[test]
+fn men_who_were_shaken_in_a_save_of_version_2_stay_so() {
+    let opened = Opened::parse(&document(SHAKEN_V2)).unwrap();
+    let (rules, loaded) = opened.load(&Library::scan(&[]), &Default::default()).unwrap();
+    let mut game = opened.start(&rules, &loaded.saved_mods()).unwrap().game;
+    let mut ask = |code: &str| game.act(Action::Console(code.to_owned())).unwrap();
+    assert_eq!(ask("select(2, battle:formation('caught'):gauge('cohesion'))"), r#""wavering""#);
+    ask("for _, body in ipairs(battle:formations()) do battle:set_stance(body, 'passive') end");
+    game.run(1).unwrap();
+    let shock = game.act(Action::Console("battle:formation('caught'):meter('shock')".to_owned())).unwrap();
+    assert!(shock.parse::<f64>().unwrap() > 2.0 / 3.0, "{shock}");
 }
 
 #[test]
@@ -127,7 +141,7 @@ fn a_rename_in_rust_cannot_change_the_format() {
         Disbanded(0) Note("n") About(Unit(0),"n") Ended(Won(0)) Ended(Draw)"#,
     ));
     assert_spelled::<Order>(&list(
-        "Move((via:[],goal:(1,2),facing:W)) Attack(assault:(area:(centre:(1,2),radius:3),facing:NW,advance:1,step_out:0),met:true)",
+        "Move((via:[],goal:(1,2),facing:W)) Move((via:[],goal:(1,2),facing:W,withdraws:true)) Attack(assault:(area:(centre:(1,2),radius:3),facing:NW,advance:1,step_out:0),met:true)",
     ));
     assert_spelled::<Stat>(&list(
         r#"Hitpoints Regen Speed Sight Initiative ArmourWeight Accuracy AttackRate Range Splash MeleeDamage

@@ -1,5 +1,6 @@
 //! The checks that keep an edited save from being in an impossible state.
 
+use crate::grid::Tile;
 use crate::rules::content::{Slot, check_slots};
 use crate::rules::limits;
 use crate::rules::state::{Entry, FormationId, Health, Outcome, Progress, Seat, State, Stored};
@@ -39,6 +40,10 @@ fn is_sane(number: f64) -> bool {
     number.abs() <= limits::NUMBER.powi(4)
 }
 
+fn is_a_distance(offset: Tile) -> bool {
+    offset.x.unsigned_abs().max(offset.y.unsigned_abs()) <= 1 << 20
+}
+
 fn check_counts(state: &State) -> Result<(), Flaw> {
     let Progress { turn, attacks, unit_turns, outcome, .. } = state.progress;
     ensure((1..=limits::SIDES).contains(&state.sides.len()), "sides", "a battle has 1 to 64 sides")?;
@@ -62,6 +67,11 @@ fn check_units(state: &State) -> Result<(), Flaw> {
         check(possible && out_of > 0.0 && is_sane(out_of), "has impossible health")?;
         let modifiers = unit.statuses.iter().flat_map(|status| &status.modifiers).map(|modifier| modifier.value);
         check(modifiers.chain([unit.turn.roll]).all(is_sane), "has a number that is too large or no number")?;
+        check(
+            unit.meters.iter().all(|&(_, value)| (0.0..=limits::NUMBER).contains(&value)),
+            "has an impossible meter",
+        )?;
+        check(is_a_distance(unit.turn.travel), "has travelled too far")?;
     }
     Ok(())
 }
@@ -80,6 +90,7 @@ fn seat_members(state: &mut State) -> Result<(), Flaw> {
         check(formation.holes.iter().collect::<BTreeSet<_>>().len() == formation.holes.len(), "has a hole twice")?;
         let sane = |slot: &Slot| slot.bonus.iter().all(|modifier| is_sane(modifier.value));
         check(formation.slots.iter().all(sane), "has a number that is too large or no number")?;
+        check(formation.slots.iter().all(|slot| is_a_distance(slot.shift)), "has a slot that is shifted too far")?;
         for (slot, member) in formation.seated() {
             let unit = state.units.get_mut(member.index());
             let unit = unit.filter(|unit| unit.alive() && unit.side == formation.side && unit.seat.is_none());

@@ -9,6 +9,7 @@ use serde::Serialize;
 pub struct Summary {
     pub winner: Option<String>,
     pub over: bool,
+    pub reason: Option<String>,
     pub turns: u32,
     pub unit_turns: u64,
     pub attacks: u64,
@@ -39,6 +40,7 @@ impl Summary {
         Self {
             winner: battle.state().winner().map(str::to_owned),
             over: battle.outcome().is_some(),
+            reason: battle.state().verdict().map(str::to_owned),
             turns: battle.state().turns_played(),
             unit_turns: battle.state().progress.unit_turns,
             attacks: battle.state().progress.attacks,

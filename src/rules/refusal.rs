@@ -60,6 +60,8 @@ pub enum Refusal {
     OutOfAttacks,
     #[error("{0} forbids its members to attack")]
     FormationForbids(Id),
+    #[error("it cannot attack while it has the status {0}")]
+    StatusForbids(Id),
 
     #[error("{skill} is not ready until turn {ready_on}")]
     Cooldown { skill: Id, ready_on: u32 },
@@ -125,6 +127,7 @@ impl Refusal {
             | Self::Spent(_)
             | Self::Marching
             | Self::OutOfAttacks
+            | Self::StatusForbids(_)
             | Self::FormationForbids(_) => RefusalCode::CannotAttack,
             Self::Cooldown { .. } => RefusalCode::Cooldown,
             Self::NotListed { .. }

@@ -170,7 +170,7 @@ let mut bytes = crate::script::pack("m", folder.path()).unwrap().zip;
 let length = bytes.len();
 damage.into_iter().for_each(|(at, byte)| bytes[at % length] = byte);
 std::fs::write(mods.path().join("m.zip"), bytes).unwrap();
-proptest::prop_assert!(Library::scan(&[mods.path().to_owned()]).mods.contains_key("m"));
+proptest::prop_assert!(Library::scan(&[mods.path().to_owned()]).mods.values().any(|source| source.folder.is_some()));
 }
 
 /// Statements put together at random, some with a stray token, so that many compile and reach the parser.

@@ -159,7 +159,7 @@ fn survey(mut replay: Replay) -> Result<(f64, Rect), Fault> {
     // Those who run would draw the picture out to the map's edge.
     let held = |battle: &Battle, area: Option<Rect>| {
         let fighting =
-            battle.units().filter(|&unit| !super::render::soldiers::flees(battle, unit)).map(|unit| battle[unit].at);
+            battle.units().filter(|&unit| !crate::rules::stats::flees(battle, unit)).map(|unit| battle[unit].at);
         fighting.fold(area, |area, at| Some(area.map_or(Rect::at(at), |area| area.including(at))))
     };
     let (mut seconds, mut turn, mut area) = (0.0, 0, None);

@@ -62,6 +62,7 @@ const USES: &[(&str, &str)] = &[
     (
         "acies.register_unit",
         r#"sample.scenario.sides[1].units[1].type = "trial"
+        acies.override("unit", "trial", { weapons = { { kind = "melee" }, { kind = "missile", accuracy = 0 } } })
         acies.override("unit", "trial", { formations = "any" })
         sample.scenario.sides[1].formations[1].units.trial = 1"#,
     ),
@@ -82,6 +83,9 @@ pub const LET_PASS: &[(&str, &str)] = &[
     ("Battle:form(units)", RECORD_AS_LIST),
     ("Battle:order(units)", RECORD_AS_LIST),
     ("Battle:forms(units)", RECORD_AS_LIST),
+    ("Battle:add_meter(who)", RECORD_AS_LIST),
+    ("Battle:set_meter(who)", RECORD_AS_LIST),
+    ("Reading.details", RECORD_AS_LIST),
     (r#"acies.hook("turn_order") returning"#, RECORD_AS_LIST),
     ("OverlayDefinition.draw returning", RECORD_AS_LIST),
     // Each setting and parameter takes one of the three types.

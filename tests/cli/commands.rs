@@ -72,7 +72,8 @@ fn play_without_a_display_points_to_run() {
 
 #[test]
 fn run_reports_a_whole_battle() {
-    let result = Desk::new().json("run fight.ron");
+    let result = Desk::new().json("run fight.ron --set rule.rout=false");
+    assert_eq!(result["reason"], "The beaten have nobody left on the field.");
     let sides = result["sides"].as_array().unwrap();
     assert_eq!([&sides[0]["name"], &sides[1]["name"]], ["West", "East"]);
     for side in sides {

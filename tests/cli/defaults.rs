@@ -165,7 +165,7 @@ fn report_knows_how_a_lab_stopped() {
 #[test]
 fn a_sweep_allows_for_its_number_of_comparisons() {
     let desk = Desk::with(&[("s.ron", LINES)]);
-    let lines = desk.run("lab s.ron --battles 20 --json --vary side.A.first.units.swordsman=10,11,12,20").json_lines();
+    let lines = desk.run("lab s.ron --battles 30 --json --vary side.A.first.units.swordsman=10,11,12,20").json_lines();
     let [plain, adjusted] =
         ["p_value", "adjusted_p_value"].map(|field| lines[3]["comparison"][field].as_f64().unwrap());
     assert!(plain < 0.01 && adjusted == 3.0 * plain, "{plain} {adjusted}");

@@ -128,3 +128,13 @@ fn a_matrix_plays_each_pair_whatever_the_jobs() {
     assert!(one["battles"] == 4 && count(&one["wins"]) + count(&other["wins"]) <= 4);
     assert_eq!(matrix(3), rows);
 }
+
+#[test]
+fn a_rule_is_switched_off_and_varied_by_its_name() {
+    let desk = Desk::with_lua("acies.register_rule('count', { on = { turn_ended = function(b) b:record('n') end } })");
+    desk.run("lab fight.ron --battles 1 --vary rule.count=true,false --csv a.csv").succeeds();
+    assert!(desk.read("a.csv").contains("rule.count=false"));
+    assert_eq!(desk.json("lab fight.ron --battles 1 --set rule.count=false")["metrics"].as_object().unwrap().len(), 0);
+    assert_eq!(desk.json("lab fight.ron --battles 1")["metrics"].as_object().unwrap().len(), 1);
+    assert_eq!(desk.json("check")["ids"]["rule"].as_array().unwrap().last().unwrap(), "m:count");
+}

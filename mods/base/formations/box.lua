@@ -19,7 +19,7 @@ end
 acies.register_formation("box", {
   description = "Faces every way, and shelters whoever cannot fight hand to hand.",
   min = 9, classes = { "mechanical", "military", "support", "hero" },
-  traits = { "cohesive", "all_round" }, arcs = "slot", support = 0.18,
+  traits = { "all_round" },
   bonus = { melee_armour = 0.8 }, penalty = { speed = 0.1 },
   marches_as = "closed_column",
   layout = function(roster)

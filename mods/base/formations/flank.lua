@@ -1,4 +1,3 @@
-local front = require("lib.front")
 local layout = require("lib.layout")
 
 -- The nearest that a wing comes to the centre line.
@@ -7,8 +6,7 @@ local GAP = 2
 acies.register_formation("flank", {
   description = "Two wings with an open centre, to close on both sides of a narrow enemy.",
   min = 8, classes = { "military", "hero" },
-  traits = { "cohesive" }, arcs = "slot", support = front.SUPPORT,
-  bonus = { speed = 0.15, accuracy = 0.15, melee_damage = 0.15 }, penalty = { pierce_armour = 0.1 },
+  bonus = { speed = 0.25, accuracy = 0.1 }, penalty = { pierce_armour = 0.1 },
   marches_as = "closed_column",
   layout = function(roster)
     local count = layout.size(roster)

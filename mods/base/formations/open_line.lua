@@ -3,9 +3,8 @@ local layout = require("lib.layout")
 acies.register_formation("open_line", {
   description = "A line with room between the men, against arrows and stones.",
   min = 9, classes = { "mechanical", "military", "hero" },
-  traits = { "cohesive" }, arcs = "slot",
   bonus = { pierce_armour = 3, crush_armour = 3 },
-  penalty = { speed = 0.1, melee_armour = 0.2 },
+  penalty = { speed = 0.1, melee_armour = 0.5 },
   marches_as = "open_column",
   layout = function(roster)
     return layout.deal(layout.staggered(layout.line(roster, 3)), roster)

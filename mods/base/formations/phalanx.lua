@@ -1,9 +1,6 @@
-local front = require("lib.front")
-
 acies.register_formation("phalanx", {
   description = "Four ranks of eight spears. With more men it becomes a syntagma.",
   min = 12, classes = { "foot_spear" }, factions = { "temenid" },
-  traits = { "cohesive" }, arcs = "slot", support = front.SUPPORT,
   bonus = { armour = 0.8 }, penalty = { speed = 0.2 },
   next = "syntagma",
   shape = [[

@@ -3,7 +3,6 @@ local layout = require("lib.layout")
 acies.register_formation("skirmish", {
   description = "A thin screen that runs up, shoots and falls back.",
   min = 9, classes = { "ranged" }, stance = "skirmish",
-  traits = { "cohesive" }, arcs = "slot",
   bonus = { speed = 0.2, attack_rate = 0.45, sight = 0.25 }, penalty = { melee_armour = 0.3 },
   layout = function(roster)
     local count = layout.size(roster)

@@ -3,7 +3,7 @@ local layout = require("lib.layout")
 acies.register_formation("testudo", {
   description = "Locked shields shed missiles. It crawls, cannot strike, and is too cramped to parry.",
   min = 9, classes = { "foot_sword" }, factions = { "roman" },
-  traits = { "cohesive" }, arcs = "slot", support = 0,
+  support = 0,
   bonus = { pierce_armour = 20, crush_armour = 2, melee_armour = 0.1 }, penalty = { speed = 0.5 },
   can_attack = false, cannot_become = { "flank" },
   hooks = {

@@ -4,8 +4,8 @@ acies.register_formation("wedge", {
   name = "Flying Wedge",
   description = "Drives through a thin line, with the best man at the point. Depth stops it, and so do spears.",
   min = 9, classes = { "mechanical", "military", "medic", "hero" }, factions = { "galatian", "turdetani" },
-  traits = { "cohesive", "breaks_through" }, arcs = "slot", support = 0.14,
-  bonus = { speed = 0.25, melee_damage = 0.3 }, penalty = { pierce_armour = 0.4 },
+  traits = { "breaks_through" },
+  bonus = { speed = 0.25, melee_armour = 0.5 }, penalty = { pierce_armour = 0.4 },
   marches_as = "closed_column",
   -- The anchor is the point, which keeps it a true wedge when it faces along a diagonal.
   layout = function(roster)

@@ -14,7 +14,7 @@ local command = { plans = plans }
 local STICKING = 1.25
 -- Turns in which the armies have come no nearer and nobody was hurt, after which it waits no more. After three times
 -- as many, every body is left to its stance, which searches and closes, so that no battle stalls.
-local PATIENCE = 4
+local PATIENCE = 6
 
 ---@class acies.Memory
 ---@field plan? integer
@@ -182,7 +182,7 @@ function command.follow(at, number)
     local reason = stations and roles[stations[i].role](field, body, stations[i]) or roles.free(field, body)
     if body.formation then battle:explain(body.formation, reason) end
   end
-  end
+end
 
 --- For a fork: wipes what a side has decided, and keeps only whether it has split, which anyone can see.
 ---@param battle acies.Battle

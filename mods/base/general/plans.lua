@@ -53,7 +53,7 @@ return {
     score = function(at)
       local can_wait = at.patient and firepower(at.field) > 0.7
       local why = at.edge > 0.3 and "holding the hill: they must come up to us" or "standing: let them come strung out"
-      return can_wait and (at.edge > 0.3 and 0.6 + at.edge or 0.3) or 0, why
+      return can_wait and (at.edge > 0.3 and 0.6 + at.edge or 0.55) or 0, why
     end,
     orders = function(at) return { place = at.post, reach = at.edge >= GOOD_GROUND and STAND or CHARGE } end,
   },

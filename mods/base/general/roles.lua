@@ -60,9 +60,8 @@ end
 ---@return string
 function roles.line(field, body, station)
   local enemy = body.nearest
-  if body.formation and not body.held and enemy and enemy.formation and enemy.held and body.gap <= 3 * body.steps then
-    return roles.wing(field, body, station)
-  end
+  local has_opening = enemy and enemy.formation and enemy.held and body.gap <= 3 * body.steps
+  if body.formation and not body.held and has_opening then return roles.wing(field, body, station) end
   local range = body.sample.weapon == "missile" and body.range or 0
   local is_near = field.gap <= 1 or body.gap <= math.max(station.reach, range)
   -- Chasing skirmishers would only draw it out of the line.
@@ -88,6 +87,11 @@ local function outflank(field, body, enemy)
     attack(field, body, enemy, inward)
     return "striking their flank"
   end
+  -- Foot would come round too late.
+  if body.arm ~= "horse" then
+    attack(field, body, enemy)
+    return "joining the fight"
+  end
   go(field, body, geometry.offset(enemy, enemy.facing, -0.5, hand * (enemy.half_width + 0.7)), inward)
   return "going round their flank"
 end
@@ -104,6 +108,18 @@ local function opening(body, enemy)
   return is_prey and turns <= 2 and enemy.worth / (1 + turns)
 end
 
+--- A free enemy who could be upon it soon. To turn away from him would offer him a flank.
+---@param field acies.Field
+---@param body acies.Body
+---@return acies.Body?
+local function challenger_of(field, body)
+  return (geometry.best(field.enemies, function(enemy)
+    local gap = geometry.gap(body, enemy)
+    local is_coming = enemy.sample.weapon == "melee" and not enemy.held and enemy.nearest == body
+    return is_coming and gap <= 2 * enemy.steps and -gap
+  end))
+end
+
 --- Waits at its station for an opening, and takes it.
 ---@param field acies.Field
 ---@param body acies.Body
@@ -111,6 +127,11 @@ end
 ---@return string
 function roles.wing(field, body, station)
   if body.held or not body.formation and body.gap <= station.reach then return roles.free(field, body) end
+  local challenger = challenger_of(field, body)
+  if challenger then
+    attack(field, body, challenger)
+    return "meeting those who come at it"
+  end
   local enemy = geometry.best(field.enemies, function(other) return opening(body, other) end)
   if enemy and enemy.held and enemy.arm ~= "shot" and body.formation then return outflank(field, body, enemy) end
   if enemy then
@@ -149,25 +170,18 @@ function roles.guard(field, body, station)
   return "meeting those who come round the flank"
 end
 
---- Shoots from its station, or as near to it as has a target. It gives ground to anyone who could reach it.
+--- Keeps its station until it can soon shoot. Then its stance finds the range.
 ---@param field acies.Field
 ---@param body acies.Body
 ---@param station acies.Station
 ---@return string
 function roles.shoot(field, body, station)
-  if body.held or field.ours.foot + field.ours.horse == 0 and body.nearest then return roles.free(field, body) end
-  local charging = geometry.best(field.enemies, function(enemy)
-    local gap = geometry.gap(body, enemy)
-    return enemy.sample.weapon == "melee" and not enemy.held and gap <= math.min(enemy.steps, enemy.gap) + 1 and -gap
-  end)
-  if charging then
-    go(field, body, station.shelter, station.facing)
-    return "falling back behind the line"
-  elseif field.gap <= 2 and body.gap > body.range - 2 then
-    return roles.free(field, body)
-  end
+  local is_alone = field.ours.foot + field.ours.horse == 0
+  local can_soon_shoot = body.gap <= body.range + body.steps
+  if body.held or body.nearest and (is_alone or can_soon_shoot) then return roles.free(field, body) end
+  if field.gap <= 2 then return roles.free(field, body) end
   go(field, body, station.place, station.facing)
-  return "shooting"
+  return "keeping its place behind the line"
 end
 
 ---@param field acies.Field

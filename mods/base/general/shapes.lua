@@ -5,8 +5,9 @@ local shapes = {}
 
 -- A change of shape must be this much better, since it takes a turn to settle.
 local WORTH_CHANGING = 1.12
--- A wing is the smallest party, from so many, whose best shape is half as good as the whole body's.
-local LEAST_WING, NEARLY = 5, 0.5
+-- A wing is the smallest party, from so many, whose best shape is half as good as the whole body's. Smaller ones break
+-- at once.
+local LEAST_WING, NEARLY = 9, 0.5
 
 --- How the enemy's harm divides: by the armour that meets it, with the classes that come hand to hand.
 ---@param field acies.Field
@@ -56,7 +57,7 @@ local function merit(field, body, form)
   local striking = math.min(form.seated, math.min(form.files, facing_it) * stats.range) * form.files / form.width
   local worth = damage * stats.accuracy * stats.attack_rate * stats.hitpoints / taken
   worth = worth * math.sqrt(shoots and form.seated or striking) * (is_made_for(form, charging) and 5 or 1)
-  -- A single rank has nobody to fill its holes.
+  -- A single rank has nobody to steady it or to relieve it.
   if form.seated < 1.5 * form.files and not shoots then worth = worth * 0.7 end
   return worth * (form.seated / #body.units) ^ 2 * stats.speed ^ (body.arm == "shot" and 0.5 or 0.2)
 end
@@ -106,7 +107,7 @@ function shapes.detach(field, body, hand)
   local function outward(unit) return hand * select(2, geometry.relative(body, body.facing, unit)) + unit.id / 1e6 end
   table.sort(fighters, function(a, b) return outward(a) > outward(b) end)
   local _, whole = best_for(field, body, body.units)
-  for size = LEAST_WING, math.floor(#fighters * 0.42) do
+  for size = LEAST_WING, math.floor(#fighters * 0.36) do
     local party = { unpack(fighters, 1, size) }
     local form, each = best_for(field, body, party)
     if form and form.seated == size and each >= NEARLY * whole / WORTH_CHANGING then

@@ -5,6 +5,8 @@ local survey = {}
 
 -- Loose men this near to each other are one crowd. Those with so many steps count as horse.
 local CROWD, FAST = 6, 6
+-- A blow that does this share of a shot's harm.
+local REAL_WEAPON = 0.5
 
 ---@class acies.Body : acies.Point
 ---@field formation? acies.Formation
@@ -28,21 +30,16 @@ local CROWD, FAST = 6, 6
 ---@field held boolean Whether it is at grips.
 
 ---@param unit acies.Unit
----@return boolean
-local function can_fight(unit)
-  return unit.weapon ~= nil and unit:stat("attack_rate") > 0
-end
-
----@param unit acies.Unit
 ---@return "foot"|"horse"|"shot"|"baggage"
 local function arm_of(unit)
   if not unit.weapon then return "baggage" end
   if unit.weapon == "melee" then return unit:stat("speed") >= FAST and "horse" or "foot" end
-  -- Shooters who can also fight hand to hand stand in the line.
+  -- Shooters stand in the line if they have a real weapon for it, and not just a knife.
+  local best = { melee = 0, missile = 0 }
   for _, weapon in ipairs(unit.weapons) do
-    if weapon.kind == "melee" then return "foot" end
+    best[weapon.kind] = math.max(best[weapon.kind], unit:preview(unit, nil, weapon.name).damage)
   end
-  return "shot"
+  return best.melee >= REAL_WEAPON * best.missile and "foot" or "shot"
 end
 
 ---@param units acies.Unit[]
@@ -105,7 +102,7 @@ local function gather(battle, side, bodies, fleeing)
   end
   local loose = {}
   for _, unit in ipairs(battle:units(side)) do
-    if not unit.formation then table.insert((can_fight(unit) or not unit.weapon) and loose or fleeing, unit) end
+    if not unit.formation then table.insert(unit.flees and fleeing or loose, unit) end
   end
   for _, crowd in ipairs(survey.crowds(loose)) do bodies[#bodies + 1] = survey.body({ unpack(crowd) }) end
 end

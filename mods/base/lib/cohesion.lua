@@ -1,57 +1,88 @@
--- How worn down each body of troops is. A body is a loose unit with the trait "cohesive", or a formation that has
--- the trait and a commander who has it. The files in `rules` say what wears it down and what follows.
-local stored = require("lib.stored")
+-- How near each body of troops is to breaking. A body is a formation or a loose unit.
+--
+-- Every man keeps his own shock, and a body's is the mean of its men's, so no change of formation can shed any.
+-- During a turn the rules lay stress on the men. At its end, `rules/cohesion.lua` tests whether that turns into shock.
+local old_saves = require("lib.old_saves")
 local cohesion = {}
 
-acies.register_stat("nerve", { description = "What it takes to break it, or a formation it leads.", default = 10 })
+local USUAL_NERVE = 10
+-- The most men whom a commander's nerve can stand in for.
+local WITHIN_HIS_VOICE = 12
 
-acies.register_status("shaken", { description = "Has lost some cohesion.", penalty = { damage = 0.15 } })
-acies.register_status("wavering", { description = "Is close to breaking.", penalty = { damage = 0.35 } })
-acies.register_status("broken", {
-  description = "Runs, and will neither fight nor obey. May rally once, far from the enemy.",
-  ignores_player = true,
-  bonus = { speed = 0.25 }, penalty = { attack_rate = 10 },
-  hooks = { engaged_by = function() return "none" end, stopped_by = function() return false end },
-})
+acies.register_stat("nerve", { description = "What it takes to break it.", default = USUAL_NERVE })
 
--- Shock runs from 0 to 1, and each third of it is a step down.
-cohesion.STEPS = { "shaken", "wavering", "broken" }
+acies.register_meter("shock", { description = "Cohesion that has been lost. A body breaks at 1.", max = 10 })
 
---- 0 for a body that has no nerves.
----@param body acies.Actor
----@return number
-function cohesion.nerve(body)
-  if not body:has_trait("cohesive") then return 0 end
-  local commander = body.commander
-  if commander then return commander:has_trait("cohesive") and commander:stat("nerve") or 0 end
-  return body.kind == "unit" and not body.formation and body:stat("nerve") or 0
+-- Each is a meter, with the words in which Inspect gives it.
+cohesion.STRESSES = {
+  { meter = "wounds", words = "wounds and deaths" },
+  { meter = "outflanked", words = "blows on a flank or the rear" },
+  { meter = "outnumbered", words = "being outnumbered" },
+  { meter = "driven_back", words = "being pushed back" },
+  { meter = "fright", words = "friends who run" },
+}
+for _, stress in ipairs(cohesion.STRESSES) do
+  acies.register_meter(stress.meter, { description = "This turn's stress from " .. stress.words .. ".", max = 100 })
 end
 
+-- Each third of a body's cohesion that it loses is a step down. These are statuses.
+cohesion.STEPS = { "shaken", "wavering", "broken" }
+
+acies.register_status("shaken", { description = "Has lost some cohesion.", penalty = { damage = 0.1 } })
+acies.register_status("wavering", { description = "Is close to breaking.", penalty = { damage = 0.25 } })
+acies.register_status("broken", {
+  description = "Runs, and will neither fight nor obey. May rally once, far from the enemy.",
+  flees = true, can_attack = false, ignores_player = true,
+})
+
+--- Every formation, and every loose unit that is not running away.
+---@param battle acies.Battle
+---@return acies.Actor[]
+function cohesion.bodies(battle)
+  local bodies = battle:formations() --[[@as acies.Actor[] ]]
+  for _, unit in ipairs(battle:units()) do
+    if not unit.formation and not unit.flees then bodies[#bodies + 1] = unit end
+  end
+  return bodies
+end
+
+---@param body acies.Actor
+---@return boolean
+function cohesion.is_fearless(body)
+  if body:has_trait("fearless") then return true end
+  if body.kind == "unit" or not body.alive or not body.commander:has_trait("fearless") then return false end
+  for _, unit in ipairs(body.members) do
+    if not unit:has_trait("fearless") then return false end
+  end
+  return true
+end
+
+--- The mean nerve of its men as a multiple of the usual. A braver commander lends his to those near him.
+---@param body acies.Actor
+---@return number
+function cohesion.courage(body)
+  local nerve = body:stat("nerve")
+  local commander = body.commander
+  if commander then
+    nerve = nerve + math.max(commander:stat("nerve") - nerve, 0) * math.min(WITHIN_HIS_VOICE / body.size, 1)
+  end
+  return math.max(nerve, 0.1) / USUAL_NERVE
+end
+
+--- From 0, when it is fresh, to 1, when it breaks.
 ---@param battle acies.Battle
 ---@param body acies.Actor
 ---@return number
 function cohesion.shock(battle, body)
-  local shocks = battle.storage.shocks
-  return shocks and shocks[body] or 0
+  return body:meter("shock") + old_saves.shock(battle, body)
 end
 
---- Wears a body down. An `amount` of 1 breaks a fresh one of usual nerve, at the end of the turn.
+--- Wears a body down, with no test. An `amount` of 1 breaks a fresh one of usual nerve, at the end of the turn.
 ---@param battle acies.Battle
 ---@param body acies.Actor
 ---@param amount number
 function cohesion.shake(battle, body, amount)
-  local nerve = cohesion.nerve(body)
-  if nerve == 0 then return end
-  local shocks = stored(battle, "shocks")
-  shocks[body] = (shocks[body] or 0) + amount * 10 / nerve
-end
-
---- For a body whose men have changed. Their statuses follow at the end of the turn.
----@param battle acies.Battle
----@param body acies.Actor
----@param shock number
-function cohesion.set_shock(battle, body, shock)
-  stored(battle, "shocks")[body], stored(battle, "steps")[body] = shock, -1
+  if not cohesion.is_fearless(body) then battle:add_meter(body, "shock", amount / cohesion.courage(body)) end
 end
 
 --- Takes away some of a body's shock.
@@ -59,26 +90,31 @@ end
 ---@param body acies.Actor
 ---@param amount number
 function cohesion.hearten(battle, body, amount)
-  local shock = cohesion.shock(battle, body)
-  if shock > 0 then battle.storage.shocks[body] = math.max(shock - amount, 0) end
+  battle:add_meter(body, "shock", -amount)
 end
 
 --- 0 while steady, and otherwise a place in `STEPS`.
 ---@param shock number
 ---@return integer
 function cohesion.step(shock)
-  return math.min(math.floor(shock * 3), 3)
+  -- The mean of many equal numbers can fall a hair short of them.
+  return math.min(math.floor(shock * 3 + 1e-9), 3)
 end
 
---- Gives a unit the status of a step, and no other's.
+--- The units of a side and of its allies who are near one of its own.
 ---@param battle acies.Battle
 ---@param unit acies.Unit
----@param step integer
-function cohesion.show(battle, unit, step)
-  for _, status in ipairs(unit.statuses) do
-    if status == "base:shaken" or status == "base:wavering" then battle:remove_status(unit, status) end
+---@param radius number
+---@return acies.Unit[]
+function cohesion.friends_near(battle, unit, radius)
+  local friends = {}
+  local own_side = unit.side
+  for _, side in ipairs(battle.sides) do
+    if side == own_side or battle:allied(side, own_side) then
+      for _, friend in ipairs(battle:units_near(unit, radius, side)) do friends[#friends + 1] = friend end
+    end
   end
-  if step > 0 then battle:add_status(unit, cohesion.STEPS[step]) end
+  return friends
 end
 
 return cohesion

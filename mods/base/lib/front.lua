@@ -3,9 +3,6 @@ local front = {}
 
 local EIGHTHS = { N = 0, NE = 1, E = 2, SE = 3, S = 4, SW = 5, W = 6, NW = 7 }
 
--- For a formation's `support`: its men cover each other in front, and hardly at all elsewhere.
-front.SUPPORT = { front = 0.19, flank = 0.17, rear = 0.15 }
-
 --- The angle between two facings in eighths of a circle, from 0 to 4.
 ---@param one acies.Facing
 ---@param other acies.Facing
@@ -20,23 +17,61 @@ end
 ---@param target acies.Formation
 ---@return boolean
 function front.outflanks(attacker, target)
-  return front.angle(attacker.facing, target.facing) <= 2 and not target:has_trait("all_round")
+  return front.angle(attacker.facing, target.facing) <= 2
 end
 
---- Whether an enemy is at grips with a formation's front, so that it cannot turn.
----@param battle acies.Battle
+--- Whether another formation is at grips with its flank or its rear.
 ---@param formation acies.Formation
 ---@return boolean
-function front.is_held(battle, formation)
-  local facing = formation.facing
-  for _, unit in ipairs(formation:engaged()) do
-    for _, enemy in ipairs(unit:engagers()) do
-      local body = enemy.formation
-      if front.angle(battle:direction(unit, enemy) or facing, facing) <= 1
-        and not (body and front.angle(body.facing, facing) <= 2) then
-        return true
-      end
-    end
+function front.is_outflanked(formation)
+  for _, contact in ipairs(formation:contacts()) do
+    local attacker = contact.arc ~= "front" and contact.enemy.formation
+    if attacker and front.outflanks(attacker, formation) then return true end
+  end
+  return false
+end
+
+--- Where a formation's two ends are, measured across the line of `way`, and how many files it has between them.
+---@param formation acies.Formation
+---@param way acies.Tile
+---@return number, number, number
+local function frontage(formation, way)
+  local scale = way.x * way.x + way.y * way.y
+  local least = math.huge
+  local most = -math.huge
+  local seen = {}
+  local files = 0
+  for _, unit in ipairs(formation.members) do
+    local across = math.floor((unit.x * way.y - unit.y * way.x) / scale)
+    least = math.min(least, across)
+    most = math.max(most, across)
+    if not seen[across] then files = files + 1 end
+    seen[across] = true
+  end
+  return least, most, files
+end
+
+--- The tiles by which a formation reaches past an end of the enemy's, on the side where that is more, and the empty
+--- files in the enemy's front.
+---@param battle acies.Battle
+---@param formation acies.Formation
+---@param enemy acies.Formation
+---@return number overhang, number gaps
+function front.openings(battle, formation, enemy)
+  local way = battle:step({ 0, 0 }, formation.facing)
+  local least, most = frontage(formation, way)
+  local enemy_least, enemy_most, enemy_files = frontage(enemy, way)
+  return math.max(enemy_least - least, most - enemy_most, 0), enemy_most - enemy_least + 1 - enemy_files
+end
+
+--- Whether an enemy stands before men who face him, so that the formation cannot turn, or has no need to.
+---@param _ acies.Battle
+---@param formation acies.Formation
+---@return boolean
+function front.is_held(_, formation)
+  for _, contact in ipairs(formation:contacts()) do
+    local body = contact.enemy.formation
+    if contact.arc == "front" and not (body and front.angle(body.facing, contact.unit.front) <= 2) then return true end
   end
   return false
 end
@@ -73,10 +108,9 @@ function front.toward(battle, formation, enemy, distance)
     return near and bearing and front.angle(bearing, formation.facing) <= 1 and formation.facing or nil
   end
   if distance <= 1 then
-    local stays = formation:has_trait("all_round") or formation.commander:has_status("driving")
     local bearing = battle:direction(formation:centre(), body:centre()) or formation.facing
     local is_square = front.angle(body.facing, formation.facing) == 4 and front.angle(bearing, formation.facing) <= 2
-    if stays or is_square or front.is_held(battle, formation) then return nil end
+    if is_square or front.is_held(battle, formation) then return nil end
   elseif distance > 2 * formation:steps() + 2 then
     return nil
   end

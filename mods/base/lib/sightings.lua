@@ -38,4 +38,8 @@ function sightings.note_shot(battle, side, shooter)
   if not battle:sees(side, shooter) and shooter.alive then note(battle, side, shooter) end
 end
 
+acies.on("unit_damaged", function(battle, event)
+  if event.weapon_kind == "missile" then sightings.note_shot(battle, event.unit.side, event.source) end
+end)
+
 return sightings

@@ -30,8 +30,6 @@ end
 ---@param within_grasp? boolean
 ---@return acies.Unit?, integer?
 function tactics.nearest_foe(actor, within_grasp)
-  local enemy, distance = actor:nearest_enemy(within_grasp, "broken")
-  if enemy then return enemy, distance end
   return actor:nearest_enemy(within_grasp)
 end
 
@@ -83,8 +81,7 @@ function tactics.fight(battle, unit, weights, enemy)
   if skill then return skill end
   local move, _, target = unit:best_move(weights)
   if target or not enemy then return move end
-  local formation = enemy.formation
-  if not (tactics.impatient(battle) or formation and formation:has_trait("all_round")) then return move end
+  if not tactics.impatient(battle) then return move end
   weights.strike, weights.threatened, weights.friends = 100, 0, 0
   return (unit:best_move(weights))
 end
@@ -97,7 +94,7 @@ function tactics.follow(battle, unit)
   local best, need = nil, -math.huge
   for _, friend in ipairs(battle:units_near(unit, 12, unit.side)) do
     local own_need = -friend.health - battle:distance(unit, friend) / 30
-    if friend.weapon and own_need > need and battle:connected(unit, friend) and not friend:has_status("broken") then
+    if friend.weapon and own_need > need and battle:connected(unit, friend) and not friend.flees then
       best, need = friend, own_need
     end
   end

@@ -1,24 +1,71 @@
--- Horse that arrives at speed hits hard, unless it meets set spears in front.
--- A unit type opts in with `hooks = require("base:rules.charge").hooks`, and spears with the trait "sets_spear".
+-- Whoever runs straight into the enemy strikes harder, by his speed and by his weight against theirs.
 local charge = {}
 
--- The tiles that make a charge, and what it multiplies damage by.
+require("lib.numbers")({
+  impact = { 0.4, "What a charge adds to a blow, for each time that it has a foot soldier's momentum." },
+  most_impact = { 3, "The most that a charge multiplies a blow by." },
+  impact_on_spears = { 0.5, "What a horse's blow is multiplied by when it charges set spears." },
+})
+
+-- The tiles that make a charge.
 charge.RUN_UP = 3
-local IMPACT, ON_SPEARS = 2.2, 0.5
+
+-- A man of equal weight who comes at this speed has a momentum of 1. Below `LEAST_MOMENTUM`, a charge adds nothing.
+local WALKING_PACE = 4
+local LEAST_MOMENTUM = 0.7
+
+--- It strikes from the second rank.
+---@param unit acies.Unit
+---@return boolean
+function charge.has_long_weapon(unit)
+  return unit.weapon == "melee" and unit:stat("range") > 1.5
+end
 
 --- Spears are set when their bearers stand in formation, or have stood still.
 ---@param unit acies.Unit
 ---@return boolean
 function charge.is_set(unit)
-  return unit:has_trait("sets_spear") and (unit.in_place or unit.walked == 0) and not unit:has_status("broken")
+  local has_spear = charge.has_long_weapon(unit) or unit:has_trait("sets_spear")
+  return has_spear and (unit.in_place or unit.walked == 0) and not unit.flees and unit:meter("disorder") < 1
 end
 
----@type acies.Hooks
-charge.hooks = {
-  damage_dealt = function(_, blow, damage)
-    if blow.steps < charge.RUN_UP or blow.weapon_kind ~= "melee" then return nil end
-    return damage * (blow.arc == "front" and charge.is_set(blow.target) and ON_SPEARS or IMPACT)
-  end,
-}
+--- Horses will not run onto the points of set spears.
+---@param battle acies.Battle
+---@param target acies.Unit
+---@param attacker acies.Unit
+---@return boolean
+function charge.is_stopped_by(battle, target, attacker)
+  return attacker:has_class("mounted") and charge.is_set(target) and battle:arc(target, attacker) == "front"
+end
+
+acies.register_status("charging", {
+  description = "Has run into the enemy this turn.",
+  hooks = {
+    damage_dealt = function(battle, blow, damage)
+      local attacker = blow.attacker
+      local target = blow.target
+      if blow.weapon_kind ~= "melee" then return nil end
+      if charge.is_stopped_by(battle, target, attacker) then return damage * acies.setting("impact_on_spears") end
+      if blow.arc == "front" and charge.is_set(target) then return nil end
+      local momentum = attacker:stat("speed") / WALKING_PACE * attacker:stat("hitpoints") / target:stat("hitpoints")
+      local gain = acies.setting("impact") * math.max(momentum - LEAST_MOMENTUM, 0) * (1 - attacker:meter("disorder"))
+      return damage * math.min(1 + gain, acies.setting("most_impact") --[[@as number]])
+    end,
+  },
+})
+
+acies.register_rule("charge", {
+  description = "Troops who run up three tiles strike harder, by their speed and weight. Set spears stop them.",
+  on = {
+    move_ended = function(battle, event)
+      local actor = event.actor
+      for _, unit in ipairs(actor.members or { actor }) do
+        if unit.run_up >= charge.RUN_UP and unit.alive and #battle:enemies_near(unit, 1, unit.side) > 0 then
+          battle:add_status(unit, "charging", 1)
+        end
+      end
+    end,
+  },
+})
 
 return charge

@@ -1,45 +1,81 @@
--- A body that breaks scatters and runs, which shakes the friends who see it. Left alone, it rallies once.
+-- A body whose cohesion is gone scatters and runs. Left alone it rallies, and the second time it leaves the field.
 local cohesion = require("lib.cohesion")
 local stored = require("lib.stored")
-local rout = {}
 
--- The shock to a body of the same size this near, and to each loose friend this near to one who runs.
-local PANIC, PANIC_RANGE = 0.2, 12
-local LOOSE_PANIC, LOOSE_RANGE = 0.14, 5
--- It rallies after so many turns with no enemy this near to most of its men, and is then this worn.
-local CALM_TURNS, SAFE_DISTANCE, RALLIED_SHOCK = 3, 6, 0.6
+require("lib.numbers")({
+  rally_turns = { 4, "The turns for which most of a broken body must be safe before it rallies." },
+  rally_distance = { 6, "A man who runs is safe with no enemy this near." },
+  triumph = { 0.25, "The shock that a body sheds when an enemy as large as itself breaks before it." },
+  rallied_shock = { 0.6, "The shock with which men rally." },
+})
 
 ---@class acies.Rout
 ---@field units acies.Unit[]
 ---@field type? string
 ---@field name? string
 ---@field stance? string
----@field calm integer
+---@field calm integer The turns for which it has been safe.
 
 ---@param battle acies.Battle
 ---@param body acies.Actor
----@param runners_near table<acies.Unit, integer> Counted up for each loose friend.
-local function break_up(battle, body, runners_near)
-  local units, side = body.members or { body }, body.side
-  local routs = stored(battle, "routs")
-  routs[body] = {
-    units = { unpack(units) }, calm = 0, type = body.members and body.type, name = body.name, stance = body.stance,
+local function break_up(battle, body)
+  local units = body.members or { body }
+  local runners = {}
+  for _, unit in ipairs(units) do
+    if not unit:has_trait("fearless") then runners[#runners + 1] = unit end
+  end
+  stored(battle, "routs")[body] = {
+    units = runners, calm = 0, type = body.members and body.type, name = body.name, stance = body.stance,
   }
   if body.kind == "formation" then
     battle:log(tostring(body) .. " breaks", units[1])
-    local centre = body:centre()
     body:disband()
-    for _, friend in ipairs(battle:formations()) do
-      if battle:allied(friend.side, side) and battle:distance(friend:centre(), centre) <= PANIC_RANGE then
-        cohesion.shake(battle, friend, PANIC * math.min(#units / friend.size, 1))
-      end
-    end
-  else
-    for _, friend in ipairs(battle:units_near(body, LOOSE_RANGE, side)) do
-      runners_near[friend] = (runners_near[friend] or 0) + 1
+  end
+  battle:set_meter(units, "step", 0)
+  for _, unit in ipairs(runners) do
+    battle:remove_status(unit, "shaken")
+    battle:remove_status(unit, "wavering")
+    battle:add_status(unit, "broken")
+  end
+end
+
+--- Those who were fighting a body take heart when it breaks, by its share of their own number.
+---@param battle acies.Battle
+---@param body acies.Actor
+local function hearten_its_enemies(battle, body)
+  local victors = {}
+  for _, contact in ipairs(body:contacts()) do victors[contact.enemy.formation or contact.enemy] = true end
+  local men = 0
+  for victor in pairs(victors) do men = men + (victor.size or 1) end
+  for victor in pairs(victors) do
+    cohesion.hearten(battle, victor, acies.setting("triumph") * math.min((body.size or 1) / men, 1))
+  end
+end
+
+---@param body acies.Actor
+---@return boolean
+local function is_spent(body)
+  return cohesion.step(body:meter("shock")) == 3 and not cohesion.is_fearless(body)
+end
+
+--- The most shaken breaks first, which may be enough to steady its enemy. Equals draw lots.
+---@param battle acies.Battle
+local function break_the_spent(battle)
+  local spent = {}
+  local rank = {}
+  for _, body in ipairs(cohesion.bodies(battle)) do
+    if is_spent(body) then
+      spent[#spent + 1] = body
+      rank[body] = body:meter("shock") + battle:random(1000) / 1e6
     end
   end
-  for _, unit in ipairs(units) do cohesion.show(battle, unit, 3) end
+  table.sort(spent, function(one, other) return rank[one] > rank[other] end)
+  for _, body in ipairs(spent) do
+    if is_spent(body) then
+      hearten_its_enemies(battle, body)
+      break_up(battle, body)
+    end
+  end
 end
 
 ---@param battle acies.Battle
@@ -47,11 +83,11 @@ end
 ---@param units acies.Unit[]
 local function rally(battle, record, units)
   local rallied = stored(battle, "rallied")
+  battle:set_meter(units, "shock", acies.setting("rallied_shock") --[[@as number]])
+  for _, stress in ipairs(cohesion.STRESSES) do battle:set_meter(units, stress.meter, 0) end
   for _, unit in ipairs(units) do
     battle:remove_status(unit, "broken")
     unit:order(nil)
-    cohesion.set_shock(battle, unit, RALLIED_SHOCK)
-    cohesion.show(battle, unit, cohesion.step(RALLIED_SHOCK))
     rallied[unit] = true
   end
   if not record.type then return end
@@ -63,49 +99,67 @@ local function rally(battle, record, units)
   battle:log(tostring(formation) .. " rallies", formation)
 end
 
---- Sends a unit away from the enemy. Returns whether it is safe, or nil if it has left the field.
+--- Sends a unit away from the enemy, or off the edge of the map. Returns whether it is safe.
 ---@param battle acies.Battle
 ---@param unit acies.Unit
----@return boolean?
-local function run(battle, unit)
+---@param safe_distance number
+---@return boolean
+local function run(battle, unit, safe_distance)
   local enemy, distance = unit:nearest_enemy(false, "broken")
-  local safe = not enemy or distance > SAFE_DISTANCE
+  local safe = not enemy or distance > safe_distance
   local away = enemy and battle:direction(enemy, unit) or unit.facing
   if not safe and not battle:terrain(battle:step(unit, away)) then
     battle:remove(unit)
-    return nil
+    return false
   end
   for _, turn in ipairs({ 0, 1, -1, 2, -2 }) do
     local goal = battle:step(unit, battle:turned(away, turn), safe and 2 or 12)
-    goal.x, goal.y = math.max(0, math.min(goal.x, battle.width - 1)), math.max(0, math.min(goal.y, battle.height - 1))
+    goal.x = math.max(0, math.min(goal.x, battle.width - 1))
+    goal.y = math.max(0, math.min(goal.y, battle.height - 1))
     if unit:order({ move = goal }) then return safe end
   end
   unit:order({ move = unit })
   return safe
 end
 
---- Breaks these bodies, and has all who are broken run on or rally.
+--- Returns whether the rout is over.
 ---@param battle acies.Battle
----@param breaking acies.Actor[]
-function rout.carry_on(battle, breaking)
-  local runners_near = {}
-  for _, body in ipairs(breaking) do break_up(battle, body, runners_near) end
-  for friend, count in pairs(runners_near) do cohesion.shake(battle, friend, count * LOOSE_PANIC) end
-  local routs, rallied = battle.storage.routs, battle.storage.rallied or {}
-  for body, record in pairs(routs or {}) do
-    local units, safe = {}, 0
-    for _, unit in ipairs(record.units) do
-      if unit.alive and run(battle, unit) then safe = safe + 1 end
-      if unit.alive then units[#units + 1] = unit end
-    end
-    record.calm = 2 * safe > #units and record.calm + 1 or 0
-    if #units == 0 then
-      routs[body] = nil
-    elseif record.calm >= CALM_TURNS and not rallied[units[1]] then
-      rally(battle, record, units)
-      routs[body] = nil
-    end
+---@param record acies.Rout
+---@return boolean
+local function run_on(battle, record)
+  local safe_distance = acies.setting("rally_distance") --[[@as number]]
+  local units = {}
+  local safe = 0
+  for _, unit in ipairs(record.units) do
+    if unit.alive and run(battle, unit, safe_distance) then safe = safe + 1 end
+    if unit.alive then units[#units + 1] = unit end
   end
+  record.calm = 2 * safe > #units and record.calm + 1 or 0
+  if #units == 0 then return true end
+  if record.calm < acies.setting("rally_turns") then return false end
+  local rallied = stored(battle, "rallied")
+  local willing = {}
+  for _, unit in ipairs(units) do
+    if rallied[unit] then battle:remove(unit) else willing[#willing + 1] = unit end
+  end
+  if #willing > 0 then rally(battle, record, willing) end
+  return true
 end
 
-return rout
+acies.register_rule("rout", {
+  description = "A body with no cohesion left disbands and runs. It may rally once.",
+  on = {
+    turn_ended = function(battle)
+      break_the_spent(battle)
+      local routs = battle.storage.routs
+      for body, record in pairs(routs or {}) do
+        if run_on(battle, record) then routs[body] = nil end
+      end
+    end,
+    unit_joined = function(_, event)
+      if event.unit.formation == event.formation and event.unit:has_status("broken") then
+        event.formation:leave(event.unit)
+      end
+    end,
+  },
+})

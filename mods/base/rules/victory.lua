@@ -6,6 +6,16 @@ acies.register_setting("gives_up_at", {
   default = 0.6, min = 0, max = 1,
 })
 
+acies.register_setting("pursuit_turns", {
+  description = "The turns for which a battle goes on after the last army has given up.",
+  default = 3, min = 0, step = 1,
+})
+
+---@class acies.Defeat
+---@field turn integer
+---@field fielded number
+---@field share number How much of the army was out.
+
 ---@class acies.Army
 ---@field side string The first of its sides.
 ---@field fielded number
@@ -48,35 +58,70 @@ end
 
 --- Of armies that have all given up, the one that held out longest wins, and of those the least hurt.
 ---@param armies acies.Army[]
----@param beaten_on table<string, integer>
+---@param defeats table<string, acies.Defeat>
 ---@return string
-local function last_to_give_up(armies, beaten_on)
+local function last_to_give_up(armies, defeats)
   local function is_ahead(one, other)
-    if beaten_on[one.side] ~= beaten_on[other.side] then return beaten_on[one.side] > beaten_on[other.side] end
+    local own_turn = defeats[one.side].turn
+    local other_turn = defeats[other.side].turn
+    if own_turn ~= other_turn then return own_turn > other_turn end
     return one.strength / one.fielded > other.strength / other.fielded
   end
   table.sort(armies, is_ahead)
   return is_ahead(armies[1], armies[2]) and armies[1].side or "draw"
 end
 
-acies.on("turn_ended", function(battle)
-  local limit = acies.setting("gives_up_at")
+---@param armies acies.Army[]
+---@param defeats table<string, acies.Defeat>
+---@return string
+local function reason_for(armies, defeats)
+  local sentences = {}
+  for _, army in ipairs(armies) do
+    if defeats[army.side] then
+      local share = math.floor(100 * defeats[army.side].share + 0.5)
+      sentences[#sentences + 1] = army.side .. " gives up, with " .. share .. "% broken or fallen."
+    end
+  end
+  return table.concat(sentences, " ")
+end
+
+--- Men who rally do not undo a defeat. Only reinforcements can.
+---@param battle acies.Battle
+---@param army acies.Army
+---@param limit number
+---@return acies.Defeat?
+local function defeat_of(battle, army, limit)
+  local earlier = battle.storage.defeats[army.side]
+  if earlier and earlier.fielded == army.fielded then return earlier end
+  if army.alive > 0 and (army.broken == 0 or army.out < army.fielded * limit) then return nil end
+  return { turn = battle.turn, fielded = army.fielded, share = army.out / army.fielded }
+end
+
+---@param battle acies.Battle
+local function judge(battle)
+  local limit = acies.setting("gives_up_at") --[[@as number]]
   if limit == 0 or not battle.storage.routs then return end
   local armies = armies_of(battle)
-  local beaten_on = stored(battle, "beaten_on")
+  local defeats = stored(battle, "defeats")
   local standing = {}
+  local last_beaten = 0
   for _, army in ipairs(armies) do
-    if army.alive > 0 and (army.broken == 0 or army.out < army.fielded * limit) then
+    local defeat = defeat_of(battle, army, limit)
+    defeats[army.side] = defeat
+    if defeat then
+      last_beaten = math.max(last_beaten, defeat.turn)
+    else
       standing[#standing + 1] = army.side
-      beaten_on[army.side] = nil
-    elseif not beaten_on[army.side] then
-      beaten_on[army.side] = battle.turn
     end
   end
   if #armies < 2 or #standing > 1 then return end
-  if not battle:award(standing[1] or last_to_give_up(armies, beaten_on)) then return end
-  for _, army in ipairs(armies) do
-    local share = math.floor(100 * army.out / army.fielded + 0.5)
-    if beaten_on[army.side] then battle:log(army.side .. " gives up, with " .. share .. "% broken or fallen") end
+  local is_pursuit_over = battle.turn >= math.min(last_beaten + acies.setting("pursuit_turns"), battle.turn_limit)
+  if is_pursuit_over then
+    battle:award(standing[1] or last_to_give_up(armies, defeats), reason_for(armies, defeats))
   end
-end)
+end
+
+acies.register_rule("giving_up", {
+  description = "An army gives up when most of it is broken or fallen. The verdict comes after the pursuit.",
+  on = { turn_ended = judge },
+})

@@ -7,18 +7,24 @@ local tactics = require("lib.tactics")
 local FIGHTING_FORMS = { "closed_line", "box" }
 local DEPLOY_WITHIN = 4
 local THROW_WITHIN = 12
+-- The farthest that the ends of a line go from their places to lap round.
+local MOST_LAP = 4
 
---- Against formed blades, members stay near enough to keep the bonus and each other's support, and front to front with
---- their equals they do not open the ranks at all. Anyone else they swarm.
+--- How far members may leave their places. They swarm over those who cannot fight back, and go for the ends and gaps
+--- of a front. Among a crowd they stay by their places, and with formed troops on a flank or the rear they close up.
+---@param battle acies.Battle
 ---@param formation acies.Formation
 ---@param enemy acies.Unit
+---@param distance integer
 ---@return integer
-local function step_out(formation, enemy)
+local function step_out(battle, formation, enemy, distance)
   local body = enemy.formation
-  if body and formation:has_trait("breaks_through") then return 0 end
-  if not body or enemy.weapon ~= "melee" then return 3 end
-  local is_equal = math.abs(formation.size / body.size - 1) <= 0.25
-  return is_equal and front.angle(formation.facing, body.facing) == 4 and 0 or 1
+  if distance > formation:steps() + MOST_LAP then return 0 end
+  if front.is_outflanked(formation) then return 0 end
+  if enemy.flees or enemy.weapon ~= "melee" then return 3 end
+  if not body then return 1 end
+  local overhang, gaps = front.openings(battle, formation, body)
+  return math.min(math.max(overhang, gaps), MOST_LAP) --[[@as integer]]
 end
 
 --- How far troops with the trait "throws_first" can throw, while they have something to throw.
@@ -43,7 +49,8 @@ local function lead(battle, formation, enemy, distance)
       if acies.exists("formation", form) and battle:check({ become = form }) then return { become = form } end
     end
   end
-  local command = tactics.assault(formation, tactics.mass(battle, enemy, formation.side), step_out(formation, enemy))
+  local aim = tactics.mass(battle, enemy, formation.side)
+  local command = tactics.assault(formation, aim, step_out(battle, formation, enemy, distance))
   if tactics.ordered_area(formation) then return tactics.because(battle, formation, "attacking as ordered", command) end
   local reason = distance > 1 and "closing with the nearest enemy" or "fighting the enemy before it"
   command.facing = front.toward(battle, formation, enemy, distance)
@@ -62,7 +69,8 @@ local function lead(battle, formation, enemy, distance)
   return tactics.because(battle, formation, reason, command)
 end
 
-acies.register_stance("aggressive", {
+---@type acies.StanceDefinition
+local aggressive = {
   description = "Seeks out the enemy, and tries for flanks and rears.",
   default = true,
   move = function(battle, actor)
@@ -83,4 +91,8 @@ acies.register_stance("aggressive", {
       or tactics.assault(actor, aim, 1)
   end,
   attack = tactics.strike,
-})
+}
+
+acies.register_stance("aggressive", aggressive)
+
+return aggressive

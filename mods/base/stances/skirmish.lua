@@ -1,3 +1,4 @@
+local aggressive = require("stances.aggressive")
 local search = require("lib.search")
 local tactics = require("lib.tactics")
 
@@ -46,10 +47,20 @@ local function screen(battle, formation, aim)
   return tactics.because(battle, formation, "shooting from the edge of its range", command)
 end
 
+---@param actor acies.Actor
+---@return boolean
+local function has_nothing_to_shoot(actor)
+  for _, unit in ipairs(actor.members or { actor }) do
+    if unit.weapon == "missile" then return false end
+  end
+  return true
+end
+
 acies.register_stance("skirmish", {
   description = "Runs up into range, shoots, falls back out of reach, and comes again.",
   move = function(battle, actor)
     if not tactics.is_armed(actor) then return tactics.keep_back(battle, actor) end
+    if has_nothing_to_shoot(actor) then return aggressive.move(battle, actor) end
     local enemy, distance = tactics.nearest_foe(actor)
     local aim = tactics.ordered_area(actor) or enemy
     if not aim then

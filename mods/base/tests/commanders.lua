@@ -1,5 +1,5 @@
 acies.register_formation("brand_new", {
-  min = 4, width = 6, arcs = "slot", support = 0.2, bonus = { melee_damage = 3 }, classes = { "recruit" },
+  min = 4, width = 6, support = 0.2, bonus = { melee_damage = 3 }, classes = { "recruit" },
 })
 acies.register_unit("recruit", {
   category = "melee", classes = { "recruit", "military" }, formations = "any", weapon = "melee",
@@ -28,10 +28,16 @@ local function drawn(symbol_at)
   return rows
 end
 
-acies.test("the general beats an equal line that has no commander", function(t)
+acies.test("the general holds a ford, and so beats as many spears with no commander", function(t)
+  local river = drawn(function(x, y)
+    if x < 20 or x > 22 then return "." end
+    return math.abs(y - 12) <= 2 and "m" or "~"
+  end)
   local wins = 0
   for seed = 1, 12 do
-    local battle = t:battle(lines({ "general" }), seed)
+    local scenario = lines({ "general" }, nil, { terrain = river, size = false })
+    for _, side in ipairs(scenario.sides) do side.formations[1].units = { spearman = 18 } end
+    local battle = t:battle(scenario, seed)
     battle:run(60)
     wins = wins + (battle.winner == "A" and 1 or 0)
   end

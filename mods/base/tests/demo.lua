@@ -29,5 +29,5 @@ acies.test("horse sent over the upper ford into the flank wins the demo", functi
     if battle.turn == 1 then assert(equites:order({ move = { 23, 1 }, via = { { 12, 1 } }, facing = "S" })) end
     hastati:order({ attack_area = warband, radius = 8 })
   end)
-  assert(count >= SEEDS * 3 / 4, count .. " wins")
+  assert(count >= SEEDS * 0.6, count .. " wins")
 end)

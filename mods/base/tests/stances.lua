@@ -13,13 +13,15 @@ local function fight(t, red, blue, terrain)
   return battle, battle:formation("a") or battle:unit("a"), battle:unit("b")
 end
 
+acies.register_unit("post", { based_on = "elephant", traits = { "fearless" } })
+
 --- A unit that does nothing, and stands much punishment.
 ---@param x integer
 ---@param y integer
 ---@param facing? acies.Facing
 ---@return table
 local function post(x, y, facing)
-  return { type = "elephant", at = { x, y }, facing = facing, stance = "passive" }
+  return { type = "post", at = { x, y }, facing = facing, stance = "passive" }
 end
 
 --- A loose unit or a formation of nine, in the middle of the map and facing north.

@@ -1,7 +1,10 @@
 -- When an army gives up, and who then wins.
 acies.register_scenario("second_wave", {
-  hooks = { victory = function(battle) if battle.turn < 4 then return false end end },
+  hooks = { victory = function(battle) if battle.turn < 5 then return false end end },
 })
+
+local verdict = nil
+acies.on("battle_ended", function(_, event) verdict = event.reason end)
 
 local function crowd(name, count, row)
   local units = {}
@@ -21,9 +24,8 @@ end
 acies.test("a victory hook can keep a battle going after an army has given up", function(t)
   local battle = field(t, { crowd("A", 2, 20), crowd("B", 2, 60) }, "second_wave")
   frighten(battle, "B", 2)
-  battle:run(3)
+  battle:run(4)
   t:equal(battle.over, false)
-  frighten(battle, "B", 2)
   battle:run(1)
   t:equal(battle.winner, "A")
 end)
@@ -35,7 +37,7 @@ acies.test("men who are taken off in good order are no loss, and those who flee 
     frighten(battle, "A", case.broken)
     for i = 2, case.broken do battle:add_status(units[i], "broken") end
     for i = 2, 7 do battle:remove(units[i]) end
-    battle:run(1)
+    battle:run(4)
     t:equal(battle.over, case.over)
   end
 end)
@@ -47,6 +49,16 @@ acies.test("an army that gave up earlier does not win when the last two give up 
   t:equal(battle.over, false)
   frighten(battle, "A", 2, 20)
   frighten(battle, "B", 2, 10)
-  battle:run(1)
+  battle:run(4)
   t:equal(battle.winner, "B")
+end)
+
+acies.test("the verdict waits for the pursuit, gives its reason, and is not undone by a rally", function(t)
+  local battle = field(t, { crowd("A", 2, 20), crowd("B", 2, 60) })
+  frighten(battle, "B", 2)
+  battle:run(3)
+  t:equal(battle.over, false)
+  battle:run(1)
+  t:equal({ battle.winner, battle:units("B")[1].flees }, { "A", false })
+  t:equal(verdict, "B gives up, with 100% broken or fallen.")
 end)

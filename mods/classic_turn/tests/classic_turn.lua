@@ -4,6 +4,9 @@ local function register(id, initiative)
     hitpoints = 100, melee_damage = 50,
   })
 end
+-- A run-up would add to the blow that is measured here.
+acies.remove("rule", "base:charge")
+
 register("quick", 9)
 register("slow", 1)
 acies.register_formation("pair", { min = 2, width = 2 })

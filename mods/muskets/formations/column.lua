@@ -5,5 +5,5 @@ acies.register_formation("column", {
   classes = { "foot" }, min = 3,
   layout = function(roster) return ranks(roster, 3) end,
   bonus = { speed = 0.5, melee_damage = 0.5 }, penalty = { shot_damage = 0.6 },
-  support = { front = 0.1 }, arcs = "slot", turn_rate = 2,
+  support = { front = 0.1 }, turn_rate = 2,
 })

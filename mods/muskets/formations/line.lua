@@ -5,7 +5,7 @@ acies.register_formation("line", {
   classes = { "foot" }, min = 3,
   params = { depth = { description = "Ranks.", default = 2, min = 1, max = 4, step = 1 } },
   layout = function(roster, params) return ranks(roster, math.ceil(roster.count / params.depth)) end,
-  bonus = { accuracy = 0.25 }, support = { front = 0.1 }, arcs = "slot",
+  bonus = { accuracy = 0.25 }, support = { front = 0.1 },
   skills = { "volley" }, turn_rate = 1,
   hooks = {
     reaches = function(battle, aim)

@@ -16,7 +16,7 @@ end)
 
 acies.test("either side can win, by turn 30", function(t)
   local wins = { Red = 0, Blue = 0 }
-  for seed = 1, 12 do
+  for seed = 1, 20 do
     local battle = t:battle("farm", seed)
     battle:run(30)
     wins[assert(battle.winner)] = wins[battle.winner] + 1

@@ -71,6 +71,7 @@ impl Battle {
             }
         }
         state.reasons.retain(|&topic, _| match topic {
+            Topic::Verdict => true,
             Topic::Plan(whose) => !is_enemy(whose),
             Topic::Role(actor) | Topic::Deed(actor) => {
                 self.state().knows(actor) && !is_enemy(self.state().side_of(actor))
@@ -88,5 +89,21 @@ impl Battle {
 fn unseen(side: SideId) -> Unit {
     let (name, kind, at, facing, stance, order, seat, statuses, ready_on, ammo_used) = Default::default();
     let (life, health, turn) = (Life::Unseen, Health { points: 0.0, out_of: 1.0 }, UnitTurn::default());
-    Unit { name, kind, side, at, facing, life, health, stance, order, seat, statuses, ready_on, turn, ammo_used }
+    Unit {
+        name,
+        kind,
+        side,
+        at,
+        facing,
+        life,
+        health,
+        stance,
+        order,
+        seat,
+        statuses,
+        ready_on,
+        turn,
+        ammo_used,
+        meters: Vec::new(),
+    }
 }

@@ -1,6 +1,7 @@
 //! How a battle changes: events, transactions and undo.
 
 use crate::rules::combat::sight;
+use crate::rules::content::Stat;
 use crate::rules::hooks::{Scripts, handlers};
 use crate::rules::state::{Checkpoint, Dice, Event, EventKind, Stream, Undone};
 use crate::rules::turn::cycle;
@@ -14,6 +15,11 @@ impl Battle {
         self.journal.apply(&event);
         match event {
             Event::Spawned { unit, .. } | Event::StatusAdded { unit, .. } => sight::note_sight(self, unit),
+            Event::MeterSet { unit, meter, alters_stats: true, .. }
+                if self.rules().meters[meter].alters(Stat::Sight) =>
+            {
+                sight::note_sight(self, unit)
+            }
             Event::SeatsSwapped { formation, slots } => slots
                 .into_iter()
                 .filter_map(|slot| self[formation].seats[slot])

@@ -24,6 +24,9 @@ pub(in crate::rules) struct UnitStats {
     pub arcs_from_slot: bool,
     /// The type of its formation, if that forbids attacks.
     pub forbidden_by: Option<Id>,
+    /// A status that forbids attacks.
+    pub disarmed_by: Option<Id>,
+    pub flees: bool,
 }
 
 impl UnitStats {

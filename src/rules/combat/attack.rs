@@ -24,6 +24,9 @@ pub(in crate::rules) fn check_free_to_fight(battle: &Battle, unit: UnitId) -> Re
     if let Some(kind) = battle.stats_of(unit).forbidden_by {
         return Err(Refusal::FormationForbids(kind));
     }
+    if let Some(status) = battle.stats_of(unit).disarmed_by {
+        return Err(Refusal::StatusForbids(status));
+    }
     if battle[unit].turn.marched && !battle.kind_of(unit).attacks_on_the_move { Err(Refusal::Marching) } else { Ok(()) }
 }
 

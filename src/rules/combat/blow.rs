@@ -36,7 +36,7 @@ pub struct Preview {
     /// The damage if it hits.
     pub damage: f64,
     pub arc: AttackArc,
-    /// Halved already, for an engaged shooter.
+    /// Lowered already, for a shooter who is engaged or has a friend in the way.
     pub accuracy: f64,
     pub cover: f64,
     pub support: f64,
@@ -56,6 +56,8 @@ pub struct Stand {
     /// Tiles walked this turn. Only hooks read it.
     pub steps: u32,
     pub engaged_shooter: bool,
+    /// The share of its accuracy that a missile keeps over a friend's head.
+    pub overhead: f64,
     /// None for a move that is being weighed, after which it could face any way.
     pub facing: Option<Facing>,
 }
@@ -67,6 +69,24 @@ pub fn stand_now(battle: &Battle, attacker: UnitId) -> Result<Stand, Fault> {
         steps,
         facing: Some(battle[attacker].facing),
         engaged_shooter: is_engaged_shooter(battle, attacker, from)?,
+        overhead: overhead_share(battle, attacker)?,
+    })
+}
+
+/// It is asked once for all of a shooter's targets, since a hook on each blow would be dear.
+fn overhead_share(battle: &Battle, attacker: UnitId) -> Result<f64, Fault> {
+    if stats::usable_arms(battle, attacker, Weapon::Missile).next().is_none() {
+        return Ok(1.0);
+    }
+    Ok(hooks::apply(battle, HookKind::Overhead, Some(attacker), HookContext::Unit(attacker), 1.0_f64)?.max(0.0))
+}
+
+/// A friend who stands lower than the shooter is not in the way.
+fn is_over_a_friend(battle: &Battle, attacker: UnitId, from: Tile, to: Tile) -> bool {
+    let map = &battle.state().map;
+    from.line_to(to).any(|tile| {
+        let is_friend = |unit| unit != attacker && battle.is_friend(battle[attacker].side, unit);
+        battle.unit_at(tile).is_some_and(is_friend) && map.level(tile) >= map.level(from)
     })
 }
 
@@ -102,18 +122,24 @@ pub fn preview_from(
 ) -> Result<Preview, Fault> {
     let steps = if varies_by_place(battle, attacker, target) { steps_to(battle, attacker, from)? } else { 0 };
     let facing = (from == battle[attacker].at).then_some(battle[attacker].facing);
-    let stand = Stand { from, steps, facing, engaged_shooter: is_engaged_shooter(battle, attacker, from)? };
+    let engaged_shooter = is_engaged_shooter(battle, attacker, from)?;
+    let stand = Stand { from, steps, facing, engaged_shooter, overhead: overhead_share(battle, attacker)? };
     let arm = with.map_or_else(|| weapons::best(battle, attacker, target, stand), Ok)?;
     preview_with(battle, (attacker, arm), target, arc_from(battle, from, target), stand)
 }
 
+/// The facing from which a unit's arcs are measured.
+#[inline]
+pub fn front_of(battle: &Battle, unit: UnitId) -> Facing {
+    match battle[unit].seat {
+        Some(seat) if battle.stats_of(unit).arcs_from_slot => battle[seat.formation].slot_facing(seat.slot),
+        _ => battle[unit].facing,
+    }
+}
+
 #[inline]
 pub fn arc_from(battle: &Battle, from: Tile, target: UnitId) -> AttackArc {
-    let facing = match battle[target].seat {
-        Some(seat) if battle.stats_of(target).arcs_from_slot => battle[seat.formation].slot_facing(seat.slot),
-        _ => battle[target].facing,
-    };
-    AttackArc::of(battle[target].at, facing, from)
+    AttackArc::of(battle[target].at, front_of(battle, target), from)
 }
 
 /// Whether a unit on a tile would be a shooter who is engaged.
@@ -143,7 +169,15 @@ pub(super) fn preview_with(
     arc: AttackArc,
     stand: Stand,
 ) -> Result<Preview, Fault> {
-    let accuracy = arm.accuracy / if stand.engaged_shooter && arm.kind == Weapon::Missile { 2.0 } else { 1.0 };
+    let mut accuracy = arm.accuracy;
+    if arm.kind == Weapon::Missile {
+        if stand.engaged_shooter {
+            accuracy /= 2.0;
+        }
+        if stand.overhead != 1.0 && is_over_a_friend(battle, attacker, stand.from, battle[target].at) {
+            accuracy *= stand.overhead;
+        }
+    }
     let (cover, support) = match arm.kind {
         Weapon::Missile => (battle.terrain_at(battle[target].at).map_or(0.0, |terrain| terrain.cover), 0.0),
         Weapon::Melee => (0.0, support_for(battle, target, arc)),

@@ -40,7 +40,8 @@ pub(in crate::rules) fn fights_hand_to_hand(battle: &Battle, unit: UnitId) -> bo
 }
 
 fn holds_ground(battle: &Battle, unit: UnitId) -> bool {
-    stats::usable_arms(battle, unit, Weapon::Melee).any(|arm| arm.attack_rate > 0.0)
+    !stats::flees(battle, unit)
+        && stats::usable_arms(battle, unit, Weapon::Melee).any(|arm| arm.attack_rate > 0.0)
         && attack::check_free_to_fight(battle, unit).is_ok()
 }
 
@@ -65,6 +66,10 @@ pub fn ways_engaged(battle: &Battle, unit: UnitId, matters: impl Fn(Tile) -> boo
 /// How a unit engages the tile next to it in a direction.
 #[inline]
 pub fn engages_toward(battle: &Battle, unit: UnitId, direction: Facing) -> Result<Engagement, Fault> {
+    let stats = battle.stats_of(unit);
+    if stats.flees || stats.disarmed_by.is_some() {
+        return Ok(Engagement::None);
+    }
     let by_facing = Engagement::toward(battle[unit].facing, direction);
     let plain = if by_facing != Engagement::None && holds_ground(battle, unit) { by_facing } else { Engagement::None };
     let context = HookContext::Zone { unit, tile: battle[unit].at.step(direction) };

@@ -2,6 +2,7 @@
 
 pub mod attack;
 pub mod blow;
+pub mod contact;
 pub mod damage;
 pub mod engagement;
 pub mod sight;

@@ -84,7 +84,7 @@ pub fn area_of(state: &State, unit: UnitId) -> Option<Area> {
 }
 
 /// The enemies that a unit could attack now, in no order. Under an Attack they are those in the area, or failing
-/// that those that engage it and those that `also` accepts.
+/// that those that engage it and those that `also` accepts. Those who flee are a last resort.
 pub fn candidates(battle: &Battle, unit: UnitId, also: impl Fn(UnitId) -> bool) -> Result<Targets, Fault> {
     if attack::check_can_attack(battle, unit).is_err() {
         return Ok(Targets::new());
@@ -99,6 +99,9 @@ pub fn candidates(battle: &Battle, unit: UnitId, also: impl Fn(UnitId) -> bool) 
             let engagers = engagement::engagers(battle, unit)?;
             targets.retain(|&mut target| engagers.contains(&target) || also(target));
         }
+    }
+    if targets.iter().any(|&target| !stats::flees(battle, target)) {
+        targets.retain(|&mut target| !stats::flees(battle, target));
     }
     Ok(targets)
 }

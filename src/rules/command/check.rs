@@ -68,7 +68,7 @@ fn plan_for_unit(battle: &Battle, unit: UnitId, phase: Phase, command: &Command)
             require(via.is_empty(), Refusal::NotAllowed("one unit takes waypoints only in a standing order"))?;
             Plan::Walk { unit, path: reach::path_for(battle, unit, to.unwrap_or(battle[unit].at))?, facing: *facing }
         }
-        (Command::AttackArea(_) | Command::Become(_) | Command::Params(_), Phase::Move) => {
+        (Command::AttackArea(_) | Command::Withdraw(_) | Command::Become(_) | Command::Params(_), Phase::Move) => {
             return Err(Refusal::NotAllowed("that is a command for a formation").into());
         }
     })
@@ -85,6 +85,9 @@ fn plan_for_formation(battle: &Battle, formation: FormationId, command: &Command
         Command::Hold => Plan::Hold(Actor::Formation(formation)),
         Command::Move(order) => {
             Plan::Travel(formation, orders::check_journey(battle, Actor::Formation(formation), order)?)
+        }
+        &Command::Withdraw(place) => {
+            Plan::Travel(formation, orders::check_withdrawal(battle, formation.into(), place)?)
         }
         &Command::AttackArea(assault) => Plan::Assault(formation, orders::check_assault(battle.bounds(), assault)?),
         &Command::Become(kind) => Plan::Become(formation, Box::new(membership::check_become(battle, formation, kind)?)),

@@ -16,11 +16,14 @@ pub(in crate::rules) fn set(battle: &mut Battle, actor: Actor, order: Option<Ord
     }
 }
 
-/// The status that puts a loose unit out of the player's hands, if it has one.
+/// The status that takes a loose unit or a formation out of its side's hands. A formation goes by its commander.
 pub fn unruly_by(battle: &Battle, actor: Actor) -> Option<&StatusType> {
-    let Actor::Unit(unit) = actor else { return None };
-    let mut statuses = battle[unit].statuses.iter().map(|status| &battle.rules().statuses[status.id]);
-    statuses.find(|status| status.ignores_player).filter(|_| battle[unit].seat.is_none())
+    let unit = match actor {
+        Actor::Unit(unit) if battle[unit].seat.is_some() => return None,
+        Actor::Unit(unit) => unit,
+        Actor::Formation(formation) => battle.commander(formation)?,
+    };
+    battle[unit].statuses.iter().map(|status| &battle.rules().statuses[status.id]).find(|status| status.ignores_player)
 }
 
 pub fn check_journey(battle: &Battle, actor: Actor, order: &Move) -> Result<Journey, Refusal> {
@@ -37,7 +40,15 @@ pub fn check_journey(battle: &Battle, actor: Actor, order: &Move) -> Result<Jour
     let goal = via.pop().unwrap_or(start);
     let along_last_leg = via.last().unwrap_or(&start).direction_to(goal);
     let facing = order.facing.or(along_last_leg.filter(|_| matches!(actor, Actor::Formation(_))));
-    Ok(Journey { via, goal, facing })
+    Ok(Journey { via, goal, facing, withdraws: false })
+}
+
+pub fn check_withdrawal(battle: &Battle, actor: Actor, place: Tile) -> Result<Journey, Refusal> {
+    let Actor::Formation(formation) = actor else {
+        return Err(Refusal::NotAllowed("only a formation can withdraw"));
+    };
+    let order = Move { to: Some(place), via: Vec::new(), facing: Some(battle[formation].facing) };
+    Ok(Journey { withdraws: true, ..check_journey(battle, actor, &order)? })
 }
 
 pub(in crate::rules) fn check_assault(bounds: Rect, assault: Assault) -> Result<Assault, Refusal> {
@@ -57,10 +68,15 @@ pub fn give(battle: &mut Battle, actor: Actor, command: &Command) -> Result<(), 
     let order = match command {
         Command::Pass | Command::Hold => None,
         Command::Move(order) => Some(Order::Move(check_journey(battle, actor, order)?)),
+        &Command::Withdraw(place) => Some(Order::Move(check_withdrawal(battle, actor, place)?)),
         &Command::AttackArea(assault) => {
             Some(Order::Attack { assault: check_assault(battle.bounds(), assault)?, met: false })
         }
-        _ => return Err(Refusal::NotAllowed("only a Move or an Attack on an area can stand as an order").into()),
+        _ => {
+            return Err(
+                Refusal::NotAllowed("only a Move, a withdrawal or an Attack on an area can stand as an order").into()
+            );
+        }
     };
     battle.change(|battle| set(battle, actor, order))
 }

@@ -12,6 +12,9 @@ pub enum Command {
     Pass,
     #[serde(rename = "Move")]
     Move(Move),
+    /// A formation steps back to a place, and keeps its front.
+    #[serde(rename = "Withdraw")]
+    Withdraw(Tile),
     #[serde(rename = "AttackArea")]
     AttackArea(Assault),
     #[serde(rename = "Hold")]

@@ -164,6 +164,30 @@ pub struct StatusType {
     pub modifiers: Vec<Modifier>,
     pub hooks: Hooks,
     pub ignores_player: bool,
+    pub flees: bool,
+    pub forbids_attack: bool,
+}
+
+/// A number that every unit keeps. It starts at 0, and stays from 0 to `max`.
+#[derive(Clone, Debug, Default)]
+pub struct Meter {
+    pub about: About,
+    pub max: f64,
+    /// As they are when the number is 1. They grow in proportion to it.
+    pub modifiers: Vec<Modifier>,
+}
+
+impl Meter {
+    pub fn alters(&self, stat: Stat) -> bool {
+        self.modifiers.iter().any(|modifier| modifier.stat == stat)
+    }
+}
+
+/// A named set of handlers and hooks. Those of one that is on are also among the ruleset's own.
+#[derive(Clone, Debug, Default)]
+pub struct Rule {
+    pub about: About,
+    pub is_on: bool,
 }
 
 #[derive(Clone, Debug)]

@@ -19,6 +19,8 @@ pub struct Reading {
     pub share: f64,
     pub label: Option<String>,
     pub colour: Option<Colour>,
+    /// Lines that say how it came about.
+    pub details: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default)]

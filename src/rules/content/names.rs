@@ -10,7 +10,7 @@ string_enum! {
     Kind {
         Unit = "unit", Formation = "formation", Terrain = "terrain", Stat = "stat", Status = "status",
         Skill = "skill", Stance = "stance", SlotRule = "slot_rule", Gauge = "gauge",Slope = "slope",DamageType = "damage_type", Setting = "setting",Scenario = "scenario", Overlay = "overlay",
-        Commander = "commander",
+        Commander = "commander", Rule = "rule", Meter = "meter",
     }
 }
 

@@ -1,6 +1,6 @@
 //! Everything that the loaded mods registered.
 
-use super::{Commander, DialValue};
+use super::{Commander, DialValue, Meter, Rule};
 use crate::rules::content::{
     About, BASE_MOD, Catalog, CustomStat, DamageType, Defined, DialValues, FormationType, Gaits, Gauge, Id, Kind,
     Names, Overlay, ScenarioScript, Setting, Skill, Slope, SlotRule, Stance, Stat, StatusType, Terrain, UnitType,
@@ -22,7 +22,8 @@ macro_rules! ruleset {
             pub damage_stats: Vec<(Stat, Stat)>,
             /// Those that apply to everyone.
             pub hooks: Hooks,
-            pub handlers: [Vec<Callback>; EventKind::ALL.len()],
+            /// For each event, its handlers with their places in load order.
+            pub handlers: [Vec<(u32, Callback)>; EventKind::ALL.len()],
             pub default_stance: Option<Id>,
             /// Settings from the command line, which outrank a scenario's.
             pub forced: DialValues,
@@ -73,6 +74,8 @@ ruleset! {
     Scenario => scenarios: ScenarioScript,
     Overlay => overlays: Overlay,
     Commander => commanders: Commander,
+    Rule => named_rules: Rule,
+    Meter => meters: Meter,
 }
 
 impl Ruleset {

@@ -46,6 +46,9 @@ pub struct Slot {
     /// If there are any, its holder needs one of them.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub classes: Vec<Id>,
+    /// How far pushing has moved it from where the shape puts it, on the map.
+    #[serde(default)]
+    pub shift: Tile,
 }
 
 impl Slot {
@@ -66,7 +69,7 @@ impl Slot {
 
     #[inline]
     pub fn tile(&self, anchor: Tile, facing: Facing) -> Tile {
-        anchor + Tile::new(self.right, self.back).turned_to(facing)
+        anchor + Tile::new(self.right, self.back).turned_to(facing) + self.shift
     }
 }
 

@@ -103,6 +103,26 @@ pub fn remove_status(battle: &mut Battle, unit: UnitId, status: Id) -> Result<()
     })
 }
 
+/// Gives each of the living a new value of a meter, worked out from its old one and kept within the meter's range.
+pub fn change_meter(
+    battle: &mut Battle,
+    units: &[UnitId],
+    meter: Id,
+    change: impl Fn(f64) -> f64,
+) -> Result<(), Failure> {
+    let max = battle.rules().meters[meter].max;
+    let alters_stats = !battle.rules().meters[meter].modifiers.is_empty();
+    battle.change(|battle| {
+        for &unit in units {
+            let old = battle[unit].meter(meter);
+            let value = change(old).clamp(0.0, max);
+            if value != old && battle[unit].alive() {
+                battle.emit(Event::MeterSet { unit, meter, value, alters_stats });
+            }
+        }
+    })
+}
+
 /// None goes back to the type's own.
 pub fn set_stance(battle: &mut Battle, actor: Actor, stance: Option<Id>) -> Result<(), Failure> {
     battle.change(|battle| battle.emit(Event::StanceSet { actor, stance }))
@@ -156,6 +176,7 @@ pub(in crate::rules) fn place_unit(battle: &mut Battle, side: SideId, setup: &Un
         ready_on: Vec::new(),
         turn: UnitTurn::default(),
         ammo_used: Vec::new(),
+        meters: Vec::new(),
     };
     battle.emit(Event::Spawned { unit, body: Box::new(body) });
     if battle.turn() > 0 {
@@ -176,15 +197,16 @@ pub(in crate::rules) fn take_off_board(battle: &mut Battle, unit: UnitId) -> Res
 }
 
 /// Ends the battle, whatever its state.
-pub fn finish(battle: &mut Battle, outcome: Outcome) -> Result<(), Failure> {
+pub fn finish(battle: &mut Battle, outcome: Outcome, reason: Option<&str>) -> Result<(), Failure> {
     require(battle.outcome().is_none(), Refusal::BattleOver)?;
-    battle.change(|battle| victory::end(battle, outcome))
+    battle.change(|battle| victory::end(battle, outcome, reason.unwrap_or(victory::BY_A_RULE)))
 }
 
 /// Ends the battle, unless a `victory` hook says to go on. Returns whether it ended.
-pub fn award(battle: &mut Battle, outcome: Outcome) -> Result<bool, Failure> {
+pub fn award(battle: &mut Battle, outcome: Outcome, reason: Option<&str>) -> Result<bool, Failure> {
     require(battle.outcome().is_none(), Refusal::BattleOver)?;
-    Ok(battle.transact(|battle| victory::end_unless_overruled(battle, outcome))?)
+    Ok(battle
+        .transact(|battle| victory::end_unless_overruled(battle, outcome, reason.unwrap_or(victory::BY_A_RULE)))?)
 }
 
 /// Moves a formation's anchor, and so its slots, but none of its members.

@@ -1,24 +1,27 @@
 //! A formation's Attack on an area.
 
-use crate::grid::{Rect, Route, Tile};
+use crate::grid::{Facing, Rect, Route, Tile};
 use crate::rules::content::Weapon;
 
 use crate::rules::combat::{AttackArc, Stand, blow, engagement, sight, targeting};
-use crate::rules::formation::{Approach, Detours, LOOK_AHEAD, Walker, advance, approach, deployment, walks};
+use crate::rules::formation::{Approach, Detours, LOOK_AHEAD, Walker, advance, approach, bending, deployment, walks};
 use crate::rules::movement::{footing, walk};
 use crate::rules::state::{Actor, Area, Assault, Event, Formation, FormationId, SideId, UnitId};
 use crate::rules::{Battle, Fault, stats};
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 /// One turn of an Attack: the formation advances in its own shape as far as it needs to and may, and members
 /// in contact step out and turn to strike.
 pub(in crate::rules) fn carry_out(battle: &mut Battle, formation: FormationId, assault: Assault) -> Result<(), Fault> {
+    bending::straighten_if_free(battle, formation);
     let (Formation { anchor, kind, side, facing, .. }, area) = (&battle[formation], assault.area);
     let (anchor, kind, side, facing) = (*anchor, *kind, *side, *facing);
     battle.emit(Event::AreaChosen { formation, area });
 
     let nearness = |enemy: UnitId| battle[enemy].at.spread(anchor) as u64;
-    let nearest = sight::nearest_seen_enemy(battle, side, (area.centre, area.rect()), |_| true, nearness);
+    let search = (area.centre, area.rect());
+    let nearest = sight::nearest_seen_enemy(battle, side, search, |enemy| !stats::flees(battle, enemy), nearness)
+        .or_else(|| sight::nearest_seen_enemy(battle, side, search, |_| true, nearness));
     let goal = nearest.map_or(area.centre, |enemy| battle[enemy].at);
     let footing = footing::of(battle, formation);
     let pace = deployment::pace(battle, formation, kind)?.min(assault.advance.unwrap_or(u32::MAX));
@@ -78,6 +81,19 @@ fn best_arc_from(battle: &Battle, side: SideId, tile: Tile, range: u32, area: Ar
     enemies.filter(|&enemy| area.contains(battle[enemy].at)).map(|enemy| blow::arc_from(battle, tile, enemy)).max()
 }
 
+/// Where to stand behind a man who keeps to his lane, if there is an enemy at the head of his file. Depth counts in a
+/// fight, so nobody leaves such a file.
+fn place_behind(battle: &Battle, leader: &Walker, front: Facing) -> Option<Tile> {
+    let unit = &battle[leader.unit];
+    let formation = unit.formation()?;
+    if front.offset().cross(leader.goal - battle[formation].slot_tile(leader.slot)) != 0 {
+        return None;
+    }
+    let lane = std::iter::successors(Some(leader.goal.step(front)), |tile| Some(tile.step(front)));
+    let has_enemy_ahead = lane.take(LOOK_AHEAD).any(|tile| battle.enemy_at(unit.side, tile).is_some());
+    has_enemy_ahead.then(|| leader.goal.step(front.turned(4)))
+}
+
 /// Members who are fighting stay in the fight, and those whose slots give them nobody to strike step out.
 fn aim_at_enemies(
     battle: &Battle,
@@ -118,15 +134,31 @@ fn aim_at_enemies(
         (0..walkers.len()).filter(|index| unplaced.binary_search(index).is_err()).map(|index| walkers[index].goal),
     );
 
+    // The front rank chooses first, so that each file can follow its leader.
+    let body = &battle[formation];
+    let by_slot_tile: FxHashMap<Tile, usize> =
+        walkers.iter().enumerate().map(|(index, walker)| (body.slot_tile(walker.slot), index)).collect();
+    unplaced
+        .sort_by_key(|&index| -walkers[index].facing.offset().dot(body.slot_tile(walkers[index].slot) - body.anchor));
     for index in unplaced {
+        let front = walkers[index].facing;
+        let leader = by_slot_tile.get(&body.slot_tile(walkers[index].slot).step(front));
+        if let Some(place) = leader.and_then(|&leader| place_behind(battle, &walkers[leader], front)) {
+            if taken.insert(place) {
+                walkers[index].goal = place;
+            }
+            continue;
+        }
         let walker = &walkers[index];
         let (slot, range) = (battle[formation].slot_tile(walker.slot), reach(walker.unit));
         let search = Rect::around(slot, step_out).within(Rect::around(walker.start, walker.steps));
         let vacant = |tile: Tile| battle.unit_at(tile).is_none_or(|unit| unit == walker.unit);
-        // Within a step of the slot the bonus holds, so there the better arc decides.
+        let is_backward = |tile: Tile| tile.distance(slot) > 1 && front.offset().dot(tile - slot) < 0;
+        // Straight ahead keeps the file together. Within a step of the slot the bonus holds, so there the arc decides.
         let ahead = battle[formation].facing.offset();
         let rank = |tile: Tile, arc| {
             (
+                front.offset().cross(tile - slot) != 0,
                 tile.distance(slot).max(1),
                 std::cmp::Reverse(arc),
                 tile.spread(slot),
@@ -138,7 +170,7 @@ fn aim_at_enemies(
         for enemy in battle.occupancy().within(search.grown(range.max(1)).within(area.rect()), battle.enemies_of(side))
         {
             let around = Rect::around(enemy.at, range.max(1)).within(search);
-            posts.extend(around.tiles().filter(|&tile| vacant(tile) && !taken.contains(&tile)));
+            posts.extend(around.tiles().filter(|&tile| vacant(tile) && !is_backward(tile) && !taken.contains(&tile)));
         }
         posts.sort_unstable();
         posts.dedup();

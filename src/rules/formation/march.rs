@@ -2,7 +2,7 @@
 
 use crate::grid::{Footing, Route, Tile};
 use crate::rules::formation::{
-    Deployment, Design, Detours, LOOK_AHEAD, Seating, advance, deployment, seating, spacing, walks,
+    Deployment, Design, Detours, LOOK_AHEAD, Seating, advance, bending, deployment, seating, spacing, walks, withdrawal,
 };
 use crate::rules::movement::footing;
 use crate::rules::state::{Actor, Event, Formation, FormationId, Journey, Order};
@@ -99,6 +99,10 @@ pub(in crate::rules) fn travel(
     formation: FormationId,
     journey: &Journey,
 ) -> Result<Option<Journey>, Fault> {
+    if journey.withdraws {
+        return withdrawal::withdraw(battle, formation, journey);
+    }
+    bending::straighten_if_free(battle, formation);
     let Formation { anchor, kind, .. } = battle[formation];
     let pace = deployment::pace(battle, formation, kind)?;
     let enough = LOOK_AHEAD + 4 * pace as usize;
@@ -140,6 +144,7 @@ pub(in crate::rules) fn travel(
 
 /// A pass: the anchor stays, and members close up on their slots.
 pub(in crate::rules) fn close_up(battle: &mut Battle, formation: FormationId) -> Result<(), Fault> {
+    bending::straighten_if_free(battle, formation);
     let Formation { anchor, facing, form, kind, .. } = battle[formation];
     let on_the_way = matches!(battle.state().order_of(Actor::Formation(formation)), Some(Order::Move(_)));
     let deployment = deployment::in_form(battle, formation, if on_the_way { form } else { kind }, facing)?;

@@ -3,6 +3,7 @@
 pub(super) mod advance;
 mod approach;
 pub(super) mod assault;
+pub mod bending;
 mod claims;
 pub mod deployment;
 pub mod march;
@@ -12,6 +13,7 @@ pub(super) mod refit;
 pub mod seating;
 mod spacing;
 pub(super) mod walks;
+mod withdrawal;
 
 use approach::Approach;
 use claims::Claims;

@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 #[inline]
 pub(in crate::rules) fn run(battle: &mut Battle) -> Result<(), Fault> {
-    if battle.unhandled.is_empty() { Ok(()) } else { handle_events(battle, 0, &mut 0) }
+    if battle.unhandled.is_empty() { Ok(()) } else { handle_events(battle, None, 0, &mut 0) }
 }
 
 /// Everyone's in load order, and then the scenario's own.
@@ -17,11 +17,12 @@ pub(in crate::rules) fn of(rules: &Ruleset, script: Option<Id>, kind: EventKind)
     let own = script.map_or(&[][..], |script| &rules.scenarios[script].handlers);
     rules.handlers[kind as usize]
         .iter()
-        .copied()
+        .map(|&(_, handler)| handler)
         .chain(own.iter().filter(move |entry| entry.0 == kind).map(|entry| entry.1))
 }
 
-fn handle_events(battle: &mut Battle, depth: u32, caused: &mut u32) -> Result<(), Fault> {
+/// `cause` is the handler whose effects raised these events.
+fn handle_events(battle: &mut Battle, cause: Option<Callback>, depth: u32, caused: &mut u32) -> Result<(), Fault> {
     let rules = Rc::clone(battle.rules());
     for event in std::mem::take(&mut battle.unhandled) {
         let Some(kind) = event.kind() else { continue };
@@ -33,11 +34,11 @@ fn handle_events(battle: &mut Battle, depth: u32, caused: &mut u32) -> Result<()
                     _ => format!("{} events caused by one event", limits::CAUSED_HANDLERS),
                 };
                 return Err(Fault::new(format!("the handler of `{kind}` is past the limit of {limit}"))
-                    .at(rules.scripts.origin(handler))
+                    .at(rules.scripts.origin(cause.unwrap_or(handler)))
                     .hint("a handler's effects raise events too: return early from those that it caused"));
             }
             battle.privileged(|battle, scripts| scripts.handle(handler, battle, &event))?;
-            handle_events(battle, depth + 1, caused)?;
+            handle_events(battle, Some(handler), depth + 1, caused)?;
         }
     }
     Ok(())

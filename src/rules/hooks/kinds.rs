@@ -11,7 +11,7 @@ string_enum! {
     HookKind {
         Chance = "chance", DamageDealt = "damage_dealt", DamageTaken = "damage_taken",
         Engages = "engages", EngagedBy = "engaged_by", StoppedBy = "stopped_by", Steps = "steps",StepCost = "step_cost", Sees = "sees",
-        Reaches = "reaches",
+        Reaches = "reaches", Overhead = "overhead",
         Becomes = "becomes",
         Roll = "roll", TurnOrder = "turn_order", Victory = "victory",
     }

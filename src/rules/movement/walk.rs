@@ -29,11 +29,12 @@ pub(in crate::rules) fn take_move(
 /// walker; one that is halted on a friend's tile goes on to the next free one.
 pub(in crate::rules) fn along(battle: &mut Battle, unit: UnitId, path: &[Tile]) -> Result<(), Fault> {
     if !battle.is_handled(EventKind::UnitStepped) {
+        let start = battle[unit].at;
         for &to in path {
             battle.emit(Event::Stepped { unit, from: battle[unit].at, to, pushed: false });
         }
         if !path.is_empty() {
-            battle.emit(Event::Walked { unit, tiles: path.len() as u32 });
+            battle.emit(Event::Walked { unit, tiles: path.len() as u32, travel: battle[unit].at - start });
         }
         return Ok(());
     }
@@ -46,7 +47,7 @@ pub(in crate::rules) fn along(battle: &mut Battle, unit: UnitId, path: &[Tile]) 
             break;
         }
         battle.emit(Event::Stepped { unit, from, to, pushed: false });
-        battle.emit(Event::Walked { unit, tiles: 1 });
+        battle.emit(Event::Walked { unit, tiles: 1, travel: to - from });
         handlers::run(battle)?;
         from = to;
     }

@@ -78,8 +78,12 @@ impl Journal {
             Event::Turned { unit, facing } => {
                 self.write(Change::Pose(unit, self.state().units[unit.index()].at, facing))
             }
-            Event::Walked { unit, tiles } => {
-                self.unit_turn(unit, |turn| turn.walked = turn.walked.saturating_add(tiles))
+            Event::Walked { unit, tiles, travel } => self.unit_turn(unit, |turn| {
+                turn.walked = turn.walked.saturating_add(tiles);
+                turn.travel = turn.travel + travel;
+            }),
+            Event::MeterSet { unit, meter, value, alters_stats } => {
+                self.write(Change::Meter { unit, meter, value, alters_stats })
             }
             Event::Halted { unit } => self.unit_turn(unit, |turn| turn.halted = true),
             Event::MoveSpent { unit, marched } => {
@@ -154,6 +158,7 @@ impl Journal {
                 self.formation(id, |formation| formation.seats.swap(one, other));
                 self.point_members_at_seats(id);
             }
+            Event::Bent { formation, ref slots } => self.formation(formation, |body| body.slots = slots.clone()),
             Event::HolesSet { formation, ref holes } => self.formation(formation, |body| body.holes = holes.clone()),
             Event::Anchored { formation, anchor, facing } => self.write(Change::Anchor(formation, anchor, facing)),
             Event::AreaChosen { formation: id, area } => {
@@ -181,6 +186,7 @@ impl Journal {
             | Event::MoveEnded(Actor::Unit(_))
             | Event::FormationChanged { .. }
             | Event::Joined { .. }
+            | Event::GaveGround { .. }
             | Event::Logged(..)
             | Event::Recorded(_) => {}
         }

@@ -57,6 +57,9 @@ pub enum Topic {
     /// What its stance last did.
     #[serde(rename = "Deed")]
     Deed(Actor),
+    /// Why the battle ended.
+    #[serde(rename = "Verdict")]
+    Verdict,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

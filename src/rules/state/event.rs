@@ -64,6 +64,7 @@ pub enum Event {
     Walked {
         unit: UnitId,
         tiles: u32,
+        travel: Tile,
     },
     Halted {
         unit: UnitId,
@@ -130,6 +131,18 @@ pub enum Event {
         unit: UnitId,
         status: Id,
     },
+    MeterSet {
+        unit: UnitId,
+        meter: Id,
+        value: f64,
+        /// Whether the meter has modifiers.
+        alters_stats: bool,
+    },
+    /// A member has withdrawn from an enemy who engaged it.
+    GaveGround {
+        unit: UnitId,
+        enemy: UnitId,
+    },
     StanceSet {
         actor: Actor,
         stance: Option<Id>,
@@ -167,6 +180,11 @@ pub enum Event {
     SeatsSwapped {
         formation: FormationId,
         slots: [usize; 2],
+    },
+    /// The same slots, with other shifts.
+    Bent {
+        formation: FormationId,
+        slots: Arc<[Slot]>,
     },
     HolesSet {
         formation: FormationId,
@@ -239,7 +257,8 @@ string_enum! {
         UnitDied = "unit_died", SkillUsed = "skill_used",
         StatusAdded = "status_added", StatusRemoved = "status_removed",
         FormationFormed = "formation_formed", FormationChanged = "formation_changed",
-        FormationDisbanded = "formation_disbanded", UnitJoined = "unit_joined", UnitLeft = "unit_left",TerrainChanged = "terrain_changed",
+        FormationDisbanded = "formation_disbanded", UnitJoined = "unit_joined", UnitLeft = "unit_left",
+        TerrainChanged = "terrain_changed", GroundGiven = "ground_given",
     }
 }
 
@@ -268,6 +287,7 @@ impl Event {
             Self::Joined { .. } => EventKind::UnitJoined,
             Self::Left { .. } => EventKind::UnitLeft,
             Self::TerrainSet { .. } => EventKind::TerrainChanged,
+            Self::GaveGround { .. } => EventKind::GroundGiven,
             _ => return None,
         })
     }

@@ -22,6 +22,12 @@ pub(super) enum Change {
     Pose(UnitId, Tile, Facing),
     Health(UnitId, Health),
     UnitTurn(UnitId, UnitTurn),
+    Meter {
+        unit: UnitId,
+        meter: Id,
+        value: f64,
+        alters_stats: bool,
+    },
     Seat(UnitId, Option<Seat>),
     /// `Some` adds a unit, and `None` removes the last one.
     LastUnit(Option<Box<Unit>>),
@@ -202,6 +208,12 @@ impl Journal {
             }
             Change::Health(id, health) => swap(&mut state.units[id.index()].health, health),
             Change::UnitTurn(id, turn) => swap(&mut state.units[id.index()].turn, turn),
+            Change::Meter { unit, meter, value, alters_stats } => {
+                if *alters_stats {
+                    stat_cache.forget_unit(*unit);
+                }
+                *value = state.units[unit.index()].replace_meter(*meter, *value);
+            }
             Change::Seat(id, seat) => {
                 stat_cache.forget_unit(*id);
                 swap(&mut state.units[id.index()].seat, seat);

@@ -55,4 +55,7 @@ pub struct Journey {
     pub goal: Tile,
     /// How to face on arriving.
     pub facing: Option<Facing>,
+    /// A formation steps back, and keeps its front.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub withdraws: bool,
 }

@@ -3,7 +3,7 @@
 use crate::grid::Tile;
 use crate::rules::content::{Id, PlacedSlot};
 use crate::rules::state::{
-    Actor, Entry, Formation, FormationId, Life, Order, Outcome, Phase, Side, SideId, State, Unit, UnitId,
+    Actor, Entry, Formation, FormationId, Life, Order, Outcome, Phase, Side, SideId, State, Topic, Unit, UnitId,
 };
 
 impl State {
@@ -62,6 +62,11 @@ impl State {
             .iter()
             .position(|other| team.is_some() && other.team == *team)
             .map_or(side, |first| SideId(first as u32))
+    }
+
+    /// Why the battle ended, if it has.
+    pub fn verdict(&self) -> Option<&str> {
+        self.progress.outcome.and(self.reasons.get(&Topic::Verdict)).map(|reason| &**reason)
     }
 
     pub fn winner(&self) -> Option<&str> {

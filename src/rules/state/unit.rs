@@ -25,9 +25,31 @@ pub struct Unit {
     /// By weapon. What is left follows from its type, so that a reload can change it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub ammo_used: Vec<(Id, u32)>,
+    /// Those that are not at 0, in the order of their ids.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub meters: Vec<(Id, f64)>,
 }
 
 impl Unit {
+    #[inline]
+    pub fn meter(&self, id: Id) -> f64 {
+        self.meters.iter().find(|entry| entry.0 == id).map_or(0.0, |entry| entry.1)
+    }
+
+    /// Returns the value that it had.
+    pub(super) fn replace_meter(&mut self, id: Id, value: f64) -> f64 {
+        match self.meters.iter().position(|entry| entry.0 == id) {
+            Some(position) if value == 0.0 => self.meters.remove(position).1,
+            Some(position) => std::mem::replace(&mut self.meters[position].1, value),
+            None if value == 0.0 => 0.0,
+            None => {
+                let position = self.meters.partition_point(|entry| entry.0 < id);
+                self.meters.insert(position, (id, value));
+                0.0
+            }
+        }
+    }
+
     pub fn alive(&self) -> bool {
         self.life == Life::Alive
     }
@@ -97,6 +119,8 @@ pub struct UnitTurn {
     pub halted: bool,
     /// Tiles walked.
     pub walked: u32,
+    /// From where its walking began to where it ended.
+    pub travel: Tile,
     pub attacks: u32,
     /// Its attack phase is over.
     pub acted: bool,

@@ -34,6 +34,12 @@ pub fn value(battle: &Battle, unit: UnitId, stat: Stat) -> f64 {
     }
 }
 
+/// Whether a status says that it is running away.
+#[inline]
+pub fn flees(battle: &Battle, unit: UnitId) -> bool {
+    !battle[unit].statuses.is_empty() && battle.stats_of(unit).flees
+}
+
 /// The kind of its main weapon.
 #[inline]
 pub fn weapon(battle: &Battle, unit: UnitId) -> Option<Weapon> {

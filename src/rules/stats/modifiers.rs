@@ -12,6 +12,7 @@ pub enum StatSource {
     Formation(Id),
     Slot(Id),
     Status(Id),
+    Meter(Id),
 }
 
 /// The parts of a unit's membership that affect its stats.
@@ -174,6 +175,11 @@ fn each_modifier(
         all(StatSource::Status(status.id), &rules.statuses[status.id].modifiers);
         all(StatSource::Status(status.id), &status.modifiers);
     }
+    for &(id, level) in &state[unit].meters {
+        for modifier in &rules.meters[id].modifiers {
+            visit(StatSource::Meter(id), &Modifier { value: modifier.value * level, ..*modifier });
+        }
+    }
 }
 
 pub(in crate::rules) fn unit_stats(state: &State, rules: &Ruleset, unit: UnitId) -> UnitStats {
@@ -188,6 +194,7 @@ pub(in crate::rules) fn unit_stats(state: &State, rules: &Ruleset, unit: UnitId)
     }
     let tiles = |stat: Stat| stat.position().map_or(0, |position| stats::whole_tiles(stats[position]));
     let in_place = membership.is_some_and(|membership| membership.held.is_some());
+    let statuses = || state[unit].statuses.iter().map(|status| &rules.statuses[status.id]);
     UnitStats {
         sight: tiles(Stat::Sight),
         values: stats,
@@ -195,6 +202,8 @@ pub(in crate::rules) fn unit_stats(state: &State, rules: &Ruleset, unit: UnitId)
         arms,
         hooks: hooks::kinds_borne(state, rules, unit),
         forbidden_by: formation.filter(|&kind| !rules.formations[kind].can_attack),
+        disarmed_by: statuses().find(|status| status.forbids_attack).map(|status| status.about.id),
+        flees: statuses().any(|status| status.flees),
         in_place,
         arcs_from_slot: in_place && formation.is_some_and(|kind| rules.formations[kind].arcs_from_slots),
     }

@@ -9,7 +9,7 @@ use crate::rules::edit::effects;
 use crate::rules::formation::{FormOptions, deployment, membership};
 use crate::rules::movement::reach;
 use crate::rules::state::{Actor, Area, Assault, Entry, Event, Formation, FormationId, SideId, UnitId};
-use crate::testing::{assert_sound, move_to, rules_with, scenario, seeded, start};
+use crate::testing::{assert_sound, move_to, scenario, seeded, start, without_battle_model};
 use proptest::prelude::*;
 use std::collections::BTreeMap;
 
@@ -19,7 +19,7 @@ const TYPES: [&str; 8] =
 const KINDS: [&str; 6] = ["swordsman", "spearman", "archer", "cavalry", "catapult", "healer"];
 
 thread_local! {
-    static RULES: std::rc::Rc<Ruleset> = rules_with(&[]);
+    static RULES: std::rc::Rc<Ruleset> = crate::script::Library::scan(&[]).load(&without_battle_model()).into_rules().unwrap();
 }
 
 #[derive(Clone, Debug)]

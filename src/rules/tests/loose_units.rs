@@ -6,7 +6,7 @@ use crate::rules::content::{Id, Ruleset};
 use crate::rules::movement::reach;
 use crate::rules::state::{Actor, Entry, Event, Phase, Unit, UnitId};
 use crate::rules::{Battle, stats};
-use crate::testing::{Mods, assert_sound, move_to, seeded, start};
+use crate::testing::{Mods, assert_sound, move_to, seeded, start, without_battle_model};
 use proptest::prelude::*;
 use std::collections::BTreeSet;
 
@@ -15,7 +15,7 @@ const KINDS: [&str; 9] =
     ["swordsman", "spearman", "archer", "cavalry", "healer", "catapult", "wader", "climber", "squinter"];
 
 thread_local! {
-    static RULES: std::rc::Rc<Ruleset> = Mods::with(include_str!("strange_troops.lua")).rules();
+    static RULES: std::rc::Rc<Ruleset> = Mods::with(include_str!("strange_troops.lua")).library().load(&without_battle_model()).into_rules().unwrap();
 }
 
 /// A crowded board, some way into its battle.

@@ -1,12 +1,15 @@
 //! What units and formations have in common.
 
 use crate::ai;
-use crate::rules::combat::skills;
+use crate::rules::combat::{contact, skills};
 use crate::rules::command::{autoplay, orders};
 use crate::rules::content::Kind;
-use crate::rules::state::Actor;
+use crate::rules::state::{Actor, UnitId};
+use crate::rules::{Battle, stats};
 use crate::script::api::bridge::Bridge;
+use crate::script::api::call::Call;
 use crate::script::api::member::Member::{self, Field, Method};
+use crate::script::vm::stack::Returned;
 
 pub static MEMBERS: &[Member<Actor>] = &[
     Field("x", |lua, battle, actor| lua.out(battle.state().place_of(actor).x)),
@@ -16,6 +19,24 @@ pub static MEMBERS: &[Member<Actor>] = &[
     Field("stance", |lua, battle, actor| lua.out(autoplay::stance_of(battle, actor))),
     Field("current_order", |lua, battle, actor| lua.out(battle.state().order_of(actor))),
     Field("skills", |lua, battle, actor| lua.out(skills::skills_of(battle, actor).to_vec())),
+    Method("stat", |call, actor| {
+        let stat = call.read(0, Bridge::stat)?;
+        mean(call, actor, |battle, unit| stats::value(battle, unit, stat))
+    }),
+    Method("meter", |call, actor| {
+        let meter = call.id_or_removed(0, Kind::Meter)?;
+        mean(call, actor, |battle, unit| battle[unit].meter(meter))
+    }),
+    Method("contacts", |call, actor| {
+        call.query(40, |battle| {
+            let units = match actor {
+                Actor::Unit(unit) => vec![unit],
+                Actor::Formation(formation) => battle.state().members(formation),
+            };
+            let living = units.into_iter().filter(|&unit| battle[unit].alive());
+            Ok(living.filter_map(|unit| contact::of(battle, unit)).collect::<Vec<_>>())
+        })
+    }),
     Method("cooldown", |call, actor| {
         let skill = call.id_or_removed(0, Kind::Skill)?;
         call.query(10, |battle| Ok(battle.state().cooldown(actor, skill)))
@@ -40,3 +61,16 @@ pub static MEMBERS: &[Member<Actor>] = &[
         call.query(100, |battle| Ok(ai::nearest_enemy(battle, actor, within_grasp, without).unzip()))
     }),
 ];
+
+/// A unit's own number, or the mean of a formation's members.
+fn mean<'a>(call: &Call<'a>, actor: Actor, of: impl Fn(&Battle, UnitId) -> f64) -> Returned<'a> {
+    call.query(5, |battle| match actor {
+        Actor::Unit(unit) => Ok(of(battle, unit)),
+        Actor::Formation(formation) => {
+            let count = battle[formation].members().count();
+            call.bridge.spend(count)?;
+            let total: f64 = battle[formation].members().map(|unit| of(battle, unit)).sum();
+            Ok(if count == 0 { 0.0 } else { total / count as f64 })
+        }
+    })
+}

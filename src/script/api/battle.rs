@@ -3,7 +3,7 @@
 use crate::ai;
 use crate::grid::{Footing, Rect, Route};
 use crate::rules::cache::SideSet;
-use crate::rules::combat::{blow, sight};
+use crate::rules::combat::{blow, contact, sight};
 use crate::rules::command::Command;
 use crate::rules::content::{Gaits, Kind};
 use crate::rules::movement::footing;
@@ -23,6 +23,8 @@ pub static MEMBERS: &[Member<()>] = &[
     Field("phase", |lua, battle, ()| lua.out(battle.phase())),
     Field("winner", |lua, battle, ()| lua.out(battle.state().winner())),
     Field("over", |lua, battle, ()| lua.out(battle.outcome().is_some())),
+    Field("turn_limit", |lua, battle, ()| lua.out(battle.state().settings.turn_limit)),
+    Field("dice", |lua, battle, ()| lua.out(battle.state().settings.dice)),
     Field("width", |lua, battle, ()| lua.out(battle.state().map.width)),
     Field("height", |lua, battle, ()| lua.out(battle.state().map.height)),
     Field("sides", |lua, battle, ()| {
@@ -60,6 +62,10 @@ pub static MEMBERS: &[Member<()>] = &[
             (call.read(0, Bridge::side)?, call.optional(1, |lua, id| lua.id_or_removed(id, Kind::Status))?);
         let units = call.bridge.look(|battle| Ok(battle.state().units.len()))?;
         call.query(10 + units / 4, |battle| Ok(stats::muster(battle, side, status)))
+    }),
+    Method("contacts", |call, ()| {
+        let units = call.bridge.look(|battle| Ok(battle.state().units.len()))?;
+        call.query(10 + units, |battle| Ok(contact::all(battle)))
     }),
     Method("allied", |call, ()| {
         let (one, other) = (call.read(0, Bridge::side)?, call.read(1, Bridge::side)?);

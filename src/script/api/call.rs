@@ -1,7 +1,7 @@
 //! One call of a handle's method: its arguments, its cost and its answer.
 
 use crate::grid::Tile;
-use crate::rules::command::Command;
+use crate::rules::command::{Command, orders};
 use crate::rules::content::{Id, Kind};
 use crate::rules::state::{Actor, UnitId};
 use crate::rules::{Battle, Failure, Fault, Refusal, StringEnum};
@@ -106,13 +106,22 @@ impl<'a> Call<'a> {
     ) -> Returned<'a> {
         let is_commander = self.bridge.stack.host.power() == Power::Command;
         self.change(Power::Command, |battle| {
-            let is_anothers =
-                |&actor: &Actor| is_commander && Some(battle.state().side_of(actor)) != battle.viewpoint();
-            let Some(actor) = actors.into_iter().map(Into::into).find(is_anothers) else { return effect(battle) };
-            let (name, owner) = (self.name, &battle[battle.state().side_of(actor)].name);
-            let problem =
-                format!("`{name}` is not allowed on a unit or formation of {owner}: a commander has only its own side");
-            Err(Fault::new(problem).about(name).into())
+            for actor in actors.into_iter().map(Into::into).filter(|_| is_commander) {
+                let side = battle.state().side_of(actor);
+                if Some(side) != battle.viewpoint() {
+                    let name = self.name;
+                    let owner = &battle[side].name;
+                    let problem = format!(
+                        "`{name}` is not allowed on a unit or formation of {owner}: a commander has only its own side"
+                    );
+                    return Err(Fault::new(problem).about(name).into());
+                }
+                if let Some(status) = orders::unruly_by(battle, actor) {
+                    let problem = format!("it takes no orders while it has the status {}", status.about.id);
+                    return Err(Refusal::Unsuitable(problem).into());
+                }
+            }
+            effect(battle)
         })
     }
 }

@@ -92,14 +92,17 @@ fn score<'a>(bridge: Bridge<'a>, value: Value<'a>, of: &str) -> Result<f64, Faul
 }
 
 fn reading<'a>(bridge: Bridge<'a>, answer: Value<'a>) -> Result<Reading, Fault> {
-    let [share, label, colour] = match answer {
-        Value::Table(_) => bridge.fields(answer, &["share", "label", "colour"])?,
-        _ => [answer, Value::Nil, Value::Nil],
+    let [share, label, colour, details] = match answer {
+        Value::Table(_) => bridge.fields(answer, &["share", "label", "colour", "details"])?,
+        _ => [answer, Value::Nil, Value::Nil, Value::Nil],
     };
     Ok(Reading {
         share: bridge.number(share, f64::MIN)?.clamp(0.0, 1.0),
         label: bridge.field("label", label, Bridge::short_text)?,
         colour: bridge.field("colour", colour, Bridge::colour)?,
+        details: bridge
+            .field("details", details, |bridge, lines| bridge.list(lines, |bridge, line| bridge.short_text(line)))?
+            .unwrap_or_default(),
     })
 }
 

@@ -8,7 +8,7 @@ use crate::script::api::bridge::Bridge;
 use crate::script::api::incoming::actor_in;
 use crate::script::vm::stack::Value;
 
-pub const COMMAND_FIELDS: [&str; 15] = [
+pub const COMMAND_FIELDS: [&str; 16] = [
     "move",
     "via",
     "facing",
@@ -24,6 +24,7 @@ pub const COMMAND_FIELDS: [&str; 15] = [
     "unit",
     "with",
     "params",
+    "withdraw",
 ];
 
 impl<'a> Bridge<'a> {
@@ -42,8 +43,24 @@ impl<'a> Bridge<'a> {
         }
         let mut values = self.fields(value, &COMMAND_FIELDS)?;
         values.iter_mut().filter(|value| matches!(value, Value::Flag(false))).for_each(|value| *value = Value::Nil);
-        let [to, via, facing, area, radius, advance, step_out, hold, attack, skill, target, kind, unit, with, params] =
-            values;
+        let [
+            to,
+            via,
+            facing,
+            area,
+            radius,
+            advance,
+            step_out,
+            hold,
+            attack,
+            skill,
+            target,
+            kind,
+            unit,
+            with,
+            params,
+            withdraw,
+        ] = values;
         let (command, companions): (Command, &[&str]) = if let Some(centre) =
             self.field("attack_area", area, Self::place)?
         {
@@ -58,6 +75,8 @@ impl<'a> Bridge<'a> {
         } else if let Some(enemy) = self.field("attack", attack, Self::unit)? {
             let with = self.field("with", with, Self::weapon)?;
             (with.map_or(Command::Attack(enemy), |weapon| Command::AttackWith(enemy, weapon)), &["attack", "with"])
+        } else if let Some(place) = self.field("withdraw", withdraw, Self::place)? {
+            (Command::Withdraw(place), &["withdraw"])
         } else if let Some(params) = self.field("params", params, Self::params)? {
             (Command::Params(params), &["params"])
         } else if let Some(skill) = self.field("skill", skill, |bridge, name| bridge.id(name, Kind::Skill, in_mod))? {

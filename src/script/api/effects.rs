@@ -2,16 +2,17 @@
 
 use crate::rules::content::{Id, Kind, ModifierKind};
 use crate::rules::edit::{FormationSetup, UnitSetup, effects, setup, terrain};
-use crate::rules::formation::{FormOptions, membership};
+use crate::rules::formation::{FormOptions, bending, membership};
 use crate::rules::movement::group;
-use crate::rules::state::{Mark, SideId};
+use crate::rules::state::{Actor, Mark, SideId, UnitId};
 use crate::rules::{Fault, StringEnum, limits};
 use crate::script::api::bridge::Bridge;
 use crate::script::api::call::Call;
 use crate::script::api::member::Member::{self, Method};
 use crate::script::value::fields::Fields;
 use crate::script::value::located_value::LocatedValue;
-use crate::script::vm::stack::Value;
+use crate::script::vm::stack::{Returned, Value};
+use smallvec::SmallVec;
 
 pub static MEMBERS: &[Member<()>] = &[
     Method("damage", |call, ()| {
@@ -34,6 +35,14 @@ pub static MEMBERS: &[Member<()>] = &[
         let (unit, to) = (call.unit(0)?, call.place(1)?);
         call.effect(|battle| effects::push(battle, unit, to))
     }),
+    Method("push_file", |call, ()| {
+        let unit = call.unit(0)?;
+        let way = call.read(1, Bridge::facing)?;
+        call.bridge.spend(100)?;
+        call.effect(|battle| bending::push_file(battle, unit, way))
+    }),
+    Method("set_meter", |call, ()| change_meter(call, |_, value| value)),
+    Method("add_meter", |call, ()| change_meter(call, |old, amount| old + amount)),
     Method("swap", |call, ()| {
         let (one, other) = (call.unit(0)?, call.unit(1)?);
         call.effect(|battle| effects::swap_tiles(battle, one, other))
@@ -106,11 +115,13 @@ pub static MEMBERS: &[Member<()>] = &[
     }),
     Method("finish", |call, ()| {
         let outcome = call.read(0, Bridge::outcome)?;
-        call.effect(|battle| effects::finish(battle, outcome))
+        let reason = call.optional(1, Bridge::short_text)?;
+        call.effect(|battle| effects::finish(battle, outcome, reason.as_deref()))
     }),
     Method("award", |call, ()| {
         let outcome = call.read(0, Bridge::outcome)?;
-        call.effect(|battle| effects::award(battle, outcome))
+        let reason = call.optional(1, Bridge::short_text)?;
+        call.effect(|battle| effects::award(battle, outcome, reason.as_deref()))
     }),
     Method("log", |call, ()| {
         let text = call.read(0, Bridge::short_text)?;
@@ -147,6 +158,21 @@ pub static MEMBERS: &[Member<()>] = &[
         })
     }),
 ];
+
+/// For a unit, a formation's members, or a list of units.
+fn change_meter<'a>(call: &Call<'a>, change: fn(f64, f64) -> f64) -> Returned<'a> {
+    let units: SmallVec<[UnitId; 1]> = match call.argument(0) {
+        Value::Table(_) => call.units(0)?.into(),
+        _ => match call.read(0, Bridge::actor)? {
+            Actor::Unit(unit) => [unit].into(),
+            Actor::Formation(formation) => call.bridge.look(|battle| Ok(battle[formation].members().collect()))?,
+        },
+    };
+    let meter = call.id(1, Kind::Meter)?;
+    let number = call.read(2, |lua, number| lua.number(number, f64::MIN))?;
+    call.bridge.spend(2 * units.len())?;
+    call.effect(|battle| effects::change_meter(battle, &units, meter, |old| change(old, number)))
+}
 
 fn amount(call: &Call) -> Result<f64, Fault> {
     call.read(1, |lua, amount| lua.number(amount, 0.0))

@@ -2,6 +2,7 @@
 
 use crate::ai::{Choice, Prospect, SkillChoice};
 use crate::grid::{Facing, Tile};
+use crate::rules::combat::contact::Contact;
 use crate::rules::combat::{AttackArc, Engagement, Preview};
 use crate::rules::command::Target;
 use crate::rules::content::{DialValue, DialValues, Drawn, Id, PlacedSlot, Roster, Terrain, Weapon};
@@ -88,6 +89,9 @@ outgoing! {
     Tile: |tile, bridge| record!(bridge, { c"x": tile.x, c"y": tile.y });
     Entry: |entry, bridge| record!(bridge, { c"actor": entry.actor, c"phase": entry.phase });
     Preview: |blow, bridge| record!(bridge, { c"chance": blow.chance, c"damage": blow.damage, c"arc": blow.arc });
+    Contact: |Contact { unit, enemy, arc, depth, shoulders }, bridge| {
+        record!(bridge, { c"unit": unit, c"enemy": enemy, c"arc": arc, c"depth": depth, c"shoulders": shoulders })
+    };
     Muster: |sums, bridge| record!(bridge, {
         c"fielded": sums.fielded, c"alive": sums.alive, c"removed": sums.removed, c"strength": sums.strength,
     });
@@ -139,7 +143,8 @@ outgoing! {
         })
     };
     &Order: |order, bridge| match order {
-        Order::Move(Journey { via, goal, facing }) => {
+        Order::Move(Journey { goal, withdraws: true, .. }) => record!(bridge, { c"withdraw": *goal }),
+        Order::Move(Journey { via, goal, facing, .. }) => {
             record!(bridge, { c"move": *goal, c"via": (!via.is_empty()).then(|| via.clone()), c"facing": *facing })
         }
         &Order::Attack { assault: Assault { area, facing, advance, step_out }, .. } => record!(bridge, {
@@ -175,13 +180,14 @@ outgoing! {
     };
     // What a handler receives.
     &Event: |event, bridge| match *event {
-        Event::BattleEnded(_) => bridge.look(|battle| Ok(record!(bridge, { c"winner": battle.state().winner() })))?,
+        Event::BattleEnded(_) => bridge.look(|battle| Ok(record!(bridge, { c"winner": battle.state().winner(), c"reason": battle.state().verdict() })))?,
         Event::TurnStarted { turn } | Event::TurnEnded { turn } => record!(bridge, { c"turn": turn }),
         Event::PhaseStarted(phase) => record!(bridge, { c"phase": phase }),
         Event::Spawned { unit, .. } => record!(bridge, { c"unit": unit }),
         Event::Stepped { unit, from, to, pushed } => {
             record!(bridge, { c"unit": unit, c"from": from, c"to": to, c"pushed": pushed })
         }
+        Event::GaveGround { unit, enemy } => record!(bridge, { c"unit": unit, c"enemy": enemy }),
         Event::MoveEnded(actor) => record!(bridge, { c"actor": actor }),
         Event::Attacked { attacker, target, arc, chance, hit, damage, weapon, .. } => record!(bridge, {
             c"attacker": attacker, c"target": target, c"arc": arc, c"chance": chance, c"hit": hit, c"damage": damage,

@@ -45,6 +45,7 @@ pub static MEMBERS: &[Member<()>] = &[
         call.change(Power::Decide, |battle| {
             let (side, topic) = match topic {
                 Topic::Plan(side) => (side, topic),
+                Topic::Verdict => unreachable!("a subject is a side or an actor"),
                 Topic::Role(actor) | Topic::Deed(actor) => {
                     (battle.state().side_of(actor), if is_commander { Topic::Role(actor) } else { topic })
                 }

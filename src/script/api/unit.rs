@@ -1,7 +1,7 @@
 //! A unit's fields and queries.
 
 use crate::ai::{self, Weights};
-use crate::rules::combat::{blow, engagement, targeting, weapons};
+use crate::rules::combat::{blow, contact, engagement, targeting, weapons};
 use crate::rules::content::{Id, Kind};
 use crate::rules::movement::reach;
 use crate::rules::state::{Area, UnitId};
@@ -34,12 +34,19 @@ pub static MEMBERS: &[Member<UnitId>] = &[
     Field("roll", |lua, battle, unit| lua.out(battle[unit].turn.roll)),
     Field("moved", |lua, battle, unit| lua.out(battle[unit].turn.moved)),
     Field("walked", |lua, battle, unit| lua.out(battle[unit].turn.walked)),
+    Field("run_up", |lua, battle, unit| lua.out(contact::run_up(battle, unit))),
+    Field("front", |lua, battle, unit| lua.out(blow::front_of(battle, unit))),
+    Field("flees", |lua, battle, unit| lua.out(stats::flees(battle, unit))),
+    Field("ground_cost", |lua, battle, unit| {
+        let cost = battle.terrain_at(battle[unit].at).and_then(|ground| ground.cost_for(&battle.kind_of(unit).classes));
+        lua.out(u32::from(cost.unwrap_or(1)))
+    }),
+    Method("file", |call, unit| {
+        let front = call.optional(0, Bridge::facing)?;
+        call.query(20, |battle| Ok(contact::file(battle, unit, front.unwrap_or(blow::front_of(battle, unit))).to_vec()))
+    }),
     Field("statuses", |lua, battle, unit| {
         lua.out(battle[unit].statuses.iter().map(|status| status.id).collect::<Vec<_>>())
-    }),
-    Method("stat", |call, unit| {
-        let stat = call.read(0, Bridge::stat)?;
-        call.query(5, |battle| Ok(stats::value(battle, unit, stat)))
     }),
     Method("has_class", |call, unit| {
         let class = call.read(0, Bridge::text)?;

@@ -1,8 +1,8 @@
 //! Reading what mods registered into definitions.
 
 use crate::rules::content::{
-    About, Commander, CustomStat, DamageType, Gauge, Id, Kind, ModifierKind, Names, Overlay, Ruleset, ScenarioScript,
-    Setting, Skill, SlotRule, Sprite, Stance, Stat, StatusType, split_id,
+    About, Commander, CustomStat, DamageType, Gauge, Id, Kind, Meter, ModifierKind, Names, Overlay, Rule, Ruleset,
+    ScenarioScript, Setting, Skill, SlotRule, Sprite, Stance, Stat, StatusType, split_id,
 };
 use crate::rules::hooks::{Callback, Hook, HookKind, Hooks};
 use crate::rules::state::EventKind;
@@ -59,9 +59,21 @@ impl<'a> Reader<'a> {
             }),
             Kind::Status => {
                 let modifiers = self.fields.modifiers(self.names, ModifierKind::ALL);
-                let ignores_player = self.fields.flag("ignores_player", false);
-                rules.statuses.insert(StatusType { about, modifiers, hooks: self.borne_hooks(), ignores_player });
+                rules.statuses.insert(StatusType {
+                    about,
+                    modifiers,
+                    hooks: self.borne_hooks(),
+                    ignores_player: self.fields.flag("ignores_player", false),
+                    flees: self.fields.flag("flees", false),
+                    forbids_attack: !self.fields.flag("can_attack", true),
+                });
             }
+            Kind::Meter => rules.meters.insert(Meter {
+                about,
+                max: self.fields.get("max", |value| value.number(0.0)).unwrap_or(1.0),
+                modifiers: self.fields.modifiers(self.names, ModifierKind::ALL),
+            }),
+            Kind::Rule => self.add_rule(about, rules),
             Kind::Stance => {
                 rules.default_stance = self.fields.flag("default", false).then_some(about.id).or(rules.default_stance);
                 rules.stances.insert(Stance { about, moves: self.callback("move"), attacks: self.callback("attack") });
@@ -152,7 +164,20 @@ impl<'a> Reader<'a> {
         })
     }
 
-    fn scenario(&mut self, about: About) -> ScenarioScript {
+    fn add_rule(&mut self, about: About, rules: &mut Ruleset) {
+        let is_on = self.fields.flag("enabled", true);
+        let handlers = self.handlers();
+        let hooks = self.hooks(|_| true, "");
+        if is_on {
+            rules.hooks.extend(hooks);
+            for (kind, handler) in handlers {
+                rules.handlers[kind as usize].push((self.draft.order, handler));
+            }
+        }
+        rules.named_rules.insert(Rule { about, is_on });
+    }
+
+    fn handlers(&mut self) -> Vec<(EventKind, Callback)> {
         let mut handlers = Vec::new();
         self.fields.each("on", |name, handler| {
             let kind = EventKind::from_name(name).ok_or_else(|| Fault::unknown("event", name, EventKind::names()))?;
@@ -163,6 +188,11 @@ impl<'a> Reader<'a> {
                 ))
             })
         });
+        handlers
+    }
+
+    fn scenario(&mut self, about: About) -> ScenarioScript {
+        let handlers = self.handlers();
         let objective = self.fields.get("objective", LocatedValue::string).unwrap_or_default();
         ScenarioScript { about, objective, build: self.callback("build"), hooks: self.hooks(|_| true, ""), handlers }
     }

@@ -49,7 +49,7 @@ impl Reader<'_> {
             bonus_for: self.fields.list("bonus_for", LocatedValue::tag),
             penalty_for: self.fields.list("penalty_for", LocatedValue::tag),
             support: self.fields.get("support", support).unwrap_or([0.1; 3]),
-            arcs_from_slots: self.fields.get("arcs", from_slots).unwrap_or(false),
+            arcs_from_slots: self.fields.get("arcs", from_slots).unwrap_or(true),
             traits: self.fields.list("traits", LocatedValue::tag),
             can_attack: self.fields.flag("can_attack", true),
             next: self.id("next", Kind::Formation),

@@ -45,10 +45,10 @@ fn within_tweak(fault: Fault, tweak: &Tweak) -> Fault {
 pub fn target_of(names: &Names, tweak: &Tweak) -> Result<(Kind, Id), Fault> {
     let find = || {
         let (kind, name) = match tweak.path.split('.').collect::<Vec<_>>()[..] {
-            [kind @ "setting", name] | [kind, name, _, ..] => (kind, name),
+            [kind @ ("setting" | "rule"), name] | [kind, name, _, ..] => (kind, name),
             _ => {
                 return Err(Fault::new("expected KIND.ID.FIELD")
-                    .hint("as in `unit.archer.range`, or `setting.ID` for a setting"));
+                    .hint("as in `unit.archer.range`, or `setting.ID` or `rule.ID`"));
             }
         };
         let kind = Kind::from_name(kind).ok_or_else(|| Fault::unknown("kind", kind, Kind::names()))?;
@@ -60,7 +60,10 @@ pub fn target_of(names: &Names, tweak: &Tweak) -> Result<(Kind, Id), Fault> {
 pub fn apply_tweak(draft: &mut Draft, tweak: &Tweak) -> Result<(), Fault> {
     let within = |fault| within_tweak(fault, tweak);
     let is_setting = !tweak.is_of_a_definition();
-    let fields = if is_setting { vec!["default"] } else { tweak.path.split('.').skip(2).collect() };
+    let mut fields: Vec<&str> = tweak.path.split('.').skip(2).collect();
+    if fields.is_empty() {
+        fields.push(if is_setting { "default" } else { "enabled" });
+    }
     let place = Rc::new(Place::Call(Origin { mod_id: split_id(&draft.id).0.to_owned(), ..Origin::default() }, None));
     let shape = match &tweak.value {
         DialValue::Flag(flag) => Shape::Flag(*flag),

@@ -171,8 +171,13 @@ impl Library {
             loaded.acting = std::mem::take(&mut registry.acting);
             // They hold the loaders, which hold the registry.
             registry.own_globals.clear();
-            rules.hooks = std::mem::take(&mut registry.hooks);
-            registry.handlers.iter().for_each(|&(kind, handler)| rules.handlers[kind as usize].push(handler));
+            rules.hooks.append(&mut registry.hooks);
+            for &(kind, order, handler) in &registry.handlers {
+                rules.handlers[kind as usize].push((order, handler));
+            }
+            for handlers in &mut rules.handlers {
+                handlers.sort_unstable();
+            }
             std::mem::take(&mut registry.tests)
         };
         self.seal(&host, &registry.borrow())?;

@@ -119,6 +119,9 @@ impl Loader {
                 .related("first registered here", first.definition.place.origin())
                 .hint("give it another name, or change the first with `acies.override`"));
         }
+        if kind == Kind::Rule {
+            registry.acting.insert(self.source.id.clone());
+        }
         registry.positions.insert((kind, id), registry.drafts.len());
         registry.drafts.push(draft);
         Ok(())
@@ -160,10 +163,10 @@ impl Loader {
         Ok(())
     }
 
-    fn add_handler(&self, (kind, handler, _): Arguments, origin: Origin, _: u32) -> Result<(), Fault> {
+    fn add_handler(&self, (kind, handler, _): Arguments, origin: Origin, order: u32) -> Result<(), Fault> {
         let kind = word_argument(&kind, "event")?;
-        let entry = (kind, self.host.keep(&function_argument(handler)?, &origin, format!("the handler of `{kind}`")));
-        self.registry.borrow_mut().handlers.push(entry);
+        let callback = self.host.keep(&function_argument(handler)?, &origin, format!("the handler of `{kind}`"));
+        self.registry.borrow_mut().handlers.push((kind, order, callback));
         Ok(())
     }
 

@@ -51,7 +51,7 @@ pub struct Registry {
     pub overrides: Vec<Override>,
     pub removals: Vec<(Kind, String, Origin)>,
     pub hooks: Hooks,
-    pub handlers: Vec<(EventKind, Callback)>,
+    pub handlers: Vec<(EventKind, u32, Callback)>,
     pub tests: Vec<Test>,
     pub faults: Vec<Fault>,
     /// Names that a faulty file or table would have registered. References to them are not faults of their own.

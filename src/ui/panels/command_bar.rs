@@ -6,6 +6,7 @@ use egui::{Align2, Button, Rect, RichText, ScrollArea, Ui, vec2};
 
 use super::widgets::{self, MARGIN, card, traced};
 use super::{dials, formation_bar, timeline, turn_strip};
+use crate::grid::Tile;
 use crate::history::Action;
 use crate::rules::combat::{skills, weapons};
 use crate::rules::command::{Command, autoplay};
@@ -17,6 +18,9 @@ use crate::ui::input::controls::Aim;
 use crate::ui::input::keys::Shortcut;
 use crate::ui::table::pace::SPEEDS;
 use crate::ui::theme::{FAINT, GOLD};
+
+/// The tiles that the Withdraw button takes a formation back.
+const WITHDRAWAL: i32 = 8;
 
 const HEIGHT: f32 = 50.0;
 /// Of the buttons at the right.
@@ -166,6 +170,13 @@ fn orders(app: &mut App, ui: &mut Ui) {
         "End the standing order",
     ) {
         actions.extend(actors.iter().map(|&actor| Action::Order(actor, Command::Hold)));
+    }
+    if button("Withdraw", !formations.is_empty(), false, "Step back, face to the enemy, through any friends") {
+        for &formation in &formations {
+            let body = &battle[formation];
+            let place = battle.bounds().clamp(body.anchor + Tile::new(0, WITHDRAWAL).turned_to(body.facing));
+            actions.push(Action::Order(formation.into(), Command::Withdraw(place)));
+        }
     }
     if button(
         "Leave",

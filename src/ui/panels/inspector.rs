@@ -135,6 +135,7 @@ fn describe_state(battle: &Battle, ui: &mut Ui, unit: UnitId) {
     let stance =
         autoplay::stance_of(battle, Actor::Unit(unit)).map_or("none", |stance| battle.rules().stances.name(stance));
     let order = match battle.state().order_of(battle.state().mover(unit)) {
+        Some(Order::Move(journey)) if journey.withdraws => format!(" · Withdraw to {}", journey.goal),
         Some(Order::Move(journey)) => format!(" · Move to {}", journey.goal),
         Some(Order::Attack { assault, .. }) => format!(" · Attack around {}", assault.area.centre),
         None => String::new(),
@@ -148,8 +149,9 @@ fn describe_state(battle: &Battle, ui: &mut Ui, unit: UnitId) {
     if let Ok(engagement @ (Engagement::Partial | Engagement::Full)) = engagement::strongest_on(battle, unit) {
         ui.colored_label(BAD, format!("In {engagement} engagement with {}", engagers.join(", ")));
     }
-    if let Err(why @ (Refusal::Marching | Refusal::Spent(_) | Refusal::FormationForbids(_))) =
-        attack::check_can_attack(battle, unit)
+    if let Err(
+        why @ (Refusal::Marching | Refusal::Spent(_) | Refusal::FormationForbids(_) | Refusal::StatusForbids(_)),
+    ) = attack::check_can_attack(battle, unit)
     {
         ui.colored_label(BAD, format!("Cannot attack: {why}"));
     }
@@ -263,6 +265,7 @@ fn describe_stat(battle: &Battle, ui: &mut Ui, unit: UnitId, stat: Stat) {
         let (about, field, prefix) = match *source {
             StatSource::Formation(id) => (&rules.formations[id].about, modifier.kind.as_str(), ""),
             StatSource::Slot(id) => (&rules.formations[id].about, "slots", "slot in "),
+            StatSource::Meter(id) => (&rules.meters[id].about, modifier.kind.as_str(), ""),
             StatSource::Status(id) => (&rules.statuses[id].about, modifier.kind.as_str(), ""),
         };
         let takes_all = value == 0.0 && modifier.kind == ModifierKind::Penalty && modifier.value > 1.0;

@@ -4,7 +4,7 @@ use super::dials;
 use super::widgets::{heading, source};
 use crate::history::Action;
 use crate::rules::Battle;
-use crate::rules::content::Setting;
+use crate::rules::content::{Id, Setting};
 use crate::ui::app::App;
 use crate::ui::theme::{BAD, GOLD};
 use egui::Ui;
@@ -25,7 +25,7 @@ pub fn show(app: &mut App, ui: &mut Ui) {
         heading(ui, "The last reload changed");
         status.changes.iter().take(100).for_each(|change| drop(ui.label(change)));
     }
-    let chosen = settings(session.battle(), ui);
+    let switched_rule = named_rules(session.battle(), ui);
     for (index, overlay) in session.battle().rules().overlays.iter().enumerate() {
         if index == 0 {
             heading(ui, "Overlays");
@@ -47,10 +47,30 @@ pub fn show(app: &mut App, ui: &mut Ui) {
         }
         ui.indent(id, |ui| ui.label(egui::RichText::new(&found.manifest.description).size(11.0).weak()));
     }
+    let chosen = settings(session.battle(), ui);
     app.perform(Ok(chosen));
+    if let Some((id, on)) = switched_rule {
+        app.session.switch_rule(id, on);
+    }
     if let Some((id, on)) = switched {
         app.session.switch_mod(&id, on);
     }
+}
+
+/// Returns the one that was just switched on or off.
+fn named_rules(battle: &Battle, ui: &mut Ui) -> Option<(Id, bool)> {
+    let mut switched = None;
+    for (index, rule) in battle.rules().named_rules.iter().enumerate() {
+        if index == 0 {
+            heading(ui, "Rules");
+        }
+        let mut is_on = rule.is_on;
+        let switch = ui.checkbox(&mut is_on, &rule.about.name).on_hover_text(&rule.about.description);
+        if switch.changed() {
+            switched = Some((rule.about.id, is_on));
+        }
+    }
+    switched
 }
 
 fn settings(battle: &Battle, ui: &mut Ui) -> Vec<Action> {

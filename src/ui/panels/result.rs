@@ -1,7 +1,7 @@
 //! Who won and why, and where the battle turned.
 
 use crate::rules::state::UnitId;
-use crate::ui::render::soldiers::flees;
+use crate::rules::stats::flees;
 use egui::{Align2, RichText, Sense, Ui, vec2};
 use std::collections::BTreeMap;
 
@@ -9,7 +9,7 @@ use super::timeline;
 use super::widgets::{self, heading, traced};
 use crate::history::{Deed, Game, Summary};
 use crate::rules::capitalised;
-use crate::rules::state::{Life, Outcome, SideId};
+use crate::rules::state::Life;
 use crate::ui::app::{App, Mode};
 use crate::ui::theme::{self, FAINT, GOLD, side_ink};
 
@@ -34,15 +34,7 @@ pub type Story = (String, Vec<(u32, String)>);
 /// Why it ended, and the turning points before that: the bloodiest turn, and the notes nearest to it.
 pub(in crate::ui) fn story(game: &Game) -> Story {
     let (battle, (mut points, fallen)) = (game.battle(), notes_and_deaths(game));
-    let is_beaten = |&side: &SideId| !matches!(battle.outcome(), Some(Outcome::Won(winner)) if battle.allies_of(winner) == battle.allies_of(side));
-    let why = match points.last() {
-        _ if battle.sides().filter(is_beaten).all(|side| battle.occupancy().living(side) == 0) => {
-            "The beaten have nobody left on the field.".to_owned()
-        }
-        Some((turn, _)) if *turn >= battle.turn() => points.pop().map(|last| last.1).unwrap_or_default(),
-        _ if battle.turn() >= battle.state().settings.turn_limit => "Time ran out.".to_owned(),
-        _ => "A rule of the scenario or of a mod decided it.".to_owned(),
-    };
+    let why = battle.state().verdict().unwrap_or_default().to_owned();
     // What was said to the player is no turning point, and nor is what had happened before.
     let mut said: std::collections::BTreeSet<String> =
         battle.state().messages.iter().map(|message| capitalised(&message.text)).collect();

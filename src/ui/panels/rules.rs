@@ -9,7 +9,8 @@ use crate::ui::app::App;
 use crate::ui::theme::{self, FAINT, GOLD, TEXT};
 use egui::{Button, ComboBox, DragValue, RichText, Slider, Ui, vec2};
 
-const KINDS: [Kind; 6] = [Kind::Formation, Kind::Unit, Kind::Skill, Kind::Setting, Kind::Status, Kind::Terrain];
+const KINDS: [Kind; 7] =
+    [Kind::Formation, Kind::Unit, Kind::Skill, Kind::Setting, Kind::Status, Kind::Meter, Kind::Terrain];
 
 #[derive(Default)]
 pub struct RulesTab {

@@ -43,6 +43,7 @@ fn describe(ui: &mut Ui, battle: &Battle, actor: Actor) {
         _ if let Some(status) = orders::unruly_by(battle, actor) => {
             drop(ui.colored_label(BAD, &status.about.description))
         }
+        Some(Order::Move(journey)) if journey.withdraws => drop(ui.label("Ordered to withdraw.")),
         Some(Order::Move(_)) => drop(ui.label("Ordered to move.")),
         Some(Order::Attack { .. }) => drop(ui.label("Ordered to attack.")),
         None => {}

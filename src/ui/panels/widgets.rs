@@ -95,6 +95,10 @@ pub fn gauges(ui: &mut Ui, battle: &Battle, actor: Actor, explained: bool) {
         .on_hover_text(&gauge.about.description);
         if explained {
             ui.label(RichText::new(&gauge.about.description).size(11.5).color(theme::FAINT));
+        } else {
+            for line in &reading.details {
+                ui.label(RichText::new(line).size(11.5));
+            }
         }
     }
 }

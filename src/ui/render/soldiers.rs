@@ -41,12 +41,6 @@ pub fn heading(facing: Facing) -> Vec2 {
     vec2(facing.offset().x as f32, facing.offset().y as f32).normalized()
 }
 
-/// One who could fight, and will not.
-pub fn flees(battle: &crate::rules::Battle, unit: UnitId) -> bool {
-    let arm = &stats::arms(battle, unit)[0];
-    arm.usable && arm.attack_rate == 0.0
-}
-
 impl Figure {
     pub fn at_rest(look: Look, side: SideId, facing: Facing) -> Self {
         Self { look, side, ahead: heading(facing), stride: 0.0, thrust: 0.0, flees: false, opacity: 1.0 }
@@ -234,7 +228,7 @@ pub(super) fn draw_all(scene: &Scene, art: &Art, units: &[UnitId], canvas: &mut 
         battle.state().knows(unit.into()) && battle[unit].life != Life::Unseen && scene.shows_tile(battle[unit].at)
     });
     for unit in falling.chain(units.iter().copied()) {
-        let figure = Figure { flees: flees(battle, unit), ..Figure::of(art, &battle[unit]) };
+        let figure = Figure { flees: stats::flees(battle, unit), ..Figure::of(art, &battle[unit]) };
         scene.animation.pose(unit, figure).draw(canvas, scene.place_of(unit), size);
     }
     for &unit in units.iter().filter(|_| size >= 1.5 * FIGURES) {

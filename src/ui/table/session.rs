@@ -7,9 +7,11 @@ use crate::history::{Action, Game, rule_changes};
 use crate::project::{Opened, Project, Started, Watcher};
 use crate::rules::command::orders;
 use crate::rules::content::Ruleset;
+use crate::rules::content::{DialValue, Id, Kind};
 use crate::rules::state::{Actor, SideId};
 use crate::rules::{Battle, Failure, Fault};
 use crate::script::{Library, LoadOptions, Loaded, render};
+use crate::script::{Tweak, target_of};
 use crate::ui::trace;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -220,6 +222,14 @@ impl Session {
             list.retain(|other| other != id);
             list.extend(is_listed.then(|| id.to_owned()));
         }
+        self.reload();
+    }
+
+    /// As `--set rule.ID=…` does.
+    pub fn switch_rule(&mut self, id: Id, on: bool) {
+        let names = &self.game.battle().rules().names;
+        self.options.tweaks.retain(|tweak| target_of(names, tweak).ok() != Some((Kind::Rule, id)));
+        self.options.tweaks.push(Tweak { path: format!("rule.{id}"), value: DialValue::Flag(on) });
         self.reload();
     }
 

@@ -26,8 +26,8 @@ const FIELD: &str = r#"(version: 1, dice: false, size: (30, 20), sides: [
      formations: [(name: "f", type: "trial:block", at: (6, 12), units: {"trial:guard": 6})]),
     (name: "blue", units: [(name: "e", type: "trial:guard", at: (6, 2), facing: W, stance: "passive")])])"#;
 const TRIAL: &str = r#"
-    acies.register_unit("guard", { category = "melee", formations = "any", weapon = "melee", hitpoints = 100, melee_damage = 10 })
-    acies.register_formation("block", { min = 2, width = 3 })"#;
+    acies.register_unit("guard", { category = "melee", formations = "any", weapon = "melee", hitpoints = 100, melee_damage = 10, traits = { "fearless" } })
+    acies.register_formation("block", { min = 2, width = 3 }) acies.remove("rule", "base:charge")"#;
 
 const SCOUT: Actor = Actor::Unit(UnitId(0));
 const BLOCK: Actor = Actor::Formation(FormationId(0));

@@ -15,6 +15,7 @@ acies.register_setting("flag", { default = true })
 acies.register_setting("word", { default = "a" })
 -- Gives the spies, which come later in the chain, a fraction and a barred step.
 acies.override("status", "sample", { hooks = {
+  overhead = function() return 0.5 end,
   steps = function() return 2.5 end, step_cost = function(_, step) return step.to.x > 4 and 1.5 end,
 } })
 
@@ -61,6 +62,19 @@ acies.test("a man who was taken off", function(t)
   call(battle, "muster", "sample")
 end)
 
+acies.test("a withdrawal, with a meter", function(t)
+  local battle = sample.start(t)
+  local formation = battle:formation("sample")
+  battle:set_meter(formation, "sample", 0.5)
+  call(formation, "meter", "sample")
+  call(formation.commander, "meter", "sample")
+  call(formation, "stat", "hitpoints")
+  battle:push(battle:unit("foe"), { 1, 3 })
+  call(formation, "order", { withdraw = { 1, 6 } })
+  observer.read(formation)
+  battle:run(1)
+end)
+
 acies.test("a battle that is won", function(t)
   call_all(t, function(battle) battle:damage(battle:unit("foe"), 1000, battle:unit("sample")) end)
 end)
@@ -101,6 +115,7 @@ acies.test("a fight", function(t)
   battle:heal(foe, 0.5)
   battle:add_status(unit, "sample")
   call(unit, "steps")
+  call(unit, "preview", foe)
   call(unit, "stat", "hitpoints")
   call(unit, "best_move", { strike = 0.5 })
   read_all(battle)

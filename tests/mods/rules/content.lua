@@ -1,6 +1,14 @@
 -- Round numbers of the tests' own, so that tuning base breaks none of them.
 local stage = require("stage")
 
+-- These tests are of the engine, so base's battle model stays out of them.
+for _, rule in ipairs({
+  "charge", "cohesion", "disorder", "fatigue", "flanks", "following_up", "outnumbered", "overhead", "panic", "pursuit",
+  "pushing", "relief", "rout", "wounds",
+}) do
+  acies.remove("rule", "base:" .. rule)
+end
+
 stage.unit_type("foot", {})
 stage.unit_type("pike", { range = 3 })
 stage.unit_type("guard", { cost = 20, classes = { "elite" } })

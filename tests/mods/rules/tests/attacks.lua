@@ -160,10 +160,11 @@ acies.test("5.8 members that marched cannot use attack skills", function(t)
   t:equal(ask(battle, the.f.commander, "attack", { skill = "jab", target = the.b }), "cannot_attack")
 end)
 
-acies.register_formation("fronted", { width = 3, arcs = "slot", support = { front = 0.1 }, traits = { "firm" } })
+acies.register_formation("fronted", { width = 3, support = { front = 0.1 }, traits = { "firm" } })
+acies.register_formation("turning", { width = 3, arcs = "unit" })
 
 acies.test("5.3 with slot arcs, a member who turns round still has its back there", function(t)
-  for kind, arc in pairs({ fronted = "rear", rank = "front" }) do
+  for kind, arc in pairs({ fronted = "rear", turning = "front" }) do
     local battle, the = open(t, { "f " .. kind .. " 10,10 N foot=3" }, { "b foot 10,11 N" })
     local member = battle:unit_at({ 10, 10 })
     battle:face(member, "S")

@@ -99,7 +99,8 @@ acies.test("a killing blow is an attack, damage, a death and the end", function(
   t:equal(heard(battle, "unit_damaged"),
     { { unit = the.b, amount = 10, source = the.a, arc = "front", weapon = "melee", weapon_kind = "melee" } })
   t:equal({ heard(battle, "unit_died"), heard(battle, "battle_ended") },
-    { { { unit = the.b, killer = the.a } }, { { winner = "west" } } })
+    { { { unit = the.b, killer = the.a } },
+      { { winner = "west", reason = "The beaten have nobody left on the field." } } })
   t:equal(sequence(battle), "unit_attacked unit_damaged unit_died battle_ended")
 end)
 

@@ -1,0 +1,34 @@
+-- Ground that is slow to cross spoils close order. Long weapons and horses suffer most, and missile troops not at all.
+local charge = require("rules.charge")
+
+require("lib.numbers")({
+  foot_disorder = { 0.3, "The disorder of formed foot on bad ground. That of long weapons and horse is 1." },
+})
+
+acies.register_meter("disorder", {
+  description = "On bad ground its rear ranks neither reach, steady nor push, and it cannot charge.",
+  -- Any penalty at all takes the last tile off a reach.
+  penalty = { melee_damage = 0.25, melee_armour = 0.5, range = 0.01 },
+})
+
+---@param unit acies.Unit
+---@return number
+local function disorder_of(unit)
+  if unit.ground_cost <= 1 or unit.weapon ~= "melee" then return 0 end
+  if unit:has_class("mounted") or charge.has_long_weapon(unit) then return 1 end
+  return unit.formation and acies.setting("foot_disorder") --[[@as number]] or 0
+end
+
+acies.register_rule("disorder", {
+  description = "Bad ground disorders formed troops, and pikes and horse most of all.",
+  on = {
+    move_ended = function(battle, event)
+      local actor = event.actor
+      local had_any = actor:meter("disorder") > 0
+      for _, unit in ipairs(actor.members or { actor }) do
+        local disorder = disorder_of(unit)
+        if had_any or disorder > 0 then battle:set_meter(unit, "disorder", disorder) end
+      end
+    end,
+  },
+})

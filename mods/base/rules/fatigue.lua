@@ -1,0 +1,29 @@
+-- Men who stand next to the enemy tire, and the rest get their breath back slowly.
+require("lib.numbers")({
+  fatigue_rate = { 0.15, "The fatigue of a turn's fighting. At 1 a man is spent." },
+  rest_rate = { 0.02, "The fatigue that a man sheds each turn." },
+})
+
+acies.register_meter("fatigue", { description = "A spent man strikes less hard.", penalty = { melee_damage = 0.6 } })
+
+acies.register_rule("fatigue", {
+  description = "Men who fight grow tired, and tired men strike less hard.",
+  on = {
+    turn_ended = function(battle)
+      battle:add_meter(battle:units(), "fatigue", -acies.setting("rest_rate"))
+      local fighters = {}
+      for i, contact in ipairs(battle:contacts()) do fighters[i] = contact.unit end
+      battle:add_meter(fighters, "fatigue", acies.setting("fatigue_rate") --[[@as number]])
+    end,
+  },
+})
+
+acies.register_gauge("vigour", {
+  description = "Fighting wears it down, and rest brings it back. Tired men strike less hard.",
+  colour = "#6fb4e8",
+  value = function(_, actor)
+    local fatigue = actor:meter("fatigue")
+    if fatigue == 0 or actor.flees then return nil end
+    return { share = 1 - fatigue, label = fatigue >= 0.5 and "tired" or nil }
+  end,
+})

@@ -1,0 +1,39 @@
+-- A man with nobody at his back, or nobody at either shoulder, feels the odds around him when he is wounded. That is
+-- why a crowd cannot stand against ranks.
+require("lib.numbers")({
+  outnumbered_stress = { 0.9, "The further stress of a turn's wounds, with nobody behind and only enemies around." },
+})
+
+local AROUND = 2
+
+--- From 0 at even odds or better, toward 1 when he is alone among many.
+---@param battle acies.Battle
+---@param unit acies.Unit
+---@return number
+local function odds_against(battle, unit)
+  local side = unit.side
+  local friends = 0
+  local enemies = 0
+  for _, other in ipairs(battle:units_near(unit, AROUND)) do
+    if not other.flees then
+      local its_side = other.side
+      if its_side == side or battle:allied(its_side, side) then friends = friends + 1 else enemies = enemies + 1 end
+    end
+  end
+  return math.max(enemies - friends, 0) / (enemies + friends)
+end
+
+acies.register_rule("outnumbered", {
+  description = "It is a stress to be hit with nobody behind or beside, among more enemies than friends.",
+  on = {
+    turn_ended = function(battle)
+      local stress = acies.setting("outnumbered_stress")
+      for _, contact in ipairs(battle:contacts()) do
+        local is_alone = contact.depth == 1 or contact.shoulders == 0
+        if is_alone and contact.unit:meter("wounds") > 0 then
+          battle:add_meter(contact.unit, "outnumbered", stress * odds_against(battle, contact.unit))
+        end
+      end
+    end,
+  },
+})
