@@ -124,8 +124,8 @@ local function explained(parts)
       strain = strain + amount / parts.steadiness / parts.courage
     end
   end
-  lines[#lines + 1] = ("÷ %.2f for a depth of %.1f"):format(parts.steadiness, parts.ranks)
-  lines[#lines + 1] = ("÷ %.2f for nerve"):format(parts.courage)
+  lines[#lines + 1] = ("divided by %.2f for a depth of %.1f"):format(parts.steadiness, parts.ranks)
+  lines[#lines + 1] = ("divided by %.2f for nerve"):format(parts.courage)
   lines[#lines + 1] = ("That put %.0f%% at stake, and the dice took %.0f%%."):format(100 * strain, 100 * parts.lost)
   return lines
 end
