@@ -324,7 +324,7 @@ proptest! {
     }
 
     #[test]
-    fn a_resumed_battle_ends_as_an_unbroken_one(pick in 0..100_usize, seed in any::<u64>(), cuts in prop::collection::vec(0..300, 1..4), switches in any::<u8>()) {
+    fn a_resumed_battle_ends_as_an_unbroken_one(pick in 0..100_usize, seed in any::<u64>(), cuts in prop::collection::vec(0..300, 1..4), switches in any::<u32>()) {
         let library = Library::scan(&[]);
         let examples: Vec<_> = library.scenarios().into_iter().filter(|(name, _)| name.contains(':') || name == "demo").collect();
         let mut opened = Opened::parse(&examples[pick % examples.len()].1).unwrap();
