@@ -43,7 +43,8 @@ pub fn watching<T>(battles: u64, work: impl FnOnce(&Progress) -> T) -> (T, Optio
     let bar = ProgressBar::new(battles).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
     let (running, finished) = channel::<()>();
     let result = std::thread::scope(|scope| {
-        let (bar, progress) = (&bar, &progress);
+        let bar = &bar;
+        let progress = &progress;
         scope.spawn(move || {
             while finished.recv_timeout(Duration::from_millis(50)) == Err(RecvTimeoutError::Timeout) {
                 progress.stop.store(signal.load(Relaxed) != 0, Relaxed);

@@ -74,7 +74,8 @@ impl Scenario {
         let drawn_size = rows.map(|rows| (rows.first().map_or(0, |row| row.chars().count()) as u64, rows.len() as u64));
         let on_map = |fault| in_field(if rows.is_some() { "terrain" } else { "size" }, "", fault);
         let (width, height) = checked_size(self.size, drawn_size).map_err(on_map)?;
-        let (mut known, preferred) = (self.own_symbols(rules)?, self.preferred_mods());
+        let mut known = self.own_symbols(rules)?;
+        let preferred = self.preferred_mods();
         let mut terrain = |symbol: char| match known.get(&symbol) {
             Some(&id) => Ok(id),
             None => rules.terrain_for(symbol, &preferred).map(|id| *known.entry(symbol).or_insert(id)),

@@ -79,7 +79,8 @@ impl<'a> Resolver<'a> {
     }
 
     fn settings(&mut self, given: &DialValues) -> DialValues {
-        let (rules, owner) = (self.rules, self.owner);
+        let rules = self.rules;
+        let owner = self.owner;
         let read = |name: &str, value: &DialValue| {
             let id = rules.names.resolve_in_scenario(Kind::Setting, name, owner)?;
             rules.settings[id]

@@ -42,7 +42,9 @@ impl Fonts {
         let typed =
             |event: &Event| if let Event::Text(text) | Event::Paste(text) = event { Some(text.clone()) } else { None };
         let mut text: String = context.input(|input| input.events.iter().filter_map(typed).collect());
-        let (state, rules, scenario) = (session.view().state(), session.battle().rules(), &session.opened.scenario);
+        let state = session.view().state();
+        let rules = session.battle().rules();
+        let scenario = &session.opened.scenario;
         text.extend(
             state
                 .messages

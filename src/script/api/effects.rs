@@ -66,7 +66,8 @@ pub static MEMBERS: &[Member<()>] = &[
         call.effect(|battle| effects::add_status(battle, unit, status, turns, modifiers.unwrap_or_default()))
     }),
     Method("remove_status", |call, ()| {
-        let (unit, status) = (call.unit(0)?, call.id_or_removed(1, Kind::Status)?);
+        let unit = call.unit(0)?;
+        let status = call.id_or_removed(1, Kind::Status)?;
         call.effect(|battle| effects::remove_status(battle, unit, status))
     }),
     Method("set_stance", |call, ()| {

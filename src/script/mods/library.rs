@@ -86,7 +86,8 @@ impl Library {
             copies.sort_by_cached_key(|(path, source)| precedence(path, source));
             let Some((first, source)) = copies.pop() else { continue };
             for (path, _) in copies {
-                let (path, first) = (path.display(), first.display());
+                let path = path.display();
+                let first = first.display();
                 self.warnings.push(Fault::new(format!("{path} is not read, since {first} is the mod `{}`", source.id)));
             }
             self.add_mod(source);

@@ -63,7 +63,8 @@ impl App {
     }
 
     fn refresh_hints(&mut self) {
-        let (is_editing, battle) = (self.is_editing(), self.session.view());
+        let is_editing = self.is_editing();
+        let battle = self.session.view();
         let is_running = !is_editing && self.pace.is_running(&self.session);
         let moment = self.moment();
         let (revisions, hints) = ((self.session.rules_revision, moment), &mut self.hints);

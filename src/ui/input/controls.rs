@@ -157,7 +157,8 @@ impl Controls {
 
     /// What a gesture asks for. The error says why it asks for nothing.
     pub fn interpret(&mut self, session: &Session, gesture: &Gesture) -> Result<Vec<Action>, &'static str> {
-        let (battle, clicked) = (session.view(), session.view().unit_at(gesture.from));
+        let battle = session.view();
+        let clicked = session.view().unit_at(gesture.from);
         let is_enemy_of = |unit: UnitId| {
             clicked.filter(|&other| !battle.is_friend(battle[unit].side, other) && gesture.dragged.is_none())
         };
@@ -234,7 +235,9 @@ impl Controls {
 
     /// One man goes where the drag began, and faces along it. For more, the drag is their front.
     pub fn moves(&self, session: &Session, gesture: &Gesture) -> Result<Vec<Action>, &'static str> {
-        let (battle, actors, goal) = (session.view(), self.own_actors(session), gesture.from);
+        let battle = session.view();
+        let actors = self.own_actors(session);
+        let goal = gesture.from;
         let (actor, unit) = match actors[..] {
             [] => return self.orders(session, |_| Command::Pass),
             [actor @ Actor::Unit(unit)] => (actor, unit),

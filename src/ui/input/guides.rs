@@ -26,7 +26,8 @@ pub fn route_through(battle: &Battle, actor: Actor, places: impl IntoIterator<It
 }
 
 pub fn marks(session: &Session, controls: &Controls) -> Vec<Mark> {
-    let (battle, selected) = (session.view(), controls.own_actors(session));
+    let battle = session.view();
+    let selected = controls.own_actors(session);
     let formations = battle.formations().filter(|&body| session.is_human(battle[body].side)).map(Actor::from);
     let loose = selected.iter().copied().filter(|actor| matches!(actor, Actor::Unit(_)));
     let arrow = |actor: Actor| {

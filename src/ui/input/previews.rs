@@ -94,7 +94,9 @@ impl Preview {
     }
 
     pub fn of_order(session: &Session, controls: &Controls, gesture: &Gesture) -> Self {
-        let (battle, own, mut preview) = (session.view(), controls.own_units(session), Self::default());
+        let battle = session.view();
+        let own = controls.own_units(session);
+        let mut preview = Self::default();
         let pointed = battle.unit_at(gesture.from);
         let enemy =
             pointed.filter(|&other| own.first().is_some_and(|&unit| !battle.is_friend(battle[unit].side, other)));
@@ -138,7 +140,8 @@ impl Preview {
     }
 
     fn attack(&mut self, session: &Session, controls: &Controls, own: &[UnitId], enemy: UnitId) {
-        let (battle, attacker) = (session.view(), controls.attacker(session));
+        let battle = session.view();
+        let attacker = controls.attacker(session);
         if let Some(unit) =
             attacker.or(own.first().copied().filter(|&unit| own.len() == 1 && stats::weapon(battle, unit).is_some()))
         {

@@ -223,7 +223,8 @@ fn orders(app: &mut App, ui: &mut Ui) {
 }
 
 fn weapon_buttons(app: &mut App, ui: &mut Ui, unit: UnitId) {
-    let (battle, picked) = (app.session.view(), app.controls.picked_weapon(unit));
+    let battle = app.session.view();
+    let picked = app.controls.picked_weapon(unit);
     for arm in stats::arms(battle, unit).iter().filter(|_| battle.kind_of(unit).weapons.len() > 1) {
         let label =
             weapons::ammo(battle, unit, arm.name).map_or(arm.name.to_string(), |left| format!("{} ({left})", arm.name));
@@ -239,7 +240,8 @@ fn weapon_buttons(app: &mut App, ui: &mut Ui, unit: UnitId) {
 }
 
 fn skill_buttons(app: &mut App, ui: &mut Ui, user: Actor) -> Vec<Action> {
-    let (battle, mut actions) = (app.session.view(), Vec::new());
+    let battle = app.session.view();
+    let mut actions = Vec::new();
     let mover = |actor| if let Actor::Unit(unit) = actor { battle.state().mover(unit) } else { actor };
     let is_active = app
         .session

@@ -17,7 +17,8 @@ use crate::ui::theme::{BAD, GOOD, side_ink};
 use egui::{RichText, Ui};
 
 pub fn show(app: &mut App, ui: &mut Ui) {
-    let (art, battle) = (app.art(), app.session.view());
+    let art = app.art();
+    let battle = app.session.view();
     let tile = app.pointer.position.map(|position| app.camera.tile_at(position));
     let hovered = tile.and_then(|tile| battle.unit_at(tile));
     if app.session.game.record().steps.is_empty()

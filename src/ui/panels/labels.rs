@@ -47,7 +47,8 @@ pub fn show(app: &mut App, context: &egui::Context, picture: &Picture) {
 
 /// The nearest place around the pointer that hides no troops or banners, or else the one that hides the fewest.
 fn clearest_near(app: &App, picture: &Picture, pointer: Pos2, size: Vec2) -> Rect {
-    let (camera, occupancy) = (app.camera, app.session.view().occupancy());
+    let camera = app.camera;
+    let occupancy = app.session.view().occupancy();
     let hidden = |rect: &Rect| {
         let tiles = crate::grid::Rect { min: camera.tile_at(rect.min), max: camera.tile_at(rect.max) };
         let seen = occupancy.within(tiles, SideSet::ALL);

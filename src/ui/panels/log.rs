@@ -42,7 +42,8 @@ pub fn last_reason(app: &App) -> Option<String> {
 pub fn show(app: &mut App, ui: &mut Ui) {
     ui.checkbox(&mut app.panels.log_shows_moves, "Show moves");
     let witness = Witness::of(&app.session.game);
-    let (battle, with_moves) = (app.session.view(), app.panels.log_shows_moves);
+    let battle = app.session.view();
+    let with_moves = app.panels.log_shows_moves;
     let latest =
         app.session.game.record().deeds.iter().rev().filter(|deed| witness.knows_of(deed)).take(20 * LONGEST_LOG);
     let deeds: Vec<&Deed> = latest.filter(|deed| with_moves || !deed.is_movement()).take(LONGEST_LOG).collect();

@@ -66,7 +66,8 @@ pub fn show(app: &mut App, context: &egui::Context) {
 /// The objective, what mods have said on this turn or else the last, and any overlay that fails.
 fn briefing(app: &App, context: &egui::Context) {
     const MOST_SHOWN: usize = 4;
-    let (battle, viewport) = (app.session.view(), app.camera.focus);
+    let battle = app.session.view();
+    let viewport = app.camera.focus;
     let (objective, said) = (app.session.opened.scenario.objective(battle), &battle.state().messages);
     let latest = said.last().map_or(0, |message| message.turn).max(battle.turn() - 1);
     let recent = said[said.len().saturating_sub(MOST_SHOWN)..].iter().filter(|message| message.turn == latest);

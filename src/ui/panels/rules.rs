@@ -61,7 +61,9 @@ fn scale(rules: &Ruleset, number: &Number) -> ([f64; 2], f64) {
 }
 
 fn choose_subject(app: &mut App, ui: &mut Ui) -> Option<(Kind, Id)> {
-    let (battle, tab, selection) = (app.session.view(), &mut app.panels.rules, &app.controls.selection);
+    let battle = app.session.view();
+    let tab = &mut app.panels.rules;
+    let selection = &app.controls.selection;
     let (rules, selected, before) = (
         battle.rules(),
         selection.first().map(|&unit| (unit, selection.len(), battle[unit].formation().map(|body| battle[body].kind))),
@@ -195,7 +197,8 @@ pub fn show(app: &mut App, ui: &mut Ui, height: f32) {
     /// Of all below the numbers, without a curve and with one.
     const FOOT: [f32; 2] = [180.0, 290.0];
     let Some((kind, id)) = choose_subject(app, ui) else { return drop(ui.weak("Place some troops first.")) };
-    let (rules, key) = (app.session.view().rules(), (app.session.rules_revision, kind, id));
+    let rules = app.session.view().rules();
+    let key = (app.session.rules_revision, kind, id);
     ui.horizontal(|ui| {
         rules.about(kind, id).into_iter().for_each(|about| widgets::link(ui, &about.origin.to_string()));
         if kind == Kind::Formation

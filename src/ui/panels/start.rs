@@ -69,7 +69,8 @@ fn paint(library: &Library, options: &LoadOptions, document: &Document) -> Optio
     let opened = Opened::parse(document).ok()?;
     let rules = library.load(&opened.load_options(library, options)).rules?;
     let scenario = built(&opened.scenario, &rules).ok()?;
-    let (battle, mut camera) = (scenario.battle(&rules, document).ok()?, Camera::default());
+    let battle = scenario.battle(&rules, document).ok()?;
+    let mut camera = Camera::default();
     let whole = Rect::from_min_size(pos2(0.0, 0.0), vec2(PICTURE[0] as f32, PICTURE[1] as f32));
     camera.frame(whole, whole.expand(12.0), battle.bounds());
     let (animation, selection) = (&Default::default(), &BTreeSet::new());

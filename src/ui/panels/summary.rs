@@ -11,7 +11,8 @@ use crate::ui::app::App;
 use crate::ui::theme::{self, BAD, FAINT, GOOD, side_ink};
 
 pub fn show(app: &mut App, context: &egui::Context, free: Rect) {
-    let (battle, selection) = (app.session.view(), &app.controls.selection);
+    let battle = app.session.view();
+    let selection = &app.controls.selection;
     let Some(&first) = selection.first() else { return };
     let sole = app.controls.sole_formation(battle).map(Actor::from).or((selection.len() == 1).then_some(first.into()));
     // It keeps to the edge that is further from those whom it describes.

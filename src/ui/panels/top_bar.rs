@@ -45,7 +45,8 @@ pub fn show(app: &mut App, context: &egui::Context, free: Rect) {
 }
 
 fn score(app: &mut App, ui: &mut Ui) {
-    let (battle, is_setting_up) = (app.session.view(), app.mode == Mode::SetUp);
+    let battle = app.session.view();
+    let is_setting_up = app.mode == Mode::SetUp;
     let cost = |side| {
         battle.units().filter(|&unit| battle[unit].side == side).fold(0.0, |sum, unit| sum + battle.kind_of(unit).cost)
     };
@@ -107,7 +108,8 @@ fn side_menu(app: &mut App, ui: &mut Ui, side: SideId) {
         }
     }
     widgets::heading(ui, "Commander");
-    let (battle, mut actions) = (app.session.view(), Vec::new());
+    let battle = app.session.view();
+    let mut actions = Vec::new();
     let known = battle.rules().commanders.iter().map(|commander| &commander.about);
     let choices = known.map(|about| (Some(about.id), about.name.as_str(), about.description.as_str()));
     for (id, name, description) in [(None, "None", "Each formation thinks for itself")].into_iter().chain(choices) {

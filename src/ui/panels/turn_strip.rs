@@ -12,7 +12,8 @@ use egui::{Align2, Color32, FontId, RichText, Ui, vec2};
 const TOKEN: f32 = 30.0;
 
 pub fn show(app: &mut App, ui: &mut Ui, width: f32) {
-    let (art, battle) = (app.art(), app.session.view());
+    let art = app.art();
+    let battle = app.session.view();
     let rule =
         if battle.phase() == Phase::Move { "The lowest roll\nmoves first" } else { "The highest roll\nstrikes first" };
     let mut picked = None;

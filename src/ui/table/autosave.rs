@@ -98,7 +98,7 @@ impl Autosave {
         let result = self.write(session, &version.unsaved);
         self.not_before = Instant::now()
             + if result.is_ok() { SHORTEST_INTERVAL.max(50 * began.elapsed()) } else { 30 * SHORTEST_INTERVAL };
-        self.written = result.is_ok().then_some(version);
+        self.written = if result.is_ok() { Some(version) } else { None };
         result
     }
 

@@ -25,7 +25,11 @@ fn words_in(shape: &Shape, words: &mut Vec<String>) {
     match shape {
         Shape::Text(text) => words.push(text.galley.text().to_owned()),
         Shape::Path(line) => words.push(format!("{:?}", line.points)),
-        Shape::Vec(shapes) => shapes.iter().for_each(|shape| words_in(shape, words)),
+        Shape::Vec(shapes) => {
+            for shape in shapes {
+                words_in(shape, words);
+            }
+        }
         _ => {}
     }
 }
