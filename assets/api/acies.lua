@@ -689,6 +689,11 @@ function Battle:units(side) end
 ---@return acies.Formation[]
 function Battle:formations(side) end
 
+--- All that moves by itself, of one side or of all: the formations, and then the loose units.
+---@param side? string
+---@return acies.Actor[]
+function Battle:actors(side) end
+
 --- What a side's units add up to, or those of them that have a status.
 ---@param side string
 ---@param status? string
@@ -988,7 +993,8 @@ function Battle:set_stance(actor, stance) end
 ---@return string? message
 function Battle:spawn(recruit) end
 
---- Puts a new formation on the board, with its members in their slots. It is refused unless all those are free.
+--- Puts a new formation on the board, with its members in their slots. If any of those is blocked, it comes in beside
+--- the place. It is refused only if there is no room for its men.
 ---@param side string
 ---@param body acies.Reinforcement
 ---@return acies.Formation? formation
@@ -1122,6 +1128,7 @@ function Battle:mark(place, options) end
 ---@field hp number Its health in points. 0 once it is dead.
 ---@field health number Its health as a share of its `hitpoints`, from 0 to 1.
 ---@field stance string The id of the stance that plays it: for a member, its formation's.
+---@field own_stance? string The stance that a scenario, a player or `set_stance` gave it, if any.
 ---@field current_order? acies.Command Its standing Move or Attack.
 ---@field formation? acies.Formation The formation of which it is a member.
 ---@field slot? integer Its slot's place in the fill order.
@@ -1237,6 +1244,10 @@ function Unit:best_move(weights) end
 ---@return number
 function Unit:meter(id) end
 
+--- Each of its meters that is above 0, by its full id. That is quicker than asking for them one by one.
+---@return table<string, number>
+function Unit:meters() end
+
 --- As `battle:contacts`, for this unit alone.
 ---@return acies.Grips[]
 function Unit:contacts() end
@@ -1300,8 +1311,12 @@ function Unit:order(command) end
 ---@field size integer How many members it has.
 ---@field commander? acies.Unit The member in its lead slot, else the first. Nil once it has disbanded.
 ---@field stance? string The id of the stance set for it, else its type's, else its commander's while it has one.
+---@field own_stance? string The stance that a scenario, a player or `set_stance` gave it, if any.
 ---@field current_order? acies.Command Its standing Move or Attack.
 ---@field moved boolean Whether it has had its move this turn.
+---@field advancing boolean Whether it has made an Attack this turn with an `advance` that was not 0.
+---@field run_up integer The longest `run_up` among its members.
+---@field ground_cost integer The highest `ground_cost` among its members.
 ---@field can_attack boolean Whether its type lets members attack.
 ---@field params table<string, acies.Value> Its parameters, chosen or by default.
 ---@field skills string[] The ids of its own skills.
@@ -1314,6 +1329,14 @@ function Formation:slots() end
 --- The middle of where its members stand.
 ---@return acies.Tile
 function Formation:centre() end
+
+--- The files in which its members stand. They are numbered from left to right across the whole map, so two formations
+--- can be compared.
+---@param facing? acies.Facing The way that the files run. Default its own facing.
+---@return integer left
+---@return integer right
+---@return integer files How many have a member in them.
+function Formation:frontage(facing) end
 
 --- The steps that it has this turn in its own shape: those of its slowest member.
 ---@return integer
@@ -1346,6 +1369,10 @@ function Formation:engaged() end
 ---@param id string
 ---@return number
 function Formation:meter(id) end
+
+--- The same for each meter that is above 0, by its full id.
+---@return table<string, number>
+function Formation:meters() end
 
 --- As `battle:contacts`, for its members alone.
 ---@return acies.Grips[]

@@ -19,9 +19,15 @@ pub fn best_attack(battle: &Battle, unit: UnitId) -> Result<Option<UnitId>, Faul
     if targets.len() <= usize::from(!splashes) {
         return Ok(targets.first().copied());
     }
-    let (stand, salt) = (blow::stand_now(battle, unit)?, salt(battle, Actor::Unit(unit)));
+    let salt = salt(battle, Actor::Unit(unit));
     // Rounded, so that the last digits of a sum never pick a target.
     let whole = |number: f64| (number * 1e6 + 0.5) as i64;
+    // If one of them flees, they all do. The one who is nearest to death goes first.
+    if !splashes && stats::flees(battle, targets[0]) {
+        let rank = |target: UnitId| (whole(stats::hp(battle, target)), shuffled(salt, u64::from(target.0)));
+        return Ok(targets.into_iter().min_by_key(|&target| rank(target)));
+    }
+    let stand = blow::stand_now(battle, unit)?;
     let mut best: Option<((bool, i64), _, UnitId)> = None;
     for target in targets {
         let blow = blow::preview_in_arc(battle, unit, target, blow::arc_from(battle, stand.from, target), stand)?;

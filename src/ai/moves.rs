@@ -4,7 +4,7 @@ use super::surroundings::{Fact, Nearest, Tally};
 use super::{THREAT_HORIZON, salt, shuffled, threat_range};
 use crate::grid::{Facing, Guide, Rect, Tile};
 
-use crate::rules::combat::{AttackArc, Stand, attack, blow, engagement, sight, slopes, targeting};
+use crate::rules::combat::{AttackArc, Stand, attack, blow, engagement, sight, slopes, targeting, weapons};
 use crate::rules::content::Weapon;
 use crate::rules::movement::{Reach, journey, reach};
 use crate::rules::state::{Actor, Area, Unit, UnitId};
@@ -105,9 +105,13 @@ impl Survey<'_> {
         Ok(tally.summed())
     }
 
-    /// None for an enemy outside the area that it is to attack.
+    /// None for an enemy outside the area that it is to attack. One who flees is worth no more than having a target.
     fn worth(&self, enemy: UnitId, arc: AttackArc, from: Tile, engaged_shooter: bool) -> Result<Option<f64>, Fault> {
         let (battle, unit, weights) = (self.battle, self.unit, self.weights);
+        if stats::flees(battle, enemy) {
+            let is_in_area = self.area.is_none_or(|area| area.contains(battle[enemy].at));
+            return Ok(if is_in_area { Some(0.0) } else { None });
+        }
         let steps = if blow::varies_by_place(battle, unit, enemy) { blow::steps_to(battle, unit, from)? } else { 0 };
         let blow = blow::preview_in_arc(
             battle,
@@ -125,6 +129,13 @@ impl Survey<'_> {
     }
 
     #[inline(always)]
+    fn is_for_main_weapon(&self, from: Tile, to: Tile) -> bool {
+        let arms = stats::arms(self.battle, self.unit);
+        arms.len() == 1
+            || weapons::only_one_in_range(self.battle, self.unit, from, to).is_some_and(|arm| arm.name == arms[0].name)
+    }
+
+    #[inline(always)]
     fn worth_of_foe(
         &mut self,
         index: usize,
@@ -132,7 +143,7 @@ impl Survey<'_> {
         from: Tile,
         engaged_shooter: bool,
     ) -> Result<Option<f64>, Fault> {
-        if self.foes[index].varies {
+        if self.foes[index].varies || !self.is_for_main_weapon(from, self.foes[index].at) {
             return self.worth(self.foes[index].unit, arc, from, engaged_shooter);
         }
         if let Some(known) = self.foes[index].worths[arc as usize][usize::from(engaged_shooter)] {

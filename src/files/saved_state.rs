@@ -103,6 +103,8 @@ struct SavedFormation {
     moved: bool,
     area: Option<Area>,
     #[serde(default, skip_serializing_if = "is_default")]
+    advancing: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
     params: DialValues,
     #[serde(default, skip_serializing_if = "is_default")]
     ready_on: Vec<(Id, u32)>,
@@ -213,7 +215,7 @@ impl SavedUnit {
 
 impl SavedFormation {
     fn of(formation: &Formation) -> Self {
-        let Formation { kind, form, side, anchor: at, facing, stance, moved, area, .. } = *formation;
+        let Formation { kind, form, side, anchor: at, facing, stance, moved, area, advancing, .. } = *formation;
         let slot = |(slot, &unit): (&Slot, _)| SavedSlot {
             at: Tile::new(slot.right, slot.back),
             accepts: slot.accepts.categories().collect(),
@@ -228,11 +230,29 @@ impl SavedFormation {
         let (slots, holes) =
             (formation.slots.iter().zip(&formation.seats).map(slot).collect(), formation.holes.clone());
         let (params, ready_on) = (formation.params.clone(), formation.ready_on.clone());
-        Self { name, kind, form, side, at, facing, slots, holes, stance, order, moved, area, params, ready_on }
+        Self {
+            name,
+            kind,
+            form,
+            side,
+            at,
+            facing,
+            slots,
+            holes,
+            stance,
+            order,
+            moved,
+            area,
+            advancing,
+            params,
+            ready_on,
+        }
     }
 
     fn restore(self) -> Formation {
-        let Self { kind, form, side, at: anchor, facing, holes, stance, moved, area, params, ready_on, .. } = self;
+        let Self {
+            kind, form, side, at: anchor, facing, holes, stance, moved, area, advancing, params, ready_on, ..
+        } = self;
         let seats = self.slots.iter().map(|slot| slot.unit).collect();
         let slot = |SavedSlot { at, accepts, facing, bonus, tags, classes, shift, .. }| Slot {
             shift,
@@ -260,6 +280,7 @@ impl SavedFormation {
             order,
             moved,
             area,
+            advancing,
             params,
             ready_on,
         }

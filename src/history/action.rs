@@ -156,7 +156,9 @@ impl Edit {
     fn perform(&self, battle: &mut Battle) -> Result<(), Failure> {
         match self {
             Self::PlaceUnit(side, setup) => effects::spawn(battle, *side, setup).map(drop),
-            Self::PlaceFormation(side, setup) => setup::spawn_formation(battle, *side, setup).map(drop),
+            Self::PlaceFormation(side, setup) => {
+                setup::spawn_formation(battle, *side, setup, setup::IfBlocked::Refuse).map(drop)
+            }
             Self::Relocate(actor, at, facing) => editor::relocate(battle, *actor, *at, *facing),
             Self::Remove(units) => units.iter().try_for_each(|&unit| effects::remove(battle, unit)),
             Self::Paint(tiles, terrain) => editor::paint(battle, tiles, *terrain),

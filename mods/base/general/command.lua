@@ -3,10 +3,13 @@
 local geometry = require("general.geometry")
 local ground = require("general.ground")
 local line = require("general.line")
+local moves = require("general.moves")
 local plans = require("general.plans")
 local roles = require("general.roles")
 local shapes = require("general.shapes")
+local stored = require("lib.stored")
 local survey = require("general.survey")
+local wings = require("general.wings")
 
 local command = { plans = plans }
 
@@ -15,6 +18,14 @@ local STICKING = 1.25
 -- Turns in which the armies have come no nearer and nobody was hurt, after which it waits no more. After three times
 -- as many, every body is left to its stance, which searches and closes, so that no battle stalls.
 local PATIENCE = 6
+-- The most men whose shapes are weighed in one turn.
+local MOST_WEIGHED = 400
+-- Shapes are weighed with the enemy this near.
+local RESHAPE_WITHIN = 14
+-- An enemy who is at most this far to the side of the army's end counts as before it.
+local SLACK = 3
+-- The files of a body that is to push, for each of its men.
+local DEEP_FRONT = 0.2
 
 ---@class acies.Memory
 ---@field plan? integer
@@ -26,22 +37,36 @@ local PATIENCE = 6
 ---@field health number Of our army.
 ---@field post? acies.Tile
 ---@field edge? number
----@field wings? integer How many each line has given.
+---@field wings table<acies.Formation, { main: acies.Formation, hand: integer }>
+---@field wings_given table<acies.Formation, { count: integer, hand: integer }> By each main body.
 ---@field shape? string
 ---@field is_impatient? boolean
+
+--- An unseen enemy is expected as far beyond the middle of the field as the army is short of it.
+---@param field acies.Field
+---@param facing acies.Facing
+---@return acies.Tile
+local function expected_enemy(field, facing)
+  local middle = { x = (field.battle.width - 1) / 2, y = (field.battle.height - 1) / 2 }
+  local ahead, right = geometry.relative(field.ours, facing, middle)
+  return geometry.offset(field.ours, facing, 2 * ahead, ahead > math.abs(right) and 0 or 2 * right)
+end
 
 ---@param field acies.Field
 ---@return acies.Memory
 local function memory_of(field)
-  local battle, storage = field.battle, field.battle.storage
-  storage.generals = storage.generals or {}
-  -- An unseen enemy is expected at the far end of the field.
-  local facing = field.own[1].facing
-  storage.generals[field.side] = storage.generals[field.side] or {
-    x = math.floor(battle.width - 1 - field.ours.x), y = math.floor(battle.height - 1 - field.ours.y),
-    facing = facing, lull = 0, nearest = 1e6, health = 0,
-  }
-  return storage.generals[field.side]
+  local memories = stored(field.battle, "generals")
+  if not memories[field.side] then
+    local facing = field.own[1].facing
+    local enemy = expected_enemy(field, facing)
+    memories[field.side] = { x = enemy.x, y = enemy.y, facing = facing, lull = 0, nearest = 1e6, health = 0 }
+  end
+  local memory = memories[field.side]
+  if not memory.wings_given then
+    memory.wings = {}
+    memory.wings_given = {}
+  end
+  return memory
 end
 
 ---@param field acies.Field
@@ -49,10 +74,12 @@ end
 local function remember(field, memory)
   local health = field.battle:muster(field.side).strength
   local is_stirring = field.gap < memory.nearest or field.gap <= 1 and health < memory.health
-  memory.lull, memory.health = is_stirring and 0 or memory.lull + 1, health
+  local is_shot_at = field.gap > 1 and health < memory.health and field.ours.fire < field.theirs.fire + 1
+  memory.lull = is_stirring and 0 or memory.lull + 1
+  memory.health = health
   memory.nearest = math.min(field.gap, memory.nearest)
   -- An unseen enemy may still be on his way.
-  if memory.lull >= PATIENCE * (#field.enemies > 0 and 1 or 2) then memory.is_impatient = true end
+  if is_shot_at or memory.lull >= PATIENCE * (#field.enemies > 0 and 1 or 2) then memory.is_impatient = true end
   -- A few who ride ahead say little of where their army is.
   local trust = math.min(1.5 * field.theirs.worth / field.ours.worth + (#field.enemies > 0 and memory.lull / 4 or 0), 1)
   for _, axis in ipairs({ "x", "y" }) do
@@ -60,19 +87,43 @@ local function remember(field, memory)
   end
 end
 
---- The middle of the front, and the pace of the slowest who stand in it.
+--- The middle of the front, the pace of the slowest who stand in it, and the body that counts for most.
 ---@param field acies.Field
 ---@return acies.Tile, number, acies.Body
 local function front_of(field)
-  local x, y, worth, pace = 0, 0, 0, math.huge
+  ---@param body acies.Body
+  ---@return number
   local function weight(body) return body.worth * (body.arm == "foot" and #body.units > 6 and 1 or 1e-3) end
+  local x = 0
+  local y = 0
+  local total = 0
+  local pace = math.huge
   for _, body in ipairs(field.own) do
     local at = body.formation or body
-    x, y, worth = x + at.x * weight(body), y + at.y * weight(body), worth + weight(body)
+    x = x + at.x * weight(body)
+    y = y + at.y * weight(body)
+    total = total + weight(body)
     if body.arm == "foot" then pace = math.min(pace, body.steps) end
   end
-  local middle = { x = math.floor(x / worth + 0.5), y = math.floor(y / worth + 0.5) }
-  return middle, math.min(pace, 6), geometry.best(field.own, weight) or field.own[1]
+  local main = geometry.best(field.own, weight) or field.own[1]
+  local middle = { x = math.floor(x / total + 0.5), y = math.floor(y / total + 0.5) }
+  return middle, pace < math.huge and pace or main.steps, main
+end
+
+--- The place that the army makes for. An enemy who is somewhere before its front is reached by going straight on.
+---@param field acies.Field
+---@param memory acies.Memory
+---@param here acies.Tile
+---@return acies.Tile
+local function goal_of(field, memory, here)
+  local half_front = 0
+  for _, body in ipairs(field.own) do
+    local _, right = geometry.relative(here, memory.facing, body)
+    half_front = math.max(half_front, math.abs(right))
+  end
+  local ahead, right = geometry.relative(here, memory.facing, memory)
+  local is_before_it = ahead > 0 and math.abs(right) <= half_front + SLACK
+  return is_before_it and geometry.offset(here, memory.facing, ahead, 0) or { x = memory.x, y = memory.y }
 end
 
 ---@param field acies.Field
@@ -80,62 +131,55 @@ end
 ---@param objective acies.Tile?
 ---@return acies.Situation
 local function situation(field, memory, objective)
-  local battle, here, pace, main = field.battle, front_of(field)
+  local battle = field.battle
+  local middle, pace, main = front_of(field)
   local walker = main.formation or main.sample
-  here = ground.within_reach(battle, walker, here)
-  local goal = ground.within_reach(battle, walker, objective or { x = memory.x, y = memory.y })
+  local here = ground.within_reach(battle, walker, middle)
+  local goal = ground.within_reach(battle, walker, objective or goal_of(field, memory, here))
   local way = battle:path(here, goal) or {}
-  local facing = battle:direction(here, way[math.min(#way, 12)] or here) or memory.facing
   -- A whole army is slow to wheel, so it keeps its front while the enemy is more or less before it.
-  local ahead, right = geometry.relative(here, memory.facing, way[math.min(#way, 12)] or here)
-  if ahead < math.abs(right) / 1.5 and field.gap > 6 and facing ~= memory.facing then
-    memory.facing = battle:turned(memory.facing, right < 0 and -1 or 1)
+  local ahead, right = geometry.relative(here, memory.facing, goal)
+  if ahead < 0.8 * math.abs(right) and field.gap > 4 then
+    memory.facing = battle:turned(memory.facing, (right < 0 and -1 or 1) * (ahead < 0 and 2 or 1))
   end
   local post = memory.post
   if not post or field.gap > 9 and not battle.forked and (memory.edge < 0.3 or geometry.distance(post, here) > 12) then
-    memory.post, memory.edge = ground.best_near(field, here, memory.facing)
+    memory.post, memory.edge = ground.best_near(field, main, here, memory.facing)
   end
+  local crossing, width = ground.crossing(field, way, memory.facing)
   return {
     field = field, facing = memory.facing, here = here, onward = way[math.min(#way, math.ceil(pace))] or here,
-    post = { x = memory.post.x, y = memory.post.y }, edge = memory.edge or 0,
-    crossing = ground.crossing(battle, way, memory.facing), patient = not memory.is_impatient, objective = objective,
+    post = { x = memory.post.x, y = memory.post.y }, edge = memory.edge or 0, crossing = crossing, width = width,
+    patient = not memory.is_impatient, objective = objective,
   }
 end
 
---- Each line gives a party to the end of it that is nearer to the army's flank.
----@param field acies.Field
----@param facing acies.Facing
----@param outward integer With -1, it is the other end.
-local function detach_wings(field, facing, outward)
-  for _, body in ipairs(field.own) do
-    if body.formation and body.sample.weapon == "melee" and not body.held and body.gap > 3 then
-      local _, right = geometry.relative(field.ours, facing, body)
-      shapes.detach(field, body, right < 0 and -outward or outward)
-    end
-  end
-end
-
---- Detaches wings and changes shapes. Returns the field as it is afterwards.
+--- Changes shapes and detaches wings. Returns the field as it is afterwards.
 ---@param at acies.Situation
 ---@param plan acies.Plan
 ---@param memory acies.Memory
 ---@return acies.Field
 local function reshape(at, plan, memory)
-  local field, battle, changed = at.field, at.field.battle, false
-  -- Weighing every shape is slow, and seldom changes anything while the enemy is far off.
-  local is_due = plan.shape ~= memory.shape or not battle.forked and battle.turn % 4 == 1
+  local field = at.field
+  local battle = field.battle
+  -- Weighing every shape is slow, so a large army is gone through over several turns.
+  local is_new = plan.shape ~= memory.shape
+  local men_left = (is_new or not battle.forked) and MOST_WEIGHED or 0
+  local has_changed = false
   memory.shape = plan.shape
-  for _, body in ipairs(field.own) do
-    if is_due or body.threat <= 9 and not battle.forked then
-      changed = shapes.improve(field, body, plan.shape) or changed
+  for i = 1, #field.own do
+    local body = field.own[(i + battle.turn * 7) % #field.own + 1]
+    local is_wing = body.formation and memory.wings[body.formation]
+    local is_due = is_new or not body.formation or body.gap <= RESHAPE_WITHIN or battle.turn == 1 and not at.objective
+    if is_due and not is_wing and not body.held and #body.units <= men_left then
+      men_left = men_left - #body.units
+      has_changed = shapes.improve(field, body, plan.shape) or has_changed
     end
+    local can_deepen = plan.is_deep and body.formation and body.formation.alive and body.arm == "foot" and body.gap > 1
+    if can_deepen then shapes.fit_front(body.formation --[[@as acies.Formation]], DEEP_FRONT * #body.units) end
   end
-  field = changed and survey.field(battle, field.side) or field
-  while (memory.wings or 0) < (plan.wings or 0) do
-    memory.wings = (memory.wings or 0) + 1
-    detach_wings(field, at.facing, memory.wings % 2 * 2 - 1)
-    field = survey.field(battle, field.side)
-  end
+  if has_changed then field = survey.field(battle, field.side) end
+  if plan.wings and wings.detach(field, memory, plan.wings) then field = survey.field(battle, field.side) end
   return field
 end
 
@@ -156,7 +200,9 @@ end
 ---@param at acies.Situation
 ---@return integer[]
 function command.ranked(at)
-  local ranked, scores, in_hand = {}, {}, memory_of(at.field).plan
+  local ranked = {}
+  local scores = {}
+  local in_hand = memory_of(at.field).plan
   for number, plan in ipairs(plans) do
     if not plan.needs or plan.needs(at) then
       ranked[#ranked + 1] = number
@@ -167,20 +213,53 @@ function command.ranked(at)
   return ranked
 end
 
+--- Gives every body its order, those of the line first, since their wings keep beside them.
+---@param at acies.Situation
+---@param orders acies.Orders
+---@param memory acies.Memory
+local function give_orders(at, orders, memory)
+  local field = at.field
+  local battle = field.battle
+  local standing = wings.standing(field, memory)
+  local station_of = {}
+  local going_to = {}
+  local reserves = {}
+  local function carry_out(station)
+    local reason, place = roles[station.role](field, station)
+    station_of[station.body] = station
+    going_to[station.body] = place
+    if station.body.formation then battle:explain(station.body.formation, reason) end
+  end
+  for _, station in ipairs(line.stations(at, orders, standing)) do
+    if station.role == "reserve" then reserves[#reserves + 1] = station else carry_out(station) end
+  end
+  -- These come after the line, since they may call a part of it back.
+  for _, station in ipairs(reserves) do carry_out(station) end
+  for _, body in ipairs(field.own) do
+    local wing = standing[body]
+    if wing and body.formation then
+      local reason = wings.lead(field, body, wing, station_of[wing.main], going_to[wing.main])
+      if body.formation.alive then battle:explain(body.formation, reason) end
+    end
+  end
+end
+
 --- Gives this turn's orders for a plan.
 ---@param at acies.Situation
 ---@param number integer
 function command.follow(at, number)
-  local field, plan, memory = at.field, plans[number], memory_of(at.field)
-  local battle, side, is_stalled = field.battle, field.side, memory.lull >= 3 * PATIENCE and not at.objective
+  local plan = plans[number]
+  local memory = memory_of(at.field)
+  local battle = at.field.battle
+  local is_stalled = memory.lull >= 3 * PATIENCE and not at.objective
+  local _, reason = plan.score(at)
   memory.plan = number
-  battle:explain(side, is_stalled and "seeking them out: they keep away" or select(2, plan.score(at)))
+  battle:explain(at.field.side, is_stalled and "seeking them out: they keep away" or reason)
   at.field = reshape(at, plan, memory)
-  field = at.field
-  local stations = plan.orders and not is_stalled and line.stations(field, plan.orders(at), at.facing)
-  for i, body in ipairs(field.own) do
-    local reason = stations and roles[stations[i].role](field, body, stations[i]) or roles.free(field, body)
-    if body.formation then battle:explain(body.formation, reason) end
+  if plan.orders and not is_stalled then return give_orders(at, plan.orders(at), memory) end
+  for _, body in ipairs(at.field.own) do
+    local deed = moves.free(body)
+    if body.formation then battle:explain(body.formation, deed) end
   end
 end
 
@@ -189,7 +268,10 @@ end
 ---@param side string
 function command.forget(battle, side)
   local memory = battle.storage.generals and battle.storage.generals[side]
-  if memory then memory.plan, memory.post, memory.lull = nil, nil, 0 end
+  if not memory then return end
+  memory.plan = nil
+  memory.post = nil
+  memory.lull = 0
 end
 
 --- A commander's `plan`.

@@ -4,20 +4,19 @@ local survey = require("general.survey")
 
 local foresight = {}
 
--- The unit-turns spent on one choice, the turns that each try lasts, and the most tries of a plan.
-local BUDGET, HORIZON, MOST_TRIES = 14000, 4, 3
--- It thinks once in so many turns, and only with the enemy this near.
-local EVERY, NEAR = 1, 7
+-- The unit-turns spent on one choice, the turns that each try lasts, and the most rounds of tries.
+local BUDGET = 20000
+local HORIZON = 5
+local MOST_ROUNDS = 4
+-- It thinks only with the enemy this near.
+local NEAR = 9
 
---- What bodies are worth, by how far from breaking they are, in a game that has cohesion.
+--- What bodies are worth, by how far from breaking they are.
 ---@param bodies acies.Body[]
 ---@return number
 local function heart(bodies)
-  local total, has_cohesion = 0, acies.exists("gauge", "cohesion")
-  for _, body in ipairs(bodies) do
-    local left = has_cohesion and (body.formation or body.sample):gauge("cohesion") or 1
-    total = total + body.worth * (0.25 + 0.75 * left)
-  end
+  local total = 0
+  for _, body in ipairs(bodies) do total = total + body.worth * (0.25 + 0.75 * survey.gauge(body, "cohesion")) end
   return total
 end
 
@@ -27,7 +26,7 @@ end
 local function has_choices(field)
   local free = 0
   for _, body in ipairs(field.own) do
-    if body.formation and not body.held and body.sample.weapon == "melee" then free = free + body.worth end
+    if body.formation and not body.held and body.is_melee then free = free + body.worth end
   end
   return free > field.ours.worth / 8
 end
@@ -43,13 +42,16 @@ local function standing(battle, side, stakes)
   return (heart(field.own) - heart(field.enemies)) / stakes + won / 4
 end
 
---- An enemy who has a commander is taken to do as the general would, knowing nothing of his real plan.
+--- Plays a plan for a turn, and then as the general would. An enemy who has a commander is taken to do so too,
+--- knowing nothing of his real plan.
 ---@param at acies.Situation
 ---@param number integer
 ---@param seed integer
 ---@return number?
 local function try(at, number, seed)
-  local battle, side, rivals = at.field.battle, at.field.side, {}
+  local battle = at.field.battle
+  local side = at.field.side
+  local rivals = {}
   for _, other in ipairs(battle.sides) do
     if not battle:allied(side, other) and battle:commander(other) then rivals[#rivals + 1] = other end
   end
@@ -57,7 +59,7 @@ local function try(at, number, seed)
     for _, rival in ipairs(rivals) do command.forget(battle, rival) end
     for turn = 1, HORIZON do
       local now = turn == 1 and setmetatable({}, { __index = at }) or command.assess(battle, side)
-      if now then command.follow(now, number) end
+      if now then command.follow(now, turn == 1 and number or command.ranked(now)[1]) end
       for _, rival in ipairs(rivals) do command.plan(battle, rival) end
       if not battle:run(1) or battle.over then break end
     end
@@ -67,19 +69,22 @@ end
 
 --- Every plan is tried on the same dice, and the worse half is dropped after each round.
 ---@param at acies.Situation
----@param running integer[]
+---@param ranked integer[]
 ---@return integer best, integer tries
-local function weigh(at, running)
-  local battle, totals, tries = at.field.battle, {}, 0
+local function weigh(at, ranked)
+  local battle = at.field.battle
   local left = math.floor(math.min(BUDGET, battle.foresight) / ((HORIZON + 1) * #battle:units()))
-  running = { unpack(running, 1, math.max(math.min(#running, math.floor(left / 2)), 1)) }
-  while #running > 1 and left >= #running and tries < MOST_TRIES * #command.plans do
+  local running = { unpack(ranked, 1, math.max(math.min(#ranked, math.floor(left / 2)), 1)) }
+  local totals = {}
+  local tries = 0
+  for round = 1, MOST_ROUNDS do
+    if #running < 2 or tries + #running > left then break end
     for place, number in ipairs(running) do
-      totals[number] = (totals[number] or -place / 1e3) + (try(at, number, 100 * battle.turn + tries) or 0)
+      totals[number] = (totals[number] or -place / 1e3) + (try(at, number, 100 * battle.turn + round) or 0)
     end
-    left, tries = left - #running, tries + #running
-    table.sort(running, function(a, b) return totals[a] > totals[b] end)
-    running = { unpack(running, 1, math.max(math.ceil(#running * 0.6), 2)) }
+    tries = tries + #running
+    table.sort(running, function(one, other) return totals[one] > totals[other] end)
+    running = { unpack(running, 1, math.max(math.ceil(#running / 2), 2)) }
   end
   return running[1], tries
 end
@@ -90,19 +95,13 @@ end
 function foresight.plan(battle, side)
   local at = command.assess(battle, side)
   if not at then return end
-  local storage, ranked = battle.storage, command.ranked(at)
-  storage.strategists = storage.strategists or {}
-  local choice = storage.strategists[side]
+  local ranked = command.ranked(at)
   -- Far from the enemy there is nothing to play out.
   if at.field.gap > NEAR or not has_choices(at.field) then return command.follow(at, ranked[1]) end
-  if not choice or battle.turn >= choice.turn + EVERY or not command.plans[choice.plan] then
-    local best, tries = weigh(at, ranked)
-    choice = { plan = best, turn = battle.turn, tries = tries }
-    storage.strategists[side] = choice
-  end
-  command.follow(at, choice.plan)
+  local best, tries = weigh(at, ranked)
+  command.follow(at, best)
   local deed = (battle:reason(side) or ""):match("^[^:]*")
-  if choice.tries > 0 then battle:explain(side, ("%s: it came out best in %d tries"):format(deed, choice.tries)) end
+  if tries > 0 then battle:explain(side, ("%s: it came out best in %d tries"):format(deed, tries)) end
 end
 
 return foresight

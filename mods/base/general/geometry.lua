@@ -19,7 +19,9 @@ local AHEAD = {
 ---@param place acies.Somewhere
 ---@return number ahead, number right
 function geometry.relative(origin, facing, place)
-  local way, dx, dy = AHEAD[facing], place.x - origin.x, place.y - origin.y
+  local way = AHEAD[facing]
+  local dx = place.x - origin.x
+  local dy = place.y - origin.y
   return dx * way[1] + dy * way[2], dy * way[1] - dx * way[2]
 end
 
@@ -52,16 +54,48 @@ function geometry.gap(one, other)
   return math.max(one.west - other.east, other.west - one.east, one.north - other.south, other.north - one.south, 1)
 end
 
+--- The tiles that a body covers, counted across and along a facing as `formation:frontage` counts them.
+---@class acies.Box
+---@field facing acies.Facing
+---@field left number
+---@field right number
+---@field rear number
+---@field front number
+
+---@param battle acies.Battle
+---@param formation acies.Formation
+---@param facing acies.Facing
+---@return acies.Box
+function geometry.box(battle, formation, facing)
+  local left, right = formation:frontage(facing)
+  local rear, front = formation:frontage(battle:turned(facing, -2))
+  return { facing = facing, left = left, right = right, rear = rear, front = front }
+end
+
+--- The tile at so many files across and ranks along, as a box counts them.
+---@param box acies.Box
+---@param across number
+---@param along number
+---@return acies.Tile
+function geometry.tile_of(box, across, along)
+  local stretch = #box.facing == 2 and 1 / SLANT or 1
+  return geometry.offset({ x = 0, y = 0 }, box.facing, along * stretch, across * stretch)
+end
+
 --- The item for which `worth` is highest. Those for which it is nil or false are passed over.
 ---@generic T
 ---@param list T[]
 ---@param worth fun(item: T): number|false|nil
 ---@return T? best, number most
 function geometry.best(list, worth)
-  local best, most = nil, -math.huge
+  local best = nil
+  local most = -math.huge
   for _, item in ipairs(list) do
     local own = worth(item)
-    if own and own > most then best, most = item, own end
+    if own and own > most then
+      best = item
+      most = own
+    end
   end
   return best, most
 end

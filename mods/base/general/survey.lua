@@ -3,10 +3,20 @@ local geometry = require("general.geometry")
 
 local survey = {}
 
--- Loose men this near to each other are one crowd. Those with so many steps count as horse.
-local CROWD, FAST = 6, 6
+-- Loose men this near to each other are one crowd, up to so many.
+local CROWD = 6
+local LARGEST_CROWD = 60
+-- Those with so many steps count as horse.
+local FAST = 6
+local USUAL_RANGE = 8
+local FEW_BODIES = 40
+local SQUARE = 24
+local AROUND = { 0, -1, 1, -1000, -1001, -999, 1000, 999, 1001 }
+local NOBODY = {}
 -- A blow that does this share of a shot's harm.
 local REAL_WEAPON = 0.5
+
+---@alias acies.Branch "foot"|"horse"|"shot"|"baggage"
 
 ---@class acies.Body : acies.Point
 ---@field formation? acies.Formation
@@ -23,15 +33,17 @@ local REAL_WEAPON = 0.5
 ---@field hp number
 ---@field steps number
 ---@field range number
----@field arm "foot"|"horse"|"shot"|"baggage"
+---@field fire number Its shooters' cost, by their range.
+---@field arm acies.Branch
 ---@field nearest? acies.Body The nearest enemy body.
 ---@field gap number To that.
 ---@field threat number The gap to the nearest that fights hand to hand.
+---@field is_melee boolean Whether its main weapon is for hand to hand.
 ---@field held boolean Whether it is at grips.
 
 ---@param unit acies.Unit
----@return "foot"|"horse"|"shot"|"baggage"
-local function arm_of(unit)
+---@return acies.Branch
+local function branch_of(unit)
   if not unit.weapon then return "baggage" end
   if unit.weapon == "melee" then return unit:stat("speed") >= FAST and "horse" or "foot" end
   -- Shooters stand in the line if they have a real weapon for it, and not just a knife.
@@ -42,79 +54,137 @@ local function arm_of(unit)
   return best.melee >= REAL_WEAPON * best.missile and "foot" or "shot"
 end
 
+--- `branch_of`, worked out once for all the units that are alike.
+---@param unit acies.Unit
+---@param known table<string, acies.Branch>
+---@return acies.Branch
+local function arm_of(unit, known)
+  local key = unit.type .. (unit.weapon or "")
+  known[key] = known[key] or branch_of(unit)
+  return known[key]
+end
+
+---@param formation acies.Formation
+---@return boolean
+local function is_at_grips(formation)
+  local enemy, distance = formation:nearest_enemy()
+  return enemy ~= nil and distance == 1 and not enemy.flees
+end
+
 ---@param units acies.Unit[]
 ---@param formation acies.Formation?
+---@param known table<string, acies.Branch>
 ---@return acies.Body
-function survey.body(units, formation)
+local function body_of(units, formation, known)
   -- The first may be a leader of another type.
-  local sample, facing = units[math.min(#units, 2)], formation and formation.facing or units[1].facing
+  local sample = units[math.min(#units, 2)]
+  local facing = (formation or units[1]).facing
   local body = {
-    formation = formation, units = units, sample = sample, facing = facing, arm = arm_of(sample),
+    formation = formation, units = units, sample = sample, facing = facing, arm = arm_of(sample, known),
     west = math.huge, east = -math.huge, north = math.huge, south = -math.huge, x = 0, y = 0, worth = 0, hp = 0,
-    steps = sample:stat("speed"), range = sample:stat("range"), gap = math.huge, threat = math.huge,
-    held = formation ~= nil and #formation:engaged() > 0,
+    fire = 0, steps = sample:stat("speed"), range = sample:stat("range"), gap = math.huge, threat = math.huge,
+    is_melee = sample.weapon == "melee", held = formation ~= nil and is_at_grips(formation),
   }
-  local places, across, deep = {}, 0, 0
+  local places = {}
   for i, unit in ipairs(units) do
-    local x, y = unit.x, unit.y
-    places[i] = { x = x, y = y }
-    body.x, body.y = body.x + x / #units, body.y + y / #units
-    body.west, body.east = math.min(body.west, x), math.max(body.east, x)
-    body.north, body.south = math.min(body.north, y), math.max(body.south, y)
-    body.worth, body.hp = body.worth + math.max(unit.cost, 1) * unit.health, body.hp + unit.hp
+    local place = { x = unit.x, y = unit.y }
+    places[i] = place
+    body.x = body.x + place.x / #units
+    body.y = body.y + place.y / #units
+    body.west = math.min(body.west, place.x)
+    body.east = math.max(body.east, place.x)
+    body.north = math.min(body.north, place.y)
+    body.south = math.max(body.south, place.y)
+    body.worth = body.worth + math.max(unit.cost, 1) * unit.health
+    body.hp = body.hp + unit.hp
+    if unit.weapon == "missile" then body.fire = body.fire + unit.cost * unit:stat("range") / USUAL_RANGE end
   end
   -- Twice the mean distance from the middle, which one straggler hardly changes.
+  local across = 0
+  local deep = 0
   for _, place in ipairs(places) do
     local ahead, right = geometry.relative(body, facing, place)
-    across, deep = across + math.abs(right), deep + math.abs(ahead)
+    across = across + math.abs(right)
+    deep = deep + math.abs(ahead)
   end
-  body.half_width, body.half_depth = math.max(2 * across / #units, 0.5), math.max(2 * deep / #units, 0.5)
+  body.half_width = math.max(2 * across / #units, 0.5)
+  body.half_depth = math.max(2 * deep / #units, 0.5)
   return body
 end
 
 --- Loose units, sorted into crowds of one arm.
 ---@param units acies.Unit[]
+---@param known table<string, acies.Branch>
 ---@return acies.Unit[][]
-function survey.crowds(units)
+local function crowds_of(units, known)
   local crowds = {}
+  local hearts = {}
   for _, unit in ipairs(units) do
-    local arm, place = arm_of(unit), { x = unit.x, y = unit.y }
-    local crowd = geometry.best(crowds, function(other)
-      return other.arm == arm and geometry.distance(other, place) <= CROWD + #other / 4 and 1
-    end)
-    if not crowd then
-      crowd = { arm = arm, x = place.x, y = place.y }
-      crowds[#crowds + 1] = crowd
+    local place = { x = unit.x, y = unit.y, arm = arm_of(unit, known) }
+    local number = #crowds + 1
+    -- Men are mostly placed in order, so the latest crowd is the likeliest.
+    for i = #crowds, 1, -1 do
+      local is_near = geometry.distance(hearts[i], place) <= CROWD + #crowds[i] / 4
+      if is_near and hearts[i].arm == place.arm and #crowds[i] < LARGEST_CROWD then
+        number = i
+        break
+      end
     end
-    crowd[#crowd + 1] = unit
+    hearts[number] = hearts[number] or place
+    crowds[number] = crowds[number] or {}
+    table.insert(crowds[number], unit)
   end
   return crowds
 end
 
---- A side's bodies, and those of its men who are in no state to fight.
+--- Adds to `bodies` those of a side's formations and crowds that `counts`. Returns how many of its men flee.
 ---@param battle acies.Battle
 ---@param side string
 ---@param bodies acies.Body[]
----@param fleeing acies.Unit[]
-local function gather(battle, side, bodies, fleeing)
-  for _, formation in ipairs(battle:formations(side)) do
-    bodies[#bodies + 1] = survey.body(formation.members, formation)
-  end
+---@param counts fun(actor: acies.Actor): boolean
+---@return integer
+local function gather(battle, side, bodies, counts)
+  local known = {}
   local loose = {}
-  for _, unit in ipairs(battle:units(side)) do
-    if not unit.formation then table.insert(unit.flees and fleeing or loose, unit) end
+  local fleeing = 0
+  for _, actor in ipairs(battle:actors(side)) do
+    if actor.flees then
+      fleeing = fleeing + 1
+    elseif counts(actor) and actor.kind == "unit" then
+      loose[#loose + 1] = actor
+    elseif counts(actor) then
+      bodies[#bodies + 1] = body_of(actor.members, actor --[[@as acies.Formation]], known)
+    end
   end
-  for _, crowd in ipairs(survey.crowds(loose)) do bodies[#bodies + 1] = survey.body({ unpack(crowd) }) end
+  for _, crowd in ipairs(crowds_of(loose, known)) do bodies[#bodies + 1] = body_of(crowd, nil, known) end
+  return fleeing
 end
 
+--- Finds each body's nearest enemy. Among many, it looks only in the squares of the field around it.
 ---@param bodies acies.Body[]
----@param others acies.Body[]
-local function measure(bodies, others)
+---@param enemies acies.Body[]
+local function measure(bodies, enemies)
+  local side = #enemies > FEW_BODIES and SQUARE or math.huge
+  ---@param body acies.Body
+  ---@return integer
+  local function square_of(body) return math.floor(body.y / side) * 1000 + math.floor(body.x / side) end
+  local squares = {}
+  for _, enemy in ipairs(enemies) do
+    local square = square_of(enemy)
+    squares[square] = squares[square] or {}
+    table.insert(squares[square], enemy)
+  end
   for _, body in ipairs(bodies) do
-    for _, other in ipairs(others) do
-      local gap = geometry.gap(body, other)
-      if gap < body.gap then body.nearest, body.gap = other, gap end
-      if other.sample.weapon == "melee" then body.threat = math.min(body.threat, gap) end
+    local own_square = square_of(body)
+    for _, shift in ipairs(AROUND) do
+      for _, enemy in ipairs(squares[own_square + shift] or NOBODY) do
+        local gap = geometry.gap(body, enemy)
+        if gap < body.gap then
+          body.nearest = enemy
+          body.gap = gap
+        end
+        if enemy.is_melee then body.threat = math.min(body.threat, gap) end
+      end
     end
   end
 end
@@ -132,41 +202,47 @@ end
 local function totals(bodies)
   local army = { x = 0, y = 0, worth = 0, foot = 0, horse = 0, shot = 0, baggage = 0, fire = 0 }
   for _, body in ipairs(bodies) do
-    army.worth, army[body.arm] = army.worth + body.worth, army[body.arm] + body.worth
-    army.x, army.y = army.x + body.x * body.worth, army.y + body.y * body.worth
-    for _, unit in ipairs(body.units) do
-      if unit.weapon == "missile" then army.fire = army.fire + unit.cost * unit:stat("range") / 8 end
-    end
+    army.worth = army.worth + body.worth
+    army[body.arm] = army[body.arm] + body.worth
+    army.fire = army.fire + body.fire
+    army.x = army.x + body.x * body.worth
+    army.y = army.y + body.y * body.worth
   end
-  army.x, army.y = army.x / math.max(army.worth, 1e-9), army.y / math.max(army.worth, 1e-9)
+  army.x = army.x / math.max(army.worth, 1e-9)
+  army.y = army.y / math.max(army.worth, 1e-9)
   return army
 end
 
 ---@class acies.Field
 ---@field battle acies.Battle
 ---@field side string
----@field own acies.Body[]
+---@field own acies.Body[] Not those that were given a stance, which a commander leaves alone.
 ---@field enemies acies.Body[]
----@field fleeing acies.Unit[] Enemies who cannot fight.
+---@field fleeing integer How many of the enemy are running.
 ---@field ours acies.Army.Survey
 ---@field theirs acies.Army.Survey
 ---@field gap number Between the armies.
+---@field terrain table<number, acies.Terrain|false> What has been asked so far.
 
 ---@param battle acies.Battle
 ---@param side string
 ---@return acies.Field
 function survey.field(battle, side)
-  local own, enemies, fleeing = {}, {}, {}
-  gather(battle, side, own, {})
+  local own = {}
+  local enemies = {}
+  local fleeing = 0
+  gather(battle, side, own, function(actor) return not actor.own_stance end)
   for _, other in ipairs(battle.sides) do
-    if not battle:allied(side, other) then gather(battle, other, enemies, fleeing) end
+    if not battle:allied(side, other) then
+      fleeing = fleeing + gather(battle, other, enemies, function() return true end)
+    end
   end
   measure(own, enemies)
   measure(enemies, own)
   local _, nearness = geometry.best(own, function(body) return -body.gap end)
   return {
     battle = battle, side = side, own = own, enemies = enemies, fleeing = fleeing,
-    ours = totals(own), theirs = totals(enemies), gap = -nearness,
+    terrain = {}, ours = totals(own), theirs = totals(enemies), gap = -nearness,
   }
 end
 
@@ -178,6 +254,14 @@ function survey.harm(attacker, target)
   if not attacker.sample.weapon then return 0 end
   local blow = attacker.sample:preview(target.sample)
   return blow.chance * blow.damage * attacker.sample:stat("attack_rate") * #attacker.units / target.hp
+end
+
+--- What a gauge shows for a body, from 0 to 1. It is 1 in a game that has no such gauge.
+---@param body acies.Body
+---@param gauge string
+---@return number
+function survey.gauge(body, gauge)
+  return acies.exists("gauge", gauge) and (body.formation or body.sample):gauge(gauge) or 1
 end
 
 return survey

@@ -15,14 +15,15 @@ acies.register_meter("shock", { description = "Cohesion that has been lost. A bo
 
 -- Each is a meter, with the words in which Inspect gives it.
 cohesion.STRESSES = {
-  { meter = "wounds", words = "wounds and deaths" },
-  { meter = "outflanked", words = "blows on a flank or the rear" },
-  { meter = "outnumbered", words = "being outnumbered" },
-  { meter = "driven_back", words = "being pushed back" },
-  { meter = "fright", words = "friends who run" },
+  { meter = "base:wounds", words = "wounds and deaths" },
+  { meter = "base:outflanked", words = "blows on a flank or the rear" },
+  { meter = "base:outnumbered", words = "being outnumbered" },
+  { meter = "base:driven_back", words = "being pushed back" },
+  { meter = "base:fright", words = "friends who run" },
 }
 for _, stress in ipairs(cohesion.STRESSES) do
-  acies.register_meter(stress.meter, { description = "This turn's stress from " .. stress.words .. ".", max = 100 })
+  local description = "This turn's stress from " .. stress.words .. "."
+  acies.register_meter(stress.meter:match(":(.+)"), { description = description, max = 100 })
 end
 
 -- Each third of a body's cohesion that it loses is a step down. These are statuses.
@@ -39,9 +40,9 @@ acies.register_status("broken", {
 ---@param battle acies.Battle
 ---@return acies.Actor[]
 function cohesion.bodies(battle)
-  local bodies = battle:formations() --[[@as acies.Actor[] ]]
-  for _, unit in ipairs(battle:units()) do
-    if not unit.formation and not unit.flees then bodies[#bodies + 1] = unit end
+  local bodies = {}
+  for _, actor in ipairs(battle:actors()) do
+    if not actor.flees then bodies[#bodies + 1] = actor end
   end
   return bodies
 end

@@ -31,37 +31,23 @@ function front.is_outflanked(formation)
   return false
 end
 
---- Where a formation's two ends are, measured across the line of `way`, and how many files it has between them.
----@param formation acies.Formation
----@param way acies.Tile
----@return number, number, number
-local function frontage(formation, way)
-  local scale = way.x * way.x + way.y * way.y
-  local least = math.huge
-  local most = -math.huge
-  local seen = {}
-  local files = 0
-  for _, unit in ipairs(formation.members) do
-    local across = math.floor((unit.x * way.y - unit.y * way.x) / scale)
-    least = math.min(least, across)
-    most = math.max(most, across)
-    if not seen[across] then files = files + 1 end
-    seen[across] = true
-  end
-  return least, most, files
-end
-
 --- The tiles by which a formation reaches past an end of the enemy's, on the side where that is more, and the empty
 --- files in the enemy's front.
----@param battle acies.Battle
 ---@param formation acies.Formation
 ---@param enemy acies.Formation
----@return number overhang, number gaps
-function front.openings(battle, formation, enemy)
-  local way = battle:step({ 0, 0 }, formation.facing)
-  local least, most = frontage(formation, way)
-  local enemy_least, enemy_most, enemy_files = frontage(enemy, way)
-  return math.max(enemy_least - least, most - enemy_most, 0), enemy_most - enemy_least + 1 - enemy_files
+---@return integer overhang, integer gaps
+function front.openings(formation, enemy)
+  local left, right = formation:frontage()
+  local enemy_left, enemy_right, enemy_files = enemy:frontage(formation.facing)
+  return math.max(enemy_left - left, right - enemy_right, 0), enemy_right - enemy_left + 1 - enemy_files
+end
+
+--- Whether any of its men stands next to an enemy who does not flee.
+---@param formation acies.Formation
+---@return boolean
+function front.is_fighting(formation)
+  local enemy, distance = formation:nearest_enemy()
+  return enemy ~= nil and distance == 1 and not enemy.flees
 end
 
 --- Whether an enemy stands before men who face him, so that the formation cannot turn, or has no need to.

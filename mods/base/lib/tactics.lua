@@ -108,8 +108,8 @@ end
 ---@return acies.Command?
 function tactics.keep_back(battle, actor)
   if actor.kind == "unit" then return tactics.follow(battle, actor --[[@as acies.Unit]]) end
-  local enemy, distance = actor:nearest_enemy(false, "broken")
-  if not enemy or distance > enemy:steps() + enemy:stat("range") + 2 then return nil end
+  local enemy, distance = actor:nearest_enemy()
+  if not enemy or enemy.flees or distance > enemy:steps() + enemy:stat("range") + 2 then return nil end
   local away = { move = battle:step(actor, battle:direction(enemy, actor) or actor.facing, actor:steps()) }
   return battle:check(away) and away or nil
 end

@@ -59,10 +59,9 @@ acies.register_rule("charge", {
   on = {
     move_ended = function(battle, event)
       local actor = event.actor
-      for _, unit in ipairs(actor.members or { actor }) do
-        if unit.run_up >= charge.RUN_UP and unit.alive and #battle:enemies_near(unit, 1, unit.side) > 0 then
-          battle:add_status(unit, "charging", 1)
-        end
+      if actor.run_up < charge.RUN_UP then return end
+      for _, contact in ipairs(actor:contacts()) do
+        if contact.unit.run_up >= charge.RUN_UP then battle:add_status(contact.unit, "charging", 1) end
       end
     end,
   },

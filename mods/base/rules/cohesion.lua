@@ -1,6 +1,5 @@
 -- At the end of each turn, every body that was under stress takes a test. Depth and nerve steady it.
 local cohesion = require("lib.cohesion")
-local stored = require("lib.stored")
 -- These lay stress on the men as the turn ends, so they have to run first.
 require("rules.outnumbered")
 require("rules.pushing")
@@ -42,38 +41,55 @@ local function roll(battle, strain)
   return lump * math.floor(strain / lump + (battle:random(1000) - 0.5) / 1000)
 end
 
---- Takes this turn's stress off a body's men. Returns each kind that there was, or nil for none.
----@param battle acies.Battle
+---@class acies.CohesionTest
+---@field stresses table<string, number> By their meters.
+---@field ranks number
+---@field steadiness number
+---@field courage number
+---@field strain number The shock that is at stake.
+---@field lost? number
+
+--- What the stress of the turn so far puts at stake. Nil if there has been none.
 ---@param body acies.Actor
----@return table<string, number>?
-local function take_stress(battle, body)
-  local parts = nil
+---@param meters table<string, number>
+---@return acies.CohesionTest?
+local function test_for(body, meters)
+  local stresses = {}
+  local total = 0
   for _, stress in ipairs(cohesion.STRESSES) do
-    local amount = body:meter(stress.meter)
-    if amount > 0 then
-      parts = parts or {}
-      parts[stress.meter] = amount
-      battle:set_meter(body, stress.meter, 0)
-    end
+    stresses[stress.meter] = meters[stress.meter]
+    total = total + (meters[stress.meter] or 0)
   end
-  return parts
+  if total == 0 then return nil end
+  local ranks = ranks_in_the_fight(body)
+  local steadiness = ranks ^ acies.setting("depth_steadies")
+  local courage = cohesion.courage(body)
+  return {
+    stresses = stresses, ranks = ranks, steadiness = steadiness, courage = courage,
+    strain = total / steadiness / courage,
+  }
 end
 
---- Adds the rest of the test to `parts`, which Inspect shows.
----@param battle acies.Battle
----@param body acies.Actor
----@param parts table<string, number>
-local function test(battle, body, parts)
-  local stress = 0
-  for _, kind in ipairs(cohesion.STRESSES) do stress = stress + (parts[kind.meter] or 0) end
-  parts.turn = battle.turn
-  parts.ranks = ranks_in_the_fight(body)
-  parts.steadiness = parts.ranks ^ acies.setting("depth_steadies")
-  parts.courage = cohesion.courage(body)
-  parts.lost = roll(battle, stress / parts.steadiness / parts.courage)
-  battle:add_meter(body, "shock", parts.lost)
-  -- Loose men are too many to keep a record of each.
-  if body.kind == "formation" then stored(battle, "tests")[body] = parts end
+---@param share number
+---@return integer
+local function percent(share)
+  return math.floor(100 * share + 0.5)
+end
+
+--- The parts of a test that has been taken, a line for each, for Inspect.
+---@param test acies.CohesionTest
+---@return string
+local function explained(test)
+  local lines = { "Last turn's test:" }
+  for _, stress in ipairs(cohesion.STRESSES) do
+    local amount = test.stresses[stress.meter]
+    if amount then lines[#lines + 1] = ("+ %d%% for %s"):format(percent(amount), stress.words) end
+  end
+  lines[#lines + 1] = ("divided by %.2f for a depth of %.1f"):format(test.steadiness, test.ranks)
+  lines[#lines + 1] = ("divided by %.2f for nerve"):format(test.courage)
+  local outcome = "That put %d%% at stake, and the dice took %d%%."
+  lines[#lines + 1] = outcome:format(percent(test.strain), percent(test.lost))
+  return table.concat(lines, "\n")
 end
 
 --- Gives the men the status of their body's step. `rules/rout.lua` deals with the last one.
@@ -90,65 +106,61 @@ local function show_step(battle, body)
   end
 end
 
+---@param body acies.Actor
+---@return boolean
+local function is_safe(body)
+  local enemy, distance = body:nearest_enemy()
+  return not enemy or enemy.flees or distance > SAFE_DISTANCE
+end
+
+--- Tests a body that was under stress, and rests one that is safe. Returns the test.
+---@param battle acies.Battle
+---@param body acies.Actor
+---@return acies.CohesionTest?
+local function end_turn_for(battle, body)
+  local meters = body:meters()
+  if not next(meters) then return nil end
+  local test = test_for(body, meters)
+  for meter in pairs(test and test.stresses or {}) do battle:set_meter(body, meter, 0) end
+  if cohesion.is_fearless(body) then return nil end
+  local shock = meters["base:shock"]
+  if test then
+    test.lost = roll(battle, test.strain)
+    battle:add_meter(body, "shock", test.lost)
+  elseif shock and cohesion.step(shock) < 3 and is_safe(body) then
+    cohesion.hearten(battle, body, acies.setting("recovery") --[[@as number]])
+  end
+  show_step(battle, body)
+  return test
+end
+
 acies.register_rule("cohesion", {
   description = "A body under stress takes a test each turn, and may lose cohesion. Depth and nerve steady it.",
   on = {
     turn_ended = function(battle)
+      local tests = {}
       for _, body in ipairs(cohesion.bodies(battle)) do
-        local parts = take_stress(battle, body)
-        if not cohesion.is_fearless(body) then
-          local shock = body:meter("shock")
-          if parts then
-            test(battle, body, parts)
-          elseif shock > 0 and cohesion.step(shock) < 3 then
-            local enemy, distance = body:nearest_enemy()
-            local is_safe = not enemy or enemy.flees or distance > SAFE_DISTANCE
-            if is_safe then cohesion.hearten(battle, body, acies.setting("recovery") --[[@as number]]) end
-          end
-          show_step(battle, body)
-        end
+        local test = end_turn_for(battle, body)
+        -- Loose men are too many to keep a record of each.
+        if test and body.kind == "formation" then tests[body] = explained(test) end
       end
+      battle.storage.last_tests = next(tests) and tests or nil
     end,
   },
 })
-
----@param parts table<string, number>
----@return string[]
-local function explained(parts)
-  local lines = { ("The test of turn %d:"):format(parts.turn) }
-  local strain = 0
-  for _, stress in ipairs(cohesion.STRESSES) do
-    local amount = parts[stress.meter]
-    if amount then
-      lines[#lines + 1] = ("+ %.0f%% for %s"):format(100 * amount, stress.words)
-      strain = strain + amount / parts.steadiness / parts.courage
-    end
-  end
-  lines[#lines + 1] = ("divided by %.2f for a depth of %.1f"):format(parts.steadiness, parts.ranks)
-  lines[#lines + 1] = ("divided by %.2f for nerve"):format(parts.courage)
-  lines[#lines + 1] = ("That put %.0f%% at stake, and the dice took %.0f%%."):format(100 * strain, 100 * parts.lost)
-  return lines
-end
-
---- What the stress of the turn so far would cost, with even luck.
----@param body acies.Actor
----@return number
-local function at_stake(body)
-  local stress = 0
-  for _, kind in ipairs(cohesion.STRESSES) do stress = stress + body:meter(kind.meter) end
-  if stress == 0 then return 0 end
-  return stress / ranks_in_the_fight(body) ^ acies.setting("depth_steadies") / cohesion.courage(body)
-end
 
 acies.register_gauge("cohesion", {
   description = "Losses, blows on a flank or the rear, and friends who flee wear it down. At nothing, the body runs.",
   value = function(battle, body)
     if body.formation or cohesion.is_fearless(body) then return nil end
     local shock = body.kind == "unit" and body:has_status("broken") and 1 or cohesion.shock(battle, body)
-    local left = 1 - shock - at_stake(body)
+    local pending = test_for(body, body:meters())
+    local left = 1 - shock - (pending and pending.strain or 0)
     if left == 1 and body.kind == "unit" then return nil end
     local step = cohesion.step(shock)
-    local parts = battle.storage.tests and battle.storage.tests[body]
-    return { share = left, label = cohesion.STEPS[step], colour = COLOURS[step], details = parts and explained(parts) }
+    local last_test = battle.storage.last_tests and battle.storage.last_tests[body]
+    local details = {}
+    for line in (last_test or ""):gmatch("[^\n]+") do details[#details + 1] = line end
+    return { share = left, label = cohesion.STEPS[step], colour = COLOURS[step], details = details }
   end,
 })

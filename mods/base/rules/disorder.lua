@@ -7,15 +7,15 @@ require("lib.numbers")({
 
 acies.register_meter("disorder", {
   description = "On bad ground its rear ranks neither reach, steady nor push, and it cannot charge.",
-  -- Any penalty at all takes the last tile off a reach.
-  penalty = { melee_damage = 0.25, melee_armour = 0.5, range = 0.01 },
+  penalty = { melee_damage = 0.25, melee_armour = 0.5, range = 0.5 },
 })
 
 ---@param unit acies.Unit
 ---@return number
 local function disorder_of(unit)
   if unit.ground_cost <= 1 or unit.weapon ~= "melee" then return 0 end
-  if unit:has_class("mounted") or charge.has_long_weapon(unit) then return 1 end
+  -- Disorder shortens a long weapon's reach, so one that is in disorder already no longer looks long.
+  if unit:has_class("mounted") or charge.has_long_weapon(unit) or unit:meter("disorder") == 1 then return 1 end
   return unit.formation and acies.setting("foot_disorder") --[[@as number]] or 0
 end
 
@@ -24,11 +24,8 @@ acies.register_rule("disorder", {
   on = {
     move_ended = function(battle, event)
       local actor = event.actor
-      local had_any = actor:meter("disorder") > 0
-      for _, unit in ipairs(actor.members or { actor }) do
-        local disorder = disorder_of(unit)
-        if had_any or disorder > 0 then battle:set_meter(unit, "disorder", disorder) end
-      end
+      if actor.ground_cost <= 1 and actor:meter("disorder") == 0 then return end
+      for _, unit in ipairs(actor.members or { actor }) do battle:set_meter(unit, "disorder", disorder_of(unit)) end
     end,
   },
 })

@@ -1,5 +1,6 @@
 -- What a blow gains for each level that it comes down, and loses for each that it goes up.
-local EDGE, MOST_LEVELS = 0.15, 2
+local EDGE = 0.15
+local MOST_LEVELS = 2
 
 acies.register_slope("high_ground", {
   description = "For each level above, a unit sees 2 farther, shoots 1 farther, and strikes 15% harder hand to hand.",

@@ -1,24 +1,48 @@
 -- Each man who breaks frightens the friends around him, so a man feels a rout by the share of his neighbours in it.
 local cohesion = require("lib.cohesion")
+-- That rule sets men running as the turn ends, so it has to run first.
+require("rules.rout")
 
 require("lib.numbers")({
   panic_stress = { 2, "The stress of one man's flight, which the friends near him share." },
-  panic_in_ranks = { 0.4, "The part of it that is felt by men who stand in their places in a formation." },
+  panic_in_ranks = { 0.4, "The part of it that is felt by men in formation." },
   panic_range = { 10, "How far the sight of a man who breaks is felt." },
 })
+
+acies.register_meter("seen_to_run", { description = "Its friends have seen it begin to run." })
+
+---@param battle acies.Battle
+---@param runners acies.Unit[]
+local function frighten_friends_of(battle, runners)
+  local range = acies.setting("panic_range") --[[@as number]]
+  local stress = acies.setting("panic_stress")
+  for _, runner in ipairs(runners) do
+    local friends = cohesion.friends_near(battle, runner, range)
+    battle:add_meter(friends, "fright", stress / math.max(#friends, 1))
+  end
+  local share = acies.setting("panic_in_ranks")
+  for _, formation in ipairs(battle:formations()) do
+    battle:set_meter(formation, "fright", share * formation:meter("fright"))
+  end
+end
 
 acies.register_rule("panic", {
   description = "Men who break frighten the friends around them.",
   on = {
-    status_added = function(battle, event)
-      if event.status ~= "base:broken" then return end
-      local friends = cohesion.friends_near(battle, event.unit, acies.setting("panic_range") --[[@as number]])
-      local share = acies.setting("panic_stress") / math.max(#friends, 1)
-      local in_ranks = {}
-      local others = {}
-      for _, friend in ipairs(friends) do table.insert(friend.in_place and in_ranks or others, friend) end
-      battle:add_meter(in_ranks, "fright", share * acies.setting("panic_in_ranks"))
-      battle:add_meter(others, "fright", share)
+    turn_ended = function(battle)
+      local runners = {}
+      local all_runners = {}
+      for _, actor in ipairs(battle:actors()) do
+        local has_been_seen = actor:meter("seen_to_run") > 0
+        if actor.flees and not has_been_seen then runners[#runners + 1] = actor end
+        if has_been_seen and not actor.flees then battle:set_meter(actor, "seen_to_run", 0) end
+        if actor.flees then all_runners[#all_runners + 1] = actor end
+      end
+      if #runners == 0 then return end
+      battle:set_meter(runners, "seen_to_run", 1)
+      frighten_friends_of(battle, runners)
+      -- Those who run take no test, and must not meet this one when they stop.
+      battle:set_meter(all_runners, "fright", 0)
     end,
   },
 })

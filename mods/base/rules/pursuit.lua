@@ -1,6 +1,6 @@
 -- Few die while both sides stand. The killing begins when one turns its back.
 require("lib.numbers")({
-  pursuit_damage = { 2.5, "What blows on a broken man are multiplied by." },
+  pursuit_damage = { 2.5, "What blows on a man who runs are multiplied by." },
 })
 
 acies.register_status("defenceless", {
@@ -13,13 +13,12 @@ acies.register_status("defenceless", {
 })
 
 acies.register_rule("pursuit", {
-  description = "Broken men are cut down.",
+  description = "Men who run are cut down.",
   on = {
-    status_added = function(battle, event)
-      if event.status == "base:broken" then battle:add_status(event.unit, "defenceless") end
-    end,
-    status_removed = function(battle, event)
-      if event.status == "base:broken" then battle:remove_status(event.unit, "defenceless") end
+    turn_started = function(battle)
+      for _, actor in ipairs(battle:actors()) do
+        if actor.flees then battle:add_status(actor --[[@as acies.Unit]], "defenceless", 1) end
+      end
     end,
   },
 })

@@ -6,8 +6,14 @@ require("lib.numbers")({
   rally_turns = { 4, "The turns for which most of a broken body must be safe before it rallies." },
   rally_distance = { 6, "A man who runs is safe with no enemy this near." },
   triumph = { 0.25, "The shock that a body sheds when an enemy as large as itself breaks before it." },
+  rout_turns = { 15, "The turns after which men who have found no safety scatter, and leave the field." },
   rallied_shock = { 0.6, "The shock with which men rally." },
 })
+
+-- How far a man runs who is in danger, with what he tries if that is barred, and how far one walks who is safe.
+local FLIGHT = { 10, 5, 2 }
+local WALK = { 2 }
+local ESCAPE_TURNS = { 0, 1, -1, 2, -2 }
 
 ---@class acies.Rout
 ---@field units acies.Unit[]
@@ -15,6 +21,7 @@ require("lib.numbers")({
 ---@field name? string
 ---@field stance? string
 ---@field calm integer The turns for which it has been safe.
+---@field turn? integer When it broke.
 
 ---@param battle acies.Battle
 ---@param body acies.Actor
@@ -25,7 +32,8 @@ local function break_up(battle, body)
     if not unit:has_trait("fearless") then runners[#runners + 1] = unit end
   end
   stored(battle, "routs")[body] = {
-    units = runners, calm = 0, type = body.members and body.type, name = body.name, stance = body.stance,
+    units = runners, calm = 0, turn = battle.turn,
+    type = body.members and body.type, name = body.name, stance = body.own_stance,
   }
   if body.kind == "formation" then
     battle:log(tostring(body) .. " breaks", units[1])
@@ -99,27 +107,42 @@ local function rally(battle, record, units)
   battle:log(tostring(formation) .. " rallies", formation)
 end
 
+--- Sends a unit to the place that is most nearly straight away from the enemy, of those that he has a way to.
+---@param battle acies.Battle
+---@param unit acies.Unit
+---@param away acies.Facing
+---@param distances integer[]
+local function send_away(battle, unit, away, distances)
+  for _, distance in ipairs(distances) do
+    for _, turn in ipairs(ESCAPE_TURNS) do
+      local goal = battle:step(unit, battle:turned(away, turn), distance)
+      goal.x = math.max(0, math.min(goal.x, battle.width - 1))
+      goal.y = math.max(0, math.min(goal.y, battle.height - 1))
+      if unit:order({ move = goal }) then return end
+    end
+  end
+  unit:order({ move = unit })
+end
+
 --- Sends a unit away from the enemy, or off the edge of the map. Returns whether it is safe.
 ---@param battle acies.Battle
 ---@param unit acies.Unit
 ---@param safe_distance number
 ---@return boolean
 local function run(battle, unit, safe_distance)
-  local enemy, distance = unit:nearest_enemy(false, "broken")
-  local safe = not enemy or distance > safe_distance
+  local enemy, distance = unit:nearest_enemy()
   local away = enemy and battle:direction(enemy, unit) or unit.facing
-  if not safe and not battle:terrain(battle:step(unit, away)) then
+  if not enemy or enemy.flees or distance > safe_distance then
+    send_away(battle, unit, away, WALK)
+    return true
+  end
+  local next_step = battle:step(unit, away)
+  if next_step.x < 0 or next_step.y < 0 or next_step.x >= battle.width or next_step.y >= battle.height then
     battle:remove(unit)
-    return false
+  else
+    send_away(battle, unit, away, FLIGHT)
   end
-  for _, turn in ipairs({ 0, 1, -1, 2, -2 }) do
-    local goal = battle:step(unit, battle:turned(away, turn), safe and 2 or 12)
-    goal.x = math.max(0, math.min(goal.x, battle.width - 1))
-    goal.y = math.max(0, math.min(goal.y, battle.height - 1))
-    if unit:order({ move = goal }) then return safe end
-  end
-  unit:order({ move = unit })
-  return safe
+  return false
 end
 
 --- Returns whether the rout is over.
@@ -136,11 +159,13 @@ local function run_on(battle, record)
   end
   record.calm = 2 * safe > #units and record.calm + 1 or 0
   if #units == 0 then return true end
-  if record.calm < acies.setting("rally_turns") then return false end
+  record.turn = record.turn or battle.turn
+  local is_hopeless = record.calm == 0 and battle.turn >= record.turn + acies.setting("rout_turns")
+  if record.calm < acies.setting("rally_turns") and not is_hopeless then return false end
   local rallied = stored(battle, "rallied")
   local willing = {}
   for _, unit in ipairs(units) do
-    if rallied[unit] then battle:remove(unit) else willing[#willing + 1] = unit end
+    if is_hopeless or rallied[unit] then battle:remove(unit) else willing[#willing + 1] = unit end
   end
   if #willing > 0 then rally(battle, record, willing) end
   return true

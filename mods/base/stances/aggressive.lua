@@ -1,5 +1,7 @@
-local charge = require("rules.charge")
+local battle_line = require("lib.battle_line")
 local front = require("lib.front")
+local keeps_hilltop = require("lib.hilltop")
+local run_up = require("lib.run_up")
 local search = require("lib.search")
 local tactics = require("lib.tactics")
 
@@ -7,24 +9,30 @@ local tactics = require("lib.tactics")
 local FIGHTING_FORMS = { "closed_line", "box" }
 local DEPLOY_WITHIN = 4
 local THROW_WITHIN = 12
--- The farthest that the ends of a line go from their places to lap round.
-local MOST_LAP = 4
+-- What each level is worth to a shooter who keeps his hill. It is more than any shot.
+local STAYING_HIGH = 30
+-- Members leave their places only when the enemy is at most this far beyond a turn's advance.
+local STEP_OUT_WITHIN = 4
+
+require("lib.numbers")({
+  most_lap = { 6, "The farthest that the ends of a line go from their places to lap round the enemy's." },
+})
 
 --- How far members may leave their places. They swarm over those who cannot fight back, and go for the ends and gaps
 --- of a front. Among a crowd they stay by their places, and with formed troops on a flank or the rear they close up.
----@param battle acies.Battle
 ---@param formation acies.Formation
 ---@param enemy acies.Unit
 ---@param distance integer
 ---@return integer
-local function step_out(battle, formation, enemy, distance)
+local function step_out(formation, enemy, distance)
   local body = enemy.formation
-  if distance > formation:steps() + MOST_LAP then return 0 end
+  local most_lap = math.floor(acies.setting("most_lap") --[[@as number]])
+  if distance > formation:steps() + STEP_OUT_WITHIN then return 0 end
   if front.is_outflanked(formation) then return 0 end
   if enemy.flees or enemy.weapon ~= "melee" then return 3 end
   if not body then return 1 end
-  local overhang, gaps = front.openings(battle, formation, body)
-  return math.min(math.max(overhang, gaps), MOST_LAP) --[[@as integer]]
+  local overhang, gaps = front.openings(formation, body)
+  return math.min(math.max(overhang, gaps), most_lap) --[[@as integer]]
 end
 
 --- How far troops with the trait "throws_first" can throw, while they have something to throw.
@@ -38,57 +46,124 @@ local function throwing_range(formation)
   end
 end
 
+--- A formation's Attack on an enemy, as near as its weapons and its ground make it wise to go this turn.
 ---@param battle acies.Battle
 ---@param formation acies.Formation
 ---@param enemy acies.Unit
 ---@param distance integer
+---@return acies.Command
+local function close_with(battle, formation, enemy, distance)
+  local aim = tactics.mass(battle, enemy, formation.side)
+  local command = tactics.assault(formation, aim, step_out(formation, enemy, distance))
+  local reason = distance > 1 and "closing with the enemy" or "fighting the enemy before it"
+  command.facing = front.toward(battle, formation, enemy, distance)
+  local range = distance > 1 and distance <= THROW_WITHIN and throwing_range(formation)
+  local short_of_charge = run_up.steps_to_take(formation, distance)
+  if range and not tactics.impatient(battle) then
+    -- It halts where the second rank can throw too.
+    command.advance = math.max(distance - range + 2, 0)
+    reason = "halting to throw before it closes"
+  elseif short_of_charge then
+    command.advance = short_of_charge
+    reason = "keeping room for a charge"
+  elseif distance > formation.commander:stat("range") and keeps_hilltop(battle, formation, enemy) then
+    command.advance = 0
+    reason = "waiting on high ground"
+  end
+  battle:explain(formation, reason)
+  return command
+end
+
+--- How near the enemy must be for a formation to leave the pace of its line and go for him.
+---@param formation acies.Formation
+---@return number
+local function striking_distance(formation)
+  local commander = formation.commander --[[@as acies.Unit]]
+  local range = commander.weapon == "missile" and commander:stat("range") or throwing_range(formation) or 1
+  return formation:steps() + range
+end
+
+--- What a formation does as part of a battle line. Nil if it is free to go for the nearest enemy.
+---@param battle acies.Battle
+---@param formation acies.Formation
+---@param nearest acies.Unit
+---@param distance integer
 ---@return acies.Command?
-local function lead(battle, formation, enemy, distance)
-  if distance <= DEPLOY_WITHIN and not formation.can_attack and not formation.current_order then
+local function in_line(battle, formation, nearest, distance)
+  if distance <= 1 and not nearest.flees or keeps_hilltop(battle, formation, nearest) then return nil end
+  local reach = striking_distance(formation)
+  local opposite, gap = battle_line.opposite(battle, formation)
+  if opposite and gap <= reach then
+    local command = close_with(battle, formation, opposite.commander --[[@as acies.Unit]], gap --[[@as integer]])
+    local left, right = opposite:frontage()
+    command.attack_area = opposite:centre()
+    command.radius = math.ceil(math.max(right - left + 1, opposite.size / (right - left + 1)) / 2) + 1
+    return command
+  end
+  local body = nearest.formation
+  local is_coming_round = body and front.angle(body.facing, formation.facing) <= 2 and not front.is_fighting(body)
+  local shoots = formation.commander.weapon == "missile"
+  if distance <= reach and (not body or is_coming_round or shoots) then return nil end
+  local command = battle_line.keep(battle, formation, nearest)
+  if not command then return nil end
+  command.advance = opposite and run_up.steps_to_take(formation, gap --[[@as integer]])
+  return tactics.because(battle, formation, "advancing in line with its neighbours", command)
+end
+
+---@param battle acies.Battle
+---@param formation acies.Formation
+---@return acies.Command?
+local function lead(battle, formation)
+  local enemy, distance = formation:nearest_enemy(true)
+  local area = tactics.ordered_area(formation)
+  if not enemy or not distance then
+    if area then return formation:member_skill() or tactics.assault(formation, area, 1) end
+    local goal = search.goal(battle, formation)
+    local onward = battle_line.keep(battle, formation, goal) or tactics.advance(formation, goal)
+    return tactics.because(battle, formation, "searching: no enemy is in sight", onward)
+  end
+  local skill = formation:member_skill()
+  if skill then return skill end
+  if area then
+    local command = tactics.assault(formation, area, step_out(formation, enemy, distance))
+    command.advance = run_up.steps_to_take(formation, distance)
+    return tactics.because(battle, formation, "attacking as ordered", command)
+  end
+  if distance <= DEPLOY_WITHIN and not formation.can_attack then
     for _, form in ipairs(FIGHTING_FORMS) do
       if acies.exists("formation", form) and battle:check({ become = form }) then return { become = form } end
     end
   end
-  local aim = tactics.mass(battle, enemy, formation.side)
-  local command = tactics.assault(formation, aim, step_out(battle, formation, enemy, distance))
-  if tactics.ordered_area(formation) then return tactics.because(battle, formation, "attacking as ordered", command) end
-  local reason = distance > 1 and "closing with the nearest enemy" or "fighting the enemy before it"
-  command.facing = front.toward(battle, formation, enemy, distance)
-  -- It halts where the second rank can throw too.
-  local range = distance > 1 and distance <= THROW_WITHIN and throwing_range(formation)
-  if range and not tactics.impatient(battle) then
-    command.advance, reason = math.max(distance - range + 2, 0), "halting to throw before it closes"
+  return in_line(battle, formation, enemy, distance) or close_with(battle, formation, enemy, distance)
+end
+
+---@param battle acies.Battle
+---@param unit acies.Unit
+---@return acies.Command?
+local function fight_alone(battle, unit)
+  local enemy, distance = unit:nearest_enemy(true)
+  local area = tactics.ordered_area(unit)
+  local aim = area or enemy
+  if not aim then return tactics.advance(unit, search.goal(battle, unit)) end
+  local weights = tactics.fighting(unit, aim)
+  if enemy and distance and not enemy.flees then
+    local charge = not area and run_up.charge(battle, unit)
+    if charge then return unit:best_skill() or charge end
+    weights.leash = run_up.steps_to_take(unit, distance)
+    weights.home = weights.leash and unit
+    if not area and keeps_hilltop(battle, unit, enemy) then weights.elevation = STAYING_HIGH end
   end
-  -- Horse that cannot arrive this turn keeps room for a charge in the next.
-  if formation.commander:has_class("mounted") and formation.commander.weapon == "melee" then
-    local steps = formation:steps()
-    if distance > steps + 1 and steps > charge.RUN_UP + 1 then
-      command.advance, reason = distance - charge.RUN_UP - 2, "keeping room for a charge"
-    end
-  end
-  return tactics.because(battle, formation, reason, command)
+  return tactics.fight(battle, unit, weights, enemy)
 end
 
 ---@type acies.StanceDefinition
 local aggressive = {
-  description = "Seeks out the enemy, and tries for flanks and rears.",
+  description = "Seeks out the enemy, in line with its neighbours, and tries for flanks and rears.",
   default = true,
   move = function(battle, actor)
     if not tactics.is_armed(actor) then return tactics.keep_back(battle, actor) end
-    local enemy, distance = tactics.nearest_foe(actor, true)
-    local aim = tactics.ordered_area(actor) or enemy
-    if not aim then
-      local onward = tactics.advance(actor, search.goal(battle, actor))
-      return tactics.because(battle, actor, "searching: no enemy is in sight", onward)
-    end
-    if actor.kind == "unit" then
-      ---@cast actor acies.Unit
-      return tactics.fight(battle, actor, tactics.fighting(actor, aim), enemy)
-    end
-    ---@cast actor acies.Formation
-    return actor:member_skill()
-      or enemy and lead(battle, actor, enemy, distance --[[@as integer]])
-      or tactics.assault(actor, aim, 1)
+    if actor.kind == "unit" then return fight_alone(battle, actor --[[@as acies.Unit]]) end
+    return lead(battle, actor --[[@as acies.Formation]])
   end,
   attack = tactics.strike,
 }

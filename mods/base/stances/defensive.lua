@@ -22,11 +22,12 @@ end
 ---@param formation acies.Formation
 ---@return acies.Command?
 local function hold_with_formation(battle, formation)
-  local post, enemy, distance = post_of(battle, formation), formation:nearest_enemy(false, "broken")
+  local post = post_of(battle, formation)
+  local enemy, distance = formation:nearest_enemy()
   local slack = math.max(LEASH - battle:distance(formation, post), 0)
   local commander = formation.commander --[[@as acies.Unit]]
   local reach = commander.weapon == "missile" and commander:stat("range") or 2
-  if enemy and distance <= slack + reach then
+  if enemy and not enemy.flees and distance <= slack + reach then
     local command = tactics.assault(formation, enemy, 1)
     command.advance = slack
     command.facing = front.toward(battle, formation, enemy, distance --[[@as integer]])
@@ -41,7 +42,8 @@ end
 ---@param unit acies.Unit
 ---@return acies.Command?
 local function hold_alone(battle, unit)
-  local post, enemy = post_of(battle, unit), tactics.nearest_foe(unit)
+  local post = post_of(battle, unit)
+  local enemy = unit:nearest_enemy()
   local weights = tactics.fighting(unit, post)
   weights.home, weights.leash = post, math.max(LEASH, battle:distance(unit, post))
   weights.watch = enemy or battle:step(post, post.facing, 100)

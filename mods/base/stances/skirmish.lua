@@ -31,7 +31,7 @@ end
 ---@param aim acies.Place
 ---@return acies.Command?
 local function screen(battle, formation, aim)
-  local enemy, distance = tactics.nearest_foe(formation)
+  local enemy, distance = formation:nearest_enemy()
   local command = tactics.assault(formation, aim, 0)
   -- Keeping its distance from one whom it cannot see to shoot would be a stand-off.
   if not enemy or enemy.weapon ~= "melee" or not battle:clear_line(formation.commander, enemy) then return command end
@@ -61,7 +61,7 @@ acies.register_stance("skirmish", {
   move = function(battle, actor)
     if not tactics.is_armed(actor) then return tactics.keep_back(battle, actor) end
     if has_nothing_to_shoot(actor) then return aggressive.move(battle, actor) end
-    local enemy, distance = tactics.nearest_foe(actor)
+    local enemy, distance = actor:nearest_enemy()
     local aim = tactics.ordered_area(actor) or enemy
     if not aim then
       local onward = tactics.advance(actor, search.goal(battle, actor))

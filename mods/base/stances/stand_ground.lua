@@ -3,7 +3,7 @@ local tactics = require("lib.tactics")
 acies.register_stance("stand_ground", {
   description = "Never moves, but turns and attacks.",
   move = function(_, actor)
-    local enemy = tactics.nearest_foe(actor)
+    local enemy = actor:nearest_enemy()
     if not enemy then return nil end
     if actor.kind == "formation" then
       ---@cast actor acies.Formation

@@ -28,20 +28,40 @@ local function drawn(symbol_at)
   return rows
 end
 
-acies.test("the general holds a ford, and so beats as many spears with no commander", function(t)
-  local river = drawn(function(x, y)
-    if x < 20 or x > 22 then return "." end
-    return math.abs(y - 12) <= 2 and "m" or "~"
-  end)
+local function wins_of(t, scenario, seeds)
   local wins = 0
-  for seed = 1, 12 do
-    local scenario = lines({ "general" }, nil, { terrain = river, size = false })
-    for _, side in ipairs(scenario.sides) do side.formations[1].units = { spearman = 18 } end
+  for seed = 1, seeds do
     local battle = t:battle(scenario, seed)
     battle:run(60)
     wins = wins + (battle.winner == "A" and 1 or 0)
   end
+  return wins
+end
+
+acies.test("the general beats an equal line with no commander", function(t)
+  local wins = wins_of(t, lines({ "general" }), 12)
   assert(wins >= 9, wins .. " wins")
+end)
+
+acies.test("he beats archers who stand still in close order, at 70% of his cost", function(t)
+  local scenario = lines({ "general" }, {
+    { type = "closed_line", at = { 8, 12 }, facing = "E", units = { swordsman = 30 } },
+  })
+  scenario.sides[2].formations[1].units = { archer = 21 }
+  scenario.sides[2].formations[1].stance = "stand_ground"
+  local wins = wins_of(t, scenario, 10)
+  assert(wins >= 8, wins .. " wins")
+end)
+
+acies.test("he splits a wing off, and it strikes the enemy's flank", function(t)
+  local battle = t:battle(lines({ "general" }, nil, { dice = false }))
+  local main, wing = unpack(battle:formations("A"))
+  t:equal({ main.size, wing.size }, { 14, 4 })
+  local enemy = battle:formations("B")[1]
+  while #wing:contacts() == 0 and battle.turn < 12 do battle:run(1) end
+  assert(#main:contacts() > 0, "the front is not held")
+  t:equal(wing.facing == "N" or wing.facing == "S", true, "it faces " .. wing.facing)
+  t:equal(wing:contacts()[1].enemy.formation, enemy)
 end)
 
 acies.test("he forms loose men up, in a formation that he has never heard of", function(t)

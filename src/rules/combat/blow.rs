@@ -90,12 +90,10 @@ fn is_over_a_friend(battle: &Battle, attacker: UnitId, from: Tile, to: Tile) -> 
     })
 }
 
-/// Whether two blows in the same arc may differ: by a hook, a slope, or the weapon that reaches.
+/// Whether two blows in the same arc may differ: by a hook or a slope.
 #[inline(always)]
 pub fn varies_by_place(battle: &Battle, attacker: UnitId, target: UnitId) -> bool {
-    !battle.state().map.elevation.is_empty()
-        || stats::arms(battle, attacker).len() > 1
-        || is_hooked(battle, attacker, target)
+    !battle.state().map.elevation.is_empty() || is_hooked(battle, attacker, target)
 }
 
 #[inline(always)]

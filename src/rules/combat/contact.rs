@@ -2,7 +2,7 @@
 
 use crate::grid::{Facing, Tile};
 use crate::rules::combat::{AttackArc, blow};
-use crate::rules::state::UnitId;
+use crate::rules::state::{FormationId, UnitId};
 use crate::rules::{Battle, stats};
 use smallvec::SmallVec;
 
@@ -16,7 +16,7 @@ pub struct Contact {
     pub enemy: UnitId,
     /// The unit's arc in which that enemy stands.
     pub arc: AttackArc,
-    /// The ranks of the unit's file, its own included.
+    /// The ranks of the unit's file, its own included, but not those who have an enemy beside or behind them.
     pub depth: usize,
     /// The friends who stand to its left and right: 0, 1 or 2.
     pub shoulders: usize,
@@ -39,7 +39,17 @@ pub fn of(battle: &Battle, unit: UnitId) -> Option<Contact> {
     let arc = AttackArc::of(at, front, battle[enemy].at);
     let friends = battle.occupancy().friends_around(battle[unit].side, at);
     let shoulders = usize::from(friends.has(front.turned(-2))) + usize::from(friends.has(front.turned(2)));
-    Some(Contact { unit, enemy, arc, depth: file(battle, unit, front).len(), shoulders })
+    let behind = file(battle, unit, front).into_iter().skip(1);
+    let depth = 1 + behind.filter(|&man| !has_own_fight(battle, man, front)).count();
+    Some(Contact { unit, enemy, arc, depth, shoulders })
+}
+
+/// Whether an enemy stands next to a man of a file, on its flank or its rear.
+fn has_own_fight(battle: &Battle, man: UnitId, front: Facing) -> bool {
+    let at = battle[man].at;
+    let ways = battle.occupancy().enemies_around(battle[man].side, at);
+    let stands = |way: Facing| battle.unit_at(at.step(way)).is_some_and(|enemy| !stats::flees(battle, enemy));
+    ways.filter(|&way| front.angle_to(way) > 1).any(stands)
 }
 
 /// A unit, and the friends who stand in an unbroken row behind it when it faces `front`, one for each rank.
@@ -68,6 +78,17 @@ pub fn file(battle: &Battle, unit: UnitId, front: Facing) -> SmallVec<[UnitId; L
     }
     men.truncate(LONGEST_FILE);
     men
+}
+
+/// Where a formation's left and right ends are, and how many files it has. Files run along `facing`, and are numbered
+/// from left to right across the whole map.
+pub fn frontage(battle: &Battle, formation: FormationId, facing: Facing) -> (i32, i32, usize) {
+    let right = facing.turned(2).offset();
+    let file_of = |unit: UnitId| right.dot(battle[unit].at).div_euclid(right.dot(right)) as i32;
+    let mut files: Vec<i32> = battle[formation].members().map(file_of).collect();
+    files.sort_unstable();
+    files.dedup();
+    (files.first().copied().unwrap_or(0), files.last().copied().unwrap_or(0), files.len())
 }
 
 /// How many tiles its walking this turn has carried it the way that it faces.

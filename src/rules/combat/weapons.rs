@@ -1,5 +1,6 @@
 //! Which of a unit's weapons an attack is made with, and their ammunition.
 
+use crate::grid::Tile;
 use crate::rules::combat::{Stand, attack, blow};
 use crate::rules::content::{Id, WeaponType};
 use crate::rules::state::{Event, UnitId};
@@ -17,8 +18,18 @@ pub fn named(battle: &Battle, unit: UnitId, name: Id) -> Result<&Arm, Refusal> {
 pub fn best(battle: &Battle, attacker: UnitId, target: UnitId, stand: Stand) -> Result<&Arm, Fault> {
     match stats::arms(battle, attacker) {
         [only] => Ok(only),
-        _ => best_of_several(battle, attacker, target, stand),
+        _ => match only_one_in_range(battle, attacker, stand.from, battle[target].at) {
+            Some(arm) => Ok(arm),
+            None => best_of_several(battle, attacker, target, stand),
+        },
     }
+}
+
+/// The weapon that carries from one tile to another, unless none does or there is a choice.
+pub fn only_one_in_range(battle: &Battle, attacker: UnitId, from: Tile, to: Tile) -> Option<&Arm> {
+    let arms = stats::arms(battle, attacker);
+    let mut in_range = arms.iter().filter(|arm| arm.usable && attack::covers(battle, arm, from, to));
+    in_range.next().filter(|_| in_range.next().is_none())
 }
 
 fn best_of_several(battle: &Battle, attacker: UnitId, target: UnitId, stand: Stand) -> Result<&Arm, Fault> {

@@ -1,14 +1,15 @@
 //! Setting out a battle.
 
-use crate::grid::{Facing, Tile};
+use crate::grid::{Facing, Rect, Tile};
 use crate::rules::content::{DialValues, Id, Ruleset};
 use crate::rules::edit::effects;
-use crate::rules::formation::{Design, by_precedence, ranks, seating};
+use crate::rules::formation::{Design, Seating, by_precedence, ranks, seating};
 use crate::rules::hooks::handlers;
 use crate::rules::movement::{footing, placement};
 use crate::rules::state::{Actor, Dice, Event, FormationId, Map, Phase, Progress, Settings, Side, SideId, State};
 use crate::rules::turn::cycle;
 use crate::rules::{Battle, Failure, Fault, Refusal, limits, require};
+use rustc_hash::FxHashSet;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -130,17 +131,29 @@ fn place_all(battle: &mut Battle, setup: &Setup) -> Vec<Misplaced> {
             note(false, position, vacant.and_then(|()| effects::place_unit(battle, side, unit).map(drop)));
         }
         for (position, formation) in listed.formations.iter().enumerate() {
-            note(true, position, spawn_formation(battle, side, formation).map(drop));
+            note(true, position, spawn_formation(battle, side, formation, IfBlocked::Refuse).map(drop));
         }
     }
     misplaced
 }
 
-/// Places a formation with every member in its slot. All must find a slot, on a free tile.
+/// What becomes of a new formation whose slots are not all free.
+#[derive(Clone, Copy, PartialEq)]
+pub enum IfBlocked {
+    Refuse,
+    /// It moves aside as a whole if there is room nearby, and otherwise its men stand as near their slots as they can.
+    StandBeside,
+}
+
+/// How far a formation that comes in beside a blocked place moves as a whole.
+const FARTHEST_ASIDE: u32 = 12;
+
+/// Places a formation with every member in its slot. All must find a slot.
 pub fn spawn_formation(
     battle: &mut Battle,
     side: SideId,
     setup: &FormationSetup,
+    if_blocked: IfBlocked,
 ) -> Result<Option<FormationId>, Failure> {
     let count: u64 = setup.units.iter().map(|&(_, count)| u64::from(count)).sum();
     require(count <= limits::SLOTS as u64, Refusal::NotAllowed("a formation has at most 4,096 slots"))?;
@@ -159,21 +172,35 @@ pub fn spawn_formation(
                 units.push(effects::place_unit(battle, side, &recruit)?);
             }
         }
-        let seating = seating::seat_following_next(
-            battle,
-            Design { kind: setup.kind, params: &setup.params },
-            &units,
-            setup.at,
-            setup.facing,
-        )?;
+        let design = Design { kind: setup.kind, params: &setup.params };
+        let mut seating = seating::seat_following_next(battle, design, &units, setup.at, setup.facing)?;
         if let Some((_, refusal)) = seating.left_out.first() {
             return Err(refusal.clone().into());
         }
-        for (index, unit) in seating.seats.iter().enumerate().filter_map(|(index, unit)| Some((index, (*unit)?))) {
-            let placed = seating.placed(index);
-            let (at, facing) = (placed.tile, setup.facing.turned(placed.slot.facing as i32));
+        let mut tiles = seated_tiles(&seating);
+        if if_blocked == IfBlocked::StandBeside {
+            let ground = footing::common_ground(battle, units.iter().copied());
+            let is_free = |tile| ground.passable(tile) && battle.unit_at(tile).is_none_or(|other| other >= units[0]);
+            let foothold =
+                placement::nearest_tile(battle.bounds(), setup.at, setup.facing, |tile| ground.passable(tile));
+            let is_usable = |tile| is_free(tile) && foothold.is_some_and(|from| ground.connected(from, tile));
+            let has_room =
+                |anchor: Tile| ground.passable(anchor) && tiles.iter().all(|&tile| is_usable(tile - setup.at + anchor));
+            let nearby = Rect::around(setup.at, FARTHEST_ASIDE).within(battle.bounds());
+            if !tiles.iter().all(|&tile| is_free(tile)) {
+                let aside = placement::nearest_tile(nearby, setup.at, setup.facing.turned(4), has_room);
+                let anchor = aside.or(foothold).unwrap_or(setup.at);
+                seating = seating::seat_following_next(battle, design, &units, anchor, setup.facing)?;
+                tiles = placement::usable_places(battle.bounds(), &seated_tiles(&seating), setup.facing, is_usable);
+            }
+        }
+        let seats = seating.seats.iter().enumerate().filter_map(|(index, unit)| Some((index, (*unit)?)));
+        let mut taken = FxHashSet::default();
+        for ((index, unit), at) in seats.zip(tiles) {
+            let facing = setup.facing.turned(seating.placed(index).slot.facing as i32);
             placement::check_ground(footing::ground_of(battle, unit), at)?;
-            require(battle.unit_at(at).is_none_or(|other| other >= units[0]), Refusal::Occupied(at))?;
+            let is_free = battle.unit_at(at).is_none_or(|other| other >= units[0]) && taken.insert(at);
+            require(is_free, Refusal::Occupied(at))?;
             battle.emit(Event::SetDown { unit, at, facing });
         }
         if setup.loose {
@@ -187,4 +214,9 @@ pub fn spawn_formation(
         }
         Ok(Some(formation))
     })
+}
+
+fn seated_tiles(seating: &Seating) -> Vec<Tile> {
+    let taken = (0..seating.seats.len()).filter(|&slot| seating.seats[slot].is_some());
+    taken.map(|slot| seating.placed(slot).tile).collect()
 }

@@ -36,9 +36,17 @@ pub(in crate::rules) fn displace(battle: &mut Battle, unit: UnitId) -> Result<()
 
 fn keep_anchor_on_ground(battle: &mut Battle, formation: FormationId) {
     let (old, facing) = (battle[formation].anchor, battle[formation].facing);
-    let suits = |tile| battle[formation].members().all(|unit| placement::can_stand(battle, unit, tile));
-    let nearest = placement::nearest_tile(battle.bounds(), old, facing.turned(4), suits);
-    if let Some(anchor) = nearest.filter(|&anchor| anchor != old) {
+    let can_stand = |tile| battle[formation].members().all(|unit| placement::can_stand(battle, unit, tile));
+    if can_stand(old) {
+        return;
+    }
+    // A member's tile is on the same side of any wall as the men are.
+    let tiles = battle[formation].members().map(|unit| battle[unit].at);
+    let nearest = tiles
+        .filter(|&tile| can_stand(tile))
+        .min_by_key(|tile| tile.spread(old))
+        .or_else(|| placement::nearest_tile(battle.bounds(), old, facing.turned(4), can_stand));
+    if let Some(anchor) = nearest {
         battle.emit(Event::Anchored { formation, anchor, facing });
     }
 }

@@ -2,7 +2,6 @@
 
 use crate::grid::{Facing, Footing, Rect, Route, Tile};
 
-use crate::rules::combat::{attack, slopes};
 use crate::rules::content::{Category, Weapon};
 use crate::rules::formation::{advance, spacing};
 use crate::rules::state::{Area, FormationId, SideId, UnitId};
@@ -38,21 +37,22 @@ impl Approach<'_> {
         let clear = &paid[..advance::until_contact(self.battle, self.formation, self.footprint, paid)];
         let has_melee_troops = self.footprint.iter().any(|&(_, unit)| is_melee_troop(self.battle, unit));
         let shoots = !has_melee_troops && self.armed_with(Weapon::Missile).next().is_some();
-        let needed = if shoots { self.steps_into_range(clear) } else { self.steps_to_contact(clear) };
-        let path = self.around_friends(&clear[..needed]);
-        if shoots { path } else { self.dressed(path) }
+        if shoots {
+            return self.to_firing_position(clear);
+        }
+        self.dressed(self.around_friends(&clear[..self.steps_to_contact(clear)]))
     }
 
-    fn armed_with(&self, weapon: Weapon) -> impl Iterator<Item = &(Tile, UnitId)> {
+    pub(super) fn armed_with(&self, weapon: Weapon) -> impl Iterator<Item = &(Tile, UnitId)> {
         self.footprint.iter().filter(move |&&(_, unit)| stats::weapon(self.battle, unit) == Some(weapon))
     }
 
     /// The anchor, then each tile of a path.
-    fn stops(&self, path: &[Tile]) -> impl Iterator<Item = Tile> {
+    pub(super) fn stops(&self, path: &[Tile]) -> impl Iterator<Item = Tile> {
         std::iter::once(self.anchor).chain(path.iter().copied())
     }
 
-    fn makes_contact(&self, anchor: Tile, weapon: Weapon) -> bool {
+    pub(super) fn makes_contact(&self, anchor: Tile, weapon: Weapon) -> bool {
         self.armed_with(weapon).map(|&(offset, _)| anchor + offset).any(|tile| {
             touches_enemy(self.battle, self.side, tile, self.area)
                 && advance::on_same_ground(self.footing.ground, anchor, tile)
@@ -61,33 +61,6 @@ impl Approach<'_> {
 
     fn steps_to_contact(&self, path: &[Tile]) -> usize {
         self.stops(path).take(path.len()).take_while(|&stop| !self.makes_contact(stop, Weapon::Melee)).count()
-    }
-
-    /// Shooters close until most have a shot, and on from there for as long as that gives more of them one.
-    fn steps_into_range(&self, path: &[Tile]) -> usize {
-        let with_a_shot = |anchor: Tile| {
-            let has_shot = |&&(offset, unit): &&(Tile, UnitId)| {
-                let (battle, from, arm) = (self.battle, anchor + offset, &stats::arms(self.battle, unit)[0]);
-                let in_range = Rect::around(from, arm.range + slopes::most_range(battle)).within(self.area.rect());
-                let mut enemies = battle.occupancy().within(in_range, battle.enemies_of(self.side));
-                enemies.any(|enemy| {
-                    attack::covers(battle, arm, from, enemy.at)
-                        && attack::has_shot(battle, unit, from, enemy.unit)
-                        && attack::is_let_through(battle, unit, arm, from, enemy.unit)
-                })
-            };
-            self.armed_with(Weapon::Missile).filter(has_shot).count()
-        };
-        let (shooters, mut best) = (self.armed_with(Weapon::Missile).count(), None);
-        for (steps, stop) in self.stops(path).enumerate() {
-            let count = with_a_shot(stop);
-            match best {
-                Some((most, _)) if count <= most || self.makes_contact(stop, Weapon::Missile) => break,
-                None if 3 * count < 2 * shooters => {}
-                _ => best = Some((count, steps)),
-            }
-        }
-        best.map_or(path.len(), |(_, steps)| steps)
     }
 
     /// The other friendly formations that it would stand among. Shooters make way for melee troops, so not those.
@@ -102,19 +75,19 @@ impl Approach<'_> {
         })
     }
 
-    fn is_clear_of_friends(&self, anchor: Tile) -> bool {
+    pub(super) fn is_clear_of_friends(&self, anchor: Tile) -> bool {
         self.friends_under(anchor).next().is_none()
     }
 
     /// The straight way to an anchor, if this turn's pace pays for it and no enemy stops it.
-    fn straight_to(&self, anchor: Tile) -> Option<Vec<Tile>> {
+    pub(super) fn straight_to(&self, anchor: Tile) -> Option<Vec<Tile>> {
         let path: Vec<Tile> = self.anchor.line_to(anchor).collect();
         let cost: u32 = self.footing.steps(self.anchor, &path).sum::<Option<u32>>()?;
         (cost <= self.pace || path.len() == 1).then_some(path)
     }
 
     /// A formation that would run into a friend's ranks makes for the ground beside it, or else waits behind it.
-    fn around_friends(&self, path: &[Tile]) -> Vec<Tile> {
+    pub(super) fn around_friends(&self, path: &[Tile]) -> Vec<Tile> {
         let (battle, ground) = (self.battle, self.footing.ground);
         let Some((&stop, friend)) = path.last().and_then(|stop| Some((stop, self.friends_under(*stop).next()?))) else {
             return path.to_vec();
@@ -148,7 +121,7 @@ impl Approach<'_> {
     }
 
     /// Breaks ties relative to the facing, so that no compass direction is favoured.
-    fn handedness(&self, tile: Tile) -> (i64, i64) {
+    pub(super) fn handedness(&self, tile: Tile) -> (i64, i64) {
         (self.facing.offset().cross(tile - self.anchor), self.facing.offset().dot(tile - self.anchor))
     }
 

@@ -16,7 +16,7 @@ pub(in crate::rules) fn carry_out(battle: &mut Battle, formation: FormationId, a
     bending::straighten_if_free(battle, formation);
     let (Formation { anchor, kind, side, facing, .. }, area) = (&battle[formation], assault.area);
     let (anchor, kind, side, facing) = (*anchor, *kind, *side, *facing);
-    battle.emit(Event::AreaChosen { formation, area });
+    battle.emit(Event::AreaChosen { formation, area, advancing: assault.advance != Some(0) });
 
     let nearness = |enemy: UnitId| battle[enemy].at.spread(anchor) as u64;
     let search = (area.centre, area.rect());
@@ -50,29 +50,30 @@ pub(in crate::rules) fn carry_out(battle: &mut Battle, formation: FormationId, a
     aim_at_enemies(battle, formation, &mut walkers, assault)?;
     walks::walk_together(battle, &mut walkers, false)?;
     for walker in walkers.iter().filter(|walker| !walker.spent) {
-        let unit = walker.unit;
-        let worth = |enemy: UnitId, arc| {
-            Ok(Some(if area.contains(battle[enemy].at) {
-                blow::preview_in_arc(
-                    battle,
-                    unit,
-                    enemy,
-                    arc,
-                    Stand { facing: None, ..blow::stand_now(battle, unit)? },
-                )?
-                .expected()
-            } else {
-                -0.5
-            }))
-        };
-        let facing = match engagement::fights_hand_to_hand(battle, unit) {
-            true => targeting::best_posture(battle, unit, battle[unit].at, walker.facing, worth)?.facing,
-            false => walker.facing,
-        };
+        let facing = fighting_facing(battle, walker, area)?;
         walk::turn_to(battle, walker.unit, facing);
     }
     battle.emit(Event::MoveEnded(Actor::Formation(formation)));
     Ok(())
+}
+
+/// The way that a member turns at the end of its walk: to the enemy whom it can hurt most, or else as its slot does.
+fn fighting_facing(battle: &Battle, walker: &Walker, area: Area) -> Result<Facing, Fault> {
+    let unit = walker.unit;
+    if !engagement::fights_hand_to_hand(battle, unit) {
+        return Ok(walker.facing);
+    }
+    let worth = |enemy: UnitId, arc| {
+        if !area.contains(battle[enemy].at) {
+            return Ok(Some(-0.5));
+        }
+        if stats::flees(battle, enemy) {
+            return Ok(Some(0.0));
+        }
+        let stand = Stand { facing: None, ..blow::stand_now(battle, unit)? };
+        Ok(Some(blow::preview_in_arc(battle, unit, enemy, arc, stand)?.expected()))
+    };
+    Ok(targeting::best_posture(battle, unit, battle[unit].at, walker.facing, worth)?.facing)
 }
 
 /// The best arc in which a melee unit on a tile could strike an enemy in the area.
@@ -151,7 +152,7 @@ fn aim_at_enemies(
         }
         let walker = &walkers[index];
         let (slot, range) = (battle[formation].slot_tile(walker.slot), reach(walker.unit));
-        let search = Rect::around(slot, step_out).within(Rect::around(walker.start, walker.steps));
+        let search = Rect::around(slot, step_out);
         let vacant = |tile: Tile| battle.unit_at(tile).is_none_or(|unit| unit == walker.unit);
         let is_backward = |tile: Tile| tile.distance(slot) > 1 && front.offset().dot(tile - slot) < 0;
         // Straight ahead keeps the file together. Within a step of the slot the bonus holds, so there the arc decides.
@@ -179,12 +180,18 @@ fn aim_at_enemies(
             .filter_map(|tile| Some((rank(tile, best_arc_from(battle, side, tile, range, area)?), tile)))
             .collect();
         posts.sort_unstable();
-        for (_, tile) in posts {
-            if walkers[index].reach(battle)?.cost(tile).is_some() {
-                walkers[index].goal = tile;
-                taken.insert(tile);
+        let mut post = None;
+        for &(_, tile) in posts.iter().filter(|(_, tile)| tile.distance(walker.start) <= walker.steps) {
+            if walker.reach(battle)?.cost(tile).is_some() {
+                post = Some(tile);
                 break;
             }
+        }
+        // The end of a long line takes more than a turn to come round.
+        let far_posts = posts.iter().map(|&(_, tile)| tile).filter(|tile| tile.distance(slot) > walker.steps);
+        if let Some(tile) = post.or_else(|| far_posts.min_by_key(|tile| tile.spread(walker.start))) {
+            walkers[index].goal = tile;
+            taken.insert(tile);
         }
     }
     Ok(())

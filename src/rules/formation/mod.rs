@@ -6,6 +6,7 @@ pub(super) mod assault;
 pub mod bending;
 mod claims;
 pub mod deployment;
+mod firing_position;
 pub mod march;
 pub mod membership;
 pub(super) mod ranks;

@@ -32,6 +32,7 @@ pub(in crate::rules) fn create_formation(
         order,
         moved,
         area,
+        advancing: false,
         params,
         ready_on,
     };

@@ -40,7 +40,7 @@ fn offsets_at_rest(battle: &Battle, formation: FormationId, facing: Facing) -> R
         .collect())
 }
 
-/// A Move's goal, or the nearest place to it where no friendly formation has come to rest.
+/// A Move's goal, or the nearest place beside or behind it where no friendly formation has come to rest.
 pub(super) fn free_goal(battle: &Battle, formation: FormationId, journey: &Journey) -> Result<Tile, Fault> {
     let (body, goal, ground) = (&battle[formation], journey.goal, footing::ground_of(battle, formation));
     let mut taken = FxHashSet::default();
@@ -77,5 +77,11 @@ pub(super) fn free_goal(battle: &Battle, formation: FormationId, journey: &Journ
             ground.connected(goal, anchor) && is_free(anchor)
         })
     };
-    Ok(beside(goal, facing, body.anchor, offsets.len(), has_room).or_else(anywhere).unwrap_or(goal))
+    let aside = beside(goal, facing, body.anchor, offsets.len(), has_room);
+    let back = facing.turned(4);
+    let behind = std::iter::successors(Some(goal), |tile| Some(tile.step(back)))
+        .take(offsets.len())
+        .find(|&anchor| has_room(anchor));
+    let farthest_man = |anchor: &Tile| offsets.iter().map(|&offset| goal.distance(*anchor + offset)).max();
+    Ok(aside.into_iter().chain(behind).min_by_key(farthest_man).or_else(anywhere).unwrap_or(goal))
 }

@@ -23,9 +23,47 @@ pub fn can_stand(battle: &Battle, unit: UnitId, tile: Tile) -> bool {
     battle.terrain_at(tile).is_some_and(|terrain| terrain.cost_for(&battle.kind_of(unit).classes).is_some())
 }
 
-/// The nearest free tile for a unit that cannot stay where it is.
+/// The nearest free tile for a unit that cannot stay where it is: one that it could walk to, else one that it could
+/// wade to over the terrain that is under it, else any.
 pub(in crate::rules) fn refuge(battle: &Battle, unit: UnitId, first: Facing) -> Option<Tile> {
-    nearest_tile(battle.bounds(), battle[unit].at, first, |tile| check_vacant(battle, battle[unit].kind, tile).is_ok())
+    let start = battle[unit].at;
+    let is_vacant = |tile| check_vacant(battle, battle[unit].kind, tile).is_ok();
+    let can_walk = |tile| can_stand(battle, unit, tile);
+    let can_wade = |tile| can_walk(tile) || battle.state().map.terrain(tile) == battle.state().map.terrain(start);
+    nearest_by_way(start, first, can_walk, is_vacant)
+        .or_else(|| nearest_by_way(start, first, can_wade, is_vacant))
+        .or_else(|| nearest_tile(battle.bounds(), start, first, is_vacant))
+}
+
+/// The tile that `suits` and takes the fewest steps to get to. Of equals, the nearest, and then the first clockwise
+/// from `first`.
+fn nearest_by_way(
+    start: Tile,
+    first: Facing,
+    can_cross: impl Fn(Tile) -> bool,
+    suits: impl Fn(Tile) -> bool,
+) -> Option<Tile> {
+    let mut seen = FxHashSet::from_iter([start]);
+    let mut ring = vec![start];
+    while !ring.is_empty() {
+        if let Some(tile) = ring.iter().copied().filter(|&tile| suits(tile)).min_by_key(|tile| tile.spread(start)) {
+            return Some(tile);
+        }
+        let mut next_ring = Vec::new();
+        for from in ring {
+            for to in from.ring(1, first) {
+                let has_room = from.x == to.x
+                    || from.y == to.y
+                    || can_cross(Tile::new(from.x, to.y))
+                    || can_cross(Tile::new(to.x, from.y));
+                if can_cross(to) && has_room && seen.insert(to) {
+                    next_ring.push(to);
+                }
+            }
+        }
+        ring = next_ring;
+    }
+    None
 }
 
 /// The tile on the map nearest to `near` that `suits`. Of equals, the first clockwise from `first`.

@@ -90,7 +90,7 @@ impl Journal {
                 self.unit_turn(unit, |turn| (turn.moved, turn.marched) = (true, marched))
             }
             Event::MoveEnded(Actor::Formation(id)) => {
-                self.write(Change::FormationTurn(id, true, self.state().formations[id.index()].area));
+                self.write(Change::FormationMoved(id, true));
             }
             Event::AttacksSpent { unit } => self.unit_turn(unit, |turn| turn.acted = true),
 
@@ -161,8 +161,8 @@ impl Journal {
             Event::Bent { formation, ref slots } => self.formation(formation, |body| body.slots = slots.clone()),
             Event::HolesSet { formation, ref holes } => self.formation(formation, |body| body.holes = holes.clone()),
             Event::Anchored { formation, anchor, facing } => self.write(Change::Anchor(formation, anchor, facing)),
-            Event::AreaChosen { formation: id, area } => {
-                self.write(Change::FormationTurn(id, self.state().formations[id.index()].moved, Some(area)));
+            Event::AreaChosen { formation, area, advancing } => {
+                self.write(Change::FormationAttack(formation, Some(area), advancing));
             }
             Event::Disbanded { formation } => self.formation(formation, |formation| {
                 (formation.slots, formation.seats, formation.holes) = ([].into(), Vec::new(), Vec::new());
@@ -208,7 +208,9 @@ impl Journal {
         });
         for index in 0..self.state().formations.len() {
             if self.state().formations[index].alive() {
-                self.write(Change::FormationTurn(FormationId(index as u32), false, None));
+                let formation = FormationId(index as u32);
+                self.write(Change::FormationMoved(formation, false));
+                self.write(Change::FormationAttack(formation, None, false));
             }
         }
     }

@@ -198,6 +198,7 @@ pub enum Event {
     AreaChosen {
         formation: FormationId,
         area: Area,
+        advancing: bool,
     },
     Disbanded {
         formation: FormationId,

@@ -25,6 +25,9 @@ pub struct Formation {
     pub moved: bool,
     /// What its stance chose to attack, this turn.
     pub area: Option<Area>,
+    /// Whether that Attack let it advance.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub advancing: bool,
     /// Those that have been chosen. They are kept, by name, through a change of type.
     #[serde(default, skip_serializing_if = "DialValues::is_empty")]
     pub params: DialValues,

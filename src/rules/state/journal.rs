@@ -33,8 +33,9 @@ pub(super) enum Change {
     LastUnit(Option<Box<Unit>>),
     Formation(FormationId, Box<Formation>),
     Anchor(FormationId, Tile, Facing),
-    /// Whether it has moved, and what it attacks.
-    FormationTurn(FormationId, bool, Option<Area>),
+    FormationMoved(FormationId, bool),
+    /// What it attacks, and whether it may advance.
+    FormationAttack(FormationId, Option<Area>, bool),
     LastFormation(Option<Box<Formation>>),
     Progress(Progress),
     Queue(Vec<Entry>),
@@ -234,9 +235,10 @@ impl Journal {
                 swap(&mut state.formations[id.index()].facing, facing);
                 state.formations[id.index()].members().for_each(|unit| stat_cache.note_move(state, unit));
             }
-            Change::FormationTurn(id, moved, area) => {
-                swap(&mut state.formations[id.index()].moved, moved);
+            Change::FormationMoved(id, moved) => swap(&mut state.formations[id.index()].moved, moved),
+            Change::FormationAttack(id, area, advancing) => {
                 swap(&mut state.formations[id.index()].area, area);
+                swap(&mut state.formations[id.index()].advancing, advancing);
             }
             Change::LastFormation(held) => {
                 match held.take() {

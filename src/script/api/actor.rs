@@ -3,13 +3,14 @@
 use crate::ai;
 use crate::rules::combat::{contact, skills};
 use crate::rules::command::{autoplay, orders};
-use crate::rules::content::Kind;
+use crate::rules::content::{Id, Kind};
 use crate::rules::state::{Actor, UnitId};
 use crate::rules::{Battle, stats};
 use crate::script::api::bridge::Bridge;
 use crate::script::api::call::Call;
 use crate::script::api::member::Member::{self, Field, Method};
 use crate::script::vm::stack::Returned;
+use std::collections::BTreeMap;
 
 pub static MEMBERS: &[Member<Actor>] = &[
     Field("x", |lua, battle, actor| lua.out(battle.state().place_of(actor).x)),
@@ -17,8 +18,14 @@ pub static MEMBERS: &[Member<Actor>] = &[
     Field("side", |lua, battle, actor| lua.out(battle[battle.state().side_of(actor)].name.as_str())),
     Field("alive", |lua, battle, actor| lua.out(battle.state().is_alive(actor))),
     Field("stance", |lua, battle, actor| lua.out(autoplay::stance_of(battle, actor))),
+    Field("own_stance", |lua, battle, actor| match actor {
+        Actor::Unit(unit) => lua.out(battle[unit].stance),
+        Actor::Formation(formation) => lua.out(battle[formation].stance),
+    }),
     Field("current_order", |lua, battle, actor| lua.out(battle.state().order_of(actor))),
     Field("skills", |lua, battle, actor| lua.out(skills::skills_of(battle, actor).to_vec())),
+    Field("run_up", |lua, battle, actor| lua.out(most(battle, actor, contact::run_up))),
+    Field("ground_cost", |lua, battle, actor| lua.out(most(battle, actor, ground_cost))),
     Method("stat", |call, actor| {
         let stat = call.read(0, Bridge::stat)?;
         mean(call, actor, |battle, unit| stats::value(battle, unit, stat))
@@ -27,6 +34,7 @@ pub static MEMBERS: &[Member<Actor>] = &[
         let meter = call.id_or_removed(0, Kind::Meter)?;
         mean(call, actor, |battle, unit| battle[unit].meter(meter))
     }),
+    Method("meters", |call, actor| call.query(20, |battle| Ok(meters(battle, actor)))),
     Method("contacts", |call, actor| {
         call.query(40, |battle| {
             let units = match actor {
@@ -61,6 +69,38 @@ pub static MEMBERS: &[Member<Actor>] = &[
         call.query(100, |battle| Ok(ai::nearest_enemy(battle, actor, within_grasp, without).unzip()))
     }),
 ];
+
+fn ground_cost(battle: &Battle, unit: UnitId) -> u32 {
+    let cost = battle.terrain_at(battle[unit].at).and_then(|ground| ground.cost_for(&battle.kind_of(unit).classes));
+    u32::from(cost.unwrap_or(1))
+}
+
+/// A unit's own number, or the highest among a formation's members.
+fn most(battle: &Battle, actor: Actor, of: fn(&Battle, UnitId) -> u32) -> u32 {
+    match actor {
+        Actor::Unit(unit) => of(battle, unit),
+        Actor::Formation(formation) => battle[formation].members().map(|unit| of(battle, unit)).max().unwrap_or(0),
+    }
+}
+
+/// Every meter that is above 0. A formation has the means of its members'.
+fn meters(battle: &Battle, actor: Actor) -> BTreeMap<Id, f64> {
+    let formation = match actor {
+        Actor::Unit(unit) => return battle[unit].meters.iter().copied().collect(),
+        Actor::Formation(formation) => &battle[formation],
+    };
+    let mut totals: Vec<(Id, f64)> = Vec::new();
+    for unit in formation.members() {
+        for &(meter, value) in &battle[unit].meters {
+            match totals.iter_mut().find(|total| total.0 == meter) {
+                Some(total) => total.1 += value,
+                None => totals.push((meter, value)),
+            }
+        }
+    }
+    let count = formation.members().count() as f64;
+    totals.into_iter().map(|(meter, total)| (meter, total / count)).collect()
+}
 
 /// A unit's own number, or the mean of a formation's members.
 fn mean<'a>(call: &Call<'a>, actor: Actor, of: impl Fn(&Battle, UnitId) -> f64) -> Returned<'a> {

@@ -57,6 +57,15 @@ pub static MEMBERS: &[Member<()>] = &[
                 .collect::<Vec<_>>())
         })
     }),
+    Method("actors", |call, ()| {
+        let side = call.optional(0, Bridge::side)?;
+        call.query(10, |battle| {
+            let formations = battle.formations().map(Actor::Formation);
+            let loose = battle.units().filter(|&unit| battle[unit].seat.is_none()).map(Actor::Unit);
+            let is_wanted = |&actor: &Actor| side.is_none_or(|side| battle.state().side_of(actor) == side);
+            Ok(formations.chain(loose).filter(is_wanted).collect::<Vec<_>>())
+        })
+    }),
     Method("muster", |call, ()| {
         let (side, status) =
             (call.read(0, Bridge::side)?, call.optional(1, |lua, id| lua.id_or_removed(id, Kind::Status))?);

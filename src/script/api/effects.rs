@@ -84,7 +84,7 @@ pub static MEMBERS: &[Member<()>] = &[
         call.bridge.spend(body.units.iter().map(|&(_, count)| 20 * count as usize).sum())?;
         call.effect(|battle| {
             effects::check_name_free(battle.state(), body.name.as_deref())?;
-            setup::spawn_formation(battle, side, &body)
+            setup::spawn_formation(battle, side, &body, setup::IfBlocked::StandBeside)
         })
     }),
     Method("remove", |call, ()| {

@@ -1,7 +1,7 @@
 //! A formation's fields, queries and effects.
 
 use crate::ai;
-use crate::rules::combat::{Engagement, engagement};
+use crate::rules::combat::{Engagement, contact, engagement};
 use crate::rules::content::Kind;
 use crate::rules::edit::effects;
 use crate::rules::formation::{deployment, membership};
@@ -21,6 +21,7 @@ pub static MEMBERS: &[Member<FormationId>] = &[
     Field("size", |lua, battle, formation| lua.out(battle[formation].members().count())),
     Field("commander", |lua, battle, formation| lua.out(battle.commander(formation))),
     Field("moved", |lua, battle, formation| lua.out(battle[formation].moved)),
+    Field("advancing", |lua, battle, formation| lua.out(battle[formation].advancing)),
     Field("can_attack", |lua, battle, formation| lua.out(battle.rules().formations[battle[formation].kind].can_attack)),
     Field("params", |lua, battle, formation| {
         lua.out(&battle.rules().formations[battle[formation].kind].params_given(&battle[formation].params))
@@ -38,6 +39,10 @@ pub static MEMBERS: &[Member<FormationId>] = &[
         })
     }),
     Method("centre", |call, formation| call.query(20, |battle| Ok(ai::centre(battle, Actor::Formation(formation))))),
+    Method("frontage", |call, formation| {
+        let facing = call.optional(0, Bridge::facing)?;
+        call.query(40, |battle| Ok(contact::frontage(battle, formation, facing.unwrap_or(battle[formation].facing))))
+    }),
     Method("steps", |call, formation| {
         call.query(40, |battle| deployment::pace(battle, formation, battle[formation].kind))
     }),

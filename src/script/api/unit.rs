@@ -34,13 +34,8 @@ pub static MEMBERS: &[Member<UnitId>] = &[
     Field("roll", |lua, battle, unit| lua.out(battle[unit].turn.roll)),
     Field("moved", |lua, battle, unit| lua.out(battle[unit].turn.moved)),
     Field("walked", |lua, battle, unit| lua.out(battle[unit].turn.walked)),
-    Field("run_up", |lua, battle, unit| lua.out(contact::run_up(battle, unit))),
     Field("front", |lua, battle, unit| lua.out(blow::front_of(battle, unit))),
     Field("flees", |lua, battle, unit| lua.out(stats::flees(battle, unit))),
-    Field("ground_cost", |lua, battle, unit| {
-        let cost = battle.terrain_at(battle[unit].at).and_then(|ground| ground.cost_for(&battle.kind_of(unit).classes));
-        lua.out(u32::from(cost.unwrap_or(1)))
-    }),
     Method("file", |call, unit| {
         let front = call.optional(0, Bridge::facing)?;
         call.query(20, |battle| Ok(contact::file(battle, unit, front.unwrap_or(blow::front_of(battle, unit))).to_vec()))

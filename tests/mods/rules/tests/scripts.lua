@@ -59,11 +59,18 @@ acies.test("a scenario chooses settings, within their bounds", function(t)
   stage.fails("did you mean `lethality`", with, { lethalty = 1 })
 end)
 
-acies.test("reinforcements that have no room are refused whole", function(t)
+acies.test("reinforcements come in beside a blocked place, and are refused whole if there is no room", function(t)
   local battle = stage.open(t, { "a foot 6,5" })
+  local body = assert(battle:deploy("west", { type = "rank", at = { 5, 5 }, units = { foot = 3 } }))
+  t:equal(battle:distance(body, { 5, 5 }), 1)
+  for _, unit in ipairs(body.members) do assert(unit.in_place) end
+
+  battle = stage.open(t, { "a foot 1,0" }, nil, { terrain = { "...", "###" } })
   local digest = battle:digest()
-  t:equal(stage.verdict(battle:deploy("west", { type = "rank", at = { 5, 5 }, units = { foot = 3 } })), "unreachable")
+  t:equal(stage.verdict(battle:deploy("west", { type = "rank", at = { 1, 0 }, units = { foot = 3 } })), "unreachable")
   t:equal(battle:digest(), digest)
+  local pair = assert(battle:deploy("west", { type = "rank", at = { 1, 0 }, units = { foot = 2 } }))
+  t:equal(pair.size, 2)
 end)
 
 acies.test("an overlay gives its shapes, and one that is unclear is an error", function(t)

@@ -1,0 +1,24 @@
+-- Shooters who stand above the enemy wait for him there, for as long as he is in range or keeps coming.
+local stored = require("lib.stored")
+
+-- The turns that they wait for an enemy who comes no nearer.
+local PATIENCE = 4
+
+--- Whether shooters should stay where they are and not go to meet an enemy.
+---@param battle acies.Battle
+---@param actor acies.Actor
+---@param enemy acies.Unit
+---@return boolean
+return function(battle, actor, enemy)
+  if (actor.commander or actor).weapon ~= "missile" then return false end
+  local height = battle:terrain(actor).elevation
+  if height == 0 or height <= battle:terrain(enemy).elevation then return false end
+  if (actor.commander or actor):best_target() then return true end
+  local watches = stored(battle, "hilltops")
+  local watch = watches[actor]
+  if not watch or height > watch.height or battle:distance(watch, enemy) < watch.distance then
+    watch = { x = actor.x, y = actor.y, height = height, distance = battle:distance(actor, enemy), turn = battle.turn }
+    watches[actor] = watch
+  end
+  return battle.turn < watch.turn + PATIENCE
+end
