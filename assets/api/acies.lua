@@ -841,7 +841,7 @@ function Battle:random(n) end
 ---@field unit acies.Unit Who it is.
 ---@field enemy acies.Unit Of the enemies next to it, the one most nearly ahead.
 ---@field arc acies.Arc Its own arc in which that enemy stands.
----@field depth integer The length of its `file`.
+---@field depth integer The men of its `file`, less those behind it who have an enemy on their own flank or rear.
 ---@field shoulders integer The friends who stand to its left and right: 0, 1 or 2.
 
 --- Sums of `cost`, in which a unit that costs less than 1 counts as 1.
@@ -906,7 +906,8 @@ function Battle:attack(attacker, target, with) end
 ---@return string? message
 function Battle:set_ammo(unit, weapon, left) end
 
---- Changes a tile's terrain. A unit that cannot stand on the new one is set down on the nearest free tile.
+--- Changes a tile's terrain. A unit that cannot stand on the new one is set down on the nearest free tile, on
+--- its own side of any wall.
 ---@param place acies.Place
 ---@param terrain string
 ---@return true? ok
@@ -1018,7 +1019,8 @@ function Battle:remove(unit) end
 ---@return string? message
 function Battle:form(type, units, options) end
 
---- Gives each unit of a group a standing Move to its own place, in rows.
+--- Gives each unit of a group a standing Move to its own place, in rows. Those who have no way to the goal go as near
+--- as they can.
 ---@param units acies.Unit[]
 ---@param order? acies.GroupOrder
 ---@return true? ok

@@ -1,5 +1,6 @@
 -- How horse gets its charge: it halts as far off as it can while still arriving next turn, and then comes straight in.
 local charge = require("rules.charge")
+local tactics = require("lib.tactics")
 
 local run_up = {}
 
@@ -25,7 +26,8 @@ function run_up.charge(battle, rider)
   local most = 0
   for _, enemy in ipairs(battle:enemies_near(rider, rider:steps() + 1, rider.side)) do
     local facing = battle:direction(rider, enemy)
-    if facing and not enemy.flees and battle:distance(rider, enemy) > charge.RUN_UP then
+    local is_wanted = not enemy.flees and (not rider.current_order or tactics.is_in_ordered_area(battle, rider, enemy))
+    if facing and is_wanted and battle:distance(rider, enemy) > charge.RUN_UP then
       local way = battle:step({ 0, 0 }, facing)
       local tile = battle:step(enemy, facing, -1)
       local run = ((tile.x - rider.x) * way.x + (tile.y - rider.y) * way.y) / (way.x * way.x + way.y * way.y)

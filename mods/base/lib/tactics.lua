@@ -160,4 +160,15 @@ function tactics.ordered_area(actor)
   return order and order.attack_area
 end
 
+--- Whether an enemy is in the area of the actor's standing Attack.
+---@param battle acies.Battle
+---@param actor acies.Actor
+---@param enemy acies.Unit
+---@return boolean
+function tactics.is_in_ordered_area(battle, actor, enemy)
+  local order = actor.current_order
+  if not (order and order.attack_area) then return false end
+  return battle:distance(order.attack_area, enemy) <= order.radius
+end
+
 return tactics

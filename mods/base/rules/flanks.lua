@@ -3,7 +3,7 @@
 require("lib.numbers")({
   flank_stress = { 14, "The further stress of losing all of a man's health to blows on a flank." },
   rear_stress = { 16, "The further stress of losing all of a man's health to blows from behind." },
-  lapping_flankers = { 0.35, "The share of that stress from men who only lap round the end of a line." },
+  lapping_flankers = { 0.32, "The share of that stress from men who only lap round the end of a line." },
   loose_flankers = { 0.02, "The share of that stress which a formation feels from men who come one by one." },
 })
 

@@ -13,9 +13,11 @@ local THROW_WITHIN = 12
 local STAYING_HIGH = 30
 -- Members leave their places only when the enemy is at most this far beyond a turn's advance.
 local STEP_OUT_WITHIN = 4
+-- The ends of even a short line may go this far from their places.
+local LEAST_LAP = 4
 
 require("lib.numbers")({
-  most_lap = { 6, "The farthest that the ends of a line go from their places to lap round the enemy's." },
+  lap_share = { 0.24, "How far the ends of a line go from their places to lap round, as a share of its front." },
 })
 
 --- How far members may leave their places. They swarm over those who cannot fight back, and go for the ends and gaps
@@ -26,13 +28,14 @@ require("lib.numbers")({
 ---@return integer
 local function step_out(formation, enemy, distance)
   local body = enemy.formation
-  local most_lap = math.floor(acies.setting("most_lap") --[[@as number]])
   if distance > formation:steps() + STEP_OUT_WITHIN then return 0 end
   if front.is_outflanked(formation) then return 0 end
   if enemy.flees or enemy.weapon ~= "melee" then return 3 end
   if not body then return 1 end
   local overhang, gaps = front.openings(formation, body)
-  return math.min(math.max(overhang, gaps), most_lap) --[[@as integer]]
+  local _, _, files = formation:frontage()
+  local farthest = math.max(math.floor(files * acies.setting("lap_share")), LEAST_LAP)
+  return math.min(math.max(overhang, gaps), farthest) --[[@as integer]]
 end
 
 --- How far troops with the trait "throws_first" can throw, while they have something to throw.
@@ -126,7 +129,9 @@ local function lead(battle, formation)
   if skill then return skill end
   if area then
     local command = tactics.assault(formation, area, step_out(formation, enemy, distance))
-    command.advance = run_up.steps_to_take(formation, distance)
+    if tactics.is_in_ordered_area(battle, formation, enemy) then
+      command.advance = run_up.steps_to_take(formation, distance)
+    end
     return tactics.because(battle, formation, "attacking as ordered", command)
   end
   if distance <= DEPLOY_WITHIN and not formation.can_attack then
@@ -146,8 +151,8 @@ local function fight_alone(battle, unit)
   local aim = area or enemy
   if not aim then return tactics.advance(unit, search.goal(battle, unit)) end
   local weights = tactics.fighting(unit, aim)
-  if enemy and distance and not enemy.flees then
-    local charge = not area and run_up.charge(battle, unit)
+  if enemy and distance and not enemy.flees and (not area or tactics.is_in_ordered_area(battle, unit, enemy)) then
+    local charge = run_up.charge(battle, unit)
     if charge then return unit:best_skill() or charge end
     weights.leash = run_up.steps_to_take(unit, distance)
     weights.home = weights.leash and unit

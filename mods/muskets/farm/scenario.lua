@@ -16,7 +16,7 @@ local function holder(battle)
   if red ~= blue then return red and "Red" or "Blue" end
 end
 
---- Brings on Green. If the road is blocked, it is tried again next turn.
+--- Brings on Green.
 ---@param battle acies.Battle
 local function relieve(battle)
   if battle.turn < RELIEF or battle:muster("Green").fielded > 0 then return end

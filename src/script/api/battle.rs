@@ -226,7 +226,9 @@ fn run_turn(call: &Call, battle: &mut Battle) -> Result<(), Failure> {
     } else if battle.outcome().is_none() && !host.spend_foresight(battle.units().count()) {
         return Err(Refusal::NotAllowed(OUT_OF_FORESIGHT).into());
     }
-
+    if battle.outcome().is_none() {
+        host.budget.restart_clock();
+    }
     Ok(battle.run(1, |battle| battle.forget_before(battle.checkpoint()))?)
 }
 

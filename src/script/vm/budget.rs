@@ -65,11 +65,16 @@ impl Budget {
     /// Starts afresh, and gives what was left for `grant` to put back.
     pub fn grant(&self, allowance: Allowance) -> Allowance {
         self.until_clock.set(CLOCK_INTERVAL);
-        self.began.set(None);
-        self.worked_before.set(None);
+        self.restart_clock();
         self.out_of_time.set(false);
         self.out_of_memory.set(false);
         Allowance { work: self.left.replace(allowance.work), time: self.time.replace(allowance.time) }
+    }
+
+    /// For work that has a counted limit of its own, so that a slow machine is not stopped where a quick one goes on.
+    pub fn restart_clock(&self) {
+        self.began.set(None);
+        self.worked_before.set(None);
     }
 
     /// Runs with a callback's allowance of work, and charges none of it. The clock keeps running.
