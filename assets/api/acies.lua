@@ -397,9 +397,16 @@ function acies.test(title, body) end
 ---@field description? string What the window says about it.
 ---@field based_on? string Another of its kind, whose fields it starts from.
 ---@field objective? string What the player is to do, shown over the board.
+---@field advice? table<string, string> What to try, by side. With it, the window opens on a briefing that lets the player take any of those sides.
+---@field recorded? acies.RecordedResult How the real battle came out. The window's result compares the two.
 ---@field build? fun(dice: acies.Dice): acies.Scenario Makes the map and sides. Without it, a scenario file names this as its `script`.
 ---@field on? table<acies.EventName, function> Handlers by event, as for `acies.on`. They run after all others.
 ---@field hooks? table<acies.HookName, function> Hooks by name, as for `acies.hook`.
+
+--- How the real battle that a scenario stands for came out.
+---@class acies.RecordedResult
+---@field winner string The name of a side.
+---@field dead? table<string, number> The share of each side's men who died, from 0 to 1, where that is known.
 
 --- What `build` is given. The same seed gives the same rolls.
 ---@class acies.Dice

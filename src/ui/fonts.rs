@@ -61,6 +61,7 @@ impl Fonts {
                 .flat_map(|&kind| rules.names.ids(kind).iter().filter_map(move |&id| rules.about(kind, id)));
             text.extend(abouts.flat_map(|about| [about.name.as_str(), &about.description]));
             text.extend([scenario.name.as_str(), &scenario.description, &scenario.objective]);
+            text.extend(rules.scenarios.iter().flat_map(|script| &script.advice).map(|(_, advice)| advice.as_str()));
             text.extend(state.sides.iter().map(|side| side.name.as_str()));
             text.extend(
                 state

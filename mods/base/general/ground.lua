@@ -137,7 +137,7 @@ function ground.crossing(field, way, facing)
       end
     end
   end
-  for i = 1, math.min(#way, 14) do
+  for i = 1, math.min(#way - 2, 14) do
     local right = room(way[i], 1)
     local left = right and room(way[i], -1)
     if right and left then return geometry.offset(way[i], facing, 0, (right - left) / 2), left + right - 1 end

@@ -85,8 +85,8 @@ return {
     score = function(at)
       local field = at.field
       if field.theirs.worth < field.ours.worth / 4 and field.fleeing > 0 then return 1, "pursuing: they are beaten" end
-      local is_outshot = field.theirs.shot > 0.7 * field.theirs.worth and field.theirs.worth > field.ours.worth / 2
-      if is_outshot and firepower(field) < 0.7 then return 1, "closing at once: they outshoot us" end
+      local is_outshot = field.theirs.fire > field.ours.worth / 3 and firepower(field) < 0.6
+      if is_outshot then return 1, "closing at once: they outshoot us" end
       return 0.3, "attacking all along the line"
     end,
   },
@@ -125,7 +125,7 @@ return {
   {
     name = "force the crossing",
     needs = function(at) return at.crossing end,
-    score = function(at) return at.patient and 0 or 0.8, "forcing the crossing: they will not come to us" end,
+    score = function(at) return at.patient and 0 or 0.8, "forcing the crossing: waiting will gain nothing" end,
     orders = function(at) return { place = at.onward, reach = 12, files = at.width } end,
   },
   {
@@ -135,9 +135,11 @@ return {
     score = function(at)
       local field = at.field
       local outshoots = at.patient and #field.enemies > 0 and firepower(field) > 1.5 and field.theirs.horse == 0
-      return outshoots and field.gap > 4 and 0.8 or 0, "shooting before we close: ours outshoot theirs"
+      -- From farther off, only their front rank can be seen.
+      local is_in_view = field.gap > 4 and field.gap <= 10
+      return outshoots and is_in_view and 0.8 or 0, "shooting before we close: ours outshoot theirs"
     end,
-    orders = function(at) return { place = at.field.gap > 11 and at.onward or at.here, screen = true } end,
+    orders = function(at) return { place = at.here, screen = true } end,
   },
   refusing(-1),
   refusing(1),

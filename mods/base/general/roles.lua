@@ -87,6 +87,8 @@ function roles.wing(field, station)
     moves.attack(body, prey)
     return "running down those who cannot strike back"
   end
+  -- The fight has begun, and there is no flank to be had.
+  if body.nearest and body.nearest.held then return moves.free(body) end
   return "waiting for their front to be held", moves.go(field, body, station.place, station.facing)
 end
 

@@ -8,7 +8,8 @@ local shapes = require("general.shapes")
 
 local wings = {}
 
--- A wing has the fewest men who can form up, but at least this share of its body and at most that.
+-- A wing has the fewest men who can form up, but no fewer than so many, and between these shares of its body.
+local FEWEST = 4
 local LEAST_SHARE = 0.15
 local MOST_SHARE = 0.34
 -- The empty files between it and its body, and how far it hangs back.
@@ -41,12 +42,14 @@ function wings.standing(field, memory)
   return standing
 end
 
---- The empty files on one side of a body, up to the nearest friend who is level with it.
+--- The empty files on one side of a body, up to the nearest friend who is level with it. A gap has no room for two
+--- wings.
 ---@param field acies.Field
+---@param memory acies.Memory
 ---@param body acies.Body
 ---@param hand integer
 ---@return number
-local function room_beside(field, body, hand)
+local function room_beside(field, memory, body, hand)
   ---@type number
   local room = MOST_ROOM
   while room > 0 and not field.battle:terrain(geometry.offset(body, body.facing, 0, hand * (body.half_width + room))) do
@@ -55,7 +58,10 @@ local function room_beside(field, body, hand)
   for _, other in ipairs(field.own) do
     local ahead, right = geometry.relative(body, body.facing, other)
     if hand * right > 0 and math.abs(ahead) < 6 then
-      room = math.min(room, hand * right - body.half_width - other.half_width)
+      local gap = hand * right - body.half_width - other.half_width
+      local given = other.formation and memory.wings_given[other.formation]
+      local is_taken = given and given.hand == -hand and gap < MOST_ROOM
+      room = math.min(room, is_taken and 0 or gap)
     end
   end
   return room
@@ -74,7 +80,8 @@ local function split_off(field, body, hand)
     if unit.type == body.sample.type then fighters[#fighters + 1] = unit end
   end
   table.sort(fighters, function(one, other) return outward[one] > outward[other] end)
-  for size = math.ceil(LEAST_SHARE * #body.units), math.min(MOST_SHARE * #body.units, #fighters / 2) do
+  local fewest = math.max(FEWEST, math.ceil(LEAST_SHARE * #body.units))
+  for size = fewest, math.min(MOST_SHARE * #body.units, #fighters / 2) do
     local party = { unpack(fighters, 1, size) }
     local form = shapes.best_for(field, body, party)
     if form and form.seated == size then return field.battle:form(form.type, party, { facing = body.facing }) end
@@ -95,10 +102,10 @@ function wings.detach(field, memory, each)
     local given = main and memory.wings_given[main]
     if main and can_split and (body.arm == "foot" or body.arm == "horse") and (not given or given.count < each) then
       local _, right = geometry.relative(field.ours, body.facing, body)
-      local roomier = room_beside(field, body, 1) - room_beside(field, body, -1)
+      local roomier = room_beside(field, memory, body, 1) - room_beside(field, memory, body, -1)
       local hand = given and -given.hand or (roomier ~= 0 and roomier or right) < 0 and -1 or 1
       memory.wings_given[main] = { count = given and given.count + 1 or 1, hand = hand }
-      local wing = room_beside(field, body, hand) >= NEEDS_ROOM and split_off(field, body, hand)
+      local wing = room_beside(field, memory, body, hand) >= NEEDS_ROOM and split_off(field, body, hand)
       if wing then
         memory.wings[wing] = { main = main, hand = hand }
         if main.alive then

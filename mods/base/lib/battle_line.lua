@@ -196,7 +196,8 @@ function battle_line.opposite(battle, formation)
   local opposite = place and place.opposite
   if not (opposite and opposite.alive) then return nil end
   local gap = footprint(battle, opposite, formation.facing).rear - footprint(battle, formation, formation.facing).front
-  return opposite, math.max(gap, 1)
+  -- On a diagonal the ranks of two fronts need not mesh, which may take one step more.
+  return opposite, math.max(gap, 1) + (#formation.facing == 2 and 1 or 0)
 end
 
 --- The Attack that keeps a formation in its line on the way to `aim`. Nil if it is in no line, or has to leave it.

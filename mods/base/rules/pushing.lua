@@ -149,7 +149,7 @@ acies.register_rule("pushing", {
 
 acies.register_overlay("pushing", {
   description = "An arrow through each man who was pushed back at the end of the last turn.",
-  colour = "#ffe9a8",
+  colour = "#ff4fd8",
   draw = function(battle)
     local arrows = {}
     for unit, way in pairs(battle.storage.pushed or {}) do

@@ -2,6 +2,8 @@
 local cohesion = require("lib.cohesion")
 local stored = require("lib.stored")
 
+local rout = {}
+
 require("lib.numbers")({
   rally_turns = { 4, "The turns for which most of a broken body must be safe before it rallies." },
   rally_distance = { 6, "A man who runs is safe with no enemy this near." },
@@ -14,6 +16,8 @@ require("lib.numbers")({
 local FLIGHT = { 10, 5, 2 }
 local WALK = { 2 }
 local ESCAPE_TURNS = { 0, 1, -1, 2, -2 }
+-- Men who have run farther apart than about this rally one by one.
+local GATHERING = 8
 
 ---@class acies.Rout
 ---@field units acies.Unit[]
@@ -23,9 +27,10 @@ local ESCAPE_TURNS = { 0, 1, -1, 2, -2 }
 ---@field calm integer The turns for which it has been safe.
 ---@field turn? integer When it broke.
 
+--- Breaks a body, whatever its cohesion. Its men begin to run at the end of the turn.
 ---@param battle acies.Battle
 ---@param body acies.Actor
-local function break_up(battle, body)
+function rout.break_up(battle, body)
   local units = body.members or { body }
   local runners = {}
   for _, unit in ipairs(units) do
@@ -81,9 +86,25 @@ local function break_the_spent(battle)
   for _, body in ipairs(spent) do
     if is_spent(body) then
       hearten_its_enemies(battle, body)
-      break_up(battle, body)
+      rout.break_up(battle, body)
     end
   end
+end
+
+--- The most of some units who are near enough to one of their number to form up again.
+---@param battle acies.Battle
+---@param units acies.Unit[]
+---@return acies.Unit[]
+local function largest_group(battle, units)
+  local largest = {}
+  for i = 1, #units, math.ceil(#units / 5) do
+    local group = {}
+    for _, unit in ipairs(units) do
+      if battle:distance(unit, units[i]) <= GATHERING + math.sqrt(#units) then group[#group + 1] = unit end
+    end
+    if #group > #largest then largest = group end
+  end
+  return largest
 end
 
 ---@param battle acies.Battle
@@ -99,9 +120,13 @@ local function rally(battle, record, units)
     rallied[unit] = true
   end
   if not record.type then return end
-  local enemy = units[1]:nearest_enemy()
-  local facing = enemy and battle:direction(units[1], enemy)
-  local formation = battle:form(record.type, units, { name = record.name, facing = facing })
+  local gathered = largest_group(battle, units)
+  local enemy = gathered[1]:nearest_enemy()
+  local facing = enemy and battle:direction(gathered[1], enemy)
+  local formation = battle:form(record.type, gathered, { name = record.name, facing = facing })
+  for _, unit in ipairs(units) do
+    if record.stance and not unit.formation then battle:set_stance(unit, record.stance) end
+  end
   if not formation then return end
   battle:set_stance(formation, record.stance)
   battle:log(tostring(formation) .. " rallies", formation)
@@ -188,3 +213,5 @@ acies.register_rule("rout", {
     end,
   },
 })
+
+return rout

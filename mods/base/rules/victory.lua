@@ -1,4 +1,7 @@
 -- An army gives up once enough of its cost is broken, fled or dead, if any of those broke. Allies are one army.
+-- Those who were still standing then run too.
+local cohesion = require("lib.cohesion")
+local rout = require("rules.rout")
 local stored = require("lib.stored")
 
 acies.register_setting("gives_up_at", {
@@ -98,6 +101,14 @@ local function defeat_of(battle, army, limit)
 end
 
 ---@param battle acies.Battle
+---@param army acies.Army
+local function put_to_flight(battle, army)
+  for _, body in ipairs(cohesion.bodies(battle)) do
+    if battle:allied(body.side, army.side) and not cohesion.is_fearless(body) then rout.break_up(battle, body) end
+  end
+end
+
+---@param battle acies.Battle
 local function judge(battle)
   local limit = acies.setting("gives_up_at") --[[@as number]]
   if limit == 0 or not battle.storage.routs then return end
@@ -109,6 +120,7 @@ local function judge(battle)
     local defeat = defeat_of(battle, army, limit)
     defeats[army.side] = defeat
     if defeat then
+      if defeat.turn == battle.turn then put_to_flight(battle, army) end
       last_beaten = math.max(last_beaten, defeat.turn)
     else
       standing[#standing + 1] = army.side

@@ -98,9 +98,12 @@ local function in_line(battle, formation, nearest, distance)
   local opposite, gap = battle_line.opposite(battle, formation)
   if opposite and gap <= reach then
     local command = close_with(battle, formation, opposite.commander --[[@as acies.Unit]], gap --[[@as integer]])
-    local left, right = opposite:frontage()
-    command.attack_area = opposite:centre()
-    command.radius = math.ceil(math.max(right - left + 1, opposite.size / (right - left + 1)) / 2) + 1
+    local left, right = formation:frontage()
+    local ahead = battle:step(formation, formation.facing, gap)
+    command.attack_area = {
+      math.max(0, math.min(ahead.x, battle.width - 1)), math.max(0, math.min(ahead.y, battle.height - 1)),
+    }
+    command.radius = math.ceil((right - left) / 2) + LEAST_LAP
     return command
   end
   local body = nearest.formation

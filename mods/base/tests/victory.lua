@@ -62,3 +62,19 @@ acies.test("the verdict waits for the pursuit, gives its reason, and is not undo
   t:equal({ battle.winner, battle:units("B")[1].flees }, { "A", false })
   t:equal(verdict, "B gives up, with 100% broken or fallen.")
 end)
+
+acies.test("those of a beaten army who still stand run too, and so cannot beat the winners", function(t)
+  local battle = t:battle({ dice = false, size = { 60, 60 }, sides = {
+    { name = "ours", formations = {
+      { name = "main", type = "closed_line", at = { 15, 40 }, units = { swordsman = 30 }, stance = "passive" },
+      { name = "rest", type = "closed_line", at = { 45, 40 }, units = { swordsman = 10 }, stance = "passive" },
+    } },
+    { name = "theirs", units = { { type = "swordsman", at = { 30, 5 }, stance = "passive" } } },
+  } })
+  local last_man = battle:formation("rest").commander
+  battle:set_meter(battle:formation("main"), "shock", 1)
+  battle:run(1)
+  assert(last_man.flees and not battle.over)
+  battle:run(3)
+  t:equal(battle.winner, "theirs")
+end)

@@ -247,8 +247,19 @@ pub struct SlotRule {
 pub struct ScenarioScript {
     pub about: About,
     pub objective: String,
+    /// What to try, by the name of each side that the player may take.
+    pub advice: Vec<(String, String)>,
+    pub recorded: Option<RecordedResult>,
     /// None for one that only adds rules to a scenario file.
     pub build: Option<Callback>,
     pub hooks: Hooks,
     pub handlers: Vec<(EventKind, Callback)>,
+}
+
+/// How the real battle that a scenario stands for came out.
+#[derive(Clone, Debug)]
+pub struct RecordedResult {
+    pub winner: String,
+    /// The share of its men who died, by the name of each side for which that is known.
+    pub dead: Vec<(String, f64)>,
 }

@@ -15,8 +15,8 @@ mod weapon;
 
 pub use catalog::{About, Catalog, Defined, Source};
 pub use definitions::{
-    ATTACKS_ON_THE_MOVE, Arrangement, Category, Colour, Commander, CustomStat, FormationType, Meter, Rule,
-    ScenarioScript, Skill, SlotRule, Sprite, Stance, StatusType, TargetKind, UnitType,
+    ATTACKS_ON_THE_MOVE, Arrangement, Category, Colour, Commander, CustomStat, FormationType, Meter, RecordedResult,
+    Rule, ScenarioScript, Skill, SlotRule, Sprite, Stance, StatusType, TargetKind, UnitType,
 };
 pub use id::{BASE_MOD, Id, is_usable_name, split_id};
 pub use names::{Kind, Names};

@@ -1,8 +1,8 @@
 //! Reading what mods registered into definitions.
 
 use crate::rules::content::{
-    About, Commander, CustomStat, DamageType, Gauge, Id, Kind, Meter, ModifierKind, Names, Overlay, Rule, Ruleset,
-    ScenarioScript, Setting, Skill, SlotRule, Sprite, Stance, Stat, StatusType, split_id,
+    About, Commander, CustomStat, DamageType, Gauge, Id, Kind, Meter, ModifierKind, Names, Overlay, RecordedResult,
+    Rule, Ruleset, ScenarioScript, Setting, Skill, SlotRule, Sprite, Stance, Stat, StatusType, split_id,
 };
 use crate::rules::hooks::{Callback, Hook, HookKind, Hooks};
 use crate::rules::state::EventKind;
@@ -194,7 +194,14 @@ impl<'a> Reader<'a> {
     fn scenario(&mut self, about: About) -> ScenarioScript {
         let handlers = self.handlers();
         let objective = self.fields.get("objective", LocatedValue::string).unwrap_or_default();
-        ScenarioScript { about, objective, build: self.callback("build"), hooks: self.hooks(|_| true, ""), handlers }
+        let mut advice = Vec::new();
+        self.fields.each("advice", |side, text| {
+            advice.push((side.to_owned(), text.string()?));
+            Ok(())
+        });
+        let recorded = self.fields.get("recorded", recorded_result);
+        let build = self.callback("build");
+        ScenarioScript { about, objective, advice, recorded, build, hooks: self.hooks(|_| true, ""), handlers }
     }
 
     fn stat(&mut self, about: About) -> CustomStat {
@@ -227,4 +234,20 @@ impl<'a> Reader<'a> {
 /// What a callback is called in an error's trail.
 fn role(draft: &Draft, part: &str) -> String {
     format!("{part} of the {} `{}`", draft.kind, draft.id)
+}
+
+fn recorded_result(table: &LocatedValue) -> Result<RecordedResult, Fault> {
+    Fields::read(table, |fields| {
+        let winner = fields.require("winner", LocatedValue::string).unwrap_or_default();
+        let mut dead = Vec::new();
+        fields.each("dead", |side, value| {
+            let share = value.number(0.0)?;
+            if share > 1.0 {
+                return Err(value.expected("a share from 0 to 1"));
+            }
+            dead.push((side.to_owned(), share));
+            Ok(())
+        });
+        RecordedResult { winner, dead }
+    })
 }

@@ -8,7 +8,7 @@ use super::input::brush::Brush;
 use super::input::controls::Controls;
 use super::input::keys::Keyboard;
 use super::input::pointer::Pointer;
-use super::panels::{Intent, Panels, Tab};
+use super::panels::{Intent, Panels, Tab, briefing};
 use super::render::Renderer;
 use super::render::animation::Animation;
 use super::render::art::Art;
@@ -114,7 +114,7 @@ impl App {
     }
 
     fn is_held(&self) -> bool {
-        self.is_editing() || self.panels.has_dialog()
+        self.is_editing() || self.panels.has_dialog() || briefing::is_open(self)
     }
 
     /// Whether the picture will change without any input.

@@ -1,5 +1,6 @@
 //! The small panels that float over the field.
 
+pub mod briefing;
 mod command_bar;
 mod console;
 mod dials;
@@ -33,7 +34,7 @@ use egui::{Align2, Pos2, Rect, RichText, Ui, vec2};
 pub use files::Intent;
 pub use labels::caption_a_clip;
 #[cfg(test)]
-pub(super) use result::story;
+pub(super) use result::{against_the_record, story};
 
 use super::app::{App, Mode};
 use super::render::Picture;
@@ -75,6 +76,8 @@ pub struct Panels {
     drafts: scenario_form::Drafts,
     banners: Vec<(Rect, FormationId)>,
     log_shows_moves: bool,
+    /// The player has chosen a side from the briefing of this battle, or chosen to watch.
+    is_briefed: bool,
     /// The revision of the finished battle whose result the player has closed.
     result_dismissed: Option<u64>,
     story: Option<(u64, result::Story)>,
@@ -115,6 +118,7 @@ impl Panels {
 
     pub fn forget_battle(&mut self) {
         self.what_if.close();
+        self.is_briefed = false;
         (self.result_dismissed, self.story, self.drafts) = Default::default();
     }
 }
@@ -132,7 +136,7 @@ pub fn free_part(app: &App, context: &egui::Context) -> Rect {
 
 /// The cards that lay over the field in the last frame.
 pub fn covered(context: &egui::Context) -> Vec<Rect> {
-    let ids = ["orders", "summary", "briefing", "result"].map(egui::Id::new);
+    let ids = ["orders", "summary", "briefing", "sides", "result"].map(egui::Id::new);
     context.memory(|memory| {
         let shown = memory.areas().visible_layer_ids();
         ids.into_iter()
@@ -172,6 +176,7 @@ pub fn show(app: &mut App, context: &egui::Context, picture: &Picture) {
         painter::show(app, context);
     }
     what_if::show(app, context);
+    briefing::show(app, context);
     result::show(app, context);
     files::show(app, context);
     if let Some(place) = widgets::clicked_link(context) {

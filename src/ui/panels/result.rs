@@ -8,8 +8,8 @@ use std::collections::BTreeMap;
 use super::timeline;
 use super::widgets::{self, heading, traced};
 use crate::history::{Deed, Game, Summary};
-use crate::rules::capitalised;
 use crate::rules::state::Life;
+use crate::rules::{Battle, capitalised};
 use crate::ui::app::{App, Mode};
 use crate::ui::theme::{self, FAINT, GOLD, side_ink};
 
@@ -48,6 +48,25 @@ pub(in crate::ui) fn story(game: &Game) -> Story {
     (why, points)
 }
 
+/// How this battle compares with the real one that its scenario stands for, if there was one.
+pub(in crate::ui) fn against_the_record(battle: &Battle) -> Vec<String> {
+    let script = battle.state().script.map(|script| &battle.rules().scenarios[script]);
+    let Some(recorded) = script.and_then(|script| script.recorded.as_ref()) else { return Vec::new() };
+    let is_as_recorded = battle.state().winner() == Some(&recorded.winner);
+    let mut lines =
+        vec![format!("{} won the real battle{}.", recorded.winner, if is_as_recorded { " too" } else { "" })];
+    for side in battle.sides() {
+        let name = &battle[side].name;
+        let men = || battle.state().units.iter().filter(|unit| unit.side == side);
+        let dead = 100.0 * men().filter(|unit| unit.life == Life::Dead).count() as f64 / men().count().max(1) as f64;
+        lines.push(match recorded.dead.iter().find(|(known, _)| known == name) {
+            Some((_, share)) => format!("{name}: {dead:.0}% dead here, and about {:.0}% then.", 100.0 * share),
+            None => format!("{name}: {dead:.0}% dead here. Its real losses are not known."),
+        });
+    }
+    lines
+}
+
 pub fn show(app: &mut App, context: &egui::Context) {
     let (battle, revision) = (app.session.battle(), Some(app.session.game.revision()));
     let is_due =
@@ -78,6 +97,13 @@ fn result(app: &mut App, ui: &mut Ui) {
         if !fallen.is_empty() {
             ui.label(RichText::new(format!("Fallen: {fallen}")).small().color(FAINT));
         }
+    }
+    let comparison = against_the_record(battle);
+    if !comparison.is_empty() {
+        heading(ui, "Against the record");
+    }
+    for line in comparison {
+        ui.label(line);
     }
     heading(ui, "Strength, turn by turn");
     let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), 84.0), Sense::hover());

@@ -1,5 +1,6 @@
 //! The window's behaviour, with egui run on made-up input and nothing drawn.
 
+mod briefing;
 mod commanding;
 mod designing;
 mod fog;

@@ -63,7 +63,19 @@ end)
 
 acies.on("unit_attacked", function(battle, event)
   battle.storage.blows = true
-  if event.attacker:has_status("base:charging") then battle.storage.charges = (battle.storage.charges or 0) + 1 end
+  if event.attacker:has_status("base:charging") and event.attacker:has_class("mounted") then
+    battle.storage.charges = (battle.storage.charges or 0) + 1
+  end
+end)
+
+acies.test("horse that advances along a diagonal beside spears still comes in with a charge", function(t)
+  for distance = 14, 19 do
+    local battle = open(t, {
+      line("spears", { 10, 44 }, "NE", { spearman = 16 }), line("horse", { 16, 50 }, "NE", { cavalry = 10 }),
+    }, { line("enemy", { 13 + distance, 47 - distance }, "SW", { swordsman = 60 }, { stance = "passive" }) })
+    while not battle.storage.charges and battle.turn < 10 do battle:run(1) end
+    assert(battle.storage.charges, "no charge from " .. distance .. " tiles")
+  end
 end)
 
 for _, loose in ipairs({ false, true }) do

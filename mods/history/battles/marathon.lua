@@ -1,0 +1,65 @@
+-- One man stands for about 110.
+local field = require("lib.field")
+local plan = require("lib.plan")
+
+local south = field.south
+local north = field.north
+
+plan.commander("miltiades", "Runs at the Persians, and turns his wings inward once they have won.", function()
+  local function run_at(enemy, x)
+    return { plan.attack("running at the Persians", enemy, { x, 14 }, "N") }
+  end
+  return {
+    ["Plataeans and the left"] = run_at("The right wing", 10),
+    ["The centre"] = run_at("Persians and Sakas", 26),
+    ["Callimachus and the right"] = run_at("The left wing", 43),
+  }
+end)
+
+plan.commander("datis", "Stands and shoots, and then attacks with his centre.", function()
+  local wing = { plan.stand("shooting from behind their shields", plan.enemy_within(1)) }
+  return {
+    ["The left wing"] = wing,
+    ["The right wing"] = wing,
+    ["Persians and Sakas"] = {
+      plan.stand("shooting from behind their shields", plan.enemy_within(3)),
+      plan.fight("breaking the centre", plan.gone("The centre")),
+      plan.advance("chasing them inland", 30),
+    },
+  }
+end)
+
+acies.register_scenario("marathon", {
+  name = "Marathon, 490 BC",
+  description = "A Persian army twice the size of theirs has landed a day's march from Athens. The Athenians stretch "
+    .. "their line to match it by thinning the centre. The centre gives way, but the deep wings rout those "
+    .. "before them and turn inward. From Herodotus, 6.109 to 117.",
+  advice = {
+    Athens = "Your wings must win before your centre's defeat tells. Close quickly, and do not chase: turn "
+      .. "inward.",
+    Persia = "Your centre will break through. Turn it on a Greek wing at once, and do not chase.",
+  },
+  recorded = { winner = "Athens", dead = { Athens = 0.02, Persia = 0.32 } },
+  build = function()
+    local is_even = acies.setting("what_if")
+    local wing = is_even and 21 or 35
+    return {
+      terrain = field.map(58, 44, function(x, y)
+        if x > 52 + field.wobble(y) then return "~" end
+        return x < 2 + field.wobble(y) and "f" or "."
+      end),
+      sides = {
+        { name = "Athens", commander = "miltiades", formations = {
+          south("Plataeans and the left", 10, 32, { hoplite = wing }, is_even and 3 or 5),
+          south("The centre", 26, 32, { hoplite = 90 - 2 * wing }, is_even and 3 or 1),
+          south("Callimachus and the right", 43, 32, { hoplite = wing }, is_even and 3 or 5),
+        } },
+        { name = "Persia", commander = "datis", formations = {
+          north("The right wing", 10, 14, { levy = 28, bowman = 12 }, 5),
+          north("Persians and Sakas", 26, 14, { persian = 70, bowman = 30 }, 5),
+          north("The left wing", 43, 14, { levy = 28, bowman = 12 }, 5),
+        } },
+      },
+    }
+  end,
+})

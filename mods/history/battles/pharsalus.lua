@@ -1,0 +1,70 @@
+-- One man stands for 125.
+local field = require("lib.field")
+local plan = require("lib.plan")
+
+local south = field.south
+local north = field.north
+
+plan.commander("caesar", "Hides a fourth line behind his horse, and turns it on Pompey's flank.", function(what_if)
+  local function line(enemy, x)
+    return {
+      plan.stand("waiting for the signal", plan.turn(11)),
+      plan.attack("attacking the legions opposite", enemy, { x, 16 }, "N"),
+    }
+  end
+  return {
+    ["Antony's legions"] = line("Afranius's legions", 18),
+    ["Domitius's legions"] = line("Scipio's legions", 31),
+    ["The Tenth"] = line("The First and Third", 44),
+    ["Caesar's horse"] = { plan.stand("screening the flank", plan.enemy_within(1)) },
+    ["The fourth line"] = what_if and line("Scipio's legions", 31) or {
+      plan.stand("hidden behind the horse", plan.enemy_within(5)),
+      plan.fight("thrusting at the riders' faces", plan.gone("Labienus's horse")),
+      plan.go("going round Pompey's left", { 54, 14 }, "W"),
+      plan.attack("falling on his flank", "The First and Third", { 44, 14 }, "W"),
+    },
+  }
+end)
+
+plan.commander("pompey", "Stands with his foot, and sends all his horse round Caesar's right.", function()
+  local line = { plan.stand("standing, to let them tire themselves", plan.enemy_within(2)) }
+  return {
+    ["Afranius's legions"] = line, ["Scipio's legions"] = line, ["The First and Third"] = line,
+    ["Labienus's horse"] = { plan.attack("riding down Caesar's horse", "Caesar's horse", { 58, 32 }) },
+  }
+end)
+
+acies.register_scenario("pharsalus", {
+  name = "Pharsalus, 48 BC",
+  description = "Pompey has nearly twice the men and six times the horse, and means to roll up Caesar's right. Caesar "
+    .. "hides a fourth line behind his own few riders. It routs the horse, and then comes round Pompey's "
+    .. "flank. From Caesar, Civil War 3.88 to 99, and Plutarch, Caesar 44 to 46.",
+  advice = {
+    Caesar = "Meet the horse with the fourth line's points. Then take it round his left before your legions "
+      .. "tire.",
+    Pompey = "Keep your horse away from the spears, and attack with your foot while you have the numbers.",
+  },
+  recorded = { winner = "Caesar", dead = { Caesar = 0.01, Pompey = 0.15 } },
+  build = function()
+    local fourth = { veteran_with_pilum = 27 }
+    return {
+      terrain = field.map(70, 48, function(x, y) return x < 5 + field.wobble(y) and "~" or "." end),
+      sides = {
+        { name = "Caesar", commander = "caesar", formations = {
+          south("Antony's legions", 18, 32, { veteran = 48 }, 4),
+          south("Domitius's legions", 31, 32, { veteran = 48 }, 4),
+          south("The Tenth", 44, 32, { veteran = 48 }, 4),
+          acies.setting("what_if") and south("The fourth line", 31, 36, fourth, 3)
+            or south("The fourth line", 58, 36, fourth, 3),
+          south("Caesar's horse", 58, 32, { horseman = 9 }, 2),
+        } },
+        { name = "Pompey", commander = "pompey", formations = {
+          north("Afranius's legions", 18, 16, { recruit = 84 }, 7),
+          north("Scipio's legions", 31, 16, { recruit = 84 }, 7),
+          north("The First and Third", 44, 16, { recruit = 56, legionary = 28 }, 7),
+          north("Labienus's horse", 58, 16, { poor_horseman = 54 }, 6),
+        } },
+      },
+    }
+  end,
+})

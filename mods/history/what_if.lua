@@ -1,0 +1,4 @@
+acies.register_setting("what_if", {
+  description = "Takes away the one thing to which the victory is credited.",
+  default = false,
+})
