@@ -201,7 +201,7 @@ function acies.test(title, body) end
 ---@field name? string What the window calls it. Default its id, in capitalised words.
 ---@field description? string What the window says about it.
 ---@field based_on? string Another of its kind, whose fields it starts from.
----@field category acies.Category Which slots it may take.
+---@field category? acies.Category Which slots it may take. It is needed unless `based_on` gives it.
 ---@field classes? string[] Words that formations, `counters` and `has_class` look for. Default none.
 ---@field traits? string[] Words for `has_trait`. With `attacks_on_the_move` it may attack on the march.
 ---@field formations? string[]|"any" The formations that it may enter. Default none.
@@ -214,7 +214,7 @@ function acies.test(title, body) end
 ---@field stance? string Default the stance that is marked `default`.
 ---@field sprite? string A stock sprite such as `"sword"`, or the path of a PNG file in the mod.
 ---@field hooks? acies.Hooks Rules that change for units of this type.
----@field hitpoints number Health when unhurt. Above 0.
+---@field hitpoints? number Health when unhurt. Above 0. It is needed unless `based_on` gives it.
 ---@field regen? number Health regained at the end of each turn. Default 0.
 ---@field speed? number Steps a turn. Fractions carry over. Default 4.
 ---@field sight? number How far it sees. Default 12.

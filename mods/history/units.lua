@@ -58,7 +58,7 @@ acies.register_unit("veteran_with_pilum", {
   description = "A veteran who keeps his pilum in his hand, and thrusts it at riders' faces.",
   nerve = 15, speed = 4, melee_damage = 26, melee_armour = 6, pierce_armour = 12, cost = 17, sprite = "pilum",
 })
-acies.register_unit("huscarl", {
+acies.register_unit("housecarl", {
   based_on = "base:swordsman", description = "A household warrior in mail, whose axe can fell a horse.",
   nerve = 13, melee_damage = 34, melee_armour = 7, pierce_armour = 10, cost = 16, traits = { "sets_spear" },
 })

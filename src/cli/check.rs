@@ -5,7 +5,7 @@ use crate::embedded;
 use crate::project::Opened;
 use crate::rules::content::Kind;
 use crate::rules::{Fault, StringEnum};
-use crate::script::{Loaded, left_out};
+use crate::script::{Loaded, ModSource, left_out};
 use serde_json::{Value, json};
 
 pub fn fault_as_json(fault: &Fault) -> Value {
@@ -42,10 +42,17 @@ pub fn warnings_of(terminal: &Terminal, loaded: &Loaded) -> Vec<Fault> {
     [loaded.warnings.clone(), loaded.lints(), scenario_faults(terminal, loaded)].concat()
 }
 
+/// Anything but a built-in mod, or a copy of one whose Lua has not been changed.
+fn is_own_work(source: &ModSource) -> bool {
+    let built_in = |file| embedded::mods().get_file(format!("{}/{file}", source.id))?.contents_utf8();
+    let is_changed = source.lua.iter().any(|(file, lua)| built_in(file) != Some(&*lua.document.text));
+    is_changed || embedded::mods().get_dir(&source.id).is_none()
+}
+
 /// A line for each of the user's own mods that is switched off.
 fn unchecked(terminal: &Terminal, loaded: &Loaded) -> String {
     let out = left_out(&terminal.library, &terminal.project.options.enabled, &terminal.project.options.disabled);
-    let is_off = |id: &&String| embedded::mods().get_dir(id).is_none() && loaded.mods.iter().all(|on| on.id != **id);
+    let is_off = |id: &&String| is_own_work(&terminal.library.mods[*id]) && loaded.mods.iter().all(|on| on.id != **id);
     let line = |id| match out.get(id) {
         Some(why) => format!("\nThe mod `{id}` was not checked: {why}."),
         None => format!("\nThe mod `{id}` is off, so it was not checked: add `--enable {id}`."),

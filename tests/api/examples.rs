@@ -15,6 +15,7 @@ const VALUES: &[(&str, &str)] = &[
     ("FormationDefinition.shape", r#""m m""#),
     ("Scenario.mods", r#""base""#),
     ("Scenario.size", "8"),
+    ("RecordedResult.dead", "0.5"),
     ("Scenario.legend", r#""s""#),
     ("Scenario.elevation", r#""0""#),
     ("OverlayDefinition.colour", r##""#102030""##),
@@ -25,7 +26,7 @@ const VALUES: &[(&str, &str)] = &[
 
 /// Optional fields that a table of a class is given. Where one field is tried, its own entry comes first.
 const COMPANIONS: &[(&str, &str)] = &[
-    ("UnitDefinition", r#"weapon = "melee""#),
+    ("UnitDefinition", r#"weapon = "melee", category = "melee", hitpoints = 10"#),
     ("FormationDefinition", "width = 2"),
     ("FormationDefinition.width", ""),
     ("FormationDefinition.shape", ""),

@@ -364,3 +364,12 @@ fn skirmish_does_without_a_removed_terrain() {
     let desk = Desk::with_lua("for _, id in ipairs({ 'forest', 'water', 'mud' }) do acies.remove('terrain', id) end");
     desk.run("run skirmish").succeeds();
 }
+
+#[test]
+fn check_says_when_it_has_left_out_an_edited_copy_of_an_example() {
+    let desk = Desk::new();
+    desk.run("copy shove").succeeds();
+    assert!(!desk.run("check").succeeds().stdout.contains("was not checked"));
+    desk.write("mods/shove/shove.lua", "this is no Lua");
+    assert!(desk.run("check").succeeds().stdout.contains("`shove` is off, so it was not checked"));
+}

@@ -27,7 +27,7 @@ local SLACK = 3
 -- The files of a body that is to push, for each of its men.
 local DEEP_FRONT = 0.2
 
----@class acies.Memory
+---@class acies.Memory : acies.Point
 ---@field plan? integer
 ---@field x integer Where the enemy was last seen, or is expected.
 ---@field y integer

@@ -160,7 +160,7 @@ acies.register_gauge("cohesion", {
     local step = cohesion.step(shock)
     local last_test = battle.storage.last_tests and battle.storage.last_tests[body]
     local details = {}
-    for line in (last_test or ""):gmatch("[^\n]+") do details[#details + 1] = line end
+    string.gsub(last_test or "", "[^\n]+", function(line) details[#details + 1] = line end)
     return { share = left, label = cohesion.STEPS[step], colour = COLOURS[step], details = details }
   end,
 })

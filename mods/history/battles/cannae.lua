@@ -6,15 +6,16 @@ local south = field.south
 local north = field.north
 
 plan.commander("hannibal", "Gives ground in the centre, and closes on the flanks and the rear.", function(what_if)
+  local too_long = plan.turn(14)
   local function yielding(row)
     return {
-      plan.stand("waiting for the Romans", plan.enemy_within(6)),
+      plan.stand("waiting for the Romans", plan.either(plan.enemy_within(6), too_long)),
       plan.give_ground("giving ground, to draw them in", row),
     }
   end
   local function closing(x, facing, enemy)
     return {
-      plan.stand("waiting until the Romans have come in", plan.enemy_within(10)),
+      plan.stand("waiting until the Romans have come in", plan.either(plan.enemy_within(10), too_long)),
       plan.go("moving up beside them", { x, 37 }, facing),
       plan.attack("closing on their flank", enemy, { 38, 36 }, facing),
     }
@@ -30,14 +31,14 @@ plan.commander("hannibal", "Gives ground in the centre, and closes on the flanks
     return steps
   end
   return {
-    ["Gauls of the centre"] = yielding(46),
-    ["Spaniards of the left"] = yielding(44),
-    ["Spaniards of the right"] = yielding(44),
-    ["Africans of the left"] = closing(16, "E", "Allies of the right"),
-    ["Africans of the right"] = closing(60, "W", "Allies of the left"),
-    ["Spanish horse"] = horse("Roman horse", { 7, 18 }, { 31, 26 }, "Legions of Paullus"),
-    ["Gallic horse"] = horse("Roman horse", { 7, 18 }, { 38, 26 }, "Legions of Servilius"),
-    ["Numidians"] = horse("Allied horse", { 70, 18 }, { 45, 26 }, "Legions of Varro"),
+    ["Gauls"] = yielding(46),
+    ["Left Spaniards"] = yielding(44),
+    ["Right Spaniards"] = yielding(44),
+    ["Left Africans"] = closing(16, "E", "Right allies"),
+    ["Right Africans"] = closing(60, "W", "Left allies"),
+    ["Spanish horse"] = horse("Roman horse", { 7, 18 }, { 31, 26 }, "Right legions"),
+    ["Gallic horse"] = horse("Roman horse", { 7, 18 }, { 38, 26 }, "Middle legions"),
+    ["Numidians"] = horse("Allied horse", { 70, 18 }, { 45, 26 }, "Left legions"),
   }
 end)
 
@@ -46,8 +47,8 @@ plan.commander("varro", "Packs his legions deep, and drives straight through the
   local legion = { plan.advance("driving at their centre", 42) }
   return {
     ["Roman horse"] = wing, ["Allied horse"] = wing,
-    ["Allies of the right"] = legion, ["Allies of the left"] = legion,
-    ["Legions of Paullus"] = legion, ["Legions of Servilius"] = legion, ["Legions of Varro"] = legion,
+    ["Right allies"] = legion, ["Left allies"] = legion,
+    ["Right legions"] = legion, ["Middle legions"] = legion, ["Left legions"] = legion,
   }
 end)
 
@@ -63,25 +64,26 @@ acies.register_scenario("cannae", {
   recorded = { winner = "Carthage", dead = { Carthage = 0.11, Rome = 0.6 } },
   build = function()
     return {
+      objective = field.what_if("What if Hannibal's horse stayed on the wings?"),
       terrain = field.map(78, 58, function(x, y) return x < 1 + field.wobble(y) and "~" or "." end),
       sides = {
         { name = "Carthage", commander = "hannibal", formations = {
           south("Spanish horse", 6, 33, { horseman = 13 }, 3),
           south("Gallic horse", 11, 33, { horseman = 13 }, 3),
-          south("Africans of the left", 15, 43, { veteran = 18 }, 3),
-          south("Spaniards of the left", 27, 39, { warrior = 40 }, 4),
-          south("Gauls of the centre", 38, 36, { warrior = 44 }, 4),
-          south("Spaniards of the right", 49, 39, { warrior = 40 }, 4),
-          south("Africans of the right", 61, 43, { veteran = 18 }, 3),
+          south("Left Africans", 15, 43, { veteran = 18 }, 3),
+          south("Left Spaniards", 27, 39, { warrior = 40 }, 4),
+          south("Gauls", 38, 36, { warrior = 44 }, 4),
+          south("Right Spaniards", 49, 39, { warrior = 40 }, 4),
+          south("Right Africans", 61, 43, { veteran = 18 }, 3),
           south("Numidians", 70, 33, { numidian = 14 }, 2),
         } },
         { name = "Rome", commander = "varro", formations = {
           north("Roman horse", 7, 18, { poor_horseman = 10 }, 2),
-          north("Allies of the right", 23, 12, { recruit = 40, legionary = 24 }, 8),
-          north("Legions of Paullus", 31, 12, { recruit = 42, legionary = 14 }, 8),
-          north("Legions of Servilius", 38, 12, { recruit = 42, legionary = 14 }, 8),
-          north("Legions of Varro", 45, 12, { recruit = 42, legionary = 14 }, 8),
-          north("Allies of the left", 52, 12, { recruit = 40, legionary = 24 }, 8),
+          north("Right allies", 23, 12, { recruit = 40, legionary = 24 }, 8),
+          north("Right legions", 31, 12, { recruit = 42, legionary = 14 }, 8),
+          north("Middle legions", 38, 12, { recruit = 42, legionary = 14 }, 8),
+          north("Left legions", 45, 12, { recruit = 42, legionary = 14 }, 8),
+          north("Left allies", 52, 12, { recruit = 40, legionary = 24 }, 8),
           north("Allied horse", 70, 18, { poor_horseman = 14 }, 2),
         } },
       },

@@ -7,9 +7,9 @@ local north = field.north
 
 plan.commander("surena", "Shoots from every side, and keeps his lancers in view.", function()
   return {
-    ["Archers of the left"] = { plan.go("riding round them", { 22, 42 }, "E") },
-    ["Archers of the right"] = { plan.go("riding round them", { 68, 42 }, "W") },
-    ["Cataphracts"] = { plan.stand("threatening a charge", plan.either(plan.turn(24), plan.enemy_within(5))) },
+    ["Left archers"] = { plan.go("riding round them", { 22, 42 }, "E") },
+    ["Right archers"] = { plan.go("riding round them", { 68, 42 }, "W") },
+    ["Cataphracts"] = { plan.stand("threatening a charge", plan.either(plan.turn(50), plan.enemy_within(9))) },
   }
 end)
 
@@ -52,14 +52,15 @@ acies.register_scenario("carrhae", {
   recorded = { winner = "Parthia", dead = { Rome = 0.5 } },
   build = function()
     return {
+      objective = field.what_if("What if no camels brought more arrows?"),
       terrain = field.map(91, 85, function() return "d" end),
       legend = { d = "history:sand" },
       sides = {
         { name = "Parthia", commander = "surena", formations = {
-          archers("Archers of the left", 22),
-          archers("Archers of the centre", 45),
-          archers("Archers of the right", 68),
-          south("Cataphracts", 45, 74, { lancer = 9 }, 2),
+          archers("Left archers", 22),
+          archers("Middle archers", 45),
+          archers("Right archers", 68),
+          south("Cataphracts", 45, 70, { lancer = 9 }, 2),
         } },
         { name = "Rome", commander = "crassus", formations = {
           side_of_square("The front", 45, 52, "S"),

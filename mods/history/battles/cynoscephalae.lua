@@ -12,7 +12,7 @@ plan.commander("flamininus", "Gives ground on his left, and attacks on his right
       plan.give_ground("giving ground before the pikes", 44),
     },
     ["The right legion"] = { plan.attack("climbing the ridge", "The left phalanx", { 36, 14 }, "N") },
-    ["The tribune's maniples"] = {
+    ["The tribune"] = {
       plan.stand("following the right", plan.turn(2)),
       plan.advance("following the right", 23),
       plan.stand("waiting for the right to win", plan.either(plan.gone("The left phalanx"), plan.enemy_within(2))),
@@ -55,6 +55,7 @@ acies.register_scenario("cynoscephalae", {
   build = function()
     local is_level = acies.setting("what_if")
     return {
+      objective = field.what_if("What if the ground were level?"),
       terrain = field.map(60, 48, function(x, y)
         local is_broken = x > 26 + field.wobble(y) and y > 8 + field.wobble(x) and y < 20 + field.wobble(x + 5)
         return is_broken and not is_level and "s" or "."
@@ -66,8 +67,8 @@ acies.register_scenario("cynoscephalae", {
           south("Aetolian horse", 4, 33, { horseman = 12 }, 2),
           south("The left legion", 17, 32, { legionary = 48 }, 4),
           south("The right legion", 36, 28, { legionary = 36 }, 3),
-          south("The tribune's maniples", 35, 33, { veteran = 14 }, 2),
-          south("Allies of the right", 47, 28, { legionary = 18 }, 2),
+          south("The tribune", 35, 33, { veteran = 14 }, 2),
+          south("Right allies", 47, 28, { legionary = 18 }, 2),
         } },
         { name = "Macedon", commander = "philip", formations = {
           north("Macedonian horse", 4, 14, { horseman = 10 }, 2),

@@ -19,7 +19,7 @@ plan.commander("william", "Shoots, feigns flight with his horse, and cuts down t
   local foot = { plan.stand("waiting below the ridge", plan.either(plan.turn(12), plan.enemy_within(5))) }
   return {
     ["Breton horse"] = feint(13), ["Norman knights"] = feint(39),
-    ["Foot of the left"] = foot, ["Foot of the right"] = foot,
+    ["Left foot"] = foot, ["Right foot"] = foot,
   }
 end)
 
@@ -35,9 +35,9 @@ plan.commander("harold", "Holds the ridge behind a wall of shields.", function(w
     }
   end
   return {
-    ["Huscarls"] = wall,
-    ["Fyrd of the right"] = what_if and wall or eager(15),
-    ["Fyrd of the left"] = what_if and wall or eager(37),
+    ["Housecarls"] = wall,
+    ["Right fyrd"] = what_if and wall or eager(15),
+    ["Left fyrd"] = what_if and wall or eager(37),
   }
 end)
 
@@ -53,6 +53,7 @@ acies.register_scenario("hastings", {
   recorded = { winner = "Normandy" },
   build = function()
     return {
+      objective = field.what_if("What if the English kept their places?"),
       terrain = field.map(53, 48, function(x, y)
         local is_beside_the_ridge = y < 22 and (x < 9 or x > 43)
         return is_beside_the_ridge and (math.abs(x - 26) > 19 + field.wobble(y) and "f" or "#") or "."
@@ -61,15 +62,15 @@ acies.register_scenario("hastings", {
       sides = {
         { name = "Normandy", commander = "william", formations = {
           south("Breton horse", 11, 34, { lancer = 15 }, 2),
-          south("Foot of the left", 21, 33, { mailed_foot = 33 }, 3),
+          south("Left foot", 21, 33, { mailed_foot = 33 }, 3),
           south("Archers", 26, 29, { bowman = 24 }, 2),
-          south("Foot of the right", 32, 33, { mailed_foot = 33 }, 3),
+          south("Right foot", 32, 33, { mailed_foot = 33 }, 3),
           south("Norman knights", 43, 34, { lancer = 18 }, 2),
         } },
         { name = "England", commander = "harold", formations = {
-          north("Fyrd of the right", 15, 14, { fyrdman = 44 }, 4),
-          north("Huscarls", 26, 14, { huscarl = 40 }, 4),
-          north("Fyrd of the left", 37, 14, { fyrdman = 44 }, 4),
+          north("Right fyrd", 15, 14, { fyrdman = 44 }, 4),
+          north("Housecarls", 26, 14, { housecarl = 40 }, 4),
+          north("Left fyrd", 37, 14, { fyrdman = 44 }, 4),
         } },
       },
     }

@@ -10,8 +10,8 @@ plan.commander("epaminondas", "Strikes with his left, and holds back his right."
   local refused = { plan.stand("hanging back", plan.either(plan.turn(6), plan.enemy_within(3))) }
   return {
     ["Thebans"] = { plan.attack("making for the Spartan king", "Lacedaemonians", { 15, 16 }, "N") },
-    ["Boeotians of the centre"] = refused,
-    ["Boeotians of the right"] = refused,
+    ["Left Boeotians"] = refused,
+    ["Right Boeotians"] = refused,
   }
 end)
 
@@ -34,13 +34,14 @@ acies.register_scenario("leuctra", {
   build = function()
     local is_even = acies.setting("what_if")
     return {
+      objective = field.what_if("What if the Boeotians advanced together, at an even depth?"),
       terrain = field.map(72, 48, function() return "." end),
       sides = {
         { name = "Thebes", commander = "epaminondas", formations = {
           south("Theban horse", 4, 28, { horseman = 12 }, 2),
           south("Thebans", 14, 30, { picked_hoplite = 6, hoplite = is_even and 36 or 66 }, is_even and 3 or 8),
-          south("Boeotians of the centre", 32, is_even and 30 or 34, { hoplite = is_even and 43 or 28 }, 3),
-          south("Boeotians of the right", 48, is_even and 30 or 38, { hoplite = is_even and 43 or 28 }, 3),
+          south("Left Boeotians", 32, is_even and 30 or 34, { hoplite = is_even and 43 or 28 }, 3),
+          south("Right Boeotians", 48, is_even and 30 or 38, { hoplite = is_even and 43 or 28 }, 3),
         } },
         { name = "Sparta", commander = "cleombrotus", formations = {
           north("Spartan horse", 4, 16, { poor_horseman = 16 }, 2),

@@ -10,9 +10,9 @@ plan.commander("miltiades", "Runs at the Persians, and turns his wings inward on
     return { plan.attack("running at the Persians", enemy, { x, 14 }, "N") }
   end
   return {
-    ["Plataeans and the left"] = run_at("The right wing", 10),
-    ["The centre"] = run_at("Persians and Sakas", 26),
-    ["Callimachus and the right"] = run_at("The left wing", 43),
+    ["The Greek left"] = run_at("The right wing", 10),
+    ["The Greek centre"] = run_at("The Persian centre", 26),
+    ["The Greek right"] = run_at("The left wing", 43),
   }
 end)
 
@@ -21,9 +21,9 @@ plan.commander("datis", "Stands and shoots, and then attacks with his centre.", 
   return {
     ["The left wing"] = wing,
     ["The right wing"] = wing,
-    ["Persians and Sakas"] = {
+    ["The Persian centre"] = {
       plan.stand("shooting from behind their shields", plan.enemy_within(3)),
-      plan.fight("breaking the centre", plan.gone("The centre")),
+      plan.fight("breaking the centre", plan.gone("The Greek centre")),
       plan.advance("chasing them inland", 30),
     },
   }
@@ -44,19 +44,20 @@ acies.register_scenario("marathon", {
     local is_even = acies.setting("what_if")
     local wing = is_even and 21 or 35
     return {
+      objective = field.what_if("What if the Greeks stood at an even depth?"),
       terrain = field.map(58, 44, function(x, y)
         if x > 52 + field.wobble(y) then return "~" end
         return x < 2 + field.wobble(y) and "f" or "."
       end),
       sides = {
         { name = "Athens", commander = "miltiades", formations = {
-          south("Plataeans and the left", 10, 32, { hoplite = wing }, is_even and 3 or 5),
-          south("The centre", 26, 32, { hoplite = 90 - 2 * wing }, is_even and 3 or 1),
-          south("Callimachus and the right", 43, 32, { hoplite = wing }, is_even and 3 or 5),
+          south("The Greek left", 10, 32, { hoplite = wing }, is_even and 3 or 5),
+          south("The Greek centre", 26, 32, { hoplite = 90 - 2 * wing }, is_even and 3 or 1),
+          south("The Greek right", 43, 32, { hoplite = wing }, is_even and 3 or 5),
         } },
         { name = "Persia", commander = "datis", formations = {
           north("The right wing", 10, 14, { levy = 28, bowman = 12 }, 5),
-          north("Persians and Sakas", 26, 14, { persian = 70, bowman = 30 }, 5),
+          north("The Persian centre", 26, 14, { persian = 70, bowman = 30 }, 5),
           north("The left wing", 43, 14, { levy = 28, bowman = 12 }, 5),
         } },
       },

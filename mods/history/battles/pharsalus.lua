@@ -13,15 +13,15 @@ plan.commander("caesar", "Hides a fourth line behind his horse, and turns it on 
     }
   end
   return {
-    ["Antony's legions"] = line("Afranius's legions", 18),
-    ["Domitius's legions"] = line("Scipio's legions", 31),
-    ["The Tenth"] = line("The First and Third", 44),
+    ["Antony"] = line("Afranius", 18),
+    ["Domitius"] = line("Scipio", 31),
+    ["The Tenth"] = line("First and Third", 44),
     ["Caesar's horse"] = { plan.stand("screening the flank", plan.enemy_within(1)) },
-    ["The fourth line"] = what_if and line("Scipio's legions", 31) or {
+    ["The fourth line"] = what_if and line("Scipio", 31) or {
       plan.stand("hidden behind the horse", plan.enemy_within(5)),
       plan.fight("thrusting at the riders' faces", plan.gone("Labienus's horse")),
       plan.go("going round Pompey's left", { 54, 14 }, "W"),
-      plan.attack("falling on his flank", "The First and Third", { 44, 14 }, "W"),
+      plan.attack("falling on his flank", "First and Third", { 44, 14 }, "W"),
     },
   }
 end)
@@ -29,14 +29,14 @@ end)
 plan.commander("pompey", "Stands with his foot, and sends all his horse round Caesar's right.", function()
   local line = { plan.stand("standing, to let them tire themselves", plan.enemy_within(2)) }
   return {
-    ["Afranius's legions"] = line, ["Scipio's legions"] = line, ["The First and Third"] = line,
+    ["Afranius"] = line, ["Scipio"] = line, ["First and Third"] = line,
     ["Labienus's horse"] = { plan.attack("riding down Caesar's horse", "Caesar's horse", { 58, 32 }) },
   }
 end)
 
 acies.register_scenario("pharsalus", {
   name = "Pharsalus, 48 BC",
-  description = "Pompey has nearly twice the men and six times the horse, and means to roll up Caesar's right. Caesar "
+  description = "Pompey has about twice the men and many times the horse, and means to roll up Caesar's right. Caesar "
     .. "hides a fourth line behind his own few riders. It routs the horse, and then comes round Pompey's "
     .. "flank. From Caesar, Civil War 3.88 to 99, and Plutarch, Caesar 44 to 46.",
   advice = {
@@ -48,20 +48,21 @@ acies.register_scenario("pharsalus", {
   build = function()
     local fourth = { veteran_with_pilum = 27 }
     return {
+      objective = field.what_if("What if the fourth line stood with the others?"),
       terrain = field.map(70, 48, function(x, y) return x < 5 + field.wobble(y) and "~" or "." end),
       sides = {
         { name = "Caesar", commander = "caesar", formations = {
-          south("Antony's legions", 18, 32, { veteran = 48 }, 4),
-          south("Domitius's legions", 31, 32, { veteran = 48 }, 4),
+          south("Antony", 18, 32, { veteran = 48 }, 4),
+          south("Domitius", 31, 32, { veteran = 48 }, 4),
           south("The Tenth", 44, 32, { veteran = 48 }, 4),
           acies.setting("what_if") and south("The fourth line", 31, 36, fourth, 3)
             or south("The fourth line", 58, 36, fourth, 3),
           south("Caesar's horse", 58, 32, { horseman = 9 }, 2),
         } },
         { name = "Pompey", commander = "pompey", formations = {
-          north("Afranius's legions", 18, 16, { recruit = 84 }, 7),
-          north("Scipio's legions", 31, 16, { recruit = 84 }, 7),
-          north("The First and Third", 44, 16, { recruit = 56, legionary = 28 }, 7),
+          north("Afranius", 18, 16, { recruit = 84 }, 7),
+          north("Scipio", 31, 16, { recruit = 84 }, 7),
+          north("First and Third", 44, 16, { recruit = 56, legionary = 28 }, 7),
           north("Labienus's horse", 58, 16, { poor_horseman = 54 }, 6),
         } },
       },

@@ -11,15 +11,20 @@ plan.commander("scipio", "Wears down two lines, and holds the third until his ho
       plan.attack("driving off their horse", enemy, place),
       plan.go("chasing them from the field", { place[1], 3 }, "N"),
     }
-    steps[3] = what_if and plan.stand("plundering their camp", plan.never) or plan.go("coming back", behind, "S")
+    if what_if then
+      steps[3] = plan.stand("plundering their camp", plan.never)
+    else
+      steps[3] = plan.stand("still chasing them", plan.turn(12))
+      steps[4] = plan.go("coming back", behind, "S")
+    end
     return steps
   end
   local second = { plan.stand("waiting behind the first line", plan.turn(4)) }
   return {
-    ["Laelius's horse"] = horse("Carthaginian horse", { 8, 26 }, { 27, 12 }),
-    ["Masinissa's horse"] = horse("Numidians of Tychaeus", { 54, 26 }, { 35, 12 }),
-    ["Principes of the left"] = second,
-    ["Principes of the right"] = second,
+    ["Laelius's horse"] = horse("Punic horse", { 8, 26 }, { 27, 12 }),
+    ["Masinissa"] = horse("Tychaeus's horse", { 54, 26 }, { 35, 12 }),
+    ["Left principes"] = second,
+    ["Right principes"] = second,
   }
 end)
 
@@ -28,7 +33,7 @@ plan.commander("hannibal_at_zama", "Spends two lines on tiring the Romans, and k
   local last = { plan.stand("keeping fresh for the last fight", plan.turn(7)) }
   return {
     ["Citizens"] = second,
-    ["Veterans of Italy"] = last,
+    ["Veterans"] = last,
   }
 end)
 
@@ -44,23 +49,24 @@ acies.register_scenario("zama", {
   recorded = { winner = "Rome", dead = { Rome = 0.04, Carthage = 0.5 } },
   build = function()
     return {
+      objective = field.what_if("What if the Roman horse did not come back?"),
       terrain = field.map(62, 60, function() return "d" end),
       legend = { d = "history:sand" },
       sides = {
         { name = "Rome", commander = "scipio", formations = {
           south("Laelius's horse", 8, 44, { horseman = 10 }, 2),
-          south("Hastati of the left", 25, 44, { legionary = 33 }, 3),
-          south("Hastati of the right", 37, 44, { legionary = 33 }, 3),
-          south("Principes of the left", 25, 50, { legionary = 33, veteran = 6 }, 3),
-          south("Principes of the right", 38, 50, { legionary = 33, veteran = 6 }, 3),
-          south("Masinissa's horse", 54, 44, { numidian = 20 }, 3),
+          south("Left hastati", 25, 44, { legionary = 33 }, 3),
+          south("Right hastati", 37, 44, { legionary = 33 }, 3),
+          south("Left principes", 25, 50, { legionary = 33, veteran = 6 }, 3),
+          south("Right principes", 38, 50, { legionary = 33, veteran = 6 }, 3),
+          south("Masinissa", 54, 44, { numidian = 20 }, 3),
         } },
         { name = "Carthage", commander = "hannibal_at_zama", formations = {
-          north("Carthaginian horse", 8, 28, { poor_horseman = 10 }, 2),
+          north("Punic horse", 8, 28, { poor_horseman = 10 }, 2),
           north("Mercenaries", 31, 30, { warrior = 60 }, 3),
           north("Citizens", 31, 25, { warrior = 24, levy = 36 }, 3),
-          north("Veterans of Italy", 31, 18, { veteran = 75 }, 4),
-          north("Numidians of Tychaeus", 54, 28, { numidian = 10 }, 2),
+          north("Veterans", 31, 18, { veteran = 75 }, 4),
+          north("Tychaeus's horse", 54, 28, { numidian = 10 }, 2),
         } },
       },
     }

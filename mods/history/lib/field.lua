@@ -23,6 +23,13 @@ end
 field.south = lines_facing("N")
 field.north = lines_facing("S")
 
+--- A scenario's `objective`, which tells the player when the setting `what_if` is on.
+---@param question string
+---@return string?
+function field.what_if(question)
+  return acies.setting("what_if") and question or nil
+end
+
 --- A map, as a scenario's `terrain` or `elevation` takes it.
 ---@param width integer
 ---@param height integer

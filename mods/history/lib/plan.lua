@@ -152,6 +152,9 @@ function plan.commander(id, description, steps_of)
       local steps = steps_of(acies.setting("what_if") == true)
       battle.storage.steps_done = battle.storage.steps_done or {}
       local done = battle.storage.steps_done
+      for name in pairs(battle.turn == 1 and steps or {}) do
+        if not battle:formation(name) then print(("The plan of %s names %q, which is not there."):format(id, name)) end
+      end
       for _, body in ipairs(battle:formations(side)) do
         local own = body.name and steps[body.name] or {}
         local reason = nil
