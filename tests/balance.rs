@@ -176,3 +176,14 @@ fn depth_wins_by_pushing_and_mud_ruins_a_phalanx() {
         assert!((outcomes[0].win_rate - outcomes[1].win_rate).abs() >= least, "{rule}: {outcomes:?}");
     }
 }
+
+/// docs/history.md has the figures on more seeds.
+#[test]
+fn the_great_battles_come_out_as_they_did_and_for_their_reasons() {
+    for name in ["marathon", "leuctra", "cannae", "zama", "cynoscephalae", "carrhae", "pharsalus", "hastings"] {
+        let outcomes = lab(&format!("history:{name}"), 20, &["--vary", "setting.what_if=false,true"]);
+        let as_it_was = outcomes[0].win_rate;
+        let what_if = outcomes[1].win_rate;
+        assert!(as_it_was >= 0.6 && what_if <= as_it_was - 0.25, "{name}: {as_it_was} and {what_if}");
+    }
+}

@@ -15,7 +15,6 @@ const VALUES: &[(&str, &str)] = &[
     ("FormationDefinition.shape", r#""m m""#),
     ("Scenario.mods", r#""base""#),
     ("Scenario.size", "8"),
-    ("RecordedResult.dead", "0.5"),
     ("Scenario.legend", r#""s""#),
     ("Scenario.elevation", r#""0""#),
     ("OverlayDefinition.colour", r##""#102030""##),
@@ -26,7 +25,7 @@ const VALUES: &[(&str, &str)] = &[
 
 /// Optional fields that a table of a class is given. Where one field is tried, its own entry comes first.
 const COMPANIONS: &[(&str, &str)] = &[
-    ("UnitDefinition", r#"weapon = "melee", category = "melee", hitpoints = 10"#),
+    ("UnitDefinition", r#"weapon = "melee", category = "lead", hitpoints = 1"#),
     ("FormationDefinition", "width = 2"),
     ("FormationDefinition.width", ""),
     ("FormationDefinition.shape", ""),
@@ -89,6 +88,7 @@ pub const LET_PASS: &[(&str, &str)] = &[
     ("Reading.details", RECORD_AS_LIST),
     (r#"acies.hook("turn_order") returning"#, RECORD_AS_LIST),
     ("OverlayDefinition.draw returning", RECORD_AS_LIST),
+    ("RecordedResult.dead", "a share from 0 to 1"),
     // Each setting and parameter takes one of the three types.
     ("Scenario.settings", "must be a number"),
     ("ScenarioFormation.params", "must be a number"),

@@ -12,7 +12,7 @@ const MUTATIONS: &[(&str, &str, &str)] = &[
     ("---@return integer? distance\n", "", "Unit:nearest_enemy"),
     ("@param steps? integer", "@param steps integer", "Battle:step(steps)"),
     ("@param radius number", "@param radius integer", "Battle:units_near(radius)"),
-    ("@field hitpoints number", "@field hitpoints? number", "UnitDefinition.hitpoints"),
+    ("@field winner string The", "@field winner? string The", "RecordedResult.winner"),
     ("value: boolean): boolean?)", "value: boolean): number?)", "acies.hook(\"stopped_by\")"),
     ("event: acies.HealEvent", "event: acies.SpawnEvent", "SpawnEvent"),
     ("---| \"too_few\"", "---| \"too_many\"", "too_many"),

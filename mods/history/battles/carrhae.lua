@@ -17,7 +17,7 @@ plan.commander("crassus", "Closes up against the lancers, and waits for the arro
   local waiting = { plan.stand("closed up, and waiting for the arrows to run out", plan.enemy_within(2)) }
   return {
     ["The front"] = waiting, ["The left"] = waiting, ["The right"] = waiting, ["The rear"] = waiting,
-    ["Publius's horse"] = { plan.stand("waiting in the square", plan.turn(8)) },
+    ["Publius's horse"] = { plan.stand("waiting in the square", plan.turn(14)) },
   }
 end)
 

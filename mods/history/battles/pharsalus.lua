@@ -8,7 +8,7 @@ local north = field.north
 plan.commander("caesar", "Hides a fourth line behind his horse, and turns it on Pompey's flank.", function(what_if)
   local function line(enemy, x)
     return {
-      plan.stand("waiting for the signal", plan.turn(11)),
+      plan.stand("waiting for the signal", plan.turn(10)),
       plan.attack("attacking the legions opposite", enemy, { x, 16 }, "N"),
     }
   end

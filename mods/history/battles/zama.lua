@@ -57,8 +57,8 @@ acies.register_scenario("zama", {
           south("Laelius's horse", 8, 44, { horseman = 10 }, 2),
           south("Left hastati", 25, 44, { legionary = 33 }, 3),
           south("Right hastati", 37, 44, { legionary = 33 }, 3),
-          south("Left principes", 25, 50, { legionary = 33, veteran = 6 }, 3),
-          south("Right principes", 38, 50, { legionary = 33, veteran = 6 }, 3),
+          south("Left principes", 25, 50, { legionary = 39 }, 3),
+          south("Right principes", 38, 50, { legionary = 39 }, 3),
           south("Masinissa", 54, 44, { numidian = 20 }, 3),
         } },
         { name = "Carthage", commander = "hannibal_at_zama", formations = {

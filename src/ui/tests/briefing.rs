@@ -6,7 +6,7 @@ use crate::ui::panels::{against_the_record, briefing};
 use egui::{Id, Modifiers, PointerButton, Pos2};
 
 fn marathon() -> Window {
-    let mut window = Window::on(Some(r#"(version: 1, script: "history:marathon", sides: [])"#));
+    let mut window = Window::on(Some(r#"(version: 1, mods: ["history"], script: "history:marathon", sides: [])"#));
     for _ in 0..3 {
         window.frame(Vec::new());
     }
