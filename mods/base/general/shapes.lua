@@ -4,7 +4,7 @@ local geometry = require("general.geometry")
 local shapes = {}
 
 -- A change of shape must be this much better, since it takes a turn to settle.
-local WORTH_CHANGING = 1.25
+local WORTH_CHANGING = 1.1
 local FEWEST_RANKS = 2
 local MOST_RANKS = 6
 
