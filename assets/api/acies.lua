@@ -1275,9 +1275,10 @@ function Unit:gauge(id) end
 --- The nearest enemy that its side sees. Those who flee are a last resort.
 ---@param within_grasp? boolean With true, one that fights hand to hand passes over enemies that no way leads to.
 ---@param without? string A status. Enemies that have it are passed over.
+---@param within? integer The farthest that it looks, which is much quicker in a large battle. Default any distance.
 ---@return acies.Unit? enemy
 ---@return integer? distance
-function Unit:nearest_enemy(within_grasp, without) end
+function Unit:nearest_enemy(within_grasp, without, within) end
 
 --- An effect: gives a loose unit a standing Move or Attack. Nil or `{ hold = true }` ends one.
 ---@param command acies.Command?
@@ -1401,9 +1402,10 @@ function Formation:gauge(id) end
 --- The seen enemy that is nearest to any member. Those who flee are a last resort.
 ---@param within_grasp? boolean With true, one that fights hand to hand passes over enemies that no way leads to.
 ---@param without? string A status. Enemies that have it are passed over.
+---@param within? integer The farthest that it looks, which is much quicker in a large battle. Default any distance.
 ---@return acies.Unit? enemy
 ---@return integer? distance
-function Formation:nearest_enemy(within_grasp, without) end
+function Formation:nearest_enemy(within_grasp, without, within) end
 
 --- An effect: gives it a standing Move or Attack. Nil or `{ hold = true }` ends one.
 ---@param command acies.Command?

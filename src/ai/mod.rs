@@ -41,8 +41,19 @@ pub fn salt(battle: &Battle, actor: Actor) -> u64 {
 
 /// The seen enemy nearest to a unit, or to any member of a formation, with the distance to it. With `within_grasp`,
 /// one that fights hand to hand passes over enemies that no way leads to. Enemies with the status `without`
-/// are passed over too, and those who flee are a last resort.
-pub fn nearest_enemy(battle: &Battle, actor: Actor, within_grasp: bool, without: Option<Id>) -> Option<(UnitId, u32)> {
+/// are passed over too, as are those farther than `within`, and those who flee are a last resort.
+pub fn nearest_enemy(
+    battle: &Battle,
+    actor: Actor,
+    within_grasp: bool,
+    without: Option<Id>,
+    within: Option<u32>,
+) -> Option<(UnitId, u32)> {
+    let area = within.map_or(battle.bounds(), |tiles| extent(battle, actor).grown(tiles.min(limits::MAP_SIDE as u32)));
+    let nearest = |counts: &dyn Fn(UnitId) -> bool| {
+        let found = nearest_among(battle, actor, within_grasp, area, counts);
+        found.filter(|&(_, distance)| within.is_none_or(|tiles| distance <= tiles))
+    };
     let passed_a_runner = Cell::new(false);
     let is_allowed = |enemy| !without.is_some_and(|status| battle.state().has_status(enemy, status));
     let stands = |enemy| {
@@ -50,17 +61,29 @@ pub fn nearest_enemy(battle: &Battle, actor: Actor, within_grasp: bool, without:
         passed_a_runner.set(passed_a_runner.get() || flees);
         !flees
     };
-    let standing = nearest_among(battle, actor, within_grasp, &|enemy| is_allowed(enemy) && stands(enemy));
+    let standing = nearest(&|enemy| is_allowed(enemy) && stands(enemy));
     if standing.is_none() && passed_a_runner.get() {
-        return nearest_among(battle, actor, within_grasp, &is_allowed);
+        return nearest(&is_allowed);
     }
     standing
+}
+
+/// The smallest rectangle that holds a unit, or all of a formation's members.
+fn extent(battle: &Battle, actor: Actor) -> Rect {
+    let middle = Rect::at(centre(battle, actor));
+    match actor {
+        Actor::Unit(_) => middle,
+        Actor::Formation(formation) => {
+            battle[formation].members().fold(middle, |rect, unit| rect.including(battle[unit].at))
+        }
+    }
 }
 
 fn nearest_among(
     battle: &Battle,
     actor: Actor,
     within_grasp: bool,
+    area: Rect,
     counts: &dyn Fn(UnitId) -> bool,
 ) -> Option<(UnitId, u32)> {
     let on_foot = initiative::roller_of(battle, actor)
@@ -76,12 +99,12 @@ fn nearest_among(
     let (side, salt) = (battle.state().side_of(actor), salt(battle, actor));
     let rank = |enemy: UnitId| shuffled(salt, u64::from(enemy.0));
     let centre = centre(battle, actor);
-    let first = sight::nearest_seen_enemy(battle, side, (centre, battle.bounds()), wanted, rank)?;
+    let first = sight::nearest_seen_enemy(battle, side, (centre, area), wanted, rank)?;
     let Actor::Formation(formation) = actor else { return Some((first, centre.distance(battle[first].at))) };
 
     let tiles: Vec<Tile> = battle[formation].members().map(|unit| battle[unit].at).collect();
     let gap = |enemy: UnitId| tiles.iter().map(|tile| tile.distance(battle[enemy].at)).min().unwrap_or(0);
-    let extent = tiles.iter().fold(Rect::at(centre), |rect, &tile| rect.including(tile));
+    let extent = extent(battle, actor);
     let key = |enemy: UnitId, gap: u32| (gap, centre.spread(battle[enemy].at), rank(enemy), enemy);
     let mut best = key(first, gap(first));
     // In a large formation it is quicker to look around the enemy than to go through the members.

@@ -29,7 +29,7 @@ local LEAST_GAP = 1
 local WING_GAP = 7
 local WIDEST_GAP = 9
 -- How far behind the front each role waits.
-local BEHIND = { line = 0, wing = 2, guard = 3, reserve = 6, shoot = 3, follow = 7 }
+local BEHIND = { line = 0, wing = 2, guard = 3, reserve = 6, shoot = 0, follow = 7 }
 local SCREEN_AHEAD = 3
 local REFUSED_SLOPE = 0.4
 -- How far a body moves across to be opposite an enemy.

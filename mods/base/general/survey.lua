@@ -1,4 +1,5 @@
 -- Both armies as bodies of troops, judged by their stats and previews and never by their ids.
+local front = require("lib.front")
 local geometry = require("general.geometry")
 
 local survey = {}
@@ -64,13 +65,6 @@ local function arm_of(unit, known)
   return known[key]
 end
 
----@param formation acies.Formation
----@return boolean
-local function is_at_grips(formation)
-  local enemy, distance = formation:nearest_enemy()
-  return enemy ~= nil and distance == 1 and not enemy.flees
-end
-
 ---@param units acies.Unit[]
 ---@param formation acies.Formation?
 ---@param known table<string, acies.Branch>
@@ -83,7 +77,7 @@ local function body_of(units, formation, known)
     formation = formation, units = units, sample = sample, facing = facing, arm = arm_of(sample, known),
     west = math.huge, east = -math.huge, north = math.huge, south = -math.huge, x = 0, y = 0, worth = 0, hp = 0,
     fire = 0, steps = sample:stat("speed"), range = sample:stat("range"), gap = math.huge, threat = math.huge,
-    is_melee = sample.weapon == "melee", held = formation ~= nil and is_at_grips(formation),
+    is_melee = sample.weapon == "melee", held = formation ~= nil and front.is_fighting(formation),
   }
   local places = {}
   for i, unit in ipairs(units) do

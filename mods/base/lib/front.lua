@@ -46,8 +46,8 @@ end
 ---@param formation acies.Formation
 ---@return boolean
 function front.is_fighting(formation)
-  local enemy, distance = formation:nearest_enemy()
-  return enemy ~= nil and distance == 1 and not enemy.flees
+  local enemy = formation:nearest_enemy(false, nil, 1)
+  return enemy ~= nil and not enemy.flees
 end
 
 --- Whether an enemy stands before men who face him, so that the formation cannot turn, or has no need to.

@@ -109,8 +109,8 @@ end
 ---@param body acies.Actor
 ---@return boolean
 local function is_safe(body)
-  local enemy, distance = body:nearest_enemy()
-  return not enemy or enemy.flees or distance > SAFE_DISTANCE
+  local enemy = body:nearest_enemy(false, nil, SAFE_DISTANCE)
+  return not enemy or enemy.flees
 end
 
 --- Tests a body that was under stress, and rests one that is safe. Returns the test.

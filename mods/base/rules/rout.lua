@@ -18,6 +18,8 @@ local WALK = { 2 }
 local ESCAPE_TURNS = { 0, 1, -1, 2, -2 }
 -- Men who have run farther apart than about this rally one by one.
 local GATHERING = 8
+-- How far beyond the safe distance a man still knows which way the enemy is.
+local LOOKS_BACK = 8
 
 ---@class acies.Rout
 ---@field units acies.Unit[]
@@ -155,7 +157,7 @@ end
 ---@param safe_distance number
 ---@return boolean
 local function run(battle, unit, safe_distance)
-  local enemy, distance = unit:nearest_enemy()
+  local enemy, distance = unit:nearest_enemy(false, nil, math.ceil(safe_distance) + LOOKS_BACK)
   local away = enemy and battle:direction(enemy, unit) or unit.facing
   if not enemy or enemy.flees or distance > safe_distance then
     send_away(battle, unit, away, WALK)

@@ -174,7 +174,7 @@ proptest! {
             let spots = |friend: UnitId, to| sight::spots_from(&battle, friend, battle[friend].at, to);
             let is_seen = |&enemy: &UnitId| battle.units().any(|friend| battle[friend].side == side && spots(friend, battle[enemy].at));
             let nearest = battle.units().filter(|&other| battle[other].side != side).filter(is_seen).map(|enemy| at.distance(battle[enemy].at)).min();
-            prop_assert_eq!(crate::ai::nearest_enemy(&battle, Actor::Unit(unit), false, None).map(|found| found.1), nearest);
+            prop_assert_eq!(crate::ai::nearest_enemy(&battle, Actor::Unit(unit), false, None, None).map(|found| found.1), nearest);
         }
     }
 }

@@ -66,7 +66,8 @@ pub static MEMBERS: &[Member<Actor>] = &[
     Method("nearest_enemy", |call, actor| {
         let within_grasp = call.optional(0, Bridge::flag)?.unwrap_or(false);
         let without = call.optional(1, |lua, status| lua.id_or_removed(status, Kind::Status))?;
-        call.query(100, |battle| Ok(ai::nearest_enemy(battle, actor, within_grasp, without).unzip()))
+        let within = call.optional(2, Bridge::count)?;
+        call.query(100, |battle| Ok(ai::nearest_enemy(battle, actor, within_grasp, without, within).unzip()))
     }),
 ];
 

@@ -119,3 +119,9 @@ acies.test("7.12 it passes through friends, who stay put, and goes on past any o
   t:equal({ stage.places(the.g.members), the.f.y, the.f.current_order == nil }, { before, 10, true })
   for _, unit in ipairs(the.f.members) do assert(unit.in_place) end
 end)
+
+acies.test("the nearest enemy is looked for no farther than is asked", function(t)
+  local _, the = stage.open(t, { "a foot 5,5" }, { "b foot 9,5" })
+  t:equal({ the.a:nearest_enemy(false, nil, 4) }, { the.b, 4 })
+  t:equal(the.a:nearest_enemy(false, nil, 3), nil)
+end)
