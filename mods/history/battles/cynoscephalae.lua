@@ -66,14 +66,14 @@ acies.register_scenario("cynoscephalae", {
         { name = "Rome", commander = "flamininus", formations = {
           south("Aetolian horse", 4, 33, { horseman = 12 }, 2),
           south("The left legion", 17, 32, { legionary = 48 }, 4),
-          south("The right legion", 36, 28, { legionary = 36 }, 3),
+          south("The right legion", 36, 28, { legionary = 33 }, 3),
           south("The tribune", 35, 33, { veteran = 14 }, 2),
           south("Right allies", 47, 28, { legionary = 18 }, 2),
         } },
         { name = "Macedon", commander = "philip", formations = {
           north("Macedonian horse", 4, 14, { horseman = 10 }, 2),
           north("The right phalanx", 17, 14, { phalangite = 54 }, 6),
-          north("The left phalanx", 36, 14, { phalangite = 44 }, 4),
+          north("The left phalanx", 36, 14, { phalangite = 48 }, 4),
           north("Mercenaries", 47, 14, { warrior = 20 }, 2),
         } },
       },

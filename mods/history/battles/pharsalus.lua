@@ -6,18 +6,18 @@ local south = field.south
 local north = field.north
 
 plan.commander("caesar", "Hides a fourth line behind his horse, and turns it on Pompey's flank.", function(what_if)
-  local function line(enemy, x)
+  local function line(enemy, x, turn)
     return {
-      plan.stand("waiting for the signal", plan.turn(10)),
+      plan.stand("waiting for the signal", plan.turn(turn)),
       plan.attack("attacking the legions opposite", enemy, { x, 16 }, "N"),
     }
   end
   return {
-    ["Antony"] = line("Afranius", 18),
-    ["Domitius"] = line("Scipio", 31),
-    ["The Tenth"] = line("First and Third", 44),
+    ["Antony"] = line("Afranius", 18, 14),
+    ["Domitius"] = line("Scipio", 31, 14),
+    ["The Tenth"] = line("First and Third", 44, 9),
     ["Caesar's horse"] = { plan.stand("screening the flank", plan.enemy_within(1)) },
-    ["The fourth line"] = what_if and line("Scipio", 31) or {
+    ["The fourth line"] = what_if and line("Scipio", 31, 14) or {
       plan.stand("hidden behind the horse", plan.enemy_within(5)),
       plan.fight("thrusting at the riders' faces", plan.gone("Labienus's horse")),
       plan.go("going round Pompey's left", { 54, 14 }, "W"),
