@@ -33,7 +33,8 @@ fn after(turns: u32, mut battle: Battle) -> Battle {
 
 #[divan::bench(args = [false, true], sample_count = 10)]
 fn whole_battle_of_200_loose(bencher: Bencher, loose: bool) {
-    let (rules, scenario) = (rules(), armies(200, loose));
+    let rules = rules();
+    let scenario = armies(200, loose);
     bencher.bench_local(|| after(u32::MAX, start(&scenario, &rules)));
 }
 
@@ -52,7 +53,8 @@ fn path_across_a_rough_map_of_128(bencher: Bencher) {
 #[divan::bench]
 fn reach_of_one_unit(bencher: Bencher) {
     // Two in turn, since the latest reach is remembered.
-    let (battle, mut units) = (start(&armies(200, true), &rules()), [UnitId(0), UnitId(1)].into_iter().cycle());
+    let battle = start(&armies(200, true), &rules());
+    let mut units = [UnitId(0), UnitId(1)].into_iter().cycle();
     bencher.bench_local(|| units.next().map(|unit| reach::tiles(&battle, unit)));
 }
 

@@ -143,7 +143,8 @@ fn assert_even(kind: &str) {
     const BATTLES: u32 = 200;
     // Three and a half standard errors: with eight such checks, a fair engine fails one about once in 300 changes.
     let margin = |battles: u32| 3.5 * 0.5 / f64::from(battles).sqrt();
-    let (mut first_listed, mut seed) = (0.0, 1);
+    let mut first_listed = 0.0;
+    let mut seed = 1;
     for facings in [["n", "s"], ["e", "w"], ["ne", "sw"]] {
         let [one, other] = facings.map(|facing| {
             // Mirrors on the same seeds would roll the same dice, and so not be separate trials.

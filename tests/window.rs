@@ -163,7 +163,8 @@ impl Screen {
     }
 
     fn drag(&mut self, button: u8, from: (i32, i32), to: (i32, i32)) {
-        let (from, to) = (self.tile(from.0, from.1), self.tile(to.0, to.1));
+        let from = self.tile(from.0, from.1);
+        let to = self.tile(to.0, to.1);
         self.input(&from);
         self.input(&format!("mousedown {button} {to} mouseup {button}"));
     }

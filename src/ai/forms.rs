@@ -25,7 +25,8 @@ pub fn forms(battle: &Battle, units: &[UnitId]) -> Result<Vec<Prospect>, Fault> 
     let Some(&first) = units.first() else { return Ok(Vec::new()) };
     let mut prospects = Vec::new();
     for FormationType { about, .. } in battle.rules().formations.iter() {
-        let (design, at) = (Design::plain(about.id), battle.state().place_of(Actor::Unit(first)));
+        let design = Design::plain(about.id);
+        let at = battle.state().place_of(Actor::Unit(first));
         let seating = seating::choose_following_next(battle, design, units, at, battle[first].facing)?;
         if seating.kind != about.id || seating.check_enough(battle.rules()).is_err() {
             continue;

@@ -96,7 +96,8 @@ fn nearest_among(
                     || battle[unit].at.distance(to) <= stats::longest_range(battle, unit)
             })
     };
-    let (side, salt) = (battle.state().side_of(actor), salt(battle, actor));
+    let side = battle.state().side_of(actor);
+    let salt = salt(battle, actor);
     let rank = |enemy: UnitId| shuffled(salt, u64::from(enemy.0));
     let centre = centre(battle, actor);
     let first = sight::nearest_seen_enemy(battle, side, (centre, area), wanted, rank)?;

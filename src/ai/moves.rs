@@ -82,7 +82,10 @@ struct Survey<'a> {
 impl Survey<'_> {
     /// Each neighbour marks the tiles that it bears on, which is far less work than each tile looking around.
     fn gather_facts(&self, window: Rect, reach: &Reach) -> Result<Tally, Fault> {
-        let (battle, unit, weights, mut tally) = (self.battle, self.unit, self.weights, Tally::new(window));
+        let battle = self.battle;
+        let unit = self.unit;
+        let weights = self.weights;
+        let mut tally = Tally::new(window);
         for &Foe { unit: enemy, at, .. } in &self.foes {
             tally.add(Rect::around(at, self.range.max(1)), Fact::FoeInRange);
             if weights.threatened != 0.0 && stats::weapon(battle, enemy) == Some(Weapon::Melee) {
@@ -107,7 +110,9 @@ impl Survey<'_> {
 
     /// None for an enemy outside the area that it is to attack. One who flees is worth no more than having a target.
     fn worth(&self, enemy: UnitId, arc: AttackArc, from: Tile, engaged_shooter: bool) -> Result<Option<f64>, Fault> {
-        let (battle, unit, weights) = (self.battle, self.unit, self.weights);
+        let battle = self.battle;
+        let unit = self.unit;
+        let weights = self.weights;
         if stats::flees(battle, enemy) {
             let is_in_area = self.area.is_none_or(|area| area.contains(battle[enemy].at));
             return Ok(if is_in_area { Some(0.0) } else { None });
@@ -168,7 +173,9 @@ impl Survey<'_> {
 
     /// The target and worth of shooting from a tile. A shooter among many looks only at the first few in range.
     fn shoot_from(&mut self, tile: Tile) -> Result<(Option<UnitId>, f64), Fault> {
-        let (battle, mut best, mut weighed) = (self.battle, None::<(UnitId, f64)>, 0);
+        let battle = self.battle;
+        let mut best = None::<(UnitId, f64)>;
+        let mut weighed = 0;
         let engaged_shooter = blow::is_engaged_shooter(battle, self.unit, tile)?;
         for index in 0..self.foes.len() {
             let Foe { unit: enemy, at, .. } = self.foes[index];
@@ -211,15 +218,17 @@ impl Survey<'_> {
 /// The best tile and facing for a unit's move now. Staying put is always among the choices.
 pub fn best_move(battle: &Battle, unit: UnitId, weights: &Weights) -> Result<Choice, Fault> {
     let Unit { at: start, side, facing, .. } = battle[unit];
-    let (steps, range, weapon) =
-        (reach::steps_of(battle, unit)?, stats::range(battle, unit), stats::weapon(battle, unit));
+    let steps = reach::steps_of(battle, unit)?;
+    let range = stats::range(battle, unit);
+    let weapon = stats::weapon(battle, unit);
     let mut best = Choice { tile: start, facing, score: 0.0, target: None };
     if !battle[unit].alive() {
         return Ok(best);
     }
     let longest = stats::longest_range(battle, unit) + slopes::most_range(battle);
     let horizon = longest.max(if weights.threatened == 0.0 { 1 } else { THREAT_HORIZON / 2 });
-    let (around, salt) = (Rect::around(start, steps + horizon), salt(battle, Actor::Unit(unit)));
+    let around = Rect::around(start, steps + horizon);
+    let salt = salt(battle, Actor::Unit(unit));
     let mut foes = sight::seen_enemies_given(battle, side, around, sight::in_plain_view(battle, unit, around));
     if weapon != Some(Weapon::Melee) {
         foes.sort_by_cached_key(|&foe| (start.spread(battle[foe].at), shuffled(salt, u64::from(foe.0))));
@@ -245,7 +254,8 @@ pub fn best_move(battle: &Battle, unit: UnitId, weights: &Weights) -> Result<Cho
         let guide = journey::guide_to(battle, unit, goal, steps, |_| false).unwrap_or(Guide::straight(goal));
         (f64::from(guide.remaining(start)), guide)
     });
-    let (reach, window) = (reach::of(battle, unit)?, Rect::around(start, steps).within(battle.bounds()));
+    let reach = reach::of(battle, unit)?;
+    let window = Rect::around(start, steps).within(battle.bounds());
     let facts = survey.gather_facts(window, &reach)?;
     let nearest =
         (weights.distance != 0.0).then(|| Nearest::new(window, range.max(1), survey.foes.iter().map(|foe| foe.at)));
@@ -255,7 +265,8 @@ pub fn best_move(battle: &Battle, unit: UnitId, weights: &Weights) -> Result<Cho
         |tile: Tile| watched.and_then(|place| tile.direction_to(place)).or(start.direction_to(tile)).unwrap_or(facing);
     // Staying put wins a tie, and the rest are drawn by lot.
     let lot = |tile: Tile| if tile == start { u64::MAX } else { shuffled(salt, (tile.x as u64) << 32 | tile.y as u64) };
-    let (mut any_yet, mut fighting_facing) = (false, None);
+    let mut any_yet = false;
+    let mut fighting_facing = None;
     for (tile, cost) in reach.ends(battle) {
         if tile != start && weights.leash.is_some_and(|leash| !leash.contains(tile)) {
             continue;
@@ -276,7 +287,8 @@ pub fn best_move(battle: &Battle, unit: UnitId, weights: &Weights) -> Result<Cho
         }
         score += weights.elevation * f64::from(battle.state().map.level(tile));
         score += weights.friends * count(Fact::Friend);
-        let (mut way, mut target) = (None, None);
+        let mut way = None;
+        let mut target = None;
         if count(Fact::FoeInRange) > 0.0 {
             let worth;
             (way, target, worth) = survey.strike_from(tile, idle_facing)?;

@@ -28,7 +28,8 @@ impl Tally {
     pub fn add(&mut self, area: Rect, fact: Fact) {
         let area = area.within(self.window);
         if !area.is_empty() {
-            let (corner, across) = (self.framed.position_of(area.min), area.width() as usize);
+            let corner = self.framed.position_of(area.min);
+            let across = area.width() as usize;
             let below = corner + (area.height() * self.framed.width()) as usize;
             for (index, sign) in [(corner, 1), (corner + across, -1), (below, -1), (below + across, 1)] {
                 self.counts[index][fact as usize] += sign;
@@ -65,7 +66,8 @@ pub struct Nearest {
 
 impl Nearest {
     pub fn new(window: Rect, limit: u32, places: impl Iterator<Item = Tile>) -> Self {
-        let (framed, row) = (window.grown(1), window.width() as usize + 2);
+        let framed = window.grown(1);
+        let row = window.width() as usize + 2;
         let mut distances = vec![limit; row * framed.height() as usize];
         // A place outside is nearest by way of the window's edge, where every tile within its distance counts.
         for place in places {
@@ -112,7 +114,8 @@ mod tests {
             let window = Rect::of_size(size.0, size.1);
             let mut tally = Tally::new(window);
             places.iter().for_each(|&place| tally.add(Rect::around(place, limit), Fact::Threat));
-            let (tally, nearest) = (tally.summed(), Nearest::new(window, limit, places.iter().copied()));
+            let tally = tally.summed();
+            let nearest = Nearest::new(window, limit, places.iter().copied());
             for tile in window.tiles() {
                 let distances = places.iter().map(|place| place.distance(tile));
                 prop_assert_eq!(nearest.at(tile), distances.clone().fold(limit, u32::min));

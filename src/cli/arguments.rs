@@ -3,7 +3,7 @@
 use crate::files::{SIDE_PATH, Troops};
 use crate::grid::Facing;
 use crate::rules::StringEnum;
-use crate::rules::content::{DialValue, Id, is_usable_name};
+use crate::rules::content::{Id, TunableValue, is_usable_name};
 use crate::script::Tweak;
 use clap::{Args, Parser, Subcommand, value_parser};
 use std::path::{Path, PathBuf};
@@ -192,7 +192,7 @@ pub struct Show {
     pub facing: Facing,
     /// One of its parameters, as in depth=4; repeatable
     #[arg(long, value_name = "NAME=VALUE", value_parser = param)]
-    pub param: Vec<(Id, DialValue)>,
+    pub param: Vec<(Id, TunableValue)>,
     /// The side's faction [default: none, to which every formation is open]
     #[arg(long)]
     pub faction: Option<String>,
@@ -288,7 +288,7 @@ fn sweep(text: &str) -> Result<Sweep, String> {
     let mut tweaks = Vec::new();
     for value in values.split(',') {
         let tweak = Tweak { path: path.trim().to_owned(), value: value.trim().into() };
-        if !matches!(tweak.value, DialValue::Number(_))
+        if !matches!(tweak.value, TunableValue::Number(_))
             && !["setting.", "rule.", SIDE_PATH].iter().any(|start| tweak.path.starts_with(start))
         {
             return Err(format!("`{value}` is not a number"));
@@ -320,7 +320,7 @@ fn tweak(text: &str) -> Result<Tweak, String> {
     <[Tweak; 1]>::try_from(sweep(text)?.0).map(|[tweak]| tweak).map_err(|_| "expected one value".to_owned())
 }
 
-fn param(text: &str) -> Result<(Id, DialValue), String> {
+fn param(text: &str) -> Result<(Id, TunableValue), String> {
     let (name, value) = text.split_once('=').ok_or("expected a name and a value, as in depth=4")?;
     Ok((name.trim().into(), value.trim().into()))
 }

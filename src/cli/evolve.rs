@@ -38,7 +38,8 @@ fn mod_id(terminal: &Terminal, out: &Path) -> Result<String, Fault> {
 
 pub fn evolve(terminal: &mut Terminal, arguments: &Evolve) -> Done {
     let Evolve { file, out, battles, seed, jobs } = arguments;
-    let (opened, jobs) = (terminal.open(file)?, jobs.unwrap_or(0).into());
+    let opened = terminal.open(file)?;
+    let jobs = jobs.unwrap_or(0).into();
     if opened.save.is_some() {
         return Err(Fault::new("`evolve` needs a scenario: a save's formations are already on the field").into());
     }
@@ -73,7 +74,8 @@ pub fn evolve(terminal: &mut Terminal, arguments: &Evolve) -> Done {
     // The best comes last, whatever this last measure says: to choose by it would flatter the figure.
     for index in [0].into_iter().chain((1..variants.len()).rev()) {
         let Some(report) = reports.iter().find(|report| report.variant == variants[index].label) else { continue };
-        let (side, shape) = (&report.sides[0], index.checked_sub(1).map(|place| drawing(&shapes[place])));
+        let side = &report.sides[0];
+        let shape = index.checked_sub(1).map(|place| drawing(&shapes[place]));
         let formation = if index == 0 { search.kind.as_str() } else { &report.variant };
         let fields = json!({ "formation": formation, "win_rate": side.win_rate, "interval": side.interval, "battles": report.battles, "shape": shape, "comparison": report.comparison });
         terminal.result(&fields, || {

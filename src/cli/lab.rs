@@ -18,7 +18,9 @@ const BATCH: u64 = 10;
 const TRIED_WITHOUT: usize = 5;
 
 fn until_decided(variants: &[Variant], seeds: &Seeds, progress: &Progress) -> Played {
-    let (mut all, mut next, end) = (Played::default(), seeds.seed, seeds.range().end);
+    let mut all = Played::default();
+    let mut next = seeds.seed;
+    let end = seeds.range().end;
     let is_decided = |rows: &[Row]| {
         let reports = Report::of_all(rows);
         reports.len() > 1

@@ -43,7 +43,8 @@ pub fn matrix(terminal: &mut Terminal, arguments: &arguments::Matrix) -> Done {
     let options = terminal.options_naming(arguments.units.names().chain(formations));
     let matrix = Matrix::new(&terminal.library, &options, &arguments.units, &arguments.formations)?;
     matrix.barred.iter().for_each(|(kind, why)| terminal.note(format!("left out {kind}: {why}")));
-    let ((rows, finished), entrants) = (play(terminal, &matrix.variants, &arguments.seeds, false), &matrix.entrants);
+    let (rows, finished) = play(terminal, &matrix.variants, &arguments.seeds, false);
+    let entrants = &matrix.entrants;
     let scores: Vec<Vec<_>> =
         entrants.iter().map(|own| entrants.iter().map(|other| Matrix::score(&rows, own, other)).collect()).collect();
     let standings = standings::of(&scores);

@@ -16,7 +16,8 @@ fn mods_flag(terminal: &Terminal) -> String {
 }
 
 pub fn new(terminal: &mut Terminal, name: &str) -> Done {
-    let (folder, flag) = (write_new_mod(terminal.project.first_folder(), name)?, mods_flag(terminal));
+    let folder = write_new_mod(terminal.project.first_folder(), name)?;
+    let flag = mods_flag(terminal);
     if terminal.library.mods.get(name).is_some_and(|source| source.folder.is_none()) {
         terminal.note(format!("note: it takes the place of the built-in mod `{name}`"));
     }
@@ -84,7 +85,8 @@ pub fn list(terminal: &mut Terminal) -> Done {
     heading("Mods")?;
     let mut faults = terminal.library.faults.clone();
     for (id, source) in &terminal.library.mods {
-        let (optional, description) = (source.manifest.optional, &source.manifest.description);
+        let optional = source.manifest.optional;
+        let description = &source.manifest.description;
         let folder = source.folder.as_deref().map(Path::to_string_lossy);
         let fields = json!({ "mod": id, "version": source.manifest.version, "optional": optional, "folder": folder, "description": description });
         let label = match optional {

@@ -1,5 +1,7 @@
 //! The progress bar, and being told to stop.
 
+#![allow(unsafe_code)]
+
 use crate::lab::Progress;
 use indicatif::{ProgressBar, ProgressStyle};
 use std::sync::atomic::AtomicUsize;

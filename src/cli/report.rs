@@ -16,7 +16,8 @@ pub fn percent(share: f64) -> String {
 fn describe(report: &Report) -> String {
     let mut rows = vec![["  side", "wins", "rate", "95% interval", "lost", "alive"].map(str::to_owned).to_vec()];
     rows.extend(report.sides.iter().map(|side| {
-        let (wins, interval) = (report.wins[&side.name].to_string(), side.interval.map(percent).join(" to "));
+        let wins = report.wins[&side.name].to_string();
+        let interval = side.interval.map(percent).join(" to ");
         vec![
             format!("  {}", side.name),
             wins,
@@ -56,7 +57,8 @@ fn describe(report: &Report) -> String {
 
 /// A row for each variant.
 fn sweep_table(reports: &[Report]) -> String {
-    let (first, mut header) = (&reports[0], vec![String::new(), "battles".to_owned()]);
+    let first = &reports[0];
+    let mut header = vec![String::new(), "battles".to_owned()];
     let compares = reports.iter().any(|report| report.comparison.is_some());
     header.extend([format!("{} wins", first.sides[0].name), "95% interval".to_owned()]);
     header.extend(compares.then(|| "change".to_owned()).into_iter().chain(["draws".to_owned()]));
@@ -73,7 +75,8 @@ fn sweep_table(reports: &[Report]) -> String {
             .comparison
             .as_ref()
             .map(|against| format!("{:+.1}{}", against.points(), if against.significant { "*" } else { " " }));
-        let (side, mut cells) = (&report.sides[0], vec![report.variant.clone(), report.battles.to_string()]);
+        let side = &report.sides[0];
+        let mut cells = vec![report.variant.clone(), report.battles.to_string()];
         cells.extend([percent(side.win_rate), side.interval.map(percent).join(" to ")]);
         cells.extend(compares.then(|| change.unwrap_or_default()).into_iter().chain([report.draws.to_string()]));
         cells.extend(report.sides.iter().map(|side| side.lost).chain([report.turns]).map(|mean| format!("{mean:.1}")));

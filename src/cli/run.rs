@@ -23,8 +23,10 @@ pub fn play(terminal: &mut Terminal, arguments: &Play) -> Done {
     if let Some(path) = &arguments.screenshot {
         Output::Picture.check_target(path)?;
     }
-    let (&Play { seed, turns, .. }, size) = (arguments, arguments.size.unwrap_or((1280, 720)));
-    let (file, screenshot) = (arguments.file.clone(), arguments.screenshot.clone());
+    let &Play { seed, turns, .. } = arguments;
+    let size = arguments.size.unwrap_or((1280, 720));
+    let file = arguments.file.clone();
+    let screenshot = arguments.screenshot.clone();
     Ok(ui::open(ui::Launch { project: terminal.project.clone(), file, seed, turns, screenshot, size })?)
 }
 

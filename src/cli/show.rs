@@ -29,7 +29,9 @@ fn codes(preview: &FormationPreview) -> Vec<(Id, String)> {
 }
 
 fn drawing(preview: &FormationPreview) -> String {
-    let (FormationPreview { battle, seating, .. }, codes, extent) = (preview, codes(preview), preview.extent());
+    let FormationPreview { battle, seating, .. } = preview;
+    let codes = codes(preview);
+    let extent = preview.extent();
     if extent.width().saturating_mul(extent.height()) > LARGEST_DRAWING {
         return format!("({} × {} tiles is too large to draw: use --json)", extent.width(), extent.height());
     }
@@ -52,8 +54,10 @@ fn drawing(preview: &FormationPreview) -> String {
 }
 
 fn describe(preview: &FormationPreview, asked: Id) -> String {
-    let (seating, definition) = (&preview.seating, preview.definition());
-    let (about, seated) = (&definition.about, seating.seated());
+    let seating = &preview.seating;
+    let definition = preview.definition();
+    let about = &definition.about;
+    let seated = seating.seated();
     let mut lines = vec![format!(
         "{} ({}) facing {}: {seated} seated in {} slots",
         about.name,
@@ -78,7 +82,7 @@ fn describe(preview: &FormationPreview, asked: Id) -> String {
     let by_class = seating.slots.iter().enumerate().filter(|(_, slot)| !slot.classes.is_empty());
     lines.extend(by_class.map(|(index, slot)| format!("slot {}:  only for {}", index + 1, narrowed(&slot.classes))));
     lines.extend(definition.params.iter().map(|param| {
-        format!("--param {}=… [default: {}] {}", param.name, param.dial.default, param.description)
+        format!("--param {}=… [default: {}] {}", param.name, param.tunable.default, param.description)
             .trim_end()
             .to_owned()
     }));
@@ -92,7 +96,8 @@ fn describe(preview: &FormationPreview, asked: Id) -> String {
 }
 
 fn as_json(preview: &FormationPreview) -> Value {
-    let (FormationPreview { battle, seating, .. }, definition) = (preview, preview.definition());
+    let FormationPreview { battle, seating, .. } = preview;
+    let definition = preview.definition();
     let slot = |(index, unit): (usize, &Option<UnitId>)| {
         let PlacedSlot { slot, tile, .. } = seating.placed(index);
         json!({

@@ -8,7 +8,7 @@ use crate::lab::solve::{self, Even, Scale};
 use crate::lab::{Row, Stopping, Variant, play_all};
 use crate::project::Opened;
 use crate::rules::Fault;
-use crate::rules::content::{DialValue, Kind};
+use crate::rules::content::{Kind, TunableValue};
 use crate::script::Tweak;
 use serde_json::json;
 use std::sync::atomic::Ordering::Relaxed;
@@ -30,11 +30,12 @@ fn step_of(
     let rules = rules_with(span.range[1]).and(rules_with(span.range[0]))?;
     let setting = span.path.strip_prefix("setting.").and_then(|name| rules.names.find(Kind::Setting, name, None));
     let between = span.range[0] + ((span.range[1] - span.range[0]) / 2.0).min(0.5);
-    Ok(setting.and_then(|id| rules.settings[id].dial.step).or_else(|| rules_with(between).is_err().then_some(1.0)))
+    Ok(setting.and_then(|id| rules.settings[id].tunable.step).or_else(|| rules_with(between).is_err().then_some(1.0)))
 }
 
 fn describe(span: &Span, even: Option<Even>) -> String {
-    let (path, [least, most]) = (&span.path, span.range);
+    let path = &span.path;
+    let [least, most] = span.range;
     let Some(Even { value, interval: [low, high] }) = even else {
         return format!("\nThere is no even point with {path} from {least} to {most}. Try a wider range.");
     };
@@ -53,11 +54,12 @@ pub fn solve(terminal: &Terminal, opened: &Opened, span: &Span, seeds: &Seeds) -
     let variant = |value: f64| {
         let options = with_tweaks(
             &terminal.project.options,
-            &[Tweak { path: span.path.clone(), value: DialValue::Number(value) }],
+            &[Tweak { path: span.path.clone(), value: TunableValue::Number(value) }],
         );
         variant_of(&format!("{}={value}", span.path), opened, &terminal.library, &options)
     };
-    let (scale, mut played) = (Scale::new(span.range, step_of(span, seeds.seed, &variant)?), Vec::new());
+    let scale = Scale::new(span.range, step_of(span, seeds.seed, &variant)?);
+    let mut played = Vec::new();
     let (even, signal) = watching(ROUNDS * seeds.battles, |progress| {
         solve::solve(scale, seeds.battles, |value, range| {
             let batch =

@@ -30,7 +30,9 @@ pub fn test(terminal: &mut Terminal, names: &[String], filter: &str) -> Done {
         return Err(terminal.library.faults.clone().into());
     }
     terminal.diagnose(&terminal.library.warnings, true);
-    let (mut passed, mut failed, mut shown) = (0, 0, Vec::new());
+    let mut passed = 0;
+    let mut failed = 0;
+    let mut shown = Vec::new();
     for source in mods_to_test(terminal, names)? {
         for file in source.test_files() {
             for outcome in run_test_file(&terminal.library, &terminal.project.options, &source.id, file, filter) {

@@ -82,8 +82,9 @@ fn combinations(arguments: &Lab) -> Result<Vec<Vec<Tweak>>, Fault> {
 
 /// The other folder's mods, on its own copy of the scenario if that is a mod's.
 fn baseline(terminal: &mut Terminal, opened: &Opened, folder: &std::path::Path) -> Result<Variant, Stop> {
-    let (label, library, origin) =
-        (folder.display().to_string(), Library::scan(&[folder.to_owned()]), &opened.document.origin);
+    let label = folder.display().to_string();
+    let library = Library::scan(&[folder.to_owned()]);
+    let origin = &opened.document.origin;
     let own = library.document(origin).map(Opened::parse);
     if own.is_none() && !origin.mod_id.is_empty() && !origin.file.is_empty() {
         terminal.note(format!("note: {label} has no {origin}, so its mods play the current one"));
@@ -102,7 +103,8 @@ fn forms<'a>(asked: &'a [String], variant: &Variant) -> Result<Vec<&'a String>, 
             .hint("use its scenario")
             .into());
     }
-    let (rules, mut seen) = (variant.rules()?, std::collections::BTreeSet::new());
+    let rules = variant.rules()?;
+    let mut seen = std::collections::BTreeSet::new();
     let meaning =
         |name: &String| rules.names.find(Kind::Formation, name, None).map_or(name.clone(), |id| id.to_string());
     Ok(asked.iter().filter(|name| seen.insert(meaning(name))).collect())
@@ -118,7 +120,8 @@ pub fn variants(terminal: &mut Terminal, opened: &Opened, arguments: &Lab) -> Re
         variants.push(variant_of(label, opened, &terminal.library, &with_tweaks(&options, &tweaks))?);
     }
     let Some(last) = variants.last().filter(|_| !arguments.form.is_empty()) else { return Ok(variants) };
-    let (forms, is_alone) = (forms(&arguments.form, last)?, arguments.vary.is_empty() && arguments.against.is_none());
+    let forms = forms(&arguments.form, last)?;
+    let is_alone = arguments.vary.is_empty() && arguments.against.is_none();
     let formed = |variant: &Variant, form: &String| {
         let label = if is_alone { form.clone() } else { format!("{} {form}", variant.label) };
         Variant { label, form: Some(form.clone()), ..variant.clone() }

@@ -2,7 +2,8 @@
 
 /// The punctuation and words of RON, each with its line and the text after it. Comments are passed over.
 pub(super) fn tokens(text: &str) -> impl Iterator<Item = (&str, u32, &str)> {
-    let (mut rest, mut line) = (text, 1);
+    let mut rest = text;
+    let mut line = 1;
     std::iter::from_fn(move || {
         loop {
             let first = rest.chars().next()?;
@@ -26,7 +27,8 @@ pub(super) fn tokens(text: &str) -> impl Iterator<Item = (&str, u32, &str)> {
                 _ if is_word(first) => rest.find(|c| !is_word(c)).unwrap_or(rest.len()),
                 _ => first.len_utf8(),
             };
-            let (token, start_line) = (&rest[..length], line);
+            let token = &rest[..length];
+            let start_line = line;
             rest = &rest[length..];
             line += token.bytes().filter(|&byte| byte == b'\n').count() as u32;
             if !first.is_whitespace() && first != '/' && !token.starts_with("#!") {
@@ -38,7 +40,8 @@ pub(super) fn tokens(text: &str) -> impl Iterator<Item = (&str, u32, &str)> {
 
 /// The length of the comment that the text begins with. RON's nest.
 fn block_comment(text: &str) -> usize {
-    let (mut depth, mut at) = (0, 0);
+    let mut depth = 0;
+    let mut at = 0;
     while let Some(pair) = text.as_bytes().get(at..at + 2) {
         let step = i32::from(pair == b"/*") - i32::from(pair == b"*/");
         (depth, at) = (depth + step, at + if step == 0 { 1 } else { 2 });
@@ -65,8 +68,13 @@ pub(super) fn foreign_comment(text: &str) -> Option<(&'static str, u32)> {
 
 /// The line of the deepest part of `path` that is there, and, if all of it is, the text from its value on.
 pub(super) fn locate<'a>(text: &'a str, path: &[&str]) -> (Option<u32>, Option<&'a str>) {
-    let (mut depth, mut matched, mut found_line) = (0, 0, None);
-    let (mut position, mut starts_item, mut in_list, mut previous) = (0, false, false, "");
+    let mut depth = 0;
+    let mut matched = 0;
+    let mut found_line = None;
+    let mut position = 0;
+    let mut starts_item = false;
+    let mut in_list = false;
+    let mut previous = "";
     for (token, line, rest) in tokens(text) {
         if depth == matched + 1 {
             let is_item = in_list && starts_item && token != "]" && path[matched].parse() == Ok(position);

@@ -33,7 +33,8 @@ impl Manifest {
         let mut manifest: Self = document.parse()?;
         for entry in &mut manifest.depends {
             let Some(sign) = entry.find(['<', '>', '=', '^', '~', '≥', '≤']) else { continue };
-            let (id, words) = (entry[..sign].trim().to_owned(), entry[sign..].trim().to_owned());
+            let id = entry[..sign].trim().to_owned();
+            let words = entry[sign..].trim().to_owned();
             let plain = words.replace("==", "=").replace('≥', ">=").replace('≤', "<=");
             let versions = VersionReq::parse(&plain).map_err(|error| {
                 Fault::new(format!("cannot read the version in {entry:?}: {error}"))

@@ -72,7 +72,8 @@ impl Output {
         if read.is_ok() && self.is_kind_of(&head) {
             return Ok(());
         }
-        let (path, kind) = (path.display(), self.described());
+        let path = path.display();
+        let kind = self.described();
         Err(Fault::new(format!("cannot write {path}: that would write over a file that is not {kind}"))
             .hint("choose another name, or delete that file first"))
     }

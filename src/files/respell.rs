@@ -5,8 +5,11 @@ use super::locate::tokens;
 /// With `facing: "w"` as `facing: W`, `player: "AI"` as `player: Ai`, `at: [3, 4]` as `at: (3, 4)` and `{archer: 9}` as
 /// `{"archer": 9}`, on the same lines.
 pub(super) fn respelt(text: &str) -> String {
-    let (mut result, mut copied) = (String::new(), 0);
-    let (mut before, mut in_pair, mut in_map) = (["", ""], false, false);
+    let mut result = String::new();
+    let mut copied = 0;
+    let mut before = ["", ""];
+    let mut in_pair = false;
+    let mut in_map = false;
     for (token, _, rest) in tokens(text) {
         let word = token.trim_matches(['"', ' ']);
         let is_word = !word.is_empty() && word.chars().all(|letter| letter.is_ascii_alphabetic());

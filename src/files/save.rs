@@ -5,9 +5,9 @@ use super::saved_state::{SavedState, is_default};
 use super::text::ron_options;
 use super::validate::Flaw;
 use super::{Document, Player, Scenario};
-use crate::history::{Deed, Record, Snapshot, Step};
+use crate::history::{LogEntry, Record, Snapshot, Step};
 use crate::rules::Fault;
-use crate::rules::content::DialValue;
+use crate::rules::content::TunableValue;
 use crate::rules::state::{Map, State};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
@@ -33,7 +33,7 @@ pub struct Save {
     pub mods: Vec<SavedMod>,
     pub players: Vec<Player>,
     /// Numbers that were set from outside the mods, by path.
-    pub set: Vec<(String, DialValue)>,
+    pub set: Vec<(String, TunableValue)>,
     pub record: Record,
     pub present: State,
 }
@@ -41,14 +41,14 @@ pub struct Save {
 /// The two long lists are borrowed for writing, since a copy of them would double the memory that a battle takes.
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct SaveFile<Snapshots = Vec<SavedSnapshot>, Deeds = Vec<Deed>> {
+struct SaveFile<Snapshots = Vec<SavedSnapshot>, Deeds = Vec<LogEntry>> {
     version: u32,
     /// This and `players` are what tell a save from a scenario.
     saved_by: String,
     mods: Vec<SavedMod>,
     players: Vec<Player>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    set: Vec<(String, DialValue)>,
+    set: Vec<(String, TunableValue)>,
     scenario: Scenario,
     /// The mod that the scenario belongs to.
     #[serde(default, skip_serializing_if = "is_default")]

@@ -2,7 +2,7 @@
 
 use super::validate::{Flaw, checked};
 use crate::grid::{Facing, Tile};
-use crate::rules::content::{Category, DialValues, Id, Modifier, Slot};
+use crate::rules::content::{Category, Id, Modifier, Slot, TunableValues};
 use crate::rules::state::{
     Actor, Area, Dice, Entry, Formation, Health, Key, Life, Map, Mark, Message, Order, Phase, Progress, Settings, Side,
     SideId, State, Status, Storage, Stored, TableId, Topic, Unit, UnitId, UnitTurn,
@@ -32,7 +32,7 @@ pub(super) struct SavedState {
     last_table: TableId,
     marks: Vec<(Tile, Mark)>,
     #[serde(default, skip_serializing_if = "is_default")]
-    chosen: DialValues,
+    chosen: TunableValues,
     #[serde(default, skip_serializing_if = "is_default")]
     script: Option<Id>,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -105,7 +105,7 @@ struct SavedFormation {
     #[serde(default, skip_serializing_if = "is_default")]
     advancing: bool,
     #[serde(default, skip_serializing_if = "is_default")]
-    params: DialValues,
+    params: TunableValues,
     #[serde(default, skip_serializing_if = "is_default")]
     ready_on: Vec<(Id, u32)>,
 }
@@ -134,9 +134,12 @@ impl SavedUnit {
     fn of(unit: &Unit) -> Self {
         let Unit { kind, side, at, facing, life, stance, .. } = *unit;
         let UnitTurn { roll, draw, moved, marched, halted, walked, travel, attacks, acted } = unit.turn;
-        let (name, order) = (unit.name.as_deref().map(str::to_owned), unit.order.as_deref().cloned());
-        let (health, roll) = ((unit.health.points, unit.health.out_of), (roll, draw));
-        let (statuses, ready_on) = (unit.statuses.clone(), unit.ready_on.clone());
+        let name = unit.name.as_deref().map(str::to_owned);
+        let order = unit.order.as_deref().cloned();
+        let health = (unit.health.points, unit.health.out_of);
+        let roll = (roll, draw);
+        let statuses = unit.statuses.clone();
+        let ready_on = unit.ready_on.clone();
         Self {
             name,
             kind,
@@ -180,7 +183,8 @@ impl SavedUnit {
             ready_on,
             ..
         } = self;
-        let (name, order) = (self.name.map(Arc::from), self.order.map(Arc::new));
+        let name = self.name.map(Arc::from);
+        let order = self.order.map(Arc::new);
         let health = Health { points: self.health.0, out_of: self.health.1 };
         let turn = UnitTurn {
             roll: self.roll.0,
@@ -226,10 +230,12 @@ impl SavedFormation {
             shift: slot.shift,
             unit,
         };
-        let (name, order) = (formation.name.as_deref().map(str::to_owned), formation.order.as_deref().cloned());
-        let (slots, holes) =
-            (formation.slots.iter().zip(&formation.seats).map(slot).collect(), formation.holes.clone());
-        let (params, ready_on) = (formation.params.clone(), formation.ready_on.clone());
+        let name = formation.name.as_deref().map(str::to_owned);
+        let order = formation.order.as_deref().cloned();
+        let slots = formation.slots.iter().zip(&formation.seats).map(slot).collect();
+        let holes = formation.holes.clone();
+        let params = formation.params.clone();
+        let ready_on = formation.ready_on.clone();
         Self {
             name,
             kind,
@@ -264,8 +270,9 @@ impl SavedFormation {
             tags,
             classes,
         };
-        let (name, order, slots) =
-            (self.name.map(Arc::from), self.order.map(Arc::new), self.slots.into_iter().map(slot).collect());
+        let name = self.name.map(Arc::from);
+        let order = self.order.map(Arc::new);
+        let slots = self.slots.into_iter().map(slot).collect();
         Formation {
             name,
             kind,

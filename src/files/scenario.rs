@@ -2,7 +2,7 @@
 
 use super::Document;
 use crate::grid::{Facing, Tile};
-use crate::rules::content::{DialValues, Id, Kind, Names};
+use crate::rules::content::{Id, Kind, Names, TunableValues};
 use crate::rules::state::Settings;
 use crate::rules::{Battle, Fault};
 use serde::de::{MapAccess, Visitor};
@@ -32,8 +32,8 @@ pub struct Scenario {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub disable: Vec<String>,
     /// Of mods.
-    #[serde(default, skip_serializing_if = "DialValues::is_empty")]
-    pub settings: DialValues,
+    #[serde(default, skip_serializing_if = "TunableValues::is_empty")]
+    pub settings: TunableValues,
     pub size: Option<(u64, u64)>,
     pub terrain: Option<Vec<String>>,
     /// Terrains by symbol, in place of what the symbols would otherwise mean.
@@ -50,10 +50,8 @@ pub struct Scenario {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Player {
-    #[serde(rename = "Human")]
     Human,
     #[default]
-    #[serde(rename = "Ai")]
     Ai,
 }
 
@@ -98,8 +96,8 @@ pub struct FormationEntry {
     /// Stands the units in the slots, but leaves them loose.
     #[serde(default)]
     pub loose: bool,
-    #[serde(default, skip_serializing_if = "DialValues::is_empty")]
-    pub params: DialValues,
+    #[serde(default, skip_serializing_if = "TunableValues::is_empty")]
+    pub params: TunableValues,
 }
 
 /// How many of each unit type. A map in the file, kept as a list so that a repeated type is not lost.
@@ -197,7 +195,7 @@ impl Scenario {
     pub fn with_settings(&self, battle: &Battle) -> Self {
         let mut settings = battle.state().chosen.clone();
         settings.retain(|&id, value| {
-            battle.rules().settings.find(id).is_some_and(|setting| setting.dial.check(value).is_ok())
+            battle.rules().settings.find(id).is_some_and(|setting| setting.tunable.check(value).is_ok())
         });
         Self { settings, ..self.clone() }
     }

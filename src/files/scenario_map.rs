@@ -34,7 +34,8 @@ fn read_rows<T>(
     width: i32,
     mut read: impl FnMut(char) -> Result<T, Fault>,
 ) -> Result<Vec<Vec<T>>, Faults> {
-    let (mut read_rows, mut faults) = (Vec::new(), Faults::new());
+    let mut read_rows = Vec::new();
+    let mut faults = Faults::new();
     let measure = if field == "terrain" { "the first" } else { "the map" };
     for (y, row) in rows.iter().enumerate() {
         let tiles = match row.chars().count() {
@@ -107,7 +108,8 @@ impl Scenario {
 
     /// Writes a map down. A terrain gets a line in the legend if its symbol could mean another.
     pub(super) fn with_map(self, map: &Map, rules: &Ruleset) -> Self {
-        let (mut symbols, mut legend) = (Vec::new(), BTreeMap::new());
+        let mut symbols = Vec::new();
+        let mut legend = BTreeMap::new();
         let with_symbol = |symbol: char| rules.terrains.iter().filter(|terrain| terrain.symbol == symbol).count();
         for &id in &map.legend {
             let own = rules.terrains[id].symbol;

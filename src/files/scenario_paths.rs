@@ -2,7 +2,7 @@
 
 use super::{FormationEntry, Scenario, SideEntry};
 use crate::grid::Facing;
-use crate::rules::content::{DialValue, Kind, Names};
+use crate::rules::content::{Kind, Names, TunableValue};
 use crate::rules::{Fault, StringEnum};
 
 /// How every such path begins.
@@ -12,7 +12,7 @@ const SIDE_FIELDS: [&str; 4] = ["commander", "faction", "team", "stance"];
 
 impl Scenario {
     /// As in `side.Rome.commander` and `side.Rome.Hastati.units.swordsman`.
-    pub fn set(&mut self, names: &Names, path: &str, value: &DialValue) -> Result<(), Fault> {
+    pub fn set(&mut self, names: &Names, path: &str, value: &TunableValue) -> Result<(), Fault> {
         let rest = path.strip_prefix(SIDE_PATH).unwrap_or(path);
         let known: Vec<String> = self.sides.iter().enumerate().map(|(index, side)| side.name_at(index)).collect();
         let result = match strip_name(rest, &known) {
@@ -34,7 +34,7 @@ fn strip_name<'a>(path: &'a str, names: &[String]) -> Option<(usize, &'a str)> {
 }
 
 /// `none` takes a word away.
-fn word(value: &DialValue) -> Option<String> {
+fn word(value: &TunableValue) -> Option<String> {
     Some(value.to_string()).filter(|word| word != "none")
 }
 
@@ -43,7 +43,7 @@ impl SideEntry {
         if self.name.is_empty() { format!("Side {}", index + 1) } else { self.name.clone() }
     }
 
-    fn set(&mut self, names: &Names, owner: Option<&str>, path: &str, value: &DialValue) -> Result<(), Fault> {
+    fn set(&mut self, names: &Names, owner: Option<&str>, path: &str, value: &TunableValue) -> Result<(), Fault> {
         match path {
             "commander" => {
                 // Checked here, or the fault would be laid on the scenario's file.
@@ -83,7 +83,7 @@ impl FormationEntry {
         }
     }
 
-    fn set(&mut self, names: &Names, owner: Option<&str>, path: &str, value: &DialValue) -> Result<(), Fault> {
+    fn set(&mut self, names: &Names, owner: Option<&str>, path: &str, value: &TunableValue) -> Result<(), Fault> {
         let text = value.to_string();
         match path.split_once('.').unwrap_or((path, "")) {
             ("type", "") => self.set_type(&text),

@@ -1,7 +1,7 @@
 //! Setting a battle out from a scenario.
 
 use super::{Document, FormationEntry, Scenario, SideEntry, UnitEntry};
-use crate::rules::content::{DialValue, DialValues, Id, Kind, Ruleset};
+use crate::rules::content::{Id, Kind, Ruleset, TunableValue, TunableValues};
 use crate::rules::edit::{FormationSetup, Setup, SetupError, SideSetup, UnitSetup};
 use crate::rules::formation::by_precedence;
 use crate::rules::state::Side;
@@ -53,7 +53,8 @@ impl<'a> Resolver<'a> {
 
     fn unit(&mut self, entry: &'a UnitEntry) -> Result<UnitSetup, Fault> {
         let kind = self.rules.names.resolve_in_scenario(Kind::Unit, &entry.kind, self.owner)?;
-        let (name, stance) = (self.name(false, &entry.name)?, self.id(Kind::Stance, &entry.stance)?);
+        let name = self.name(false, &entry.name)?;
+        let stance = self.id(Kind::Stance, &entry.stance)?;
         Ok(UnitSetup { name, kind, at: entry.at, facing: entry.facing, stance })
     }
 
@@ -65,7 +66,8 @@ impl<'a> Resolver<'a> {
         let kind = self.id(Kind::Formation, &entry.kind)?.or(default);
         let kind =
             kind.ok_or_else(|| Fault::new("this formation has no `type`, and its units have no `default_formation`"))?;
-        let (name, stance) = (self.name(true, &entry.name)?, self.id(Kind::Stance, &entry.stance)?);
+        let name = self.name(true, &entry.name)?;
+        let stance = self.id(Kind::Stance, &entry.stance)?;
         Ok(FormationSetup {
             name,
             kind,
@@ -78,13 +80,13 @@ impl<'a> Resolver<'a> {
         })
     }
 
-    fn settings(&mut self, given: &DialValues) -> DialValues {
+    fn settings(&mut self, given: &TunableValues) -> TunableValues {
         let rules = self.rules;
         let owner = self.owner;
-        let read = |name: &str, value: &DialValue| {
+        let read = |name: &str, value: &TunableValue| {
             let id = rules.names.resolve_in_scenario(Kind::Setting, name, owner)?;
             rules.settings[id]
-                .dial
+                .tunable
                 .check(value)
                 .map_err(|problem| Fault::new(format!("`{name}` {problem}")).about(name))?;
             Ok((id, value.clone()))

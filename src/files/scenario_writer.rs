@@ -3,7 +3,7 @@
 use super::{FormationEntry, Player, Scenario, SideEntry, Troops, UnitEntry};
 use crate::grid::{Facing, Tile};
 use crate::rules::Battle;
-use crate::rules::content::{BASE_MOD, DialValue, DialValues, Id, Kind, Names, split_id};
+use crate::rules::content::{BASE_MOD, Id, Kind, Names, TunableValue, TunableValues, split_id};
 use crate::rules::state::{Formation, Settings, SideId, Unit};
 use std::fmt::Write;
 
@@ -14,23 +14,25 @@ fn spelled(names: &Names, kind: Kind, id: Id) -> String {
 }
 
 fn unit_entry(names: &Names, unit: &Unit) -> UnitEntry {
-    let (name, stance) =
-        (unit.name.as_deref().map(str::to_owned), unit.stance.map(|id| spelled(names, Kind::Stance, id)));
+    let name = unit.name.as_deref().map(str::to_owned);
+    let stance = unit.stance.map(|id| spelled(names, Kind::Stance, id));
     UnitEntry { name, kind: spelled(names, Kind::Unit, unit.kind), at: unit.at, facing: unit.facing, stance }
 }
 
 fn formation_entry(battle: &Battle, formation: &Formation) -> FormationEntry {
-    let (mut units, names) = (Troops::default(), &battle.rules().names);
+    let mut units = Troops::default();
+    let names = &battle.rules().names;
     for kind in formation.members().map(|unit| spelled(names, Kind::Unit, battle[unit].kind)) {
         match units.0.iter_mut().find(|entry| entry.0 == kind) {
             Some(entry) => entry.1 += 1,
             None => units.0.push((kind, 1)),
         }
     }
-    let (name, stance) =
-        (formation.name.as_deref().map(str::to_owned), formation.stance.map(|id| spelled(names, Kind::Stance, id)));
-    let (kind, at, facing) =
-        (Some(spelled(names, Kind::Formation, formation.kind)), formation.anchor, formation.facing);
+    let name = formation.name.as_deref().map(str::to_owned);
+    let stance = formation.stance.map(|id| spelled(names, Kind::Stance, id));
+    let kind = Some(spelled(names, Kind::Formation, formation.kind));
+    let at = formation.anchor;
+    let facing = formation.facing;
     let mut params = battle.rules().formations[formation.kind].params_given(&formation.params);
     params.retain(|name, _| formation.params.contains_key(name));
     FormationEntry { name, kind, at, facing, stance, units, loose: false, params }
@@ -46,8 +48,9 @@ fn written_map<'a>(entries: impl Iterator<Item = (&'a str, String)>) -> Option<S
     (!entries.is_empty()).then(|| format!("{{{}}}", entries.join(", ")))
 }
 
-fn written_dials(values: &DialValues) -> Option<String> {
-    let written = |value: &DialValue| if let DialValue::Text(text) = value { quoted(text) } else { value.to_string() };
+fn written_tunables(values: &TunableValues) -> Option<String> {
+    let written =
+        |value: &TunableValue| if let TunableValue::Text(text) = value { quoted(text) } else { value.to_string() };
     written_map(values.iter().map(|(name, value)| (name.as_str(), written(value))))
 }
 
@@ -97,7 +100,7 @@ impl SideEntry {
             let counts: Vec<String> =
                 body.units.0.iter().map(|(kind, count)| format!("{}: {count}", quoted(kind))).collect();
             fields.push(format!("units: {{{}}}", counts.join(", ")));
-            fields.extend(written_dials(&body.params).map(|params| format!("params: {params}")));
+            fields.extend(written_tunables(&body.params).map(|params| format!("params: {params}")));
             if body.loose {
                 fields.push("loose: true".to_owned());
             }
@@ -111,7 +114,8 @@ impl SideEntry {
 impl Scenario {
     /// This scenario with the map, sides and living units of a battle as they stand. Wounds and orders are not kept.
     pub fn with_position(&self, battle: &Battle, players: &[Player]) -> Self {
-        let (map, settings) = (&battle.state().map, battle.state().settings);
+        let map = &battle.state().map;
+        let settings = battle.state().settings;
         let side = |side: SideId| {
             let loose =
                 battle.units().map(|unit| &battle[unit]).filter(|unit| unit.side == side && unit.seat.is_none());
@@ -156,7 +160,7 @@ impl Scenario {
             ("turn_limit", self.turn_limit.map(|limit| limit.to_string())),
             ("mods", listed(&self.mods)),
             ("disable", listed(&self.disable)),
-            ("settings", written_dials(&self.settings)),
+            ("settings", written_tunables(&self.settings)),
             ("legend", written_map(self.legend.iter().map(|(symbol, id)| (symbol.as_str(), quoted(id))))),
             ("size", self.size.map(|(width, height)| format!("({width}, {height})"))),
         ];

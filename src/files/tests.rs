@@ -1,5 +1,5 @@
 use super::{Player, decode, text};
-use crate::history::{Action, Deed, Game, Replay, Step};
+use crate::history::{Action, Game, LogEntry, Replay, Step};
 use crate::project::Opened;
 use crate::rules::Battle;
 use crate::rules::content::{Category, ModifierKind, Ruleset, Stat, parse_shape};
@@ -37,10 +37,12 @@ fn a_scenario_of_version_1_opens_whole() {
 
 #[test]
 fn a_save_of_version_1_opens_whole_and_replays() {
-    let (library, opened) = (frozen_library(), Opened::parse(&document(SAVE_V1)).unwrap());
+    let library = frozen_library();
+    let opened = Opened::parse(&document(SAVE_V1)).unwrap();
     let (rules, loaded) = opened.load(&library, &crate::testing::without_battle_model()).unwrap();
     let mut game = opened.start(&rules, &loaded.saved_mods()).unwrap().game;
-    let (battle, record) = (game.battle(), game.record());
+    let battle = game.battle();
+    let record = game.record();
     assert_eq!((battle.turn(), record.snapshots.len(), record.steps.len()), (4, 4, 19));
     assert_eq!(battle[battle.state().unit_named("scout").unwrap()].statuses[0].id, "relic:blessed");
     assert_eq!(battle.state().marks.values().map(|mark| mark.label.as_str()).collect::<Vec<_>>(), ["here"]);
@@ -86,7 +88,7 @@ fn a_save_of_version_3_keeps_the_map_of_each_turn() {
         woods.push(map.tiles.iter().filter(|&&place| &*map.legend[usize::from(place)] == "base:forest").count());
     }
     assert_eq!(woods, [1, 2, 3]);
-    assert!(game.record().deeds.iter().any(|deed| matches!(deed, Deed::About(..))));
+    assert!(game.record().deeds.iter().any(|deed| matches!(deed, LogEntry::About(..))));
 }
 
 #[test]
@@ -136,7 +138,7 @@ fn a_rename_in_rust_cannot_change_the_format() {
     assert_spelled::<Step>(&list(
         "(turn:1,active:(actor:Unit(0),phase:Move),action:Reload) (turn:1,active:(actor:Unit(0),phase:Attack),action:Reload)",
     ));
-    assert_spelled::<Deed>(&list(
+    assert_spelled::<LogEntry>(&list(
         r#"Turn(1) Moved(0,(1,2)) Pushed(0,(1,2)) Hit(0,1,2.5) Missed(0,1) Used(0,"s") Died(0) Formed(0,"f")
         Disbanded(0) Note("n") About(Unit(0),"n") Ended(Won(0)) Ended(Draw)"#,
     ));

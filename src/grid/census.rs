@@ -26,7 +26,10 @@ impl Census {
     pub fn finds_none_in(&self, area: Rect) -> bool {
         let area = area.within(self.bounds);
         let before = |x: i32, y: i32| self.before[(y * (self.bounds.max.x + 2) + x) as usize];
-        let (left, top, right, bottom) = (area.min.x, area.min.y, area.max.x + 1, area.max.y + 1);
+        let left = area.min.x;
+        let top = area.min.y;
+        let right = area.max.x + 1;
+        let bottom = area.max.y + 1;
         area.is_empty() || before(right, bottom) + before(left, top) == before(left, bottom) + before(right, top)
     }
 }

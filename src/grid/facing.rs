@@ -7,21 +7,13 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Facing {
     #[default]
-    #[serde(rename = "N")]
     N,
-    #[serde(rename = "NE")]
     NE,
-    #[serde(rename = "E")]
     E,
-    #[serde(rename = "SE")]
     SE,
-    #[serde(rename = "S")]
     S,
-    #[serde(rename = "SW")]
     SW,
-    #[serde(rename = "W")]
     W,
-    #[serde(rename = "NW")]
     NW,
 }
 

@@ -29,7 +29,8 @@ pub(super) struct Field {
 
 impl Field {
     fn new(ground: &Ground, goal: Tile) -> Self {
-        let (framed, mut open) = (ground.bounds().grown(1), vec![Vec::new(); BUCKETS]);
+        let framed = ground.bounds().grown(1);
+        let mut open = vec![Vec::new(); BUCKETS];
         let mut keys: Vec<u32> =
             ground.framed_costs().iter().map(|&cost| if cost == 0 { 0 } else { u32::MAX }).collect();
         keys[framed.position_of(goal)] = 0;
@@ -54,7 +55,8 @@ impl Field {
 
     fn widen(&mut self, costs: &[u8]) {
         let mut ring = std::mem::take(&mut self.open[self.settled as usize % BUCKETS]);
-        let (row, keys) = (self.framed.width() as usize, &mut self.keys[..]);
+        let row = self.framed.width() as usize;
+        let keys = &mut self.keys[..];
         self.waiting -= ring.len();
         for to in ring.iter().map(|&to| to as usize) {
             if keys[to] >> STEP_SHIFT != self.settled {
@@ -74,7 +76,8 @@ impl Field {
                     }
                 };
             }
-            let (north, south) = (to - row, to + row);
+            let north = to - row;
+            let south = to + row;
             offer!(north, straight);
             offer!(south, straight);
             offer!(to - 1, straight);
@@ -96,7 +99,8 @@ impl Field {
     /// The next tile of a cheapest way, from one whose `steps` are known. Of equals, the straightest way and then the
     /// nearest to the bearing of `aim`. If `holds_course`, that bearing comes before straightness.
     pub fn next(&self, ground: &Ground, from: Tile, aim: Tile, holds_course: bool) -> Option<Tile> {
-        let (own, mut best) = (self.key(from), None);
+        let own = self.key(from);
+        let mut best = None;
         for (order, facing) in from.direction_to(aim).unwrap_or_default().fan().enumerate() {
             let to = from.step(facing);
             let Some(cost) = ground.cost(to).filter(|_| ground.fits(from, to)) else { continue };

@@ -58,8 +58,9 @@ impl Patch {
     fn each_step(&self, from: usize, mut visit: impl FnMut(usize, Cell, u64)) {
         let row = self.framed.width() as usize;
         let three = |middle: usize| <[Cell; 3]>::try_from(&self.cells[middle - 1..=middle + 1]).unwrap_or_default();
-        let ([north_west, north, north_east], [west, _, east], [south_west, south, south_east]) =
-            (three(from - row), three(from), three(from + row));
+        let [north_west, north, north_east] = three(from - row);
+        let [west, _, east] = three(from);
+        let [south_west, south, south_east] = three(from + row);
         // A macro, since a loop here is not unrolled, and this is the innermost one of every move.
         macro_rules! step {
             ($next:expr, $cell:ident, $diagonal:literal $(, $one:ident or $other:ident)?) => {
@@ -131,7 +132,8 @@ impl Patch {
     pub fn guide(self, footing: &Footing, start: Tile, route: &Route, toll: impl Fn(Tile) -> u32) -> Guide {
         let mut remaining = vec![u32::MAX; self.cells.len()];
         let mut open = Vec::new();
-        let (mut left, mut aim) = (route.cost, start);
+        let mut left = route.cost;
+        let mut aim = start;
         for &tile in &route.tiles {
             let Some(index) = self.index(tile) else { break };
             left = left.saturating_sub(footing.step(aim, tile).unwrap_or(1) + toll(tile));
@@ -146,7 +148,8 @@ impl Patch {
         let mut done = 0;
         while let Some(&to) = open.get(done) {
             done += 1;
-            let (tile, plain) = (self.tile(to), u32::from(self.cells[to].cost));
+            let tile = self.tile(to);
+            let plain = u32::from(self.cells[to].cost);
             let beyond = remaining[to] + toll(tile);
             self.each_step(to, |from, _, _| {
                 let cost = if footing.price.is_some() { footing.step(self.tile(from), tile) } else { Some(plain) };
@@ -181,10 +184,12 @@ impl Spread {
     /// Row by row with their costs, the origin too.
     #[inline]
     pub fn tiles(&self) -> impl Iterator<Item = (Tile, u32)> {
-        let (mut tiles, mut keys) = (self.patch.framed.tiles(), self.keys.iter());
+        let mut tiles = self.patch.framed.tiles();
+        let mut keys = self.keys.iter();
         std::iter::from_fn(move || {
             loop {
-                let (tile, &key) = (tiles.next()?, keys.next()?);
+                let tile = tiles.next()?;
+                let &key = keys.next()?;
                 if key != UNREACHED {
                     return Some((tile, (key >> STEP_SHIFT) as u32));
                 }
@@ -211,7 +216,8 @@ impl Spread {
 
     fn leads(&self, from: Tile, to: Tile) -> bool {
         let Some(index) = self.patch.index(from) else { return false };
-        let (target, diagonal) = (self.patch.framed.position_of(to), from.x != to.x && from.y != to.y);
+        let target = self.patch.framed.position_of(to);
+        let diagonal = from.x != to.x && from.y != to.y;
         let open = |x, y| self.patch.cells[self.patch.framed.position_of(Tile::new(x, y))].cost != 0;
         let cost = match self.prices.is_empty() {
             true => Some(self.patch.cells[target].cost.into()),

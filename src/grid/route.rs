@@ -50,7 +50,8 @@ impl Route {
     /// Nobody who keeps asking goes round in circles: each step brings the beacon nearer until the goal is `NEAR`, and
     /// then brings the goal nearer.
     pub fn toward(footing: &Footing, from: Tile, to: Tile, wanted: usize) -> Option<Self> {
-        let (ground, bounds) = (footing.ground, footing.ground.bounds());
+        let ground = footing.ground;
+        let bounds = footing.ground.bounds();
         let is_simple = bounds.width() * bounds.height() <= SMALL_MAP || ground.is_open(Rect::at(from).including(to));
         if is_simple || footing.price.is_some() || !ground.passable(from) || !ground.connected(from, to) {
             return Self::over(footing, from, to);
@@ -92,7 +93,9 @@ impl Route {
         let fields = &mut *ground.fields.borrow_mut();
         let field = fields.to(ground, beacon);
         let cost = field.steps(ground, from)?;
-        let (mut tiles, mut at, mut left) = (Vec::with_capacity(wanted.min(cost as usize)), from, cost);
+        let mut tiles = Vec::with_capacity(wanted.min(cost as usize));
+        let mut at = from;
+        let mut left = cost;
         let turns_off_at = if beacon == to { 0 } else { NEAR - BEACON_RANGE };
         while tiles.len() < wanted && left > turns_off_at {
             // With no great detour ahead, neighbours keep their own courses and do not crowd toward the beacon.

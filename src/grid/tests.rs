@@ -66,7 +66,8 @@ fn country() -> impl Strategy<Value = Ground> {
         .prop_map(move |strips| {
             let mut costs = vec![1; 90 * 70];
             for (corner, (long, wide), upright, cost) in strips {
-                let (min, size) = (Tile::from(corner), if upright { tile(wide, long) } else { tile(long, wide) });
+                let min = Tile::from(corner);
+                let size = if upright { tile(wide, long) } else { tile(long, wide) };
                 Rect { min, max: min + size }
                     .within(bounds)
                     .tiles()
@@ -83,17 +84,21 @@ proptest! {
 fn kept_fields_agree_with_the_plain_search_whatever_was_asked_before(
     map in country(), starts in prop::collection::vec((0..90, 0..70), 6), goal in (0..90, 0..70), stride in 1..9_usize,
 ) {
-    let (untouched, footing, to) = (map.clone(), Footing::on(&map), Tile::from(goal));
+    let untouched = map.clone();
+    let footing = Footing::on(&map);
+    let to = Tile::from(goal);
     let walked = |from: Tile, path: &[Tile]| {
         assert!(std::iter::once(&from).chain(path).zip(path).all(|(&at, &next)| at.distance(next) == 1 && map.fits(at, next)));
         footing.steps(from, path).map(Option::unwrap).sum::<u32>()
     };
     for from in starts.into_iter().map(Tile::from) {
-        let (least, route) = (Route::searched(&footing, from, to).map(|route| route.cost), Route::over(&footing, from, to));
+        let least = Route::searched(&footing, from, to).map(|route| route.cost);
+        let route = Route::over(&footing, from, to);
         prop_assert_eq!(route.as_ref().map(|route| (route.cost, walked(from, &route.tiles))), least.zip(least));
         prop_assert_eq!(&route, &Route::over(&Footing::on(&untouched.clone()), from, to));
         let Some(least) = least else { continue };
-        let (mut at, mut spent) = (from, 0);
+        let mut at = from;
+        let mut spent = 0;
         while at != to {
             let onward = Route::toward(&footing, at, to, stride).unwrap();
             prop_assert_eq!(Some(onward.clone()), Route::toward(&Footing::on(&untouched.clone()), at, to, stride));
@@ -116,7 +121,8 @@ proptest! { #![proptest_config(crate::testing::seeded(256))]
 
     #[test]
     fn bare_ground_is_found_as_by_looking_at_each_tile(raised in prop::collection::btree_set((0..12, 0..9), 0..6), a in (-2..14, -2..11), b in (-2..14, -2..11)) {
-        let (bounds, area) = (Rect::of_size(12, 9), Rect::at(a.into()).including(b.into()));
+        let bounds = Rect::of_size(12, 9);
+        let area = Rect::at(a.into()).including(b.into());
         let is_raised = |tile: Tile| raised.contains(&(tile.x, tile.y));
         let lifted = |by| Skyline::new(bounds, bounds.tiles().map(|tile| Outline { foot: by, top: by + u8::from(is_raised(tile)) }).collect());
         prop_assert_eq!(lifted(0).is_bare(area), !area.tiles().any(is_raised));

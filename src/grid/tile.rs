@@ -50,7 +50,8 @@ impl Tile {
     #[inline]
     pub fn direction_to(self, other: Self) -> Option<Facing> {
         let Self { x, y } = other - self;
-        let (across, down) = (i64::from(x).abs(), i64::from(y).abs());
+        let across = i64::from(x).abs();
+        let down = i64::from(y).abs();
         // The shorter leg is over tan 22.5° = √2 − 1 of the longer.
         let diagonal = (across + down).pow(2) > 2 * across.max(down).pow(2);
         let kept = |leg: i32, longer: bool| if diagonal || longer { leg.signum() } else { 0 };
@@ -81,7 +82,8 @@ impl Tile {
         let Self { x, y } = self;
         let radius = x.abs().max(y.abs());
         // The true rotation, scaled by √2, and then cut back to the ring.
-        let (across, down) = (x - y, x + y);
+        let across = x - y;
+        let down = x + y;
         Self::new(across.clamp(-radius, radius), down.clamp(-radius, radius))
     }
 
@@ -112,7 +114,9 @@ impl Tile {
 
     /// The tile nearest to the mean of `tiles`.
     pub fn centre_of(tiles: impl IntoIterator<Item = Self>) -> Option<Self> {
-        let (mut x, mut y, mut count) = (0.0, 0.0, 0.0_f64);
+        let mut x = 0.0;
+        let mut y = 0.0;
+        let mut count = 0.0_f64;
         for tile in tiles {
             (x, y, count) = (x + f64::from(tile.x), y + f64::from(tile.y), count + 1.0);
         }

@@ -2,7 +2,7 @@
 
 use crate::grid::{Facing, Tile};
 use crate::rules::command::{Command, Move, Target, orders};
-use crate::rules::content::{DialValue, DialValues, Id, Kind};
+use crate::rules::content::{Id, Kind, TunableValue, TunableValues};
 use crate::rules::edit::{FormationSetup, UnitSetup, editor, effects, settings, setup};
 use crate::rules::formation::{FormOptions, membership};
 use crate::rules::movement::group;
@@ -13,60 +13,40 @@ use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Action {
-    #[serde(rename = "Play")]
     Play(Command),
-    #[serde(rename = "Order")]
     Order(Actor, Command),
-    #[serde(rename = "OrderGroup")]
-    OrderGroup { units: Vec<UnitId>, order: Move, width: Option<u32> },
-    #[serde(rename = "Form")]
+    OrderGroup {
+        units: Vec<UnitId>,
+        order: Move,
+        width: Option<u32>,
+    },
     Form(Id, Vec<UnitId>),
-    #[serde(rename = "Join")]
     Join(FormationId, UnitId),
-    #[serde(rename = "Leave")]
     Leave(UnitId),
-    #[serde(rename = "Become")]
     Become(FormationId, Id),
-    #[serde(rename = "Disband")]
     Disband(FormationId),
-    #[serde(rename = "Params")]
-    Params(FormationId, DialValues),
+    Params(FormationId, TunableValues),
     /// Of a mod's setting.
-    #[serde(rename = "Choose")]
-    Choose(Id, DialValue),
-    #[serde(rename = "SetStance")]
+    Choose(Id, TunableValue),
     SetStance(Actor, Option<Id>),
     /// Gives a side a commander, or takes its own away.
-    #[serde(rename = "Appoint")]
     Appoint(SideId, Option<Id>),
-    #[serde(rename = "Edit")]
     Edit(Edit),
-    #[serde(rename = "Console")]
     Console(String),
     /// The rules were swapped here. A replay has one ruleset throughout, so it passes over this.
-    #[serde(rename = "Reload")]
     Reload,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Edit {
-    #[serde(rename = "PlaceUnit")]
     PlaceUnit(SideId, UnitSetup),
-    #[serde(rename = "PlaceFormation")]
     PlaceFormation(SideId, FormationSetup),
-    #[serde(rename = "Relocate")]
     Relocate(Actor, Tile, Facing),
-    #[serde(rename = "Remove")]
     Remove(Vec<UnitId>),
-    #[serde(rename = "Paint")]
     Paint(Vec<Tile>, Id),
-    #[serde(rename = "Level")]
     Level(Vec<Tile>, u8),
-    #[serde(rename = "Resize")]
     Resize(i32, i32),
-    #[serde(rename = "Sides")]
     Sides(Vec<Side>),
-    #[serde(rename = "Settings")]
     Settings(Settings),
 }
 

@@ -1,7 +1,7 @@
 //! A battle with its history, undo and redo.
 
 use super::record::Point;
-use super::{Action, Deed, Record, Snapshot, Step};
+use super::{Action, LogEntry, Record, Snapshot, Step};
 use crate::rules::content::Ruleset;
 use crate::rules::edit::{Loss, reload};
 use crate::rules::state::{Checkpoint, Event, SideId, State, Undone};
@@ -56,13 +56,15 @@ pub struct Game {
 impl Game {
     pub fn new(mut battle: Battle) -> Self {
         let mut record = Record::default();
-        Deed::record(&battle.take_opening(), &mut record.deeds);
+        LogEntry::record(&battle.take_opening(), &mut record.deeds);
         Self::resume(battle, record)
     }
 
     pub fn resume(mut battle: Battle, record: Record) -> Self {
         battle.swap_events(&mut Vec::new());
-        let (undoable, redoable, events) = (Vec::new(), Vec::new(), Vec::new());
+        let undoable = Vec::new();
+        let redoable = Vec::new();
+        let events = Vec::new();
         let mut game = Self {
             battle,
             record,
@@ -148,7 +150,8 @@ impl Game {
     }
 
     fn point(&self) -> Point {
-        let (steps, deeds) = (self.record.steps.len(), self.record.deeds.len());
+        let steps = self.record.steps.len();
+        let deeds = self.record.deeds.len();
         Point { checkpoint: self.battle.checkpoint(), turn: self.battle.turn(), steps, deeds }
     }
 
@@ -158,7 +161,9 @@ impl Game {
         step: Option<Action>,
         change: impl FnOnce(&mut Battle) -> Result<T, E>,
     ) -> Result<T, E> {
-        let (before, active, before_plans) = (self.point(), self.battle.active(), self.battle.awaits_plans());
+        let before = self.point();
+        let active = self.battle.active();
+        let before_plans = self.battle.awaits_plans();
         let result = change(&mut self.battle);
         self.battle.swap_events(&mut self.events);
         if result.is_err() {
@@ -169,7 +174,7 @@ impl Game {
         } else if self.battle.checkpoint() != before.checkpoint || !self.events.is_empty() {
             self.give_up_future(before);
             self.record.steps.extend(step.map(|action| Step { turn: before.turn, active, action, before_plans }));
-            Deed::record(&self.events, &mut self.record.deeds);
+            LogEntry::record(&self.events, &mut self.record.deeds);
             self.redoable.clear();
             self.taken_back.clear();
             self.note_change();
@@ -182,7 +187,8 @@ impl Game {
         let turn = self.battle.turn();
         if self.record.strength.len() < turn as usize {
             self.record.strength.resize(turn as usize, stats::strength_by_side(&self.battle));
-            let (steps, deeds) = (self.record.steps.len(), self.record.deeds.len());
+            let steps = self.record.steps.len();
+            let deeds = self.record.deeds.len();
             self.record.snapshots.push(Snapshot { state: self.battle.state().clone().into(), steps, deeds });
             self.record.thin();
         }
@@ -305,8 +311,9 @@ impl Game {
     /// Swaps the rules, whole or not at all. If that would cost the battle something, it is held back unless
     /// `forced`, and the inner error says what. Setting members down in changed slots is one step for undo.
     pub fn reload(&mut self, rules: Rc<Ruleset>, forced: bool) -> Result<Result<(), Vec<String>>, Fault> {
-        let (old_rules, old_state, before) =
-            (Rc::clone(self.battle.rules()), self.battle.state().clone(), self.point());
+        let old_rules = Rc::clone(self.battle.rules());
+        let old_state = self.battle.state().clone();
+        let before = self.point();
         catch_panic("reloading", || self.swap_rules(rules, forced)).unwrap_or_else(|fault| {
             // The journal may have stopped half way through a change, so it cannot be trusted to undo it.
             self.record.cut(&before);
@@ -325,7 +332,8 @@ impl Game {
     }
 
     fn swap_rules(&mut self, rules: Rc<Ruleset>, forced: bool) -> Result<Result<(), Vec<String>>, Fault> {
-        let (before, old) = (self.point(), self.battle.swap_rules(rules));
+        let before = self.point();
+        let old = self.battle.swap_rules(rules);
         let result = self.attempt(Some(Action::Reload), |battle| match reload::adapt(battle, &old) {
             Ok(losses) if losses.is_empty() || forced => Ok(()),
             Ok(losses) => Err(Ok(losses.iter().map(Loss::as_warning).collect())),
@@ -341,7 +349,8 @@ impl Game {
         } else if self.future.is_none()
             && self.record.steps.last().is_none_or(|step| step.action != Action::Reload || step.turn != before.turn)
         {
-            let (active, before_plans) = (self.battle.active(), self.battle.awaits_plans());
+            let active = self.battle.active();
+            let before_plans = self.battle.awaits_plans();
             self.record.steps.push(Step { turn: before.turn, active, action: Action::Reload, before_plans });
         }
         self.note_change();
@@ -411,7 +420,8 @@ impl Game {
         let mut replay = super::Replay::new(battle, steps, Some((turn, None)));
         while replay.advance()? {}
         let again = replay.game();
-        let (steps, deeds) = (snapshot.steps + again.record.steps.len(), snapshot.deeds + again.record.deeds.len());
+        let steps = snapshot.steps + again.record.steps.len();
+        let deeds = snapshot.deeds + again.record.deeds.len();
         Ok(Some(Snapshot { state: again.battle.state().clone().into(), steps, deeds }))
     }
 }

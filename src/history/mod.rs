@@ -2,8 +2,8 @@
 
 mod action;
 mod changes;
-mod deed;
 mod game;
+mod log;
 mod record;
 mod replay;
 mod summary;
@@ -11,8 +11,8 @@ mod witness;
 
 pub use action::{Action, Edit, Step};
 pub use changes::rule_changes;
-pub use deed::Deed;
 pub use game::Game;
+pub use log::LogEntry;
 pub use record::{Record, Snapshot};
 pub use replay::{Comparison, Replay};
 pub use summary::{SideSummary, Summary};

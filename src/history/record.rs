@@ -1,6 +1,6 @@
 //! What is kept of a battle's past.
 
-use super::{Deed, Step};
+use super::{LogEntry, Step};
 use crate::rules::state::{Checkpoint, State};
 use std::rc::Rc;
 use std::sync::Arc;
@@ -21,7 +21,7 @@ pub struct Snapshot {
 #[derive(Clone, Debug, Default)]
 pub struct Record {
     pub steps: Vec<Step>,
-    pub deeds: Vec<Deed>,
+    pub deeds: Vec<LogEntry>,
     /// How many deeds came before those, and were given up to keep a save small enough.
     pub deeds_dropped: usize,
     pub snapshots: Vec<Snapshot>,

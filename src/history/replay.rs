@@ -1,6 +1,6 @@
 //! Playing a recorded battle again, perhaps under other rules, and comparing the two.
 
-use super::{Action, Deed, Game, Record, Step, Summary};
+use super::{Action, Game, LogEntry, Record, Step, Summary};
 use crate::rules::state::Entry;
 use crate::rules::turn::queue;
 use crate::rules::{Battle, Failure, Fault};
@@ -42,7 +42,8 @@ impl Replay {
     /// some not at all.
     fn take_due_step(&mut self) -> Option<Step> {
         let battle = self.game.battle();
-        let (turn, active) = (battle.turn(), battle.active());
+        let turn = battle.turn();
+        let active = battle.active();
         let first =
             self.pending.front().filter(|step| step.turn <= turn && (step.before_plans || !battle.awaits_plans()))?;
         let missed = first.turn < turn
@@ -54,7 +55,8 @@ impl Replay {
 
     /// Plays one command or entry. False once there is no more.
     pub fn advance(&mut self) -> Result<bool, Fault> {
-        let (turn, active) = (self.game.battle().turn(), self.game.battle().active());
+        let turn = self.game.battle().turn();
+        let active = self.game.battle().active();
         if self.stop.is_some_and(|(last, entry)| turn > last || (turn == last && entry.is_none())) {
             return Ok(false);
         }
@@ -81,17 +83,20 @@ impl Replay {
         let replayed = self.game.battle();
         let deeds = self.game.record().deeds.get(opening + record.deeds_dropped..).unwrap_or_default();
         let agreed = record.deeds.iter().zip(deeds).take_while(|(was, is)| was == is).count();
-        let turn =
-            deeds[..agreed].iter().rev().find_map(|deed| if let Deed::Turn(turn) = deed { Some(*turn) } else { None });
-        let told = |deeds: &[Deed], battle| {
-            deeds.get(agreed).map_or("nothing more happens".to_owned(), |deed: &Deed| deed.describe(battle))
+        let turn = deeds[..agreed]
+            .iter()
+            .rev()
+            .find_map(|deed| if let LogEntry::Turn(turn) = deed { Some(*turn) } else { None });
+        let told = |deeds: &[LogEntry], battle| {
+            deeds.get(agreed).map_or("nothing more happens".to_owned(), |deed: &LogEntry| deed.describe(battle))
         };
         let first_difference = (agreed < record.deeds.len().max(deeds.len())).then(|| Difference {
             turn: turn.unwrap_or(1),
             recorded: told(&record.deeds, recorded),
             replayed: told(deeds, replayed),
         });
-        let (recorded, replayed) = (Summary::of(recorded), Summary::of(replayed));
+        let recorded = Summary::of(recorded);
+        let replayed = Summary::of(replayed);
         let same = first_difference.is_none() && recorded.digest == replayed.digest;
         Comparison { same, first_difference, skipped_commands: self.skipped + self.pending.len(), recorded, replayed }
     }

@@ -79,7 +79,8 @@ fn a_reload_keeps_shares_of_health_cooldowns_statuses_and_storage() {
 fn changed_slots_set_down_those_not_engaged_as_one_step_for_undo() {
     let (mods, mut game) = field();
     console(&mut game, r#"e = battle:unit("e") battle:push(e, { 8, 12 }) battle:face(e, "NE")"#);
-    let (pinned, before) = (game.battle().unit_at(tile(9, 11)).unwrap(), places(&game));
+    let pinned = game.battle().unit_at(tile(9, 11)).unwrap();
+    let before = places(&game);
     reload(&mods, &mut game, &block("width = 6"), false).unwrap();
     let battle = game.battle();
     for (slot, unit) in battle[FormationId(0)].seated() {
@@ -99,7 +100,8 @@ fn a_reload_that_costs_something_is_held_back_and_names_it() {
     ];
     for (lua, named) in cases {
         let (mods, mut game) = field();
-        let (digest, rules) = (game.battle().digest(), game.battle().rules().clone());
+        let digest = game.battle().digest();
+        let rules = game.battle().rules().clone();
         let losses = reload(&mods, &mut game, &lua, false).unwrap_err();
         assert!(losses.iter().any(|loss| loss.contains(named)), "{losses:?}");
         assert!(game.battle().digest() == digest && std::rc::Rc::ptr_eq(&rules, game.battle().rules()));
@@ -220,9 +222,10 @@ fn what_if_finds_the_first_difference_and_lets_stances_take_over() {
 
 /// Any action at all, legal or not, on the demo.
 fn action() -> impl Strategy<Value = Action> {
-    let (unit, place) = (|| (0..80_u32).prop_map(UnitId), || (-2..40, -2..26).prop_map(crate::grid::Tile::from));
-    let (formation, facing) =
-        (|| (0..7_u32).prop_map(FormationId), || prop::sample::select(&crate::grid::Facing::ALL[..]));
+    let unit = || (0..80_u32).prop_map(UnitId);
+    let place = || (-2..40, -2..26).prop_map(crate::grid::Tile::from);
+    let formation = || (0..7_u32).prop_map(FormationId);
+    let facing = || prop::sample::select(&crate::grid::Facing::ALL[..]);
     let id = |ids: &'static [&'static str]| prop::sample::select(ids).prop_map(|id| Id::from(&format!("base:{id}")));
     let kind = || id(&["box", "wedge", "testudo", "phalanx", "open_line", "closed_column", "nothing"]);
     let actor = || prop_oneof![unit().prop_map(Actor::Unit), formation().prop_map(Actor::Formation)];
@@ -333,7 +336,8 @@ let switches = if opened.scenario.mods == ["muskets"] { 0 } else { switches };
         opened.scenario.mods.extend(optional.filter(|(bit, _)| switches >> bit & 3 != 0).map(|(_, source)| source.id.clone()));
         (opened.scenario.seed, opened.scenario.turn_limit) = (Some(seed), Some(15));
         let fresh = || Game::new(opened.fresh_battle(&opened.load(&library, &Default::default()).unwrap().0).unwrap());
-        let (mut unbroken, mut resumed) = (fresh(), fresh());
+        let mut unbroken = fresh();
+        let mut resumed = fresh();
         for entries in cuts {
             (0..entries).for_each(|_| resumed.play_on().unwrap());
             resumed = reopened(&opened, &resumed, &library);

@@ -1,6 +1,6 @@
 //! Which deeds a player may be told of under fog of war.
 
-use super::{Deed, Game};
+use super::{Game, LogEntry};
 use crate::rules::combat::sight;
 use crate::rules::state::{Actor, Life, UnitId};
 
@@ -30,23 +30,23 @@ impl<'a> Witness<'a> {
                 || matches!(actor, Actor::Unit(unit) if sees_body(unit)))
     }
 
-    pub fn knows_of(&self, deed: &Deed) -> bool {
+    pub fn knows_of(&self, deed: &LogEntry) -> bool {
         if self.0.watchers().is_none() {
             return true;
         }
         match *deed {
-            Deed::Turn(_) | Deed::Ended(_) => true,
+            LogEntry::Turn(_) | LogEntry::Ended(_) => true,
             // An enemy who is in sight now may have walked where he was not.
-            Deed::Moved(unit, _) | Deed::Pushed(unit, _) => self.is_own(unit.into()),
-            Deed::Hit(attacker, target, _) | Deed::Missed(attacker, target) => {
+            LogEntry::Moved(unit, _) | LogEntry::Pushed(unit, _) => self.is_own(unit.into()),
+            LogEntry::Hit(attacker, target, _) | LogEntry::Missed(attacker, target) => {
                 let both = [Actor::Unit(attacker), Actor::Unit(target)];
                 both.iter().any(|&unit| self.is_own(unit)) || both.iter().all(|&unit| self.knows(unit))
             }
-            Deed::Used(unit, _) | Deed::Died(unit) => self.knows(unit.into()),
-            Deed::Formed(formation, _) | Deed::Disbanded(formation) => self.knows(formation.into()),
-            Deed::About(actor, _) => self.knows(actor),
+            LogEntry::Used(unit, _) | LogEntry::Died(unit) => self.knows(unit.into()),
+            LogEntry::Formed(formation, _) | LogEntry::Disbanded(formation) => self.knows(formation.into()),
+            LogEntry::About(actor, _) => self.knows(actor),
             // Nothing says whom a bare line is about, but a message was meant for the player.
-            Deed::Note(ref text) => self.0.view().state().messages.iter().any(|message| *message.text == **text),
+            LogEntry::Note(ref text) => self.0.view().state().messages.iter().any(|message| *message.text == **text),
         }
     }
 }

@@ -71,8 +71,8 @@ impl Search {
         let entry =
             original.scenario.sides.first().and_then(|side| side.formations.first()).filter(|entry| !entry.loose);
         let entry = entry.ok_or_else(|| Fault::new("the scenario's first side has no first formation to reshape"))?;
-        let (troops, battle) =
-            (entry.units.resolve(&rules.names, original.scenario.owner.as_deref())?, original.begin(&rules, seed)?);
+        let troops = entry.units.resolve(&rules.names, original.scenario.owner.as_deref())?;
+        let battle = original.begin(&rules, seed)?;
         let body = battle
             .state()
             .formations
@@ -106,7 +106,8 @@ impl Search {
 
     /// The scenario with the formation that a file of the new mod registers.
     pub fn variant(&self, name: &str, lua: &str) -> Variant {
-        let (mut variant, id) = (self.original.clone(), format!("{}:{name}", self.mod_id));
+        let mut variant = self.original.clone();
+        let id = format!("{}:{name}", self.mod_id);
         variant.library.put_file(&self.mod_id, "mod.ron", &self.manifest);
         variant.library.put_file(&self.mod_id, "shape.lua", lua);
         variant.options.enabled.push(self.mod_id.clone());
@@ -116,7 +117,8 @@ impl Search {
     /// None if it cannot be set out there, as at the edge of the map.
     fn try_out(&self, shape: &Genome, seeds: Range<u64>, progress: &Progress) -> Result<Option<Score>, Vec<Fault>> {
         let variant = self.variant("trial", &self.file.lua("trial", "", &shape.slots()));
-        let (rules, mut score) = (variant.rules()?, Score::default());
+        let rules = variant.rules()?;
+        let mut score = Score::default();
         for seed in seeds {
             let Ok(mut battle) = variant.begin(&rules, seed) else { return Ok(None) };
             if !play_out(&mut battle, &progress.stop).map_err(|fault| fault.within(format!("with seed {seed}")))? {
@@ -172,7 +174,8 @@ impl Search {
         jobs: usize,
         progress: &Progress,
     ) -> Result<Vec<Vec<Slot>>, Vec<Fault>> {
-        let ([mut dice, _], apart) = (Dice::streams(seed), self.start[0].slots().len().div_ceil(5));
+        let [mut dice, _] = Dice::streams(seed);
+        let apart = self.start[0].slots().len().div_ceil(5);
         pool(jobs)?.install(|| {
             let mut played =
                 self.race(self.start.clone(), &HEATS.map(|heat| heat.min(battles.div_ceil(150))), progress)?;

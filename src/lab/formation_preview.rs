@@ -1,7 +1,7 @@
 //! A formation seated for a roster, apart from any battle.
 
 use crate::grid::{Facing, Rect, Tile};
-use crate::rules::content::{DialValues, FormationType, Id, Modifier, Ruleset, Stat, split_id};
+use crate::rules::content::{FormationType, Id, Modifier, Ruleset, Stat, TunableValues, split_id};
 use crate::rules::edit::{Setup, SetupError, SideSetup, UnitSetup};
 use crate::rules::formation::{Design, Seating, seating};
 use crate::rules::state::{Map, Settings, Side};
@@ -20,7 +20,7 @@ pub struct FormationPreview {
 
 impl FormationPreview {
     pub fn new(
-        (rules, chosen): (&Rc<Ruleset>, &DialValues),
+        (rules, chosen): (&Rc<Ruleset>, &TunableValues),
         design: Design,
         troops: &[(Id, u32)],
         facing: Facing,

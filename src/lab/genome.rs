@@ -62,8 +62,11 @@ impl Genome {
     }
 
     fn changed_once(&self, dice: &mut Dice) -> Self {
-        let (tiles, mut places) = (self.0.keys().copied().collect::<Vec<_>>(), self.0.clone());
-        let (one, other, way) = (pick(dice, &tiles), pick(dice, &tiles), pick(dice, &[-1, 1]));
+        let tiles = self.0.keys().copied().collect::<Vec<_>>();
+        let mut places = self.0.clone();
+        let one = pick(dice, &tiles);
+        let other = pick(dice, &tiles);
+        let way = pick(dice, &[-1, 1]);
         let shifted = |moves: &dyn Fn(Tile) -> bool, by: Tile| {
             self.0.iter().map(|(&tile, &category)| (if moves(tile) { tile + by } else { tile }, category)).collect()
         };

@@ -46,7 +46,8 @@ impl Matrix {
             .filter(|name| *name != "loose")
             .map(|name| rules.names.resolve(Kind::Formation, name, None))
             .collect::<Result<Vec<_>, _>>()?;
-        let (mut entrants, mut barred) = (Vec::new(), Vec::new());
+        let mut entrants = Vec::new();
+        let mut barred = Vec::new();
         for &kind in if named.is_empty() { rules.names.ids(Kind::Formation) } else { &named } {
             let preview =
                 FormationPreview::new((&rules, &rules.forced), Design::plain(kind), &roster, Facing::N, None)?;
@@ -107,7 +108,8 @@ impl Matrix {
 }
 
 fn face_to_face(south: &Entrant, north: &Entrant) -> Scenario {
-    let (near, far) = (south.preview.extent(), north.preview.extent());
+    let near = south.preview.extent();
+    let far = north.preview.extent();
     let middle = [near.min.x, near.max.x, far.min.x, far.max.x].into_iter().map(i32::abs).max().unwrap_or(0) + MARGIN;
     let north_anchor = MARGIN + far.max.y;
     let south_anchor = north_anchor - far.min.y + GAP - near.min.y;

@@ -64,15 +64,18 @@ impl Comparison {
 }
 
 fn compare(baseline: &[&Row], rows: &[&Row], stopping: Stopping) -> Option<Comparison> {
-    let (first, side) = (baseline.first()?, rows.first()?.sides.first()?.name.clone());
+    let first = baseline.first()?;
+    let side = rows.first()?.sides.first()?.name.clone();
     let won = |row: &Row| row.is_won_by(&side);
     let before: BTreeMap<u64, bool> = baseline.iter().map(|row| (row.seed, won(row))).collect();
     let pairs: Vec<(bool, bool)> = rows.iter().filter_map(|row| Some((*before.get(&row.seed)?, won(row)))).collect();
     let count = |wanted| pairs.iter().filter(|&&pair| pair == wanted).count() as u64;
-    let (gained, dropped) = (count((false, true)), count((true, false)));
+    let gained = count((false, true));
+    let dropped = count((true, false));
     let p_value =
         if stopping == Stopping::Fixed { sign_test(gained, dropped) } else { running_sign_test(gained, dropped) };
-    let (baseline, seeds) = (first.variant.clone(), pairs.len() as u64);
+    let baseline = first.variant.clone();
+    let seeds = pairs.len() as u64;
     (seeds > 0).then_some(Comparison {
         baseline,
         side,

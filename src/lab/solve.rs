@@ -55,7 +55,8 @@ pub struct Even {
 
 /// Where points in order of value cross even, once neighbours that go against the trend are pooled.
 pub fn crossing(points: &[Point], is_rising: bool) -> Option<f64> {
-    let (way, mut pools) = (if is_rising { 1.0 } else { -1.0 }, Vec::<Point>::new());
+    let way = if is_rising { 1.0 } else { -1.0 };
+    let mut pools = Vec::<Point>::new();
     for mut point in points.iter().copied().filter(|point| point.wins + point.losses > 0) {
         while let Some(last) = pools.pop_if(|last| way * last.lead() > way * point.lead()) {
             let [one, other] = [last, point].map(|part| (part.wins + part.losses) as f64);
@@ -98,7 +99,9 @@ impl<E, P: FnMut(f64, Range<u64>) -> Result<(u64, u64), E>> Search<P> {
             let nearest = fought.min_by(|a, b| a.1.lead().abs().total_cmp(&b.1.lead().abs()));
             return Ok(nearest.map(|&(steps, _)| (steps, gain(&[spread[0], spread[4]]) > 0.0)));
         };
-        let (mut below, mut above, is_rising) = (pair[0].0, pair[1].0, gain(pair) > 0.0);
+        let mut below = pair[0].0;
+        let mut above = pair[1].0;
+        let is_rising = gain(pair) > 0.0;
         for _ in 0..5 {
             let middle = (below + above) / 2;
             *(if (self.at(middle, seeds)?.lead() < 0.0) == is_rising { &mut below } else { &mut above }) = middle;
@@ -135,10 +138,11 @@ pub fn solve<E>(
     battles: u64,
     play: impl FnMut(f64, Range<u64>) -> Result<(u64, u64), E>,
 ) -> Result<Option<Even>, E> {
-    let (mut search, fresh) = (Search { scale, play, played: BTreeMap::new() }, battles..3 * battles);
+    let mut search = Search { scale, play, played: BTreeMap::new() };
+    let fresh = battles..3 * battles;
     let Some((guess, is_rising)) = search.guess(&(0..battles))? else { return Ok(None) };
-    let (low, high) =
-        (search.bound(0, guess, !is_rising, &fresh)?, search.bound(scale.steps, guess, is_rising, &fresh)?);
+    let low = search.bound(0, guess, !is_rising, &fresh)?;
+    let high = search.bound(scale.steps, guess, is_rising, &fresh)?;
     let best = crossing(&search.played.into_values().collect::<Vec<_>>(), is_rising);
     let best = best.map_or(guess, |value| ((value - scale.low) / scale.step).round() as i64);
     Ok(Some(Even { value: scale.value(best.clamp(low, high)), interval: [low, high].map(|steps| scale.value(steps)) }))

@@ -22,7 +22,8 @@ fn margin(scores: &Scores, one: usize, other: usize) -> f64 {
 
 fn unexploitable_mix(scores: &Scores) -> Option<Vec<f64>> {
     let mut problem = Problem::new(OptimizationDirection::Maximize);
-    let (worst_case, entrants) = (problem.add_var(1.0, (-1.0, 1.0)), 0..scores.len());
+    let worst_case = problem.add_var(1.0, (-1.0, 1.0));
+    let entrants = 0..scores.len();
     let shares: Vec<_> = entrants.clone().map(|_| problem.add_var(0.0, (0.0, 1.0))).collect();
     problem.add_constraint(shares.iter().map(|&share| (share, 1.0)), ComparisonOp::Eq, 1.0);
     for opponent in entrants.clone() {
@@ -48,7 +49,8 @@ fn unequal_pairs(scores: &Scores) -> Vec<(usize, usize)> {
 }
 
 pub fn of(scores: &Scores) -> Vec<Standing> {
-    let (mix, all) = (unexploitable_mix(scores).unwrap_or_else(|| vec![0.0; scores.len()]), || 0..scores.len());
+    let mix = unexploitable_mix(scores).unwrap_or_else(|| vec![0.0; scores.len()]);
+    let all = || 0..scores.len();
     let unequal = unequal_pairs(scores);
     let dominates = |one: usize, other: usize| {
         unequal.contains(&(one.min(other), one.max(other)))

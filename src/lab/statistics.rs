@@ -8,7 +8,8 @@ pub fn interval(successes: u64, trials: u64) -> [f64; 2] {
     if trials == 0 {
         return [0.0, 1.0];
     }
-    let (rate, spread) = (successes as f64 / trials as f64, Z * Z / trials as f64);
+    let rate = successes as f64 / trials as f64;
+    let spread = Z * Z / trials as f64;
     let half = (spread * rate * (1.0 - rate) + spread * spread / 4.0).sqrt();
     [-half, half].map(|half| ((rate + spread / 2.0 + half) / (1.0 + spread)).clamp(0.0, 1.0))
 }
@@ -43,7 +44,8 @@ pub fn holm(p_values: &[f64]) -> Vec<f64> {
 /// The logarithm of how much better an unknown rate explains the counts than `rate` does. If `rate` is the true one,
 /// the chance that the ratio ever passes 1 / p is at most p, however often it is looked at (Ville's inequality).
 fn evidence_against(rate: f64, successes: u64, failures: u64) -> f64 {
-    let (successes, failures) = (successes as f64, failures as f64);
+    let successes = successes as f64;
+    let failures = failures as f64;
     let any_rate =
         libm::lgamma(successes + 1.0) + libm::lgamma(failures + 1.0) - libm::lgamma(successes + failures + 2.0);
     any_rate - successes * libm::log(rate) - failures * libm::log(1.0 - rate)
@@ -112,7 +114,8 @@ mod tests {
     #[test]
     fn stopping_early_raises_no_more_false_alarms_and_its_intervals_cover() {
         let stopped = |rate: f64, test: fn(u64, u64) -> f64, dice: &mut crate::rules::state::Dice| {
-            let (mut gained, mut pairs) = (0, 0);
+            let mut gained = 0;
+            let mut pairs = 0;
             while pairs < 300 && test(gained, pairs - gained) >= super::SIGNIFICANT {
                 (gained, pairs) = (gained + (0..10).filter(|_| dice.chance(rate)).count() as u64, pairs + 10);
             }

@@ -113,7 +113,8 @@ pub(super) fn pool(jobs: usize) -> Result<rayon::ThreadPool, Fault> {
 
 impl Variant {
     pub fn new(label: impl Into<String>, library: &Library, options: &LoadOptions, scenario: Scenario) -> Self {
-        let (library, options) = (library.clone(), options.clone());
+        let library = library.clone();
+        let options = options.clone();
         Self {
             label: label.into(),
             library,
@@ -149,7 +150,8 @@ impl Variant {
     /// None if it was stopped.
     fn play(&self, rules: &Rc<Ruleset>, seed: u64, stop: &AtomicBool) -> Result<Option<Row>, Vec<Fault>> {
         let mut battle = self.begin(rules, seed)?;
-        let (mut row, mut dealt) = (Row { variant: self.label.clone(), seed, ..Row::default() }, Vec::new());
+        let mut row = Row { variant: self.label.clone(), seed, ..Row::default() };
+        let mut dealt = Vec::new();
         let mut events = battle.take_opening();
         battle.swap_events(&mut Vec::new());
         loop {
@@ -236,7 +238,8 @@ pub fn play_all(variants: &[Variant], seeds: Range<u64>, jobs: usize, progress: 
     };
     let mut results: Vec<_> = pool.install(|| battles.par_bridge().map_init(LoadedRules::default, play).collect());
     results.sort_by_key(|&(seed, variant, _)| (seed, variant));
-    let (mut rows, mut faults) = (Vec::new(), Vec::new());
+    let mut rows = Vec::new();
+    let mut faults = Vec::new();
     for (seed, variant, result) in results {
         match result {
             Ok(row) => rows.extend(row.map(|row| (variant, row))),

@@ -229,7 +229,8 @@ impl Opened {
         // So that it replays without the command line that it began under.
         scenario.disable.extend(options.disabled.iter().filter(|id| !self.scenario.disable.contains(id)).cloned());
         if self.save.is_none() {
-            let (names, forced) = (&game.battle().rules().names, &game.battle().rules().forced);
+            let names = &game.battle().rules().names;
+            let forced = &game.battle().rules().forced;
             let id_of = |name: &str| names.resolve_in_scenario(Kind::Setting, name, self.scenario.owner.as_deref());
             scenario.settings.retain(|name, _| !id_of(name).is_ok_and(|id| forced.contains_key(&id)));
             scenario.settings.extend(forced.clone());

@@ -20,7 +20,8 @@ fn files_in(folder: &Dir<'static>, root: &Path) -> Vec<(PathBuf, Vec<u8>)> {
 
 /// The mod appears whole or not at all, so a running window never loads half of it.
 pub fn write_mod(folder: &Path, mut files: Vec<(PathBuf, Vec<u8>)>) -> Result<PathBuf, Fault> {
-    let (mods, name) = (Path::new(".").join(folder.parent().unwrap_or(Path::new(""))), "mod");
+    let mods = Path::new(".").join(folder.parent().unwrap_or(Path::new("")));
+    let name = "mod";
     // Only an empty folder can be removed, and that holds nothing to lose.
     let _ = std::fs::remove_dir(folder);
     if folder.symlink_metadata().is_ok() {

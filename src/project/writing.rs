@@ -115,8 +115,8 @@ fn definitions(library: &Library, options: &LoadOptions) -> Result<Definitions, 
 /// A file's bytes with one stretch of its text replaced, in whatever encoding and line ends it has.
 fn spliced(bytes: &[u8], stretch: Range<usize>, new: &str) -> Option<Vec<u8>> {
     let text = decode(bytes);
-    let (old, wanted) =
-        (text.get(stretch.clone())?, format!("{}{new}{}", &text[..stretch.start], &text[stretch.end..]));
+    let old = text.get(stretch.clone())?;
+    let wanted = format!("{}{new}{}", &text[..stretch.start], &text[stretch.end..]);
     let new = if bytes.contains(&b'\r') { new.replace('\n', "\r\n") } else { new.to_owned() };
     let encodings: [fn(&str) -> Vec<u8>; 3] = [
         |text| text.into(),
@@ -137,7 +137,8 @@ fn spliced(bytes: &[u8], stretch: Range<usize>, new: &str) -> Option<Vec<u8>> {
 
 /// Changes its literal if that changes this number alone, and otherwise adds an override.
 pub fn write_number(project: &Project, options: &LoadOptions, number: &Number, value: f64) -> Result<Written, Fault> {
-    let (mut library, options) = (project.scan(), LoadOptions { tweaks: Vec::new(), ..options.clone() });
+    let mut library = project.scan();
+    let options = LoadOptions { tweaks: Vec::new(), ..options.clone() };
     let rules = library.load(&options).into_rules().map_err(|mut faults| faults.swap_remove(0))?;
     let now = numbers_of(&rules, &library, number.kind, number.id).into_iter().find(|now| now.path() == number.path());
     if number.home != Home::Set && now.as_ref().is_none_or(|now| now.value != number.value) {
@@ -188,8 +189,8 @@ pub fn write_shape(
     }
     let library = project.scan();
     let rules = library.load(options).into_rules().map_err(|mut faults| faults.swap_remove(0))?;
-    let (own, file) =
-        (OwnMod::for_content_of(split_id(&original).0, project, &library), format!("formations/{name}.lua"));
+    let own = OwnMod::for_content_of(split_id(&original).0, project, &library);
+    let file = format!("formations/{name}.lua");
     let path = own.folder.join(&file);
     let description = format!("Painted from {}.", rules.formations.name(original));
     let text = ShapeFile::like(&rules, original, &own.id).lua(name, &description, slots);

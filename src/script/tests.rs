@@ -78,8 +78,10 @@ fn the_annotations_name_every_field_and_method_and_no_others() {
 
 #[test]
 fn the_annotations_name_every_field_of_every_definition() {
-    let (annotations, host, library, names) =
-        (annotations(), std::rc::Rc::new(Host::new()), Library::default(), Names::default());
+    let annotations = annotations();
+    let host = std::rc::Rc::new(Host::new());
+    let library = Library::default();
+    let names = Names::default();
     for &kind in Kind::ALL {
         let definition = LocatedValue {
             shape: Shape::Table(Default::default()),

@@ -75,7 +75,8 @@ impl Clip {
 
     /// The battle on the table as far as it has come, or all of it if it has not begun.
     pub(super) fn of(session: &Session) -> Self {
-        let (battle, record) = (session.battle(), session.game.record());
+        let battle = session.battle();
+        let record = session.game.record();
         let stop = battle.active().filter(|_| battle.turn() > 1).map(|entry| (battle.turn(), Some(entry)));
         let battle =
             Variant::new("", &session.library_in_force, &session.options_in_force, session.opened.scenario.clone());
@@ -107,19 +108,25 @@ impl Clip {
         let (seconds, area) = survey(begin()?)?;
         let size = [self.size.0 as usize, self.size.1 as usize];
         let whole = egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(size[0] as f32, size[1] as f32));
-        let (mut replay, mut animation, mut renderer) = (begin()?, Animation::default(), Renderer::default());
-        let (camera, context) = (Camera::showing(whole, whole.with_min_y(34.0), area), egui::Context::default());
+        let mut replay = begin()?;
+        let mut animation = Animation::default();
+        let mut renderer = Renderer::default();
+        let camera = Camera::showing(whole, whole.with_min_y(34.0), area);
+        let context = egui::Context::default();
         theme::apply(&context);
-        let (step, mut wait, mut goes_on, mut reel) =
-            (f64::from(FRAME) / 100.0 * SPEED.max(seconds / LONGEST), 0.6, true, None);
+        let step = f64::from(FRAME) / 100.0 * SPEED.max(seconds / LONGEST);
+        let mut wait = 0.6;
+        let mut goes_on = true;
+        let mut reel = None;
         let unwritable = |error: gif::EncodingError| Fault::new(error.to_string());
         loop {
             while goes_on && wait <= 0.0 {
                 goes_on = replay.advance()?;
                 wait += if goes_on { pause_after(replay.game(), &mut animation) } else { 0.0 };
             }
-            let (battle, revisions, selection) =
-                (replay.game().battle(), (0, replay.game().revision()), &Default::default());
+            let battle = replay.game().battle();
+            let revisions = (0, replay.game().revision());
+            let selection = &Default::default();
             let scene = Scene {
                 battle,
                 revisions,
@@ -162,7 +169,9 @@ fn survey(mut replay: Replay) -> Result<(f64, Rect), Fault> {
             battle.units().filter(|&unit| !crate::rules::stats::flees(battle, unit)).map(|unit| battle[unit].at);
         fighting.fold(area, |area, at| Some(area.map_or(Rect::at(at), |area| area.including(at))))
     };
-    let (mut seconds, mut turn, mut area) = (0.0, 0, None);
+    let mut seconds = 0.0;
+    let mut turn = 0;
+    let mut area = None;
     loop {
         let battle = replay.game().battle();
         if std::mem::replace(&mut turn, battle.turn()) != battle.turn() {

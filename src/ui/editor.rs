@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 /// The arguments by which an editor is told a line.
 fn arguments(editor: &str, path: &Path, line: u32) -> Vec<String> {
-    let (name, path) =
-        (Path::new(editor).file_stem().unwrap_or_default().to_string_lossy().to_lowercase(), path.display());
+    let name = Path::new(editor).file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
+    let path = path.display();
     match name.as_str() {
         "code" | "codium" | "cursor" => vec!["-g".to_owned(), format!("{path}:{line}")],
         "subl" | "zed" | "hx" => vec![format!("{path}:{line}")],
@@ -36,7 +36,8 @@ fn file_for(library: &Library, shown: &str) -> std::io::Result<(PathBuf, bool)> 
 
 /// `place` is as a fault shows it. Gives what the user should know, if anything.
 pub fn open(library: &Library, place: &str) -> std::io::Result<Option<String>> {
-    let (mut shown, mut line) = (place, 1);
+    let mut shown = place;
+    let mut line = 1;
     while let Some((before, number)) =
         shown.rsplit_once(':').and_then(|(before, last)| Some((before, last.parse().ok()?)))
     {

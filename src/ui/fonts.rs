@@ -100,8 +100,8 @@ impl Fonts {
             }
             database.with_face_data(face.id, |bytes, index| {
                 let Ok(parsed) = ttf_parser::Face::parse(bytes, index) else { return };
-                let (before, has_outlines) =
-                    (missing.len(), parsed.tables().glyf.is_some() || parsed.tables().cff.is_some());
+                let before = missing.len();
+                let has_outlines = parsed.tables().glyf.is_some() || parsed.tables().cff.is_some();
                 missing.retain(|&letter| !has_outlines || parsed.glyph_index(letter).is_none());
                 if missing.len() < before {
                     fonts.font_data.insert(

@@ -22,8 +22,11 @@ impl App {
     }
 
     pub fn obey(&mut self, shortcut: Shortcut) {
-        let (battle, is_editing) = (self.session.battle(), self.is_editing());
-        let (turn, phase, sides) = (battle.turn(), battle.phase(), battle.state().sides.len() as u32);
+        let battle = self.session.battle();
+        let is_editing = self.is_editing();
+        let turn = battle.turn();
+        let phase = battle.phase();
+        let sides = battle.state().sides.len() as u32;
         let is_awaited = self.pace.awaited(&self.session).is_some();
         match shortcut {
             Shortcut::Undo => self.undo(),

@@ -136,7 +136,9 @@ impl<'a> CaseWriter<'a> {
 
     /// Values of each alternative of a type, and of every other type.
     fn of_type(&mut self, place: &str, declared: &Type, has_battle: bool) -> Vec<Case> {
-        let (alternatives, mut cases, mut words) = (self.alternatives(declared), Vec::new(), BTreeSet::new());
+        let alternatives = self.alternatives(declared);
+        let mut cases = Vec::new();
+        let mut words = BTreeSet::new();
         for alternative in &alternatives {
             cases.extend(self.of_alternative(place, alternative, has_battle));
             if let Alternative::Literal(code) = alternative
@@ -219,7 +221,8 @@ impl<'a> CaseWriter<'a> {
             Some((class, method)) => format!("{}:{method}", examples::object(class).expect(class)),
             None => function.name.clone(),
         };
-        let (arguments, mut cases) = (self.example_arguments(function), Vec::new());
+        let arguments = self.example_arguments(function);
+        let mut cases = Vec::new();
         for (position, row) in function.rows.iter().enumerate() {
             let place = format!("{}({})", function.name, row.name);
             let values = self.of_type(&place, &row.declared_type(), function.as_method().is_some());

@@ -53,7 +53,8 @@ fn lua_function(function: &Item, writer: &CaseWriter) -> String {
 
 /// A Lua file that gives each class, alias and function by its name.
 fn lua_annotations(annotations: &Annotations) -> String {
-    let (writer, (_, taken_classes)) = (CaseWriter::new(annotations), taken::trials(annotations));
+    let writer = CaseWriter::new(annotations);
+    let (_, taken_classes) = taken::trials(annotations);
     let entry = |item: &Item| {
         let fields = match item.sort {
             Sort::Class => {

@@ -36,7 +36,9 @@ fn function_entry(function: &Item) -> String {
     let parameters = function.rows.iter().map(|row| bullet(&quoted_name(row), row));
     let bullets: String = parameters.chain(function.results.iter().map(|row| bullet("returns", row))).collect();
     let gap = if bullets.is_empty() { "" } else { "\n" };
-    let (name, parameters, prose) = (called_as(function), function.parameter_names(), function.prose.join(" "));
+    let name = called_as(function);
+    let parameters = function.parameter_names();
+    let prose = function.prose.join(" ");
     format!("\n**`{name}({parameters})`** {prose}\n{gap}{bullets}")
 }
 
@@ -70,7 +72,9 @@ fn topic_page(topic: &Topic) -> String {
 fn index(topics: &[Topic]) -> String {
     let mut text = page_heading("Lua API") + "\n| page | types | functions |\n|---|---|---|\n";
     for topic in topics {
-        let (path, mut types, mut functions) = (path_of(topic), Vec::new(), Vec::new());
+        let path = path_of(topic);
+        let mut types = Vec::new();
+        let mut functions = Vec::new();
         for item in &topic.items {
             if item.sort == Sort::Function {
                 functions.push(format!("`{}`", called_as(item)));
@@ -87,7 +91,8 @@ fn index(topics: &[Topic]) -> String {
 
 #[test]
 fn the_reference_is_made_from_the_annotations() {
-    let (docs, topics) = (Path::new(env!("CARGO_MANIFEST_DIR")).join("docs"), Annotations::parse(SOURCE).topics);
+    let docs = Path::new(env!("CARGO_MANIFEST_DIR")).join("docs");
+    let topics = Annotations::parse(SOURCE).topics;
     let mut pages: BTreeMap<_, _> = topics.iter().map(|topic| (docs.join(path_of(topic)), topic_page(topic))).collect();
     pages.insert(docs.join("api.md"), index(&topics));
 

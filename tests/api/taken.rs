@@ -32,7 +32,8 @@ pub fn trials(annotations: &Annotations) -> (BTreeSet<Trial>, BTreeSet<String>) 
     // Methods come first, so that commands are tried where one that is against the rules is not an error.
     let mut functions: Vec<&Item> = annotations.functions().collect();
     functions.sort_by_key(|function| function.as_method().is_none());
-    let (mut writer, mut trials) = (CaseWriter::new(annotations), BTreeSet::new());
+    let mut writer = CaseWriter::new(annotations);
+    let mut trials = BTreeSet::new();
     for function in functions {
         let cases = writer.of_function(function).into_iter();
         trials.extend(cases.map(|case| Trial { file: test_file(function, &case), case }));
@@ -66,7 +67,8 @@ impl Finding<'_> {
 }
 
 fn findings<'a>(trials: &[&'a Trial]) -> Vec<Finding<'a>> {
-    let (name, mut findings) = (|number: usize| format!("tests/{number}.lua"), Vec::new());
+    let name = |number: usize| format!("tests/{number}.lua");
+    let mut findings = Vec::new();
     for batch in trials.chunks(FILES_IN_A_MOD) {
         let sample = SampleMod::new();
         for (number, trial) in batch.iter().enumerate() {

@@ -4,7 +4,8 @@ use crate::desk::Desk;
 
 #[test]
 fn a_battle_with_commanders_goes_on_from_a_save_and_replays() {
-    let (desk, led) = (Desk::new(), "skirmish --set side.West.commander=general --set side.East.commander=general");
+    let desk = Desk::new();
+    let led = "skirmish --set side.West.commander=general --set side.East.commander=general";
     desk.run(&format!("run {led} --turns 6 --save part.ron")).succeeds();
     assert_eq!(desk.digest("part.ron"), desk.digest(led));
     assert_ne!(desk.digest(led), desk.digest("skirmish"));

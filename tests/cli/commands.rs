@@ -77,7 +77,8 @@ fn run_reports_a_whole_battle() {
     let sides = result["sides"].as_array().unwrap();
     assert_eq!([&sides[0]["name"], &sides[1]["name"]], ["West", "East"]);
     for side in sides {
-        let (alive, lost) = (side["alive"].as_u64().unwrap(), side["lost"].as_u64().unwrap());
+        let alive = side["alive"].as_u64().unwrap();
+        let lost = side["lost"].as_u64().unwrap();
         assert_eq!(alive + lost, 2);
     }
     assert!(sides.iter().any(|side| side["name"] == result["winner"] && side["alive"].as_u64() > Some(0)));

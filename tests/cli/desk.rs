@@ -122,7 +122,8 @@ fn lines_of(pipe: Option<impl Read + Send + 'static>) -> Receiver<String> {
 impl Running {
     pub fn start(command: &mut Command) -> Self {
         let mut child = command.spawn().unwrap();
-        let (stdout, stderr) = (lines_of(child.stdout.take()), lines_of(child.stderr.take()));
+        let stdout = lines_of(child.stdout.take());
+        let stderr = lines_of(child.stderr.take());
         Self { child, stdout, stderr, label: format!("{:?}", command.get_args().collect::<Vec<_>>()) }
     }
 
@@ -222,7 +223,8 @@ pub fn edited(text: &str, old: &str, new: &str) -> String {
 
 /// The ways in which editors store the same text.
 pub fn encodings(text: &str) -> [Vec<u8>; 4] {
-    let (marked, windows) = (format!("\u{feff}{text}"), text.replace('\n', "\r\n"));
+    let marked = format!("\u{feff}{text}");
+    let windows = text.replace('\n', "\r\n");
     let utf16 = |bytes: fn(u16) -> [u8; 2]| format!("\u{feff}{windows}").encode_utf16().flat_map(bytes).collect();
     [marked.into_bytes(), windows.clone().into_bytes(), utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)]
 }

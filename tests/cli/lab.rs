@@ -38,7 +38,8 @@ fn champion(folder: &str, hitpoints: u32) -> (String, String) {
 }
 
 fn contest() -> Desk {
-    let ((new, strong), (old, weak)) = (champion("mods", 100_000), champion("old", 1));
+    let (new, strong) = champion("mods", 100_000);
+    let (old, weak) = champion("old", 1);
     Desk::with(&[(&new, &strong), (&old, &weak), ("fight.ron", &edited(SCENARIO, "swordsman", "champion"))])
 }
 
@@ -124,7 +125,8 @@ fn a_matrix_plays_each_pair_whatever_the_jobs() {
     let matrix = |jobs| desk.run(&format!("{arguments} --jobs {jobs}")).succeeds().json_lines();
     let rows = matrix(1);
     assert_eq!(rows.iter().map(|row| &row["formation"]).collect::<Vec<_>>(), ["base:box", "base:closed_line", "loose"]);
-    let (one, other) = (&rows[0]["against"]["base:closed_line"], &rows[1]["against"]["base:box"]);
+    let one = &rows[0]["against"]["base:closed_line"];
+    let other = &rows[1]["against"]["base:box"];
     assert!(one["battles"] == 4 && count(&one["wins"]) + count(&other["wins"]) <= 4);
     assert_eq!(matrix(3), rows);
 }

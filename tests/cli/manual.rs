@@ -12,7 +12,8 @@ fn blocks(page: &str) -> Vec<(String, String)> {
 
 #[test]
 fn the_tutorial_works_word_for_word_in_an_empty_folder() {
-    let (desk, mut commands) = (Desk::new(), 0);
+    let desk = Desk::new();
+    let mut commands = 0;
     for (info, body) in blocks("tutorial.md") {
         if let Some((_, file)) = info.split_once(" file=") {
             desk.write(file, body);

@@ -144,7 +144,8 @@ fn a_profile_names_the_function_that_works() {
     let code = "local function grind()\nlocal n = 0 for i = 1, 1e6 do n = n + i end return n end
         acies.on('turn_ended', function() grind() end)";
     let profile = Desk::with_lua(code).json("profile fight.ron --turns 3");
-    let (function, callback) = (&profile["functions"][0], &profile["callbacks"][0]);
+    let function = &profile["functions"][0];
+    let callback = &profile["callbacks"][0];
     assert!(function["name"] == "grind" && function["mod"] == "m" && function["line"] == 1, "{function}");
     assert!(callback["name"] == "the handler of `turn_ended`" && callback["calls"] == 3, "{callback}");
 }

@@ -94,7 +94,8 @@ fn a_disabled_mod_is_left_out_with_those_that_depend_on_it() {
 #[test]
 fn a_game_plays_without_base_and_without_the_examples() {
     let replacing = Desk::with(&[("mods/game/init.lua", GAME), ("mods/game/mod.ron", r#"(replaces: ["base"])"#)]);
-    let (beside, as_base) = (Desk::with(&[("mods/game/init.lua", GAME)]), Desk::with(&[("mods/base/init.lua", GAME)]));
+    let beside = Desk::with(&[("mods/game/init.lua", GAME)]);
+    let as_base = Desk::with(&[("mods/base/init.lua", GAME)]);
     assert_eq!(replacing.json("check --strict")["mods"], serde_json::json!(["game"]));
     for (desk, flag) in [(replacing, ""), (beside, "--disable base"), (as_base, "")] {
         assert!(desk.json(&format!("run duel_of_drones --save save.ron {flag}"))["winner"].is_string());

@@ -7,7 +7,8 @@ use std::fs;
 fn a_closed_pipe_loses_no_file() {
     let lines = ["run fight.ron --save out", "lab fight.ron --battles 2 --csv out"];
     each(lines, |line| {
-        let (desk, (reader, writer)) = (Desk::new(), std::io::pipe().unwrap());
+        let desk = Desk::new();
+        let (reader, writer) = std::io::pipe().unwrap();
         drop(reader);
         finish(desk.command(line).stdout(writer)).fails(&["stdout"]);
         assert!(!desk.read("out").is_empty());

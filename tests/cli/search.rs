@@ -42,8 +42,8 @@ fn a_clear_comparison_stops_early_and_a_change_without_effect_is_named() {
 #[test]
 fn evolve_writes_a_mod_whose_rate_the_lab_confirms_whatever_the_jobs() {
     let evolved = |jobs: u32| {
-        let (desk, arguments) =
-            (lines(), format!("evolve lines.ron --out mods/found --battles 900 --json --jobs {jobs}"));
+        let desk = lines();
+        let arguments = format!("evolve lines.ron --out mods/found --battles 900 --json --jobs {jobs}");
         let best = desk.run(&arguments).succeeds().json_lines().pop().unwrap();
         (best, desk)
     };
@@ -68,7 +68,8 @@ fn what_a_mod_records_adds_up_in_the_report_and_the_table() {
 
 #[test]
 fn a_save_keeps_its_position_for_the_lab_and_what_was_set() {
-    let (desk, set) = (lines(), "--set unit.swordsman.hitpoints=400");
+    let desk = lines();
+    let set = "--set unit.swordsman.hitpoints=400";
     desk.run(&format!("run lines.ron --turns 3 --save early.ron {set}")).succeeds();
     assert_eq!(desk.digest("early.ron"), desk.digest(&format!("lines.ron {set}")));
     let ended = desk.json("run lines.ron --save over.ron");

@@ -17,7 +17,8 @@ fn zipped(files: &[(&str, &str)]) -> Vec<u8> {
 
 #[test]
 fn a_packed_mod_plays_and_tests_as_its_folder_did() {
-    let (home, friend) = (Desk::new(), Desk::new());
+    let home = Desk::new();
+    let friend = Desk::new();
     home.run("new legion").succeeds();
     home.write("mods/broken/a.lua", "error('not packed')");
     home.run("pack broken").fails(&["not packed"]);
@@ -32,7 +33,8 @@ fn a_packed_mod_plays_and_tests_as_its_folder_did() {
 #[test]
 fn a_zip_loads_however_it_was_made() {
     each(["", "m/", "./m/", "m\\", "m-main/", "m/m/"], |inside| {
-        let (desk, [code, manifest]) = (Desk::new(), ["a.lua", "mod.ron"].map(|file| format!("{inside}{file}")));
+        let desk = Desk::new();
+        let [code, manifest] = ["a.lua", "mod.ron"].map(|file| format!("{inside}{file}"));
         desk.write("mods/m.ZIP", zipped(&[(&code, PAIR), (&manifest, "()"), ("__MACOSX/._a.lua", "\0junk")]));
         desk.run("check --strict --json").succeeds().prints(&["m:pair"]);
     });
@@ -188,7 +190,8 @@ fn the_licences_cover_the_fonts_and_every_direct_dependency() {
 fn a_copy_of_base_with_every_file_edited_has_no_warnings() {
     let desk = Desk::new();
     desk.run("copy base").succeeds();
-    let (mut open, mut edited) = (vec![desk.path("mods/base")], 0);
+    let mut open = vec![desk.path("mods/base")];
+    let mut edited = 0;
     while let Some(path) = open.pop() {
         if let Ok(entries) = path.read_dir() {
             open.extend(entries.map(|entry| entry.unwrap().path()));

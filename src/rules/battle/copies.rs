@@ -48,7 +48,8 @@ impl Battle {
     }
 
     fn known_to(&self, sides: &[SideId]) -> State {
-        let (mut state, mut sees_any) = (self.state().clone(), false);
+        let mut state = self.state().clone();
+        let mut sees_any = false;
         let is_enemy = |other: SideId| sides.iter().all(|&side| self.allies_of(other) != self.allies_of(side));
         for id in self.units().filter(|&unit| is_enemy(self[unit].side)) {
             let unit = &mut state.units[id.index()];
@@ -73,7 +74,7 @@ impl Battle {
         state.reasons.retain(|&topic, _| match topic {
             Topic::Verdict => true,
             Topic::Plan(whose) => !is_enemy(whose),
-            Topic::Role(actor) | Topic::Deed(actor) => {
+            Topic::Role(actor) | Topic::LogEntry(actor) => {
                 self.state().knows(actor) && !is_enemy(self.state().side_of(actor))
             }
         });
@@ -88,7 +89,9 @@ impl Battle {
 
 fn unseen(side: SideId) -> Unit {
     let (name, kind, at, facing, stance, order, seat, statuses, ready_on, ammo_used) = Default::default();
-    let (life, health, turn) = (Life::Unseen, Health { points: 0.0, out_of: 1.0 }, UnitTurn::default());
+    let life = Life::Unseen;
+    let health = Health { points: 0.0, out_of: 1.0 };
+    let turn = UnitTurn::default();
     Unit {
         name,
         kind,

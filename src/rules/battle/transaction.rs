@@ -64,7 +64,8 @@ impl Battle {
     /// Makes a change whole or not at all. The outermost transaction also runs handlers and moves the turn on.
     pub fn transact<T, E: From<Fault>>(&mut self, change: impl FnOnce(&mut Self) -> Result<T, E>) -> Result<T, E> {
         let checkpoint = self.checkpoint();
-        let (unhandled, to_requeue) = (self.unhandled.len(), self.to_requeue.len());
+        let unhandled = self.unhandled.len();
+        let to_requeue = self.to_requeue.len();
         let recorded = self.recorded.as_ref().map_or(0, Vec::len);
         self.open_transactions += 1;
         let result = change(self).and_then(|value| {

@@ -101,9 +101,12 @@ impl Occupancy {
                 |next: Tile| if self.bounds.contains(next) { self.side_codes[self.tile_index(next)] } else { 0 };
             return u64::from_le_bytes(Facing::ALL.map(|direction| side_code(tile.step(direction))));
         }
-        let (middle, row) = (self.tile_index(tile), max.x as usize + 1);
+        let middle = self.tile_index(tile);
+        let row = max.x as usize + 1;
         let three = |middle: usize| <[u8; 3]>::try_from(&self.side_codes[middle - 1..=middle + 1]).unwrap_or_default();
-        let (above, level, below) = (three(middle - row), three(middle), three(middle + row));
+        let above = three(middle - row);
+        let level = three(middle);
+        let below = three(middle + row);
         u64::from_le_bytes([above[1], above[2], level[2], below[2], below[1], below[0], level[0], above[0]])
     }
 
@@ -153,7 +156,9 @@ impl Occupancy {
             && self.block_index(old.at) == self.block_index(new.at)
             && (old.at == new.at || self.at(new.at).is_none())
         {
-            let (from, to, block) = (self.tile_index(old.at), self.tile_index(new.at), self.block_index(new.at));
+            let from = self.tile_index(old.at);
+            let to = self.tile_index(new.at);
+            let block = self.block_index(new.at);
             self.tiles.swap(from, to);
             self.side_codes.swap(from, to);
             let listed = self.blocks[block].occupants.iter_mut().find(|other| other.unit == old.unit);
@@ -168,7 +173,8 @@ impl Occupancy {
     }
 
     fn lift(&mut self, occupant: Occupant) {
-        let (tile, block_index) = (self.tile_index(occupant.at), self.block_index(occupant.at));
+        let tile = self.tile_index(occupant.at);
+        let block_index = self.block_index(occupant.at);
         if self.tiles[tile] == occupant.unit.0 + 1 {
             let successor = self.passing.iter().position(|other| other.at == occupant.at);
             let successor = successor.map(|position| self.passing.remove(position));
@@ -192,7 +198,8 @@ impl Occupancy {
     }
 
     fn set_down(&mut self, occupant: Occupant) {
-        let (tile, block_index) = (self.tile_index(occupant.at), self.block_index(occupant.at));
+        let tile = self.tile_index(occupant.at);
+        let block_index = self.block_index(occupant.at);
         match self.tiles[tile] {
             0 => self.hold(tile, Some(occupant)),
             _ => self.passing.push(occupant),
@@ -211,9 +218,12 @@ impl Occupancy {
     #[inline]
     pub fn within(&self, area: Rect, sides: SideSet) -> impl Iterator<Item = Occupant> {
         let area = area.within(self.bounds);
-        let (first, last) = (area.min.x >> BLOCK_SHIFT, area.max.x >> BLOCK_SHIFT);
+        let first = area.min.x >> BLOCK_SHIFT;
+        let last = area.max.x >> BLOCK_SHIFT;
         let last_row = if area.is_empty() { -1 } else { area.max.y >> BLOCK_SHIFT };
-        let (mut x, mut y, mut rest) = (first, area.min.y >> BLOCK_SHIFT, [].iter());
+        let mut x = first;
+        let mut y = area.min.y >> BLOCK_SHIFT;
+        let mut rest = [].iter();
         // A plain loop: this is the hottest search in the engine, and nested adaptors cost it dearly.
         std::iter::from_fn(move || {
             loop {

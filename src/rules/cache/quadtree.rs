@@ -52,7 +52,8 @@ impl Square {
     }
 
     pub fn extent(self) -> Rect {
-        let (min, last) = (Tile::new(self.place.x << self.scale, self.place.y << self.scale), (1 << self.scale) - 1);
+        let min = Tile::new(self.place.x << self.scale, self.place.y << self.scale);
+        let last = (1 << self.scale) - 1;
         Rect { min, max: min + Tile::new(last, last) }
     }
 
@@ -93,7 +94,8 @@ impl Quadtree {
         for scale in FINEST..=self.whole.scale {
             let square = Square::holding(tile, scale);
             let joined = |parts: [Square; 4]| parts.into_iter().fold(sides, |all, part| all.with(self.sides_in(part)));
-            let (sides, (level, position)) = (square.quarters().map_or(sides, joined), self.index(square));
+            let sides = square.quarters().map_or(sides, joined);
+            let (level, position) = self.index(square);
             if std::mem::replace(&mut self.levels[level][position], sides) == sides {
                 return;
             }

@@ -83,9 +83,11 @@ fn check_plain_reach(
     (from, facing): (Tile, Facing),
     target: UnitId,
 ) -> Result<(), Failure> {
-    let (side, to) = (battle[attacker].side, battle[target].at);
+    let side = battle[attacker].side;
+    let to = battle[target].at;
     require(battle[target].alive() && !battle.is_friend(side, target), Refusal::WrongTarget("a living enemy"))?;
-    let (distance, range) = (from.distance(to), range_toward(battle, arm, from, to));
+    let distance = from.distance(to);
+    let range = range_toward(battle, arm, from, to);
     require(distance <= range, Refusal::TooFar { distance, range })?;
     require(distance >= arm.min_range, Refusal::TooNear { distance, least: arm.min_range })?;
     if arm.kind == Weapon::Missile {

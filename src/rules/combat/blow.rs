@@ -63,7 +63,8 @@ pub struct Stand {
 }
 
 pub fn stand_now(battle: &Battle, attacker: UnitId) -> Result<Stand, Fault> {
-    let (from, steps) = (battle[attacker].at, battle[attacker].turn.walked);
+    let from = battle[attacker].at;
+    let steps = battle[attacker].turn.walked;
     Ok(Stand {
         from,
         steps,
@@ -232,8 +233,8 @@ pub(super) fn damage_against(
     arc: AttackArc,
     stand: Stand,
 ) -> Result<f64, Fault> {
-    let (dealt, context) =
-        (plain_damage(battle, (attacker, arm), target), context_of((attacker, arm), target, arc, stand));
+    let dealt = plain_damage(battle, (attacker, arm), target);
+    let context = context_of((attacker, arm), target, arc, stand);
     let dealt = hooks::apply(battle, HookKind::DamageDealt, Some(attacker), context, dealt)?;
     Ok(hooks::apply(battle, HookKind::DamageTaken, Some(target), context, dealt)?.max(0.0))
 }

@@ -19,7 +19,8 @@ pub fn splash_on(
     target: UnitId,
     stand: Stand,
 ) -> Result<Vec<(UnitId, f64, AttackArc)>, Fault> {
-    let (splash, mut victims) = (arm.splash, Vec::new());
+    let splash = arm.splash;
+    let mut victims = Vec::new();
     if splash > 0.0 {
         for victim in battle[target].at.neighbours().step_by(2).filter_map(|tile| battle.unit_at(tile)) {
             let arc = blow::arc_from(battle, stand.from, victim);

@@ -48,7 +48,8 @@ fn holds_ground(battle: &Battle, unit: UnitId) -> bool {
 /// The directions in which a unit engages a tile that `matters`.
 #[inline]
 pub fn ways_engaged(battle: &Battle, unit: UnitId, matters: impl Fn(Tile) -> bool) -> Result<Facings, Fault> {
-    let (facing, is_hooked) = (battle[unit].facing, hooks::any(battle, HookKind::Engages, Some(unit)));
+    let facing = battle[unit].facing;
+    let is_hooked = hooks::any(battle, HookKind::Engages, Some(unit));
     let mut ways = Facings::default();
     if !is_hooked && !holds_ground(battle, unit) {
         return Ok(ways);

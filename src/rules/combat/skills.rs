@@ -54,7 +54,8 @@ pub fn check_ready(battle: &Battle, user: Actor, skill: Id, phase: Phase) -> Res
 
 /// Returns the target as the skill will receive it.
 pub fn check_target(battle: &Battle, user: Actor, skill: Id, target: Target) -> Result<Target, Failure> {
-    let (definition, side) = (&battle.rules().skills[skill], battle.state().side_of(user));
+    let definition = &battle.rules().skills[skill];
+    let side = battle.state().side_of(user);
     let aimed_at = match target {
         Target::Unit(other) => Some(other).filter(|&other| battle[other].alive()),
         Target::Tile(tile) => battle.unit_at(tile),
@@ -80,7 +81,8 @@ pub fn check_target(battle: &Battle, user: Actor, skill: Id, target: Target) -> 
     };
     require(battle.bounds().contains(tile), Refusal::WrongTarget("on the map"))?;
     let nearest = units_of(battle, user).map(|unit| battle[unit].at.distance(tile)).min();
-    let (distance, range) = (nearest.unwrap_or(0), definition.range);
+    let distance = nearest.unwrap_or(0);
+    let range = definition.range;
     require(distance <= range, Refusal::TooFar { distance, range })?;
     if let Some(can_use) = definition.can_use {
         require(battle.rules().scripts.skill_allows(can_use, battle, user, target)?, Refusal::SkillDeclines(skill))?;

@@ -38,7 +38,8 @@ pub fn targets_with(battle: &Battle, unit: UnitId, weapon: Option<Id>) -> Result
 
 /// In no order.
 fn reached_by(battle: &Battle, unit: UnitId, counts: impl Fn(&Arm) -> bool) -> Result<Targets, Fault> {
-    let (arms, mut targets) = (stats::arms(battle, unit), Targets::new());
+    let arms = stats::arms(battle, unit);
+    let mut targets = Targets::new();
     for arm in arms.iter().filter(|arm| arm.usable && battle[unit].alive() && counts(arm)) {
         add_reached(battle, unit, arm, &mut targets)?;
     }
@@ -110,14 +111,16 @@ pub fn candidates(battle: &Battle, unit: UnitId, also: impl Fn(UnitId) -> bool) 
 pub fn best_targets(battle: &Battle, unit: UnitId) -> Result<Targets, Fault> {
     let mut targets = candidates(battle, unit, |_| false)?;
     if targets.len() > 1 {
-        let (from, mut damages) = (battle[unit].at, SmallVec::<[f64; 16]>::new());
+        let from = battle[unit].at;
+        let mut damages = SmallVec::<[f64; 16]>::new();
         let stand = blow::stand_now(battle, unit)?;
         for &target in &targets {
             damages.push(
                 blow::preview_in_arc(battle, unit, target, blow::arc_from(battle, from, target), stand)?.expected(),
             );
         }
-        let (most, mut damages) = (damages.iter().copied().fold(0.0, f64::max), damages.iter());
+        let most = damages.iter().copied().fold(0.0, f64::max);
+        let mut damages = damages.iter();
         targets.retain(|_| damages.next().is_some_and(|&damage| damage >= most - TOLERANCE));
         let least = targets.iter().map(|&target| battle[target].health.share()).fold(1.0, f64::min);
         targets.retain(|target| battle[*target].health.share() <= least + TOLERANCE);
@@ -161,7 +164,8 @@ pub fn best_posture(
     preferred: Facing,
     mut worth: impl FnMut(UnitId, AttackArc) -> Result<Option<f64>, Fault>,
 ) -> Result<Posture, Fault> {
-    let (mut adjacent, mut met_any) = (Facings::default(), false);
+    let mut adjacent = Facings::default();
+    let mut met_any = false;
     let mut prospects: [Option<(UnitId, f64)>; 8] = [None; 8];
     for (direction, enemy, distance) in
         enemies_along(battle, battle[unit].side, at, stats::melee_range(battle, unit).unwrap_or(1))
@@ -191,7 +195,9 @@ pub fn best_posture(
             continue;
         }
         let at_angle = |eighths: i32| u32::from(adjacent.has(facing.turned(eighths)));
-        let (flanks, quarters, rear) = (at_angle(2) + at_angle(-2), at_angle(3) + at_angle(-3), at_angle(4));
+        let flanks = at_angle(2) + at_angle(-2);
+        let quarters = at_angle(3) + at_angle(-3);
+        let rear = at_angle(4);
         let footing = i64::from(at_angle(0)) - 2 * i64::from(2 * flanks + 3 * quarters + 4 * rear);
         if value > best.1 + TOLERANCE || footing > best.2 {
             best = (Posture { facing, target, exposed_to: flanks + quarters + rear }, value, footing);

@@ -33,12 +33,15 @@ pub fn only_one_in_range(battle: &Battle, attacker: UnitId, from: Tile, to: Tile
 }
 
 fn best_of_several(battle: &Battle, attacker: UnitId, target: UnitId, stand: Stand) -> Result<&Arm, Fault> {
-    let (arms, from, to) = (stats::arms(battle, attacker), stand.from, battle[target].at);
+    let arms = stats::arms(battle, attacker);
+    let from = stand.from;
+    let to = battle[target].at;
     let pose = (from, stand.facing.or(from.direction_to(to)).unwrap_or_default());
     let mut best = (None, &arms[0]);
     for arm in arms.iter().filter(|arm| arm.usable) {
         let reaches = Failure::separate(attack::check_reach(battle, attacker, arm, pose, target))?.is_ok();
-        let (distance, range) = (from.distance(to), attack::range_toward(battle, arm, from, to));
+        let distance = from.distance(to);
+        let range = attack::range_toward(battle, arm, from, to);
         let gap = distance.saturating_sub(range).max(arm.min_range.saturating_sub(distance));
         let arc = blow::arc_from(battle, from, target);
         let harm =

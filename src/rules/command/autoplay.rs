@@ -64,7 +64,8 @@ fn play_one_command(battle: &mut Battle, entry: Entry, overdue: bool) -> Result<
     match Failure::separate(check::plan(battle, &command))? {
         Ok(plan) => execute::carry_out(battle, plan),
         Err(refusal) => {
-            let (label, code) = (battle.label(actor), refusal.code());
+            let label = battle.label(actor);
+            let code = refusal.code();
             Err(blame(format!("gave {label} an illegal command ({code}): {refusal}"))
                 .hint("try a command with `battle:check(command)` before returning it"))
         }

@@ -3,7 +3,7 @@
 use crate::grid::{Facing, Tile};
 use crate::rules::combat::{skills, weapons};
 use crate::rules::command::{Command, Move, Target, orders};
-use crate::rules::content::{DialValues, Id};
+use crate::rules::content::{Id, TunableValues};
 use crate::rules::formation::{Seating, membership};
 use crate::rules::movement::reach;
 use crate::rules::state::{Actor, Assault, Entry, FormationId, Journey, Phase, UnitId};
@@ -19,7 +19,7 @@ pub(in crate::rules) enum Plan {
     Travel(FormationId, Journey),
     Assault(FormationId, Assault),
     Become(FormationId, Box<Seating>),
-    Reshape(FormationId, DialValues, Box<Seating>),
+    Reshape(FormationId, TunableValues, Box<Seating>),
 }
 
 pub(in crate::rules) fn plan(battle: &Battle, command: &Command) -> Result<Plan, Failure> {

@@ -31,7 +31,8 @@ pub fn check_journey(battle: &Battle, actor: Actor, order: &Move) -> Result<Jour
     let start = battle.state().place_of(actor);
     let mut via: Vec<Tile> = order.via.iter().copied().chain(order.to).collect();
     via.dedup();
-    let (mut from, footing) = (start, footing::of(battle, actor));
+    let mut from = start;
+    let footing = footing::of(battle, actor);
     for &tile in via.iter().skip_while(|&&tile| tile == start) {
         placement::check_ground(footing.ground, tile)?;
         require(footing.has_way(from, tile), Refusal::NoWay(tile))?;
@@ -56,7 +57,8 @@ pub(in crate::rules) fn check_assault(bounds: Rect, assault: Assault) -> Result<
     require(bounds.contains(centre), Refusal::OffMap(centre))?;
     // No distance past the size of a map means anything more.
     let bounded = |distance: u32| distance.min(limits::MAP_SIDE as u32);
-    let (advance, step_out) = (assault.advance.map(bounded), bounded(assault.step_out));
+    let advance = assault.advance.map(bounded);
+    let step_out = bounded(assault.step_out);
     Ok(Assault { area: Area { centre, radius: bounded(radius) }, advance, step_out, ..assault })
 }
 

@@ -1,6 +1,6 @@
 //! The definitions that mods register.
 
-use crate::rules::content::{About, DialValues, Gaits, Id, Modifier, Param, Slot, Stat, Weapon, WeaponType};
+use crate::rules::content::{About, Gaits, Id, Modifier, Param, Slot, Stat, TunableValues, Weapon, WeaponType};
 use crate::rules::hooks::{Callback, Hooks};
 use crate::rules::state::{EventKind, Phase};
 use crate::rules::{Fault, StringEnum, string_enum};
@@ -131,18 +131,18 @@ pub struct FormationType {
 
 impl FormationType {
     /// Each of its parameters, as chosen or else at its default.
-    pub fn params_given(&self, chosen: &DialValues) -> DialValues {
-        self.params.iter().map(|param| (param.name, param.dial.read(chosen.get(&param.name)).clone())).collect()
+    pub fn params_given(&self, chosen: &TunableValues) -> TunableValues {
+        self.params.iter().map(|param| (param.name, param.tunable.read(chosen.get(&param.name)).clone())).collect()
     }
 
-    pub fn check_params(&self, chosen: &DialValues) -> Result<(), Fault> {
+    pub fn check_params(&self, chosen: &TunableValues) -> Result<(), Fault> {
         chosen.iter().try_for_each(|(name, value)| {
             let unknown = || {
                 Fault::unknown("parameter", name, self.params.iter().map(|param| param.name.as_str()))
                     .within(self.about.id)
             };
             let param = self.params.iter().find(|param| param.name == *name).ok_or_else(unknown)?;
-            param.dial.check(value).map_err(|problem| Fault::new(format!("`{name}` {problem}")).about(name))
+            param.tunable.check(value).map_err(|problem| Fault::new(format!("`{name}` {problem}")).about(name))
         })
     }
 
@@ -206,7 +206,9 @@ pub struct Skill {
 
 impl Default for Skill {
     fn default() -> Self {
-        let (about, phase, target) = (About::default(), Phase::Attack, TargetKind::None);
+        let about = About::default();
+        let phase = Phase::Attack;
+        let target = TargetKind::None;
         Self {
             about,
             phase,

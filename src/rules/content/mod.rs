@@ -2,7 +2,6 @@
 
 mod catalog;
 mod definitions;
-mod dial;
 mod drawing;
 mod id;
 mod names;
@@ -11,6 +10,7 @@ mod shape;
 mod slots;
 mod stat;
 mod terrain;
+mod tunable;
 mod weapon;
 
 pub use catalog::{About, Catalog, Defined, Source};
@@ -27,7 +27,7 @@ pub use stat::{Modifier, ModifierKind, Stat};
 
 pub use terrain::{Gaits, Slope, Terrain};
 
-pub use dial::{Dial, DialValue, DialValues, Param, Setting};
+pub use tunable::{Param, Setting, Tunable, TunableValue, TunableValues};
 pub use weapon::{DamageType, Weapon, WeaponType};
 
 pub use drawing::{Drawn, Figure, Gauge, Overlay, Reading};

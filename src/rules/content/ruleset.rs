@@ -1,9 +1,9 @@
 //! Everything that the loaded mods registered.
 
-use super::{Commander, DialValue, Meter, Rule};
+use super::{Commander, Meter, Rule, TunableValue};
 use crate::rules::content::{
-    About, BASE_MOD, Catalog, CustomStat, DamageType, Defined, DialValues, FormationType, Gaits, Gauge, Id, Kind,
-    Names, Overlay, ScenarioScript, Setting, Skill, Slope, SlotRule, Stance, Stat, StatusType, Terrain, UnitType,
+    About, BASE_MOD, Catalog, CustomStat, DamageType, Defined, FormationType, Gaits, Gauge, Id, Kind, Names, Overlay,
+    ScenarioScript, Setting, Skill, Slope, SlotRule, Stance, Stat, StatusType, Terrain, TunableValues, UnitType,
     split_id,
 };
 use crate::rules::hooks::{Callback, Hooks, Scripts};
@@ -26,18 +26,18 @@ macro_rules! ruleset {
             pub handlers: [Vec<(u32, Callback)>; EventKind::ALL.len()],
             pub default_stance: Option<Id>,
             /// Settings from the command line, which outrank a scenario's.
-            pub forced: DialValues,
+            pub forced: TunableValues,
             /// The default of each setting that a mod has removed, which those who read it still get.
-            pub removed_settings: DialValues,
+            pub removed_settings: TunableValues,
             /// Changes to the scenario from the command line, by path.
-            pub restaged: Vec<(String, DialValue)>,
+            pub restaged: Vec<(String, TunableValue)>,
             pub scripts: Box<dyn Scripts>,
         }
 
         impl Ruleset {
             pub fn new(names: Names, scripts: Box<dyn Scripts>) -> Self {
                 let (hooks, handlers, default_stance, forced, restaged) = Default::default();
-                let removed_settings = DialValues::new();
+                let removed_settings = TunableValues::new();
                 let damage_stats = Stat::damage_types(&names);
                 let gaits = vec![Vec::new()];
                 Self { names, $($field: Catalog::default(),)+ gaits, damage_stats, hooks, handlers, default_stance, forced, removed_settings, restaged, scripts }

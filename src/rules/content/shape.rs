@@ -10,7 +10,8 @@ pub fn parse_shape(drawing: &str) -> Result<Vec<Slot>, Fault> {
     if width.max(rows.len()) > 2 * limits::SLOTS {
         return Err(Fault::new("the shape is past the limit of 4,096 slots in a formation"));
     }
-    let (middle_column, middle_row) = ((width as i32 - 1) / 2, (rows.len() as i32 - 1) / 2);
+    let middle_column = (width as i32 - 1) / 2;
+    let middle_row = (rows.len() as i32 - 1) / 2;
     let mut drawn: Vec<(Option<u32>, Slot)> = Vec::new();
     for (y, row) in rows.iter().enumerate() {
         let found = row.split_whitespace().count();

@@ -1,7 +1,7 @@
 //! Slots, and the rosters that they are laid out for.
 
 use crate::grid::{Facing, Tile};
-use crate::rules::content::{Arrangement, Category, DialValues, FormationType, Id, Modifier, UnitType};
+use crate::rules::content::{Arrangement, Category, FormationType, Id, Modifier, TunableValues, UnitType};
 use crate::rules::hooks::Scripts;
 use crate::rules::{Fault, StringEnum, limits};
 use serde::{Deserialize, Serialize};
@@ -103,8 +103,8 @@ impl Roster {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Brief {
     pub roster: Roster,
-    pub params: DialValues,
-    pub settings: DialValues,
+    pub params: TunableValues,
+    pub settings: TunableValues,
 }
 
 /// Rows `width` wide, each filled centre outward and left before right. Only the first slot takes a lead.
@@ -134,7 +134,9 @@ pub fn check_slots(slots: &[Slot]) -> Result<(), Fault> {
     let mut taken = BTreeMap::new();
     for (index, slot) in slots.iter().enumerate() {
         if let Some(earlier) = taken.insert((slot.right, slot.back), index) {
-            let (first, second, Slot { right, back, .. }) = (earlier + 1, index + 1, slot);
+            let first = earlier + 1;
+            let second = index + 1;
+            let Slot { right, back, .. } = slot;
             let place = format!("right = {right}, back = {back}");
             return Err(Fault::new(format!("two slots on one tile: slots {first} and {second} are both at {place}")));
         }

@@ -6,39 +6,22 @@ use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Stat {
-    #[serde(rename = "Hitpoints")]
     Hitpoints,
-    #[serde(rename = "Regen")]
     Regen,
-    #[serde(rename = "Speed")]
     Speed,
-    #[serde(rename = "Sight")]
     Sight,
-    #[serde(rename = "Initiative")]
     Initiative,
-    #[serde(rename = "ArmourWeight")]
     ArmourWeight,
-    #[serde(rename = "Accuracy")]
     Accuracy,
-    #[serde(rename = "AttackRate")]
     AttackRate,
-    #[serde(rename = "Range")]
     Range,
-    #[serde(rename = "Splash")]
     Splash,
-    #[serde(rename = "MeleeDamage")]
     MeleeDamage,
-    #[serde(rename = "PierceDamage")]
     PierceDamage,
-    #[serde(rename = "CrushDamage")]
     CrushDamage,
-    #[serde(rename = "MeleeArmour")]
     MeleeArmour,
-    #[serde(rename = "PierceArmour")]
     PierceArmour,
-    #[serde(rename = "CrushArmour")]
     CrushArmour,
-    #[serde(rename = "Custom")]
     Custom(Id),
 }
 

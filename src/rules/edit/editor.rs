@@ -81,7 +81,8 @@ pub(in crate::rules) fn redraw(
 
 pub fn set_level(battle: &mut Battle, tiles: &[Tile], level: u8) -> Result<(), Failure> {
     require(level <= limits::LEVEL, Refusal::NotAllowed("elevation runs from 0 to 9"))?;
-    let (old, raised) = (Arc::clone(&battle.state().map), tiles.iter().collect::<FxHashSet<_>>());
+    let old = Arc::clone(&battle.state().map);
+    let raised = tiles.iter().collect::<FxHashSet<_>>();
     replace_map(battle, Map::clone(&old).raised(|tile| if raised.contains(&tile) { level } else { old.level(tile) }))
 }
 

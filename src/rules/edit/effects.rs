@@ -58,7 +58,8 @@ pub fn push(battle: &mut Battle, unit: UnitId, to: Tile) -> Result<(), Failure> 
 pub fn swap_tiles(battle: &mut Battle, one: UnitId, other: UnitId) -> Result<(), Failure> {
     check_alive(battle.state(), one)?;
     check_alive(battle.state(), other)?;
-    let (here, there) = (battle[one].at, battle[other].at);
+    let here = battle[one].at;
+    let there = battle[other].at;
     require(placement::can_stand(battle, one, there), Refusal::Impassable(there))?;
     require(placement::can_stand(battle, other, here), Refusal::Impassable(here))?;
     battle.change(|battle| {

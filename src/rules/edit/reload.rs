@@ -12,7 +12,8 @@ use std::sync::Arc;
 
 /// Brings the state into line with rules that have just been swapped in. Returns what that cost.
 pub fn adapt(battle: &mut Battle, old_rules: &Ruleset) -> Result<Vec<Loss>, Failure> {
-    let (mut losses, chosen) = (Losses::default(), battle.state().chosen.clone());
+    let mut losses = Losses::default();
+    let chosen = battle.state().chosen.clone();
     battle.transact(|battle| {
         battle.privileged(|battle, _| {
             drop_unknown(battle, &mut losses)?;

@@ -1,6 +1,6 @@
 //! Changing a mod's setting in the middle of a battle.
 
-use crate::rules::content::{DialValue, Id};
+use crate::rules::content::{Id, TunableValue};
 use crate::rules::edit::Losses;
 use crate::rules::formation::refit;
 use crate::rules::state::Event;
@@ -8,10 +8,11 @@ use crate::rules::{Battle, Failure, Refusal};
 use std::rc::Rc;
 
 /// Formations whose layouts read it are seated anew, as after a reload.
-pub fn choose(battle: &mut Battle, setting: Id, value: &DialValue) -> Result<(), Failure> {
-    let (rules, before) = (Rc::clone(battle.rules()), battle.state().chosen.clone());
+pub fn choose(battle: &mut Battle, setting: Id, value: &TunableValue) -> Result<(), Failure> {
+    let rules = Rc::clone(battle.rules());
+    let before = battle.state().chosen.clone();
     rules.settings[setting]
-        .dial
+        .tunable
         .check(value)
         .map_err(|problem| Refusal::Unsuitable(format!("`{setting}` {problem}")))?;
     Ok(battle.transact(|battle| {

@@ -1,7 +1,7 @@
 //! Setting out a battle.
 
 use crate::grid::{Facing, Rect, Tile};
-use crate::rules::content::{DialValues, Id, Ruleset};
+use crate::rules::content::{Id, Ruleset, TunableValues};
 use crate::rules::edit::effects;
 use crate::rules::formation::{Design, Seating, by_precedence, ranks, seating};
 use crate::rules::hooks::handlers;
@@ -19,7 +19,7 @@ pub struct Setup {
     pub settings: Settings,
     pub map: Arc<Map>,
     pub sides: Vec<SideSetup>,
-    pub chosen: DialValues,
+    pub chosen: TunableValues,
     pub script: Option<Id>,
 }
 
@@ -49,8 +49,8 @@ pub struct FormationSetup {
     pub units: Vec<(Id, u32)>,
     /// Stands the units in the slots, but leaves them loose.
     pub loose: bool,
-    #[serde(default, skip_serializing_if = "DialValues::is_empty")]
-    pub params: DialValues,
+    #[serde(default, skip_serializing_if = "TunableValues::is_empty")]
+    pub params: TunableValues,
 }
 
 /// A unit or formation that could not be placed.
@@ -165,7 +165,8 @@ pub fn spawn_formation(
     kinds.sort_by(|a, b| by_precedence(&battle.rules().units[a.0], &battle.rules().units[b.0]));
     battle.transact(|battle| {
         // Slot rules ask about real units, so all wait on the anchor until they are seated.
-        let (mut units, stance) = (Vec::new(), setup.stance.filter(|_| setup.loose));
+        let mut units = Vec::new();
+        let stance = setup.stance.filter(|_| setup.loose);
         for &(kind, count) in &kinds {
             let recruit = UnitSetup { name: None, kind, at: setup.at, facing: setup.facing, stance };
             for _ in 0..count {

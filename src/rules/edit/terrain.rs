@@ -35,7 +35,8 @@ pub(in crate::rules) fn displace(battle: &mut Battle, unit: UnitId) -> Result<()
 }
 
 fn keep_anchor_on_ground(battle: &mut Battle, formation: FormationId) {
-    let (old, facing) = (battle[formation].anchor, battle[formation].facing);
+    let old = battle[formation].anchor;
+    let facing = battle[formation].facing;
     let can_stand = |tile| battle[formation].members().all(|unit| placement::can_stand(battle, unit, tile));
     if can_stand(old) {
         return;

@@ -25,7 +25,8 @@ pub(super) fn until_contact(
     if battle.occupancy().within(swept, battle.enemies_of(side)).next().is_none() {
         return route.len();
     }
-    let (mut from, ground) = (anchor, footing::ground_of(battle, formation));
+    let mut from = anchor;
+    let ground = footing::ground_of(battle, formation);
     for (taken, &to) in route.iter().enumerate() {
         let way = from.direction_to(to).unwrap_or_default();
         // Enemies behind the anchor never hold it back, or a formation could not retreat.
@@ -59,7 +60,8 @@ pub(super) fn in_step(battle: &mut Battle, formation: FormationId, walkers: &[Wa
             walker.is_free() && footing::ground_of(battle, walker.unit).connected(walker.start, goal)
         });
         let lag = |(walker, goal): (&Walker, Tile)| {
-            let (direct, allowed) = (walker.start.distance(goal), 2 * walker.steps);
+            let direct = walker.start.distance(goal);
+            let allowed = 2 * walker.steps;
             let footing = footing::of(battle, walker.unit);
             let open = direct > allowed || footing.is_open(Rect::at(walker.start).including(goal));
             let straight = || {

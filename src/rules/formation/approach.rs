@@ -88,7 +88,8 @@ impl Approach<'_> {
 
     /// A formation that would run into a friend's ranks makes for the ground beside it, or else waits behind it.
     pub(super) fn around_friends(&self, path: &[Tile]) -> Vec<Tile> {
-        let (battle, ground) = (self.battle, self.footing.ground);
+        let battle = self.battle;
+        let ground = self.footing.ground;
         let Some((&stop, friend)) = path.last().and_then(|stop| Some((stop, self.friends_under(*stop).next()?))) else {
             return path.to_vec();
         };
@@ -128,7 +129,8 @@ impl Approach<'_> {
     /// How much of the front would have an enemy before it. An enemy in the ranks counts against.
     fn contact_at(&self, anchor: Tile) -> i32 {
         let score = |&(offset, _): &(Tile, UnitId)| {
-            let (tile, enemies) = (anchor + offset, self.battle.occupancy().enemies_around(self.side, anchor + offset));
+            let tile = anchor + offset;
+            let enemies = self.battle.occupancy().enemies_around(self.side, anchor + offset);
             if self.battle.enemy_at(self.side, tile).is_some() {
                 -4
             } else if enemies.has(self.facing) {
@@ -146,7 +148,8 @@ impl Approach<'_> {
         if self.pace == 0 || !self.makes_contact(stop, Weapon::Melee) {
             return path;
         }
-        let (mut best, to_beat) = (None, self.contact_at(stop));
+        let mut best = None;
+        let to_beat = self.contact_at(stop);
         let ahead = self.facing.offset();
         for tile in Rect::around(stop, if self.in_contact { 1 } else { 2 }).tiles() {
             if (0..=ahead.dot(ahead)).contains(&ahead.dot(tile - stop))

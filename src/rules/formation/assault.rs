@@ -14,8 +14,12 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 /// in contact step out and turn to strike.
 pub(in crate::rules) fn carry_out(battle: &mut Battle, formation: FormationId, assault: Assault) -> Result<(), Fault> {
     bending::straighten_if_free(battle, formation);
-    let (Formation { anchor, kind, side, facing, .. }, area) = (&battle[formation], assault.area);
-    let (anchor, kind, side, facing) = (*anchor, *kind, *side, *facing);
+    let Formation { anchor, kind, side, facing, .. } = &battle[formation];
+    let area = assault.area;
+    let anchor = *anchor;
+    let kind = *kind;
+    let side = *side;
+    let facing = *facing;
     battle.emit(Event::AreaChosen { formation, area, advancing: assault.advance != Some(0) });
 
     let nearness = |enemy: UnitId| battle[enemy].at.spread(anchor) as u64;
@@ -40,7 +44,8 @@ pub(in crate::rules) fn carry_out(battle: &mut Battle, formation: FormationId, a
     let deployment = deployment::in_own_form(battle, formation, assault.facing.unwrap_or(heading))?;
 
     let footprint = deployment::footprint(battle.state(), formation, &deployment);
-    let (facing, footprint) = (deployment.facing, &footprint[..]);
+    let facing = deployment.facing;
+    let footprint = &footprint[..];
     let path =
         Approach { battle, formation, footing, side, anchor, facing, footprint, area, pace, in_contact }.path(&route);
 
@@ -102,7 +107,9 @@ fn aim_at_enemies(
     walkers: &mut [Walker],
     assault: Assault,
 ) -> Result<(), Fault> {
-    let (side, area, step_out) = (battle[formation].side, assault.area, assault.step_out);
+    let side = battle[formation].side;
+    let area = assault.area;
+    let step_out = assault.step_out;
     if step_out == 0 {
         return Ok(());
     }
@@ -151,7 +158,8 @@ fn aim_at_enemies(
             continue;
         }
         let walker = &walkers[index];
-        let (slot, range) = (battle[formation].slot_tile(walker.slot), reach(walker.unit));
+        let slot = battle[formation].slot_tile(walker.slot);
+        let range = reach(walker.unit);
         let search = Rect::around(slot, step_out);
         let vacant = |tile: Tile| battle.unit_at(tile).is_none_or(|unit| unit == walker.unit);
         let is_backward = |tile: Tile| tile.distance(slot) > 1 && front.offset().dot(tile - slot) < 0;

@@ -1,7 +1,7 @@
 //! Forming, joining, leaving, changing type and disbanding: what players and mods ask for.
 
 use crate::grid::{Facing, Tile};
-use crate::rules::content::{DialValues, Id};
+use crate::rules::content::{Id, TunableValues};
 use crate::rules::edit::effects;
 use crate::rules::formation::{Design, Seating, ranks, seating};
 use crate::rules::hooks::{self, HookContext, HookKind};
@@ -155,8 +155,8 @@ pub fn change_type(battle: &mut Battle, formation: FormationId, kind: Id) -> Res
 pub fn check_params(
     battle: &Battle,
     formation: FormationId,
-    changes: &DialValues,
-) -> Result<(DialValues, Seating), Failure> {
+    changes: &TunableValues,
+) -> Result<(TunableValues, Seating), Failure> {
     check_unmoved(battle, Actor::Formation(formation))?;
     let Formation { kind, anchor, facing, .. } = battle[formation];
     battle.rules().formations[kind].check_params(changes).map_err(|fault| Refusal::Unsuitable(fault.explanation()))?;
@@ -172,7 +172,7 @@ pub fn check_params(
     Ok((params.clone(), seating))
 }
 
-pub fn set_params(battle: &mut Battle, formation: FormationId, changes: &DialValues) -> Result<(), Failure> {
+pub fn set_params(battle: &mut Battle, formation: FormationId, changes: &TunableValues) -> Result<(), Failure> {
     let (params, seating) = check_params(battle, formation, changes)?;
     Ok(battle.transact(|battle| ranks::reshape(battle, formation, params, seating))?)
 }
@@ -194,9 +194,11 @@ pub fn swap_members(battle: &mut Battle, formation: FormationId, one: UnitId, ot
         let seat = battle[unit].seat.filter(|seat| seat.formation == formation);
         seat.map(|seat| seat.slot).ok_or(Refusal::NotAllowed("that unit is not a member"))
     };
-    let (slots, form) = ([slot_of(one)?, slot_of(other)?], battle[formation].form);
+    let slots = [slot_of(one)?, slot_of(other)?];
+    let form = battle[formation].form;
     for (unit, slot) in [(one, slots[1]), (other, slots[0])] {
-        let (placed, category) = (battle.state().placed_slot(formation, slot), battle.kind_of(unit).category);
+        let placed = battle.state().placed_slot(formation, slot);
+        let category = battle.kind_of(unit).category;
         require(placed.slot.takes(battle.kind_of(unit)), Refusal::NoSlot { formation: form, category })?;
         seating::refusing_rule(battle, form, unit, placed)?
             .map_or(Ok(()), |rule| Err(Refusal::SlotRuleRefuses(rule)))?;

@@ -2,7 +2,7 @@
 
 use crate::rules::combat::{Engagement, engagement};
 use crate::rules::command::orders;
-use crate::rules::content::{DialValues, Id};
+use crate::rules::content::{Id, TunableValues};
 use crate::rules::formation::{Design, Seating, seating};
 use crate::rules::state::{Actor, Event, Formation, FormationId, SideId, UnitId};
 use crate::rules::{Battle, Fault};
@@ -17,7 +17,8 @@ pub(in crate::rules) fn create_formation(
     let formation = FormationId(battle.state().formations.len() as u32);
     let Seating { kind, anchor, facing, slots, seats, .. } = seating;
     let moved = battle.turn() > 0 && seats.iter().flatten().all(|&unit| battle[unit].turn.moved);
-    let (name, (holes, stance, order, area, params, ready_on)) = (name.map(Arc::from), Default::default());
+    let name = name.map(Arc::from);
+    let (holes, stance, order, area, params, ready_on) = Default::default();
     let body = Formation {
         name,
         kind,
@@ -63,7 +64,7 @@ pub(in crate::rules) fn take_seats(
 pub(in crate::rules) fn reshape(
     battle: &mut Battle,
     formation: FormationId,
-    params: DialValues,
+    params: TunableValues,
     seating: Seating,
 ) -> Result<(), Fault> {
     battle.emit(Event::ParamsSet { formation, params });
@@ -75,7 +76,9 @@ pub(super) fn take_form(battle: &mut Battle, formation: FormationId, kind: Id, s
     for &(unit, _) in &seating.left_out {
         let_go(battle, unit);
     }
-    let (old_kind, old_form, form) = (battle[formation].kind, battle[formation].form, seating.kind);
+    let old_kind = battle[formation].kind;
+    let old_form = battle[formation].form;
+    let form = seating.kind;
     battle.emit(Event::Seated { formation, kind, form, slots: seating.slots, seats: seating.seats });
     if (kind, form) != (old_kind, old_form) {
         battle.emit(Event::FormationChanged { formation, old_kind, old_form });
@@ -153,7 +156,8 @@ pub(super) fn fill_holes(battle: &mut Battle, formation: FormationId) -> Result<
     let mut waiting = Vec::new();
     let mut filled = Vec::new();
     for hole in holes {
-        let (mut filler, mut some_are_pinned) = (None, false);
+        let mut filler = None;
+        let mut some_are_pinned = false;
         for (slot, unit) in battle[formation].seated().rev().take_while(|&(slot, _)| slot > hole) {
             if !filled.contains(&slot)
                 && seating::fits(battle, battle[formation].form, unit, battle.state().placed_slot(formation, hole))?

@@ -1,6 +1,6 @@
 //! Fitting a formation to reloaded rules or a changed setting.
 
-use crate::rules::content::{Brief, DialValues, Roster, Ruleset};
+use crate::rules::content::{Brief, Roster, Ruleset, TunableValues};
 use crate::rules::edit::{Cause, Losses};
 use crate::rules::formation::{Design, Detours, ranks, seating, walks};
 use crate::rules::movement::{placement, walk};
@@ -12,14 +12,15 @@ use crate::rules::{Battle, Fault};
 pub(in crate::rules) fn fit_to_rules(
     battle: &mut Battle,
     formation: FormationId,
-    old: (&Ruleset, &DialValues),
+    old: (&Ruleset, &TunableValues),
     losses: &mut Losses,
 ) -> Result<(), Fault> {
     if !battle[formation].alive() {
         return Ok(());
     }
     let Formation { kind, form, anchor, facing, .. } = battle[formation];
-    let (members, label) = (battle.state().members(formation), battle.label(Actor::Formation(formation)));
+    let members = battle.state().members(formation);
+    let label = battle.label(Actor::Formation(formation));
     let form = if battle.rules().formations[kind].marches_as == Some(form) { form } else { kind };
     let changed = form != battle[formation].form || slots_changed(battle, formation, old)?;
     if changed && form == kind {
@@ -42,7 +43,7 @@ pub(in crate::rules) fn fit_to_rules(
 }
 
 /// Losses leave holes that a fresh layout would not have, so the two rulesets are compared on one roster.
-fn slots_changed(battle: &Battle, formation: FormationId, old: (&Ruleset, &DialValues)) -> Result<bool, Fault> {
+fn slots_changed(battle: &Battle, formation: FormationId, old: (&Ruleset, &TunableValues)) -> Result<bool, Fault> {
     let form = battle[formation].form;
     let mut roster = Roster::default();
     for (slot, unit) in battle[formation].seated() {
@@ -53,12 +54,13 @@ fn slots_changed(battle: &Battle, formation: FormationId, old: (&Ruleset, &DialV
         }
         roster.add(battle.kind_of(unit), 1);
     }
-    let brief = |settings: &DialValues| Brief {
+    let brief = |settings: &TunableValues| Brief {
         roster: roster.clone(),
         params: battle[formation].params.clone(),
         settings: settings.clone(),
     };
-    let (before, after) = (&old.0.formations[form], &battle.rules().formations[form]);
+    let before = &old.0.formations[form];
+    let after = &battle.rules().formations[form];
     let slots = after.slots_for(brief(&battle.state().chosen), &*battle.rules().scripts)?;
     let as_before = before.slots_for(brief(old.1), &*old.0.scripts).is_ok_and(|old_slots| old_slots == slots);
     Ok(before.slot_rules != after.slot_rules || !(as_before || slots == battle[formation].slots))

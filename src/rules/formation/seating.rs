@@ -1,7 +1,7 @@
 //! Who gets which slot.
 
 use crate::grid::{Facing, Tile};
-use crate::rules::content::{Brief, DialValues, FormationType, Id, PlacedSlot, Roster, Ruleset, Slot, UnitType};
+use crate::rules::content::{Brief, FormationType, Id, PlacedSlot, Roster, Ruleset, Slot, TunableValues, UnitType};
 use crate::rules::hooks::Callback;
 use crate::rules::movement::{MOST_MATCHED_EXACTLY, footing, least_walk, least_walk_keeping, walk_weight};
 use crate::rules::state::{FormationId, State, UnitId};
@@ -16,12 +16,12 @@ use std::sync::Arc;
 #[derive(Clone, Copy)]
 pub struct Design<'a> {
     pub kind: Id,
-    pub params: &'a DialValues,
+    pub params: &'a TunableValues,
 }
 
 impl<'a> Design<'a> {
     pub fn plain(kind: Id) -> Self {
-        static DEFAULTS: DialValues = DialValues::new();
+        static DEFAULTS: TunableValues = TunableValues::new();
         Self { kind, params: &DEFAULTS }
     }
 
@@ -52,7 +52,8 @@ impl Seating {
     }
 
     pub fn check_enough(&self, rules: &Ruleset) -> Result<(), Refusal> {
-        let (min, seated) = (rules.formations[self.kind].min.max(1), self.seated());
+        let min = rules.formations[self.kind].min.max(1);
+        let seated = self.seated();
         let barred =
             self.left_out.iter().map(|(_, refusal)| refusal).find(|refusal| refusal.code() == RefusalCode::NotAllowed);
         require(seated >= min, barred.cloned().unwrap_or(Refusal::TooFew { formation: self.kind, min, seated }))
@@ -67,7 +68,8 @@ pub fn by_precedence(one: &UnitType, other: &UnitType) -> Ordering {
 
 /// Whether a unit's list, classes and faction let it into a type of formation.
 pub fn check_admitted(state: &State, rules: &Ruleset, unit: UnitId, formation: Id) -> Result<(), Refusal> {
-    let (kind, definition) = (rules.type_of(&state[unit]), &rules.formations[formation]);
+    let kind = rules.type_of(&state[unit]);
+    let definition = &rules.formations[formation];
     if kind.formations.as_ref().is_some_and(|list| !list.contains(&formation)) {
         return Err(Refusal::NotListed { unit: state[unit].kind, formation });
     }
@@ -117,7 +119,9 @@ pub(super) fn choose_slots(
     anchor: Tile,
     facing: Facing,
 ) -> Result<Seating, Fault> {
-    let (mut choosers, mut left_out, mut roster) = (Vec::new(), Vec::new(), Roster::default());
+    let mut choosers = Vec::new();
+    let mut left_out = Vec::new();
+    let mut roster = Roster::default();
     for &unit in units {
         match check_admitted(battle.state(), battle.rules(), unit, kind) {
             Ok(()) => choosers.push(unit),

@@ -42,7 +42,9 @@ fn offsets_at_rest(battle: &Battle, formation: FormationId, facing: Facing) -> R
 
 /// A Move's goal, or the nearest place beside or behind it where no friendly formation has come to rest.
 pub(super) fn free_goal(battle: &Battle, formation: FormationId, journey: &Journey) -> Result<Tile, Fault> {
-    let (body, goal, ground) = (&battle[formation], journey.goal, footing::ground_of(battle, formation));
+    let body = &battle[formation];
+    let goal = journey.goal;
+    let ground = footing::ground_of(battle, formation);
     let mut taken = FxHashSet::default();
     let team = |formation: FormationId| battle.allies_of(battle[formation].side);
     for other in battle.formations().filter(|&other| other != formation && team(other) == team(formation)) {

@@ -90,7 +90,8 @@ pub(super) fn slot_goals(
     anchor: Tile,
     detours: Detours,
 ) -> Vec<Tile> {
-    let (body, footing) = (&battle[formation], footing::of(battle, formation));
+    let body = &battle[formation];
+    let footing = footing::of(battle, formation);
     let ground = footing.ground;
     let drawn: Vec<Tile> = walkers.iter().map(|walker| body.slots[walker.slot].tile(anchor, body.facing)).collect();
     let area = drawn.iter().fold(Rect::at(anchor), |rect, &tile| rect.including(tile)).grown(4);

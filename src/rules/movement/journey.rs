@@ -18,7 +18,8 @@ pub fn guide_to(
     steps: u32,
     in_the_way: impl Fn(UnitId) -> bool,
 ) -> Option<Guide> {
-    let (start, footing) = (battle[unit].at, footing::of(battle, unit));
+    let start = battle[unit].at;
+    let footing = footing::of(battle, unit);
     let ground = footing.ground;
     let nearby = Rect::around(start, steps + 1);
     let is_obstacle = |other| other != unit && in_the_way(other) && sight::sees(battle, battle[unit].side, other);
@@ -33,7 +34,8 @@ pub fn guide_to(
         None if steps > ground.cost(tile).unwrap_or(1) => 1,
         _ => 40,
     };
-    let (patch, end) = (Patch::new(ground, nearby), plain.tiles.last().copied().unwrap_or(start));
+    let patch = Patch::new(ground, nearby);
+    let end = plain.tiles.last().copied().unwrap_or(start);
     let patience = 400 + 16 * start.distance(end) as usize;
     let around = plain
         .tiles
@@ -50,7 +52,8 @@ pub fn guide_to(
 
 /// This turn's part of a loose unit's way to a far place. None if there is no way.
 pub fn path_toward(battle: &Battle, unit: UnitId, goal: Tile) -> Result<Option<Vec<Tile>>, Fault> {
-    let (start, steps) = (battle[unit].at, reach::steps_of(battle, unit)?);
+    let start = battle[unit].at;
+    let steps = reach::steps_of(battle, unit)?;
     let stride = start.line_to(goal).take(steps as usize).last().unwrap_or(start);
     if footing::of(battle, unit).is_open(Rect::at(start).including(goal))
         && battle.unit_at(stride).is_none_or(|other| !sight::sees(battle, battle[unit].side, other))

@@ -39,7 +39,8 @@ fn head_start(shift: Tile, place: Tile) -> i64 {
 fn match_by_halves(from: &[Tile], to: &[Tile], walkers: &mut [usize], places: &mut [usize], taken: &mut [usize]) {
     let count = walkers.len();
     if count <= MOST_MATCHED_EXACTLY {
-        let (starts, ends) = (walkers.iter().map(|&walker| from[walker]), places.iter().map(|&place| to[place]));
+        let starts = walkers.iter().map(|&walker| from[walker]);
+        let ends = places.iter().map(|&place| to[place]);
         let shift = Tile::centre_of(ends).unwrap_or_default() - Tile::centre_of(starts).unwrap_or_default();
         let weights = Matrix::from_fn(count, count, |(walker, place)| {
             walk_weight(from[walkers[walker]], to[places[place]]) - head_start(shift, to[places[place]] - to[places[0]])
@@ -53,7 +54,8 @@ fn match_by_halves(from: &[Tile], to: &[Tile], walkers: &mut [usize], places: &m
     let along = |tile: Tile| if extent.width() > extent.height() { (tile.x, tile.y) } else { (tile.y, tile.x) };
     walkers.sort_by_key(|&walker| along(from[walker]));
     places.sort_by_key(|&place| along(to[place]));
-    let (walkers, places) = (walkers.split_at_mut(count / 2), places.split_at_mut(count / 2));
+    let walkers = walkers.split_at_mut(count / 2);
+    let places = places.split_at_mut(count / 2);
     match_by_halves(from, to, walkers.0, places.0, taken);
     match_by_halves(from, to, walkers.1, places.1, taken);
 }

@@ -10,7 +10,8 @@ use crate::rules::{Battle, Fault};
 /// A unit that friends block changes tiles with one within its steps, if that brings both nearer to where they are
 /// going. Returns whether it did.
 pub(in crate::rules) fn squeeze_past(battle: &mut Battle, unit: UnitId, goal: Tile, steps: u32) -> Result<bool, Fault> {
-    let (state, start) = (battle.state(), battle[unit].at);
+    let state = battle.state();
+    let start = battle[unit].at;
     let goal_of = |friend: UnitId| match state.order_of(state.mover(friend)) {
         Some(Order::Move(journey)) if state.mover(friend) != state.mover(unit) => {
             Some((friend, journey.via.first().copied().unwrap_or(journey.goal)))

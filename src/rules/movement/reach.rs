@@ -78,7 +78,8 @@ pub(in crate::rules) fn with_steps(battle: &Battle, unit: UnitId, steps: u32, ho
 }
 
 fn search(battle: &Battle, unit: UnitId, steps: u32, holds: &Holds, unseen: Vec<UnitId>) -> Result<Reach, Fault> {
-    let (start, side) = (battle[unit].at, battle[unit].side);
+    let start = battle[unit].at;
+    let side = battle[unit].side;
     let steps = if holds.by.is_empty() { steps } else { steps.min(1) };
     let footing = footing::of(battle, unit);
     let mut patch = Patch::new(footing.ground, Rect::around(start, steps));
@@ -133,7 +134,8 @@ fn straight_past(
     steps: u32,
     counts: impl Fn(UnitId) -> bool,
 ) -> Option<Vec<Tile>> {
-    let (from, side) = (battle[unit].at, battle[unit].side);
+    let from = battle[unit].at;
+    let side = battle[unit].side;
     let area = Rect::at(from).including(to);
     let plain = from.distance(to) <= steps
         && battle.bounds().contains(to)

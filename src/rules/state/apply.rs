@@ -114,7 +114,8 @@ impl Journal {
                 self.formation(formation, |body| body.params = params.clone())
             }
             Event::Said(ref text) => {
-                let (earlier, turn) = (&self.state().messages, self.state().progress.turn.max(1));
+                let earlier = &self.state().messages;
+                let turn = self.state().progress.turn.max(1);
                 let kept = &earlier[earlier.len().saturating_sub(limits::MESSAGES - 1)..];
                 self.write(Change::Messages([kept, &[Message { turn, text: text.as_str().into() }]].concat()));
             }

@@ -1,7 +1,7 @@
 //! The battle as plain data: all that a digest covers and a save holds.
 
 use crate::grid::Tile;
-use crate::rules::content::{DialValues, Id};
+use crate::rules::content::{Id, TunableValues};
 use crate::rules::state::{Actor, Dice, Formation, Map, Mark, SideId, Storage, Unit};
 use crate::rules::string_enum;
 use serde::{Deserialize, Serialize};
@@ -23,8 +23,8 @@ pub struct State {
     pub storage: Storage,
     pub marks: BTreeMap<Tile, Mark>,
     /// Mods' settings, where they have been chosen.
-    #[serde(default, skip_serializing_if = "DialValues::is_empty")]
-    pub chosen: DialValues,
+    #[serde(default, skip_serializing_if = "TunableValues::is_empty")]
+    pub chosen: TunableValues,
     /// The registered scenario whose handlers and hooks apply.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub script: Option<Id>,
@@ -49,16 +49,12 @@ pub struct Message {
 /// What a commander or a stance gives a reason for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Topic {
-    #[serde(rename = "Plan")]
     Plan(SideId),
     /// Its part in the plan.
-    #[serde(rename = "Role")]
     Role(Actor),
     /// What its stance last did.
-    #[serde(rename = "Deed")]
-    Deed(Actor),
+    LogEntry(Actor),
     /// Why the battle ended.
-    #[serde(rename = "Verdict")]
     Verdict,
 }
 
@@ -113,8 +109,6 @@ pub struct Entry {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Outcome {
-    #[serde(rename = "Won")]
     Won(SideId),
-    #[serde(rename = "Draw")]
     Draw,
 }

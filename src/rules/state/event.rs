@@ -4,7 +4,7 @@ use super::Topic;
 use crate::grid::{Facing, Tile};
 use crate::rules::combat::AttackArc;
 use crate::rules::command::Target;
-use crate::rules::content::{DialValues, Id, Slot, Weapon};
+use crate::rules::content::{Id, Slot, TunableValues, Weapon};
 use crate::rules::state::{
     Actor, Area, Dice, Entry, Formation, FormationId, Health, Key, Map, Mark, Order, Outcome, Phase, Settings, Side,
     Status, Stored, Stream, TableId, Unit, UnitId,
@@ -237,10 +237,10 @@ pub enum Event {
     },
     SidesChanged(Vec<Side>),
     SettingsChanged(Settings),
-    Chosen(DialValues),
+    Chosen(TunableValues),
     ParamsSet {
         formation: FormationId,
-        params: DialValues,
+        params: TunableValues,
     },
     /// An edit has restarted a finished battle, or changed whether it has two sides.
     BattleReopened {

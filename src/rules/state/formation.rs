@@ -1,7 +1,7 @@
 //! What the state holds of a formation.
 
 use crate::grid::{Facing, Tile};
-use crate::rules::content::{Category, DialValues, Id, Slot};
+use crate::rules::content::{Category, Id, Slot, TunableValues};
 use crate::rules::state::{Area, Order, SideId, UnitId};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
@@ -29,8 +29,8 @@ pub struct Formation {
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub advancing: bool,
     /// Those that have been chosen. They are kept, by name, through a change of type.
-    #[serde(default, skip_serializing_if = "DialValues::is_empty")]
-    pub params: DialValues,
+    #[serde(default, skip_serializing_if = "TunableValues::is_empty")]
+    pub params: TunableValues,
     /// The turn on which each of its own skills that was used is ready again.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub ready_on: Vec<(Id, u32)>,

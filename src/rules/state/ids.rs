@@ -21,9 +21,7 @@ positions!(UnitId, FormationId, SideId);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Actor {
-    #[serde(rename = "Unit")]
     Unit(UnitId),
-    #[serde(rename = "Formation")]
     Formation(FormationId),
 }
 

@@ -3,7 +3,7 @@
 use super::Topic;
 use crate::grid::{Facing, Tile};
 use crate::rules::cache::{Hidden, Landscape, Occupancy, Occupant, StatCache};
-use crate::rules::content::{DialValues, Id};
+use crate::rules::content::{Id, TunableValues};
 use crate::rules::state::{
     Area, Dice, Entry, Formation, FormationId, Health, Key, Map, Mark, Message, Progress, Seat, Settings, Side, State,
     Stored, Stream, TableId, Unit, UnitId, UnitTurn,
@@ -51,7 +51,7 @@ pub(super) enum Change {
     Legend(Vec<Id>),
     Sides(Vec<Side>),
     Settings(Settings),
-    Chosen(DialValues),
+    Chosen(TunableValues),
     Script(Option<Id>),
     Messages(Vec<Message>),
     PlansDue(bool),
@@ -193,7 +193,8 @@ impl Journal {
 
     #[inline(always)]
     fn exchange(&mut self, change: &mut Change) {
-        let (state, stat_cache) = (&mut self.state, &mut self.stat_cache);
+        let state = &mut self.state;
+        let stat_cache = &mut self.stat_cache;
         *stat_cache.reach.get_mut() = None;
         match change {
             Change::Unit(id, other) => {

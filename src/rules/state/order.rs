@@ -38,9 +38,7 @@ impl Assault {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Order {
-    #[serde(rename = "Move")]
     Move(Journey),
-    #[serde(rename = "Attack")]
     Attack {
         assault: Assault,
         /// An enemy has been seen in the area, so that its being empty means the order is done.

@@ -16,29 +16,19 @@ pub(in crate::rules) const ROOT: TableId = 0;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Key {
-    #[serde(rename = "Whole")]
     Whole(i64),
-    #[serde(rename = "Text")]
     Text(Arc<str>),
-    #[serde(rename = "Flag")]
     Flag(bool),
-    #[serde(rename = "Actor")]
     Actor(Actor),
-    #[serde(rename = "Table")]
     Table(TableId),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Stored {
-    #[serde(rename = "Flag")]
     Flag(bool),
-    #[serde(rename = "Number")]
     Number(f64),
-    #[serde(rename = "Text")]
     Text(Arc<str>),
-    #[serde(rename = "Actor")]
     Actor(Actor),
-    #[serde(rename = "Table")]
     Table(TableId),
 }
 
@@ -79,7 +69,8 @@ impl Storage {
     /// As Lua's `#`: a position that is filled while the next is not.
     pub fn length(&self, table: TableId) -> i64 {
         let filled = |position| self.get(table, &Key::Whole(position)).is_some();
-        let (mut low, mut high) = (0, 1);
+        let mut low = 0;
+        let mut high = 1;
         while filled(high) {
             (low, high) = (high, high * 2);
         }

@@ -67,12 +67,9 @@ impl Unit {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Life {
-    #[serde(rename = "Alive")]
     Alive,
-    #[serde(rename = "Dead")]
     Dead,
     /// Taken off the board without dying.
-    #[serde(rename = "Removed")]
     Removed,
     /// Only in one side's view of a battle.
     #[serde(skip_deserializing)]

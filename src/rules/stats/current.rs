@@ -85,7 +85,8 @@ pub fn hp(battle: &Battle, unit: UnitId) -> f64 {
 }
 
 pub(in crate::rules) fn health(battle: &Battle, unit: UnitId) -> Health {
-    let (stored, out_of) = (battle[unit].health, value(battle, unit, Stat::Hitpoints).max(LEAST_HEALTH));
+    let stored = battle[unit].health;
+    let out_of = value(battle, unit, Stat::Hitpoints).max(LEAST_HEALTH);
     if out_of == stored.out_of { stored } else { Health { points: stored.share() * out_of, out_of } }
 }
 

@@ -89,7 +89,9 @@ pub(super) fn modified(
 
 /// What a stat would be in a slot of a formation that the unit is not in, statuses aside.
 pub fn in_slot(state: &State, rules: &Ruleset, unit: UnitId, (form, slot): (Id, &Slot), stat: Stat) -> f64 {
-    let (definition, kind, mut sum) = (&rules.formations[form], rules.type_of(&state[unit]), Sum::default());
+    let definition = &rules.formations[form];
+    let kind = rules.type_of(&state[unit]);
+    let mut sum = Sum::default();
     let bonus = definition.bonus.iter().filter(|_| covers(&definition.bonus_for, kind));
     let penalty = definition.penalty.iter().filter(|_| covers(&definition.penalty_for, kind));
     for modifier in bonus.chain(penalty).chain(&slot.bonus).filter(|modifier| modifier.stat == stat) {
@@ -109,7 +111,8 @@ pub(in crate::rules) fn built_in_stats(
     unit: UnitId,
     membership: Option<Membership>,
 ) -> [f64; Stat::BUILT_IN.len()] {
-    let (bases, mut sums) = (&rules.type_of(&state[unit]).stats, [Sum::default(); Stat::BUILT_IN.len()]);
+    let bases = &rules.type_of(&state[unit]).stats;
+    let mut sums = [Sum::default(); Stat::BUILT_IN.len()];
     let mut stats = *bases;
     each_modifier(state, rules, unit, membership, |_, modifier| {
         if let Some(position) = modifier.stat.position() {

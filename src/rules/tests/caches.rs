@@ -30,7 +30,8 @@ fn parted() -> Battle {
 
 #[test]
 fn sight_agrees_with_the_plain_search_as_men_move_and_the_ground_changes() {
-    let (mut battle, mut entries) = (parted(), 0);
+    let mut battle = parted();
+    let mut entries = 0;
     let check = |battle: &mut Battle| {
         entries += 1;
         if entries % 23 == 0 {
@@ -45,8 +46,8 @@ fn sight_agrees_with_the_plain_search_as_men_move_and_the_ground_changes() {
 fn a_battle_goes_on_alike_after_undo_a_reload_a_fork_and_a_fresh_start() {
     let mut battle = parted();
     for _ in 0..5 {
-        let (checkpoint, mut afresh) =
-            (battle.checkpoint(), Battle::resume(Rc::clone(battle.rules()), battle.state().clone()));
+        let checkpoint = battle.checkpoint();
+        let mut afresh = Battle::resume(Rc::clone(battle.rules()), battle.state().clone());
         battle.run(3, |_| {}).unwrap();
         battle.unwind(checkpoint);
         battle.rehearsal(7).run(2, |_| {}).unwrap();

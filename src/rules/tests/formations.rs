@@ -158,7 +158,8 @@ proptest! {
         let (mut battle, formation) = muster.formed(25);
         for (index, goal) in goals.into_iter().enumerate() {
             let order = if index % 2 == 0 { Command::AttackArea(Assault::on(Area { centre: goal, radius: 30 })) } else { move_to(goal) };
-            let (_, until) = (orders::give(&mut battle, Actor::Formation(formation), &order), battle.turn() + 3);
+            let _ = orders::give(&mut battle, Actor::Formation(formation), &order);
+            let until = battle.turn() + 3;
             while battle.turn() < until && battle.outcome().is_none() {
                 play_within_limits(&mut battle);
             }
@@ -186,7 +187,8 @@ proptest! {
         let (mut battle, formation) = muster.formed(0);
         effects::set_stance(&mut battle, Actor::Formation(formation), Some("base:passive".into())).unwrap();
         for victim in victims {
-            let (members, min) = (battle.state().members(formation), battle.rules().formations[muster.kind].min);
+            let members = battle.state().members(formation);
+            let min = battle.rules().formations[muster.kind].min;
             let seats: Vec<_> = members.iter().map(|&unit| battle[unit].seat).collect();
             if members.len() > min {
                 effects::damage(&mut battle, members[victim % members.len()], 1e6, None).unwrap();

@@ -27,7 +27,8 @@ fn board_of(side: i32) -> impl Strategy<Value = (Scenario, usize)> {
     let unit = (prop::sample::select(&KINDS[..]), place(side), facing());
     (terrain(side as usize, 250 / side as u32), prop::collection::vec(unit, 6..30), any::<u64>(), 0..70_usize).prop_map(
         move |(rows, units, seed, entries)| {
-            let (mut sides, mut taken) = (vec![SideEntry::default(); 2], BTreeSet::new());
+            let mut sides = vec![SideEntry::default(); 2];
+            let mut taken = BTreeSet::new();
             for (index, (kind, at, facing)) in units.into_iter().enumerate() {
                 if !matches!(rows[at.y as usize].as_bytes()[at.x as usize], b'~' | b'#') && taken.insert(at) {
                     sides[index % 2].units.push(UnitEntry {
@@ -70,7 +71,8 @@ proptest! {
     fn a_tile_is_reachable_exactly_when_the_move_is_accepted(board in board()) {
         let mut battle = played(&board);
         let Some(unit) = next_mover(&mut battle) else { return Ok(()) };
-        let (reachable, before) = (reach::tiles(&battle, unit).unwrap(), battle.checkpoint());
+        let reachable = reach::tiles(&battle, unit).unwrap();
+        let before = battle.checkpoint();
         let start = battle[unit].at;
         for tile in battle.bounds().grown(1).tiles().filter(|&tile| tile != start) {
             prop_assert_eq!(battle.play(&move_to(tile)).is_ok(), reachable.contains(&tile), "{}", tile);
@@ -85,7 +87,8 @@ proptest! {
         let Some(other) = battle.units().nth(pick % battle.units().count().max(1)) else { return Ok(()) };
         let skill = |name| Command::Skill(Id::from(name), Target::Unit(other));
         for command in [Command::Attack(other), skill("base:heal"), skill("base:dodge"), Command::Become("base:box".into()), move_to(to)] {
-            let (digest, checked) = (battle.digest(), battle.check(&command));
+            let digest = battle.digest();
+            let checked = battle.check(&command);
             prop_assert_eq!(&battle.digest(), &digest);
             prop_assert_eq!(&battle.play(&command), &checked);
             prop_assert_eq!(battle.digest() == digest, checked.is_err());
@@ -98,7 +101,8 @@ proptest! {
         let Some(unit) = next_mover(&mut battle) else { return Ok(()) };
         let weights = crate::ai::Weights { strike: 3.0, approach: 1.0, toward: Some(toward), ..Default::default() };
         let tile = crate::ai::best_move(&battle, unit, &weights).unwrap().tile;
-        let (shown, mut events) = (reach::path_for(&battle, unit, tile).unwrap(), Vec::new());
+        let shown = reach::path_for(&battle, unit, tile).unwrap();
+        let mut events = Vec::new();
         battle.swap_events(&mut events);
         battle.play(&move_to(tile)).unwrap();
         battle.swap_events(&mut events);
@@ -113,9 +117,11 @@ proptest! {
             battle.play_on().unwrap();
         }
         let Some(Entry { actor: Actor::Unit(unit), .. }) = battle.active() else { return Ok(()) };
-        let (targets, before) = (targeting::candidates(&battle, unit, |_| true).unwrap(), battle.checkpoint());
+        let targets = targeting::candidates(&battle, unit, |_| true).unwrap();
+        let before = battle.checkpoint();
         for other in battle.units().collect::<Vec<_>>() {
-            let (shown, mut events) = (blow::preview_from(&battle, unit, battle[unit].at, other, None).unwrap(), Vec::new());
+            let shown = blow::preview_from(&battle, unit, battle[unit].at, other, None).unwrap();
+            let mut events = Vec::new();
             battle.swap_events(&mut events);
             prop_assert_eq!(battle.play(&Command::Attack(other)).is_ok(), targets.contains(&other));
             battle.swap_events(&mut events);
@@ -132,7 +138,8 @@ proptest! {
     #[test]
     fn undo_restores_the_digest_and_redo_the_one_after(board in board(), entries in 1..80) {
         let mut battle = played(&board);
-        let (checkpoint, before) = (battle.checkpoint(), battle.digest());
+        let checkpoint = battle.checkpoint();
+        let before = battle.digest();
         (0..entries).for_each(|_| battle.play_on().unwrap());
         let after = battle.digest();
         let undone = battle.unwind(checkpoint);
@@ -151,7 +158,8 @@ proptest! {
         let mut battle = played(&board);
         for _ in 0..10 {
             let Some(unit) = next_mover(&mut battle) else { break };
-            let (engagers, before) = (engagement::engagers(&battle, unit).unwrap(), battle.checkpoint());
+            let engagers = engagement::engagers(&battle, unit).unwrap();
+            let before = battle.checkpoint();
             for end in reach::tiles(&battle, unit).unwrap().into_iter().chain([battle[unit].at]).filter(|_| !engagers.is_empty()) {
                 let fully: Vec<bool> = engagers.iter().map(|&enemy| engagement::engages(&battle, enemy, battle[unit].at) == Ok(Engagement::Full)).collect();
                 battle.play(&move_to(end)).unwrap();

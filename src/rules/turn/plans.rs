@@ -48,7 +48,7 @@ pub fn appoint(battle: &mut Battle, side: SideId, commander: Option<Id>) -> Resu
         let is_its = |topic: &Topic| match *topic {
             Topic::Plan(whose) => whose == side,
             Topic::Role(actor) => battle.state().knows(actor) && battle.state().side_of(actor) == side,
-            Topic::Deed(_) | Topic::Verdict => false,
+            Topic::LogEntry(_) | Topic::Verdict => false,
         };
         for topic in battle.state().reasons.keys().copied().filter(is_its).collect::<Vec<_>>() {
             battle.emit(Event::Explained { topic, reason: None });

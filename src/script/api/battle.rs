@@ -67,8 +67,8 @@ pub static MEMBERS: &[Member<()>] = &[
         })
     }),
     Method("muster", |call, ()| {
-        let (side, status) =
-            (call.read(0, Bridge::side)?, call.optional(1, |lua, id| lua.id_or_removed(id, Kind::Status))?);
+        let side = call.read(0, Bridge::side)?;
+        let status = call.optional(1, |lua, id| lua.id_or_removed(id, Kind::Status))?;
         let units = call.bridge.look(|battle| Ok(battle.state().units.len()))?;
         call.query(10 + units / 4, |battle| Ok(stats::muster(battle, side, status)))
     }),
@@ -77,7 +77,8 @@ pub static MEMBERS: &[Member<()>] = &[
         call.query(10 + units, |battle| Ok(contact::all(battle)))
     }),
     Method("allied", |call, ()| {
-        let (one, other) = (call.read(0, Bridge::side)?, call.read(1, Bridge::side)?);
+        let one = call.read(0, Bridge::side)?;
+        let other = call.read(1, Bridge::side)?;
         call.query(5, |battle| Ok(battle.allies_of(one) == battle.allies_of(other)))
     }),
     Method("messages", |call, ()| call.query(20, |battle| Ok(battle.state().messages.clone()))),
@@ -101,7 +102,8 @@ pub static MEMBERS: &[Member<()>] = &[
         call.query(5, |battle| Ok(battle.occupancy().latest_at(tile)))
     }),
     Method("units_near", |call, ()| {
-        let (area, side) = (area(call)?, call.optional(2, Bridge::side)?);
+        let area = area(call)?;
+        let side = call.optional(2, Bridge::side)?;
         call.query(40, |battle| {
             let mut units: Vec<UnitId> = battle
                 .occupancy()
@@ -113,17 +115,20 @@ pub static MEMBERS: &[Member<()>] = &[
         })
     }),
     Method("enemies_near", |call, ()| {
-        let (area, side) = (area(call)?, call.read(2, Bridge::side)?);
+        let area = area(call)?;
+        let side = call.read(2, Bridge::side)?;
         call.query(60, |battle| Ok(sight::seen_enemies(battle, side, area)))
     }),
     Method("threats", |call, ()| {
-        let (tile, side) = (call.place(0)?, call.read(1, Bridge::side)?);
+        let tile = call.place(0)?;
+        let side = call.read(1, Bridge::side)?;
         call.query(100, |battle| Ok(ai::threats(battle, side, tile)))
     }),
     Method("distance", |call, ()| call.answer(Ok(call.place(0)?.distance(call.place(1)?)))),
     Method("direction", |call, ()| call.answer(Ok(call.place(0)?.direction_to(call.place(1)?)))),
     Method("step", |call, ()| {
-        let (from, facing) = (call.place(0)?, call.read(1, Bridge::facing)?);
+        let from = call.place(0)?;
+        let facing = call.read(1, Bridge::facing)?;
         let steps = call.optional(2, |lua, steps| lua.whole(steps, -10_000..=10_000))?.unwrap_or(1) as i32;
         call.answer(Ok(from + crate::grid::Tile::new(0, -steps).turned_to(facing)))
     }),
@@ -132,23 +137,28 @@ pub static MEMBERS: &[Member<()>] = &[
         call.answer(Ok(facing.turned(call.read(1, |lua, eighths| lua.whole(eighths, -1000..=1000))? as i32)))
     }),
     Method("arc", |call, ()| {
-        let (target, from) = (call.unit(0)?, call.place(1)?);
+        let target = call.unit(0)?;
+        let from = call.place(1)?;
         call.query(5, |battle| Ok(blow::arc_from(battle, from, target)))
     }),
     Method("clear_line", |call, ()| {
-        let (from, to) = (call.place(0)?, call.place(1)?);
+        let from = call.place(0)?;
+        let to = call.place(1)?;
         call.query(5 + from.distance(to) as usize / 4, |battle| Ok(battle.clear_line(from, to)))
     }),
     Method("line", |call, ()| {
-        let (from, to) = (call.place(0)?, call.place(1)?);
+        let from = call.place(0)?;
+        let to = call.place(1)?;
         call.query(10 * from.distance(to) as usize, |_| Ok(from.line_to(to).collect::<Vec<_>>()))
     }),
     Method("terrain", |call, ()| {
-        let (lua, tile, unit) = (call.bridge, call.place(0)?, call.optional(1, Bridge::unit)?);
+        let lua = call.bridge;
+        let tile = call.place(0)?;
+        let unit = call.optional(1, Bridge::unit)?;
         lua.spend(20)?;
         lua.look(|battle| {
-            let (classes, level) =
-                (unit.map_or(&[][..], |unit| &battle.kind_of(unit).classes), battle.state().map.level(tile));
+            let classes = unit.map_or(&[][..], |unit| &battle.kind_of(unit).classes);
+            let level = battle.state().map.level(tile);
             lua.out(battle.terrain_at(tile).map(|terrain| Underfoot {
                 terrain,
                 cost: terrain.cost_for(classes),
@@ -157,11 +167,13 @@ pub static MEMBERS: &[Member<()>] = &[
         })
     }),
     Method("connected", |call, ()| {
-        let (from, to) = (call.place(0)?, call.place(1)?);
+        let from = call.place(0)?;
+        let to = call.place(1)?;
         call.query(5, |battle| Ok(footing_of_start(call, battle).has_way(from, to)))
     }),
     Method("path", |call, ()| {
-        let (from, to) = (call.place(0)?, call.place(1)?);
+        let from = call.place(0)?;
+        let to = call.place(1)?;
         call.query(200 + 20 * from.distance(to) as usize, |battle| {
             Ok(Route::over(&footing_of_start(call, battle), from, to).map(|route| route.tiles))
         })
@@ -190,7 +202,8 @@ pub static MEMBERS: &[Member<()>] = &[
         drive(call, |battle| (0..turns).try_for_each(|_| run_turn(call, battle)))
     }),
     Method("undo", |call, ()| {
-        let (host, serial) = (call.bridge.stack.host, call.bridge.serial);
+        let host = call.bridge.stack.host;
+        let serial = call.bridge.serial;
         if !host.in_test_body() {
             return Err(Fault::new("`undo` works only in a test's own code").hint("in the window, press Ctrl+Z"));
         }
@@ -254,7 +267,8 @@ fn skip_to(battle: &mut Battle, actor: Actor, phase: Phase) -> Result<(), Failur
             |member: Actor, body: Actor| matches!(member, Actor::Unit(unit) if battle.state().mover(unit) == body);
         entry.phase == phase && (entry.actor == actor || by_member(actor, entry.actor) || by_member(entry.actor, actor))
     };
-    let (last_turn, before) = (battle.turn() + 2, battle.checkpoint());
+    let last_turn = battle.turn() + 2;
+    let before = battle.checkpoint();
     while let Some(entry) = battle.active().filter(|_| battle.state().is_alive(actor) && battle.turn() <= last_turn) {
         if is_wanted(battle, entry) {
             return Ok(());

@@ -1,7 +1,7 @@
 //! Having a registered scenario build its map and sides.
 
 use crate::files::Scenario;
-use crate::rules::content::{DialValues, Id, Kind, Names, Ruleset, ScenarioScript, split_id};
+use crate::rules::content::{Id, Kind, Names, Ruleset, ScenarioScript, TunableValues, split_id};
 use crate::rules::state::Dice;
 use crate::rules::{Fault, limits};
 use crate::script::api::callbacks::LuaScripts;
@@ -57,7 +57,7 @@ fn from_script<'a>(scenario: &'a Scenario, rules: &Ruleset) -> Result<Cow<'a, Sc
     }))
 }
 
-fn resolved(settings: &DialValues, names: &Names, owner: Option<&str>) -> Result<DialValues, Fault> {
+fn resolved(settings: &TunableValues, names: &Names, owner: Option<&str>) -> Result<TunableValues, Fault> {
     settings
         .iter()
         .map(|(name, value)| Ok((names.resolve_in_scenario(Kind::Setting, name, owner)?, value.clone())))

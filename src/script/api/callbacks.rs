@@ -65,8 +65,8 @@ impl LuaScripts {
             Fault::new(format!("a layout must return a list of slots, and this one returned {}", describe(&returned)))
         };
         check_slot_count(returned.as_table().ok_or_else(not_a_list)?.raw_len())?;
-        let (rules, list) =
-            (self.host.loaded_rules()?, LocatedValue::of(&self.host, &returned, layout.origin.clone(), None)?);
+        let rules = self.host.loaded_rules()?;
+        let list = LocatedValue::of(&self.host, &returned, layout.origin.clone(), None)?;
         let read = |(index, slot)| {
             Fields::read(slot, |fields| fields.slot(&rules.names))
                 .map_err(|fault| fault.within(format!("slot {} of the layout", index + 1)))

@@ -57,7 +57,8 @@ impl<S: Subject> AnyMember for Member<S> {
 
     fn call<'a>(&self, stack: Stack<'a>, handle: Handle) -> Option<Returned<'a>> {
         let &Self::Method(name, body) = self else { return None };
-        let (bridge, own) = (Bridge::to(stack, handle), S::of(handle)?);
+        let bridge = Bridge::to(stack, handle);
+        let own = S::of(handle)?;
         let known = if handle.actor.is_some() { bridge.look_for(handle.actor, |_| Ok(())) } else { Ok(()) };
         let call = Call { bridge, name };
         Some(match known.and_then(|()| body(&call, own)) {
@@ -137,7 +138,8 @@ fn members(stack: Stack<'_>) -> &Members {
 }
 
 fn index(stack: Stack) -> Returned {
-    let (handle, members) = (stack.subject().ok_or_else(stale_handle)?, members(stack));
+    let handle = stack.subject().ok_or_else(stale_handle)?;
+    let members = members(stack);
     let name = || {
         if let Value::Text(name) = stack.argument(1) {
             String::from_utf8_lossy(name).into_owned()
@@ -157,7 +159,8 @@ fn index(stack: Stack) -> Returned {
 }
 
 fn call_by_name(stack: Stack) -> Returned {
-    let (handle, members) = (stack.subject().ok_or_else(stale_handle)?, members(stack));
+    let handle = stack.subject().ok_or_else(stale_handle)?;
+    let members = members(stack);
     let class = handle.class();
     let position = members.find(class, stack.method_address(), || stack.method_name())?;
     position.and_then(|position| members.entries[position].member.call(stack, handle)).unwrap_or_else(|| {

@@ -20,19 +20,25 @@ pub static MEMBERS: &[Member<()>] = &[
         call.effect(|battle| effects::damage(battle, unit, amount, source))
     }),
     Method("heal", |call, ()| {
-        let (unit, amount) = (call.unit(0)?, amount(call)?);
+        let unit = call.unit(0)?;
+        let amount = amount(call)?;
         call.effect(|battle| effects::heal(battle, unit, amount))
     }),
     Method("attack", |call, ()| {
-        let (attacker, target, with) = (call.unit(0)?, call.unit(1)?, call.optional(2, Bridge::weapon)?);
+        let attacker = call.unit(0)?;
+        let target = call.unit(1)?;
+        let with = call.optional(2, Bridge::weapon)?;
         call.effect(|battle| effects::attack(battle, attacker, target, with))
     }),
     Method("set_ammo", |call, ()| {
-        let (unit, weapon, left) = (call.unit(0)?, call.read(1, Bridge::weapon)?, call.read(2, Bridge::count)?);
+        let unit = call.unit(0)?;
+        let weapon = call.read(1, Bridge::weapon)?;
+        let left = call.read(2, Bridge::count)?;
         call.effect(|battle| effects::set_ammo(battle, unit, weapon, left))
     }),
     Method("push", |call, ()| {
-        let (unit, to) = (call.unit(0)?, call.place(1)?);
+        let unit = call.unit(0)?;
+        let to = call.place(1)?;
         call.effect(|battle| effects::push(battle, unit, to))
     }),
     Method("push_file", |call, ()| {
@@ -44,11 +50,13 @@ pub static MEMBERS: &[Member<()>] = &[
     Method("set_meter", |call, ()| change_meter(call, |_, value| value)),
     Method("add_meter", |call, ()| change_meter(call, |old, amount| old + amount)),
     Method("swap", |call, ()| {
-        let (one, other) = (call.unit(0)?, call.unit(1)?);
+        let one = call.unit(0)?;
+        let other = call.unit(1)?;
         call.effect(|battle| effects::swap_tiles(battle, one, other))
     }),
     Method("face", |call, ()| {
-        let (unit, facing) = (call.unit(0)?, call.read(1, Bridge::facing)?);
+        let unit = call.unit(0)?;
+        let facing = call.read(1, Bridge::facing)?;
         call.effect(|battle| effects::face(battle, unit, facing))
     }),
     Method("halt", |call, ()| {
@@ -56,7 +64,8 @@ pub static MEMBERS: &[Member<()>] = &[
         call.effect(|battle| effects::halt(battle, unit))
     }),
     Method("add_status", |call, ()| {
-        let (unit, status) = (call.unit(0)?, call.id(1, Kind::Status)?);
+        let unit = call.unit(0)?;
+        let status = call.id(1, Kind::Status)?;
         let turns =
             call.optional(2, |lua, turns| lua.whole(turns, 1..=i64::from(limits::TURNS)))?.map(|turns| turns as u32);
         let modifiers = call.optional(3, |lua, modifiers| {
@@ -80,7 +89,8 @@ pub static MEMBERS: &[Member<()>] = &[
         call.effect(|battle| effects::spawn(battle, side, &setup))
     }),
     Method("deploy", |call, ()| {
-        let (side, body) = (call.read(0, Bridge::side)?, call.read(1, reinforcement)?);
+        let side = call.read(0, Bridge::side)?;
+        let body = call.read(1, reinforcement)?;
         call.bridge.spend(body.units.iter().map(|&(_, count)| 20 * count as usize).sum())?;
         call.effect(|battle| {
             effects::check_name_free(battle.state(), body.name.as_deref())?;
@@ -92,10 +102,12 @@ pub static MEMBERS: &[Member<()>] = &[
         call.effect(|battle| effects::remove(battle, unit))
     }),
     Method("form", |call, ()| {
-        let (kind, units) = (call.id(0, Kind::Formation)?, call.units(1)?);
+        let kind = call.id(0, Kind::Formation)?;
+        let units = call.units(1)?;
         let options = call.read(2, |lua, options| {
             let [at, facing, name] = lua.fields(options, &["at", "facing", "name"])?;
-            let (at, facing) = (lua.field("at", at, Bridge::place)?, lua.field("facing", facing, Bridge::facing)?);
+            let at = lua.field("at", at, Bridge::place)?;
+            let facing = lua.field("facing", facing, Bridge::facing)?;
             Ok(FormOptions { at, facing, name: lua.field("name", name, Bridge::short_text)? })
         })?;
         call.bridge.spend(20 * units.len())?;
@@ -111,7 +123,8 @@ pub static MEMBERS: &[Member<()>] = &[
         call.order(units.iter().copied(), |battle| group::order(battle, &units, &order, width))
     }),
     Method("set_terrain", |call, ()| {
-        let (tile, id) = (call.place(0)?, call.id(1, Kind::Terrain)?);
+        let tile = call.place(0)?;
+        let id = call.id(1, Kind::Terrain)?;
         call.effect(|battle| terrain::set(battle, tile, id))
     }),
     Method("finish", |call, ()| {
@@ -149,7 +162,8 @@ pub static MEMBERS: &[Member<()>] = &[
                 lua.field("turns", turns, Bridge::count)?.unwrap_or(1),
             ))
         })?;
-        let (colour, label) = (colour.unwrap_or([255, 214, 90]), label.unwrap_or_default());
+        let colour = colour.unwrap_or([255, 214, 90]);
+        let label = label.unwrap_or_default();
         call.effect(|battle| {
             effects::mark(
                 battle,

@@ -87,7 +87,8 @@ pub static MEMBERS: &[Member<FormationId>] = &[
     Method("disband", |call, formation| call.order([formation], |battle| membership::disband(battle, formation))),
     Method("reseat", |call, formation| call.effect(|battle| membership::reseat(battle, formation))),
     Method("swap", |call, formation| {
-        let (one, other) = (call.unit(0)?, call.unit(1)?);
+        let one = call.unit(0)?;
+        let other = call.unit(1)?;
         call.effect(|battle| membership::swap_members(battle, formation, one, other))
     }),
 ];

@@ -1,7 +1,7 @@
 //! Reading values that come from Lua.
 
 use crate::grid::{Facing, Tile};
-use crate::rules::content::{Colour, DialValues, Id, Kind, Stat};
+use crate::rules::content::{Colour, Id, Kind, Stat, TunableValues};
 use crate::rules::state::{Actor, Outcome, SideId, UnitId};
 use crate::rules::{Fault, StringEnum};
 use crate::script::api::bridge::Bridge;
@@ -49,14 +49,15 @@ impl<'a> Bridge<'a> {
 
     /// The name of a weapon that some type of unit has.
     pub fn weapon(self, value: Value<'a>) -> Result<Id, Fault> {
-        let (rules, name) = (self.stack.host.loaded_rules()?, self.text(value)?);
+        let rules = self.stack.host.loaded_rules()?;
+        let name = self.text(value)?;
         let known = || rules.units.iter().flat_map(|unit| &unit.weapons).map(|weapon| weapon.name);
         let listed = || known().map(|own| own.as_str()).collect::<std::collections::BTreeSet<_>>();
         known().find(|own| *own == name).ok_or_else(|| Fault::unknown("weapon", name, listed()))
     }
 
-    pub fn params(self, value: Value<'a>) -> Result<DialValues, Fault> {
-        self.located(self.table(value, "a table").map(Value::Table)?)?.dial_values()
+    pub fn params(self, value: Value<'a>) -> Result<TunableValues, Fault> {
+        self.located(self.table(value, "a table").map(Value::Table)?)?.tunable_values()
     }
 
     pub fn colour(self, value: Value<'a>) -> Result<Colour, Fault> {
@@ -86,7 +87,8 @@ impl<'a> Bridge<'a> {
 
     /// An id as the calling mod means it.
     pub fn own_id(self, value: Value<'a>, kind: Kind) -> Result<Id, Fault> {
-        let (rules, name) = (self.stack.host.loaded_rules()?, self.text(value)?);
+        let rules = self.stack.host.loaded_rules()?;
+        let name = self.text(value)?;
         rules.names.in_any_mod(kind, name).map_or_else(|| rules.names.resolve(kind, name, self.stack.calling_mod()), Ok)
     }
 

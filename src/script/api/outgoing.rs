@@ -5,7 +5,7 @@ use crate::grid::{Facing, Tile};
 use crate::rules::combat::contact::Contact;
 use crate::rules::combat::{AttackArc, Engagement, Preview};
 use crate::rules::command::Target;
-use crate::rules::content::{DialValue, DialValues, Drawn, Id, PlacedSlot, Roster, Terrain, Weapon};
+use crate::rules::content::{Drawn, Id, PlacedSlot, Roster, Terrain, TunableValue, TunableValues, Weapon};
 use crate::rules::hooks::{HookContext, HookValue};
 use crate::rules::state::{
     Actor, Assault, Entry, Event, FormationId, Journey, Message, Order, Outcome, Phase, Status, UnitId,
@@ -57,7 +57,8 @@ macro_rules! outgoing {
         impl<'a> Outgoing<'a> for $kind {
             #[inline]
             fn push(self, bridge: Bridge<'a>) -> Returned<'a> {
-                let ($value, $bridge) = (self, bridge);
+                let $value = self;
+                let $bridge = bridge;
                 Ok($push)
             }
         }
@@ -113,11 +114,11 @@ outgoing! {
         c"lead": lead, c"melee": melee, c"ranged": ranged, c"protected": protected, c"count": roster.count(),
         c"classes": classes.clone(),
     });
-    &DialValues: |values, bridge| bridge.out(values.iter().map(|(&name, value)| (name, value)).collect::<BTreeMap<_, _>>())?;
-    &DialValue: |value, bridge| match value {
-        DialValue::Flag(flag) => bridge.out(*flag)?,
-        DialValue::Number(number) => bridge.out(*number)?,
-        DialValue::Text(text) => bridge.out(text.as_str())?,
+    &TunableValues: |values, bridge| bridge.out(values.iter().map(|(&name, value)| (name, value)).collect::<BTreeMap<_, _>>())?;
+    &TunableValue: |value, bridge| match value {
+        TunableValue::Flag(flag) => bridge.out(*flag)?,
+        TunableValue::Number(number) => bridge.out(*number)?,
+        TunableValue::Text(text) => bridge.out(text.as_str())?,
     };
     Drawn: |shape, bridge| record!(bridge, { c"figure": shape.figure.as_str(), c"places": shape.places, c"text": shape.text });
     Prospect: |prospect, bridge| {

@@ -32,21 +32,22 @@ pub static MEMBERS: &[Member<()>] = &[
         call.query(5, |battle| Ok(battle[side].commander))
     }),
     Method("set_commander", |call, ()| {
-        let (side, commander) =
-            (call.read(0, Bridge::side)?, call.optional(1, |lua, id| lua.own_id(id, Kind::Commander))?);
+        let side = call.read(0, Bridge::side)?;
+        let commander = call.optional(1, |lua, id| lua.own_id(id, Kind::Commander))?;
         if call.bridge.stack.host.in_fork.get() {
             return call.answer::<()>(Err(Refusal::NotAllowed("a fork has no commanders")));
         }
         call.effect(|battle| plans::appoint(battle, side, commander))
     }),
     Method("explain", |call, ()| {
-        let (topic, reason) = (topic(call)?, call.optional(1, Bridge::short_text)?);
+        let topic = topic(call)?;
+        let reason = call.optional(1, Bridge::short_text)?;
         let is_commander = call.bridge.stack.host.power() == Power::Command;
         call.change(Power::Decide, |battle| {
             let (side, topic) = match topic {
                 Topic::Plan(side) => (side, topic),
                 Topic::Verdict => unreachable!("a subject is a side or an actor"),
-                Topic::Role(actor) | Topic::Deed(actor) => {
+                Topic::Role(actor) | Topic::LogEntry(actor) => {
                     (battle.state().side_of(actor), if is_commander { Topic::Role(actor) } else { topic })
                 }
             };
@@ -61,7 +62,7 @@ pub static MEMBERS: &[Member<()>] = &[
         let topic = topic(call)?;
         call.query(10, |battle| {
             let said = |topic| battle.state().reasons.get(&topic).map(ToString::to_string);
-            Ok((said(topic), if let Topic::Deed(actor) = topic { said(Topic::Role(actor)) } else { None }))
+            Ok((said(topic), if let Topic::LogEntry(actor) = topic { said(Topic::Role(actor)) } else { None }))
         })
     }),
 ];
@@ -69,12 +70,14 @@ pub static MEMBERS: &[Member<()>] = &[
 fn topic(call: &Call) -> Result<Topic, Fault> {
     call.read(0, |lua, subject| match subject {
         Value::Text(_) => lua.side(subject).map(Topic::Plan),
-        _ => lua.actor(subject).map(Topic::Deed),
+        _ => lua.actor(subject).map(Topic::LogEntry),
     })
 }
 
 fn fork<'a>(call: &Call<'a>, (): ()) -> Returned<'a> {
-    let (lua, side, host) = (call.bridge, call.read(0, Bridge::side)?, call.bridge.stack.host);
+    let lua = call.bridge;
+    let side = call.read(0, Bridge::side)?;
+    let host = call.bridge.stack.host;
     let body = call.read(1, |lua, body| {
         lua.stack.owned(body).as_function().cloned().ok_or_else(|| lua.expected("a function", body))
     })?;

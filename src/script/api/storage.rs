@@ -84,7 +84,8 @@ fn arguments(stack: Stack<'_>) -> Result<(Bridge<'_>, Value<'_>, Value<'_>), Fau
 impl<'a> Bridge<'a> {
     /// The calling mod's `battle.storage`.
     pub fn own_storage(self) -> Returned<'a> {
-        let (owner, prelude) = (self.stack.calling_mod().unwrap_or("console"), self.stack.host.prelude());
+        let owner = self.stack.calling_mod().unwrap_or("console");
+        let prelude = self.stack.host.prelude();
         if let Some((serial, last_owner, proxy)) = &*prelude.last_storage.borrow()
             && (*serial, last_owner.as_str()) == (self.serial, owner)
         {
@@ -163,7 +164,8 @@ fn length(stack: Stack) -> Returned {
 }
 
 fn set(stack: Stack) -> Returned {
-    let ((bridge, table, name), value) = (arguments(stack)?, stack.argument(3));
+    let (bridge, table, name) = arguments(stack)?;
+    let value = stack.argument(3);
     bridge.check_storable(name, true)?;
     bridge.check_storable(value, false)?;
     bridge.store(table, name, |_| Ok(stored(value)))
@@ -175,7 +177,9 @@ fn new(stack: Stack) -> Returned {
 }
 
 fn link(stack: Stack) -> Returned {
-    let ((bridge, table, name), its_battle, inner) = (arguments(stack)?, stack.argument(3), stack.argument(4));
+    let (bridge, table, name) = arguments(stack)?;
+    let its_battle = stack.argument(3);
+    let inner = stack.argument(4);
     if its_battle != stack.argument(0) {
         return Err(Fault::new("a table from one battle's storage cannot be stored in another's"));
     }

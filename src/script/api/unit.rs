@@ -78,7 +78,9 @@ pub static MEMBERS: &[Member<UnitId>] = &[
         call.answer(call.bridge.look(|battle| Failure::separate(reach::path_for(battle, unit, to)))?)
     }),
     Method("preview", |call, unit| {
-        let (target, from, with) = (call.unit(0)?, call.optional(1, Bridge::place)?, call.optional(2, Bridge::weapon)?);
+        let target = call.unit(0)?;
+        let from = call.optional(1, Bridge::place)?;
+        let with = call.optional(2, Bridge::weapon)?;
         call.query(20, |battle| {
             let arm = with.map(|name| arm_named(battle, unit, name)).transpose()?;
             blow::preview_from(battle, unit, from.unwrap_or(battle[unit].at), target, arm)

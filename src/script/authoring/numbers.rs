@@ -38,7 +38,7 @@ impl Number {
     }
 
     pub fn tweak(&self, value: f64) -> Tweak {
-        Tweak { path: self.path(), value: crate::rules::content::DialValue::Number(value) }
+        Tweak { path: self.path(), value: crate::rules::content::TunableValue::Number(value) }
     }
 
     /// A line of Lua that gives it this value.
@@ -64,7 +64,7 @@ fn gather(library: &Library, value: &LocatedValue, mut number: Number, found: &m
         };
         return found.push(number);
     }
-    // A dial's bounds are not for turning.
+    // A tunable's bounds are not for turning.
     let is_a_bound = |label: &Label| value.field("default").is_some() && *label != Label::name("default");
     for (label, inner) in value.entries().into_iter().flatten().filter(|(label, _)| !is_a_bound(label)) {
         let mut deeper = number.clone();

@@ -1,7 +1,7 @@
 //! Finishing each definition: what it is `based_on` first, then its own fields, its overrides, and numbers from outside.
 
 use crate::rules::Fault;
-use crate::rules::content::{DialValues, Id, Kind, Names};
+use crate::rules::content::{Id, Kind, Names, TunableValues};
 use crate::script::load::options::Tweak;
 use crate::script::load::overrides::{apply_override, apply_tweak, target_of};
 use crate::script::load::registry::{Draft, Override, Registry};
@@ -114,7 +114,7 @@ pub fn finish_drafts(
     registry: &RefCell<Registry>,
     names: &Names,
     tweaks: &[&Tweak],
-) -> (DialValues, Vec<Fault>) {
+) -> (TunableValues, Vec<Fault>) {
     let mut finisher = Finisher {
         lua,
         host,
@@ -131,7 +131,7 @@ pub fn finish_drafts(
             Err(fault) => finisher.faults.push(fault.within("cannot override").at(change.origin)),
         }
     }
-    let mut chosen = DialValues::new();
+    let mut chosen = TunableValues::new();
     for &tweak in tweaks {
         match target_of(names, tweak) {
             Ok(key) => {

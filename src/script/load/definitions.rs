@@ -41,7 +41,7 @@ impl<'a> Reader<'a> {
             Kind::Terrain => rules.terrains.insert(self.terrain(about)),
             Kind::Slope => rules.slopes.insert(self.slope(about)),
             Kind::Stat => rules.stats.insert(self.stat(about)),
-            Kind::Setting => rules.settings.insert(Setting { about, dial: self.fields.dial() }),
+            Kind::Setting => rules.settings.insert(Setting { about, tunable: self.fields.tunable() }),
             Kind::DamageType => rules.damage_types.insert(DamageType { about }),
             Kind::Scenario => rules.scenarios.insert(self.scenario(about)),
             Kind::Overlay => rules.overlays.insert(Overlay {

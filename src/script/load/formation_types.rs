@@ -29,7 +29,7 @@ impl Reader<'_> {
         self.fields.each("params", |name, table| {
             Fields::read(table, |fields| {
                 let description = fields.get("description", LocatedValue::string).unwrap_or_default();
-                params.push(Param { name: name.into(), description, dial: fields.dial() });
+                params.push(Param { name: name.into(), description, tunable: fields.tunable() });
             })
         });
         let formation = FormationType {
@@ -92,18 +92,17 @@ impl Reader<'_> {
                 return if has_shape { Ok(()) } else { Err(fault) };
             };
             value.table()?.iter().try_for_each(|(label, extras)| {
-                let (index, count) = (
-                    if let Label::Position(place) = label { place.wrapping_sub(1) as usize } else { usize::MAX },
-                    slots.len(),
-                );
+                let index =
+                    if let Label::Position(place) = label { place.wrapping_sub(1) as usize } else { usize::MAX };
+                let count = slots.len();
                 let missing = || Fault::new(format!("there is no slot {label}: the fill order runs from 1 to {count}"));
                 let slot = slots.get_mut(index).ok_or_else(missing)?;
                 Fields::read(extras, |fields| fields.slot_extras(self.names, slot))
             })
         });
         let width = self.fields.get("width", |value| value.whole(1..=limits::SLOTS as i64));
-        let (layout, width) =
-            (self.callback("layout").map(Arrangement::Layout), width.map(|width| Arrangement::Width(width as u32)));
+        let layout = self.callback("layout").map(Arrangement::Layout);
+        let width = width.map(|width| Arrangement::Width(width as u32));
         drawn.map(|slots| Arrangement::Drawn(slots.into())).or(layout).or(width).unwrap_or_default()
     }
 }

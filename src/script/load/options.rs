@@ -1,5 +1,5 @@
 //! What to load, beyond the mods that are always on.
-use crate::rules::content::DialValue;
+use crate::rules::content::TunableValue;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct LoadOptions {
@@ -14,7 +14,7 @@ pub struct LoadOptions {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Tweak {
     pub path: String,
-    pub value: DialValue,
+    pub value: TunableValue,
 }
 
 impl Tweak {

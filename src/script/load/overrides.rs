@@ -1,6 +1,6 @@
 //! Changing what was registered: by `acies.override` and `acies.remove`, and by numbers set from outside.
 
-use crate::rules::content::{DamageType, DialValue, DialValues, Id, Kind, Names, split_id};
+use crate::rules::content::{DamageType, Id, Kind, Names, TunableValue, TunableValues, split_id};
 use crate::rules::{Fault, Origin, StringEnum};
 use crate::script::load::options::Tweak;
 use crate::script::load::registry::{Draft, Override, Patch, Registry};
@@ -66,11 +66,11 @@ pub fn apply_tweak(draft: &mut Draft, tweak: &Tweak) -> Result<(), Fault> {
     }
     let place = Rc::new(Place::Call(Origin { mod_id: split_id(&draft.id).0.to_owned(), ..Origin::default() }, None));
     let shape = match &tweak.value {
-        DialValue::Flag(flag) => Shape::Flag(*flag),
-        DialValue::Number(number) => Shape::Number(*number),
-        DialValue::Text(text) => Shape::Text(text.clone()),
+        TunableValue::Flag(flag) => Shape::Flag(*flag),
+        TunableValue::Number(number) => Shape::Number(*number),
+        TunableValue::Text(text) => Shape::Text(text.clone()),
     };
-    if is_setting && let Err(problem) = Fields::of(&draft.definition).dial().check(&tweak.value) {
+    if is_setting && let Err(problem) = Fields::of(&draft.definition).tunable().check(&tweak.value) {
         return Err(within(Fault::new(format!("it {problem}"))));
     }
     let mut definition = LocatedValue::clone(&draft.definition);
@@ -106,8 +106,8 @@ pub fn apply_tweak(draft: &mut Draft, tweak: &Tweak) -> Result<(), Fault> {
 
 /// Takes drafts out of the registry and `names`. Names are resolved in `all_names`, so two mods may remove one thing.
 /// Returns the defaults of the settings that were removed.
-pub fn apply_removals(registry: &mut Registry, all_names: &Names, names: &mut Names) -> DialValues {
-    let mut settings = DialValues::new();
+pub fn apply_removals(registry: &mut Registry, all_names: &Names, names: &mut Names) -> TunableValues {
+    let mut settings = TunableValues::new();
     for (kind, name, origin) in std::mem::take(&mut registry.removals) {
         match all_names.resolve(kind, &name, Some(&origin.mod_id)) {
             Ok(id) => {
@@ -115,7 +115,7 @@ pub fn apply_removals(registry: &mut Registry, all_names: &Names, names: &mut Na
                     names.remove(Kind::Stat, DamageType::stat_of(id, family), origin.clone());
                 }
                 if let Some(draft) = registry.draft(kind, id).filter(|_| kind == Kind::Setting) {
-                    settings.insert(id, Fields::of(&draft.definition).dial().default);
+                    settings.insert(id, Fields::of(&draft.definition).tunable().default);
                 }
                 names.remove(kind, id, origin);
             }

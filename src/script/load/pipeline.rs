@@ -46,7 +46,8 @@ impl Library {
         options: &LoadOptions,
         test_file: Option<(&str, &str)>,
     ) -> (Loaded, Option<LuaState>) {
-        let (mut errors, warnings) = (self.faults.clone(), self.warnings.clone());
+        let mut errors = self.faults.clone();
+        let warnings = self.warnings.clone();
         let mods = order::load_order(self, &options.enabled, &options.disabled, &mut errors);
         let mut loaded = Loaded {
             rules: None,
@@ -90,8 +91,9 @@ impl Library {
         test_file: Option<(&str, &str)>,
         loaded: &mut Loaded,
     ) -> Result<LuaState, Fault> {
-        let (host, registry, library) =
-            (Rc::new(Host::new()), Rc::new(RefCell::new(Registry::default())), Rc::new(self.clone()));
+        let host = Rc::new(Host::new());
+        let registry = Rc::new(RefCell::new(Registry::default()));
+        let library = Rc::new(self.clone());
         let (lua, gate) = sandbox::create(&host, install)?;
         // The built-in mods have no tables or functions as keys.
         if test_file.is_some() || loaded.mods.iter().any(|source| !source.is_built_in) {

@@ -1,6 +1,6 @@
 //! The `acies` table: what a mod's files can call while they load.
 
-use crate::rules::content::{DamageType, DialValue, Id, Kind, is_usable_name, split_id};
+use crate::rules::content::{DamageType, Id, Kind, TunableValue, is_usable_name, split_id};
 use crate::rules::hooks::Hook;
 use crate::rules::{Fault, Origin, StringEnum};
 use crate::script::load::registry::{Draft, Loader, Override, Patch, Test};
@@ -41,13 +41,13 @@ fn setting(lua: &Lua, host: &Host, name: &Value, in_mod: &str) -> Result<Value, 
     let rules = host.loaded_rules().map_err(too_early)?;
     let name = text_argument(name, "the setting")?;
     let value = match rules.names.resolve(Kind::Setting, &name, Some(in_mod)) {
-        Ok(id) => rules.settings[id].dial.read(host.chosen(id).as_ref()).clone(),
+        Ok(id) => rules.settings[id].tunable.read(host.chosen(id).as_ref()).clone(),
         Err(fault) => rules.removed_settings[&rules.names.find_removed(Kind::Setting, &name).ok_or(fault)?].clone(),
     };
     Ok(match value {
-        DialValue::Flag(flag) => Value::Boolean(flag),
-        DialValue::Number(number) => Value::Number(number),
-        DialValue::Text(text) => lua.pack(text.as_str())?,
+        TunableValue::Flag(flag) => Value::Boolean(flag),
+        TunableValue::Number(number) => Value::Number(number),
+        TunableValue::Text(text) => lua.pack(text.as_str())?,
     })
 }
 
@@ -111,8 +111,10 @@ impl Loader {
     }
 
     fn keep(&self, draft: Draft) -> Result<(), Fault> {
-        let (Draft { kind, id, .. }, registry) = (&draft, &mut *self.registry.borrow_mut());
-        let (kind, id) = (*kind, *id);
+        let Draft { kind, id, .. } = &draft;
+        let registry = &mut *self.registry.borrow_mut();
+        let kind = *kind;
+        let id = *id;
         if let Some(first) = registry.draft(kind, id) {
             return Err(Fault::new(format!("duplicate id: the {kind} `{id}` is registered twice"))
                 .about(split_id(&id).1)
@@ -128,7 +130,8 @@ impl Loader {
     }
 
     fn add_override(&self, (kind, name, patch): Arguments, origin: Origin, _: u32) -> Result<(), Fault> {
-        let (kind, name) = (word_argument(&kind, "kind")?, text_argument(&name, "the id")?);
+        let kind = word_argument(&kind, "kind")?;
+        let name = text_argument(&name, "the id")?;
         let patch = match patch {
             Value::Function(edit) => Patch::Function(edit),
             table => Patch::Table(self.copy(&table, origin.clone())?),
@@ -145,7 +148,8 @@ impl Loader {
 
     /// While files load, it goes by what has been registered so far.
     fn exists(&self, kind: &Value, name: &Value) -> Result<bool, Fault> {
-        let (kind, name) = (word_argument(kind, "kind")?, text_argument(name, "the id")?);
+        let kind = word_argument(kind, "kind")?;
+        let name = text_argument(name, "the id")?;
         if let Ok(rules) = self.host.loaded_rules() {
             return Ok(rules.names.find(kind, &name, Some(&self.source.id)).is_some());
         }

@@ -24,7 +24,8 @@ fn may_register_scenarios(source: &ModSource) -> bool {
 impl Library {
     /// Each mod is loaded by itself, since an optional one may replace another. Also gives those loads' faults.
     fn scripted_scenarios(&self, wanted: impl Fn(&str) -> bool) -> (Vec<(String, Document)>, Vec<Fault>) {
-        let (mut found, mut faults) = (Vec::new(), Vec::new());
+        let mut found = Vec::new();
+        let mut faults = Vec::new();
         for source in self.mods.values().filter(|source| wanted(&source.id) && may_register_scenarios(source)) {
             let loaded =
                 unprinted(|| self.load(&LoadOptions { enabled: vec![source.id.clone()], ..LoadOptions::default() }));
@@ -46,7 +47,8 @@ impl Library {
 
     /// The files, and then those that mods build.
     pub fn scenarios(&self) -> Vec<(String, Document)> {
-        let (files, mut scripted) = (self.scenario_files(), self.scripted_scenarios(|_| true).0);
+        let files = self.scenario_files();
+        let mut scripted = self.scripted_scenarios(|_| true).0;
         scripted.retain(|(id, _)| files.iter().all(|file| file.0 != *id));
         [files, scripted].concat()
     }
@@ -75,7 +77,8 @@ impl Library {
 
     /// A built-in scenario, else the only one of that name in any mod. Files come before scripts.
     pub fn scenario(&self, name: &str) -> Result<Document, Fault> {
-        let (files, owner) = (self.scenario_files(), split_id(name).0);
+        let files = self.scenario_files();
+        let owner = split_id(name).0;
         if let Some(found) = pick(&files, name)? {
             return Ok(found);
         }

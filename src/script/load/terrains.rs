@@ -12,7 +12,8 @@ impl Reader<'_> {
             .fields
             .require("symbol", |value| value.text()?.parse::<char>().map_err(|_| value.expected("one character")));
         let steps = |value: &LocatedValue| value.whole(1..=255).map(|cost| cost as u8);
-        let (default, mut costs) = (Terrain::default(), Vec::new());
+        let default = Terrain::default();
+        let mut costs = Vec::new();
         self.fields.each("costs", |class, cost| steps(cost).map(|cost| costs.push((class.into(), cost))));
         Terrain {
             about,

@@ -38,7 +38,8 @@ impl Reader<'_> {
 
     /// A lone `weapon` is one that is named after its kind, and has the unit's own stats.
     fn weapons(&mut self, unit: &mut UnitType) {
-        let (names, given) = (self.names, self.fields.get("weapon", |value| value.word::<Weapon>("weapon")));
+        let names = self.names;
+        let given = self.fields.get("weapon", |value| value.word::<Weapon>("weapon"));
         unit.weapons = self.fields.list("weapons", |value| Fields::read(value, |fields| weapon(fields, value, names)));
         if unit.weapons.is_empty() {
             unit.weapons.extend(given.map(|kind| WeaponType {

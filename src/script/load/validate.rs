@@ -17,7 +17,8 @@ pub fn loops(rules: &Ruleset) -> Vec<Fault> {
     for (field, link) in links {
         let mut visited = BTreeSet::new();
         for first in rules.formations.iter() {
-            let (mut trail, mut next) = (Vec::new(), Some(first.about.id));
+            let mut trail = Vec::new();
+            let mut next = Some(first.about.id);
             while let Some(id) = next.filter(|&id| visited.insert(id)) {
                 trail.push(id.as_str());
                 next = link(&rules.formations[id]);
@@ -43,7 +44,8 @@ pub fn shared_symbols(rules: &Ruleset) -> (Vec<Fault>, Vec<Fault>) {
         .related("first used here", first.origin_of("symbol"))
     };
     let with_symbol = rules.terrains.iter().filter(|terrain| terrain.about.has("symbol"));
-    let (mut errors, mut warnings) = (Vec::new(), Vec::new());
+    let mut errors = Vec::new();
+    let mut warnings = Vec::new();
     for terrain in with_symbol {
         let earlier = owners.entry(terrain.symbol).or_default();
         match earlier.iter().find(|other| split_id(&other.id).0 == split_id(&terrain.about.id).0) {
@@ -66,7 +68,8 @@ pub fn failing_layouts(rules: &Ruleset, library: &Library) -> Vec<Fault> {
     let trial = |formation: &FormationType| {
         let takers =
             rules.units.iter().filter(|unit| formation.takes_class_of(unit) && unit.category != Category::Lead);
-        let (mut brief, anyone) = (Brief::default(), UnitType { category: Category::Melee, ..UnitType::default() });
+        let mut brief = Brief::default();
+        let anyone = UnitType { category: Category::Melee, ..UnitType::default() };
         brief.roster.add(takers.min_by_key(|unit| unit.category).unwrap_or(&anyone), formation.min.max(2));
         let fault = formation.slots_for(brief, &*rules.scripts).err()?;
         Some(fault.within(format!("formation `{}`", formation.about.id)))
@@ -86,9 +89,12 @@ pub fn penalty_outweighs_bonus(draft: &Draft) -> Option<Fault> {
         let values = field(name).and_then(|definition| definition.entries()).into_iter().flat_map(BTreeMap::values);
         values.map(|value| if let Shape::Number(number) = value.shape { number } else { 0.0 }).sum()
     };
-    let (bonus, penalty) = (total("bonus"), total("penalty"));
+    let bonus = total("bonus");
+    let penalty = total("penalty");
     (draft.kind == Kind::Formation && penalty > 0.0 && penalty >= bonus - 1e-9).then(|| {
-        let (id, bonus, penalty) = (draft.id, format_number(bonus), format_number(penalty));
+        let id = draft.id;
+        let bonus = format_number(bonus);
+        let penalty = format_number(penalty);
         let fault = Fault::new(format!(
             "formation `{id}` takes as much as it gives: its penalty is {penalty} in all, and its bonus {bonus}"
         ));
@@ -110,7 +116,8 @@ pub fn misspelt_words(rules: &Ruleset) -> (Vec<Fault>, Vec<Fault>) {
         let fault = || Fault::unknown(what, word, close.iter().copied()).within(format!("`{}`: `{field}`", about.id));
         (!close.is_empty()).then(|| fault().at(about.origin_of(field)))
     };
-    let (mut errors, mut warnings) = (Vec::new(), Vec::new());
+    let mut errors = Vec::new();
+    let mut warnings = Vec::new();
     for FormationType { about, classes: taken, bonus_for, penalty_for, .. } in rules.formations.iter() {
         warnings.extend(taken.iter().filter_map(|word| misspelling(about, "classes", "class", word, &classes)));
         for (field, words) in [("bonus_for", bonus_for), ("penalty_for", penalty_for)] {

@@ -36,8 +36,10 @@ pub struct Listing {
 
 impl Listing {
     pub fn of(root: &Path) -> Self {
-        let (mut listing, mut open) = (Self::default(), vec![(root.to_owned(), String::new())]);
-        let (mut visited, mut entries) = (BTreeSet::new(), 0);
+        let mut listing = Self::default();
+        let mut open = vec![(root.to_owned(), String::new())];
+        let mut visited = BTreeSet::new();
+        let mut entries = 0;
         while let Some((folder, prefix)) = open.pop() {
             // A link may lead back to a folder that has been read.
             if !visited.insert(folder.canonicalize().unwrap_or_else(|_| folder.clone())) {

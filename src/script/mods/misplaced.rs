@@ -7,7 +7,8 @@ use std::collections::BTreeMap;
 
 /// Takes off the folders that wrap a whole mod. Gives them, and the mod's id: `legion-1.2/legion` is `legion`.
 pub fn unwrap_mod<T>(name: &str, files: &mut BTreeMap<String, T>, is_zip: bool) -> (String, String) {
-    let (mut id, mut wrapping) = (name.to_owned(), String::new());
+    let mut id = name.to_owned();
+    let mut wrapping = String::new();
     loop {
         let mut read = files.keys().filter(|file| size_limit(file).is_some() || file.ends_with(".ron"));
         let Some((inner, _)) = read.next().and_then(|file| file.split_once('/')) else { break };

@@ -118,7 +118,8 @@ fn unmet_versions<'a>(library: &'a Library, source: &'a ModSource) -> impl Itera
 }
 
 fn circles(stuck: &BTreeMap<&str, &Arc<ModSource>>) -> Vec<Fault> {
-    let (mut faults, mut visited) = (Vec::new(), BTreeSet::new());
+    let mut faults = Vec::new();
+    let mut visited = BTreeSet::new();
     for &first in stuck.keys() {
         let mut trail = Vec::new();
         let mut next = Some(first);

@@ -50,7 +50,8 @@ impl FieldLines {
     /// The line of the deepest part of `path` that is written in a table passed by the call on `call_line`.
     pub fn line_of(&self, call_line: u32, path: &[String]) -> Option<u32> {
         let follow = |&root: &TableIndex| {
-            let (mut table, mut found) = (Some(root), None);
+            let mut table = Some(root);
+            let mut found = None;
             for (depth, key) in path.iter().enumerate() {
                 // Of two fields with one name, the last counts.
                 let entry = table.and_then(|table| self.tables[table].iter().rfind(|entry| entry.key == *key));
@@ -83,7 +84,8 @@ impl FieldLines {
     }
 
     fn add(&mut self, table: &TableConstructor) -> TableIndex {
-        let (mut entries, mut items) = (Vec::new(), 0);
+        let mut entries = Vec::new();
+        let mut items = 0;
         for field in table.fields() {
             let (key, value) = match field {
                 Field::NameKey { key, value, .. } => (Some(key.token().to_string()), &**value),

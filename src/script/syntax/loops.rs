@@ -53,7 +53,8 @@ fn is_plain_loop(after_in: &[Kind]) -> bool {
 
 /// The end of each `in` whose loop might walk a table. Most files have none, and are then not parsed.
 fn doubtful_loops(text: &str) -> Option<BTreeSet<usize>> {
-    let (mut kinds, mut ins) = (Vec::new(), Vec::new());
+    let mut kinds = Vec::new();
+    let mut ins = Vec::new();
     let complete = each_token(text, |token| {
         let kind = kind_of(token.token_type());
         kinds.push(kind);
@@ -76,7 +77,8 @@ struct Headers(Vec<(usize, usize)>);
 
 impl Visitor for Headers {
     fn visit_generic_for(&mut self, header: &GenericFor) {
-        let (start, end) = (header.in_token().token().end_position(), header.do_token().token().start_position());
+        let start = header.in_token().token().end_position();
+        let end = header.do_token().token().start_position();
         self.0.push((start.bytes(), end.bytes()));
     }
 }

@@ -7,7 +7,8 @@ use full_moon::tokenizer::{Lexer, LexerResult, Symbol, Token, TokenType};
 /// Visits each token that is not white space or a comment. Returns whether all of the text could be read.
 pub fn each_token(text: &str, mut visit: impl FnMut(&Token)) -> bool {
     let read = || {
-        let (mut lexer, mut complete) = (Lexer::new_lazy(text, LuaVersion::luau()), true);
+        let mut lexer = Lexer::new_lazy(text, LuaVersion::luau());
+        let mut complete = true;
         for result in std::iter::from_fn(|| lexer.process_next()).take(text.len() + 1) {
             complete &= matches!(result, LexerResult::Ok(_));
             if let LexerResult::Ok(token) | LexerResult::Recovered(token, _) = result
@@ -77,7 +78,8 @@ pub fn may_change_library(text: &str) -> bool {
     // Most files can be cleared without the cost of reading their tokens.
     let is_suspect = |name: &str| {
         text.match_indices(name).any(|(at, _)| {
-            let (before, after) = (text[..at].trim_end(), text[at + name.len()..].trim_start());
+            let before = text[..at].trim_end();
+            let after = text[at + name.len()..].trim_start();
             let past_field = after
                 .strip_prefix('.')
                 .map(|field| field.trim_start().trim_start_matches(|c: char| c.is_alphanumeric() || c == '_'));

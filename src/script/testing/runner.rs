@@ -66,7 +66,9 @@ pub fn run_test_file(
 
 /// The `t` that each test receives.
 fn tester(LuaState { lua, host, .. }: &LuaState, library: &Library, mod_id: &str) -> Result<Table, Fault> {
-    let (tester, library, mod_id) = (sandbox::assertions(lua, host)?.0, library.clone(), mod_id.to_owned());
+    let tester = sandbox::assertions(lua, host)?.0;
+    let library = library.clone();
+    let mod_id = mod_id.to_owned();
     let battle = move |lua: &Lua, host: &Host, (_, scenario, seed): (Value, Value, Option<u64>)| {
         let (mut scenario, document) = match &scenario {
             Value::String(name) => {

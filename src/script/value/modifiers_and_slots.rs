@@ -38,7 +38,8 @@ impl Fields<'_> {
     pub fn slot(&mut self, names: &Names) -> Slot {
         let reach = 2 * limits::SLOTS as i64;
         let mut offset = |name| self.require(name, |offset| offset.whole(-reach..=reach)).unwrap_or(0) as i32;
-        let (right, back) = (offset("right"), offset("back"));
+        let right = offset("right");
+        let back = offset("back");
         let accepts = self.require("accepts", |accepts| accepts.list(|category| category.word::<Category>("category")));
         let mut slot = Slot::new(right, back, accepts.into_iter().flatten().collect::<Accepts>());
         self.slot_extras(names, &mut slot);

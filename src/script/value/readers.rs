@@ -1,7 +1,7 @@
 //! Reading a value as a number, a word, a list and so on, with a clear fault if it is something else.
 
 use crate::grid::Tile;
-use crate::rules::content::{Colour, DialValue, DialValues, Id, Kind, Names};
+use crate::rules::content::{Colour, Id, Kind, Names, TunableValue, TunableValues};
 use crate::rules::{Fault, StringEnum, limits};
 use crate::script::value::located_value::{Label, LocatedValue, Shape};
 use mlua::Function;
@@ -113,17 +113,17 @@ impl LocatedValue {
         named.collect()
     }
 
-    pub fn dial_value(&self) -> Result<DialValue, Fault> {
+    pub fn tunable_value(&self) -> Result<TunableValue, Fault> {
         match &self.shape {
-            Shape::Flag(flag) => Ok(DialValue::Flag(*flag)),
-            Shape::Number(_) => self.number(f64::MIN).map(DialValue::Number),
-            Shape::Text(text) => Ok(DialValue::Text(text.clone())),
+            Shape::Flag(flag) => Ok(TunableValue::Flag(*flag)),
+            Shape::Number(_) => self.number(f64::MIN).map(TunableValue::Number),
+            Shape::Text(text) => Ok(TunableValue::Text(text.clone())),
             _ => Err(self.expected("a number, a string, true or false")),
         }
     }
 
-    pub fn dial_values(&self) -> Result<DialValues, Fault> {
-        self.named()?.into_iter().map(|(name, value)| Ok((name.into(), value.dial_value()?))).collect()
+    pub fn tunable_values(&self) -> Result<TunableValues, Fault> {
+        self.named()?.into_iter().map(|(name, value)| Ok((name.into(), value.tunable_value()?))).collect()
     }
 
     /// `{3, 4}` or `{x = 3, y = 4}`.

@@ -24,7 +24,7 @@ pub fn scenario(table: &LocatedValue) -> Result<Scenario, Fault> {
         mods: fields.list("mods", LocatedValue::string),
         size: fields.get("size", LocatedValue::pair).map(|(width, height)| (width.max(0) as u64, height.max(0) as u64)),
         terrain: fields.get("terrain", |rows| rows.list(LocatedValue::string)),
-        settings: fields.get("settings", LocatedValue::dial_values).unwrap_or_default(),
+        settings: fields.get("settings", LocatedValue::tunable_values).unwrap_or_default(),
         legend: fields.get("legend", legend).unwrap_or_default(),
         elevation: fields.get("elevation", |rows| rows.list(LocatedValue::string)),
         sides: fields.require("sides", |sides| sides.list(side)).unwrap_or_default(),
@@ -74,7 +74,8 @@ fn formation(table: &LocatedValue) -> Result<FormationEntry, Fault> {
     };
     Fields::read(table, |fields| {
         let UnitEntry { name, kind, at, facing, stance } = placing(fields, false);
-        let (units, loose) = (Troops(fields.require("units", troops).unwrap_or_default()), fields.flag("loose", false));
+        let units = Troops(fields.require("units", troops).unwrap_or_default());
+        let loose = fields.flag("loose", false);
         FormationEntry {
             name,
             kind: Some(kind).filter(|kind| !kind.is_empty()),
@@ -83,7 +84,7 @@ fn formation(table: &LocatedValue) -> Result<FormationEntry, Fault> {
             stance,
             units,
             loose,
-            params: fields.get("params", LocatedValue::dial_values).unwrap_or_default(),
+            params: fields.get("params", LocatedValue::tunable_values).unwrap_or_default(),
         }
     })
 }

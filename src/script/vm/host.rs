@@ -1,6 +1,8 @@
 //! What Lua's calls into the engine share: the budget, and the battle that is lent to the running callback.
 
-use crate::rules::content::{DialValue, DialValues, Id, Ruleset};
+#![allow(unsafe_code)]
+
+use crate::rules::content::{Id, Ruleset, TunableValue, TunableValues};
 use crate::rules::hooks::Callback;
 use crate::rules::state::Checkpoint;
 use crate::rules::{Battle, Failure, Fault, Origin, Refusal};
@@ -126,7 +128,7 @@ pub struct Host {
     pub cleanups: Cell<usize>,
     pub seal: Seal,
     /// The settings that a callback with no battle runs under.
-    pub settings: RefCell<DialValues>,
+    pub settings: RefCell<TunableValues>,
     pub births: Births,
     /// Of the running callback, file or test, and of the latest to begin.
     pub callback_number: Cell<u64>,
@@ -315,7 +317,7 @@ impl Host {
     }
 
     /// What has been chosen for a setting: in the battle that is lent, else in the one that a test made last.
-    pub fn chosen(&self, setting: Id) -> Option<DialValue> {
+    pub fn chosen(&self, setting: Id) -> Option<TunableValue> {
         let of = |battle: &Battle| battle.state().chosen.get(&setting).cloned();
         match self.loan.get().map(|loan| loan.battle) {
             // SAFETY: as in `borrow`, and no Lua runs while this reference lives.

@@ -3,6 +3,8 @@
 //! Systems round `sin`, `pow` and the like differently, and a last digit can change a battle. Luau calls them by their
 //! C names, for `^` and for constants too, so these take those names' place when the program is linked.
 
+#![allow(unsafe_code)]
+
 macro_rules! portable {
     ($($name:ident($($argument:ident),+))+) => {$(
         // SAFETY: each has the signature and the meaning of the C function of its name.

@@ -13,7 +13,8 @@ pub fn capture_printed() -> Vec<String> {
 
 /// For a load that the user did not ask for.
 pub fn unprinted<T>(run: impl FnOnce() -> T) -> T {
-    let (outer, result) = (PRINTED.replace(Some(Vec::new())), run());
+    let outer = PRINTED.replace(Some(Vec::new()));
+    let result = run();
     PRINTED.set(outer);
     result
 }

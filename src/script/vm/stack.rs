@@ -9,6 +9,8 @@
 //! - A value that was read is never popped while it can still be used. Only a `Pushed` is, and that uses it up.
 //! - Luau makes room for each value that is pushed.
 
+#![allow(unsafe_code)]
+
 use crate::rules::Fault;
 use crate::script::vm::budget::MEMORY_LIMIT;
 use crate::script::vm::errors::{DEEPEST_TRAIL, mod_of_chunk, origin_of_chunk, placed, raise};
@@ -153,7 +155,8 @@ impl Gate {
 
     /// Runs Rust on a stack of its own, where a Lua error becomes a fault.
     pub fn enter<T>(&self, run: impl FnOnce(Stack) -> Result<T, Fault>) -> Result<T, Fault> {
-        let (mut run, mut result) = (Some(run), None);
+        let mut run = Some(run);
+        let mut result = None;
         let mut once = |stack: Stack| result = run.take().map(|run| run(stack));
         let mut task: &mut dyn FnMut(Stack) = &mut once;
         self.0.call::<()>(LightUserData((&raw mut task).cast()))?;
@@ -217,7 +220,8 @@ unsafe extern "C-unwind" fn interrupt(state: *mut lua_State, collector_state: c_
 
 unsafe extern "C-unwind" fn timed_interrupt(state: *mut lua_State, collector_state: c_int) {
     // SAFETY: as in `interrupt`.
-    let (now, stack) = (Instant::now(), unsafe { Stack::of(state) });
+    let now = Instant::now();
+    let stack = unsafe { Stack::of(state) };
     if collector_state < 0
         && let Some(profile) = stack.host.profile.get()
         && let Some(running) = stack.activations(0, c"sn").find(|frame| mod_of_chunk(frame.chunk).is_some())
@@ -557,7 +561,8 @@ impl<'a> Stack<'a> {
         table: Table<'a>,
         read: impl for<'item> Fn(Stack<'item>, Value<'item>) -> Result<T, Fault> + 'static,
     ) -> Result<Vec<T>, Fault> {
-        let (top, mut items) = (self.top(), Vec::new());
+        let top = self.top();
+        let mut items = Vec::new();
         while unsafe { ffi::lua_rawgeti_(self.state, table.0, items.len() as c_int + 1) } != ffi::LUA_TNIL {
             items.push(read(self, self.at(top + 1))?);
             unsafe { ffi::lua_settop(self.state, top) };

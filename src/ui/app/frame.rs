@@ -28,10 +28,8 @@ impl App {
     }
 
     fn keep_up_background_work(&mut self) {
-        let (battle, is_wanted) = (
-            self.session.view(),
-            matches!(self.mode, Mode::Design) || (self.always_shows_odds && self.mode == Mode::Play),
-        );
+        let battle = self.session.view();
+        let is_wanted = matches!(self.mode, Mode::Design) || (self.always_shows_odds && self.mode == Mode::Play);
         if is_wanted && battle.outcome().is_none() && battle.state().progress.contested && self.session.frozen.is_none()
         {
             self.odds.keep_up(&self.session, self.moment());
@@ -48,7 +46,8 @@ impl App {
     /// Selects whoever the battle is waiting for.
     fn prompt(&mut self) {
         let battle = self.session.battle();
-        let (for_orders, entry) = (self.pace.awaits_orders(&self.session), self.pace.awaited(&self.session));
+        let for_orders = self.pace.awaits_orders(&self.session);
+        let entry = self.pace.awaited(&self.session);
         let awaited = ((for_orders || entry.is_some()) && !self.is_editing()).then_some((battle.turn(), entry));
         match awaited.filter(|_| awaited != self.prompted) {
             Some((turn, Some(Entry { actor, phase }))) => {
@@ -67,7 +66,8 @@ impl App {
         let battle = self.session.view();
         let is_running = !is_editing && self.pace.is_running(&self.session);
         let moment = self.moment();
-        let (revisions, hints) = ((self.session.rules_revision, moment), &mut self.hints);
+        let revisions = (self.session.rules_revision, moment);
+        let hints = &mut self.hints;
         let is_stale = is_editing
             || !hints
                 .made_for

@@ -77,7 +77,10 @@ impl App {
         let (mode, controls, brush, pace, camera, pointer, animation, renderer, keyboard, fonts, hints) =
             Default::default();
         let panels = Panels::new(autosave.as_ref().and_then(Autosave::abandoned));
-        let (notice, quit, is_painting, prompted) = (None, false, true, None);
+        let notice = None;
+        let quit = false;
+        let is_painting = true;
+        let prompted = None;
         Self {
             session,
             mode,

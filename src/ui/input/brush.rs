@@ -8,7 +8,7 @@ use super::frontage::{self, Frontage};
 use crate::grid::{Facing, Rect, Tile};
 use crate::history::Edit;
 use crate::lab::FormationPreview;
-use crate::rules::content::{DialValues, Id};
+use crate::rules::content::{Id, TunableValues};
 use crate::rules::edit::{FormationSetup, UnitSetup};
 use crate::rules::formation::Design;
 use crate::rules::movement::placement;
@@ -85,7 +85,8 @@ impl Brush {
     }
 
     pub fn covered(&self, battle: &Battle, gesture: &Gesture) -> Vec<Tile> {
-        let (before, size) = ((self.size as i32 - 1) / 2, self.size as i32);
+        let before = (self.size as i32 - 1) / 2;
+        let size = self.size as i32;
         let dab = |tile: Tile| {
             Rect::of_size(size, size).tiles().map(move |offset| (offset, tile + offset - Tile::new(before, before)))
         };
@@ -100,7 +101,8 @@ impl Brush {
     }
 
     fn formation(&self, battle: &Battle, (unit, kind): (Id, Id), gesture: &Gesture) -> FormationSetup {
-        let (front, definition) = (Frontage::of(gesture), &battle.rules().formations[kind]);
+        let front = Frontage::of(gesture);
+        let definition = &battle.rules().formations[kind];
         let count = (front.width.unwrap_or(6) * self.ranks).clamp(definition.min as u32, limits::SLOTS as u32);
         let units = if self.troops.is_empty() { vec![(unit, count)] } else { self.troops.clone() };
         // Whichever end the drag began at, it does not turn its back on the enemy.
@@ -115,9 +117,9 @@ impl Brush {
             stance: None,
             units,
             loose: false,
-            params: DialValues::new(),
+            params: TunableValues::new(),
         };
-        let measure = |params: &DialValues| {
+        let measure = |params: &TunableValues| {
             let seating =
                 sketch(battle, self.side, &FormationSetup { params: params.clone(), ..body.clone() }).ok()?.seating;
             seating.left_out.is_empty().then(|| frontage::width_of(&seating))
@@ -130,7 +132,8 @@ impl Brush {
 
     /// None where the gesture is for selecting.
     pub fn edits(&self, battle: &Battle, controls: &Controls, gesture: &Gesture) -> Option<Vec<Edit>> {
-        let (held, tiles) = (Self::held(controls, battle, gesture.from), self.covered(battle, gesture));
+        let held = Self::held(controls, battle, gesture.from);
+        let tiles = self.covered(battle, gesture);
         let place = |actor| battle.state().place_of(actor);
         Some(match (self.tool, held) {
             (_, Some(actor)) if gesture.secondary => {
@@ -138,7 +141,8 @@ impl Brush {
             }
             _ if gesture.secondary => Vec::new(),
             (Tool::Hand, Some(actor)) if gesture.dragged.is_some() => {
-                let (shift, selected) = (gesture.to - gesture.from, controls.actors(battle));
+                let shift = gesture.to - gesture.from;
+                let selected = controls.actors(battle);
                 let mut moved = if selected.contains(&actor) { selected } else { vec![actor] };
                 // The foremost first, so that none is set down where another still stands.
                 moved.sort_by_key(|&actor| -place(actor).dot(shift));
@@ -158,7 +162,8 @@ impl Brush {
                 vec![Edit::PlaceFormation(self.side, self.formation(battle, (unit, kind), gesture))]
             }
             (Tool::Unit(kind), _) => {
-                let (is_one, facing) = (tiles.len() == 1, self.facing_at(battle, gesture.from));
+                let is_one = tiles.len() == 1;
+                let facing = self.facing_at(battle, gesture.from);
                 let free =
                     tiles.into_iter().filter(|&tile| is_one || placement::check_vacant(battle, kind, tile).is_ok());
                 free.take(MOST_PAINTED)

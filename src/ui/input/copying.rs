@@ -22,13 +22,16 @@ fn copy(battle: &Battle, actor: Actor, side: SideId, at: Tile, turn: impl Fn(Fac
             )
         }
         Actor::Formation(formation) => {
-            let (body, mut units) = (&battle[formation], BTreeMap::new());
+            let body = &battle[formation];
+            let mut units = BTreeMap::new();
             body.members().for_each(|unit| *units.entry(battle[unit].kind).or_insert(0) += 1);
             let mut params = body.params.clone();
             params
                 .retain(|name, _| battle.rules().formations[body.kind].params.iter().any(|param| param.name == *name));
-            let (kind, stance, facing, units) =
-                (body.kind, body.stance, turn(body.facing), units.into_iter().collect());
+            let kind = body.kind;
+            let stance = body.stance;
+            let facing = turn(body.facing);
+            let units = units.into_iter().collect();
             Edit::PlaceFormation(
                 side,
                 FormationSetup { name: None, kind, at, facing, stance, units, loose: false, params },
@@ -52,8 +55,8 @@ pub fn stamped(battle: &Battle, actors: &[Actor], side: SideId, at: Tile) -> Vec
 /// Replaces one side's army by the image of another's, at the far end of the map.
 pub fn mirrored(battle: &Battle, from: SideId, to: SideId) -> Vec<Edit> {
     let of_side = |side: SideId| battle.units().filter(move |&unit| battle[unit].side == side);
-    let (last, middle) =
-        (battle.bounds().max, Tile::centre_of(of_side(from).map(|unit| battle[unit].at)).unwrap_or_default());
+    let last = battle.bounds().max;
+    let middle = Tile::centre_of(of_side(from).map(|unit| battle[unit].at)).unwrap_or_default();
     let is_across = (2 * middle.x - last.x).abs() * last.y >= (2 * middle.y - last.y).abs() * last.x;
     let actors: std::collections::BTreeSet<Actor> = of_side(from).map(|unit| battle.state().mover(unit)).collect();
     let image = |actor: Actor| {
@@ -82,7 +85,8 @@ fn generated_map(battle: &Battle, seed: u64) -> Option<Map> {
 pub fn generated(battle: &Battle, seed: u64) -> Result<Vec<Edit>, &'static str> {
     let map = generated_map(battle, seed).ok_or("No mod has a scenario that generates maps")?;
     let bounds: Rect = if battle.units().next().is_some() { battle.bounds() } else { map.bounds() };
-    let (mut terrains, mut levels) = (BTreeMap::<Id, Vec<Tile>>::new(), BTreeMap::<u8, Vec<Tile>>::new());
+    let mut terrains = BTreeMap::<Id, Vec<Tile>>::new();
+    let mut levels = BTreeMap::<u8, Vec<Tile>>::new();
     for tile in bounds.tiles() {
         let source = Tile::new(tile.x * map.width / bounds.width(), tile.y * map.height / bounds.height());
         map.terrain(source).into_iter().for_each(|terrain| terrains.entry(terrain).or_default().push(tile));

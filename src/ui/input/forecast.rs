@@ -23,12 +23,14 @@ struct Tally {
 /// A title, and then a line on each of time and losses.
 pub fn of_attack(battle: &Battle, own: &[UnitId], enemies: &[UnitId], orders: &[Action]) -> Option<Vec<String>> {
     let (&first, &target) = own.first().zip(enemies.first()).filter(|_| battle.units().count() <= MOST_UNITS)?;
-    let (bodies, mut tally) = ([first, target].map(|unit| battle.state().mover(unit)), Tally::default());
+    let bodies = [first, target].map(|unit| battle.state().mover(unit));
+    let mut tally = Tally::default();
 
     let parties = [own, enemies].map(|units| units.iter().copied().collect::<BTreeSet<_>>());
     for seed in 0..TRIES {
         let mut fork = battle.rehearsal(seed);
-        let (mut events, mut struck) = (Vec::new(), None);
+        let mut events = Vec::new();
+        let mut struck = None;
         fork.swap_events(&mut events);
         orders.iter().try_for_each(|order| order.perform(&mut fork).map(drop)).ok()?;
         while fork.outcome().is_none()

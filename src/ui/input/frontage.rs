@@ -9,7 +9,7 @@ use crate::grid::{Facing, Tile};
 use crate::history::Action;
 use crate::rules::Battle;
 use crate::rules::command::{Command, Move};
-use crate::rules::content::{DialValue, DialValues, FormationType};
+use crate::rules::content::{FormationType, TunableValue, TunableValues};
 use crate::rules::formation::{Seating, membership};
 use crate::rules::movement::{footing, placement};
 use crate::rules::state::{Actor, UnitId};
@@ -40,14 +40,18 @@ pub fn width_of(seating: &Seating) -> u32 {
 }
 
 /// The change of one parameter that brings a formation nearest to a width, with everyone seated. `measure` tries one.
-pub fn params_for(kind: &FormationType, width: u32, measure: impl Fn(&DialValues) -> Option<u32>) -> DialValues {
-    let mut choices = vec![DialValues::new()];
+pub fn params_for(kind: &FormationType, width: u32, measure: impl Fn(&TunableValues) -> Option<u32>) -> TunableValues {
+    let mut choices = vec![TunableValues::new()];
     for param in &kind.params {
-        let (least, most) = (param.dial.min.unwrap_or(1.0).ceil(), param.dial.max.unwrap_or(f64::MAX));
-        let values =
-            (0..MOST_TRIED).map(|step| least + step as f64).take_while(|&value| value <= most).map(DialValue::Number);
-        choices
-            .extend(values.filter(|value| param.dial.check(value).is_ok()).map(|value| [(param.name, value)].into()));
+        let least = param.tunable.min.unwrap_or(1.0).ceil();
+        let most = param.tunable.max.unwrap_or(f64::MAX);
+        let values = (0..MOST_TRIED)
+            .map(|step| least + step as f64)
+            .take_while(|&value| value <= most)
+            .map(TunableValue::Number);
+        choices.extend(
+            values.filter(|value| param.tunable.check(value).is_ok()).map(|value| [(param.name, value)].into()),
+        );
     }
     choices
         .into_iter()
@@ -67,12 +71,13 @@ pub fn moves(battle: &Battle, actors: &[Actor], front: Frontage, waypoints: &[Ti
     let old = Tile::default().direction_to(ahead).unwrap_or_default();
     let way = front.middle - waypoints.last().copied().unwrap_or(middle);
     let eighths = front.facing.unwrap_or(old.steered(way)) as i32 - old as i32;
-    let (is_alone, mut actions) = (bodies.len() == 1, Vec::new());
+    let is_alone = bodies.len() == 1;
+    let mut actions = Vec::new();
     for (actor, place) in bodies {
         let wheeled = Rot2::from_angle(eighths as f32 * std::f32::consts::FRAC_PI_4)
             * vec2((place - middle).x as f32, (place - middle).y as f32);
-        let (shift, facing) =
-            (Tile::new(wheeled.x.round() as i32, wheeled.y.round() as i32), facing_of(battle, actor).turned(eighths));
+        let shift = Tile::new(wheeled.x.round() as i32, wheeled.y.round() as i32);
+        let facing = facing_of(battle, actor).turned(eighths);
         // One whose place in the layout is in a river takes the bank.
         let on_ground = |tile: Tile| {
             let suits = |tile| footing::ground_of(battle, actor).connected(battle.state().place_of(actor), tile);
@@ -88,7 +93,7 @@ pub fn moves(battle: &Battle, actors: &[Actor], front: Frontage, waypoints: &[Ti
             actions.push(Action::OrderGroup { units: loose.clone(), order, width });
             continue;
         };
-        let measure = |params: &DialValues| {
+        let measure = |params: &TunableValues| {
             let (_, seating) = membership::check_params(battle, formation, params).ok()?;
             seating.left_out.is_empty().then(|| width_of(&seating))
         };

@@ -17,7 +17,8 @@ const MOST_ARROWS: usize = 60;
 
 /// The way over the ground through some places, with the start.
 pub fn route_through(battle: &Battle, actor: Actor, places: impl IntoIterator<Item = Tile>) -> Vec<Tile> {
-    let (mut tiles, footing) = (vec![battle.state().place_of(actor)], footing::of(battle, actor));
+    let mut tiles = vec![battle.state().place_of(actor)];
+    let footing = footing::of(battle, actor);
     for place in places {
         let leg = Route::over(&footing, tiles[tiles.len() - 1], place);
         tiles.extend(leg.map_or(vec![place], |leg| leg.tiles));
@@ -70,7 +71,8 @@ fn around_one(battle: &Battle, unit: UnitId, marks: &mut Vec<Mark>) {
     let near =
         battle.occupancy().within(crate::grid::Rect::around(battle[unit].at, 12), battle.enemies_of(battle[unit].side));
     for other in near.map(|found| found.unit).chain([unit]) {
-        let (at, facing) = (battle[other].at, battle[other].facing);
+        let at = battle[other].at;
+        let facing = battle[other].facing;
         for (tile, hold) in
             engagement::engaged_tiles(battle, other).unwrap_or_default().into_iter().filter(|_| other != unit)
         {

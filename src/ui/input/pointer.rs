@@ -20,7 +20,8 @@ pub struct Pointer {
 impl Pointer {
     fn gesture_to(&self, camera: &Camera, end: Pos2) -> Option<Gesture> {
         let (start, button, shift) = self.pressed.filter(|pressed| pressed.1 != PointerButton::Middle)?;
-        let (from, way) = (camera.tile_at(start), end - start);
+        let from = camera.tile_at(start);
+        let way = end - start;
         let dragged =
             Tile::default().direction_to(Tile::new(way.x as i32, way.y as i32)).filter(|_| way.length() > DRAG);
         let to = if dragged.is_some() { camera.tile_at(end) } else { from };
@@ -30,7 +31,8 @@ impl Pointer {
 
     /// The gesture that releasing now would make, or else a click where it is.
     pub fn pending(&self, camera: &Camera) -> Option<Gesture> {
-        let (position, at) = (self.position?, camera.tile_at(self.position?));
+        let position = self.position?;
+        let at = camera.tile_at(self.position?);
         let click = || Gesture { from: at, to: at, trail: vec![at], dragged: None, secondary: false, shift: false };
         self.gesture_to(camera, position).or_else(|| self.pressed.is_none().then(click))
     }

@@ -159,10 +159,8 @@ impl Preview {
             });
         }
         if self.lines.is_empty() {
-            let (orders, enemies) = (
-                controls.assault_on(session, enemy),
-                units_of(battle, battle.state().mover(enemy)).collect::<Vec<_>>(),
-            );
+            let orders = controls.assault_on(session, enemy);
+            let enemies = units_of(battle, battle.state().mover(enemy)).collect::<Vec<_>>();
             let forecast = forecast::of_attack(battle, own, &enemies, &orders.unwrap_or_default());
             self.lines =
                 forecast.unwrap_or_else(|| vec![format!("Attack {}", battle.label(battle.state().mover(enemy)))]);
@@ -244,7 +242,9 @@ impl Preview {
     }
 
     pub fn of_edit(battle: &Battle, brush: &Brush, controls: &Controls, gesture: &Gesture) -> Self {
-        let (mut preview, mut count, mut cost) = (Self::default(), 0, 0.0);
+        let mut preview = Self::default();
+        let mut count = 0;
+        let mut cost = 0.0;
         let Some(edits) = brush.edits(battle, controls, gesture) else {
             preview.marks.extend(gesture.dragged.map(|_| Mark::Area(gesture.rect(), Ink::WHITE)));
             return preview;

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use egui::{Align2, Button, Rect, RichText, ScrollArea, Ui, vec2};
 
 use super::widgets::{self, MARGIN, card, traced};
-use super::{dials, formation_bar, timeline, turn_strip};
+use super::{formation_bar, timeline, tunables, turn_strip};
 use crate::grid::Tile;
 use crate::history::Action;
 use crate::rules::combat::{skills, weapons};
@@ -106,12 +106,10 @@ fn prompt(app: &App, ui: &mut Ui) {
 }
 
 fn time(app: &mut App, ui: &mut Ui) {
-    let (is_awaited, is_paused) =
-        (app.pace.awaited(&app.session).is_some(), app.pace.paused || app.session.game.is_in_the_past());
-    let (pause, speed) = (
-        (if is_paused { "Resume" } else { "Pause" }, "P", Shortcut::Pause),
-        (SPEEDS[app.pace.speed].0, "The speed (S)", Shortcut::Speed),
-    );
+    let is_awaited = app.pace.awaited(&app.session).is_some();
+    let is_paused = app.pace.paused || app.session.game.is_in_the_past();
+    let pause = (if is_paused { "Resume" } else { "Pause" }, "P", Shortcut::Pause);
+    let speed = (SPEEDS[app.pace.speed].0, "The speed (S)", Shortcut::Speed);
     let others = match is_awaited {
         true => [
             ("Wait", "This one passes (W)", Shortcut::Wait),
@@ -148,11 +146,13 @@ fn time(app: &mut App, ui: &mut Ui) {
 }
 
 fn orders(app: &mut App, ui: &mut Ui) {
-    let (battle, units, actors) =
-        (app.session.view(), app.controls.own_units(&app.session), app.controls.own_actors(&app.session));
+    let battle = app.session.view();
+    let units = app.controls.own_units(&app.session);
+    let actors = app.controls.own_actors(&app.session);
     let formations: Vec<FormationId> =
         actors.iter().filter_map(|&actor| if let Actor::Formation(id) = actor { Some(id) } else { None }).collect();
-    let (mut actions, any) = (Vec::new(), !units.is_empty());
+    let mut actions = Vec::new();
+    let any = !units.is_empty();
     let mut button = |label: &str, enabled: bool, on: bool, hint: &str| {
         traced(label, ui.add_enabled(enabled, widgets::toggle(label, on)).on_hover_text(hint)).clicked()
     };
@@ -208,7 +208,8 @@ fn orders(app: &mut App, ui: &mut Ui) {
     });
     let formation = app.controls.sole_formation(battle).filter(|_| any);
     if let Some(formation) = formation {
-        let changes = dials::params(ui, &battle.rules().formations[battle[formation].kind], &battle[formation].params);
+        let changes =
+            tunables::params(ui, &battle.rules().formations[battle[formation].kind], &battle[formation].params);
         actions.extend((!changes.is_empty()).then_some(Action::Params(formation, changes)));
         actions.extend(skill_buttons(app, ui, Actor::Formation(formation)));
     } else if let [unit] = units[..] {
@@ -249,7 +250,8 @@ fn skill_buttons(app: &mut App, ui: &mut Ui, user: Actor) -> Vec<Action> {
         .active()
         .is_some_and(|entry| [entry.actor, mover(entry.actor)].contains(&user) || entry.actor == mover(user));
     for &skill in skills::skills_of(battle, user) {
-        let (about, wait) = (&battle.rules().skills[skill].about, battle.state().cooldown(user, skill));
+        let about = &battle.rules().skills[skill].about;
+        let wait = battle.state().cooldown(user, skill);
         let ready = skills::check_ready(battle, user, skill, battle.phase()).map_err(|why| why.to_string());
         let ready = ready.and_then(|()| is_active.then_some(()).ok_or("it is not its turn".to_owned()));
         let label = if wait > 0 { format!("{} ({wait})", about.name) } else { about.name.clone() };

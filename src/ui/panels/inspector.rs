@@ -54,7 +54,7 @@ pub fn show(app: &mut App, ui: &mut Ui) {
     ui.weak(&battle.kind_of(unit).about.description);
     for actor in [Actor::Unit(unit)].into_iter().chain(battle[unit].formation().map(Actor::Formation)) {
         widgets::gauges(ui, battle, actor, false);
-        let reasons = [Topic::Role(actor), Topic::Deed(actor)].map(|topic| battle.state().reasons.get(&topic));
+        let reasons = [Topic::Role(actor), Topic::LogEntry(actor)].map(|topic| battle.state().reasons.get(&topic));
         reasons
             .into_iter()
             .flatten()
@@ -93,7 +93,8 @@ fn describe_tile(app: &App, ui: &mut Ui, tile: Tile) {
     let battle = app.session.view();
     let Some(terrain) = battle.terrain_at(tile) else { return };
     let priced = |cost: Option<u32>| cost.map_or("impassable".to_owned(), |cost| format!("costs {cost}"));
-    let (cost, level) = (priced(terrain.cost_for(&[]).map(u32::from)), battle.state().map.level(tile));
+    let cost = priced(terrain.cost_for(&[]).map(u32::from));
+    let level = battle.state().map.level(tile);
     let listed = |what: &str, classes: &[Id]| {
         (!classes.is_empty())
             .then(|| format!("{what} {}", classes.iter().map(Id::as_str).collect::<Vec<_>>().join(" and ")))
@@ -213,7 +214,8 @@ fn describe_weapons(battle: &Battle, ui: &mut Ui, unit: UnitId) {
 }
 
 fn describe_seat(battle: &Battle, ui: &mut Ui, unit: UnitId, Seat { formation, slot }: Seat) {
-    let (body, kind) = (&battle[formation], battle.kind_of(unit));
+    let body = &battle[formation];
+    let kind = battle.kind_of(unit);
     let form = &battle.rules().formations[body.form];
     let marching = if body.form == body.kind {
         String::new()
@@ -248,15 +250,15 @@ fn describe_seat(battle: &Battle, ui: &mut Ui, unit: UnitId, Seat { formation, s
 
 /// As in `melee armour 6 (from 5, +20% Box)`, with where each part was written.
 fn describe_stat(battle: &Battle, ui: &mut Ui, unit: UnitId, stat: Stat) {
-    let (value, base, reasons) = (
-        stats::value(battle, unit, stat),
-        modifiers::base(battle.state(), battle.rules(), unit, stat),
-        modifiers::reasons(battle.state(), battle.rules(), unit, stat),
-    );
+    let value = stats::value(battle, unit, stat);
+    let base = modifiers::base(battle.state(), battle.rules(), unit, stat);
+    let reasons = modifiers::reasons(battle.state(), battle.rules(), unit, stat);
     if value == 0.0 && base == 0.0 {
         return;
     }
-    let (rules, own, bare) = (battle.rules(), &battle.kind_of(unit).about, split_id(stat.name()).1);
+    let rules = battle.rules();
+    let own = &battle.kind_of(unit).about;
+    let bare = split_id(stat.name()).1;
     let field = [bare, bare.rsplit('_').next().unwrap_or(bare)].into_iter().find(|field| own.has(field));
     let main = battle.kind_of(unit).weapons.iter().find(|weapon| weapon.name == stats::arms(battle, unit)[0].name);
     let field = main.and_then(|weapon| weapon.stat(stat)).map(|_| "weapons").or(field);

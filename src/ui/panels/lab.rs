@@ -54,7 +54,8 @@ impl Lab {
 
     fn start(&mut self, session: &Session, scenario: Scenario) {
         let variant = Variant::new("now", &session.library_in_force, &session.options_in_force, scenario.clone());
-        let (progress, seeds) = (Arc::new(Progress::default()), 1..self.battles + 1);
+        let progress = Arc::new(Progress::default());
+        let seeds = 1..self.battles + 1;
         let shared = Arc::clone(&progress);
         // One core is left for the window.
         let jobs = std::thread::available_parallelism().map_or(1, |cores| (cores.get() - 1).max(1));
@@ -162,7 +163,8 @@ pub fn show(app: &mut App, ui: &mut Ui) {
 /// A square for each, in its winner's colour. Gives the seed of one that is clicked.
 fn battles(ui: &mut Ui, rows: &[Row]) -> Option<u64> {
     const SIDE: f32 = 13.0;
-    let (across, mut chosen) = (((ui.available_width() - 12.0) / SIDE).max(1.0) as usize, None);
+    let across = ((ui.available_width() - 12.0) / SIDE).max(1.0) as usize;
+    let mut chosen = None;
     ui.spacing_mut().item_spacing = egui::Vec2::ZERO;
     ui.spacing_mut().interact_size.y = SIDE;
     egui::ScrollArea::vertical().id_salt("battles").max_height(12.0 * SIDE).show_rows(

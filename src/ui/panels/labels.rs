@@ -82,7 +82,8 @@ pub fn caption_a_clip(context: &egui::Context, battle: &Battle, picture: &Pictur
 }
 
 fn draw_banner(painter: &Painter, banner: &Banner) {
-    let (rect, plate) = (banner.rect, banner.rect.with_max_x(banner.rect.left() + 28.0));
+    let rect = banner.rect;
+    let plate = banner.rect.with_max_x(banner.rect.left() + 28.0);
     // Square and round plates tell the sides apart without their colours.
     let corner = CornerRadius::same(if banner.side.0.is_multiple_of(2) { 4 } else { 14 });
     let rim = Stroke::new(1.5, if banner.is_selected { GOLD } else { Color32::TRANSPARENT });

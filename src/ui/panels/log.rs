@@ -1,6 +1,6 @@
 //! What has happened, deed by deed.
 
-use crate::history::{Deed, Witness};
+use crate::history::{LogEntry, Witness};
 use crate::rules::state::{Actor, Life, Topic, UnitId};
 use crate::ui::app::App;
 use crate::ui::theme::{GOLD, side_ink};
@@ -9,14 +9,14 @@ use egui::{RichText, Ui};
 /// The log shows no more than this many of the latest deeds.
 const LONGEST_LOG: usize = 5000;
 
-fn doer(deed: &Deed) -> Option<UnitId> {
+fn doer(deed: &LogEntry) -> Option<UnitId> {
     match *deed {
-        Deed::Moved(unit, _)
-        | Deed::Pushed(unit, _)
-        | Deed::Hit(unit, ..)
-        | Deed::Missed(unit, _)
-        | Deed::Used(unit, _)
-        | Deed::Died(unit) => Some(unit),
+        LogEntry::Moved(unit, _)
+        | LogEntry::Pushed(unit, _)
+        | LogEntry::Hit(unit, ..)
+        | LogEntry::Missed(unit, _)
+        | LogEntry::Used(unit, _)
+        | LogEntry::Died(unit) => Some(unit),
         _ => None,
     }
 }
@@ -24,16 +24,16 @@ fn doer(deed: &Deed) -> Option<UnitId> {
 /// The latest deed of this turn or the last whose stance gave a reason, with that reason.
 pub fn last_reason(app: &App) -> Option<String> {
     let battle = app.session.view();
-    let explained = |deed: &Deed| {
+    let explained = |deed: &LogEntry| {
         let unit = doer(deed).filter(|&unit| {
-            !matches!(deed, Deed::Died(_)) && battle.state().knows(unit.into()) && battle[unit].life != Life::Unseen
+            !matches!(deed, LogEntry::Died(_)) && battle.state().knows(unit.into()) && battle[unit].life != Life::Unseen
         })?;
         let (actor, why) = [unit.into(), battle.state().mover(unit)]
             .into_iter()
-            .find_map(|actor| Some((actor, battle.state().reasons.get(&Topic::Deed(actor))?)))?;
+            .find_map(|actor| Some((actor, battle.state().reasons.get(&Topic::LogEntry(actor))?)))?;
         Some(format!("{}. {} is {why}", deed.describe(battle), battle.label(actor)))
     };
-    let is_recent = |deed: &&Deed| !matches!(**deed, Deed::Turn(turn) if turn < battle.turn());
+    let is_recent = |deed: &&LogEntry| !matches!(**deed, LogEntry::Turn(turn) if turn < battle.turn());
     let witness = Witness::of(&app.session.game);
     let latest = app.session.game.record().deeds.iter().rev().take(200).take_while(is_recent);
     latest.filter(|deed| witness.knows_of(deed)).find_map(explained)
@@ -46,7 +46,7 @@ pub fn show(app: &mut App, ui: &mut Ui) {
     let with_moves = app.panels.log_shows_moves;
     let latest =
         app.session.game.record().deeds.iter().rev().filter(|deed| witness.knows_of(deed)).take(20 * LONGEST_LOG);
-    let deeds: Vec<&Deed> = latest.filter(|deed| with_moves || !deed.is_movement()).take(LONGEST_LOG).collect();
+    let deeds: Vec<&LogEntry> = latest.filter(|deed| with_moves || !deed.is_movement()).take(LONGEST_LOG).collect();
     let area = egui::ScrollArea::vertical().auto_shrink(false).stick_to_bottom(true);
     area.show_rows(ui, ui.text_style_height(&egui::TextStyle::Body), deeds.len(), |ui, rows| {
         for deed in rows.map(|row| deeds[deeds.len() - 1 - row]) {

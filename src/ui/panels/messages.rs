@@ -68,7 +68,8 @@ fn briefing(app: &App, context: &egui::Context) {
     const MOST_SHOWN: usize = 4;
     let battle = app.session.view();
     let viewport = app.camera.focus;
-    let (objective, said) = (app.session.opened.scenario.objective(battle), &battle.state().messages);
+    let objective = app.session.opened.scenario.objective(battle);
+    let said = &battle.state().messages;
     let latest = said.last().map_or(0, |message| message.turn).max(battle.turn() - 1);
     let recent = said[said.len().saturating_sub(MOST_SHOWN)..].iter().filter(|message| message.turn == latest);
     let mut lines: Vec<RichText> =
@@ -88,7 +89,8 @@ fn briefing(app: &App, context: &egui::Context) {
             .fixed_pos(viewport.center_top())
             .order(egui::Order::Background);
         area.interactable(false).show(context, |ui| {
-            let (font, width) = (egui::TextStyle::Body, (viewport.width() - 480.0).clamp(200.0, 620.0));
+            let font = egui::TextStyle::Body;
+            let width = (viewport.width() - 480.0).clamp(200.0, 620.0);
             let wrapped = |ui: &Ui, line: RichText| {
                 egui::WidgetText::from(line).into_galley(ui, Some(egui::TextWrapMode::Wrap), width, font.clone())
             };

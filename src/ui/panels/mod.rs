@@ -3,7 +3,6 @@
 pub mod briefing;
 mod command_bar;
 mod console;
-mod dials;
 mod files;
 mod formation_bar;
 mod inspector;
@@ -22,6 +21,7 @@ mod start;
 mod summary;
 mod timeline;
 mod top_bar;
+mod tunables;
 mod turn_strip;
 mod what_if;
 mod widgets;
@@ -153,7 +153,8 @@ pub fn show(app: &mut App, context: &egui::Context, picture: &Picture) {
         start::show(app, context);
         return files::show(app, context);
     }
-    let (screen, free) = (context.screen_rect().shrink(MARGIN), free_part(app, context));
+    let screen = context.screen_rect().shrink(MARGIN);
+    let free = free_part(app, context);
     labels::show(app, context, picture);
     top_bar::show(app, context, free);
     match app.mode {
@@ -205,7 +206,8 @@ fn desk(app: &mut App, ui: &mut Ui, height: f32) {
         }
     });
     ui.separator();
-    let (tab, height) = (app.panels.tab, height - 36.0);
+    let tab = app.panels.tab;
+    let height = height - 36.0;
     match tab {
         Tab::Rules => rules::show(app, ui, height + 60.0),
         Tab::Inspect => widgets::scrolled(ui, "inspect", height, |ui| inspector::show(app, ui)),

@@ -1,6 +1,6 @@
 //! What is loaded, and how the last reload went.
 
-use super::dials;
+use super::tunables;
 use super::widgets::{heading, source};
 use crate::history::Action;
 use crate::rules::Battle;
@@ -11,7 +11,8 @@ use egui::Ui;
 
 pub fn show(app: &mut App, ui: &mut Ui) {
     let session = &app.session;
-    let (status, mut switched) = (&session.status, None);
+    let status = &session.status;
+    let mut switched = None;
     for (title, texts, ink) in [
         ("Errors", [status.failure.as_slice(), &status.errors].concat(), BAD),
         ("Warnings", status.warnings.clone(), GOLD),
@@ -75,14 +76,14 @@ fn named_rules(battle: &Battle, ui: &mut Ui) -> Option<(Id, bool)> {
 
 fn settings(battle: &Battle, ui: &mut Ui) -> Vec<Action> {
     let mut chosen = Vec::new();
-    for (index, Setting { about, dial }) in battle.rules().settings.iter().enumerate() {
+    for (index, Setting { about, tunable }) in battle.rules().settings.iter().enumerate() {
         if index == 0 {
             heading(ui, "Settings");
         }
         ui.horizontal(|ui| {
-            ui.label(&about.name).on_hover_text(format!("{}, by default {}", about.id, dial.default));
-            let now = dial.read(battle.state().chosen.get(&about.id));
-            chosen.extend(dials::dial(ui, &about.id, dial, now).map(|value| Action::Choose(about.id, value)));
+            ui.label(&about.name).on_hover_text(format!("{}, by default {}", about.id, tunable.default));
+            let now = tunable.read(battle.state().chosen.get(&about.id));
+            chosen.extend(tunables::tunable(ui, &about.id, tunable, now).map(|value| Action::Choose(about.id, value)));
         });
         ui.indent(about.id, |ui| ui.label(egui::RichText::new(&about.description).size(11.0).weak()));
     }

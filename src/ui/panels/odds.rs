@@ -27,8 +27,10 @@ fn figure(tally: &Tally, side: SideId) -> [String; 2] {
 /// For the top bar.
 pub fn in_brief(app: &App, ui: &mut Ui) {
     let Some(findings) = app.odds.now() else { return };
-    let (side, tally) = (side_of_interest(app), &findings.tallies[0]);
-    let ([share, margin], [low, high]) = (figure(tally, side), tally.interval(side).map(|bound| 100.0 * bound));
+    let side = side_of_interest(app);
+    let tally = &findings.tallies[0];
+    let [share, margin] = figure(tally, side);
+    let [low, high] = tally.interval(side).map(|bound| 100.0 * bound);
     let name = &app.session.view()[side].name;
     let text = RichText::new(format!("wins {share} {margin}")).font(theme::bold(13.5)).color(side_ink(side));
     let against = if app.session.game.watchers().is_some() { " and only the enemies in sight" } else { "" };
@@ -51,7 +53,8 @@ fn draw_curve(ui: &mut Ui, curve: &Curve, side: SideId, now: f64) {
     else {
         return;
     };
-    let (rect, painter) = (whole.with_max_y(whole.bottom() - 14.0).shrink(3.0), ui.painter());
+    let rect = whole.with_max_y(whole.bottom() - 14.0).shrink(3.0);
+    let painter = ui.painter();
     let at = |value: f64, share: f64| {
         rect.lerp_inside(vec2(((value - low) / (high - low)).clamp(0.0, 1.0) as f32, 1.0 - share as f32))
     };
@@ -92,7 +95,9 @@ fn is_on_both_sides(battle: &Battle, side: SideId, number: &Number) -> bool {
 
 pub fn show(app: &mut App, ui: &mut Ui) {
     let Some(findings) = app.odds.now() else { return };
-    let (side, tally, baseline) = (side_of_interest(app), &findings.tallies[0], app.odds.baseline());
+    let side = side_of_interest(app);
+    let tally = &findings.tallies[0];
+    let baseline = app.odds.baseline();
     let name = &app.session.view()[side].name;
     match app.odds.curve() {
         None if app.session.game.watchers().is_some() => heading(ui, format!("{name} beats those in sight")),

@@ -59,7 +59,8 @@ impl Painter {
         let size = [(extent(&slots).width() + 4).max(13), (extent(&slots).height() + 4).max(8)];
         let shift = Tile::new((size[0] - extent(&slots).width()) / 2, 2) - extent(&slots).min;
         let moved = |slot: &Slot| Slot { right: slot.right + shift.x, back: slot.back + shift.y, ..slot.clone() };
-        let (name, takes) = (format!("my_{}", split_id(&original).1), [false, true, false, false]);
+        let name = format!("my_{}", split_id(&original).1);
+        let takes = [false, true, false, false];
         let definition = &battle.rules().formations[original];
         let mut painter = Self {
             original,
@@ -124,7 +125,8 @@ impl Painter {
         let side = (vec2(520.0, 320.0) / vec2(self.size[0] as f32, self.size[1] as f32)).min_elem().floor();
         let (response, painter) =
             ui.allocate_painter(vec2(self.size[0] as f32, self.size[1] as f32) * side, Sense::click_and_drag());
-        let (response, grid) = (traced("grid", response), Rect::of_size(self.size[0], self.size[1]));
+        let response = traced("grid", response);
+        let grid = Rect::of_size(self.size[0], self.size[1]);
         let cell = |tile: Tile| {
             egui::Rect::from_min_size(response.rect.min + vec2(tile.x as f32, tile.y as f32) * side, Vec2::splat(side))
                 .shrink(1.0)
@@ -142,7 +144,8 @@ impl Painter {
         }
         grid.tiles().for_each(|tile| _ = painter.rect_filled(cell(tile), 4.0, Color32::from_gray(44)));
         for (index, slot) in self.slots.iter().enumerate() {
-            let (rect, font) = (cell(place(slot)), FontId::proportional(0.27 * side));
+            let rect = cell(place(slot));
+            let font = FontId::proportional(0.27 * side);
             painter.rect_filled(
                 rect,
                 4.0,

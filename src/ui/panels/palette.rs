@@ -31,7 +31,9 @@ pub fn show(app: &mut App, ui: &mut Ui) {
 }
 
 fn troops(app: &mut App, ui: &mut Ui) {
-    let (art, battle, brush) = (app.art(), app.session.battle(), &mut app.brush);
+    let art = app.art();
+    let battle = app.session.battle();
+    let brush = &mut app.brush;
     let rules = battle.rules();
     brush.side = SideId(brush.side.0.min(battle.state().sides.len() as u32 - 1));
     brush.shape = brush.shape.filter(|&shape| rules.formations.find(shape).is_some());
@@ -51,8 +53,8 @@ fn troops(app: &mut App, ui: &mut Ui) {
     });
     ui.horizontal_wrapped(|ui| {
         for UnitType { about, cost, .. } in rules.units.iter() {
-            let (figure, is_chosen) =
-                (Figure::at_rest(art.look(about.id), brush.side, Facing::NE), brush.tool == Tool::Unit(about.id));
+            let figure = Figure::at_rest(art.look(about.id), brush.side, Facing::NE);
+            let is_chosen = brush.tool == Tool::Unit(about.id);
             let hint = format!("{}, cost {}\n{}", about.name, format_number(*cost), about.description);
             let token = widgets::token(ui, &art, figure, 53.0, is_chosen);
             let mut name =
@@ -125,7 +127,8 @@ fn tools(app: &mut App, ui: &mut Ui) {
         {
             app.obey(Shortcut::Copy);
         }
-        let (battle, from) = (app.session.battle(), app.brush.side);
+        let battle = app.session.battle();
+        let from = app.brush.side;
         let to = SideId((from.0 + 1) % battle.state().sides.len() as u32);
         let button = ui.add_enabled(from != to && battle.occupancy().living(from) > 0, Button::new("Mirror"));
         if traced("Mirror", button)
@@ -139,10 +142,12 @@ fn tools(app: &mut App, ui: &mut Ui) {
 
 fn ground(app: &mut App, ui: &mut Ui) {
     heading(ui, "Ground");
-    let (battle, brush) = (app.session.battle(), &mut app.brush);
+    let battle = app.session.battle();
+    let brush = &mut app.brush;
     ui.horizontal_wrapped(|ui| {
         for Terrain { about, colour, .. } in battle.rules().terrains.iter() {
-            let (tool, fill) = (Tool::Terrain(about.id), theme::colour(*colour).lerp_to_gamma(BACKDROP, 0.45));
+            let tool = Tool::Terrain(about.id);
+            let fill = theme::colour(*colour).lerp_to_gamma(BACKDROP, 0.45);
             let button = if brush.tool == tool {
                 widgets::toggle(&about.name, true)
             } else {

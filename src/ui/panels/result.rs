@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use super::timeline;
 use super::widgets::{self, heading, traced};
-use crate::history::{Deed, Game, Summary};
+use crate::history::{Game, LogEntry, Summary};
 use crate::rules::state::Life;
 use crate::rules::{Battle, capitalised};
 use crate::ui::app::{App, Mode};
@@ -17,12 +17,14 @@ const MOST_POINTS: usize = 6;
 
 /// What mods have noted, each with its turn, and how many fell in each turn.
 fn notes_and_deaths(game: &Game) -> (Vec<(u32, String)>, BTreeMap<u32, usize>) {
-    let (mut turn, mut notes, mut fallen) = (1, Vec::new(), BTreeMap::new());
+    let mut turn = 1;
+    let mut notes = Vec::new();
+    let mut fallen = BTreeMap::new();
     for deed in &game.record().deeds {
         match deed {
-            Deed::Turn(next) => turn = *next,
-            Deed::Note(text) | Deed::About(_, text) => notes.push((turn, capitalised(text))),
-            Deed::Died(_) => *fallen.entry(turn).or_insert(0) += 1,
+            LogEntry::Turn(next) => turn = *next,
+            LogEntry::Note(text) | LogEntry::About(_, text) => notes.push((turn, capitalised(text))),
+            LogEntry::Died(_) => *fallen.entry(turn).or_insert(0) += 1,
             _ => {}
         }
     }
@@ -33,7 +35,8 @@ pub type Story = (String, Vec<(u32, String)>);
 
 /// Why it ended, and the turning points before that: the bloodiest turn, and the notes nearest to it.
 pub(in crate::ui) fn story(game: &Game) -> Story {
-    let (battle, (mut points, fallen)) = (game.battle(), notes_and_deaths(game));
+    let battle = game.battle();
+    let (mut points, fallen) = notes_and_deaths(game);
     let why = battle.state().verdict().unwrap_or_default().to_owned();
     // What was said to the player is no turning point, and nor is what had happened before.
     let mut said: std::collections::BTreeSet<String> =
@@ -68,7 +71,8 @@ pub(in crate::ui) fn against_the_record(battle: &Battle) -> Vec<String> {
 }
 
 pub fn show(app: &mut App, context: &egui::Context) {
-    let (battle, revision) = (app.session.battle(), Some(app.session.game.revision()));
+    let battle = app.session.battle();
+    let revision = Some(app.session.game.revision());
     let is_due =
         battle.outcome().is_some() && battle.state().progress.contested && app.panels.result_dismissed != revision;
     if is_due && app.mode == Mode::Play && !app.animation.is_running() && !app.panels.what_if.is_open() {
@@ -81,7 +85,8 @@ pub fn show(app: &mut App, context: &egui::Context) {
 }
 
 fn result(app: &mut App, ui: &mut Ui) {
-    let (game, battle) = (&app.session.game, app.session.battle());
+    let game = &app.session.game;
+    let battle = app.session.battle();
     app.panels.story.take_if(|(revision, _)| *revision != game.revision());
     let (why, points) = app.panels.story.get_or_insert_with(|| (game.revision(), story(game))).1.clone();
     ui.label(RichText::new(Summary::headline_of(battle)).font(theme::bold(20.0)).color(GOLD));
@@ -90,7 +95,8 @@ fn result(app: &mut App, ui: &mut Ui) {
     for side in battle.sides().take(8) {
         let own = || (0..battle.state().units.len() as u32).map(UnitId).filter(|&unit| battle[unit].side == side);
         let running = own().filter(|&unit| battle[unit].alive() && flees(battle, unit)).count();
-        let (standing, lost) = (battle.occupancy().living(side) as usize - running, battle.state().lost(side));
+        let standing = battle.occupancy().living(side) as usize - running;
+        let lost = battle.state().lost(side);
         let running = if running > 0 { format!(", {running} running") } else { String::new() };
         ui.colored_label(side_ink(side), format!("{}: {standing} standing{running}, {lost} lost", battle[side].name));
         let fallen = widgets::by_type(battle, own().filter(|&unit| battle[unit].life == Life::Dead));
@@ -107,7 +113,9 @@ fn result(app: &mut App, ui: &mut Ui) {
     }
     heading(ui, "Strength, turn by turn");
     let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), 84.0), Sense::hover());
-    let (rect, stops, mut revisited) = (rect.shrink(3.0), game.last_turn() + 1, None);
+    let rect = rect.shrink(3.0);
+    let stops = game.last_turn() + 1;
+    let mut revisited = None;
     ui.painter().hline(rect.x_range(), rect.bottom(), (1.0, FAINT));
     for (turn, _) in &points {
         ui.painter().vline(

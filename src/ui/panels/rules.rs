@@ -48,27 +48,35 @@ fn scale(rules: &Ruleset, number: &Number) -> ([f64; 2], f64) {
         .params
         .iter()
         .filter(|_| number.kind == Kind::Formation && number.words[0] == "params");
-    let dial = params.filter(|param| param.name.replace('_', " ") == number.words[1]).map(|param| &param.dial).next();
-    let dial =
-        dial.or(rules.settings.find(number.id).filter(|_| number.kind == Kind::Setting).map(|setting| &setting.dial));
-    let is_whole = number.value.fract() == 0.0 && number.value != 0.0 && share_sign(number).is_none() && dial.is_none();
+    let tunable =
+        params.filter(|param| param.name.replace('_', " ") == number.words[1]).map(|param| &param.tunable).next();
+    let tunable = tunable.or(rules
+        .settings
+        .find(number.id)
+        .filter(|_| number.kind == Kind::Setting)
+        .map(|setting| &setting.tunable));
+    let is_whole =
+        number.value.fract() == 0.0 && number.value != 0.0 && share_sign(number).is_none() && tunable.is_none();
     let is_count =
         is_whole && !["accuracy", "attack rate", "cover"].contains(&number.words[number.words.len() - 1].as_str());
     let most = (2.0 * number.value.abs()).max(if is_count { 4.0 } else { 1.0 }).ceil();
     let least = if number.value < 0.0 { -most } else { 0.0 };
-    let [least, most] = dial.map_or([least, most], |dial| [dial.min.unwrap_or(least), dial.max.unwrap_or(most)]);
-    ([least, most.max(least + 0.01)], dial.and_then(|dial| dial.step).unwrap_or(if is_count { 1.0 } else { 0.01 }))
+    let [least, most] =
+        tunable.map_or([least, most], |tunable| [tunable.min.unwrap_or(least), tunable.max.unwrap_or(most)]);
+    (
+        [least, most.max(least + 0.01)],
+        tunable.and_then(|tunable| tunable.step).unwrap_or(if is_count { 1.0 } else { 0.01 }),
+    )
 }
 
 fn choose_subject(app: &mut App, ui: &mut Ui) -> Option<(Kind, Id)> {
     let battle = app.session.view();
     let tab = &mut app.panels.rules;
     let selection = &app.controls.selection;
-    let (rules, selected, before) = (
-        battle.rules(),
-        selection.first().map(|&unit| (unit, selection.len(), battle[unit].formation().map(|body| battle[body].kind))),
-        tab.subject,
-    );
+    let rules = battle.rules();
+    let selected =
+        selection.first().map(|&unit| (unit, selection.len(), battle[unit].formation().map(|body| battle[body].kind)));
+    let before = tab.subject;
     if let Some((unit, ..)) = selected.filter(|_| tab.followed != selected) {
         let formation = app.controls.sole_formation(battle).map(|body| (Kind::Formation, battle[body].kind));
         tab.subject = formation.or(Some((Kind::Unit, battle[unit].kind)));
@@ -113,9 +121,10 @@ fn choose_subject(app: &mut App, ui: &mut Ui) -> Option<(Kind, Id)> {
 
 fn slider(app: &mut App, ui: &mut Ui, number: &Number) {
     let turned = app.session.desk.turned.iter().find(|(other, _)| other.path() == number.path()).cloned();
-    let ((number, before), ink) =
-        (turned.clone().unwrap_or((number.clone(), number.value)), if turned.is_some() { GOLD } else { TEXT });
-    let ((range, step), mut value) = (scale(app.session.view().rules(), &number), before);
+    let (number, before) = turned.clone().unwrap_or((number.clone(), number.value));
+    let ink = if turned.is_some() { GOLD } else { TEXT };
+    let (range, step) = scale(app.session.view().rules(), &number);
+    let mut value = before;
     let (mark, hint) = match number.home {
         Home::Literal(_) => ("", format!("Written at {}", number.origin)),
         Home::BuiltIn => ("", format!("Built in, at {}. Write puts an override in your own mod", number.origin)),
@@ -165,7 +174,8 @@ fn slider(app: &mut App, ui: &mut Ui, number: &Number) {
 }
 
 fn write_and_revert(app: &mut App, ui: &mut Ui) {
-    let (count, can_revert) = (app.session.desk.turned.len(), app.session.desk.can_revert());
+    let count = app.session.desk.turned.len();
+    let can_revert = app.session.desk.can_revert();
     ui.horizontal(|ui| {
         let hint = app
             .session

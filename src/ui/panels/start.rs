@@ -73,7 +73,8 @@ fn paint(library: &Library, options: &LoadOptions, document: &Document) -> Optio
     let mut camera = Camera::default();
     let whole = Rect::from_min_size(pos2(0.0, 0.0), vec2(PICTURE[0] as f32, PICTURE[1] as f32));
     camera.frame(whole, whole.expand(12.0), battle.bounds());
-    let (animation, selection) = (&Default::default(), &BTreeSet::new());
+    let animation = &Default::default();
+    let selection = &BTreeSet::new();
     let scene = Scene {
         battle: &battle,
         revisions: (0, 0),
@@ -90,7 +91,8 @@ fn paint(library: &Library, options: &LoadOptions, document: &Document) -> Optio
 
 impl App {
     pub fn open_start_screen(&mut self) {
-        let (library, options) = (self.session.library_in_force.clone(), self.session.project_options.clone());
+        let library = self.session.library_in_force.clone();
+        let options = self.session.project_options.clone();
         let mut scenarios = library.scenarios();
         let rank =
             |id: &str| FIRST.iter().position(|&first| matches!(split_id(id), ("" | BASE_MOD, name) if name == first));
@@ -99,7 +101,8 @@ impl App {
             let Scenario { name, description, .. } = Scenario::parse(document).unwrap_or_default();
             Entry { id: id.clone(), name: if name.is_empty() { id.clone() } else { name }, description, picture: None }
         };
-        let (entries, (sender, receiver)) = (scenarios.iter().map(entry).collect(), channel());
+        let entries = scenarios.iter().map(entry).collect();
+        let (sender, receiver) = channel();
         let work = move || {
             capture_printed();
             for (place, (_, document)) in scenarios.iter().enumerate() {
@@ -119,8 +122,8 @@ impl App {
 
 pub fn show(app: &mut App, context: &egui::Context) {
     app.panels.start.collect_pictures(context);
-    let (mut chosen, mut closes) =
-        (None, app.panels.dialog.is_none() && context.input(|input| input.key_pressed(egui::Key::Escape)));
+    let mut chosen = None;
+    let mut closes = app.panels.dialog.is_none() && context.input(|input| input.key_pressed(egui::Key::Escape));
     let columns = ((context.screen_rect().width() - 50.0) / (CARD.x + 12.0)).clamp(1.0, 7.0).floor();
     let edge = ((context.screen_rect().width() - columns * (CARD.x + 12.0) - 6.0) / 2.0).max(0.0);
     egui::CentralPanel::default().frame(egui::Frame::new().fill(BACKDROP.gamma_multiply(0.96))).show(context, |ui| {
@@ -160,7 +163,8 @@ fn is_clicked(ui: &mut Ui, entry: &Entry) -> bool {
             .corner_radius(egui::CornerRadius { nw: 8, ne: 8, sw: 0, se: 0 })
             .paint_at(ui, picture);
     }
-    let (painter, corner) = (ui.painter().with_clip_rect(rect.shrink(4.0)), picture.left_bottom() + vec2(9.0, 5.0));
+    let painter = ui.painter().with_clip_rect(rect.shrink(4.0));
+    let corner = picture.left_bottom() + vec2(9.0, 5.0);
     painter.text(corner, Align2::LEFT_TOP, &entry.name, theme::bold(14.0), TEXT);
     let mut words =
         egui::text::LayoutJob::simple(entry.description.clone(), FontId::proportional(11.5), FAINT, CARD.x - 18.0);

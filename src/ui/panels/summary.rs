@@ -49,14 +49,15 @@ fn describe(ui: &mut Ui, battle: &Battle, actor: Actor) {
         Some(Order::Attack { .. }) => drop(ui.label("Ordered to attack.")),
         None => {}
     }
-    for why in [Topic::Role(actor), Topic::Deed(actor)].iter().filter_map(|topic| battle.state().reasons.get(topic)) {
+    for why in [Topic::Role(actor), Topic::LogEntry(actor)].iter().filter_map(|topic| battle.state().reasons.get(topic))
+    {
         ui.label(RichText::new(capitalised(why)).italics());
     }
 }
 
 fn describe_body(ui: &mut Ui, battle: &Battle, formation: FormationId) {
-    let (form, support) =
-        (&battle.rules().formations[battle[formation].form], battle.rules().formations[battle[formation].kind].support);
+    let form = &battle.rules().formations[battle[formation].form];
+    let support = battle.rules().formations[battle[formation].kind].support;
     let mut note = |text: String, ink| drop(ui.label(RichText::new(text).size(11.5).color(ink)));
     if battle[formation].form != battle[formation].kind {
         note(format!("On the march, as {}:", form.about.name), FAINT);

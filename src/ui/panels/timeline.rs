@@ -30,10 +30,12 @@ pub fn draw_strength(ui: &Ui, game: &Game, rect: Rect, stops: u32) {
 
 pub fn show(app: &mut App, ui: &mut Ui, size: Vec2) {
     const FEWEST_STOPS: u32 = 16;
-    let (game, (whole, response)) = (&app.session.game, ui.allocate_exact_size(size, Sense::click_and_drag()));
+    let game = &app.session.game;
+    let (whole, response) = ui.allocate_exact_size(size, Sense::click_and_drag());
     // One stop for the start of each turn, and a last one for now.
     let now = game.last_turn() + 1;
-    let (shown, stops) = (if game.is_in_the_past() { game.battle().turn() } else { now }, now.max(FEWEST_STOPS));
+    let shown = if game.is_in_the_past() { game.battle().turn() } else { now };
+    let stops = now.max(FEWEST_STOPS);
     let rect = whole.shrink2(Vec2::new(8.0, 5.0));
     let place = |stop: u32| pos2(rect.left() + rect.width() * (stop - 1) as f32 / (stops - 1) as f32, rect.bottom());
     draw_strength(ui, game, rect.with_max_y(rect.bottom() - 6.0), stops);

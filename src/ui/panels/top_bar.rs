@@ -89,7 +89,8 @@ fn score(app: &mut App, ui: &mut Ui) {
 
 fn balance(ui: &mut Ui, weights: &[f64], width: f32) {
     let (rect, response) = ui.allocate_exact_size(vec2(width, 9.0), Sense::hover());
-    let (total, mut left) = (weights.iter().sum::<f64>().max(1e-9), rect.left());
+    let total = weights.iter().sum::<f64>().max(1e-9);
+    let mut left = rect.left();
     ui.painter().rect_filled(rect, 4.0, egui::Color32::from_gray(60));
     for (side, weight) in weights.iter().enumerate() {
         let right = left + rect.width() * (weight / total) as f32;

@@ -35,8 +35,8 @@ pub fn show(app: &mut App, ui: &mut Ui, width: f32) {
                 Color32::LIGHT_GRAY,
             );
             let reason = || {
-                let (initiative, weight) =
-                    (stats::value(battle, unit, Stat::Initiative), stats::value(battle, unit, Stat::ArmourWeight));
+                let initiative = stats::value(battle, unit, Stat::Initiative);
+                let weight = stats::value(battle, unit, Stat::ArmourWeight);
                 let die = format_number(battle[unit].turn.roll - initiative + weight);
                 format!(
                     "{}\nroll {roll} = initiative {} - armour weight {} + {die}",

@@ -27,7 +27,8 @@ pub struct WhatIf(Option<Result<Rerun, String>>);
 
 impl WhatIf {
     pub fn start(&mut self, session: &Session) {
-        let (rules, (present, record)) = (session.battle().rules(), session.game.latest());
+        let rules = session.battle().rules();
+        let (present, record) = session.game.latest();
         let recorded = Battle::resume(Rc::clone(rules), present);
         let fresh = session.opened.fresh_battle(rules).map_err(|faults| session.explained(&faults));
         self.0 = Some(fresh.map(|fresh| Rerun {

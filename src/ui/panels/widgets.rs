@@ -60,7 +60,8 @@ pub fn texture(context: &egui::Context, image: &Image) -> egui::TextureHandle {
 
 /// Draws in a panel as on the field.
 pub fn paint(painter: &egui::Painter, art: &Art, canvas: &Canvas) {
-    let (context, key) = (painter.ctx(), egui::Id::new("sheet"));
+    let context = painter.ctx();
+    let key = egui::Id::new("sheet");
     let kept =
         context.data(|data| data.get_temp::<(u64, egui::TextureHandle)>(key)).filter(|kept| kept.0 == art.sheet.id);
     let sheet = kept.map_or_else(|| texture(context, &art.sheet), |kept| kept.1);
@@ -104,7 +105,8 @@ pub fn gauges(ui: &mut Ui, battle: &Battle, actor: Actor, explained: bool) {
 }
 
 pub fn token(ui: &mut Ui, art: &Art, figure: Figure, size: f32, is_chosen: bool) -> Response {
-    let ((rect, response), mut canvas) = (ui.allocate_exact_size(Vec2::splat(size), Sense::click()), Canvas::default());
+    let (rect, response) = ui.allocate_exact_size(Vec2::splat(size), Sense::click());
+    let mut canvas = Canvas::default();
     let grass = egui::Color32::from_rgb(132, 146, 96).gamma_multiply(if response.hovered() { 1.0 } else { 0.75 });
     ui.painter().rect_filled(rect, 6.0, if is_chosen { theme::GOLD } else { grass });
     figure.draw(&mut canvas, rect.center(), 0.74 * size);
@@ -200,7 +202,8 @@ pub fn slot_dots(ui: &Ui, rect: egui::Rect, tiles: &[Tile], ink: egui::Color32) 
 
 /// Tells the tests that drive the window where a widget is, once and whenever it moves.
 pub fn traced(name: &str, response: Response) -> Response {
-    let (id, centre) = (egui::Id::new(("traced", name)), response.rect.center());
+    let id = egui::Id::new(("traced", name));
+    let centre = response.rect.center();
     if response.ctx.data_mut(|data| std::mem::replace(data.get_temp_mut_or_default(id), centre)) != centre {
         trace(|| format!("widget {centre:?} {name}"));
     }

@@ -1,10 +1,10 @@
 //! Any formation with any roster, redrawn on every save.
 
-use super::{dials, widgets};
+use super::{tunables, widgets};
 use crate::grid::{Facing, Tile};
 use crate::lab::{FormationPreview, describe_modifiers};
 use crate::rules::Fault;
-use crate::rules::content::{DialValues, FormationType, Id};
+use crate::rules::content::{FormationType, Id, TunableValues};
 use crate::rules::formation::Design;
 use crate::rules::state::SideId;
 use crate::ui::app::App;
@@ -20,7 +20,7 @@ use std::rc::Rc;
 const MOST_SKETCHES: usize = 256;
 
 /// With the parameters and the settings.
-type SketchKey = (Id, Vec<(Id, u32)>, Facing, Option<String>, [DialValues; 2]);
+type SketchKey = (Id, Vec<(Id, u32)>, Facing, Option<String>, [TunableValues; 2]);
 
 /// Recent sketches under the rules in force.
 #[derive(Default)]
@@ -59,11 +59,13 @@ pub struct Workshop {
     kind: Id,
     troops: Vec<(Id, u32)>,
     facing: Facing,
-    params: DialValues,
+    params: TunableValues,
 }
 
 pub fn show(app: &mut App, context: &egui::Context) {
-    let (art, rules, workshop) = (app.art(), app.session.battle().rules(), &mut app.panels.workshop);
+    let art = app.art();
+    let rules = app.session.battle().rules();
+    let workshop = &mut app.panels.workshop;
     let Some(formation) =
         rules.formations.find(workshop.kind).or(rules.formations.iter().next()).filter(|_| workshop.open)
     else {
@@ -90,7 +92,7 @@ pub fn show(app: &mut App, context: &egui::Context) {
                             });
                         });
                     widgets::facing_choice(ui, &mut workshop.facing);
-                    let changes = ui.horizontal_wrapped(|ui| dials::params(ui, formation, &workshop.params)).inner;
+                    let changes = ui.horizontal_wrapped(|ui| tunables::params(ui, formation, &workshop.params)).inner;
                     workshop.params.extend(
                         changes.into_iter().filter(|change| formation.check_params(&[change.clone()].into()).is_ok()),
                     );
@@ -122,15 +124,17 @@ pub fn show(app: &mut App, context: &egui::Context) {
 
 fn draw(ui: &mut Ui, art: &Art, preview: &FormationPreview) {
     let (response, painter) = ui.allocate_painter(vec2(520.0, 330.0), Sense::hover());
-    let (FormationPreview { battle, seating, .. }, extent, mut camera) =
-        (preview, preview.extent().grown(1), Camera::default());
+    let FormationPreview { battle, seating, .. } = preview;
+    let extent = preview.extent().grown(1);
+    let mut camera = Camera::default();
     camera.frame(response.rect, response.rect, extent);
     painter.rect_filled(response.rect, 4.0, Color32::from_rgb(104, 118, 78));
     let centre = |tile: Tile| camera.centre_of(tile - extent.min);
     let mut canvas = Canvas::default();
     canvas.rect(camera.square(Tile::default() - extent.min), theme::GOLD_INK.faded(0.25));
     for (index, unit) in seating.seats.iter().enumerate() {
-        let (placed, size) = (seating.placed(index), camera.zoom);
+        let placed = seating.placed(index);
+        let size = camera.zoom;
         let figure =
             |unit| Figure::at_rest(art.look(unit), SideId(0), seating.facing.turned(placed.slot.facing as i32));
         match unit {
@@ -140,8 +144,8 @@ fn draw(ui: &mut Ui, art: &Art, preview: &FormationPreview) {
     }
     widgets::paint(&painter, art, &canvas);
     for (index, unit) in seating.seats.iter().enumerate().filter(|_| camera.zoom >= 20.0) {
-        let (placed, font) =
-            (seating.placed(index), FontId::proportional((0.28 * camera.zoom).clamp(9.0, 13.0).round()));
+        let placed = seating.placed(index);
+        let font = FontId::proportional((0.28 * camera.zoom).clamp(9.0, 13.0).round());
         let number = painter.layout_no_wrap((index + 1).to_string(), font.clone(), GOLD);
         let badge =
             Align2::CENTER_CENTER.anchor_size(centre(placed.tile) + vec2(-0.16, 0.3) * camera.zoom, number.size());
@@ -160,7 +164,9 @@ fn draw(ui: &mut Ui, art: &Art, preview: &FormationPreview) {
 }
 
 fn explain(ui: &mut Ui, preview: &FormationPreview, asked: &FormationType) {
-    let (definition, rules, seating) = (preview.definition(), preview.battle.rules(), &preview.seating);
+    let definition = preview.definition();
+    let rules = preview.battle.rules();
+    let seating = &preview.seating;
     ui.label(format!(
         "{} seated in {} slots. Numbers are the fill order, and the gold tile is the anchor.",
         seating.seated(),

@@ -1,5 +1,7 @@
 //! Dead keys under X11. miniquad drops them, so a second connection listens to the same window for them.
 
+#![allow(unsafe_code)]
+
 use super::keyboard::is_never_text;
 use macroquad::miniquad::KeyCode;
 use std::collections::VecDeque;
@@ -82,7 +84,8 @@ impl Listener {
         for mut event in self.events() {
             let mut symbol = 0;
             if event.get_type() == xlib::KeyPress {
-                let (no_text, no_status) = (std::ptr::null_mut(), std::ptr::null_mut());
+                let no_text = std::ptr::null_mut();
+                let no_status = std::ptr::null_mut();
                 unsafe { (self.library.XLookupString)(&mut event.key, no_text, 0, &mut symbol, no_status) };
                 symbols.push(symbol as u32);
             } else if event.get_type() == xlib::MappingNotify {

@@ -1,5 +1,7 @@
 //! Handing the field's picture to the graphics card.
 
+#![allow(unsafe_code)]
+
 use macroquad::miniquad::{FilterMode, MipmapFilterMode, RenderingBackend};
 use macroquad::prelude as quad;
 use rustc_hash::FxHashMap;
@@ -68,7 +70,9 @@ pub fn read_screen() -> quad::Image {
     use macroquad::miniquad::gl;
     let (width, height) = macroquad::miniquad::window::screen_size();
     let mut image = quad::Image::gen_image_color(width as u16, height as u16, quad::BLACK);
-    let (width, height, into) = (image.width.into(), image.height.into(), image.bytes.as_mut_ptr().cast());
+    let width = image.width.into();
+    let height = image.height.into();
+    let into = image.bytes.as_mut_ptr().cast();
     // SAFETY: the context is current on this thread, and the image has four bytes for each pixel that is read.
     with_backend(|_| unsafe { gl::glReadPixels(0, 0, width, height, gl::GL_RGBA, gl::GL_UNSIGNED_BYTE, into) });
     image.bytes.iter_mut().skip(3).step_by(4).for_each(|alpha| *alpha = 255);

@@ -109,7 +109,8 @@ async fn frames(mut app: App, mut bridge: Bridge, screenshot: Option<PathBuf>) -
     let subscriber = register_input_subscriber();
     crate::ui::theme::apply(bridge.egui.egui_ctx());
     quad::prevent_quit();
-    let (density, (width, height)) = (miniquad::window::dpi_scale(), miniquad::window::screen_size());
+    let density = miniquad::window::dpi_scale();
+    let (width, height) = miniquad::window::screen_size();
     // X11 counts a window's size in pixels, however small they are.
     if density > 1.0 && width < LEAST_POINTS.0 * density && screenshot.is_none() {
         miniquad::window::set_window_size((width * density) as u32, (height * density) as u32);

@@ -70,7 +70,8 @@ impl Animation {
 
     /// Gives how long the next actor should wait, which is less than the motion lasts so that they overlap.
     pub fn show(&mut self, battle: &Battle, events: &[Event]) -> f64 {
-        let (mut longest_walk, mut pause) = (0, 0.0_f64);
+        let mut longest_walk = 0;
+        let mut pause = 0.0_f64;
         let is_numbered = battle.state().progress.living_at_turn_start <= MOST_UNITS_NUMBERED;
         for event in events {
             let mut add = |sight, at, delay: f64, lasts| {
@@ -86,7 +87,8 @@ impl Animation {
                     longest_walk = longest_walk.max(walk.tiles.len() - 1);
                 }
                 Event::Attacked { attacker, target, hit, weapon, .. } => {
-                    let (from, at) = (battle[attacker].at, battle[target].at);
+                    let from = battle[attacker].at;
+                    let at = battle[target].at;
                     let is_shot = weapon.1 == Weapon::Missile;
                     if is_shot {
                         add(Sight::Shot { from }, at, 0.0, 1.4 * BLOW);

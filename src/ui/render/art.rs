@@ -138,7 +138,8 @@ impl Art {
         let own = |sprite: &Option<Sprite>| {
             decoded(library.sprite(sprite.as_ref().filter(|own| own.file.ends_with(".png"))?)?)
         };
-        let (mut paintings, mut looks) = (stock_paintings(), FxHashMap::default());
+        let mut paintings = stock_paintings();
+        let mut looks = FxHashMap::default();
         for unit in rules.units.iter() {
             let emblem = own(&unit.sprite).filter(|_| paintings.len() < MOST_CELLS).map(|image| {
                 paintings.push(Box::new(move |x, y| {
@@ -152,7 +153,8 @@ impl Art {
         }
         let size = [CELL * COLUMNS, CELL * paintings.len().div_ceil(COLUMNS).next_power_of_two()];
         let pixel = |at: usize| {
-            let (x, y) = (at % size[0], at / size[0]);
+            let x = at % size[0];
+            let y = at / size[0];
             let within = |along: usize| ((along % CELL) as f32 + 0.5) / CELL as f32 * 2.0 - 1.0;
             paintings.get(y / CELL * COLUMNS + x / CELL).map_or([255, 255, 255, 0], |paint| paint(within(x), within(y)))
         };

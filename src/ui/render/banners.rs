@@ -53,7 +53,8 @@ fn banner_of(battle: &Battle, body: &Body) -> Banner {
         .iter()
         .map(|(gauge, reading)| (reading.share as f32, Ink::of(reading.colour.unwrap_or(gauge.colour))))
         .collect();
-    let (rect, side) = (Rect::from_min_size(body.extent.min, vec2(width, 28.0)), formation.side);
+    let rect = Rect::from_min_size(body.extent.min, vec2(width, 28.0));
+    let side = formation.side;
     Banner {
         formation: body.formation,
         rect,
@@ -68,10 +69,13 @@ fn banner_of(battle: &Battle, body: &Body) -> Banner {
 
 /// Behind the formation if there is room, else beside it. One with no room anywhere near is left out.
 pub(super) fn place(scene: &Scene, bodies: &[Body]) -> Vec<Banner> {
-    let (battle, camera, mut placed) = (scene.battle, scene.camera, Vec::<Banner>::new());
+    let battle = scene.battle;
+    let camera = scene.camera;
+    let mut placed = Vec::<Banner>::new();
     let is_crowded = bodies.len() > MOST_BANNERS || camera.zoom < DOTS;
     for body in bodies.iter().filter(|body| !is_crowded || body.is_selected).take(MOST_BANNERS) {
-        let (banner, rear) = (banner_of(battle, body), battle[body.formation].facing.turned(4));
+        let banner = banner_of(battle, body);
+        let rear = battle[body.formation].facing.turned(4);
         let is_free = |rect: &Rect| {
             let tiles = grid::Rect { min: camera.tile_at(rect.min), max: camera.tile_at(rect.max) };
             camera.focus.contains_rect(*rect)

@@ -27,9 +27,11 @@ pub(super) fn in_view(scene: &Scene, units: &[UnitId]) -> Vec<Body> {
     formations.dedup();
     formations.sort_unstable();
     formations.dedup();
-    let (mut near, mut far) = (Vec::new(), Vec::new());
+    let mut near = Vec::new();
+    let mut far = Vec::new();
     let body = |formation: FormationId| {
-        let (own, mut is_selected) = (&battle[formation], true);
+        let own = &battle[formation];
+        let mut is_selected = true;
         near.clear();
         far.clear();
         for (slot, unit) in own.seated() {
@@ -38,7 +40,9 @@ pub(super) fn in_view(scene: &Scene, units: &[UnitId]) -> Vec<Body> {
             places.push(scene.place_of(unit));
             is_selected = is_selected && scene.selection.contains(&unit);
         }
-        let (count, ahead, zoom) = (near.len() + far.len(), heading(own.facing), scene.camera.zoom);
+        let count = near.len() + far.len();
+        let ahead = heading(own.facing);
+        let zoom = scene.camera.zoom;
         if near.len() < far.len() {
             near.append(&mut far);
         }
@@ -50,7 +54,8 @@ pub(super) fn in_view(scene: &Scene, units: &[UnitId]) -> Vec<Body> {
 
 /// A rectangle round them all, for a body that is too small on the screen to show more.
 fn block(places: &[Pos2], ahead: Vec2, tile: f32) -> Vec<[Pos2; 2]> {
-    let (right, mut own) = (-ahead.rot90(), Rect::NOTHING);
+    let right = -ahead.rot90();
+    let mut own = Rect::NOTHING;
     places.iter().for_each(|place| own.extend_with(pos2(place.to_vec2().dot(right), place.to_vec2().dot(ahead))));
     let own = own.expand(0.5 * tile);
     let cut = |across: f32| [own.max.y, own.min.y].map(|along| (right * across + ahead * along).to_pos2());
@@ -59,9 +64,11 @@ fn block(places: &[Pos2], ahead: Vec2, tile: f32) -> Vec<[Pos2; 2]> {
 
 /// An edge that follows the first and last man of each file, so that two bodies at grips do not overlap.
 fn cuts(places: &[Pos2], ahead: Vec2, tile: f32) -> Vec<[Pos2; 2]> {
-    let (right, origin) = (-ahead.rot90(), places.first().copied().unwrap_or_default());
+    let right = -ahead.rot90();
+    let origin = places.first().copied().unwrap_or_default();
     // On a slant, two files make one, or the edge would be a saw.
-    let (pitch, mut files) = (tile * (ahead.x.abs() + ahead.y.abs()), BTreeMap::new());
+    let pitch = tile * (ahead.x.abs() + ahead.y.abs());
+    let mut files = BTreeMap::new();
     for &place in places {
         let own = pos2((place - origin).dot(right), (place - origin).dot(ahead));
         files.entry((own.x / pitch + 0.25).round() as i32).or_insert(Rect::NOTHING).extend_with(own);
@@ -102,9 +109,12 @@ impl Body {
     }
 
     pub fn draw(&self, scene: &Scene, canvas: &mut Canvas) {
-        let (formation, zoom) = (&scene.battle[self.formation], scene.camera.zoom);
-        let (colour, ahead) = (side_colour(formation.side), heading(formation.facing));
-        let (edge, width) = (if self.is_selected { theme::GOLD_INK } else { colour }, (0.06 * zoom).clamp(1.0, 2.2));
+        let formation = &scene.battle[self.formation];
+        let zoom = scene.camera.zoom;
+        let colour = side_colour(formation.side);
+        let ahead = heading(formation.facing);
+        let edge = if self.is_selected { theme::GOLD_INK } else { colour };
+        let width = (0.06 * zoom).clamp(1.0, 2.2);
         let fill = colour.faded(if zoom < DOTS { 0.92 } else { 0.24 });
         self.cuts.windows(2).for_each(|pair| canvas.convex(&[pair[0][0], pair[1][0], pair[1][1], pair[0][1]], fill));
         let face: Vec<Pos2> = self.cuts.iter().map(|cut| cut[0]).collect();

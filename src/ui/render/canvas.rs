@@ -143,12 +143,14 @@ impl Canvas {
     /// Joined, so that a pale line has no darker knots.
     pub fn path(&mut self, points: &[Pos2], width: f32, ink: Ink) {
         let aside = |at: usize| {
-            let (before, after) = (points[at.saturating_sub(1)], points[(at + 1).min(points.len() - 1)]);
+            let before = points[at.saturating_sub(1)];
+            let after = points[(at + 1).min(points.len() - 1)];
             ((points[at] - before).normalized() + (after - points[at]).normalized()).normalized().rot90()
                 * (0.5 * width + 0.4)
         };
         for (at, pair) in points.windows(2).enumerate() {
-            let (near, far) = (aside(at), aside(at + 1));
+            let near = aside(at);
+            let far = aside(at + 1);
             self.band([pair[0] - near, pair[1] - far, pair[1] + far, pair[0] + near], ink);
         }
     }
@@ -158,9 +160,8 @@ impl Canvas {
         let mut gone = 0.0;
         for pair in points.windows(2) {
             let length = pair[0].distance(pair[1]);
-            let (period, along) = ((1.6 * dash).max(length / MOST_DASHES), |by: f32| {
-                pair[0].lerp(pair[1], by.clamp(0.0, length) / length)
-            });
+            let period = (1.6 * dash).max(length / MOST_DASHES);
+            let along = |by: f32| pair[0].lerp(pair[1], by.clamp(0.0, length) / length);
             let mut start = -(gone % period);
             while start < length && length > 0.0 {
                 if start + dash > 0.0 {

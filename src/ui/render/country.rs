@@ -47,8 +47,10 @@ fn below(value: f32) -> i32 {
 
 #[inline]
 fn noise(point: Vec2, salt: u32) -> f32 {
-    let (x, y) = (below(point.x), below(point.y));
-    let (across, down) = (ramp(point.x - x as f32, 0.0, 1.0), ramp(point.y - y as f32, 0.0, 1.0));
+    let x = below(point.x);
+    let y = below(point.y);
+    let across = ramp(point.x - x as f32, 0.0, 1.0);
+    let down = ramp(point.y - y as f32, 0.0, 1.0);
     let row = |y| lot(x, y, salt) * (1.0 - across) + lot(x + 1, y, salt) * across;
     row(y) * (1.0 - down) + row(y + 1) * down
 }
@@ -56,7 +58,8 @@ fn noise(point: Vec2, salt: u32) -> f32 {
 /// The weights of a tile and its two neighbours along one axis, and how they change. They make a smooth curve.
 #[inline]
 fn spline(within: f32) -> ([f32; 3], [f32; 3]) {
-    let (before, after) = (0.5 * (1.0 - within) * (1.0 - within), 0.5 * within * within);
+    let before = 0.5 * (1.0 - within) * (1.0 - within);
+    let after = 0.5 * within * within;
     ([before, 1.0 - before - after, after], [within - 1.0, 1.0 - 2.0 * within, within])
 }
 
@@ -96,13 +99,20 @@ impl Country<'_> {
     }
 
     fn ground_at(&self, point: Vec2) -> Rgb {
-        let (drift, mottle) = (noise(point * 0.45, 1), noise(point * 2.3, 2));
+        let drift = noise(point * 0.45, 1);
+        let mottle = noise(point * 2.3, 2);
         let wavy = point + vec2(drift, noise(point * 0.45, 3)) * 0.2 + Vec2::splat(mottle * 0.05);
-        let (x, y) = (below(wavy.x), below(wavy.y));
-        let ((across, rising_across), (down, rising_down)) = (spline(wavy.x - x as f32), spline(wavy.y - y as f32));
-        let (mut kinds, mut count, mut height, mut slope) = ([(0, 0.0_f32); 9], 0, 0.0, Vec2::ZERO);
+        let x = below(wavy.x);
+        let y = below(wavy.y);
+        let (across, rising_across) = spline(wavy.x - x as f32);
+        let (down, rising_down) = spline(wavy.y - y as f32);
+        let mut kinds = [(0, 0.0_f32); 9];
+        let mut count = 0;
+        let mut height = 0.0;
+        let mut slope = Vec2::ZERO;
         for (row, column) in (0..9).map(|at| (at / 3, at % 3)) {
-            let (index, weight) = (self.index(x + column as i32 - 1, y + row as i32 - 1), across[column] * down[row]);
+            let index = self.index(x + column as i32 - 1, y + row as i32 - 1);
+            let weight = across[column] * down[row];
             let kind = usize::from(self.map.tiles[index]);
             let place = kinds[..count].iter().position(|known| known.0 == kind).unwrap_or(count);
             (kinds[place], count) = ((kind, kinds[place].1 + weight), count.max(place + 1));
@@ -111,7 +121,10 @@ impl Country<'_> {
                 slope += vec2(rising_across[column] * down[row], across[column] * rising_down[row]) * level;
             }
         }
-        let (mut land, mut land_weight, mut water, mut wet) = ([0.0; 3], 1e-9, [0.0; 3], 0.0);
+        let mut land = [0.0; 3];
+        let mut land_weight = 1e-9;
+        let mut water = [0.0; 3];
+        let mut wet = 0.0;
         for &(kind, weight) in &kinds[..count] {
             let Surface { colour, cover, .. } = self.surfaces[kind];
             if cover == Cover::Water {
@@ -142,7 +155,8 @@ impl Country<'_> {
     }
 
     fn textured(&self, ground: Rgb, point: Vec2) -> Rgb {
-        let (x, y) = (below(point.x), below(point.y));
+        let x = below(point.x);
+        let y = below(point.y);
         let Some(texture) = &self.surface(x, y).texture else { return ground };
         let [column, row] = [(point.x - x as f32, 0), (point.y - y as f32, 1)]
             .map(|(within, axis)| ((within * texture.size[axis] as f32) as usize).min(texture.size[axis] - 1));
@@ -164,7 +178,8 @@ impl Country<'_> {
                 {
                     continue;
                 }
-                let (is_tree, scatter) = (cover == Cover::Trees, vec2(lot(x, y, salt), lot(x, y, salt + 1)));
+                let is_tree = cover == Cover::Trees;
+                let scatter = vec2(lot(x, y, salt), lot(x, y, salt + 1));
                 let centre = (vec2(x as f32 + 0.5, y as f32 + 0.5) + scatter * if is_tree { 0.38 } else { 0.2 }
                     - corner)
                     * self.scale;
@@ -178,10 +193,8 @@ impl Country<'_> {
                 for (row, column) in
                     span(centre.y, size[1]).flat_map(|row| span(centre.x, size[0]).map(move |column| (row, column)))
                 {
-                    let (from, pixel) = (
-                        (vec2(column as f32 + 0.5, row as f32 + 0.5) - centre) / reach,
-                        &mut pixels[row * size[0] + column],
-                    );
+                    let from = (vec2(column as f32 + 0.5, row as f32 + 0.5) - centre) / reach;
+                    let pixel = &mut pixels[row * size[0] + column];
                     if is_shadow {
                         *pixel = scaled(*pixel, 1.0 - 0.28 * (1.0 - ramp(from.length(), 0.45, 1.0)));
                         continue;

@@ -36,7 +36,8 @@ impl Drawings {
     }
 
     pub(super) fn draw(&mut self, scene: &Scene, canvas: &mut Canvas, captions: &mut Vec<Caption>) {
-        let (battle, camera) = (scene.battle, scene.camera);
+        let battle = scene.battle;
+        let camera = scene.camera;
         if std::mem::replace(&mut self.made_for, scene.revisions) != scene.revisions {
             self.drawn.clear();
         }
@@ -72,7 +73,8 @@ impl Drawings {
 }
 
 fn draw_figure(scene: &Scene, canvas: &mut Canvas, shape: &Drawn, ink: Ink) {
-    let (camera, faded) = (scene.camera, |usual: f64| ink.faded(shape.opacity.unwrap_or(usual).min(1.0) as f32));
+    let camera = scene.camera;
+    let faded = |usual: f64| ink.faded(shape.opacity.unwrap_or(usual).min(1.0) as f32);
     let points: Vec<Pos2> = shape.places.iter().map(|&tile| camera.centre_of(tile)).collect();
     let extent = camera.area(shape.places.iter().fold(Rect::at(shape.places[0]), |rect, &tile| rect.including(tile)));
     let width = (0.1 * camera.zoom).max(1.5);

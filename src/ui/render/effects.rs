@@ -10,7 +10,8 @@ use super::{Caption, Scene};
 const FLASH: Ink = Ink::of([255, 246, 208]);
 
 pub(super) fn draw(scene: &Scene, canvas: &mut Canvas, captions: &mut Vec<Caption>) {
-    let (camera, size) = (scene.camera, scene.camera.zoom);
+    let camera = scene.camera;
+    let size = scene.camera.zoom;
     for (effect, part) in scene.animation.effects().filter(|(effect, _)| scene.shows_tile(effect.at)) {
         let at = camera.centre_of(effect.at);
         match effect.sight {

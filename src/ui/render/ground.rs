@@ -56,7 +56,9 @@ fn keys_over(area: grid::Rect, scale: u32) -> impl Iterator<Item = Key> {
 }
 
 fn contents(map: &Map, surfaces: &[Surface], key: Key) -> u64 {
-    let (area, bounds, mut hasher) = (tiles_of(key).grown(SPILL), map.bounds(), FxHasher::default());
+    let area = tiles_of(key).grown(SPILL);
+    let bounds = map.bounds();
+    let mut hasher = FxHasher::default();
     (map.width, map.height).hash(&mut hasher);
     for tile in (grid::Rect { min: bounds.clamp(area.min), max: bounds.clamp(area.max) }).tiles() {
         let Surface { colour, cover, texture } = &surfaces[usize::from(map.tiles[bounds.position_of(tile)])];
@@ -68,7 +70,9 @@ fn contents(map: &Map, surfaces: &[Surface], key: Key) -> u64 {
 impl Ground {
     /// With whether all are as fine and as fresh as they should be.
     pub fn patches(&mut self, scene: &Scene, art: &Art, patience: Duration) -> (Vec<Patch>, bool) {
-        let (map, camera, began) = (&scene.battle.state().map, scene.camera, Instant::now());
+        let map = &scene.battle.state().map;
+        let camera = scene.camera;
+        let began = Instant::now();
         if !self.drawn_for.as_ref().is_some_and(|(drawn, rules)| Arc::ptr_eq(drawn, map) && *rules == scene.revisions.0)
         {
             (self.drawn_for, self.version) = (Some((Arc::clone(map), scene.revisions.0)), self.version + 1);
@@ -90,7 +94,8 @@ impl Ground {
                 square.checked = self.version;
             } else if is_urgent || !std::mem::replace(&mut painted_any, true) || began.elapsed() < patience {
                 // With a rim of one pixel, so that no seam shows when it is stretched.
-                let (min, scale) = (tiles_of(key).min, key.0 as f32);
+                let min = tiles_of(key).min;
+                let scale = key.0 as f32;
                 let corner = vec2(min.x as f32, min.y as f32) - Vec2::splat(1.0 / scale);
                 let image = Country { map, surfaces: &surfaces, scale }.paint(corner, [SIDE as usize + 2; 2]);
                 squares.insert(key, Square { image: Rc::new(image), contents, checked: self.version });

@@ -52,13 +52,15 @@ pub(super) fn outline(canvas: &mut Canvas, rect: Rect, ink: Ink) {
 }
 
 fn chevron(canvas: &mut Canvas, at: Pos2, way: Vec2, size: f32, ink: Ink) {
-    let (tip, back) = (at + way * (0.5 * size), at - way * (0.5 * size));
+    let tip = at + way * (0.5 * size);
+    let back = at - way * (0.5 * size);
     [-1.0, 1.0].into_iter().for_each(|hand| canvas.line(back + way.rot90() * (size * hand), tip, 0.4 * size, ink));
 }
 
 /// Targets and ghosts go `over` the soldiers, and all else under them.
 pub(super) fn draw(scene: &Scene, art: &Art, canvas: &mut Canvas, over: bool) {
-    let (camera, size) = (scene.camera, scene.camera.zoom);
+    let camera = scene.camera;
+    let size = scene.camera.zoom;
     for mark in scene.marks.iter().filter(|mark| matches!(mark, Mark::Target(..) | Mark::Ghost { .. }) == over) {
         match *mark {
             Mark::Route { ref tiles, ink } => {
@@ -102,7 +104,8 @@ pub(super) fn draw(scene: &Scene, art: &Art, canvas: &mut Canvas, over: bool) {
                 }
             }
             Mark::Reached { tile, way } => {
-                let (middle, half) = (camera.centre_of(tile), heading(way) * (0.4 * size));
+                let middle = camera.centre_of(tile);
+                let half = heading(way) * (0.4 * size);
                 canvas.dashes(&[middle - half, middle + half], 0.07 * size, 0.12 * size, WARNING);
             }
             Mark::Target(tile, ink) => canvas.spot(Cell::DASHED_RING, camera.centre_of(tile), 0.68 * size, ink),

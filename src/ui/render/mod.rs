@@ -98,7 +98,8 @@ impl Renderer {
     pub fn picture(&mut self, scene: &Scene, library: &Library, patience: Duration) -> Picture {
         let art = self.art(scene.battle, library, scene.revisions.0);
         let (ground, is_finished) = self.ground.patches(scene, &art, patience);
-        let (mut canvas, mut captions) = (Canvas::default(), Vec::new());
+        let mut canvas = Canvas::default();
+        let mut captions = Vec::new();
         let in_view = scene.battle.occupancy().within(scene.camera.visible().grown(8), SideSet::ALL);
         let mut units: Vec<UnitId> = in_view.map(|found| found.unit).collect();
         units.sort_unstable();

@@ -15,7 +15,8 @@ pub fn rasterise(picture: &Picture, size: [usize; 2]) -> Image {
 
 /// Where in the image a point of the quad comes from.
 fn source_of(quad: &Quad, point: Pos2) -> Option<Pos2> {
-    let (corners, sources) = (quad.corners, quad.sources());
+    let corners = quad.corners;
+    let sources = quad.sources();
     [(1, 2), (2, 3)].into_iter().find_map(|(one, other)| {
         let (u, v) = shares([corners[0], corners[one], corners[other]], point);
         (u >= -1e-4 && v >= -1e-4 && u + v <= 1.0001)
@@ -33,8 +34,8 @@ fn draw(target: &mut Image, quad: &Quad, image: &Image, samples: &[[f32; 2]]) {
             for source in
                 samples.iter().filter_map(|[across, down]| source_of(quad, pos2(x as f32 + across, y as f32 + down)))
             {
-                let (column, row) =
-                    ((source.x as usize).min(image.size[0] - 1), (source.y as usize).min(image.size[1] - 1));
+                let column = (source.x as usize).min(image.size[0] - 1);
+                let row = (source.y as usize).min(image.size[1] - 1);
                 let texel = image.pixels[row * image.size[0] + column].map(f32::from);
                 let opacity = texel[3] / 255.0 * ink[3] / samples.len() as f32;
                 (0..3).for_each(|part| sum[part] += texel[part] * ink[part] * opacity);
@@ -86,7 +87,9 @@ fn span(low: f32, high: f32, most: usize) -> std::ops::Range<usize> {
 
 /// How far a point is from a triangle's first corner toward each of the others.
 fn shares([origin, one, other]: [Pos2; 3], point: Pos2) -> (f32, f32) {
-    let (first, second, offset) = (one - origin, other - origin, point - origin);
+    let first = one - origin;
+    let second = other - origin;
+    let offset = point - origin;
     let area = first.x * second.y - first.y * second.x;
     ((offset.x * second.y - offset.y * second.x) / area, (first.x * offset.y - first.y * offset.x) / area)
 }

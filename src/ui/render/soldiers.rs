@@ -87,7 +87,8 @@ impl Pen<'_> {
     }
 
     fn oval(&mut self, cell: Cell, place: (f32, f32), (wide, long): (f32, f32), ink: Ink) {
-        let (ahead, ink) = (self.figure.ahead * self.size / 0.88, ink.faded(self.figure.opacity));
+        let ahead = self.figure.ahead * self.size / 0.88;
+        let ink = ink.faded(self.figure.opacity);
         self.canvas.stamp(cell, self.at(place), ahead.rot90() * wide, ahead * long, ink);
     }
 
@@ -169,7 +170,8 @@ impl Pen<'_> {
             self.edged((0.0, 0.32), (0.4, 0.13), grey);
             return self.edged((0.0, 0.4), (0.17, 0.17), grey);
         }
-        let (coat, pair) = (Ink::of([128, 88, 56]), [-0.15, 0.15]);
+        let coat = Ink::of([128, 88, 56]);
+        let pair = [-0.15, 0.15];
         let (places, girth) = if mount == Mount::Chariot { (&pair[..], 0.12) } else { (&[0.0][..], 0.18) };
         for &right in places {
             self.stroke((right, -0.4), (right + nod, -0.6), 0.06, DARK);
@@ -202,10 +204,12 @@ impl Pen<'_> {
 }
 
 pub(super) fn draw_all(scene: &Scene, art: &Art, units: &[UnitId], canvas: &mut Canvas) {
-    let (battle, size) = (scene.battle, scene.camera.zoom);
+    let battle = scene.battle;
+    let size = scene.camera.zoom;
     if size < FIGURES || units.len() > MOST_FIGURES {
         for &unit in units.iter().filter(|&&unit| size >= DOTS || !battle.state().in_place(unit)) {
-            let (side, is_selected) = (battle[unit].side, scene.selection.contains(&unit));
+            let side = battle[unit].side;
+            let is_selected = scene.selection.contains(&unit);
             let ink = if is_selected { theme::GOLD_INK } else { side_colour(side).mixed(Ink::BLACK, 0.15) };
             canvas.spot(
                 if side.0 % 2 == 0 { Cell::DISC } else { Cell::BALL },
@@ -252,8 +256,9 @@ pub(super) fn draw_all(scene: &Scene, art: &Art, units: &[UnitId], canvas: &mut 
 }
 
 pub(super) fn draw_fallen(scene: &Scene, canvas: &mut Canvas) {
-    let (size, visible, falling) =
-        (scene.camera.zoom, scene.camera.visible(), scene.animation.falling().collect::<Vec<_>>());
+    let size = scene.camera.zoom;
+    let visible = scene.camera.visible();
+    let falling = scene.animation.falling().collect::<Vec<_>>();
     let fallen =
         (0..).map(UnitId).zip(&scene.battle.state().units).filter(|(_, unit)| unit.life == Life::Dead && size >= DOTS);
     for (id, unit) in

@@ -4,7 +4,7 @@ use super::session::Session;
 use crate::history::Action;
 use crate::project::writing::{FileEdit, Written, write_number, write_shape};
 use crate::rules::Fault;
-use crate::rules::content::{DialValue, Id, Kind, Slot};
+use crate::rules::content::{Id, Kind, Slot, TunableValue};
 use crate::script::authoring::{Home, Number, numbers_of};
 use crate::script::{LoadOptions, Tweak, target_of};
 
@@ -60,7 +60,7 @@ impl Session {
         }
         // What this battle has chosen would hide a setting's default.
         if number.kind == Kind::Setting && self.battle().state().chosen.contains_key(&number.id) {
-            self.act(Action::Choose(number.id, DialValue::Number(value)), true)?;
+            self.act(Action::Choose(number.id, TunableValue::Number(value)), true)?;
         }
         Ok(())
     }
@@ -74,7 +74,7 @@ impl Session {
             let Ok((kind, id)) = target_of(&rules.names, &tweak) else { continue };
             let number =
                 numbers_of(&rules, &self.library, kind, id).into_iter().find(|number| number.path() == tweak.path);
-            if let (Some(number), DialValue::Number(value)) = (number, tweak.value) {
+            if let (Some(number), TunableValue::Number(value)) = (number, tweak.value) {
                 self.options.tweaks.retain(|other| other.path != tweak.path);
                 self.desk.turned.push((number, value));
             }
@@ -117,7 +117,8 @@ impl Session {
     }
 
     pub fn write_numbers(&mut self) -> Result<String, String> {
-        let (mut written, mut failure) = (Vec::new(), None);
+        let mut written = Vec::new();
+        let mut failure = None;
         for (number, value) in std::mem::take(&mut self.desk.turned) {
             match write_number(self.watcher.project(), &self.options_in_force, &number, value) {
                 Ok(one) if number.home == Home::Set => {

@@ -86,7 +86,8 @@ impl Work {
             }
             Ok::<_, Vec<Fault>>((Variant { position: Some(battle.state().clone().into()), ..variant.clone() }, rules))
         };
-        let (mut prepared, count) = (BTreeMap::new(), self.variants.len() as u64);
+        let mut prepared = BTreeMap::new();
+        let count = self.variants.len() as u64;
         while let number = self.next.fetch_add(1, Relaxed)
             && number < self.battles * count
             && !self.stop.load(Relaxed)
@@ -266,8 +267,9 @@ impl Odds {
 
     /// `moment` tells one position from the next.
     pub fn keep_up(&mut self, session: &Session, moment: u64) {
-        let (battle, revisions, library) =
-            (session.view(), (session.rules_revision, moment), &session.library_in_force);
+        let battle = session.view();
+        let revisions = (session.rules_revision, moment);
+        let library = &session.library_in_force;
         self.position.take_if(|position| position.revisions != revisions);
         let take = || Position {
             revisions,
@@ -290,7 +292,8 @@ impl Odds {
                 .flat_map(|(number, values)| values.iter().map(|&value| with_value(number, value)))
                 .collect(),
         ];
-        let (cores, path) = (std::thread::available_parallelism().map_or(1, usize::from), self.plotted_path());
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        let path = self.plotted_path();
         let shares = [(BATTLES, cores), (BATTLES, cores.div_ceil(2)), (BATTLES_A_POINT, cores)];
         self.is_outdated = false;
         for ((count, wanted), (battles, threads)) in self.counts.iter_mut().zip(wanted).zip(shares) {

@@ -46,7 +46,8 @@ struct Outlook {
 
 impl Outlook {
     fn of(session: &Session) -> Self {
-        let (battle, state) = (session.battle(), session.battle().state());
+        let battle = session.battle();
+        let state = session.battle().state();
         let is_engaged = |unit| engagement::strongest_on(battle, unit).is_ok_and(|hold| hold != Engagement::None);
         let loose = || battle.units().filter(|&unit| battle[unit].seat.is_none() && session.commands(unit.into()));
         let is_seen = |unit| battle.sides().any(|side| session.is_human(side) && sight::sees(battle, side, unit));
@@ -268,7 +269,8 @@ impl Pace {
     }
 
     pub fn advance(&mut self, session: &mut Session, animation: &mut Animation, seconds: f64) {
-        let (began, elapsed) = (Instant::now(), (seconds * SPEEDS[self.speed].1).min(10.0));
+        let began = Instant::now();
+        let elapsed = (seconds * SPEEDS[self.speed].1).min(10.0);
         animation.advance(elapsed);
         // Duellists who have just formed up have had no orders yet.
         let is_duel = self.is_duel(session);

@@ -7,7 +7,7 @@ use crate::history::{Action, Game, rule_changes};
 use crate::project::{Opened, Project, Started, Watcher};
 use crate::rules::command::orders;
 use crate::rules::content::Ruleset;
-use crate::rules::content::{DialValue, Id, Kind};
+use crate::rules::content::{Id, Kind, TunableValue};
 use crate::rules::state::{Actor, SideId};
 use crate::rules::{Battle, Failure, Fault};
 use crate::script::{Library, LoadOptions, Loaded, render};
@@ -193,7 +193,8 @@ impl Session {
         if let Some(why) = &self.frozen {
             return Err(why.clone());
         }
-        let (typed, described) = (matches!(action, Action::Console(_)), format!("{action:?}"));
+        let typed = matches!(action, Action::Console(_));
+        let described = format!("{action:?}");
         let result = if joins_last_step { self.game.act_further(action) } else { self.game.act(action) };
         trace(|| format!("action {} {described}", if result.is_ok() { "done" } else { "refused" }));
         result.map_err(|failure| {
@@ -211,8 +212,10 @@ impl Session {
 
     pub fn switch_mod(&mut self, id: &str, on: bool) {
         let is_optional = self.library.mods.get(id).is_some_and(|source| source.manifest.optional);
-        let (options, scenario) = (&mut self.options, &mut self.opened.scenario);
-        let (enables, disables) = (on && is_optional, !on && !is_optional);
+        let options = &mut self.options;
+        let scenario = &mut self.opened.scenario;
+        let enables = on && is_optional;
+        let disables = !on && !is_optional;
         for (list, is_listed) in [
             (&mut options.enabled, enables),
             (&mut scenario.mods, enables),
@@ -229,7 +232,7 @@ impl Session {
     pub fn switch_rule(&mut self, id: Id, on: bool) {
         let names = &self.game.battle().rules().names;
         self.options.tweaks.retain(|tweak| target_of(names, tweak).ok() != Some((Kind::Rule, id)));
-        self.options.tweaks.push(Tweak { path: format!("rule.{id}"), value: DialValue::Flag(on) });
+        self.options.tweaks.push(Tweak { path: format!("rule.{id}"), value: TunableValue::Flag(on) });
         self.reload();
     }
 
@@ -274,7 +277,8 @@ impl Session {
                 self.status.held_back = Some(HeldBack { losses, loaded, options });
             }
             Ok(Ok(())) => {
-                let (before, now) = (self.library_in_force.file_hashes(), self.library.file_hashes());
+                let before = self.library_in_force.file_hashes();
+                let now = self.library.file_hashes();
                 let differs = |file: &&String| before.get(*file) != now.get(*file);
                 let files: std::collections::BTreeSet<&String> =
                     before.keys().chain(now.keys()).filter(differs).collect();

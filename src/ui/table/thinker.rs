@@ -21,7 +21,8 @@ pub struct Thinker {
 
 impl Thinker {
     pub fn new(library: Library, options: LoadOptions) -> Self {
-        let ((positions, inbox), (outbox, thoughts)) = (channel::<(u64, State)>(), channel());
+        let (positions, inbox) = channel::<(u64, State)>();
+        let (outbox, thoughts) = channel();
         let work = move || {
             capture_printed();
             let rules = library.load(&options).into_rules().map_err(|mut faults| faults.swap_remove(0));
@@ -29,7 +30,8 @@ impl Thinker {
             while let Ok(first) = inbox.recv() {
                 let (revision, state) = inbox.try_iter().last().unwrap_or(first);
                 let plan = || {
-                    let (mut battle, mut events) = (Battle::resume(rules.clone()?, state), Vec::new());
+                    let mut battle = Battle::resume(rules.clone()?, state);
+                    let mut events = Vec::new();
                     battle.swap_events(&mut events);
                     battle.make_plans()?;
                     battle.swap_events(&mut events);

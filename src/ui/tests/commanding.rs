@@ -157,7 +157,8 @@ fn first_battle(seed: u64, flanks: bool) -> Window {
     window.app.after_opening();
     window.app.restart(Some(seed));
     window.frame(Vec::new());
-    let (hastati, gauls) = (FormationId(0), FormationId(1));
+    let hastati = FormationId(0);
+    let gauls = FormationId(1);
     window.click(window.battle()[hastati].anchor);
     window.right_click(tile(13, 9));
     window.press(Key::Enter);

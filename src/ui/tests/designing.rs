@@ -106,7 +106,8 @@ fn the_odds_follow_a_number_and_the_pinned_rules_do_not() {
     window.app.odds.pin(Some(&window.app.session));
     window.turn("trial:guard", "hitpoints", 100_000.0);
     window.count_odds();
-    let (now, pinned) = (window.app.odds.now().unwrap(), window.app.odds.baseline().unwrap());
+    let now = window.app.odds.now().unwrap();
+    let pinned = window.app.odds.baseline().unwrap();
     assert_eq!(now.tallies[0].wins(SideId(0)), 1000);
     assert!(pinned.share(SideId(0)) < 0.2);
 }

@@ -55,7 +55,8 @@ impl Window {
     }
 
     fn frame(&mut self, events: Vec<Event>) -> super::render::Picture {
-        let (screen_rect, mut picture) = (Some(egui::Rect::from_min_size(Pos2::ZERO, egui::vec2(1280.0, 720.0))), None);
+        let screen_rect = Some(egui::Rect::from_min_size(Pos2::ZERO, egui::vec2(1280.0, 720.0)));
+        let mut picture = None;
         for events in [events, Vec::new()] {
             let input = egui::RawInput { events, screen_rect, ..Default::default() };
             drop(self.context.run(input, |context| picture = Some(self.app.frame(context, &[]))));
@@ -182,7 +183,8 @@ fn only_those_with_something_to_do_are_waited_for_and_undo_comes_back_to_them() 
         window.settle();
     }
     assert_eq!(window.app.pace.awaited(&window.app.session), Some(Entry { actor: SCOUT, phase: Phase::Attack }));
-    let (before, enemy) = (window.battle().digest(), window.battle().state().unit_named("e").unwrap());
+    let before = window.battle().digest();
+    let enemy = window.battle().state().unit_named("e").unwrap();
     window.click(tile(6, 2));
     assert_eq!((stats::hp(window.battle(), enemy), window.battle().turn()), (92.0, 2));
     window.key(Key::Z, Modifiers::COMMAND);
@@ -255,7 +257,8 @@ fn only_an_autosave_that_no_window_holds_is_offered() {
     let mut window = Window::on(Some(FIELD));
     window.right_click(tile(3, 1));
     let folder = window.mods.0.path().join(".data");
-    let (mut crashing, next) = (Autosave::in_folder(&folder).unwrap(), Autosave::in_folder(&folder).unwrap());
+    let mut crashing = Autosave::in_folder(&folder).unwrap();
+    let next = Autosave::in_folder(&folder).unwrap();
     crashing.keep_up(&window.app.session).unwrap();
     assert_eq!(next.abandoned(), None);
     drop(crashing);

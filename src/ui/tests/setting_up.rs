@@ -73,7 +73,8 @@ fn a_dragged_formation_has_that_width_and_its_mirror_faces_it() {
 #[test]
 fn a_generated_map_keeps_the_troops_and_a_save_keeps_the_set_up() {
     let mut window = men_and_elephants();
-    let (plain, edits) = (window.battle().state().map.clone(), copying::generated(window.battle(), 5).unwrap());
+    let plain = window.battle().state().map.clone();
+    let edits = copying::generated(window.battle(), 5).unwrap();
     window.app.perform(Ok(edits.into_iter().map(crate::history::Action::Edit).collect()));
     assert!(window.battle().state().map != plain && counts(&window) == [20, 3]);
     let path = window.mods.0.path().join("save.ron");

@@ -7,35 +7,23 @@ use crate::rules::{Battle, format_number};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Deed {
-    #[serde(rename = "Turn")]
+pub enum LogEntry {
     Turn(u32),
-    #[serde(rename = "Moved")]
     Moved(UnitId, Tile),
-    #[serde(rename = "Pushed")]
     Pushed(UnitId, Tile),
-    #[serde(rename = "Hit")]
     Hit(UnitId, UnitId, f64),
-    #[serde(rename = "Missed")]
     Missed(UnitId, UnitId),
-    #[serde(rename = "Used")]
     Used(UnitId, Id),
-    #[serde(rename = "Died")]
     Died(UnitId),
-    #[serde(rename = "Formed")]
     Formed(FormationId, Id),
-    #[serde(rename = "Disbanded")]
     Disbanded(FormationId),
-    #[serde(rename = "Note")]
     Note(Box<str>),
     /// A note about one unit or formation.
-    #[serde(rename = "About")]
     About(Actor, Box<str>),
-    #[serde(rename = "Ended")]
     Ended(Outcome),
 }
 
-impl Deed {
+impl LogEntry {
     /// Adds the deeds of one command's events. A walk of several steps is one deed.
     pub(super) fn record(events: &[Event], deeds: &mut Vec<Self>) {
         let first = deeds.len();

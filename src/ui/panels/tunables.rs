@@ -1,38 +1,38 @@
 //! Controls for mods' settings and formations' parameters.
 
 use super::widgets::traced;
-use crate::rules::content::{Dial, DialValue, DialValues, FormationType};
+use crate::rules::content::{FormationType, Tunable, TunableValue, TunableValues};
 use egui::{ComboBox, DragValue, Slider, TextEdit, Ui};
 
 /// Gives the new value once the player lets go, so that a drag is one change and one step for undo.
-pub fn dial(ui: &mut Ui, name: &str, dial: &Dial, now: &DialValue) -> Option<DialValue> {
+pub fn tunable(ui: &mut Ui, name: &str, tunable: &Tunable, now: &TunableValue) -> Option<TunableValue> {
     let id = ui.id().with(name);
     let mut value = ui.data_mut(|data| data.remove_temp(id)).unwrap_or_else(|| now.clone());
-    let response = match (&mut value, dial.min.zip(dial.max)) {
-        (value, _) if !dial.choices.is_empty() => {
+    let response = match (&mut value, tunable.min.zip(tunable.max)) {
+        (value, _) if !tunable.choices.is_empty() => {
             let list = ComboBox::from_id_salt(id).selected_text(value.to_string());
             list.show_ui(ui, |ui| {
-                for choice in &dial.choices {
+                for choice in &tunable.choices {
                     ui.selectable_value(value, choice.clone(), choice.to_string());
                 }
             })
             .response
         }
-        (DialValue::Flag(flag), _) => ui.checkbox(flag, ""),
-        (DialValue::Number(number), Some((min, max))) => ui.add(
+        (TunableValue::Flag(flag), _) => ui.checkbox(flag, ""),
+        (TunableValue::Number(number), Some((min, max))) => ui.add(
             Slider::new(number, min..=max)
-                .step_by(dial.step.unwrap_or(0.0))
+                .step_by(tunable.step.unwrap_or(0.0))
                 .custom_formatter(|number, _| crate::rules::format_number(number))
                 .clamping(egui::SliderClamping::Edits),
         ),
-        (DialValue::Number(number), None) => {
-            let range = dial.min.unwrap_or(f64::MIN)..=dial.max.unwrap_or(f64::MAX);
-            ui.add(DragValue::new(number).range(range).speed(dial.step.unwrap_or(0.05)))
+        (TunableValue::Number(number), None) => {
+            let range = tunable.min.unwrap_or(f64::MIN)..=tunable.max.unwrap_or(f64::MAX);
+            ui.add(DragValue::new(number).range(range).speed(tunable.step.unwrap_or(0.05)))
         }
-        (DialValue::Text(text), _) => ui.add(TextEdit::singleline(text).desired_width(120.0)),
+        (TunableValue::Text(text), _) => ui.add(TextEdit::singleline(text).desired_width(120.0)),
     };
     let response = traced(name, response);
-    if response.is_pointer_button_down_on() || (response.has_focus() && !matches!(value, DialValue::Flag(_))) {
+    if response.is_pointer_button_down_on() || (response.has_focus() && !matches!(value, TunableValue::Flag(_))) {
         ui.data_mut(|data| data.insert_temp(id, value));
         return None;
     }
@@ -40,9 +40,9 @@ pub fn dial(ui: &mut Ui, name: &str, dial: &Dial, now: &DialValue) -> Option<Dia
 }
 
 /// The parameters that the player has just changed.
-pub fn params(ui: &mut Ui, formation: &FormationType, chosen: &DialValues) -> DialValues {
+pub fn params(ui: &mut Ui, formation: &FormationType, chosen: &TunableValues) -> TunableValues {
     ui.spacing_mut().slider_width = 70.0;
-    let mut changes = DialValues::new();
+    let mut changes = TunableValues::new();
     for param in &formation.params {
         let label = ui.label(param.name.replace('_', " "));
         if !param.description.is_empty() {
@@ -50,10 +50,10 @@ pub fn params(ui: &mut Ui, formation: &FormationType, chosen: &DialValues) -> Di
         }
         // A layout counts in tiles, so one whose numbers are all whole is not offered fractions.
         let is_whole = |number: f64| number.fract() == 0.0;
-        let counts = matches!(param.dial.default, DialValue::Number(default) if is_whole(default))
-            && [param.dial.min, param.dial.max].into_iter().flatten().all(is_whole);
-        let shown = Dial { step: param.dial.step.or(counts.then_some(1.0)), ..param.dial.clone() };
-        let changed = dial(ui, &param.name, &shown, param.dial.read(chosen.get(&param.name)));
+        let counts = matches!(param.tunable.default, TunableValue::Number(default) if is_whole(default))
+            && [param.tunable.min, param.tunable.max].into_iter().flatten().all(is_whole);
+        let shown = Tunable { step: param.tunable.step.or(counts.then_some(1.0)), ..param.tunable.clone() };
+        let changed = tunable(ui, &param.name, &shown, param.tunable.read(chosen.get(&param.name)));
         changes.extend(changed.map(|value| (param.name, value)));
     }
     changes

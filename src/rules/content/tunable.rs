@@ -8,48 +8,48 @@ use std::hash::{Hash, Hasher};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(untagged, expecting = "expected a number, a string, true or false")]
-pub enum DialValue {
+pub enum TunableValue {
     Flag(bool),
     Number(f64),
     Text(String),
 }
 
 /// By a setting's id, or a parameter's name.
-pub type DialValues = BTreeMap<Id, DialValue>;
+pub type TunableValues = BTreeMap<Id, TunableValue>;
 
 #[derive(Clone, Debug, Default)]
-pub struct Dial {
-    pub default: DialValue,
+pub struct Tunable {
+    pub default: TunableValue,
     pub min: Option<f64>,
     pub max: Option<f64>,
     /// Values are so far apart, counting from the default.
     pub step: Option<f64>,
     /// If there are any, it is one of these.
-    pub choices: Vec<DialValue>,
+    pub choices: Vec<TunableValue>,
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct Setting {
     pub about: About,
-    pub dial: Dial,
+    pub tunable: Tunable,
 }
 
 #[derive(Clone, Debug)]
 pub struct Param {
     pub name: Id,
     pub description: String,
-    pub dial: Dial,
+    pub tunable: Tunable,
 }
 
-impl Dial {
+impl Tunable {
     /// The error says what it must be.
-    pub fn check(&self, value: &DialValue) -> Result<(), String> {
+    pub fn check(&self, value: &TunableValue) -> Result<(), String> {
         let wanted = match (&self.default, value) {
             _ if self.choices.contains(value) => return Ok(()),
             _ if !self.choices.is_empty() => {
                 format!("one of {}", self.choices.iter().map(ToString::to_string).collect::<Vec<_>>().join(", "))
             }
-            (&DialValue::Number(default), &DialValue::Number(number)) if number.is_finite() => {
+            (&TunableValue::Number(default), &TunableValue::Number(number)) if number.is_finite() => {
                 let is_between =
                     |step: f64| ((number - default) / step - ((number - default) / step).round()).abs() > 1e-6;
                 match (self.min, self.max, self.step) {
@@ -60,30 +60,32 @@ impl Dial {
                     _ => return Ok(()),
                 }
             }
-            (DialValue::Flag(_), DialValue::Flag(_)) | (DialValue::Text(_), DialValue::Text(_)) => return Ok(()),
-            (DialValue::Flag(_), _) => "true or false".to_owned(),
-            (DialValue::Number(_), _) => "a number".to_owned(),
-            (DialValue::Text(_), _) => "a string".to_owned(),
+            (TunableValue::Flag(_), TunableValue::Flag(_)) | (TunableValue::Text(_), TunableValue::Text(_)) => {
+                return Ok(());
+            }
+            (TunableValue::Flag(_), _) => "true or false".to_owned(),
+            (TunableValue::Number(_), _) => "a number".to_owned(),
+            (TunableValue::Text(_), _) => "a string".to_owned(),
         };
         Err(format!("must be {wanted}, not {value}"))
     }
 
     /// What was chosen, unless a reload has since ruled it out.
-    pub fn read<'a>(&'a self, chosen: Option<&'a DialValue>) -> &'a DialValue {
+    pub fn read<'a>(&'a self, chosen: Option<&'a TunableValue>) -> &'a TunableValue {
         chosen.filter(|value| self.check(value).is_ok()).unwrap_or(&self.default)
     }
 }
 
-impl Default for DialValue {
+impl Default for TunableValue {
     fn default() -> Self {
         Self::Flag(false)
     }
 }
 
-/// No dial takes a NaN.
-impl Eq for DialValue {}
+/// No tunable takes a NaN.
+impl Eq for TunableValue {}
 
-impl Hash for DialValue {
+impl Hash for TunableValue {
     fn hash<H: Hasher>(&self, state: &mut H) {
         match self {
             Self::Flag(flag) => flag.hash(state),
@@ -94,14 +96,14 @@ impl Hash for DialValue {
 }
 
 /// As it is typed on the command line.
-impl From<&str> for DialValue {
+impl From<&str> for TunableValue {
     fn from(text: &str) -> Self {
         let number = text.parse().ok().filter(|number: &f64| number.is_finite()).map(Self::Number);
         number.or(text.parse().ok().map(Self::Flag)).unwrap_or_else(|| Self::Text(text.to_owned()))
     }
 }
 
-impl fmt::Display for DialValue {
+impl fmt::Display for TunableValue {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Flag(flag) => flag.fmt(f),
