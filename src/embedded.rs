@@ -1,30 +1,38 @@
-//! The files that are built into the program.
-//!
-//! They have this module to themselves, behind functions that are never inlined, so that an incremental build after
-//! an edit in `mods/` has no other code to optimise again.
+//! The files that are built into the program. `main.rs` hands them over as it starts.
 
-use include_dir::{Dir, include_dir};
+use include_dir::Dir;
+use std::sync::OnceLock;
 
-#[inline(never)]
+struct Folders {
+    mods: &'static Dir<'static>,
+    assets: &'static Dir<'static>,
+}
+
+static FOLDERS: OnceLock<Folders> = OnceLock::new();
+
+pub const LICENCES: &str = concat!(include_str!("../LICENSE"), "\n", include_str!("../NOTICES"));
+
+pub fn install(mods: &'static Dir<'static>, assets: &'static Dir<'static>) {
+    FOLDERS.get_or_init(|| Folders { mods, assets });
+}
+
+/// Unit tests and benchmarks do not start from `main.rs`, so they build the folders in for themselves.
+#[cfg(any(test, feature = "benchmarks"))]
+fn folders() -> &'static Folders {
+    static MODS: Dir = include_dir::include_dir!("$CARGO_MANIFEST_DIR/mods");
+    static ASSETS: Dir = include_dir::include_dir!("$CARGO_MANIFEST_DIR/assets");
+    FOLDERS.get_or_init(|| Folders { mods: &MODS, assets: &ASSETS })
+}
+
+#[cfg(not(any(test, feature = "benchmarks")))]
+fn folders() -> &'static Folders {
+    FOLDERS.get().expect("`main` installs the built-in files first")
+}
+
 pub fn mods() -> &'static Dir<'static> {
-    static MODS: Dir = include_dir!("$CARGO_MANIFEST_DIR/mods");
-    std::hint::black_box(&MODS)
+    folders().mods
 }
 
-#[inline(never)]
 pub fn assets() -> &'static Dir<'static> {
-    static ASSETS: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets");
-    std::hint::black_box(&ASSETS)
-}
-
-/// The text and bytecode of each built-in Lua file. Compiling them would be half of the program's start-up.
-#[inline(never)]
-pub fn precompiled_lua() -> &'static [(&'static str, &'static [u8])] {
-    static FILES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/precompiled.rs"));
-    std::hint::black_box(FILES)
-}
-
-#[inline(never)]
-pub fn licences() -> &'static str {
-    concat!(include_str!("../LICENSE"), "\n", include_str!("../NOTICES"))
+    folders().assets
 }

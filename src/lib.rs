@@ -21,7 +21,13 @@ mod watch;
 #[cfg(test)]
 mod testing;
 
-pub use cli::main;
+use include_dir::Dir;
+
+/// Runs the program on the process's arguments, with these as its built-in `mods/` and `assets/` folders.
+pub fn main(mods: &'static Dir<'static>, assets: &'static Dir<'static>) -> std::process::ExitCode {
+    embedded::install(mods, assets);
+    cli::main()
+}
 
 /// For `cargo bench` alone, and not a stable interface.
 #[cfg(feature = "benchmarks")]

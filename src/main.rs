@@ -1,7 +1,16 @@
-// Quicker than the system's at start-up, which is a quarter of a short battle.
+//! The program: the library, with `mods/` and `assets/` built in.
+//!
+//! They are built in here, and not in the library, so that an edit to one of their files compiles only this file again.
+
+use include_dir::{Dir, include_dir};
+
+static MODS: Dir = include_dir!("$CARGO_MANIFEST_DIR/mods");
+static ASSETS: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets");
+
+// It starts up more quickly than the system's allocator, and start-up is a quarter of a short battle.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> std::process::ExitCode {
-    acies::main()
+    acies::main(&MODS, &ASSETS)
 }

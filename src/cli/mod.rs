@@ -70,7 +70,7 @@ pub fn main() -> ExitCode {
         Command::Pack { name, out } => once(&|terminal| mods::pack(terminal, name, out.as_deref())),
         Command::Profile { file, seed, turns } => once(&|terminal| profile::profile(terminal, file, *seed, *turns)),
         Command::Licences => once(&|terminal| {
-            let text = crate::embedded::licences();
+            let text = crate::embedded::LICENCES;
             terminal.result(&serde_json::json!({ "licences": text }), || text.to_owned())
         }),
         Command::List => once(&mods::list),

@@ -1,4 +1,4 @@
-//! One maths library for every system. `build.rs` uses this file too.
+//! One maths library for every system.
 //!
 //! Systems round `sin`, `pow` and the like differently, and a last digit can change a battle. Luau calls them by their
 //! C names, for `^` and for constants too, so these take those names' place when the program is linked.
