@@ -1,100 +1,76 @@
-//! What the window does for each shortcut, whether a key or a button asked for it.
+//! What each shortcut means at this moment, whether a key or a button gave it.
 
-use super::app::{App, Mode, SHOWS_ALL};
-use super::input::brush::Tool;
-use super::input::controls::Aim;
-use super::input::keys::Shortcut;
-use super::panels::{Intent, Tab};
-use super::table::pace::{Handover, SPEEDS};
-use super::table::work::Piece;
 use crate::history::{Action, Edit};
 use crate::rules::command::Command;
-use crate::rules::state::SideId;
+use crate::ui::documents::saving::SaveKind;
+use crate::ui::input::controls::Aim;
+use crate::ui::input::keys::Shortcut;
+use crate::ui::intent::{Departure, FieldIntent, FileIntent, GameIntent, Intent, Mode, Tab, TimeIntent, WindowIntent};
+use crate::ui::playback::control::Handover;
+use crate::ui::view::View;
 
-impl App {
-    fn open_tab(&mut self, tab: Tab) {
-        self.switch_to(Mode::Design);
-        self.panels.tab = tab;
-    }
-
-    fn toggle(&mut self, mode: Mode) {
-        self.switch_to(if self.mode == mode { Mode::Play } else { mode });
-    }
-
-    pub fn obey(&mut self, shortcut: Shortcut) {
-        let battle = self.session.battle();
-        let is_editing = self.is_editing();
-        let turn = battle.turn();
-        let phase = battle.phase();
-        let sides = battle.state().sides.len() as u32;
-        let is_awaited = self.pace.awaited(&self.session).is_some();
-        match shortcut {
-            Shortcut::Undo => self.undo(),
-            Shortcut::Redo => self.redo(),
-            Shortcut::Open => self.panels.choose_file_to_open(),
-            Shortcut::Save { as_scenario } => {
-                let piece = match self.mode {
-                    Mode::SetUp => Piece::SetUp,
-                    _ if as_scenario => Piece::Position,
-                    _ => Piece::Battle,
-                };
-                self.panels.choose_file_to_save(&self.session, piece, None)
-            }
-            Shortcut::Quit => self.intend(Intent::Quit),
-            Shortcut::Cancel => {
-                self.animation.skip();
-                self.pace.stop_running_on();
-                if !self.pointer.cancel() && !self.panels.close_windows() {
-                    self.brush.tool = Tool::Hand;
-                    self.controls.cancel();
-                }
-            }
-            Shortcut::SelectAll => {
-                let is_wanted = |side| if is_editing { side == self.brush.side } else { self.session.is_human(side) };
-                self.controls.selection = battle.units().filter(|&unit| is_wanted(battle[unit].side)).collect();
-            }
-            Shortcut::Group { number, store: true } => self.controls.store_group(number),
-            Shortcut::Group { number, .. } => self.controls.recall_group(number, battle),
-            Shortcut::Speed => self.pace.speed = (self.pace.speed + 1) % SPEEDS.len(),
-            Shortcut::Fog => self.controls.fog ^= true,
-            Shortcut::SetUp => self.toggle(Mode::SetUp),
-            Shortcut::Design => self.toggle(Mode::Design),
-            Shortcut::Lab => self.toggle(Mode::Lab),
-            Shortcut::Inspect => self.open_tab(Tab::Inspect),
-            Shortcut::Mods => self.open_tab(Tab::Mods),
-            Shortcut::Console => {
-                self.open_tab(Tab::Console);
-                self.panels.focus_console();
-            }
-            Shortcut::Workshop => self.panels.workshop.open ^= true,
-            Shortcut::Help => self.panels.help_open ^= true,
-            Shortcut::Fit => self.camera.fits = true,
-            Shortcut::Pan(way) => self.camera.pan(way * self.camera.viewport.height() / 8.0),
-
-            Shortcut::GoOn if self.mode == Mode::SetUp => self.fight(),
-            Shortcut::NextSide if is_editing => self.brush.side = SideId((self.brush.side.0 + 1) % sides),
-            Shortcut::Copy if is_editing && self.controls.selection.is_empty() => {
-                self.tell("Select what to copy first", true)
-            }
-            Shortcut::Copy if is_editing => self.brush.tool = Tool::Stamp,
-            Shortcut::Remove if is_editing => {
-                self.perform(Ok(vec![Action::Edit(Edit::Remove(self.controls.selection.iter().copied().collect()))]))
-            }
-            _ if is_editing => {}
-
-            Shortcut::GoOn if battle.outcome().is_some() => self.play_again(),
-            Shortcut::GoOn | Shortcut::RunOn if is_awaited => self.hand_over(Handover::Phase(turn, phase)),
-            Shortcut::Auto if is_awaited => self.step(false),
-            Shortcut::GoOn | Shortcut::Auto | Shortcut::RunOn => self.end_turn(shortcut == Shortcut::RunOn),
-            Shortcut::Wait if is_awaited => self.perform(Ok(vec![Action::Play(Command::Pass)])),
-            Shortcut::Step => self.step(true),
-            Shortcut::HandOver => self.hand_over(Handover::Turn(turn)),
-            Shortcut::Pause => self.toggle_pause(),
-            Shortcut::AimAttack => self.controls.aim = Some(Aim::Attack),
-            Shortcut::Halt => self.perform(self.controls.orders(&self.session, |_| Command::Hold)),
-            Shortcut::WhatIf if self.session.game.watchers().is_some() => self.tell(SHOWS_ALL, true),
-            Shortcut::WhatIf => self.panels.what_if.start(&self.session),
-            Shortcut::Wait | Shortcut::NextSide | Shortcut::Copy | Shortcut::Remove => {}
+/// Gives none if the shortcut means nothing now.
+pub fn intent_of(shortcut: Shortcut, view: View) -> Option<Intent> {
+    let toggle = |mode| WindowIntent::SwitchTo(if view.mode == mode { Mode::Play } else { mode }).into();
+    Some(match shortcut {
+        Shortcut::Undo => TimeIntent::Undo.into(),
+        Shortcut::Redo => TimeIntent::Redo.into(),
+        Shortcut::Open => FileIntent::ChooseFileToOpen.into(),
+        Shortcut::Save | Shortcut::SaveAsScenario if view.mode == Mode::SetUp => {
+            FileIntent::ChooseFileToSave(SaveKind::SetUp).into()
         }
-    }
+        Shortcut::Save => FileIntent::ChooseFileToSave(SaveKind::Battle).into(),
+        Shortcut::SaveAsScenario => FileIntent::ChooseFileToSave(SaveKind::Position).into(),
+        Shortcut::Quit => Departure::Quit.into(),
+        Shortcut::Cancel => WindowIntent::Cancel.into(),
+        Shortcut::SelectAll => FieldIntent::SelectAll.into(),
+        Shortcut::StoreGroup(number) => FieldIntent::StoreGroup(number).into(),
+        Shortcut::RecallGroup(number) => FieldIntent::RecallGroup(number).into(),
+        Shortcut::Speed => TimeIntent::NextSpeed.into(),
+        Shortcut::Fog => FieldIntent::SetFog(!view.field.has_fog).into(),
+        Shortcut::SetUp => toggle(Mode::SetUp),
+        Shortcut::Design => toggle(Mode::Design),
+        Shortcut::Lab => toggle(Mode::Lab),
+        Shortcut::Inspect => WindowIntent::OpenTab(Tab::Inspect).into(),
+        Shortcut::Mods => WindowIntent::OpenTab(Tab::Mods).into(),
+        Shortcut::Console => WindowIntent::OpenTab(Tab::Console).into(),
+        Shortcut::Workshop => WindowIntent::ToggleWorkshop.into(),
+        Shortcut::Help => WindowIntent::ToggleHelp.into(),
+        Shortcut::Fit => FieldIntent::FitMap.into(),
+        Shortcut::Pan(way) => FieldIntent::Pan(way * view.field.camera.viewport.height() / 8.0).into(),
+        other if view.is_editing => return while_editing(other, view),
+        other => return while_commanding(other, view),
+    })
+}
+
+fn while_editing(shortcut: Shortcut, view: View) -> Option<Intent> {
+    Some(match shortcut {
+        Shortcut::GoOn if view.mode == Mode::SetUp => GameIntent::Fight.into(),
+        Shortcut::NextSide => FieldIntent::NextSide.into(),
+        Shortcut::Copy => FieldIntent::CopySelection.into(),
+        Shortcut::Remove => Action::Edit(Edit::Remove(view.field.controls.selection.iter().copied().collect())).into(),
+        _ => return None,
+    })
+}
+
+fn while_commanding(shortcut: Shortcut, view: View) -> Option<Intent> {
+    let battle = view.games().battle();
+    let is_awaited = view.playback.awaited(view.games()).is_some();
+    Some(match shortcut {
+        Shortcut::GoOn if battle.outcome().is_some() => GameIntent::RestartWithNextSeed.into(),
+        Shortcut::GoOn | Shortcut::RunOn if is_awaited => {
+            TimeIntent::HandOver(Handover::Phase(battle.turn(), battle.phase())).into()
+        }
+        Shortcut::Auto if is_awaited => TimeIntent::Step { then_pause: false }.into(),
+        Shortcut::Wait if is_awaited => Action::Play(Command::Pass).into(),
+        Shortcut::GoOn | Shortcut::Auto => TimeIntent::EndTurn.into(),
+        Shortcut::RunOn => TimeIntent::RunOn.into(),
+        Shortcut::Step => TimeIntent::Step { then_pause: true }.into(),
+        Shortcut::HandOver => TimeIntent::HandOver(Handover::Turn(battle.turn())).into(),
+        Shortcut::Pause => TimeIntent::TogglePause.into(),
+        Shortcut::AimAttack => FieldIntent::Aim(Some(Aim::Attack)).into(),
+        Shortcut::Halt => view.field.controls.orders(view.games(), |_| Command::Hold).into(),
+        Shortcut::WhatIf => WindowIntent::StartWhatIf.into(),
+        _ => return None,
+    })
 }

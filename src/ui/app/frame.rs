@@ -1,169 +1,159 @@
 //! One frame: input, time, the field's picture, and the panels over it.
 
-use super::{App, Mode, NOTICE_TIME};
-use crate::rules::state::Entry;
-use crate::ui::input::controls::{Controls, Gesture};
-use crate::ui::input::guides;
-use crate::ui::input::previews::Preview;
+use crate::ui::app::apply::apply;
+use crate::ui::app::state::App;
+use crate::ui::intent::{FieldIntent, Intents, Mode};
+use crate::ui::panels::{layout, pointer_advice};
+use crate::ui::render::labels;
 use crate::ui::render::marks::Mark;
-use crate::ui::render::{Picture, Scene};
-use crate::ui::{panels, right_to_left, trace};
+use crate::ui::render::picture::Picture;
+use crate::ui::view::View;
+use crate::ui::{right_to_left, shortcuts};
 use std::time::Duration;
 
-/// Of each frame, for painting ground that has come into view.
+/// Each frame has at least this long to paint ground that has come into view.
 const PAINTING_TIME: Duration = Duration::from_millis(10);
 
-/// Worked out again only when what they were made for changes.
-#[derive(Default)]
-pub(super) struct Hints {
-    made_for: Option<((u64, u64), Controls)>,
-    guides: Vec<Mark>,
-    gesture: Option<Gesture>,
-    preview: Preview,
+/// Gives the field, which is to be drawn under egui's shapes.
+pub fn run(app: &mut App, context: &egui::Context) -> Picture {
+    app.update_visibility();
+    // Gestures come first, because a key in the same frame as a release was pressed after it.
+    read_pointer(app, context);
+    read_keys(app, context);
+
+    let seconds = f64::from(context.input(|input| input.unstable_dt)).clamp(1e-4, 0.1);
+    advance_time(app, seconds);
+    update_background_work(app);
+    let picture = draw_field(app, context, seconds);
+
+    for intent in show_panels(app, context, &picture).into_vec() {
+        apply(app, intent);
+    }
+    right_to_left::reorder_painted_text(context);
+    app.keyboard.end_frame(context);
+    picture
 }
 
-impl App {
-    pub fn preview(&self) -> &Preview {
-        &self.hints.preview
-    }
+fn place_camera(app: &mut App, context: &egui::Context) {
+    app.field.place_camera(context, layout::free_part(app.mode(), context), &app.workspace.games);
+}
 
-    fn keep_up_background_work(&mut self) {
-        let battle = self.session.view();
-        let is_wanted = matches!(self.mode, Mode::Design) || (self.always_shows_odds && self.mode == Mode::Play);
-        if is_wanted && battle.outcome().is_none() && battle.state().progress.contested && self.session.frozen.is_none()
+fn read_pointer(app: &mut App, context: &egui::Context) {
+    place_camera(app, context);
+    for gesture in app.field.pointer.read(context, &mut app.field.camera) {
+        let is_plain_click = gesture.dragged.is_none() && !gesture.secondary && !app.view().is_editing;
+        match app.field.banner_under_pointer() {
+            Some(formation) if is_plain_click => apply(app, FieldIntent::Select(formation.into())),
+            _ => apply(app, FieldIntent::Gesture(gesture)),
+        }
+    }
+}
+
+fn read_keys(app: &mut App, context: &egui::Context) {
+    for shortcut in app.keyboard.read(context) {
+        if !app.shared.has_modal()
+            && let Some(intent) = shortcuts::intent_of(shortcut, app.view())
         {
-            self.odds.keep_up(&self.session, self.moment());
-        } else {
-            self.odds.rest();
-        }
-        match self.clip.take_if(|clip| clip.is_finished()).and_then(|clip| clip.join().ok()) {
-            Some(Ok(done)) => self.tell(done, false),
-            Some(Err(fault)) => self.tell(fault.to_string(), true),
-            None => {}
+            apply(app, intent);
         }
     }
+}
 
-    /// Selects whoever the battle is waiting for.
-    fn prompt(&mut self) {
-        let battle = self.session.battle();
-        let for_orders = self.pace.awaits_orders(&self.session);
-        let entry = self.pace.awaited(&self.session);
-        let awaited = ((for_orders || entry.is_some()) && !self.is_editing()).then_some((battle.turn(), entry));
-        match awaited.filter(|_| awaited != self.prompted) {
-            Some((turn, Some(Entry { actor, phase }))) => {
-                trace(|| format!("waiting turn {turn} {phase} {} {}", battle.label(actor), battle.digest()));
-                self.controls.select(battle, actor);
-                self.camera.reveal(battle.state().place_of(actor));
-            }
-            Some((turn, None)) => trace(|| format!("waiting turn {turn} orders {}", battle.digest())),
-            None => {}
-        }
-        self.prompted = awaited;
+fn advance_time(app: &mut App, seconds: f64) {
+    if app.is_held() {
+        app.playback.animation.advance(seconds);
+    } else {
+        app.playback.advance(&mut app.workspace, seconds);
     }
+    app.update_visibility();
+    if app.view().is_editing {
+        app.field.forget_prompt();
+    } else {
+        app.field.prompt(&app.workspace.games, &app.playback);
+    }
+}
 
-    fn refresh_hints(&mut self) {
-        let is_editing = self.is_editing();
-        let battle = self.session.view();
-        let is_running = !is_editing && self.pace.is_running(&self.session);
-        let moment = self.moment();
-        let revisions = (self.session.rules_revision, moment);
-        let hints = &mut self.hints;
-        let is_stale = is_editing
-            || !hints
-                .made_for
-                .as_ref()
-                .is_some_and(|(then, controls)| *then == revisions && *controls == self.controls);
-        if is_stale {
-            hints.guides = if is_editing { Vec::new() } else { guides::marks(&self.session, &self.controls) };
-            hints.made_for = Some((revisions, self.controls.clone())).filter(|_| !is_editing);
-        }
-        let takes_gestures = is_editing || (!is_running && battle.outcome().is_none());
-        let gesture = self
-            .pointer
-            .pending(&self.camera)
-            .filter(|gesture| takes_gestures && battle.bounds().contains(gesture.from));
-        if is_stale || gesture != hints.gesture {
-            hints.preview = match &gesture {
-                Some(gesture) if is_editing => Preview::of_edit(battle, &self.brush, &self.controls, gesture),
-                Some(gesture) => Preview::of_order(&self.session, &self.controls, gesture),
-                None => Preview::default(),
-            };
-            hints.gesture = gesture;
-        }
-    }
+fn wants_odds(view: View) -> bool {
+    let is_shown = view.mode == Mode::Design || (view.mode == Mode::Play && view.odds.is_shown_in_play);
+    let is_undecided = view.battle().outcome().is_none() && view.battle().state().progress.contested;
+    is_shown && is_undecided && view.workspace.missing_mods.is_none()
+}
 
-    fn frame_camera(&mut self, context: &egui::Context) {
-        self.camera.frame(context.screen_rect(), panels::free_part(self, context), self.session.battle().bounds());
-        self.camera.density = context.pixels_per_point();
+/// The lab and the console go on whichever mode is on show.
+fn update_background_work(app: &mut App) {
+    if wants_odds(app.view()) {
+        let moment = app.view().moment();
+        app.odds.update(&app.workspace, moment);
+    } else {
+        app.odds.stop();
     }
+    app.modes.lab.update(&app.workspace);
+    app.modes.design.console.collect_printed();
 
-    fn read_pointer(&mut self, context: &egui::Context) {
-        self.frame_camera(context);
-        for gesture in self.pointer.read(context, &mut self.camera) {
-            let is_selecting = gesture.dragged.is_none() && !gesture.secondary && !self.is_editing();
-            match self.panels.banner_at(self.pointer.position).filter(|_| is_selecting) {
-                Some(formation) => self.controls.select(self.session.view(), formation.into()),
-                None => self.gesture(&gesture),
-            }
+    if let Some(clip) = app.clip.take_if(|clip| clip.is_finished()) {
+        match clip.join() {
+            Ok(Ok(notice)) => app.tell(notice),
+            Ok(Err(fault)) => app.refuse(fault),
+            Err(_) => app.refuse("The clip could not be drawn"),
         }
     }
+    let notices = std::mem::take(&mut app.workspace.notices);
+    if !notices.is_empty() {
+        app.tell(notices.join("\n"));
+    }
+}
 
-    fn picture(&mut self, covered: &[egui::Rect], painting_time: Duration) -> Picture {
-        self.refresh_hints();
-        let deaths = self.odds.shows_deaths.then(|| self.odds.now()).flatten().unwrap_or_default().deaths;
-        let most = deaths.values().copied().max().unwrap_or(1) as f32;
-        let heat: Vec<Mark> = deaths.into_iter().map(|(tile, count)| Mark::Heat(tile, count as f32 / most)).collect();
-        let marks = [&heat[..], &self.hints.guides, &self.hints.preview.marks].concat();
-        let scene = Scene {
-            battle: self.session.view(),
-            revisions: (self.session.rules_revision, self.session.game.revision()),
-            camera: self.camera,
-            animation: &self.animation,
-            selection: &self.controls.selection,
-            watchers: self.session.game.watchers(),
-            marks: &marks,
-            covered,
-        };
-        let picture = self.renderer.picture(&scene, &self.session.library_in_force, painting_time);
-        self.is_painting = !picture.is_finished;
-        picture
-    }
+fn update_hints(app: &mut App) {
+    let view = app.view();
+    let revisions = (app.workspace.revision(), view.moment());
+    let takes_orders = !view.is_running() && view.battle().outcome().is_none();
+    let brush = app.modes.brush(view.mode);
 
-    /// Gives the field, to be drawn under the panels.
-    pub fn frame(&mut self, context: &egui::Context, extra_keys: &[egui::Key]) -> Picture {
-        self.fonts.keep_up(context, &self.session);
-        self.apply_fog();
-        // Gestures first: a key in the same frame as a release came after it.
-        self.read_pointer(context);
-        for shortcut in self.keyboard.read(context, extra_keys) {
-            if !self.panels.has_dialog() {
-                self.obey(shortcut);
-            }
-        }
-        let seconds = f64::from(context.input(|input| input.unstable_dt).min(0.1)).max(1e-4);
-        if self.is_held() {
-            self.animation.advance(seconds)
-        } else {
-            self.pace.advance(&mut self.session, &mut self.animation, seconds)
-        }
-        self.apply_fog();
-        self.prompt();
-        self.keep_up_background_work();
-        self.notice.take_if(|notice| notice.shown.elapsed() > NOTICE_TIME);
-        if !self.session.news.is_empty() {
-            let news = std::mem::take(&mut self.session.news).join("\n");
-            self.tell(news, false);
-        }
-        self.frame_camera(context);
-        if std::mem::replace(&mut self.traced_camera, self.camera) != self.camera {
-            trace(|| format!("board {0:?} {1}", self.camera.centre_of(Default::default()), self.camera.zoom));
-        }
-        // Where frames are slow anyway, more of each goes to the ground, or it would stay coarse for seconds.
-        let painting_time = PAINTING_TIME.max(Duration::from_secs_f64(seconds / 2.0));
-        let picture = self.picture(&panels::covered(context), painting_time);
-        panels::show(self, context, &picture);
-        right_to_left::set_again(context);
-        self.keyboard.end_frame(context);
-        picture
+    let games = &app.workspace.games;
+    let field = &mut app.field;
+    let gesture = field.pointer.pending(&field.camera).filter(|gesture| games.battle().bounds().contains(gesture.from));
+    match brush {
+        Some(brush) => field.hints.update_for_edits(games.visible_battle(), brush, &field.controls, gesture),
+        None if takes_orders => field.hints.update_for_orders(games, revisions, &field.controls, gesture),
+        None => field.hints.update_for_orders(games, revisions, &field.controls, None),
     }
+}
+
+/// Where men fall in the battles that the odds are counted from, if the user has asked to see that.
+fn heat_map(app: &App) -> Vec<Mark> {
+    if !app.odds.shows_deaths {
+        return Vec::new();
+    }
+    let deaths = app.odds.now().unwrap_or_default().deaths;
+    let most = deaths.values().copied().max().unwrap_or(1) as f32;
+    deaths.into_iter().map(|(tile, count)| Mark::Heat(tile, count as f32 / most)).collect()
+}
+
+fn draw_field(app: &mut App, context: &egui::Context, seconds: f64) -> Picture {
+    // The input may have changed the mode or the map since the camera was last placed.
+    place_camera(app, context);
+    update_hints(app);
+    // Where frames are slow anyway, more of each goes to the ground, or it would stay coarse for seconds.
+    let painting_time = PAINTING_TIME.max(Duration::from_secs_f64(seconds / 2.0));
+    let heat = heat_map(app);
+    app.field.picture(&app.workspace, &app.playback.animation, &heat, &layout::covered(context), painting_time)
+}
+
+fn show_panels(app: &mut App, context: &egui::Context, picture: &Picture) -> Intents {
+    let (view, modes, shared) = app.split_for_panels();
+    let mut intents = Intents::default();
+    if let Some(start_screen) = &mut shared.start_screen {
+        start_screen.show(context, shared.dialog.is_some(), &mut intents);
+    } else {
+        labels::draw_captions(context, picture);
+        labels::draw_banners(context, picture);
+        pointer_advice::show(context, view, picture);
+        shared.show_bars(context, view, &mut intents);
+        modes.show(context, view, shared.what_if.is_open(), &mut intents);
+        shared.show_windows(context, view, &mut intents);
+    }
+    if let Some(dialog) = &mut shared.dialog {
+        dialog.show(context, view, &mut intents);
+    }
+    intents
 }

@@ -55,11 +55,13 @@ pub enum Shortcut {
     Undo,
     Redo,
     Open,
-    Save { as_scenario: bool },
+    Save,
+    SaveAsScenario,
     Quit,
     Cancel,
     SelectAll,
-    Group { number: usize, store: bool },
+    StoreGroup(usize),
+    RecallGroup(usize),
     AimAttack,
     Halt,
     Wait,
@@ -92,14 +94,15 @@ const DIGITS: [Key; 10] =
 
 fn shortcut(key: Key, modifiers: Modifiers) -> Option<Shortcut> {
     if let Some(number) = DIGITS.iter().position(|&digit| digit == key) {
-        return Some(Shortcut::Group { number, store: modifiers.command });
+        return Some(if modifiers.command { Shortcut::StoreGroup(number) } else { Shortcut::RecallGroup(number) });
     }
     Some(match (key, modifiers.command) {
         (Key::Z, true) if modifiers.shift => Shortcut::Redo,
         (Key::Z, true) => Shortcut::Undo,
         (Key::Y, true) => Shortcut::Redo,
         (Key::O, true) => Shortcut::Open,
-        (Key::S, true) => Shortcut::Save { as_scenario: modifiers.shift },
+        (Key::S, true) if modifiers.shift => Shortcut::SaveAsScenario,
+        (Key::S, true) => Shortcut::Save,
         (Key::Q, true) => Shortcut::Quit,
         (Key::A, true) => Shortcut::SelectAll,
         (Key::D, true) => Shortcut::Copy,
@@ -143,14 +146,14 @@ pub struct Keyboard {
 }
 
 impl Keyboard {
-    /// `extra_keys` are those that reach the window but not egui.
-    pub fn read(&self, context: &egui::Context, extra_keys: &[Key]) -> Vec<Shortcut> {
-        let pressed = |event: &Event| {
-            if let &Event::Key { key, pressed: true, modifiers, .. } = event { shortcut(key, modifiers) } else { None }
+    /// The shortcuts that were pressed in this frame. While a text field has the keys, only the function keys count.
+    pub fn read(&self, context: &egui::Context) -> Vec<Shortcut> {
+        let is_free = |key| !self.is_typing || matches!(key, Key::F1 | Key::F5);
+        let pressed = |event: &Event| match *event {
+            Event::Key { key, pressed: true, modifiers, .. } if is_free(key) => shortcut(key, modifiers),
+            _ => None,
         };
-        let typed: Vec<_> =
-            context.input(|input| input.events.iter().filter(|_| !self.is_typing).filter_map(pressed).collect());
-        typed.into_iter().chain(extra_keys.iter().filter_map(|&key| shortcut(key, Modifiers::NONE))).collect()
+        context.input(|input| input.events.iter().filter_map(pressed).collect())
     }
 
     /// Only text keeps the focus: a button that had it would take Enter and Space for itself.

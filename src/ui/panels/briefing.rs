@@ -1,72 +1,70 @@
 //! The card with which a scenario opens, if it has advice for the player: what happened, and which side to take.
 
-use super::widgets::{self, traced};
-use crate::files::Player;
 use crate::history::Action;
 use crate::rules::Battle;
 use crate::rules::command::Command;
 use crate::rules::content::ScenarioScript;
 use crate::rules::state::{Actor, SideId};
-use crate::ui::app::{App, Mode};
+use crate::ui::intent::{GameIntent, Intents};
+use crate::ui::panels::layout::MARGIN;
+use crate::ui::panels::widgets;
 use crate::ui::theme::{self, GOLD, side_ink};
+use crate::ui::view::View;
 use egui::{Align2, RichText, Ui, vec2};
 
-enum Choice {
-    Lead(SideId),
-    Watch,
+#[derive(Default)]
+pub struct Briefing {
+    /// The player has chosen a side, or chosen to watch.
+    is_answered: bool,
 }
 
-fn script_of(battle: &Battle) -> Option<&ScenarioScript> {
-    battle.state().script.map(|script| &battle.rules().scenarios[script])
-}
-
-/// The battle waits while it is open.
-pub fn is_open(app: &App) -> bool {
-    let battle = app.session.battle();
-    let has_advice = script_of(battle).is_some_and(|script| !script.advice.is_empty());
-    has_advice && battle.turn() <= 1 && app.mode == Mode::Play && !app.panels.is_briefed
-}
-
-pub fn show(app: &mut App, context: &egui::Context) {
-    let battle = app.session.battle();
-    let Some(script) = script_of(battle).filter(|_| is_open(app)) else { return };
-    let corner = app.camera.focus.right_center() - vec2(widgets::MARGIN, 0.0);
-    let choice = widgets::card(context, "sides", Align2::RIGHT_CENTER, corner, |ui| card(ui, battle, script));
-    let Some(choice) = choice else { return };
-    app.panels.is_briefed = true;
-    for side in app.session.battle().sides().collect::<Vec<_>>() {
-        let is_chosen = matches!(choice, Choice::Lead(chosen) if chosen == side);
-        app.session.set_player(side, if is_chosen { Player::Human } else { Player::Ai });
+impl Briefing {
+    /// The script whose advice is on show, if any is.
+    fn script<'a>(&self, battle: &'a Battle) -> Option<&'a ScenarioScript> {
+        let script = &battle.rules().scenarios[battle.state().script?];
+        let is_due = !script.advice.is_empty() && battle.turn() <= 1 && !self.is_answered;
+        if is_due { Some(script) } else { None }
     }
-    if let Choice::Lead(side) = choice {
-        let actions = taking_over(app.session.battle(), side);
-        app.perform(Ok(actions));
-    }
-}
 
-fn card(ui: &mut Ui, battle: &Battle, script: &ScenarioScript) -> Option<Choice> {
-    let mut choice = None;
-    ui.set_width(330.0);
-    ui.label(RichText::new(&script.about.name).font(theme::bold(20.0)).color(GOLD));
-    ui.label(&script.about.description);
-    for side in battle.sides() {
-        let name = &battle[side].name;
-        let Some((_, advice)) = script.advice.iter().find(|(advised, _)| advised == name) else { continue };
+    /// The battle waits while it is open.
+    pub fn is_open(&self, view: View) -> bool {
+        self.script(view.games().battle()).is_some()
+    }
+
+    pub fn show(&mut self, context: &egui::Context, view: View, intents: &mut Intents) {
+        let battle = view.games().battle();
+        let Some(script) = self.script(battle) else { return };
+        let corner = view.field.camera.focus.right_center() - vec2(MARGIN, 0.0);
+        widgets::card(context, "briefing", Align2::RIGHT_CENTER, corner, |ui| {
+            self.show_contents(ui, battle, script, intents);
+        });
+    }
+
+    fn show_contents(&mut self, ui: &mut Ui, battle: &Battle, script: &ScenarioScript, intents: &mut Intents) {
+        ui.set_width(330.0);
+        ui.label(RichText::new(&script.about.name).font(theme::bold(20.0)).color(GOLD));
+        ui.label(&script.about.description);
+        for side in battle.sides() {
+            let name = &battle[side].name;
+            let Some((_, advice)) = script.advice.iter().find(|(advised, _)| advised == name) else { continue };
+            ui.separator();
+            ui.colored_label(side_ink(side), advice);
+            if widgets::main_button(ui, &format!("Lead {name}"), vec2(150.0, 24.0)).clicked() {
+                self.is_answered = true;
+                intents.push(GameIntent::TakeSide(Some(side)));
+                intents.push(dismiss_commander(battle, side));
+            }
+        }
         ui.separator();
-        ui.colored_label(side_ink(side), advice);
-        if widgets::main_button(ui, &format!("Lead {name}"), vec2(150.0, 24.0)).clicked() {
-            choice = Some(Choice::Lead(side));
+        if widgets::button(ui, "Watch").on_hover_text("Both sides follow their own plans").clicked() {
+            self.is_answered = true;
+            intents.push(GameIntent::TakeSide(None));
         }
     }
-    ui.separator();
-    if traced("Watch", ui.button("Watch")).on_hover_text("Both sides follow their own plans").clicked() {
-        choice = Some(Choice::Watch);
-    }
-    choice
 }
 
 /// Dismisses a side's commander, and takes back whatever he has already ordered.
-fn taking_over(battle: &Battle, side: SideId) -> Vec<Action> {
+fn dismiss_commander(battle: &Battle, side: SideId) -> Vec<Action> {
     if battle[side].commander.is_none() {
         return Vec::new();
     }

@@ -1,91 +1,105 @@
-//! What is loaded, and how the last reload went.
+//! The Mods tab: how the last reload went, and switches for rules, overlays, mods and settings.
 
-use super::tunables;
-use super::widgets::{heading, source};
 use crate::history::Action;
 use crate::rules::Battle;
-use crate::rules::content::{Id, Setting};
-use crate::ui::app::App;
+use crate::rules::content::{Ruleset, Setting};
+use crate::script::left_out;
+use crate::ui::documents::mods::{ModStatus, Mods};
+use crate::ui::intent::{FieldIntent, Intents, RulesIntent};
+use crate::ui::panels::widgets::{checkbox, heading};
+use crate::ui::panels::{faults, tunables};
 use crate::ui::theme::{BAD, GOLD};
-use egui::Ui;
+use crate::ui::view::View;
+use egui::{RichText, Ui};
 
-pub fn show(app: &mut App, ui: &mut Ui) {
-    let session = &app.session;
-    let status = &session.status;
-    let mut switched = None;
-    for (title, texts, ink) in [
-        ("Errors", [status.failure.as_slice(), &status.errors].concat(), BAD),
-        ("Warnings", status.warnings.clone(), GOLD),
-    ] {
-        if !texts.is_empty() {
-            heading(ui, title);
-            texts.iter().for_each(|text| source(ui, text, ink));
-        }
+const MOST_CHANGES: usize = 100;
+
+pub fn show(ui: &mut Ui, view: View, intents: &mut Intents) {
+    show_status(ui, &view.workspace.mods.status, intents);
+    show_rules(ui, view.rules(), intents);
+    show_overlays(ui, view, intents);
+    show_mods(ui, &view.workspace.mods, intents);
+    show_settings(ui, view.battle(), intents);
+}
+
+fn show_description(ui: &mut Ui, id: &str, description: &str) {
+    ui.indent(id, |ui| ui.label(RichText::new(description).size(11.0).weak()));
+}
+
+fn show_status(ui: &mut Ui, status: &ModStatus, intents: &mut Intents) {
+    if status.failure.is_some() || !status.errors.is_empty() {
+        heading(ui, "Errors");
+    }
+    for error in status.failure.iter().chain(&status.errors) {
+        faults::show(ui, error, BAD, intents);
+    }
+    if !status.warnings.is_empty() {
+        heading(ui, "Warnings");
+    }
+    for warning in &status.warnings {
+        faults::show(ui, warning, GOLD, intents);
     }
     if !status.changes.is_empty() {
         heading(ui, "The last reload changed");
-        status.changes.iter().take(100).for_each(|change| drop(ui.label(change)));
     }
-    let switched_rule = named_rules(session.battle(), ui);
-    for (index, overlay) in session.battle().rules().overlays.iter().enumerate() {
-        if index == 0 {
-            heading(ui, "Overlays");
-        }
-        let mut is_shown = app.renderer.drawings.is_shown(overlay);
-        if ui.checkbox(&mut is_shown, &overlay.about.name).on_hover_text(&overlay.about.description).changed() {
-            app.renderer.drawings.switch(overlay.about.id, is_shown);
+    for change in status.changes.iter().take(MOST_CHANGES) {
+        ui.label(change);
+    }
+}
+
+fn show_rules(ui: &mut Ui, rules: &Ruleset, intents: &mut Intents) {
+    if rules.named_rules.iter().next().is_some() {
+        heading(ui, "Rules");
+    }
+    for rule in rules.named_rules.iter() {
+        if let Some(is_on) = checkbox(ui, rule.is_on, &rule.about.name, &rule.about.description) {
+            intents.push(RulesIntent::SwitchRule(rule.about.id, is_on));
         }
     }
-    let out = crate::script::left_out(&session.library, &session.options.enabled, &session.options.disabled);
+}
+
+fn show_overlays(ui: &mut Ui, view: View, intents: &mut Intents) {
+    let overlays = &view.rules().overlays;
+    if overlays.iter().next().is_some() {
+        heading(ui, "Overlays");
+    }
+    for overlay in overlays.iter() {
+        let is_shown = view.field.renderer.drawings.is_shown(overlay);
+        if let Some(is_shown) = checkbox(ui, is_shown, &overlay.about.name, &overlay.about.description) {
+            intents.push(FieldIntent::ShowOverlay(overlay.about.id, is_shown));
+        }
+    }
+}
+
+fn show_mods(ui: &mut Ui, mods: &Mods, intents: &mut Intents) {
     heading(ui, "Mods");
-    for (id, found) in &session.library.mods {
-        let mut loaded = session.mods.iter().any(|other| other.id == *id) || session.options.enabled.contains(id);
-        let place = found.folder.as_ref().map_or("built in".to_owned(), |folder| folder.display().to_string());
-        let switch = ui.checkbox(&mut loaded, format!("{id} {}", found.manifest.version));
-        let hint = out.get(id).map_or(place.clone(), |why| format!("{place}\nLeft out: {why}"));
-        if switch.on_hover_text(hint).changed() {
-            switched = Some((id.clone(), loaded));
+    let left_out = left_out(&mods.library, &mods.options.enabled, &mods.options.disabled);
+    for (id, source) in &mods.library.mods {
+        let mut hint = source.folder.as_ref().map_or("built in".to_owned(), |folder| folder.display().to_string());
+        if let Some(why) = left_out.get(id) {
+            hint += &format!("\nLeft out: {why}");
         }
-        ui.indent(id, |ui| ui.label(egui::RichText::new(&found.manifest.description).size(11.0).weak()));
-    }
-    let chosen = settings(session.battle(), ui);
-    app.perform(Ok(chosen));
-    if let Some((id, on)) = switched_rule {
-        app.session.switch_rule(id, on);
-    }
-    if let Some((id, on)) = switched {
-        app.session.switch_mod(&id, on);
+        let is_on = mods.is_loaded(id) || mods.options.enabled.contains(id);
+        if let Some(is_on) = checkbox(ui, is_on, &format!("{id} {}", source.manifest.version), &hint) {
+            intents.push(RulesIntent::SwitchMod(id.clone(), is_on));
+        }
+        show_description(ui, id, &source.manifest.description);
     }
 }
 
-/// Returns the one that was just switched on or off.
-fn named_rules(battle: &Battle, ui: &mut Ui) -> Option<(Id, bool)> {
-    let mut switched = None;
-    for (index, rule) in battle.rules().named_rules.iter().enumerate() {
-        if index == 0 {
-            heading(ui, "Rules");
-        }
-        let mut is_on = rule.is_on;
-        let switch = ui.checkbox(&mut is_on, &rule.about.name).on_hover_text(&rule.about.description);
-        if switch.changed() {
-            switched = Some((rule.about.id, is_on));
-        }
+fn show_settings(ui: &mut Ui, battle: &Battle, intents: &mut Intents) {
+    let settings = &battle.rules().settings;
+    if settings.iter().next().is_some() {
+        heading(ui, "Settings");
     }
-    switched
-}
-
-fn settings(battle: &Battle, ui: &mut Ui) -> Vec<Action> {
-    let mut chosen = Vec::new();
-    for (index, Setting { about, tunable }) in battle.rules().settings.iter().enumerate() {
-        if index == 0 {
-            heading(ui, "Settings");
-        }
+    for Setting { about, tunable } in settings.iter() {
         ui.horizontal(|ui| {
             ui.label(&about.name).on_hover_text(format!("{}, by default {}", about.id, tunable.default));
             let now = tunable.read(battle.state().chosen.get(&about.id));
-            chosen.extend(tunables::tunable(ui, &about.id, tunable, now).map(|value| Action::Choose(about.id, value)));
+            if let Some(value) = tunables::control(ui, &about.id, tunable, now) {
+                intents.push(Action::Choose(about.id, value));
+            }
         });
-        ui.indent(about.id, |ui| ui.label(egui::RichText::new(&about.description).size(11.0).weak()));
+        show_description(ui, &about.id, &about.description);
     }
-    chosen
 }

@@ -1,109 +1,166 @@
-//! Who won and why, and where the battle turned.
+//! The card that ends a battle: who won and why, and where it turned.
 
-use crate::rules::state::UnitId;
-use crate::rules::stats::flees;
-use egui::{Align2, RichText, Sense, Ui, vec2};
-use std::collections::BTreeMap;
-
-use super::timeline;
-use super::widgets::{self, heading, traced};
 use crate::history::{Game, LogEntry, Summary};
-use crate::rules::state::Life;
-use crate::rules::{Battle, capitalised};
-use crate::ui::app::{App, Mode};
+use crate::rules::state::{Life, SideId, UnitId};
+use crate::rules::{Battle, capitalised, stats};
+use crate::ui::intent::{FileIntent, GameIntent, Intents, Mode, TimeIntent, WindowIntent};
+use crate::ui::panels::layout::MARGIN;
+use crate::ui::panels::widgets::{self, button, heading};
+use crate::ui::panels::{timeline, troops};
 use crate::ui::theme::{self, FAINT, GOLD, side_ink};
+use crate::ui::view::View;
+use egui::{Align2, Label, RichText, Sense, Ui, vec2};
+use std::collections::{BTreeMap, BTreeSet};
 
-const MOST_POINTS: usize = 6;
+const MOST_TURNING_POINTS: usize = 6;
+const MOST_SIDES: usize = 8;
 
-/// What mods have noted, each with its turn, and how many fell in each turn.
-fn notes_and_deaths(game: &Game) -> (Vec<(u32, String)>, BTreeMap<u32, usize>) {
+#[derive(Debug)]
+pub struct TurningPoint {
+    pub turn: u32,
+    pub text: String,
+}
+
+/// The bloodiest turn, and the notes that mods have logged nearest to it.
+pub fn turning_points(game: &Game) -> Vec<TurningPoint> {
+    // What was said to the player is no turning point, and nor is what has happened before.
+    let mut said: BTreeSet<String> =
+        game.battle().state().messages.iter().map(|message| capitalised(&message.text)).collect();
+    let mut points = Vec::new();
+    let mut deaths_by_turn = BTreeMap::new();
     let mut turn = 1;
-    let mut notes = Vec::new();
-    let mut fallen = BTreeMap::new();
-    for deed in &game.record().deeds {
-        match deed {
+    for entry in &game.record().deeds {
+        match entry {
             LogEntry::Turn(next) => turn = *next,
-            LogEntry::Note(text) | LogEntry::About(_, text) => notes.push((turn, capitalised(text))),
-            LogEntry::Died(_) => *fallen.entry(turn).or_insert(0) += 1,
+            LogEntry::Died(_) => *deaths_by_turn.entry(turn).or_insert(0) += 1,
+            LogEntry::Note(text) | LogEntry::About(_, text) => {
+                let text = capitalised(text);
+                if said.insert(text.clone()) {
+                    points.push(TurningPoint { turn, text });
+                }
+            }
             _ => {}
         }
     }
-    (notes, fallen)
+
+    if let Some((bloodiest, count)) = deaths_by_turn.into_iter().max_by_key(|&(_, count)| count)
+        && count > 1
+    {
+        points.insert(0, TurningPoint { turn: bloodiest, text: format!("The bloodiest turn: {count} fall") });
+        points.sort_by_key(|point| point.turn.abs_diff(bloodiest));
+    }
+    points.truncate(MOST_TURNING_POINTS);
+    points.sort_by_key(|point| point.turn);
+    points
 }
 
-pub type Story = (String, Vec<(u32, String)>);
-
-/// Why it ended, and the turning points before that: the bloodiest turn, and the notes nearest to it.
-pub(in crate::ui) fn story(game: &Game) -> Story {
-    let battle = game.battle();
-    let (mut points, fallen) = notes_and_deaths(game);
-    let why = battle.state().verdict().unwrap_or_default().to_owned();
-    // What was said to the player is no turning point, and nor is what had happened before.
-    let mut said: std::collections::BTreeSet<String> =
-        battle.state().messages.iter().map(|message| capitalised(&message.text)).collect();
-    points.retain(|(_, text)| said.insert(text.clone()));
-    if let Some((worst, count)) = fallen.into_iter().max_by_key(|&(_, count)| count).filter(|&(_, count)| count > 1) {
-        points.insert(0, (worst, format!("The bloodiest turn: {count} fall")));
-        points.sort_by_key(|point| point.0.abs_diff(worst));
-    }
-    points.truncate(MOST_POINTS);
-    points.sort_by_key(|point| point.0);
-    (why, points)
+/// Every unit that a side has had, the dead too.
+fn all_units_of(battle: &Battle, side: SideId) -> Vec<UnitId> {
+    (0..battle.state().units.len() as u32).map(UnitId).filter(|&unit| battle[unit].side == side).collect()
 }
 
 /// How this battle compares with the real one that its scenario stands for, if there was one.
-pub(in crate::ui) fn against_the_record(battle: &Battle) -> Vec<String> {
-    let script = battle.state().script.map(|script| &battle.rules().scenarios[script]);
-    let Some(recorded) = script.and_then(|script| script.recorded.as_ref()) else { return Vec::new() };
-    let is_as_recorded = battle.state().winner() == Some(&recorded.winner);
-    let mut lines =
-        vec![format!("{} won the real battle{}.", recorded.winner, if is_as_recorded { " too" } else { "" })];
+pub fn against_the_record(battle: &Battle) -> Vec<String> {
+    let Some(script) = battle.state().script else { return Vec::new() };
+    let Some(recorded) = &battle.rules().scenarios[script].recorded else { return Vec::new() };
+    let too = if battle.state().winner() == Some(&recorded.winner) { " too" } else { "" };
+    let mut lines = vec![format!("{} won the real battle{too}.", recorded.winner)];
     for side in battle.sides() {
         let name = &battle[side].name;
-        let men = || battle.state().units.iter().filter(|unit| unit.side == side);
-        let dead = 100.0 * men().filter(|unit| unit.life == Life::Dead).count() as f64 / men().count().max(1) as f64;
+        let units = all_units_of(battle, side);
+        let dead = units.iter().filter(|&&unit| battle[unit].life == Life::Dead).count();
+        let percent = 100.0 * dead as f64 / units.len().max(1) as f64;
         lines.push(match recorded.dead.iter().find(|(known, _)| known == name) {
-            Some((_, share)) => format!("{name}: {dead:.0}% dead here, and about {:.0}% then.", 100.0 * share),
-            None => format!("{name}: {dead:.0}% dead here. Its real losses are not known."),
+            Some((_, share)) => format!("{name}: {percent:.0}% dead here, and about {:.0}% then.", 100.0 * share),
+            None => format!("{name}: {percent:.0}% dead here. Its real losses are not known."),
         });
     }
     lines
 }
 
-pub fn show(app: &mut App, context: &egui::Context) {
-    let battle = app.session.battle();
-    let revision = Some(app.session.game.revision());
-    let is_due =
-        battle.outcome().is_some() && battle.state().progress.contested && app.panels.result_dismissed != revision;
-    if is_due && app.mode == Mode::Play && !app.animation.is_running() && !app.panels.what_if.is_open() {
-        let corner = app.camera.focus.right_center() - vec2(widgets::MARGIN, 0.0);
+#[derive(Default)]
+pub struct ResultCard {
+    /// The revision of the finished battle whose result the player has closed.
+    closed_at: Option<u64>,
+    points: Vec<TurningPoint>,
+    /// The revision of the battle that `points` are of.
+    points_of: Option<u64>,
+}
+
+impl ResultCard {
+    pub fn show(&mut self, context: &egui::Context, view: View, intents: &mut Intents) {
+        let game = view.game();
+        let revision = Some(game.revision());
+        let is_over = game.battle().outcome().is_some() && game.battle().state().progress.contested;
+        if !is_over || self.closed_at == revision || view.playback.animation.is_running() {
+            return;
+        }
+        if self.points_of != revision {
+            self.points = turning_points(game);
+            self.points_of = revision;
+        }
+
+        let corner = view.field.camera.focus.right_center() - vec2(MARGIN, 0.0);
         widgets::card(context, "result", Align2::RIGHT_CENTER, corner, |ui| {
             ui.set_width(330.0);
-            result(app, ui);
+            show_outcome(ui, game.battle());
+            self.show_chart(ui, game);
+            self.show_turning_points(ui, intents);
+            ui.add_space(6.0);
+            ui.horizontal(|ui| self.show_buttons(ui, game, intents));
         });
+    }
+
+    fn show_chart(&self, ui: &mut Ui, game: &Game) {
+        heading(ui, "Strength, turn by turn");
+        let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), 84.0), Sense::hover());
+        let rect = rect.shrink(3.0);
+        ui.painter().hline(rect.x_range(), rect.bottom(), (1.0, FAINT));
+        for point in &self.points {
+            let x = rect.left() + rect.width() * point.turn as f32 / game.last_turn() as f32;
+            ui.painter().vline(x, rect.y_range(), (1.0, GOLD.gamma_multiply(0.3)));
+        }
+        timeline::draw_strength(ui, game, rect, game.last_turn() + 1);
+    }
+
+    fn show_turning_points(&self, ui: &mut Ui, intents: &mut Intents) {
+        if !self.points.is_empty() {
+            heading(ui, "Turning points");
+        }
+        for point in &self.points {
+            ui.horizontal(|ui| {
+                if ui.link(format!("Turn {}", point.turn)).on_hover_text("Go back to it").clicked() {
+                    intents.push(TimeIntent::GoToTurn(Some(point.turn)));
+                }
+                ui.add(Label::new(&point.text).truncate());
+            });
+        }
+    }
+
+    fn show_buttons(&mut self, ui: &mut Ui, game: &Game, intents: &mut Intents) {
+        if widgets::main_button(ui, "Again", vec2(80.0, 22.0)).on_hover_text("With the next seed (Enter)").clicked() {
+            intents.push(GameIntent::RestartWithNextSeed);
+        }
+        if button(ui, "Change the set-up").on_hover_text("E").clicked() {
+            intents.push(WindowIntent::SwitchTo(Mode::SetUp));
+        }
+        if button(ui, "Clip").on_hover_text("Write this battle as a GIF").clicked() {
+            intents.push(FileIntent::WriteClip);
+        }
+        if button(ui, "Close").clicked() {
+            self.closed_at = Some(game.revision());
+        }
     }
 }
 
-fn result(app: &mut App, ui: &mut Ui) {
-    let game = &app.session.game;
-    let battle = app.session.battle();
-    app.panels.story.take_if(|(revision, _)| *revision != game.revision());
-    let (why, points) = app.panels.story.get_or_insert_with(|| (game.revision(), story(game))).1.clone();
+fn show_outcome(ui: &mut Ui, battle: &Battle) {
     ui.label(RichText::new(Summary::headline_of(battle)).font(theme::bold(20.0)).color(GOLD));
-    ui.label(why);
+    ui.label(battle.state().verdict().unwrap_or_default());
     ui.add_space(4.0);
-    for side in battle.sides().take(8) {
-        let own = || (0..battle.state().units.len() as u32).map(UnitId).filter(|&unit| battle[unit].side == side);
-        let running = own().filter(|&unit| battle[unit].alive() && flees(battle, unit)).count();
-        let standing = battle.occupancy().living(side) as usize - running;
-        let lost = battle.state().lost(side);
-        let running = if running > 0 { format!(", {running} running") } else { String::new() };
-        ui.colored_label(side_ink(side), format!("{}: {standing} standing{running}, {lost} lost", battle[side].name));
-        let fallen = widgets::by_type(battle, own().filter(|&unit| battle[unit].life == Life::Dead));
-        if !fallen.is_empty() {
-            ui.label(RichText::new(format!("Fallen: {fallen}")).small().color(FAINT));
-        }
+    for side in battle.sides().take(MOST_SIDES) {
+        show_losses(ui, battle, side);
     }
+
     let comparison = against_the_record(battle);
     if !comparison.is_empty() {
         heading(ui, "Against the record");
@@ -111,44 +168,20 @@ fn result(app: &mut App, ui: &mut Ui) {
     for line in comparison {
         ui.label(line);
     }
-    heading(ui, "Strength, turn by turn");
-    let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), 84.0), Sense::hover());
-    let rect = rect.shrink(3.0);
-    let stops = game.last_turn() + 1;
-    let mut revisited = None;
-    ui.painter().hline(rect.x_range(), rect.bottom(), (1.0, FAINT));
-    for (turn, _) in &points {
-        ui.painter().vline(
-            rect.left() + rect.width() * *turn as f32 / (stops - 1) as f32,
-            rect.y_range(),
-            (1.0, GOLD.gamma_multiply(0.3)),
-        );
+}
+
+fn show_losses(ui: &mut Ui, battle: &Battle, side: SideId) {
+    let units = all_units_of(battle, side);
+    let running = units.iter().filter(|&&unit| battle[unit].alive() && stats::flees(battle, unit)).count();
+    let standing = battle.occupancy().living(side) as usize - running;
+    let mut text = format!("{}: {standing} standing", battle[side].name);
+    if running > 0 {
+        text += &format!(", {running} running");
     }
-    timeline::draw_strength(ui, game, rect, stops);
-    points.first().into_iter().for_each(|_| heading(ui, "Turning points"));
-    for (turn, text) in &points {
-        ui.horizontal(|ui| {
-            revisited =
-                revisited.or(ui.link(format!("Turn {turn}")).on_hover_text("Go back to it").clicked().then_some(*turn));
-            ui.add(egui::Label::new(text).truncate());
-        });
+    ui.colored_label(side_ink(side), format!("{text}, {} lost", battle.state().lost(side)));
+
+    let fallen = troops::count_by_type(battle, units.into_iter().filter(|&unit| battle[unit].life == Life::Dead));
+    if !fallen.is_empty() {
+        ui.label(RichText::new(format!("Fallen: {fallen}")).small().color(FAINT));
     }
-    if revisited.is_some() && app.session.game.scrub(revisited).is_ok() {
-        app.after_jump();
-    }
-    ui.add_space(6.0);
-    ui.horizontal(|ui| {
-        if widgets::main_button(ui, "Again", vec2(80.0, 22.0)).on_hover_text("With the next seed (Enter)").clicked() {
-            app.play_again();
-        }
-        if traced("Change the set-up", ui.button("Change the set-up")).on_hover_text("E").clicked() {
-            app.switch_to(Mode::SetUp);
-        }
-        if traced("Clip", ui.button("Clip")).on_hover_text("Write this battle as a GIF").clicked() {
-            app.write_clip();
-        }
-        if ui.button("Close").clicked() {
-            app.panels.result_dismissed = Some(app.session.game.revision());
-        }
-    });
 }

@@ -1,87 +1,128 @@
 //! A scenario's name, sides, size and seed.
 
-use crate::history::{Action, Edit};
+use crate::history::Edit;
 use crate::rules::limits;
 use crate::rules::state::{Settings, Side, State};
-use crate::ui::app::App;
-use crate::ui::table::work::Piece;
+use crate::ui::documents::saving::SaveKind;
+use crate::ui::intent::{FileIntent, GameIntent, Intents, Mode};
+use crate::ui::view::View;
 use egui::{Button, DragValue, TextEdit, Ui};
 
-/// Settings being typed, which take effect together.
-#[derive(Default)]
-pub struct Drafts(Option<(Draft, Draft)>);
+/// An empty faction or team means that the side has none.
+#[derive(Clone, Default, PartialEq)]
+struct SideDraft {
+    name: String,
+    faction: String,
+    team: String,
+}
 
+/// Settings that are being typed, and that take effect together.
 #[derive(Clone, PartialEq)]
 struct Draft {
-    /// Name, faction and team.
-    sides: Vec<[String; 3]>,
+    sides: Vec<SideDraft>,
     settings: Settings,
-    size: [i32; 2],
+    width: i32,
+    height: i32,
+}
+
+#[derive(Default)]
+pub struct ScenarioForm {
+    draft: Option<Draft>,
+    /// The battle's settings when the draft was begun. If those change, it is begun again.
+    began_as: Option<Draft>,
+}
+
+fn unless_empty(text: &str) -> Option<String> {
+    let text = text.trim();
+    if text.is_empty() { None } else { Some(text.to_owned()) }
 }
 
 impl Draft {
     fn of(state: &State) -> Self {
-        let texts = |side: &Side| {
-            [Some(&side.name), side.faction.as_ref(), side.team.as_ref()].map(|text| text.cloned().unwrap_or_default())
+        let side_draft = |side: &Side| SideDraft {
+            name: side.name.clone(),
+            faction: side.faction.clone().unwrap_or_default(),
+            team: side.team.clone().unwrap_or_default(),
         };
-        let sides = state.sides.iter().map(texts).collect();
-        Self { sides, settings: state.settings, size: [state.map.width, state.map.height] }
+        let sides = state.sides.iter().map(side_draft).collect();
+        Self { sides, settings: state.settings, width: state.map.width, height: state.map.height }
     }
 
-    fn edits_from(&self, now: &Self, state: &State) -> Vec<Action> {
-        let given = |text: &String| Some(text.trim().to_owned()).filter(|text| !text.is_empty());
-        let side = |(place, [name, faction, team]): (usize, &[String; 3])| Side {
-            name: name.trim().to_owned(),
-            faction: given(faction),
-            team: given(team),
-            commander: state.sides.get(place).and_then(|side| side.commander),
-        };
-        let edits = [
-            (self.sides != now.sides).then(|| Edit::Sides(self.sides.iter().enumerate().map(side).collect())),
-            (self.settings != now.settings).then_some(Edit::Settings(self.settings)),
-            (self.size != now.size).then_some(Edit::Resize(self.size[0], self.size[1])),
-        ];
-        edits.into_iter().flatten().map(Action::Edit).collect()
+    /// The edits that would give a battle these settings.
+    fn edits_for(&self, state: &State) -> Vec<Edit> {
+        let now = Self::of(state);
+        let mut edits = Vec::new();
+        if self.sides != now.sides {
+            let mut sides = Vec::new();
+            for (index, side) in self.sides.iter().enumerate() {
+                sides.push(Side {
+                    name: side.name.trim().to_owned(),
+                    faction: unless_empty(&side.faction),
+                    team: unless_empty(&side.team),
+                    commander: state.sides.get(index).and_then(|side| side.commander),
+                });
+            }
+            edits.push(Edit::Sides(sides));
+        }
+        if self.settings != now.settings {
+            edits.push(Edit::Settings(self.settings));
+        }
+        if self.width != now.width || self.height != now.height {
+            edits.push(Edit::Resize(self.width, self.height));
+        }
+        edits
     }
-}
 
-pub fn show(app: &mut App, ui: &mut Ui) {
-    let now = Draft::of(app.session.battle().state());
-    app.panels.drafts.0.take_if(|(began_as, _)| *began_as != now);
-    let (_, draft) = app.panels.drafts.0.get_or_insert_with(|| (now.clone(), now.clone()));
-
-    let scenario = &mut app.session.opened.scenario;
-    app.session.game.is_unsaved |= ui.add(TextEdit::singleline(&mut scenario.name).hint_text("Name")).changed();
-    for texts in &mut draft.sides {
+    fn show_sides(&mut self, ui: &mut Ui) {
+        for side in &mut self.sides {
+            ui.horizontal(|ui| {
+                ui.add(TextEdit::singleline(&mut side.name).desired_width(54.0).hint_text("Side"));
+                ui.add(TextEdit::singleline(&mut side.faction).desired_width(54.0).hint_text("No faction"));
+                ui.add(TextEdit::singleline(&mut side.team).desired_width(54.0).hint_text("No team"));
+            });
+        }
         ui.horizontal(|ui| {
-            for (text, hint) in texts.iter_mut().zip(["Side", "No faction", "No team"]) {
-                ui.add(TextEdit::singleline(text).desired_width(54.0).hint_text(hint));
+            if ui.button("Add a side").clicked() {
+                self.sides.push(SideDraft { name: format!("Side {}", self.sides.len() + 1), ..SideDraft::default() });
+            }
+            if ui.add_enabled(self.sides.len() > 1, Button::new("Drop the last")).clicked() {
+                self.sides.pop();
             }
         });
     }
-    ui.horizontal(|ui| {
-        if ui.button("Add a side").clicked() {
-            draft.sides.push([format!("Side {}", draft.sides.len() + 1), String::new(), String::new()]);
+}
+
+impl ScenarioForm {
+    pub fn show(&mut self, ui: &mut Ui, view: View, intents: &mut Intents) {
+        let state = view.battle().state();
+        let now = Draft::of(state);
+        if self.began_as.as_ref() != Some(&now) {
+            self.began_as = Some(now.clone());
+            self.draft = None;
         }
-        if ui.add_enabled(draft.sides.len() > 1, Button::new("Drop the last")).clicked() {
-            draft.sides.pop();
+        let draft = self.draft.get_or_insert_with(|| now.clone());
+
+        let mut name = view.games().scenario().name.clone();
+        if ui.add(TextEdit::singleline(&mut name).hint_text("Name")).changed() {
+            intents.push(GameIntent::Rename(name));
         }
-    });
-    ui.horizontal_wrapped(|ui| {
-        ui.add(DragValue::new(&mut draft.settings.seed).prefix("seed "));
-        ui.add(DragValue::new(&mut draft.settings.turn_limit).range(1..=limits::TURNS).suffix(" turns"));
-        ui.checkbox(&mut draft.settings.dice, "Dice");
-    });
-    let edits = ui.horizontal_wrapped(|ui| {
-        ui.label("Map");
-        draft.size.iter_mut().for_each(|side| drop(ui.add(DragValue::new(side).range(1..=limits::MAP_SIDE))));
-        ui.add_enabled(*draft != now, Button::new("Apply settings"))
-            .clicked()
-            .then(|| draft.edits_from(&now, app.session.battle().state()))
-    });
-    app.perform(Ok(edits.inner.unwrap_or_default()));
-    if ui.button("Save as scenario…").clicked() {
-        let piece = if app.session.is_setting_up() { Piece::SetUp } else { Piece::Position };
-        app.panels.choose_file_to_save(&app.session, piece, None);
+        draft.show_sides(ui);
+        ui.horizontal_wrapped(|ui| {
+            ui.add(DragValue::new(&mut draft.settings.seed).prefix("seed "));
+            ui.add(DragValue::new(&mut draft.settings.turn_limit).range(1..=limits::TURNS).suffix(" turns"));
+            ui.checkbox(&mut draft.settings.dice, "Dice");
+        });
+        ui.horizontal_wrapped(|ui| {
+            ui.label("Map");
+            ui.add(DragValue::new(&mut draft.width).range(1..=limits::MAP_SIDE));
+            ui.add(DragValue::new(&mut draft.height).range(1..=limits::MAP_SIDE));
+            if ui.add_enabled(*draft != now, Button::new("Apply settings")).clicked() {
+                intents.push(draft.edits_for(state));
+            }
+        });
+        if ui.button("Save as scenario…").clicked() {
+            let kind = if view.mode == Mode::SetUp { SaveKind::SetUp } else { SaveKind::Position };
+            intents.push(FileIntent::ChooseFileToSave(kind));
+        }
     }
 }

@@ -1,81 +1,95 @@
 //! The selection at a glance.
 
-use egui::{Align2, Rect, RichText, Ui, vec2};
-
-use super::widgets::{self, MARGIN, card};
 use crate::lab::describe_modifiers;
 use crate::rules::command::orders;
-use crate::rules::state::{Actor, FormationId, Order, Topic};
+use crate::rules::state::{Actor, FormationId, Order};
 use crate::rules::{Battle, capitalised, stats};
-use crate::ui::app::App;
+use crate::ui::panels::layout::MARGIN;
+use crate::ui::panels::troops::{self, GaugeText};
+use crate::ui::panels::widgets::card;
 use crate::ui::theme::{self, BAD, FAINT, GOOD, side_ink};
+use crate::ui::view::View;
+use egui::{Align2, Color32, RichText, Ui, vec2};
 
-pub fn show(app: &mut App, context: &egui::Context, free: Rect) {
-    let battle = app.session.view();
-    let selection = &app.controls.selection;
+pub fn show(context: &egui::Context, view: View) {
+    let battle = view.battle();
+    let selection = &view.field.controls.selection;
     let Some(&first) = selection.first() else { return };
-    let sole = app.controls.sole_formation(battle).map(Actor::from).or((selection.len() == 1).then_some(first.into()));
-    // It keeps to the edge that is further from those whom it describes.
-    let (corner, at) = match app.camera.centre_of(battle[first].at).x < free.left() + 320.0 {
-        true => (Align2::RIGHT_TOP, free.right_top() - vec2(MARGIN, 0.0)),
-        false => (Align2::LEFT_TOP, free.left_top() + vec2(MARGIN, 0.0)),
+    let sole_actor = match view.field.controls.sole_formation(battle) {
+        Some(formation) => Some(Actor::Formation(formation)),
+        None if selection.len() == 1 => Some(Actor::Unit(first)),
+        None => None,
     };
-    card(context, "summary", corner, at, |ui| {
+    let title = sole_actor.map_or(format!("{} selected", selection.len()), |actor| battle.label(actor));
+    let who = match sole_actor {
+        Some(Actor::Unit(unit)) => {
+            format!("{}, with {:.0} health", battle.kind_of(unit).about.name, stats::hp(battle, unit).ceil())
+        }
+        _ => troops::count_by_type(battle, selection.iter().copied()),
+    };
+
+    // The card goes to the right when it would cover those whom it describes.
+    let free = view.field.camera.focus;
+    let (pivot, corner) = if view.field.camera.centre_of(battle[first].at).x < free.left() + 320.0 {
+        (Align2::RIGHT_TOP, free.right_top() - vec2(MARGIN, 0.0))
+    } else {
+        (Align2::LEFT_TOP, free.left_top() + vec2(MARGIN, 0.0))
+    };
+    card(context, "summary", pivot, corner, |ui| {
         ui.set_width(204.0);
         ui.spacing_mut().item_spacing.y = 2.0;
-        let title = sole.map_or(format!("{} selected", selection.len()), |actor| battle.label(actor));
         ui.label(RichText::new(title).font(theme::bold(15.0)).color(side_ink(battle[first].side)));
-        ui.label(match sole {
-            Some(Actor::Unit(unit)) => {
-                format!("{}, with {:.0} health", battle.kind_of(unit).about.name, stats::hp(battle, unit).ceil())
-            }
-            _ => widgets::by_type(battle, selection.iter().copied()),
-        });
-        sole.into_iter().for_each(|actor| describe(ui, battle, actor));
+        ui.label(who);
+        if let Some(actor) = sole_actor {
+            describe(ui, battle, actor);
+        }
     });
 }
 
 fn describe(ui: &mut Ui, battle: &Battle, actor: Actor) {
-    widgets::gauges(ui, battle, actor, true);
+    troops::gauges(ui, battle, actor, GaugeText::Description);
     if let Actor::Formation(formation) = actor {
-        describe_body(ui, battle, formation);
+        describe_formation(ui, battle, formation);
     }
-    match battle.state().order_of(actor) {
-        _ if let Some(status) = orders::unruly_by(battle, actor) => {
-            drop(ui.colored_label(BAD, &status.about.description))
-        }
-        Some(Order::Move(journey)) if journey.withdraws => drop(ui.label("Ordered to withdraw.")),
-        Some(Order::Move(_)) => drop(ui.label("Ordered to move.")),
-        Some(Order::Attack { .. }) => drop(ui.label("Ordered to attack.")),
-        None => {}
+    if let Some(status) = orders::unruly_by(battle, actor) {
+        ui.colored_label(BAD, &status.about.description);
+    } else if let Some(order) = battle.state().order_of(actor) {
+        ui.label(match order {
+            Order::Move(journey) if journey.withdraws => "Ordered to withdraw.",
+            Order::Move(_) => "Ordered to move.",
+            Order::Attack { .. } => "Ordered to attack.",
+        });
     }
-    for why in [Topic::Role(actor), Topic::LogEntry(actor)].iter().filter_map(|topic| battle.state().reasons.get(topic))
-    {
-        ui.label(RichText::new(capitalised(why)).italics());
-    }
+    troops::reasons(ui, battle, actor);
 }
 
-fn describe_body(ui: &mut Ui, battle: &Battle, formation: FormationId) {
-    let form = &battle.rules().formations[battle[formation].form];
-    let support = battle.rules().formations[battle[formation].kind].support;
-    let mut note = |text: String, ink| drop(ui.label(RichText::new(text).size(11.5).color(ink)));
-    if battle[formation].form != battle[formation].kind {
-        note(format!("On the march, as {}:", form.about.name), FAINT);
+fn note(ui: &mut Ui, colour: Color32, text: String) {
+    ui.label(RichText::new(text).size(11.5).color(colour));
+}
+
+fn describe_formation(ui: &mut Ui, battle: &Battle, id: FormationId) {
+    let formation = &battle[id];
+    let shape = &battle.rules().formations[formation.form];
+    if formation.form != formation.kind {
+        note(ui, FAINT, format!("On the march, as {}:", shape.about.name));
     }
-    for (modifiers, ink) in [(&form.bonus, GOOD), (&form.penalty, BAD)].into_iter().filter(|part| !part.0.is_empty()) {
-        note(capitalised(&describe_modifiers(modifiers)), ink);
+    if !shape.bonus.is_empty() {
+        note(ui, GOOD, capitalised(&describe_modifiers(&shape.bonus)));
     }
-    let [front, flank, rear] = support.map(|share| (100.0 * share).round());
+    if !shape.penalty.is_empty() {
+        note(ui, BAD, capitalised(&describe_modifiers(&shape.penalty)));
+    }
+
+    let [front, flank, rear] = battle.rules().formations[formation.kind].support.map(|share| (100.0 * share).round());
     if front + flank + rear > 0.0 {
-        note(
-            format!(
-                "Support: each neighbour makes a man {front}% harder to hit in front, {flank}% on the flank and {rear}% behind."
-            ),
-            FAINT,
+        let text = format!(
+            "Support: each neighbour makes a man {front}% harder to hit in front, \
+             {flank}% on the flank and {rear}% behind."
         );
+        note(ui, FAINT, text);
     }
-    let astray = battle[formation].members().filter(|&unit| !battle.state().in_place(unit)).count();
-    if astray > 0 {
-        note(format!("{astray} out of place, and so without the bonus."), BAD);
+    let out_of_place = formation.members().filter(|&unit| !battle.state().in_place(unit)).count();
+    if out_of_place > 0 {
+        note(ui, BAD, format!("{out_of_place} out of place, and so without the bonus."));
     }
 }

@@ -1,97 +1,114 @@
 //! The menu, the modes, and how the sides stand.
 
-use egui::{Align2, Button, Rect, RichText, Sense, Ui, pos2, vec2};
-
-use super::Intent;
-use super::widgets::{self, MARGIN, card, traced};
 use crate::files::Player;
 use crate::history::Action;
-use crate::rules::format_number;
 use crate::rules::state::{Phase, SideId};
-use crate::ui::app::{App, Mode};
-use crate::ui::input::keys::Shortcut;
-use crate::ui::theme::{self, FAINT, side_colour, side_ink};
+use crate::rules::{Battle, format_number};
+use crate::ui::documents::saving::SaveKind;
+use crate::ui::intent::{
+    Departure, FieldIntent, FileIntent, GameIntent, Intent, Intents, Mode, OddsIntent, TimeIntent, WindowIntent,
+};
+use crate::ui::panels::layout::MARGIN;
+use crate::ui::panels::odds;
+use crate::ui::panels::widgets::{self, card, traced};
+use crate::ui::theme::{self, FAINT, TEXT, side_colour, side_ink};
+use crate::ui::view::View;
+use egui::containers::menu::{MenuButton, MenuConfig};
+use egui::{Align2, Button, Color32, Label, PopupCloseBehavior, Rect, Response, RichText, Sense, Ui, pos2, vec2};
 
+const MODES: [(Mode, &str); 4] =
+    [(Mode::SetUp, "Set up"), (Mode::Play, "Play"), (Mode::Design, "Design"), (Mode::Lab, "Lab")];
 const MOST_SIDES: usize = 6;
+const LONGEST_SIDE_NAME: usize = 16;
 
-pub fn show(app: &mut App, context: &egui::Context, free: Rect) {
-    let modes = card(context, "modes", Align2::LEFT_TOP, pos2(MARGIN, MARGIN), |ui| {
+pub fn show(context: &egui::Context, view: View, intents: &mut Intents) {
+    let right_of_modes = card(context, "modes", Align2::LEFT_TOP, pos2(MARGIN, MARGIN), |ui| {
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
-            ui.menu_button("☰", |ui| menu(app, ui));
-            for (mode, label) in
-                [(Mode::SetUp, "Set up"), (Mode::Play, "Play"), (Mode::Design, "Design"), (Mode::Lab, "Lab")]
-            {
-                if traced(label, ui.selectable_label(app.mode == mode, label)).clicked() {
-                    app.switch_to(mode);
+            traced("menu", menu_button(ui, "☰".into(), |ui| main_menu(ui, view, intents)));
+            for (mode, label) in MODES {
+                if traced(label, ui.selectable_label(view.mode == mode, label)).clicked() {
+                    intents.push(WindowIntent::SwitchTo(mode));
                 }
             }
         });
         ui.min_rect().right()
     });
-    card(context, "score", Align2::CENTER_TOP, pos2(free.center().x.max(modes + 290.0), MARGIN), |ui| {
+
+    let middle = view.field.camera.focus.center().x.max(right_of_modes + 290.0);
+    card(context, "score", Align2::CENTER_TOP, pos2(middle, MARGIN), |ui| {
         ui.horizontal(|ui| {
-            score(app, ui);
-            super::odds::in_brief(app, ui);
+            if view.mode != Mode::SetUp {
+                turn_and_stage(ui, view);
+            }
+            sides(ui, view, intents);
+            odds::show_in_brief(ui, view);
         });
     });
-    if app.mode == Mode::SetUp {
-        card(context, "fight", Align2::RIGHT_TOP, pos2(free.right() - MARGIN, MARGIN), |ui| {
-            if widgets::main_button(ui, "Fight", vec2(84.0, 22.0)).on_hover_text("Enter").clicked() {
-                app.fight();
-            }
-        });
-    }
 }
 
-fn score(app: &mut App, ui: &mut Ui) {
-    let battle = app.session.view();
-    let is_setting_up = app.mode == Mode::SetUp;
-    let cost = |side| {
-        battle.units().filter(|&unit| battle[unit].side == side).fold(0.0, |sum, unit| sum + battle.kind_of(unit).cost)
+/// The menu stays open while its boxes are ticked.
+fn menu_button(ui: &mut Ui, label: RichText, contents: impl FnOnce(&mut Ui)) -> Response {
+    let config = MenuConfig::new().close_behavior(PopupCloseBehavior::CloseOnClickOutside);
+    let (response, _) = MenuButton::new(label).config(config).ui(ui, contents);
+    response
+}
+
+fn turn_and_stage(ui: &mut Ui, view: View) {
+    let battle = view.battle();
+    let stage = if battle.outcome().is_some() {
+        "Over"
+    } else if view.playback.is_planning(view.games()) {
+        "Planning"
+    } else if view.playback.awaits_orders(view.games()) {
+        "Orders"
+    } else if battle.phase() == Phase::Move {
+        "Movement"
+    } else {
+        "Fighting"
     };
-    let weights: Vec<f64> =
-        if is_setting_up { battle.sides().map(cost).collect() } else { app.session.game.strength() };
-    let stage = match battle.phase() {
-        _ if battle.outcome().is_some() => "Over",
-        _ if app.session.is_thinking() => "Planning",
-        _ if app.pace.awaits_orders(&app.session) => "Orders",
-        Phase::Move => "Movement",
-        Phase::Attack => "Fighting",
-    };
-    if !is_setting_up {
-        ui.add_sized(
-            [58.0, 20.0],
-            egui::Label::new(
-                RichText::new(format!("Turn {}", battle.turn())).font(theme::bold(14.0)).color(theme::TEXT),
-            ),
-        );
-        ui.add_sized([70.0, 20.0], egui::Label::new(RichText::new(stage).color(FAINT)));
+    let turn = RichText::new(format!("Turn {}", battle.turn())).font(theme::bold(14.0)).color(TEXT);
+    ui.add_sized([58.0, 20.0], Label::new(turn));
+    ui.add_sized([70.0, 20.0], Label::new(RichText::new(stage).color(FAINT)));
+}
+
+fn cost_by_side(battle: &Battle) -> Vec<f64> {
+    let mut costs = vec![0.0; battle.state().sides.len()];
+    for unit in battle.units() {
+        costs[battle[unit].side.index()] += battle.kind_of(unit).cost;
     }
+    costs
+}
+
+fn sides(ui: &mut Ui, view: View, intents: &mut Intents) {
+    let battle = view.battle();
+    let weights = if view.mode == Mode::SetUp { cost_by_side(battle) } else { view.game().strength() };
     for side in battle.sides().take(MOST_SIDES) {
-        let battle = app.session.view();
-        let name: String = battle[side].name.chars().take(16).collect();
-        let you = if app.session.is_human(side) { " (you)" } else { "" };
-        let cost =
-            if is_setting_up { format!(", cost {}", format_number(weights[side.index()])) } else { String::new() };
-        let seen = if app.session.game.is_hidden(side) { " seen" } else { "" };
-        let label = RichText::new(format!("{name}{you}  {}{seen}{cost}", battle.occupancy().living(side)))
-            .color(side_ink(side));
-        traced(
-            &format!("side {}", side.0),
-            ui.menu_button(label, |ui| side_menu(app, ui, side)).response.on_hover_text("Who plays this side"),
-        );
+        let mut label: String = battle[side].name.chars().take(LONGEST_SIDE_NAME).collect();
+        if view.games().is_human(side) {
+            label += " (you)";
+        }
+        label += &format!("  {}", battle.occupancy().living(side));
+        if view.game().is_hidden(side) {
+            label += " seen";
+        }
+        if view.mode == Mode::SetUp {
+            label += &format!(", cost {}", format_number(weights[side.index()]));
+        }
+
+        let button = menu_button(ui, RichText::new(label).color(side_ink(side)), |ui| side_menu(ui, view, side, intents));
+        traced(&format!("side {}", side.0), button.on_hover_text("Who plays this side"));
         if side.0 == 0 {
-            balance(ui, &weights, if app.mode == Mode::Design { 80.0 } else { 150.0 });
+            balance_bar(ui, &weights, if view.mode == Mode::Design { 80.0 } else { 150.0 });
         }
     }
 }
 
-fn balance(ui: &mut Ui, weights: &[f64], width: f32) {
+fn balance_bar(ui: &mut Ui, weights: &[f64], width: f32) {
     let (rect, response) = ui.allocate_exact_size(vec2(width, 9.0), Sense::hover());
     let total = weights.iter().sum::<f64>().max(1e-9);
     let mut left = rect.left();
-    ui.painter().rect_filled(rect, 4.0, egui::Color32::from_gray(60));
+    ui.painter().rect_filled(rect, 4.0, Color32::from_gray(60));
     for (side, weight) in weights.iter().enumerate() {
         let right = left + rect.width() * (weight / total) as f32;
         let part = ui.painter().with_clip_rect(Rect::from_x_y_ranges(left..=(right - 1.0).max(left), rect.y_range()));
@@ -101,62 +118,64 @@ fn balance(ui: &mut Ui, weights: &[f64], width: f32) {
     response.on_hover_text("Each side's share of the strength that can be seen");
 }
 
-fn side_menu(app: &mut App, ui: &mut Ui, side: SideId) {
+fn side_menu(ui: &mut Ui, view: View, side: SideId, intents: &mut Intents) {
+    let current = if view.games().is_human(side) { Player::Human } else { Player::Ai };
     for (player, label) in [(Player::Human, "You give the orders"), (Player::Ai, "It plays by itself")] {
-        if traced(label, ui.radio(app.session.is_human(side) == (player == Player::Human), label)).clicked() {
-            app.session.game.mark_for_undo();
-            app.session.set_player(side, player);
+        if traced(label, ui.radio(player == current, label)).clicked() {
+            intents.push(GameIntent::SetPlayer(side, player));
         }
     }
+
     widgets::heading(ui, "Commander");
-    let battle = app.session.view();
-    let mut actions = Vec::new();
-    let known = battle.rules().commanders.iter().map(|commander| &commander.about);
-    let choices = known.map(|about| (Some(about.id), about.name.as_str(), about.description.as_str()));
-    for (id, name, description) in [(None, "None", "Each formation thinks for itself")].into_iter().chain(choices) {
-        if traced(name, ui.radio(battle[side].commander == id, name)).on_hover_text(description).clicked() {
-            actions.push(Action::Appoint(side, id));
+    let appointed = view.battle()[side].commander;
+    let mut choice = |id, name: &str, description: &str| {
+        if traced(name, ui.radio(appointed == id, name)).on_hover_text(description).clicked() {
+            intents.push(Action::Appoint(side, id));
         }
+    };
+    choice(None, "None", "Each formation thinks for itself");
+    for commander in view.rules().commanders.iter() {
+        choice(Some(commander.about.id), &commander.about.name, &commander.about.description);
     }
-    app.perform(Ok(actions));
 }
 
-fn menu(app: &mut App, ui: &mut Ui) {
-    type Choice = fn(&mut App);
-    let game = &app.session.game;
-    let items: [(&str, &str, bool, Choice); 15] = [
-        ("Scenarios…", "", true, App::open_start_screen),
-        ("New empty field", "", true, |app| app.intend(Intent::empty_field())),
-        ("Open…", "Ctrl+O", true, |app| app.obey(Shortcut::Open)),
-        ("Save battle…", "Ctrl+S", app.mode != Mode::SetUp, |app| app.obey(Shortcut::Save { as_scenario: false })),
-        ("Save as scenario…", "Ctrl+Shift+S", true, |app| app.obey(Shortcut::Save { as_scenario: true })),
-        ("Undo", "Ctrl+Z", game.can_undo(), App::undo),
-        ("Redo", "Ctrl+Y", game.can_redo(), App::redo),
-        ("Restart", "", true, |app| app.restart(None)),
-        ("Restart with the next seed", "", true, App::play_again),
-        ("Back to the last battle", "", app.session.has_previous(), |app| {
-            app.session.back_to_previous();
-            app.after_exchange();
-        }),
-        ("What if", "F5", app.mode != Mode::SetUp, |app| app.obey(Shortcut::WhatIf)),
-        ("Write a clip", "", app.mode != Mode::SetUp, App::write_clip),
-        ("Formation workshop", "K", true, |app| app.obey(Shortcut::Workshop)),
-        ("Controls", "F1", true, |app| app.obey(Shortcut::Help)),
-        ("Quit", "Ctrl+Q", true, |app| app.obey(Shortcut::Quit)),
-    ];
+fn main_menu(ui: &mut Ui, view: View, intents: &mut Intents) {
     ui.set_min_width(250.0);
-    for (label, shortcut, is_enabled, action) in items {
-        if ui.add_enabled(is_enabled, Button::new(label).shortcut_text(shortcut)).clicked() {
-            ui.close_menu();
-            action(app);
+    let mut item = |label: &str, keys: &str, is_enabled: bool, intent: Intent| {
+        if traced(label, ui.add_enabled(is_enabled, Button::new(label).shortcut_text(keys))).clicked() {
+            ui.close();
+            intents.push(intent);
         }
-    }
+    };
+    let has_battle = view.mode != Mode::SetUp;
+    let as_scenario = if has_battle { SaveKind::Position } else { SaveKind::SetUp };
+    item("Scenarios…", "", true, FileIntent::ShowStartScreen.into());
+    item("New empty field", "", true, Departure::to_empty_field().into());
+    item("Open…", "Ctrl+O", true, FileIntent::ChooseFileToOpen.into());
+    item("Save battle…", "Ctrl+S", has_battle, FileIntent::ChooseFileToSave(SaveKind::Battle).into());
+    item("Save as scenario…", "Ctrl+Shift+S", true, FileIntent::ChooseFileToSave(as_scenario).into());
+    item("Undo", "Ctrl+Z", view.game().can_undo(), TimeIntent::Undo.into());
+    item("Redo", "Ctrl+Y", view.game().can_redo(), TimeIntent::Redo.into());
+    item("Restart", "", true, GameIntent::Restart.into());
+    item("Restart with the next seed", "", true, GameIntent::RestartWithNextSeed.into());
+    item("Back to the last battle", "", view.games().can_go_back(), GameIntent::BackToEarlierBattle.into());
+    item("What if", "F5", !view.is_editing, WindowIntent::StartWhatIf.into());
+    item("Write a clip", "", has_battle, FileIntent::WriteClip.into());
+    item("Formation workshop", "K", true, WindowIntent::ToggleWorkshop.into());
+    item("Controls", "F1", true, WindowIntent::ToggleHelp.into());
+    item("Quit", "Ctrl+Q", true, Departure::Quit.into());
+
     ui.separator();
-    ui.checkbox(&mut app.controls.fog, "Fog of war (F)");
-    ui.checkbox(&mut app.always_shows_odds, "Live odds in Play too");
-    let mut one_by_one = app.pace.is_duel(&app.session);
-    if ui.checkbox(&mut one_by_one, "Ask me for each move").changed() {
-        app.pace.one_by_one = Some(one_by_one);
+    if let Some(is_on) = widgets::checkbox(ui, view.field.has_fog, "Fog of war (F)", "") {
+        intents.push(FieldIntent::SetFog(is_on));
     }
-    ui.checkbox(&mut app.pace.commands_members, "Ask me for each attack");
+    if let Some(is_on) = widgets::checkbox(ui, view.odds.is_shown_in_play, "Live odds in Play too", "") {
+        intents.push(OddsIntent::ShowInPlay(is_on));
+    }
+    if let Some(is_on) = widgets::checkbox(ui, view.playback.is_duel(view.games()), "Ask me for each move", "") {
+        intents.push(TimeIntent::AskEachMove(is_on));
+    }
+    if let Some(is_on) = widgets::checkbox(ui, view.playback.asks_each_attack, "Ask me for each attack", "") {
+        intents.push(TimeIntent::AskEachAttack(is_on));
+    }
 }

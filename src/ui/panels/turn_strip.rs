@@ -1,66 +1,69 @@
-//! The order of the phase.
+//! Who plays next in this phase, in a duel.
 
-use super::widgets;
 use crate::rules::content::Stat;
-use crate::rules::state::Phase;
+use crate::rules::state::{Actor, Phase, UnitId};
 use crate::rules::turn::initiative;
-use crate::rules::{format_number, stats};
-use crate::ui::app::App;
+use crate::rules::{Battle, format_number, stats};
+use crate::ui::intent::{FieldIntent, Intents};
+use crate::ui::panels::troops;
 use crate::ui::render::soldiers::Figure;
-use egui::{Align2, Color32, FontId, RichText, Ui, vec2};
+use crate::ui::view::View;
+use egui::{Align2, Color32, FontId, Response, RichText, Ui, vec2};
 
-const TOKEN: f32 = 30.0;
+const TOKEN_SIZE: f32 = 30.0;
+const GAP: f32 = 4.0;
+/// Those for whom there is no room are counted up to this many.
+const MOST_COUNTED: usize = 999;
 
-pub fn show(app: &mut App, ui: &mut Ui, width: f32) {
-    let art = app.art();
-    let battle = app.session.view();
-    let rule =
-        if battle.phase() == Phase::Move { "The lowest roll\nmoves first" } else { "The highest roll\nstrikes first" };
-    let mut picked = None;
+pub fn show(ui: &mut Ui, view: View, width: f32, intents: &mut Intents) {
+    let battle = view.battle();
+    let active = view.games().battle().active().map(|entry| entry.actor);
+    let rule = match battle.phase() {
+        Phase::Move => "The lowest roll\nmoves first",
+        Phase::Attack => "The highest roll\nstrikes first",
+    };
+    let room = ((width - 130.0) / (TOKEN_SIZE + GAP)).max(0.0) as usize;
+    let mut queue = battle.state().phase_queue().filter_map(|actor| Some((actor, initiative::roller_of(battle, actor)?)));
+
     ui.horizontal_top(|ui| {
         ui.label(RichText::new(rule).size(11.5));
-        ui.spacing_mut().item_spacing.x = 4.0;
-        let room = ((width - 130.0) / (TOKEN + 4.0)).max(0.0) as usize;
-        let mut queue =
-            battle.state().phase_queue().filter_map(|actor| Some((actor, initiative::roller_of(battle, actor)?)));
-        for (place, (actor, unit)) in queue.by_ref().take(room).enumerate() {
-            let is_active = place == 0 && app.session.battle().active().is_some_and(|entry| entry.actor == actor);
-            let response = widgets::token(ui, &art, Figure::of(&art, &battle[unit]), TOKEN, is_active);
-            let roll = format_number(battle[unit].turn.roll);
-            ui.painter().text(
-                response.rect.center_bottom() - vec2(0.0, 2.0),
-                Align2::CENTER_TOP,
-                &roll,
-                FontId::proportional(10.5),
-                Color32::LIGHT_GRAY,
-            );
-            let reason = || {
-                let initiative = stats::value(battle, unit, Stat::Initiative);
-                let weight = stats::value(battle, unit, Stat::ArmourWeight);
-                let die = format_number(battle[unit].turn.roll - initiative + weight);
-                format!(
-                    "{}\nroll {roll} = initiative {} - armour weight {} + {die}",
-                    battle.label(actor),
-                    format_number(initiative),
-                    format_number(weight)
-                )
-            };
-            picked = picked.or(response.on_hover_ui(|ui| drop(ui.label(reason()))).clicked().then_some(actor));
+        ui.spacing_mut().item_spacing.x = GAP;
+        for (place, (actor, roller)) in queue.by_ref().take(room).enumerate() {
+            let token = token_with_roll(ui, view, roller, place == 0 && active == Some(actor));
+            if token.on_hover_text(explain_roll(battle, actor, roller)).clicked() {
+                intents.push(FieldIntent::SelectAndReveal(actor));
+            }
         }
-        let more = queue.take(999).count();
-        if more > 0 {
-            let text = if more < 999 { format!("+{more}") } else { "+999…".to_owned() };
-            ui.painter().text(
-                ui.cursor().left_center(),
-                Align2::LEFT_CENTER,
-                text,
-                FontId::proportional(13.0),
-                Color32::GRAY,
-            );
-        }
+
+        let more = match queue.take(MOST_COUNTED).count() {
+            0 => return,
+            MOST_COUNTED => format!("+{MOST_COUNTED}…"),
+            count => format!("+{count}"),
+        };
+        ui.painter().text(ui.cursor().left_center(), Align2::LEFT_CENTER, more, FontId::proportional(13.0), Color32::GRAY);
     });
-    if let Some(actor) = picked {
-        app.controls.select(battle, actor);
-        app.camera.reveal(battle.state().place_of(actor));
-    }
+}
+
+fn token_with_roll(ui: &mut Ui, view: View, unit: UnitId, is_active: bool) -> Response {
+    let art = &view.field.art;
+    let unit = &view.battle()[unit];
+    let token = troops::token(ui, art, Figure::of(art, unit), TOKEN_SIZE, is_active);
+    let under = token.rect.center_bottom() - vec2(0.0, 2.0);
+    let roll = format_number(unit.turn.roll);
+    ui.painter().text(under, Align2::CENTER_TOP, roll, FontId::proportional(10.5), Color32::LIGHT_GRAY);
+    token
+}
+
+fn explain_roll(battle: &Battle, actor: Actor, roller: UnitId) -> String {
+    let roll = battle[roller].turn.roll;
+    let initiative = stats::value(battle, roller, Stat::Initiative);
+    let weight = stats::value(battle, roller, Stat::ArmourWeight);
+    format!(
+        "{}\nroll {} = initiative {} - armour weight {} + {}",
+        battle.label(actor),
+        format_number(roll),
+        format_number(initiative),
+        format_number(weight),
+        format_number(roll - initiative + weight)
+    )
 }

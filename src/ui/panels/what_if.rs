@@ -1,167 +1,173 @@
 //! How a battle would have come out under other rules.
 
-use super::widgets::source;
 use crate::history::{Comparison, Record, Replay};
 use crate::rules::state::SideId;
 use crate::rules::{Battle, stats};
-use crate::ui::app::App;
-use crate::ui::table::session::Session;
+use crate::ui::documents::workspace::Workspace;
+use crate::ui::intent::{Departure, Intents};
+use crate::ui::panels::{faults, plots, widgets};
 use crate::ui::theme::{BAD, GOLD, GOOD, side_ink};
-use crate::ui::trace;
-use egui::{Align2, Ui};
-use egui_plot::{Line, LineStyle, Plot};
+use crate::ui::trace::trace;
+use crate::ui::view::View;
+use egui::{Button, Grid, Ui};
+use egui_plot::{GridMark, Line, LineStyle, VLine};
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
-const SLICE: Duration = Duration::from_millis(12);
+/// The replay gets this much of each frame.
+const TIME_SLICE: Duration = Duration::from_millis(12);
+const WIDTH: f32 = 440.0;
 
-struct Rerun {
+/// The battle as it was, and its replay under the rules in force.
+pub struct Rerun {
     recorded: Battle,
     record: Record,
     replay: Replay,
-    comparison: Option<Comparison>,
 }
 
 #[derive(Default)]
-pub struct WhatIf(Option<Result<Rerun, String>>);
+pub enum WhatIf {
+    #[default]
+    Closed,
+    Replaying(Box<Rerun>),
+    Compared(Box<Rerun>, Box<Comparison>),
+    Failed(String),
+}
 
 impl WhatIf {
-    pub fn start(&mut self, session: &Session) {
-        let rules = session.battle().rules();
-        let (present, record) = session.game.latest();
+    pub fn start(workspace: &Workspace) -> Self {
+        let rules = &workspace.mods.in_force.rules;
+        let current = &workspace.games.current;
+        let (present, record) = current.game.latest();
         let recorded = Battle::resume(Rc::clone(rules), present);
-        let fresh = session.opened.fresh_battle(rules).map_err(|faults| session.explained(&faults));
-        self.0 = Some(fresh.map(|fresh| Rerun {
-            replay: Replay::of(&recorded, &record, fresh),
-            recorded,
-            record,
-            comparison: None,
-        }));
+        match current.opened.fresh_battle(rules) {
+            Ok(fresh) => {
+                let replay = Replay::of(&recorded, &record, fresh);
+                Self::Replaying(Box::new(Rerun { recorded, record, replay }))
+            }
+            Err(faults) => Self::Failed(workspace.explain(&faults)),
+        }
     }
 
     pub fn is_open(&self) -> bool {
-        self.0.is_some()
-    }
-
-    pub fn close(&mut self) -> bool {
-        self.0.take().is_some()
+        !matches!(self, Self::Closed)
     }
 
     pub fn is_running(&self) -> bool {
-        matches!(self.0, Some(Ok(Rerun { comparison: None, .. })))
+        matches!(self, Self::Replaying(_))
     }
 
-    fn advance(&mut self, session: &Session) {
+    fn advanced(self, workspace: &Workspace) -> Self {
+        let Self::Replaying(mut rerun) = self else { return self };
         let began = Instant::now();
-        while let Some(Ok(rerun @ Rerun { comparison: None, .. })) = self.0.as_mut().filter(|_| began.elapsed() < SLICE)
-        {
+        while began.elapsed() < TIME_SLICE {
             match rerun.replay.advance() {
                 Ok(true) => {}
                 Ok(false) => {
-                    let comparison = rerun.comparison.insert(rerun.replay.compare(&rerun.recorded, &rerun.record));
+                    let comparison = rerun.replay.compare(&rerun.recorded, &rerun.record);
                     trace(|| format!("what if: {}", if comparison.same { "same" } else { "differs" }));
+                    return Self::Compared(rerun, Box::new(comparison));
                 }
-                Err(fault) => self.0 = Some(Err(session.explained(&[fault]))),
+                Err(fault) => return Self::Failed(workspace.explain(&[fault])),
+            }
+        }
+        Self::Replaying(rerun)
+    }
+
+    pub fn show(&mut self, context: &egui::Context, view: View, intents: &mut Intents) {
+        *self = std::mem::take(self).advanced(view.workspace);
+        let mut is_open = self.is_open();
+        let window = widgets::floating_window("What if", view.field.camera.focus.center(), &mut is_open);
+        window.show(context, |ui| self.show_contents(ui, view, intents));
+        if !is_open {
+            *self = Self::Closed;
+        }
+    }
+
+    fn show_contents(&mut self, ui: &mut Ui, view: View, intents: &mut Intents) {
+        ui.set_width(WIDTH);
+        match self {
+            Self::Closed => {}
+            Self::Replaying(rerun) => {
+                ui.label(format!("Playing it again: turn {}", rerun.replay.game().battle().turn()));
+            }
+            Self::Failed(problem) => faults::show(ui, problem, BAD, intents),
+            Self::Compared(rerun, comparison) => {
+                show_comparison(ui, comparison);
+                plot_strength(ui, rerun, comparison);
+                let has_rules_in_force = Rc::ptr_eq(rerun.replay.game().battle().rules(), view.rules());
+                let adopt = Button::new("Go on from the replayed battle");
+                if ui.add_enabled(!comparison.same && has_rules_in_force, adopt).clicked()
+                    && let Self::Compared(rerun, _) = std::mem::take(self)
+                {
+                    intents.push(Departure::Adopt(Box::new(rerun.replay.into_game())));
+                }
             }
         }
     }
 }
 
-/// Each side's health at the start of every turn and now, as a percentage of what it began with.
-fn strength_lines(battle: &Battle, record: &Record, is_recorded: bool) -> Vec<Line<'static>> {
-    let now = stats::strength_by_side(battle);
-    let line = |side: SideId| {
-        let healths =
-            || record.strength.iter().chain([&now]).map(move |row| row.get(side.index()).copied().unwrap_or(0.0));
-        let first = healths().find(|&health| health > 0.0).unwrap_or(1.0);
-        let line = Line::new(
-            healths().zip(1..).map(|(health, turn)| [f64::from(turn), 100.0 * health / first]).collect::<Vec<_>>(),
-        );
-        if is_recorded {
-            line.color(side_ink(side).gamma_multiply(0.6)).style(LineStyle::dashed_loose()).width(1.5)
-        } else {
-            line.color(side_ink(side)).width(2.5)
-        }
-    };
-    battle.sides().map(line).collect()
-}
+fn show_comparison(ui: &mut Ui, comparison: &Comparison) {
+    ui.label("The same seed and your same commands, under the rules as they are now.");
+    if comparison.same {
+        ui.colored_label(GOOD, "Nothing differs.");
+    } else if let Some(first) = &comparison.first_difference {
+        let text =
+            format!("It first differs on turn {}.\nRecorded: {}\nReplayed: {}", first.turn, first.recorded, first.replayed);
+        ui.colored_label(GOLD, text);
+    } else {
+        ui.colored_label(GOLD, "The logs are the same, but the state differs.");
+    }
+    if comparison.skipped_commands > 0 {
+        ui.label(format!("Stances took over from {} of your commands.", comparison.skipped_commands));
+    }
 
-/// Whole turns, a handful of them.
-pub fn turn_marks(turns: u32) -> impl Fn(egui_plot::GridInput) -> Vec<egui_plot::GridMark> {
-    let mark = move |turn| egui_plot::GridMark { value: f64::from(turn), step_size: f64::from(turns) };
-    move |_| (0..=turns + 1).step_by(turns.div_ceil(6).max(1) as usize).map(mark).collect()
-}
-
-pub fn fixed_plot(name: &str, height: f32) -> Plot<'static> {
-    let plot = Plot::new(name).height(height).include_y(0.0).show_background(false);
-    plot.allow_drag(false).allow_zoom(false).allow_scroll(false).allow_boxed_zoom(false)
-}
-
-fn table(ui: &mut Ui, name: &str, rows: Vec<Vec<String>>) {
-    egui::Grid::new(name).spacing([24.0, 4.0]).striped(true).show(ui, |ui| {
-        for row in rows {
-            row.into_iter().for_each(|cell| drop(ui.label(cell)));
+    Grid::new("outcomes").spacing([24.0, 4.0]).striped(true).show(ui, |ui| {
+        for row in comparison.side_by_side() {
+            for cell in row {
+                ui.label(cell);
+            }
             ui.end_row();
         }
     });
 }
 
-pub fn show(app: &mut App, context: &egui::Context) {
-    app.panels.what_if.advance(&app.session);
-    let mut open = app.panels.what_if.is_open();
-    let window = egui::Window::new("What if").collapsible(false).resizable(false).pivot(Align2::CENTER_CENTER);
-    window.default_pos(app.camera.focus.center()).open(&mut open).show(context, |ui| what_if(app, ui));
-    app.panels.what_if.0.take_if(|_| !open);
+/// A side's strength at the start of every turn and now, as a percentage of what it began with.
+fn strength_line(battle: &Battle, record: &Record, side: SideId) -> Line<'static> {
+    let now = stats::strength_by_side(battle);
+    let rows = record.strength.iter().chain([&now]);
+    let strengths: Vec<f64> = rows.map(|row| row.get(side.index()).copied().unwrap_or(0.0)).collect();
+    let first = strengths.iter().copied().find(|&strength| strength > 0.0).unwrap_or(1.0);
+    let mut points = Vec::new();
+    for (index, strength) in strengths.into_iter().enumerate() {
+        points.push([(index + 1) as f64, 100.0 * strength / first]);
+    }
+    Line::new("", points)
 }
 
-fn what_if(app: &mut App, ui: &mut Ui) {
-    ui.set_width(440.0);
-    let (rerun, comparison) = match &app.panels.what_if.0 {
-        Some(Ok(rerun @ Rerun { comparison: Some(comparison), .. })) => (rerun, comparison),
-        Some(Ok(rerun)) => {
-            return drop(ui.label(format!("Playing it again: turn {}", rerun.replay.game().battle().turn())));
-        }
-        Some(Err(problem)) => return source(ui, problem, BAD),
-        None => return,
-    };
-    ui.label("The same seed and your same commands, under the rules as they are now.");
-    match &comparison.first_difference {
-        _ if comparison.same => ui.colored_label(GOOD, "Nothing differs."),
-        Some(first) => ui.colored_label(
-            GOLD,
-            format!(
-                "It first differs on turn {}.\nRecorded: {}\nReplayed: {}",
-                first.turn, first.recorded, first.replayed
-            ),
-        ),
-        None => ui.colored_label(GOLD, "Every deed is the same, but the state differs."),
-    };
-    if comparison.skipped_commands > 0 {
-        ui.label(format!("Stances took over from {} of your commands.", comparison.skipped_commands));
-    }
-    table(ui, "outcomes", comparison.side_by_side());
-    let replayed = rerun.replay.game();
-    let lines = [
-        strength_lines(&rerun.recorded, &rerun.record, true),
-        strength_lines(replayed.battle(), replayed.record(), false),
-    ];
+fn plot_strength(ui: &mut Ui, rerun: &Rerun, comparison: &Comparison) {
+    let Rerun { recorded, record, replay } = rerun;
+    let replayed = replay.game();
     ui.horizontal_wrapped(|ui| {
-        rerun.recorded.sides().for_each(|side| drop(ui.colored_label(side_ink(side), &rerun.recorded[side].name)));
+        for side in recorded.sides() {
+            ui.colored_label(side_ink(side), &recorded[side].name);
+        }
         ui.weak("Strength by turn: dashed as recorded, solid as replayed");
     });
-    let plot = fixed_plot("both strengths", 190.0)
-        .width(440.0)
-        .x_grid_spacer(turn_marks(rerun.recorded.turn().max(replayed.battle().turn())));
-    let quarters =
-        |_| (0..=4).map(|quarter| egui_plot::GridMark { value: 25.0 * f64::from(quarter), step_size: 100.0 }).collect();
+
+    let turns = recorded.turn().max(replayed.battle().turn());
+    let quarters = |_| [0.0, 25.0, 50.0, 75.0, 100.0].map(|value| GridMark { value, step_size: 100.0 }).to_vec();
+    let plot = plots::fixed("both strengths", 190.0).width(WIDTH).x_grid_spacer(plots::turn_marks(turns));
     plot.y_grid_spacer(quarters).y_axis_formatter(|mark, _| format!("{}%", mark.value)).show(ui, |plot| {
-        comparison.first_difference.iter().for_each(|first| plot.vline(egui_plot::VLine::new(first.turn).color(GOLD)));
-        lines.into_iter().flatten().for_each(|line| plot.line(line));
+        if let Some(first) = &comparison.first_difference {
+            plot.vline(VLine::new("", first.turn).color(GOLD));
+        }
+        for side in recorded.sides() {
+            let line = strength_line(recorded, record, side).color(side_ink(side).gamma_multiply(0.6));
+            plot.line(line.style(LineStyle::dashed_loose()).width(1.5));
+        }
+        for side in replayed.battle().sides() {
+            plot.line(strength_line(replayed.battle(), replayed.record(), side).color(side_ink(side)).width(2.5));
+        }
     });
-    let is_current = Rc::ptr_eq(replayed.battle().rules(), app.session.battle().rules());
-    if ui.add_enabled(!comparison.same && is_current, egui::Button::new("Go on from the replayed battle")).clicked()
-        && let Some(Ok(rerun)) = app.panels.what_if.0.take()
-    {
-        app.intend(super::Intent::Adopt(Box::new(rerun.replay.into_game())));
-    }
 }

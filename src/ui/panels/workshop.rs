@@ -1,197 +1,165 @@
-//! Any formation with any roster, redrawn on every save.
+//! The formation workshop: any formation with any roster, redrawn on every save.
 
-use super::{tunables, widgets};
 use crate::grid::{Facing, Tile};
-use crate::lab::{FormationPreview, describe_modifiers};
-use crate::rules::Fault;
-use crate::rules::content::{FormationType, Id, TunableValues};
+use crate::lab::FormationPreview;
+use crate::rules::content::{FormationType, Id, Ruleset, TunableValues};
 use crate::rules::formation::Design;
 use crate::rules::state::SideId;
-use crate::ui::app::App;
+use crate::ui::intent::Intents;
+use crate::ui::panels::sketches::{self, Sketches};
+use crate::ui::panels::{faults, troops, tunables, widgets};
 use crate::ui::render::art::Art;
 use crate::ui::render::camera::Camera;
 use crate::ui::render::canvas::{Canvas, Cell, Ink};
 use crate::ui::render::soldiers::Figure;
-use crate::ui::table::session::Session;
 use crate::ui::theme::{self, BAD, GOLD};
-use egui::{Align2, Color32, FontId, Sense, Ui, vec2};
-use std::rc::Rc;
+use crate::ui::view::View;
+use egui::{Align2, Color32, ComboBox, FontId, Pos2, ScrollArea, Sense, Ui, Vec2, vec2};
 
-const MOST_SKETCHES: usize = 256;
-
-/// With the parameters and the settings.
-type SketchKey = (Id, Vec<(Id, u32)>, Facing, Option<String>, [TunableValues; 2]);
-
-/// Recent sketches under the rules in force.
-#[derive(Default)]
-pub struct Sketches {
-    rules_revision: u64,
-    made: Vec<(SketchKey, Rc<Result<FormationPreview, Fault>>)>,
-}
-
-impl Sketches {
-    /// With a side, its faction must allow the formation.
-    pub fn get(
-        &mut self,
-        session: &Session,
-        design: Design,
-        troops: &[(Id, u32)],
-        facing: Facing,
-        side: Option<SideId>,
-    ) -> Rc<Result<FormationPreview, Fault>> {
-        if self.rules_revision != session.rules_revision || self.made.len() > MOST_SKETCHES {
-            *self = Self { rules_revision: session.rules_revision, made: Vec::new() };
-        }
-        let faction = side.and_then(|side| session.battle().state().sides.get(side.index())?.faction.clone());
-        let rules = (session.battle().rules(), &session.battle().state().chosen);
-        let key = (design.kind, troops.to_vec(), facing, faction.clone(), [design.params.clone(), rules.1.clone()]);
-        let position = self.made.iter().position(|entry| entry.0 == key).unwrap_or_else(|| {
-            self.made.push((key, Rc::new(FormationPreview::new(rules, design, troops, facing, faction))));
-            self.made.len() - 1
-        });
-        Rc::clone(&self.made[position].1)
-    }
-}
+const PICTURE_SIZE: Vec2 = vec2(520.0, 330.0);
+const GRASS: Color32 = Color32::from_rgb(104, 118, 78);
+/// On smaller tiles than this, in points, the slots are not numbered.
+const SMALLEST_NUMBERED: f32 = 20.0;
+const MOST_LEFT_OUT: usize = 4;
 
 #[derive(Default)]
 pub struct Workshop {
-    pub open: bool,
+    pub is_open: bool,
     kind: Id,
     troops: Vec<(Id, u32)>,
     facing: Facing,
     params: TunableValues,
+    sketches: Sketches,
 }
 
-pub fn show(app: &mut App, context: &egui::Context) {
-    let art = app.art();
-    let rules = app.session.battle().rules();
-    let workshop = &mut app.panels.workshop;
-    let Some(formation) =
-        rules.formations.find(workshop.kind).or(rules.formations.iter().next()).filter(|_| workshop.open)
-    else {
-        return;
-    };
-    if std::mem::replace(&mut workshop.kind, formation.about.id) != formation.about.id {
-        workshop.troops = widgets::sample_roster(rules, formation);
-    }
-    workshop.params = formation.params_given(&workshop.params);
-    let window = egui::Window::new("Formation workshop").open(&mut workshop.open).collapsible(false).resizable(false);
-    window.pivot(Align2::CENTER_CENTER).default_pos(app.camera.viewport.center() + vec2(0.0, 30.0)).show(
-        context,
-        |ui| {
+impl Workshop {
+    pub fn show(&mut self, context: &egui::Context, view: View, intents: &mut Intents) {
+        if !self.is_open {
+            return;
+        }
+        let rules = view.rules();
+        let Some(formation) = rules.formations.find(self.kind).or(rules.formations.iter().next()) else { return };
+        if self.kind != formation.about.id {
+            self.kind = formation.about.id;
+            self.troops = sketches::sample_roster(rules, formation);
+        }
+        self.params = formation.params_given(&self.params);
+
+        let mut is_open = true;
+        let centre = view.field.camera.viewport.center() + vec2(0.0, 30.0);
+        widgets::floating_window("Formation workshop", centre, &mut is_open).show(context, |ui| {
             ui.horizontal_top(|ui| {
-                ui.vertical(|ui| {
-                    ui.set_width(270.0);
-                    egui::ComboBox::from_id_salt("workshop type")
-                        .width(200.0)
-                        .height(420.0)
-                        .selected_text(&formation.about.name)
-                        .show_ui(ui, |ui| {
-                            rules.formations.iter().for_each(|other| {
-                                drop(ui.selectable_value(&mut workshop.kind, other.about.id, &other.about.name))
-                            });
-                        });
-                    widgets::facing_choice(ui, &mut workshop.facing);
-                    let changes = ui.horizontal_wrapped(|ui| tunables::params(ui, formation, &workshop.params)).inner;
-                    workshop.params.extend(
-                        changes.into_iter().filter(|change| formation.check_params(&[change.clone()].into()).is_ok()),
-                    );
-                    egui::ScrollArea::vertical()
-                        .min_scrolled_height(420.0)
-                        .max_height(420.0)
-                        .show(ui, |ui| widgets::roster_sliders(ui, rules, &mut workshop.troops));
-                });
-                ui.vertical(|ui| {
-                    ui.set_width(520.0);
-                    match &*app.panels.sketches.get(
-                        &app.session,
-                        Design { kind: formation.about.id, params: &workshop.params },
-                        &workshop.troops,
-                        workshop.facing,
-                        None,
-                    ) {
-                        Ok(preview) => {
-                            draw(ui, &art, preview);
-                            explain(ui, preview, formation);
-                        }
-                        Err(fault) => widgets::source(ui, &app.session.explained(std::slice::from_ref(fault)), BAD),
-                    }
-                });
+                ui.vertical(|ui| self.show_choices(ui, rules, formation));
+                ui.vertical(|ui| self.show_result(ui, view, formation, intents));
             });
-        },
-    );
+        });
+        self.is_open = is_open;
+    }
+
+    fn show_choices(&mut self, ui: &mut Ui, rules: &Ruleset, formation: &FormationType) {
+        ui.set_width(270.0);
+        let list = ComboBox::from_id_salt("workshop type").width(200.0).height(420.0);
+        list.selected_text(&formation.about.name).show_ui(ui, |ui| {
+            for other in rules.formations.iter() {
+                ui.selectable_value(&mut self.kind, other.about.id, &other.about.name);
+            }
+        });
+        ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = 3.0;
+            ui.label("Facing ");
+            for facing in Facing::ALL {
+                ui.selectable_value(&mut self.facing, facing, facing.name());
+            }
+        });
+
+        let changes = ui.horizontal_wrapped(|ui| tunables::params(ui, formation, &self.params)).inner;
+        if formation.check_params(&changes).is_ok() {
+            self.params.extend(changes);
+        }
+        let area = ScrollArea::vertical().min_scrolled_height(420.0).max_height(420.0);
+        area.show(ui, |ui| troops::roster_sliders(ui, rules, &mut self.troops));
+    }
+
+    fn show_result(&mut self, ui: &mut Ui, view: View, formation: &FormationType, intents: &mut Intents) {
+        ui.set_width(PICTURE_SIZE.x);
+        let design = Design { kind: formation.about.id, params: &self.params };
+        match self.sketches.get(view, design, &self.troops, self.facing) {
+            Ok(preview) => {
+                draw(ui, &view.field.art, preview);
+                explain(ui, preview, formation);
+                faults::link(ui, &preview.definition().about.origin.to_string(), intents);
+            }
+            Err(fault) => faults::show(ui, &view.workspace.explain(std::slice::from_ref(fault)), BAD, intents),
+        }
+    }
 }
 
 fn draw(ui: &mut Ui, art: &Art, preview: &FormationPreview) {
-    let (response, painter) = ui.allocate_painter(vec2(520.0, 330.0), Sense::hover());
+    let (response, painter) = ui.allocate_painter(PICTURE_SIZE, Sense::hover());
     let FormationPreview { battle, seating, .. } = preview;
     let extent = preview.extent().grown(1);
     let mut camera = Camera::default();
     camera.frame(response.rect, response.rect, extent);
-    painter.rect_filled(response.rect, 4.0, Color32::from_rgb(104, 118, 78));
-    let centre = |tile: Tile| camera.centre_of(tile - extent.min);
+    let centre_of = |index: usize| camera.centre_of(seating.placed(index).tile - extent.min);
+
+    painter.rect_filled(response.rect, 4.0, GRASS);
     let mut canvas = Canvas::default();
     canvas.rect(camera.square(Tile::default() - extent.min), theme::GOLD_INK.faded(0.25));
-    for (index, unit) in seating.seats.iter().enumerate() {
-        let placed = seating.placed(index);
-        let size = camera.zoom;
-        let figure =
-            |unit| Figure::at_rest(art.look(unit), SideId(0), seating.facing.turned(placed.slot.facing as i32));
-        match unit {
-            Some(unit) => figure(battle[*unit].kind).draw(&mut canvas, centre(placed.tile), size),
-            None => canvas.spot(Cell::DISC, centre(placed.tile), 0.38 * size, Ink::of([62; 3])),
+    for (index, seated) in seating.seats.iter().enumerate() {
+        if let Some(unit) = *seated {
+            let facing = seating.facing.turned(seating.slots[index].facing as i32);
+            let figure = Figure::at_rest(art.look(battle[unit].kind), SideId(0), facing);
+            figure.draw(&mut canvas, centre_of(index), camera.zoom);
+        } else {
+            canvas.spot(Cell::DISC, centre_of(index), 0.38 * camera.zoom, Ink::of([62; 3]));
         }
     }
-    widgets::paint(&painter, art, &canvas);
-    for (index, unit) in seating.seats.iter().enumerate().filter(|_| camera.zoom >= 20.0) {
-        let placed = seating.placed(index);
-        let font = FontId::proportional((0.28 * camera.zoom).clamp(9.0, 13.0).round());
-        let number = painter.layout_no_wrap((index + 1).to_string(), font.clone(), GOLD);
-        let badge =
-            Align2::CENTER_CENTER.anchor_size(centre(placed.tile) + vec2(-0.16, 0.3) * camera.zoom, number.size());
-        painter.rect_filled(badge.expand2(vec2(1.5, -1.0)), 3.0, theme::BACKDROP);
-        painter.galley(badge.min, number, GOLD);
-        if unit.is_none() {
-            painter.text(
-                centre(placed.tile),
-                Align2::CENTER_CENTER,
-                placed.slot.accepts.letters(),
-                font,
-                Color32::LIGHT_GRAY,
-            );
+    troops::paint(&painter, art, &canvas);
+
+    if camera.zoom >= SMALLEST_NUMBERED {
+        for (index, seated) in seating.seats.iter().enumerate() {
+            let letters = if seated.is_none() { seating.slots[index].accepts.letters() } else { String::new() };
+            label_slot(&painter, centre_of(index), camera.zoom, index + 1, &letters);
         }
     }
 }
 
+/// Draws a slot's place in the fill order, and the letters of the categories that it is waiting for.
+fn label_slot(painter: &egui::Painter, centre: Pos2, size: f32, number: usize, letters: &str) {
+    let font = FontId::proportional((0.28 * size).clamp(9.0, 13.0).round());
+    let number = painter.layout_no_wrap(number.to_string(), font.clone(), GOLD);
+    let badge = Align2::CENTER_CENTER.anchor_size(centre + vec2(-0.16, 0.3) * size, number.size());
+    painter.rect_filled(badge.expand2(vec2(1.5, -1.0)), 3.0, theme::BACKDROP);
+    painter.galley(badge.min, number, GOLD);
+    painter.text(centre, Align2::CENTER_CENTER, letters, font, Color32::LIGHT_GRAY);
+}
+
+/// `asked` is the type that was chosen. With this roster, its `next` or `prior` may have taken over.
 fn explain(ui: &mut Ui, preview: &FormationPreview, asked: &FormationType) {
     let definition = preview.definition();
     let rules = preview.battle.rules();
-    let seating = &preview.seating;
-    ui.label(format!(
-        "{} seated in {} slots. Numbers are the fill order, and the gold tile is the anchor.",
-        seating.seated(),
-        seating.slots.len()
-    ));
-    ui.label(format!(
-        "Bonus: {}\nPenalty: {}",
-        describe_modifiers(&definition.bonus),
-        describe_modifiers(&definition.penalty)
-    ));
-    let below = asked.prior.map_or("disbands".to_owned(), |prior| format!("becomes {}", rules.formations.name(prior)));
-    let above = asked.next.map_or(String::new(), |next| {
-        format!(
-            " Once full, and with {} or more, it becomes {}.",
-            rules.formations[next].min,
-            rules.formations.name(next)
-        )
-    });
-    ui.label(format!("Below {} it {below}.{above}", asked.min));
+    let seated = preview.seating.seated();
+    let slots = preview.seating.slots.len();
+    ui.label(format!("{seated} seated in {slots} slots. Numbers are the fill order, and the gold tile is the anchor."));
+    ui.label(troops::bonus_and_penalty(definition));
+
+    let mut growth = match asked.prior {
+        Some(prior) => format!("Below {} it becomes {}.", asked.min, rules.formations.name(prior)),
+        None => format!("Below {} it disbands.", asked.min),
+    };
+    if let Some(next) = asked.next {
+        let next = &rules.formations[next];
+        growth += &format!(" Once full, and with {} or more, it becomes {}.", next.min, next.about.name);
+    }
+    ui.label(growth);
+
     if definition.about.id != asked.about.id {
         ui.colored_label(GOLD, format!("With this roster, {} has taken over.", definition.about.name));
     }
-    for (kind, count, why) in preview.left_out().into_iter().take(4) {
+    for (kind, count, why) in preview.left_out().into_iter().take(MOST_LEFT_OUT) {
         ui.colored_label(BAD, format!("Left out: {count} × {}, because {why}", rules.units.name(kind)));
     }
-    preview.refusal.iter().for_each(|why| drop(ui.colored_label(BAD, format!("It cannot form: {why}"))));
-    widgets::link(ui, &definition.about.origin.to_string());
+    if let Some(why) = &preview.refusal {
+        ui.colored_label(BAD, format!("It cannot form: {why}"));
+    }
 }

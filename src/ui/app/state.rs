@@ -1,0 +1,133 @@
+//! The parts of the window. Only the files of `app` have them all.
+
+use crate::rules::Fault;
+use crate::ui::background::odds::Odds;
+use crate::ui::documents::autosave::Autosave;
+use crate::ui::documents::workspace::Workspace;
+use crate::ui::field::Field;
+use crate::ui::input::keys::Keyboard;
+use crate::ui::intent::Mode;
+use crate::ui::modes::all::Modes;
+use crate::ui::modes::shared::SharedPanels;
+use crate::ui::panels::dialog::Dialog;
+use crate::ui::panels::notice::Notice;
+use crate::ui::playback::control::Playback;
+use crate::ui::view::View;
+use std::thread::JoinHandle;
+use std::time::Duration;
+
+pub struct App {
+    pub workspace: Workspace,
+    pub playback: Playback,
+    pub field: Field,
+    pub modes: Modes,
+    pub shared: SharedPanels,
+    pub odds: Odds,
+    pub keyboard: Keyboard,
+    pub autosave: Option<Autosave>,
+    /// The clip that is being written.
+    pub clip: Option<JoinHandle<Result<String, Fault>>>,
+    pub has_quit: bool,
+}
+
+impl App {
+    pub fn new(workspace: Workspace, autosave: Option<Autosave>) -> Self {
+        // From here on, what mods print goes to the console.
+        crate::script::capture_printed();
+        let mut shared = SharedPanels::default();
+        shared.dialog = autosave.as_ref().and_then(Autosave::abandoned).map(Dialog::Recover);
+        Self {
+            field: Field::new(&workspace, false),
+            workspace,
+            playback: Playback::default(),
+            modes: Modes::default(),
+            shared,
+            odds: Odds::default(),
+            keyboard: Keyboard::default(),
+            autosave,
+            clip: None,
+            has_quit: false,
+        }
+    }
+
+    pub fn mode(&self) -> Mode {
+        self.modes.current(&self.workspace.games)
+    }
+
+    pub fn view(&self) -> View<'_> {
+        View {
+            workspace: &self.workspace,
+            playback: &self.playback,
+            field: &self.field,
+            odds: &self.odds,
+            mode: self.mode(),
+            is_editing: self.modes.brush(self.mode()).is_some(),
+        }
+    }
+
+    /// The view, and beside it the panels' own state, which is all that they may change.
+    pub fn split_for_panels(&mut self) -> (View<'_>, &mut Modes, &mut SharedPanels) {
+        let View { mode, is_editing, .. } = self.view();
+        let Self { workspace, playback, field, odds, modes, shared, .. } = self;
+        (View { workspace, playback, field, odds, mode, is_editing }, modes, shared)
+    }
+
+    /// Whether something on the screen makes the battle wait.
+    pub fn is_held(&self) -> bool {
+        let view = self.view();
+        view.is_editing || self.shared.has_modal() || (view.mode == Mode::Play && self.modes.play.briefing.is_open(view))
+    }
+
+    /// Whether the picture will change without any input.
+    pub fn is_busy(&self) -> bool {
+        let is_playing = !self.is_held() && self.playback.is_running(&self.workspace);
+        is_playing || self.field.is_painting || self.playback.animation.is_running() || self.shared.is_busy()
+    }
+
+    /// Whether work in the background will have something new to show, for which a few frames a second are enough.
+    pub fn is_calculating(&self) -> bool {
+        self.odds.is_counting() || self.modes.lab.is_running() || self.clip.is_some()
+    }
+
+    /// Autosaves, and waits up to `patience` for the mods to change. Says whether there is anything new to show.
+    pub fn between_frames(&mut self, patience: Duration) -> bool {
+        if let Some(autosave) = &mut self.autosave
+            && let Err(fault) = autosave.write_if_due(&self.workspace)
+        {
+            self.refuse(format!("Autosave failed: {fault}"));
+            return true;
+        }
+        self.workspace.watch_mods(patience)
+    }
+
+    pub fn tell(&mut self, text: impl AsRef<str>) {
+        self.shared.notice = Some(Notice::news(text.as_ref()));
+    }
+
+    /// Tells the user why something was not done.
+    pub fn refuse(&mut self, why: impl ToString) {
+        self.shared.notice = Some(Notice::refusal(&why.to_string()));
+    }
+
+    /// Under fog of war the player knows what his sides know. With no side of his own, or while editing, he sees all.
+    /// Whoever is hidden or gone leaves the selection.
+    pub fn update_visibility(&mut self) {
+        let is_foggy = self.field.has_fog && !self.view().is_editing;
+        let games = &mut self.workspace.games;
+        let mut watchers = Vec::new();
+        if is_foggy {
+            watchers.extend(games.battle().sides().filter(|&side| games.is_human(side)));
+        }
+        games.shown_mut().set_watchers(watchers);
+        self.field.controls.tidy(games.visible_battle());
+    }
+
+    /// For a tool that would give a hidden enemy away. If the fog is on, this tells the user so.
+    pub fn check_fog_is_off(&mut self) -> bool {
+        let is_off = self.workspace.games.shown().watchers().is_none();
+        if !is_off {
+            self.refuse("That shows the whole field, so press F to lift the fog first");
+        }
+        is_off
+    }
+}

@@ -1,0 +1,121 @@
+//! Carrying out orders, edits and selections.
+
+use crate::files::Player;
+use crate::history::Action;
+use crate::rules::state::SideId;
+use crate::ui::app::state::App;
+use crate::ui::app::switching;
+use crate::ui::input::brush::Tool;
+use crate::ui::input::gesture::Gesture;
+use crate::ui::intent::{FieldIntent, GameIntent};
+use crate::ui::trace::trace;
+
+pub fn apply_to_game(app: &mut App, intent: GameIntent) {
+    let games = &mut app.workspace.games;
+    match intent {
+        GameIntent::Act(actions) => act(app, actions),
+        GameIntent::RunLua(code) => run_lua(app, code),
+        GameIntent::SetPlayer(side, player) => {
+            games.shown_mut().mark_for_undo();
+            games.set_player(side, player);
+        }
+        GameIntent::TakeSide(chosen) => {
+            let sides: Vec<SideId> = games.battle().sides().collect();
+            for side in sides {
+                games.set_player(side, if chosen == Some(side) { Player::Human } else { Player::Ai });
+            }
+        }
+        GameIntent::Rename(name) => games.rename(name),
+        GameIntent::Fight => switching::fight(app),
+        GameIntent::Restart => switching::restart(app, None),
+        GameIntent::RestartWithNextSeed => {
+            let seed = games.battle().state().settings.seed.wrapping_add(1);
+            switching::restart(app, Some(seed));
+        }
+        GameIntent::BackToEarlierBattle => {
+            app.workspace.go_back_to_earlier_battle();
+            switching::after_another_game(app);
+        }
+    }
+}
+
+/// Does these as one step for undo, and says why if any is refused.
+pub fn act(app: &mut App, actions: Vec<Action>) {
+    let mut any_done = false;
+    for action in actions {
+        match app.workspace.act(action, any_done) {
+            Ok(_) => {
+                any_done = true;
+                app.playback.animate(app.workspace.games.shown());
+            }
+            Err(why) => app.refuse(why),
+        }
+    }
+}
+
+fn run_lua(app: &mut App, code: String) {
+    let answer = app.workspace.act(Action::Console(code.clone()), false);
+    app.playback.animate(app.workspace.games.shown());
+    trace(|| format!("console {}", answer.as_ref().unwrap_or_else(|problem| problem)));
+    app.modes.design.console.add_answer(code, answer);
+}
+
+pub fn apply_to_field(app: &mut App, intent: FieldIntent) {
+    let brush = app.modes.brush_mut(app.mode());
+    let games = &app.workspace.games;
+    let battle = games.visible_battle();
+    let controls = &mut app.field.controls;
+    match intent {
+        FieldIntent::Gesture(gesture) => apply_gesture(app, &gesture),
+        FieldIntent::Select(actor) => controls.select(battle, actor),
+        FieldIntent::SelectAndReveal(actor) => {
+            controls.select(battle, actor);
+            app.field.camera.reveal(battle.state().place_of(actor));
+        }
+        FieldIntent::SelectAll => {
+            let is_wanted = |side| brush.as_ref().map_or(games.is_human(side), |brush| brush.side == side);
+            controls.selection = battle.units().filter(|&unit| is_wanted(battle[unit].side)).collect();
+        }
+        FieldIntent::StoreGroup(number) => controls.store_group(number),
+        FieldIntent::RecallGroup(number) => controls.recall_group(number, battle),
+        FieldIntent::Aim(aim) => controls.aim = aim,
+        FieldIntent::PickWeapon(weapon) => controls.weapon = weapon,
+        FieldIntent::UseSkill(user, skill) => {
+            let actions = controls.use_skill(games, user, skill);
+            act(app, actions);
+        }
+        FieldIntent::NextSide => {
+            if let Some(brush) = brush {
+                brush.side = SideId((brush.side.0 + 1) % battle.state().sides.len() as u32);
+            }
+        }
+        FieldIntent::CopySelection => {
+            if controls.selection.is_empty() {
+                app.refuse("Select what to copy first");
+            } else if let Some(brush) = brush {
+                brush.tool = Tool::Stamp;
+            }
+        }
+        FieldIntent::SetFog(has_fog) => app.field.has_fog = has_fog,
+        FieldIntent::ShowOverlay(overlay, is_shown) => app.field.renderer.drawings.switch(overlay, is_shown),
+        FieldIntent::FitMap => app.field.camera.fits = true,
+        FieldIntent::Pan(by) => app.field.camera.pan(by),
+    }
+}
+
+/// A gesture is an edit if the mode has a brush, and otherwise an order or a selection.
+fn apply_gesture(app: &mut App, gesture: &Gesture) {
+    let brush = app.modes.brush(app.mode());
+    let games = &app.workspace.games;
+    let controls = &mut app.field.controls;
+    match brush {
+        Some(brush) => match brush.edits(games.battle(), controls, gesture) {
+            Some(edits) => act(app, edits.into_iter().map(Action::Edit).collect()),
+            None => controls.change_selection(games, gesture, true),
+        },
+        None => match controls.interpret(games, gesture) {
+            Ok(actions) => act(app, actions),
+            Err(why) => app.refuse(why),
+        },
+    }
+}

@@ -1,0 +1,9 @@
+//! Work that is done on other threads, so that the window goes on drawing.
+
+pub mod clip;
+pub mod lab_run;
+pub mod odds;
+pub mod odds_count;
+pub mod planner;
+pub mod thread;
+pub mod thumbnails;

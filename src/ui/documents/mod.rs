@@ -1,0 +1,11 @@
+//! What the user is working on: the battle, its set-up, the numbers that he has tuned, and the mods under them.
+//!
+//! The battle, the set-up and the tuning are separate documents. Each has its own undo, and knows whether it is saved.
+
+pub mod autosave;
+pub mod games;
+pub mod mods;
+pub mod saving;
+pub mod setup;
+pub mod tuning;
+pub mod workspace;

@@ -1,0 +1,124 @@
+//! Which documents are not saved, and writing them to files.
+
+use crate::files::{Output, Save, Scenario};
+use crate::history::Game;
+use crate::project::Opened;
+use crate::ui::documents::workspace::{OwnFile, Workspace};
+use crate::ui::trace::trace;
+use std::path::Path;
+
+/// What can be written to a file.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum SaveKind {
+    Battle,
+    /// The battle that the current one replaced.
+    EarlierBattle,
+    SetUp,
+    /// The battle's troops where they now stand, as a scenario.
+    Position,
+}
+
+impl SaveKind {
+    /// The others are written as scenarios.
+    pub fn is_a_save(self) -> bool {
+        matches!(self, Self::Battle | Self::EarlierBattle)
+    }
+
+    pub fn output(self) -> Output {
+        if self.is_a_save() { Output::Save } else { Output::Scenario }
+    }
+}
+
+/// The games that have changed since they were saved. The tuned numbers have `Tuning::is_unsaved`.
+pub fn unsaved(workspace: &Workspace) -> Vec<SaveKind> {
+    let games = &workspace.games;
+    let mut kinds = Vec::new();
+    if games.current.game.is_unsaved {
+        kinds.push(SaveKind::Battle);
+    }
+    if games.setup.get().is_some_and(|setup| setup.game.is_unsaved) {
+        kinds.push(SaveKind::SetUp);
+    }
+    if games.earlier.as_ref().is_some_and(|earlier| earlier.game.is_unsaved) {
+        kinds.push(SaveKind::EarlierBattle);
+    }
+    kinds
+}
+
+/// A game with its whole history, if there is such a game. The autosave keeps the set-up in this form too.
+pub fn save_of(workspace: &Workspace, kind: SaveKind) -> Option<Save> {
+    let games = &workspace.games;
+    match kind {
+        SaveKind::Battle | SaveKind::Position => Some(to_save(workspace, &games.current.opened, &games.current.game)),
+        SaveKind::EarlierBattle => {
+            let earlier = games.earlier.as_ref()?;
+            Some(to_save(workspace, &earlier.opened, &earlier.game))
+        }
+        SaveKind::SetUp => {
+            let setup = games.setup.get()?;
+            let scenario = Scenario { script: setup.script.clone(), ..games.scenario().clone() };
+            Some(to_save(workspace, &Opened::unwritten(scenario), &setup.game))
+        }
+    }
+}
+
+fn to_save(workspace: &Workspace, opened: &Opened, game: &Game) -> Save {
+    let in_force = &workspace.mods.in_force;
+    let mods = match &opened.save {
+        // The battle still needs the mods that it was saved with, though they are missing here.
+        Some(save) if workspace.missing_mods.is_some() => &save.mods,
+        _ => &in_force.mods,
+    };
+    opened.to_save(game, mods.clone(), &workspace.games.players, &in_force.options)
+}
+
+fn text_of(workspace: &Workspace, kind: SaveKind) -> Result<String, String> {
+    let games = &workspace.games;
+    match kind {
+        SaveKind::Battle | SaveKind::EarlierBattle => {
+            let save = save_of(workspace, kind).ok_or("There is no such battle to save")?;
+            save.into_ron().map_err(|fault| fault.to_string())
+        }
+        SaveKind::SetUp => {
+            let setup = games.setup.get().ok_or("There is no set-up to save")?;
+            Ok(games.setup_as_scenario(setup)?.to_ron())
+        }
+        SaveKind::Position => Ok(games.position_as_scenario()?.to_ron()),
+    }
+}
+
+pub fn write(workspace: &mut Workspace, path: &Path, kind: SaveKind) -> Result<(), String> {
+    let text = text_of(workspace, kind)?;
+    kind.output().write(path, text.as_bytes()).map_err(|fault| fault.to_string())?;
+    trace(|| format!("wrote {}", path.display()));
+    note_written(workspace, kind);
+    if kind != SaveKind::EarlierBattle {
+        workspace.file = Some(OwnFile { path: path.to_owned(), is_a_save: kind.is_a_save() });
+    }
+    workspace.notices.push(format!("Saved {}", path.display()));
+    Ok(())
+}
+
+/// Marks as saved all that the file holds, which may be more than was asked for.
+fn note_written(workspace: &mut Workspace, kind: SaveKind) {
+    let games = &mut workspace.games;
+    // A scenario has no wounds or history, so it stands for the battle only before any fighting.
+    let is_unfought = games.current.game.battle().turn() == 1;
+    let holds_battle = kind == SaveKind::Battle || (kind == SaveKind::Position && is_unfought);
+    if holds_battle {
+        games.current.game.is_unsaved = false;
+    }
+    if let Some(setup) = games.setup.get_mut()
+        && (kind == SaveKind::SetUp || (holds_battle && !setup.has_changed()))
+    {
+        setup.game.is_unsaved = false;
+    }
+    if let Some(earlier) = &mut games.earlier
+        && kind == SaveKind::EarlierBattle
+    {
+        earlier.game.is_unsaved = false;
+    }
+    if kind.is_a_save() {
+        workspace.tuning.note_saved();
+    }
+}

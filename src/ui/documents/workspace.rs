@@ -1,0 +1,418 @@
+//! The documents together, and the changes that touch more than one of them.
+
+use crate::files::Scenario;
+use crate::history::{Action, Game};
+use crate::project::writing::{Written, write_number, write_shape};
+use crate::project::{Opened, Project, Started, Watcher};
+use crate::rules::content::{Id, Kind, Slot, TunableValue};
+use crate::rules::{Failure, Fault};
+use crate::script::authoring::{Home, Number, numbers_of};
+use crate::script::{Library, LoadOptions, Tweak, target_of};
+use crate::ui::documents::games::{BattleDocument, Games};
+use crate::ui::documents::mods::{LoadedRules, Mods};
+use crate::ui::documents::tuning::Tuning;
+use crate::ui::trace::trace;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::time::Duration;
+
+/// The file that the battle was opened from or last saved to.
+pub struct OwnFile {
+    pub path: PathBuf,
+    pub is_a_save: bool,
+}
+
+pub struct Workspace {
+    pub games: Games,
+    pub mods: Mods,
+    pub tuning: Tuning,
+    pub file: Option<OwnFile>,
+    /// Names the mods that an open save needs and that are missing. Until they are there, it can only be looked at.
+    pub missing_mods: Option<String>,
+    /// What the user has yet to be told.
+    pub notices: Vec<String>,
+    /// How often another game has been put on show.
+    switches: u64,
+}
+
+/// Loads the mods that a scenario or save needs, and starts its battle.
+fn begin(opened: &Opened, library: &Library, options: &LoadOptions) -> Result<(LoadedRules, Started), Vec<Fault>> {
+    if opened.save.is_none() {
+        opened.check_mods_found(library)?;
+    }
+    let loaded = LoadedRules::load(library, opened.load_options(library, options))?;
+    let started = opened.start(&loaded.rules, &loaded.mods)?;
+    Ok((loaded, started))
+}
+
+/// With a faulty mod the window opens on the built-in ones if it can, and shows the fault until it is mended.
+fn begin_despite_faulty_mods(
+    opened: &Opened,
+    library: &Library,
+    options: &LoadOptions,
+) -> Result<(LoadedRules, Started), Vec<Fault>> {
+    let faults = match begin(opened, library, options) {
+        Ok(begun) => return Ok(begun),
+        Err(faults) => faults,
+    };
+    let mods_load = library.load(&opened.load_options(library, options)).rules.is_some();
+    if mods_load || opened.save.is_some() {
+        return Err(faults);
+    }
+    begin(opened, &Library::scan(&[]), options).map_err(|_| faults)
+}
+
+fn missing_mods(opened: &Opened, library: &Library) -> Option<String> {
+    opened.check_mods_found(library).err().map(|fault| fault.to_string())
+}
+
+fn set_membership(list: &mut Vec<String>, id: &str, is_listed: bool) {
+    list.retain(|other| other != id);
+    if is_listed {
+        list.push(id.to_owned());
+    }
+}
+
+/// Opening files.
+impl Workspace {
+    pub fn start(project: Project, file: Option<&Path>, seed: Option<u64>) -> Result<Self, Vec<Fault>> {
+        let mut watcher = Watcher::new(project.clone(), None);
+        let library = watcher.changed(Duration::ZERO).unwrap_or_default();
+        let file = file.map_or_else(|| project.first_scenario(&library), Path::to_owned);
+        let mut opened = Opened::parse(&Opened::find(&library, &file)?)?;
+        if opened.save.is_none() && seed.is_some() {
+            opened.scenario.seed = seed;
+        }
+
+        let (in_force, Started { game, players, notes }) =
+            begin_despite_faulty_mods(&opened, &library, &project.options)?;
+        let mut workspace = Self {
+            missing_mods: missing_mods(&opened, &library),
+            games: Games::new(BattleDocument { opened, game }, players),
+            mods: Mods::new(watcher, library, in_force),
+            tuning: Tuning::default(),
+            file: None,
+            notices: notes,
+            switches: 0,
+        };
+        workspace.note_opened_from(&file);
+        if workspace.mods.files_have_changed() {
+            workspace.reload();
+        }
+        workspace.move_side_changes_into_scenario();
+        Ok(workspace)
+    }
+
+    /// What `--set side.…` changed becomes part of the scenario, or it would overrule every later set-up.
+    fn move_side_changes_into_scenario(&mut self) {
+        let rules = &self.mods.in_force.rules;
+        if rules.restaged.is_empty() {
+            return;
+        }
+        let opened = &mut self.games.current.opened;
+        opened.scenario = opened.restaged(rules);
+        let is_kept = |tweak: &Tweak| !tweak.path.starts_with(crate::files::SIDE_PATH);
+        self.mods.options.tweaks.retain(is_kept);
+        self.mods.project_mut().options.tweaks.retain(is_kept);
+        self.reload_quietly();
+    }
+
+    fn note_opened_from(&mut self, name: &Path) {
+        if name.is_file() {
+            self.file = Some(OwnFile { path: name.to_owned(), is_a_save: self.games.current.opened.save.is_some() });
+        }
+    }
+
+    /// Leaves the documents as they are unless the file opens. The error is fit to show.
+    pub fn open_file(&mut self, name: &Path) -> Result<(), String> {
+        self.mods.include_if_zip(name);
+        if self.mods.rescan() {
+            self.reload();
+        }
+        let document = Opened::find(&self.mods.library, name).map_err(|fault| fault.to_string())?;
+        let opened = Opened::parse(&document).map_err(|fault| self.mods.explain(&[fault], Some(&document)))?;
+        self.open(opened)?;
+        self.note_opened_from(name);
+        Ok(())
+    }
+
+    pub fn open_scenario(&mut self, scenario: Scenario) -> Result<(), String> {
+        self.open(Opened::unwritten(scenario))
+    }
+
+    /// Tuned numbers stay in force in the new battle.
+    fn open(&mut self, opened: Opened) -> Result<(), String> {
+        let (in_force, Started { game, players, notes }) =
+            begin(&opened, &self.mods.library, &self.mods.project().options)
+                .map_err(|faults| self.mods.explain(&faults, Some(&opened.document)))?;
+        trace(|| format!("opened {}", opened.scenario.name));
+        self.missing_mods = missing_mods(&opened, &self.mods.library);
+        self.games = Games::new(BattleDocument { opened, game }, players);
+        self.mods.replace(in_force);
+        self.file = None;
+        self.notices.extend(notes);
+
+        if !self.tuning.numbers.is_empty() {
+            self.drop_outdated_numbers(&self.mods.options.clone());
+            self.reload();
+        }
+        Ok(())
+    }
+}
+
+/// Acting in the game on show, and putting another on show.
+impl Workspace {
+    /// Goes up whenever other rules come into force or another game is put on show. With the game's own revision, it
+    /// tells whether anything that was worked out from them still holds.
+    pub fn revision(&self) -> u64 {
+        self.mods.revision + self.switches
+    }
+
+    /// Faults as one text, with source lines from the mods and from the file that is open.
+    pub fn explain(&self, faults: &[Fault]) -> String {
+        self.mods.explain(faults, Some(&self.games.current.opened.document))
+    }
+
+    fn check_playable(&self) -> Result<(), String> {
+        match &self.missing_mods {
+            Some(why) => Err(why.clone()),
+            None => Ok(()),
+        }
+    }
+
+    /// Does what the player asks, and gives what the console printed. If it `joins_last_step`, one undo takes back
+    /// both. A mod's failure also pauses the battle, unless it came from a line typed in the console.
+    pub fn act(&mut self, action: Action, joins_last_step: bool) -> Result<String, String> {
+        self.check_playable()?;
+        let was_typed = matches!(action, Action::Console(_));
+        let described = format!("{action:?}");
+        let game = self.games.shown_mut();
+        let result = if joins_last_step { game.act_further(action) } else { game.act(action) };
+        trace(|| format!("action {} {described}", if result.is_ok() { "done" } else { "refused" }));
+        if !was_typed && let Err(Failure::Fault(fault)) = &result {
+            self.mods.note_failure(fault);
+        }
+        result.map_err(|failure| failure.to_string())
+    }
+
+    /// A reload reaches only the game on show, so one that comes on show may still be under older rules.
+    fn after_switch(&mut self) {
+        let rules = &self.mods.in_force.rules;
+        let game = self.games.shown_mut();
+        if !Rc::ptr_eq(rules, game.battle().rules())
+            && let Err(fault) = game.reload(Rc::clone(rules), true)
+        {
+            self.notices.push(fault.to_string());
+        }
+        self.switches += 1;
+        self.mods.status.failure = None;
+    }
+
+    pub fn open_setup(&mut self) -> Result<(), String> {
+        if !self.games.is_setting_up() {
+            self.check_playable()?;
+            self.games.open_setup(&self.mods)?;
+            self.after_switch();
+        }
+        Ok(())
+    }
+
+    /// Says whether a new battle began, as one does if the set-up has changed or `always_begins`.
+    pub fn close_setup(&mut self, always_begins: bool) -> Result<bool, String> {
+        if !self.games.is_setting_up() {
+            return Ok(false);
+        }
+        let began = self.games.close_setup(&self.mods, always_begins)?;
+        self.after_switch();
+        Ok(began)
+    }
+
+    pub fn restart(&mut self, seed: Option<u64>) -> Result<(), String> {
+        self.close_setup(false)?;
+        let result = self.games.restart(&self.mods, seed);
+        self.after_switch();
+        result
+    }
+
+    pub fn go_back_to_earlier_battle(&mut self) {
+        self.games.go_back();
+        self.after_switch();
+    }
+
+    /// Replaces the current battle by another course of the same scenario.
+    pub fn adopt(&mut self, mut game: Game) {
+        game.is_unsaved = true;
+        self.games.current.game = game;
+        self.after_switch();
+    }
+}
+
+/// Reloading the mods.
+impl Workspace {
+    /// Waits up to `patience` for the mods to change. If they do, reloads them and says so.
+    pub fn watch_mods(&mut self, patience: Duration) -> bool {
+        let have_changed = self.mods.watch(patience);
+        if have_changed {
+            self.reload();
+        }
+        have_changed
+    }
+
+    /// The scenario records the choice too, so that it is saved.
+    pub fn switch_mod(&mut self, id: &str, is_on: bool) {
+        let is_optional = self.mods.library.mods.get(id).is_some_and(|source| source.manifest.optional);
+        let enables = is_on && is_optional;
+        let disables = !is_on && !is_optional;
+        let scenario = &mut self.games.current.opened.scenario;
+        set_membership(&mut self.mods.options.enabled, id, enables);
+        set_membership(&mut scenario.mods, id, enables);
+        set_membership(&mut self.mods.options.disabled, id, disables);
+        set_membership(&mut scenario.disable, id, disables);
+    }
+
+    pub fn reload(&mut self) {
+        if let Some(notice) = self.reload_quietly() {
+            self.notices.push(notice);
+        }
+    }
+
+    /// If new rules came into force, gives a notice of what changed.
+    fn reload_quietly(&mut self) -> Option<String> {
+        let opened = &self.games.current.opened;
+        if self.missing_mods.is_some() && missing_mods(opened, &self.mods.library).is_none() {
+            self.mods.options = opened.load_options(&self.mods.library, &self.mods.options);
+            self.missing_mods = None;
+        }
+
+        let mut options = self.mods.loadable_options();
+        let old = &self.mods.in_force.options;
+        if self.mods.files_have_changed() || options.enabled != old.enabled || options.disabled != old.disabled {
+            self.drop_outdated_numbers(&options);
+        }
+        options.tweaks.extend(self.tuning.tweaks());
+        let loaded = self.mods.load(options)?;
+        if self.missing_mods.is_some() {
+            return None;
+        }
+        self.mods.put_in_force(loaded, self.games.shown_mut(), false)
+    }
+
+    pub fn force_held_back_reload(&mut self) {
+        if let Some(notice) = self.mods.force_held_back(self.games.shown_mut()) {
+            self.notices.push(notice);
+        }
+    }
+}
+
+/// Tuning numbers, and writing them and painted shapes into the user's mods.
+impl Workspace {
+    /// Refuses a value that the mods cannot have.
+    pub fn tune(&mut self, number: &Number, value: f64) -> Result<(), String> {
+        if !self.mods.status.errors.is_empty() {
+            return Err("Mend the mods' mistake first".to_owned());
+        }
+        let before = self.tuning.numbers.clone();
+        self.tuning.set(number, value);
+        self.reload_quietly();
+        if let Some(error) = self.mods.status.errors.first() {
+            let headline = error.lines().next().unwrap_or_default().trim_start_matches("error: ").to_owned();
+            self.tuning.numbers = before;
+            self.reload_quietly();
+            return Err(headline);
+        }
+
+        // A value that this battle has chosen for a setting would hide the new default.
+        if number.kind == Kind::Setting && self.games.battle().state().chosen.contains_key(&number.id) {
+            self.act(Action::Choose(number.id, TunableValue::Number(value)), true)?;
+        }
+        Ok(())
+    }
+
+    /// The save that was just opened has these paths set. They become tuned numbers again, which can be written.
+    pub fn restore_tuned_numbers(&mut self, paths: &[String]) {
+        let mut options = self.mods.options.clone();
+        let tweaks: Vec<Tweak> = options.tweaks.extract_if(.., |tweak| paths.contains(&tweak.path)).collect();
+        if tweaks.is_empty() {
+            return;
+        }
+        let Some(untuned) = self.mods.library.load(&options).rules else { return };
+        for tweak in tweaks {
+            let Ok((kind, id)) = target_of(&untuned.names, &tweak) else { continue };
+            let TunableValue::Number(value) = tweak.value else { continue };
+            let numbers = numbers_of(&untuned, &self.mods.library, kind, id);
+            if let Some(number) = numbers.iter().find(|number| number.path() == tweak.path) {
+                self.mods.options.tweaks.retain(|other| other.path != tweak.path);
+                self.tuning.set(number, value);
+            }
+        }
+        self.reload_quietly();
+    }
+
+    fn drop_outdated_numbers(&mut self, options: &LoadOptions) {
+        if !self.tuning.numbers.is_empty()
+            && let Some(untuned) = self.mods.library.load(options).rules
+        {
+            self.notices.extend(self.tuning.drop_outdated(&untuned, &self.mods.library));
+        }
+    }
+
+    /// Gives what to tell the user. A number that cannot be written stays tuned.
+    pub fn write_numbers(&mut self) -> Result<String, String> {
+        let mut written = Vec::new();
+        let mut failure = None;
+        for tuned in std::mem::take(&mut self.tuning.numbers) {
+            let number = &tuned.original;
+            match write_number(self.mods.project(), &self.mods.in_force.options, number, tuned.value) {
+                Ok(file) => {
+                    written.push(file);
+                    if number.home == Home::Set {
+                        failure = Some(format!("It is written, but `--set` still overrules {}", number.path()));
+                    }
+                }
+                Err(fault) => {
+                    failure = Some(fault.to_string());
+                    self.tuning.numbers.push(tuned);
+                }
+            }
+        }
+        let notice = self.load_written(written);
+        failure.map_or(Ok(notice), Err)
+    }
+
+    /// Gives the new formation's id, and what to tell the user.
+    pub fn write_shape(&mut self, original: Id, name: &str, slots: &[Slot]) -> Result<(Id, String), Fault> {
+        let options = &self.mods.in_force.options;
+        let written = write_shape(self.mods.project(), options, original, (name, slots), self.tuning.file_edits())?;
+        let id = Id::from(&format!("{}:{name}", written.mod_id));
+        Ok((id, self.load_written(vec![written])))
+    }
+
+    /// Loads what was just written, and says where it went.
+    fn load_written(&mut self, written: Vec<Written>) -> String {
+        let paths: BTreeSet<String> = written.iter().map(|file| file.edit.path.display().to_string()).collect();
+        self.mods.rescan();
+        let mut edits = Vec::new();
+        for Written { edit, mod_id } in written {
+            edits.push(edit);
+            if !self.mods.is_loaded(&mod_id) {
+                self.switch_mod(&mod_id, true);
+            }
+        }
+        self.tuning.note_write(edits);
+        self.reload_quietly();
+        format!("Wrote {}", Vec::from_iter(paths).join(", "))
+    }
+
+    /// Takes back the numbers that are not written, or else the last Write.
+    pub fn revert(&mut self) -> Result<(), Fault> {
+        let result = if self.tuning.numbers.is_empty() { self.tuning.undo_last_write() } else { Ok(()) };
+        for tuned in std::mem::take(&mut self.tuning.numbers) {
+            // This also takes back the battle's own choice for a setting. If the mods have a mistake, that shows anyway.
+            let _ = self.tune(&tuned.original, tuned.original.value);
+        }
+        self.mods.rescan();
+        self.reload();
+        result
+    }
+}

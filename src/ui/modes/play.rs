@@ -1,0 +1,24 @@
+//! Play: the battle with as little over it as can be.
+
+use crate::ui::intent::Intents;
+use crate::ui::panels::briefing::Briefing;
+use crate::ui::panels::result::ResultCard;
+use crate::ui::panels::summary;
+use crate::ui::view::View;
+
+/// All of this belongs to one battle, and is forgotten when another comes on show.
+#[derive(Default)]
+pub struct PlayMode {
+    pub briefing: Briefing,
+    result: ResultCard,
+}
+
+impl PlayMode {
+    pub fn show(&mut self, context: &egui::Context, view: View, is_what_if_open: bool, intents: &mut Intents) {
+        summary::show(context, view);
+        self.briefing.show(context, view, intents);
+        if !is_what_if_open {
+            self.result.show(context, view, intents);
+        }
+    }
+}

@@ -1,0 +1,31 @@
+//! Set up: placing the troops and painting the ground that battles begin from.
+
+use crate::ui::intent::{GameIntent, Intents};
+use crate::ui::panels::layout::{CARD_PADDING, MARGIN, PALETTE_WIDTH, TOP_BAR_HEIGHT};
+use crate::ui::panels::palette::Palette;
+use crate::ui::panels::widgets;
+use crate::ui::view::View;
+use egui::{Align2, vec2};
+
+#[derive(Default)]
+pub struct SetUpMode {
+    pub palette: Palette,
+}
+
+impl SetUpMode {
+    pub fn show(&mut self, context: &egui::Context, view: View, intents: &mut Intents) {
+        let screen = context.content_rect().shrink(MARGIN);
+        widgets::card(context, "fight", Align2::RIGHT_TOP, screen.right_top(), |ui| {
+            if widgets::main_button(ui, "Fight", vec2(84.0, 22.0)).on_hover_text("Enter").clicked() {
+                intents.push(GameIntent::Fight);
+            }
+        });
+
+        let corner = screen.min + vec2(0.0, TOP_BAR_HEIGHT - MARGIN);
+        let height = screen.height() - TOP_BAR_HEIGHT - MARGIN;
+        widgets::card(context, "palette", Align2::LEFT_TOP, corner, |ui| {
+            ui.set_width(PALETTE_WIDTH - CARD_PADDING);
+            widgets::scrolled(ui, "palette", height, |ui| self.palette.show(ui, view, intents));
+        });
+    }
+}

@@ -1,0 +1,168 @@
+//! The row above the bottom bar: what the selected troops can be told to do.
+
+use crate::grid::Tile;
+use crate::history::Action;
+use crate::rules::combat::{skills, weapons};
+use crate::rules::command::{Command, autoplay};
+use crate::rules::content::{Id, Stance};
+use crate::rules::state::{Actor, Entry, FormationId, Phase, UnitId};
+use crate::rules::{Battle, stats};
+use crate::ui::input::controls::Aim;
+use crate::ui::intent::{FieldIntent, Intents};
+use crate::ui::panels::tunables;
+use crate::ui::panels::widgets::{self, traced};
+use crate::ui::theme::GOLD;
+use crate::ui::view::View;
+use egui::{ComboBox, Ui};
+use std::collections::BTreeSet;
+
+/// The Withdraw button takes a formation this many tiles back.
+const WITHDRAWAL: i32 = 8;
+
+pub fn show(ui: &mut Ui, view: View, intents: &mut Intents) {
+    let battle = view.battle();
+    let controls = &view.field.controls;
+    let units = controls.own_units(view.games());
+    let actors = controls.own_actors(view.games());
+
+    show_prompt(ui, view);
+    aim_button(ui, view, "Attack (A)", "Then drag out an area", Aim::Attack, intents);
+    aim_button(ui, view, "Join", "Then click the formation to join", Aim::Join, intents);
+    order_buttons(ui, view, &units, &actors, intents);
+    stance_list(ui, battle, &actors, intents);
+
+    if let Some(formation) = controls.sole_formation(battle) {
+        let definition = &battle.rules().formations[battle[formation].kind];
+        let changes = tunables::params(ui, definition, &battle[formation].params);
+        if !changes.is_empty() {
+            intents.push(Action::Params(formation, changes));
+        }
+        skill_buttons(ui, view, formation.into(), intents);
+    } else if let [unit] = units[..] {
+        weapon_buttons(ui, view, unit, intents);
+        skill_buttons(ui, view, unit.into(), intents);
+        if let Some(formation) = battle[unit].formation() {
+            skill_buttons(ui, view, formation.into(), intents);
+        }
+    }
+}
+
+fn show_prompt(ui: &mut Ui, view: View) {
+    let games = view.games();
+    if let Some(Entry { actor, phase }) = view.playback.awaited(games) {
+        let what = if phase == Phase::Move { "move: right-click where" } else { "attack: click a marked target" };
+        ui.colored_label(GOLD, format!("{} to {what}", view.battle().label(actor)));
+    } else if view.playback.awaits_orders(games) && view.playback.is_duel(games) {
+        ui.colored_label(GOLD, "An order stands: change it, Halt it, or press Enter to go on");
+    }
+}
+
+fn aim_button(ui: &mut Ui, view: View, label: &str, hint: &str, aim: Aim, intents: &mut Intents) {
+    let is_aiming = view.field.controls.aim == Some(aim);
+    if traced(label, ui.add(widgets::toggle(label, is_aiming))).on_hover_text(hint).clicked() {
+        intents.push(FieldIntent::Aim(if is_aiming { None } else { Some(aim) }));
+    }
+}
+
+fn withdrawal(battle: &Battle, formation: FormationId) -> Action {
+    let behind = battle[formation].anchor + Tile::new(0, WITHDRAWAL).turned_to(battle[formation].facing);
+    Action::Order(formation.into(), Command::Withdraw(battle.bounds().clamp(behind)))
+}
+
+fn order_buttons(ui: &mut Ui, view: View, units: &[UnitId], actors: &[Actor], intents: &mut Intents) {
+    let battle = view.battle();
+    let mut formations = Vec::new();
+    for &actor in actors {
+        if let Actor::Formation(formation) = actor {
+            formations.push(formation);
+        }
+    }
+    let has_formations = !formations.is_empty();
+    let has_orders = actors.iter().any(|&actor| battle.state().order_of(actor).is_some());
+    let is_one_whole_formation = view.field.controls.sole_formation(battle).is_some();
+
+    let mut is_clicked = |label: &str, is_enabled: bool, hint: &str| {
+        traced(label, ui.add_enabled(is_enabled, widgets::toggle(label, false))).on_hover_text(hint).clicked()
+    };
+    let mut actions = Vec::new();
+    if is_clicked("Halt (H)", has_orders, "End the standing order") {
+        actions.extend(actors.iter().map(|&actor| Action::Order(actor, Command::Hold)));
+    }
+    if is_clicked("Withdraw", has_formations, "Step back, face to the enemy, through any friends") {
+        actions.extend(formations.iter().map(|&formation| withdrawal(battle, formation)));
+    }
+    if is_clicked("Leave", has_formations && !is_one_whole_formation, "The selected members go loose") {
+        actions.extend(units.iter().filter(|&&unit| battle[unit].seat.is_some()).map(|&unit| Action::Leave(unit)));
+    }
+    if is_clicked("Disband", has_formations, "All members go loose") {
+        actions.extend(formations.iter().map(|&formation| Action::Disband(formation)));
+    }
+    if !actions.is_empty() {
+        intents.push(actions);
+    }
+}
+
+fn stance_list(ui: &mut Ui, battle: &Battle, actors: &[Actor], intents: &mut Intents) {
+    let stances: BTreeSet<Option<Id>> = actors.iter().map(|&actor| autoplay::stance_of(battle, actor)).collect();
+    let shared_stance = if stances.len() == 1 { stances.first().copied().flatten() } else { None };
+    let title = shared_stance.map_or("Stance", |stance| battle.rules().stances.name(stance));
+    ComboBox::from_id_salt("stance").selected_text(title).show_ui(ui, |ui| {
+        for Stance { about, .. } in battle.rules().stances.iter() {
+            let choice = ui.selectable_label(shared_stance == Some(about.id), &about.name);
+            if choice.on_hover_text(&about.description).clicked() {
+                intents.push(Vec::from_iter(actors.iter().map(|&actor| Action::SetStance(actor, Some(about.id)))));
+            }
+        }
+    });
+}
+
+fn weapon_buttons(ui: &mut Ui, view: View, unit: UnitId, intents: &mut Intents) {
+    let battle = view.battle();
+    if battle.kind_of(unit).weapons.len() < 2 {
+        return;
+    }
+    for weapon in stats::arms(battle, unit).iter() {
+        let is_picked = view.field.controls.picked_weapon(unit) == Some(weapon.name);
+        let label = match weapons::ammo(battle, unit, weapon.name) {
+            Some(left) => format!("{} ({left})", weapon.name),
+            None => weapon.name.to_string(),
+        };
+        let button = traced(&weapon.name, ui.add_enabled(weapon.usable || is_picked, widgets::toggle(&label, is_picked)));
+        if button.on_hover_text("Attack with this. With none picked, the best for the target is used").clicked() {
+            intents.push(FieldIntent::PickWeapon(if is_picked { None } else { Some((unit, weapon.name)) }));
+        }
+    }
+}
+
+/// A member's skill can be used on its formation's turn, and a formation's on the turn of any member.
+fn has_the_turn(battle: &Battle, user: Actor) -> bool {
+    let Some(Entry { actor: active, .. }) = battle.active() else { return false };
+    let mover = |actor| match actor {
+        Actor::Unit(unit) => battle.state().mover(unit),
+        Actor::Formation(_) => actor,
+    };
+    active == user || mover(active) == user || active == mover(user)
+}
+
+fn skill_buttons(ui: &mut Ui, view: View, user: Actor, intents: &mut Intents) {
+    let battle = view.battle();
+    for &skill in skills::skills_of(battle, user) {
+        let about = &battle.rules().skills[skill].about;
+        let why_not = match skills::check_ready(battle, user, skill, battle.phase()) {
+            Err(why) => Some(why.to_string()),
+            Ok(()) if !has_the_turn(view.games().battle(), user) => Some("it is not its turn".to_owned()),
+            Ok(()) => None,
+        };
+        let label = match battle.state().cooldown(user, skill) {
+            0 => about.name.clone(),
+            turns => format!("{} ({turns})", about.name),
+        };
+
+        let is_aiming = view.field.controls.aim == Some(Aim::Skill(user, skill));
+        let button = traced(&skill, ui.add_enabled(why_not.is_none(), widgets::toggle(&label, is_aiming)));
+        let disabled_hint = format!("{}\nNot now: {}", about.description, why_not.unwrap_or_default());
+        if button.on_hover_text(&about.description).on_disabled_hover_text(disabled_hint).clicked() {
+            intents.push(FieldIntent::UseSkill(user, skill));
+        }
+    }
+}
