@@ -1,3 +1,4 @@
+-- How far the cry carries, in tiles.
 local RADIUS = 2
 
 acies.register_status("roused", { description = "Strikes harder.", bonus = { damage = 0.25 } })

@@ -5,33 +5,67 @@ local LESSONS = {
   "March: right-click the marked place, so that your new line goes wide round the Gauls. Press R until it is there.",
   "Flank: right-click the Gauls with both lines. One holds their front while the other strikes. R runs on.",
 }
-local MOVE, FORM, MARCH, FLANK = 1, 2, 3, 4
-local PAST_THE_GAULS, NEAR_ENOUGH = { x = 27, y = 17 }, 2
+local MOVE = 1
+local FORM = 2
+local MARCH = 3
+local FLANK = 4
 
+-- The place to march to, and how near to it counts as there.
+local PAST_THE_GAULS = { x = 27, y = 17 }
+local NEAR_ENOUGH = 2
+local TURNS_BETWEEN_REMINDERS = 2
+
+--- The first lesson that has not been done.
+---@param battle acies.Battle
+---@return integer?
+local function next_lesson(battle)
+  local done = battle.storage.lessons or {}
+  for lesson = 1, #LESSONS do
+    if not done[lesson] then return lesson end
+  end
+  return nil
+end
+
+--- Shows the next lesson, if it is new or it is time for a reminder.
 ---@param battle acies.Battle
 local function teach(battle)
-  local done = battle.storage.lessons or {}
-  for lesson, words in ipairs(LESSONS) do
-    if not done[lesson] then
-      if battle.storage.taught ~= lesson or battle.turn >= battle.storage.taught_on + 2 then
-        battle.storage.taught, battle.storage.taught_on = lesson, battle.turn
-        battle:message(words)
-      end
-      if lesson == MARCH then battle:mark(PAST_THE_GAULS, { label = "March here" }) end
-      return
-    end
+  local lesson = next_lesson(battle)
+  if not lesson then return end
+
+  local storage = battle.storage
+  if storage.taught ~= lesson or battle.turn >= storage.taught_on + TURNS_BETWEEN_REMINDERS then
+    storage.taught = lesson
+    storage.taught_on = battle.turn
+    battle:message(LESSONS[lesson])
+  end
+  if lesson == MARCH then
+    battle:mark(PAST_THE_GAULS, { label = "March here" })
   end
 end
 
+--- Marks a lesson as done, and goes on to the next. Returns false if it had been done already.
 ---@param battle acies.Battle
 ---@param lesson integer
----@return boolean is_news
-local function learn(battle, lesson)
+---@return boolean
+local function complete(battle, lesson)
   battle.storage.lessons = battle.storage.lessons or {}
   if battle.storage.lessons[lesson] then return false end
+
   battle.storage.lessons[lesson] = true
   teach(battle)
   return true
+end
+
+--- Ten swordsmen, scattered in the south-west.
+---@return acies.ScenarioUnit[]
+local function loose_men()
+  local men = {}
+  for number = 0, 9 do
+    local x = 5 + (number % 5) * 2 - number % 2
+    local y = 17 + number % 3
+    men[#men + 1] = { type = "swordsman", at = { x, y }, facing = "E" }
+  end
+  return men
 end
 
 acies.register_scenario("first_battle", {
@@ -39,16 +73,11 @@ acies.register_scenario("first_battle", {
   description = "Start here. Learn to move, to form a line, and to strike a flank.",
   objective = "Break the Gauls. Head on, they are too strong for you.",
   build = function()
-    local loose = {}
-    for number = 0, 9 do
-      local at = { 5 + number % 5 * 2 - number % 2, 17 + number % 3 }
-      loose[#loose + 1] = { type = "swordsman", at = at, facing = "E" }
-    end
     return {
       size = { 36, 22 },
       sides = {
         {
-          name = "Rome", player = "Human", units = loose,
+          name = "Rome", player = "Human", units = loose_men(),
           formations = { { name = "Hastati", type = "closed_line", at = { 7, 9 }, facing = "E",
             units = { swordsman = 12 } } },
         },
@@ -62,19 +91,24 @@ acies.register_scenario("first_battle", {
   end,
   on = {
     turn_started = function(battle)
-      if #battle:units_near(PAST_THE_GAULS, NEAR_ENOUGH, "Rome") == 0 or not learn(battle, MARCH) then teach(battle) end
+      local has_arrived = #battle:units_near(PAST_THE_GAULS, NEAR_ENOUGH, "Rome") > 0
+      -- Completing a lesson shows the next one by itself.
+      if has_arrived and complete(battle, MARCH) then return end
+      teach(battle)
     end,
     unit_stepped = function(battle, event)
-      if event.unit.side == "Rome" then learn(battle, MOVE) end
+      if event.unit.side == "Rome" then complete(battle, MOVE) end
     end,
     formation_formed = function(battle, event)
       -- Those that the battle begins with have names.
-      if not event.formation.name then learn(battle, FORM) end
+      if not event.formation.name then complete(battle, FORM) end
     end,
     unit_attacked = function(battle, event)
       if event.attacker.side ~= "Rome" then return end
-      learn(battle, MARCH)
-      if event.arc ~= "front" and event.attacker.formation ~= battle:formation("Hastati") and learn(battle, FLANK) then
+      complete(battle, MARCH)
+
+      local is_flank_attack = event.arc ~= "front" and event.attacker.formation ~= battle:formation("Hastati")
+      if is_flank_attack and complete(battle, FLANK) then
         battle:message("Struck from the side, they lose heart. Watch the bar on their banner.")
       end
     end,

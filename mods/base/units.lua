@@ -4,7 +4,7 @@
 ---@param name string
 ---@param ammo integer
 ---@return acies.WeaponDefinition[]
-local function shooting(name, ammo)
+local function missile_and_knife(name, ammo)
   return {
     { name = name, kind = "missile", ammo = ammo },
     { name = "knife", kind = "melee", range = 1, melee_damage = 7, pierce_damage = 0 },
@@ -43,7 +43,7 @@ acies.register_unit("spearman", {
 acies.register_unit("archer", {
   description = "Shoots far, and falls quickly once caught.",
   category = "ranged", classes = { "military", "ranged" }, formations = "any", default_formation = "open_line",
-  weapon = "missile", weapons = shooting("bow", 12), cost = 10, hitpoints = 60, nerve = 8, initiative = 5,
+  weapon = "missile", weapons = missile_and_knife("bow", 12), cost = 10, hitpoints = 60, nerve = 8, initiative = 5,
   pierce_damage = 16, range = 9, accuracy = 0.7, armour = 1,
   sprite = "bow",
 })
@@ -51,7 +51,7 @@ acies.register_unit("archer", {
 acies.register_unit("javelineer", {
   description = "Runs up, throws hard, and runs off.",
   category = "ranged", classes = { "military", "ranged" }, formations = "any", default_formation = "skirmish",
-  weapon = "missile", weapons = shooting("javelin", 10),
+  weapon = "missile", weapons = missile_and_knife("javelin", 10),
   cost = 10, hitpoints = 65, nerve = 8, speed = 5, initiative = 7, stance = "skirmish",
   pierce_damage = 17, range = 6, accuracy = 0.75, armour = 1,
   sprite = "javelin",
@@ -70,7 +70,7 @@ acies.register_unit("horse_archer", {
   description = "Shoots from the saddle, even on the march.",
   category = "ranged", classes = { "military", "mounted", "ranged" }, formations = "any",
   default_formation = "skirmish", stance = "skirmish",
-  weapon = "missile", weapons = shooting("bow", 12),
+  weapon = "missile", weapons = missile_and_knife("bow", 12),
   cost = 20, hitpoints = 110, nerve = 9, speed = 7, sight = 14, initiative = 8,
   pierce_damage = 22, range = 7, accuracy = 0.7, armour = 2,
   traits = { "attacks_on_the_move" }, sprite = "horse_bow",

@@ -22,12 +22,16 @@ acies.register_formation("circle", {
 ---@param formation acies.Formation
 local function wheel(formation)
   local riders = formation.members
-  for i = #riders - 1, 1, -1 do formation:swap(riders[#riders], riders[i]) end
+  for i = #riders - 1, 1, -1 do
+    formation:swap(riders[#riders], riders[i])
+  end
 end
 
 acies.on("turn_ended", function(battle)
   for _, formation in ipairs(battle:formations()) do
     -- A swap ignores engagement, so the ring must stop by itself once it is caught.
-    if formation.type == "cantabrian:circle" and #formation:engaged() == 0 then wheel(formation) end
+    if formation.type == "cantabrian:circle" and #formation:engaged() == 0 then
+      wheel(formation)
+    end
   end
 end)

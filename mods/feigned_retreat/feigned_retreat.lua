@@ -1,6 +1,9 @@
 local search = require("base:lib.search")
 local tactics = require("base:lib.tactics")
 
+-- How far a rider makes off when he feigns flight.
+local FLIGHT = 6
+
 acies.register_status("feigning", {
   description = "Seems to flee, and no enemy can hold it.",
   hooks = {
@@ -35,12 +38,16 @@ acies.register_stance("feint", {
   move = function(battle, actor)
     local enemy = actor:nearest_enemy()
     if not enemy then return tactics.advance(actor, search.goal(battle, actor)) end
-    if actor.kind == "formation" then return tactics.assault(actor --[[@as acies.Formation]], enemy, 3) end
+    if actor.kind == "formation" then
+      return tactics.assault(actor --[[@as acies.Formation]], enemy, 3)
+    end
+
     ---@cast actor acies.Unit
     if actor:has_status("feigning") then
-      local away = battle:step(actor, battle:direction(enemy, actor) or actor.facing, 6)
-      return (actor:best_move({ approach = 1, toward = away, engaged = -5 }))
+      local away = battle:direction(enemy, actor) or actor.facing
+      return (actor:best_move({ approach = 1, toward = battle:step(actor, away, FLIGHT), engaged = -5 }))
     end
+
     local feint = { skill = "feign_flight" }
     if enemy.formation and battle:check(feint) then return feint end
     -- The lured take more damage, so weighing damage is enough to single them out.

@@ -5,6 +5,7 @@ acies.register_commander("general", {
   description = "Base's general, who knows nothing of this game but its numbers.",
   plan = function(battle, side)
     local goal = battle.storage.goal
-    command.plan(battle, side, goal and { x = goal[1], y = goal[2] })
+    local objective = goal and { x = goal[1], y = goal[2] }
+    command.plan(battle, side, objective)
   end,
 })

@@ -27,15 +27,16 @@ acies.override("unit", "base:archer", function(archer)
 end)
 
 acies.on("unit_stepped", function(battle, event)
-  local walker = event.unit
   if event.pushed then return end
+
+  local walker = event.unit
   for _, watcher in ipairs(battle:units_near(walker, FARTHEST)) do
-    local before = walker.hp
+    local hp_before = walker.hp
     -- `attack` refuses a target that is a friend, out of range, hidden or dead, and then the watch goes on.
     if watcher:has_status("watching") and battle:attack(watcher, walker) then
       battle:remove_status(watcher, "watching")
       battle:mark(event.to, { label = "Overwatch" })
-      if walker.hp < before then
+      if walker.hp < hp_before then
         battle:halt(walker)
         return
       end
@@ -46,5 +47,7 @@ end)
 -- A watch that nobody walked into ends with the moves.
 acies.on("phase_started", function(battle, event)
   if event.phase ~= "attack" then return end
-  for _, unit in ipairs(battle:units()) do battle:remove_status(unit, "watching") end
+  for _, unit in ipairs(battle:units()) do
+    battle:remove_status(unit, "watching")
+  end
 end)

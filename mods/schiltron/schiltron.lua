@@ -4,13 +4,18 @@ local layout = require("base:lib.layout")
 ---@param count integer
 ---@return acies.Spot[]
 local function disc(count)
-  local radius, spots = math.ceil(math.sqrt(count / 2)), {}
+  local radius = math.ceil(math.sqrt(count / 2))
+  local spots = {}
   for back = -radius, radius do
-    for right = -radius, radius do spots[#spots + 1] = { right = right, back = back } end
+    for right = -radius, radius do
+      spots[#spots + 1] = { right = right, back = back }
+    end
   end
+
   table.sort(spots, function(a, b)
-    local nearer = (b.right ^ 2 + b.back ^ 2) - (a.right ^ 2 + a.back ^ 2)
-    if nearer ~= 0 then return nearer > 0 end
+    local a_distance = a.right ^ 2 + a.back ^ 2
+    local b_distance = b.right ^ 2 + b.back ^ 2
+    if a_distance ~= b_distance then return a_distance < b_distance end
     if a.back ~= b.back then return a.back < b.back end
     return a.right < b.right
   end)
@@ -35,8 +40,8 @@ acies.register_formation("schiltron", {
       if unit.weapon == "melee" and unit.in_place then return "partial" end
     end,
     damage_taken = function(_, context, damage)
-      local rider = context.attacker:has_class("mounted") and context.attacker.weapon == "melee"
-      if rider and context.target.in_place then return damage / 2 end
+      local is_rider = context.attacker:has_class("mounted") and context.attacker.weapon == "melee"
+      if is_rider and context.target.in_place then return damage / 2 end
     end,
   },
 })

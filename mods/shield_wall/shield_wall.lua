@@ -15,7 +15,9 @@ acies.register_slot_rule("shields_in_front", {
   end,
   -- The badly hurt keep out of the wall while there is room behind it.
   prefers = function(unit, slot)
-    return slot.back >= 0 and unit.health < 0.5 and 1 or 0
+    local is_behind_the_wall = slot.back >= 0
+    if is_behind_the_wall and unit.health < 0.5 then return 1 end
+    return 0
   end,
 })
 
@@ -34,8 +36,8 @@ acies.register_formation("shield_wall", {
   slot_rules = { "shields_in_front" },
   hooks = {
     damage_taken = function(_, context, damage)
-      local covered = context.arc == "front" and context.target.in_place and context.target:has_trait("shield")
-      if covered and context.attacker.weapon == "missile" then return damage / 4 end
+      if context.arc ~= "front" or context.attacker.weapon ~= "missile" then return nil end
+      if context.target.in_place and context.target:has_trait("shield") then return damage / 4 end
     end,
   },
 })

@@ -1,5 +1,6 @@
 -- What a shove does by itself, and what it does when the target has nowhere to go.
-local BRUISE, SLAM = 10, 30
+local BRUISE = 10
+local SLAM = 30
 
 --- The tile behind the target, and whether it is free.
 ---@param battle acies.Battle
@@ -9,7 +10,8 @@ local BRUISE, SLAM = 10, 30
 local function behind(battle, unit, target)
   local tile = battle:step(target, battle:direction(unit, target) or unit.facing)
   local ground = battle:terrain(tile)
-  return tile, ground ~= nil and ground.passable and not battle:unit_at(tile)
+  local is_free = ground ~= nil and ground.passable and not battle:unit_at(tile)
+  return tile, is_free
 end
 
 acies.register_status("reeling", { description = "Off balance.", penalty = { accuracy = 0.5 } })
@@ -22,14 +24,16 @@ acies.register_skill("shove", {
   end,
   use = function(battle, unit, target)
     local tile = behind(battle, unit, target)
-    battle:damage(target, battle:push(target, tile) and BRUISE or SLAM, unit)
+    local gave_way = battle:push(target, tile)
+    battle:damage(target, gave_way and BRUISE or SLAM, unit)
     battle:add_status(target, "reeling", 2)
   end,
   -- Stances take any skill that scores above 0, so the score is what it gains over a plain blow.
   score = function(battle, unit, target)
-    local _, free = behind(battle, unit, target)
+    local _, is_free = behind(battle, unit, target)
+    local damage = is_free and BRUISE or SLAM
     local blow = unit:preview(target)
-    return (free and BRUISE or SLAM) - blow.chance * blow.damage
+    return damage - blow.chance * blow.damage
   end,
 })
 

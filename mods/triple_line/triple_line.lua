@@ -22,7 +22,9 @@ local function resting(formation)
   local men = {}
   for _, slot in ipairs(formation:slots()) do
     local unit = slot.unit
-    if unit and slot.back > 0 and #unit:contacts() == 0 then men[#men + 1] = unit end
+    if unit and slot.back > 0 and #unit:contacts() == 0 then
+      men[#men + 1] = unit
+    end
   end
   return men
 end
@@ -33,7 +35,9 @@ acies.register_rule("drill", {
   on = {
     turn_ended = function(battle)
       for _, formation in ipairs(battle:formations()) do
-        if formation.type == "triple_line:triple_line" then battle:add_meter(resting(formation), "fatigue", -REST) end
+        if formation.type == "triple_line:triple_line" then
+          battle:add_meter(resting(formation), "fatigue", -REST)
+        end
       end
     end,
   },

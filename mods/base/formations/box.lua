@@ -1,19 +1,36 @@
 local layout = require("lib.layout")
 
---- The spots of one square ring, a side at a time from each side's middle, so that gaps fall at the corners.
+--- Adds the spots of one square ring. Each side fills from its middle outward, so that gaps fall at the corners.
 ---@param spots acies.Spot[]
 ---@param low integer
 ---@param high integer
 local function add_ring(spots, low, high)
   if low == high then spots[#spots + 1] = { right = low, back = low } end
+
+  local middle = low + math.ceil((high - low) / 2)
   for i = 1, high - low do
-    local along = low + math.ceil((high - low) / 2) + (i % 2 == 0 and 1 or -1) * math.floor(i / 2)
-    local opposite, corner = low + high - along, along == high
-    spots[#spots + 1] = { right = along, back = low, facing = corner and "NE" or "N" }
-    spots[#spots + 1] = { right = opposite, back = high, facing = corner and "SW" or "S" }
-    spots[#spots + 1] = { right = low, back = opposite, facing = corner and "NW" or "W" }
-    spots[#spots + 1] = { right = high, back = along, facing = corner and "SE" or "E" }
+    local along = middle - layout.outward(i)
+    local opposite = low + high - along
+    local is_corner = along == high
+    spots[#spots + 1] = { right = along, back = low, facing = is_corner and "NE" or "N" }
+    spots[#spots + 1] = { right = opposite, back = high, facing = is_corner and "SW" or "S" }
+    spots[#spots + 1] = { right = low, back = opposite, facing = is_corner and "NW" or "W" }
+    spots[#spots + 1] = { right = high, back = along, facing = is_corner and "SE" or "E" }
   end
+end
+
+--- The spots of a solid square, ring by ring from the rim inward.
+---@param side integer
+---@return acies.Spot[]
+local function square_of_rings(side)
+  local half = math.floor((side - 1) / 2)
+  local low = -half
+  local high = low + side - 1
+  local spots = {}
+  for inset = 0, half do
+    add_ring(spots, low + inset, high - inset)
+  end
+  return spots
 end
 
 acies.register_formation("box", {
@@ -25,13 +42,18 @@ acies.register_formation("box", {
   layout = function(roster)
     local count = layout.size(roster)
     local sheltered = count - roster.melee
+    -- The square holds everybody, and has room for a whole ring round those who shelter.
     local side = math.max(math.ceil(math.sqrt(count)), math.ceil(math.sqrt(sheltered)) + 2)
-    local rings, low = {}, -math.floor((side - 1) / 2)
-    for inset = 0, math.floor((side - 1) / 2) do add_ring(rings, low + inset, low + side - 1 - inset) end
+    local rings = square_of_rings(side)
 
-    -- Melee units fill it from the rim inward, and the rest from the heart outward.
+    -- Melee units fill it from the rim inward, and the rest from the centre outward.
     local spots = {}
-    for i = 1, count do spots[i] = i <= roster.melee and rings[i] or rings[#rings + roster.melee + 1 - i] end
+    for i = 1, roster.melee do
+      spots[i] = rings[i]
+    end
+    for i = 1, sheltered do
+      spots[roster.melee + i] = rings[#rings + 1 - i]
+    end
     return layout.deal(spots, roster, { "melee", "lead", "protected", "ranged" })
   end,
 })

@@ -13,7 +13,10 @@ acies.register_formation("closed_line", {
     depth = { description = "Ranks. At 0 it has two, or three if large.", default = 0, min = 0, max = 8, step = 1 },
   },
   layout = function(roster, params)
-    local depth = params.depth > 0 and params.depth or roster.count <= MOST_IN_TWO_RANKS and 2 or 3
+    local depth = params.depth
+    if depth <= 0 then
+      depth = roster.count <= MOST_IN_TWO_RANKS and 2 or 3
+    end
     return layout.deal(layout.line(roster, depth --[[@as integer]]), roster)
   end,
 })

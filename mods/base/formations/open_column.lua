@@ -5,6 +5,7 @@ acies.register_formation("open_column", {
   min = 9, classes = { "military", "support", "hero" },
   bonus = { pierce_armour = 3 }, penalty = { melee_armour = 0.2 },
   layout = function(roster)
-    return layout.deal(layout.centred(layout.staggered(layout.column(roster))), roster)
+    local spots = layout.staggered(layout.column(roster))
+    return layout.deal(layout.centred(spots), roster)
   end,
 })

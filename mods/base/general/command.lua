@@ -1,8 +1,10 @@
 -- A turn of the general's: survey the field, keep or change the plan, and give every body its shape and its order.
 -- It uses none of base's ids, so a game that replaces base can `require("base:general.command")`.
+local facings = require("lib.facings")
 local geometry = require("general.geometry")
 local ground = require("general.ground")
 local line = require("general.line")
+local maths = require("lib.maths")
 local moves = require("general.moves")
 local plans = require("general.plans")
 local roles = require("general.roles")
@@ -13,30 +15,49 @@ local wings = require("general.wings")
 
 local command = { plans = plans }
 
--- The plan in hand counts this many times its score, so that plans stick.
-local STICKING = 1.25
--- Turns in which the armies have come no nearer and nobody was hurt, after which it waits no more. After three times
--- as many, every body is left to its stance, which searches and closes, so that no battle stalls.
+-- The current plan counts this many times its score, so that he does not keep changing his mind.
+local CURRENT_PLAN_BONUS = 1.25
+-- A lull is a run of turns in which the armies come no nearer and nobody is hurt. After one this long he waits no more.
 local PATIENCE = 6
--- The most men whose shapes are weighed in one turn.
-local MOST_WEIGHED = 400
--- Shapes are weighed with the enemy this near.
-local RESHAPE_WITHIN = 14
+-- After a lull this long, every body is left to its stance, which searches and closes, so that no battle stalls.
+local STALLED = 3 * PATIENCE
+-- He believes that the enemies in sight are the main army once they are worth about two thirds of his own, or once a
+-- lull has lasted so many turns.
+local TRUST_IN_NUMBERS = 1.5
+local LULL_TO_TRUST = 4
+-- Bodies of foot with more men than this make the front. Any other body has only a tiny say in where it is.
+local SMALL_BODY = 6
+local MINOR_WEIGHT = 1e-3
 -- An enemy who is at most this far to the side of the army's end counts as before it.
 local SLACK = 3
+-- The army wheels when its goal is less than this far ahead for each tile to the side, unless the enemy is this near.
+local WHEEL_SLOPE = 0.8
+local TOO_NEAR_TO_WHEEL = 4
+-- Until the enemy is this near, he looks for other ground to hold if what he has is this poor or this far away.
+local TOO_NEAR_TO_MOVE_POST = 9
+local POOR_POST = 0.3
+local DISTANT_POST = 12
+-- The most men whose shapes are weighed in one turn. Each turn starts so many bodies farther down the list.
+local MOST_WEIGHED = 400
+local BODIES_SKIPPED = 7
+-- Shapes are weighed with the enemy this near.
+local RESHAPE_WITHIN = 14
 -- The files of a body that is to push, for each of its men.
 local DEEP_FRONT = 0.2
+-- Farther than any two places on a map are apart.
+local FAR_AWAY = 1e6
 
+--- What a general keeps in storage from turn to turn.
 ---@class acies.Memory : acies.Point
 ---@field plan? integer
 ---@field x integer Where the enemy was last seen, or is expected.
 ---@field y integer
 ---@field facing acies.Facing
----@field lull integer
+---@field lull integer The turns for which nothing has happened.
 ---@field nearest number The least gap between the armies since the last blow.
 ---@field health number Of our army.
----@field post? acies.Tile
----@field edge? number
+---@field post? acies.Tile The best ground to hold.
+---@field edge? number What that ground is worth, in levels of height.
 ---@field wings table<acies.Formation, { main: acies.Formation, hand: integer }>
 ---@field wings_given table<acies.Formation, { count: integer, hand: integer }> By each main body.
 ---@field shape? string
@@ -49,7 +70,8 @@ local DEEP_FRONT = 0.2
 local function expected_enemy(field, facing)
   local middle = { x = (field.battle.width - 1) / 2, y = (field.battle.height - 1) / 2 }
   local ahead, right = geometry.relative(field.ours, facing, middle)
-  return geometry.offset(field.ours, facing, 2 * ahead, ahead > math.abs(right) and 0 or 2 * right)
+  if ahead > math.abs(right) then return geometry.offset(field.ours, facing, 2 * ahead, 0) end
+  return geometry.offset(field.ours, facing, 2 * ahead, 2 * right)
 end
 
 ---@param field acies.Field
@@ -59,8 +81,9 @@ local function memory_of(field)
   if not memories[field.side] then
     local facing = field.own[1].facing
     local enemy = expected_enemy(field, facing)
-    memories[field.side] = { x = enemy.x, y = enemy.y, facing = facing, lull = 0, nearest = 1e6, health = 0 }
+    memories[field.side] = { x = enemy.x, y = enemy.y, facing = facing, lull = 0, nearest = FAR_AWAY, health = 0 }
   end
+
   local memory = memories[field.side]
   if not memory.wings_given then
     memory.wings = {}
@@ -69,45 +92,67 @@ local function memory_of(field)
   return memory
 end
 
+--- Counts the turns of a lull, and decides when the general has waited long enough.
 ---@param field acies.Field
 ---@param memory acies.Memory
-local function remember(field, memory)
+local function update_patience(field, memory)
   local health = field.battle:muster(field.side).strength
-  local is_stirring = field.gap < memory.nearest or field.gap <= 1 and health < memory.health
-  local is_shot_at = field.gap > 1 and health < memory.health and field.ours.fire < field.theirs.fire + 1
-  memory.lull = is_stirring and 0 or memory.lull + 1
+  local was_hurt = health < memory.health
+  local is_in_contact = field.gap <= 1
+  local is_eventful = field.gap < memory.nearest or (was_hurt and is_in_contact)
+  local is_outshot = was_hurt and not is_in_contact and field.ours.fire < field.theirs.fire + 1
+
+  memory.lull = is_eventful and 0 or memory.lull + 1
   memory.health = health
   memory.nearest = math.min(field.gap, memory.nearest)
-  -- An unseen enemy may still be on his way.
-  if is_shot_at or memory.lull >= PATIENCE * (#field.enemies > 0 and 1 or 2) then memory.is_impatient = true end
-  -- A few who ride ahead say little of where their army is.
-  local trust = math.min(1.5 * field.theirs.worth / field.ours.worth + (#field.enemies > 0 and memory.lull / 4 or 0), 1)
-  for _, axis in ipairs({ "x", "y" }) do
-    memory[axis] = math.floor(memory[axis] + trust * (field.theirs[axis] - memory[axis]) + 0.5)
-  end
+
+  -- An unseen enemy may still be on his way, so he is given twice as long.
+  local patience = #field.enemies > 0 and PATIENCE or 2 * PATIENCE
+  if is_outshot or memory.lull >= patience then memory.is_impatient = true end
+end
+
+--- Moves the place where the enemy is thought to be toward those who are in sight. It moves only part of the way for
+--- a few who ride ahead, since they say little of where their army is.
+---@param field acies.Field
+---@param memory acies.Memory
+local function update_enemy_position(field, memory)
+  local trust = TRUST_IN_NUMBERS * field.theirs.worth / field.ours.worth
+  if #field.enemies > 0 then trust = trust + memory.lull / LULL_TO_TRUST end
+  trust = math.min(trust, 1)
+
+  memory.x = maths.round(memory.x + trust * (field.theirs.x - memory.x))
+  memory.y = maths.round(memory.y + trust * (field.theirs.y - memory.y))
+end
+
+--- How much a body counts toward where the army's front is.
+---@param body acies.Body
+---@return number
+local function weight_in_front(body)
+  if body.arm == "foot" and #body.units > SMALL_BODY then return body.worth end
+  return body.worth * MINOR_WEIGHT
 end
 
 --- The middle of the front, the pace of the slowest who stand in it, and the body that counts for most.
 ---@param field acies.Field
 ---@return acies.Tile, number, acies.Body
 local function front_of(field)
-  ---@param body acies.Body
-  ---@return number
-  local function weight(body) return body.worth * (body.arm == "foot" and #body.units > 6 and 1 or 1e-3) end
   local x = 0
   local y = 0
   local total = 0
   local pace = math.huge
   for _, body in ipairs(field.own) do
-    local at = body.formation or body
-    x = x + at.x * weight(body)
-    y = y + at.y * weight(body)
-    total = total + weight(body)
+    local anchor = body.formation or body
+    local weight = weight_in_front(body)
+    x = x + anchor.x * weight
+    y = y + anchor.y * weight
+    total = total + weight
     if body.arm == "foot" then pace = math.min(pace, body.steps) end
   end
-  local main = geometry.best(field.own, weight) or field.own[1]
-  local middle = { x = math.floor(x / total + 0.5), y = math.floor(y / total + 0.5) }
-  return middle, pace < math.huge and pace or main.steps, main
+
+  local main = geometry.best(field.own, weight_in_front) or field.own[1]
+  if pace == math.huge then pace = main.steps end
+  local middle = { x = maths.round(x / total), y = maths.round(y / total) }
+  return middle, pace, main
 end
 
 --- The place that the army makes for. An enemy who is somewhere before its front is reached by going straight on.
@@ -121,65 +166,123 @@ local function goal_of(field, memory, here)
     local _, right = geometry.relative(here, memory.facing, body)
     half_front = math.max(half_front, math.abs(right))
   end
+
   local ahead, right = geometry.relative(here, memory.facing, memory)
   local is_before_it = ahead > 0 and math.abs(right) <= half_front + SLACK
-  return is_before_it and geometry.offset(here, memory.facing, ahead, 0) or { x = memory.x, y = memory.y }
+  if is_before_it then return geometry.offset(here, memory.facing, ahead, 0) end
+  return { x = memory.x, y = memory.y }
+end
+
+--- A whole army is slow to wheel, so it keeps its front while its goal is more or less before it.
+---@param field acies.Field
+---@param memory acies.Memory
+---@param here acies.Tile
+---@param goal acies.Tile
+local function wheel_toward(field, memory, here, goal)
+  local ahead, right = geometry.relative(here, memory.facing, goal)
+  if ahead >= WHEEL_SLOPE * math.abs(right) or field.gap <= TOO_NEAR_TO_WHEEL then return end
+
+  local hand = right < 0 and geometry.LEFT or geometry.RIGHT
+  local eighths = ahead < 0 and facings.QUARTER_TURN or 1
+  memory.facing = field.battle:turned(memory.facing, hand * eighths)
+end
+
+--- Whether to look for ground to hold. The search is slow, so a fork keeps the ground that it has.
+---@param field acies.Field
+---@param memory acies.Memory
+---@param here acies.Tile
+---@return boolean
+local function needs_new_post(field, memory, here)
+  local post = memory.post
+  if not post then return true end
+  if field.gap <= TOO_NEAR_TO_MOVE_POST or field.battle.forked then return false end
+  return memory.edge < POOR_POST or geometry.distance(post, here) > DISTANT_POST
 end
 
 ---@param field acies.Field
 ---@param memory acies.Memory
 ---@param objective acies.Tile?
 ---@return acies.Situation
-local function situation(field, memory, objective)
+local function situation_of(field, memory, objective)
   local battle = field.battle
   local middle, pace, main = front_of(field)
   local walker = main.formation or main.sample
   local here = ground.within_reach(battle, walker, middle)
   local goal = ground.within_reach(battle, walker, objective or goal_of(field, memory, here))
-  local way = battle:path(here, goal) or {}
-  -- A whole army is slow to wheel, so it keeps its front while the enemy is more or less before it.
-  local ahead, right = geometry.relative(here, memory.facing, goal)
-  if ahead < 0.8 * math.abs(right) and field.gap > 4 then
-    memory.facing = battle:turned(memory.facing, (right < 0 and -1 or 1) * (ahead < 0 and 2 or 1))
-  end
-  local post = memory.post
-  if not post or field.gap > 9 and not battle.forked and (memory.edge < 0.3 or geometry.distance(post, here) > 12) then
+  local path = battle:path(here, goal) or {}
+
+  wheel_toward(field, memory, here, goal)
+  if needs_new_post(field, memory, here) then
     memory.post, memory.edge = ground.best_near(field, main, here, memory.facing)
   end
-  local crossing, width = ground.crossing(field, way, memory.facing)
+
+  local crossing, width = ground.crossing(field, path, memory.facing)
   return {
-    field = field, facing = memory.facing, here = here, onward = way[math.min(#way, math.ceil(pace))] or here,
-    post = { x = memory.post.x, y = memory.post.y }, edge = memory.edge or 0, crossing = crossing, width = width,
-    patient = not memory.is_impatient, objective = objective,
+    field = field,
+    facing = memory.facing,
+    here = here,
+    onward = path[math.min(#path, math.ceil(pace))] or here,
+    post = { x = memory.post.x, y = memory.post.y },
+    edge = memory.edge or 0,
+    crossing = crossing,
+    width = width,
+    patient = not memory.is_impatient,
+    objective = objective,
   }
 end
 
+--- Whether a body's shape is worth weighing this turn, though the plan asks for no new one.
+---@param situation acies.Situation
+---@param body acies.Body
+---@return boolean
+local function is_due_for_reshaping(situation, body)
+  if not body.formation or body.gap <= RESHAPE_WITHIN then return true end
+  return situation.field.battle.turn == 1 and not situation.objective
+end
+
+--- Makes a formation of foot narrow and deep, unless it is already fighting.
+---@param body acies.Body
+local function deepen(body)
+  local formation = body.formation
+  if not formation or not formation.alive then return end
+  if body.arm == "foot" and body.gap > 1 then
+    shapes.fit_front(formation, DEEP_FRONT * #body.units)
+  end
+end
+
 --- Changes shapes and detaches wings. Returns the field as it is afterwards.
----@param at acies.Situation
+---@param situation acies.Situation
 ---@param plan acies.Plan
 ---@param memory acies.Memory
 ---@return acies.Field
-local function reshape(at, plan, memory)
-  local field = at.field
+local function reshape(situation, plan, memory)
+  local field = situation.field
   local battle = field.battle
-  -- Weighing every shape is slow, so a large army is gone through over several turns.
-  local is_new = plan.shape ~= memory.shape
-  local men_left = (is_new or not battle.forked) and MOST_WEIGHED or 0
-  local has_changed = false
+  local wants_new_shape = plan.shape ~= memory.shape
   memory.shape = plan.shape
+
+  -- Weighing every shape is slow, so a large army is gone through over several turns, and a fork does it only for a
+  -- new shape.
+  local men_left = MOST_WEIGHED
+  if battle.forked and not wants_new_shape then men_left = 0 end
+
+  local has_changed = false
   for i = 1, #field.own do
-    local body = field.own[(i + battle.turn * 7) % #field.own + 1]
+    local body = field.own[(i + battle.turn * BODIES_SKIPPED) % #field.own + 1]
     local is_wing = body.formation and memory.wings[body.formation]
-    local is_due = is_new or not body.formation or body.gap <= RESHAPE_WITHIN or battle.turn == 1 and not at.objective
-    if is_due and not is_wing and not body.held and #body.units <= men_left then
+    local is_free = not is_wing and not body.held
+    local is_due = wants_new_shape or is_due_for_reshaping(situation, body)
+    if is_due and is_free and #body.units <= men_left then
       men_left = men_left - #body.units
-      has_changed = shapes.improve(field, body, plan.shape) or has_changed
+      if shapes.improve(field, body, plan.shape) then has_changed = true end
     end
-    local can_deepen = plan.is_deep and body.formation and body.formation.alive and body.arm == "foot" and body.gap > 1
-    if can_deepen then shapes.fit_front(body.formation --[[@as acies.Formation]], DEEP_FRONT * #body.units) end
+    if plan.is_deep then deepen(body) end
   end
+
   if has_changed then field = survey.field(battle, field.side) end
-  if plan.wings and wings.detach(field, memory, plan.wings) then field = survey.field(battle, field.side) end
+  if plan.wings and wings.detach(field, memory, plan.wings) then
+    field = survey.field(battle, field.side)
+  end
   return field
 end
 
@@ -191,22 +294,27 @@ end
 function command.assess(battle, side, objective)
   local field = survey.field(battle, side)
   if #field.own == 0 then return nil end
+
   local memory = memory_of(field)
-  remember(field, memory)
-  return situation(field, memory, objective)
+  update_patience(field, memory)
+  update_enemy_position(field, memory)
+  return situation_of(field, memory, objective)
 end
 
 --- The numbers of the plans that make sense, the best scoring first.
----@param at acies.Situation
+---@param situation acies.Situation
 ---@return integer[]
-function command.ranked(at)
+function command.ranked(situation)
   local ranked = {}
   local scores = {}
-  local in_hand = memory_of(at.field).plan
+  local current = memory_of(situation.field).plan
   for number, plan in ipairs(plans) do
-    if not plan.needs or plan.needs(at) then
+    if not plan.needs or plan.needs(situation) then
       ranked[#ranked + 1] = number
-      scores[number] = plan.score(at) * (number == in_hand and STICKING or 1) - number / 1e6
+      local score = plan.score(situation)
+      if number == current then score = score * CURRENT_PLAN_BONUS end
+      -- Of plans that score the same, the earlier one comes first.
+      scores[number] = score - number / 1e6
     end
   end
   table.sort(ranked, function(a, b) return scores[a] > scores[b] end)
@@ -214,27 +322,40 @@ function command.ranked(at)
 end
 
 --- Gives every body its order, those of the line first, since their wings keep beside them.
----@param at acies.Situation
+---@param situation acies.Situation
 ---@param orders acies.Orders
 ---@param memory acies.Memory
-local function give_orders(at, orders, memory)
-  local field = at.field
+local function give_orders(situation, orders, memory)
+  local field = situation.field
   local battle = field.battle
   local standing = wings.standing(field, memory)
   local station_of = {}
   local going_to = {}
   local reserves = {}
+
+  ---@param station acies.Station
   local function carry_out(station)
     local reason, place = roles[station.role](field, station)
     station_of[station.body] = station
     going_to[station.body] = place
-    if station.body.formation then battle:explain(station.body.formation, reason) end
+    if station.body.formation then
+      battle:explain(station.body.formation, reason)
+    end
   end
-  for _, station in ipairs(line.stations(at, orders, standing)) do
-    if station.role == "reserve" then reserves[#reserves + 1] = station else carry_out(station) end
+
+  for _, station in ipairs(line.stations(situation, orders, standing)) do
+    if station.role == "reserve" then
+      reserves[#reserves + 1] = station
+    else
+      carry_out(station)
+    end
   end
-  -- These come after the line, since they may call a part of it back.
-  for _, station in ipairs(reserves) do carry_out(station) end
+
+  -- Reserves come after the line, since they may call a part of it back.
+  for _, station in ipairs(reserves) do
+    carry_out(station)
+  end
+
   for _, body in ipairs(field.own) do
     local wing = standing[body]
     if wing and body.formation then
@@ -245,25 +366,30 @@ local function give_orders(at, orders, memory)
 end
 
 --- Gives this turn's orders for a plan.
----@param at acies.Situation
+---@param situation acies.Situation
 ---@param number integer
-function command.follow(at, number)
+function command.follow(situation, number)
   local plan = plans[number]
-  local memory = memory_of(at.field)
-  local battle = at.field.battle
-  local is_stalled = memory.lull >= 3 * PATIENCE and not at.objective
-  local _, reason = plan.score(at)
+  local memory = memory_of(situation.field)
+  local battle = situation.field.battle
+  local is_stalled = memory.lull >= STALLED and not situation.objective
+  local _, reason = plan.score(situation)
   memory.plan = number
-  battle:explain(at.field.side, is_stalled and "seeking them out: they keep away" or reason)
-  at.field = reshape(at, plan, memory)
-  if plan.orders and not is_stalled then return give_orders(at, plan.orders(at), memory) end
-  for _, body in ipairs(at.field.own) do
-    local deed = moves.free(body)
-    if body.formation then battle:explain(body.formation, deed) end
+  battle:explain(situation.field.side, is_stalled and "seeking them out: they keep away" or reason)
+
+  situation.field = reshape(situation, plan, memory)
+  if plan.orders and not is_stalled then
+    give_orders(situation, plan.orders(situation), memory)
+    return
+  end
+
+  for _, body in ipairs(situation.field.own) do
+    local activity = moves.free(body)
+    if body.formation then battle:explain(body.formation, activity) end
   end
 end
 
---- For a fork: wipes what a side has decided, and keeps only whether it has split, which anyone can see.
+--- Wipes what a side has decided, so that a fork cannot spy on it. Its wings are kept, since anyone can see them.
 ---@param battle acies.Battle
 ---@param side string
 function command.forget(battle, side)
@@ -279,8 +405,8 @@ end
 ---@param side string
 ---@param objective acies.Tile? Ground that the scenario is won by.
 function command.plan(battle, side, objective)
-  local at = command.assess(battle, side, objective)
-  if at then command.follow(at, command.ranked(at)[1]) end
+  local situation = command.assess(battle, side, objective)
+  if situation then command.follow(situation, command.ranked(situation)[1]) end
 end
 
 return command

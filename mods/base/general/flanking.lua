@@ -1,4 +1,5 @@
 -- Getting a body onto the flank or the rear of an enemy whose front is held.
+local facings = require("lib.facings")
 local geometry = require("general.geometry")
 local moves = require("general.moves")
 
@@ -6,6 +7,13 @@ local flanking = {}
 
 -- An opening that is more turns away than this will have closed.
 local MOST_TURNS = 3
+-- Added to the turns that it takes to reach an opening, so that one close by does not score without limit.
+local TURNS_TO_STRIKE = 0.5
+-- A body strikes once it is at most this far to the side of the opening. If it has to wheel, it needs this much room.
+local LINED_UP = 1.5
+local ROOM_TO_WHEEL = 3
+-- The `hand` of an opening that is on neither flank.
+local REAR = 0
 
 --- A place from which to strike an enemy.
 ---@class acies.Opening
@@ -22,15 +30,15 @@ local function openings_on(battle, enemy)
   local middle = math.floor((box.rear + box.front) / 2)
   return {
     {
-      enemy = enemy, hand = -1, facing = battle:turned(enemy.facing, 2),
+      enemy = enemy, hand = geometry.LEFT, facing = battle:turned(enemy.facing, facings.QUARTER_TURN),
       place = geometry.tile_of(box, box.left - 1, middle),
     },
     {
-      enemy = enemy, hand = 1, facing = battle:turned(enemy.facing, -2),
+      enemy = enemy, hand = geometry.RIGHT, facing = battle:turned(enemy.facing, -facings.QUARTER_TURN),
       place = geometry.tile_of(box, box.right + 1, middle),
     },
     {
-      enemy = enemy, hand = 0, facing = enemy.facing,
+      enemy = enemy, hand = REAR, facing = enemy.facing,
       place = geometry.tile_of(box, (box.left + box.right) / 2, box.rear - 1),
     },
   }
@@ -44,11 +52,27 @@ end
 local function has_room(field, body, opening)
   local battle = field.battle
   if not battle:connected(body.sample, opening.place) then return false end
-  for _, unit in ipairs(battle:units_near(battle:step(opening.place, opening.facing, -1), 1)) do
+
+  local behind = battle:step(opening.place, opening.facing, -1)
+  for _, unit in ipairs(battle:units_near(behind, 1)) do
     local other = unit.formation
-    if other and other ~= opening.enemy.formation and not battle:allied(unit.side, field.side) then return false end
+    if other and other ~= opening.enemy.formation and not battle:allied(unit.side, field.side) then
+      return false
+    end
   end
   return true
+end
+
+--- What an opening is worth to a body: more for a large enemy, and less for a long way.
+---@param body acies.Body
+---@param opening acies.Opening
+---@return number
+local function score_of(body, opening)
+  local turns = geometry.distance(body, opening.place) / body.steps
+  if turns <= MOST_TURNS + 1 then
+    return math.sqrt(opening.enemy.worth) / (TURNS_TO_STRIKE + turns)
+  end
+  return 0
 end
 
 --- The opening that a body gains most by, for the time that it takes to get there.
@@ -57,16 +81,15 @@ end
 ---@return acies.Opening?
 function flanking.best_opening(field, body)
   local best = nil
-  local most = 0
+  local best_score = 0
   for _, enemy in ipairs(field.enemies) do
     local is_near = geometry.gap(body, enemy) <= MOST_TURNS * body.steps
     if enemy.formation and enemy.held and is_near then
       for _, opening in ipairs(openings_on(field.battle, enemy)) do
-        local turns = geometry.distance(body, opening.place) / body.steps
-        local worth = turns <= MOST_TURNS + 1 and math.sqrt(enemy.worth) / (0.5 + turns) or 0
-        if worth > most and has_room(field, body, opening) then
+        local score = score_of(body, opening)
+        if score > best_score and has_room(field, body, opening) then
           best = opening
-          most = worth
+          best_score = score
         end
       end
     end
@@ -82,13 +105,18 @@ end
 function flanking.take(field, body, opening)
   local formation = body.formation --[[@as acies.Formation]]
   local ahead, right = geometry.relative(formation, opening.facing, opening.place)
-  if ahead >= 0 and math.abs(right) <= 1.5 and (formation.facing == opening.facing or ahead >= 3) then
+  local is_lined_up = ahead >= 0 and math.abs(right) <= LINED_UP
+  local can_face_it = formation.facing == opening.facing or ahead >= ROOM_TO_WHEEL
+  if is_lined_up and can_face_it then
     moves.attack(body, opening.enemy, opening.facing)
-    return opening.hand == 0 and "striking their rear" or "striking their flank"
+    return opening.hand == REAR and "striking their rear" or "striking their flank"
   end
-  -- A body that brushed past the corner would be drawn into the fight there.
+
+  -- From far off it aims a tile short, since a body that brushed past the corner would be drawn into the fight there.
   local is_far = geometry.distance(formation, opening.place) > formation:steps()
-  moves.go(field, body, geometry.offset(opening.place, opening.facing, is_far and -1 or 0, 0), opening.facing)
+  local short_by = is_far and 1 or 0
+  local goal = geometry.offset(opening.place, opening.facing, -short_by, 0)
+  moves.go(field, body, goal, opening.facing)
   return "going round their flank"
 end
 

@@ -8,15 +8,23 @@ local foresight = {}
 local BUDGET = 20000
 local HORIZON = 5
 local MOST_ROUNDS = 4
--- It thinks only with the enemy this near.
+-- Plans are tried only with the enemy this near, and while more than this share of the army is free to manoeuvre.
 local NEAR = 9
+local LEAST_FREE_SHARE = 1 / 8
+-- The share of a body's worth that depends on its cohesion.
+local COHESION_SHARE = 0.75
+-- What a win adds to the score of a try.
+local WIN_SCORE = 0.25
 
 --- What bodies are worth, by how far from breaking they are.
 ---@param bodies acies.Body[]
 ---@return number
-local function heart(bodies)
+local function fighting_worth(bodies)
   local total = 0
-  for _, body in ipairs(bodies) do total = total + body.worth * (0.25 + 0.75 * survey.gauge(body, "cohesion")) end
+  for _, body in ipairs(bodies) do
+    local share = (1 - COHESION_SHARE) + COHESION_SHARE * survey.gauge(body, "cohesion")
+    total = total + body.worth * share
+  end
   return total
 end
 
@@ -26,82 +34,138 @@ end
 local function has_choices(field)
   local free = 0
   for _, body in ipairs(field.own) do
-    if body.formation and not body.held and body.is_melee then free = free + body.worth end
+    if body.formation and not body.held and body.is_melee then
+      free = free + body.worth
+    end
   end
-  return free > field.ours.worth / 8
+  return free > field.ours.worth * LEAST_FREE_SHARE
 end
 
---- From -1 to 1: who has more left that can fight, and a win counts for as much again.
+--- How well a battle stands for a side: its lead in troops that can fight, from -1 to 1, and a little more for a win.
 ---@param battle acies.Battle
 ---@param side string
----@param stakes number
+---@param stakes number What both armies were worth before the try.
 ---@return number
-local function standing(battle, side, stakes)
+local function score_of(battle, side, stakes)
   local field = survey.field(battle, side)
-  local won = battle.winner and (battle:allied(battle.winner, side) and 1 or -1) or 0
-  return (heart(field.own) - heart(field.enemies)) / stakes + won / 4
+  local lead = (fighting_worth(field.own) - fighting_worth(field.enemies)) / stakes
+  if not battle.winner then return lead end
+  if battle:allied(battle.winner, side) then return lead + WIN_SCORE end
+  return lead - WIN_SCORE
+end
+
+--- The enemy sides that have a commander.
+---@param battle acies.Battle
+---@param side string
+---@return string[]
+local function rivals_of(battle, side)
+  local rivals = {}
+  for _, other in ipairs(battle.sides) do
+    if not battle:allied(side, other) and battle:commander(other) then
+      rivals[#rivals + 1] = other
+    end
+  end
+  return rivals
 end
 
 --- Plays a plan for a turn, and then as the general would. An enemy who has a commander is taken to do so too,
 --- knowing nothing of his real plan.
----@param at acies.Situation
+---@param situation acies.Situation
 ---@param number integer
 ---@param seed integer
 ---@return number?
-local function try(at, number, seed)
-  local battle = at.field.battle
-  local side = at.field.side
-  local rivals = {}
-  for _, other in ipairs(battle.sides) do
-    if not battle:allied(side, other) and battle:commander(other) then rivals[#rivals + 1] = other end
-  end
-  return (battle:fork(side, function()
-    for _, rival in ipairs(rivals) do command.forget(battle, rival) end
+local function try(situation, number, seed)
+  local battle = situation.field.battle
+  local side = situation.field.side
+  local rivals = rivals_of(battle, side)
+  local stakes = situation.field.ours.worth + situation.field.theirs.worth
+
+  local score = battle:fork(side, function()
+    for _, rival in ipairs(rivals) do
+      command.forget(battle, rival)
+    end
+
     for turn = 1, HORIZON do
-      local now = turn == 1 and setmetatable({}, { __index = at }) or command.assess(battle, side)
-      if now then command.follow(now, turn == 1 and number or command.ranked(now)[1]) end
-      for _, rival in ipairs(rivals) do command.plan(battle, rival) end
+      if turn == 1 then
+        -- Following a plan replaces the situation's `field`, and the next try needs the original.
+        local copy = setmetatable({}, { __index = situation })
+        command.follow(copy, number)
+      else
+        command.plan(battle, side)
+      end
+      for _, rival in ipairs(rivals) do
+        command.plan(battle, rival)
+      end
       if not battle:run(1) or battle.over then break end
     end
-    return standing(battle, side, at.field.ours.worth + at.field.theirs.worth)
-  end, seed))
+    return score_of(battle, side, stakes)
+  end, seed)
+  return score
+end
+
+--- A new list of the first `count` items.
+---@param list integer[]
+---@param count integer
+---@return integer[]
+local function first_of(list, count)
+  return { unpack(list, 1, count) }
 end
 
 --- Every plan is tried on the same dice, and the worse half is dropped after each round.
----@param at acies.Situation
+---@param situation acies.Situation
 ---@param ranked integer[]
 ---@return integer best, integer tries
-local function weigh(at, ranked)
-  local battle = at.field.battle
-  local left = math.floor(math.min(BUDGET, battle.foresight) / ((HORIZON + 1) * #battle:units()))
-  local running = { unpack(ranked, 1, math.max(math.min(#ranked, math.floor(left / 2)), 1)) }
+local function find_best_plan(situation, ranked)
+  local battle = situation.field.battle
+  local cost_of_try = (HORIZON + 1) * #battle:units()
+  local most_tries = math.floor(math.min(BUDGET, battle.foresight) / cost_of_try)
+  -- The first round may use half of the tries.
+  local candidates = first_of(ranked, math.max(math.min(#ranked, math.floor(most_tries / 2)), 1))
+
+  -- Plans that end equally well keep the general's order.
   local totals = {}
+  for place, number in ipairs(candidates) do
+    totals[number] = -place / 1e3
+  end
+
   local tries = 0
   for round = 1, MOST_ROUNDS do
-    if #running < 2 or tries + #running > left then break end
-    for place, number in ipairs(running) do
-      totals[number] = (totals[number] or -place / 1e3) + (try(at, number, 100 * battle.turn + round) or 0)
+    if #candidates < 2 or tries + #candidates > most_tries then break end
+
+    local seed = 100 * battle.turn + round
+    for _, number in ipairs(candidates) do
+      totals[number] = totals[number] + (try(situation, number, seed) or 0)
     end
-    tries = tries + #running
-    table.sort(running, function(one, other) return totals[one] > totals[other] end)
-    running = { unpack(running, 1, math.max(math.ceil(#running / 2), 2)) }
+    tries = tries + #candidates
+
+    table.sort(candidates, function(one, other) return totals[one] > totals[other] end)
+    candidates = first_of(candidates, math.max(math.ceil(#candidates / 2), 2))
   end
-  return running[1], tries
+  return candidates[1], tries
 end
 
 --- A commander's `plan`.
 ---@param battle acies.Battle
 ---@param side string
 function foresight.plan(battle, side)
-  local at = command.assess(battle, side)
-  if not at then return end
-  local ranked = command.ranked(at)
+  local situation = command.assess(battle, side)
+  if not situation then return end
+
+  local ranked = command.ranked(situation)
   -- Far from the enemy there is nothing to play out.
-  if at.field.gap > NEAR or not has_choices(at.field) then return command.follow(at, ranked[1]) end
-  local best, tries = weigh(at, ranked)
-  command.follow(at, best)
-  local deed = (battle:reason(side) or ""):match("^[^:]*")
-  if tries > 0 then battle:explain(side, ("%s: it came out best in %d tries"):format(deed, tries)) end
+  if situation.field.gap > NEAR or not has_choices(situation.field) then
+    command.follow(situation, ranked[1])
+    return
+  end
+
+  local best, tries = find_best_plan(situation, ranked)
+  command.follow(situation, best)
+  if tries > 0 then
+    -- The general's reason has the form "what: why". The strategist has another why.
+    local reason = battle:reason(side) or ""
+    local what = reason:match("^[^:]*")
+    battle:explain(side, ("%s: it came out best in %d tries"):format(what, tries))
+  end
 end
 
 return foresight

@@ -1,10 +1,23 @@
 -- Places and distances measured along a front.
+local facings = require("lib.facings")
+
 local geometry = {}
 
-local SLANT = math.sqrt(0.5)
+-- A `hand` is a side of a body or of the army. Multiplying a distance by it gives the distance to the right.
+geometry.LEFT = -1
+geometry.RIGHT = 1
+
+-- A step of length 1 toward each facing.
+local DIAGONAL = math.sqrt(0.5)
 local AHEAD = {
-  N = { 0, -1 }, NE = { SLANT, -SLANT }, E = { 1, 0 }, SE = { SLANT, SLANT },
-  S = { 0, 1 }, SW = { -SLANT, SLANT }, W = { -1, 0 }, NW = { -SLANT, -SLANT },
+  N = { x = 0, y = -1 },
+  NE = { x = DIAGONAL, y = -DIAGONAL },
+  E = { x = 1, y = 0 },
+  SE = { x = DIAGONAL, y = DIAGONAL },
+  S = { x = 0, y = 1 },
+  SW = { x = -DIAGONAL, y = DIAGONAL },
+  W = { x = -1, y = 0 },
+  NW = { x = -DIAGONAL, y = -DIAGONAL },
 }
 
 ---@class acies.Point
@@ -19,10 +32,10 @@ local AHEAD = {
 ---@param place acies.Somewhere
 ---@return number ahead, number right
 function geometry.relative(origin, facing, place)
-  local way = AHEAD[facing]
+  local step = AHEAD[facing]
   local dx = place.x - origin.x
   local dy = place.y - origin.y
-  return dx * way[1] + dy * way[2], dy * way[1] - dx * way[2]
+  return dx * step.x + dy * step.y, dy * step.x - dx * step.y
 end
 
 --- The tile so far ahead of a place, and to its right.
@@ -32,10 +45,10 @@ end
 ---@param right number
 ---@return acies.Tile
 function geometry.offset(origin, facing, ahead, right)
-  local way = AHEAD[facing]
+  local step = AHEAD[facing]
   return {
-    x = math.floor(origin.x + ahead * way[1] - right * way[2] + 0.5),
-    y = math.floor(origin.y + ahead * way[2] + right * way[1] + 0.5),
+    x = math.floor(origin.x + ahead * step.x - right * step.y + 0.5),
+    y = math.floor(origin.y + ahead * step.y + right * step.x + 0.5),
   }
 end
 
@@ -46,7 +59,7 @@ function geometry.distance(from, to)
   return math.max(math.abs(from.x - to.x), math.abs(from.y - to.y))
 end
 
---- The steps between the nearest men of two bodies, near enough. 1 is contact.
+--- Roughly the steps between the nearest men of two bodies. At 1 they are in contact.
 ---@param one acies.Body
 ---@param other acies.Body
 ---@return number
@@ -68,7 +81,7 @@ end
 ---@return acies.Box
 function geometry.box(battle, formation, facing)
   local left, right = formation:frontage(facing)
-  local rear, front = formation:frontage(battle:turned(facing, -2))
+  local rear, front = formation:frontage(battle:turned(facing, -facings.QUARTER_TURN))
   return { facing = facing, left = left, right = right, rear = rear, front = front }
 end
 
@@ -78,26 +91,26 @@ end
 ---@param along number
 ---@return acies.Tile
 function geometry.tile_of(box, across, along)
-  local stretch = #box.facing == 2 and 1 / SLANT or 1
+  local stretch = facings.is_diagonal(box.facing) and 1 / DIAGONAL or 1
   return geometry.offset({ x = 0, y = 0 }, box.facing, along * stretch, across * stretch)
 end
 
---- The item for which `worth` is highest. Those for which it is nil or false are passed over.
+--- The item with the highest score. Those whose score is nil are passed over.
 ---@generic T
 ---@param list T[]
----@param worth fun(item: T): number|false|nil
----@return T? best, number most
-function geometry.best(list, worth)
+---@param score_of fun(item: T): number?
+---@return T? best, number best_score
+function geometry.best(list, score_of)
   local best = nil
-  local most = -math.huge
+  local best_score = -math.huge
   for _, item in ipairs(list) do
-    local own = worth(item)
-    if own and own > most then
+    local score = score_of(item)
+    if score and score > best_score then
       best = item
-      most = own
+      best_score = score
     end
   end
-  return best, most
+  return best, best_score
 end
 
 return geometry

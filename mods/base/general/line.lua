@@ -30,12 +30,20 @@ local WING_GAP = 7
 local WIDEST_GAP = 9
 -- How far behind the front each role waits.
 local BEHIND = { line = 0, wing = 2, guard = 3, reserve = 6, shoot = 0, follow = 7 }
+-- How far before the front shooters stand when they screen it.
 local SCREEN_AHEAD = 3
+-- How far a refused end hangs back, for each tile from the middle.
 local REFUSED_SLOPE = 0.4
 -- How far a body moves across to be opposite an enemy.
 local MOST_SHIFT = 6
 -- In an army with more bodies of foot than this, those that stand behind others are a second line.
 local MOST_IN_ONE_LINE = 4
+-- A body is behind another whose middle is at least this far ahead of its own.
+local LINE_SPACING = 4
+-- In pairing off, shooters count as this many tiles farther to the side than they are.
+local SHOOTER_PENALTY = 4
+-- A body that is narrower than its enemy keeps this many files inside his end.
+local END_MARGIN = 2
 
 ---@param field acies.Field
 ---@param body acies.Body
@@ -44,9 +52,26 @@ local MOST_IN_ONE_LINE = 4
 local function is_behind_another(field, body, facing)
   for _, other in ipairs(field.own) do
     local ahead, right = geometry.relative(body, facing, other)
-    if other.arm == "foot" and ahead >= 4 and math.abs(right) < other.half_width then return true end
+    if other.arm == "foot" and ahead >= LINE_SPACING and math.abs(right) < other.half_width then
+      return true
+    end
   end
   return false
+end
+
+--- The body of foot to keep in reserve: the rearmost, and of those the smallest.
+---@param field acies.Field
+---@param foot acies.Body[]
+---@param facing acies.Facing
+---@return acies.Body?
+local function pick_reserve(field, foot, facing)
+  if #foot < 2 then return nil end
+
+  local reserve = geometry.best(foot, function(body)
+    local ahead = geometry.relative(field.ours, facing, body)
+    return -ahead - body.worth / field.ours.worth
+  end)
+  return reserve
 end
 
 --- A role for each body that is not a wing of another.
@@ -55,14 +80,14 @@ end
 ---@param facing acies.Facing
 ---@param wings table<acies.Body, acies.Wing>
 ---@return acies.Station[]
-local function cast(field, orders, facing, wings)
+local function assign_roles(field, orders, facing, wings)
   local foot = {}
   for _, body in ipairs(field.own) do
     if body.arm == "foot" and not wings[body] then foot[#foot + 1] = body end
   end
-  local spare = orders.reserve and #foot > 1 and geometry.best(foot, function(body)
-    return -geometry.relative(field.ours, facing, body) - body.worth / field.ours.worth
-  end)
+  local reserve = orders.reserve and pick_reserve(field, foot, facing)
+  local has_second_line = #foot > MOST_IN_ONE_LINE
+
   local stations = {}
   for _, body in ipairs(field.own) do
     local role = "line"
@@ -71,8 +96,8 @@ local function cast(field, orders, facing, wings)
     elseif body.arm == "shot" then
       role = "shoot"
     elseif body.arm == "horse" then
-      role = #foot > 0 and (orders.horse or "wing") or "line"
-    elseif body == spare or #foot > MOST_IN_ONE_LINE and is_behind_another(field, body, facing) then
+      if #foot > 0 then role = orders.horse or "wing" end
+    elseif body == reserve or (has_second_line and is_behind_another(field, body, facing)) then
       role = "reserve"
     end
     if not wings[body] then
@@ -80,6 +105,28 @@ local function cast(field, orders, facing, wings)
     end
   end
   return stations
+end
+
+--- The sides on which each body has a wing.
+---@param wings table<acies.Body, acies.Wing>
+---@return table<acies.Body, table<integer, boolean>>
+local function hands_with_wings(wings)
+  local hands = {}
+  for _, wing in pairs(wings) do
+    hands[wing.main] = hands[wing.main] or {}
+    hands[wing.main][wing.hand] = true
+  end
+  return hands
+end
+
+--- Whether either of two neighbours has a wing in the gap between them.
+---@param hands table<acies.Body, table<integer, boolean>>
+---@param left acies.Body
+---@param right acies.Body
+---@return boolean
+local function has_wing_between(hands, left, right)
+  if hands[left] and hands[left][geometry.RIGHT] then return true end
+  return hands[right] ~= nil and hands[right][geometry.LEFT] == true
 end
 
 --- How far to the right of the army's middle each station of the front is. They keep their order, and their gaps
@@ -97,77 +144,117 @@ local function spaced(front, rights, hands)
     spread[station] = 0
     if before then
       local widths = before.body.half_width + station.body.half_width
-      local has_wing = (hands[before.body] or {})[1] or (hands[station.body] or {})[-1]
-      local gap = math.max(rights[station] - rights[before] - widths, has_wing and WING_GAP or LEAST_GAP)
+      local least_gap = has_wing_between(hands, before.body, station.body) and WING_GAP or LEAST_GAP
+      local gap = math.max(rights[station] - rights[before] - widths, least_gap)
       spread[station] = spread[before] + widths + math.min(gap, WIDEST_GAP)
     end
     total = total + (spread[station] - rights[station]) * station.body.worth
     worth = worth + station.body.worth
   end
-  for _, station in ipairs(front) do spread[station] = spread[station] - total / worth end
+
+  -- Shift the whole front, so that its centre of weight stays where it is.
+  for _, station in ipairs(front) do
+    spread[station] = spread[station] - total / worth
+  end
   return spread
+end
+
+--- A body of the line and an enemy whom it could take on.
+---@class acies.Match
+---@field station acies.Station
+---@field enemy acies.Body
+---@field right number How far to the right of the station he is.
+---@field cost number
+
+--- Every match for the bodies of the line, the best first.
+---@param field acies.Field
+---@param front acies.Station[]
+---@return acies.Match[]
+local function possible_matches(field, front)
+  local matches = {}
+  for i, station in ipairs(front) do
+    if station.role == "line" then
+      for j, enemy in ipairs(field.enemies) do
+        local ahead, right = geometry.relative(station.place, station.facing, enemy)
+        if enemy.formation and ahead > 0 and math.abs(right) <= MOST_SHIFT + enemy.half_width then
+          local penalty = enemy.arm == "shot" and SHOOTER_PENALTY or 0
+          local tie_break = (i + j / 1e3) / 1e6
+          local cost = math.abs(right) + ahead / 2 + penalty + tie_break
+          matches[#matches + 1] = { station = station, enemy = enemy, right = right, cost = cost }
+        end
+      end
+    end
+  end
+  table.sort(matches, function(one, other) return one.cost < other.cost end)
+  return matches
 end
 
 --- Gives each body of the line the enemy who is most nearly before its station, and moves the station opposite him.
 ---@param field acies.Field
 ---@param front acies.Station[]
 local function pair_off(field, front)
-  local matches = {}
-  for i, station in ipairs(front) do
-    for j, enemy in ipairs(station.role == "line" and field.enemies or {}) do
-      local ahead, right = geometry.relative(station.place, station.facing, enemy)
-      if enemy.formation and ahead > 0 and math.abs(right) <= MOST_SHIFT + enemy.half_width then
-        local cost = math.abs(right) + ahead / 2 + (enemy.arm == "shot" and 4 or 0) + (i + j / 1e3) / 1e6
-        matches[#matches + 1] = { station = station, enemy = enemy, right = right, cost = cost }
-      end
-    end
-  end
-  table.sort(matches, function(one, other) return one.cost < other.cost end)
   local taken = {}
-  for _, pair in ipairs(matches) do
-    local station = pair.station
-    if not station.opposite and not taken[pair.enemy] then
-      station.opposite = pair.enemy
-      taken[pair.enemy] = true
+  for _, match in ipairs(possible_matches(field, front)) do
+    local station = match.station
+    if not station.opposite and not taken[match.enemy] then
+      station.opposite = match.enemy
+      taken[match.enemy] = true
+
       -- A narrower body need only be somewhere before him.
-      local slack = math.max(pair.enemy.half_width - station.body.half_width - 2, 0)
-      local shift = math.max(math.abs(pair.right) - slack, 0) * (pair.right < 0 and -1 or 1)
-      station.place = geometry.offset(station.place, station.facing, 0, shift)
+      local slack = math.max(match.enemy.half_width - station.body.half_width - END_MARGIN, 0)
+      local shift = math.max(math.abs(match.right) - slack, 0)
+      local hand = match.right < 0 and geometry.LEFT or geometry.RIGHT
+      station.place = geometry.offset(station.place, station.facing, 0, shift * hand)
     end
   end
 end
 
+---@param station acies.Station
+---@return boolean
+local function is_screen(station)
+  return station.role == "shoot" and station.orders.screen == true
+end
+
+--- Whether a station is one of those that stand side by side, and not before or behind them.
+---@param station acies.Station
+---@return boolean
+local function is_in_front(station)
+  return station.role ~= "reserve" and station.role ~= "follow" and not is_screen(station)
+end
+
 --- A station for each body that is not a wing of another.
----@param at acies.Situation
+---@param situation acies.Situation
 ---@param orders acies.Orders
 ---@param wings table<acies.Body, acies.Wing>
 ---@return acies.Station[]
-function line.stations(at, orders, wings)
-  local field = at.field
-  local facing = at.facing
-  local stations = cast(field, orders, facing, wings)
+function line.stations(situation, orders, wings)
+  local field = situation.field
+  local facing = situation.facing
+  local stations = assign_roles(field, orders, facing, wings)
+
   local rights = {}
   local front = {}
   for i, station in ipairs(stations) do
-    local _, right = geometry.relative(at.here, facing, station.body.formation or station.body)
-    rights[station] = right + i / 1e6
-    local is_screen = station.role == "shoot" and orders.screen
-    if station.role ~= "reserve" and station.role ~= "follow" and not is_screen then front[#front + 1] = station end
+    local _, right = geometry.relative(situation.here, facing, station.body.formation or station.body)
+    local tie_break = i / 1e6
+    rights[station] = right + tie_break
+    if is_in_front(station) then front[#front + 1] = station end
   end
   table.sort(front, function(one, other) return rights[one] < rights[other] end)
-  local hands = {}
-  for _, wing in pairs(wings) do
-    hands[wing.main] = hands[wing.main] or {}
-    hands[wing.main][wing.hand] = true
+  for i, station in ipairs(front) do
+    station.is_inner = i > 1 and i < #front
   end
-  local spread = spaced(front, rights, hands)
-  for i, station in ipairs(front) do station.is_inner = i > 1 and i < #front end
+
+  local spread = spaced(front, rights, hands_with_wings(wings))
   for _, station in ipairs(stations) do
     local right = spread[station] or rights[station]
-    local behind = station.role == "shoot" and orders.screen and -SCREEN_AHEAD or BEHIND[station.role]
-    behind = behind + math.max(right * (orders.refused or 0), 0) * REFUSED_SLOPE
+    local behind = is_screen(station) and -SCREEN_AHEAD or BEHIND[station.role]
+    if orders.refused then
+      behind = behind + math.max(right * orders.refused, 0) * REFUSED_SLOPE
+    end
     station.place = geometry.offset(orders.place, facing, -behind, right)
   end
+
   pair_off(field, front)
   return stations
 end

@@ -1,8 +1,11 @@
 -- The orders that the general gives to a body.
-local geometry = require("general.geometry")
 local ground = require("general.ground")
+local maths = require("lib.maths")
 
 local moves = {}
+
+-- An Attack on a body takes in this many tiles around it.
+local ATTACK_MARGIN = 3
 
 --- A Move of one turn's worth, so that the body keeps its shape and may strike. Returns where it will be after it.
 ---@param field acies.Field
@@ -18,9 +21,11 @@ function moves.go(field, body, place, facing)
     battle:order(body.units, { move = goal, facing = facing })
     return goal
   end
+
+  local path = battle:path(formation, goal) or {}
   local steps = formation:steps()
   local stop = goal
-  for i, tile in ipairs(battle:path(formation, goal) or {}) do
+  for i, tile in ipairs(path) do
     steps = steps - (battle:terrain(tile, body.sample).cost or 1)
     if steps < 0 and i > 1 then break end
     stop = tile
@@ -29,22 +34,32 @@ function moves.go(field, body, place, facing)
   return stop
 end
 
---- Leaves it to its stance, which knows best how to close with the enemy before it.
+--- Leaves a body to its stance, which knows best how to close with the enemy before it. Returns the reason to show.
 ---@param body acies.Body
 ---@return string
 function moves.free(body)
-  for _, actor in ipairs(body.formation and { body.formation } or body.units) do actor:order(nil) end
+  if body.formation then
+    body.formation:order(nil)
+  else
+    for _, unit in ipairs(body.units) do
+      unit:order(nil)
+    end
+  end
   return body.held and "fighting" or "going for the enemy before it"
 end
 
+--- Sends a body at an enemy. Loose men need no order for that, and nor does a formation whose nearest enemy he is.
 ---@param body acies.Body
 ---@param enemy acies.Body
 ---@param facing acies.Facing?
 function moves.attack(body, enemy, facing)
   moves.free(body)
-  if not body.formation or enemy == body.nearest and not facing then return end
-  local radius = math.ceil(math.max(enemy.half_width, enemy.half_depth)) + 3
-  body.formation:order({ attack_area = geometry.offset(enemy, "N", 0, 0), radius = radius, facing = facing })
+  if not body.formation then return end
+  if enemy == body.nearest and not facing then return end
+
+  local centre = { x = maths.round(enemy.x), y = maths.round(enemy.y) }
+  local radius = math.ceil(math.max(enemy.half_width, enemy.half_depth)) + ATTACK_MARGIN
+  body.formation:order({ attack_area = centre, radius = radius, facing = facing })
 end
 
 return moves

@@ -18,60 +18,105 @@ local ground = require("general.ground")
 
 ---@class acies.Plan
 ---@field name string
----@field score fun(at: acies.Situation): number, string
----@field orders? fun(at: acies.Situation): acies.Orders Without it, every body is left to its stance.
----@field needs? fun(at: acies.Situation): any Whether it makes any sense here. Default always.
+---@field score fun(situation: acies.Situation): number, string
+---@field orders? fun(situation: acies.Situation): acies.Orders Without it, every body is left to its stance.
+---@field needs? fun(situation: acies.Situation): any Whether it makes any sense here. Default always.
 ---@field wings? integer How many wings each body of the line gives up.
 ---@field shape? string A trait that its formations should have.
 ---@field is_deep? boolean Whether its formations are to be narrow and deep.
 
 -- Where the ground is worth more than the first blow, the line waits until the enemy is this near.
 local STAND = 2
--- The edge that a hill must give to be worth waiting on.
+-- The edge that makes ground a hill at all, and the edge that makes it worth waiting on.
+local LOW_HILL = 0.3
 local GOOD_HILL = 0.8
 -- The share of bad ground ahead at which the army halts in the open.
 local ROUGH = 0.04
 -- How far behind a crossing the line waits, so that those who come over first are beaten alone.
 local BANK = 4
--- On the way to an objective, a body fights an enemy who is this near.
+-- In forcing a crossing, or on the way to an objective, a body fights an enemy who is this near.
 local FIGHT_FOR_IT = 12
+-- Added to the fire of both armies, so that a handful of shooters decides nothing.
+local BASE_FIRE = 20
+-- The firepower at which the army must close at once, can afford to wait, and does better to shoot first.
+local OUTSHOT = 0.6
+local CAN_WAIT = 0.7
+local OUTSHOOTING = 1.5
+-- Shooters screen the line while the gap is between these. From farther off, only the enemy's front rank can be seen.
+local SCREEN_NEAREST = 4
+local SCREEN_FARTHEST = 10
+-- The army refuses an end against an enemy worth this many times as much, and edges this far the other way each turn.
+local OUTNUMBERED = 1.5
+local SIDESTEP = 2
+-- An enemy line is thin if it has more than this many men, and they stand in one rank.
+local LONG_LINE = 8
+local HALF_A_RANK = 0.5
 
+--- Above 1 if our missiles are the stronger.
 ---@param field acies.Field
----@return number Above 1 if our missiles are the stronger.
+---@return number
 local function firepower(field)
-  return (field.ours.fire + 20) / (field.theirs.fire + 20)
+  return (field.ours.fire + BASE_FIRE) / (field.theirs.fire + BASE_FIRE)
 end
 
----@param at acies.Situation
+---@param situation acies.Situation
 ---@return boolean
-local function can_wait(at)
-  return at.patient and firepower(at.field) > 0.7
+local function can_wait(situation)
+  return situation.patient and firepower(situation.field) > CAN_WAIT
 end
 
----@param at acies.Situation
+--- Whether the army has enough bodies for a middle and two ends.
+---@param situation acies.Situation
+---@return boolean
+local function has_three_bodies(situation)
+  return #situation.field.own >= 3
+end
+
+---@param situation acies.Situation
+---@return boolean
+local function has_crossing(situation)
+  return situation.crossing ~= nil
+end
+
+---@param enemy acies.Body
+---@return boolean
+local function is_thin_line(enemy)
+  if not enemy.formation or enemy.arm ~= "foot" then return false end
+  return #enemy.units > LONG_LINE and enemy.half_depth <= HALF_A_RANK
+end
+
+---@param situation acies.Situation
 ---@return acies.Orders
-local function advance(at)
-  return { place = at.onward }
+local function advance(situation)
+  return { place = situation.onward }
 end
 
 --- A plan that moves the army toward one end of the enemy's, and holds back its other end.
 ---@param hand integer The end that hangs back.
 ---@return acies.Plan
 local function refusing(hand)
-  local name = hand > 0 and "right" or "left"
+  local name = hand == geometry.RIGHT and "right" or "left"
   return {
     name = "refuse the " .. name,
     wings = 1,
-    needs = function(at) return #at.field.own > 2 end,
-    score = function(at)
-      local _, right = geometry.relative(at.here, at.facing, at.field.theirs)
-      local is_outnumbered = at.field.theirs.worth > 1.5 * at.field.ours.worth and hand * right >= 0
-      return is_outnumbered and 0.65 or 0.2, "refusing our " .. name .. ": we cannot meet them all at once"
+    needs = has_three_bodies,
+    score = function(situation)
+      local field = situation.field
+      local _, right = geometry.relative(situation.here, situation.facing, field.theirs)
+      local is_outnumbered = field.theirs.worth > OUTNUMBERED * field.ours.worth
+      local is_on_that_side = hand * right >= 0
+      local reason = "refusing our " .. name .. ": we cannot meet them all at once"
+      if is_outnumbered and is_on_that_side then return 0.65, reason end
+      return 0.2, reason
     end,
-    orders = function(at) return { place = geometry.offset(at.onward, at.facing, 0, -2 * hand), refused = hand } end,
+    orders = function(situation)
+      local place = geometry.offset(situation.onward, situation.facing, 0, -SIDESTEP * hand)
+      return { place = place, refused = hand }
+    end,
   }
 end
 
+-- A saved battle knows its plan by its place in this list, so new plans go at the end.
 ---@type acies.Plan[]
 return {
   {
@@ -82,94 +127,116 @@ return {
   },
   {
     name = "attack",
-    score = function(at)
-      local field = at.field
-      if field.theirs.worth < field.ours.worth / 4 and field.fleeing > 0 then return 1, "pursuing: they are beaten" end
-      local is_outshot = field.theirs.fire > field.ours.worth / 3 and firepower(field) < 0.6
-      if is_outshot then return 1, "closing at once: they outshoot us" end
+    score = function(situation)
+      local field = situation.field
+      local are_few_left = field.theirs.worth < field.ours.worth / 4
+      if are_few_left and field.fleeing > 0 then return 1, "pursuing: they are beaten" end
+
+      local have_many_shooters = field.theirs.fire > field.ours.worth / 3
+      if have_many_shooters and firepower(field) < OUTSHOT then
+        return 1, "closing at once: they outshoot us"
+      end
       return 0.3, "attacking all along the line"
     end,
   },
   {
     name = "hold the hill",
     wings = 1,
-    needs = function(at) return at.edge > 0.3 end,
-    score = function(at)
-      return can_wait(at) and at.edge > GOOD_HILL and 0.6 + at.edge or 0, "holding the hill: they must come up to us"
+    needs = function(situation) return situation.edge > LOW_HILL end,
+    score = function(situation)
+      local reason = "holding the hill: they must come up to us"
+      if can_wait(situation) and situation.edge > GOOD_HILL then
+        return 0.6 + situation.edge, reason
+      end
+      return 0, reason
     end,
-    orders = function(at) return { place = at.post, stays = true, reach = STAND } end,
+    orders = function(situation) return { place = situation.post, stays = true, reach = STAND } end,
   },
   {
     name = "keep to the open",
     wings = 1,
-    score = function(at)
-      local is_rough = can_wait(at) and at.field.gap > STAND and ground.roughness_ahead(at.field, at.facing) > ROUGH
-      if is_rough then return 0.7, "keeping to the open: let them come through the bad ground" end
+    score = function(situation)
+      local field = situation.field
+      local has_time = can_wait(situation) and field.gap > STAND
+      if has_time and ground.roughness_ahead(field, situation.facing) > ROUGH then
+        return 0.7, "keeping to the open: let them come through the bad ground"
+      end
       return 0.25, "standing: let them come to us"
     end,
-    orders = function(at) return { place = at.here } end,
+    orders = function(situation) return { place = situation.here } end,
   },
   {
     name = "hold the crossing",
-    needs = function(at) return at.crossing end,
     wings = 1,
-    score = function(at)
-      local is_near = at.crossing and geometry.distance(at.crossing, at.here) <= 2 * BANK
-      return can_wait(at) and is_near and 0.9 or 0, "holding the crossing: they must come over it a few at a time"
+    needs = has_crossing,
+    score = function(situation)
+      local is_near = situation.crossing and geometry.distance(situation.crossing, situation.here) <= 2 * BANK
+      local reason = "holding the crossing: they must come over it a few at a time"
+      if is_near and can_wait(situation) then return 0.9, reason end
+      return 0, reason
     end,
-    orders = function(at)
-      local bank = geometry.offset(at.crossing or at.here, at.facing, -BANK, 0)
-      return { place = ground.within_reach(at.field.battle, at.field.own[1].sample, bank), stays = true }
+    orders = function(situation)
+      local field = situation.field
+      local bank = geometry.offset(situation.crossing or situation.here, situation.facing, -BANK, 0)
+      return { place = ground.within_reach(field.battle, field.own[1].sample, bank), stays = true }
     end,
   },
   {
     name = "force the crossing",
-    needs = function(at) return at.crossing end,
-    score = function(at) return at.patient and 0 or 0.8, "forcing the crossing: waiting will gain nothing" end,
-    orders = function(at) return { place = at.onward, reach = 12, files = at.width } end,
+    needs = has_crossing,
+    score = function(situation)
+      local score = situation.patient and 0 or 0.8
+      return score, "forcing the crossing: waiting will gain nothing"
+    end,
+    orders = function(situation) return { place = situation.onward, reach = FIGHT_FOR_IT, files = situation.width } end,
   },
   {
     name = "screen",
-    needs = function(at) return at.field.ours.shot > 0 end,
     wings = 1,
-    score = function(at)
-      local field = at.field
-      local outshoots = at.patient and #field.enemies > 0 and firepower(field) > 1.5 and field.theirs.horse == 0
-      -- From farther off, only their front rank can be seen.
-      local is_in_view = field.gap > 4 and field.gap <= 10
-      return outshoots and is_in_view and 0.8 or 0, "shooting before we close: ours outshoot theirs"
+    needs = function(situation) return situation.field.ours.shot > 0 end,
+    score = function(situation)
+      local field = situation.field
+      local outshoots = #field.enemies > 0 and firepower(field) > OUTSHOOTING
+      local is_safe = field.theirs.horse == 0 and field.gap > SCREEN_NEAREST
+      local is_in_view = field.gap <= SCREEN_FARTHEST
+      local reason = "shooting before we close: ours outshoot theirs"
+      if situation.patient and outshoots and is_safe and is_in_view then return 0.8, reason end
+      return 0, reason
     end,
-    orders = function(at) return { place = at.here, screen = true } end,
+    orders = function(situation) return { place = situation.here, screen = true } end,
   },
-  refusing(-1),
-  refusing(1),
+  refusing(geometry.LEFT),
+  refusing(geometry.RIGHT),
   {
     name = "guard the flanks",
     wings = 1,
-    needs = function(at) return at.field.ours.horse > 0 end,
-    score = function(at)
-      local is_outridden = at.field.theirs.horse > at.field.ours.horse + at.field.ours.worth / 4
-      return is_outridden and 0.55 or 0.2, "guarding our flanks: they have the more horse"
+    needs = function(situation) return situation.field.ours.horse > 0 end,
+    score = function(situation)
+      local field = situation.field
+      local have_far_more_horse = field.theirs.horse > field.ours.horse + field.ours.worth / 4
+      local score = have_far_more_horse and 0.55 or 0.2
+      return score, "guarding our flanks: they have the more horse"
     end,
-    orders = function(at) return { place = at.onward, horse = "guard" } end,
+    orders = function(situation) return { place = situation.onward, horse = "guard" } end,
   },
   {
     name = "keep a reserve",
     wings = 1,
-    needs = function(at) return #at.field.own > 2 end,
-    score = function(at)
-      local field = at.field
-      local has_no_room = at.crossing and #field.enemies > 0 and field.gap <= STAND
-      return has_no_room and 0.55 or 0.2, "keeping a reserve: it will relieve those who tire"
+    needs = has_three_bodies,
+    score = function(situation)
+      local field = situation.field
+      local has_no_room = situation.crossing and #field.enemies > 0 and field.gap <= STAND
+      local score = has_no_room and 0.55 or 0.2
+      return score, "keeping a reserve: it will relieve those who tire"
     end,
-    orders = function(at) return { place = at.onward, reserve = true } end,
+    orders = function(situation) return { place = situation.onward, reserve = true } end,
   },
   {
     name = "yield",
     wings = 1,
-    needs = function(at) return #at.field.own > 2 and at.field.gap <= 1 end,
+    needs = function(situation) return has_three_bodies(situation) and situation.field.gap <= 1 end,
     score = function() return 0.2, "giving ground in the middle: our ends will close on them" end,
-    orders = function(at) return { place = at.onward, yields = true } end,
+    orders = function(situation) return { place = situation.onward, yields = true } end,
   },
   {
     name = "envelop",
@@ -180,13 +247,15 @@ return {
   {
     name = "push",
     is_deep = true,
-    score = function(at)
-      local thin = 0
-      for _, enemy in ipairs(at.field.enemies) do
-        local is_one_rank = enemy.formation and enemy.arm == "foot" and #enemy.units > 8 and enemy.half_depth <= 0.5
-        if is_one_rank then thin = thin + enemy.worth end
+    score = function(situation)
+      local thin_worth = 0
+      for _, enemy in ipairs(situation.field.enemies) do
+        if is_thin_line(enemy) then thin_worth = thin_worth + enemy.worth end
       end
-      return thin > at.field.theirs.worth / 2 and 0.7 or 0.2, "pushing in depth: their line is thin"
+
+      local is_mostly_thin = thin_worth > situation.field.theirs.worth / 2
+      local score = is_mostly_thin and 0.7 or 0.2
+      return score, "pushing in depth: their line is thin"
     end,
     orders = advance,
   },
@@ -200,12 +269,12 @@ return {
     name = "close ranks",
     shape = "all_round",
     score = function() return 0.15, "closing ranks: they will come round our flanks" end,
-    orders = function(at) return { place = at.here, stays = true, reach = STAND } end,
+    orders = function(situation) return { place = situation.here, stays = true, reach = STAND } end,
   },
   {
     name = "take the objective",
-    needs = function(at) return at.objective end,
+    needs = function(situation) return situation.objective end,
     score = function() return 2, "making for the objective: it decides the day" end,
-    orders = function(at) return { place = at.objective or at.onward, reach = FIGHT_FOR_IT } end,
+    orders = function(situation) return { place = situation.objective or situation.onward, reach = FIGHT_FOR_IT } end,
   },
 }

@@ -10,9 +10,75 @@ local roles = {}
 
 -- A body of the line stops this far from the enemy, so that it has a run-up when it goes in.
 local LAST_HALT = 3
--- A body gives ground, or is relieved, only while it has this much of its cohesion.
-local FIT_TO_WITHDRAW = 0.35
+-- Shooters in the line go in once a turn's advance would bring them this far inside their range.
+local INSIDE_RANGE = 2
+-- Shooters are left to their stance once the armies are this near.
+local ARMIES_CLOSE = 2
+-- A reserve relieves a friend who is less than this far ahead, once his vigour is below `TIRED`. He must still have
+-- enough cohesion to withdraw, and he goes a little way behind the reserve.
+local RELIEF_RANGE = 10
 local TIRED = 0.7
+local FIT_TO_WITHDRAW = 0.35
+local BEHIND_THE_RESERVE = 2
+
+--- Whether a body can get to its nearest enemy this turn.
+---@param body acies.Body
+---@return boolean
+local function can_reach_enemy(body)
+  return body.gap <= body.steps + 1
+end
+
+--- Whether a body of the line has nobody of its own to fight, since friends already hold the enemies before it.
+---@param station acies.Station
+---@return boolean
+local function is_spare(station)
+  local nearest = station.body.nearest
+  if not nearest or not nearest.held then return false end
+  return not station.opposite or station.opposite.held
+end
+
+--- How near the enemy must be for a body of the line to go in.
+---@param station acies.Station
+---@param steps number
+---@return number
+local function reach_of(station, steps)
+  local body = station.body
+  local usual_reach = body.arm == "horse" and 2 * steps or steps + 1
+  local reach = station.orders.reach or usual_reach
+  if body.sample.weapon == "missile" then
+    return math.max(reach, body.range + steps - INSIDE_RANGE)
+  end
+  return reach
+end
+
+--- Whether it is time for a body of the line to leave its station and fight.
+---@param field acies.Field
+---@param station acies.Station
+---@param steps number
+---@return boolean
+local function should_go_in(field, station, steps)
+  local body = station.body
+  local has_fighting_begun = field.gap <= 1
+  if has_fighting_begun and not station.orders.stays then return true end
+  if body.gap > reach_of(station, steps) then return false end
+
+  -- Chasing skirmishers would only draw it out of the line, unless they are most of the enemy's army.
+  local is_nearest_a_shooter = body.threat > body.gap
+  local are_shooters_few = field.theirs.shot < field.theirs.worth / 2
+  local is_lured = is_nearest_a_shooter and are_shooters_few and body.gap > steps + 1
+  return not is_lured
+end
+
+--- A body's station, or the place short of it where it has to halt to keep its run-up.
+---@param station acies.Station
+---@return acies.Tile
+local function halting_place(station)
+  local body = station.body
+  local ahead = geometry.relative(body.formation or body, station.facing, station.place)
+  local room = math.max(body.gap - LAST_HALT, 1)
+  local too_far = math.max(ahead - room, 0)
+  return geometry.offset(station.place, station.facing, -too_far, 0)
+end
 
 --- Keeps its place until it can get to the enemy, and then fights: from the flank, if a friend holds him.
 ---@param field acies.Field
@@ -22,25 +88,24 @@ function roles.line(field, station)
   local body = station.body
   local formation = body.formation
   if body.held then
-    if not (formation and station.is_inner and station.orders.yields) then return moves.free(body) end
-    formation:order({ withdraw = field.battle:step(formation, formation.facing, -1) })
-    return "giving ground, to draw them in"
+    if formation and station.is_inner and station.orders.yields then
+      formation:order({ withdraw = field.battle:step(formation, formation.facing, -1) })
+      return "giving ground, to draw them in"
+    end
+    return moves.free(body)
   end
-  local enemy = body.nearest
-  local is_spare = enemy and enemy.held and not (station.opposite and not station.opposite.held)
-  local opening = formation and is_spare and flanking.best_opening(field, body)
-  if opening then return flanking.take(field, body, opening) end
+
+  if formation and is_spare(station) then
+    local opening = flanking.best_opening(field, body)
+    if opening then return flanking.take(field, body, opening) end
+  end
+
   local steps = formation and formation:steps() or body.steps
-  if formation and station.orders.files then shapes.fit_front(formation, station.orders.files) end
-  local reach = station.orders.reach or (body.arm == "horse" and 2 * steps or steps + 1)
-  if body.sample.weapon == "missile" then reach = math.max(reach, body.range + steps - 2) end
-  local ahead = geometry.relative(formation or body, station.facing, station.place)
-  local too_far = math.max(ahead - math.max(body.gap - LAST_HALT, 1), 0)
-  local place = geometry.offset(station.place, station.facing, -too_far, 0)
-  -- Chasing skirmishers would only draw it out of the line.
-  local is_lured = body.threat > body.gap and body.gap > steps + 1 and field.theirs.shot < field.theirs.worth / 2
-  if body.gap <= reach and not is_lured or field.gap <= 1 and not station.orders.stays then return moves.free(body) end
-  return "keeping its place in the line", moves.go(field, body, place, station.facing)
+  if formation and station.orders.files then
+    shapes.fit_front(formation, station.orders.files)
+  end
+  if should_go_in(field, station, steps) then return moves.free(body) end
+  return "keeping its place in the line", moves.go(field, body, halting_place(station), station.facing)
 end
 
 --- Shooters or baggage that it could ride down.
@@ -48,12 +113,18 @@ end
 ---@param body acies.Body
 ---@return acies.Body?
 local function prey_of(field, body)
-  return (geometry.best(field.enemies, function(enemy)
+  local prey = geometry.best(field.enemies, function(enemy)
+    if enemy.arm == "foot" or enemy.arm == "horse" then return nil end
+
     local turns = geometry.gap(body, enemy) / body.steps
-    local can_catch = turns <= 2 and (body.steps > enemy.steps + 1 or turns <= 1)
-    local is_weak = can_catch and enemy.arm ~= "foot" and enemy.arm ~= "horse"
-    return is_weak and survey.harm(body, enemy) > survey.harm(enemy, body) and enemy.worth / (1 + turns)
-  end))
+    local is_faster = body.steps > enemy.steps + 1
+    local can_catch = turns <= 1 or (is_faster and turns <= 2)
+    if can_catch and survey.harm(body, enemy) > survey.harm(enemy, body) then
+      return enemy.worth / (1 + turns)
+    end
+    return nil
+  end)
+  return prey
 end
 
 --- A free enemy who could be upon it soon. To turn away from him would offer him a flank.
@@ -61,11 +132,13 @@ end
 ---@param body acies.Body
 ---@return acies.Body?
 local function challenger_of(field, body)
-  return (geometry.best(field.enemies, function(enemy)
+  local challenger = geometry.best(field.enemies, function(enemy)
     local gap = geometry.gap(body, enemy)
     local is_coming = enemy.is_melee and not enemy.held and enemy.nearest == body
-    return is_coming and gap <= 2 * enemy.steps and -gap
-  end))
+    if is_coming and gap <= 2 * enemy.steps then return -gap end
+    return nil
+  end)
+  return challenger
 end
 
 --- Waits at its station for an opening, and takes it.
@@ -74,19 +147,24 @@ end
 ---@return string, acies.Tile?
 function roles.wing(field, station)
   local body = station.body
-  if body.held or not body.formation and body.gap <= body.steps + 1 then return moves.free(body) end
+  if body.held then return moves.free(body) end
+  if not body.formation and can_reach_enemy(body) then return moves.free(body) end
+
   local challenger = challenger_of(field, body)
   if challenger and body.worth >= challenger.worth / 2 then
     moves.attack(body, challenger)
     return "meeting those who come at it"
   end
+
   local opening = body.formation and flanking.best_opening(field, body)
   if opening then return flanking.take(field, body, opening) end
+
   local prey = prey_of(field, body)
   if prey then
     moves.attack(body, prey)
     return "running down those who cannot strike back"
   end
+
   -- The fight has begun, and there is no flank to be had.
   if body.nearest and body.nearest.held then return moves.free(body) end
   return "waiting for their front to be held", moves.go(field, body, station.place, station.facing)
@@ -97,13 +175,20 @@ end
 ---@param body acies.Body
 ---@return acies.Body?
 local function tired_friend(field, body)
-  return (geometry.best(field.own, function(friend)
+  local most_tired = geometry.best(field.own, function(friend)
+    if not friend.held or not friend.formation or friend.facing ~= body.facing then return nil end
+
     local ahead, right = geometry.relative(body, body.facing, friend)
-    local is_before = ahead > 0 and ahead < 10 and math.abs(right) < body.half_width and friend.facing == body.facing
-    if not (is_before and friend.held and friend.formation) then return false end
+    local is_before = ahead > 0 and ahead < RELIEF_RANGE and math.abs(right) < body.half_width
+    if not is_before then return nil end
+
     local vigour = survey.gauge(friend, "vigour")
-    return vigour < TIRED and survey.gauge(friend, "cohesion") >= FIT_TO_WITHDRAW and -vigour
-  end))
+    if vigour < TIRED and survey.gauge(friend, "cohesion") >= FIT_TO_WITHDRAW then
+      return -vigour
+    end
+    return nil
+  end)
+  return most_tired
 end
 
 --- Stays behind the line. It takes a flank that is offered, and otherwise the place of a friend who tires.
@@ -112,17 +197,34 @@ end
 ---@return string, acies.Tile?
 function roles.reserve(field, station)
   local body = station.body
-  local is_exposed = body.nearest and body.nearest.nearest == body and body.gap <= body.steps + 1
+  local is_exposed = body.nearest and body.nearest.nearest == body and can_reach_enemy(body)
   if body.held or is_exposed then return moves.free(body) end
+
   local opening = body.formation and flanking.best_opening(field, body)
   if opening then return flanking.take(field, body, opening) end
+
   local friend = tired_friend(field, body)
   if friend and friend.formation then
-    friend.formation:order({ withdraw = geometry.offset(body, body.facing, -body.half_depth - 2, 0) })
+    local behind = geometry.offset(body, body.facing, -body.half_depth - BEHIND_THE_RESERVE, 0)
+    friend.formation:order({ withdraw = behind })
     moves.free(body)
     return "relieving a tired line"
   end
   return "in reserve", moves.go(field, body, station.place, station.facing)
+end
+
+--- The nearest free enemy who is about to strike the army, and whom a body can get to this turn.
+---@param field acies.Field
+---@param body acies.Body
+---@return acies.Body?
+local function flanker_near(field, body)
+  local flanker = geometry.best(field.enemies, function(enemy)
+    local gap = geometry.gap(body, enemy)
+    local is_about_to_strike = enemy.is_melee and not enemy.held and enemy.gap <= enemy.steps
+    if is_about_to_strike and gap <= body.steps then return -gap end
+    return nil
+  end)
+  return flanker
 end
 
 --- Meets whatever comes round the end of the line.
@@ -131,11 +233,11 @@ end
 ---@return string, acies.Tile?
 function roles.guard(field, station)
   local body = station.body
-  local enemy = not body.held and geometry.best(field.enemies, function(other)
-    local gap = geometry.gap(body, other)
-    return other.is_melee and not other.held and other.gap <= other.steps and gap <= body.steps and -gap
-  end)
+  if body.held then return roles.wing(field, station) end
+
+  local enemy = flanker_near(field, body)
   if not enemy then return roles.wing(field, station) end
+
   moves.attack(body, enemy)
   return "meeting those who come round the flank"
 end
@@ -146,12 +248,15 @@ end
 ---@return string, acies.Tile?
 function roles.shoot(field, station)
   local body = station.body
-  local is_alone = field.ours.foot + field.ours.horse == 0
+  if body.held or field.gap <= ARMIES_CLOSE then return moves.free(body) end
+
+  local has_no_line = field.ours.foot + field.ours.horse == 0
   local can_soon_shoot = body.gap <= body.range + body.steps
-  if body.held or body.nearest and is_alone or can_soon_shoot or field.gap <= 2 then return moves.free(body) end
+  if can_soon_shoot or (has_no_line and body.nearest) then return moves.free(body) end
   return "keeping its place", moves.go(field, body, station.place, station.facing)
 end
 
+--- Keeps behind the line. Loose men are left to their stance.
 ---@param field acies.Field
 ---@param station acies.Station
 ---@return string, acies.Tile?

@@ -9,20 +9,25 @@ local CROWD = 6
 local LARGEST_CROWD = 60
 -- Those with so many steps count as horse.
 local FAST = 6
+-- A shooter with this range adds exactly his cost to the fire of his body.
 local USUAL_RANGE = 8
-local FEW_BODIES = 40
-local SQUARE = 24
-local AROUND = { 0, -1, 1, -1000, -1001, -999, 1000, 999, 1001 }
-local NOBODY = {}
--- A blow that does this share of a shot's harm.
+-- A shooter counts as foot if his best blow does this share of the harm of his best shot.
 local REAL_WEAPON = 0.5
+-- With more enemy bodies than this, the field is divided into squares so wide, to find the nearest quickly.
+local FEW_BODIES = 40
+local SQUARE_WIDTH = 24
+-- A square's key is `row * ROW + column`. Adding these to it gives the square itself and the eight around it.
+local ROW = 1000
+local AROUND = { 0, -1, 1, -ROW, -ROW - 1, -ROW + 1, ROW, ROW - 1, ROW + 1 }
+local NOBODY = {}
 
 ---@alias acies.Branch "foot"|"horse"|"shot"|"baggage"
 
+--- A formation, or a crowd of loose men. Its `x` and `y` are the middle of its men.
 ---@class acies.Body : acies.Point
 ---@field formation? acies.Formation
 ---@field units acies.Unit[]
----@field sample acies.Unit
+---@field sample acies.Unit A typical one of its men.
 ---@field facing acies.Facing
 ---@field west integer
 ---@field east integer
@@ -37,16 +42,17 @@ local REAL_WEAPON = 0.5
 ---@field fire number Its shooters' cost, by their range.
 ---@field arm acies.Branch
 ---@field nearest? acies.Body The nearest enemy body.
----@field gap number To that.
+---@field gap number The steps to that body.
 ---@field threat number The gap to the nearest that fights hand to hand.
 ---@field is_melee boolean Whether its main weapon is for hand to hand.
----@field held boolean Whether it is at grips.
+---@field held boolean Whether it is in contact with an enemy.
 
 ---@param unit acies.Unit
 ---@return acies.Branch
 local function branch_of(unit)
   if not unit.weapon then return "baggage" end
   if unit.weapon == "melee" then return unit:stat("speed") >= FAST and "horse" or "foot" end
+
   -- Shooters stand in the line if they have a real weapon for it, and not just a knife.
   local best = { melee = 0, missile = 0 }
   for _, weapon in ipairs(unit.weapons) do
@@ -65,20 +71,46 @@ local function arm_of(unit, known)
   return known[key]
 end
 
+--- Sets a body's half width and half depth. Each is twice its men's mean distance from the middle, which one straggler
+--- hardly changes.
+---@param body acies.Body
+---@param places acies.Point[] Where its men stand.
+local function measure_extent(body, places)
+  local across = 0
+  local deep = 0
+  for _, place in ipairs(places) do
+    local ahead, right = geometry.relative(body, body.facing, place)
+    across = across + math.abs(right)
+    deep = deep + math.abs(ahead)
+  end
+  body.half_width = math.max(2 * across / #places, 0.5)
+  body.half_depth = math.max(2 * deep / #places, 0.5)
+end
+
 ---@param units acies.Unit[]
 ---@param formation acies.Formation?
 ---@param known table<string, acies.Branch>
 ---@return acies.Body
 local function body_of(units, formation, known)
-  -- The first may be a leader of another type.
+  -- The first unit may be a leader of another type.
   local sample = units[math.min(#units, 2)]
-  local facing = (formation or units[1]).facing
   local body = {
-    formation = formation, units = units, sample = sample, facing = facing, arm = arm_of(sample, known),
-    west = math.huge, east = -math.huge, north = math.huge, south = -math.huge, x = 0, y = 0, worth = 0, hp = 0,
-    fire = 0, steps = sample:stat("speed"), range = sample:stat("range"), gap = math.huge, threat = math.huge,
-    is_melee = sample.weapon == "melee", held = formation ~= nil and front.is_fighting(formation),
+    formation = formation,
+    units = units,
+    sample = sample,
+    facing = (formation or units[1]).facing,
+    arm = arm_of(sample, known),
+    steps = sample:stat("speed"),
+    range = sample:stat("range"),
+    is_melee = sample.weapon == "melee",
+    held = formation ~= nil and front.is_fighting(formation),
+    -- These are worked out below.
+    x = 0, y = 0, worth = 0, hp = 0, fire = 0,
+    west = math.huge, east = -math.huge, north = math.huge, south = -math.huge,
+    -- `find_nearest` fills these in.
+    gap = math.huge, threat = math.huge,
   }
+
   local places = {}
   for i, unit in ipairs(units) do
     local place = { x = unit.x, y = unit.y }
@@ -91,18 +123,12 @@ local function body_of(units, formation, known)
     body.south = math.max(body.south, place.y)
     body.worth = body.worth + math.max(unit.cost, 1) * unit.health
     body.hp = body.hp + unit.hp
-    if unit.weapon == "missile" then body.fire = body.fire + unit.cost * unit:stat("range") / USUAL_RANGE end
+    if unit.weapon == "missile" then
+      body.fire = body.fire + unit.cost * unit:stat("range") / USUAL_RANGE
+    end
   end
-  -- Twice the mean distance from the middle, which one straggler hardly changes.
-  local across = 0
-  local deep = 0
-  for _, place in ipairs(places) do
-    local ahead, right = geometry.relative(body, facing, place)
-    across = across + math.abs(right)
-    deep = deep + math.abs(ahead)
-  end
-  body.half_width = math.max(2 * across / #units, 0.5)
-  body.half_depth = math.max(2 * deep / #units, 0.5)
+
+  measure_extent(body, places)
   return body
 end
 
@@ -112,26 +138,27 @@ end
 ---@return acies.Unit[][]
 local function crowds_of(units, known)
   local crowds = {}
-  local hearts = {}
+  -- Where the first man of each crowd stands, and his arm.
+  local first_men = {}
   for _, unit in ipairs(units) do
     local place = { x = unit.x, y = unit.y, arm = arm_of(unit, known) }
     local number = #crowds + 1
     -- Men are mostly placed in order, so the latest crowd is the likeliest.
     for i = #crowds, 1, -1 do
-      local is_near = geometry.distance(hearts[i], place) <= CROWD + #crowds[i] / 4
-      if is_near and hearts[i].arm == place.arm and #crowds[i] < LARGEST_CROWD then
+      local is_near = geometry.distance(first_men[i], place) <= CROWD + #crowds[i] / 4
+      if is_near and first_men[i].arm == place.arm and #crowds[i] < LARGEST_CROWD then
         number = i
         break
       end
     end
-    hearts[number] = hearts[number] or place
+    first_men[number] = first_men[number] or place
     crowds[number] = crowds[number] or {}
     table.insert(crowds[number], unit)
   end
   return crowds
 end
 
---- Adds to `bodies` those of a side's formations and crowds that `counts`. Returns how many of its men flee.
+--- Adds a side's formations and crowds to `bodies`, if `counts` accepts them. Returns how many of its men flee.
 ---@param battle acies.Battle
 ---@param side string
 ---@param bodies acies.Body[]
@@ -150,26 +177,33 @@ local function gather(battle, side, bodies, counts)
       bodies[#bodies + 1] = body_of(actor.members, actor --[[@as acies.Formation]], known)
     end
   end
-  for _, crowd in ipairs(crowds_of(loose, known)) do bodies[#bodies + 1] = body_of(crowd, nil, known) end
+  for _, crowd in ipairs(crowds_of(loose, known)) do
+    bodies[#bodies + 1] = body_of(crowd, nil, known)
+  end
   return fleeing
+end
+
+---@param body acies.Body
+---@param width number
+---@return integer
+local function square_of(body, width)
+  return math.floor(body.y / width) * ROW + math.floor(body.x / width)
 end
 
 --- Finds each body's nearest enemy. Among many, it looks only in the squares of the field around it.
 ---@param bodies acies.Body[]
 ---@param enemies acies.Body[]
-local function measure(bodies, enemies)
-  local side = #enemies > FEW_BODIES and SQUARE or math.huge
-  ---@param body acies.Body
-  ---@return integer
-  local function square_of(body) return math.floor(body.y / side) * 1000 + math.floor(body.x / side) end
+local function find_nearest(bodies, enemies)
+  local width = #enemies > FEW_BODIES and SQUARE_WIDTH or math.huge
   local squares = {}
   for _, enemy in ipairs(enemies) do
-    local square = square_of(enemy)
+    local square = square_of(enemy, width)
     squares[square] = squares[square] or {}
     table.insert(squares[square], enemy)
   end
+
   for _, body in ipairs(bodies) do
-    local own_square = square_of(body)
+    local own_square = square_of(body, width)
     for _, shift in ipairs(AROUND) do
       for _, enemy in ipairs(squares[own_square + shift] or NOBODY) do
         local gap = geometry.gap(body, enemy)
@@ -202,8 +236,11 @@ local function totals(bodies)
     army.x = army.x + body.x * body.worth
     army.y = army.y + body.y * body.worth
   end
-  army.x = army.x / math.max(army.worth, 1e-9)
-  army.y = army.y / math.max(army.worth, 1e-9)
+
+  -- An army with nobody in sight is worth nothing, and must not be divided by that.
+  local weight = math.max(army.worth, 1e-9)
+  army.x = army.x / weight
+  army.y = army.y / weight
   return army
 end
 
@@ -231,12 +268,17 @@ function survey.field(battle, side)
       fleeing = fleeing + gather(battle, other, enemies, function() return true end)
     end
   end
-  measure(own, enemies)
-  measure(enemies, own)
-  local _, nearness = geometry.best(own, function(body) return -body.gap end)
+
+  find_nearest(own, enemies)
+  find_nearest(enemies, own)
+  local gap = math.huge
+  for _, body in ipairs(own) do
+    gap = math.min(gap, body.gap)
+  end
+
   return {
     battle = battle, side = side, own = own, enemies = enemies, fleeing = fleeing,
-    terrain = {}, ours = totals(own), theirs = totals(enemies), gap = -nearness,
+    terrain = {}, ours = totals(own), theirs = totals(enemies), gap = gap,
   }
 end
 
@@ -255,7 +297,10 @@ end
 ---@param gauge string
 ---@return number
 function survey.gauge(body, gauge)
-  return acies.exists("gauge", gauge) and (body.formation or body.sample):gauge(gauge) or 1
+  if not acies.exists("gauge", gauge) then return 1 end
+
+  local actor = body.formation or body.sample
+  return actor:gauge(gauge) or 1
 end
 
 return survey

@@ -2,6 +2,7 @@
 -- at it, and falls on his flank once he is held.
 local geometry = require("general.geometry")
 local ground = require("general.ground")
+local maths = require("lib.maths")
 local moves = require("general.moves")
 local roles = require("general.roles")
 local shapes = require("general.shapes")
@@ -20,6 +21,15 @@ local NEEDS_ROOM = 3
 local MOST_ROOM = 10
 -- With the enemy this near, a wing that has nothing to do goes back into its line.
 local REJOIN_WITHIN = 12
+-- No wing is made with the enemy this near.
+local TOO_NEAR_TO_SPLIT = 4
+-- A friend who is less than this far ahead or behind is level with a body.
+local LEVEL_WITHIN = 6
+-- A wing goes out by at most this much more to clear a wider enemy, whose end it may overlap by so much.
+local MOST_WIDENING = 5
+local END_OVERLAP = 1.5
+-- A wing needs this many open tiles ahead of its place.
+local OPEN_AHEAD = 3
 
 ---@class acies.Wing
 ---@field main acies.Body
@@ -37,7 +47,9 @@ function wings.standing(field, memory)
   local standing = {}
   for _, body in ipairs(field.own) do
     local record = body.formation and memory.wings[body.formation]
-    if record and body_of[record.main] then standing[body] = { main = body_of[record.main], hand = record.hand } end
+    if record and body_of[record.main] then
+      standing[body] = { main = body_of[record.main], hand = record.hand }
+    end
   end
   return standing
 end
@@ -52,12 +64,16 @@ end
 local function room_beside(field, memory, body, hand)
   ---@type number
   local room = MOST_ROOM
-  while room > 0 and not field.battle:terrain(geometry.offset(body, body.facing, 0, hand * (body.half_width + room))) do
+  while room > 0 do
+    local farthest = geometry.offset(body, body.facing, 0, hand * (body.half_width + room))
+    local is_on_the_map = field.battle:terrain(farthest) ~= nil
+    if is_on_the_map then break end
     room = room - 1
   end
+
   for _, other in ipairs(field.own) do
     local ahead, right = geometry.relative(body, body.facing, other)
-    if hand * right > 0 and math.abs(ahead) < 6 then
+    if hand * right > 0 and math.abs(ahead) < LEVEL_WITHIN then
       local gap = hand * right - body.half_width - other.half_width
       local given = other.formation and memory.wings_given[other.formation]
       local is_taken = given and given.hand == -hand and gap < MOST_ROOM
@@ -67,6 +83,7 @@ local function room_beside(field, memory, body, hand)
   return room
 end
 
+--- Forms the men at one end of a body into a wing. Nil if no shape will take so few.
 ---@param field acies.Field
 ---@param body acies.Body
 ---@param hand integer
@@ -76,16 +93,76 @@ local function split_off(field, body, hand)
   local outward = {}
   for _, unit in ipairs(body.units) do
     local _, right = geometry.relative(body, body.facing, unit)
-    outward[unit] = hand * right + unit.id / 1e6
+    local tie_break = unit.id / 1e6
+    outward[unit] = hand * right + tie_break
     if unit.type == body.sample.type then fighters[#fighters + 1] = unit end
   end
   table.sort(fighters, function(one, other) return outward[one] > outward[other] end)
+
   local fewest = math.max(FEWEST, math.ceil(LEAST_SHARE * #body.units))
-  for size = fewest, math.min(MOST_SHARE * #body.units, #fighters / 2) do
+  local most = math.min(MOST_SHARE * #body.units, #fighters / 2)
+  for size = fewest, most do
     local party = { unpack(fighters, 1, size) }
     local form = shapes.best_for(field, body, party)
-    if form and form.seated == size then return field.battle:form(form.type, party, { facing = body.facing }) end
+    if form and form.seated == size then
+      return field.battle:form(form.type, party, { facing = body.facing })
+    end
   end
+end
+
+--- Whether a body is fit to give up a wing, and has given fewer than `each`.
+---@param memory acies.Memory
+---@param body acies.Body
+---@param each integer
+---@return boolean
+local function can_give_wing(memory, body, each)
+  local formation = body.formation
+  if not formation or memory.wings[formation] then return false end
+  if body.held or body.gap <= TOO_NEAR_TO_SPLIT then return false end
+  if body.arm ~= "foot" and body.arm ~= "horse" then return false end
+
+  local given = memory.wings_given[formation]
+  return not given or given.count < each
+end
+
+--- The side of a body that has more room. If they have the same, it is the side away from the army's middle.
+---@param field acies.Field
+---@param memory acies.Memory
+---@param body acies.Body
+---@return integer
+local function roomier_hand(field, memory, body)
+  local on_right = room_beside(field, memory, body, geometry.RIGHT)
+  local on_left = room_beside(field, memory, body, geometry.LEFT)
+  if on_right > on_left then return geometry.RIGHT end
+  if on_left > on_right then return geometry.LEFT end
+
+  local _, right = geometry.relative(field.ours, body.facing, body)
+  return right < 0 and geometry.LEFT or geometry.RIGHT
+end
+
+--- Tries to make a body's next wing, and returns whether it did. A failure counts too, so it is not tried every turn.
+---@param field acies.Field
+---@param memory acies.Memory
+---@param body acies.Body
+---@return boolean
+local function give_wing(field, memory, body)
+  local main = body.formation --[[@as acies.Formation]]
+  local given = memory.wings_given[main]
+  local hand = given and -given.hand or roomier_hand(field, memory, body)
+  local count = given and given.count or 0
+  memory.wings_given[main] = { count = count + 1, hand = hand }
+  if room_beside(field, memory, body, hand) < NEEDS_ROOM then return false end
+
+  local wing = split_off(field, body, hand)
+  if not wing then return false end
+  memory.wings[wing] = { main = main, hand = hand }
+
+  -- The men who are left close their ranks, and keep the front that they had.
+  if main.alive then
+    main:become(main.type)
+    shapes.fit_front(main, 2 * body.half_width)
+  end
+  return true
 end
 
 --- Gives each body of the line a wing on the side where it has most room, or one on each side. Returns whether any
@@ -97,26 +174,47 @@ end
 function wings.detach(field, memory, each)
   local has_split = false
   for _, body in ipairs(field.own) do
-    local main = body.formation
-    local can_split = main and not memory.wings[main] and not body.held and body.gap > 4
-    local given = main and memory.wings_given[main]
-    if main and can_split and (body.arm == "foot" or body.arm == "horse") and (not given or given.count < each) then
-      local _, right = geometry.relative(field.ours, body.facing, body)
-      local roomier = room_beside(field, memory, body, 1) - room_beside(field, memory, body, -1)
-      local hand = given and -given.hand or (roomier ~= 0 and roomier or right) < 0 and -1 or 1
-      memory.wings_given[main] = { count = given and given.count + 1 or 1, hand = hand }
-      local wing = room_beside(field, memory, body, hand) >= NEEDS_ROOM and split_off(field, body, hand)
-      if wing then
-        memory.wings[wing] = { main = main, hand = hand }
-        if main.alive then
-          main:become(main.type)
-          shapes.fit_front(main, 2 * body.half_width)
-        end
-        has_split = true
-      end
+    if can_give_wing(memory, body, each) then
+      local made_one = give_wing(field, memory, body)
+      if made_one then has_split = true end
     end
   end
   return has_split
+end
+
+--- Where a wing should be: clear of the end of its main body, and of the enemy whom that is to meet.
+---@param body acies.Body
+---@param wing acies.Wing
+---@param anchor acies.Somewhere Where the main body will be.
+---@param facing acies.Facing
+---@param enemy acies.Body?
+---@return acies.Tile
+local function place_beside(body, wing, anchor, facing, enemy)
+  local left, right = wing.main.formation:frontage()
+  local edge = (right - left) / 2
+  if enemy then
+    local _, across = geometry.relative(anchor, facing, enemy)
+    local enemy_edge = wing.hand * across + enemy.half_width - END_OVERLAP
+    edge = maths.clamp(enemy_edge, edge, edge + MOST_WIDENING)
+  end
+
+  local aside = edge + CLEARANCE + body.half_width
+  return geometry.offset(anchor, facing, -HANG_BACK, wing.hand * aside)
+end
+
+--- Whether a wing should go back into its line, since the enemy is near and it has no flank to get at.
+---@param field acies.Field
+---@param station acies.Station The wing's own.
+---@param main acies.Body
+---@return boolean
+local function should_rejoin(field, station, main)
+  local body = station.body
+  if main.gap > REJOIN_WITHIN or body.held or main.held then return false end
+
+  local enemy = main.nearest
+  local is_loose_foot = enemy and not enemy.formation and enemy.arm == "foot"
+  if enemy and is_loose_foot and #enemy.units > #body.units then return true end
+  return ground.is_barred(field, station.place, station.facing, OPEN_AHEAD)
 end
 
 --- Gives a wing its order, and returns the reason.
@@ -127,27 +225,25 @@ end
 ---@param anchor acies.Tile? Where that is going this turn.
 ---@return string
 function wings.lead(field, body, wing, station, anchor)
-  local main = wing.main.formation --[[@as acies.Formation]]
-  local facing = anchor and station.facing or main.facing
-  local left, right = main:frontage()
-  local edge = (right - left) / 2
-  local enemy = station.opposite
-  if enemy then
-    local _, across = geometry.relative(anchor or main, facing, enemy)
-    edge = math.max(edge, math.min(wing.hand * across + enemy.half_width - 1.5, edge + 5))
-  end
-  local aside = edge + CLEARANCE + body.half_width
-  local place = geometry.offset(anchor or main, facing, -HANG_BACK, wing.hand * aside)
-  local nearest = wing.main.nearest
-  local is_crowd = nearest and not nearest.formation and nearest.arm == "foot" and #nearest.units > #body.units
-  local has_no_flank = is_crowd or ground.is_barred(field, place, facing, 3)
-  if has_no_flank and wing.main.gap <= REJOIN_WITHIN and not body.held and not wing.main.held then
-    for _, unit in ipairs(body.units) do main:join(unit) end
+  local main = wing.main
+  local formation = main.formation --[[@as acies.Formation]]
+  local facing = anchor and station.facing or formation.facing
+  local place = place_beside(body, wing, anchor or formation, facing, station.opposite)
+  local own_station = { body = body, role = "wing", place = place, facing = facing, orders = station.orders }
+
+  if should_rejoin(field, own_station, main) then
+    for _, unit in ipairs(body.units) do
+      formation:join(unit)
+    end
     return "rejoining its line: there is no flank to get at"
   end
-  local is_chasing = not anchor and not wing.main.held and wing.main.gap > wing.main.steps + 2
-  if is_chasing and body.threat > 2 * body.steps then return moves.free(body) end
-  return (roles.wing(field, { body = body, role = "wing", place = place, facing = facing, orders = station.orders }))
+
+  -- When its main body has been let loose on a distant enemy, the wing goes too, unless it is threatened.
+  local is_main_chasing = not anchor and not main.held and main.gap > main.steps + 2
+  if is_main_chasing and body.threat > 2 * body.steps then return moves.free(body) end
+
+  local reason = roles.wing(field, own_station)
+  return reason
 end
 
 return wings

@@ -1,6 +1,8 @@
 -- Formations that stand side by side under one stance are a battle line. They advance together and as they were drawn
 -- up, each takes the enemy opposite, and one that has nobody opposite turns inward once it is level with the fight.
+local facings = require("lib.facings")
 local front = require("lib.front")
+local maths = require("lib.maths")
 local stored = require("lib.stored")
 
 local battle_line = {}
@@ -8,6 +10,11 @@ local battle_line = {}
 -- Neighbours have at most this many empty files between them, and their fronts are at most this far apart.
 local WIDEST_GAP = 8
 local DEEPEST_STEP = 6
+-- An enemy who covers the whole of a formation's front counts as this many tiles nearer.
+local FULL_COVER_BONUS = 4
+-- The way must be open for this many tiles past a formation's goal, with a detour of at most so many steps.
+local LOOK_AHEAD = 2
+local LONGEST_DETOUR = 2
 
 --- Where a formation stands, in tiles across and along some facing.
 ---@class acies.Footprint
@@ -31,7 +38,7 @@ local DEEPEST_STEP = 6
 ---@return acies.Footprint
 local function footprint(battle, formation, facing)
   local left, right = formation:frontage(facing)
-  local rear, foremost = formation:frontage(battle:turned(facing, -2))
+  local rear, foremost = formation:frontage(battle:turned(facing, -facings.QUARTER_TURN))
   return { formation = formation, left = left, right = right, rear = rear, front = foremost }
 end
 
@@ -43,40 +50,61 @@ local function overlap(one, other)
   return math.min(one.right, other.right) - math.max(one.left, other.left) + 1
 end
 
+--- Whether a formation could stand in one line with `like`: an armed ally with its stance and facing, and no order.
+---@param battle acies.Battle
+---@param formation acies.Formation
+---@param like acies.Formation
+---@return boolean
+local function can_line_up(battle, formation, like)
+  if formation.facing ~= like.facing or formation.stance ~= like.stance then return false end
+  if formation.current_order then return false end
+  if not formation.can_attack or not formation.commander.weapon then return false end
+  return battle:allied(formation.side, like.side)
+end
+
+--- The first line whose right end a formation stands next to.
+---@param lines acies.Footprint[][]
+---@param member acies.Footprint
+---@return acies.Footprint[]?
+local function line_beside(lines, member)
+  for _, line in ipairs(lines) do
+    local neighbour = line[#line]
+    local shared = overlap(neighbour, member)
+    local is_beside = shared <= 1 and shared >= -WIDEST_GAP
+    if is_beside and math.abs(neighbour.front - member.front) <= DEEPEST_STEP then return line end
+  end
+  return nil
+end
+
 --- The lines, from left to right, of the friends who share a formation's stance and facing.
 ---@param battle acies.Battle
 ---@param like acies.Formation
 ---@return acies.Footprint[][]
 local function lines_of(battle, like)
-  local facing = like.facing
   local members = {}
   for _, formation in ipairs(battle:formations()) do
-    local is_alike = formation.facing == facing and formation.stance == like.stance and not formation.current_order
-    local can_fight = is_alike and formation.can_attack and formation.commander.weapon
-    if can_fight and battle:allied(formation.side, like.side) then
-      members[#members + 1] = footprint(battle, formation, facing)
+    if can_line_up(battle, formation, like) then
+      members[#members + 1] = footprint(battle, formation, like.facing)
     end
   end
   table.sort(members, function(one, other)
     if one.left ~= other.left then return one.left < other.left end
     return one.formation.id < other.formation.id
   end)
+
   local lines = {}
   for _, member in ipairs(members) do
-    local own_line = nil
-    for _, line in ipairs(lines) do
-      local shared = overlap(line[#line], member)
-      if shared <= 1 and shared >= -WIDEST_GAP and math.abs(line[#line].front - member.front) <= DEEPEST_STEP then
-        own_line = line
-        break
-      end
+    local line = line_beside(lines, member)
+    if line then
+      table.insert(line, member)
+    else
+      table.insert(lines, { member })
     end
-    if own_line then table.insert(own_line, member) else table.insert(lines, { member }) end
   end
   return lines
 end
 
---- The nearest enemy that is straight ahead. Of those that are about as near, the one that covers most of its front.
+--- The nearest enemy that is straight ahead. Of several that are about as near, it takes the one that covers most.
 ---@param member acies.Footprint
 ---@param enemies acies.Footprint[]
 ---@return acies.Formation?
@@ -85,7 +113,8 @@ local function opposite_of(member, enemies)
   local least = math.huge
   for _, enemy in ipairs(enemies) do
     local shared = overlap(member, enemy)
-    local distance = enemy.rear - member.front - 4 * shared / (member.right - member.left + 1)
+    local width = member.right - member.left + 1
+    local distance = enemy.rear - member.front - FULL_COVER_BONUS * shared / width
     if shared > 0 and enemy.front > member.front and distance < least then
       best = enemy.formation
       least = distance
@@ -100,16 +129,23 @@ end
 ---@return integer
 local function drift_of(line, enemies)
   if #enemies == 0 then return 0 end
+
   local left = math.huge
   local right = -math.huge
   for _, enemy in ipairs(enemies) do
     left = math.min(left, enemy.left)
     right = math.max(right, enemy.right)
   end
-  local at_left = left - line[1].left
-  local at_right = right - line[#line].right
-  if at_left * at_right <= 0 then return 0 end
-  return at_left > 0 and math.min(at_left, at_right) or math.max(at_left, at_right) --[[@as integer]]
+
+  local to_left_end = left - line[1].left
+  local to_right_end = right - line[#line].right
+  if to_left_end > 0 and to_right_end > 0 then
+    return math.min(to_left_end, to_right_end) --[[@as integer]]
+  end
+  if to_left_end < 0 and to_right_end < 0 then
+    return math.max(to_left_end, to_right_end) --[[@as integer]]
+  end
+  return 0
 end
 
 --- Where a formation should have been by now. One that rough ground has held back has that to make up.
@@ -118,10 +154,26 @@ end
 ---@param place acies.LinePlace?
 ---@return acies.Tile
 local function due_at(battle, formation, place)
-  local is_behind = place and place.turn == battle.turn - 1 and not place.is_joined
-    and battle:distance(formation, place) <= DEEPEST_STEP
-  local from = is_behind and place or formation
-  return { x = from.x, y = from.y }
+  if place and place.turn == battle.turn - 1 and not place.is_joined then
+    if battle:distance(formation, place) <= DEEPEST_STEP then
+      return { x = place.x, y = place.y }
+    end
+  end
+  return { x = formation.x, y = formation.y }
+end
+
+--- Divides a turn's steps between going ahead and going to the right.
+---@param steps integer
+---@param wanted_drift integer
+---@param facing acies.Facing
+---@return integer ahead, integer right
+local function divide_steps(steps, wanted_drift, facing)
+  if not facings.is_diagonal(facing) then return steps, maths.clamp(wanted_drift, -steps, steps) end
+
+  -- On a diagonal, each step to the side costs a step ahead.
+  local sidesteps = math.floor(steps / 2)
+  local drift = maths.clamp(wanted_drift, -sidesteps, sidesteps)
+  return steps - math.abs(drift), drift
 end
 
 --- Gives each formation of a line its place for this turn.
@@ -141,19 +193,49 @@ local function advance(battle, line, enemies, places)
     pace[weapon] = math.min(pace[weapon], formation:steps() - battle:distance(formation, due[i]))
     is_joined = is_joined or front.is_fighting(formation)
   end
+
   -- Shooters keep up if they can, but the others do not wait for them.
-  local steps = math.max(pace.melee < math.huge and pace.melee or pace.missile, 1) --[[@as integer]]
-  -- A diagonal step to the side costs a step ahead.
-  local sidesteps = #facing == 1 and steps or math.floor(steps / 2)
-  local drift = math.max(-sidesteps, math.min(drift_of(line, enemies), sidesteps))
-  local onward = #facing == 1 and steps or steps - math.abs(drift)
+  local slowest = pace.melee < math.huge and pace.melee or pace.missile
+  local steps = math.max(slowest, 1) --[[@as integer]]
+  local ahead, right = divide_steps(steps, drift_of(line, enemies), facing)
+
   for i, member in ipairs(line) do
     local formation = member.formation
-    local goal = is_joined and battle:step(formation, facing, formation:steps())
-      or battle:step(battle:step(due[i], facing, onward), battle:turned(facing, 2), drift)
+    local goal
+    if is_joined then
+      goal = battle:step(formation, facing, formation:steps())
+    else
+      local straight_on = battle:step(due[i], facing, ahead)
+      goal = battle:step(straight_on, battle:turned(facing, facings.QUARTER_TURN), right)
+    end
     local opposite = opposite_of(member, enemies)
     places[formation] = { turn = battle.turn, x = goal.x, y = goal.y, opposite = opposite, is_joined = is_joined }
   end
+end
+
+--- The footprints of the enemy formations that a formation's side can see, measured along its facing.
+---@param battle acies.Battle
+---@param formation acies.Formation
+---@return acies.Footprint[]
+local function visible_enemies(battle, formation)
+  local enemies = {}
+  for _, other in ipairs(battle:formations()) do
+    if not battle:allied(other.side, formation.side) and battle:sees(formation.side, other.commander) then
+      enemies[#enemies + 1] = footprint(battle, other, formation.facing)
+    end
+  end
+  return enemies
+end
+
+--- A formation's place, if it was given one this turn.
+---@param battle acies.Battle
+---@param places table<acies.Formation, acies.LinePlace>
+---@param formation acies.Formation
+---@return acies.LinePlace?
+local function current_place(battle, places, formation)
+  local place = places[formation]
+  if place and place.turn == battle.turn then return place end
+  return nil
 end
 
 --- The first of a line to move works out everybody's places, so that they all go by the same picture.
@@ -163,28 +245,21 @@ end
 local function place_of(battle, formation)
   local places = stored(battle, "line_places")
   local drawn_up = stored(battle, "lines_drawn_up")
+  local place = current_place(battle, places, formation)
+  if place then return place end
+
   local key = formation.side .. " " .. formation.facing .. " " .. formation.stance
-  local place = places[formation]
-  if place and place.turn == battle.turn then return place end
   if drawn_up[key] == battle.turn then return nil end
   drawn_up[key] = battle.turn
+
   local enemies = nil
   for _, line in ipairs(lines_of(battle, formation)) do
-    local first = places[line[1].formation]
-    if #line > 1 and not (first and first.turn == battle.turn) then
-      if not enemies then
-        enemies = {}
-        for _, other in ipairs(battle:formations()) do
-          if not battle:allied(other.side, formation.side) and battle:sees(formation.side, other.commander) then
-            enemies[#enemies + 1] = footprint(battle, other, formation.facing)
-          end
-        end
-      end
+    if #line > 1 and not current_place(battle, places, line[1].formation) then
+      enemies = enemies or visible_enemies(battle, formation)
       advance(battle, line, enemies, places)
     end
   end
-  place = places[formation]
-  return place and place.turn == battle.turn and place or nil
+  return current_place(battle, places, formation)
 end
 
 --- The enemy formation that a formation of a line is to take on, and the distance between their fronts.
@@ -194,10 +269,14 @@ end
 function battle_line.opposite(battle, formation)
   local place = place_of(battle, formation)
   local opposite = place and place.opposite
-  if not (opposite and opposite.alive) then return nil end
-  local gap = footprint(battle, opposite, formation.facing).rear - footprint(battle, formation, formation.facing).front
+  if not opposite or not opposite.alive then return nil end
+
+  local theirs = footprint(battle, opposite, formation.facing)
+  local ours = footprint(battle, formation, formation.facing)
+  local gap = math.max(theirs.rear - ours.front, 1)
   -- On a diagonal the ranks of two fronts need not mesh, which may take one step more.
-  return opposite, math.max(gap, 1) + (#formation.facing == 2 and 1 or 0)
+  if facings.is_diagonal(formation.facing) then gap = gap + 1 end
+  return opposite, gap
 end
 
 --- The Attack that keeps a formation in its line on the way to `aim`. Nil if it is in no line, or has to leave it.
@@ -208,6 +287,7 @@ end
 function battle_line.keep(battle, formation, aim)
   local place = place_of(battle, formation)
   if not place then return nil end
+
   local facing = formation.facing
   local goal = { x = place.x, y = place.y }
   local body = aim.formation
@@ -217,14 +297,19 @@ function battle_line.keep(battle, formation, aim)
     -- It is level with the enemy when their middles are, and it goes no farther than that.
     local to_go = math.floor((theirs.rear + theirs.front - ours.rear - ours.front) / 2)
     if to_go <= 1 then return nil end
-    if to_go < battle:distance(formation, goal) then goal = battle:step(formation, facing, to_go) end
+    if to_go < battle:distance(formation, goal) then
+      goal = battle:step(formation, facing, to_go)
+    end
   elseif not place.opposite and front.angle(battle:direction(formation, aim) or facing, facing) > 1 then
     return nil
   end
+
   -- Where the ground bars the way ahead, each formation has to find its own.
-  local beyond = battle:step(goal, facing, 2)
-  local way = battle:connected(formation, goal) and battle:path(formation, beyond)
-  if not way or #way > battle:distance(formation, beyond) + 2 then return nil end
+  if not battle:connected(formation, goal) then return nil end
+  local beyond = battle:step(goal, facing, LOOK_AHEAD)
+  local path = battle:path(formation, beyond)
+  if not path or #path > battle:distance(formation, beyond) + LONGEST_DETOUR then return nil end
+
   return { attack_area = goal, radius = 0, facing = facing }
 end
 

@@ -3,17 +3,22 @@
 -- Every man keeps his own shock, and a body's is the mean of its men's, so no change of formation can shed any.
 -- During a turn the rules lay stress on the men. At its end, `rules/cohesion.lua` tests whether that turns into shock.
 local old_saves = require("lib.old_saves")
+
 local cohesion = {}
 
 local USUAL_NERVE = 10
--- The most men whom a commander's nerve can stand in for.
-local WITHIN_HIS_VOICE = 12
+-- Stress is divided by nerve, so nerve never counts as less than this.
+local LEAST_NERVE = 0.1
+-- A commander lends his nerve in full to this many men. In a larger formation it is spread more thinly.
+local MEN_LED_IN_FULL = 12
+-- The mean of many equal numbers can fall short of them by a rounding error.
+local ROUNDING_ERROR = 1e-9
 
 acies.register_stat("nerve", { description = "What it takes to break it.", default = USUAL_NERVE })
 
 acies.register_meter("shock", { description = "Cohesion that has been lost. A body breaks at 1.", max = 10 })
 
--- Each is a meter, with the words in which Inspect gives it.
+-- Each kind of stress has a meter, and the words that Inspect shows for it.
 cohesion.STRESSES = {
   { meter = "base:wounds", words = "wounds and deaths" },
   { meter = "base:outflanked", words = "blows on a flank or the rear" },
@@ -26,8 +31,10 @@ for _, stress in ipairs(cohesion.STRESSES) do
   acies.register_meter(stress.meter:match(":(.+)"), { description = description, max = 100 })
 end
 
--- Each third of a body's cohesion that it loses is a step down. These are statuses.
+-- A body goes down a step for each third of its cohesion that it loses. Each step has a status.
 cohesion.STEPS = { "shaken", "wavering", "broken" }
+cohesion.WAVERING = 2
+cohesion.BROKEN = 3
 
 acies.register_status("shaken", { description = "Has lost some cohesion.", penalty = { damage = 0.1 } })
 acies.register_status("wavering", { description = "Is close to breaking.", penalty = { damage = 0.25 } })
@@ -51,7 +58,9 @@ end
 ---@return boolean
 function cohesion.is_fearless(body)
   if body:has_trait("fearless") then return true end
-  if body.kind == "unit" or not body.alive or not body.commander:has_trait("fearless") then return false end
+  if body.kind == "unit" or not body.alive then return false end
+  if not body.commander:has_trait("fearless") then return false end
+
   for _, unit in ipairs(body.members) do
     if not unit:has_trait("fearless") then return false end
   end
@@ -65,12 +74,13 @@ function cohesion.courage(body)
   local nerve = body:stat("nerve")
   local commander = body.commander
   if commander then
-    nerve = nerve + math.max(commander:stat("nerve") - nerve, 0) * math.min(WITHIN_HIS_VOICE / body.size, 1)
+    local extra_nerve = math.max(commander:stat("nerve") - nerve, 0)
+    nerve = nerve + extra_nerve * math.min(MEN_LED_IN_FULL / body.size, 1)
   end
-  return math.max(nerve, 0.1) / USUAL_NERVE
+  return math.max(nerve, LEAST_NERVE) / USUAL_NERVE
 end
 
---- From 0, when it is fresh, to 1, when it breaks.
+--- A body's shock, from 0 when it is fresh to 1 when it breaks.
 ---@param battle acies.Battle
 ---@param body acies.Actor
 ---@return number
@@ -83,7 +93,9 @@ end
 ---@param body acies.Actor
 ---@param amount number
 function cohesion.shake(battle, body, amount)
-  if not cohesion.is_fearless(body) then battle:add_meter(body, "shock", amount / cohesion.courage(body)) end
+  if not cohesion.is_fearless(body) then
+    battle:add_meter(body, "shock", amount / cohesion.courage(body))
+  end
 end
 
 --- Takes away some of a body's shock.
@@ -94,15 +106,14 @@ function cohesion.hearten(battle, body, amount)
   battle:add_meter(body, "shock", -amount)
 end
 
---- 0 while steady, and otherwise a place in `STEPS`.
+--- The step that so much shock puts a body on: 0 while it is steady, and otherwise an index into `STEPS`.
 ---@param shock number
 ---@return integer
 function cohesion.step(shock)
-  -- The mean of many equal numbers can fall a hair short of them.
-  return math.min(math.floor(shock * 3 + 1e-9), 3)
+  return math.min(math.floor(shock * cohesion.BROKEN + ROUNDING_ERROR), cohesion.BROKEN)
 end
 
---- The units of a side and of its allies who are near one of its own.
+--- The units near a unit that are on its side, or on an allied side.
 ---@param battle acies.Battle
 ---@param unit acies.Unit
 ---@param radius number
@@ -112,7 +123,9 @@ function cohesion.friends_near(battle, unit, radius)
   local own_side = unit.side
   for _, side in ipairs(battle.sides) do
     if side == own_side or battle:allied(side, own_side) then
-      for _, friend in ipairs(battle:units_near(unit, radius, side)) do friends[#friends + 1] = friend end
+      for _, friend in ipairs(battle:units_near(unit, radius, side)) do
+        friends[#friends + 1] = friend
+      end
     end
   end
   return friends

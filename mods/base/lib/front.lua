@@ -1,7 +1,15 @@
--- A formation's front as a body. Other mods get these with `require("base:lib.front")`.
+-- Questions about a formation's front as a whole. Other mods get these with `require("base:lib.front")`.
+local facings = require("lib.facings")
+
 local front = {}
 
+local QUARTER_TURN = facings.QUARTER_TURN
+local HALF_TURN = facings.HALF_TURN
 local EIGHTHS = { N = 0, NE = 1, E = 2, SE = 3, S = 4, SW = 5, W = 6, NW = 7 }
+-- The turns from an enemy's facing that meet his front, each of his flanks, and his rear.
+local APPROACHES = { HALF_TURN, QUARTER_TURN, -QUARTER_TURN, 0 }
+-- Wheeling costs time and order, so the facing that a formation already has counts this many times as much.
+local PRESENT_FACING_WEIGHT = 2.5
 
 --- The angle between two facings in eighths of a circle, from 0 to 4.
 ---@param one acies.Facing
@@ -17,29 +25,33 @@ end
 ---@param target acies.Formation
 ---@return boolean
 function front.outflanks(attacker, target)
-  return front.angle(attacker.facing, target.facing) <= 2
+  return front.angle(attacker.facing, target.facing) <= QUARTER_TURN
 end
 
---- Whether another formation is at grips with its flank or its rear.
+--- Whether another formation is in contact with its flank or its rear.
 ---@param formation acies.Formation
 ---@return boolean
 function front.is_outflanked(formation)
   for _, contact in ipairs(formation:contacts()) do
-    local attacker = contact.arc ~= "front" and contact.enemy.formation
-    if attacker and front.outflanks(attacker, formation) then return true end
+    if contact.arc ~= "front" then
+      local attacker = contact.enemy.formation
+      if attacker and front.outflanks(attacker, formation) then return true end
+    end
   end
   return false
 end
 
---- The tiles by which a formation reaches past an end of the enemy's, on the side where that is more, and the empty
---- files in the enemy's front.
+--- Measures the room to get round or through an enemy. `overhang` is how far the formation reaches past an end of his
+--- front, at the end where that is more. `gaps` is the number of empty files in his front.
 ---@param formation acies.Formation
 ---@param enemy acies.Formation
 ---@return integer overhang, integer gaps
 function front.openings(formation, enemy)
   local left, right = formation:frontage()
   local enemy_left, enemy_right, enemy_files = enemy:frontage(formation.facing)
-  return math.max(enemy_left - left, right - enemy_right, 0), enemy_right - enemy_left + 1 - enemy_files
+  local overhang = math.max(enemy_left - left, right - enemy_right, 0)
+  local gaps = enemy_right - enemy_left + 1 - enemy_files
+  return overhang, gaps
 end
 
 --- Whether any of its men stands next to an enemy who does not flee.
@@ -56,8 +68,11 @@ end
 ---@return boolean
 function front.is_held(_, formation)
   for _, contact in ipairs(formation:contacts()) do
-    local body = contact.enemy.formation
-    if contact.arc == "front" and not (body and front.angle(body.facing, contact.unit.front) <= 2) then return true end
+    if contact.arc == "front" then
+      local body = contact.enemy.formation
+      local is_flanking = body and front.angle(body.facing, contact.unit.front) <= QUARTER_TURN
+      if not is_flanking then return true end
+    end
   end
   return false
 end
@@ -68,15 +83,54 @@ end
 ---@param enemy acies.Formation
 ---@return acies.Facing
 function front.square_to(battle, formation, enemy)
-  local from, to, best, most = formation:centre(), enemy:centre(), formation.facing, -math.huge
-  for _, turn in ipairs({ 4, 2, -2, 0 }) do
+  local from = formation:centre()
+  local to = enemy:centre()
+  local best = formation.facing
+  local best_score = -math.huge
+  for _, turn in ipairs(APPROACHES) do
     local facing = battle:turned(enemy.facing, turn)
-    local way = battle:step({ 0, 0 }, facing)
-    -- Wheeling costs time and order, so the present facing counts for more.
-    local score = ((to.x - from.x) * way.x + (to.y - from.y) * way.y) * (facing == formation.facing and 2.5 or 1)
-    if score > most then best, most = facing, score end
+    local step = facings.vector(battle, facing)
+    local score = (to.x - from.x) * step.x + (to.y - from.y) * step.y
+    if facing == formation.facing then score = score * PRESENT_FACING_WEIGHT end
+    if score > best_score then
+      best = facing
+      best_score = score
+    end
   end
   return best
+end
+
+--- Whether a formation could be upon an enemy at this distance in about two turns.
+---@param formation acies.Formation
+---@param distance integer
+---@return boolean
+local function is_near(formation, distance)
+  return distance <= 2 * formation:steps() + 2
+end
+
+--- Whether a formation faces an enemy formation head on.
+---@param battle acies.Battle
+---@param formation acies.Formation
+---@param enemy acies.Formation
+---@return boolean
+local function is_head_on(battle, formation, enemy)
+  if front.angle(enemy.facing, formation.facing) ~= HALF_TURN then return false end
+  local bearing = battle:direction(formation:centre(), enemy:centre()) or formation.facing
+  return front.angle(bearing, formation.facing) <= QUARTER_TURN
+end
+
+--- A crowd has no front to square up to, and wheeling after one man only opens the ranks. So a formation keeps its
+--- facing if the man is near and roughly ahead.
+---@param battle acies.Battle
+---@param formation acies.Formation
+---@param enemy acies.Unit
+---@param distance integer
+---@return acies.Facing?
+local function toward_loose_unit(battle, formation, enemy, distance)
+  if not is_near(formation, distance) then return nil end
+  local bearing = battle:direction(formation, enemy)
+  if bearing and front.angle(bearing, formation.facing) <= 1 then return formation.facing end
+  return nil
 end
 
 --- How a formation should face the nearest enemy. Nil leaves that to its route.
@@ -87,17 +141,12 @@ end
 ---@return acies.Facing?
 function front.toward(battle, formation, enemy, distance)
   local body = enemy.formation
-  if not body or not enemy.in_place and distance > 1 then
-    -- A crowd has no front to square up to, and wheeling after one man only opens the ranks.
-    local bearing = battle:direction(formation, enemy)
-    local near = distance <= 2 * formation:steps() + 2
-    return near and bearing and front.angle(bearing, formation.facing) <= 1 and formation.facing or nil
-  end
+  local is_straggler = distance > 1 and not enemy.in_place
+  if not body or is_straggler then return toward_loose_unit(battle, formation, enemy, distance) end
+
   if distance <= 1 then
-    local bearing = battle:direction(formation:centre(), body:centre()) or formation.facing
-    local is_square = front.angle(body.facing, formation.facing) == 4 and front.angle(bearing, formation.facing) <= 2
-    if is_square or front.is_held(battle, formation) then return nil end
-  elseif distance > 2 * formation:steps() + 2 then
+    if is_head_on(battle, formation, body) or front.is_held(battle, formation) then return nil end
+  elseif not is_near(formation, distance) then
     return nil
   end
   return front.square_to(battle, formation, body)

@@ -10,10 +10,14 @@ local PATIENCE = 4
 ---@param enemy acies.Unit
 ---@return boolean
 return function(battle, actor, enemy)
-  if (actor.commander or actor).weapon ~= "missile" then return false end
+  local shooter = actor.commander or actor
+  if shooter.weapon ~= "missile" then return false end
+
   local height = battle:terrain(actor).elevation
   if height == 0 or height <= battle:terrain(enemy).elevation then return false end
-  if (actor.commander or actor):best_target() then return true end
+  if shooter:best_target() then return true end
+
+  -- The wait starts again whenever they climb higher or the enemy comes nearer.
   local watches = stored(battle, "hilltops")
   local watch = watches[actor]
   if not watch or height > watch.height or battle:distance(watch, enemy) < watch.distance then

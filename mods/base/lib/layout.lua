@@ -1,6 +1,9 @@
 -- Pieces for building layouts. Other mods get them with `require("base:lib.layout")`.
 local layout = {}
 
+local USUAL_ORDER = { "lead", "melee", "ranged", "protected" }
+local COLUMN_WIDTH = 3
+
 ---@class acies.Spot
 ---@field right integer
 ---@field back integer
@@ -17,7 +20,8 @@ end
 ---@param n integer
 ---@return integer
 function layout.outward(n)
-  return n % 2 == 0 and -math.floor(n / 2) or math.floor(n / 2)
+  local distance = math.floor(n / 2)
+  return n % 2 == 0 and -distance or distance
 end
 
 --- `count` spots in rows, the first row being `front` wide and the rest `width`.
@@ -26,9 +30,16 @@ end
 ---@param front? integer
 ---@return acies.Spot[]
 function layout.rows(count, width, front)
-  local spots, back, place = {}, 0, 0
+  local spots = {}
+  local back = 0
+  local place = 0
+  local row_width = front or width
   for i = 1, count do
-    if place == (back == 0 and front or width) then back, place = back + 1, 0 end
+    if place == row_width then
+      back = back + 1
+      place = 0
+      row_width = width
+    end
     place = place + 1
     spots[i] = { right = layout.outward(place), back = back }
   end
@@ -39,7 +50,9 @@ end
 ---@param spots acies.Spot[]
 ---@return acies.Spot[]
 function layout.staggered(spots)
-  for _, spot in ipairs(spots) do spot.right = 2 * spot.right + spot.back % 2 end
+  for _, spot in ipairs(spots) do
+    spot.right = 2 * spot.right + spot.back % 2
+  end
   return spots
 end
 
@@ -48,7 +61,9 @@ end
 ---@return acies.Spot[]
 function layout.centred(spots)
   local half = math.floor(spots[#spots].back / 2)
-  for _, spot in ipairs(spots) do spot.back = spot.back - half end
+  for _, spot in ipairs(spots) do
+    spot.back = spot.back - half
+  end
   return spots
 end
 
@@ -59,8 +74,9 @@ end
 ---@return acies.SlotDefinition[]
 function layout.deal(spots, roster, order)
   local slots = {}
-  for _, category in ipairs(order or { "lead", "melee", "ranged", "protected" }) do
-    for _ = 1, category == "lead" and math.min(roster.lead, 1) or roster[category] do
+  for _, category in ipairs(order or USUAL_ORDER) do
+    local count = category == "lead" and math.min(roster.lead, 1) or roster[category]
+    for _ = 1, count do
       local spot = spots[#slots + 1]
       slots[#slots + 1] = { right = spot.right, back = spot.back, facing = spot.facing, accepts = { category } }
     end
@@ -77,22 +93,28 @@ function layout.line(roster, depth)
   local fighters = count - roster.ranged - roster.protected
   local width = math.ceil(count / depth)
   if fighters == 0 or fighters >= width then return layout.rows(count, width) end
-  return layout.rows(count, math.ceil((count - fighters) / math.max(depth - 1, 2)), fighters)
+
+  -- There are too few fighters to fill the front rank, so it is narrower than the ranks behind it.
+  local ranks_behind = math.max(depth - 1, 2)
+  local width_behind = math.ceil((count - fighters) / ranks_behind)
+  return layout.rows(count, width_behind, fighters)
 end
 
 --- Spots three abreast.
 ---@param roster acies.Roster
 ---@return acies.Spot[]
 function layout.column(roster)
-  return layout.rows(layout.size(roster), 3)
+  return layout.rows(layout.size(roster), COLUMN_WIDTH)
 end
 
---- A whole layout: a packed block as nearly square as may be.
+--- A whole layout: a packed block that is as nearly square as possible.
 ---@param roster acies.Roster
 ---@return acies.SlotDefinition[]
 function layout.square(roster)
   local count = layout.size(roster)
-  return layout.deal(layout.centred(layout.rows(count, math.ceil(math.sqrt(count)))), roster)
+  local width = math.ceil(math.sqrt(count))
+  local spots = layout.centred(layout.rows(count, width))
+  return layout.deal(spots, roster)
 end
 
 return layout

@@ -1,4 +1,5 @@
---- Registers the numbers of a rule as settings, none of which may be below 0. Each is its default and what it means.
+--- Registers the numbers of a rule as settings, none of which may be below 0.
+--- Each entry has the form `name = { default, description }`.
 ---@param numbers table<string, { [1]: number, [2]: string }>
 return function(numbers)
   for name, number in pairs(numbers) do

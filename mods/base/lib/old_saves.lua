@@ -12,17 +12,23 @@ end
 ---@return number
 function old_saves.shock(battle, body)
   local shocks = battle.storage.shocks
-  return shocks and shocks[body] or 0
+  if not shocks then return 0 end
+  return shocks[body] or 0
 end
 
 ---@param battle acies.Battle
 local function move_shock_to_the_men(battle)
   local storage = battle.storage
   if not storage.shocks then return end
+
   for body, shock in pairs(storage.shocks) do
-    if body.alive and not body.formation then battle:add_meter(body, "shock", shock) end
+    if body.alive and not body.formation then
+      battle:add_meter(body, "shock", shock)
+    end
   end
-  for _, name in ipairs({ "shocks", "steps", "outflanked", "fighting_since", "drives" }) do storage[name] = nil end
+  for _, name in ipairs({ "shocks", "steps", "outflanked", "fighting_since", "drives" }) do
+    storage[name] = nil
+  end
 end
 
 acies.on("turn_ended", move_shock_to_the_men)

@@ -1,34 +1,116 @@
 -- Where to go when no enemy is in sight: to where one was last known to be, else straight across the map, then from
 -- cell to cell until all of it has been swept, and then again, looking into the woods on the way.
+local maths = require("lib.maths")
 local sightings = require("lib.sightings")
 local stored = require("lib.stored")
+
 local search = {}
 
+-- Only an actor that begins its search by this turn goes straight across. It looks for a goal at these intervals.
+local LAST_TURN_TO_CROSS = 2
+local CROSSING_INTERVAL = 4
+-- A cell is this much wider than the searcher's sight, unless the map would have too many of them.
+local CELL_MARGIN = 2
 local MOST_CELLS_ACROSS = 16
--- Woods are searched in squares this wide, which is what a unit among trees can see.
-local THICKET = 3
-local NEARBY = 7
+-- A visit to a cell counts for more than the square of any distance.
+local VISIT_COST = 1e7
+local TRIES_IN_A_CELL = 9
+-- Woods are searched in squares this wide, which is what a unit among trees can see, and only this far away.
+local THICKET_WIDTH = 3
+local THICKET_RANGE = 7
+-- A goal has been reached when the searcher's sight is this many times the distance to it.
+local SIGHT_TO_ARRIVE = 6
+-- A searcher gives up on a goal after so many turns for each tile of the way, and some to spare.
+local TURNS_PER_TILE = 2
+local SPARE_TURNS = 10
+
+--- The map, divided into cells that are numbered from 0, row by row.
+---@class acies.SearchGrid
+---@field columns integer
+---@field rows integer
+---@field cell_width number
+---@field cell_height number
 
 ---@param actor acies.Actor
 ---@return number
 local function sight_of(actor)
-  return (actor.kind == "formation" and actor.commander or actor):stat("sight")
+  local viewer = actor.commander or actor
+  return viewer:stat("sight")
 end
 
---- As far as the ground allows toward the far side of the map.
+--- The farthest place toward the far side of the map that the actor can get to.
 ---@param battle acies.Battle
 ---@param actor acies.Actor
 ---@return acies.Tile?
 local function across(battle, actor)
   local middle = { x = math.floor(battle.width / 2), y = math.floor(battle.height / 2) }
-  local way, ahead = actor.facing, battle:step(actor, actor.facing)
-  if (ahead.x - actor.x) * (middle.x - actor.x) + (ahead.y - actor.y) * (middle.y - actor.y) <= 0 then
-    way = battle:direction(actor, middle) or way
+  local facing = actor.facing
+  local ahead = battle:step(actor, facing)
+  local toward_middle = (ahead.x - actor.x) * (middle.x - actor.x) + (ahead.y - actor.y) * (middle.y - actor.y)
+  if toward_middle <= 0 then
+    facing = battle:direction(actor, middle) or facing
   end
-  for steps = math.max(battle.width, battle.height), 4, -4 do
-    local place = battle:step(actor, way, steps)
+
+  for steps = math.max(battle.width, battle.height), CROSSING_INTERVAL, -CROSSING_INTERVAL do
+    local place = battle:step(actor, facing, steps)
     if battle:connected(actor, place) then return place end
   end
+  return nil
+end
+
+---@param battle acies.Battle
+---@param actor acies.Actor
+---@return acies.SearchGrid
+local function grid_for(battle, actor)
+  local size = sight_of(actor) + CELL_MARGIN
+  local columns = math.min(math.ceil(battle.width / size), MOST_CELLS_ACROSS)
+  local rows = math.min(math.ceil(battle.height / size), MOST_CELLS_ACROSS)
+  return { columns = columns, rows = rows, cell_width = battle.width / columns, cell_height = battle.height / rows }
+end
+
+--- The nearest of the cells that have been visited least often. The dice break ties.
+---@param battle acies.Battle
+---@param actor acies.Actor
+---@param grid acies.SearchGrid
+---@param visits table<integer, integer>
+---@return integer
+local function least_visited_cell(battle, actor, grid, visits)
+  local x = actor.x
+  local y = actor.y
+  local best = 0
+  local least_cost = math.huge
+  for cell = 0, grid.columns * grid.rows - 1 do
+    local dx = (cell % grid.columns + 0.5) * grid.cell_width - x
+    local dy = (math.floor(cell / grid.columns) + 0.5) * grid.cell_height - y
+    local cost = (visits[cell] or 0) * VISIT_COST + dx * dx + dy * dy
+    if cost < least_cost or (cost == least_cost and battle:random(2) == 1) then
+      best = cell
+      least_cost = cost
+    end
+  end
+  return best
+end
+
+--- The middle of a cell on the first try. Later tries pick any tile, and so in time look behind every wood.
+---@param battle acies.Battle
+---@param grid acies.SearchGrid
+---@param cell integer
+---@param is_first_try boolean
+---@return acies.Tile
+local function tile_in_cell(battle, grid, cell, is_first_try)
+  local share_across = 0.5
+  local share_down = 0.5
+  if not is_first_try then
+    share_across = (battle:random(100) - 1) / 100
+    share_down = (battle:random(100) - 1) / 100
+  end
+
+  local column = cell % grid.columns
+  local row = math.floor(cell / grid.columns)
+  return {
+    x = math.floor((column + share_across) * grid.cell_width),
+    y = math.floor((row + share_down) * grid.cell_height),
+  }
 end
 
 --- A place in the nearest of the cells that the side has been sent to least often.
@@ -37,35 +119,46 @@ end
 ---@return acies.Tile? place
 ---@return boolean? again Whether the side has been there before.
 local function next_cell(battle, actor)
-  local width, height, x, y = battle.width, battle.height, actor.x, actor.y
-  local size = sight_of(actor) + 2
-  local columns = math.min(math.ceil(width / size), MOST_CELLS_ACROSS)
-  local rows = math.min(math.ceil(height / size), MOST_CELLS_ACROSS)
+  local grid = grid_for(battle, actor)
 
   -- Those of a side who see about as far share the work.
-  local party = actor.side .. " " .. columns .. " " .. rows
+  local party = actor.side .. " " .. grid.columns .. " " .. grid.rows
   local parties = stored(battle, "swept")
   parties[party] = parties[party] or {}
-  local swept, visits = parties[party], {}
-  for cell, count in pairs(swept) do visits[cell] = count end
+  local swept = parties[party]
 
-  local wide, high = width / columns, height / rows
-  local best, least = 0, math.huge
-  for cell = 0, columns * rows - 1 do
-    local dx, dy = (cell % columns + 0.5) * wide - x, (math.floor(cell / columns) + 0.5) * high - y
-    local cost = (visits[cell] or 0) * 1e7 + dx * dx + dy * dy
-    if cost < least or (cost == least and battle:random(2) == 1) then best, least = cell, cost end
+  -- A plain table is quicker to read than storage.
+  local visits = {}
+  for cell, count in pairs(swept) do
+    visits[cell] = count
   end
-  swept[best] = (visits[best] or 0) + 1
+  local cell = least_visited_cell(battle, actor, grid, visits)
+  local earlier_visits = visits[cell] or 0
+  swept[cell] = earlier_visits + 1
 
-  -- The middle on the first visit. Later ones pick any tile, and so in time look behind every wood.
-  for try = swept[best], swept[best] + 8 do
-    local function along(index, span)
-      return math.floor((index + (try == 1 and 0.5 or (battle:random(100) - 1) / 100)) * span)
-    end
-    local place = { x = along(best % columns, wide), y = along(math.floor(best / columns), high) }
-    if battle:connected(actor, place) then return place, visits[best] ~= nil end
+  for try = 1, TRIES_IN_A_CELL do
+    local place = tile_in_cell(battle, grid, cell, earlier_visits == 0 and try == 1)
+    if battle:connected(actor, place) then return place, earlier_visits > 0 end
   end
+  return nil
+end
+
+--- Whether a tile blocks sight, or is off the map.
+---@param battle acies.Battle
+---@param x integer
+---@param y integer
+---@return boolean
+local function hides(battle, x, y)
+  local terrain = battle:terrain({ x, y })
+  return not terrain or terrain.hides
+end
+
+---@param battle acies.Battle
+---@param x integer
+---@param y integer
+---@return boolean
+local function is_hidden_all_round(battle, x, y)
+  return hides(battle, x - 1, y) and hides(battle, x + 1, y) and hides(battle, x, y - 1) and hides(battle, x, y + 1)
 end
 
 --- A place nearby that is hidden on all four sides, in a thicket that the side has not yet looked into.
@@ -73,24 +166,49 @@ end
 ---@param actor acies.Actor
 ---@return acies.Tile?
 local function next_thicket(battle, actor)
-  local function hides(x, y)
-    local terrain = battle:terrain({ x, y })
-    return not terrain or terrain.hides
-  end
-  local side, from_x, from_y = actor.side, actor.x, actor.y
-  local searched, best, best_key, least = stored(battle, "thickets"), nil, nil, math.huge
-  local way = battle:random(2) * 2 - 3
-  for y = from_y - way * NEARBY, from_y + way * NEARBY, way do
-    for x = from_x - way * NEARBY, from_x + way * NEARBY, way do
+  local from_x = actor.x
+  local from_y = actor.y
+  local searched = stored(battle, "thickets")
+  local best = nil
+  local best_key = nil
+  local least_distance = math.huge
+
+  -- The scan starts from a random corner, so that ties favour no direction.
+  local step = maths.random_sign(battle)
+  for y = from_y - step * THICKET_RANGE, from_y + step * THICKET_RANGE, step do
+    for x = from_x - step * THICKET_RANGE, from_x + step * THICKET_RANGE, step do
       local distance = (x - from_x) ^ 2 + (y - from_y) ^ 2
-      if distance < least and hides(x - 1, y) and hides(x + 1, y) and hides(x, y - 1) and hides(x, y + 1) then
-        local place, key = { x = x, y = y }, side .. " " .. math.floor(x / THICKET) .. " " .. math.floor(y / THICKET)
-        if not searched[key] and battle:connected(actor, place) then best, best_key, least = place, key, distance end
+      if distance < least_distance and is_hidden_all_round(battle, x, y) then
+        local place = { x = x, y = y }
+        local key = actor.side .. " " .. math.floor(x / THICKET_WIDTH) .. " " .. math.floor(y / THICKET_WIDTH)
+        if not searched[key] and battle:connected(actor, place) then
+          best = place
+          best_key = key
+          least_distance = distance
+        end
       end
     end
   end
+
   if best_key then searched[best_key] = true end
   return best
+end
+
+--- Picks the goal that follows `last_goal`, or the first one.
+---@param battle acies.Battle
+---@param actor acies.Actor
+---@param last_goal { again: boolean? }?
+---@return acies.Tile? place
+---@return boolean? again Whether the side is going over ground that it has swept before.
+local function next_goal(battle, actor, last_goal)
+  if last_goal and last_goal.again then
+    local thicket = next_thicket(battle, actor)
+    if thicket then return thicket, true end
+  elseif not last_goal and battle.turn <= LAST_TURN_TO_CROSS then
+    local far_side = across(battle, actor)
+    if far_side then return far_side end
+  end
+  return next_cell(battle, actor)
 end
 
 --- The place that an actor should make for now.
@@ -100,18 +218,19 @@ end
 function search.goal(battle, actor)
   local sighting = sightings.last(battle, actor.side)
   if sighting and battle:connected(actor, sighting) then return sighting end
+
   local goals = stored(battle, "search_goals")
   local goal = goals[actor]
   if goal then
     local place = { x = goal.x, y = goal.y }
-    local found = battle:distance(actor, place) <= sight_of(actor) / 6 and battle:clear_line(actor, place)
-    if not found and battle.turn <= goal.give_up then return place end
+    local is_near = battle:distance(actor, place) <= sight_of(actor) / SIGHT_TO_ARRIVE
+    local has_arrived = is_near and battle:clear_line(actor, place)
+    if not has_arrived and battle.turn <= goal.give_up then return place end
   end
-  local again = goal and goal.again
-  local place = again and next_thicket(battle, actor) or not goal and battle.turn <= 2 and across(battle, actor)
-  if not place then place, again = next_cell(battle, actor) end
+
+  local place, again = next_goal(battle, actor, goal)
   place = place or { x = actor.x, y = actor.y }
-  local give_up = battle.turn + 2 * battle:distance(actor, place) + 10
+  local give_up = battle.turn + TURNS_PER_TILE * battle:distance(actor, place) + SPARE_TURNS
   goals[actor] = { x = place.x, y = place.y, give_up = give_up, again = again }
   return place
 end

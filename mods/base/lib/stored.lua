@@ -6,6 +6,8 @@ return function(battle, name)
   local storage = battle.storage
   local found = storage[name]
   if found then return found end
+
+  -- Storage keeps a copy of the table that it is given, so the stored one has to be read back.
   storage[name] = {}
   return storage[name]
 end

@@ -1,10 +1,25 @@
 -- Pieces that the stances share. Other mods get them with `require("base:lib.tactics")`.
+local maths = require("lib.maths")
+
 local tactics = {}
 
 -- An Attack with this radius takes in every enemy that members could reach.
 local EVERYWHERE = 1024
 -- Those who are waiting for a better moment go in together, once in so many turns.
 local PATIENCE = 5
+-- The weight of a blow for a unit that has run out of patience. It outweighs any risk.
+local STRIKE_AT_ANY_COST = 100
+-- An unarmed unit looks this far for a friend to follow, and stops this near to him.
+local FOLLOW_RANGE = 12
+local FOLLOW_DISTANCE = 2
+-- In choosing whom to follow, this many tiles count as much as the whole of a friend's health.
+local TILES_PER_HEALTH = 30
+-- An unarmed formation keeps this far beyond what an enemy could reach in a turn.
+local SAFETY_MARGIN = 2
+-- Loose enemies this near to one of them are a crowd.
+local CROWD_RADIUS = 5
+-- Enough to tip a half up or down when it is rounded.
+local ROUNDING_NUDGE = 0.0005
 
 --- A stance's `attack`: a skill if one is worth using, else its best attack.
 ---@param _ acies.Battle
@@ -14,7 +29,7 @@ function tactics.strike(_, unit)
   return unit:best_skill() or unit:best_attack()
 end
 
---- Gives a command back, having said why. Loose units are too many to speak.
+--- Records the reason for a formation's command, and returns the command. Loose units are too many to give reasons.
 ---@param battle acies.Battle
 ---@param actor acies.Actor
 ---@param reason string
@@ -38,6 +53,7 @@ end
 function tactics.is_armed(actor)
   if actor.kind == "unit" then return actor.weapon ~= nil end
   if actor.commander.weapon then return true end
+
   for _, unit in ipairs(actor.members) do
     if unit.weapon then return true end
   end
@@ -62,8 +78,9 @@ function tactics.fighting(unit, toward)
       toward = toward,
     }
   end
-  -- The best found for a mob against a line: spread out, and strike from where few can strike back. Enemies who have
-  -- moved threaten little and cannot turn, so late movers go round and early ones hang back.
+
+  -- These weights did best for a mob against a line: spread out, and strike from where few can strike back. Enemies
+  -- who have moved threaten little and cannot turn, so late movers go round and early ones hang back.
   return {
     strike = 5, damage = 0.4, wounded = 5, rear = 1, committed = 1, exposed = -2, engaged = -11, friends = -0.6,
     threatened = -0.25, approach = 0.5, toward = toward,
@@ -79,11 +96,33 @@ end
 function tactics.fight(battle, unit, weights, enemy)
   local skill = unit:best_skill()
   if skill then return skill end
+
   local move, _, target = unit:best_move(weights)
   if target or not enemy then return move end
   if not tactics.impatient(battle) then return move end
-  weights.strike, weights.threatened, weights.friends = 100, 0, 0
+
+  weights.strike = STRIKE_AT_ANY_COST
+  weights.threatened = 0
+  weights.friends = 0
   return (unit:best_move(weights))
+end
+
+--- The armed friend nearby who is most wounded, and of those the nearest.
+---@param battle acies.Battle
+---@param unit acies.Unit
+---@return acies.Unit?
+local function neediest_friend(battle, unit)
+  local best = nil
+  local greatest_need = -math.huge
+  for _, friend in ipairs(battle:units_near(unit, FOLLOW_RANGE, unit.side)) do
+    local need = -friend.health - battle:distance(unit, friend) / TILES_PER_HEALTH
+    local is_candidate = need > greatest_need and friend.weapon and not friend.flees
+    if is_candidate and battle:connected(unit, friend) then
+      best = friend
+      greatest_need = need
+    end
+  end
+  return best
 end
 
 --- The move of an unarmed unit: to the most wounded friend nearby, and out of harm's way.
@@ -91,15 +130,11 @@ end
 ---@param unit acies.Unit
 ---@return acies.Command?
 function tactics.follow(battle, unit)
-  local best, need = nil, -math.huge
-  for _, friend in ipairs(battle:units_near(unit, 12, unit.side)) do
-    local own_need = -friend.health - battle:distance(unit, friend) / 30
-    if friend.weapon and own_need > need and battle:connected(unit, friend) and not friend.flees then
-      best, need = friend, own_need
-    end
-  end
-  if not best then return (unit:best_move({ threatened = -1 })) end
-  return (unit:best_move({ approach = battle:distance(unit, best) > 2 and 1 or 0, threatened = -1, toward = best }))
+  local friend = neediest_friend(battle, unit)
+  if not friend then return (unit:best_move({ threatened = -1 })) end
+
+  local approach = battle:distance(unit, friend) > FOLLOW_DISTANCE and 1 or 0
+  return (unit:best_move({ approach = approach, threatened = -1, toward = friend }))
 end
 
 --- The move of an unarmed unit or formation. A formation backs away from an enemy who is near.
@@ -108,10 +143,14 @@ end
 ---@return acies.Command?
 function tactics.keep_back(battle, actor)
   if actor.kind == "unit" then return tactics.follow(battle, actor --[[@as acies.Unit]]) end
+
   local enemy, distance = actor:nearest_enemy()
-  if not enemy or enemy.flees or distance > enemy:steps() + enemy:stat("range") + 2 then return nil end
-  local away = { move = battle:step(actor, battle:direction(enemy, actor) or actor.facing, actor:steps()) }
-  return battle:check(away) and away or nil
+  if not enemy or enemy.flees then return nil end
+  if distance > enemy:steps() + enemy:stat("range") + SAFETY_MARGIN then return nil end
+
+  local away = battle:direction(enemy, actor) or actor.facing
+  local retreat = { move = battle:step(actor, away, actor:steps()) }
+  return battle:check(retreat) and retreat or nil
 end
 
 --- The middle of the enemies around one, which is where a formation should aim to meet them along its whole front.
@@ -122,11 +161,18 @@ end
 function tactics.mass(battle, enemy, side)
   local formation = enemy.formation
   if formation and enemy.in_place then return formation:centre() end
-  local crowd, x, y = battle:enemies_near(enemy, 5, side), 0, 0
-  for _, other in ipairs(crowd) do x, y = x + other.x, y + other.y end
-  -- Halves are rounded by lot: always rounding up would favour a side.
-  local lot = (battle:random(2) - 1.5) / 1000
-  return { x = math.floor(x / #crowd + 0.5 + lot), y = math.floor(y / #crowd + 0.5 + lot) }
+
+  local crowd = battle:enemies_near(enemy, CROWD_RADIUS, side)
+  local total_x = 0
+  local total_y = 0
+  for _, other in ipairs(crowd) do
+    total_x = total_x + other.x
+    total_y = total_y + other.y
+  end
+
+  -- The dice decide how halves are rounded, since always rounding up would favour a side.
+  local nudge = maths.random_sign(battle) * ROUNDING_NUDGE
+  return { x = math.floor(total_x / #crowd + 0.5 + nudge), y = math.floor(total_y / #crowd + 0.5 + nudge) }
 end
 
 --- A formation's Attack for this turn: on the area of its standing order, or else on everything around `aim`.
@@ -167,7 +213,7 @@ end
 ---@return boolean
 function tactics.is_in_ordered_area(battle, actor, enemy)
   local order = actor.current_order
-  if not (order and order.attack_area) then return false end
+  if not order or not order.attack_area then return false end
   return battle:distance(order.attack_area, enemy) <= order.radius
 end
 

@@ -1,17 +1,22 @@
 -- At the end of each turn, every body that was under stress takes a test. Depth and nerve steady it.
 local cohesion = require("lib.cohesion")
+local maths = require("lib.maths")
+local register_numbers = require("lib.numbers")
+
 -- These lay stress on the men as the turn ends, so they have to run first.
 require("rules.outnumbered")
 require("rules.pushing")
 
-require("lib.numbers")({
+register_numbers({
   depth_steadies = { 0.33, "Stress is divided by the ranks behind the fighting, raised to this power." },
   ranks_that_count = { 6, "Ranks beyond this many neither steady a body nor push." },
   shock_lump = { 0.125, "What a failed test costs. With larger lumps, luck counts for more." },
   recovery = { 0.04, "The shock that a body sheds in a turn with no stress and no enemy near." },
 })
 
+-- A body recovers only with no enemy this near.
 local SAFE_DISTANCE = 3
+-- The colour of the gauge at each step of cohesion.
 local COLOURS = { [0] = "#7fd36b", "#f0d04a", "#f08a3c", "#f2f2f2" }
 
 acies.register_meter("step", { description = "The step of cohesion whose status it has.", max = 2 })
@@ -23,22 +28,28 @@ acies.register_meter("step", { description = "The step of cohesion whose status 
 local function ranks_in_the_fight(body)
   local contacts = body:contacts()
   if #contacts == 0 then return 1 end
-  local most = acies.setting("ranks_that_count") --[[@as number]]
+
+  local most_ranks = acies.setting("ranks_that_count") --[[@as number]]
   local total = 0
   for _, contact in ipairs(contacts) do
-    total = total + (contact.shoulders > 0 and math.min(contact.depth, most) or 1)
+    local ranks = contact.shoulders > 0 and math.min(contact.depth, most_ranks) or 1
+    total = total + ranks
   end
-  return 1 + math.max(total / #contacts - 1, 0) * (1 - body:meter("disorder"))
+
+  local rear_ranks = math.max(total / #contacts - 1, 0)
+  return 1 + rear_ranks * (1 - body:meter("disorder"))
 end
 
 --- Shock comes in whole lumps, as many on average as the strain is worth.
 ---@param battle acies.Battle
 ---@param strain number
 ---@return number
-local function roll(battle, strain)
+local function roll_shock(battle, strain)
   local lump = acies.setting("shock_lump")
   if not battle.dice or lump == 0 then return strain end
-  return lump * math.floor(strain / lump + (battle:random(1000) - 0.5) / 1000)
+
+  local luck = (battle:random(1000) - 0.5) / 1000
+  return lump * math.floor(strain / lump + luck)
 end
 
 ---@class acies.CohesionTest
@@ -61,6 +72,7 @@ local function test_for(body, meters)
     total = total + (meters[stress.meter] or 0)
   end
   if total == 0 then return nil end
+
   local ranks = ranks_in_the_fight(body)
   local steadiness = ranks ^ acies.setting("depth_steadies")
   local courage = cohesion.courage(body)
@@ -73,17 +85,19 @@ end
 ---@param share number
 ---@return integer
 local function percent(share)
-  return math.floor(100 * share + 0.5)
+  return maths.round(100 * share)
 end
 
 --- The parts of a test that has been taken, a line for each, for Inspect.
 ---@param test acies.CohesionTest
 ---@return string
-local function explained(test)
+local function describe_test(test)
   local lines = { "Last turn's test:" }
   for _, stress in ipairs(cohesion.STRESSES) do
     local amount = test.stresses[stress.meter]
-    if amount then lines[#lines + 1] = ("+ %d%% for %s"):format(percent(amount), stress.words) end
+    if amount then
+      lines[#lines + 1] = ("+ %d%% for %s"):format(percent(amount), stress.words)
+    end
   end
   lines[#lines + 1] = ("divided by %.2f for a depth of %.1f"):format(test.steadiness, test.ranks)
   lines[#lines + 1] = ("divided by %.2f for nerve"):format(test.courage)
@@ -95,14 +109,17 @@ end
 --- Gives the men the status of their body's step. `rules/rout.lua` deals with the last one.
 ---@param battle acies.Battle
 ---@param body acies.Actor
-local function show_step(battle, body)
-  local step = math.min(cohesion.step(body:meter("shock")), 2)
+local function update_status(battle, body)
+  local step = math.min(cohesion.step(body:meter("shock")), cohesion.WAVERING)
   if body:meter("step") == step then return end
+
   battle:set_meter(body, "step", step)
   for _, unit in ipairs(body.members or { body }) do
     battle:remove_status(unit, "shaken")
     battle:remove_status(unit, "wavering")
-    if step > 0 and not unit:has_trait("fearless") then battle:add_status(unit, cohesion.STEPS[step]) end
+    if step > 0 and not unit:has_trait("fearless") then
+      battle:add_status(unit, cohesion.STEPS[step])
+    end
   end
 end
 
@@ -120,17 +137,23 @@ end
 local function end_turn_for(battle, body)
   local meters = body:meters()
   if not next(meters) then return nil end
+
   local test = test_for(body, meters)
-  for meter in pairs(test and test.stresses or {}) do battle:set_meter(body, meter, 0) end
+  if test then
+    for meter in pairs(test.stresses) do
+      battle:set_meter(body, meter, 0)
+    end
+  end
   if cohesion.is_fearless(body) then return nil end
+
   local shock = meters["base:shock"]
   if test then
-    test.lost = roll(battle, test.strain)
+    test.lost = roll_shock(battle, test.strain)
     battle:add_meter(body, "shock", test.lost)
-  elseif shock and cohesion.step(shock) < 3 and is_safe(body) then
+  elseif shock and cohesion.step(shock) < cohesion.BROKEN and is_safe(body) then
     cohesion.hearten(battle, body, acies.setting("recovery") --[[@as number]])
   end
-  show_step(battle, body)
+  update_status(battle, body)
   return test
 end
 
@@ -142,25 +165,48 @@ acies.register_rule("cohesion", {
       for _, body in ipairs(cohesion.bodies(battle)) do
         local test = end_turn_for(battle, body)
         -- Loose men are too many to keep a record of each.
-        if test and body.kind == "formation" then tests[body] = explained(test) end
+        if test and body.kind == "formation" then
+          tests[body] = describe_test(test)
+        end
       end
       battle.storage.last_tests = next(tests) and tests or nil
     end,
   },
 })
 
+--- The lines that describe a body's test of last turn. There are none if it took no test.
+---@param battle acies.Battle
+---@param body acies.Actor
+---@return string[]
+local function last_test_lines(battle, body)
+  local tests = battle.storage.last_tests
+  local text = tests and tests[body]
+  if not text then return {} end
+
+  local lines = {}
+  for line in text:gmatch("[^\n]+") do
+    lines[#lines + 1] = line
+  end
+  return lines
+end
+
 acies.register_gauge("cohesion", {
   description = "Losses, blows on a flank or the rear, and friends who flee wear it down. At nothing, the body runs.",
   value = function(battle, body)
     if body.formation or cohesion.is_fearless(body) then return nil end
-    local shock = body.kind == "unit" and body:has_status("broken") and 1 or cohesion.shock(battle, body)
+
+    local is_loose = body.kind == "unit"
+    local is_broken = is_loose and body:has_status("broken")
+    local shock = is_broken and 1 or cohesion.shock(battle, body)
+
+    -- The gauge already shows what this turn's stress has put at stake.
     local pending = test_for(body, body:meters())
-    local left = 1 - shock - (pending and pending.strain or 0)
-    if left == 1 and body.kind == "unit" then return nil end
+    local at_stake = pending and pending.strain or 0
+    local left = 1 - shock - at_stake
+    if left == 1 and is_loose then return nil end
+
     local step = cohesion.step(shock)
-    local last_test = battle.storage.last_tests and battle.storage.last_tests[body]
-    local details = {}
-    string.gsub(last_test or "", "[^\n]+", function(line) details[#details + 1] = line end)
+    local details = last_test_lines(battle, body)
     return { share = left, label = cohesion.STEPS[step], colour = COLOURS[step], details = details }
   end,
 })

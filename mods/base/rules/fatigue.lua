@@ -1,8 +1,13 @@
 -- Men who stand next to the enemy tire, and the rest get their breath back slowly.
-require("lib.numbers")({
+local register_numbers = require("lib.numbers")
+
+register_numbers({
   fatigue_rate = { 0.15, "The fatigue of a turn's fighting. At 1 a man is spent." },
   rest_rate = { 0.02, "The fatigue that a man sheds each turn." },
 })
+
+-- From this much fatigue on, the gauge says "tired".
+local TIRED = 0.5
 
 acies.register_meter("fatigue", { description = "A spent man strikes less hard.", penalty = { melee_damage = 0.6 } })
 
@@ -11,8 +16,11 @@ acies.register_rule("fatigue", {
   on = {
     turn_ended = function(battle)
       battle:add_meter(battle:units(), "fatigue", -acies.setting("rest_rate"))
+
       local fighters = {}
-      for i, contact in ipairs(battle:contacts()) do fighters[i] = contact.unit end
+      for i, contact in ipairs(battle:contacts()) do
+        fighters[i] = contact.unit
+      end
       battle:add_meter(fighters, "fatigue", acies.setting("fatigue_rate") --[[@as number]])
     end,
   },
@@ -24,6 +32,6 @@ acies.register_gauge("vigour", {
   value = function(_, actor)
     local fatigue = actor:meter("fatigue")
     if fatigue == 0 or actor.flees then return nil end
-    return { share = 1 - fatigue, label = fatigue >= 0.5 and "tired" or nil }
+    return { share = 1 - fatigue, label = fatigue >= TIRED and "tired" or nil }
   end,
 })

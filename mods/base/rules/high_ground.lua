@@ -1,5 +1,8 @@
+-- Whoever stands higher sees farther, shoots farther and strikes harder.
+local maths = require("lib.maths")
+
 -- What a blow gains for each level that it comes down, and loses for each that it goes up.
-local EDGE = 0.15
+local GAIN_PER_LEVEL = 0.15
 local MOST_LEVELS = 2
 
 acies.register_slope("high_ground", {
@@ -8,7 +11,8 @@ acies.register_slope("high_ground", {
   hooks = {
     damage_dealt = function(_, blow, damage)
       if blow.weapon_kind ~= "melee" then return nil end
-      return damage * (1 + EDGE * math.max(-MOST_LEVELS, math.min(blow.rise, MOST_LEVELS)))
+      local levels = maths.clamp(blow.rise, -MOST_LEVELS, MOST_LEVELS)
+      return damage * (1 + GAIN_PER_LEVEL * levels)
     end,
   },
 })

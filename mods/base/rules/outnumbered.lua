@@ -1,12 +1,15 @@
 -- A man with nobody at his back, or nobody at either shoulder, feels the odds around him when he is wounded. That is
 -- why a crowd cannot stand against ranks.
-require("lib.numbers")({
+local register_numbers = require("lib.numbers")
+
+register_numbers({
   outnumbered_stress = { 0.9, "The further stress of a turn's wounds, with nobody behind and only enemies around." },
 })
 
+-- A man counts the friends and the enemies who are this near.
 local AROUND = 2
 
---- From 0 at even odds or better, toward 1 when he is alone among many.
+--- How badly a man is outnumbered: 0 at even odds or better, and nearly 1 when he is alone among many.
 ---@param battle acies.Battle
 ---@param unit acies.Unit
 ---@return number
@@ -16,8 +19,12 @@ local function odds_against(battle, unit)
   local enemies = 0
   for _, other in ipairs(battle:units_near(unit, AROUND)) do
     if not other.flees then
-      local its_side = other.side
-      if its_side == side or battle:allied(its_side, side) then friends = friends + 1 else enemies = enemies + 1 end
+      local other_side = other.side
+      if other_side == side or battle:allied(other_side, side) then
+        friends = friends + 1
+      else
+        enemies = enemies + 1
+      end
     end
   end
   return math.max(enemies - friends, 0) / (enemies + friends)

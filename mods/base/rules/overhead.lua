@@ -1,5 +1,7 @@
--- A shot over a friend's head is loosed half blind.
-require("lib.numbers")({
+-- A shot over a friend's head is less accurate, since the shooter cannot see well.
+local register_numbers = require("lib.numbers")
+
+register_numbers({
   overhead_accuracy = { 0.55, "The share of his accuracy that a shooter keeps with a friend in the way." },
 })
 

@@ -1,5 +1,7 @@
 -- Few die while both sides stand. The killing begins when one turns its back.
-require("lib.numbers")({
+local register_numbers = require("lib.numbers")
+
+register_numbers({
   pursuit_damage = { 2.5, "What blows on a man who runs are multiplied by." },
 })
 
@@ -17,7 +19,9 @@ acies.register_rule("pursuit", {
   on = {
     turn_started = function(battle)
       for _, actor in ipairs(battle:actors()) do
-        if actor.flees then battle:add_status(actor --[[@as acies.Unit]], "defenceless", 1) end
+        if actor.flees then
+          battle:add_status(actor --[[@as acies.Unit]], "defenceless", 1)
+        end
       end
     end,
   },

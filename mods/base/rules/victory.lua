@@ -1,6 +1,7 @@
 -- An army gives up once enough of its cost is broken, fled or dead, if any of those broke. Allies are one army.
 -- Those who were still standing then run too.
 local cohesion = require("lib.cohesion")
+local maths = require("lib.maths")
 local rout = require("rules.rout")
 local stored = require("lib.stored")
 
@@ -27,6 +28,7 @@ acies.register_setting("pursuit_turns", {
 ---@field out number The cost of the dead and the broken. Men who were taken off in good order are not out.
 ---@field broken number
 
+--- The army in `armies` that a side belongs to. If there is none yet, it adds one.
 ---@param battle acies.Battle
 ---@param armies acies.Army[]
 ---@param side string
@@ -35,8 +37,10 @@ local function army_of(battle, armies, side)
   for _, army in ipairs(armies) do
     if battle:allied(army.side, side) then return army end
   end
-  armies[#armies + 1] = { side = side, fielded = 0, alive = 0, strength = 0, out = 0, broken = 0 }
-  return armies[#armies]
+
+  local army = { side = side, fielded = 0, alive = 0, strength = 0, out = 0, broken = 0 }
+  armies[#armies + 1] = army
+  return army
 end
 
 ---@param battle acies.Battle
@@ -70,6 +74,7 @@ local function last_to_give_up(armies, defeats)
     if own_turn ~= other_turn then return own_turn > other_turn end
     return one.strength / one.fielded > other.strength / other.fielded
   end
+
   table.sort(armies, is_ahead)
   return is_ahead(armies[1], armies[2]) and armies[1].side or "draw"
 end
@@ -81,14 +86,14 @@ local function reason_for(armies, defeats)
   local sentences = {}
   for _, army in ipairs(armies) do
     if defeats[army.side] then
-      local share = math.floor(100 * defeats[army.side].share + 0.5)
-      sentences[#sentences + 1] = army.side .. " gives up, with " .. share .. "% broken or fallen."
+      local percent = maths.round(100 * defeats[army.side].share)
+      sentences[#sentences + 1] = army.side .. " gives up, with " .. percent .. "% broken or fallen."
     end
   end
   return table.concat(sentences, " ")
 end
 
---- Men who rally do not undo a defeat. Only reinforcements can.
+--- An army's defeat, or nil while it stands. Men who rally do not undo a defeat. Only reinforcements can.
 ---@param battle acies.Battle
 ---@param army acies.Army
 ---@param limit number
@@ -96,7 +101,9 @@ end
 local function defeat_of(battle, army, limit)
   local earlier = battle.storage.defeats[army.side]
   if earlier and earlier.fielded == army.fielded then return earlier end
-  if army.alive > 0 and (army.broken == 0 or army.out < army.fielded * limit) then return nil end
+
+  local has_lost_heart = army.broken > 0 and army.out >= army.fielded * limit
+  if army.alive > 0 and not has_lost_heart then return nil end
   return { turn = battle.turn, fielded = army.fielded, share = army.out / army.fielded }
 end
 
@@ -104,7 +111,9 @@ end
 ---@param army acies.Army
 local function put_to_flight(battle, army)
   for _, body in ipairs(cohesion.bodies(battle)) do
-    if battle:allied(body.side, army.side) and not cohesion.is_fearless(body) then rout.break_up(battle, body) end
+    if battle:allied(body.side, army.side) and not cohesion.is_fearless(body) then
+      rout.break_up(battle, body)
+    end
   end
 end
 
@@ -112,6 +121,7 @@ end
 local function judge(battle)
   local limit = acies.setting("gives_up_at") --[[@as number]]
   if limit == 0 or not battle.storage.routs then return end
+
   local armies = armies_of(battle)
   local defeats = stored(battle, "defeats")
   local standing = {}
@@ -127,9 +137,11 @@ local function judge(battle)
     end
   end
   if #armies < 2 or #standing > 1 then return end
-  local is_pursuit_over = battle.turn >= math.min(last_beaten + acies.setting("pursuit_turns"), battle.turn_limit)
-  if is_pursuit_over then
-    battle:award(standing[1] or last_to_give_up(armies, defeats), reason_for(armies, defeats))
+
+  local last_turn = math.min(last_beaten + acies.setting("pursuit_turns"), battle.turn_limit)
+  if battle.turn >= last_turn then
+    local winner = standing[1] or last_to_give_up(armies, defeats)
+    battle:award(winner, reason_for(armies, defeats))
   end
 end
 

@@ -1,14 +1,16 @@
 -- Wounds are a stress on the man who takes them, and a death on the friends beside him.
 local cohesion = require("lib.cohesion")
+local register_numbers = require("lib.numbers")
 
-require("lib.numbers")({
+register_numbers({
   wound_stress = { 2.7, "The stress of losing all of a man's health to blows." },
   missile_stress = { 1.5, "The stress of losing all of a man's health to missiles." },
   death_stress = { 0.3, "The stress of a death, which the friends nearby share." },
 })
 
+-- Friends who are this near to a man share the stress of his death.
 local NEARBY = 2
--- So that one man never feels the whole of a death.
+-- It is divided by at least this many, so that one man never feels the whole of it.
 local FEWEST_SHARING = 3
 
 acies.register_rule("wounds", {
@@ -17,13 +19,15 @@ acies.register_rule("wounds", {
     unit_damaged = function(battle, event)
       local unit = event.unit
       if unit.flees then return end
-      local weight = acies.setting(event.weapon_kind == "missile" and "missile_stress" or "wound_stress")
-      local stress = weight * event.amount / unit:stat("hitpoints")
+
+      local setting = event.weapon_kind == "missile" and "missile_stress" or "wound_stress"
+      local stress = acies.setting(setting) * event.amount / unit:stat("hitpoints")
       if unit.alive then
         battle:add_meter(unit, "wounds", stress)
         return
       end
-      -- The friends of a man who falls take on this turn's wounds of his too.
+
+      -- When a man falls, his friends also take on the stress of the wounds that he had this turn.
       local friends = cohesion.friends_near(battle, unit, NEARBY)
       local total = stress + unit:meter("wounds") + acies.setting("death_stress")
       battle:add_meter(friends, "wounds", total / math.max(#friends, FEWEST_SHARING))

@@ -17,10 +17,11 @@ acies.register_skill("dodge", {
   end,
   -- A member who slipped away would leave a hole in its line.
   score_members = false,
-  -- Worth it when outnumbered, or to get behind an enemy who has moved and so cannot turn.
+  -- It is worth using when outnumbered, or to get behind an enemy who has moved and so cannot turn.
   score = function(_, unit)
     local engagers = unit:engagers()
     if #engagers >= 2 then return #engagers end
-    return engagers[1] and engagers[1].moved and 1 or 0
+    if engagers[1] and engagers[1].moved then return 1 end
+    return 0
   end,
 })

@@ -11,6 +11,7 @@ acies.register_skill("heal", {
   end,
   -- Stances heal only those who can fight, or a beaten side's last healers could keep each other alive for ever.
   score = function(_, _, target)
-    return target.weapon and 1 - target.health or 0
+    if not target.weapon then return 0 end
+    return 1 - target.health
   end,
 })

@@ -1,9 +1,14 @@
+-- Keep to a post, and leave it only for a few steps to meet an enemy.
 local front = require("lib.front")
 local stored = require("lib.stored")
 local tactics = require("lib.tactics")
 
 -- How far it will go from its post.
 local LEASH = 3
+-- Troops who fight hand to hand count an enemy this near as within reach.
+local MELEE_REACH = 2
+-- With no enemy in sight, a unit faces a point this far ahead of its post.
+local FAR_AHEAD = 100
 
 --- Where it stood when this stance took over. A turn under other orders makes wherever it ended the new post.
 ---@param battle acies.Battle
@@ -26,16 +31,21 @@ local function hold_with_formation(battle, formation)
   local enemy, distance = formation:nearest_enemy()
   local slack = math.max(LEASH - battle:distance(formation, post), 0)
   local commander = formation.commander --[[@as acies.Unit]]
-  local reach = commander.weapon == "missile" and commander:stat("range") or 2
+  local reach = commander.weapon == "missile" and commander:stat("range") or MELEE_REACH
+
   if enemy and not enemy.flees and distance <= slack + reach then
     local command = tactics.assault(formation, enemy, 1)
     command.advance = slack
     command.facing = front.toward(battle, formation, enemy, distance --[[@as integer]])
-      or distance <= 2 and formation.facing or nil
+    if not command.facing and distance <= MELEE_REACH then
+      command.facing = formation.facing
+    end
     return formation:member_skill() or tactics.because(battle, formation, "meeting an enemy who came near", command)
   end
-  local home = { move = post, facing = post.facing }
-  return tactics.because(battle, formation, "keeping to its post", battle:check(home) and home or nil)
+
+  local go_home = { move = post, facing = post.facing }
+  local command = battle:check(go_home) and go_home or nil
+  return tactics.because(battle, formation, "keeping to its post", command)
 end
 
 ---@param battle acies.Battle
@@ -45,23 +55,30 @@ local function hold_alone(battle, unit)
   local post = post_of(battle, unit)
   local enemy = unit:nearest_enemy()
   local weights = tactics.fighting(unit, post)
-  weights.home, weights.leash = post, math.max(LEASH, battle:distance(unit, post))
-  weights.watch = enemy or battle:step(post, post.facing, 100)
+  weights.home = post
+  weights.leash = math.max(LEASH, battle:distance(unit, post))
+  weights.watch = enemy or battle:step(post, post.facing, FAR_AHEAD)
   return tactics.fight(battle, unit, weights, enemy)
 end
 
 acies.register_stance("defensive", {
   description = "Goes a few steps to meet an enemy, and returns.",
   move = function(battle, actor)
-    if not tactics.is_armed(actor) and actor:nearest_enemy() then return tactics.keep_back(battle, actor) end
+    if not tactics.is_armed(actor) and actor:nearest_enemy() then
+      return tactics.keep_back(battle, actor)
+    end
+
     local area = tactics.ordered_area(actor)
     if actor.kind == "formation" then
       ---@cast actor acies.Formation
-      return area and tactics.assault(actor, area, 1) or hold_with_formation(battle, actor)
+      if area then return tactics.assault(actor, area, 1) end
+      return hold_with_formation(battle, actor)
     end
+
     ---@cast actor acies.Unit
     if not area then return hold_alone(battle, actor) end
-    return tactics.fight(battle, actor, tactics.fighting(actor, area), (actor:nearest_enemy()))
+    local enemy = actor:nearest_enemy()
+    return tactics.fight(battle, actor, tactics.fighting(actor, area), enemy)
   end,
   attack = tactics.strike,
 })

@@ -1,9 +1,21 @@
+-- Shoot from as far off as possible, and fall back from whoever comes near.
 local aggressive = require("stances.aggressive")
+local maths = require("lib.maths")
 local search = require("lib.search")
 local tactics = require("lib.tactics")
 
 -- It starts to veer when it is this near to the edge of the map.
 local ELBOW_ROOM = 6
+
+--- How far a tile lies outside the map. It is 0 for a tile on the map.
+---@param battle acies.Battle
+---@param tile acies.Tile
+---@return integer
+local function distance_off_map(battle, tile)
+  local off_x = math.max(-tile.x, tile.x + 1 - battle.width, 0)
+  local off_y = math.max(-tile.y, tile.y + 1 - battle.height, 0)
+  return off_x + off_y
+end
 
 --- A Move short enough to keep the formation's shape and its shots, away from the enemy and from the map's edges.
 ---@param battle acies.Battle
@@ -12,39 +24,80 @@ local ELBOW_ROOM = 6
 ---@param steps integer
 ---@return acies.Command?
 local function fall_back(battle, formation, enemy, steps)
-  local away = battle:direction(tactics.mass(battle, enemy, formation.side), formation) or formation.facing
-  local side, best, most = battle:random(2) * 2 - 3, nil, -math.huge
-  for _, turn in ipairs({ 0, side, -side, 2 * side, -2 * side }) do
-    local way = battle:turned(away, turn)
-    local place, beyond = battle:step(formation, way, steps), battle:step(formation, way, steps + ELBOW_ROOM)
-    local overrun = math.max(-beyond.x, beyond.x + 1 - battle.width, 0)
-      + math.max(-beyond.y, beyond.y + 1 - battle.height, 0)
-    local score = -overrun - turn * turn
-    local command = { move = place, facing = formation.facing }
-    if score > most and battle:check(command) then best, most = command, score end
+  local threat = tactics.mass(battle, enemy, formation.side)
+  local away = battle:direction(threat, formation) or formation.facing
+  -- The dice say whether it tries its left or its right first.
+  local veer = maths.random_sign(battle)
+
+  local best = nil
+  local best_score = -math.huge
+  for _, turn in ipairs({ 0, veer, -veer, 2 * veer, -2 * veer }) do
+    local direction = battle:turned(away, turn)
+    local beyond = battle:step(formation, direction, steps + ELBOW_ROOM)
+    local score = -distance_off_map(battle, beyond) - turn * turn
+    local command = { move = battle:step(formation, direction, steps), facing = formation.facing }
+    if score > best_score and battle:check(command) then
+      best = command
+      best_score = score
+    end
   end
   return best
+end
+
+--- The distance to keep from an enemy: as far off as lets both ranks shoot.
+---@param battle acies.Battle
+---@param formation acies.Formation
+---@param enemy acies.Unit
+---@param distance integer
+---@return integer
+local function gap_to_keep(battle, formation, enemy, distance)
+  local range = math.floor(formation.commander:stat("range"))
+  local gap = math.max(range - 1, 1)
+  if enemy.moved then return gap end
+  if distance > range and tactics.impatient(battle) then return gap end
+
+  -- An enemy who has yet to move is left to walk into range.
+  return gap + enemy:steps()
 end
 
 ---@param battle acies.Battle
 ---@param formation acies.Formation
 ---@param aim acies.Place
 ---@return acies.Command?
-local function screen(battle, formation, aim)
+local function move_formation(battle, formation, aim)
   local enemy, distance = formation:nearest_enemy()
   local command = tactics.assault(formation, aim, 0)
+  if not enemy or not distance or enemy.weapon ~= "melee" then return command end
   -- Keeping its distance from one whom it cannot see to shoot would be a stand-off.
-  if not enemy or enemy.weapon ~= "melee" or not battle:clear_line(formation.commander, enemy) then return command end
-  -- As far off as lets both ranks shoot. An enemy who has yet to move is left to walk into range.
-  local range = math.floor(formation.commander:stat("range"))
-  local gap = math.max(range - 1, 1)
-  if not (enemy.moved or distance > range and tactics.impatient(battle)) then gap = gap + enemy:steps() end
-  if distance < gap then
-    local back = fall_back(battle, formation, enemy, math.min(formation:steps(), gap - distance))
-    return tactics.because(battle, formation, back and "giving ground: they are near" or "cornered", back or command)
+  if not battle:clear_line(formation.commander, enemy) then return command end
+
+  local gap = gap_to_keep(battle, formation, enemy, distance)
+  if distance >= gap then
+    command.advance = distance - gap
+    return tactics.because(battle, formation, "shooting from the edge of its range", command)
   end
-  command.advance = distance - gap
-  return tactics.because(battle, formation, "shooting from the edge of its range", command)
+
+  local retreat = fall_back(battle, formation, enemy, math.min(formation:steps(), gap - distance))
+  if retreat then
+    return tactics.because(battle, formation, "giving ground: they are near", retreat)
+  end
+  return tactics.because(battle, formation, "cornered", command)
+end
+
+--- Out of range a unit runs up whatever the risk. In range, safety comes before the shot.
+---@param unit acies.Unit
+---@param aim acies.Place
+---@param distance integer? To the nearest enemy.
+---@return acies.Command
+local function move_unit(unit, aim, distance)
+  local weights = {
+    strike = 20, threatened = -1, engaged = -8, distance = 0.8, damage = 0.05, cover = 2, approach = 0.1, toward = aim,
+  }
+  if distance and distance <= unit:stat("range") then
+    weights.strike = 4
+    weights.threatened = -5
+  end
+  return (unit:best_move(weights))
 end
 
 ---@param actor acies.Actor
@@ -61,23 +114,20 @@ acies.register_stance("skirmish", {
   move = function(battle, actor)
     if not tactics.is_armed(actor) then return tactics.keep_back(battle, actor) end
     if has_nothing_to_shoot(actor) then return aggressive.move(battle, actor) end
+
     local enemy, distance = actor:nearest_enemy()
     local aim = tactics.ordered_area(actor) or enemy
     if not aim then
       local onward = tactics.advance(actor, search.goal(battle, actor))
       return tactics.because(battle, actor, "searching: no enemy is in sight", onward)
     end
+
     if actor.kind == "formation" then
       ---@cast actor acies.Formation
-      return actor:member_skill() or screen(battle, actor, aim)
+      return actor:member_skill() or move_formation(battle, actor, aim)
     end
     ---@cast actor acies.Unit
-    -- Out of range it runs up whatever the risk. In range, safety comes before the shot.
-    local in_range = distance and distance <= actor:stat("range")
-    return actor:best_skill() or (actor:best_move({
-      strike = in_range and 4 or 20, threatened = in_range and -5 or -1, engaged = -8, distance = 0.8,
-      damage = 0.05, cover = 2, approach = 0.1, toward = aim,
-    }))
+    return actor:best_skill() or move_unit(actor, aim, distance)
   end,
   attack = tactics.strike,
 })

@@ -32,7 +32,8 @@ acies.test("legionaries throw before they close", function(t)
     { formations = { { name = "legion", at = { 5, 7 }, facing = "E", units = { legionary = 12 } } } },
     { formations = { { at = { 18, 7 }, facing = "W", stance = "stand_ground", units = { swordsman = 12 } } } },
   } })
-  local legion, thrown = battle:formation("legion"), 0
+  local legion = battle:formation("legion")
+  local thrown = 0
   while #legion:engaged() == 0 and battle.turn < 10 do battle:run(1) end
   for _, unit in ipairs(legion.members) do thrown = thrown + 1 - unit:ammo("pilum") end
   assert(#legion:engaged() > 0 and thrown >= 10, thrown .. " threw")
@@ -40,7 +41,8 @@ end)
 
 acies.test("every skirmish has woods, hills and a river that can be crossed", function(t)
   for seed = 1, 25 do
-    local battle, found = t:battle("skirmish", seed), {}
+    local battle = t:battle("skirmish", seed)
+    local found = {}
     for y = 0, battle.height - 1 do
       for x = 0, battle.width - 1 do
         local ground = battle:terrain({ x, y })

@@ -5,7 +5,8 @@ local function wins(t, command)
   local count = 0
   for seed = 1, SEEDS do
     local battle = t:battle("demo", seed)
-    local hastati, equites = battle:formation("Hastati"), battle:formation("Equites")
+    local hastati = battle:formation("Hastati")
+    local equites = battle:formation("Equites")
     local warband = battle:formation("Warband")
     while not battle.winner and battle.turn < 60 do
       if hastati.alive and equites.alive and warband.alive then command(battle, hastati, equites, warband) end

@@ -7,7 +7,8 @@ local TYPES = {
 ---@param axis "x"|"y"
 ---@return integer, integer
 local function span(units, axis)
-  local low, high = math.huge, -math.huge
+  local low = math.huge
+  local high = -math.huge
   for _, unit in ipairs(units) do low, high = math.min(low, unit[axis]), math.max(high, unit[axis]) end
   return low, high
 end
@@ -16,7 +17,8 @@ end
 ---@param units acies.Unit[]
 ---@return acies.Unit[][]
 local function rows_of(units)
-  local rows, front, back = {}, span(units, "y")
+  local rows = {}
+  local front, back = span(units, "y")
   for row = 1, back - front + 1 do rows[row] = {} end
   for _, unit in ipairs(units) do table.insert(rows[unit.y - front + 1], unit) end
   return rows
@@ -52,7 +54,8 @@ end
 
 ---@type Promise
 local function melee_in_front(_, units)
-  local rank, last = { lead = 1, melee = 2, ranged = 3, protected = 4 }, 0
+  local rank = { lead = 1, melee = 2, ranged = 3, protected = 4 }
+  local last = 0
   for _, row in ipairs(rows_of(units)) do
     local before = last
     for _, unit in ipairs(row) do
@@ -83,7 +86,8 @@ end
 
 ---@type Promise
 local function two_wings(battle, units)
-  local centre, balance = battle:formation("body").x, 0
+  local centre = battle:formation("body").x
+  local balance = 0
   for _, unit in ipairs(units) do
     assert(unit.x ~= centre, "the centre is not open")
     balance = balance + (unit.x < centre and 1 or -1)
@@ -130,7 +134,8 @@ local MIXES = {
 ---@param count integer
 ---@return table<string, integer>
 local function roster(types, count)
-  local units, mix = {}, MIXES[count % #MIXES + 1]
+  local units = {}
+  local mix = MIXES[count % #MIXES + 1]
   for i = 1, count do
     local category = i == count and count % 2 == 0 and "lead" or mix[(i - 1) % #mix + 1]
     local choices = types[category] or types.melee or types.ranged

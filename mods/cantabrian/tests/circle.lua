@@ -15,7 +15,8 @@ end
 
 acies.test("each rider goes one place clockwise a turn", function(t)
   local battle, ring = circle(t, { 7, 0 })
-  local riders, slots = ring.members, ring:slots()
+  local riders = ring.members
+  local slots = ring:slots()
   battle:run(1)
   for i, rider in ipairs(riders) do
     local ahead = slots[i % 12 + 1]

@@ -7,12 +7,14 @@ local north = field.north
 
 plan.commander("hannibal", "Gives ground in the centre, and closes on the flanks and the rear.", function(what_if)
   local too_long = plan.turn(14)
+
   local function yielding(row)
     return {
       plan.stand("waiting for the Romans", plan.either(plan.enemy_within(6), too_long)),
       plan.give_ground("giving ground, to draw them in", row),
     }
   end
+
   local function closing(x, facing, enemy)
     return {
       plan.stand("waiting until the Romans have come in", plan.either(plan.enemy_within(10), too_long)),
@@ -20,6 +22,7 @@ plan.commander("hannibal", "Gives ground in the centre, and closes on the flanks
       plan.attack("closing on their flank", enemy, { 38, 36 }, facing),
     }
   end
+
   local function horse(enemy, place, behind, legion)
     local steps = { plan.attack("driving off their horse", enemy, place) }
     if what_if then
@@ -30,6 +33,7 @@ plan.commander("hannibal", "Gives ground in the centre, and closes on the flanks
     end
     return steps
   end
+
   return {
     ["Gauls"] = yielding(46),
     ["Left Spaniards"] = yielding(44),
@@ -52,6 +56,14 @@ plan.commander("varro", "Packs his legions deep, and drives straight through the
   }
 end)
 
+--- A plain, with the river along its western edge.
+---@param x integer
+---@param y integer
+---@return string
+local function terrain_at(x, y)
+  return x < 1 + field.wobble(y) and "~" or "."
+end
+
 acies.register_scenario("cannae", {
   name = "Cannae, 216 BC",
   description = "The largest army that Rome has ever raised drives at Hannibal's centre, which bends back before it. "
@@ -65,7 +77,7 @@ acies.register_scenario("cannae", {
   build = function()
     return {
       objective = field.what_if("What if Hannibal's horse stayed on the wings?"),
-      terrain = field.map(78, 58, function(x, y) return x < 1 + field.wobble(y) and "~" or "." end),
+      terrain = field.map(78, 58, terrain_at),
       sides = {
         { name = "Carthage", commander = "hannibal", formations = {
           south("Spanish horse", 6, 33, { horseman = 13 }, 3),

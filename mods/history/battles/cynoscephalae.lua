@@ -34,11 +34,28 @@ plan.commander("philip", "Charges down with his right, before his left has come 
   }
 end)
 
+--- Scree covers the eastern half of the ridge.
+---@param x integer
+---@param y integer
+---@return string
+local function terrain_at(x, y)
+  if acies.setting("what_if") then return "." end
+
+  local is_in_the_east = x > 26 + field.wobble(y)
+  local is_on_the_ridge = y > 8 + field.wobble(x) and y < 20 + field.wobble(x + 5)
+  if is_in_the_east and is_on_the_ridge then return "s" end
+  return "."
+end
+
+--- A ridge two levels high runs from west to east, and falls a level for every four rows from its crest.
 ---@param x integer
 ---@param y integer
 ---@return integer
-local function ridge(x, y)
-  return math.max(0, 2 - math.floor(math.abs(y - 14 - field.wobble(x)) / 4))
+local function elevation_at(x, y)
+  if acies.setting("what_if") then return 0 end
+
+  local crest = 14 + field.wobble(x)
+  return math.max(0, 2 - math.floor(math.abs(y - crest) / 4))
 end
 
 acies.register_scenario("cynoscephalae", {
@@ -53,15 +70,11 @@ acies.register_scenario("cynoscephalae", {
   },
   recorded = { winner = "Rome", dead = { Rome = 0.03, Macedon = 0.31 } },
   build = function()
-    local is_level = acies.setting("what_if")
     return {
       objective = field.what_if("What if the ground were level?"),
-      terrain = field.map(60, 48, function(x, y)
-        local is_broken = x > 26 + field.wobble(y) and y > 8 + field.wobble(x) and y < 20 + field.wobble(x + 5)
-        return is_broken and not is_level and "s" or "."
-      end),
+      terrain = field.map(60, 48, terrain_at),
       legend = { s = "history:scree" },
-      elevation = field.map(60, 48, function(x, y) return is_level and 0 or ridge(x, y) end),
+      elevation = field.map(60, 48, elevation_at),
       sides = {
         { name = "Rome", commander = "flamininus", formations = {
           south("Aetolian horse", 4, 33, { horseman = 12 }, 2),

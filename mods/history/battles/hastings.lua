@@ -16,6 +16,7 @@ plan.commander("william", "Shoots, feigns flight with his horse, and cuts down t
       plan.stand("waiting for them to come down", plan.either(plan.turn(12), plan.enemy_within(7))),
     }
   end
+
   local foot = { plan.stand("waiting below the ridge", plan.either(plan.turn(12), plan.enemy_within(5))) }
   return {
     ["Breton horse"] = feint(13), ["Norman knights"] = feint(39),
@@ -25,6 +26,7 @@ end)
 
 plan.commander("harold", "Holds the ridge behind a wall of shields.", function(what_if)
   local wall = { plan.stand("holding the ridge", plan.never) }
+
   ---@param x integer
   ---@return history.Step[]
   local function eager(x)
@@ -34,12 +36,36 @@ plan.commander("harold", "Holds the ridge behind a wall of shields.", function(w
       plan.go("chasing them down the hill", { x, FOOT_OF_THE_RIDGE }, "S"),
     }
   end
+
   return {
     ["Housecarls"] = wall,
     ["Right fyrd"] = what_if and wall or eager(15),
     ["Left fyrd"] = what_if and wall or eager(37),
   }
 end)
+
+--- Rocks and then woods close off both ends of the ridge.
+---@param x integer
+---@param y integer
+---@return string
+local function terrain_at(x, y)
+  local is_beside_the_ridge = y < 22 and (x < 9 or x > 43)
+  if not is_beside_the_ridge then return "." end
+
+  local from_middle = math.abs(x - 26)
+  return from_middle > 19 + field.wobble(y) and "f" or "#"
+end
+
+--- The ridge fills the north of the map, and is steepest just below its top.
+---@param _ integer
+---@param y integer
+---@return integer
+local function elevation_at(_, y)
+  if y <= 14 then return 4 end
+  if y <= 15 then return 2 end
+  if y <= 20 then return 1 end
+  return 0
+end
 
 acies.register_scenario("hastings", {
   name = "Hastings, 1066",
@@ -54,11 +80,8 @@ acies.register_scenario("hastings", {
   build = function()
     return {
       objective = field.what_if("What if the English kept their places?"),
-      terrain = field.map(53, 48, function(x, y)
-        local is_beside_the_ridge = y < 22 and (x < 9 or x > 43)
-        return is_beside_the_ridge and (math.abs(x - 26) > 19 + field.wobble(y) and "f" or "#") or "."
-      end),
-      elevation = field.map(53, 48, function(_, y) return y <= 14 and 4 or y <= 15 and 2 or y <= 20 and 1 or 0 end),
+      terrain = field.map(53, 48, terrain_at),
+      elevation = field.map(53, 48, elevation_at),
       sides = {
         { name = "Normandy", commander = "william", formations = {
           south("Breton horse", 11, 34, { lancer = 15 }, 2),

@@ -20,6 +20,26 @@ plan.commander("cleombrotus", "Attacks with his own men, while the allies wait t
   return { ["Phocians"] = ally, ["Arcadians"] = ally, ["Corinthians"] = ally }
 end)
 
+--- The Theban army: deep on the left and slanting back to the right, or in the "what if" all level and alike.
+---@return acies.ScenarioFormation[]
+local function theban_army()
+  local horse = south("Theban horse", 4, 28, { horseman = 12 }, 2)
+  if acies.setting("what_if") then
+    return {
+      horse,
+      south("Thebans", 14, 30, { picked_hoplite = 6, hoplite = 36 }, 3),
+      south("Left Boeotians", 32, 30, { hoplite = 43 }, 3),
+      south("Right Boeotians", 48, 30, { hoplite = 43 }, 3),
+    }
+  end
+  return {
+    horse,
+    south("Thebans", 14, 30, { picked_hoplite = 6, hoplite = 66 }, 8),
+    south("Left Boeotians", 32, 34, { hoplite = 28 }, 3),
+    south("Right Boeotians", 48, 38, { hoplite = 28 }, 3),
+  }
+end
+
 acies.register_scenario("leuctra", {
   name = "Leuctra, 371 BC",
   description = "Epaminondas masses the Thebans fifty shields deep on his left, opposite the Spartan king, and holds "
@@ -32,17 +52,11 @@ acies.register_scenario("leuctra", {
   },
   recorded = { winner = "Thebes", dead = { Thebes = 0.04, Sparta = 0.1 } },
   build = function()
-    local is_even = acies.setting("what_if")
     return {
       objective = field.what_if("What if the Boeotians advanced together, at an even depth?"),
       terrain = field.map(72, 48, function() return "." end),
       sides = {
-        { name = "Thebes", commander = "epaminondas", formations = {
-          south("Theban horse", 4, 28, { horseman = 12 }, 2),
-          south("Thebans", 14, 30, { picked_hoplite = 6, hoplite = is_even and 36 or 66 }, is_even and 3 or 8),
-          south("Left Boeotians", 32, is_even and 30 or 34, { hoplite = is_even and 43 or 28 }, 3),
-          south("Right Boeotians", 48, is_even and 30 or 38, { hoplite = is_even and 43 or 28 }, 3),
-        } },
+        { name = "Thebes", commander = "epaminondas", formations = theban_army() },
         { name = "Sparta", commander = "cleombrotus", formations = {
           north("Spartan horse", 4, 16, { poor_horseman = 16 }, 2),
           north("Lacedaemonians", 16, 14, { picked_hoplite = 14, hoplite = 34 }, 4),

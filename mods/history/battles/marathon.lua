@@ -29,6 +29,33 @@ plan.commander("datis", "Stands and shoots, and then attacks with his centre.", 
   }
 end)
 
+--- A plain between woods in the west and the sea in the east.
+---@param x integer
+---@param y integer
+---@return string
+local function terrain_at(x, y)
+  if x > 52 + field.wobble(y) then return "~" end
+  if x < 2 + field.wobble(y) then return "f" end
+  return "."
+end
+
+--- The Greek army: deep wings and a thin centre, or in the "what if" three ranks all along.
+---@return acies.ScenarioFormation[]
+local function greek_army()
+  if acies.setting("what_if") then
+    return {
+      south("The Greek left", 10, 32, { hoplite = 21 }, 3),
+      south("The Greek centre", 26, 32, { hoplite = 48 }, 3),
+      south("The Greek right", 43, 32, { hoplite = 21 }, 3),
+    }
+  end
+  return {
+    south("The Greek left", 10, 32, { hoplite = 35 }, 5),
+    south("The Greek centre", 26, 32, { hoplite = 20 }, 1),
+    south("The Greek right", 43, 32, { hoplite = 35 }, 5),
+  }
+end
+
 acies.register_scenario("marathon", {
   name = "Marathon, 490 BC",
   description = "A Persian army twice the size of theirs has landed a day's march from Athens. The Athenians stretch "
@@ -41,20 +68,11 @@ acies.register_scenario("marathon", {
   },
   recorded = { winner = "Athens", dead = { Athens = 0.02, Persia = 0.32 } },
   build = function()
-    local is_even = acies.setting("what_if")
-    local wing = is_even and 21 or 35
     return {
       objective = field.what_if("What if the Greeks stood at an even depth?"),
-      terrain = field.map(58, 44, function(x, y)
-        if x > 52 + field.wobble(y) then return "~" end
-        return x < 2 + field.wobble(y) and "f" or "."
-      end),
+      terrain = field.map(58, 44, terrain_at),
       sides = {
-        { name = "Athens", commander = "miltiades", formations = {
-          south("The Greek left", 10, 32, { hoplite = wing }, is_even and 3 or 5),
-          south("The Greek centre", 26, 32, { hoplite = 90 - 2 * wing }, is_even and 3 or 1),
-          south("The Greek right", 43, 32, { hoplite = wing }, is_even and 3 or 5),
-        } },
+        { name = "Athens", commander = "miltiades", formations = greek_army() },
         { name = "Persia", commander = "datis", formations = {
           north("The right wing", 10, 14, { levy = 28, bowman = 12 }, 5),
           north("The Persian centre", 26, 14, { persian = 70, bowman = 30 }, 5),

@@ -12,17 +12,19 @@ plan.commander("caesar", "Hides a fourth line behind his horse, and turns it on 
       plan.attack("attacking the legions opposite", enemy, { x, 16 }, "N"),
     }
   end
+
+  local ambush = {
+    plan.stand("hidden behind the horse", plan.enemy_within(5)),
+    plan.fight("thrusting at the riders' faces", plan.gone("Labienus's horse")),
+    plan.go("going round Pompey's left", { 54, 14 }, "W"),
+    plan.attack("falling on his flank", "First and Third", { 44, 14 }, "W"),
+  }
   return {
     ["Antony"] = line("Afranius", 18, 14),
     ["Domitius"] = line("Scipio", 31, 14),
     ["The Tenth"] = line("First and Third", 44, 9),
     ["Caesar's horse"] = { plan.stand("screening the flank", plan.enemy_within(1)) },
-    ["The fourth line"] = what_if and line("Scipio", 31, 14) or {
-      plan.stand("hidden behind the horse", plan.enemy_within(5)),
-      plan.fight("thrusting at the riders' faces", plan.gone("Labienus's horse")),
-      plan.go("going round Pompey's left", { 54, 14 }, "W"),
-      plan.attack("falling on his flank", "First and Third", { 44, 14 }, "W"),
-    },
+    ["The fourth line"] = what_if and line("Scipio", 31, 14) or ambush,
   }
 end)
 
@@ -33,6 +35,14 @@ plan.commander("pompey", "Stands with his foot, and sends all his horse round Ca
     ["Labienus's horse"] = { plan.attack("riding down Caesar's horse", "Caesar's horse", { 58, 32 }) },
   }
 end)
+
+--- A plain, with the river along its western edge.
+---@param x integer
+---@param y integer
+---@return string
+local function terrain_at(x, y)
+  return x < 5 + field.wobble(y) and "~" or "."
+end
 
 acies.register_scenario("pharsalus", {
   name = "Pharsalus, 48 BC",
@@ -46,17 +56,17 @@ acies.register_scenario("pharsalus", {
   },
   recorded = { winner = "Caesar", dead = { Caesar = 0.01, Pompey = 0.15 } },
   build = function()
-    local fourth = { veteran_with_pilum = 27 }
+    -- The fourth line stands behind the horse, or in the "what if" behind the centre.
+    local fourth_line_x = acies.setting("what_if") and 31 or 58
     return {
       objective = field.what_if("What if the fourth line stood with the others?"),
-      terrain = field.map(70, 48, function(x, y) return x < 5 + field.wobble(y) and "~" or "." end),
+      terrain = field.map(70, 48, terrain_at),
       sides = {
         { name = "Caesar", commander = "caesar", formations = {
           south("Antony", 18, 32, { veteran = 48 }, 4),
           south("Domitius", 31, 32, { veteran = 48 }, 4),
           south("The Tenth", 44, 32, { veteran = 48 }, 4),
-          acies.setting("what_if") and south("The fourth line", 31, 36, fourth, 3)
-            or south("The fourth line", 58, 36, fourth, 3),
+          south("The fourth line", fourth_line_x, 36, { veteran_with_pilum = 27 }, 3),
           south("Caesar's horse", 58, 32, { horseman = 9 }, 2),
         } },
         { name = "Pompey", commander = "pompey", formations = {

@@ -19,6 +19,7 @@ plan.commander("scipio", "Wears down two lines, and holds the third until his ho
     end
     return steps
   end
+
   local second = { plan.stand("waiting behind the first line", plan.turn(4)) }
   return {
     ["Laelius's horse"] = horse("Punic horse", { 8, 26 }, { 27, 12 }),

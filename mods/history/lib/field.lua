@@ -38,7 +38,9 @@ end
 function field.map(width, height, tile)
   local grid = landscape.grid(width, height, ".")
   for y, row in ipairs(grid) do
-    for x = 1, width do row[x] = tile(x - 1, y - 1) end
+    for x = 1, width do
+      row[x] = tile(x - 1, y - 1)
+    end
   end
   return landscape.rows(grid)
 end

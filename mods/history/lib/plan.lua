@@ -4,6 +4,13 @@ local front = require("base:lib.front")
 
 local plan = {}
 
+-- A formation this near to where an unseen enemy should be takes him to be gone.
+local SEARCHED_WITHIN = 4
+-- An Attack on a formation takes in this many tiles around it.
+local ATTACK_MARGIN = 2
+-- A formation this near to a place has arrived.
+local ARRIVED_WITHIN = 2
+
 --- Whether it is time for the next step.
 ---@alias history.Signal fun(battle: acies.Battle, body: acies.Formation): boolean
 
@@ -14,14 +21,15 @@ local plan = {}
 ---@return number
 local function distance_to_enemy(body)
   local enemy, distance = body:nearest_enemy()
-  return enemy and not enemy.flees and distance or math.huge
+  if not enemy or not distance or enemy.flees then return math.huge end
+  return distance
 end
 
 ---@param battle acies.Battle
 ---@param body acies.Formation
 ---@param stance string?
 ---@param order acies.Command?
-local function tell(battle, body, stance, order)
+local function set_orders(battle, body, stance, order)
   battle:set_stance(body, stance)
   body:order(order)
 end
@@ -69,19 +77,19 @@ end
 function plan.stand(reason, signal)
   return function(battle, body)
     if signal(battle, body) then return nil end
-    tell(battle, body, "base:stand_ground", nil)
+    set_orders(battle, body, "base:stand_ground", nil)
     return reason
   end
 end
 
---- Is left to its stance.
+--- Leaves the formation to its stance.
 ---@param reason string
 ---@param signal history.Signal
 ---@return history.Step
 function plan.fight(reason, signal)
   return function(battle, body)
     if signal(battle, body) then return nil end
-    tell(battle, body, nil, nil)
+    set_orders(battle, body, nil, nil)
     return reason
   end
 end
@@ -95,9 +103,16 @@ end
 function plan.attack(reason, name, place, facing)
   return function(battle, body)
     local enemy = battle:formation(name)
-    if not enemy and (battle:sees(body.side, place) or battle:distance(body, place) <= 4) then return nil end
-    local radius = enemy and math.ceil(math.sqrt(enemy.size)) + 2 or 0
-    tell(battle, body, nil, { attack_area = enemy and enemy:centre() or place, radius = radius, facing = facing })
+    if enemy then
+      local radius = math.ceil(math.sqrt(enemy.size)) + ATTACK_MARGIN
+      set_orders(battle, body, nil, { attack_area = enemy:centre(), radius = radius, facing = facing })
+      return reason
+    end
+
+    if battle:sees(body.side, place) or battle:distance(body, place) <= SEARCHED_WITHIN then
+      return nil
+    end
+    set_orders(battle, body, nil, { attack_area = place, radius = 0, facing = facing })
     return reason
   end
 end
@@ -110,7 +125,7 @@ function plan.advance(reason, row)
   return function(battle, body)
     local is_held = front.is_held(battle, body)
     if is_held or math.abs(body.y - row) <= 1 then return nil end
-    tell(battle, body, nil, { attack_area = { body.x, row }, radius = 0, facing = body.facing })
+    set_orders(battle, body, nil, { attack_area = { body.x, row }, radius = 0, facing = body.facing })
     return reason
   end
 end
@@ -122,8 +137,10 @@ end
 ---@return history.Step
 function plan.go(reason, place, facing)
   return function(battle, body)
-    if battle:distance(body, place) <= 2 or distance_to_enemy(body) <= 1 then return nil end
-    tell(battle, body, nil, { move = place, facing = facing })
+    if battle:distance(body, place) <= ARRIVED_WITHIN or distance_to_enemy(body) <= 1 then
+      return nil
+    end
+    set_orders(battle, body, nil, { move = place, facing = facing })
     return reason
   end
 end
@@ -134,11 +151,46 @@ end
 ---@return history.Step
 function plan.give_ground(reason, row)
   return function(battle, body)
-    local is_there = body.facing:find("N") and body.y >= row or not body.facing:find("N") and body.y <= row
-    if is_there then return nil end
-    tell(battle, body, nil, { withdraw = { body.x, row } })
+    local faces_north = body.facing:find("N") ~= nil
+    local rows_to_go = faces_north and row - body.y or body.y - row
+    if rows_to_go <= 0 then return nil end
+    set_orders(battle, body, nil, { withdraw = { body.x, row } })
     return reason
   end
+end
+
+-- # Commanders
+
+--- Reports names in a plan that no formation has, which are likely to be typos.
+---@param battle acies.Battle
+---@param id string
+---@param steps_by_name table<string, history.Step[]>
+local function report_unknown_names(battle, id, steps_by_name)
+  for name in pairs(steps_by_name) do
+    if not battle:formation(name) then
+      print(("The plan of %s names %q, which is not there."):format(id, name))
+    end
+  end
+end
+
+--- Plays a formation's first step that is not yet done, and returns its reason. Nil if it has no steps left.
+---@param battle acies.Battle
+---@param body acies.Formation
+---@param steps_by_name table<string, history.Step[]>
+---@return string?
+local function play_next_step(battle, body, steps_by_name)
+  local name = body.name
+  local steps = name and steps_by_name[name]
+  if not name or not steps then return nil end
+
+  local steps_done = battle.storage.steps_done
+  local first = (steps_done[name] or 0) + 1
+  for number = first, #steps do
+    local reason = steps[number](battle, body)
+    if reason then return reason end
+    steps_done[name] = number
+  end
+  return nil
 end
 
 --- Registers a commander who follows a plan.
@@ -149,21 +201,15 @@ function plan.commander(id, description, steps_of)
   acies.register_commander(id, {
     description = description,
     plan = function(battle, side)
-      local steps = steps_of(acies.setting("what_if") == true)
+      local steps_by_name = steps_of(acies.setting("what_if") == true)
       battle.storage.steps_done = battle.storage.steps_done or {}
-      local done = battle.storage.steps_done
-      for name in pairs(battle.turn == 1 and steps or {}) do
-        if not battle:formation(name) then print(("The plan of %s names %q, which is not there."):format(id, name)) end
+      if battle.turn == 1 then
+        report_unknown_names(battle, id, steps_by_name)
       end
+
       for _, body in ipairs(battle:formations(side)) do
-        local own = body.name and steps[body.name] or {}
-        local reason = nil
-        while not reason and own[(done[body.name or ""] or 0) + 1] do
-          local number = (done[body.name] or 0) + 1
-          reason = own[number](battle, body)
-          if not reason then done[body.name] = number end
-        end
-        if not reason then tell(battle, body, nil, nil) end
+        local reason = play_next_step(battle, body, steps_by_name)
+        if not reason then set_orders(battle, body, nil, nil) end
         battle:explain(body, reason or "fighting")
       end
     end,

@@ -1,19 +1,30 @@
 local armies = require("farm.armies")
 local map = require("farm.map")
 
-local HOLD, RELIEF, DUSK = 5, 5, 30
+-- The turns for which the yard must be held, the turn on which Green arrives, and the last turn of the day.
+local HOLD = 5
+local RELIEF = 5
+local DUSK = 30
+local YARD_RADIUS = 2
 
 --- The side that alone has foot in the yard. Green's count for Red.
 ---@param battle acies.Battle
 ---@return string?
 local function holder(battle)
-  local red, blue = false, false
-  for _, unit in ipairs(battle:units_near(map.FARM, 2)) do
+  local has_red = false
+  local has_blue = false
+  for _, unit in ipairs(battle:units_near(map.FARM, YARD_RADIUS)) do
     if unit:has_class("foot") then
-      if battle:allied(unit.side, "Red") then red = true else blue = true end
+      if battle:allied(unit.side, "Red") then
+        has_red = true
+      else
+        has_blue = true
+      end
     end
   end
-  if red ~= blue then return red and "Red" or "Blue" end
+
+  if has_red == has_blue then return nil end
+  return has_red and "Red" or "Blue"
 end
 
 --- Brings on Green.
@@ -28,13 +39,18 @@ end
 --- Counts the turns for which the yard has been held, and ends the day.
 ---@param battle acies.Battle
 local function judge(battle)
-  local store, side = battle.storage, holder(battle)
-  if side and side ~= store.owner then
-    store.owner, store.held = side, 0
+  local storage = battle.storage
+  local side = holder(battle)
+  if side and side ~= storage.owner then
+    storage.owner = side
+    storage.held = 0
     battle:message(side .. " has taken the farm.")
   end
-  store.held = side and store.held + 1 or 0
-  if store.held >= HOLD or battle.turn >= DUSK then battle:finish(store.owner or "draw") end
+
+  storage.held = side and storage.held + 1 or 0
+  if storage.held >= HOLD or battle.turn >= DUSK then
+    battle:finish(storage.owner or "draw")
+  end
 end
 
 acies.register_scenario("farm", {

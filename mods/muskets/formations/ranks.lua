@@ -10,7 +10,8 @@ local function ranks(roster, width)
     slots[i + 1] = { right = right, back = math.floor(i / width), accepts = { "melee", "ranged" } }
   end
   if roster.classes.colours then
-    slots[1].accepts, slots[1].classes = { "lead" }, { "colours" }
+    slots[1].accepts = { "lead" }
+    slots[1].classes = { "colours" }
   end
   return slots
 end

@@ -1,14 +1,22 @@
---- A solid block, as near square as the numbers allow, with the colours at its heart.
+--- A solid block, as near square as the numbers allow, with the colours at its centre.
 ---@param roster acies.Roster
 ---@return acies.SlotDefinition[]
 local function block(roster)
   local width = math.ceil(math.sqrt(roster.count))
   local depth = math.ceil(roster.count / width)
+
   local slots = { { right = 0, back = 0, accepts = { "ranged" } } }
-  if roster.classes.colours then slots[1].accepts, slots[1].classes = { "lead" }, { "colours" } end
+  if roster.classes.colours then
+    slots[1].accepts = { "lead" }
+    slots[1].classes = { "colours" }
+  end
+
   for i = 0, width * depth - 1 do
-    local right, back = i % width - math.floor(width / 2), math.floor(i / width) - math.floor(depth / 2)
-    if right ~= 0 or back ~= 0 then slots[#slots + 1] = { right = right, back = back, accepts = { "ranged" } } end
+    local right = i % width - math.floor(width / 2)
+    local back = math.floor(i / width) - math.floor(depth / 2)
+    if right ~= 0 or back ~= 0 then
+      slots[#slots + 1] = { right = right, back = back, accepts = { "ranged" } }
+    end
   end
   return slots
 end

@@ -17,9 +17,11 @@ acies.register_stance("drill", {
   move = function(battle, actor)
     if actor.kind == "unit" then
       local order = actor.current_order
-      local toward = order and order.attack_area or actor:nearest_enemy() or scout.goal(battle)
+      local ordered_area = order and order.attack_area
+      local toward = ordered_area or actor:nearest_enemy() or scout.goal(battle)
       return (actor:best_move({ strike = 10, damage = 0.2, approach = 1, toward = toward }))
     end
+
     -- A stance is asked under a player's Attack too.
     if actor.current_order then return actor.current_order end
     if actor.commander:has_class("horse") then return horse(battle, actor) end

@@ -8,12 +8,17 @@ local scout = {}
 ---@return acies.Unit? enemy
 ---@return integer? distance
 function scout.nearest(battle, actor, radius, wanted)
-  local best, least
+  local nearest = nil
+  local least_distance = nil
   for _, enemy in ipairs(battle:enemies_near(actor, radius, actor.side)) do
     local distance = battle:distance(actor, enemy)
-    if (not best or distance < least) and wanted(enemy) then best, least = enemy, distance end
+    local is_nearer = not nearest or distance < least_distance
+    if is_nearer and wanted(enemy) then
+      nearest = enemy
+      least_distance = distance
+    end
   end
-  return best, least
+  return nearest, least_distance
 end
 
 --- Where to go with no enemy in sight: the scenario's objective, or else the middle of the map.

@@ -9,7 +9,8 @@ local function watched(t, row)
     { name = "Watch", units = { { name = "sentry", type = "sentry", at = { 0, 0 } } } },
     { name = "Raid", units = { { name = "runner", type = "runner", at = { 7, 0 } } } },
   } })
-  local sentry, runner = battle:unit("sentry"), battle:unit("runner")
+  local sentry = battle:unit("sentry")
+  local runner = battle:unit("runner")
   battle:skip_to(sentry, "attack")
   assert(battle:play({ skill = "overwatch" }))
   battle:skip_to(runner, "move")

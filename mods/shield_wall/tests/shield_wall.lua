@@ -33,6 +33,7 @@ end)
 
 acies.test("the wall stops missiles from the front only", function(t)
   local battle, formation = wall(t)
-  local slinger, huscarl = battle:unit("slinger"), formation.members[1]
+  local slinger = battle:unit("slinger")
+  local huscarl = formation.members[1]
   t:near(slinger:preview(huscarl).damage, slinger:preview(huscarl, { 7, 13 }).damage / 4)
 end)
