@@ -1,50 +1,99 @@
 //! Choosing an attack with some common sense.
 
-use super::{salt, shuffled};
-use crate::rules::combat::{blow, damage, targeting, weapons};
+use super::tie_breaks::{salt, unit_tie_break};
+use crate::rules::combat::{Stand, blow, damage, targeting, weapons};
 use crate::rules::content::Weapon;
 use crate::rules::state::{Actor, UnitId};
 use crate::rules::{Battle, Fault, stats};
 
 /// Harm to a friend counts this many times the same harm to an enemy.
-const FRIENDS_WEIGH: f64 = 1.5;
+const FRIENDLY_FIRE_WEIGHT: f64 = 1.5;
 
-/// Whom a unit had best attack now: an armed enemy that a hit would kill, else the one where it does most harm,
-/// counting splash on friends against it. Under an Attack with nobody in the area, it takes on anyone who is armed.
+/// How good an attack is. The fields are compared in order, and the greatest is the best.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Worth {
+    kills: bool,
+    /// The chance of the kill if it kills, and otherwise the harm to be expected.
+    millionths: i64,
+}
+
+/// A target and what ranks it. The fields are compared in order, and the greatest is the best.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct RankedTarget {
+    worth: Worth,
+    /// This is its share of health, negated so that the most wounded ranks highest.
+    weakness: i64,
+    tie_break: u64,
+    target: UnitId,
+}
+
+/// One of a unit's best targets, favouring none.
+pub fn best_target(battle: &Battle, unit: UnitId) -> Result<Option<UnitId>, Fault> {
+    let salt = salt(battle, Actor::Unit(unit));
+    let targets = targeting::best_targets(battle, unit)?;
+    Ok(targets.iter().copied().min_by_key(|&target| unit_tie_break(salt, target)))
+}
+
+/// Whom a unit had best attack now: an armed enemy that a hit would kill, or else the one where it does most harm,
+/// counting splash on friends against it. Under an Attack with nobody in the area, a shooter takes on anyone armed.
 pub fn best_attack(battle: &Battle, unit: UnitId) -> Result<Option<UnitId>, Fault> {
-    let is_armed = |target| stats::weapon(battle, target).is_some();
     let shoots = stats::weapon(battle, unit) == Some(Weapon::Missile);
-    let targets = targeting::candidates(battle, unit, |target| shoots && is_armed(target))?;
+    let targets = targeting::candidates(battle, unit, |target| shoots && is_armed(battle, target))?;
     let splashes = damage::splashes(battle, unit);
-    if targets.len() <= usize::from(!splashes) {
+    // A single target needs no weighing, unless the splash might do more harm than good.
+    if targets.is_empty() || (targets.len() == 1 && !splashes) {
         return Ok(targets.first().copied());
     }
+
     let salt = salt(battle, Actor::Unit(unit));
-    // Rounded, so that the last digits of a sum never pick a target.
-    let whole = |number: f64| (number * 1e6 + 0.5) as i64;
-    // If one of them flees, they all do. The one who is nearest to death goes first.
+    // If one of the candidates flees, they all do. The one who is nearest to death goes first.
     if !splashes && stats::flees(battle, targets[0]) {
-        let rank = |target: UnitId| (whole(stats::hp(battle, target)), shuffled(salt, u64::from(target.0)));
+        let rank = |target: UnitId| (millionths(stats::hp(battle, target)), unit_tie_break(salt, target));
         return Ok(targets.into_iter().min_by_key(|&target| rank(target)));
     }
+
     let stand = blow::stand_now(battle, unit)?;
-    let mut best: Option<((bool, i64), _, UnitId)> = None;
+    let mut best: Option<RankedTarget> = None;
     for target in targets {
-        let blow = blow::preview_in_arc(battle, unit, target, blow::arc_from(battle, stand.from, target), stand)?;
-        let mut harm = blow.damage;
-        if splashes {
-            for (victim, amount, _) in
-                damage::splash_on(battle, (unit, weapons::best(battle, unit, target, stand)?), target, stand)?
-            {
-                harm += if battle.is_friend(battle[unit].side, victim) { -FRIENDS_WEIGH * amount } else { amount };
-            }
-        }
-        let kills = blow.damage >= stats::hp(battle, target) && is_armed(target);
-        let worth = (kills, whole(if kills { blow.chance } else { blow.chance * harm }));
-        if (!splashes || harm > 0.0) && best.is_none_or(|(most, ..)| worth >= most) {
-            let tie_break = (-whole(battle[target].health.share()), shuffled(salt, u64::from(target.0)));
-            best = best.max(Some((worth, tie_break, target)));
+        let Some(worth) = worth_of_attack(battle, unit, target, stand, splashes)? else { continue };
+        if best.is_none_or(|best| worth >= best.worth) {
+            let weakness = -millionths(battle[target].health.share());
+            best = best.max(Some(RankedTarget { worth, weakness, tie_break: unit_tie_break(salt, target), target }));
         }
     }
-    Ok(best.map(|(.., target)| target))
+    Ok(best.map(|best| best.target))
+}
+
+/// Returns None for an attack whose splash does at least as much harm as good.
+#[inline]
+fn worth_of_attack(
+    battle: &Battle,
+    unit: UnitId,
+    target: UnitId,
+    stand: Stand,
+    splashes: bool,
+) -> Result<Option<Worth>, Fault> {
+    let arc = blow::arc_from(battle, stand.from, target);
+    let blow = blow::preview_in_arc(battle, unit, target, arc, stand)?;
+    let mut harm = blow.damage;
+    if splashes {
+        let arm = weapons::best(battle, unit, target, stand)?;
+        for (victim, amount, _) in damage::splash_on(battle, (unit, arm), target, stand)? {
+            harm += if battle.is_friend(battle[unit].side, victim) { -FRIENDLY_FIRE_WEIGHT * amount } else { amount };
+        }
+    }
+
+    let kills = blow.damage >= stats::hp(battle, target) && is_armed(battle, target);
+    let value = if kills { blow.chance } else { blow.chance * harm };
+    let is_worthwhile = !splashes || harm > 0.0;
+    Ok(if is_worthwhile { Some(Worth { kills, millionths: millionths(value) }) } else { None })
+}
+
+fn is_armed(battle: &Battle, unit: UnitId) -> bool {
+    stats::weapon(battle, unit).is_some()
+}
+
+/// Numbers are rounded before they are compared, so that the last digits of a sum never pick a target.
+fn millionths(number: f64) -> i64 {
+    (number * 1e6 + 0.5) as i64
 }

@@ -1,5 +1,6 @@
 //! Weighing skills by their own `score`.
 
+use super::tie_breaks::{salt, shuffled};
 use crate::grid::Rect;
 use crate::rules::cache::SideSet;
 use crate::rules::combat::skills;
@@ -10,7 +11,7 @@ use crate::rules::{Battle, Failure, Fault};
 
 #[derive(Clone, Copy)]
 pub struct SkillChoice {
-    /// None for a formation's own.
+    /// The unit that uses it, or None for a formation's own skill.
     pub unit: Option<UnitId>,
     pub skill: Id,
     pub target: Target,
@@ -25,6 +26,7 @@ pub fn skill_targets(battle: &Battle, user: Actor, skill: Id) -> Result<Vec<Targ
         extent = battle[formation].members().fold(extent, |extent, unit| extent.including(battle[unit].at));
     }
     let area = extent.grown(definition.range).within(battle.bounds());
+
     let candidates = match definition.target {
         TargetKind::None => vec![Target::None],
         TargetKind::Tile => area.tiles().map(Target::Tile).collect(),
@@ -35,15 +37,18 @@ pub fn skill_targets(battle: &Battle, user: Actor, skill: Id) -> Result<Vec<Targ
             units.into_iter().map(Target::Unit).collect()
         }
     };
+
     let mut targets = Vec::new();
-    for target in candidates {
-        targets.extend(Failure::separate(skills::check_target(battle, user, skill, target))?);
+    for candidate in candidates {
+        if let Ok(target) = Failure::separate(skills::check_target(battle, user, skill, candidate))? {
+            targets.push(target);
+        }
     }
     Ok(targets)
 }
 
 /// The use of a ready skill of this phase that scores highest, if any scores above 0.
-/// In the attack phase a member calls for its formation's own skills first.
+/// In the attack phase a member tries its formation's own skills first.
 pub fn best_skill(battle: &Battle, actor: Actor) -> Result<Option<SkillChoice>, Fault> {
     if let Actor::Unit(unit) = actor
         && let Some(formation) = battle[unit].formation()
@@ -58,21 +63,27 @@ pub fn best_skill(battle: &Battle, actor: Actor) -> Result<Option<SkillChoice>, 
 #[inline]
 fn best_own_skill(battle: &Battle, user: Actor) -> Result<Option<SkillChoice>, Fault> {
     let unit = if let Actor::Unit(unit) = user { Some(unit) } else { None };
-    let mut best: Option<((f64, u64), Id, Target)> = None;
+    let is_member = unit.is_some_and(|unit| battle[unit].seat.is_some());
+
+    let mut best: Option<SkillChoice> = None;
+    let mut best_tie_break = 0;
     for &skill in skills::skills_of(battle, user) {
-        let Skill { score: Some(score), score_members, phase, .. } = battle.rules().skills[skill] else { continue };
-        let passed_over =
-            phase != battle.phase() || (!score_members && unit.is_some_and(|unit| battle[unit].seat.is_some()));
-        if passed_over || skills::check_ready(battle, user, skill, phase).is_err() {
+        let Skill { score: Some(scorer), score_members, phase, .. } = battle.rules().skills[skill] else { continue };
+        if phase != battle.phase() || (is_member && !score_members) {
             continue;
         }
-        for (number, target) in skill_targets(battle, user, skill)?.into_iter().enumerate() {
-            let score = battle.rules().scripts.skill_score(score, battle, user, target)?;
-            let rank = (score, super::shuffled(super::salt(battle, user), number as u64));
-            if score > 0.0 && best.is_none_or(|best| rank > best.0) {
-                best = Some((rank, skill, target));
+        if skills::check_ready(battle, user, skill, phase).is_err() {
+            continue;
+        }
+
+        for (index, target) in skill_targets(battle, user, skill)?.into_iter().enumerate() {
+            let score = battle.rules().scripts.skill_score(scorer, battle, user, target)?;
+            let tie_break = shuffled(salt(battle, user), index as u64);
+            if score > 0.0 && best.is_none_or(|best| (score, tie_break) > (best.score, best_tie_break)) {
+                best = Some(SkillChoice { unit, skill, target, score });
+                best_tie_break = tie_break;
             }
         }
     }
-    Ok(best.map(|((score, _), skill, target)| SkillChoice { unit, skill, target, score }))
+    Ok(best)
 }

@@ -3,7 +3,7 @@
 use super::Tile;
 use serde::{Deserialize, Serialize};
 
-/// Clockwise from north.
+/// The variants go clockwise from north.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Facing {
     #[default]
@@ -32,7 +32,12 @@ impl Facing {
         Tile::new(x, y)
     }
 
-    /// Turned clockwise by so many eighths of a circle.
+    #[inline]
+    pub fn is_diagonal(self) -> bool {
+        self as u8 % 2 == 1
+    }
+
+    /// This facing, turned clockwise by so many eighths of a circle.
     pub fn turned(self, eighths: i32) -> Self {
         Self::ALL[((self as i32 + eighths) & 7) as usize]
     }
@@ -43,10 +48,12 @@ impl Facing {
         clockwise.min(8 - clockwise)
     }
 
-    /// Turned toward another facing, by no more than so many eighths.
-    pub fn toward(self, other: Self, most: u32) -> Self {
+    /// This facing, turned toward another by no more than `max_eighths` of a circle.
+    pub fn toward(self, other: Self, max_eighths: u32) -> Self {
         let clockwise = (other as i32 - self as i32) & 7;
-        self.turned(if clockwise <= 4 { clockwise } else { clockwise - 8 }.clamp(-(most as i32), most as i32))
+        let shortest_turn = if clockwise <= 4 { clockwise } else { clockwise - 8 };
+        let limit = max_eighths as i32;
+        self.turned(shortest_turn.clamp(-limit, limit))
     }
 
     /// All facings, the nearest to this one first, left before right.
@@ -54,16 +61,16 @@ impl Facing {
         [0, -1, 1, -2, 2, -3, 3, 4].into_iter().map(move |eighths| self.turned(eighths))
     }
 
-    /// The facing along `heading`, unless this one is within about 30° of it. The slack stops a body from
+    /// The facing along `heading`, unless this one is within about 30° of it. The slack stops a formation from
     /// swinging to and fro on a course that lies between two facings.
     pub fn steered(self, heading: Tile) -> Self {
         let ahead = self.offset().dot(heading);
-        let holds = ahead > 0 && self.offset().cross(heading).abs() * 5 <= ahead * 3;
-        if holds { self } else { Tile::default().direction_to(heading).unwrap_or(self) }
+        let is_close_enough = ahead > 0 && self.offset().cross(heading).abs() * 5 <= ahead * 3;
+        if is_close_enough { self } else { Tile::default().direction_to(heading).unwrap_or(self) }
     }
 }
 
-/// A set of facings, which goes through them clockwise from north.
+/// A set of facings. As an iterator, it yields them clockwise from north.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Facings(u8);
 

@@ -2,7 +2,7 @@
 
 use super::{Ground, Rect, Route, Tile};
 
-/// Given a step and what its ground costs, says what it does cost. None bars it.
+/// Takes a step's two tiles and the terrain's cost, and returns the walker's own cost, or None to forbid the step.
 type Price<'a> = Box<dyn Fn(Tile, Tile, u32) -> Option<u32> + 'a>;
 
 /// A ground, and perhaps a price of the walker's own for each step onto it.
@@ -20,12 +20,20 @@ impl<'a> Footing<'a> {
     #[inline]
     pub fn step(&self, from: Tile, to: Tile) -> Option<u32> {
         let cost = self.ground.cost(to)?;
-        self.price.as_ref().map_or(Some(cost), |price| price(from, to, cost))
+        match &self.price {
+            Some(price) => price(from, to, cost),
+            None => Some(cost),
+        }
     }
 
     /// The cost of each step of a path.
     pub fn steps(&self, start: Tile, path: &[Tile]) -> impl Iterator<Item = Option<u32>> {
-        path.iter().scan(start, |from, &to| Some(self.step(std::mem::replace(from, to), to)))
+        let mut from = start;
+        path.iter().map(move |&to| {
+            let cost = self.step(from, to);
+            from = to;
+            cost
+        })
     }
 
     /// Whether every step in the area is known to cost 1.
@@ -41,10 +49,14 @@ impl<'a> Footing<'a> {
     /// How many tiles of a path `steps` pay for. With any steps at all, the first is always affordable.
     pub fn affordable(&self, start: Tile, path: &[Tile], steps: u32) -> usize {
         let mut spent = 0;
-        let paid = self.steps(start, path).take_while(|cost| {
+        let mut tiles = 0;
+        for cost in self.steps(start, path) {
             spent += cost.unwrap_or(1);
-            spent <= steps
-        });
-        paid.count().max(usize::from(steps > 0 && !path.is_empty()))
+            if spent > steps {
+                break;
+            }
+            tiles += 1;
+        }
+        if steps > 0 && !path.is_empty() { tiles.max(1) } else { tiles }
     }
 }

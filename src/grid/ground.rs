@@ -1,7 +1,7 @@
 //! What terrain does to walking.
 
-use super::census::Census;
-use super::field::Fields;
+use super::field::FlowFieldCache;
+use super::tile_counts::TileCounts;
 use super::{Rect, Tile};
 use std::cell::{OnceCell, RefCell};
 
@@ -9,15 +9,15 @@ use std::cell::{OnceCell, RefCell};
 #[derive(Clone, Debug)]
 pub struct Ground {
     bounds: Rect,
-    /// 0 where impassable.
+    /// The steps to enter each tile, or 0 where it is impassable.
     costs: Vec<u8>,
-    /// Tiles with the same number are joined by a way on foot; 0 where impassable.
+    /// Tiles with the same number are joined by a path. Impassable tiles have 0.
     regions: OnceCell<Vec<u32>>,
-    /// Of tiles whose cost is not 1.
-    rough: OnceCell<Census>,
-    /// `costs` with a rim of walls.
-    framed_costs: OnceCell<Vec<u8>>,
-    pub(super) fields: RefCell<Fields>,
+    /// Counts the tiles whose cost is not 1.
+    rough: OnceCell<TileCounts>,
+    /// `costs` with a border of walls.
+    padded_costs: OnceCell<Vec<u8>>,
+    pub(super) fields: RefCell<FlowFieldCache>,
 }
 
 impl Ground {
@@ -28,7 +28,7 @@ impl Ground {
             costs,
             regions: OnceCell::new(),
             rough: OnceCell::new(),
-            framed_costs: OnceCell::new(),
+            padded_costs: OnceCell::new(),
             fields: RefCell::default(),
         }
     }
@@ -38,13 +38,19 @@ impl Ground {
     }
 
     fn index(&self, tile: Tile) -> Option<usize> {
-        self.bounds.contains(tile).then(|| (tile.y * (self.bounds.max.x + 1) + tile.x) as usize)
+        if !self.bounds.contains(tile) {
+            return None;
+        }
+        Some((tile.y * (self.bounds.max.x + 1) + tile.x) as usize)
     }
 
-    /// Steps to enter the tile; none where it is impassable or off the map.
+    /// The steps to enter the tile, or None if it is impassable or off the map.
     #[inline]
     pub fn cost(&self, tile: Tile) -> Option<u32> {
-        self.index(tile).map(|index| u32::from(self.costs[index])).filter(|&cost| cost > 0)
+        match self.costs[self.index(tile)?] {
+            0 => None,
+            cost => Some(u32::from(cost)),
+        }
     }
 
     /// The costs of some tiles in a row of the map, 0 where impassable.
@@ -52,16 +58,18 @@ impl Ground {
         self.index(first).map_or(&[], |index| &self.costs[index..index + count])
     }
 
-    pub(super) fn framed_costs(&self) -> &[u8] {
-        self.framed_costs.get_or_init(|| {
+    pub(super) fn padded_costs(&self) -> &[u8] {
+        self.padded_costs.get_or_init(|| {
             let width = self.bounds.width() as usize;
-            let mut framed = vec![0; width + 3];
+            // This is the top border, and the wall at the start of the first row.
+            let mut padded = vec![0; width + 3];
             for row in self.costs.chunks(width) {
-                framed.extend_from_slice(row);
-                framed.extend([0, 0]);
+                padded.extend_from_slice(row);
+                // One wall ends this row, and the other starts the next.
+                padded.extend([0, 0]);
             }
-            framed.resize(framed.len() + width + 1, 0);
-            framed
+            padded.resize(padded.len() + width + 1, 0);
+            padded
         })
     }
 
@@ -82,35 +90,42 @@ impl Ground {
     pub fn connected(&self, from: Tile, to: Tile) -> bool {
         let regions = self.regions.get_or_init(|| self.label_regions());
         let region = |tile| self.index(tile).map_or(0, |index| regions[index]);
-        match (region(from), region(to)) {
-            (_, 0) => false,
-            (0, goal) => from.neighbours().any(|next| region(next) == goal),
-            (start, goal) => start == goal,
+        let start_region = region(from);
+        let goal_region = region(to);
+        if goal_region == 0 {
+            false
+        } else if start_region == 0 {
+            from.neighbours().any(|next| region(next) == goal_region)
+        } else {
+            start_region == goal_region
         }
     }
 
     /// Whether every tile of the area that is on the map costs one step.
     pub fn is_open(&self, area: Rect) -> bool {
-        self.rough
-            .get_or_init(|| Census::new(self.bounds, self.costs.iter().map(|&cost| cost != 1)))
-            .finds_none_in(area)
+        let rough = self.rough.get_or_init(|| TileCounts::new(self.bounds, self.costs.iter().map(|&cost| cost != 1)));
+        rough.has_none_in(area)
     }
 
-    // A diagonal step needs one of the two tiles beside it passable, so edges alone decide what is joined.
     fn label_regions(&self) -> Vec<u32> {
         let mut regions = vec![0; self.costs.len()];
         let mut label = 0;
         let mut open = Vec::new();
-        for (first, start) in self.bounds.tiles().enumerate() {
-            if regions[first] != 0 || self.costs[first] == 0 {
+        for (start_index, start) in self.bounds.tiles().enumerate() {
+            if regions[start_index] != 0 || self.costs[start_index] == 0 {
                 continue;
             }
+
             label += 1;
-            regions[first] = label;
+            regions[start_index] = label;
             open.push(start);
             while let Some(tile) = open.pop() {
+                // A diagonal step needs a passable tile beside it, so the four straight steps decide what is joined.
                 for next in tile.neighbours().step_by(2) {
-                    if let Some(index) = self.index(next).filter(|&i| regions[i] == 0 && self.costs[i] != 0) {
+                    if let Some(index) = self.index(next)
+                        && regions[index] == 0
+                        && self.costs[index] != 0
+                    {
                         regions[index] = label;
                         open.push(next);
                     }

@@ -1,8 +1,7 @@
-//! Tiles, facings, paths and lines of sight. Knows nothing of units.
+//! Tiles, facings, paths and lines of sight. This module knows nothing of units.
 //!
 //! Ties are broken relative to the direction of travel, never by compass, so that no side of the map is favoured.
 
-mod census;
 mod facing;
 mod field;
 mod footing;
@@ -11,11 +10,12 @@ mod patch;
 mod route;
 mod skyline;
 mod tile;
+mod tile_counts;
 
 pub use facing::{Facing, Facings};
 pub use footing::Footing;
 pub use ground::Ground;
-pub use patch::{Guide, Patch, Spread};
+pub use patch::{FloodFill, GoalRank, Guide, Patch};
 pub use route::Route;
 pub use skyline::{Outline, Skyline};
 pub use tile::{Rect, Tile};

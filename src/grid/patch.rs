@@ -9,7 +9,7 @@ const STEP_SHIFT: u32 = 24;
 
 #[derive(Clone, Copy, Default)]
 struct Cell {
-    /// 0 is a wall.
+    /// A wall has the cost 0.
     cost: u8,
     /// A path may end here but not lead on.
     stops: bool,
@@ -18,30 +18,34 @@ struct Cell {
 /// A copy of part of the ground, on which walls and stopping tiles can be drawn.
 #[derive(Clone)]
 pub struct Patch {
-    /// With a rim of walls, so that neighbours need no bounds check.
-    framed: Rect,
+    /// The area with a border of walls, so that neighbours need no bounds check.
+    padded: Rect,
     cells: Vec<Cell>,
 }
 
 impl Patch {
     pub fn new(ground: &Ground, area: Rect) -> Self {
         let area = area.within(ground.bounds());
-        let framed = area.grown(1);
-        let mut patch = Self { framed, cells: vec![Cell::default(); (framed.width() * framed.height()) as usize] };
+        let padded = area.grown(1);
+        let mut cells = vec![Cell::default(); (padded.width() * padded.height()) as usize];
         for y in area.min.y..=area.max.y {
-            let row = patch.framed.position_of(Tile::new(area.min.x, y));
-            let costs = ground.costs_from(Tile::new(area.min.x, y), area.width() as usize);
-            patch.cells[row..].iter_mut().zip(costs).for_each(|(cell, &cost)| cell.cost = cost);
+            let row_start = Tile::new(area.min.x, y);
+            let costs = ground.costs_from(row_start, area.width() as usize);
+            for (cell, &cost) in cells[padded.position_of(row_start)..].iter_mut().zip(costs) {
+                cell.cost = cost;
+            }
         }
-        patch
+        Self { padded, cells }
     }
 
+    /// Returns None for a tile on the border or beyond it.
     fn index(&self, tile: Tile) -> Option<usize> {
-        let Rect { min, max } = self.framed;
-        (tile.x > min.x && tile.x < max.x && tile.y > min.y && tile.y < max.y).then(|| self.framed.position_of(tile))
+        let Rect { min, max } = self.padded;
+        let is_inside = tile.x > min.x && tile.x < max.x && tile.y > min.y && tile.y < max.y;
+        if is_inside { Some(self.padded.position_of(tile)) } else { None }
     }
 
-    pub fn wall(&mut self, tile: Tile) {
+    pub fn add_wall(&mut self, tile: Tile) {
         if let Some(index) = self.index(tile) {
             self.cells[index].cost = 0;
         }
@@ -56,12 +60,13 @@ impl Patch {
     /// Visits each neighbour that a step can reach, with its cell, and 1 for a diagonal step or 0 for a straight one.
     #[inline(always)]
     fn each_step(&self, from: usize, mut visit: impl FnMut(usize, Cell, u64)) {
-        let row = self.framed.width() as usize;
+        let row = self.padded.width() as usize;
         let three = |middle: usize| <[Cell; 3]>::try_from(&self.cells[middle - 1..=middle + 1]).unwrap_or_default();
         let [north_west, north, north_east] = three(from - row);
         let [west, _, east] = three(from);
         let [south_west, south, south_east] = three(from + row);
-        // A macro, since a loop here is not unrolled, and this is the innermost one of every move.
+        // This is a macro because the compiler does not unroll a loop here, and this is the innermost one of a move.
+        // A diagonal step also names the two cells beside it, one of which must be passable.
         macro_rules! step {
             ($next:expr, $cell:ident, $diagonal:literal $(, $one:ident or $other:ident)?) => {
                 if $cell.cost != 0 $(&& $one.cost | $other.cost != 0)? {
@@ -80,12 +85,12 @@ impl Patch {
     }
 
     fn tile(&self, index: usize) -> Tile {
-        let row = self.framed.width();
-        self.framed.min + Tile::new(index as i32 % row, index as i32 / row)
+        let row = self.padded.width();
+        self.padded.min + Tile::new(index as i32 % row, index as i32 / row)
     }
 
-    /// Everywhere that `steps` lead from `origin`. A single step is allowed whatever it costs.
-    pub fn spread(self, footing: &Footing, origin: Tile, steps: u32) -> Spread {
+    /// Finds every tile that `steps` lead to from `origin`. A single step is allowed whatever it costs.
+    pub fn flood_fill(self, footing: &Footing, origin: Tile, steps: u32) -> FloodFill {
         let mut prices = FxHashMap::default();
         let keys = match footing.price {
             None => self.keys_from(origin, steps, |_, _, cell| Some(cell.cost.into())),
@@ -93,80 +98,89 @@ impl Patch {
                 *prices.entry((from, to)).or_insert_with(|| footing.step(self.tile(from), self.tile(to)))
             }),
         };
-        Spread { patch: self, origin, keys, prices }
+        FloodFill { patch: self, origin, keys, prices }
     }
 
     fn keys_from(&self, origin: Tile, steps: u32, mut cost: impl FnMut(usize, usize, Cell) -> Option<u32>) -> Vec<u64> {
         let mut keys = vec![UNREACHED; self.cells.len()];
+        let Some(start) = self.index(origin) else { return keys };
+        keys[start] = 0;
+        if steps == 0 {
+            return keys;
+        }
+
         let budget = (u64::from(steps) + 1) << STEP_SHIFT;
-        if let Some(start) = self.index(origin) {
-            keys[start] = 0;
-            let mut open = Vec::with_capacity(self.cells.len());
-            if steps > 0 {
-                open.push(start);
-            }
-            let mut done = 0;
-            while let Some(&from) = open.get(done) {
-                done += 1;
-                let so_far = keys[from];
-                self.each_step(
-                    from,
-                    #[inline(always)]
-                    |next, cell, diagonal| {
-                        let Some(cost) = cost(from, next, cell) else { return };
-                        let key = so_far + (u64::from(cost) << STEP_SHIFT) + diagonal;
-                        if key < keys[next] && (key < budget || from == start) {
-                            keys[next] = key;
-                            if !cell.stops && key + (1 << STEP_SHIFT) < budget {
-                                open.push(next);
-                            }
+        let mut queue = Vec::with_capacity(self.cells.len());
+        queue.push(start);
+        let mut head = 0;
+        while let Some(&from) = queue.get(head) {
+            head += 1;
+            let so_far = keys[from];
+            self.each_step(
+                from,
+                #[inline(always)]
+                |next, cell, diagonals| {
+                    let Some(cost) = cost(from, next, cell) else { return };
+                    let key = so_far + (u64::from(cost) << STEP_SHIFT) + diagonals;
+                    if key < keys[next] && (key < budget || from == start) {
+                        keys[next] = key;
+                        let has_steps_left = key + (1 << STEP_SHIFT) < budget;
+                        if !cell.stops && has_steps_left {
+                            queue.push(next);
                         }
-                    },
-                );
-            }
+                    }
+                },
+            );
         }
         keys
     }
 
-    /// The cost that remains from each tile of the patch to the end of `route`, by way of any of its tiles.
+    /// The cost that remains from each tile of the patch to the end of `route`, by way of any of the route's tiles.
     pub fn guide(self, footing: &Footing, start: Tile, route: &Route, toll: impl Fn(Tile) -> u32) -> Guide {
         let mut remaining = vec![u32::MAX; self.cells.len()];
-        let mut open = Vec::new();
-        let mut left = route.cost;
+        let mut queue = Vec::new();
+
+        // The search starts from the part of the route that is inside the patch.
+        let mut cost_left = route.cost;
         let mut aim = start;
         for &tile in &route.tiles {
             let Some(index) = self.index(tile) else { break };
-            left = left.saturating_sub(footing.step(aim, tile).unwrap_or(1) + toll(tile));
-            (remaining[index], aim) = (left, tile);
-            open.push(index);
+            cost_left = cost_left.saturating_sub(footing.step(aim, tile).unwrap_or(1) + toll(tile));
+            remaining[index] = cost_left;
+            aim = tile;
+            queue.push(index);
         }
-        if let Some(index) = self.index(start).filter(|_| route.tiles.is_empty()) {
+        if route.tiles.is_empty()
+            && let Some(index) = self.index(start)
+        {
             remaining[index] = 0;
-            open.push(index);
+            queue.push(index);
         }
-        open.reverse();
-        let mut done = 0;
-        while let Some(&to) = open.get(done) {
-            done += 1;
+        queue.reverse();
+
+        let mut head = 0;
+        while let Some(&to) = queue.get(head) {
+            head += 1;
             let tile = self.tile(to);
-            let plain = u32::from(self.cells[to].cost);
+            let terrain_cost = u32::from(self.cells[to].cost);
             let beyond = remaining[to] + toll(tile);
             self.each_step(to, |from, _, _| {
-                let cost = if footing.price.is_some() { footing.step(self.tile(from), tile) } else { Some(plain) };
+                let cost =
+                    if footing.price.is_some() { footing.step(self.tile(from), tile) } else { Some(terrain_cost) };
                 let through = cost.map_or(u32::MAX, |cost| beyond + cost);
                 if through < remaining[from] {
                     remaining[from] = through;
-                    open.push(from);
+                    queue.push(from);
                 }
             });
         }
-        Guide { aim, mapped: Some((self, remaining)) }
+        Guide { aim, costs: Some(RemainingCosts { patch: self, by_cell: remaining }) }
     }
 }
 
 /// The tiles reached from one origin, with the paths to them.
 #[derive(Clone)]
-pub struct Spread {
+pub struct FloodFill {
     patch: Patch,
     origin: Tile,
     keys: Vec<u64>,
@@ -174,17 +188,17 @@ pub struct Spread {
     prices: FxHashMap<(usize, usize), Option<u32>>,
 }
 
-impl Spread {
+impl FloodFill {
     #[inline]
     pub fn cost(&self, tile: Tile) -> Option<u32> {
         let key = self.keys[self.patch.index(tile)?];
-        (key != UNREACHED).then_some((key >> STEP_SHIFT) as u32)
+        if key == UNREACHED { None } else { Some((key >> STEP_SHIFT) as u32) }
     }
 
-    /// Row by row with their costs, the origin too.
+    /// The tiles reached and their costs, row by row. The origin is among them.
     #[inline]
     pub fn tiles(&self) -> impl Iterator<Item = (Tile, u32)> {
-        let mut tiles = self.patch.framed.tiles();
+        let mut tiles = self.patch.padded.tiles();
         let mut keys = self.keys.iter();
         std::iter::from_fn(move || {
             loop {
@@ -204,57 +218,80 @@ impl Spread {
         let mut tile = goal;
         while tile != self.origin {
             path.push(tile);
-            let before = tile.neighbours().filter(|&from| self.leads(from, tile)).min_by_key(|&from| {
-                let aside = (goal - self.origin).cross(from - self.origin);
-                (aside.abs(), from.spread(self.origin), aside)
-            });
-            tile = before?;
+            let predecessors = tile.neighbours().filter(|&from| self.is_predecessor(from, tile));
+            tile = predecessors.min_by_key(|&from| {
+                let off_line = (goal - self.origin).cross(from - self.origin);
+                (off_line.abs(), from.spread(self.origin), off_line)
+            })?;
         }
         path.reverse();
         Some(path)
     }
 
-    fn leads(&self, from: Tile, to: Tile) -> bool {
-        let Some(index) = self.patch.index(from) else { return false };
-        let target = self.patch.framed.position_of(to);
-        let diagonal = from.x != to.x && from.y != to.y;
-        let open = |x, y| self.patch.cells[self.patch.framed.position_of(Tile::new(x, y))].cost != 0;
-        let cost = match self.prices.is_empty() {
-            true => Some(self.patch.cells[target].cost.into()),
-            false => self.prices.get(&(index, target)).copied().flatten(),
+    /// Whether a best path to `to` can end with the step from `from`.
+    fn is_predecessor(&self, from: Tile, to: Tile) -> bool {
+        let Some(from_index) = self.patch.index(from) else { return false };
+        let to_index = self.patch.padded.position_of(to);
+        let cost = if self.prices.is_empty() {
+            Some(self.patch.cells[to_index].cost.into())
+        } else {
+            self.prices.get(&(from_index, to_index)).copied().flatten()
         };
-        let key =
-            cost.map(|cost| self.keys[index].saturating_add((u64::from(cost) << STEP_SHIFT) + u64::from(diagonal)));
-        key == Some(self.keys[target])
-            && (from == self.origin || !self.patch.cells[index].stops)
-            && (!diagonal || open(from.x, to.y) || open(to.x, from.y))
+        let Some(cost) = cost else { return false };
+
+        let is_diagonal = from.x != to.x && from.y != to.y;
+        let diagonals = if is_diagonal { 1 } else { 0 };
+        let key = self.keys[from_index].saturating_add((u64::from(cost) << STEP_SHIFT) + diagonals);
+        if key != self.keys[to_index] {
+            return false;
+        }
+        if from != self.origin && self.patch.cells[from_index].stops {
+            return false;
+        }
+
+        let is_open = |x, y| self.patch.cells[self.patch.padded.position_of(Tile::new(x, y))].cost != 0;
+        !is_diagonal || is_open(from.x, to.y) || is_open(to.x, from.y)
     }
 }
 
 /// How far the tiles near a walker are from its goal.
 pub struct Guide {
-    /// Where the way to the goal leaves the neighbourhood.
+    /// Where the path to the goal leaves the neighbourhood.
     aim: Tile,
-    mapped: Option<(Patch, Vec<u32>)>,
+    /// This is None on open ground.
+    costs: Option<RemainingCosts>,
+}
+
+struct RemainingCosts {
+    patch: Patch,
+    by_cell: Vec<u32>,
+}
+
+/// How near a tile is to a goal. A lower rank is nearer.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct GoalRank {
+    /// The cost of the rest of the path.
+    pub remaining: u32,
+    /// The squared distance to the guide's aim, which breaks ties in favour of the straight line.
+    pub distance_squared: i64,
 }
 
 impl Guide {
-    /// For open ground, where the distance is the cost.
+    /// A guide for open ground, where the distance is the cost.
     pub fn straight(goal: Tile) -> Self {
-        Self { aim: goal, mapped: None }
+        Self { aim: goal, costs: None }
     }
 
     #[inline]
     pub fn remaining(&self, tile: Tile) -> u32 {
-        match &self.mapped {
+        match &self.costs {
             None => tile.distance(self.aim),
-            Some((patch, remaining)) => patch.index(tile).map_or(u32::MAX, |index| remaining[index]),
+            Some(costs) => costs.patch.index(tile).map_or(u32::MAX, |index| costs.by_cell[index]),
         }
     }
 
-    /// Lower is nearer to the goal.
     #[inline]
-    pub fn rank(&self, tile: Tile) -> (u32, i64) {
-        (self.remaining(tile), tile.spread(self.aim))
+    pub fn rank(&self, tile: Tile) -> GoalRank {
+        GoalRank { remaining: self.remaining(tile), distance_squared: tile.spread(self.aim) }
     }
 }

@@ -1,6 +1,6 @@
 //! What stands between one tile and another.
 
-use super::census::Census;
+use super::tile_counts::TileCounts;
 use super::{Rect, Tile};
 
 /// How high an eye on a tile is, and how high the tile reaches with whatever is on it.
@@ -14,24 +14,28 @@ pub struct Outline {
 pub struct Skyline {
     bounds: Rect,
     outlines: Vec<Outline>,
-    /// Of tiles that rise above level 0, if there are any.
-    raised: Option<Census>,
+    /// Counts the tiles that rise above level 0, if there are any.
+    raised: Option<TileCounts>,
 }
 
 impl Skyline {
-    /// Row by row.
+    /// `outlines` go row by row over the map.
     pub fn new(bounds: Rect, outlines: Vec<Outline>) -> Self {
-        let raised = || outlines.iter().map(|outline| outline.top > 0);
-        Self { bounds, raised: raised().any(|is| is).then(|| Census::new(bounds, raised())), outlines }
+        let is_raised = |outline: &Outline| outline.top > 0;
+        let mut raised = None;
+        if outlines.iter().any(is_raised) {
+            raised = Some(TileCounts::new(bounds, outlines.iter().map(is_raised)));
+        }
+        Self { bounds, outlines, raised }
     }
 
-    /// If so, every line within the area is clear.
+    /// Whether nothing in the area rises above level 0, so that every line within it is clear.
     #[inline]
     pub fn is_bare(&self, area: Rect) -> bool {
-        self.raised.as_ref().is_none_or(|raised| raised.finds_none_in(area))
+        self.raised.as_ref().is_none_or(|raised| raised.has_none_in(area))
     }
 
-    /// Whether nothing between two tiles is higher than both. The same both ways.
+    /// Whether nothing between two tiles is higher than both. The answer is the same in both directions.
     #[inline]
     pub fn clear_line(&self, from: Tile, to: Tile) -> bool {
         self.raised.is_none() || self.sees_through(from, to)
@@ -45,16 +49,18 @@ impl Skyline {
         if self.is_bare(Rect::at(from).including(to)) {
             return true;
         }
+
         let eye = self.outline(from).foot.max(self.outline(to).foot);
-        let hides = |tile| self.outline(tile).top > eye;
+        let blocks_sight = |tile| self.outline(tile).top > eye;
         let length = i64::from(from.distance(to));
-        let whole = to - from;
-        // A line that runs exactly between two tiles is hidden only if both hide.
-        let nearest =
-            |leg: i32, step: i64, lean: i64| (2 * i64::from(leg) * step + length - lean).div_euclid(2 * length) as i32;
-        (1..length).all(|step| {
-            let leaning = |lean| from + Tile::new(nearest(whole.x, step, lean), nearest(whole.y, step, lean));
-            !(hides(leaning(0)) && hides(leaning(1)))
-        })
+        let offset = to - from;
+        // This is how far the line has gone along one axis after some steps. A `bias` of 0 rounds halves up, and a
+        // `bias` of 1 rounds them down.
+        let along =
+            |leg: i32, step: i64, bias: i64| (2 * i64::from(leg) * step + length - bias).div_euclid(2 * length) as i32;
+        let tile_at = |step, bias| from + Tile::new(along(offset.x, step, bias), along(offset.y, step, bias));
+
+        // A line that runs exactly between two tiles is blocked only if both of them block it.
+        !(1..length).any(|step| blocks_sight(tile_at(step, 0)) && blocks_sight(tile_at(step, 1)))
     }
 }

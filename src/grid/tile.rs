@@ -46,20 +46,21 @@ impl Tile {
         self + facing.offset()
     }
 
-    /// The nearest of the eight facings; none from a tile to itself.
+    /// The nearest of the eight facings, or None from a tile to itself.
     #[inline]
     pub fn direction_to(self, other: Self) -> Option<Facing> {
-        let Self { x, y } = other - self;
-        let across = i64::from(x).abs();
-        let down = i64::from(y).abs();
-        // The shorter leg is over tan 22.5° = √2 − 1 of the longer.
-        let diagonal = (across + down).pow(2) > 2 * across.max(down).pow(2);
-        let kept = |leg: i32, longer: bool| if diagonal || longer { leg.signum() } else { 0 };
-        let offset = Self::new(kept(x, across > down), kept(y, down > across));
         use Facing::{E, N, NE, NW, S, SE, SW, W};
         const BY_OFFSET: [Option<Facing>; 9] =
             [Some(NW), Some(N), Some(NE), Some(W), None, Some(E), Some(SW), Some(S), Some(SE)];
-        BY_OFFSET[(3 * offset.y + offset.x + 4) as usize]
+
+        let Self { x, y } = other - self;
+        let across = i64::from(x).abs();
+        let down = i64::from(y).abs();
+        // The direction is diagonal if the shorter leg is over tan 22.5° = √2 − 1 of the longer.
+        let is_diagonal = (across + down).pow(2) > 2 * across.max(down).pow(2);
+        let step_x = if is_diagonal || across > down { x.signum() } else { 0 };
+        let step_y = if is_diagonal || down > across { y.signum() } else { 0 };
+        BY_OFFSET[(3 * step_y + step_x + 4) as usize]
     }
 
     pub fn neighbours(self) -> impl Iterator<Item = Self> {
@@ -74,14 +75,19 @@ impl Tile {
     /// Turns an offset from facing north to `facing`, by sliding it along its square ring.
     #[inline]
     pub fn turned_to(self, facing: Facing) -> Self {
-        let Self { x, y } = if facing as u8 % 2 == 1 { self.turned_an_eighth() } else { self };
-        [Self::new(x, y), Self::new(-y, x), Self::new(-x, -y), Self::new(y, -x)][facing as usize / 2]
+        let Self { x, y } = if facing.is_diagonal() { self.turned_an_eighth() } else { self };
+        match facing {
+            Facing::N | Facing::NE => Self::new(x, y),
+            Facing::E | Facing::SE => Self::new(-y, x),
+            Facing::S | Facing::SW => Self::new(-x, -y),
+            Facing::W | Facing::NW => Self::new(y, -x),
+        }
     }
 
     fn turned_an_eighth(self) -> Self {
         let Self { x, y } = self;
         let radius = x.abs().max(y.abs());
-        // The true rotation, scaled by √2, and then cut back to the ring.
+        // This is the true rotation scaled by √2, which clamping brings back onto the ring.
         let across = x - y;
         let down = x + y;
         Self::new(across.clamp(-radius, radius), down.clamp(-radius, radius))
@@ -104,12 +110,12 @@ impl Tile {
     /// The straight walk to `goal`, without the start.
     pub fn line_to(self, goal: Self) -> impl Iterator<Item = Self> {
         let length = i64::from(self.distance(goal));
-        let whole = goal - self;
+        let offset = goal - self;
         // Halves round toward the start, which every rotation and mirror image does alike.
         let part = move |leg: i32, step: i64| {
             leg.signum() * ((2 * i64::from(leg.abs()) * step + length - 1) / (2 * length)) as i32
         };
-        (1..=length).map(move |step| self + Self::new(part(whole.x, step), part(whole.y, step)))
+        (1..=length).map(move |step| self + Self::new(part(offset.x, step), part(offset.y, step)))
     }
 
     /// The tile nearest to the mean of `tiles`.
@@ -118,9 +124,14 @@ impl Tile {
         let mut y = 0.0;
         let mut count = 0.0_f64;
         for tile in tiles {
-            (x, y, count) = (x + f64::from(tile.x), y + f64::from(tile.y), count + 1.0);
+            x += f64::from(tile.x);
+            y += f64::from(tile.y);
+            count += 1.0;
         }
-        (count > 0.0).then(|| Self::new((x / count).round_ties_even() as i32, (y / count).round_ties_even() as i32))
+        if count == 0.0 {
+            return None;
+        }
+        Some(Self::new((x / count).round_ties_even() as i32, (y / count).round_ties_even() as i32))
     }
 }
 
@@ -156,7 +167,7 @@ impl fmt::Display for Tile {
     }
 }
 
-/// A rectangle of tiles, both corners included. Empty when `max` is before `min`.
+/// A rectangle of tiles, both corners included. It is empty when `max` is before `min`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Rect {
     pub min: Tile,
@@ -166,7 +177,7 @@ pub struct Rect {
 impl Rect {
     pub const NONE: Self = Self { min: Tile::new(0, 0), max: Tile::new(-1, -1) };
 
-    /// With its corner at (0, 0).
+    /// A rectangle with its top left corner at (0, 0).
     pub fn of_size(width: i32, height: i32) -> Self {
         Self { min: Tile::new(0, 0), max: Tile::new(width - 1, height - 1) }
     }
@@ -222,19 +233,19 @@ impl Rect {
         self.max.x < self.min.x || self.max.y < self.min.y
     }
 
-    /// Where one of its tiles comes in `tiles`.
+    /// The index of one of its tiles, in the order of `tiles`.
     #[inline]
     pub fn position_of(self, tile: Tile) -> usize {
         ((tile.y - self.min.y) * self.width() + tile.x - self.min.x) as usize
     }
 
-    /// Row by row.
+    /// Its tiles, row by row.
     pub fn tiles(self) -> impl Iterator<Item = Tile> {
         let mut next = if self.width() > 0 { self.min } else { Tile::new(0, self.max.y + 1) };
         std::iter::from_fn(move || {
             let tile = next;
             next = if tile.x < self.max.x { Tile::new(tile.x + 1, tile.y) } else { Tile::new(self.min.x, tile.y + 1) };
-            (tile.y <= self.max.y).then_some(tile)
+            if tile.y <= self.max.y { Some(tile) } else { None }
         })
         .fuse()
     }

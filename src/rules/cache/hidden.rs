@@ -1,6 +1,6 @@
 //! Which enemies each side is known not to see, so that hidden armies do not search each other at every move.
 //!
-//! The journal says who has moved, and `combat::sight` takes the marks off whom those might now see.
+//! The journal reports who has moved, and `combat::sight` unmarks the enemies that those units might now see.
 
 use crate::rules::cache::SideSet;
 use crate::rules::state::{SideId, UnitId};
@@ -8,26 +8,42 @@ use crate::rules::state::{SideId, UnitId};
 #[derive(Clone, Copy, Default)]
 struct Entry {
     hidden_from: SideSet,
-    /// The sides whose `doubtful` list holds the unit.
+    /// The sides whose list of candidates holds the unit.
     listed_by: SideSet,
-    is_stirred: bool,
+    /// Whether it is in `Hidden::dirty`.
+    is_dirty: bool,
 }
 
-/// Empty until a first mark is made, so that a battle in which all is seen pays nothing.
+/// The enemies that a side might see: every living enemy who is not marked as hidden, and perhaps other units.
+struct Candidates {
+    side: SideId,
+    units: Vec<UnitId>,
+}
+
+/// This stays empty until a first mark is made, so that a battle in which all is seen pays nothing.
 #[derive(Default)]
 pub(in crate::rules) struct Hidden {
     units: Vec<Entry>,
-    /// How many are hidden from some side.
+    /// How many units are hidden from some side.
     marked: usize,
-    stirred: Vec<UnitId>,
-    /// For each side that has asked, a list that holds every living enemy who is not marked, and perhaps others.
-    doubtful: Vec<(SideId, Vec<UnitId>)>,
+    /// The units that have changed since the marks were last brought up to date.
+    dirty: Vec<UnitId>,
+    /// There is one list for each side that has asked.
+    candidates: Vec<Candidates>,
 }
 
 impl Hidden {
     #[inline]
     pub fn is_marked(&self, side: SideId, unit: UnitId) -> bool {
-        self.units.get(unit.index()).is_some_and(|entry| entry.hidden_from.meets(SideSet::only(side)))
+        self.units.get(unit.index()).is_some_and(|entry| entry.hidden_from.contains(side))
+    }
+
+    pub fn is_marked_for_any(&self, sides: SideSet, unit: UnitId) -> bool {
+        self.units.get(unit.index()).is_some_and(|entry| entry.hidden_from.meets(sides))
+    }
+
+    pub fn has_marks(&self) -> bool {
+        self.marked > 0
     }
 
     fn entry(&mut self, unit: UnitId) -> &mut Entry {
@@ -38,63 +54,70 @@ impl Hidden {
     }
 
     pub fn mark(&mut self, side: SideId, unit: UnitId) {
-        self.marked += usize::from(!self.is_marked_for_any(SideSet::ALL, unit));
-        let entry = self.entry(unit);
-        entry.hidden_from = entry.hidden_from.with(SideSet::only(side));
-    }
-
-    pub fn has_marks(&self) -> bool {
-        self.marked > 0
+        if !self.is_marked_for_any(SideSet::ALL, unit) {
+            self.marked += 1;
+        }
+        self.entry(unit).hidden_from.insert(side);
     }
 
     pub fn unmark(&mut self, sides: SideSet, unit: UnitId) {
         let mut entry = *self.entry(unit);
-        let still_hidden_from = entry.hidden_from.others().with(sides).others();
-        self.marked -= usize::from(entry.hidden_from.meets(sides) && !still_hidden_from.meets(SideSet::ALL));
-        entry.hidden_from = still_hidden_from;
-        for (side, list) in &mut self.doubtful {
-            if sides.meets(SideSet::only(*side)) && !entry.listed_by.meets(SideSet::only(*side)) {
-                entry.listed_by = entry.listed_by.with(SideSet::only(*side));
-                list.push(unit);
+        let was_marked = entry.hidden_from.meets(sides);
+        entry.hidden_from = entry.hidden_from.difference(sides);
+        if was_marked && entry.hidden_from.is_empty() {
+            self.marked -= 1;
+        }
+
+        for list in &mut self.candidates {
+            if sides.contains(list.side) && !entry.listed_by.contains(list.side) {
+                entry.listed_by.insert(list.side);
+                list.units.push(unit);
             }
         }
         self.units[unit.index()] = entry;
     }
 
-    pub fn is_marked_for_any(&self, sides: SideSet, unit: UnitId) -> bool {
-        self.units.get(unit.index()).is_some_and(|entry| entry.hidden_from.meets(sides))
-    }
-
-    /// The unit has moved, come or gone, or may see farther.
+    /// Notes that the unit has moved, come or gone, or may see farther.
     #[inline]
     pub fn stir(&mut self, unit: UnitId) {
-        if !self.units.is_empty() && !std::mem::replace(&mut self.entry(unit).is_stirred, true) {
-            self.stirred.push(unit);
+        if self.units.is_empty() {
+            return;
+        }
+        let entry = self.entry(unit);
+        if !entry.is_dirty {
+            entry.is_dirty = true;
+            self.dirty.push(unit);
         }
     }
 
     #[inline]
     pub fn next_stirred(&mut self) -> Option<UnitId> {
-        self.stirred.pop().inspect(|unit| self.units[unit.index()].is_stirred = false)
+        let unit = self.dirty.pop()?;
+        self.units[unit.index()].is_dirty = false;
+        Some(unit)
     }
 
-    /// None until `doubt` has been called for the side.
+    /// The enemies that a side might see. Returns None until a list has been set for that side.
     pub fn doubtful(&self, side: SideId) -> Option<&[UnitId]> {
-        self.doubtful.iter().find(|own| own.0 == side).map(|own| &own.1[..])
+        let list = self.candidates.iter().find(|list| list.side == side)?;
+        Some(&list.units)
     }
 
-    /// Replaces the side's list.
+    /// Replaces the list of the enemies that a side might see.
     pub fn doubt(&mut self, side: SideId, units: Vec<UnitId>) {
-        let old = self.doubtful.iter().position(|own| own.0 == side).map(|at| self.doubtful.swap_remove(at).1);
-        for unit in old.unwrap_or_default() {
-            self.units[unit.index()].listed_by = self.units[unit.index()].listed_by.without(side);
+        if let Some(position) = self.candidates.iter().position(|list| list.side == side) {
+            for unit in self.candidates.swap_remove(position).units {
+                self.units[unit.index()].listed_by.remove(side);
+            }
         }
-        // From now on every move counts, even if nobody is marked.
-        self.entry(UnitId(0));
+
+        // Changes are noted only while there are entries. From now on they matter even if nobody is marked.
+        if self.units.is_empty() {
+            self.units.push(Entry::default());
+        }
         for &unit in &units {
-            let entry = self.entry(unit);
-            entry.listed_by = entry.listed_by.with(SideSet::only(side));
+            self.entry(unit).listed_by.insert(side);
         }
-        self.doubtful.push((side, units));
+        self.candidates.push(Candidates { side, units });
     }
 }

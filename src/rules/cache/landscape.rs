@@ -5,13 +5,18 @@ use crate::rules::content::{Gaits, Id, Ruleset};
 use crate::rules::state::Map;
 use std::cell::OnceCell;
 
-/// A list that only grows, so that what it has lent stays good while another ground is added.
-#[derive(Default)]
-struct Grounds(OnceCell<Box<(Gaits, Ground, Grounds)>>);
+/// A link of a list that only grows, so that references to its grounds stay valid while another is added.
+type GroundLink = OnceCell<Box<GroundNode>>;
+
+struct GroundNode {
+    gaits: Gaits,
+    ground: Ground,
+    next: GroundLink,
+}
 
 #[derive(Default)]
 pub(in crate::rules) struct Landscape {
-    grounds: Grounds,
+    grounds: GroundLink,
     skyline: OnceCell<Skyline>,
     highest: OnceCell<u8>,
 }
@@ -20,13 +25,15 @@ impl Landscape {
     /// The ground that all of these gaits can cross, at the cost of the slowest.
     #[inline]
     pub fn ground(&self, map: &Map, rules: &Ruleset, gaits: Gaits) -> &Ground {
-        let mut rest = &self.grounds;
+        let mut link = &self.grounds;
         loop {
-            let entry = rest.0.get_or_init(|| Box::new((gaits, ground_for(map, rules, gaits), Grounds::default())));
-            if entry.0 == gaits {
-                return &entry.1;
+            let node = link.get_or_init(|| {
+                Box::new(GroundNode { gaits, ground: ground_for(map, rules, gaits), next: OnceCell::new() })
+            });
+            if node.gaits == gaits {
+                return &node.ground;
             }
-            rest = &entry.2;
+            link = &node.next;
         }
     }
 
@@ -41,20 +48,32 @@ impl Landscape {
 }
 
 fn ground_for(map: &Map, rules: &Ruleset, gaits: Gaits) -> Ground {
-    let cost = |&id: &Id| {
-        let mut walkers = rules.gaits.iter().enumerate().filter(|&(number, _)| gaits.has(number));
-        walkers.try_fold(0, |most, (_, classes)| Some(rules.terrains[id].cost_for(classes)?.max(most))).unwrap_or(0)
-    };
-    let costs: Vec<u8> = map.legend.iter().map(cost).collect();
-    Ground::new(map.bounds(), map.tiles.iter().map(|&position| costs[usize::from(position)]).collect())
+    let costs: Vec<u8> = map.legend.iter().map(|&terrain| highest_cost(rules, terrain, gaits)).collect();
+    Ground::new(map.bounds(), map.tiles.iter().map(|&legend_index| costs[usize::from(legend_index)]).collect())
+}
+
+/// What a terrain costs the slowest of some gaits, or 0 if any of them cannot enter it.
+fn highest_cost(rules: &Ruleset, terrain: Id, gaits: Gaits) -> u8 {
+    let mut highest = 0;
+    for (number, classes) in rules.gaits.iter().enumerate() {
+        if gaits.has(number) {
+            let Some(cost) = rules.terrains[terrain].cost_for(classes) else { return 0 };
+            highest = highest.max(cost);
+        }
+    }
+    highest
 }
 
 fn skyline_for(map: &Map, rules: &Ruleset) -> Skyline {
-    let tall = rules.slopes.iter().map(|slope| slope.hides).max().unwrap_or(0);
-    let heights: Vec<u8> = map.legend.iter().map(|&id| u8::from(rules.terrains[id].hides) * tall.max(1)).collect();
-    let outline = |(index, &position): (usize, &u8)| {
-        let foot = map.elevation.get(index).copied().filter(|_| tall > 0).unwrap_or(0);
-        Outline { foot, top: foot + heights[usize::from(position)] }
-    };
-    Skyline::new(map.bounds(), map.tiles.iter().enumerate().map(outline).collect())
+    // This is how many levels tall a terrain that hides is. If it is 0, elevation has no effect on sight.
+    let hiding_height = rules.slopes.iter().map(|slope| slope.hides).max().unwrap_or(0);
+    let height_of = |&terrain: &Id| if rules.terrains[terrain].hides { hiding_height.max(1) } else { 0 };
+    let heights: Vec<u8> = map.legend.iter().map(height_of).collect();
+
+    let mut outlines = Vec::with_capacity(map.tiles.len());
+    for (index, &legend_index) in map.tiles.iter().enumerate() {
+        let foot = if hiding_height > 0 { map.elevation.get(index).copied().unwrap_or(0) } else { 0 };
+        outlines.push(Outline { foot, top: foot + heights[usize::from(legend_index)] });
+    }
+    Skyline::new(map.bounds(), outlines)
 }

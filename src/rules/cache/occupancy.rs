@@ -1,4 +1,4 @@
-//! Who stands where. Derived from the state, and never part of it.
+//! Who stands where. This is derived from the state, and never part of it.
 //!
 //! The order in which a search meets units depends on history, so callers sort or break ties by id.
 
@@ -18,6 +18,7 @@ pub struct Occupant {
     pub at: Tile,
 }
 
+/// The units in one square of the map, `BLOCK_SIDE` tiles on a side.
 #[derive(Clone, Default)]
 struct Block {
     occupants: Vec<Occupant>,
@@ -27,10 +28,10 @@ struct Block {
 #[derive(Clone)]
 pub struct Occupancy {
     bounds: Rect,
-    /// A unit's index plus one, or 0.
+    /// For each tile, the index of its unit plus one, or 0 if it is empty.
     tiles: Vec<u32>,
-    /// For the same tiles, the team of that unit plus one, or 0.
-    side_codes: Vec<u8>,
+    /// For each tile, the team code of its unit, or 0 if it is empty.
+    teams: Vec<u8>,
     blocks: Vec<Block>,
     blocks_across: i32,
     quadtree: Quadtree,
@@ -39,8 +40,8 @@ pub struct Occupancy {
     living: [u32; limits::SIDES],
     /// The sides that have units.
     standing: SideSet,
-    /// For each side, the first of its team plus one.
-    codes: [u8; limits::SIDES],
+    /// For each side, its team code: the index of the team's first side plus one.
+    team_codes: [u8; limits::SIDES],
     allies: [SideSet; limits::SIDES],
 }
 
@@ -48,24 +49,27 @@ impl Occupancy {
     pub(in crate::rules) fn new(state: &State) -> Self {
         let Map { width, height, .. } = *state.map;
         let blocks_across = (width + BLOCK_SIDE - 1) >> BLOCK_SHIFT;
-        let team =
+        let blocks_down = (height + BLOCK_SIDE - 1) >> BLOCK_SHIFT;
+
+        let team_of =
             |side: usize| if side < state.sides.len() { state.first_ally(SideId(side as u32)).index() } else { side };
-        let codes: [u8; limits::SIDES] = std::array::from_fn(|side| team(side) as u8 + 1);
-        let mut allies = [SideSet::default(); limits::SIDES];
-        (0..limits::SIDES)
-            .for_each(|side| allies[team(side)] = allies[team(side)].with(SideSet::only(SideId(side as u32))));
+        let mut sides_by_team = [SideSet::default(); limits::SIDES];
+        for side in 0..limits::SIDES {
+            sides_by_team[team_of(side)].insert(SideId(side as u32));
+        }
+
         let mut occupancy = Self {
             bounds: state.map.bounds(),
             tiles: vec![0; (width * height) as usize],
-            side_codes: vec![0; (width * height) as usize],
-            blocks: vec![Block::default(); (blocks_across * ((height + BLOCK_SIDE - 1) >> BLOCK_SHIFT)) as usize],
+            teams: vec![0; (width * height) as usize],
+            blocks: vec![Block::default(); (blocks_across * blocks_down) as usize],
             blocks_across,
             quadtree: Quadtree::new(state.map.bounds()),
             passing: Vec::new(),
             living: [0; limits::SIDES],
             standing: SideSet::default(),
-            codes,
-            allies: codes.map(|code| allies[usize::from(code) - 1]),
+            team_codes: std::array::from_fn(|side| team_of(side) as u8 + 1),
+            allies: std::array::from_fn(|side| sides_by_team[team_of(side)]),
         };
         for (index, unit) in state.units.iter().enumerate() {
             occupancy.replace(None, Occupant::of(UnitId(index as u32), unit));
@@ -84,44 +88,50 @@ impl Occupancy {
 
     #[inline]
     pub fn at(&self, tile: Tile) -> Option<UnitId> {
-        self.bounds.contains(tile).then(|| self.tiles[self.tile_index(tile)].checked_sub(1).map(UnitId))?
+        if !self.bounds.contains(tile) {
+            return None;
+        }
+        self.tiles[self.tile_index(tile)].checked_sub(1).map(UnitId)
     }
 
-    /// As `at`, but where a walker is passing through a friend, the walker.
+    /// The same as `at`, except that where a walker is passing through a friend, this returns the walker.
     pub fn latest_at(&self, tile: Tile) -> Option<UnitId> {
         self.passing.iter().rfind(|passing| passing.at == tile).map(|passing| passing.unit).or_else(|| self.at(tile))
     }
 
-    /// The side codes of a tile's neighbours, a byte for each, clockwise from north.
+    /// The team codes of a tile's neighbours, a byte for each, clockwise from north.
     #[inline]
-    fn around(&self, tile: Tile) -> u64 {
+    fn teams_around(&self, tile: Tile) -> u64 {
         let Rect { min, max } = self.bounds;
-        if tile.x <= min.x || tile.y <= min.y || tile.x >= max.x || tile.y >= max.y {
-            let side_code =
-                |next: Tile| if self.bounds.contains(next) { self.side_codes[self.tile_index(next)] } else { 0 };
-            return u64::from_le_bytes(Facing::ALL.map(|direction| side_code(tile.step(direction))));
+        let is_at_edge = tile.x <= min.x || tile.y <= min.y || tile.x >= max.x || tile.y >= max.y;
+        if is_at_edge {
+            let team_at = |next: Tile| if self.bounds.contains(next) { self.teams[self.tile_index(next)] } else { 0 };
+            return u64::from_le_bytes(Facing::ALL.map(|direction| team_at(tile.step(direction))));
         }
+
         let middle = self.tile_index(tile);
         let row = max.x as usize + 1;
-        let three = |middle: usize| <[u8; 3]>::try_from(&self.side_codes[middle - 1..=middle + 1]).unwrap_or_default();
-        let above = three(middle - row);
-        let level = three(middle);
-        let below = three(middle + row);
-        u64::from_le_bytes([above[1], above[2], level[2], below[2], below[1], below[0], level[0], above[0]])
+        let three = |middle: usize| <[u8; 3]>::try_from(&self.teams[middle - 1..=middle + 1]).unwrap_or_default();
+        let [north_west, north, north_east] = three(middle - row);
+        let [west, _, east] = three(middle);
+        let [south_west, south, south_east] = three(middle + row);
+        u64::from_le_bytes([north, north_east, east, south_east, south, south_west, west, north_west])
     }
 
     pub fn enemies_around(&self, side: SideId, tile: Tile) -> Facings {
-        let around = self.around(tile);
-        Facings::from_bits(differing(around, 0) & differing(around, self.codes[side.index()]))
+        let teams = self.teams_around(tile);
+        let occupied = differing(teams, 0);
+        let not_friendly = differing(teams, self.team_codes[side.index()]);
+        Facings::from_bits(occupied & not_friendly)
     }
 
     pub fn friends_around(&self, side: SideId, tile: Tile) -> Facings {
-        Facings::from_bits(!differing(self.around(tile), self.codes[side.index()]))
+        Facings::from_bits(!differing(self.teams_around(tile), self.team_codes[side.index()]))
     }
 
-    fn hold(&mut self, tile: usize, occupant: Option<Occupant>) {
-        (self.tiles[tile], self.side_codes[tile]) =
-            occupant.map_or((0, 0), |held| (held.unit.0 + 1, self.codes[held.side.index()]));
+    fn set_holder(&mut self, tile: usize, holder: Option<Occupant>) {
+        self.tiles[tile] = holder.map_or(0, |holder| holder.unit.0 + 1);
+        self.teams[tile] = holder.map_or(0, |holder| self.team_codes[holder.side.index()]);
     }
 
     pub(in crate::rules) fn quadtree(&self) -> &Quadtree {
@@ -132,85 +142,106 @@ impl Occupancy {
         self.living[side.index()]
     }
 
-    /// The side itself too.
+    /// The side itself is among its allies.
     #[inline]
     pub fn allies_of(&self, side: SideId) -> SideSet {
         self.allies[side.index()]
     }
 
-    pub(in crate::rules) fn anyone_standing(&self) -> Option<SideId> {
+    pub(in crate::rules) fn first_side_with_units(&self) -> Option<SideId> {
         self.standing.first()
     }
 
     pub(in crate::rules) fn has_enemies_standing(&self) -> bool {
-        self.anyone_standing().is_some_and(|side| self.standing.meets(self.allies_of(side).others()))
+        self.first_side_with_units().is_some_and(|side| self.standing.meets(self.allies_of(side).others()))
     }
 
     pub(in crate::rules) fn passing(&self) -> &[Occupant] {
         &self.passing
     }
 
+    /// Records that a unit has moved, arrived or left.
     pub(in crate::rules) fn replace(&mut self, old: Option<Occupant>, new: Option<Occupant>) {
         // Most steps are from a tile held alone to a free one in the same block.
-        if let (Some(old), Some(new), true) = (old, new, self.passing.is_empty())
+        if let Some(old) = old
+            && let Some(new) = new
+            && self.passing.is_empty()
             && self.block_index(old.at) == self.block_index(new.at)
             && (old.at == new.at || self.at(new.at).is_none())
         {
-            let from = self.tile_index(old.at);
-            let to = self.tile_index(new.at);
-            let block = self.block_index(new.at);
-            self.tiles.swap(from, to);
-            self.side_codes.swap(from, to);
-            let listed = self.blocks[block].occupants.iter_mut().find(|other| other.unit == old.unit);
-            return listed.into_iter().for_each(|occupant| occupant.at = new.at);
+            self.move_within_block(old, new.at);
+            return;
         }
+
         if let Some(old) = old {
-            self.lift(old);
+            self.remove(old);
         }
         if let Some(new) = new {
-            self.set_down(new);
+            self.insert(new);
         }
     }
 
-    fn lift(&mut self, occupant: Occupant) {
+    #[inline]
+    fn move_within_block(&mut self, occupant: Occupant, to: Tile) {
+        let from_index = self.tile_index(occupant.at);
+        let to_index = self.tile_index(to);
+        self.tiles.swap(from_index, to_index);
+        self.teams.swap(from_index, to_index);
+
+        let block = self.block_index(to);
+        if let Some(listed) = self.blocks[block].occupants.iter_mut().find(|other| other.unit == occupant.unit) {
+            listed.at = to;
+        }
+    }
+
+    fn remove(&mut self, occupant: Occupant) {
         let tile = self.tile_index(occupant.at);
-        let block_index = self.block_index(occupant.at);
-        if self.tiles[tile] == occupant.unit.0 + 1 {
-            let successor = self.passing.iter().position(|other| other.at == occupant.at);
-            let successor = successor.map(|position| self.passing.remove(position));
-            self.hold(tile, successor);
+        let holds_tile = self.tiles[tile] == occupant.unit.0 + 1;
+        if holds_tile {
+            // A unit that was passing through the tile now holds it.
+            let position = self.passing.iter().position(|other| other.at == occupant.at);
+            let successor = position.map(|position| self.passing.remove(position));
+            self.set_holder(tile, successor);
         } else {
             self.passing.retain(|other| other.unit != occupant.unit);
         }
+
+        let block_index = self.block_index(occupant.at);
         let block = &mut self.blocks[block_index];
         if let Some(position) = block.occupants.iter().position(|other| other.unit == occupant.unit) {
             block.occupants.swap_remove(position);
         }
         if !block.occupants.iter().any(|other| other.side == occupant.side) {
-            block.sides =
-                block.occupants.iter().fold(SideSet::default(), |all, other| all.with(SideSet::only(other.side)));
+            block.sides = SideSet::default();
+            for other in &block.occupants {
+                block.sides.insert(other.side);
+            }
             self.quadtree.set(occupant.at, block.sides);
         }
+
         self.living[occupant.side.index()] -= 1;
         if self.living[occupant.side.index()] == 0 {
-            self.standing = self.standing.without(occupant.side);
+            self.standing.remove(occupant.side);
         }
     }
 
-    fn set_down(&mut self, occupant: Occupant) {
+    fn insert(&mut self, occupant: Occupant) {
         let tile = self.tile_index(occupant.at);
-        let block_index = self.block_index(occupant.at);
-        match self.tiles[tile] {
-            0 => self.hold(tile, Some(occupant)),
-            _ => self.passing.push(occupant),
+        if self.tiles[tile] == 0 {
+            self.set_holder(tile, Some(occupant));
+        } else {
+            self.passing.push(occupant);
         }
+
+        let block_index = self.block_index(occupant.at);
         let block = &mut self.blocks[block_index];
         block.occupants.push(occupant);
-        if !block.sides.meets(SideSet::only(occupant.side)) {
-            block.sides = block.sides.with(SideSet::only(occupant.side));
+        if !block.sides.contains(occupant.side) {
+            block.sides.insert(occupant.side);
             self.quadtree.set(occupant.at, block.sides);
         }
-        self.standing = self.standing.with(SideSet::only(occupant.side));
+
+        self.standing.insert(occupant.side);
         self.living[occupant.side.index()] += 1;
     }
 
@@ -218,39 +249,52 @@ impl Occupancy {
     #[inline]
     pub fn within(&self, area: Rect, sides: SideSet) -> impl Iterator<Item = Occupant> {
         let area = area.within(self.bounds);
-        let first = area.min.x >> BLOCK_SHIFT;
-        let last = area.max.x >> BLOCK_SHIFT;
+        let first_column = area.min.x >> BLOCK_SHIFT;
+        let last_column = area.max.x >> BLOCK_SHIFT;
         let last_row = if area.is_empty() { -1 } else { area.max.y >> BLOCK_SHIFT };
-        let mut x = first;
-        let mut y = area.min.y >> BLOCK_SHIFT;
-        let mut rest = [].iter();
-        // A plain loop: this is the hottest search in the engine, and nested adaptors cost it dearly.
+
+        let mut column = first_column;
+        let mut row = area.min.y >> BLOCK_SHIFT;
+        let mut rest_of_block = [].iter();
+        // This is the hottest search in the engine, and nested iterator adaptors would make it much slower.
         std::iter::from_fn(move || {
             loop {
-                if let Some(found) = rest.find(|occupant: &&Occupant| {
-                    sides.meets(SideSet::only(occupant.side)) && area.contains(occupant.at)
-                }) {
+                let is_wanted = |occupant: &&Occupant| sides.contains(occupant.side) && area.contains(occupant.at);
+                if let Some(found) = rest_of_block.find(is_wanted) {
                     return Some(*found);
-                } else if y > last_row {
+                }
+                if row > last_row {
                     return None;
                 }
-                let block = &self.blocks[(y * self.blocks_across + x) as usize];
-                rest = if block.sides.meets(sides) { block.occupants.iter() } else { [].iter() };
-                (x, y) = if x < last { (x + 1, y) } else { (first, y + 1) };
+
+                let block = &self.blocks[(row * self.blocks_across + column) as usize];
+                rest_of_block = if block.sides.meets(sides) { block.occupants.iter() } else { [].iter() };
+                if column < last_column {
+                    column += 1;
+                } else {
+                    column = first_column;
+                    row += 1;
+                }
             }
         })
     }
 }
 
-/// A bit for each of eight side codes that differs from this one, all compared at once. Codes are below 128.
-fn differing(side_codes: u64, side_code: u8) -> u8 {
-    const EACH: u64 = u64::from_le_bytes([1; 8]);
-    let differing = ((side_codes ^ (EACH * u64::from(side_code))) + EACH * 0x7F) >> 7 & EACH;
-    (differing.wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8
+/// Compares eight team codes with one at once, and returns a bit for each that differs. Codes must be below 128.
+fn differing(codes: u64, code: u8) -> u8 {
+    const ONE_IN_EACH_BYTE: u64 = u64::from_le_bytes([1; 8]);
+    /// Multiplying by this gathers the lowest bit of every byte into the highest byte.
+    const GATHER: u64 = 0x0102_0408_1020_4080;
+
+    let differences = codes ^ (ONE_IN_EACH_BYTE * u64::from(code));
+    // Adding 127 to a byte sets its top bit unless the byte is 0.
+    let flags = (differences + ONE_IN_EACH_BYTE * 0x7F) >> 7 & ONE_IN_EACH_BYTE;
+    (flags.wrapping_mul(GATHER) >> 56) as u8
 }
 
 impl Occupant {
+    /// Returns None for a unit that is not on the board.
     pub(in crate::rules) fn of(id: UnitId, unit: &Unit) -> Option<Self> {
-        unit.alive().then_some(Self { unit: id, side: unit.side, at: unit.at })
+        if unit.alive() { Some(Self { unit: id, side: unit.side, at: unit.at }) } else { None }
     }
 }

@@ -1,48 +1,16 @@
-//! Which sides have units in each square of the map, at every scale, so that a search can pass over empty country.
+//! Which sides have units in each square of the map, at every scale, so that a search can skip empty regions.
 
 use crate::grid::{Rect, Tile};
-use crate::rules::state::SideId;
+use crate::rules::cache::SideSet;
 
 /// The smallest squares are 2 to this power on a side.
 pub(in crate::rules) const FINEST: u32 = 3;
-
-/// One bit for each side.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub struct SideSet(u64);
-
-impl SideSet {
-    pub const ALL: Self = Self(u64::MAX);
-
-    pub fn only(side: SideId) -> Self {
-        Self(1 << side.0)
-    }
-
-    pub(in crate::rules) fn others(self) -> Self {
-        Self(!self.0)
-    }
-
-    pub(in crate::rules) fn with(self, other: Self) -> Self {
-        Self(self.0 | other.0)
-    }
-
-    pub(in crate::rules) fn without(self, side: SideId) -> Self {
-        Self(self.0 & !(1 << side.0))
-    }
-
-    pub(in crate::rules) fn first(self) -> Option<SideId> {
-        (self.0 != 0).then(|| SideId(self.0.trailing_zeros()))
-    }
-
-    pub(in crate::rules) fn meets(self, other: Self) -> bool {
-        self.0 & other.0 != 0
-    }
-}
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(in crate::rules) struct Square {
     /// It is 2 to this power on a side.
     scale: u32,
-    /// Counted in squares of its own size.
+    /// Its coordinates, counted in squares of its own size.
     place: Tile,
 }
 
@@ -57,10 +25,14 @@ impl Square {
         Rect { min, max: min + Tile::new(last, last) }
     }
 
-    /// None for the smallest.
+    /// Returns None for a square of the smallest size.
     pub fn quarters(self) -> Option<[Self; 4]> {
-        let quarter = |(x, y)| Self { scale: self.scale - 1, place: self.place + self.place + Tile::new(x, y) };
-        (self.scale > FINEST).then(|| [(0, 0), (1, 0), (0, 1), (1, 1)].map(quarter))
+        if self.scale <= FINEST {
+            return None;
+        }
+        let corner = self.place + self.place;
+        let quarter = |x, y| Self { scale: self.scale - 1, place: corner + Tile::new(x, y) };
+        Some([quarter(0, 0), quarter(1, 0), quarter(0, 1), quarter(1, 1)])
     }
 }
 
@@ -68,7 +40,7 @@ impl Square {
 pub(in crate::rules) struct Quadtree {
     /// The one square that holds the whole map.
     pub whole: Square,
-    /// For each scale from the finest, row by row.
+    /// For each scale from the finest, the sides in each square, row by row.
     levels: Vec<Vec<SideSet>>,
 }
 
@@ -79,9 +51,12 @@ impl Quadtree {
         Self { whole: Square::holding(bounds.min, scale), levels: (FINEST..=scale).map(level).collect() }
     }
 
+    /// The square's level, and its position in that level.
     #[inline]
-    fn index(&self, Square { scale, place }: Square) -> (usize, usize) {
-        ((scale - FINEST) as usize, ((place.y << (self.whole.scale - scale)) + place.x) as usize)
+    fn index(&self, square: Square) -> (usize, usize) {
+        let level = square.scale - FINEST;
+        let position = (square.place.y << (self.whole.scale - square.scale)) + square.place.x;
+        (level as usize, position as usize)
     }
 
     pub fn sides_in(&self, square: Square) -> SideSet {
@@ -89,23 +64,30 @@ impl Quadtree {
         self.levels[level][position]
     }
 
-    /// Says who is now in the smallest square that holds a tile.
+    /// Records who is now in the smallest square that holds a tile, and updates the larger squares around it.
     pub fn set(&mut self, tile: Tile, sides: SideSet) {
         for scale in FINEST..=self.whole.scale {
             let square = Square::holding(tile, scale);
-            let joined = |parts: [Square; 4]| parts.into_iter().fold(sides, |all, part| all.with(self.sides_in(part)));
-            let sides = square.quarters().map_or(sides, joined);
+            let mut present = sides;
+            if let Some(quarters) = square.quarters() {
+                for quarter in quarters {
+                    present = present.with(self.sides_in(quarter));
+                }
+            }
+
             let (level, position) = self.index(square);
-            if std::mem::replace(&mut self.levels[level][position], sides) == sides {
+            if self.levels[level][position] == present {
                 return;
             }
+            self.levels[level][position] = present;
         }
     }
 
-    /// False only if none of the sides is in the area. Looks at a few squares, however large the area is.
+    /// Returns false only if none of the sides is in the area. It looks at a few squares, however large the area is.
     pub fn may_hold(&self, area: Rect, sides: SideSet) -> bool {
         let area = area.within(self.whole.extent());
-        let scale = (area.width().max(area.height()).max(4).ilog2() - 2).clamp(FINEST, self.whole.scale);
+        let longer_side = area.width().max(area.height());
+        let scale = (longer_side.max(4).ilog2() - 2).clamp(FINEST, self.whole.scale);
         let squares = Rect { min: Square::holding(area.min, scale).place, max: Square::holding(area.max, scale).place };
         squares.tiles().any(|place| self.sides_in(Square { scale, place }).meets(sides))
     }

@@ -3,12 +3,12 @@
 use crate::rules::state::UnitId;
 use std::cell::{Cell, RefCell};
 
-/// Shortens searches without ever changing their answers.
+/// These shorten searches without ever changing their answers.
 #[derive(Default)]
 pub(in crate::rules) struct SightHints {
     /// An upper bound on every unit's sight.
     pub farthest: Cell<u32>,
-    /// The same for each unit.
+    /// For each unit, an upper bound on its own sight.
     pub ceilings: RefCell<Vec<u32>>,
     /// Who last saw each unit, and so probably still does.
     pub spotters: RefCell<Vec<Option<UnitId>>>,

@@ -12,7 +12,7 @@ use std::rc::Rc;
 /// A unit's stats, with its type, seat and statuses all applied.
 #[derive(Debug, PartialEq)]
 pub(in crate::rules) struct UnitStats {
-    /// As in `Stat::BUILT_IN`, with its main weapon in hand.
+    /// The built-in stats in the order of `Stat::BUILT_IN`, with its main weapon in hand.
     pub values: [f64; Stat::BUILT_IN.len()],
     pub arms: SmallVec<[Arm; 1]>,
     pub sight: u32,
@@ -30,7 +30,7 @@ pub(in crate::rules) struct UnitStats {
 }
 
 impl UnitStats {
-    /// 0 for a mod's own stat.
+    /// Returns 0 for a mod's own stat.
     #[inline]
     pub fn stat(&self, stat: Stat) -> f64 {
         stat.position().map_or(0.0, |position| self.values[position])
@@ -41,7 +41,7 @@ impl UnitStats {
 pub(in crate::rules) struct StatCache {
     pub stats: Vec<OnceCell<UnitStats>>,
     pub commanders: Vec<OnceCell<Option<UnitId>>>,
-    /// A stance surveys a unit's reach, and its command is then checked against the same.
+    /// The latest reach is kept because a stance scores it, and the stance's command is then checked against it.
     pub reach: RefCell<Option<(UnitId, Rc<Reach>)>>,
 }
 
@@ -52,7 +52,7 @@ impl StatCache {
         stat_cache
     }
 
-    /// Follows the state's lists as they grow and shrink.
+    /// Resizes the cache to match the state's lists of units and formations.
     pub fn fit(&mut self, state: &State) {
         self.stats.resize_with(state.units.len(), OnceCell::new);
         self.commanders.resize_with(state.formations.len(), OnceCell::new);
@@ -68,10 +68,12 @@ impl StatCache {
 
     pub fn forget_formation(&mut self, state: &State, formation: FormationId) {
         self.forget_commander(formation);
-        state.formations[formation.index()].members().for_each(|unit| self.forget_unit(unit));
+        for unit in state.formations[formation.index()].members() {
+            self.forget_unit(unit);
+        }
     }
 
-    /// After a unit or its slot has moved, which matters only if that takes it into or out of place.
+    /// This is called after a unit or its slot has moved. That matters only if that takes it into or out of place.
     pub fn note_move(&mut self, state: &State, unit: UnitId) {
         if self.stats[unit.index()].get().is_some_and(|stats| stats.in_place != state.in_place(unit)) {
             self.forget_unit(unit);

@@ -1,35 +1,48 @@
 //! Letting standing orders and stances play.
 
 use crate::rules::command::{Command, check, execute, orders};
-use crate::rules::content::Id;
-use crate::rules::state::{Actor, Entry, Phase, UnitId};
+use crate::rules::content::{Id, Stance};
+use crate::rules::hooks::Callback;
+use crate::rules::state::{Actor, Entry, FormationId, Phase, UnitId};
 use crate::rules::{Battle, Failure, Fault, limits};
 use std::rc::Rc;
 
 /// How often a stance may answer for one entry, beyond its attacks and a few answers for each member.
 const SPARE_ANSWERS: usize = 100;
 
-/// The one set for it, else its type's, else its commander's. Members follow their formation's.
+/// The stance that plays for an actor. A member follows its formation's.
 pub fn stance_of(battle: &Battle, actor: Actor) -> Option<Id> {
-    let own = |unit: UnitId| battle[unit].stance.or(battle.kind_of(unit).stance).or(battle.rules().default_stance);
-    let id = match actor {
-        Actor::Formation(formation) => formation,
+    match actor {
+        Actor::Formation(formation) => formation_stance(battle, formation),
         Actor::Unit(unit) => match battle[unit].formation() {
-            Some(formation) => formation,
-            None => return own(unit),
+            Some(formation) => formation_stance(battle, formation),
+            None => unit_stance(battle, unit),
         },
-    };
-    battle[id].stance.or(battle.rules().formations[battle[id].kind].stance).or_else(|| own(battle.commander(id)?))
+    }
+}
+
+/// The stance that was set for the unit, or else its type's, or else the default.
+fn unit_stance(battle: &Battle, unit: UnitId) -> Option<Id> {
+    battle[unit].stance.or(battle.kind_of(unit).stance).or(battle.rules().default_stance)
+}
+
+/// The stance that was set for the formation, or else its type's, or else its commander's.
+fn formation_stance(battle: &Battle, formation: FormationId) -> Option<Id> {
+    let body = &battle[formation];
+    let own = body.stance.or(battle.rules().formations[body.kind].stance);
+    own.or_else(|| unit_stance(battle, battle.commander(formation)?))
 }
 
 /// Plays the active entry to its end, by its standing Move if it has one, else by its stance.
 pub fn play_on(battle: &mut Battle) -> Result<(), Fault> {
-    let (Some(entry), turn) = (battle.active(), battle.turn()) else { return Ok(()) };
+    let Some(entry) = battle.active() else { return Ok(()) };
+    let turn = battle.turn();
     let members = if let Actor::Formation(formation) = entry.actor { battle[formation].seats.len() } else { 0 };
     let attacks = if entry.phase == Phase::Attack { limits::ATTACKS as usize } else { 0 };
-    let most = SPARE_ANSWERS + 4 * members + attacks;
+    let max_answers = SPARE_ANSWERS + 4 * members + attacks;
+
     for answers in 1.. {
-        battle.transact(|battle| play_one_command(battle, entry, answers > most))?;
+        battle.transact(|battle| play_one_command(battle, entry, answers > max_answers))?;
         if battle.turn() != turn || battle.active() != Some(entry) {
             break;
         }
@@ -37,37 +50,44 @@ pub fn play_on(battle: &mut Battle) -> Result<(), Fault> {
     Ok(())
 }
 
-fn play_one_command(battle: &mut Battle, entry: Entry, overdue: bool) -> Result<(), Fault> {
+fn play_one_command(battle: &mut Battle, entry: Entry, has_answered_too_often: bool) -> Result<(), Fault> {
     let Entry { actor, phase } = entry;
     if phase == Phase::Move && orders::follow(battle, actor)? {
         return Ok(());
     }
-    let rules = Rc::clone(battle.rules());
-    let Some(stance) = stance_of(battle, actor).map(|stance| &rules.stances[stance]) else {
-        return check::plan(battle, &Command::Pass)
-            .map_err(Failure::into_fault)
-            .and_then(|plan| execute::carry_out(battle, plan));
+    let Some(stance) = stance_of(battle, actor) else {
+        let plan = check::plan(battle, &Command::Pass).map_err(Failure::into_fault)?;
+        return execute::carry_out(battle, plan);
     };
+
+    let rules = Rc::clone(battle.rules());
+    let stance = &rules.stances[stance];
     let callback = if phase == Phase::Move { stance.moves } else { stance.attacks };
     let command = match callback {
         Some(callback) => rules.scripts.decide(callback, battle, actor)?,
         None => Command::Pass,
     };
-    let blame = |problem: String| {
-        let origin = callback.map_or_else(|| stance.about.origin.clone(), |callback| rules.scripts.origin(callback));
-        Fault::new(format!("the stance `{}` {problem}", stance.about.id)).at(origin)
-    };
-    if overdue {
-        return Err(blame(format!("never ends the {phase} phase of {}", battle.label(actor)))
+    if has_answered_too_often {
+        let problem = format!("never ends the {phase} phase of {}", battle.label(actor));
+        return Err(stance_fault(battle, stance, callback, &problem)
             .hint("a stance is asked again after a skill or `become`: return a move or nil in the end"));
     }
+
     match Failure::separate(check::plan(battle, &command))? {
         Ok(plan) => execute::carry_out(battle, plan),
         Err(refusal) => {
-            let label = battle.label(actor);
-            let code = refusal.code();
-            Err(blame(format!("gave {label} an illegal command ({code}): {refusal}"))
+            let problem = format!("gave {} an illegal command ({}): {refusal}", battle.label(actor), refusal.code());
+            Err(stance_fault(battle, stance, callback, &problem)
                 .hint("try a command with `battle:check(command)` before returning it"))
         }
     }
+}
+
+/// The fault points at the callback that answered or, if there is none, at the stance's definition.
+fn stance_fault(battle: &Battle, stance: &Stance, callback: Option<Callback>, problem: &str) -> Fault {
+    let origin = match callback {
+        Some(callback) => battle.rules().scripts.origin(callback),
+        None => stance.about.origin.clone(),
+    };
+    Fault::new(format!("the stance `{}` {problem}", stance.about.id)).at(origin)
 }

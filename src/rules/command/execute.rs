@@ -9,7 +9,7 @@ use crate::rules::state::{Actor, Event, Order};
 use crate::rules::turn::queue;
 use crate::rules::{Battle, Failure, Fault};
 
-/// The active unit or formation does this. A formation's command becomes its standing order.
+/// Plays a command for the active unit or formation. A formation's Move or Attack becomes its standing order.
 pub fn play(battle: &mut Battle, command: &Command) -> Result<(), Failure> {
     let plan = battle.raising(check::plan(battle, command))?;
     Ok(battle.transact(|battle| match plan {
@@ -22,6 +22,7 @@ pub fn play(battle: &mut Battle, command: &Command) -> Result<(), Failure> {
             orders::set(battle, Actor::Formation(formation), Some(Order::Attack { assault, met: false }));
             battle.play_on()
         }
+        // A unit's own move ends its standing order, but a pass does not.
         Plan::Walk { unit, .. } if *command != Command::Pass => {
             orders::set(battle, Actor::Unit(unit), None);
             carry_out(battle, plan)
@@ -47,14 +48,17 @@ pub(in crate::rules) fn carry_out(battle: &mut Battle, plan: Plan) -> Result<(),
                 battle.emit(Event::AttacksSpent { unit: attacker });
             }
         }
-        Plan::StandDown(unit) => battle.emit(Event::AttacksSpent { unit }),
+        Plan::SkipAttacks(unit) => battle.emit(Event::AttacksSpent { unit }),
         Plan::UseSkill { user, skill, target } => skills::use_skill(battle, user, skill, target)?,
         Plan::CloseUp(formation) => march::close_up(battle, formation)?,
-        Plan::Travel(formation, journey) => drop(march::travel(battle, formation, &journey)?),
+        Plan::Travel(formation, journey) => {
+            march::travel(battle, formation, &journey)?;
+        }
         Plan::Assault(formation, assault) => assault::carry_out(battle, formation, assault)?,
         Plan::Reshape(formation, params, seating) => ranks::reshape(battle, formation, params, *seating)?,
         Plan::Become(formation, seating) => ranks::take_seats(battle, formation, *seating)?,
     }
+
     handlers::run(battle)?;
     queue::requeue(battle, entry);
     Ok(())

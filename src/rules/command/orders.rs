@@ -16,7 +16,7 @@ pub(in crate::rules) fn set(battle: &mut Battle, actor: Actor, order: Option<Ord
     }
 }
 
-/// The status that takes a loose unit or a formation out of its side's hands. A formation goes by its commander.
+/// The status that makes a loose unit or a formation ignore the player. For a formation it is its commander's status.
 pub fn unruly_by(battle: &Battle, actor: Actor) -> Option<&StatusType> {
     let unit = match actor {
         Actor::Unit(unit) if battle[unit].seat.is_some() => return None,
@@ -29,18 +29,26 @@ pub fn unruly_by(battle: &Battle, actor: Actor) -> Option<&StatusType> {
 pub fn check_journey(battle: &Battle, actor: Actor, order: &Move) -> Result<Journey, Refusal> {
     require(order.via.len() <= limits::WAYPOINTS, Refusal::NotAllowed("a Move has at most 1024 waypoints"))?;
     let start = battle.state().place_of(actor);
-    let mut via: Vec<Tile> = order.via.iter().copied().chain(order.to).collect();
+    let mut via = order.via.clone();
+    if let Some(goal) = order.to {
+        via.push(goal);
+    }
     via.dedup();
-    let mut from = start;
+
     let footing = footing::of(battle, actor);
+    let mut from = start;
     for &tile in via.iter().skip_while(|&&tile| tile == start) {
         placement::check_ground(footing.ground, tile)?;
         require(footing.has_way(from, tile), Refusal::NoWay(tile))?;
         from = tile;
     }
+
     let goal = via.pop().unwrap_or(start);
     let along_last_leg = via.last().unwrap_or(&start).direction_to(goal);
-    let facing = order.facing.or(along_last_leg.filter(|_| matches!(actor, Actor::Formation(_))));
+    let facing = match actor {
+        Actor::Unit(_) => order.facing,
+        Actor::Formation(_) => order.facing.or(along_last_leg),
+    };
     Ok(Journey { via, goal, facing, withdraws: false })
 }
 
@@ -55,7 +63,7 @@ pub fn check_withdrawal(battle: &Battle, actor: Actor, place: Tile) -> Result<Jo
 pub(in crate::rules) fn check_assault(bounds: Rect, assault: Assault) -> Result<Assault, Refusal> {
     let Area { centre, radius } = assault.area;
     require(bounds.contains(centre), Refusal::OffMap(centre))?;
-    // No distance past the size of a map means anything more.
+    // A distance greater than the largest map has the same effect as that map's side.
     let bounded = |distance: u32| distance.min(limits::MAP_SIDE as u32);
     let advance = assault.advance.map(bounded);
     let step_out = bounded(assault.step_out);
@@ -67,6 +75,7 @@ pub fn give(battle: &mut Battle, actor: Actor, command: &Command) -> Result<(), 
     require(battle.state().is_alive(actor), Refusal::NotAllowed("it is no longer on the board"))?;
     let is_member = matches!(actor, Actor::Unit(unit) if battle[unit].seat.is_some());
     require(!is_member, Refusal::NotAllowed("a member follows its formation's order"))?;
+
     let order = match command {
         Command::Pass | Command::Hold => None,
         Command::Move(order) => Some(Order::Move(check_journey(battle, actor, order)?)),
@@ -75,9 +84,8 @@ pub fn give(battle: &mut Battle, actor: Actor, command: &Command) -> Result<(), 
             Some(Order::Attack { assault: check_assault(battle.bounds(), assault)?, met: false })
         }
         _ => {
-            return Err(
-                Refusal::NotAllowed("only a Move, a withdrawal or an Attack on an area can stand as an order").into()
-            );
+            let reason = "only a Move, a withdrawal or an Attack on an area can stand as an order";
+            return Err(Refusal::NotAllowed(reason).into());
         }
     };
     battle.change(|battle| set(battle, actor, order))
@@ -89,21 +97,30 @@ pub(in crate::rules) fn follow(battle: &mut Battle, actor: Actor) -> Result<bool
     let journey = match order {
         Order::Move(ref journey) => journey,
         Order::Attack { assault, met } => {
-            let side = battle.state().side_of(actor);
-            let area = (battle.state().place_of(actor), assault.area.rect());
-            let enemies = sight::nearest_seen_enemy(battle, side, area, |_| true, |_| 0).is_some();
-            let done = !enemies && (met || assault.area.contains(battle.state().place_of(actor)));
-            set(battle, actor, (!done).then_some(Order::Attack { assault, met: met || enemies }));
+            update_attack(battle, actor, assault, met);
             return Ok(false);
         }
     };
-    let left = match actor {
+
+    let rest = match actor {
         Actor::Unit(unit) => journey::follow(battle, unit, journey)?,
         Actor::Formation(formation) => march::travel(battle, formation, journey)?,
     };
     // A handler may have given a new order on the way.
     if battle.state().order_of(actor) == Some(&order) {
-        set(battle, actor, left.map(Order::Move));
+        set(battle, actor, rest.map(Order::Move));
     }
     Ok(true)
+}
+
+/// An Attack is done when no enemy is seen in its area, provided that one was seen there before, or that the actor has
+/// got there.
+fn update_attack(battle: &mut Battle, actor: Actor, assault: Assault, has_met_enemy: bool) {
+    let side = battle.state().side_of(actor);
+    let place = battle.state().place_of(actor);
+    let sees_enemy = sight::nearest_seen_enemy(battle, side, (place, assault.area.rect()), |_| true, |_| 0).is_some();
+
+    let is_done = !sees_enemy && (has_met_enemy || assault.area.contains(place));
+    let order = if is_done { None } else { Some(Order::Attack { assault, met: has_met_enemy || sees_enemy }) };
+    set(battle, actor, order);
 }

@@ -25,7 +25,7 @@ pub enum Command {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Move {
-    /// None stays put.
+    /// If this is None, the move ends at the last waypoint, or else where it starts.
     pub to: Option<Tile>,
     pub via: Vec<Tile>,
     pub facing: Option<Facing>,

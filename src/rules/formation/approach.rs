@@ -1,7 +1,6 @@
 //! Where an Attack takes the anchor this turn: near enough to fight, clear of friends, and flush with the enemy.
 
 use crate::grid::{Facing, Footing, Rect, Route, Tile};
-
 use crate::rules::content::{Category, Weapon};
 use crate::rules::formation::{advance, spacing};
 use crate::rules::state::{Area, FormationId, SideId, UnitId};
@@ -15,6 +14,7 @@ pub(super) struct Approach<'a> {
     pub side: SideId,
     pub anchor: Tile,
     pub facing: Facing,
+    /// The slots that are taken, as offsets from the anchor, with who takes them.
     pub footprint: &'a [(Tile, UnitId)],
     pub area: Area,
     pub pace: u32,
@@ -33,14 +33,18 @@ pub(super) fn touches_enemy(battle: &Battle, side: SideId, tile: Tile, area: Are
 impl Approach<'_> {
     /// The tiles that the anchor takes, given the route to the enemy.
     pub fn path(&self, route: &Route) -> Vec<Tile> {
-        let paid = &route.tiles[..self.footing.affordable(self.anchor, &route.tiles, self.pace)];
-        let clear = &paid[..advance::until_contact(self.battle, self.formation, self.footprint, paid)];
+        let affordable = &route.tiles[..self.footing.affordable(self.anchor, &route.tiles, self.pace)];
+        let clear =
+            &affordable[..advance::tiles_until_contact(self.battle, self.formation, self.footprint, affordable)];
+
         let has_melee_troops = self.footprint.iter().any(|&(_, unit)| is_melee_troop(self.battle, unit));
         let shoots = !has_melee_troops && self.armed_with(Weapon::Missile).next().is_some();
         if shoots {
             return self.to_firing_position(clear);
         }
-        self.dressed(self.around_friends(&clear[..self.steps_to_contact(clear)]))
+
+        let to_contact = &clear[..self.steps_to_contact(clear)];
+        self.align_with_enemy(self.around_friends(to_contact))
     }
 
     pub(super) fn armed_with(&self, weapon: Weapon) -> impl Iterator<Item = &(Tile, UnitId)> {
@@ -63,106 +67,152 @@ impl Approach<'_> {
         self.stops(path).take(path.len()).take_while(|&stop| !self.makes_contact(stop, Weapon::Melee)).count()
     }
 
-    /// The other friendly formations that it would stand among. Shooters make way for melee troops, so not those.
-    fn friends_under(&self, anchor: Tile) -> impl Iterator<Item = FormationId> {
+    /// The first other friendly formation that it would stand among. Shooters make way for melee troops, so they do
+    /// not count where a melee troop would stand.
+    fn friend_in_the_way(&self, anchor: Tile) -> Option<FormationId> {
         let battle = self.battle;
-        self.footprint.iter().filter_map(move |&(offset, own)| {
-            let friend = battle.unit_at(anchor + offset).filter(|&unit| battle.is_friend(self.side, unit))?;
-            let other = battle[friend].formation().filter(|&other| other != self.formation)?;
+        for &(offset, member) in self.footprint {
+            let Some(occupant) = battle.unit_at(anchor + offset) else { continue };
+            let Some(other) = battle[occupant].formation() else { continue };
+            if other == self.formation || !battle.is_friend(self.side, occupant) {
+                continue;
+            }
             let makes_way =
-                is_melee_troop(battle, own) && !battle[other].members().any(|unit| is_melee_troop(battle, unit));
-            (!makes_way).then_some(other)
-        })
+                is_melee_troop(battle, member) && !battle[other].members().any(|unit| is_melee_troop(battle, unit));
+            if !makes_way {
+                return Some(other);
+            }
+        }
+        None
     }
 
     pub(super) fn is_clear_of_friends(&self, anchor: Tile) -> bool {
-        self.friends_under(anchor).next().is_none()
+        self.friend_in_the_way(anchor).is_none()
     }
 
-    /// The straight way to an anchor, if this turn's pace pays for it and no enemy stops it.
+    /// Whether no enemy stops the anchor before the end of a path.
+    pub(super) fn is_unopposed(&self, path: &[Tile]) -> bool {
+        advance::tiles_until_contact(self.battle, self.formation, self.footprint, path) == path.len()
+    }
+
+    /// The straight path to an anchor, if this turn's pace pays for it.
     pub(super) fn straight_to(&self, anchor: Tile) -> Option<Vec<Tile>> {
         let path: Vec<Tile> = self.anchor.line_to(anchor).collect();
         let cost: u32 = self.footing.steps(self.anchor, &path).sum::<Option<u32>>()?;
-        (cost <= self.pace || path.len() == 1).then_some(path)
+        if cost <= self.pace || path.len() == 1 { Some(path) } else { None }
     }
 
     /// A formation that would run into a friend's ranks makes for the ground beside it, or else waits behind it.
     pub(super) fn around_friends(&self, path: &[Tile]) -> Vec<Tile> {
         let battle = self.battle;
-        let ground = self.footing.ground;
-        let Some((&stop, friend)) = path.last().and_then(|stop| Some((stop, self.friends_under(*stop).next()?))) else {
-            return path.to_vec();
-        };
-        let behind = || {
-            path[..path.iter().rposition(|&tile| self.is_clear_of_friends(tile)).map_or(0, |last| last + 1)].to_vec()
-        };
+        let Some(&stop) = path.last() else { return Vec::new() };
+        let Some(friend) = self.friend_in_the_way(stop) else { return path.to_vec() };
+
         let is_fighting = |unit: UnitId| battle.occupancy().enemies_around(self.side, battle[unit].at).next().is_some();
         let friend_is_fighting = battle[friend].members().any(is_fighting);
         if self.in_contact || (!friend_is_fighting && !battle[friend].moved) {
-            return behind();
+            return self.stop_behind_friends(path);
         }
-        let has_room = |anchor: Tile| {
-            let tiles = self.footprint.iter().map(|&(offset, _)| anchor + offset);
-            advance::on_same_ground(ground, stop, anchor)
-                && self.is_clear_of_friends(anchor)
-                && 4 * tiles.filter(|&tile| !ground.passable(tile)).count() <= self.footprint.len()
-        };
-        let most = self.footprint.len() + battle[friend].slots.len();
-        let Some(aside) = spacing::beside(stop, self.facing, self.anchor, most, has_room) else {
-            // In a gap, only a friend who is fighting is worth waiting for. Others can be walked through.
-            return if friend_is_fighting { behind() } else { path.to_vec() };
-        };
+
+        let max_shift = self.footprint.len() + battle[friend].slots.len();
+        let has_room = |anchor| self.has_room_beside(stop, anchor);
+        match spacing::beside(stop, self.facing, self.anchor, max_shift, has_room) {
+            Some(aside) => self.straight_toward(aside).unwrap_or_else(|| path.to_vec()),
+            None => {
+                // In a narrow gap, only a friend who is fighting is worth waiting for. Others can be walked through.
+                if friend_is_fighting { self.stop_behind_friends(path) } else { path.to_vec() }
+            }
+        }
+    }
+
+    /// The path up to its last tile that is clear of friends.
+    fn stop_behind_friends(&self, path: &[Tile]) -> Vec<Tile> {
+        match path.iter().rposition(|&tile| self.is_clear_of_friends(tile)) {
+            Some(last) => path[..=last].to_vec(),
+            None => Vec::new(),
+        }
+    }
+
+    /// Whether it could stand at `anchor` instead of `stop`, with at most a quarter of its slots on impassable ground.
+    fn has_room_beside(&self, stop: Tile, anchor: Tile) -> bool {
+        let ground = self.footing.ground;
+        if !advance::on_same_ground(ground, stop, anchor) || !self.is_clear_of_friends(anchor) {
+            return false;
+        }
+        let blocked = self.footprint.iter().filter(|&&(offset, _)| !ground.passable(anchor + offset)).count();
+        4 * blocked <= self.footprint.len()
+    }
+
+    /// The straight path that gets nearest to a goal this turn, without meeting an enemy or ending among friends.
+    fn straight_toward(&self, goal: Tile) -> Option<Vec<Tile>> {
         let mut stops: Vec<Tile> = Rect::around(self.anchor, self.pace.min(16)).tiles().collect();
-        stops.sort_by_key(|&tile| (tile.spread(aside), self.handedness(tile)));
-        let unopposed =
-            |path: &Vec<Tile>| advance::until_contact(battle, self.formation, self.footprint, path) == path.len();
-        let mut paths =
-            stops.into_iter().filter(|&tile| self.is_clear_of_friends(tile)).filter_map(|tile| self.straight_to(tile));
-        paths.find(unopposed).unwrap_or_else(|| path.to_vec())
+        stops.sort_by_key(|&tile| (tile.spread(goal), self.tie_break(tile)));
+        for stop in stops {
+            if self.is_clear_of_friends(stop)
+                && let Some(path) = self.straight_to(stop)
+                && self.is_unopposed(&path)
+            {
+                return Some(path);
+            }
+        }
+        None
     }
 
     /// Breaks ties relative to the facing, so that no compass direction is favoured.
-    pub(super) fn handedness(&self, tile: Tile) -> (i64, i64) {
-        (self.facing.offset().cross(tile - self.anchor), self.facing.offset().dot(tile - self.anchor))
+    pub(super) fn tie_break(&self, tile: Tile) -> (i64, i64) {
+        let to_the_right = self.facing.offset().cross(tile - self.anchor);
+        let ahead = self.facing.offset().dot(tile - self.anchor);
+        (to_the_right, ahead)
     }
 
-    /// How much of the front would have an enemy before it. An enemy in the ranks counts against.
-    fn contact_at(&self, anchor: Tile) -> i32 {
-        let score = |&(offset, _): &(Tile, UnitId)| {
+    /// Scores how much of the front would have an enemy before it. An enemy on one of the slots lowers the score.
+    fn contact_score(&self, anchor: Tile) -> i32 {
+        let mut score = 0;
+        for &(offset, _) in self.armed_with(Weapon::Melee) {
             let tile = anchor + offset;
-            let enemies = self.battle.occupancy().enemies_around(self.side, anchor + offset);
+            let enemies = self.battle.occupancy().enemies_around(self.side, tile);
             if self.battle.enemy_at(self.side, tile).is_some() {
-                -4
+                score -= 4;
             } else if enemies.has(self.facing) {
-                2
-            } else {
-                i32::from(enemies.has(self.facing.turned(-1)) || enemies.has(self.facing.turned(1)))
+                score += 2;
+            } else if enemies.has(self.facing.turned(-1)) || enemies.has(self.facing.turned(1)) {
+                score += 1;
             }
-        };
-        self.armed_with(Weapon::Melee).map(score).sum()
+        }
+        score
     }
 
-    /// First contact is often at one corner, so the anchor shifts a little where that brings more men to grips.
-    fn dressed(&self, path: Vec<Tile>) -> Vec<Tile> {
+    /// First contact is often at one corner, so the anchor shifts a little where that brings more men into the fight.
+    fn align_with_enemy(&self, path: Vec<Tile>) -> Vec<Tile> {
         let stop = path.last().copied().unwrap_or(self.anchor);
         if self.pace == 0 || !self.makes_contact(stop, Weapon::Melee) {
             return path;
         }
-        let mut best = None;
-        let to_beat = self.contact_at(stop);
+
+        let score_to_beat = self.contact_score(stop);
         let ahead = self.facing.offset();
-        for tile in Rect::around(stop, if self.in_contact { 1 } else { 2 }).tiles() {
-            if (0..=ahead.dot(ahead)).contains(&ahead.dot(tile - stop))
-                && let contact = self.contact_at(tile)
-                && contact > to_beat
-                && let rank = (Reverse(contact), tile.spread(stop), self.handedness(tile))
-                && best.as_ref().is_none_or(|(best, _)| rank < *best)
+        let radius = if self.in_contact { 1 } else { 2 };
+        let mut best_path = path;
+        let mut best_rank = None;
+        for tile in Rect::around(stop, radius).tiles() {
+            let is_level_or_one_step_ahead = (0..=ahead.dot(ahead)).contains(&ahead.dot(tile - stop));
+            if !is_level_or_one_step_ahead {
+                continue;
+            }
+            let score = self.contact_score(tile);
+            if score <= score_to_beat {
+                continue;
+            }
+
+            let rank = (Reverse(score), tile.spread(stop), self.tie_break(tile));
+            if best_rank.is_none_or(|best| rank < best)
                 && self.is_clear_of_friends(tile)
                 && let Some(path) = self.straight_to(tile)
             {
-                best = Some((rank, path));
+                best_rank = Some(rank);
+                best_path = path;
             }
         }
-        best.map_or(path, |(_, path)| path)
+        best_path
     }
 }

@@ -1,8 +1,8 @@
 //! The form, facing and pace that a formation takes for one move.
 
 use crate::grid::{Facing, Tile};
-use crate::rules::content::{Id, Stat};
-use crate::rules::formation::{Design, Seating, Walker, ranks, seating, walks};
+use crate::rules::content::{Id, Slot, Stat};
+use crate::rules::formation::{Seating, Walker, ranks, seating, slot_matching, walks};
 use crate::rules::movement::reach;
 use crate::rules::state::{Event, Formation, FormationId, State, UnitId};
 use crate::rules::stats::{Membership, modifiers};
@@ -15,7 +15,7 @@ pub(super) const LOOK_AHEAD: usize = 8;
 pub(super) struct Deployment {
     pub form: Id,
     pub facing: Facing,
-    /// None if everyone keeps their seats.
+    /// This is None if everyone keeps their seats.
     pub seating: Option<Seating>,
 }
 
@@ -24,17 +24,21 @@ pub(in crate::rules) fn steps_in_form(battle: &Battle, unit: UnitId, form: Id) -
     if battle[unit].formation().is_some_and(|formation| battle[formation].form == form) {
         return reach::steps_of(battle, unit);
     }
-    reach::steps_at_speed(
-        battle,
-        unit,
-        modifiers::stat_as(battle.state(), battle.rules(), unit, Stat::Speed, Some(Membership { form, held: None })),
-    )
+    let membership = Membership { form, held: None };
+    let speed = modifiers::stat_as(battle.state(), battle.rules(), unit, Stat::Speed, Some(membership));
+    reach::steps_at_speed(battle, unit, speed)
 }
 
 /// The steps of the slowest member.
 pub fn pace(battle: &Battle, formation: FormationId, form: Id) -> Result<u32, Fault> {
-    let slowest = |pace: Option<u32>, unit| Ok(Some(pace.unwrap_or(u32::MAX).min(steps_in_form(battle, unit, form)?)));
-    battle[formation].members().try_fold(None, slowest).map(Option::unwrap_or_default)
+    let mut slowest = None;
+    for unit in battle[formation].members() {
+        let steps = steps_in_form(battle, unit, form)?;
+        if slowest.is_none_or(|slowest| steps < slowest) {
+            slowest = Some(steps);
+        }
+    }
+    Ok(slowest.unwrap_or(0))
 }
 
 /// The facing along the first tiles of a route.
@@ -43,33 +47,33 @@ pub(super) fn heading(state: &State, formation: FormationId, ahead: &[Tile]) -> 
     ahead.iter().take(LOOK_AHEAD).next_back().map_or(facing, |&tile| facing.steered(tile - anchor))
 }
 
-/// As near to a facing as it can turn in one move.
+/// The nearest to a facing that the formation can turn in one move.
 fn within_turn_rate(battle: &Battle, formation: FormationId, facing: Facing) -> Facing {
     let body = &battle[formation];
     battle.rules().formations[body.kind].turn_rate.map_or(facing, |rate| body.facing.toward(facing, rate))
 }
 
-/// Its own shape at a facing. Turning alone never costs a member its seat: the old seating stays instead.
+/// The deployment in the formation's own shape, as opposed to its marching form.
 pub(super) fn in_own_form(battle: &Battle, formation: FormationId, facing: Facing) -> Result<Deployment, Fault> {
     in_form(battle, formation, battle[formation].kind, facing)
 }
 
 pub(super) fn in_form(battle: &Battle, formation: FormationId, form: Id, facing: Facing) -> Result<Deployment, Fault> {
     let facing = within_turn_rate(battle, formation, facing);
-    let same_form = battle[formation].form == form;
-    if same_form && battle[formation].facing == facing {
+    let is_same_form = battle[formation].form == form;
+    if is_same_form && battle[formation].facing == facing {
         return Ok(Deployment { form, facing, seating: None });
     }
-    let seating = seating::choose_slots(
-        battle,
-        Design::of(battle, formation, form),
-        &battle.state().members(formation),
-        battle[formation].anchor,
-        facing,
-    )?;
-    Ok(Deployment { form, facing, seating: Some(seating).filter(|seating| !same_form || seating.left_out.is_empty()) })
+
+    let seating = seating::choose_for_members(battle, formation, form, battle[formation].anchor, facing)?;
+    // Turning alone never costs a member its seat: the old seating stays instead.
+    if is_same_form && !seating.left_out.is_empty() {
+        return Ok(Deployment { form, facing, seating: None });
+    }
+    Ok(Deployment { form, facing, seating: Some(seating) })
 }
 
+/// The deployment in its marching form, if it has one that seats everyone, and otherwise in its own shape.
 pub(super) fn for_march(battle: &Battle, formation: FormationId, facing: Facing) -> Result<Deployment, Fault> {
     if let Some(form) = battle.rules().formations[battle[formation].kind].marches_as {
         let deployment = in_form(battle, formation, form, facing)?;
@@ -85,26 +89,33 @@ pub(super) fn adopt(
     battle: &mut Battle,
     formation: FormationId,
     deployment: Deployment,
-    bound_for: Tile,
+    destination: Tile,
 ) -> Result<Vec<Walker>, Fault> {
-    let steps = battle[formation].members().map(|unit| Ok((unit, steps_in_form(battle, unit, deployment.form)?)));
-    let steps = steps.collect::<Result<Vec<_>, Fault>>()?;
+    // Steps are worked out before the form changes, so that a new form gives no bonus to this move.
+    let mut steps_by_member = Vec::new();
+    for unit in battle[formation].members() {
+        steps_by_member.push((unit, steps_in_form(battle, unit, deployment.form)?));
+    }
+
     if battle[formation].facing != deployment.facing {
         battle.emit(Event::Anchored { formation, anchor: battle[formation].anchor, facing: deployment.facing });
     }
     match deployment.seating {
         Some(mut seating) => {
-            seating.anchor = bound_for;
-            seating::shorten_walks(battle, &mut seating)?;
+            seating.anchor = destination;
+            slot_matching::shorten_walks(battle, &mut seating)?;
             ranks::take_form(battle, formation, battle[formation].kind, seating);
-            ranks::keep_minimum(battle, formation)?;
+            ranks::enforce_minimum(battle, formation)?;
         }
         None => ranks::fill_holes(battle, formation)?,
     }
-    let still_members = steps.into_iter().filter(|&(unit, _)| battle[unit].formation() == Some(formation));
+
     let mut walkers = Vec::with_capacity(battle[formation].seats.len());
-    for (unit, steps) in still_members {
-        walkers.push(walks::walker_for(battle, unit, steps)?);
+    for (unit, steps) in steps_by_member {
+        let is_still_member = battle[unit].formation() == Some(formation);
+        if is_still_member {
+            walkers.push(walks::walker_for(battle, unit, steps)?);
+        }
     }
     walkers.sort_by_key(|walker| walker.slot);
     Ok(walkers)
@@ -112,11 +123,10 @@ pub(super) fn adopt(
 
 /// The slots that are taken, as offsets from the anchor, with who takes them.
 pub(super) fn footprint(state: &State, formation: FormationId, deployment: &Deployment) -> Vec<(Tile, UnitId)> {
-    let own = (&state[formation].slots, &state[formation].seats);
-    let (slots, seats) = deployment.seating.as_ref().map_or(own, |seating| (&seating.slots, &seating.seats));
-    slots
-        .iter()
-        .zip(seats)
-        .filter_map(|(slot, unit)| Some((slot.tile(Tile::default(), deployment.facing), (*unit)?)))
-        .collect()
+    let offset = |slot: &Slot| slot.tile(Tile::default(), deployment.facing);
+    let body = &state[formation];
+    match &deployment.seating {
+        Some(seating) => seating.occupied().map(|(slot, unit)| (offset(&seating.slots[slot]), unit)).collect(),
+        None => body.seated().map(|(slot, unit)| (offset(&body.slots[slot]), unit)).collect(),
+    }
 }

@@ -2,7 +2,7 @@
 
 use crate::grid::{Footing, Route, Tile};
 use crate::rules::formation::{
-    Deployment, Design, Detours, LOOK_AHEAD, Seating, advance, bending, deployment, seating, spacing, walks, withdrawal,
+    Deployment, Detours, LOOK_AHEAD, Seating, advance, bending, deployment, seating, spacing, walks, withdrawal,
 };
 use crate::rules::movement::footing;
 use crate::rules::state::{Actor, Event, Formation, FormationId, Journey, Order};
@@ -19,78 +19,86 @@ pub struct Forecast {
     pub at_rest: Seating,
 }
 
-/// The first part of the way, long enough for this turn.
-struct Way {
-    route: Route,
+/// The route of a journey through its waypoints, or the first part of it.
+#[derive(Default)]
+struct Itinerary {
+    tiles: Vec<Tile>,
     /// For each waypoint that it reaches, how many tiles lead there.
-    waypoints_at: Vec<usize>,
+    leg_ends: Vec<usize>,
     reaches_goal: bool,
 }
 
-fn way_for(footing: &Footing, start: Tile, journey: &Journey, enough: usize) -> Option<Way> {
-    let mut way = Way { route: Route::default(), waypoints_at: Vec::new(), reaches_goal: false };
-    let mut from = start;
-    for &waypoint in journey.via.iter().chain([&journey.goal]) {
-        if way.route.tiles.len() > enough {
-            return Some(way);
-        }
-        let leg = Route::over(footing, from, waypoint)?;
-        way.route.tiles.extend(leg.tiles);
-        way.route.cost += leg.cost;
-        way.waypoints_at.push(way.route.tiles.len());
-        from = waypoint;
-    }
-    way.reaches_goal = true;
-    Some(way)
+/// What a formation does with one turn of a Move.
+struct TravelPlan {
+    deployment: Deployment,
+    /// How many tiles of the itinerary its pace pays for.
+    affordable: usize,
+    /// How many of those it can take before it meets an enemy.
+    clear: usize,
+    /// It marches unless it can reach the goal this turn in its own shape.
+    marches: bool,
 }
 
-/// The deployment for this turn's part of a way, how many tiles its pace pays for, and whether that is a march.
+/// Adds one leg after another, until it has the goal or more than `enough` tiles. Returns None if a leg has no route.
+fn itinerary_for(footing: &Footing, start: Tile, journey: &Journey, enough: usize) -> Option<Itinerary> {
+    let mut itinerary = Itinerary::default();
+    let mut from = start;
+    for &waypoint in journey.via.iter().chain([&journey.goal]) {
+        if itinerary.tiles.len() > enough {
+            return Some(itinerary);
+        }
+        let leg = Route::over(footing, from, waypoint)?;
+        itinerary.tiles.extend(leg.tiles);
+        itinerary.leg_ends.push(itinerary.tiles.len());
+        from = waypoint;
+    }
+    itinerary.reaches_goal = true;
+    Some(itinerary)
+}
+
 fn plan_travel(
     battle: &Battle,
     formation: FormationId,
     journey: &Journey,
-    way: &Way,
-) -> Result<(Deployment, usize, bool), Fault> {
+    itinerary: &Itinerary,
+) -> Result<TravelPlan, Fault> {
+    let Formation { anchor, kind, facing, .. } = battle[formation];
+    let tiles = &itinerary.tiles;
     let footing = footing::of(battle, formation);
-    let paid_in = |form| {
-        deployment::pace(battle, formation, form)
-            .map(|pace| footing.affordable(battle[formation].anchor, &way.route.tiles, pace))
+    let affordable_in =
+        |form| deployment::pace(battle, formation, form).map(|pace| footing.affordable(anchor, tiles, pace));
+
+    let marches = !itinerary.reaches_goal || affordable_in(kind)? != tiles.len();
+    let deployment = if marches {
+        let first_leg = itinerary.leg_ends.iter().copied().find(|&end| end > 0).unwrap_or(0);
+        let heading = deployment::heading(battle.state(), formation, &tiles[..first_leg]);
+        deployment::for_march(battle, formation, heading)?
+    } else {
+        deployment::in_own_form(battle, formation, journey.facing.unwrap_or(facing))?
     };
-    if way.reaches_goal && paid_in(battle[formation].kind)? == way.route.tiles.len() {
-        let deployment =
-            deployment::in_own_form(battle, formation, journey.facing.unwrap_or(battle[formation].facing))?;
-        return Ok((deployment, way.route.tiles.len(), false));
-    }
-    let first_leg = way.waypoints_at.iter().copied().find(|&end| end > 0).unwrap_or(0);
-    let deployment = deployment::for_march(
-        battle,
-        formation,
-        deployment::heading(battle.state(), formation, &way.route.tiles[..first_leg]),
-    )?;
-    let paid = paid_in(deployment.form)?;
-    Ok((deployment, paid, true))
+    let affordable = if marches { affordable_in(deployment.form)? } else { tiles.len() };
+
+    let footprint = deployment::footprint(battle.state(), formation, &deployment);
+    let clear = advance::tiles_until_contact(battle, formation, &footprint, &tiles[..affordable]);
+    Ok(TravelPlan { deployment, affordable, clear, marches })
 }
 
 pub fn forecast(battle: &Battle, formation: FormationId, journey: &Journey) -> Result<Option<Forecast>, Fault> {
-    let Some(way) = way_for(&footing::of(battle, formation), battle[formation].anchor, journey, usize::MAX) else {
+    let Formation { anchor, kind, facing, .. } = battle[formation];
+    let Some(itinerary) = itinerary_for(&footing::of(battle, formation), anchor, journey, usize::MAX) else {
         return Ok(None);
     };
-    let (deployment, paid, marches) = plan_travel(battle, formation, journey, &way)?;
-    let this_turn = advance::until_contact(
-        battle,
-        formation,
-        &deployment::footprint(battle.state(), formation, &deployment),
-        &way.route.tiles[..paid],
-    );
-    let facing = journey.facing.unwrap_or(battle[formation].facing);
-    let at_rest = seating::choose_slots(
-        battle,
-        Design::of(battle, formation, battle[formation].kind),
-        &battle.state().members(formation),
-        spacing::free_goal(battle, formation, journey)?,
-        facing,
-    )?;
-    Ok(Some(Forecast { route: way.route.tiles, this_turn, halted_by_contact: this_turn < paid, marches, at_rest }))
+    let plan = plan_travel(battle, formation, journey, &itinerary)?;
+
+    let goal = spacing::free_goal(battle, formation, journey)?;
+    let at_rest = seating::choose_for_members(battle, formation, kind, goal, journey.facing.unwrap_or(facing))?;
+    Ok(Some(Forecast {
+        route: itinerary.tiles,
+        this_turn: plan.clear,
+        halted_by_contact: plan.clear < plan.affordable,
+        marches: plan.marches,
+        at_rest,
+    }))
 }
 
 /// One turn of a Move. Returns what is left of it: it is done once the formation has arrived and formed up.
@@ -105,49 +113,51 @@ pub(in crate::rules) fn travel(
     bending::straighten_if_free(battle, formation);
     let Formation { anchor, kind, .. } = battle[formation];
     let pace = deployment::pace(battle, formation, kind)?;
-    let enough = LOOK_AHEAD + 4 * pace as usize;
-    // Not before it is near, since those who stand there now may yet leave.
+
+    // The goal is moved clear of friends only once it is near, since those who stand there now may yet leave.
     let is_near = journey.via.is_empty() && (1..=2 * pace + 2).contains(&anchor.distance(journey.goal));
     let goal = if is_near { spacing::free_goal(battle, formation, journey)? } else { journey.goal };
-    let journey = &Journey { goal, ..journey.clone() };
-    let Some(way) = way_for(&footing::of(battle, formation), anchor, journey, enough) else {
-        return close_up(battle, formation).map(|()| None);
+    let mut journey = Journey { goal, ..journey.clone() };
+
+    let enough = LOOK_AHEAD + 4 * pace as usize;
+    let Some(itinerary) = itinerary_for(&footing::of(battle, formation), anchor, &journey, enough) else {
+        close_up(battle, formation)?;
+        return Ok(None);
     };
-    let (deployment, paid, marches) = plan_travel(battle, formation, journey, &way)?;
-    let clear = advance::until_contact(
-        battle,
-        formation,
-        &deployment::footprint(battle.state(), formation, &deployment),
-        &way.route.tiles[..paid],
-    );
-    let route = &way.route.tiles[..clear];
+    let TravelPlan { deployment, clear, marches, .. } = plan_travel(battle, formation, &journey, &itinerary)?;
+    let route = &itinerary.tiles[..clear];
 
     let mut walkers = deployment::adopt(battle, formation, deployment, route.last().copied().unwrap_or(anchor))?;
     let taken = if marches {
-        advance::in_step(battle, formation, &walkers, route)
+        advance::move_anchor_in_step(battle, formation, &walkers, route)
     } else {
         advance::move_anchor(battle, formation, route);
         route.len()
     };
-    let arrived = way.reaches_goal && taken == way.route.tiles.len();
-    walks::aim_at_slots(battle, formation, &mut walkers, if arrived { Detours::Any } else { Detours::ShortOnly });
-    let forming = walks::walk_together(battle, &mut walkers, marches)?;
+    let has_arrived = itinerary.reaches_goal && taken == itinerary.tiles.len();
+    let detours = if has_arrived { Detours::Any } else { Detours::ShortOnly };
+    walks::aim_at_slots(battle, formation, &mut walkers, detours);
+    let is_forming = walks::walk_together(battle, &mut walkers, marches)?;
     walks::face_as_slots(battle, &walkers);
     battle.emit(Event::MoveEnded(Actor::Formation(formation)));
 
     // A march that reaches the goal has yet to take its own shape there.
     let has_turned = journey.facing.is_none_or(|facing| facing == battle[formation].facing);
-    let done = arrived && !marches && !forming && has_turned;
-    let passed = way.waypoints_at.iter().filter(|&&end| end <= taken).count().min(journey.via.len());
-    Ok((!done).then(|| Journey { via: journey.via[passed..].to_vec(), ..journey.clone() }))
+    if has_arrived && !marches && !is_forming && has_turned {
+        return Ok(None);
+    }
+    let legs_done = itinerary.leg_ends.iter().filter(|&&end| end <= taken).count();
+    journey.via.drain(..legs_done.min(journey.via.len()));
+    Ok(Some(journey))
 }
 
-/// A pass: the anchor stays, and members close up on their slots.
+/// What a formation does when it passes: the anchor stays, and members close up on their slots.
 pub(in crate::rules) fn close_up(battle: &mut Battle, formation: FormationId) -> Result<(), Fault> {
     bending::straighten_if_free(battle, formation);
     let Formation { anchor, facing, form, kind, .. } = battle[formation];
     let on_the_way = matches!(battle.state().order_of(Actor::Formation(formation)), Some(Order::Move(_)));
     let deployment = deployment::in_form(battle, formation, if on_the_way { form } else { kind }, facing)?;
+
     let mut walkers = deployment::adopt(battle, formation, deployment, anchor)?;
     walks::aim_at_slots(battle, formation, &mut walkers, Detours::Any);
     walks::walk_together(battle, &mut walkers, false)?;

@@ -12,7 +12,9 @@ pub mod membership;
 pub(super) mod ranks;
 pub(super) mod refit;
 pub mod seating;
+mod slot_matching;
 mod spacing;
+mod step_out;
 pub(super) mod walks;
 mod withdrawal;
 

@@ -3,7 +3,7 @@
 use crate::rules::combat::{Engagement, engagement};
 use crate::rules::command::orders;
 use crate::rules::content::{Id, TunableValues};
-use crate::rules::formation::{Design, Seating, seating};
+use crate::rules::formation::{Seating, seating, slot_matching};
 use crate::rules::state::{Actor, Event, Formation, FormationId, SideId, UnitId};
 use crate::rules::{Battle, Fault};
 use std::sync::Arc;
@@ -17,10 +17,8 @@ pub(in crate::rules) fn create_formation(
     let formation = FormationId(battle.state().formations.len() as u32);
     let Seating { kind, anchor, facing, slots, seats, .. } = seating;
     let moved = battle.turn() > 0 && seats.iter().flatten().all(|&unit| battle[unit].turn.moved);
-    let name = name.map(Arc::from);
-    let (holes, stance, order, area, params, ready_on) = Default::default();
     let body = Formation {
-        name,
+        name: name.map(Arc::from),
         kind,
         form: kind,
         side,
@@ -28,24 +26,26 @@ pub(in crate::rules) fn create_formation(
         facing,
         slots,
         seats,
-        holes,
-        stance,
-        order,
+        holes: Vec::new(),
+        stance: None,
+        order: None,
         moved,
-        area,
+        area: None,
         advancing: false,
-        params,
-        ready_on,
+        params: TunableValues::new(),
+        ready_on: Vec::new(),
     };
     battle.emit(Event::Formed { formation, body: Box::new(body) });
+
     for unit in battle.state().members(formation) {
-        enlist(battle, unit, formation);
+        record_join(battle, unit, formation);
     }
     battle.to_requeue.push(Actor::Formation(formation));
     formation
 }
 
-pub(super) fn enlist(battle: &mut Battle, unit: UnitId, formation: FormationId) {
+/// Announces that a unit which has been given a seat has joined, and ends its own standing order.
+pub(super) fn record_join(battle: &mut Battle, unit: UnitId, formation: FormationId) {
     orders::set(battle, Actor::Unit(unit), None);
     battle.emit(Event::Joined { unit, formation });
 }
@@ -56,7 +56,7 @@ pub(in crate::rules) fn take_seats(
     formation: FormationId,
     mut seating: Seating,
 ) -> Result<(), Fault> {
-    seating::shorten_walks(battle, &mut seating)?;
+    slot_matching::shorten_walks(battle, &mut seating)?;
     take_form(battle, formation, seating.kind, seating);
     Ok(())
 }
@@ -74,33 +74,28 @@ pub(in crate::rules) fn reshape(
 /// Takes the seating's slots, as a formation of type `kind`.
 pub(super) fn take_form(battle: &mut Battle, formation: FormationId, kind: Id, seating: Seating) {
     for &(unit, _) in &seating.left_out {
-        let_go(battle, unit);
+        remove_member(battle, unit);
     }
+
     let old_kind = battle[formation].kind;
     let old_form = battle[formation].form;
     let form = seating.kind;
     battle.emit(Event::Seated { formation, kind, form, slots: seating.slots, seats: seating.seats });
-    if (kind, form) != (old_kind, old_form) {
+    if kind != old_kind || form != old_form {
         battle.emit(Event::FormationChanged { formation, old_kind, old_form });
     }
     battle.to_requeue.push(Actor::Formation(formation));
 }
 
-pub(in crate::rules) fn seat_anew(battle: &mut Battle, formation: FormationId, form: Id) -> Result<(), Fault> {
+pub(in crate::rules) fn reassign_seats(battle: &mut Battle, formation: FormationId, form: Id) -> Result<(), Fault> {
     let Formation { kind, anchor, facing, .. } = battle[formation];
-    let mut seating = seating::choose_slots(
-        battle,
-        Design::of(battle, formation, form),
-        &battle.state().members(formation),
-        anchor,
-        facing,
-    )?;
-    seating::shorten_walks(battle, &mut seating)?;
+    let mut seating = seating::choose_for_members(battle, formation, form, anchor, facing)?;
+    slot_matching::shorten_walks(battle, &mut seating)?;
     take_form(battle, formation, kind, seating);
-    keep_minimum(battle, formation)
+    enforce_minimum(battle, formation)
 }
 
-fn let_go(battle: &mut Battle, unit: UnitId) {
+fn remove_member(battle: &mut Battle, unit: UnitId) {
     if let Some(formation) = battle[unit].formation() {
         battle.emit(Event::Left { unit, formation });
         battle.to_requeue.extend([Actor::Unit(unit), Actor::Formation(formation)]);
@@ -116,19 +111,24 @@ pub(super) fn release(battle: &mut Battle, units: &[UnitId]) -> Result<(), Fault
     let mut weakened: Vec<FormationId> = units.iter().filter_map(|&unit| battle[unit].formation()).collect();
     weakened.sort_unstable();
     weakened.dedup();
-    units.iter().for_each(|&unit| let_go(battle, unit));
-    weakened.into_iter().try_for_each(|formation| keep_minimum(battle, formation))
+
+    for &unit in units {
+        remove_member(battle, unit);
+    }
+    for formation in weakened {
+        enforce_minimum(battle, formation)?;
+    }
+    Ok(())
 }
 
 /// Below its minimum a formation becomes its `prior`, and so on down, or disbands.
-pub(in crate::rules) fn keep_minimum(battle: &mut Battle, formation: FormationId) -> Result<(), Fault> {
+pub(in crate::rules) fn enforce_minimum(battle: &mut Battle, formation: FormationId) -> Result<(), Fault> {
     let Formation { mut kind, anchor, facing, .. } = battle[formation];
-    let members = battle.state().members(formation);
-    if members.len() >= battle.rules().formations[kind].min.max(1) {
+    if battle[formation].members().count() >= battle.rules().formations[kind].min.max(1) {
         return Ok(());
     }
     while let Some(prior) = battle.rules().formations[kind].prior {
-        let seating = seating::choose_slots(battle, Design::of(battle, formation, prior), &members, anchor, facing)?;
+        let seating = seating::choose_for_members(battle, formation, prior, anchor, facing)?;
         if seating.check_enough(battle.rules()).is_ok() {
             return take_seats(battle, formation, seating);
         }
@@ -140,7 +140,7 @@ pub(in crate::rules) fn keep_minimum(battle: &mut Battle, formation: FormationId
 
 pub(in crate::rules) fn dissolve(battle: &mut Battle, formation: FormationId) {
     for unit in battle.state().members(formation) {
-        let_go(battle, unit);
+        remove_member(battle, unit);
     }
     battle.emit(Event::Disbanded { formation });
 }
@@ -153,34 +153,45 @@ pub(super) fn fill_holes(battle: &mut Battle, formation: FormationId) -> Result<
     }
     let mut holes = battle[formation].holes.clone();
     holes.sort_unstable();
+
     let mut waiting = Vec::new();
-    let mut filled = Vec::new();
+    let mut earlier_holes = Vec::new();
     for hole in holes {
-        let mut filler = None;
-        let mut some_are_pinned = false;
-        for (slot, unit) in battle[formation].seated().rev().take_while(|&(slot, _)| slot > hole) {
-            if !filled.contains(&slot)
-                && seating::fits(battle, battle[formation].form, unit, battle.state().placed_slot(formation, hole))?
-            {
-                if engagement::strongest_on(battle, unit)? == Engagement::None {
-                    filler = Some(slot);
-                    break;
-                }
-                some_are_pinned = true;
-            }
+        match find_filler(battle, formation, hole, &earlier_holes)? {
+            Filler::InSlot(slot) => battle.emit(Event::SeatsSwapped { formation, slots: [hole, slot] }),
+            Filler::AllEngaged => waiting.push(hole),
+            Filler::Nobody => {}
         }
-        match filler {
-            Some(slot) => battle.emit(Event::SeatsSwapped { formation, slots: [hole, slot] }),
-            None => {
-                if some_are_pinned {
-                    waiting.push(hole);
-                }
-            }
-        }
-        filled.push(hole);
+        earlier_holes.push(hole);
     }
     if waiting != battle[formation].holes {
         battle.emit(Event::HolesSet { formation, holes: waiting });
     }
     Ok(())
+}
+
+/// Who can fill a hole.
+enum Filler {
+    InSlot(usize),
+    /// Everyone who fits is engaged, so the hole waits for a later turn.
+    AllEngaged,
+    Nobody,
+}
+
+fn find_filler(battle: &Battle, formation: FormationId, hole: usize, earlier_holes: &[usize]) -> Result<Filler, Fault> {
+    let body = &battle[formation];
+    let mut filler = Filler::Nobody;
+    for (slot, unit) in body.seated().rev().take_while(|&(slot, _)| slot > hole) {
+        if earlier_holes.contains(&slot) {
+            continue;
+        }
+        if !seating::fits(battle, body.form, unit, battle.state().placed_slot(formation, hole))? {
+            continue;
+        }
+        if engagement::strongest_on(battle, unit)? == Engagement::None {
+            return Ok(Filler::InSlot(slot));
+        }
+        filler = Filler::AllEngaged;
+    }
+    Ok(filler)
 }

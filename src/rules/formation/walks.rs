@@ -1,6 +1,6 @@
 //! Members walking to their slots, all at once and each within its own limits.
 
-use crate::grid::{Facing, Guide, Patch, Rect, Spread, Tile};
+use crate::grid::{Facing, Guide, Patch, Rect, Tile};
 use crate::rules::combat::{Engagement, Holds, engagement};
 use crate::rules::content::Stat;
 use crate::rules::formation::Claims;
@@ -10,6 +10,7 @@ use crate::rules::{Battle, Fault, stats};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::OnceCell;
 
+/// One member's part in its formation's move.
 pub(super) struct Walker {
     pub unit: UnitId,
     pub slot: usize,
@@ -17,7 +18,7 @@ pub(super) struct Walker {
     pub steps: u32,
     pub holds: Holds,
     /// It has made a move of its own this turn.
-    pub spent: bool,
+    pub has_moved: bool,
     pub goal: Tile,
     pub facing: Facing,
     /// Where this turn's walk ends, which may be short of the goal.
@@ -35,12 +36,19 @@ pub(super) enum Detours {
 }
 
 impl Walker {
+    /// Whether it has steps, and no enemy engages it.
     pub fn is_free(&self) -> bool {
         self.steps > 0 && self.holds.by.is_empty()
     }
 
+    /// Whether it wants to move and is free to, yet its walk ends where it started.
+    pub fn is_blocked(&self) -> bool {
+        self.end == self.start && self.end != self.goal && self.is_free()
+    }
+
+    /// Whether it has moved already or is fully engaged.
     pub fn is_pinned(&self) -> bool {
-        self.spent || self.holds.strongest() == Engagement::Full
+        self.has_moved || self.holds.strongest() == Engagement::Full
     }
 
     pub fn reach(&self, battle: &Battle) -> Result<&Reach, Fault> {
@@ -58,7 +66,7 @@ impl Walker {
         if self.start.distance(tile) > self.steps {
             return Ok(None);
         }
-        match reach::plain_path(battle, self.unit, tile, self.steps) {
+        match reach::straight_path(battle, self.unit, tile, self.steps) {
             Some(path) => Ok(Some(path)),
             None => Ok(self.reach(battle)?.path_to(tile)),
         }
@@ -73,7 +81,7 @@ pub(super) fn walker_for(battle: &Battle, unit: UnitId, steps: u32) -> Result<Wa
         start: at,
         steps: if turn.moved { 0 } else { steps },
         holds: engagement::holds_at(battle, unit, at)?,
-        spent: turn.moved,
+        has_moved: turn.moved,
         goal: at,
         facing,
         end: at,
@@ -93,83 +101,103 @@ pub(super) fn slot_goals(
     let body = &battle[formation];
     let footing = footing::of(battle, formation);
     let ground = footing.ground;
-    let drawn: Vec<Tile> = walkers.iter().map(|walker| body.slots[walker.slot].tile(anchor, body.facing)).collect();
-    let area = drawn.iter().fold(Rect::at(anchor), |rect, &tile| rect.including(tile)).grown(4);
-    let foothold = walkers.first().map(|walker| walker.start).filter(|_| !ground.passable(anchor)).unwrap_or(anchor);
-    let nearby = (detours == Detours::ShortOnly && foothold == anchor && !footing.is_open(area))
-        .then(|| Patch::new(ground, area).spread(&footing, anchor, u32::MAX >> 1));
+    let slots: Vec<Tile> = walkers.iter().map(|walker| body.slots[walker.slot].tile(anchor, body.facing)).collect();
+
+    // Goals must be joined by a path to the anchor or, if nobody can stand there, to the first member.
+    let origin = if ground.passable(anchor) { anchor } else { walkers.first().map_or(anchor, |walker| walker.start) };
+
+    let area = slots.iter().fold(Rect::at(anchor), |rect, &tile| rect.including(tile)).grown(4);
+    let mut costs_from_anchor = None;
+    if detours == Detours::ShortOnly && origin == anchor && !footing.is_open(area) {
+        costs_from_anchor = Some(Patch::new(ground, area).flood_fill(&footing, anchor, u32::MAX >> 1));
+    }
+    let needs_long_detour = |tile: Tile| {
+        let Some(costs) = &costs_from_anchor else { return false };
+        area.contains(tile) && costs.cost(tile).is_none_or(|cost| cost > 2 * anchor.distance(tile) + 2)
+    };
+
     // A pinned member blocks another's slot, but not its own.
-    let blocking: FxHashSet<Tile> = walkers
-        .iter()
-        .zip(&drawn)
-        .filter(|&(walker, &slot)| walker.is_pinned() && walker.start != slot)
-        .map(|(walker, _)| walker.start)
-        .collect();
-    placement::usable_places(battle.bounds(), &drawn, body.facing, |tile| {
-        let without_detour =
-            |nearby: &Spread| nearby.cost(tile).is_some_and(|cost| cost <= 2 * anchor.distance(tile) + 2);
-        let within_reach = nearby.as_ref().filter(|_| area.contains(tile)).is_none_or(without_detour);
-        ground.connected(foothold, tile)
-            && within_reach
-            && battle
-                .unit_at(tile)
-                .is_none_or(|unit| battle[unit].formation() == Some(formation) && !blocking.contains(&tile))
-    })
+    let mut blocked = FxHashSet::default();
+    for (walker, &slot) in walkers.iter().zip(&slots) {
+        if walker.is_pinned() && walker.start != slot {
+            blocked.insert(walker.start);
+        }
+    }
+    let will_be_vacant = |tile: Tile| {
+        battle.unit_at(tile).is_none_or(|unit| battle[unit].formation() == Some(formation) && !blocked.contains(&tile))
+    };
+
+    let is_usable = |tile| ground.connected(origin, tile) && !needs_long_detour(tile) && will_be_vacant(tile);
+    placement::usable_places(battle.bounds(), &slots, body.facing, is_usable)
 }
 
 pub(super) fn aim_at_slots(battle: &Battle, formation: FormationId, walkers: &mut [Walker], detours: Detours) {
     let goals = slot_goals(battle, formation, walkers, battle[formation].anchor, detours);
     for (walker, goal) in walkers.iter_mut().zip(goals) {
-        (walker.goal, walker.facing) = (goal, battle[formation].slot_facing(walker.slot));
+        walker.goal = goal;
+        walker.facing = battle[formation].slot_facing(walker.slot);
     }
 }
 
 /// Walks everyone as near to their goals as they can get. Returns whether they are still forming up.
 pub(super) fn walk_together(battle: &mut Battle, walkers: &mut [Walker], marching: bool) -> Result<bool, Fault> {
-    let mut paths = Claims::paths(battle, walkers)?;
-
-    for walker in walkers.iter().filter(|walker| !walker.spent) {
+    let paths = Claims::paths(battle, walkers)?;
+    for walker in walkers.iter().filter(|walker| !walker.has_moved) {
         battle.emit(Event::MoveSpent { unit: walker.unit, marched: marching && walker.end != walker.start });
     }
-    // Whoever stands on a walker's end goes before it, so that tiles are shared only in a ring of exchanges.
+    walk_paths(battle, walkers, paths)?;
+    walk::separate_stacked_units(battle)?;
+
+    let mut is_anyone_blocked_far_off = false;
+    for walker in walkers.iter().filter(|walker| walker.is_blocked()) {
+        if battle[walker.unit].alive() && battle[walker.unit].at == walker.start {
+            passing::squeeze_past(battle, walker.unit, walker.goal, walker.steps)?;
+        }
+        if walker.start.distance(walker.goal) > 2 && footing::of(battle, walker.unit).has_way(walker.start, walker.goal)
+        {
+            is_anyone_blocked_far_off = true;
+        }
+    }
+    Ok(is_anyone_blocked_far_off || could_get_nearer(battle, walkers))
+}
+
+/// Whoever stands on a walker's end goes before it, so that tiles are shared only in a ring of exchanges.
+fn walk_paths(battle: &mut Battle, walkers: &[Walker], mut paths: Vec<Option<Vec<Tile>>>) -> Result<(), Fault> {
     let by_start: FxHashMap<Tile, usize> =
         walkers.iter().enumerate().map(|(index, walker)| (walker.start, index)).collect();
     let mut chain = Vec::new();
     for first in 0..walkers.len() {
         let mut next = Some(first);
-        while let Some((index, path)) = next.and_then(|index| Some((index, paths[index].take()?))) {
-            chain.push((index, path));
+        while let Some(index) = next
+            && let Some(path) = paths[index].take()
+        {
+            chain.push((&walkers[index], path));
             next = by_start.get(&walkers[index].end).copied();
         }
-        while let Some((index, path)) = chain.pop() {
-            if battle[walkers[index].unit].at == walkers[index].start {
-                walk::along(battle, walkers[index].unit, &path)?;
+        while let Some((walker, path)) = chain.pop() {
+            // A handler may have moved it in the meantime.
+            if battle[walker.unit].at == walker.start {
+                walk::along(battle, walker.unit, &path)?;
             }
         }
     }
-    walk::make_room(battle)?;
-    let mut blocked_far_off = false;
-    for walker in
-        walkers.iter().filter(|walker| walker.end == walker.start && walker.end != walker.goal && walker.is_free())
-    {
-        if battle[walker.unit].alive() && battle[walker.unit].at == walker.start {
-            passing::squeeze_past(battle, walker.unit, walker.goal, walker.steps)?;
-        }
-        blocked_far_off |= walker.start.distance(walker.goal) > 2
-            && footing::of(battle, walker.unit).has_way(walker.start, walker.goal);
-    }
-
-    let off_goal = || walkers.iter().filter(|walker| walker.end != walker.goal && walker.holds.by.is_empty());
-    let resting = |walker: &Walker| walker.steps == 0 && stats::value(battle, walker.unit, Stat::Speed) > 0.0;
-    let anyone_moved = walkers.iter().any(|walker| walker.end != walker.start);
-    Ok(blocked_far_off || off_goal().any(|walker| anyone_moved || resting(walker)))
+    Ok(())
 }
 
-/// Members that are held back in a fight keep their faces to it.
+/// Whether another turn could bring an unengaged member nearer to its goal: either somebody moved in this one, or the
+/// member had no steps in this one but does have some speed.
+fn could_get_nearer(battle: &Battle, walkers: &[Walker]) -> bool {
+    let anyone_moved = walkers.iter().any(|walker| walker.end != walker.start);
+    let is_resting = |walker: &Walker| walker.steps == 0 && stats::value(battle, walker.unit, Stat::Speed) > 0.0;
+    let mut short_of_goal = walkers.iter().filter(|walker| walker.end != walker.goal && walker.holds.by.is_empty());
+    short_of_goal.any(|walker| anyone_moved || is_resting(walker))
+}
+
+/// Turns members to face as their slots do. Those that a fight holds back keep facing the fight.
 pub(super) fn face_as_slots(battle: &mut Battle, walkers: &[Walker]) {
     for walker in walkers {
         let held_back = !walker.holds.by.is_empty() && walker.end == walker.start && walker.end != walker.goal;
-        if !walker.spent && !held_back {
+        if !walker.has_moved && !held_back {
             walk::turn_to(battle, walker.unit, walker.facing);
         }
     }

@@ -1,4 +1,4 @@
-//! A loose unit plans its move by what its side sees, and may then walk into an enemy that it did not.
+//! A loose unit plans its move by what its side sees, and may then walk into an enemy that it did not see.
 
 use crate::grid::{Rect, Tile};
 use crate::rules::combat::{engagement, sight};
@@ -34,30 +34,40 @@ pub(super) fn cut_short<'a>(battle: &Battle, unit: UnitId, path: &'a [Tile]) -> 
     if unseen.is_empty() {
         return Ok(path);
     }
-    let mut held = Vec::new();
-    for enemy in unseen {
-        if hooks::apply(battle, HookKind::StoppedBy, Some(unit), HookContext::Contact { unit, enemy }, true)? {
-            held.extend(engagement::ways_engaged(battle, enemy, |_| true)?.map(|way| battle[enemy].at.step(way)));
-        }
-    }
+
+    let engaged_tiles = tiles_engaged_by(battle, unit, &unseen)?;
     let is_wall =
         |tile| battle.enemy_at(battle[unit].side, tile).is_some() || !placement::can_stand(battle, unit, tile);
     let mut length = 0;
     let mut from = start;
     for &to in path {
-        let is_shut = is_wall(Tile::new(from.x, to.y)) && is_wall(Tile::new(to.x, from.y));
-        if is_wall(to) || is_shut {
+        let is_between_walls = is_wall(Tile::new(from.x, to.y)) && is_wall(Tile::new(to.x, from.y));
+        if is_wall(to) || is_between_walls {
             break;
         }
         length += 1;
         from = to;
-        if held.contains(&to) {
+        if engaged_tiles.contains(&to) {
             break;
         }
     }
-    // It cannot stop on a friend.
+
+    // The unit cannot stop on a friend.
     while length > 0 && battle.unit_at(path[length - 1]).is_some() {
         length -= 1;
     }
     Ok(&path[..length])
+}
+
+/// The tiles on which these enemies would stop the unit's move.
+fn tiles_engaged_by(battle: &Battle, unit: UnitId, enemies: &[UnitId]) -> Result<Vec<Tile>, Fault> {
+    let mut tiles = Vec::new();
+    for &enemy in enemies {
+        if hooks::apply(battle, HookKind::StoppedBy, Some(unit), HookContext::Contact { unit, enemy }, true)? {
+            for direction in engagement::ways_engaged(battle, enemy, |_| true)? {
+                tiles.push(battle[enemy].at.step(direction));
+            }
+        }
+    }
+    Ok(tiles)
 }

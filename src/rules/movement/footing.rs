@@ -6,15 +6,16 @@ use crate::rules::hooks::{HookContext, HookKind};
 use crate::rules::state::{Actor, UnitId};
 use crate::rules::{Battle, hooks};
 
-const DEAREST_STEP: f64 = 255.0;
+const MAX_STEP_COST: f64 = 255.0;
 
-/// Where all of these units can stand.
+/// The ground on which all of these units can stand, at the highest of their costs.
 #[inline]
 pub fn common_ground(battle: &Battle, units: impl Iterator<Item = UnitId>) -> &Ground {
-    let all_alike = battle.rules().gaits.len() == 1;
-    let gaits =
-        if all_alike { None } else { units.map(|unit| battle.kind_of(unit).gait.0).reduce(|all, own| all | own) };
-    battle.ground(gaits.map_or(Gaits::PLAIN, Gaits))
+    if battle.rules().gaits.len() == 1 {
+        return battle.ground(Gaits::PLAIN);
+    }
+    let gaits = units.map(|unit| battle.kind_of(unit).gait).reduce(|Gaits(all), Gaits(own)| Gaits(all | own));
+    battle.ground(gaits.unwrap_or(Gaits::PLAIN))
 }
 
 #[inline]
@@ -37,22 +38,30 @@ pub fn of(battle: &Battle, actor: impl Into<Actor>) -> Footing<'_> {
         }
         Actor::Formation(formation) if battle[formation].members().any(is_hooked) => {
             let samples = one_of_each_sort(battle, battle[formation].members());
-            let dearest = move |from, to, _| {
-                samples.iter().try_fold(1, |most, &unit| Some(of(battle, unit).step(from, to)?.max(most)))
-            };
-            footing.price = Some(Box::new(dearest));
+            footing.price = Some(Box::new(move |from, to, _| highest_step_cost(battle, &samples, from, to)));
         }
         _ => {}
     }
     footing
 }
 
-/// Asking every member about every step of a long route would be too slow.
+/// Returns None if any of the units cannot take the step.
+fn highest_step_cost(battle: &Battle, units: &[UnitId], from: Tile, to: Tile) -> Option<u32> {
+    let mut highest = 1;
+    for &unit in units {
+        highest = highest.max(of(battle, unit).step(from, to)?);
+    }
+    Some(highest)
+}
+
+/// One unit for each combination of type and statuses. Asking every member about every step of a long route would be
+/// too slow.
 fn one_of_each_sort(battle: &Battle, units: impl Iterator<Item = UnitId>) -> Vec<UnitId> {
     let statuses = |unit: UnitId| battle[unit].statuses.iter().map(|status| status.id);
     let mut samples: Vec<UnitId> = Vec::new();
     for unit in units {
-        if !samples.iter().any(|&other| battle[other].kind == battle[unit].kind && statuses(other).eq(statuses(unit))) {
+        let is_alike = |&other: &UnitId| battle[other].kind == battle[unit].kind && statuses(other).eq(statuses(unit));
+        if !samples.iter().any(is_alike) {
             samples.push(unit);
         }
     }
@@ -63,5 +72,5 @@ fn hooked_step(battle: &Battle, unit: UnitId, from: Tile, to: Tile, cost: u32) -
     let context = HookContext::Step { unit, from, to };
     let answer =
         battle.deferring(|| hooks::apply(battle, HookKind::StepCost, Some(unit), context, Some(f64::from(cost))));
-    answer.flatten().map(|cost| cost.ceil().clamp(1.0, DEAREST_STEP) as u32)
+    answer.flatten().map(|cost| cost.ceil().clamp(1.0, MAX_STEP_COST) as u32)
 }

@@ -8,9 +8,13 @@ use crate::rules::{Battle, Fault};
 
 /// Beyond four moves and this many tiles, whoever is in the way will have gone.
 const LOOK_AHEAD: usize = 12;
+/// The extra cost of a tile that holds a friend whom the walker can pass through.
+const FRIEND_TOLL: u32 = 1;
+/// The extra cost of a tile that holds an enemy, or a friend whom the walker cannot get beyond.
+const BLOCKER_TOLL: u32 = 40;
 
 /// How far the tiles that a unit could reach with `steps` are from a goal. The way keeps clear of seen enemies,
-/// and of friends for which `in_the_way` holds, where it can. None if terrain leaves no way.
+/// and of friends for which `in_the_way` holds, where it can. Returns None if terrain leaves no way.
 pub fn guide_to(
     battle: &Battle,
     unit: UnitId,
@@ -27,40 +31,44 @@ pub fn guide_to(
     if footing.is_open(nearby.including(goal)) && !start.line_to(goal).take(4 * steps as usize + 4).any(obstructs) {
         return Some(Guide::straight(goal));
     }
-    let plain = Route::toward(&footing, start, goal, 4 * steps as usize + LOOK_AHEAD)?;
-    // Friends can be passed through, but a walker with one step cannot get beyond one.
-    let toll = |tile: Tile| match battle.enemy_at(battle[unit].side, tile) {
-        _ if !obstructs(tile) => 0,
-        None if steps > ground.cost(tile).unwrap_or(1) => 1,
-        _ => 40,
+
+    let route = Route::toward(&footing, start, goal, 4 * steps as usize + LOOK_AHEAD)?;
+    let toll = |tile: Tile| {
+        if !obstructs(tile) {
+            return 0;
+        }
+        // Friends can be passed through, but only by a walker that has a step left to get beyond them.
+        let is_friend = battle.enemy_at(battle[unit].side, tile).is_none();
+        if is_friend && steps > ground.cost(tile).unwrap_or(1) { FRIEND_TOLL } else { BLOCKER_TOLL }
     };
     let patch = Patch::new(ground, nearby);
-    let end = plain.tiles.last().copied().unwrap_or(start);
-    let patience = 400 + 16 * start.distance(end) as usize;
-    let around = plain
-        .tiles
-        .iter()
-        .any(|&tile| obstructs(tile))
-        .then(|| Route::with_tolls(&footing, start, end, patience, toll));
-    let beyond = || plain.cost.saturating_sub(footing.steps(start, &plain.tiles).flatten().sum());
-    Some(match around {
-        None => patch.guide(&footing, start, &plain, toll),
-        Some(Some(route)) => patch.guide(&footing, start, &Route { cost: route.cost + beyond(), ..route }, toll),
-        Some(None) => patch.guide(&footing, start, &plain, |_| 0),
-    })
+    if !route.tiles.iter().any(|&tile| obstructs(tile)) {
+        return Some(patch.guide(&footing, start, &route, toll));
+    }
+
+    let end = route.tiles.last().copied().unwrap_or(start);
+    let max_tiles = 400 + 16 * start.distance(end) as usize;
+    let Some(mut detour) = Route::with_tolls(&footing, start, end, max_tiles, toll) else {
+        return Some(patch.guide(&footing, start, &route, |_| 0));
+    };
+    // The route's tiles may stop short of the goal, so the cost of the rest is added to the detour.
+    let cost_to_end: u32 = footing.steps(start, &route.tiles).flatten().sum();
+    detour.cost += route.cost.saturating_sub(cost_to_end);
+    Some(patch.guide(&footing, start, &detour, toll))
 }
 
-/// This turn's part of a loose unit's way to a far place. None if there is no way.
+/// This turn's part of a loose unit's way to a far place. Returns None if there is no way.
 pub fn path_toward(battle: &Battle, unit: UnitId, goal: Tile) -> Result<Option<Vec<Tile>>, Fault> {
     let start = battle[unit].at;
     let steps = reach::steps_of(battle, unit)?;
     let stride = start.line_to(goal).take(steps as usize).last().unwrap_or(start);
     if footing::of(battle, unit).is_open(Rect::at(start).including(goal))
         && battle.unit_at(stride).is_none_or(|other| !sight::sees(battle, battle[unit].side, other))
-        && let Some(path) = reach::seemingly_plain_path(battle, unit, stride, steps)
+        && let Some(path) = reach::straight_path_as_seen(battle, unit, stride, steps)
     {
         return Ok(Some(path));
     }
+
     // Friends who are on their way somewhere will not stay in the way.
     let stays = |other: UnitId| {
         !battle.is_friend(battle[unit].side, other)
@@ -68,41 +76,49 @@ pub fn path_toward(battle: &Battle, unit: UnitId, goal: Tile) -> Result<Option<V
     };
     let Some(guide) = guide_to(battle, unit, goal, steps, stays) else { return Ok(None) };
     let reach = reach::of(battle, unit)?;
-    let best = reach
-        .ends(battle)
-        .map(|(tile, _)| tile)
-        .min_by_key(|&tile| (guide.rank(tile), tile != start, (goal - start).cross(tile - start)));
+    let ends = reach.ends(battle).map(|(tile, _)| tile);
+    // Ties go to staying put, and then to the tile farthest to the left of the straight line.
+    let best = ends.min_by_key(|&tile| (guide.rank(tile), tile != start, (goal - start).cross(tile - start)));
     Ok(reach.path_to(best.unwrap_or(start)))
 }
 
-/// Returns what is left of the journey.
+/// Makes one move of a journey, and returns what is left of it.
 pub(in crate::rules) fn follow(battle: &mut Battle, unit: UnitId, journey: &Journey) -> Result<Option<Journey>, Fault> {
-    let mut left = journey.clone();
-    let passed = |battle: &Battle, waypoint: Tile| {
-        battle[unit].at.distance(waypoint) <= u32::from(battle.unit_at(waypoint).is_some())
-    };
-    while left.via.first().is_some_and(|&waypoint| passed(battle, waypoint)) {
-        left.via.remove(0);
+    let mut rest = journey.clone();
+    while rest.via.first().is_some_and(|&waypoint| has_reached(battle, unit, waypoint)) {
+        rest.via.remove(0);
     }
-    let next = left.via.first().copied().unwrap_or(left.goal);
+    let next = rest.via.first().copied().unwrap_or(rest.goal);
     let Some(path) = path_toward(battle, unit, next)? else {
-        return walk::take_move(battle, unit, &[], None).map(|()| None);
+        walk::take_move(battle, unit, &[], None)?;
+        return Ok(None);
     };
+
     // If someone is staying on the goal, the unit has arrived once it can get no nearer.
-    let taken =
+    let is_taken =
         battle.unit_at(next).is_some_and(|other| battle.state().order_of(battle.state().mover(other)).is_none());
-    let stuck = path.is_empty()
-        && taken
+    let is_as_near_as_possible = path.is_empty()
+        && is_taken
         && reach::steps_of(battle, unit)? > 0
         && engagement::strongest_on(battle, unit)? == Engagement::None;
-    if path.is_empty() && !stuck && battle[unit].at != next {
+    if path.is_empty() && !is_as_near_as_possible && battle[unit].at != next {
         passing::squeeze_past(battle, unit, next, reach::steps_of(battle, unit)?)?;
     }
+
     let end = path.last().copied().unwrap_or(battle[unit].at);
-    let arrives = left.via.is_empty() && (end == left.goal || stuck);
-    walk::take_move(battle, unit, &path, journey.facing.filter(|_| arrives))?;
-    if !left.via.is_empty() && (stuck || passed(battle, next)) {
-        left.via.remove(0);
+    let arrives = rest.via.is_empty() && (end == rest.goal || is_as_near_as_possible);
+    let facing = if arrives { journey.facing } else { None };
+    walk::take_move(battle, unit, &path, facing)?;
+
+    if !rest.via.is_empty() && (is_as_near_as_possible || has_reached(battle, unit, next)) {
+        rest.via.remove(0);
     }
-    Ok((!arrives || battle[unit].at != end).then_some(left))
+    // An ambush or a handler may have stopped the unit short of the end.
+    Ok(if arrives && battle[unit].at == end { None } else { Some(rest) })
+}
+
+/// If someone stands on a waypoint, it is enough to be next to it.
+fn has_reached(battle: &Battle, unit: UnitId, waypoint: Tile) -> bool {
+    let slack = if battle.unit_at(waypoint).is_some() { 1 } else { 0 };
+    battle[unit].at.distance(waypoint) <= slack
 }

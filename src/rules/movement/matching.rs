@@ -4,9 +4,10 @@ use crate::grid::{Rect, Tile};
 use pathfinding::kuhn_munkres::kuhn_munkres_min;
 use pathfinding::matrix::Matrix;
 use rustc_hash::FxHashMap;
+use std::collections::BTreeSet;
 
 /// Past this many, the least walk is approximated: finding it exactly takes cubic time.
-pub(in crate::rules) const MOST_MATCHED_EXACTLY: usize = 400;
+pub(in crate::rules) const MAX_MATCHED_EXACTLY: usize = 400;
 
 /// Steps weigh most. The straight-line distance then shares a long walk among many, and keeps paths from crossing.
 pub(in crate::rules) fn walk_weight(from: Tile, to: Tile) -> i64 {
@@ -15,58 +16,97 @@ pub(in crate::rules) fn walk_weight(from: Tile, to: Tile) -> i64 {
 
 /// For each walker, the place that it takes so that the total walk is least. There are as many places as walkers.
 pub fn least_walk(from: &[Tile], to: &[Tile]) -> Vec<usize> {
-    let places: FxHashMap<Tile, usize> = to.iter().enumerate().map(|(place, &tile)| (tile, place)).collect();
-    let in_place: Option<Vec<usize>> = from.iter().map(|tile| places.get(tile).copied()).collect();
-    if let Some(in_place) =
-        in_place.filter(|_| from.iter().collect::<std::collections::BTreeSet<_>>().len() == from.len())
-    {
-        return in_place;
+    if let Some(places) = already_in_place(from, to) {
+        return places;
     }
-    let mut taken = vec![0; from.len()];
-    let (mut walkers, mut places): (Vec<usize>, Vec<usize>) = (0..from.len()).map(|index| (index, index)).unzip();
-    match_by_halves(from, to, &mut walkers, &mut places, &mut taken);
-    taken
+    let mut place_by_walker = vec![0; from.len()];
+    let mut walkers: Vec<usize> = (0..from.len()).collect();
+    let mut places = walkers.clone();
+    match_by_halves(from, to, &mut walkers, &mut places, &mut place_by_walker);
+    place_by_walker
 }
 
-/// How much farther a place lies along the way that all must go. Every place is taken once, so to leave this out changes
-/// no total. It stops all the walkers wanting the nearest place first, which is what takes the search its time.
-fn head_start(shift: Tile, place: Tile) -> i64 {
-    let way =
+fn index_by_tile(tiles: &[Tile]) -> FxHashMap<Tile, usize> {
+    tiles.iter().enumerate().map(|(index, &tile)| (tile, index)).collect()
+}
+
+/// The place that each walker stands on, if each stands on a different one.
+fn already_in_place(from: &[Tile], to: &[Tile]) -> Option<Vec<usize>> {
+    let place_by_tile = index_by_tile(to);
+    let places = from.iter().map(|tile| place_by_tile.get(tile).copied()).collect::<Option<Vec<usize>>>()?;
+    let distinct: BTreeSet<&Tile> = from.iter().collect();
+    if distinct.len() == from.len() { Some(places) } else { None }
+}
+
+/// The weight that a place has only because it lies farther along the group's common `shift`.
+///
+/// Every place is taken once, so subtracting this changes every matching's total alike. It stops all the walkers from
+/// wanting the nearest place first, which is what makes the search slow.
+fn common_weight(shift: Tile, place: Tile) -> i64 {
+    let main_axis =
         if shift.x.abs() > shift.y.abs() { Tile::new(shift.x.signum(), 0) } else { Tile::new(0, shift.y.signum()) };
-    (way.dot(place) << 32) + 2 * shift.dot(place)
+    (main_axis.dot(place) << 32) + 2 * shift.dot(place)
 }
 
-fn match_by_halves(from: &[Tile], to: &[Tile], walkers: &mut [usize], places: &mut [usize], taken: &mut [usize]) {
+/// Splits a large group across its longer side until the parts can be matched exactly. `walkers` and `places` are
+/// indices into `from` and `to`.
+fn match_by_halves(
+    from: &[Tile],
+    to: &[Tile],
+    walkers: &mut [usize],
+    places: &mut [usize],
+    place_by_walker: &mut [usize],
+) {
     let count = walkers.len();
-    if count <= MOST_MATCHED_EXACTLY {
-        let starts = walkers.iter().map(|&walker| from[walker]);
-        let ends = places.iter().map(|&place| to[place]);
-        let shift = Tile::centre_of(ends).unwrap_or_default() - Tile::centre_of(starts).unwrap_or_default();
-        let weights = Matrix::from_fn(count, count, |(walker, place)| {
-            walk_weight(from[walkers[walker]], to[places[place]]) - head_start(shift, to[places[place]] - to[places[0]])
-        });
-        for (walker, place) in kuhn_munkres_min(&weights).1.into_iter().enumerate() {
-            taken[walkers[walker]] = places[place];
-        }
+    if count <= MAX_MATCHED_EXACTLY {
+        match_exactly(from, to, walkers, places, place_by_walker);
         return;
     }
+
     let extent = places.iter().fold(Rect::at(to[places[0]]), |rect, &place| rect.including(to[place]));
     let along = |tile: Tile| if extent.width() > extent.height() { (tile.x, tile.y) } else { (tile.y, tile.x) };
     walkers.sort_by_key(|&walker| along(from[walker]));
     places.sort_by_key(|&place| along(to[place]));
-    let walkers = walkers.split_at_mut(count / 2);
-    let places = places.split_at_mut(count / 2);
-    match_by_halves(from, to, walkers.0, places.0, taken);
-    match_by_halves(from, to, walkers.1, places.1, taken);
+
+    let (first_walkers, last_walkers) = walkers.split_at_mut(count / 2);
+    let (first_places, last_places) = places.split_at_mut(count / 2);
+    match_by_halves(from, to, first_walkers, first_places, place_by_walker);
+    match_by_halves(from, to, last_walkers, last_places, place_by_walker);
 }
 
-/// As `least_walk`, but whoever already stands on one of the places keeps it. That never adds to the steps in all.
+fn match_exactly(from: &[Tile], to: &[Tile], walkers: &[usize], places: &[usize], place_by_walker: &mut [usize]) {
+    let starts = walkers.iter().map(|&walker| from[walker]);
+    let ends = places.iter().map(|&place| to[place]);
+    let shift = Tile::centre_of(ends).unwrap_or_default() - Tile::centre_of(starts).unwrap_or_default();
+
+    let weights = Matrix::from_fn(walkers.len(), walkers.len(), |(row, column)| {
+        let end = to[places[column]];
+        walk_weight(from[walkers[row]], end) - common_weight(shift, end - to[places[0]])
+    });
+    let (_total, columns) = kuhn_munkres_min(&weights);
+    for (&walker, column) in walkers.iter().zip(columns) {
+        place_by_walker[walker] = places[column];
+    }
+}
+
+/// As `least_walk`, but whoever already stands on one of the places keeps it. That never adds to the total of steps.
 pub fn least_walk_keeping(from: &[Tile], to: &[Tile]) -> Vec<usize> {
-    let mut free: FxHashMap<Tile, usize> = to.iter().enumerate().map(|(place, &tile)| (tile, place)).collect();
-    let kept: Vec<Option<usize>> = from.iter().map(|tile| free.remove(tile)).collect();
-    let mut places: Vec<usize> = free.into_values().collect();
-    places.sort_unstable();
-    let walkers: Vec<Tile> = from.iter().zip(&kept).filter(|(_, kept)| kept.is_none()).map(|(&tile, _)| tile).collect();
-    let mut rest = least_walk(&walkers, &places.iter().map(|&place| to[place]).collect::<Vec<_>>()).into_iter();
-    kept.into_iter().filter_map(|kept| kept.or_else(|| Some(places[rest.next()?]))).collect()
+    let mut free = index_by_tile(to);
+    let mut place_by_walker = vec![0; from.len()];
+    let mut movers = Vec::new();
+    for (walker, tile) in from.iter().enumerate() {
+        match free.remove(tile) {
+            Some(place) => place_by_walker[walker] = place,
+            None => movers.push(walker),
+        }
+    }
+
+    let mut free_places: Vec<usize> = free.into_values().collect();
+    free_places.sort_unstable();
+    let starts: Vec<Tile> = movers.iter().map(|&walker| from[walker]).collect();
+    let ends: Vec<Tile> = free_places.iter().map(|&place| to[place]).collect();
+    for (walker, index) in movers.into_iter().zip(least_walk(&starts, &ends)) {
+        place_by_walker[walker] = free_places[index];
+    }
+    place_by_walker
 }

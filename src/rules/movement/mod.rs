@@ -10,6 +10,6 @@ pub mod placement;
 pub mod reach;
 pub(super) mod walk;
 
-pub(super) use matching::{MOST_MATCHED_EXACTLY, walk_weight};
+pub(super) use matching::{MAX_MATCHED_EXACTLY, walk_weight};
 pub use matching::{least_walk, least_walk_keeping};
 pub use reach::Reach;

@@ -18,7 +18,7 @@ pub fn check_vacant(battle: &Battle, kind: Id, tile: Tile) -> Result<(), Refusal
     require(battle.unit_at(tile).is_none(), Refusal::Occupied(tile))
 }
 
-/// Asks the terrain and not the ground, which a mod that changes tile after tile would have remade each time.
+/// This reads the terrain and not the cached `Ground`, which would be rebuilt for every tile that a mod changes.
 pub fn can_stand(battle: &Battle, unit: UnitId, tile: Tile) -> bool {
     battle.terrain_at(tile).is_some_and(|terrain| terrain.cost_for(&battle.kind_of(unit).classes).is_some())
 }
@@ -30,14 +30,14 @@ pub(in crate::rules) fn refuge(battle: &Battle, unit: UnitId, first: Facing) -> 
     let is_vacant = |tile| check_vacant(battle, battle[unit].kind, tile).is_ok();
     let can_walk = |tile| can_stand(battle, unit, tile);
     let can_wade = |tile| can_walk(tile) || battle.state().map.terrain(tile) == battle.state().map.terrain(start);
-    nearest_by_way(start, first, can_walk, is_vacant)
-        .or_else(|| nearest_by_way(start, first, can_wade, is_vacant))
+    nearest_by_path(start, first, can_walk, is_vacant)
+        .or_else(|| nearest_by_path(start, first, can_wade, is_vacant))
         .or_else(|| nearest_tile(battle.bounds(), start, first, is_vacant))
 }
 
-/// The tile that `suits` and takes the fewest steps to get to. Of equals, the nearest, and then the first clockwise
-/// from `first`.
-fn nearest_by_way(
+/// The tile that `suits` and takes the fewest steps to get to. Ties go to the nearest, and then to the first
+/// clockwise from `first`.
+fn nearest_by_path(
     start: Tile,
     first: Facing,
     can_cross: impl Fn(Tile) -> bool,
@@ -49,6 +49,7 @@ fn nearest_by_way(
         if let Some(tile) = ring.iter().copied().filter(|&tile| suits(tile)).min_by_key(|tile| tile.spread(start)) {
             return Some(tile);
         }
+
         let mut next_ring = Vec::new();
         for from in ring {
             for to in from.ring(1, first) {
@@ -66,31 +67,39 @@ fn nearest_by_way(
     None
 }
 
-/// The tile on the map nearest to `near` that `suits`. Of equals, the first clockwise from `first`.
+/// The tile on the map nearest to `near` that `suits`. Ties go to the first clockwise from `first`.
 pub fn nearest_tile(bounds: Rect, near: Tile, first: Facing, suits: impl Fn(Tile) -> bool) -> Option<Tile> {
     let centre = bounds.clamp(near);
     (0..bounds.width().max(bounds.height())).find_map(|radius| {
-        centre.ring(radius, first).filter(|&tile| bounds.contains(tile) && suits(tile)).min_by_key(|&t| t.spread(near))
+        let suitable = centre.ring(radius, first).filter(|&tile| bounds.contains(tile) && suits(tile));
+        suitable.min_by_key(|tile| tile.spread(near))
     })
 }
 
-/// The tiles as drawn, with each that is not usable replaced by the nearest that is and that nobody else has.
-/// Once there are no more, the rest are given the first place.
+/// The wanted tiles, with each that is not usable replaced by the nearest that is and that nobody else has.
+/// Once no usable tile is left, the rest are all given the first place.
 pub(in crate::rules) fn usable_places(
     bounds: Rect,
-    drawn: &[Tile],
+    wanted: &[Tile],
     facing: Facing,
-    usable: impl Fn(Tile) -> bool,
+    is_usable: impl Fn(Tile) -> bool,
 ) -> Vec<Tile> {
-    let mut places: Vec<Option<Tile>> = drawn.iter().map(|&tile| usable(tile).then_some(tile)).collect();
+    let mut places: Vec<Option<Tile>> =
+        wanted.iter().map(|&tile| if is_usable(tile) { Some(tile) } else { None }).collect();
+
     if places.contains(&None) {
         let mut taken: FxHashSet<Tile> = places.iter().flatten().copied().collect();
-        for (place, &tile) in places.iter_mut().zip(drawn).filter(|(place, _)| place.is_none()) {
-            *place = nearest_tile(bounds, tile, facing.turned(4), |tile| usable(tile) && !taken.contains(&tile));
-            let Some(found) = *place else { break };
+        for (place, &tile) in places.iter_mut().zip(wanted) {
+            if place.is_some() {
+                continue;
+            }
+            let is_free = |tile| is_usable(tile) && !taken.contains(&tile);
+            let Some(found) = nearest_tile(bounds, tile, facing.turned(4), is_free) else { break };
+            *place = Some(found);
             taken.insert(found);
         }
     }
+
     let last_resort = places.iter().flatten().next().copied();
-    places.iter().zip(drawn).map(|(place, &tile)| place.or(last_resort).unwrap_or(tile)).collect()
+    places.iter().zip(wanted).map(|(place, &tile)| place.or(last_resort).unwrap_or(tile)).collect()
 }

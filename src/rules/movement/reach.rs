@@ -1,6 +1,6 @@
 //! Where a unit can move this turn, and by which path.
 
-use crate::grid::{Facings, Patch, Rect, Route, Spread, Tile};
+use crate::grid::{Facings, FloodFill, Patch, Rect, Route, Tile};
 
 use crate::rules::combat::{Engagement, Holds, engagement, sight};
 use crate::rules::content::Stat;
@@ -14,7 +14,7 @@ use std::rc::Rc;
 #[derive(Clone)]
 pub struct Reach {
     start: Tile,
-    spread: Spread,
+    fill: FloodFill,
     /// Neighbours that a full engagement rules out.
     forbidden: Facings,
     /// Enemies that were left out of it, since the unit's side does not see them.
@@ -22,9 +22,9 @@ pub struct Reach {
 }
 
 impl Reach {
-    /// Includes the start.
+    /// The start is among these.
     pub fn tiles(&self) -> impl Iterator<Item = Tile> {
-        self.spread.tiles().map(|(tile, _)| tile).filter(|&tile| self.allows(tile))
+        self.fill.tiles().map(|(tile, _)| tile).filter(|&tile| self.allows(tile))
     }
 
     #[inline]
@@ -34,17 +34,18 @@ impl Reach {
     }
 
     pub fn cost(&self, tile: Tile) -> Option<u32> {
-        self.spread.cost(tile).filter(|_| self.allows(tile))
+        let cost = self.fill.cost(tile)?;
+        if self.allows(tile) { Some(cost) } else { None }
     }
 
     pub fn path_to(&self, tile: Tile) -> Option<Vec<Tile>> {
-        self.cost(tile).and_then(|_| self.spread.path_to(tile))
+        if self.allows(tile) { self.fill.path_to(tile) } else { None }
     }
 
     /// Where a move can end, and at what cost: the start, and every tile that nobody is seen to hold.
     pub fn ends<'a>(&'a self, battle: &'a Battle) -> impl Iterator<Item = (Tile, u32)> + 'a {
         let looks_free = |tile| battle.unit_at(tile).is_none_or(|unit| self.unseen.contains(&unit));
-        self.spread.tiles().filter(move |&(tile, _)| self.allows(tile) && (tile == self.start || looks_free(tile)))
+        self.fill.tiles().filter(move |&(tile, _)| self.allows(tile) && (tile == self.start || looks_free(tile)))
     }
 }
 
@@ -59,11 +60,14 @@ pub(in crate::rules) fn steps_at_speed(battle: &Battle, unit: UnitId, speed: f64
     Ok(if battle[unit].turn.halted { 0 } else { steps.clamp(0.0, 1e6) as u32 })
 }
 
-/// As far as its side can tell.
+/// A unit's reach as far as its side can tell, which leaves unseen enemies out.
 pub fn of(battle: &Battle, unit: UnitId) -> Result<Rc<Reach>, Fault> {
-    if let Some((_, reach)) = battle.stat_cache().reach.borrow().as_ref().filter(|known| known.0 == unit) {
+    if let Some((cached_unit, reach)) = &*battle.stat_cache().reach.borrow()
+        && *cached_unit == unit
+    {
         return Ok(Rc::clone(reach));
     }
+
     let steps = steps_of(battle, unit)?;
     let holds = engagement::holds_at(battle, unit, battle[unit].at)?;
     let unseen = ambush::unseen_enemies(battle, unit, Rect::around(battle[unit].at, steps));
@@ -72,7 +76,7 @@ pub fn of(battle: &Battle, unit: UnitId) -> Result<Rc<Reach>, Fault> {
     Ok(reach)
 }
 
-/// As it truly is, for a move that is under way.
+/// A unit's true reach, which takes unseen enemies into account. It is for a move that is under way.
 pub(in crate::rules) fn with_steps(battle: &Battle, unit: UnitId, steps: u32, holds: &Holds) -> Result<Reach, Fault> {
     search(battle, unit, steps, holds, Vec::new())
 }
@@ -82,31 +86,42 @@ fn search(battle: &Battle, unit: UnitId, steps: u32, holds: &Holds, unseen: Vec<
     let side = battle[unit].side;
     let steps = if holds.by.is_empty() { steps } else { steps.min(1) };
     let footing = footing::of(battle, unit);
+
     let mut patch = Patch::new(footing.ground, Rect::around(start, steps));
+    let looks_open = |tile| battle.enemy_at(side, tile).is_none_or(|other| unseen.contains(&other));
+    let could_lead_on = |tile: Tile| tile.distance(start) < steps && looks_open(tile);
     for enemy in battle.occupancy().within(Rect::around(start, steps), battle.enemies_of(side)) {
         if unseen.contains(&enemy.unit) {
             continue;
         }
-        patch.wall(enemy.at);
+        patch.add_wall(enemy.at);
+
         let context = HookContext::Contact { unit, enemy: enemy.unit };
-        if steps > 1
+        let stops_the_unit = steps > 1
             && !holds.slipped.contains(&enemy.unit)
-            && hooks::apply(battle, HookKind::StoppedBy, Some(unit), context, true)?
-        {
-            let looks_open = |tile| battle.enemy_at(side, tile).is_none_or(|other| unseen.contains(&other));
-            let could_lead_on = |tile: Tile| tile.distance(start) < steps && looks_open(tile);
-            for way in engagement::ways_engaged(battle, enemy.unit, could_lead_on)? {
-                patch.stop_at(enemy.at.step(way));
+            && hooks::apply(battle, HookKind::StoppedBy, Some(unit), context, true)?;
+        if stops_the_unit {
+            for direction in engagement::ways_engaged(battle, enemy.unit, could_lead_on)? {
+                patch.stop_at(enemy.at.step(direction));
             }
         }
     }
+
+    let forbidden = forbidden_directions(battle, start, holds)?;
+    Ok(Reach { start, fill: patch.flood_fill(&footing, start, steps), forbidden, unseen })
+}
+
+/// The directions in which a full engagement forbids a step.
+fn forbidden_directions(battle: &Battle, start: Tile, holds: &Holds) -> Result<Facings, Fault> {
     let mut forbidden = Facings::default();
-    for direction in if holds.strongest() == Engagement::Full { Facings::ALL } else { Facings::default() } {
-        if engagement::forbids_move(battle, holds, start, start.step(direction))?.is_some() {
-            forbidden = forbidden.with(direction);
+    if holds.strongest() == Engagement::Full {
+        for direction in Facings::ALL {
+            if engagement::forbids_move(battle, holds, start, start.step(direction))?.is_some() {
+                forbidden = forbidden.with(direction);
+            }
         }
     }
-    Ok(Reach { start, spread: patch.spread(&footing, start, steps), forbidden, unseen })
+    Ok(forbidden)
 }
 
 /// The other tiles where a move now could end, row by row.
@@ -117,31 +132,39 @@ pub fn tiles(battle: &Battle, unit: UnitId) -> Result<Vec<Tile>, Fault> {
     Ok(of(battle, unit)?.ends(battle).map(|(tile, _)| tile).filter(|&tile| tile != battle[unit].at).collect())
 }
 
-/// The straight path, if no terrain or enemy is on or beside it. Most moves need no search because of this.
-pub(in crate::rules) fn plain_path(battle: &Battle, unit: UnitId, to: Tile, steps: u32) -> Option<Vec<Tile>> {
-    straight_past(battle, unit, to, steps, |_| true)
+/// The straight path, if no rough terrain is on it and no enemy is on or beside it. This spares most moves a search.
+pub(in crate::rules) fn straight_path(battle: &Battle, unit: UnitId, to: Tile, steps: u32) -> Option<Vec<Tile>> {
+    straight_path_avoiding(battle, unit, to, steps, |_| true)
 }
 
-/// The same, as far as the unit's side can tell.
-pub(in crate::rules) fn seemingly_plain_path(battle: &Battle, unit: UnitId, to: Tile, steps: u32) -> Option<Vec<Tile>> {
-    straight_past(battle, unit, to, steps, |enemy| sight::sees(battle, battle[unit].side, enemy))
-}
-
-fn straight_past(
+/// The same as `straight_path`, but it ignores enemies that the unit's side does not see.
+pub(in crate::rules) fn straight_path_as_seen(
     battle: &Battle,
     unit: UnitId,
     to: Tile,
     steps: u32,
-    counts: impl Fn(UnitId) -> bool,
+) -> Option<Vec<Tile>> {
+    straight_path_avoiding(battle, unit, to, steps, |enemy| sight::sees(battle, battle[unit].side, enemy))
+}
+
+fn straight_path_avoiding(
+    battle: &Battle,
+    unit: UnitId,
+    to: Tile,
+    steps: u32,
+    is_obstacle: impl Fn(UnitId) -> bool,
 ) -> Option<Vec<Tile>> {
     let from = battle[unit].at;
-    let side = battle[unit].side;
     let area = Rect::at(from).including(to);
-    let plain = from.distance(to) <= steps
-        && battle.bounds().contains(to)
-        && footing::of(battle, unit).is_open(area)
-        && !battle.occupancy().within(area.grown(1), battle.enemies_of(side)).any(|enemy| counts(enemy.unit));
-    plain.then(|| from.line_to(to).collect())
+    if from.distance(to) > steps || !battle.bounds().contains(to) || !footing::of(battle, unit).is_open(area) {
+        return None;
+    }
+
+    let mut enemies = battle.occupancy().within(area.grown(1), battle.enemies_of(battle[unit].side));
+    if enemies.any(|enemy| is_obstacle(enemy.unit)) {
+        return None;
+    }
+    Some(from.line_to(to).collect())
 }
 
 /// The path of a move that the unit could make now, or why it could not.
@@ -154,19 +177,26 @@ pub fn path_for(battle: &Battle, unit: UnitId, to: Tile) -> Result<Vec<Tile>, Fa
     if let Some(refusal) = engagement::forbids_move(battle, &holds, from, to)? {
         return Err(refusal.into());
     }
-    match placement::check_vacant(battle, battle[unit].kind, to) {
-        Err(Refusal::Occupied(_)) if !ambush::unseen_enemies(battle, unit, Rect::at(to)).is_empty() => {}
-        result => result?,
+    if let Err(refusal) = placement::check_vacant(battle, battle[unit].kind, to) {
+        // A refusal would give away an unseen enemy on the tile, so such a move is accepted and then cut short.
+        let holds_unseen_enemy =
+            matches!(refusal, Refusal::Occupied(_)) && !ambush::unseen_enemies(battle, unit, Rect::at(to)).is_empty();
+        if !holds_unseen_enemy {
+            return Err(refusal.into());
+        }
     }
+
     let steps = steps_of(battle, unit)?;
-    if let Some(path) = seemingly_plain_path(battle, unit, to, steps) {
+    if let Some(path) = straight_path_as_seen(battle, unit, to, steps) {
         return Ok(path);
     }
-    of(battle, unit)?.path_to(to).ok_or_else(|| {
-        Failure::Refused(match Route::over(&footing::of(battle, unit), from, to) {
-            None => Refusal::NoWay(to),
-            Some(Route { cost, .. }) if cost > steps => Refusal::TooManySteps { tile: to, cost, steps },
-            Some(_) => Refusal::Barred(to),
-        })
-    })
+    of(battle, unit)?.path_to(to).ok_or_else(|| why_out_of_reach(battle, unit, to, steps).into())
+}
+
+fn why_out_of_reach(battle: &Battle, unit: UnitId, to: Tile, steps: u32) -> Refusal {
+    match Route::over(&footing::of(battle, unit), battle[unit].at, to) {
+        None => Refusal::NoWay(to),
+        Some(Route { cost, .. }) if cost > steps => Refusal::TooManySteps { tile: to, cost, steps },
+        Some(_) => Refusal::Barred(to),
+    }
 }

@@ -17,7 +17,7 @@ pub(in crate::rules) fn take_move(
     let path = ambush::cut_short(battle, unit, path)?;
     battle.emit(Event::MoveSpent { unit, marched: false });
     along(battle, unit, path)?;
-    make_room(battle)?;
+    separate_stacked_units(battle)?;
     if let Some(facing) = facing {
         turn_to(battle, unit, facing);
     }
@@ -29,15 +29,10 @@ pub(in crate::rules) fn take_move(
 /// walker; one that is halted on a friend's tile goes on to the next free one.
 pub(in crate::rules) fn along(battle: &mut Battle, unit: UnitId, path: &[Tile]) -> Result<(), Fault> {
     if !battle.is_handled(EventKind::UnitStepped) {
-        let start = battle[unit].at;
-        for &to in path {
-            battle.emit(Event::Stepped { unit, from: battle[unit].at, to, pushed: false });
-        }
-        if !path.is_empty() {
-            battle.emit(Event::Walked { unit, tiles: path.len() as u32, travel: battle[unit].at - start });
-        }
+        along_without_handlers(battle, unit, path);
         return Ok(());
     }
+
     let mut from = battle[unit].at;
     for &to in path {
         let walker = &battle[unit];
@@ -54,8 +49,20 @@ pub(in crate::rules) fn along(battle: &mut Battle, unit: UnitId, path: &[Tile]) 
     Ok(())
 }
 
+/// Nothing can interrupt this walk, so its steps need no checks, and one `Walked` event covers them all.
+#[inline]
+fn along_without_handlers(battle: &mut Battle, unit: UnitId, path: &[Tile]) {
+    let start = battle[unit].at;
+    for &to in path {
+        battle.emit(Event::Stepped { unit, from: battle[unit].at, to, pushed: false });
+    }
+    if !path.is_empty() {
+        battle.emit(Event::Walked { unit, tiles: path.len() as u32, travel: battle[unit].at - start });
+    }
+}
+
 /// After a move that handlers cut short, pushes anyone who shares a tile to the nearest free one.
-pub(in crate::rules) fn make_room(battle: &mut Battle) -> Result<(), Fault> {
+pub(in crate::rules) fn separate_stacked_units(battle: &mut Battle) -> Result<(), Fault> {
     while let Some(&crowded) = battle.occupancy().passing().first() {
         let backward = battle[crowded.unit].facing.turned(4);
         match placement::refuge(battle, crowded.unit, backward) {

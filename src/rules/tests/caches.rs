@@ -1,11 +1,11 @@
-//! What is kept about ground and sight stays true, however the battle gets to a position.
+//! The caches of ground and sight stay correct, however the battle gets to a position.
 
 use crate::rules::Battle;
 use crate::testing::{Mods, assert_sight_is_true, scenario, start};
 use std::rc::Rc;
 
-/// It burns the wood, floods the ford and gives second sight, a little on each turn.
-const MEDDLER: &str = r#"
+/// A mod that, over several turns, clears parts of the wood, floods the ford and lets one unit see through anything.
+const MEDDLING_MOD: &str = r#"
 acies.register_status("seer", { bonus = { sight = 0.5 }, hooks = { sees = function() return true end } })
 acies.on("turn_ended", function(battle)
   if battle.turn % 3 == 0 then battle:set_terrain({ 20 + battle.turn, 36 }, "base:grass") end
@@ -14,23 +14,22 @@ acies.on("turn_ended", function(battle)
 end)"#;
 
 /// Two loose armies on either side of a wood and a river, with a far ford.
-fn parted() -> Battle {
+fn divided_armies() -> Battle {
     let row = |y| match y {
         36 => "f".repeat(72),
         37 => "...".to_owned() + &"~".repeat(69),
         _ => ".".repeat(72),
     };
-    let army = |top: i32| {
-        (0..120).map(|n| format!("(type: \"swordsman\", at: ({}, {})),", 8 + n % 60, top + n / 60)).collect::<String>()
-    };
+    let swordsman = |x: i32, y: i32| format!("(type: \"swordsman\", at: ({x}, {y})),");
+    let army = |top: i32| (0..120).map(|index| swordsman(8 + index % 60, top + index / 60)).collect::<String>();
     let rows: Vec<String> = (0..72).map(row).collect();
     let text = format!("(version: 1, terrain: {rows:?}, sides: [(units: [{}]), (units: [{}])])", army(31), army(40));
-    start(&scenario(&text), &Mods::with(MEDDLER).rules())
+    start(&scenario(&text), &Mods::with(MEDDLING_MOD).rules())
 }
 
 #[test]
 fn sight_agrees_with_the_plain_search_as_men_move_and_the_ground_changes() {
-    let mut battle = parted();
+    let mut battle = divided_armies();
     let mut entries = 0;
     let check = |battle: &mut Battle| {
         entries += 1;
@@ -44,17 +43,18 @@ fn sight_agrees_with_the_plain_search_as_men_move_and_the_ground_changes() {
 
 #[test]
 fn a_battle_goes_on_alike_after_undo_a_reload_a_fork_and_a_fresh_start() {
-    let mut battle = parted();
+    let mut battle = divided_armies();
     for _ in 0..5 {
         let checkpoint = battle.checkpoint();
         let mut afresh = Battle::resume(Rc::clone(battle.rules()), battle.state().clone());
+
         battle.run(3, |_| {}).unwrap();
         battle.unwind(checkpoint);
         battle.rehearsal(7).run(2, |_| {}).unwrap();
-        for battle in [&mut battle, &mut afresh] {
-            battle.run(2, |_| {}).unwrap();
-        }
+
+        battle.run(2, |_| {}).unwrap();
+        afresh.run(2, |_| {}).unwrap();
         assert_eq!(battle.digest(), afresh.digest());
-        battle.swap_rules(Mods::with(MEDDLER).rules());
+        battle.swap_rules(Mods::with(MEDDLING_MOD).rules());
     }
 }

@@ -1,6 +1,8 @@
-use super::{facing, place, terrain};
+//! Properties of formations, on random maps and with random troops.
+
+use super::{events_of, facing, place, terrain};
 use crate::files::{Scenario, SideEntry, UnitEntry};
-use crate::grid::{Facing, Tile};
+use crate::grid::{Facing, Ground, Tile};
 use crate::rules::Battle;
 use crate::rules::combat::engagement;
 use crate::rules::command::{Command, Move, orders};
@@ -9,9 +11,11 @@ use crate::rules::edit::effects;
 use crate::rules::formation::{FormOptions, deployment, membership};
 use crate::rules::movement::reach;
 use crate::rules::state::{Actor, Area, Assault, Entry, Event, Formation, FormationId, SideId, UnitId};
+use crate::script::Library;
 use crate::testing::{assert_sound, move_to, scenario, seeded, start, without_battle_model};
 use proptest::prelude::*;
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 const SIDE: i32 = 48;
 const TYPES: [&str; 8] =
@@ -19,26 +23,28 @@ const TYPES: [&str; 8] =
 const KINDS: [&str; 6] = ["swordsman", "spearman", "archer", "cavalry", "catapult", "healer"];
 
 thread_local! {
-    static RULES: std::rc::Rc<Ruleset> = crate::script::Library::scan(&[]).load(&without_battle_model()).into_rules().unwrap();
+    static RULES: Rc<Ruleset> = Library::scan(&[]).load(&without_battle_model()).into_rules().unwrap();
 }
 
+/// A map, and the troops that are to make a formation on it.
 #[derive(Clone, Debug)]
-struct Muster {
+struct Setup {
     terrain: Vec<String>,
     kind: Id,
+    /// How many there are of each of `KINDS`.
     counts: [usize; 6],
     has_hero: bool,
     at: Tile,
     facing: Facing,
 }
 
-fn muster() -> impl Strategy<Value = Muster> {
+fn setup() -> impl Strategy<Value = Setup> {
     let ground = prop_oneof![terrain(SIDE as usize, 1), terrain(SIDE as usize, 20), river()];
     let counts = prop_oneof![3 => prop::array::uniform6(0..7_usize), 1 => prop::array::uniform6(0..32_usize)];
     (ground, prop::sample::select(&TYPES[..]), counts, any::<bool>(), place(SIDE), facing()).prop_map(
         |(terrain, kind, mut counts, has_hero, at, facing)| {
             counts[0] += 9;
-            Muster { terrain, kind: Id::from(&format!("base:{kind}")), counts, has_hero, at, facing }
+            Setup { terrain, kind: Id::from(&format!("base:{kind}")), counts, has_hero, at, facing }
         },
     )
 }
@@ -46,16 +52,34 @@ fn muster() -> impl Strategy<Value = Muster> {
 /// Water across the map, with one bridge a tile wide.
 fn river() -> impl Strategy<Value = Vec<String>> {
     (5..SIDE - 5, 0..SIDE, 1..4).prop_map(|(bank, bridge, width)| {
-        (0..SIDE)
-            .map(|y| {
-                (0..SIDE).map(|x| if (bank..bank + width).contains(&y) && x != bridge { '~' } else { '.' }).collect()
-            })
-            .collect()
+        let symbol = |x, y| if (bank..bank + width).contains(&y) && x != bridge { '~' } else { '.' };
+        (0..SIDE).map(|y| (0..SIDE).map(|x| symbol(x, y)).collect()).collect()
     })
 }
 
-impl Muster {
-    /// The units loose in a huddle, with perhaps some enemies around.
+/// Tiles in rings around a centre, the nearest first.
+fn spiral(centre: Tile) -> impl Iterator<Item = Tile> {
+    (0..SIDE).flat_map(move |radius| centre.ring(radius, Facing::N))
+}
+
+fn is_in_large_region(ground: &Ground, start: Tile) -> bool {
+    ground.passable(start) && ground.bounds().tiles().filter(|&tile| ground.connected(start, tile)).count() > 1000
+}
+
+impl Setup {
+    /// The type of each of its units.
+    fn unit_types(&self) -> Vec<&'static str> {
+        let mut types = Vec::new();
+        for (kind, count) in KINDS.into_iter().zip(self.counts) {
+            types.extend(std::iter::repeat_n(kind, count));
+        }
+        if self.has_hero {
+            types.push("hero");
+        }
+        types
+    }
+
+    /// A battle in which the units stand loose in a huddle, with some enemies around them.
     fn battle(&self, enemies: usize) -> Battle {
         let mut scenario = Scenario {
             terrain: Some(self.terrain.clone()),
@@ -65,34 +89,28 @@ impl Muster {
         };
         let empty = RULES.with(|rules| start(&scenario, rules));
         let ground = empty.ground(Gaits::PLAIN);
-        let roomy = |&start: &Tile| {
-            ground.passable(start)
-                && ground.bounds().tiles().filter(|&tile| ground.connected(start, tile)).count() > 1000
-        };
-        let centre = (0..SIDE).flat_map(|radius| self.at.ring(radius, Facing::N)).find(roomy).unwrap();
-        let mut places =
-            (0..SIDE).flat_map(|radius| centre.ring(radius, Facing::N)).filter(|&tile| ground.connected(centre, tile));
-        let kinds = KINDS
-            .iter()
-            .zip(self.counts)
-            .flat_map(|(kind, count)| std::iter::repeat_n(*kind, count))
-            .chain(self.has_hero.then_some("hero"));
-        let entry = |(kind, at): (&str, Tile)| UnitEntry {
-            kind: kind.to_owned(),
-            at,
-            facing: self.facing,
-            ..UnitEntry::default()
-        };
-        scenario.sides[0].units = kinds.zip(places.by_ref()).map(entry).collect();
-        scenario.sides[1].units = std::iter::repeat_n("swordsman", enemies).zip(places.step_by(7)).map(entry).collect();
+        let centre = spiral(self.at).find(|&tile| is_in_large_region(ground, tile)).unwrap();
+        let mut places = spiral(centre).filter(|&tile| ground.connected(centre, tile));
+
+        let entry =
+            |kind: &str, at| UnitEntry { kind: kind.to_owned(), at, facing: self.facing, ..UnitEntry::default() };
+        for (kind, at) in self.unit_types().into_iter().zip(&mut places) {
+            scenario.sides[0].units.push(entry(kind, at));
+        }
+        for at in places.step_by(7).take(enemies) {
+            scenario.sides[1].units.push(entry("swordsman", at));
+        }
         RULES.with(|rules| start(&scenario, rules))
     }
 
+    /// The same battle with the units in formation. Those that found no slot are removed.
     fn formed(&self, enemies: usize) -> (Battle, FormationId) {
         let mut battle = self.battle(enemies);
-        let units: Vec<UnitId> = battle.units().filter(|&unit| battle[unit].side == SideId(0)).collect();
+        let mut units: Vec<UnitId> = battle.units().filter(|&unit| battle[unit].side == SideId(0)).collect();
         let formation = membership::form(&mut battle, self.kind, &units, FormOptions::default()).unwrap();
-        for unit in units.into_iter().filter(|&unit| battle[unit].seat.is_none()).collect::<Vec<_>>() {
+
+        units.retain(|&unit| battle[unit].seat.is_none());
+        for unit in units {
             effects::remove(&mut battle, unit).unwrap();
         }
         (battle, formation)
@@ -102,14 +120,13 @@ impl Muster {
 /// Plays the active entry, and checks each member's walk against what it could have done alone.
 fn play_within_limits(battle: &mut Battle) {
     let Some(Entry { actor: Actor::Formation(formation), .. }) = battle.active() else {
-        return battle.play_on().unwrap();
+        battle.play_on().unwrap();
+        return;
     };
     let before = Battle::resume(battle.rules().clone(), battle.state().clone());
-    let mut events = Vec::new();
-    battle.swap_events(&mut events);
-    battle.play_on().unwrap();
-    battle.swap_events(&mut events);
+    let events = events_of(battle, |battle| battle.play_on().unwrap());
     assert_sound(battle);
+
     let mut walks: BTreeMap<UnitId, Vec<Tile>> = BTreeMap::new();
     for event in events {
         if let Event::Stepped { unit, from, to, pushed } = event {
@@ -117,48 +134,64 @@ fn play_within_limits(battle: &mut Battle) {
             walks.entry(unit).or_default().push(to);
         }
     }
+
+    let form = if battle[formation].alive() { battle[formation].form } else { before[formation].form };
     for (unit, walk) in walks {
-        let steps = deployment::steps_in_form(
-            &before,
-            unit,
-            if battle[formation].alive() { battle[formation].form } else { before[formation].form },
-        )
-        .unwrap();
+        let steps = deployment::steps_in_form(&before, unit, form).unwrap();
         let cost: u32 = walk.iter().map(|&tile| before.ground(Gaits::PLAIN).cost(tile).unwrap()).sum();
         assert!(steps > 0 && (cost <= steps || walk.len() == 1), "it spent {cost} of {steps} steps");
-        let alone =
-            reach::with_steps(&before, unit, steps, &engagement::holds_at(&before, unit, before[unit].at).unwrap())
-                .unwrap();
+
+        let holds = engagement::holds_at(&before, unit, before[unit].at).unwrap();
+        let alone = reach::with_steps(&before, unit, steps, &holds).unwrap();
         assert!(walk.iter().all(|&tile| alone.cost(tile).is_some()), "it broke its engagement");
     }
+}
+
+/// The type of the unit in each slot.
+fn types_by_slot(battle: &Battle, formation: FormationId) -> Vec<Option<Id>> {
+    battle[formation].seats.iter().map(|seat| seat.map(|unit| battle[unit].kind)).collect()
 }
 
 proptest! {
     #![proptest_config(seeded(60))]
 
     #[test]
-    fn a_move_with_a_way_through_arrives_and_forms_up(muster in muster(), goal in place(SIDE), facing in facing()) {
-        let (mut battle, formation) = muster.formed(0);
+    fn a_move_with_a_way_through_arrives_and_forms_up(setup in setup(), goal in place(SIDE), facing in facing()) {
+        let (mut battle, formation) = setup.formed(0);
         let actor = Actor::Formation(formation);
         prop_assume!(battle.ground(Gaits::PLAIN).connected(battle[formation].anchor, goal));
-        orders::give(&mut battle, actor, &Command::Move(Move { to: Some(goal), via: Vec::new(), facing: Some(facing) })).unwrap();
+
+        let order = Command::Move(Move { to: Some(goal), via: Vec::new(), facing: Some(facing) });
+        orders::give(&mut battle, actor, &order).unwrap();
         while battle.state().order_of(actor).is_some() {
             prop_assert!(battle.turn() < 900, "it never arrived");
             play_within_limits(&mut battle);
         }
+
         let body = &battle[formation];
-        prop_assert_eq!((body.anchor, body.facing, body.form), (goal, facing, muster.kind));
-        for (slot, unit) in body.seated().filter(|&(slot, _)| battle.ground(Gaits::PLAIN).connected(goal, body.slot_tile(slot))) {
-            prop_assert_eq!((battle[unit].at, battle[unit].facing), (body.slot_tile(slot), body.slot_facing(slot)));
+        prop_assert_eq!(body.anchor, goal);
+        prop_assert_eq!(body.facing, facing);
+        prop_assert_eq!(body.form, setup.kind);
+        for (slot, unit) in body.seated() {
+            if battle.ground(Gaits::PLAIN).connected(goal, body.slot_tile(slot)) {
+                prop_assert_eq!(battle[unit].at, body.slot_tile(slot));
+                prop_assert_eq!(battle[unit].facing, body.slot_facing(slot));
+            }
         }
     }
 
     #[test]
-    fn no_member_breaks_its_steps_or_engagement(muster in muster(), goals in prop::collection::vec(place(SIDE), 4)) {
-        let (mut battle, formation) = muster.formed(25);
+    fn no_member_breaks_its_steps_or_engagement(setup in setup(), goals in prop::collection::vec(place(SIDE), 4)) {
+        let (mut battle, formation) = setup.formed(25);
         for (index, goal) in goals.into_iter().enumerate() {
-            let order = if index % 2 == 0 { Command::AttackArea(Assault::on(Area { centre: goal, radius: 30 })) } else { move_to(goal) };
+            let order = if index % 2 == 0 {
+                Command::AttackArea(Assault::on(Area { centre: goal, radius: 30 }))
+            } else {
+                move_to(goal)
+            };
+            // The order may be refused, as when no path leads to the goal. The limits must hold all the same.
             let _ = orders::give(&mut battle, Actor::Formation(formation), &order);
+
             let until = battle.turn() + 3;
             while battle.turn() < until && battle.outcome().is_none() {
                 play_within_limits(&mut battle);
@@ -167,36 +200,47 @@ proptest! {
     }
 
     #[test]
-    fn seating_does_not_depend_on_the_order_of_joining(muster in muster(), salt in any::<u64>()) {
-        let (all_at_once, formation) = muster.formed(0);
-        let mut one_by_one = muster.battle(0);
+    fn seating_does_not_depend_on_the_order_of_joining(setup in setup(), salt in any::<u64>()) {
+        let (all_at_once, formation) = setup.formed(0);
+        let mut one_by_one = setup.battle(0);
         let mut units = all_at_once.state().members(formation);
         prop_assume!(units.len() < 70);
         units.sort_by_key(|unit| crate::ai::shuffled(salt, unit.0.into()));
+
         let Formation { anchor, facing, .. } = all_at_once[formation];
-        membership::form(&mut one_by_one, muster.kind, &units[..9], FormOptions { at: Some(anchor), facing: Some(facing), name: None }).unwrap();
-        units[9..].iter().for_each(|&unit| membership::join(&mut one_by_one, formation, unit).unwrap());
+        let options = FormOptions { at: Some(anchor), facing: Some(facing), name: None };
+        membership::form(&mut one_by_one, setup.kind, &units[..9], options).unwrap();
+        for &unit in &units[9..] {
+            membership::join(&mut one_by_one, formation, unit).unwrap();
+        }
         assert_sound(&one_by_one);
-        // Men of one type may differ, since a join leaves the settled where they stand.
-        let types = |battle: &Battle| battle[formation].seats.iter().map(|seat| seat.map(|unit| battle[unit].kind)).collect::<Vec<_>>();
-        prop_assert_eq!(types(&one_by_one), types(&all_at_once));
+
+        // Only types are compared, since a join leaves members who are on their slots where they stand.
+        prop_assert_eq!(types_by_slot(&one_by_one, formation), types_by_slot(&all_at_once, formation));
     }
 
     #[test]
-    fn a_loss_changes_at_most_one_other_slot(muster in muster(), victims in prop::collection::vec(0..200_usize, 5)) {
-        let (mut battle, formation) = muster.formed(0);
+    fn a_loss_changes_at_most_one_other_slot(setup in setup(), victims in prop::collection::vec(0..200_usize, 5)) {
+        let (mut battle, formation) = setup.formed(0);
         effects::set_stance(&mut battle, Actor::Formation(formation), Some("base:passive".into())).unwrap();
         for victim in victims {
             let members = battle.state().members(formation);
-            let min = battle.rules().formations[muster.kind].min;
-            let seats: Vec<_> = members.iter().map(|&unit| battle[unit].seat).collect();
-            if members.len() > min {
-                effects::damage(&mut battle, members[victim % members.len()], 1e6, None).unwrap();
-                battle.run(3, |_| {}).unwrap();
-                let moved = members.iter().zip(seats).filter(|&(&unit, seat)| battle[unit].alive() && battle[unit].seat != seat);
-                prop_assert!(moved.count() <= 1);
-                assert_sound(&battle);
+            if members.len() <= battle.rules().formations[setup.kind].min {
+                continue;
             }
+
+            let old_seats: Vec<_> = members.iter().map(|&unit| battle[unit].seat).collect();
+            effects::damage(&mut battle, members[victim % members.len()], 1e6, None).unwrap();
+            battle.run(3, |_| {}).unwrap();
+
+            let mut moved = 0;
+            for (&unit, old_seat) in members.iter().zip(old_seats) {
+                if battle[unit].alive() && battle[unit].seat != old_seat {
+                    moved += 1;
+                }
+            }
+            prop_assert!(moved <= 1);
+            assert_sound(&battle);
         }
     }
 }

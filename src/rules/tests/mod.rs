@@ -5,6 +5,8 @@ mod formations;
 mod loose_units;
 
 use crate::grid::{Facing, Tile};
+use crate::rules::Battle;
+use crate::rules::state::Event;
 use proptest::prelude::*;
 
 fn facing() -> impl Strategy<Value = Facing> {
@@ -19,4 +21,13 @@ fn place(side: i32) -> impl Strategy<Value = Tile> {
 fn terrain(side: usize, rough: u32) -> impl Strategy<Value = Vec<String>> {
     let symbol = prop_oneof![100 - rough => Just('.'), rough => prop::sample::select(&['m', 'f', '~', '#'][..])];
     prop::collection::vec(prop::collection::vec(symbol, side).prop_map(String::from_iter), side)
+}
+
+/// The events that `act` causes.
+fn events_of(battle: &mut Battle, act: impl FnOnce(&mut Battle)) -> Vec<Event> {
+    let mut events = Vec::new();
+    battle.swap_events(&mut events);
+    act(battle);
+    battle.swap_events(&mut events);
+    events
 }

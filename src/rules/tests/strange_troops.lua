@@ -22,6 +22,8 @@ register("climber", { "military" }, {
 register("squinter", { "military" }, { sees = function(_, view) return (view.tile.x + view.tile.y) % 3 > 0 end })
 
 acies.on("turn_ended", function(battle)
-  local tile = { battle:random(battle.width) - 1, battle:random(battle.height) - 1 }
-  battle:set_terrain(tile, ({ "grass", "mud", "water", "rock" })[battle:random(4)])
+  local x = battle:random(battle.width) - 1
+  local y = battle:random(battle.height) - 1
+  local terrains = { "grass", "mud", "water", "rock" }
+  battle:set_terrain({ x, y }, terrains[battle:random(#terrains)])
 end)

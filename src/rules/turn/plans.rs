@@ -7,7 +7,8 @@ use crate::rules::hooks::handlers;
 use crate::rules::state::{Event, SideId, Topic};
 use crate::rules::{Battle, Failure, Fault};
 
-pub(super) fn call_for(battle: &mut Battle) {
+/// Marks the turn's plans as due, if any side has a commander.
+pub(super) fn request(battle: &mut Battle) {
     if battle.state().sides.iter().any(|side| side.commander.is_some()) {
         battle.emit(Event::PlansDue(true));
     }
@@ -19,44 +20,66 @@ pub(in crate::rules) fn make(battle: &mut Battle) -> Result<(), Fault> {
     }
     battle.transact(|battle| {
         battle.emit(Event::PlansDue(false));
-        battle.sides().try_for_each(|side| plan_in(battle, side))
+        for side in battle.sides() {
+            plan_for(battle, side)?;
+        }
+        Ok(())
     })
 }
 
-/// The commander works on its view, and what it did there is then done to the battle, where handlers see it.
-fn plan_in(battle: &mut Battle, side: SideId) -> Result<(), Fault> {
+/// The commander works on a copy that holds what its side knows. The copy's events are then repeated on the battle,
+/// where handlers see them.
+fn plan_for(battle: &mut Battle, side: SideId) -> Result<(), Fault> {
     let rules = Rc::clone(battle.rules());
-    let plan = battle[side].commander.and_then(|id| rules.commanders[id].plan);
-    let Some(plan) = plan.filter(|_| battle.occupancy().living(side) > 0) else { return Ok(()) };
+    let Some(plan) = battle[side].commander.and_then(|id| rules.commanders[id].plan) else { return Ok(()) };
+    if battle.occupancy().living(side) == 0 {
+        return Ok(());
+    }
+
     let mut view = battle.through_eyes_of(side);
-    (view.open_transactions, view.recorded) = (1, Some(Vec::new()));
+    // With a transaction open, the copy neither runs handlers nor moves the turn on.
+    view.open_transactions = 1;
+    view.recorded = Some(Vec::new());
     rules.scripts.plan(plan, &mut view, side)?;
-    view.recorded.into_iter().flatten().for_each(|event| battle.emit(event));
+
+    for event in view.recorded.unwrap_or_default() {
+        battle.emit(event);
+    }
     battle.to_requeue.append(&mut view.to_requeue);
     handlers::run(battle)
 }
 
-/// One who is appointed before anyone has moved plans this turn too.
+/// Sets or removes a side's commander. If the battle had no commander and nobody has moved yet, the new one plans this
+/// turn too.
 pub fn appoint(battle: &mut Battle, side: SideId, commander: Option<Id>) -> Result<(), Failure> {
     let mut sides = battle.state().sides.clone();
-    if std::mem::replace(&mut sides[side.index()].commander, commander) == commander {
+    if sides[side.index()].commander == commander {
         return Ok(());
     }
+    sides[side.index()].commander = commander;
+
     battle.change(|battle| {
         let is_first = battle.state().sides.iter().all(|side| side.commander.is_none());
         battle.emit(Event::SidesChanged(sides));
-        let is_its = |topic: &Topic| match *topic {
-            Topic::Plan(whose) => whose == side,
-            Topic::Role(actor) => battle.state().knows(actor) && battle.state().side_of(actor) == side,
-            Topic::LogEntry(_) | Topic::Verdict => false,
-        };
-        for topic in battle.state().reasons.keys().copied().filter(is_its).collect::<Vec<_>>() {
-            battle.emit(Event::Explained { topic, reason: None });
-        }
+        clear_explanations(battle, side);
         if is_first && battle.turn() > 0 && battle.units().all(|unit| !battle[unit].turn.moved) {
-            call_for(battle);
+            request(battle);
         }
     })
+}
+
+/// Removes the reasons that a side's commander gave for its plan and for its troops' roles.
+fn clear_explanations(battle: &mut Battle, side: SideId) {
+    let state = battle.state();
+    let is_of_side = |topic: &Topic| match *topic {
+        Topic::Plan(planner) => planner == side,
+        Topic::Role(actor) => state.knows(actor) && state.side_of(actor) == side,
+        Topic::LogEntry(_) | Topic::Verdict => false,
+    };
+    let topics: Vec<Topic> = state.reasons.keys().copied().filter(is_of_side).collect();
+    for topic in topics {
+        battle.emit(Event::Explained { topic, reason: None });
+    }
 }
 
 pub fn explain(battle: &mut Battle, topic: Topic, reason: Option<&str>) {

@@ -7,30 +7,43 @@ use crate::rules::{Battle, Fault, hooks};
 
 pub(in crate::rules) const BY_A_RULE: &str = "A rule of the scenario or of a mod decided it.";
 
-type Verdict = Option<(Outcome, &'static str)>;
-
-fn verdict(battle: &Battle, at_limit: bool) -> Result<Verdict, Fault> {
-    let standing = battle.occupancy().anyone_standing();
-    // No hook can keep a battle going past its limit, or with nobody left to act.
-    let forced = match standing {
-        None => Some((Outcome::Draw, "Nobody is left on the field.")),
-        Some(_) if at_limit => Some((Outcome::Draw, "Time ran out.")),
-        Some(_) => None,
-    };
-    let plain = match standing {
-        Some(side) if battle.state().progress.contested && !battle.occupancy().has_enemies_standing() => {
-            Some((Outcome::Won(battle.state().first_ally(side)), "The beaten have nobody left on the field."))
-        }
-        _ => forced,
-    };
-    Ok(ask_hooks(battle, plain)?.or(forced))
+#[derive(Clone, Copy)]
+struct Verdict<'a> {
+    outcome: Outcome,
+    reason: &'a str,
 }
 
-/// The reason stands only if the hooks leave the outcome as it is.
-fn ask_hooks<'a>(battle: &Battle, verdict: Option<(Outcome, &'a str)>) -> Result<Option<(Outcome, &'a str)>, Fault> {
-    let proposed = verdict.map(|(outcome, _)| outcome);
+fn current_verdict(battle: &Battle, at_limit: bool) -> Result<Option<Verdict<'static>>, Fault> {
+    let survivor = battle.occupancy().first_side_with_units();
+
+    // No hook can keep a battle going past its limit, or with nobody left to act.
+    let forced = if survivor.is_none() {
+        Some(Verdict { outcome: Outcome::Draw, reason: "Nobody is left on the field." })
+    } else if at_limit {
+        Some(Verdict { outcome: Outcome::Draw, reason: "Time ran out." })
+    } else {
+        None
+    };
+
+    let mut proposed = forced;
+    if let Some(side) = survivor
+        && battle.state().progress.contested
+        && !battle.occupancy().has_enemies_standing()
+    {
+        let outcome = Outcome::Won(battle.state().first_ally(side));
+        proposed = Some(Verdict { outcome, reason: "The beaten have nobody left on the field." });
+    }
+    Ok(ask_hooks(battle, proposed)?.or(forced))
+}
+
+/// The verdict keeps its reason only if the hooks leave the outcome as it is.
+fn ask_hooks<'a>(battle: &Battle, verdict: Option<Verdict<'a>>) -> Result<Option<Verdict<'a>>, Fault> {
+    let proposed = verdict.map(|verdict| verdict.outcome);
     let outcome = hooks::apply(battle, HookKind::Victory, None, HookContext::Battle, proposed)?;
-    Ok(if outcome == proposed { verdict } else { outcome.map(|outcome| (outcome, BY_A_RULE)) })
+    if outcome == proposed {
+        return Ok(verdict);
+    }
+    Ok(outcome.map(|outcome| Verdict { outcome, reason: BY_A_RULE }))
 }
 
 /// Returns whether the battle is over, which a mod may already have made it.
@@ -38,8 +51,8 @@ pub(super) fn end_if_decided(battle: &mut Battle, at_limit: bool) -> Result<bool
     if battle.outcome().is_some() {
         return Ok(true);
     }
-    let Some((outcome, reason)) = verdict(battle, at_limit)? else { return Ok(false) };
-    end(battle, outcome, reason);
+    let Some(verdict) = current_verdict(battle, at_limit)? else { return Ok(false) };
+    end(battle, verdict.outcome, verdict.reason);
     handlers::run(battle)?;
     Ok(true)
 }
@@ -50,8 +63,8 @@ pub(in crate::rules) fn end_unless_overruled(
     outcome: Outcome,
     reason: &str,
 ) -> Result<bool, Fault> {
-    let Some((outcome, reason)) = ask_hooks(battle, Some((outcome, reason)))? else { return Ok(false) };
-    end(battle, outcome, reason);
+    let Some(verdict) = ask_hooks(battle, Some(Verdict { outcome, reason }))? else { return Ok(false) };
+    end(battle, verdict.outcome, verdict.reason);
     Ok(true)
 }
 
