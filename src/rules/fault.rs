@@ -6,9 +6,9 @@ use std::ops::{Deref, DerefMut};
 /// A place in a mod or scenario.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Origin {
-    /// Empty outside a mod.
+    /// It is empty for a place that is not in a mod.
     pub mod_id: String,
-    /// Within the mod, with `/` between folders.
+    /// The path within the mod, with `/` between folders.
     pub file: String,
     pub line: Option<u32>,
 }
@@ -17,7 +17,10 @@ impl fmt::Display for Origin {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let separator = if self.mod_id.is_empty() || self.file.is_empty() { "" } else { "/" };
         write!(f, "{}{separator}{}", self.mod_id, self.file)?;
-        self.line.map_or(Ok(()), |line| write!(f, ":{line}"))
+        if let Some(line) = self.line {
+            write!(f, ":{line}")?;
+        }
+        Ok(())
     }
 }
 
@@ -39,7 +42,7 @@ pub struct Problem {
     /// The word on that line to point at.
     pub culprit: Option<String>,
     pub hint: Option<String>,
-    /// A second place that bears on it.
+    /// A second place that helps to explain the problem, with its label.
     pub related: Option<(String, Origin)>,
     /// How the code came to run, innermost first: its callers, and then the callbacks that it was in.
     pub trail: Vec<(String, Origin)>,
@@ -56,14 +59,18 @@ impl Fault {
         Self(Box::new(Problem { message: message.into(), ..Problem::default() }))
     }
 
-    /// An unknown word, with the nearest known one as a hint.
+    /// A fault about an unknown word. Its hint gives the nearest known word, or else all of them if they are few.
     pub fn unknown<'a>(what: &str, word: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
+        const MOST_LISTED: usize = 32;
+
         let known: Vec<&str> = known.into_iter().collect();
         let fault = Self::new(format!("unknown {what} `{word}`")).about(word);
-        match super::nearest_word(word, known.iter().copied()) {
-            Some(nearest) => fault.hint(format!("did you mean `{nearest}`?")),
-            None if (1..=32).contains(&known.len()) => fault.hint(format!("known: {}", known.join(", "))),
-            None => fault,
+        if let Some(nearest) = super::nearest_word(word, known.iter().copied()) {
+            fault.hint(format!("did you mean `{nearest}`?"))
+        } else if (1..=MOST_LISTED).contains(&known.len()) {
+            fault.hint(format!("known: {}", known.join(", ")))
+        } else {
+            fault
         }
     }
 
@@ -78,6 +85,7 @@ impl Fault {
         self
     }
 
+    /// Sets the word to point at, unless one is already set.
     pub fn about(mut self, culprit: &str) -> Self {
         self.culprit.get_or_insert_with(|| culprit.to_owned());
         self
@@ -93,22 +101,34 @@ impl Fault {
         self
     }
 
+    /// Puts `context` in front of the message.
     pub fn within(mut self, context: impl fmt::Display) -> Self {
         self.message = format!("{context}: {}", self.message);
         self
     }
 
-    /// The trail and the moment, a line for each step. `shown` writes a place.
-    pub fn notes(&self, shown: impl Fn(&Origin) -> String) -> Vec<String> {
-        let moment = self.moment.map(|(turn, seed)| format!("on turn {turn} of seed {seed}"));
-        self.trail.iter().map(|(step, origin)| format!("{step} {}", shown(origin))).chain(moment).collect()
+    /// A line for each step of the trail, and one for the turn and seed. `format_origin` turns a place into text.
+    pub fn notes(&self, format_origin: impl Fn(&Origin) -> String) -> Vec<String> {
+        let mut notes = Vec::new();
+        for (step, origin) in &self.trail {
+            notes.push(format!("{step} {}", format_origin(origin)));
+        }
+        if let Some((turn, seed)) = self.moment {
+            notes.push(format!("on turn {turn} of seed {seed}"));
+        }
+        notes
     }
 
-    /// Everything but the place, on one line.
+    /// The message, the related place and the hint, on one line.
     pub fn explanation(&self) -> String {
-        let related = self.0.related.iter().map(|(label, origin)| format!(" ({label}: {origin})"));
-        let hint = self.0.hint.iter().map(|hint| format!("; {hint}"));
-        std::iter::once(self.message.clone()).chain(related).chain(hint).collect()
+        let mut text = self.message.clone();
+        if let Some((label, origin)) = &self.0.related {
+            text += &format!(" ({label}: {origin})");
+        }
+        if let Some(hint) = &self.0.hint {
+            text += &format!("; {hint}");
+        }
+        text
     }
 }
 

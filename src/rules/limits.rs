@@ -1,6 +1,7 @@
 //! Sizes past which input is refused, before memory or time is spent on it.
 
 pub const MAP_SIDE: i32 = 1024;
+
 /// The highest elevation, so that a scenario can give each tile a digit.
 pub const LEVEL: u8 = 9;
 
@@ -14,7 +15,7 @@ pub const TURNS: u32 = 1_000_000;
 
 pub const WAYPOINTS: usize = 1024;
 
-/// Levels of events that cause events.
+/// How deep a chain of events that cause other events may go.
 pub const EVENT_DEPTH: u32 = 64;
 
 /// Handler calls that the handlers of one event may cause, however shallow.
@@ -29,7 +30,8 @@ pub const STORAGE_BYTES: usize = 64 << 20;
 /// No number from a mod is larger, so that no product of a few of them is infinite.
 pub const NUMBER: f64 = 1e15;
 
-/// Older messages are left to the log.
+/// How many messages the state keeps. Older ones are only in the log.
 pub const MESSAGES: usize = 100;
-/// In one overlay.
+
+/// Shapes in one overlay.
 pub const SHAPES: usize = 10_000;

@@ -68,9 +68,9 @@ pub enum Refusal {
 
     #[error("{unit} does not list {formation} among its formations")]
     NotListed { unit: Id, formation: Id },
-    #[error("{unit} has none of the classes that {formation} takes: {}", listed(classes))]
+    #[error("{unit} has none of the classes that {formation} takes: {}", comma_separated(classes))]
     WrongClass { unit: Id, formation: Id, classes: Vec<Id> },
-    #[error("{formation} is only for these factions: {}", listed(factions))]
+    #[error("{formation} is only for these factions: {}", comma_separated(factions))]
     WrongFaction { formation: Id, factions: Vec<Id> },
     #[error("{from} cannot become {to}")]
     CannotBecome { from: Id, to: Id },
@@ -92,15 +92,21 @@ pub enum Refusal {
     SlotRuleRefuses(Id),
 }
 
-fn listed(words: &[Id]) -> String {
+fn comma_separated(words: &[Id]) -> String {
     words.iter().map(Id::as_str).collect::<Vec<_>>().join(", ")
 }
 
 string_enum! {
     /// The kinds of refusal that mods can tell apart.
     RefusalCode {
-        WrongPhase = "wrong_phase", Engaged = "engaged", Unreachable = "unreachable", OutOfReach = "out_of_reach",
-        CannotAttack = "cannot_attack", Cooldown = "cooldown", NotAllowed = "not_allowed", TooFew = "too_few",
+        WrongPhase = "wrong_phase",
+        Engaged = "engaged",
+        Unreachable = "unreachable",
+        OutOfReach = "out_of_reach",
+        CannotAttack = "cannot_attack",
+        Cooldown = "cooldown",
+        NotAllowed = "not_allowed",
+        TooFew = "too_few",
         NoSlot = "no_slot",
     }
 }
@@ -134,10 +140,11 @@ impl Refusal {
             | Self::WrongClass { .. }
             | Self::WrongFaction { .. }
             | Self::ChangeRuledOut(_)
-            | Self::CannotBecome { .. } => RefusalCode::NotAllowed,
-            Self::NoSuchSkill(_) | Self::SkillDeclines(_) | Self::NotAllowed(_) | Self::Unsuitable(_) => {
-                RefusalCode::NotAllowed
-            }
+            | Self::CannotBecome { .. }
+            | Self::NoSuchSkill(_)
+            | Self::SkillDeclines(_)
+            | Self::NotAllowed(_)
+            | Self::Unsuitable(_) => RefusalCode::NotAllowed,
             Self::TooFew { .. } => RefusalCode::TooFew,
             Self::NoSlot { .. } | Self::SlotRuleRefuses(_) => RefusalCode::NoSlot,
         }
@@ -154,7 +161,7 @@ pub enum Failure {
 }
 
 impl Failure {
-    /// For callers to whom a refusal means a mistake in a mod or scenario.
+    /// Treats a refusal as a fault too, for callers to whom it means a mistake in a mod or scenario.
     pub fn into_fault(self) -> Fault {
         match self {
             Self::Refused(refusal) => Fault::new(refusal.to_string()),
@@ -173,6 +180,6 @@ impl Failure {
 }
 
 #[inline(always)]
-pub(in crate::rules) fn require(holds: bool, otherwise: Refusal) -> Result<(), Refusal> {
-    if holds { Ok(()) } else { Err(otherwise) }
+pub(in crate::rules) fn require(condition: bool, otherwise: Refusal) -> Result<(), Refusal> {
+    if condition { Ok(()) } else { Err(otherwise) }
 }

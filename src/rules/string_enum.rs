@@ -14,7 +14,7 @@ pub trait StringEnum: Copy + 'static {
     }
 }
 
-/// An enum that saves hold also gives each value's spelling there, after `saved`.
+/// Defines a `StringEnum`. If the enum is written to saves, each value also gives its spelling there, after `saved`.
 macro_rules! string_enum {
     ($(#[$doc:meta])* $name:ident { $($variant:ident = $word:literal saved $saved:literal),+ $(,)? }) => {
         $crate::rules::string_enum! {

@@ -1,31 +1,47 @@
 //! Small helpers for the text of messages.
 
-/// A number for people: two decimals at most, and no trailing zeros.
+/// Formats a number with two decimals at most, and no trailing zeros.
 pub fn format_number(number: f64) -> String {
-    ((number * 100.0).round() / 100.0 + 0.0).to_string()
+    let rounded = (number * 100.0).round() / 100.0;
+    // Adding zero turns -0 into 0.
+    (rounded + 0.0).to_string()
 }
 
+/// Makes the first letter a capital, unless the text starts with a path.
 pub fn capitalised(text: &str) -> String {
-    // A path keeps its case.
-    if text.split(' ').next().is_some_and(|word| word.trim_end_matches('.').contains(['/', '\\', '.'])) {
+    let first_word = text.split(' ').next().unwrap_or_default();
+    let starts_with_path = first_word.trim_end_matches('.').contains(['/', '\\', '.']);
+    if starts_with_path {
         return text.to_owned();
     }
-    text.chars().take(1).flat_map(char::to_uppercase).chain(text.chars().skip(1)).collect()
+
+    let mut letters = text.chars();
+    let Some(first) = letters.next() else { return String::new() };
+    first.to_uppercase().chain(letters).collect()
 }
 
 /// The known word that `word` is most likely a misspelling of.
 pub fn nearest_word<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let word: String = word.to_lowercase().chars().take(80).collect();
-    let likeness = |other: &str| {
-        let other = other.to_lowercase();
-        strsim::normalized_damerau_levenshtein(&word, &other).max(strsim::jaro_winkler(&word, &other) - 0.3)
-    };
-    let scored = known.into_iter().map(|other| (likeness(other), other)).filter(|&(score, _)| score >= 0.5);
-    scored.min_by(|a, b| b.0.total_cmp(&a.0)).map(|(_, other)| other)
+    let mut nearest = None;
+    let mut best_score = 0.0;
+    for candidate in known {
+        let score = similarity(&word, &candidate.to_lowercase());
+        if score >= 0.5 && score > best_score {
+            nearest = Some(candidate);
+            best_score = score;
+        }
+    }
+    nearest
 }
 
-/// With each control character but a tab or a new line spelt out, so that a mod's text cannot command the terminal.
-/// The spelling is JSON's, which keeps a line of JSON valid.
+/// How alike two words are, from 0 to 1.
+fn similarity(one: &str, other: &str) -> f64 {
+    strsim::normalized_damerau_levenshtein(one, other).max(strsim::jaro_winkler(one, other) - 0.3)
+}
+
+/// Escapes each control character except tabs and new lines, so that a mod's text cannot control the terminal. The
+/// escapes are JSON's, which keeps a line of JSON valid.
 pub fn printable(text: &str) -> String {
     let mut result = String::with_capacity(text.len());
     for letter in text.chars() {

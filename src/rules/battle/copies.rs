@@ -1,112 +1,139 @@
-//! Copies of a battle that hold only what one side knows. They answer to the original's handles.
-
-use std::rc::Rc;
+//! Copies of a battle that hold only what one side knows. The original's Lua handles are valid in them.
 
 use super::Battle;
+use crate::grid::{Facing, Tile};
 use crate::rules::combat::sight;
-use crate::rules::state::{Actor, Dice, Health, Life, SideId, State, Topic, Unit, UnitTurn};
+use crate::rules::content::{Id, TunableValues};
+use crate::rules::state::{Actor, Dice, Formation, Health, Life, SideId, State, Topic, Unit, UnitId, UnitTurn};
+use std::rc::Rc;
+use std::sync::Arc;
 
 impl Battle {
-    /// Unseen enemies are not on the board, and the others' orders and reasons are not known.
+    /// A copy without the enemies that the side cannot see, and without its enemies' orders and reasons.
     pub fn through_eyes_of(&self, side: SideId) -> Self {
-        self.copy_holding(self.known_to(&[side]), side)
+        self.copy_for_side(self.state_known_to(&[side]), side)
     }
 
-    /// The same view, for a player who may have several sides.
+    /// Like `through_eyes_of`, for a player who may have several sides.
     pub fn as_seen_by(&self, sides: &[SideId]) -> Self {
-        Self::on(Rc::clone(&self.rules), self.journal.beside(self.known_to(sides)), self.serial)
+        self.copy_with(self.state_known_to(sides))
     }
 
-    /// A view to play on in. It has dice of its own, and no commanders.
+    /// A copy of what a side knows, in which to simulate the turns ahead. It has its own dice, and no commanders.
     pub fn fork(&self, side: SideId, seed: u64) -> Self {
-        self.copy_holding(Self::played_apart(self.known_to(&[side]), seed), side)
+        let mut state = self.state_known_to(&[side]);
+        prepare_for_simulation(&mut state, seed);
+        self.copy_for_side(state, side)
     }
 
-    /// As `fork`, with nothing more hidden than is hidden here.
+    /// Like `fork`, but it hides nothing that is not already hidden in this battle.
     pub fn rehearsal(&self, seed: u64) -> Self {
-        Self::on(
-            Rc::clone(&self.rules),
-            self.journal.beside(Self::played_apart(self.state().clone(), seed)),
-            self.serial,
-        )
-    }
-
-    fn played_apart(mut state: State, seed: u64) -> State {
-        // Not the scenario's seed as it is, which would give the rolls that the battle began with.
-        state.dice = Dice::streams(seed ^ 0x666F_726B_0000_0000);
-        (state.settings.seed, state.plans_due) = (seed, false);
-        state.sides.iter_mut().for_each(|side| side.commander = None);
-        state
+        let mut state = self.state().clone();
+        prepare_for_simulation(&mut state, seed);
+        self.copy_with(state)
     }
 
     pub fn viewpoint(&self) -> Option<SideId> {
         self.viewpoint
     }
 
-    fn copy_holding(&self, state: State, side: SideId) -> Self {
-        Self { viewpoint: Some(side), ..Self::on(Rc::clone(&self.rules), self.journal.beside(state), self.serial) }
+    fn copy_with(&self, state: State) -> Self {
+        Self::from_journal(Rc::clone(&self.rules), self.journal.beside(state), self.serial)
     }
 
-    fn known_to(&self, sides: &[SideId]) -> State {
+    fn copy_for_side(&self, state: State, side: SideId) -> Self {
+        Self { viewpoint: Some(side), ..self.copy_with(state) }
+    }
+
+    fn state_known_to(&self, sides: &[SideId]) -> State {
         let mut state = self.state().clone();
-        let mut sees_any = false;
         let is_enemy = |other: SideId| sides.iter().all(|&side| self.allies_of(other) != self.allies_of(side));
-        for id in self.units().filter(|&unit| is_enemy(self[unit].side)) {
-            let unit = &mut state.units[id.index()];
-            unit.order = None;
-            if sides.iter().any(|&side| sight::sees(self, side, id)) {
-                sees_any = true;
-                continue;
-            }
-            if let Some(seat) = unit.seat {
-                state.formations[seat.formation.index()].seats[seat.slot] = None;
-            }
-            state.marks.remove(&unit.at);
-            *unit = unseen(unit.side);
-        }
-        for body in state.formations.iter_mut().filter(|body| is_enemy(body.side)) {
-            (body.order, body.area) = (None, None);
-            if body.members().next().is_none() {
-                (body.name, body.kind, body.form, body.anchor, body.facing) = Default::default();
-                (body.slots, body.seats, body.holes, body.stance, body.params) = Default::default();
+
+        let mut sees_any_enemy = false;
+        for unit in self.units().filter(|&unit| is_enemy(self[unit].side)) {
+            if sides.iter().any(|&side| sight::sees(self, side, unit)) {
+                sees_any_enemy = true;
+                state.units[unit.index()].order = None;
+            } else {
+                hide_unit(&mut state, unit);
             }
         }
+
+        for formation in state.formations.iter_mut().filter(|formation| is_enemy(formation.side)) {
+            formation.order = None;
+            formation.area = None;
+            if formation.members().next().is_none() {
+                hide_formation(formation);
+            }
+        }
+
         state.reasons.retain(|&topic, _| match topic {
             Topic::Verdict => true,
-            Topic::Plan(whose) => !is_enemy(whose),
+            Topic::Plan(side) => !is_enemy(side),
             Topic::Role(actor) | Topic::LogEntry(actor) => {
                 self.state().knows(actor) && !is_enemy(self.state().side_of(actor))
             }
         });
-        state.queue.retain(
-            |entry| !matches!(entry.actor, Actor::Unit(unit) if state.units[unit.index()].life == Life::Unseen),
-        );
-        // Otherwise it would be won at once, for want of an enemy.
-        state.progress.contested &= sees_any;
+        state.queue.retain(|entry| match entry.actor {
+            Actor::Unit(unit) => state.units[unit.index()].life != Life::Unseen,
+            Actor::Formation(_) => true,
+        });
+
+        // A copy with no enemy in it would otherwise be won at once.
+        if !sees_any_enemy {
+            state.progress.contested = false;
+        }
         state
     }
 }
 
-fn unseen(side: SideId) -> Unit {
-    let (name, kind, at, facing, stance, order, seat, statuses, ready_on, ammo_used) = Default::default();
-    let life = Life::Unseen;
-    let health = Health { points: 0.0, out_of: 1.0 };
-    let turn = UnitTurn::default();
-    Unit {
-        name,
-        kind,
-        side,
-        at,
-        facing,
-        life,
-        health,
-        stance,
-        order,
-        seat,
-        statuses,
-        ready_on,
-        turn,
-        ammo_used,
-        meters: Vec::new(),
+fn prepare_for_simulation(state: &mut State, seed: u64) {
+    // The seed is scrambled, since the scenario's own seed would repeat the rolls that the battle began with.
+    state.dice = Dice::streams(seed ^ 0x666F_726B_0000_0000);
+    state.settings.seed = seed;
+    state.plans_due = false;
+    for side in &mut state.sides {
+        side.commander = None;
     }
+}
+
+/// Erases all that the state says of a unit, except its side.
+fn hide_unit(state: &mut State, id: UnitId) {
+    let unit = &mut state.units[id.index()];
+    if let Some(seat) = unit.seat {
+        state.formations[seat.formation.index()].seats[seat.slot] = None;
+    }
+    state.marks.remove(&unit.at);
+
+    *unit = Unit {
+        name: None,
+        kind: Id::default(),
+        side: unit.side,
+        at: Tile::default(),
+        facing: Facing::default(),
+        life: Life::Unseen,
+        health: Health { points: 0.0, out_of: 1.0 },
+        stance: None,
+        order: None,
+        seat: None,
+        statuses: Vec::new(),
+        ready_on: Vec::new(),
+        turn: UnitTurn::default(),
+        ammo_used: Vec::new(),
+        meters: Vec::new(),
+    };
+}
+
+/// Erases what a formation is and where it stands, for one that has no member in sight.
+fn hide_formation(formation: &mut Formation) {
+    formation.name = None;
+    formation.kind = Id::default();
+    formation.form = Id::default();
+    formation.anchor = Tile::default();
+    formation.facing = Facing::default();
+    formation.slots = Arc::default();
+    formation.seats = Vec::new();
+    formation.holes = Vec::new();
+    formation.stance = None;
+    formation.params = TunableValues::new();
 }

@@ -32,11 +32,12 @@ pub struct Battle {
     pub(super) to_requeue: Vec<Actor>,
     /// Every event since the last `swap_events`. None until that is first called, so that unwatched battles keep none.
     pub(super) recorded: Option<Vec<Event>>,
+    /// What mods logged and said while the battle was set up.
     pub(super) opening: Vec<Event>,
     pub(super) open_transactions: u32,
     /// How many skills and handlers are running. They may form and disband in any phase.
     pub(super) running_scripts: u32,
-    /// A hook's fault, met in the middle of a search, which waits for whoever started that.
+    /// A fault that a hook raised in the middle of a search. It is kept until the search's caller asks for it.
     deferred: RefCell<Option<Fault>>,
     /// In a copy, the side whose knowledge it holds.
     viewpoint: Option<SideId>,
@@ -51,10 +52,10 @@ impl Battle {
     /// Continues from a state, which the caller has checked to be valid.
     pub fn resume(rules: Rc<Ruleset>, state: State) -> Self {
         static SERIALS: AtomicU32 = AtomicU32::new(1);
-        Self::on(rules, Journal::new(state), SERIALS.fetch_add(1, Ordering::Relaxed))
+        Self::from_journal(rules, Journal::new(state), SERIALS.fetch_add(1, Ordering::Relaxed))
     }
 
-    fn on(rules: Rc<Ruleset>, journal: Journal, serial: u32) -> Self {
+    fn from_journal(rules: Rc<Ruleset>, journal: Journal, serial: u32) -> Self {
         let mut battle = Self {
             rules,
             journal,
@@ -118,13 +119,13 @@ impl Battle {
         self.journal.landscape().skyline(&self.state().map, &self.rules).clear_line(from, to)
     }
 
-    /// If so, every line within the area is clear.
+    /// Whether the area has nothing that blocks sight, so that every line within it is clear.
     #[inline]
     pub fn is_bare(&self, area: Rect) -> bool {
         self.journal.landscape().skyline(&self.state().map, &self.rules).is_bare(area)
     }
 
-    /// The side itself too.
+    /// A side's allies, including the side itself.
     #[inline]
     pub fn allies_of(&self, side: SideId) -> SideSet {
         self.occupancy().allies_of(side)
@@ -177,7 +178,7 @@ impl Battle {
         self.state().map.terrain(tile).map(|id| &self.rules.terrains[id])
     }
 
-    /// The living, in order of placing.
+    /// The living units, in the order in which they were placed.
     pub fn units(&self) -> impl Iterator<Item = UnitId> {
         (0..self.state().units.len() as u32).map(UnitId).filter(|&unit| self[unit].alive())
     }
@@ -205,30 +206,39 @@ impl Battle {
         *self.stat_cache().commanders[formation.index()].get_or_init(|| self[formation].commander())
     }
 
-    /// Also fills the cache, so that the next call notices any entry that should have been dropped in between.
+    /// This also fills the cache, so that the next call notices any entry that should have been dropped in between.
     #[cfg(test)]
     pub fn assert_stat_cache_is_fresh(&self) {
-        self.units().for_each(|unit| {
-            assert_eq!(*self.stats_of(unit), modifiers::unit_stats(self.state(), self.rules(), unit), "{unit:?}")
-        });
-        self.formations().for_each(|formation| assert_eq!(self.commander(formation), self[formation].commander()));
+        for unit in self.units() {
+            assert_eq!(*self.stats_of(unit), modifiers::unit_stats(self.state(), self.rules(), unit), "{unit:?}");
+        }
+        for formation in self.formations() {
+            assert_eq!(self.commander(formation), self[formation].commander());
+        }
     }
 
-    /// Its name, or else its type's name and its number.
+    /// An actor's name, or else its type's name and its number.
     pub fn label(&self, actor: Actor) -> String {
-        let (name, kind, number) = match actor {
-            Actor::Unit(id) => (&self[id].name, self.rules.units.name(self[id].kind), id.0),
-            Actor::Formation(id) => (&self[id].name, self.rules.formations.name(self[id].kind), id.0),
+        let name = match actor {
+            Actor::Unit(id) => &self[id].name,
+            Actor::Formation(id) => &self[id].name,
         };
-        name.as_ref().map_or_else(|| format!("{kind} {}", number + 1), ToString::to_string)
+        if let Some(name) = name {
+            return name.to_string();
+        }
+
+        match actor {
+            Actor::Unit(id) => format!("{} {}", self.rules.units.name(self[id].kind), id.index() + 1),
+            Actor::Formation(id) => format!("{} {}", self.rules.formations.name(self[id].kind), id.index() + 1),
+        }
     }
 
-    /// Answers as playing the command would, and changes nothing.
+    /// Checks whether the command could be played now, without changing anything.
     pub fn check(&self, command: &Command) -> Result<(), Failure> {
         self.raising(check::plan(self, command)).map(drop)
     }
 
-    /// The active unit or formation does this.
+    /// Plays a command for the active unit or formation.
     pub fn play(&mut self, command: &Command) -> Result<(), Failure> {
         self.make_plans()?;
         execute::play(self, command)
@@ -248,7 +258,8 @@ impl Battle {
         if self.awaits_plans() { self.make_plans() } else { autoplay::play_on(self) }
     }
 
-    /// Orders and stances play until so many turns have ended, or the battle has. `after` follows each entry.
+    /// Lets orders and stances play until `turns` turns have ended, or the battle has. It calls `after` after each
+    /// entry.
     pub fn run(&mut self, turns: u32, mut after: impl FnMut(&mut Self)) -> Result<(), Fault> {
         let until = self.turn().saturating_add(turns);
         while self.outcome().is_none() && self.turn() < until {
@@ -262,18 +273,26 @@ impl Battle {
         self.state().digest()
     }
 
-    /// Asks a hook from inside a search, which cannot fail. None stands in for the answer until the fault is raised.
+    /// Calls a hook from inside a search, which has no way to return an error. A fault is kept for `raising`, and until
+    /// then this returns None without calling any more hooks.
     pub(super) fn deferring<T>(&self, ask: impl FnOnce() -> Result<T, Fault>) -> Option<T> {
         if self.deferred.borrow().is_some() {
             return None;
         }
-        ask().map_err(|fault| self.deferred.replace(Some(fault))).ok()
+        match ask() {
+            Ok(answer) => Some(answer),
+            Err(fault) => {
+                self.deferred.replace(Some(fault));
+                None
+            }
+        }
     }
 
-    /// The result, unless a hook failed while it was worked out.
+    /// Returns `result`, or the deferred fault if a hook failed while the result was worked out.
     #[inline(always)]
     pub fn raising<T, E: From<Fault>>(&self, result: Result<T, E>) -> Result<T, E> {
         let Some(fault) = self.deferred.take() else { return result };
+        // The cached reach may have been worked out without that hook's answers.
         self.stat_cache().reach.take();
         Err(fault.into())
     }

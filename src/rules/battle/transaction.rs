@@ -13,25 +13,8 @@ impl Battle {
     #[inline(always)]
     pub(in crate::rules) fn emit(&mut self, event: Event) {
         self.journal.apply(&event);
-        match event {
-            Event::Spawned { unit, .. } | Event::StatusAdded { unit, .. } => sight::note_sight(self, unit),
-            Event::MeterSet { unit, meter, alters_stats: true, .. }
-                if self.rules().meters[meter].alters(Stat::Sight) =>
-            {
-                sight::note_sight(self, unit)
-            }
-            Event::SeatsSwapped { formation, slots } => slots
-                .into_iter()
-                .filter_map(|slot| self[formation].seats[slot])
-                .for_each(|unit| sight::note_sight(self, unit)),
-            Event::Formed { formation, .. }
-            | Event::Seated { formation, .. }
-            | Event::FormationChanged { formation, .. } => {
-                self[formation].members().for_each(|unit| sight::note_sight(self, unit))
-            }
+        self.update_sight_hints(&event);
 
-            _ => {}
-        }
         if event.kind().is_some_and(|kind| self.is_handled(kind)) {
             self.unhandled.push(event.clone());
         }
@@ -40,13 +23,44 @@ impl Battle {
         }
     }
 
+    /// Tells the sight hints of each unit that may see farther after an event.
+    #[inline(always)]
+    fn update_sight_hints(&self, event: &Event) {
+        match *event {
+            Event::Spawned { unit, .. } | Event::StatusAdded { unit, .. } => sight::note_sight(self, unit),
+            Event::MeterSet { unit, meter, alters_stats: true, .. }
+                if self.rules().meters[meter].alters(Stat::Sight) =>
+            {
+                sight::note_sight(self, unit);
+            }
+            Event::SeatsSwapped { formation, slots } => {
+                for slot in slots {
+                    if let Some(unit) = self[formation].seats[slot] {
+                        sight::note_sight(self, unit);
+                    }
+                }
+            }
+            Event::Formed { formation, .. }
+            | Event::Seated { formation, .. }
+            | Event::FormationChanged { formation, .. } => {
+                for unit in self[formation].members() {
+                    sight::note_sight(self, unit);
+                }
+            }
+            _ => {}
+        }
+    }
+
     pub(in crate::rules) fn is_handled(&self, kind: EventKind) -> bool {
         handlers::of(self.rules(), self.state().script, kind).next().is_some()
     }
 
-    /// Repeats all that happened to a copy of this very state. No handler runs, since theirs are among the events.
+    /// Applies the events that happened to an exact copy of this state. No handler runs, since the events already
+    /// include what the handlers did.
     pub fn repeat(&mut self, events: &[Event]) {
-        events.iter().for_each(|event| self.emit(event.clone()));
+        for event in events {
+            self.emit(event.clone());
+        }
         self.unhandled.clear();
     }
 
@@ -56,7 +70,7 @@ impl Battle {
         std::mem::swap(self.recorded.get_or_insert_default(), events);
     }
 
-    /// What mods logged and said as the battle was set up. It is given once.
+    /// Takes what mods logged and said as the battle was set up. A second call gives nothing.
     pub fn take_opening(&mut self) -> Vec<Event> {
         std::mem::take(&mut self.opening)
     }
@@ -64,9 +78,10 @@ impl Battle {
     /// Makes a change whole or not at all. The outermost transaction also runs handlers and moves the turn on.
     pub fn transact<T, E: From<Fault>>(&mut self, change: impl FnOnce(&mut Self) -> Result<T, E>) -> Result<T, E> {
         let checkpoint = self.checkpoint();
-        let unhandled = self.unhandled.len();
-        let to_requeue = self.to_requeue.len();
-        let recorded = self.recorded.as_ref().map_or(0, Vec::len);
+        let unhandled_len = self.unhandled.len();
+        let requeue_len = self.to_requeue.len();
+        let recorded_len = self.recorded.as_ref().map_or(0, Vec::len);
+
         self.open_transactions += 1;
         let result = change(self).and_then(|value| {
             if self.open_transactions == 1 {
@@ -75,14 +90,17 @@ impl Battle {
             Ok(value)
         });
         self.open_transactions -= 1;
+
         let result = self.raising(result);
         if result.is_err() {
             if self.checkpoint() != checkpoint {
                 self.unwind(checkpoint);
             }
-            self.unhandled.truncate(unhandled);
-            self.to_requeue.truncate(to_requeue);
-            self.recorded.iter_mut().for_each(|events| events.truncate(recorded));
+            self.unhandled.truncate(unhandled_len);
+            self.to_requeue.truncate(requeue_len);
+            if let Some(recorded) = &mut self.recorded {
+                recorded.truncate(recorded_len);
+            }
         }
         result
     }
@@ -104,6 +122,7 @@ impl Battle {
         result
     }
 
+    /// Draws from one stream of dice, and logs the stream's new state so that undo restores it.
     pub fn draw<T>(&mut self, stream: Stream, draw: impl FnOnce(&mut Dice) -> T) -> T {
         let mut dice = self.state().dice[stream as usize].clone();
         let drawn = draw(&mut dice);
@@ -125,7 +144,7 @@ impl Battle {
         undone
     }
 
-    /// Only straight after the `unwind` that gave `undone`, or after the redo of a later one.
+    /// Makes undone changes again. The state must be just as the `unwind` that returned `undone` left it.
     pub fn redo(&mut self, undone: Undone) {
         self.journal.redo(undone);
         sight::note_all_sight(self);

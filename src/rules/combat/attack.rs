@@ -27,14 +27,19 @@ pub(in crate::rules) fn check_free_to_fight(battle: &Battle, unit: UnitId) -> Re
     if let Some(status) = battle.stats_of(unit).disarmed_by {
         return Err(Refusal::StatusForbids(status));
     }
-    if battle[unit].turn.marched && !battle.kind_of(unit).attacks_on_the_move { Err(Refusal::Marching) } else { Ok(()) }
+    if battle[unit].turn.marched && !battle.kind_of(unit).attacks_on_the_move {
+        return Err(Refusal::Marching);
+    }
+    Ok(())
 }
 
 pub fn check_usable(battle: &Battle, unit: UnitId, arm: &Arm) -> Result<(), Refusal> {
-    match arm.usable {
-        true => Ok(()),
-        false if battle.kind_of(unit).weapons.is_empty() => Err(Refusal::Unarmed),
-        false => Err(Refusal::Spent(arm.name)),
+    if arm.usable {
+        Ok(())
+    } else if battle.kind_of(unit).weapons.is_empty() {
+        Err(Refusal::Unarmed)
+    } else {
+        Err(Refusal::Spent(arm.name))
     }
 }
 
@@ -44,7 +49,7 @@ pub fn range_toward(battle: &Battle, arm: &Arm, from: Tile, to: Tile) -> u32 {
     if arm.kind == Weapon::Missile { arm.range + slopes::range(battle, from, to) } else { arm.range.max(1) }
 }
 
-/// Going by distance alone.
+/// Whether a tile is within a weapon's range from another. Facing and line of sight are ignored.
 #[inline]
 pub fn covers(battle: &Battle, arm: &Arm, from: Tile, to: Tile) -> bool {
     (arm.min_range..=range_toward(battle, arm, from, to)).contains(&from.distance(to))
@@ -56,12 +61,14 @@ pub fn check_can_attack(battle: &Battle, unit: UnitId) -> Result<(), Refusal> {
     require(has_attacks_left(battle, unit), Refusal::OutOfAttacks)
 }
 
-/// Whether no `reaches` hook rules out a blow that could otherwise be struck.
+/// Whether the mods' `reaches` hooks allow an attack that could otherwise be made.
 #[inline]
 pub fn is_let_through(battle: &Battle, attacker: UnitId, arm: &Arm, from: Tile, target: UnitId) -> bool {
+    if !hooks::any(battle, HookKind::Reaches, Some(attacker)) {
+        return true;
+    }
     let context = HookContext::Aim { attacker, target, from, weapon: (arm.name, arm.kind) };
-    let ask = || hooks::apply(battle, HookKind::Reaches, Some(attacker), context, true);
-    !hooks::any(battle, HookKind::Reaches, Some(attacker)) || battle.deferring(ask).unwrap_or(false)
+    battle.deferring(|| hooks::apply(battle, HookKind::Reaches, Some(attacker), context, true)).unwrap_or(false)
 }
 
 /// Whether a weapon would reach the target from a tile, facing one way.
@@ -72,38 +79,56 @@ pub fn check_reach(
     pose: (Tile, Facing),
     target: UnitId,
 ) -> Result<(), Failure> {
-    check_plain_reach(battle, attacker, arm, pose, target)?;
-    Ok(require(is_let_through(battle, attacker, arm, pose.0, target), Refusal::RuledOut)?)
-}
+    let (from, facing) = pose;
+    let is_living_enemy = battle[target].alive() && !battle.is_friend(battle[attacker].side, target);
+    require(is_living_enemy, Refusal::WrongTarget("a living enemy"))?;
 
-fn check_plain_reach(
-    battle: &Battle,
-    attacker: UnitId,
-    arm: &Arm,
-    (from, facing): (Tile, Facing),
-    target: UnitId,
-) -> Result<(), Failure> {
-    let side = battle[attacker].side;
     let to = battle[target].at;
-    require(battle[target].alive() && !battle.is_friend(side, target), Refusal::WrongTarget("a living enemy"))?;
     let distance = from.distance(to);
     let range = range_toward(battle, arm, from, to);
     require(distance <= range, Refusal::TooFar { distance, range })?;
     require(distance >= arm.min_range, Refusal::TooNear { distance, least: arm.min_range })?;
-    if arm.kind == Weapon::Missile {
-        return Ok(require(has_shot(battle, attacker, from, target), Refusal::Hidden)?);
+
+    match arm.kind {
+        Weapon::Missile => require(has_shot(battle, attacker, from, target), Refusal::Hidden)?,
+        Weapon::Melee if distance <= 1 => check_adjacent_melee(battle, attacker, from, facing, to)?,
+        Weapon::Melee => check_long_melee(battle, attacker, from, facing, to)?,
     }
+
+    require(is_let_through(battle, attacker, arm, from, target), Refusal::RuledOut)?;
+    Ok(())
+}
+
+/// A melee weapon reaches the three tiles in front of the attacker.
+fn check_adjacent_melee(
+    battle: &Battle,
+    attacker: UnitId,
+    from: Tile,
+    facing: Facing,
+    to: Tile,
+) -> Result<(), Failure> {
     let direction = from.direction_to(to).unwrap_or(facing);
-    if distance <= 1 {
-        // A hook that widens a unit's engagement widens its reach with it.
-        let as_it_stands = (from, facing) == (battle[attacker].at, battle[attacker].facing);
-        let engaged = facing.angle_to(direction) <= 1
-            || (as_it_stands && engagement::engages_toward(battle, attacker, direction)? != Engagement::None);
-        return Ok(require(engaged, Refusal::OutsideArc)?);
+    if facing.angle_to(direction) <= 1 {
+        return Ok(());
     }
-    require(direction == facing && facing.offset().cross(to - from) == 0, Refusal::OutsideArc)?;
-    let screened = from.line_to(to).any(|tile| tile != to && battle.enemy_at(side, tile).is_some());
-    Ok(require(!screened && battle.clear_line(from, to), Refusal::Hidden)?)
+
+    // A hook that widens a unit's engagement widens its reach with it, but only as the unit stands now.
+    let is_current_pose = from == battle[attacker].at && facing == battle[attacker].facing;
+    if is_current_pose && engagement::engages_toward(battle, attacker, direction)? != Engagement::None {
+        return Ok(());
+    }
+    Err(Refusal::OutsideArc.into())
+}
+
+/// Beyond the next tile, a melee weapon reaches only straight ahead, and not past another enemy.
+fn check_long_melee(battle: &Battle, attacker: UnitId, from: Tile, facing: Facing, to: Tile) -> Result<(), Refusal> {
+    let direction = from.direction_to(to).unwrap_or(facing);
+    let is_straight_ahead = direction == facing && facing.offset().cross(to - from) == 0;
+    require(is_straight_ahead, Refusal::OutsideArc)?;
+
+    let side = battle[attacker].side;
+    let is_screened = from.line_to(to).any(|tile| tile != to && battle.enemy_at(side, tile).is_some());
+    require(!is_screened && battle.clear_line(from, to), Refusal::Hidden)
 }
 
 /// Whether a shooter on a tile has a clear line to an enemy whom it or its side sees, at whatever range.

@@ -23,7 +23,11 @@ impl AttackArc {
     }
 
     pub fn chance_bonus(self) -> f64 {
-        [0.0, 0.1, 0.2][self as usize]
+        match self {
+            Self::Front => 0.0,
+            Self::Flank => 0.1,
+            Self::Rear => 0.2,
+        }
     }
 }
 
@@ -36,7 +40,7 @@ pub struct Preview {
     /// The damage if it hits.
     pub damage: f64,
     pub arc: AttackArc,
-    /// Lowered already, for a shooter who is engaged or has a friend in the way.
+    /// The weapon's accuracy, already lowered if the shooter is engaged or has a friend in the way.
     pub accuracy: f64,
     pub cover: f64,
     pub support: f64,
@@ -58,8 +62,30 @@ pub struct Stand {
     pub engaged_shooter: bool,
     /// The share of its accuracy that a missile keeps over a friend's head.
     pub overhead: f64,
-    /// None for a move that is being weighed, after which it could face any way.
+    /// It is None for a move that is only being considered, after which the attacker could face any way.
     pub facing: Option<Facing>,
+}
+
+/// One attack with one weapon, whether real or previewed.
+pub(super) struct Blow<'a> {
+    pub attacker: UnitId,
+    pub arm: &'a Arm,
+    pub target: UnitId,
+    pub arc: AttackArc,
+    pub stand: Stand,
+}
+
+impl Blow<'_> {
+    fn hook_context(&self) -> HookContext {
+        HookContext::Blow {
+            attacker: self.attacker,
+            target: self.target,
+            arc: self.arc,
+            from: self.stand.from,
+            steps: self.stand.steps,
+            weapon: (self.arm.name, self.arm.kind),
+        }
+    }
 }
 
 pub fn stand_now(battle: &Battle, attacker: UnitId) -> Result<Stand, Fault> {
@@ -74,31 +100,30 @@ pub fn stand_now(battle: &Battle, attacker: UnitId) -> Result<Stand, Fault> {
     })
 }
 
-/// It is asked once for all of a shooter's targets, since a hook on each blow would be dear.
+/// The `overhead` hook is called once for all of a shooter's targets, since a call for each would be slow.
 fn overhead_share(battle: &Battle, attacker: UnitId) -> Result<f64, Fault> {
     if stats::usable_arms(battle, attacker, Weapon::Missile).next().is_none() {
         return Ok(1.0);
     }
-    Ok(hooks::apply(battle, HookKind::Overhead, Some(attacker), HookContext::Unit(attacker), 1.0_f64)?.max(0.0))
+    let share = hooks::apply(battle, HookKind::Overhead, Some(attacker), HookContext::Unit(attacker), 1.0_f64)?;
+    Ok(share.max(0.0))
 }
 
 /// A friend who stands lower than the shooter is not in the way.
 fn is_over_a_friend(battle: &Battle, attacker: UnitId, from: Tile, to: Tile) -> bool {
     let map = &battle.state().map;
-    from.line_to(to).any(|tile| {
-        let is_friend = |unit| unit != attacker && battle.is_friend(battle[attacker].side, unit);
-        battle.unit_at(tile).is_some_and(is_friend) && map.level(tile) >= map.level(from)
-    })
+    let is_friend = |unit| unit != attacker && battle.is_friend(battle[attacker].side, unit);
+    from.line_to(to).any(|tile| battle.unit_at(tile).is_some_and(is_friend) && map.level(tile) >= map.level(from))
 }
 
-/// Whether two blows in the same arc may differ: by a hook or a slope.
+/// Whether a hook or a slope could make two attacks in the same arc differ.
 #[inline(always)]
 pub fn varies_by_place(battle: &Battle, attacker: UnitId, target: UnitId) -> bool {
-    !battle.state().map.elevation.is_empty() || is_hooked(battle, attacker, target)
+    !battle.state().map.elevation.is_empty() || has_attack_hooks(battle, attacker, target)
 }
 
 #[inline(always)]
-fn is_hooked(battle: &Battle, attacker: UnitId, target: UnitId) -> bool {
+fn has_attack_hooks(battle: &Battle, attacker: UnitId, target: UnitId) -> bool {
     hooks::any(battle, HookKind::Chance, Some(attacker))
         || hooks::any(battle, HookKind::DamageDealt, Some(attacker))
         || hooks::any(battle, HookKind::DamageTaken, Some(target))
@@ -120,11 +145,15 @@ pub fn preview_from(
     with: Option<&Arm>,
 ) -> Result<Preview, Fault> {
     let steps = if varies_by_place(battle, attacker, target) { steps_to(battle, attacker, from)? } else { 0 };
-    let facing = (from == battle[attacker].at).then_some(battle[attacker].facing);
+    let facing = if from == battle[attacker].at { Some(battle[attacker].facing) } else { None };
     let engaged_shooter = is_engaged_shooter(battle, attacker, from)?;
     let stand = Stand { from, steps, facing, engaged_shooter, overhead: overhead_share(battle, attacker)? };
-    let arm = with.map_or_else(|| weapons::best(battle, attacker, target, stand), Ok)?;
-    preview_with(battle, (attacker, arm), target, arc_from(battle, from, target), stand)
+
+    let arm = match with {
+        Some(arm) => arm,
+        None => weapons::best(battle, attacker, target, stand)?,
+    };
+    preview(battle, &Blow { attacker, arm, target, arc: arc_from(battle, from, target), stand })
 }
 
 /// The facing from which a unit's arcs are measured.
@@ -143,10 +172,11 @@ pub fn arc_from(battle: &Battle, from: Tile, target: UnitId) -> AttackArc {
 
 /// Whether a unit on a tile would be a shooter who is engaged.
 pub fn is_engaged_shooter(battle: &Battle, unit: UnitId, from: Tile) -> Result<bool, Fault> {
-    let has_company = || battle.occupancy().enemies_around(battle[unit].side, from).next().is_some();
-    Ok(stats::arms(battle, unit).iter().any(|arm| arm.kind == Weapon::Missile)
-        && has_company()
-        && !engagement::holds_at(battle, unit, from)?.by.is_empty())
+    let is_shooter = stats::arms(battle, unit).iter().any(|arm| arm.kind == Weapon::Missile);
+    if !is_shooter || battle.occupancy().enemies_around(battle[unit].side, from).next().is_none() {
+        return Ok(false);
+    }
+    Ok(!engagement::holds_at(battle, unit, from)?.by.is_empty())
 }
 
 /// A preview, for a caller who has already worked out the arc.
@@ -158,67 +188,69 @@ pub fn preview_in_arc(
     arc: AttackArc,
     stand: Stand,
 ) -> Result<Preview, Fault> {
-    preview_with(battle, (attacker, weapons::best(battle, attacker, target, stand)?), target, arc, stand)
+    let arm = weapons::best(battle, attacker, target, stand)?;
+    preview(battle, &Blow { attacker, arm, target, arc, stand })
 }
 
-pub(super) fn preview_with(
-    battle: &Battle,
-    (attacker, arm): (UnitId, &Arm),
-    target: UnitId,
-    arc: AttackArc,
-    stand: Stand,
-) -> Result<Preview, Fault> {
+pub(super) fn preview(battle: &Battle, blow: &Blow) -> Result<Preview, Fault> {
+    let Blow { attacker, arm, target, arc, .. } = *blow;
+    let target_tile = battle[target].at;
+
     let mut accuracy = arm.accuracy;
-    if arm.kind == Weapon::Missile {
-        if stand.engaged_shooter {
-            accuracy /= 2.0;
+    let mut cover = 0.0;
+    let mut support = 0.0;
+    match arm.kind {
+        Weapon::Missile => {
+            accuracy = missile_accuracy(battle, blow);
+            cover = battle.terrain_at(target_tile).map_or(0.0, |terrain| terrain.cover);
         }
-        if stand.overhead != 1.0 && is_over_a_friend(battle, attacker, stand.from, battle[target].at) {
-            accuracy *= stand.overhead;
-        }
+        Weapon::Melee => support = support_for(battle, target, arc),
     }
-    let (cover, support) = match arm.kind {
-        Weapon::Missile => (battle.terrain_at(battle[target].at).map_or(0.0, |terrain| terrain.cover), 0.0),
-        Weapon::Melee => (0.0, support_for(battle, target, arc)),
+
+    let mut chance = (accuracy + arc.chance_bonus() - cover - support).clamp(0.05, 0.95);
+    let may_call_hooks =
+        has_attack_hooks(battle, attacker, target) || battle.state().map.rise(blow.stand.from, target_tile) != 0;
+    let damage = if may_call_hooks {
+        chance = chance_after_hooks(battle, blow, chance)?;
+        damage_after_hooks(battle, blow)?
+    } else {
+        damage_before_hooks(battle, blow).max(0.0)
     };
-    let chance = (accuracy + arc.chance_bonus() - cover - support).clamp(0.05, 0.95);
-    let (chance, damage) =
-        if is_hooked(battle, attacker, target) || battle.state().map.rise(stand.from, battle[target].at) != 0 {
-            hooked(battle, (attacker, arm), target, arc, stand, chance)?
-        } else {
-            (chance, plain_damage(battle, (attacker, arm), target).max(0.0))
-        };
     Ok(Preview { chance, damage, arc, accuracy, cover, support, weapon: arm.name })
 }
 
-/// The chance and the damage, once hooks have had their say.
+#[inline(always)]
+fn missile_accuracy(battle: &Battle, blow: &Blow) -> f64 {
+    let stand = &blow.stand;
+    let mut accuracy = blow.arm.accuracy;
+    if stand.engaged_shooter {
+        accuracy /= 2.0;
+    }
+    if stand.overhead != 1.0 && is_over_a_friend(battle, blow.attacker, stand.from, battle[blow.target].at) {
+        accuracy *= stand.overhead;
+    }
+    accuracy
+}
+
 #[inline(never)]
-fn hooked(
-    battle: &Battle,
-    (attacker, arm): (UnitId, &Arm),
-    target: UnitId,
-    arc: AttackArc,
-    stand: Stand,
-    chance: f64,
-) -> Result<(f64, f64), Fault> {
-    let context = context_of((attacker, arm), target, arc, stand);
-    let chance = hooks::apply(battle, HookKind::Chance, Some(attacker), context, chance)?.clamp(0.0, 1.0);
-    Ok((chance, damage_against(battle, (attacker, arm), target, arc, stand)?))
+fn chance_after_hooks(battle: &Battle, blow: &Blow, chance: f64) -> Result<f64, Fault> {
+    let chance = hooks::apply(battle, HookKind::Chance, Some(blow.attacker), blow.hook_context(), chance)?;
+    Ok(chance.clamp(0.0, 1.0))
 }
 
-fn context_of((attacker, arm): (UnitId, &Arm), target: UnitId, arc: AttackArc, stand: Stand) -> HookContext {
-    HookContext::Blow { attacker, target, arc, from: stand.from, steps: stand.steps, weapon: (arm.name, arm.kind) }
-}
-
+/// How much the members of the target's formation who stand next to it lower the chance of a melee hit.
 fn support_for(battle: &Battle, target: UnitId, arc: AttackArc) -> f64 {
-    let (Unit { at, side, .. }, Some(formation)) = (&battle[target], battle[target].formation()) else { return 0.0 };
-    let friends = battle.occupancy().friends_around(*side, *at).filter_map(|way| battle.unit_at(at.step(way)));
-    let fellows = friends.filter(|&unit| battle[unit].formation() == Some(formation)).take(MOST_SUPPORTERS);
-    battle.rules().formations[battle[formation].kind].support[arc as usize] * fellows.count() as f64
+    let Some(formation) = battle[target].formation() else { return 0.0 };
+    let Unit { at, side, .. } = battle[target];
+    let friends = battle.occupancy().friends_around(side, at).filter_map(|way| battle.unit_at(at.step(way)));
+    let supporters = friends.filter(|&unit| battle[unit].formation() == Some(formation)).take(MOST_SUPPORTERS);
+    let support_each = battle.rules().formations[battle[formation].kind].support[arc as usize];
+    support_each * supporters.count() as f64
 }
 
 #[inline(always)]
-fn plain_damage(battle: &Battle, (attacker, arm): (UnitId, &Arm), target: UnitId) -> f64 {
+fn damage_before_hooks(battle: &Battle, blow: &Blow) -> f64 {
+    let Blow { attacker, arm, target, .. } = *blow;
     let mut total = 0.0;
     for damage in &arm.damages {
         total += damage.amount * 10.0 / (10.0 + stats::value(battle, target, damage.armour));
@@ -226,26 +258,19 @@ fn plain_damage(battle: &Battle, (attacker, arm): (UnitId, &Arm), target: UnitId
     total * counter_factor(battle.state(), battle.rules(), attacker, target)
 }
 
-pub(super) fn damage_against(
-    battle: &Battle,
-    (attacker, arm): (UnitId, &Arm),
-    target: UnitId,
-    arc: AttackArc,
-    stand: Stand,
-) -> Result<f64, Fault> {
-    let dealt = plain_damage(battle, (attacker, arm), target);
-    let context = context_of((attacker, arm), target, arc, stand);
-    let dealt = hooks::apply(battle, HookKind::DamageDealt, Some(attacker), context, dealt)?;
-    Ok(hooks::apply(battle, HookKind::DamageTaken, Some(target), context, dealt)?.max(0.0))
+#[inline(never)]
+pub(super) fn damage_after_hooks(battle: &Battle, blow: &Blow) -> Result<f64, Fault> {
+    let context = blow.hook_context();
+    let base = damage_before_hooks(battle, blow);
+    let dealt = hooks::apply(battle, HookKind::DamageDealt, Some(blow.attacker), context, base)?;
+    let taken = hooks::apply(battle, HookKind::DamageTaken, Some(blow.target), context, dealt)?;
+    Ok(taken.max(0.0))
 }
 
 /// The attacker's highest factor among the target's classes.
 #[inline]
 pub fn counter_factor(state: &State, rules: &Ruleset, attacker: UnitId, target: UnitId) -> f64 {
-    let applies = rules
-        .type_of(&state[attacker])
-        .counters
-        .iter()
-        .filter(|(class, _)| rules.type_of(&state[target]).classes.contains(class));
-    applies.map(|&(_, factor)| factor).reduce(f64::max).unwrap_or(1.0)
+    let counters = &rules.type_of(&state[attacker]).counters;
+    let applicable = counters.iter().filter(|(class, _)| rules.type_of(&state[target]).classes.contains(class));
+    applicable.map(|&(_, factor)| factor).reduce(f64::max).unwrap_or(1.0)
 }

@@ -1,28 +1,28 @@
-//! Who is at grips with whom, and how many stand behind them.
+//! Which units stand next to an enemy, and how many friends stand behind them.
 
-use crate::grid::{Facing, Tile};
+use crate::grid::{Facing, Facings, Tile};
 use crate::rules::combat::{AttackArc, blow};
 use crate::rules::state::{FormationId, UnitId};
 use crate::rules::{Battle, stats};
 use smallvec::SmallVec;
 
-/// The most men that a file is followed for.
+/// A file is counted up to this many men.
 const LONGEST_FILE: usize = 16;
 
 /// A unit who stands next to an enemy.
 pub struct Contact {
     pub unit: UnitId,
-    /// Of several, the one most nearly ahead.
+    /// If several enemies are next to it, this is the one most nearly ahead.
     pub enemy: UnitId,
     /// The unit's arc in which that enemy stands.
     pub arc: AttackArc,
-    /// The ranks of the unit's file, its own included, but not those who have an enemy beside or behind them.
+    /// How many ranks the unit's file has, including its own. Men with an enemy beside or behind them do not count.
     pub depth: usize,
     /// The friends who stand to its left and right: 0, 1 or 2.
     pub shoulders: usize,
 }
 
-/// In order of placing. Those who flee are in contact with nobody.
+/// Every contact, in the order in which the units were placed. Units that flee are in contact with nobody.
 pub fn all(battle: &Battle) -> Vec<Contact> {
     battle.units().filter_map(|unit| of(battle, unit)).collect()
 }
@@ -30,26 +30,31 @@ pub fn all(battle: &Battle) -> Vec<Contact> {
 pub fn of(battle: &Battle, unit: UnitId) -> Option<Contact> {
     let at = battle[unit].at;
     let ways = battle.occupancy().enemies_around(battle[unit].side, at);
-    if ways == Default::default() || stats::flees(battle, unit) {
+    if ways == Facings::default() || stats::flees(battle, unit) {
         return None;
     }
+
     let front = blow::front_of(battle, unit);
-    let enemies = front.fan().filter(|&way| ways.has(way)).filter_map(|way| battle.unit_at(at.step(way)));
-    let enemy = enemies.into_iter().find(|&enemy| !stats::flees(battle, enemy))?;
+    let mut enemies = front.fan().filter(|&way| ways.has(way)).filter_map(|way| battle.unit_at(at.step(way)));
+    let enemy = enemies.find(|&enemy| !stats::flees(battle, enemy))?;
     let arc = AttackArc::of(at, front, battle[enemy].at);
+
     let friends = battle.occupancy().friends_around(battle[unit].side, at);
-    let shoulders = usize::from(friends.has(front.turned(-2))) + usize::from(friends.has(front.turned(2)));
+    let left_and_right = [front.turned(-2), front.turned(2)];
+    let shoulders = left_and_right.into_iter().filter(|&way| friends.has(way)).count();
+
     let behind = file(battle, unit, front).into_iter().skip(1);
-    let depth = 1 + behind.filter(|&man| !has_own_fight(battle, man, front)).count();
+    let depth = 1 + behind.filter(|&man| !is_flanked(battle, man, front)).count();
     Some(Contact { unit, enemy, arc, depth, shoulders })
 }
 
 /// Whether an enemy stands next to a man of a file, on its flank or its rear.
-fn has_own_fight(battle: &Battle, man: UnitId, front: Facing) -> bool {
+fn is_flanked(battle: &Battle, man: UnitId, front: Facing) -> bool {
     let at = battle[man].at;
     let ways = battle.occupancy().enemies_around(battle[man].side, at);
-    let stands = |way: Facing| battle.unit_at(at.step(way)).is_some_and(|enemy| !stats::flees(battle, enemy));
-    ways.filter(|&way| front.angle_to(way) > 1).any(stands)
+    let has_fighting_enemy =
+        |way: Facing| battle.unit_at(at.step(way)).is_some_and(|enemy| !stats::flees(battle, enemy));
+    ways.filter(|&way| front.angle_to(way) > 1).any(has_fighting_enemy)
 }
 
 /// A unit, and the friends who stand in an unbroken row behind it when it faces `front`, one for each rank.
@@ -57,24 +62,32 @@ pub fn file(battle: &Battle, unit: UnitId, front: Facing) -> SmallVec<[UnitId; L
     let friend_at = |tile: Tile| {
         battle.unit_at(tile).filter(|&other| battle.is_friend(battle[unit].side, other) && !stats::flees(battle, other))
     };
+    let friend_beside =
+        |at: Tile, way: Facing| friend_at(at.step(way.turned(1))).or_else(|| friend_at(at.step(way.turned(-1))));
     let back = front.turned(4);
     let is_diagonal = back.offset().dot(back.offset()) == 2;
+
     let mut men = SmallVec::new();
-    // Along a diagonal, every second rank stands half a step to the side.
-    let beside =
-        |at: Tile, way: Facing| friend_at(at.step(way.turned(1))).or_else(|| friend_at(at.step(way.turned(-1))));
     let mut next = Some(unit);
-    while let Some(man) = next.filter(|_| men.len() < LONGEST_FILE) {
+    while let Some(man) = next
+        && men.len() < LONGEST_FILE
+    {
         men.push(man);
         let at = battle[man].at;
-        if is_diagonal {
-            men.extend(beside(at, back));
+        // Along a diagonal, every second rank stands half a step to the side.
+        if is_diagonal && let Some(friend) = friend_beside(at, back) {
+            men.push(friend);
         }
         next = friend_at(at.step(back));
     }
+
     // The second rank of a diagonal front meets the enemy too, between two men of the first.
-    if is_diagonal && friend_at(battle[unit].at.step(front)).is_none() {
-        men.extend(beside(battle[unit].at, front));
+    let at = battle[unit].at;
+    if is_diagonal
+        && friend_at(at.step(front)).is_none()
+        && let Some(friend) = friend_beside(at, front)
+    {
+        men.push(friend);
     }
     men.truncate(LONGEST_FILE);
     men
@@ -88,10 +101,13 @@ pub fn frontage(battle: &Battle, formation: FormationId, facing: Facing) -> (i32
     let mut files: Vec<i32> = battle[formation].members().map(file_of).collect();
     files.sort_unstable();
     files.dedup();
-    (files.first().copied().unwrap_or(0), files.last().copied().unwrap_or(0), files.len())
+
+    let leftmost = files.first().copied().unwrap_or(0);
+    let rightmost = files.last().copied().unwrap_or(0);
+    (leftmost, rightmost, files.len())
 }
 
-/// How many tiles its walking this turn has carried it the way that it faces.
+/// How many tiles a unit has advanced this turn in the direction that it faces.
 pub fn run_up(battle: &Battle, unit: UnitId) -> u32 {
     let ahead = battle[unit].facing.offset();
     (battle[unit].turn.travel.dot(ahead) / ahead.dot(ahead)).max(0) as u32

@@ -1,5 +1,6 @@
 //! Carrying out an attack, and changing health.
 
+use crate::rules::combat::blow::Blow;
 use crate::rules::combat::{AttackArc, Preview, Stand, blow, weapons};
 use crate::rules::content::{Id, Weapon};
 use crate::rules::formation::ranks;
@@ -7,11 +8,19 @@ use crate::rules::state::{Event, Health, Stream, UnitId};
 use crate::rules::stats::{Arm, LEAST_HEALTH};
 use crate::rules::{Battle, Failure, Fault, stats};
 
+/// What is known of the cause of some damage. Only an attack has an arc and a weapon.
+#[derive(Clone, Copy, Default)]
+pub(in crate::rules) struct DamageSource {
+    pub unit: Option<UnitId>,
+    pub arc: Option<AttackArc>,
+    pub weapon: Option<(Id, Weapon)>,
+}
+
 pub fn splashes(battle: &Battle, attacker: UnitId) -> bool {
     stats::arms(battle, attacker).iter().any(|arm| arm.usable && arm.splash > 0.0)
 }
 
-/// What a hit on the target would do to those who share an edge with it.
+/// The units that share an edge with the target, each with the splash damage that a hit would do to it and the arc.
 #[inline]
 pub fn splash_on(
     battle: &Battle,
@@ -19,12 +28,12 @@ pub fn splash_on(
     target: UnitId,
     stand: Stand,
 ) -> Result<Vec<(UnitId, f64, AttackArc)>, Fault> {
-    let splash = arm.splash;
     let mut victims = Vec::new();
-    if splash > 0.0 {
+    if arm.splash > 0.0 {
         for victim in battle[target].at.neighbours().step_by(2).filter_map(|tile| battle.unit_at(tile)) {
             let arc = blow::arc_from(battle, stand.from, victim);
-            victims.push((victim, blow::damage_against(battle, (attacker, arm), victim, arc, stand)? * splash, arc));
+            let full_damage = blow::damage_after_hooks(battle, &Blow { attacker, arm, target: victim, arc, stand })?;
+            victims.push((victim, full_damage * arm.splash, arc));
         }
     }
     Ok(victims)
@@ -39,49 +48,63 @@ pub(in crate::rules) fn strike(
     battle: &mut Battle,
     attacker: UnitId,
     target: UnitId,
-    with: Id,
+    weapon_name: Id,
     free: bool,
 ) -> Result<(), Fault> {
     let stand = blow::stand_now(battle, attacker)?;
     let arc = blow::arc_from(battle, stand.from, target);
-    let Preview { chance, damage, .. } =
-        blow::preview_with(battle, (attacker, arm_named(battle, attacker, with)?), target, arc, stand)?;
-    let (hit, share) = match battle.state().settings.dice {
-        true => (battle.draw(Stream::Rules, |dice| dice.chance(chance)), 1.0),
-        false => (true, chance),
-    };
-    // Worked out before anyone falls, since a death can end a bonus.
-    let arm = arm_named(battle, attacker, with)?;
+    let arm = arm_named(battle, attacker, weapon_name)?;
+    let Preview { chance, damage, .. } = blow::preview(battle, &Blow { attacker, arm, target, arc, stand })?;
+
+    // Without dice every attack hits, and its damage is scaled by its chance.
+    let uses_dice = battle.state().settings.dice;
+    let hit = if uses_dice { battle.draw(Stream::Rules, |dice| dice.chance(chance)) } else { true };
+    let share = if uses_dice { 1.0 } else { chance };
+    let damage = if hit { damage } else { 0.0 };
+
+    // The splash is worked out before anyone falls, since a death can end a bonus.
+    let arm = arm_named(battle, attacker, weapon_name)?;
     let weapon = (arm.name, arm.kind);
     let splashed = if hit { splash_on(battle, (attacker, arm), target, stand)? } else { Vec::new() };
-    let damage = if hit { damage } else { 0.0 };
+
     battle.emit(Event::Attacked { attacker, target, arc, chance, hit, damage: damage * share, free, weapon });
-    if let Some(left) = weapons::ammo(battle, attacker, with) {
-        weapons::set_ammo(battle, attacker, with, left.saturating_sub(1));
+    if let Some(left) = weapons::ammo(battle, attacker, weapon_name) {
+        weapons::set_ammo(battle, attacker, weapon_name, left.saturating_sub(1));
     }
-    for (victim, amount, arc) in std::iter::once((target, damage, arc)).chain(splashed) {
-        wound(battle, victim, amount * share, Some(attacker), Some((arc, weapon)))?;
+
+    let source = |arc| DamageSource { unit: Some(attacker), arc: Some(arc), weapon: Some(weapon) };
+    wound(battle, target, damage * share, source(arc))?;
+    for (victim, amount, victim_arc) in splashed {
+        wound(battle, victim, amount * share, source(victim_arc))?;
     }
     Ok(())
 }
 
+/// Takes health from a unit, and kills it if none is left.
 pub(in crate::rules) fn wound(
     battle: &mut Battle,
     unit: UnitId,
     amount: f64,
-    by: Option<UnitId>,
-    blow: Option<(AttackArc, (Id, Weapon))>,
+    source: DamageSource,
 ) -> Result<(), Fault> {
     if amount <= 0.0 || !battle[unit].alive() {
         return Ok(());
     }
+
     let before = stats::health(battle, unit);
-    let points = Some(before.points - amount).filter(|&left| left >= LEAST_HEALTH).unwrap_or(0.0);
-    let health = Health { points, ..before };
-    let (arc, weapon) = blow.unzip();
-    battle.emit(Event::Damaged { unit, amount: amount.min(before.points), health, source: by, arc, weapon });
+    let left = before.points - amount;
+    let points = if left >= LEAST_HEALTH { left } else { 0.0 };
+    battle.emit(Event::Damaged {
+        unit,
+        amount: amount.min(before.points),
+        health: Health { points, ..before },
+        source: source.unit,
+        arc: source.arc,
+        weapon: source.weapon,
+    });
+
     if points == 0.0 {
-        battle.emit(Event::Died { unit, killer: by, formation: battle[unit].formation() });
+        battle.emit(Event::Died { unit, killer: source.unit, formation: battle[unit].formation() });
         ranks::lose_member(battle, unit)?;
     }
     Ok(())

@@ -21,11 +21,11 @@ impl Engagement {
     }
 }
 
-/// What holds a unit where it stands.
+/// The enemies that engage a unit on some tile.
 #[derive(Clone, Default)]
 pub(in crate::rules) struct Holds {
     pub by: SmallVec<[(UnitId, Engagement); 4]>,
-    /// Enemies whose hold a hook has lifted. Their tiles do not end this move.
+    /// Enemies whose engagement a hook has cancelled. Entering the tiles that they engage does not end this move.
     pub slipped: SmallVec<[UnitId; 4]>,
 }
 
@@ -39,7 +39,7 @@ pub(in crate::rules) fn fights_hand_to_hand(battle: &Battle, unit: UnitId) -> bo
     stats::melee_range(battle, unit).is_some() && attack::check_free_to_fight(battle, unit).is_ok()
 }
 
-fn holds_ground(battle: &Battle, unit: UnitId) -> bool {
+fn can_engage(battle: &Battle, unit: UnitId) -> bool {
     !stats::flees(battle, unit)
         && stats::usable_arms(battle, unit, Weapon::Melee).any(|arm| arm.attack_rate > 0.0)
         && attack::check_free_to_fight(battle, unit).is_ok()
@@ -51,13 +51,18 @@ pub fn ways_engaged(battle: &Battle, unit: UnitId, matters: impl Fn(Tile) -> boo
     let facing = battle[unit].facing;
     let is_hooked = hooks::any(battle, HookKind::Engages, Some(unit));
     let mut ways = Facings::default();
-    if !is_hooked && !holds_ground(battle, unit) {
+    if !is_hooked && !can_engage(battle, unit) {
         return Ok(ways);
     }
+
+    // A hook may engage in any direction. Without one, a unit engages the three tiles in front of it.
     let front = Facings::default().with(facing.turned(-1)).with(facing).with(facing.turned(1));
-    for way in if is_hooked { Facings::ALL } else { front } {
-        if matters(battle[unit].at.step(way)) && (!is_hooked || engages_toward(battle, unit, way)? != Engagement::None)
-        {
+    let candidates = if is_hooked { Facings::ALL } else { front };
+    for way in candidates {
+        if !matters(battle[unit].at.step(way)) {
+            continue;
+        }
+        if !is_hooked || engages_toward(battle, unit, way)? != Engagement::None {
             ways = ways.with(way);
         }
     }
@@ -71,16 +76,23 @@ pub fn engages_toward(battle: &Battle, unit: UnitId, direction: Facing) -> Resul
     if stats.flees || stats.disarmed_by.is_some() {
         return Ok(Engagement::None);
     }
+
     let by_facing = Engagement::toward(battle[unit].facing, direction);
-    let plain = if by_facing != Engagement::None && holds_ground(battle, unit) { by_facing } else { Engagement::None };
+    let before_hooks =
+        if by_facing != Engagement::None && can_engage(battle, unit) { by_facing } else { Engagement::None };
     let context = HookContext::Zone { unit, tile: battle[unit].at.step(direction) };
-    hooks::apply(battle, HookKind::Engages, Some(unit), context, plain)
+    hooks::apply(battle, HookKind::Engages, Some(unit), context, before_hooks)
 }
 
 pub fn engages(battle: &Battle, unit: UnitId, tile: Tile) -> Result<Engagement, Fault> {
-    let adjacent = battle[unit].alive() && battle[unit].at.distance(tile) == 1;
-    let direction = battle[unit].at.direction_to(tile).filter(|_| adjacent);
-    direction.map_or(Ok(Engagement::None), |direction| engages_toward(battle, unit, direction))
+    let at = battle[unit].at;
+    if !battle[unit].alive() || at.distance(tile) != 1 {
+        return Ok(Engagement::None);
+    }
+    match at.direction_to(tile) {
+        Some(direction) => engages_toward(battle, unit, direction),
+        None => Ok(Engagement::None),
+    }
 }
 
 pub fn engaged_tiles(battle: &Battle, unit: UnitId) -> Result<Vec<(Tile, Engagement)>, Fault> {
@@ -94,13 +106,15 @@ pub fn engaged_tiles(battle: &Battle, unit: UnitId) -> Result<Vec<(Tile, Engagem
     Ok(tiles)
 }
 
+/// The enemies that would engage a unit if it stood on a tile.
 pub(in crate::rules) fn holds_at(battle: &Battle, unit: UnitId, tile: Tile) -> Result<Holds, Fault> {
     let mut holds = Holds::default();
     for direction in battle.occupancy().enemies_around(battle[unit].side, tile) {
         let Some(enemy) = battle.unit_at(tile.step(direction)) else { continue };
-        let plain = engages_toward(battle, enemy, direction.turned(4))?;
-        match hooks::apply(battle, HookKind::EngagedBy, Some(unit), HookContext::Contact { unit, enemy }, plain)? {
-            Engagement::None if plain == Engagement::None => {}
+        let before_hooks = engages_toward(battle, enemy, direction.turned(4))?;
+        let context = HookContext::Contact { unit, enemy };
+        match hooks::apply(battle, HookKind::EngagedBy, Some(unit), context, before_hooks)? {
+            Engagement::None if before_hooks == Engagement::None => {}
             Engagement::None => holds.slipped.push(enemy),
             engagement => holds.by.push((enemy, engagement)),
         }
@@ -109,12 +123,16 @@ pub(in crate::rules) fn holds_at(battle: &Battle, unit: UnitId, tile: Tile) -> R
 }
 
 pub fn strongest_on(battle: &Battle, unit: UnitId) -> Result<Engagement, Fault> {
-    if battle[unit].alive() { Ok(holds_at(battle, unit, battle[unit].at)?.strongest()) } else { Ok(Engagement::None) }
+    if !battle[unit].alive() {
+        return Ok(Engagement::None);
+    }
+    Ok(holds_at(battle, unit, battle[unit].at)?.strongest())
 }
 
 /// The enemies that engage a unit where it stands, in order of placing.
 pub fn engagers(battle: &Battle, unit: UnitId) -> Result<Vec<UnitId>, Fault> {
-    let mut enemies: Vec<UnitId> = holds_at(battle, unit, battle[unit].at)?.by.iter().map(|hold| hold.0).collect();
+    let holds = holds_at(battle, unit, battle[unit].at)?;
+    let mut enemies: Vec<UnitId> = holds.by.iter().map(|&(enemy, _)| enemy).collect();
     enemies.sort_unstable();
     Ok(enemies)
 }
@@ -132,5 +150,9 @@ pub(in crate::rules) fn forbids_move(
             return Ok(Some(Refusal::FullyEngaged(battle[enemy].at)));
         }
     }
-    Ok(holds.by.first().filter(|_| too_far).map(|&(enemy, _)| Refusal::PartiallyEngaged(battle[enemy].at)))
+
+    if too_far && let Some(&(enemy, _)) = holds.by.first() {
+        return Ok(Some(Refusal::PartiallyEngaged(battle[enemy].at)));
+    }
+    Ok(None)
 }

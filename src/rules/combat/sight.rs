@@ -8,17 +8,20 @@ use crate::rules::hooks::{self, HookContext, HookKind};
 use crate::rules::state::{Actor, SideId, UnitId};
 use crate::rules::stats::modifiers;
 use crate::rules::{Battle, stats};
-use std::cell::{Cell, RefMut};
+use std::cell::RefMut;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-/// A side with no more enemies than this that it might see goes through them, rather than over the map.
-const FEW_DOUBTFUL: usize = 48;
+/// If a side might see no more enemies than this, a search goes through the list of them rather than over the map.
+const FEW_CANDIDATES: usize = 48;
 
+/// Raises the upper bounds on sight that searches rely on, for a unit that may now see farther.
 pub(in crate::rules) fn note_sight(battle: &Battle, unit: UnitId) {
     let ceiling = stats::whole_tiles(modifiers::ceiling(battle.state(), battle.rules(), unit, Stat::Sight));
     let ceilings = &mut *battle.sight.ceilings.borrow_mut();
-    ceilings.resize(ceilings.len().max(unit.index() + 1), 0);
+    if ceilings.len() <= unit.index() {
+        ceilings.resize(unit.index() + 1, 0);
+    }
     ceilings[unit.index()] = ceilings[unit.index()].max(ceiling);
     battle.sight.farthest.update(|farthest| farthest.max(ceiling));
     battle.journal.hidden().borrow_mut().stir(unit);
@@ -27,22 +30,29 @@ pub(in crate::rules) fn note_sight(battle: &Battle, unit: UnitId) {
 pub(in crate::rules) fn note_all_sight(battle: &mut Battle) {
     battle.sight = SightHints::default();
     battle.journal.hidden().take();
-    battle.units().for_each(|unit| note_sight(battle, unit));
+    for unit in battle.units() {
+        note_sight(battle, unit);
+    }
 }
 
 /// Nobody sees farther than this.
-fn farthest(battle: &Battle) -> u32 {
+fn longest_sight(battle: &Battle) -> u32 {
     battle.sight.farthest.get() + slopes::most_sight(battle)
 }
 
 /// Whether a unit would itself see a tile from another.
 #[inline]
 pub(in crate::rules) fn spots_from(battle: &Battle, unit: UnitId, from: Tile, tile: Tile) -> bool {
-    from.distance(tile) <= stats::sight(battle, unit) + slopes::sight(battle, from, tile) && {
-        let clear = battle.clear_line(from, tile);
-        let ask = || hooks::apply(battle, HookKind::Sees, Some(unit), HookContext::View { unit, from, tile }, clear);
-        if hooks::any(battle, HookKind::Sees, Some(unit)) { battle.deferring(ask).unwrap_or(clear) } else { clear }
+    if from.distance(tile) > stats::sight(battle, unit) + slopes::sight(battle, from, tile) {
+        return false;
     }
+
+    let is_clear = battle.clear_line(from, tile);
+    if !hooks::any(battle, HookKind::Sees, Some(unit)) {
+        return is_clear;
+    }
+    let context = HookContext::View { unit, from, tile };
+    battle.deferring(|| hooks::apply(battle, HookKind::Sees, Some(unit), context, is_clear)).unwrap_or(is_clear)
 }
 
 /// The tiles of an area that a unit sees for certain, without a line being traced. It may see more.
@@ -58,26 +68,32 @@ fn spots(battle: &Battle, watcher: UnitId, tile: Tile) -> bool {
 }
 
 fn find_spotter(battle: &Battle, side: SideId, tile: Tile) -> Option<UnitId> {
-    let watchers = battle.occupancy().within(Rect::around(tile, farthest(battle)), battle.allies_of(side));
+    let watchers = battle.occupancy().within(Rect::around(tile, longest_sight(battle)), battle.allies_of(side));
     watchers.map(|watcher| watcher.unit).find(|&watcher| spots(battle, watcher, tile))
 }
 
 /// Whether a watcher could see a tile without moving, gaining a status or changing its seat.
 fn might_spot(battle: &Battle, watcher: Occupant, tile: Tile) -> bool {
     let ceiling = battle.sight.ceilings.borrow().get(watcher.unit.index()).copied().unwrap_or(0);
-    watcher.at.distance(tile) <= ceiling + slopes::sight(battle, watcher.at, tile)
-        && (hooks::any(battle, HookKind::Sees, Some(watcher.unit)) || battle.clear_line(watcher.at, tile))
+    if watcher.at.distance(tile) > ceiling + slopes::sight(battle, watcher.at, tile) {
+        return false;
+    }
+    hooks::any(battle, HookKind::Sees, Some(watcher.unit)) || battle.clear_line(watcher.at, tile)
 }
 
-/// What is known to be hidden, after the moves since it was last asked for.
+/// The cache of hidden enemies, brought up to date with the moves since it was last used.
 #[inline]
 fn hidden(battle: &Battle) -> RefMut<'_, Hidden> {
     let mut hidden = battle.journal.hidden().borrow_mut();
     while let Some(unit) = hidden.next_stirred() {
         hidden.unmark(battle.enemies_of(battle[unit].side), unit);
-        let Some(watcher) = Occupant::of(unit, &battle[unit]).filter(|_| hidden.has_marks()) else { continue };
+        if !hidden.has_marks() {
+            continue;
+        }
+
+        let Some(watcher) = Occupant::of(unit, &battle[unit]) else { continue };
         let team = battle.allies_of(watcher.side);
-        for enemy in battle.occupancy().within(Rect::around(watcher.at, farthest(battle)), team.others()) {
+        for enemy in battle.occupancy().within(Rect::around(watcher.at, longest_sight(battle)), team.others()) {
             if hidden.is_marked_for_any(team, enemy.unit) && might_spot(battle, watcher, enemy.at) {
                 hidden.unmark(team, enemy.unit);
             }
@@ -92,39 +108,52 @@ pub fn sees_tile(battle: &Battle, side: SideId, tile: Tile) -> bool {
 
 /// A side sees its own and its allies' living units, and nobody who is dead.
 pub fn sees(battle: &Battle, side: SideId, unit: UnitId) -> bool {
-    if !battle[unit].alive() || battle.is_friend(side, unit) {
-        return battle[unit].alive();
+    if !battle[unit].alive() {
+        return false;
     }
+    if battle.is_friend(side, unit) {
+        return true;
+    }
+
     let tile = battle[unit].at;
-    let last = battle.sight.spotters.borrow().get(unit.index()).copied().flatten();
-    let on_watch = |&other: &UnitId| {
-        battle.state().knows(Actor::Unit(other)) && battle[other].alive() && battle.is_friend(side, other)
-    };
-    if last.filter(on_watch).is_some_and(|watcher| spots(battle, watcher, tile)) {
+    if last_spotter(battle, side, unit).is_some_and(|watcher| spots(battle, watcher, tile)) {
         return true;
     }
     if hidden(battle).is_marked(side, unit) {
         return false;
     }
-    let watchers = battle.occupancy().within(Rect::around(tile, farthest(battle)), battle.allies_of(side));
+
+    let watchers = battle.occupancy().within(Rect::around(tile, longest_sight(battle)), battle.allies_of(side));
     let mut possible = watchers.filter(|&watcher| might_spot(battle, watcher, tile)).peekable();
     if possible.peek().is_none() {
         hidden(battle).mark(side, unit);
     }
     let spotter = possible.map(|watcher| watcher.unit).find(|&watcher| spots(battle, watcher, tile));
+
     let mut spotters = battle.sight.spotters.borrow_mut();
     spotters.resize(battle.state().units.len(), None);
     spotters[unit.index()] = spotter;
     spotter.is_some()
 }
 
-/// The enemies that a side might see, once each that was in doubt has been looked for.
-fn sift(battle: &Battle, side: SideId) -> Vec<UnitId> {
+/// Whoever last saw a unit, if that is still a living friend of the side.
+#[inline]
+fn last_spotter(battle: &Battle, side: SideId, unit: UnitId) -> Option<UnitId> {
+    let spotter = battle.sight.spotters.borrow().get(unit.index()).copied().flatten()?;
+    // An undo may have taken the spotter out of the battle.
+    let is_on_board = battle.state().knows(Actor::Unit(spotter)) && battle[spotter].alive();
+    if is_on_board && battle.is_friend(side, spotter) { Some(spotter) } else { None }
+}
+
+/// Looks for each enemy that a side might see, and drops from that list those who prove to be hidden. Returns the rest.
+fn prune_candidates(battle: &Battle, side: SideId) -> Vec<UnitId> {
     let listed = hidden(battle).doubtful(side).map(<[UnitId]>::to_vec);
     let mut units = listed.unwrap_or_else(|| battle.units().collect());
     let is_marked = |unit| battle.journal.hidden().borrow().is_marked(side, unit);
     units.retain(|&unit| {
-        battle[unit].alive() && !battle.is_friend(side, unit) && (sees(battle, side, unit) || !is_marked(unit))
+        let is_living_enemy = battle[unit].alive() && !battle.is_friend(side, unit);
+        // `sees` comes first, since it is what marks a hidden unit.
+        is_living_enemy && (sees(battle, side, unit) || !is_marked(unit))
     });
     battle.journal.hidden().borrow_mut().doubt(side, units.clone());
     units
@@ -135,7 +164,7 @@ pub fn seen_enemies(battle: &Battle, side: SideId, area: Rect) -> Vec<UnitId> {
     seen_enemies_given(battle, side, area, Rect::NONE)
 }
 
-/// The same, where the side is known to see all of `in_view`.
+/// Like `seen_enemies`, but quicker for a caller who knows that the side sees all of `in_view`.
 pub fn seen_enemies_given(battle: &Battle, side: SideId, area: Rect, in_view: Rect) -> Vec<UnitId> {
     let mut seen = Vec::with_capacity(64);
     for enemy in battle.occupancy().within(area, battle.enemies_of(side)) {
@@ -156,57 +185,114 @@ pub fn nearest_seen_enemy(
     wanted: impl Fn(UnitId) -> bool,
     rank: impl Fn(UnitId) -> u64,
 ) -> Option<UnitId> {
-    let mut best: Option<(u32, i64, u64, UnitId)> = None;
-    let unseen = Cell::new(0);
-    let weigh = |enemy: UnitId, at: Tile, best: &mut Option<(u32, i64, u64, UnitId)>| {
-        let distance = from.distance(at);
-        if best.is_none_or(|best| distance <= best.0) {
-            let key = (distance, from.spread(at), rank(enemy), enemy);
-            if best.is_none_or(|best| key < best) && wanted(enemy) {
-                if sees(battle, side, enemy) { *best = Some(key) } else { unseen.update(|count| count + 1) }
+    let mut search = NearestSearch { battle, side, from, area, wanted, rank, best: None, unseen: 0 };
+
+    let candidate_count = hidden(battle).doubtful(side).map(<[UnitId]>::len);
+    if candidate_count.is_some_and(|count| count <= FEW_CANDIDATES) {
+        for enemy in prune_candidates(battle, side) {
+            if area.contains(battle[enemy].at) {
+                search.consider(enemy, battle[enemy].at);
             }
         }
-    };
-    let search = |part: Rect, best: &mut Option<(u32, i64, u64, UnitId)>| {
-        for enemy in battle.occupancy().within(part.within(area), battle.enemies_of(side)) {
-            weigh(enemy.unit, enemy.at, best);
-        }
-    };
-    let doubtful = hidden(battle).doubtful(side).map(<[UnitId]>::len);
-    if doubtful.is_some_and(|count| count <= FEW_DOUBTFUL) {
-        let in_area = sift(battle, side).into_iter().filter(|&enemy| area.contains(battle[enemy].at));
-        in_area.for_each(|enemy| weigh(enemy, battle[enemy].at, &mut best));
-        return best.map(|(.., enemy)| enemy);
+        return search.nearest();
     }
+
     for radius in [2, BLOCK_SIDE as u32] {
-        search(Rect::around(from, radius), &mut best);
-        if let Some((.., enemy)) = best {
+        search.scan(Rect::around(from, radius));
+        if let Some(enemy) = search.nearest() {
             return Some(enemy);
         }
     }
-    // The nearest square is looked into first, and one with no enemy in it or no watcher near it not at all.
-    let quadtree = battle.occupancy().quadtree();
-    let mut open = BinaryHeap::from([Reverse((0, quadtree.whole))]);
-    while let Some(Reverse((distance, square))) = open.pop()
-        && best.is_none_or(|(nearest, ..)| distance <= nearest)
-    {
-        if !quadtree.may_hold(square.extent().grown(farthest(battle)), battle.allies_of(side)) {
-            continue;
+    search.scan_quadtree();
+
+    // Pruning costs no more than a few such searches, and may make all the later ones quick.
+    if search.unseen > FEW_CANDIDATES.max(candidate_count.unwrap_or(0) / 4) {
+        prune_candidates(battle, side);
+    }
+    search.nearest()
+}
+
+/// How near an enemy is. The fields are compared in order, and the least wins.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Nearness {
+    distance: u32,
+    spread: i64,
+    rank: u64,
+    enemy: UnitId,
+}
+
+/// The arguments of `nearest_seen_enemy`, and what it has found so far.
+struct NearestSearch<'a, Wanted, Rank> {
+    battle: &'a Battle,
+    side: SideId,
+    from: Tile,
+    area: Rect,
+    wanted: Wanted,
+    rank: Rank,
+    best: Option<Nearness>,
+    /// How many enemies would have been the best so far, but were out of sight.
+    unseen: usize,
+}
+
+impl<Wanted: Fn(UnitId) -> bool, Rank: Fn(UnitId) -> u64> NearestSearch<'_, Wanted, Rank> {
+    fn nearest(&self) -> Option<UnitId> {
+        self.best.map(|best| best.enemy)
+    }
+
+    fn is_beyond_best(&self, distance: u32) -> bool {
+        self.best.is_some_and(|best| distance > best.distance)
+    }
+
+    /// The cheap tests come first, and the test of sight last.
+    #[inline]
+    fn consider(&mut self, enemy: UnitId, at: Tile) {
+        let distance = self.from.distance(at);
+        if self.is_beyond_best(distance) {
+            return;
         }
-        let Some(quarters) = square.quarters() else {
-            search(square.extent(), &mut best);
-            continue;
-        };
-        for quarter in quarters.into_iter().filter(|&part| quadtree.sides_in(part).meets(battle.enemies_of(side))) {
-            let part = quarter.extent().within(area);
-            if !part.is_empty() {
-                open.push(Reverse((from.distance(part.clamp(from)), quarter)));
+        let nearness = Nearness { distance, spread: self.from.spread(at), rank: (self.rank)(enemy), enemy };
+        if self.best.is_some_and(|best| nearness >= best) || !(self.wanted)(enemy) {
+            return;
+        }
+
+        if sees(self.battle, self.side, enemy) {
+            self.best = Some(nearness);
+        } else {
+            self.unseen += 1;
+        }
+    }
+
+    fn scan(&mut self, part: Rect) {
+        let battle = self.battle;
+        for enemy in battle.occupancy().within(part.within(self.area), battle.enemies_of(self.side)) {
+            self.consider(enemy.unit, enemy.at);
+        }
+    }
+
+    /// Scans the nearest squares first, and skips any that has no enemy in it or no watcher near it.
+    fn scan_quadtree(&mut self) {
+        let battle = self.battle;
+        let allies = battle.allies_of(self.side);
+        let enemies = battle.enemies_of(self.side);
+        let quadtree = battle.occupancy().quadtree();
+
+        let mut open = BinaryHeap::from([Reverse((0, quadtree.whole))]);
+        while let Some(Reverse((distance, square))) = open.pop()
+            && !self.is_beyond_best(distance)
+        {
+            if !quadtree.may_hold(square.extent().grown(longest_sight(battle)), allies) {
+                continue;
+            }
+            let Some(quarters) = square.quarters() else {
+                self.scan(square.extent());
+                continue;
+            };
+            for quarter in quarters.into_iter().filter(|&quarter| quadtree.sides_in(quarter).meets(enemies)) {
+                let part = quarter.extent().within(self.area);
+                if !part.is_empty() {
+                    open.push(Reverse((self.from.distance(part.clamp(self.from)), quarter)));
+                }
             }
         }
     }
-    // Sifting costs no more than a few such searches, and may save all the next.
-    if unseen.get() > FEW_DOUBTFUL.max(doubtful.unwrap_or(0) / 4) {
-        sift(battle, side);
-    }
-    best.map(|(.., enemy)| enemy)
 }

@@ -11,9 +11,8 @@ fn gain(battle: &Battle, rise: i32, per_level: fn(&Slope) -> f64) -> u32 {
 }
 
 fn gain_from_above(battle: &Battle, rise: i32, per_level: fn(&Slope) -> f64) -> u32 {
-    whole_tiles(
-        battle.rules().slopes.iter().map(|slope| per_level(slope) * f64::from(rise.min(slope.most.into()))).sum(),
-    )
+    let gain_from = |slope: &Slope| per_level(slope) * f64::from(rise.min(slope.most.into()));
+    whole_tiles(battle.rules().slopes.iter().map(gain_from).sum())
 }
 
 #[inline]
@@ -26,17 +25,17 @@ pub fn range(battle: &Battle, from: Tile, to: Tile) -> u32 {
     gain(battle, battle.state().map.rise(from, to), |slope| slope.range)
 }
 
-fn highest(battle: &Battle) -> i32 {
+fn highest_level(battle: &Battle) -> i32 {
     battle.journal.landscape().highest(&battle.state().map).into()
 }
 
-/// Anywhere on this map.
+/// The most that height adds to sight anywhere on this map.
 #[inline]
 pub fn most_sight(battle: &Battle) -> u32 {
-    gain(battle, highest(battle), |slope| slope.sight)
+    gain(battle, highest_level(battle), |slope| slope.sight)
 }
 
 #[inline]
 pub fn most_range(battle: &Battle) -> u32 {
-    gain(battle, highest(battle), |slope| slope.range)
+    gain(battle, highest_level(battle), |slope| slope.range)
 }

@@ -1,12 +1,10 @@
 //! Choosing whom to strike, and which way to face for it.
 
 use crate::grid::{Facing, Facings, Rect, Tile};
-use crate::rules::content::Id;
-use crate::rules::stats::Arm;
-
 use crate::rules::combat::{AttackArc, attack, blow, engagement, sight, slopes};
-use crate::rules::content::Weapon;
+use crate::rules::content::{Id, Weapon};
 use crate::rules::state::{Area, Order, SideId, State, Unit, UnitId};
+use crate::rules::stats::Arm;
 use crate::rules::{Battle, Failure, Fault, stats};
 use smallvec::SmallVec;
 
@@ -17,7 +15,7 @@ const TOLERANCE: f64 = 1e-9;
 #[derive(Clone, Copy)]
 pub struct Posture {
     pub facing: Facing,
-    /// With the worth of striking it.
+    /// The enemy to attack, with the worth of attacking it.
     pub target: Option<(UnitId, f64)>,
     /// Enemies next to the tile that the facing leaves on a flank or at the rear.
     pub exposed_to: u32,
@@ -36,12 +34,19 @@ pub fn targets_with(battle: &Battle, unit: UnitId, weapon: Option<Id>) -> Result
     Ok(targets)
 }
 
-/// In no order.
-fn reached_by(battle: &Battle, unit: UnitId, counts: impl Fn(&Arm) -> bool) -> Result<Targets, Fault> {
+/// The enemies that the weapons which `accepts` picks out can reach, in no particular order.
+fn reached_by(battle: &Battle, unit: UnitId, accepts: impl Fn(&Arm) -> bool) -> Result<Targets, Fault> {
     let arms = stats::arms(battle, unit);
     let mut targets = Targets::new();
-    for arm in arms.iter().filter(|arm| arm.usable && battle[unit].alive() && counts(arm)) {
-        add_reached(battle, unit, arm, &mut targets)?;
+    if !battle[unit].alive() {
+        return Ok(targets);
+    }
+
+    for arm in arms.iter().filter(|arm| arm.usable && accepts(arm)) {
+        match arm.kind {
+            Weapon::Missile => add_missile_targets(battle, unit, arm, &mut targets),
+            Weapon::Melee => add_melee_targets(battle, unit, arm, &mut targets)?,
+        }
     }
     if arms.len() > 1 {
         targets.sort_unstable();
@@ -50,21 +55,23 @@ fn reached_by(battle: &Battle, unit: UnitId, counts: impl Fn(&Arm) -> bool) -> R
     Ok(targets)
 }
 
-fn add_reached(battle: &Battle, unit: UnitId, arm: &Arm, targets: &mut Targets) -> Result<(), Fault> {
-    let Unit { at, facing, side, .. } = battle[unit];
-    if arm.kind == Weapon::Missile {
-        let area = Rect::around(at, arm.range + slopes::most_range(battle));
-        let in_view = sight::in_plain_view(battle, unit, area);
-        for enemy in battle.occupancy().within(area, battle.enemies_of(side)) {
-            if attack::covers(battle, arm, at, enemy.at)
-                && (in_view.contains(enemy.at) || attack::has_shot(battle, unit, at, enemy.unit))
-                && attack::is_let_through(battle, unit, arm, at, enemy.unit)
-            {
-                targets.push(enemy.unit);
-            }
+fn add_missile_targets(battle: &Battle, unit: UnitId, arm: &Arm, targets: &mut Targets) {
+    let Unit { at, side, .. } = battle[unit];
+    let area = Rect::around(at, arm.range + slopes::most_range(battle));
+    let in_view = sight::in_plain_view(battle, unit, area);
+    for enemy in battle.occupancy().within(area, battle.enemies_of(side)) {
+        if !attack::covers(battle, arm, at, enemy.at) {
+            continue;
         }
-        return Ok(());
+        let has_shot = in_view.contains(enemy.at) || attack::has_shot(battle, unit, at, enemy.unit);
+        if has_shot && attack::is_let_through(battle, unit, arm, at, enemy.unit) {
+            targets.push(enemy.unit);
+        }
     }
+}
+
+fn add_melee_targets(battle: &Battle, unit: UnitId, arm: &Arm, targets: &mut Targets) -> Result<(), Fault> {
+    let Unit { at, facing, side, .. } = battle[unit];
     for direction in battle.occupancy().enemies_around(side, at).with(facing) {
         if let Some((enemy, _)) = enemy_along(battle, side, at, direction, arm.range)
             && Failure::separate(attack::check_reach(battle, unit, arm, (at, facing), enemy))?.is_ok()
@@ -90,6 +97,7 @@ pub fn candidates(battle: &Battle, unit: UnitId, also: impl Fn(UnitId) -> bool) 
     if attack::check_can_attack(battle, unit).is_err() {
         return Ok(Targets::new());
     }
+
     let mut targets = reached_by(battle, unit, |arm| attack::attacks_left(battle, unit, arm) > 0)?;
     if !targets.is_empty()
         && let Some(area) = area_of(battle.state(), unit)
@@ -101,41 +109,46 @@ pub fn candidates(battle: &Battle, unit: UnitId, also: impl Fn(UnitId) -> bool) 
             targets.retain(|&mut target| engagers.contains(&target) || also(target));
         }
     }
+
     if targets.iter().any(|&target| !stats::flees(battle, target)) {
         targets.retain(|&mut target| !stats::flees(battle, target));
     }
     Ok(targets)
 }
 
-/// The `candidates` that it would hurt most; of equals, the most wounded.
+/// The `candidates` that a unit would hurt most. Among equals, it keeps the most wounded.
 pub fn best_targets(battle: &Battle, unit: UnitId) -> Result<Targets, Fault> {
     let mut targets = candidates(battle, unit, |_| false)?;
-    if targets.len() > 1 {
-        let from = battle[unit].at;
-        let mut damages = SmallVec::<[f64; 16]>::new();
-        let stand = blow::stand_now(battle, unit)?;
-        for &target in &targets {
-            damages.push(
-                blow::preview_in_arc(battle, unit, target, blow::arc_from(battle, from, target), stand)?.expected(),
-            );
-        }
-        let most = damages.iter().copied().fold(0.0, f64::max);
-        let mut damages = damages.iter();
-        targets.retain(|_| damages.next().is_some_and(|&damage| damage >= most - TOLERANCE));
-        let least = targets.iter().map(|&target| battle[target].health.share()).fold(1.0, f64::min);
-        targets.retain(|target| battle[*target].health.share() <= least + TOLERANCE);
+    if targets.len() <= 1 {
+        return Ok(targets);
     }
+
+    let stand = blow::stand_now(battle, unit)?;
+    let mut damages = SmallVec::<[f64; 16]>::new();
+    for &target in &targets {
+        let arc = blow::arc_from(battle, stand.from, target);
+        damages.push(blow::preview_in_arc(battle, unit, target, arc, stand)?.expected());
+    }
+
+    // `retain` visits the targets in order, so each is paired with its own damage.
+    let most_damage = damages.iter().copied().fold(0.0, f64::max);
+    let mut damages = damages.iter();
+    targets.retain(|_| damages.next().is_some_and(|&damage| damage >= most_damage - TOLERANCE));
+
+    let least_health = targets.iter().map(|&target| battle[target].health.share()).fold(1.0, f64::min);
+    targets.retain(|target| battle[*target].health.share() <= least_health + TOLERANCE);
     Ok(targets)
 }
 
-/// The first enemy that a melee weapon of this range would meet along a direction.
+/// The first enemy that a melee weapon of this range would meet along a direction, with its distance.
 #[inline(always)]
 fn enemy_along(battle: &Battle, side: SideId, from: Tile, direction: Facing, range: u32) -> Option<(UnitId, u32)> {
     let mut tile = from;
     for distance in 1..range.max(1) + 1 {
         tile = tile.step(direction);
         if let Some(enemy) = battle.enemy_at(side, tile) {
-            return (distance == 1 || battle.clear_line(from, tile)).then_some((enemy, distance));
+            let is_clear = distance == 1 || battle.clear_line(from, tile);
+            return if is_clear { Some((enemy, distance)) } else { None };
         }
     }
     None
@@ -155,8 +168,9 @@ pub(in crate::rules) fn enemies_along(
     })
 }
 
-/// The facing from which a melee unit on a tile hurts most, leaves fewest enemies beside and behind it, and
-/// pins one fully; of equals, the nearest to `preferred`. `worth` weighs an attack, and none rules it out.
+/// The best way for a melee unit on a tile to face. The best attack counts first, then having few enemies beside and
+/// behind it and one straight ahead, and last being near to `preferred`. `worth` scores an attack, or rules it out by
+/// returning None.
 pub fn best_posture(
     battle: &Battle,
     unit: UnitId,
@@ -164,44 +178,87 @@ pub fn best_posture(
     preferred: Facing,
     mut worth: impl FnMut(UnitId, AttackArc) -> Result<Option<f64>, Fault>,
 ) -> Result<Posture, Fault> {
-    let mut adjacent = Facings::default();
+    let range = stats::melee_range(battle, unit).unwrap_or(1);
+    let mut surroundings = Surroundings::default();
     let mut met_any = false;
-    let mut prospects: [Option<(UnitId, f64)>; 8] = [None; 8];
-    for (direction, enemy, distance) in
-        enemies_along(battle, battle[unit].side, at, stats::melee_range(battle, unit).unwrap_or(1))
-    {
-        (adjacent, met_any) = (if distance == 1 { adjacent.with(direction) } else { adjacent }, true);
-        if stats::usable_arms(battle, unit, Weapon::Melee).any(|arm| {
-            attack::covers(battle, arm, at, battle[enemy].at) && attack::is_let_through(battle, unit, arm, at, enemy)
-        }) {
-            prospects[direction as usize] =
-                worth(enemy, blow::arc_from(battle, at, enemy))?.map(|worth| (enemy, worth));
+    for (direction, enemy, distance) in enemies_along(battle, battle[unit].side, at, range) {
+        met_any = true;
+        if distance == 1 {
+            surroundings.adjacent = surroundings.adjacent.with(direction);
+        }
+        if melee_reaches(battle, unit, at, enemy)
+            && let Some(worth) = worth(enemy, blow::arc_from(battle, at, enemy))?
+        {
+            surroundings.attacks[direction as usize] = Some((enemy, worth));
         }
     }
-    let mut best = (Posture { facing: preferred, target: None, exposed_to: 0 }, f64::NEG_INFINITY, 0);
+
     if !met_any {
-        return Ok(best.0);
+        return Ok(Posture { facing: preferred, target: None, exposed_to: 0 });
     }
-    for facing in preferred.fan() {
-        let mut target = prospects[facing as usize];
-        for way in [facing.turned(-1), facing.turned(1)] {
-            let other = prospects[way as usize];
-            if adjacent.has(way) && other.is_some_and(|other| target.is_none_or(|best| other.1 > best.1)) {
-                target = other;
+    Ok(surroundings.choose_facing(preferred))
+}
+
+/// Whether any of a unit's melee weapons would reach an enemy from a tile, if the unit faced it.
+#[inline]
+fn melee_reaches(battle: &Battle, unit: UnitId, from: Tile, enemy: UnitId) -> bool {
+    stats::usable_arms(battle, unit, Weapon::Melee).any(|arm| {
+        attack::covers(battle, arm, from, battle[enemy].at) && attack::is_let_through(battle, unit, arm, from, enemy)
+    })
+}
+
+/// The enemies around a tile.
+#[derive(Default)]
+struct Surroundings {
+    /// The directions in which an enemy stands on the next tile.
+    adjacent: Facings,
+    /// For each direction, the enemy that could be attacked there and the worth of attacking it.
+    attacks: [Option<(UnitId, f64)>; 8],
+}
+
+impl Surroundings {
+    #[inline]
+    fn choose_facing(&self, preferred: Facing) -> Posture {
+        let mut best = Posture { facing: preferred, target: None, exposed_to: 0 };
+        let mut best_worth = f64::NEG_INFINITY;
+        let mut best_safety = 0;
+        for facing in preferred.fan() {
+            let target = self.best_attack(facing);
+            let worth = target.map_or(-1.0, |(_, worth)| worth);
+            if worth <= best_worth - TOLERANCE {
+                continue;
+            }
+
+            let enemies_at = |eighths: i32| if self.adjacent.has(facing.turned(eighths)) { 1_u32 } else { 0 };
+            let ahead = enemies_at(0);
+            let flanks = enemies_at(2) + enemies_at(-2);
+            let rear_corners = enemies_at(3) + enemies_at(-3);
+            let rear = enemies_at(4);
+            // Exposure is doubled so that an enemy straight ahead only breaks ties.
+            let exposure = 2 * flanks + 3 * rear_corners + 4 * rear;
+            let safety = i64::from(ahead) - 2 * i64::from(exposure);
+
+            if worth > best_worth + TOLERANCE || safety > best_safety {
+                best = Posture { facing, target, exposed_to: flanks + rear_corners + rear };
+                best_worth = worth;
+                best_safety = safety;
             }
         }
-        let value = target.map_or(-1.0, |target| target.1);
-        if value <= best.1 - TOLERANCE {
-            continue;
-        }
-        let at_angle = |eighths: i32| u32::from(adjacent.has(facing.turned(eighths)));
-        let flanks = at_angle(2) + at_angle(-2);
-        let quarters = at_angle(3) + at_angle(-3);
-        let rear = at_angle(4);
-        let footing = i64::from(at_angle(0)) - 2 * i64::from(2 * flanks + 3 * quarters + 4 * rear);
-        if value > best.1 + TOLERANCE || footing > best.2 {
-            best = (Posture { facing, target, exposed_to: flanks + quarters + rear }, value, footing);
-        }
+        best
     }
-    Ok(best.0)
+
+    /// The best attack straight ahead, or on an adjacent enemy to either side of that.
+    #[inline]
+    fn best_attack(&self, facing: Facing) -> Option<(UnitId, f64)> {
+        let mut best = self.attacks[facing as usize];
+        for way in [facing.turned(-1), facing.turned(1)] {
+            if self.adjacent.has(way)
+                && let Some((enemy, worth)) = self.attacks[way as usize]
+                && best.is_none_or(|(_, best_worth)| worth > best_worth)
+            {
+                best = Some((enemy, worth));
+            }
+        }
+        best
+    }
 }

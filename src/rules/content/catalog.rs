@@ -5,7 +5,7 @@ use crate::rules::content::Id;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-/// What every definition has.
+/// The fields that every kind of definition has.
 #[derive(Clone, Debug, Default)]
 pub struct About {
     pub id: Id,
@@ -20,7 +20,7 @@ pub struct About {
 pub trait Source: std::any::Any {
     fn has(&self, field: &str) -> bool;
     fn origin_of(&self, field: &str) -> Option<Origin>;
-    /// Each field by its dotted path.
+    /// The text of each field, by its dotted path.
     fn flattened(&self) -> BTreeMap<String, String>;
 }
 
@@ -35,10 +35,13 @@ impl About {
         self.source.as_ref().is_some_and(|source| source.has(field))
     }
 
+    /// Where a field was written. If that is not known, it gives the place of the whole definition.
     pub fn origin_of(&self, field: &str) -> Origin {
-        self.source.as_ref().and_then(|source| source.origin_of(field)).unwrap_or_else(|| self.origin.clone())
+        let of_field = self.source.as_ref().and_then(|source| source.origin_of(field));
+        of_field.unwrap_or_else(|| self.origin.clone())
     }
 
+    /// The text of each field that the mod wrote, by its dotted path.
     pub fn written(&self) -> BTreeMap<String, String> {
         self.source.as_ref().map(|source| source.flattened()).unwrap_or_default()
     }
@@ -51,23 +54,27 @@ pub trait Defined: Default {
 #[derive(Default)]
 pub struct Catalog<T> {
     in_load_order: Vec<T>,
-    /// Indexed by `Id::number`. A plain list, since every stat of every unit is looked up through it.
+    /// Each definition's position in `in_load_order`, indexed by `Id::number`. It is a plain list for speed, since
+    /// every stat of every unit is looked up through it.
     positions: Vec<u32>,
-    /// Returned for an id that a reload dropped, since dead units and the undo log may still name it.
+    /// This stands in for an id that a reload dropped, since dead units and the undo log may still name it.
     placeholder: T,
 }
 
 impl<T: Defined> Catalog<T> {
     pub fn insert(&mut self, definition: T) {
         let number = definition.about().id.number();
-        self.positions.resize(self.positions.len().max(number + 1), u32::MAX);
+        if self.positions.len() <= number {
+            self.positions.resize(number + 1, u32::MAX);
+        }
         self.positions[number] = self.in_load_order.len() as u32;
         self.in_load_order.push(definition);
     }
 
     #[inline]
     pub fn find(&self, id: Id) -> Option<&T> {
-        self.in_load_order.get(*self.positions.get(id.number())? as usize)
+        let position = *self.positions.get(id.number())?;
+        self.in_load_order.get(position as usize)
     }
 
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = &T> {

@@ -7,16 +7,18 @@ use crate::rules::{Fault, StringEnum, string_enum};
 use std::sync::Arc;
 
 string_enum! {
-    /// In the order in which they choose slots.
+    /// The categories of unit, in the order in which they choose slots.
     Category {
-        Lead = "lead" saved "Lead", Melee = "melee" saved "Melee",
-        Ranged = "ranged" saved "Ranged", Protected = "protected" saved "Protected",
+        Lead = "lead" saved "Lead",
+        Melee = "melee" saved "Melee",
+        Ranged = "ranged" saved "Ranged",
+        Protected = "protected" saved "Protected",
     }
 }
 
 string_enum! { TargetKind { Enemy = "enemy", Ally = "ally", Tile = "tile", None = "none" } }
 
-/// The one trait that the rules know: its bearers may attack after a march.
+/// The only trait that the engine knows. A unit that has it may attack after a march.
 pub const ATTACKS_ON_THE_MOVE: &str = "attacks_on_the_move";
 
 pub type Colour = [u8; 3];
@@ -35,10 +37,10 @@ pub struct UnitType {
     pub classes: Vec<Id>,
     pub gait: Gaits,
     pub traits: Vec<Id>,
-    /// Those it may enter, with all that `next` and `prior` reach from them. None means any.
+    /// The formations that it may enter, including all that `next` and `prior` lead to from them. None means any.
     pub formations: Option<Vec<Id>>,
     pub default_formation: Option<Id>,
-    /// The kind of weapon that it would rather fight with.
+    /// The kind of weapon that it prefers.
     pub weapon: Option<Weapon>,
     pub weapons: Vec<WeaponType>,
     pub attacks_on_the_move: bool,
@@ -107,12 +109,12 @@ pub struct FormationType {
     pub arrangement: Arrangement,
     pub faces_outward: bool,
     pub slot_rules: Vec<Id>,
-    /// With the amounts of `add`.
+    /// This also holds the flat amounts from the definition's `add`.
     pub bonus: Vec<Modifier>,
     pub penalty: Vec<Modifier>,
     pub bonus_for: Vec<Id>,
     pub penalty_for: Vec<Id>,
-    /// Against a blow on the front, the flank and the rear.
+    /// How much each neighbouring member lowers the chance of a melee hit on the front, the flank and the rear.
     pub support: [f64; 3],
     pub arcs_from_slots: bool,
     pub traits: Vec<Id>,
@@ -130,23 +132,30 @@ pub struct FormationType {
 }
 
 impl FormationType {
-    /// Each of its parameters, as chosen or else at its default.
+    /// The value of each of its parameters: the chosen one if that is valid, and otherwise the default.
     pub fn params_given(&self, chosen: &TunableValues) -> TunableValues {
-        self.params.iter().map(|param| (param.name, param.tunable.read(chosen.get(&param.name)).clone())).collect()
+        let mut values = TunableValues::new();
+        for param in &self.params {
+            let value = param.tunable.read(chosen.get(&param.name));
+            values.insert(param.name, value.clone());
+        }
+        values
     }
 
     pub fn check_params(&self, chosen: &TunableValues) -> Result<(), Fault> {
-        chosen.iter().try_for_each(|(name, value)| {
-            let unknown = || {
-                Fault::unknown("parameter", name, self.params.iter().map(|param| param.name.as_str()))
-                    .within(self.about.id)
+        for (name, value) in chosen {
+            let Some(param) = self.params.iter().find(|param| param.name == *name) else {
+                let known = self.params.iter().map(|param| param.name.as_str());
+                return Err(Fault::unknown("parameter", name, known).within(self.about.id));
             };
-            let param = self.params.iter().find(|param| param.name == *name).ok_or_else(unknown)?;
-            param.tunable.check(value).map_err(|problem| Fault::new(format!("`{name}` {problem}")).about(name))
-        })
+            if let Err(problem) = param.tunable.check(value) {
+                return Err(Fault::new(format!("`{name}` {problem}")).about(name));
+            }
+        }
+        Ok(())
     }
 
-    /// Whether it names no classes, or one of a unit's.
+    /// Whether the unit has one of the classes that it takes. A formation that names no classes takes any unit.
     pub fn takes_class_of(&self, unit: &UnitType) -> bool {
         self.classes.is_empty() || self.classes.iter().any(|class| unit.classes.contains(class))
     }
@@ -173,7 +182,7 @@ pub struct StatusType {
 pub struct Meter {
     pub about: About,
     pub max: f64,
-    /// As they are when the number is 1. They grow in proportion to it.
+    /// The modifiers when the meter is at 1. They grow in proportion to its value.
     pub modifiers: Vec<Modifier>,
 }
 
@@ -183,7 +192,7 @@ impl Meter {
     }
 }
 
-/// A named set of handlers and hooks. Those of one that is on are also among the ruleset's own.
+/// A named set of handlers and hooks. If the rule is on, the ruleset's own lists include them.
 #[derive(Clone, Debug, Default)]
 pub struct Rule {
     pub about: About,
@@ -206,13 +215,10 @@ pub struct Skill {
 
 impl Default for Skill {
     fn default() -> Self {
-        let about = About::default();
-        let phase = Phase::Attack;
-        let target = TargetKind::None;
         Self {
-            about,
-            phase,
-            target,
+            about: About::default(),
+            phase: Phase::Attack,
+            target: TargetKind::None,
             range: 1,
             cooldown: 0,
             effect: None,
@@ -230,7 +236,7 @@ pub struct Stance {
     pub attacks: Option<Callback>,
 }
 
-/// Plans for a whole side.
+/// An AI that plans for a whole side.
 #[derive(Clone, Debug, Default)]
 pub struct Commander {
     pub about: About,
@@ -252,7 +258,7 @@ pub struct ScenarioScript {
     /// What to try, by the name of each side that the player may take.
     pub advice: Vec<(String, String)>,
     pub recorded: Option<RecordedResult>,
-    /// None for one that only adds rules to a scenario file.
+    /// It is None for a script that only adds rules to a scenario file.
     pub build: Option<Callback>,
     pub hooks: Hooks,
     pub handlers: Vec<(EventKind, Callback)>,

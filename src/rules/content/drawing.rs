@@ -15,11 +15,11 @@ pub struct Gauge {
 
 /// What a gauge shows for one unit or formation.
 pub struct Reading {
-    /// From 0 to 1.
+    /// How full the gauge is, from 0 to 1.
     pub share: f64,
     pub label: Option<String>,
     pub colour: Option<Colour>,
-    /// Lines that say how it came about.
+    /// Lines that explain the value.
     pub details: Vec<String>,
 }
 
@@ -27,19 +27,28 @@ pub struct Reading {
 pub struct Overlay {
     pub about: About,
     pub colour: Colour,
-    /// Until the player says otherwise.
+    /// Whether it is shown until the player switches it on or off.
     pub shown: bool,
     pub draw: Option<Callback>,
 }
 
-string_enum! { Figure { Tile = "tile", Area = "area", Circle = "circle", Line = "line", Arrow = "arrow", Text = "text" } }
+string_enum! {
+    Figure {
+        Tile = "tile",
+        Area = "area",
+        Circle = "circle",
+        Line = "line",
+        Arrow = "arrow",
+        Text = "text",
+    }
+}
 
 /// One shape of an overlay.
 pub struct Drawn {
     pub figure: Figure,
-    /// At least one.
+    /// There is always at least one.
     pub places: Vec<Tile>,
-    /// Those among its places, which fog of war may hide.
+    /// The units and formations that were given as places. Fog of war may hide them.
     pub actors: Vec<Actor>,
     pub radius: f64,
     pub text: Option<String>,

@@ -12,7 +12,7 @@ struct Interned {
 }
 
 /// A `mod:name`, or a plain word such as a class. The state holds these rather than positions in a ruleset, so it
-/// means the same under any ruleset. Each word is stored once and for good.
+/// means the same under any ruleset. Each word is stored once and never freed.
 #[derive(Clone, Copy)]
 pub struct Id(&'static Interned);
 
@@ -21,7 +21,7 @@ impl Id {
         self.0.text
     }
 
-    /// Small and unique, for indexing tables. It differs between processes, so no rule may depend on it.
+    /// A small, unique number for indexing tables. It differs between processes, so no rule may depend on it.
     #[inline]
     pub(in crate::rules) fn number(self) -> usize {
         self.0.number
@@ -32,11 +32,14 @@ impl From<&str> for Id {
     fn from(text: &str) -> Self {
         static WORDS: LazyLock<Mutex<FxHashMap<&'static str, Id>>> = LazyLock::new(Mutex::default);
         let mut words = WORDS.lock().unwrap_or_else(PoisonError::into_inner);
-        words.get(text).copied().unwrap_or_else(|| {
-            let id = Self(Box::leak(Box::new(Interned { text: text.to_owned().leak(), number: words.len() })));
-            words.insert(id.as_str(), id);
-            id
-        })
+        if let Some(&id) = words.get(text) {
+            return id;
+        }
+
+        let interned = Interned { text: text.to_owned().leak(), number: words.len() };
+        let id = Self(Box::leak(Box::new(interned)));
+        words.insert(id.as_str(), id);
+        id
     }
 }
 
@@ -124,7 +127,19 @@ pub fn split_id(id: &str) -> (&str, &str) {
     id.split_once(':').unwrap_or(("", id))
 }
 
-/// Whether it can name a mod, or what a mod registers.
+/// The part of an id before the colon. It is empty for a bare name.
+pub fn mod_of(id: &str) -> &str {
+    let (mod_id, _) = split_id(id);
+    mod_id
+}
+
+/// The part of an id after the colon.
+pub fn bare_name(id: &str) -> &str {
+    let (_, name) = split_id(id);
+    name
+}
+
+/// Whether a word is valid as the name of a mod, or of something that a mod registers.
 pub fn is_usable_name(name: &str) -> bool {
     (1..=64).contains(&name.len()) && name.chars().all(|c| c.is_alphanumeric() || c == '_' || c == '-')
 }

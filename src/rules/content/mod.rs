@@ -18,16 +18,13 @@ pub use definitions::{
     ATTACKS_ON_THE_MOVE, Arrangement, Category, Colour, Commander, CustomStat, FormationType, Meter, RecordedResult,
     Rule, ScenarioScript, Skill, SlotRule, Sprite, Stance, StatusType, TargetKind, UnitType,
 };
-pub use id::{BASE_MOD, Id, is_usable_name, split_id};
+pub use drawing::{Drawn, Figure, Gauge, Overlay, Reading};
+pub use id::{BASE_MOD, Id, bare_name, is_usable_name, mod_of, split_id};
 pub use names::{Kind, Names};
 pub use ruleset::Ruleset;
 pub use shape::parse_shape;
 pub use slots::{Accepts, Brief, PlacedSlot, Roster, Slot, check_slot_count, check_slots, rows};
 pub use stat::{Modifier, ModifierKind, Stat};
-
 pub use terrain::{Gaits, Slope, Terrain};
-
 pub use tunable::{Param, Setting, Tunable, TunableValue, TunableValues};
 pub use weapon::{DamageType, Weapon, WeaponType};
-
-pub use drawing::{Drawn, Figure, Gauge, Overlay, Reading};

@@ -1,16 +1,15 @@
 //! Everything that the loaded mods registered.
 
-use super::{Commander, Meter, Rule, TunableValue};
 use crate::rules::content::{
-    About, BASE_MOD, Catalog, CustomStat, DamageType, Defined, FormationType, Gaits, Gauge, Id, Kind, Names, Overlay,
-    ScenarioScript, Setting, Skill, Slope, SlotRule, Stance, Stat, StatusType, Terrain, TunableValues, UnitType,
-    split_id,
+    About, BASE_MOD, Catalog, Commander, CustomStat, DamageType, Defined, FormationType, Gaits, Gauge, Id, Kind, Meter,
+    Names, Overlay, Rule, ScenarioScript, Setting, Skill, Slope, SlotRule, Stance, Stat, StatusType, Terrain,
+    TunableValue, TunableValues, UnitType, bare_name, mod_of,
 };
 use crate::rules::hooks::{Callback, Hooks, Scripts};
 use crate::rules::state::{EventKind, Unit};
 use crate::rules::{Fault, StringEnum};
 
-/// A catalog for each kind of content.
+/// Defines `Ruleset`, with a catalog for each kind of content.
 macro_rules! ruleset {
     ($($kind:ident => $field:ident: $definition:ty),+ $(,)?) => {
         pub struct Ruleset {
@@ -20,14 +19,15 @@ macro_rules! ruleset {
             pub gaits: Vec<Vec<Id>>,
             /// For each type of damage, the built-in ones first: the stat that deals it, and the armour against it.
             pub damage_stats: Vec<(Stat, Stat)>,
-            /// Those that apply to everyone.
+            /// The hooks that apply to every unit.
             pub hooks: Hooks,
             /// For each event, its handlers with their places in load order.
             pub handlers: [Vec<(u32, Callback)>; EventKind::ALL.len()],
             pub default_stance: Option<Id>,
             /// Settings from the command line, which outrank a scenario's.
             pub forced: TunableValues,
-            /// The default of each setting that a mod has removed, which those who read it still get.
+            /// The default of each setting that a mod has removed. Code that still reads such a setting gets this
+            /// value.
             pub removed_settings: TunableValues,
             /// Changes to the scenario from the command line, by path.
             pub restaged: Vec<(String, TunableValue)>,
@@ -36,11 +36,19 @@ macro_rules! ruleset {
 
         impl Ruleset {
             pub fn new(names: Names, scripts: Box<dyn Scripts>) -> Self {
-                let (hooks, handlers, default_stance, forced, restaged) = Default::default();
-                let removed_settings = TunableValues::new();
-                let damage_stats = Stat::damage_types(&names);
-                let gaits = vec![Vec::new()];
-                Self { names, $($field: Catalog::default(),)+ gaits, damage_stats, hooks, handlers, default_stance, forced, removed_settings, restaged, scripts }
+                Self {
+                    $($field: Catalog::default(),)+
+                    gaits: vec![Vec::new()],
+                    damage_stats: Stat::damage_types(&names),
+                    hooks: Hooks::new(),
+                    handlers: Default::default(),
+                    default_stance: None,
+                    forced: TunableValues::new(),
+                    removed_settings: TunableValues::new(),
+                    restaged: Vec::new(),
+                    names,
+                    scripts,
+                }
             }
 
             pub fn about(&self, kind: Kind, id: Id) -> Option<&About> {
@@ -86,25 +94,29 @@ impl Ruleset {
 
     /// The terrain that a symbol stands for. Where mods share it, the first of `preferred` to have it wins, else base.
     pub fn terrain_for(&self, symbol: char, preferred: &[&str]) -> Result<Id, Fault> {
-        let owners: Vec<Id> =
+        let candidates: Vec<Id> =
             self.terrains.iter().filter(|terrain| terrain.symbol == symbol).map(|terrain| terrain.about.id).collect();
-        let of_mod = |owner: &&str| owners.iter().copied().find(|id| split_id(id).0 == *owner);
-        let fault = |problem: String| Fault::new(problem).about(&symbol.to_string());
-        match (preferred.iter().chain([&BASE_MOD]).find_map(of_mod), &owners[..]) {
-            (Some(id), _) | (None, &[id]) => Ok(id),
-            (None, []) => {
-                let known = self
-                    .terrains
-                    .iter()
-                    .map(|terrain| format!("`{}` {}", terrain.symbol, split_id(&terrain.about.id).1));
-                Err(fault(format!("unknown terrain symbol `{symbol}`"))
-                    .hint(format!("known: {}", known.collect::<Vec<_>>().join(", "))))
-            }
-            (None, [first, second, ..]) => {
-                Err(fault(format!("the symbol `{symbol}` stands for both `{first}` and `{second}`"))
-                    .hint(format!("choose one in the scenario: legend: {{\"{symbol}\": \"{first}\"}}")))
+        for &mod_id in preferred.iter().chain([&BASE_MOD]) {
+            if let Some(&id) = candidates.iter().find(|id| mod_of(id) == mod_id) {
+                return Ok(id);
             }
         }
+
+        let fault = match candidates[..] {
+            [only] => return Ok(only),
+            [] => Fault::new(format!("unknown terrain symbol `{symbol}`"))
+                .hint(format!("known: {}", self.list_terrain_symbols())),
+            [first, second, ..] => {
+                Fault::new(format!("the symbol `{symbol}` stands for both `{first}` and `{second}`"))
+                    .hint(format!("choose one in the scenario: legend: {{\"{symbol}\": \"{first}\"}}"))
+            }
+        };
+        Err(fault.about(&symbol.to_string()))
+    }
+
+    fn list_terrain_symbols(&self) -> String {
+        let describe = |terrain: &Terrain| format!("`{}` {}", terrain.symbol, bare_name(&terrain.about.id));
+        self.terrains.iter().map(describe).collect::<Vec<_>>().join(", ")
     }
 
     pub fn open_ground(&self) -> Option<Id> {
@@ -114,18 +126,20 @@ impl Ruleset {
     /// Gives each unit type its gait, once all types and terrains are there.
     pub fn sort_out_gaits(&mut self) -> Result<(), Fault> {
         let costs = |classes: &[Id]| self.terrains.iter().map(|terrain| terrain.cost_for(classes)).collect::<Vec<_>>();
-        let mut known = vec![costs(&[])];
+        let mut costs_by_gait = vec![costs(&[])];
         for unit in self.units.iter_mut() {
-            let own = costs(&unit.classes);
-            let number = known.iter().position(|other| *other == own).unwrap_or(known.len());
-            if number == Gaits::MOST {
+            let unit_costs = costs(&unit.classes);
+            let gait = costs_by_gait.iter().position(|other| *other == unit_costs).unwrap_or(costs_by_gait.len());
+            if gait == Gaits::MOST {
                 let problem = "the unit types are past the limit of 64 different ways of paying for terrain";
                 return Err(Fault::new(problem).at(unit.about.origin_of("classes")));
-            } else if number == known.len() {
-                known.push(own);
+            }
+
+            if gait == costs_by_gait.len() {
+                costs_by_gait.push(unit_costs);
                 self.gaits.push(unit.classes.clone());
             }
-            unit.gait = Gaits(1 << number);
+            unit.gait = Gaits(1 << gait);
         }
         Ok(())
     }

@@ -22,7 +22,7 @@ impl Accepts {
         Category::ALL.iter().copied().filter(move |&category| self.has(category))
     }
 
-    /// As in a drawn shape: `mr` for melee and ranged.
+    /// The letters that stand for it in a drawn shape, such as `mr` for melee and ranged.
     pub fn letters(self) -> String {
         self.categories().map(|category| &category.as_str()[..1]).collect()
     }
@@ -39,11 +39,11 @@ pub struct Slot {
     pub right: i32,
     pub back: i32,
     pub accepts: Accepts,
-    /// The formation's front being north.
+    /// The way that it faces when the formation faces north.
     pub facing: Facing,
     pub bonus: Vec<Modifier>,
     pub tags: Vec<Id>,
-    /// If there are any, its holder needs one of them.
+    /// If any are listed, a unit needs one of these classes to take the slot.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub classes: Vec<Id>,
     /// How far pushing has moved it from where the shape puts it, on the map.
@@ -63,8 +63,10 @@ impl Slot {
 
     #[inline]
     pub fn takes(&self, unit: &UnitType) -> bool {
-        self.accepts.has(unit.category)
-            && (self.classes.is_empty() || self.classes.iter().any(|class| unit.classes.contains(class)))
+        if !self.accepts.has(unit.category) {
+            return false;
+        }
+        self.classes.is_empty() || self.classes.iter().any(|class| unit.classes.contains(class))
     }
 
     #[inline]
@@ -95,11 +97,13 @@ impl Roster {
 
     pub fn add(&mut self, kind: &UnitType, count: usize) {
         self.categories[kind.category as usize] += count;
-        kind.classes.iter().for_each(|&class| *self.classes.entry(class).or_default() += count);
+        for &class in &kind.classes {
+            *self.classes.entry(class).or_default() += count;
+        }
     }
 }
 
-/// All that a layout's slots may depend on.
+/// The input of a layout function: everything that its slots may depend on.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Brief {
     pub roster: Roster,
@@ -110,27 +114,36 @@ pub struct Brief {
 /// Rows `width` wide, each filled centre outward and left before right. Only the first slot takes a lead.
 pub fn rows(width: u32, count: usize) -> Vec<Slot> {
     let width = width.max(1) as usize;
-    let slot = |index: usize| {
+    let mut slots = Vec::with_capacity(count);
+    for index in 0..count {
         let place = (index % width) as i32;
         let right = if place % 2 == 1 { -(place + 1) / 2 } else { place / 2 };
-        Slot::new(right, (index / width) as i32, Category::ALL[usize::from(index > 0)..].iter().copied().collect())
-    };
-    (0..count).map(slot).collect()
+        let back = (index / width) as i32;
+        let categories = Category::ALL.iter().copied().filter(|&category| index == 0 || category != Category::Lead);
+        slots.push(Slot::new(right, back, categories.collect()));
+    }
+    slots
 }
 
 pub fn check_slot_count(count: usize) -> Result<(), Fault> {
-    let too_many = || Fault::new(format!("{count} slots are past the limit of 4,096 in a formation"));
-    if count > limits::SLOTS { Err(too_many()) } else { Ok(()) }
+    if count > limits::SLOTS {
+        return Err(Fault::new(format!("{count} slots are past the limit of 4,096 in a formation")));
+    }
+    Ok(())
 }
 
-/// What must hold of slots, however they were made.
+/// Checks that there are not too many slots, that at most one takes a lead, and that no two share a tile.
 pub fn check_slots(slots: &[Slot]) -> Result<(), Fault> {
     check_slot_count(slots.len())?;
+
     let mut leads = slots.iter().enumerate().filter(|(_, slot)| slot.accepts.has(Category::Lead));
-    if let (Some((first, _)), Some((second, _))) = (leads.next(), leads.next()) {
+    if let Some((first, _)) = leads.next()
+        && let Some((second, _)) = leads.next()
+    {
         return Err(Fault::new(format!("two lead slots: slots {} and {} both accept `lead`", first + 1, second + 1))
             .hint("at most one slot may accept a lead"));
     }
+
     let mut taken = BTreeMap::new();
     for (index, slot) in slots.iter().enumerate() {
         if let Some(earlier) = taken.insert((slot.right, slot.back), index) {
@@ -157,6 +170,7 @@ impl FormationType {
         if !self.faces_outward {
             return Ok(slots);
         }
+
         let outward = |slot: &Slot| Tile::default().direction_to(Tile::new(slot.right, slot.back));
         let turned = |slot: &Slot| Slot { facing: outward(slot).unwrap_or(slot.facing), ..slot.clone() };
         Ok(slots.iter().map(turned).collect())

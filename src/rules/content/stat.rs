@@ -1,6 +1,6 @@
 //! The stats that units have, and the modifiers that change them.
 
-use crate::rules::content::{DamageType, Id, Kind, Names, split_id};
+use crate::rules::content::{DamageType, Id, Kind, Names, bare_name};
 use crate::rules::{Fault, FaultKind, format_number, string_enum};
 use serde::{Deserialize, Serialize};
 
@@ -26,7 +26,7 @@ pub enum Stat {
 }
 
 impl Stat {
-    /// With their names and defaults.
+    /// Each built-in stat, with its name and its default.
     pub const BUILT_IN: [(Self, &str, f64); 16] = [
         (Self::Hitpoints, "hitpoints", 1.0),
         (Self::Regen, "regen", 0.0),
@@ -75,13 +75,25 @@ impl Stat {
     pub fn name(self) -> &'static str {
         match self {
             Self::Custom(id) => id.as_str(),
-            _ => self.position().map_or("", |position| Self::BUILT_IN[position].1),
+            _ => {
+                let Some(position) = self.position() else { return "" };
+                let (_, name, _) = Self::BUILT_IN[position];
+                name
+            }
         }
     }
 
+    /// The built-in stat of that name. The spelling `armor` is accepted too.
     pub fn built_in(name: &str) -> Option<Self> {
-        let find = |name: &str| Self::BUILT_IN.iter().find(|entry| entry.1 == name).map(|entry| entry.0);
-        find(name).or_else(|| name.contains("armor").then(|| find(&name.replace("armor", "armour")))?)
+        if let Some(stat) = Self::built_in_spelt_exactly(name) {
+            return Some(stat);
+        }
+        if name.contains("armor") { Self::built_in_spelt_exactly(&name.replace("armor", "armour")) } else { None }
+    }
+
+    fn built_in_spelt_exactly(name: &str) -> Option<Self> {
+        let &(stat, _, _) = Self::BUILT_IN.iter().find(|&&(_, stat_name, _)| stat_name == name)?;
+        Some(stat)
     }
 
     /// The three stats that `damage` or `armour` names.
@@ -93,36 +105,50 @@ impl Stat {
         }
     }
 
+    /// The stat of that name that a mod registered. The ending `_armor` is accepted for `_armour`.
     pub fn custom(names: &Names, name: &str, in_mod: Option<&str>) -> Option<Id> {
-        let british = || names.find(Kind::Stat, &format!("{}_armour", name.strip_suffix("_armor")?), in_mod);
-        names.find(Kind::Stat, name, in_mod).or_else(british)
+        if let Some(id) = names.find(Kind::Stat, name, in_mod) {
+            return Some(id);
+        }
+        let damage_type = name.strip_suffix("_armor")?;
+        names.find(Kind::Stat, &format!("{damage_type}_armour"), in_mod)
     }
 
     /// For each type of damage, the built-in ones first: the stat that deals it, and the armour against it.
     pub fn damage_types(names: &Names) -> Vec<(Self, Self)> {
         let mut types: Vec<(Self, Self)> = Self::DAMAGES.into_iter().zip(Self::ARMOURS).collect();
         for &id in names.ids(Kind::DamageType) {
-            let [damage, armour] = ["damage", "armour"].map(|family| Self::Custom(DamageType::stat_of(id, family)));
+            let damage = Self::Custom(DamageType::stat_of(id, "damage"));
+            let armour = Self::Custom(DamageType::stat_of(id, "armour"));
             types.push((damage, armour));
         }
         types
     }
 
     pub fn resolve(names: &Names, name: &str, in_mod: Option<&str>) -> Result<Self, Fault> {
-        let custom = || Self::custom(names, name, in_mod).map(Self::Custom);
-        Self::built_in(name)
-            .or_else(custom)
-            .ok_or_else(|| Fault::unknown("stat", name, Self::spellings(names)).of_kind(FaultKind::UnknownId))
+        if let Some(stat) = Self::built_in(name) {
+            return Ok(stat);
+        }
+        match Self::custom(names, name, in_mod) {
+            Some(id) => Ok(Self::Custom(id)),
+            None => Err(Fault::unknown("stat", name, Self::spellings(names)).of_kind(FaultKind::UnknownId)),
+        }
     }
 
+    /// Every word that names a stat or a family of stats.
     pub fn spellings(names: &Names) -> impl Iterator<Item = &'static str> {
-        let custom = names.ids(Kind::Stat).iter().flat_map(|id| [split_id(id.as_str()).1, id.as_str()]);
-        Self::BUILT_IN.iter().map(|entry| entry.1).chain(["damage", "armour"]).chain(custom)
+        let built_in = Self::BUILT_IN.iter().map(|&(_, name, _)| name);
+        let custom = names.ids(Kind::Stat).iter().flat_map(|id| [bare_name(id.as_str()), id.as_str()]);
+        built_in.chain(["damage", "armour"]).chain(custom)
     }
 }
 
 string_enum! {
-    ModifierKind { Amount = "add" saved "Amount", Bonus = "bonus" saved "Bonus", Penalty = "penalty" saved "Penalty" }
+    ModifierKind {
+        Amount = "add" saved "Amount",
+        Bonus = "bonus" saved "Bonus",
+        Penalty = "penalty" saved "Penalty",
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -133,10 +159,11 @@ pub struct Modifier {
 }
 
 impl Modifier {
-    /// As in `+20%`, `-10%` or `+2`.
+    /// The modifier as text, such as `+20%`, `-10%` or `+2`.
     pub fn signed(&self) -> String {
         match self.kind {
-            ModifierKind::Amount => format!("{}{}", if self.value < 0.0 { "" } else { "+" }, format_number(self.value)),
+            ModifierKind::Amount if self.value < 0.0 => format_number(self.value),
+            ModifierKind::Amount => format!("+{}", format_number(self.value)),
             ModifierKind::Bonus => format!("+{}%", format_number(self.value * 100.0)),
             ModifierKind::Penalty => format!("-{}%", format_number(self.value * 100.0)),
         }

@@ -8,7 +8,7 @@ pub struct Terrain {
     pub about: About,
     pub symbol: char,
     pub cost: u8,
-    /// By class, in place of `cost`.
+    /// What units of certain classes pay instead of `cost`.
     pub costs: Vec<(Id, u8)>,
     pub passable: bool,
     pub closed_to: Vec<Id>,
@@ -20,28 +20,32 @@ pub struct Terrain {
 }
 
 impl Terrain {
-    /// The symbol of what fills a map that is given by size alone.
+    /// The symbol of the terrain that fills a map for which only a size is given.
     pub const OPEN: char = '.';
 
     /// The steps that a unit of these classes pays to enter it. None if it cannot.
     pub fn cost_for(&self, classes: &[Id]) -> Option<u8> {
         let has_any = |listed: &[Id]| listed.iter().any(|class| classes.contains(class));
-        let own = self.costs.iter().filter(|(class, _)| classes.contains(class)).map(|&(_, cost)| cost).max();
-        ((self.passable || has_any(&self.open_to)) && !has_any(&self.closed_to)).then(|| own.unwrap_or(self.cost))
+        let is_open = self.passable || has_any(&self.open_to);
+        if !is_open || has_any(&self.closed_to) {
+            return None;
+        }
+
+        let class_costs = self.costs.iter().filter(|(class, _)| classes.contains(class)).map(|&(_, cost)| cost);
+        Some(class_costs.max().unwrap_or(self.cost))
     }
 }
 
 impl Default for Terrain {
     fn default() -> Self {
-        let (about, costs, closed_to, open_to) = Default::default();
         Self {
-            about,
+            about: About::default(),
             symbol: '?',
             cost: 1,
-            costs,
+            costs: Vec::new(),
             passable: true,
-            closed_to,
-            open_to,
+            closed_to: Vec::new(),
+            open_to: Vec::new(),
             hides: false,
             cover: 0.0,
             colour: [128; 3],
@@ -55,12 +59,12 @@ impl Default for Terrain {
 pub struct Gaits(pub u64);
 
 impl Gaits {
-    /// That of a unit with no class that any terrain names.
+    /// The gait of a unit for which no terrain makes an exception.
     pub const PLAIN: Self = Self(1);
     pub const MOST: usize = 64;
 
     pub fn has(self, number: usize) -> bool {
-        self.0 & 1 << number != 0
+        self.0 & (1 << number) != 0
     }
 }
 
@@ -75,6 +79,6 @@ pub struct Slope {
     pub most: u8,
     /// If above 0, higher ground hides what is beyond it, and terrain that hides is so many levels tall.
     pub hides: u8,
-    /// Asked only about a blow between two levels.
+    /// These hooks are called only for an attack between two different levels.
     pub hooks: Hooks,
 }

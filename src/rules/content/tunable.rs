@@ -1,4 +1,4 @@
-//! Values that can be turned from outside: mods' settings, and formations' parameters.
+//! Values that a player or a scenario can adjust: mods' settings, and formations' parameters.
 
 use crate::rules::content::{About, Id};
 use serde::{Deserialize, Serialize};
@@ -14,17 +14,18 @@ pub enum TunableValue {
     Text(String),
 }
 
-/// By a setting's id, or a parameter's name.
+/// Chosen values, by a setting's id or a parameter's name.
 pub type TunableValues = BTreeMap<Id, TunableValue>;
 
+/// The default of a setting or parameter, and the values that it allows.
 #[derive(Clone, Debug, Default)]
 pub struct Tunable {
     pub default: TunableValue,
     pub min: Option<f64>,
     pub max: Option<f64>,
-    /// Values are so far apart, counting from the default.
+    /// The distance between allowed numbers, counting from the default.
     pub step: Option<f64>,
-    /// If there are any, it is one of these.
+    /// If any are listed, the value must be one of them.
     pub choices: Vec<TunableValue>,
 }
 
@@ -42,35 +43,49 @@ pub struct Param {
 }
 
 impl Tunable {
-    /// The error says what it must be.
+    /// Checks that a value is allowed. The error reads like "must be from 1 to 5, not 7".
     pub fn check(&self, value: &TunableValue) -> Result<(), String> {
-        let wanted = match (&self.default, value) {
-            _ if self.choices.contains(value) => return Ok(()),
-            _ if !self.choices.is_empty() => {
-                format!("one of {}", self.choices.iter().map(ToString::to_string).collect::<Vec<_>>().join(", "))
-            }
-            (&TunableValue::Number(default), &TunableValue::Number(number)) if number.is_finite() => {
-                let is_between =
-                    |step: f64| ((number - default) / step - ((number - default) / step).round()).abs() > 1e-6;
-                match (self.min, self.max, self.step) {
-                    (Some(min), Some(max), _) if number < min || number > max => format!("from {min} to {max}"),
-                    (Some(min), ..) if number < min => format!("{min} or more"),
-                    (_, Some(max), _) if number > max => format!("{max} or less"),
-                    (.., Some(step)) if is_between(step) => format!("in steps of {step}"),
-                    _ => return Ok(()),
-                }
-            }
-            (TunableValue::Flag(_), TunableValue::Flag(_)) | (TunableValue::Text(_), TunableValue::Text(_)) => {
-                return Ok(());
-            }
-            (TunableValue::Flag(_), _) => "true or false".to_owned(),
-            (TunableValue::Number(_), _) => "a number".to_owned(),
-            (TunableValue::Text(_), _) => "a string".to_owned(),
-        };
-        Err(format!("must be {wanted}, not {value}"))
+        match self.unmet_requirement(value) {
+            Some(requirement) => Err(format!("must be {requirement}, not {value}")),
+            None => Ok(()),
+        }
     }
 
-    /// What was chosen, unless a reload has since ruled it out.
+    fn unmet_requirement(&self, value: &TunableValue) -> Option<String> {
+        if self.choices.contains(value) {
+            return None;
+        }
+        if !self.choices.is_empty() {
+            let choices: Vec<String> = self.choices.iter().map(ToString::to_string).collect();
+            return Some(format!("one of {}", choices.join(", ")));
+        }
+
+        match (&self.default, value) {
+            (&TunableValue::Number(default), &TunableValue::Number(number)) if number.is_finite() => {
+                self.unmet_number_requirement(number, default)
+            }
+            (TunableValue::Flag(_), TunableValue::Flag(_)) | (TunableValue::Text(_), TunableValue::Text(_)) => None,
+            (TunableValue::Flag(_), _) => Some("true or false".to_owned()),
+            (TunableValue::Number(_), _) => Some("a number".to_owned()),
+            (TunableValue::Text(_), _) => Some("a string".to_owned()),
+        }
+    }
+
+    fn unmet_number_requirement(&self, number: f64, default: f64) -> Option<String> {
+        match (self.min, self.max) {
+            (Some(min), Some(max)) if number < min || number > max => return Some(format!("from {min} to {max}")),
+            (Some(min), None) if number < min => return Some(format!("{min} or more")),
+            (None, Some(max)) if number > max => return Some(format!("{max} or less")),
+            _ => {}
+        }
+
+        let step = self.step?;
+        let steps_from_default = (number - default) / step;
+        let is_between_steps = (steps_from_default - steps_from_default.round()).abs() > 1e-6;
+        if is_between_steps { Some(format!("in steps of {step}")) } else { None }
+    }
+
+    /// Returns the chosen value. If there is none, or a reload has made it invalid, it returns the default.
     pub fn read<'a>(&'a self, chosen: Option<&'a TunableValue>) -> &'a TunableValue {
         chosen.filter(|value| self.check(value).is_ok()).unwrap_or(&self.default)
     }
@@ -82,24 +97,32 @@ impl Default for TunableValue {
     }
 }
 
-/// No tunable takes a NaN.
+/// Equality is total, since no tunable accepts NaN.
 impl Eq for TunableValue {}
 
 impl Hash for TunableValue {
     fn hash<H: Hasher>(&self, state: &mut H) {
         match self {
             Self::Flag(flag) => flag.hash(state),
+            // Adding zero turns -0 into 0, so that equal numbers have equal hashes.
             Self::Number(number) => (number + 0.0).to_bits().hash(state),
             Self::Text(text) => text.hash(state),
         }
     }
 }
 
-/// As it is typed on the command line.
+/// Reads a value as it is typed on the command line.
 impl From<&str> for TunableValue {
     fn from(text: &str) -> Self {
-        let number = text.parse().ok().filter(|number: &f64| number.is_finite()).map(Self::Number);
-        number.or(text.parse().ok().map(Self::Flag)).unwrap_or_else(|| Self::Text(text.to_owned()))
+        if let Ok(number) = text.parse::<f64>()
+            && number.is_finite()
+        {
+            Self::Number(number)
+        } else if let Ok(flag) = text.parse() {
+            Self::Flag(flag)
+        } else {
+            Self::Text(text.to_owned())
+        }
     }
 }
 

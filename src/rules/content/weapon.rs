@@ -10,15 +10,15 @@ pub struct WeaponType {
     pub name: Id,
     pub kind: Weapon,
     pub min_range: u32,
-    /// None never runs out.
+    /// It is None for a weapon that never runs out.
     pub ammo: Option<u32>,
-    /// These take the place of the unit's.
+    /// These replace the unit's own stats while it uses the weapon.
     pub stats: Vec<(Stat, f64)>,
 }
 
 impl WeaponType {
     pub fn stat(&self, stat: Stat) -> Option<f64> {
-        self.stats.iter().find(|entry| entry.0 == stat).map(|entry| entry.1)
+        self.stats.iter().find(|&&(other, _)| other == stat).map(|&(_, value)| value)
     }
 }
 

@@ -9,8 +9,8 @@ use rustc_hash::FxHashSet;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-/// An edit may be made at any time, and takes up a finished battle again. Taking a side's last unit away
-/// makes a drill ground, not a victory.
+/// Makes an edit, which is allowed at any time and reopens a finished battle. If it takes a side's last unit away,
+/// nobody wins: the battle goes on uncontested.
 pub fn apply<T>(battle: &mut Battle, edit: impl FnOnce(&mut Battle) -> Result<T, Failure>) -> Result<T, Failure> {
     battle.transact(|battle| {
         let result = battle.privileged(|battle, _| edit(battle))?;
@@ -27,47 +27,58 @@ pub fn relocate(battle: &mut Battle, actor: Actor, at: Tile, facing: Facing) -> 
     require(battle.state().is_alive(actor), Refusal::NotAllowed("it is no longer on the board"))?;
     require(battle.bounds().contains(at), Refusal::OffMap(at))?;
     battle.transact(|battle| {
-        let places = match actor {
-            Actor::Unit(unit) => vec![(unit, at, facing)],
+        match actor {
+            Actor::Unit(unit) => set_down(battle, actor, unit, at, facing)?,
             Actor::Formation(formation) => {
                 battle.emit(Event::Anchored { formation, anchor: at, facing });
-                let body = &battle[formation];
-                body.seated().map(|(slot, unit)| (unit, body.slot_tile(slot), body.slot_facing(slot))).collect()
+                let seated: Vec<_> = battle[formation].seated().collect();
+                for (slot, unit) in seated {
+                    let slot_tile = battle[formation].slot_tile(slot);
+                    let slot_facing = battle[formation].slot_facing(slot);
+                    set_down(battle, actor, unit, slot_tile, slot_facing)?;
+                }
             }
-        };
-        for (unit, at, facing) in places {
-            placement::check_ground(footing::ground_of(battle, unit), at)?;
-            let moves_too = |other: UnitId| other == unit || battle.state().mover(other) == actor;
-            require(battle.unit_at(at).is_none_or(moves_too), Refusal::Occupied(at))?;
-            battle.emit(Event::SetDown { unit, at, facing });
         }
         Ok(())
     })
 }
 
-/// Leaves passable the tiles that units stand on.
+/// Sets down one unit of the actor that is being moved. It may take a tile from another, who will be moved too.
+fn set_down(battle: &mut Battle, moved: Actor, unit: UnitId, at: Tile, facing: Facing) -> Result<(), Failure> {
+    placement::check_ground(footing::ground_of(battle, unit), at)?;
+    let moves_too = |other: UnitId| other == unit || battle.state().mover(other) == moved;
+    require(battle.unit_at(at).is_none_or(moves_too), Refusal::Occupied(at))?;
+    battle.emit(Event::SetDown { unit, at, facing });
+    Ok(())
+}
+
+/// Paints tiles with a terrain. It skips any tile whose unit could not stand on that terrain.
 pub fn paint(battle: &mut Battle, tiles: &[Tile], terrain: Id) -> Result<(), Failure> {
     let could_stay = |unit| battle.rules().terrains[terrain].cost_for(&battle.kind_of(unit).classes).is_some();
     let painted: FxHashSet<Tile> =
         tiles.iter().copied().filter(|&tile| battle.unit_at(tile).is_none_or(could_stay)).collect();
     let old = Arc::clone(&battle.state().map);
     redraw(battle, old.width, old.height, |tile| {
-        old.terrain(tile).filter(|_| !painted.contains(&tile)).unwrap_or(terrain)
+        if painted.contains(&tile) { terrain } else { old.terrain(tile).unwrap_or(terrain) }
     })
 }
 
-/// Keeps the top left corner. New tiles are open ground.
+/// Resizes the map, keeping its top left corner. New tiles are open ground.
 pub fn resize(battle: &mut Battle, width: i32, height: i32) -> Result<(), Failure> {
-    let sides = 1..=limits::MAP_SIDE;
-    require(sides.contains(&width) && sides.contains(&height), Refusal::NotAllowed("a map is 1 to 1024 tiles a side"))?;
+    let allowed = 1..=limits::MAP_SIDE;
+    let is_allowed = allowed.contains(&width) && allowed.contains(&height);
+    require(is_allowed, Refusal::NotAllowed("a map is 1 to 1024 tiles a side"))?;
+
     let actors = battle.units().map(Actor::Unit).chain(battle.formations().map(Actor::Formation));
     let cut_off = actors.map(|actor| battle.state().place_of(actor)).any(|tile| tile.x >= width || tile.y >= height);
     require(!cut_off, Refusal::NotAllowed("units stand on the part that would be cut off"))?;
+
     let old = Arc::clone(&battle.state().map);
     let open = battle.rules().open_ground().unwrap_or(old.legend[0]);
     redraw(battle, width, height, |tile| old.terrain(tile).unwrap_or(open))
 }
 
+/// Replaces the map's size and terrain, and keeps its elevation.
 pub(in crate::rules) fn redraw(
     battle: &mut Battle,
     width: i32,
@@ -83,7 +94,8 @@ pub fn set_level(battle: &mut Battle, tiles: &[Tile], level: u8) -> Result<(), F
     require(level <= limits::LEVEL, Refusal::NotAllowed("elevation runs from 0 to 9"))?;
     let old = Arc::clone(&battle.state().map);
     let raised = tiles.iter().collect::<FxHashSet<_>>();
-    replace_map(battle, Map::clone(&old).raised(|tile| if raised.contains(&tile) { level } else { old.level(tile) }))
+    let level_at = |tile| if raised.contains(&tile) { level } else { old.level(tile) };
+    replace_map(battle, Map::clone(&old).raised(level_at))
 }
 
 fn replace_map(battle: &mut Battle, map: Map) -> Result<(), Failure> {
@@ -96,10 +108,12 @@ fn replace_map(battle: &mut Battle, map: Map) -> Result<(), Failure> {
 
 pub fn set_sides(battle: &mut Battle, sides: Vec<Side>) -> Result<(), Failure> {
     require((1..=limits::SIDES).contains(&sides.len()), Refusal::NotAllowed("a battle has 1 to 64 sides"))?;
-    let in_use = battle.state().units.iter().all(|unit| unit.side.index() < sides.len());
-    require(in_use, Refusal::NotAllowed("a side that has had units cannot be taken away"))?;
+    let keeps_used_sides = battle.state().units.iter().all(|unit| unit.side.index() < sides.len());
+    require(keeps_used_sides, Refusal::NotAllowed("a side that has had units cannot be taken away"))?;
+
     let names: BTreeSet<&str> = sides.iter().map(|side| side.name.as_str()).filter(|name| !name.is_empty()).collect();
     require(names.len() == sides.len(), Refusal::NotAllowed("each side needs a name of its own"))?;
+
     battle.change(|battle| battle.emit(Event::SidesChanged(sides)))
 }
 

@@ -1,6 +1,7 @@
 //! Changes that skills, handlers, tests and the console make directly.
 
 use crate::grid::{Facing, Tile};
+use crate::rules::combat::damage::DamageSource;
 use crate::rules::combat::{damage, weapons};
 use crate::rules::content::{Id, Modifier};
 use crate::rules::edit::UnitSetup;
@@ -17,9 +18,10 @@ pub(in crate::rules) fn check_alive(state: &State, unit: UnitId) -> Result<(), R
     require(state[unit].alive(), Refusal::NotAllowed("that unit is no longer on the board"))
 }
 
-/// Ignores armour. The dead take no harm.
+/// Deals damage that ignores armour. It does nothing to a dead unit.
 pub fn damage(battle: &mut Battle, unit: UnitId, amount: f64, source: Option<UnitId>) -> Result<(), Failure> {
-    Ok(battle.transact(|battle| damage::wound(battle, unit, amount, source, None))?)
+    let source = DamageSource { unit: source, ..DamageSource::default() };
+    Ok(battle.transact(|battle| damage::wound(battle, unit, amount, source))?)
 }
 
 pub fn heal(battle: &mut Battle, unit: UnitId, amount: f64) -> Result<(), Failure> {
@@ -46,9 +48,9 @@ pub fn push(battle: &mut Battle, unit: UnitId, to: Tile) -> Result<(), Failure> 
         placement::check_vacant(battle, battle[unit].kind, to)?;
     }
     battle.change(|battle| {
-        for to in start.line_to(to) {
-            if placement::check_vacant(battle, battle[unit].kind, to).is_ok() {
-                battle.emit(Event::Stepped { unit, from: battle[unit].at, to, pushed: true });
+        for step in start.line_to(to) {
+            if placement::check_vacant(battle, battle[unit].kind, step).is_ok() {
+                battle.emit(Event::Stepped { unit, from: battle[unit].at, to: step, pushed: true });
             }
         }
     })
@@ -80,7 +82,8 @@ pub fn halt(battle: &mut Battle, unit: UnitId) -> Result<(), Failure> {
     battle.change(|battle| battle.emit(Event::Halted { unit }))
 }
 
-/// Lasts for `turns`, this one included, or until removed. Adding one that the unit has replaces it.
+/// Adds a status for `turns` turns, this one included, or with None until it is removed. It replaces the same status if
+/// the unit already has it.
 pub fn add_status(
     battle: &mut Battle,
     unit: UnitId,
@@ -104,7 +107,7 @@ pub fn remove_status(battle: &mut Battle, unit: UnitId, status: Id) -> Result<()
     })
 }
 
-/// Gives each of the living a new value of a meter, worked out from its old one and kept within the meter's range.
+/// Changes a meter of each living unit. `change` maps the old value to the new, which is kept within the meter's range.
 pub fn change_meter(
     battle: &mut Battle,
     units: &[UnitId],
@@ -124,7 +127,7 @@ pub fn change_meter(
     })
 }
 
-/// None goes back to the type's own.
+/// Sets an actor's stance. With None, it goes back to the stance of its type.
 pub fn set_stance(battle: &mut Battle, actor: Actor, stance: Option<Id>) -> Result<(), Failure> {
     battle.change(|battle| battle.emit(Event::StanceSet { actor, stance }))
 }
@@ -161,6 +164,8 @@ pub fn check_name_free(state: &State, name: Option<&str>) -> Result<(), Refusal>
 pub(in crate::rules) fn place_unit(battle: &mut Battle, side: SideId, setup: &UnitSetup) -> Result<UnitId, Failure> {
     let unit = UnitId(battle.state().units.len() as u32);
     require(unit.index() < limits::UNITS, Refusal::NotAllowed("a battle has at most 50,000 units"))?;
+
+    // Hitpoints are the first of the built-in stats.
     let hitpoints = battle.rules().units[setup.kind].stats[0];
     let body = Unit {
         name: setup.name.as_deref().map(Arc::from),
@@ -179,6 +184,7 @@ pub(in crate::rules) fn place_unit(battle: &mut Battle, side: SideId, setup: &Un
         ammo_used: Vec::new(),
         meters: Vec::new(),
     };
+
     battle.emit(Event::Spawned { unit, body: Box::new(body) });
     if battle.turn() > 0 {
         queue::enter_turn(battle, unit)?;
@@ -206,8 +212,8 @@ pub fn finish(battle: &mut Battle, outcome: Outcome, reason: Option<&str>) -> Re
 /// Ends the battle, unless a `victory` hook says to go on. Returns whether it ended.
 pub fn award(battle: &mut Battle, outcome: Outcome, reason: Option<&str>) -> Result<bool, Failure> {
     require(battle.outcome().is_none(), Refusal::BattleOver)?;
-    Ok(battle
-        .transact(|battle| victory::end_unless_overruled(battle, outcome, reason.unwrap_or(victory::BY_A_RULE)))?)
+    let reason = reason.unwrap_or(victory::BY_A_RULE);
+    Ok(battle.transact(|battle| victory::end_unless_overruled(battle, outcome, reason))?)
 }
 
 /// Moves a formation's anchor, and so its slots, but none of its members.

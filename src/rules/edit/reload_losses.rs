@@ -18,6 +18,7 @@ pub(in crate::rules) enum Cause {
         open: Id,
     },
     Unit(Id),
+    /// Units stand on terrain that has become impassable to them.
     Ground,
     /// Members lose their slots in the formation with this label.
     Slots(String),
@@ -30,13 +31,20 @@ pub struct Loss {
     names: Vec<String>,
 }
 
+/// Whether a loss is told as what a reload would do, or as what it did.
+#[derive(Clone, Copy)]
+enum Tense {
+    Would,
+    Did,
+}
+
 impl Loss {
     pub fn as_warning(&self) -> String {
-        self.describe(|would, _| would)
+        self.describe(Tense::Would)
     }
 
     pub fn as_report(&self) -> String {
-        self.describe(|_, did| did)
+        self.describe(Tense::Did)
     }
 
     /// The loss as an error, for a save that claims to have been made under these same rules.
@@ -50,14 +58,19 @@ impl Loss {
             Cause::Status(id) => unknown(Kind::Status, id),
             Cause::Terrain { gone, .. } => unknown(Kind::Terrain, gone),
             Cause::Unit(id) => unknown(Kind::Unit, id),
-            Cause::Ground => Fault::new(self.naming("these stand on impassable ground".to_owned())),
-            Cause::Slots(label) => Fault::new(self.naming(format!("these cannot have their slots in {label}"))),
+            Cause::Ground => Fault::new(self.with_names("these stand on impassable ground".to_owned())),
+            Cause::Slots(label) => Fault::new(self.with_names(format!("these cannot have their slots in {label}"))),
         }
     }
 
-    fn describe(&self, tense: fn(&'static str, &'static str) -> &'static str) -> String {
-        let gone = |what, id, would, did| format!("the {what} `{id}` is gone, so {}", tense(would, did));
-        self.naming(match &self.cause {
+    fn describe(&self, tense: Tense) -> String {
+        let in_tense = |would: &'static str, did: &'static str| match tense {
+            Tense::Would => would,
+            Tense::Did => did,
+        };
+        let gone = |what, id, would, did| format!("the {what} `{id}` is gone, so {}", in_tense(would, did));
+
+        self.with_names(match &self.cause {
             Cause::Formation(id) => gone("formation", id, "these would disband", "these disbanded"),
             Cause::Script(id) => {
                 gone("scenario", id, "the battle would go on without its rules", "the battle goes on without its rules")
@@ -70,18 +83,18 @@ impl Loss {
             }
             Cause::Unit(id) => gone("unit", id, "these would be removed", "these were removed"),
             Cause::Ground => {
-                format!("their ground is now impassable, so these {} moved off it", tense("would be", "were"))
+                format!("their ground is now impassable, so these {} moved off it", in_tense("would be", "were"))
             }
-            Cause::Slots(label) => format!("these {} their slots in {label}", tense("would lose", "lost")),
+            Cause::Slots(label) => format!("these {} their slots in {label}", in_tense("would lose", "lost")),
         })
     }
 
-    fn naming(&self, cause: String) -> String {
-        const NAMED: usize = 8;
+    fn with_names(&self, cause: String) -> String {
+        const MOST_NAMES: usize = 8;
         match self.names.len() {
             0 => cause,
-            1..=NAMED => format!("{cause}: {}", self.names.join(", ")),
-            count => format!("{cause}: {} and {} more", self.names[..NAMED].join(", "), count - NAMED),
+            1..=MOST_NAMES => format!("{cause}: {}", self.names.join(", ")),
+            count => format!("{cause}: {} and {} more", self.names[..MOST_NAMES].join(", "), count - MOST_NAMES),
         }
     }
 }
@@ -94,8 +107,8 @@ impl Losses {
         self.0.into_iter().map(|(cause, names)| Loss { cause, names }).collect()
     }
 
-    /// A loss that falls on no unit or formation.
-    pub fn note_for_map(&mut self, cause: Cause) {
+    /// Notes a loss that affects no particular unit or formation.
+    pub fn note_without_actor(&mut self, cause: Cause) {
         self.0.entry(cause).or_default();
     }
 

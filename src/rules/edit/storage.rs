@@ -28,6 +28,7 @@ pub fn open(battle: &mut Battle, mod_id: &str) -> Result<TableId, Fault> {
     Ok(table)
 }
 
+/// Empties the tables that no mod can reach any more.
 pub(in crate::rules) fn sweep(battle: &mut Battle) {
     for (table, key) in battle.state().storage.unreachable_entries() {
         battle.emit(Event::Stored { table, key, value: None });

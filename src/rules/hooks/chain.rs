@@ -6,36 +6,55 @@ use crate::rules::state::{State, UnitId};
 use crate::rules::{Battle, Fault};
 use smallvec::SmallVec;
 
-fn for_everyone<'a>(state: &State, rules: &'a Ruleset) -> impl Iterator<Item = &'a Hook> {
-    rules.hooks.iter().chain(state.script.map_or(&[][..], |script| &rules.scenarios[script].hooks))
+/// The hooks of the ruleset and of the scenario, which apply to every unit.
+fn global_hooks<'a>(state: &State, rules: &'a Ruleset) -> impl Iterator<Item = &'a Hook> {
+    let scenario_hooks: &[Hook] = match state.script {
+        Some(script) => &rules.scenarios[script].hooks,
+        None => &[],
+    };
+    rules.hooks.iter().chain(scenario_hooks)
 }
 
-/// Everyone's hooks, and the bearer's own.
+/// Visits the global hooks, and then those of the bearer's type, formation and statuses.
 fn each_hook(state: &State, rules: &Ruleset, bearer: Option<UnitId>, mut visit: impl FnMut(&Hook)) {
-    for_everyone(state, rules).for_each(&mut visit);
-    let Some(unit) = bearer.map(|bearer| &state[bearer]) else { return };
-    rules.units[unit.kind].hooks.iter().for_each(&mut visit);
-    if let Some(formation) = unit.formation() {
-        rules.formations[state[formation].kind].hooks.iter().for_each(&mut visit);
+    for hook in global_hooks(state, rules) {
+        visit(hook);
     }
-    unit.statuses.iter().flat_map(|status| &rules.statuses[status.id].hooks).for_each(visit);
+
+    let Some(bearer) = bearer else { return };
+    let unit = &state[bearer];
+    for hook in &rules.units[unit.kind].hooks {
+        visit(hook);
+    }
+    if let Some(formation) = unit.formation() {
+        for hook in &rules.formations[state[formation].kind].hooks {
+            visit(hook);
+        }
+    }
+    for status in &unit.statuses {
+        for hook in &rules.statuses[status.id].hooks {
+            visit(hook);
+        }
+    }
 }
 
-pub(in crate::rules) fn kinds_borne(state: &State, rules: &Ruleset, bearer: UnitId) -> u16 {
+/// The `HookKind::bit` of each kind of hook that applies to a unit.
+pub(in crate::rules) fn kind_bits(state: &State, rules: &Ruleset, bearer: UnitId) -> u16 {
     let mut bits = 0;
     each_hook(state, rules, Some(bearer), |hook| bits |= hook.kind.bit());
     bits
 }
 
+/// Whether any hook of a kind applies: a global one, or one of the bearer's own.
 #[inline]
 pub(in crate::rules) fn any(battle: &Battle, kind: HookKind, bearer: Option<UnitId>) -> bool {
     match bearer {
         Some(bearer) => battle.stats_of(bearer).hooks & kind.bit() != 0,
-        None => for_everyone(battle.state(), battle.rules()).any(|hook| hook.kind == kind),
+        None => global_hooks(battle.state(), battle.rules()).any(|hook| hook.kind == kind),
     }
 }
 
-/// Passes a value through everyone's hooks and the bearer's own, in load order.
+/// Passes a value through the global hooks and the bearer's own, in load order.
 #[inline(always)]
 pub(in crate::rules) fn apply<T: Hookable>(
     battle: &Battle,
@@ -44,7 +63,7 @@ pub(in crate::rules) fn apply<T: Hookable>(
     context: HookContext,
     value: T,
 ) -> Result<T, Fault> {
-    if any(battle, kind, bearer) || is_on_a_slope(battle, context) {
+    if any(battle, kind, bearer) || is_attack_between_levels(battle, context) {
         run_hooks(battle, kind, bearer, context, value.wrap()).map(T::unwrap)
     } else {
         Ok(value)
@@ -52,8 +71,9 @@ pub(in crate::rules) fn apply<T: Hookable>(
 }
 
 #[inline(always)]
-fn is_on_a_slope(battle: &Battle, context: HookContext) -> bool {
-    matches!(context, HookContext::Blow { target, from, .. } if battle.state().map.rise(from, battle[target].at) != 0)
+fn is_attack_between_levels(battle: &Battle, context: HookContext) -> bool {
+    let HookContext::Blow { target, from, .. } = context else { return false };
+    battle.state().map.rise(from, battle[target].at) != 0
 }
 
 #[cold]
@@ -62,7 +82,7 @@ fn run_hooks(
     kind: HookKind,
     bearer: Option<UnitId>,
     context: HookContext,
-    value: HookValue,
+    mut value: HookValue,
 ) -> Result<HookValue, Fault> {
     let mut hooks = SmallVec::<[Hook; 4]>::new();
     each_hook(battle.state(), battle.rules(), bearer, |hook| {
@@ -70,12 +90,15 @@ fn run_hooks(
             hooks.push(*hook);
         }
     });
-    if is_on_a_slope(battle, context) {
-        hooks.extend(
-            battle.rules().slopes.iter().flat_map(|slope| &slope.hooks).filter(|hook| hook.kind == kind).copied(),
-        );
+    if is_attack_between_levels(battle, context) {
+        for slope in battle.rules().slopes.iter() {
+            hooks.extend(slope.hooks.iter().filter(|hook| hook.kind == kind).copied());
+        }
     }
     hooks.sort_by_key(|hook| hook.order);
-    let chain = |value, hook| battle.rules().scripts.hook(hook, battle, context, value);
-    hooks.into_iter().try_fold(value, chain)
+
+    for hook in hooks {
+        value = battle.rules().scripts.hook(hook, battle, context, value)?;
+    }
+    Ok(value)
 }

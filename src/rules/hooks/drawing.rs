@@ -5,14 +5,16 @@ use crate::rules::state::Actor;
 use crate::rules::{Battle, Fault};
 
 impl Gauge {
-    /// None where it has nothing to show.
+    /// Returns None if the gauge has nothing to show for this actor.
     pub fn read(&self, battle: &Battle, actor: Actor) -> Result<Option<Reading>, Fault> {
-        self.value.map_or(Ok(None), |value| battle.rules().scripts.gauge(value, battle, actor))
+        let Some(callback) = self.value else { return Ok(None) };
+        battle.rules().scripts.gauge(callback, battle, actor)
     }
 }
 
 impl Overlay {
     pub fn shapes(&self, battle: &Battle) -> Result<Vec<Drawn>, Fault> {
-        self.draw.map_or(Ok(Vec::new()), |draw| battle.rules().scripts.overlay(draw, battle))
+        let Some(callback) = self.draw else { return Ok(Vec::new()) };
+        battle.rules().scripts.overlay(callback, battle)
     }
 }

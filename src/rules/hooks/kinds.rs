@@ -9,11 +9,21 @@ use crate::rules::string_enum;
 
 string_enum! {
     HookKind {
-        Chance = "chance", DamageDealt = "damage_dealt", DamageTaken = "damage_taken",
-        Engages = "engages", EngagedBy = "engaged_by", StoppedBy = "stopped_by", Steps = "steps",StepCost = "step_cost", Sees = "sees",
-        Reaches = "reaches", Overhead = "overhead",
+        Chance = "chance",
+        DamageDealt = "damage_dealt",
+        DamageTaken = "damage_taken",
+        Engages = "engages",
+        EngagedBy = "engaged_by",
+        StoppedBy = "stopped_by",
+        Steps = "steps",
+        StepCost = "step_cost",
+        Sees = "sees",
+        Reaches = "reaches",
+        Overhead = "overhead",
         Becomes = "becomes",
-        Roll = "roll", TurnOrder = "turn_order", Victory = "victory",
+        Roll = "roll",
+        TurnOrder = "turn_order",
+        Victory = "victory",
     }
 }
 
@@ -26,6 +36,7 @@ impl HookKind {
         matches!(self, Self::Chance | Self::DamageDealt | Self::DamageTaken)
     }
 
+    /// Whether the hook is called for a particular unit, so that a type, formation or status can carry it.
     pub fn has_bearer(self) -> bool {
         !matches!(self, Self::TurnOrder | Self::Victory)
     }
@@ -58,7 +69,7 @@ pub enum HookContext {
 #[derive(Clone, Debug)]
 pub enum HookValue {
     Number(f64),
-    /// None is no way.
+    /// The cost of a step, or None if the step cannot be taken.
     Cost(Option<f64>),
     Flag(bool),
     Engagement(Engagement),

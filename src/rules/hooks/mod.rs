@@ -8,6 +8,6 @@ pub(super) mod handlers;
 mod kinds;
 mod scripts;
 
-pub(super) use chain::{any, apply, kinds_borne};
+pub(super) use chain::{any, apply, kind_bits};
 pub use kinds::{Hook, HookContext, HookKind, HookValue, Hookable, Hooks};
 pub use scripts::{Callback, Scripts};

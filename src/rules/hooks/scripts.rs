@@ -1,4 +1,4 @@
-//! What the rules ask of mods. `script` answers.
+//! The calls that the rules make into mods. The `script` module implements them.
 
 use crate::rules::command::{Command, Target};
 use crate::rules::content::{Brief, Drawn, PlacedSlot, Reading, Slot};

@@ -22,19 +22,19 @@ pub struct State {
     pub dice: [Dice; 2],
     pub storage: Storage,
     pub marks: BTreeMap<Tile, Mark>,
-    /// Mods' settings, where they have been chosen.
+    /// The values that have been chosen for mods' settings.
     #[serde(default, skip_serializing_if = "TunableValues::is_empty")]
     pub chosen: TunableValues,
     /// The registered scenario whose handlers and hooks apply.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub script: Option<Id>,
-    /// The latest that mods have told the player.
+    /// The latest messages from mods to the player.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub messages: Vec<Message>,
     /// A turn has begun, and the commanders have yet to plan it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub plans_due: bool,
-    /// Left out of the digest: wording decides nothing.
+    /// The reasons that commanders and stances gave. The digest leaves them out, since their wording decides nothing.
     #[serde(skip)]
     pub reasons: BTreeMap<Topic, Arc<str>>,
 }
@@ -50,9 +50,10 @@ pub struct Message {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Topic {
     Plan(SideId),
-    /// Its part in the plan.
+    /// An actor's part in its side's plan.
     Role(Actor),
-    /// What its stance last did.
+    /// What an actor's stance last did.
+    #[serde(rename = "Deed")]
     LogEntry(Actor),
     /// Why the battle ended.
     Verdict,

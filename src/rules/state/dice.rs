@@ -17,20 +17,23 @@ pub struct Dice(Xoshiro256PlusPlus);
 impl Dice {
     pub fn streams(seed: u64) -> [Self; 2] {
         let mut seeder = Xoshiro256PlusPlus::seed_from_u64(seed);
-        [(); 2].map(|()| Self(Xoshiro256PlusPlus::from_rng(&mut seeder)))
+        std::array::from_fn(|_| Self(Xoshiro256PlusPlus::from_rng(&mut seeder)))
     }
 
     pub fn bits(&mut self) -> u64 {
         self.0.next_u64()
     }
 
-    /// 1 to `sides`. Scaled here because rand's own range sampling may change between its versions.
+    /// Rolls a number from 1 to `sides`. It is scaled here because rand's own range sampling may change between
+    /// versions.
     pub fn roll(&mut self, sides: u64) -> u64 {
         ((u128::from(self.bits()) * u128::from(sides)) >> 64) as u64 + 1
     }
 
     pub fn chance(&mut self, probability: f64) -> bool {
-        ((self.bits() >> 11) as f64) < probability * (1_u64 << 53) as f64
+        // An `f64` holds 53 bits exactly.
+        let draw = (self.bits() >> 11) as f64;
+        draw < probability * (1_u64 << 53) as f64
     }
 }
 

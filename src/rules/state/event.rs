@@ -23,7 +23,7 @@ pub enum Event {
         roll: f64,
         draw: u32,
     },
-    /// In the order of acting.
+    /// The turn's entries, in the order in which they act.
     TurnOrdered(Vec<Entry>),
     Queued {
         position: usize,
@@ -50,7 +50,7 @@ pub enum Event {
         to: Tile,
         pushed: bool,
     },
-    /// Placed by a scenario, a reload or the editor. Handlers do not see it as a step.
+    /// A scenario, a reload or the editor has placed the unit. Handlers do not see this as a step.
     SetDown {
         unit: UnitId,
         at: Tile,
@@ -60,7 +60,7 @@ pub enum Event {
         unit: UnitId,
         facing: Facing,
     },
-    /// Follows the steps that it counts.
+    /// This comes after the `Stepped` events that it counts.
     Walked {
         unit: UnitId,
         tiles: u32,
@@ -98,7 +98,7 @@ pub enum Event {
         amount: f64,
         health: Health,
         source: Option<UnitId>,
-        /// Of an attack.
+        /// The arc and the weapon are given only for damage from an attack.
         arc: Option<AttackArc>,
         weapon: Option<(Id, Weapon)>,
     },
@@ -116,7 +116,7 @@ pub enum Event {
         unit: UnitId,
     },
     SkillUsed {
-        /// For a formation's own skill, its commander.
+        /// The unit that used it. For a formation's own skill, this is the formation's commander.
         unit: UnitId,
         formation: Option<FormationId>,
         skill: Id,
@@ -181,7 +181,7 @@ pub enum Event {
         formation: FormationId,
         slots: [usize; 2],
     },
-    /// The same slots, with other shifts.
+    /// Pushing has bent the formation: it has the same slots, with other shifts.
     Bent {
         formation: FormationId,
         slots: Arc<[Slot]>,
@@ -219,7 +219,7 @@ pub enum Event {
         mark: Option<Mark>,
     },
     Logged(String, Option<Actor>),
-    /// An amount of a mod's own, for the lab to add up.
+    /// A named amount that a mod reports, for the lab to add up.
     Recorded(Box<(String, f64)>),
     Said(String),
     ScriptDropped,
@@ -251,15 +251,28 @@ pub enum Event {
 string_enum! {
     /// The events that mods can handle.
     EventKind {
-        BattleStarted = "battle_started", BattleEnded = "battle_ended",
-        TurnStarted = "turn_started", TurnEnded = "turn_ended", PhaseStarted = "phase_started",
-        UnitSpawned = "unit_spawned", UnitStepped = "unit_stepped", MoveEnded = "move_ended",
-        UnitAttacked = "unit_attacked", UnitDamaged = "unit_damaged", UnitHealed = "unit_healed",
-        UnitDied = "unit_died", SkillUsed = "skill_used",
-        StatusAdded = "status_added", StatusRemoved = "status_removed",
-        FormationFormed = "formation_formed", FormationChanged = "formation_changed",
-        FormationDisbanded = "formation_disbanded", UnitJoined = "unit_joined", UnitLeft = "unit_left",
-        TerrainChanged = "terrain_changed", GroundGiven = "ground_given",
+        BattleStarted = "battle_started",
+        BattleEnded = "battle_ended",
+        TurnStarted = "turn_started",
+        TurnEnded = "turn_ended",
+        PhaseStarted = "phase_started",
+        UnitSpawned = "unit_spawned",
+        UnitStepped = "unit_stepped",
+        MoveEnded = "move_ended",
+        UnitAttacked = "unit_attacked",
+        UnitDamaged = "unit_damaged",
+        UnitHealed = "unit_healed",
+        UnitDied = "unit_died",
+        SkillUsed = "skill_used",
+        StatusAdded = "status_added",
+        StatusRemoved = "status_removed",
+        FormationFormed = "formation_formed",
+        FormationChanged = "formation_changed",
+        FormationDisbanded = "formation_disbanded",
+        UnitJoined = "unit_joined",
+        UnitLeft = "unit_left",
+        TerrainChanged = "terrain_changed",
+        GroundGiven = "ground_given",
     }
 }
 

@@ -28,7 +28,7 @@ pub struct Formation {
     /// Whether that Attack let it advance.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub advancing: bool,
-    /// Those that have been chosen. They are kept, by name, through a change of type.
+    /// The parameters that have been chosen. They are kept, by name, through a change of type.
     #[serde(default, skip_serializing_if = "TunableValues::is_empty")]
     pub params: TunableValues,
     /// The turn on which each of its own skills that was used is ready again.
@@ -38,23 +38,26 @@ pub struct Formation {
 
 impl Formation {
     /// Whether it has the same slots, in the same places and under the same rules.
-    pub(super) fn stands_as(&self, other: &Self) -> bool {
-        let bearing = |body: &Self| (body.kind, body.form, body.anchor, body.facing);
-        bearing(self) == bearing(other) && Arc::ptr_eq(&self.slots, &other.slots)
+    pub(super) fn has_same_slots_as(&self, other: &Self) -> bool {
+        self.kind == other.kind
+            && self.form == other.form
+            && self.anchor == other.anchor
+            && self.facing == other.facing
+            && Arc::ptr_eq(&self.slots, &other.slots)
     }
 
     pub fn alive(&self) -> bool {
         !self.seats.is_empty()
     }
 
-    /// In fill order.
+    /// Its members, in fill order.
     pub fn members(&self) -> impl DoubleEndedIterator<Item = UnitId> {
         self.seats.iter().flatten().copied()
     }
 
     /// Slots that have a member, in fill order.
     pub fn seated(&self) -> impl DoubleEndedIterator<Item = (usize, UnitId)> {
-        self.seats.iter().enumerate().filter_map(|(slot, unit)| Some((slot, (*unit)?)))
+        self.seats.iter().enumerate().filter_map(|(slot, seat)| seat.map(|unit| (slot, unit)))
     }
 
     #[inline]

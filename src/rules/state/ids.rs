@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-macro_rules! positions {
+macro_rules! define_ids {
     ($($name:ident),+) => {$(
         /// A position in the state's list. Never reused.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -17,7 +17,7 @@ macro_rules! positions {
     )+};
 }
 
-positions!(UnitId, FormationId, SideId);
+define_ids!(UnitId, FormationId, SideId);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Actor {

@@ -34,7 +34,7 @@ pub(super) enum Change {
     Formation(FormationId, Box<Formation>),
     Anchor(FormationId, Tile, Facing),
     FormationMoved(FormationId, bool),
-    /// What it attacks, and whether it may advance.
+    /// The area that a formation attacks, and whether it may advance.
     FormationAttack(FormationId, Option<Area>, bool),
     LastFormation(Option<Box<Formation>>),
     Progress(Progress),
@@ -42,11 +42,11 @@ pub(super) enum Change {
     /// `Some` inserts an entry, and `None` removes it.
     QueueEntry(usize, Option<Entry>),
     Dice(Stream, Dice),
-    Stored(TableId, Box<(Key, Option<Stored>)>),
+    Stored(TableId, Box<StoredEntry>),
     LastTable(TableId),
     Mark(Tile, Option<Box<Mark>>),
     Map(Arc<Map>),
-    /// A position in the legend.
+    /// A tile's terrain, as a position in the legend.
     Tile(Tile, u8),
     Legend(Vec<Id>),
     Sides(Vec<Side>),
@@ -56,6 +56,13 @@ pub(super) enum Change {
     Messages(Vec<Message>),
     PlansDue(bool),
     Reason(Topic, Option<Arc<str>>),
+}
+
+/// One entry of a storage table. A value of `None` removes the key.
+#[derive(Debug)]
+pub(super) struct StoredEntry {
+    pub key: Key,
+    pub value: Option<Stored>,
 }
 
 /// A point in a battle's past that it can be unwound to.
@@ -74,6 +81,7 @@ pub(in crate::rules) struct Journal {
     landscape: Rc<Landscape>,
     hidden: RefCell<Hidden>,
     log: VecDeque<Change>,
+    /// How many changes have been dropped from the front of the log.
     forgotten: usize,
 }
 
@@ -90,7 +98,7 @@ impl Journal {
         }
     }
 
-    /// For another state on the same map, under the same rules.
+    /// Makes a journal for another state that has the same map and rules, and so can share the landscape cache.
     pub fn beside(&self, state: State) -> Self {
         Self { landscape: Rc::clone(&self.landscape), ..Self::new(state) }
     }
@@ -110,9 +118,10 @@ impl Journal {
         &self.stat_cache
     }
 
-    /// For a change of rules.
+    /// Drops the caches that depend on the rules.
     pub fn clear_caches(&mut self) {
-        (self.stat_cache, self.landscape) = (StatCache::new(&self.state), Rc::default());
+        self.stat_cache = StatCache::new(&self.state);
+        self.landscape = Rc::default();
     }
 
     #[inline]
@@ -125,7 +134,7 @@ impl Journal {
         &self.hidden
     }
 
-    // Inlined with `exchange`, so that each caller keeps only its own arm.
+    // This is inlined together with `exchange`, so that each caller compiles to only the arm of its own change.
     #[inline(always)]
     pub(super) fn write(&mut self, mut change: Change) {
         self.exchange(&mut change);
@@ -152,13 +161,15 @@ impl Journal {
     }
 
     pub fn redo(&mut self, undone: Undone) {
-        undone.0.into_iter().rev().for_each(|change| self.write(change));
+        for change in undone.0.into_iter().rev() {
+            self.write(change);
+        }
     }
 
     pub fn forget_before(&mut self, checkpoint: Checkpoint) {
         let count = checkpoint.0.saturating_sub(self.forgotten).min(self.log.len());
         if count == self.log.len() {
-            self.log.clear()
+            self.log.clear();
         } else {
             self.log.drain(..count);
         }
@@ -177,8 +188,9 @@ impl Journal {
         let units = &mut self.state.units;
         match held.take() {
             Some(unit) => {
-                self.occupancy.replace(None, Occupant::of(UnitId(units.len() as u32), &unit));
-                self.hidden.get_mut().stir(UnitId(units.len() as u32));
+                let id = UnitId(units.len() as u32);
+                self.occupancy.replace(None, Occupant::of(id, &unit));
+                self.hidden.get_mut().stir(id);
                 units.push(*unit);
             }
             None => {
@@ -192,22 +204,87 @@ impl Journal {
     }
 
     #[inline(always)]
+    fn exchange_pose(&mut self, id: UnitId, at: &mut Tile, facing: &mut Facing) {
+        let unit = &mut self.state.units[id.index()];
+        swap(&mut unit.facing, facing);
+        if unit.at != *at {
+            self.edit_unit(id, |unit| swap(&mut unit.at, at));
+            self.stat_cache.note_move(&self.state, id);
+        }
+    }
+
+    fn exchange_formation(&mut self, id: FormationId, other: &mut Formation) {
+        if self.state[id].has_same_slots_as(other) {
+            // The members keep their cached stats, or one death would cost a large formation all of them. A member
+            // whose seat changes loses its own through `Change::Seat`.
+            self.stat_cache.forget_commander(id);
+            swap(&mut self.state.formations[id.index()], other);
+        } else {
+            // Both the old members and the new ones are affected.
+            self.stat_cache.forget_formation(&self.state, id);
+            swap(&mut self.state.formations[id.index()], other);
+            self.stat_cache.forget_formation(&self.state, id);
+        }
+    }
+
+    fn exchange_anchor(&mut self, id: FormationId, anchor: &mut Tile, facing: &mut Facing) {
+        let formation = &mut self.state.formations[id.index()];
+        swap(&mut formation.anchor, anchor);
+        swap(&mut formation.facing, facing);
+        for unit in self.state[id].members() {
+            self.stat_cache.note_move(&self.state, unit);
+        }
+    }
+
+    fn exchange_last_formation(&mut self, held: &mut Option<Box<Formation>>) {
+        match held.take() {
+            Some(formation) => self.state.formations.push(*formation),
+            None => *held = self.state.formations.pop().map(Box::new),
+        }
+        self.stat_cache.fit(&self.state);
+    }
+
+    fn exchange_mark(&mut self, tile: Tile, held: &mut Option<Box<Mark>>) {
+        let old = match held.take() {
+            Some(mark) => self.state.marks.insert(tile, *mark),
+            None => self.state.marks.remove(&tile),
+        };
+        *held = old.map(Box::new);
+    }
+
+    fn exchange_map(&mut self, map: &mut Arc<Map>) {
+        swap(&mut self.state.map, map);
+        self.clear_map_caches();
+        if map.width != self.state.map.width || map.height != self.state.map.height {
+            self.occupancy = Occupancy::new(&self.state);
+        }
+    }
+
+    fn exchange_tile(&mut self, tile: Tile, legend_position: &mut u8) {
+        let index = self.state.map.bounds().position_of(tile);
+        swap(&mut Arc::make_mut(&mut self.state.map).tiles[index], legend_position);
+        self.clear_map_caches();
+    }
+
+    fn clear_map_caches(&mut self) {
+        self.landscape = Rc::default();
+        self.hidden = RefCell::default();
+    }
+
+    /// Swaps the value in `change` with the one in the state, and keeps the caches true.
+    #[inline(always)]
+    #[expect(clippy::too_many_lines, reason = "one exhaustive match, with a short arm for each change")]
     fn exchange(&mut self, change: &mut Change) {
         let state = &mut self.state;
         let stat_cache = &mut self.stat_cache;
         *stat_cache.reach.get_mut() = None;
+
         match change {
             Change::Unit(id, other) => {
                 stat_cache.forget_unit(*id);
                 self.edit_unit(*id, |unit| swap(unit, other));
             }
-            Change::Pose(id, at, facing) => {
-                swap(&mut state.units[id.index()].facing, facing);
-                if state.units[id.index()].at != *at {
-                    self.edit_unit(*id, |unit| swap(&mut unit.at, at));
-                    self.stat_cache.note_move(&self.state, *id);
-                }
-            }
+            Change::Pose(id, at, facing) => self.exchange_pose(*id, at, facing),
             Change::Health(id, health) => swap(&mut state.units[id.index()].health, health),
             Change::UnitTurn(id, turn) => swap(&mut state.units[id.index()].turn, turn),
             Change::Meter { unit, meter, value, alters_stats } => {
@@ -221,33 +298,14 @@ impl Journal {
                 swap(&mut state.units[id.index()].seat, seat);
             }
             Change::LastUnit(held) => self.exchange_last_unit(held),
-            // One death would otherwise cost a large formation all its stats. A member's own seat is a change of its own.
-            Change::Formation(id, other) if state.formations[id.index()].stands_as(other) => {
-                stat_cache.forget_commander(*id);
-                swap(&mut state.formations[id.index()], other);
-            }
-            Change::Formation(id, other) => {
-                stat_cache.forget_formation(state, *id);
-                swap(&mut state.formations[id.index()], other);
-                stat_cache.forget_formation(state, *id);
-            }
-            Change::Anchor(id, anchor, facing) => {
-                swap(&mut state.formations[id.index()].anchor, anchor);
-                swap(&mut state.formations[id.index()].facing, facing);
-                state.formations[id.index()].members().for_each(|unit| stat_cache.note_move(state, unit));
-            }
+            Change::Formation(id, other) => self.exchange_formation(*id, other),
+            Change::Anchor(id, anchor, facing) => self.exchange_anchor(*id, anchor, facing),
             Change::FormationMoved(id, moved) => swap(&mut state.formations[id.index()].moved, moved),
             Change::FormationAttack(id, area, advancing) => {
                 swap(&mut state.formations[id.index()].area, area);
                 swap(&mut state.formations[id.index()].advancing, advancing);
             }
-            Change::LastFormation(held) => {
-                match held.take() {
-                    Some(formation) => state.formations.push(*formation),
-                    None => *held = state.formations.pop().map(Box::new),
-                }
-                stat_cache.fit(state);
-            }
+            Change::LastFormation(held) => self.exchange_last_formation(held),
             Change::Progress(progress) => swap(&mut state.progress, progress),
             Change::Queue(queue) => swap(&mut state.queue, queue),
             Change::QueueEntry(position, held) => match held.take() {
@@ -255,27 +313,11 @@ impl Journal {
                 None => *held = Some(state.queue.remove(*position)),
             },
             Change::Dice(stream, dice) => swap(&mut state.dice[*stream as usize], dice),
-            Change::Stored(table, entry) => entry.1 = state.storage.replace(*table, &entry.0, entry.1.take()),
+            Change::Stored(table, entry) => entry.value = state.storage.replace(*table, &entry.key, entry.value.take()),
             Change::LastTable(table) => swap(&mut state.storage.last_table, table),
-            Change::Mark(tile, held) => {
-                let old = match held.take() {
-                    Some(mark) => state.marks.insert(*tile, *mark),
-                    None => state.marks.remove(tile),
-                };
-                *held = old.map(Box::new);
-            }
-            Change::Map(map) => {
-                swap(&mut state.map, map);
-                (self.landscape, self.hidden) = Default::default();
-                if (map.width, map.height) != (state.map.width, state.map.height) {
-                    self.occupancy = Occupancy::new(state);
-                }
-            }
-            Change::Tile(tile, position) => {
-                let index = state.map.bounds().position_of(*tile);
-                swap(&mut Arc::make_mut(&mut state.map).tiles[index], position);
-                (self.landscape, self.hidden) = Default::default();
-            }
+            Change::Mark(tile, held) => self.exchange_mark(*tile, held),
+            Change::Map(map) => self.exchange_map(map),
+            Change::Tile(tile, position) => self.exchange_tile(*tile, position),
             Change::Legend(legend) => swap(&mut Arc::make_mut(&mut state.map).legend, legend),
             Change::Sides(sides) => {
                 swap(&mut state.sides, sides);

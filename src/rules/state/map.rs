@@ -9,40 +9,44 @@ pub struct Map {
     pub width: i32,
     pub height: i32,
     pub legend: Vec<Id>,
-    /// Positions in the legend, row by row.
+    /// Each tile's terrain as a position in the legend, row by row.
     pub tiles: Vec<u8>,
-    /// Row by row, or empty if all is at level 0.
+    /// Each tile's level, row by row. It is empty if the whole map is at level 0.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub elevation: Vec<u8>,
 }
 
 impl Map {
-    /// None if it would hold more than 256 kinds of terrain.
+    /// Builds a flat map. Returns None if it would hold more than 256 kinds of terrain.
     pub fn drawn(width: i32, height: i32, terrain_at: impl Fn(Tile) -> Id) -> Option<Self> {
         let mut legend: Vec<Id> = Vec::new();
-        let area = Rect::of_size(width, height);
-        let tiles = area.tiles().map(|tile| {
+        let mut tiles = Vec::new();
+        for tile in Rect::of_size(width, height).tiles() {
             let id = terrain_at(tile);
             let position = legend.iter().position(|&other| other == id).unwrap_or(legend.len());
             if position == legend.len() {
                 legend.push(id);
             }
-            u8::try_from(position).ok()
-        });
-        let tiles = tiles.collect::<Option<Vec<u8>>>()?;
+            tiles.push(u8::try_from(position).ok()?);
+        }
         Some(Self { width, height, legend, tiles, elevation: Vec::new() })
     }
 
+    /// The same map, with each tile at the level that `level_at` gives.
     pub fn raised(self, level_at: impl Fn(Tile) -> u8) -> Self {
         let levels: Vec<u8> = self.bounds().tiles().map(level_at).collect();
-        Self { elevation: if levels.iter().any(|&level| level > 0) { levels } else { Vec::new() }, ..self }
+        let is_flat = levels.iter().all(|&level| level == 0);
+        let elevation = if is_flat { Vec::new() } else { levels };
+        Self { elevation, ..self }
     }
 
-    /// 0 off the map.
+    /// A tile's elevation. Tiles off the map are at level 0.
     #[inline]
     pub fn level(&self, tile: Tile) -> u8 {
-        let is_there = !self.elevation.is_empty() && self.bounds().contains(tile);
-        if is_there { self.elevation[self.bounds().position_of(tile)] } else { 0 }
+        if self.elevation.is_empty() || !self.bounds().contains(tile) {
+            return 0;
+        }
+        self.elevation[self.bounds().position_of(tile)]
     }
 
     /// How many levels one tile is above another. Negative if it is below.
@@ -59,7 +63,11 @@ impl Map {
     #[inline]
     pub fn terrain(&self, tile: Tile) -> Option<Id> {
         let bounds = self.bounds();
-        bounds.contains(tile).then(|| self.legend[usize::from(self.tiles[bounds.position_of(tile)])])
+        if !bounds.contains(tile) {
+            return None;
+        }
+        let legend_position = self.tiles[bounds.position_of(tile)];
+        Some(self.legend[usize::from(legend_position)])
     }
 }
 

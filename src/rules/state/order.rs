@@ -41,7 +41,7 @@ pub enum Order {
     Move(Journey),
     Attack {
         assault: Assault,
-        /// An enemy has been seen in the area, so that its being empty means the order is done.
+        /// Whether an enemy has been seen in the area. If so, the order is done once the area is empty.
         met: bool,
     },
 }
@@ -53,7 +53,7 @@ pub struct Journey {
     pub goal: Tile,
     /// How to face on arriving.
     pub facing: Option<Facing>,
-    /// A formation steps back, and keeps its front.
+    /// Whether a formation steps backward, and keeps facing the way that it does.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub withdraws: bool,
 }

@@ -6,6 +6,8 @@ use crate::rules::state::{
     Actor, Entry, Formation, FormationId, Life, Order, Outcome, Phase, Side, SideId, State, Topic, Unit, UnitId,
 };
 
+use std::sync::Arc;
+
 impl State {
     /// A hash of the whole state.
     pub fn digest(&self) -> String {
@@ -24,17 +26,21 @@ impl State {
 
     /// Whether a unit is a member, and near enough to its slot to have the bonus.
     pub fn in_place(&self, unit: UnitId) -> bool {
-        let Unit { at, seat, .. } = self.units[unit.index()];
-        seat.is_some_and(|seat| at.distance(self.formations[seat.formation.index()].slot_tile(seat.slot)) <= 1)
+        let Some(seat) = self[unit].seat else { return false };
+        let slot_tile = self[seat.formation].slot_tile(seat.slot);
+        self[unit].at.distance(slot_tile) <= 1
     }
 
-    /// Whether an entry's actor is there, and has yet to act in that phase.
+    /// Whether an entry's actor is alive, and has yet to act in that phase.
     pub fn is_due(&self, entry: Entry) -> bool {
         match entry.actor {
             Actor::Unit(id) => {
                 let unit = &self.units[id.index()];
-                let done =
-                    if entry.phase == Phase::Move { unit.turn.moved || unit.seat.is_some() } else { unit.turn.acted };
+                let done = match entry.phase {
+                    // A member moves with its formation.
+                    Phase::Move => unit.turn.moved || unit.seat.is_some(),
+                    Phase::Attack => unit.turn.acted,
+                };
                 unit.alive() && !done
             }
             Actor::Formation(id) => {
@@ -55,18 +61,20 @@ impl State {
         self.still_to_act().take_while(|entry| entry.phase == self.progress.phase).map(|entry| entry.actor)
     }
 
-    /// The first listed of a side and its allies.
+    /// The first side that is on the same team as this one, which may be the side itself.
     pub fn first_ally(&self, side: SideId) -> SideId {
         let team = &self[side].team;
-        self.sides
-            .iter()
-            .position(|other| team.is_some() && other.team == *team)
-            .map_or(side, |first| SideId(first as u32))
+        if team.is_none() {
+            return side;
+        }
+        let first = self.sides.iter().position(|other| other.team == *team);
+        first.map_or(side, |index| SideId(index as u32))
     }
 
     /// Why the battle ended, if it has.
     pub fn verdict(&self) -> Option<&str> {
-        self.progress.outcome.and(self.reasons.get(&Topic::Verdict)).map(|reason| &**reason)
+        self.progress.outcome?;
+        self.reasons.get(&Topic::Verdict).map(Arc::as_ref)
     }
 
     pub fn winner(&self) -> Option<&str> {
@@ -75,9 +83,10 @@ impl State {
 
     /// The turns that have ended, counting the one in which the battle ended.
     pub fn turns_played(&self) -> u32 {
-        self.progress.turn - u32::from(self.progress.outcome.is_none())
+        if self.progress.outcome.is_some() { self.progress.turn } else { self.progress.turn - 1 }
     }
 
+    /// How many of a side's units have died.
     pub fn lost(&self, side: SideId) -> usize {
         self.units.iter().filter(|unit| unit.side == side && unit.life == Life::Dead).count()
     }
@@ -120,18 +129,19 @@ impl State {
         self[unit].statuses.iter().any(|held| held.id == status)
     }
 
-    /// The latest unit, else formation, of that name.
+    /// The newest unit of that name, or failing that the newest formation.
     pub fn named(&self, name: &str) -> Option<Actor> {
         self.unit_named(name).map(Actor::Unit).or_else(|| self.formation_named(name).map(Actor::Formation))
     }
 
     pub fn unit_named(&self, name: &str) -> Option<UnitId> {
-        self.units.iter().rposition(|unit| unit.name.as_deref() == Some(name)).map(|at| UnitId(at as u32))
+        let index = self.units.iter().rposition(|unit| unit.name.as_deref() == Some(name))?;
+        Some(UnitId(index as u32))
     }
 
     pub fn formation_named(&self, name: &str) -> Option<FormationId> {
-        let formations = &self.formations;
-        formations.iter().rposition(|body| body.name.as_deref() == Some(name)).map(|at| FormationId(at as u32))
+        let index = self.formations.iter().rposition(|formation| formation.name.as_deref() == Some(name))?;
+        Some(FormationId(index as u32))
     }
 
     /// The turns until a skill is ready: 0 when it is.
@@ -140,8 +150,10 @@ impl State {
             Actor::Unit(unit) => &self[unit].ready_on,
             Actor::Formation(formation) => &self[formation].ready_on,
         };
-        let used = ready_on.iter().find(|entry| entry.0 == skill);
-        used.map_or(0, |entry| entry.1.saturating_sub(self.progress.turn))
+        match ready_on.iter().find(|&&(id, _)| id == skill) {
+            Some(&(_, ready_turn)) => ready_turn.saturating_sub(self.progress.turn),
+            None => 0,
+        }
     }
 
     pub fn members(&self, formation: FormationId) -> Vec<UnitId> {

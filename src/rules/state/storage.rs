@@ -11,7 +11,7 @@ pub type TableId = u32;
 
 type Table = BTreeMap<Key, Stored>;
 
-/// The table that holds each mod's own, by its id.
+/// The table that maps each mod's id to that mod's own table.
 pub(in crate::rules) const ROOT: TableId = 0;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -40,20 +40,25 @@ pub struct Storage {
     pub bytes: usize,
 }
 
-fn weight(key: &Key, value: Option<&Stored>) -> usize {
+/// The bytes that an entry counts for, toward the limit on storage.
+fn entry_size(key: &Key, value: Option<&Stored>) -> usize {
+    const OVERHEAD: usize = 64;
+
+    let Some(value) = value else { return 0 };
     let key_bytes = if let Key::Text(text) = key { text.len() } else { 0 };
-    value.map_or(0, |value| 64 + key_bytes + if let Stored::Text(text) = value { text.len() } else { 0 })
+    let value_bytes = if let Stored::Text(text) = value { text.len() } else { 0 };
+    OVERHEAD + key_bytes + value_bytes
 }
 
 impl Storage {
     pub fn holding(mut tables: BTreeMap<TableId, Table>, last_table: TableId) -> Self {
         tables.retain(|_, entries| !entries.is_empty());
-        let bytes = tables.values().flatten().map(|(key, value)| weight(key, Some(value))).sum();
+        let bytes = tables.values().flatten().map(|(key, value)| entry_size(key, Some(value))).sum();
         Self { tables, last_table, bytes }
     }
 
     pub fn has_room_for(&self, key: &Key, value: Option<&Stored>) -> bool {
-        self.bytes + weight(key, value) <= limits::STORAGE_BYTES
+        self.bytes + entry_size(key, value) <= limits::STORAGE_BYTES
     }
 
     pub fn get(&self, table: TableId, key: &Key) -> Option<&Stored> {
@@ -66,17 +71,23 @@ impl Storage {
         self.tables.get(&table)?.range((from, Bound::Unbounded)).next()
     }
 
-    /// As Lua's `#`: a position that is filled while the next is not.
+    /// The length as Lua's `#` defines it: a position that is filled while the next is not.
     pub fn length(&self, table: TableId) -> i64 {
         let filled = |position| self.get(table, &Key::Whole(position)).is_some();
         let mut low = 0;
         let mut high = 1;
         while filled(high) {
-            (low, high) = (high, high * 2);
+            low = high;
+            high *= 2;
         }
+
         while high - low > 1 {
             let middle = low + (high - low) / 2;
-            (low, high) = if filled(middle) { (middle, high) } else { (low, middle) };
+            if filled(middle) {
+                low = middle;
+            } else {
+                high = middle;
+            }
         }
         low
     }
@@ -89,8 +100,9 @@ impl Storage {
         })
     }
 
+    /// Sets or removes an entry, and returns the value that it had.
     pub(in crate::rules) fn replace(&mut self, table: TableId, key: &Key, value: Option<Stored>) -> Option<Stored> {
-        self.bytes += weight(key, value.as_ref());
+        self.bytes += entry_size(key, value.as_ref());
         let entries = self.tables.entry(table).or_default();
         let old = match value {
             Some(value) => entries.insert(key.clone(), value),
@@ -99,21 +111,40 @@ impl Storage {
         if entries.is_empty() {
             self.tables.remove(&table);
         }
-        self.bytes = self.bytes.saturating_sub(weight(key, old.as_ref()));
+        self.bytes = self.bytes.saturating_sub(entry_size(key, old.as_ref()));
         old
     }
 
+    /// The entries of the tables that no mod can reach any more.
     pub(in crate::rules) fn unreachable_entries(&self) -> Vec<(TableId, Key)> {
-        let mut reached = BTreeSet::from([ROOT]);
-        let mut open = vec![ROOT];
-        while let Some(table) = open.pop() {
-            for (key, value) in self.tables.get(&table).into_iter().flatten() {
-                let as_key = if let &Key::Table(inner) = key { Some(inner) } else { None };
-                let as_value = if let &Stored::Table(inner) = value { Some(inner) } else { None };
-                open.extend(as_key.into_iter().chain(as_value).filter(|&inner| reached.insert(inner)));
+        let reachable = self.reachable_tables();
+        let mut unreachable = Vec::new();
+        for (&table, entries) in &self.tables {
+            if !reachable.contains(&table) {
+                unreachable.extend(entries.keys().map(|key| (table, key.clone())));
             }
         }
-        let lost = self.tables.iter().filter(|(table, _)| !reached.contains(table));
-        lost.flat_map(|(&table, entries)| entries.keys().map(move |key| (table, key.clone()))).collect()
+        unreachable
+    }
+
+    fn reachable_tables(&self) -> BTreeSet<TableId> {
+        let mut reached = BTreeSet::from([ROOT]);
+        let mut to_visit = vec![ROOT];
+        while let Some(table) = to_visit.pop() {
+            let Some(entries) = self.tables.get(&table) else { continue };
+            for (key, value) in entries {
+                if let Key::Table(inner) = *key
+                    && reached.insert(inner)
+                {
+                    to_visit.push(inner);
+                }
+                if let Stored::Table(inner) = *value
+                    && reached.insert(inner)
+                {
+                    to_visit.push(inner);
+                }
+            }
+        }
+        reached
     }
 }

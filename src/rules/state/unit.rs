@@ -22,10 +22,10 @@ pub struct Unit {
     /// The turn on which each skill that was used is ready again.
     pub ready_on: Vec<(Id, u32)>,
     pub turn: UnitTurn,
-    /// By weapon. What is left follows from its type, so that a reload can change it.
+    /// The shots used, by weapon. What is left is worked out from the unit's type, so that a reload can change it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub ammo_used: Vec<(Id, u32)>,
-    /// Those that are not at 0, in the order of their ids.
+    /// The meters that are not at 0, in the order of their ids.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub meters: Vec<(Id, f64)>,
 }
@@ -33,31 +33,37 @@ pub struct Unit {
 impl Unit {
     #[inline]
     pub fn meter(&self, id: Id) -> f64 {
-        self.meters.iter().find(|entry| entry.0 == id).map_or(0.0, |entry| entry.1)
+        self.meters.iter().find(|&&(meter, _)| meter == id).map_or(0.0, |&(_, value)| value)
     }
 
-    /// Returns the value that it had.
+    /// Sets a meter, and returns the value that it had.
     pub(super) fn replace_meter(&mut self, id: Id, value: f64) -> f64 {
-        match self.meters.iter().position(|entry| entry.0 == id) {
-            Some(position) if value == 0.0 => self.meters.remove(position).1,
-            Some(position) => std::mem::replace(&mut self.meters[position].1, value),
-            None if value == 0.0 => 0.0,
-            None => {
-                let position = self.meters.partition_point(|entry| entry.0 < id);
+        let Some(position) = self.meters.iter().position(|&(meter, _)| meter == id) else {
+            if value != 0.0 {
+                let position = self.meters.partition_point(|&(meter, _)| meter < id);
                 self.meters.insert(position, (id, value));
-                0.0
             }
+            return 0.0;
+        };
+
+        let (_, old_value) = self.meters[position];
+        if value == 0.0 {
+            self.meters.remove(position);
+        } else {
+            self.meters[position] = (id, value);
         }
+        old_value
     }
 
     pub fn alive(&self) -> bool {
         self.life == Life::Alive
     }
 
-    /// None for a weapon that never runs out.
+    /// The shots that are left, or None for a weapon that never runs out.
     pub fn ammo(&self, weapon: &WeaponType) -> Option<u32> {
-        let used = || self.ammo_used.iter().find(|entry| entry.0 == weapon.name).map_or(0, |entry| entry.1);
-        weapon.ammo.map(|full| full.saturating_sub(used()))
+        let full = weapon.ammo?;
+        let used = self.ammo_used.iter().find(|&&(name, _)| name == weapon.name).map_or(0, |&(_, used)| used);
+        Some(full.saturating_sub(used))
     }
 
     pub fn formation(&self) -> Option<FormationId> {
@@ -71,7 +77,7 @@ pub enum Life {
     Dead,
     /// Taken off the board without dying.
     Removed,
-    /// Only in one side's view of a battle.
+    /// An enemy that is hidden by fog of war. This occurs only in one side's view of a battle.
     #[serde(skip_deserializing)]
     Unseen,
 }
@@ -99,9 +105,9 @@ pub struct Seat {
 #[serde(deny_unknown_fields)]
 pub struct Status {
     pub id: Id,
-    /// None lasts until it is removed.
+    /// With None, the status lasts until it is removed.
     pub last_turn: Option<u32>,
-    /// In addition to those of its type.
+    /// These apply in addition to the modifiers of its type.
     pub modifiers: Vec<Modifier>,
 }
 
@@ -109,14 +115,14 @@ pub struct Status {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct UnitTurn {
     pub roll: f64,
-    /// Settles equal rolls.
+    /// A random number that breaks ties between equal rolls.
     pub draw: u32,
     pub moved: bool,
     pub marched: bool,
     pub halted: bool,
     /// Tiles walked.
     pub walked: u32,
-    /// From where its walking began to where it ended.
+    /// The offset from where its walking began to where it ended.
     pub travel: Tile,
     pub attacks: u32,
     /// Its attack phase is over.

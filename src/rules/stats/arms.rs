@@ -6,11 +6,12 @@ use crate::rules::stats::{Membership, modifiers, whole_tiles};
 use smallvec::SmallVec;
 use std::sync::LazyLock;
 
+/// A weapon of one unit, with that unit's modifiers applied.
 #[derive(Debug, PartialEq)]
 pub struct Arm {
     pub name: Id,
     pub kind: Weapon,
-    /// False once it is spent, and for the bare hands of the unarmed.
+    /// It is false once the ammunition is spent, and for the bare hands of an unarmed unit.
     pub usable: bool,
     pub range: u32,
     pub min_range: u32,
@@ -36,40 +37,57 @@ static BARE_HANDS: LazyLock<WeaponType> = LazyLock::new(|| WeaponType {
     stats: Vec::new(),
 });
 
-/// The first that is not spent of the kind that it would rather fight with, else the first that is not spent.
+/// The first weapon of the unit's preferred kind that still has ammunition, or else the first of any kind that does.
 pub(in crate::rules) fn main_weapon<'a>(kind: &'a UnitType, unit: &Unit) -> &'a WeaponType {
-    let rank = |weapon: &&WeaponType| (unit.ammo(weapon) == Some(0), Some(weapon.kind) != kind.weapon);
+    let rank = |weapon: &&WeaponType| {
+        let is_spent = unit.ammo(weapon) == Some(0);
+        let is_other_kind = Some(weapon.kind) != kind.weapon;
+        (is_spent, is_other_kind)
+    };
     kind.weapons.iter().min_by_key(rank).unwrap_or(&BARE_HANDS)
 }
 
-/// The main one first. `own` are the unit's stats without any weapon.
+/// A unit's weapons, the main one first. `unarmed_stats` are the unit's stats without any weapon.
 pub(super) fn arms_of(
-    (state, rules): (&State, &Ruleset),
+    state: &State,
+    rules: &Ruleset,
     unit: UnitId,
     membership: Option<Membership>,
-    own: &[f64; Stat::BUILT_IN.len()],
+    unarmed_stats: &[f64; Stat::BUILT_IN.len()],
 ) -> SmallVec<[Arm; 1]> {
     let kind = rules.type_of(&state[unit]);
-    let arm = |weapon: &WeaponType| {
-        let modified = |stat, base| modifiers::modified(state, rules, unit, (stat, base), membership);
-        let value = |stat: Stat| match (weapon.stat(stat), stat.position()) {
-            (Some(base), _) => modified(stat, base),
-            (None, Some(position)) => own[position],
-            (None, None) => modified(stat, modifiers::of_type(rules, kind, stat)),
-        };
-        let damages = rules.damage_stats.iter().copied().map(|(stat, armour)| Damage { amount: value(stat), armour });
-        Arm {
-            name: weapon.name,
-            kind: weapon.kind,
-            usable: state[unit].ammo(weapon) != Some(0),
-            range: whole_tiles(value(Stat::Range)),
-            min_range: weapon.min_range,
-            accuracy: value(Stat::Accuracy),
-            attack_rate: value(Stat::AttackRate),
-            splash: value(Stat::Splash),
-            damages: damages.filter(|damage| damage.amount > 0.0).collect(),
-        }
-    };
     let main = main_weapon(kind, &state[unit]);
-    std::iter::once(main).chain(kind.weapons.iter().filter(|other| other.name != main.name)).map(arm).collect()
+    let others = kind.weapons.iter().filter(|other| other.name != main.name);
+    let weapons = std::iter::once(main).chain(others);
+    weapons.map(|weapon| apply_modifiers(state, rules, unit, membership, unarmed_stats, weapon)).collect()
+}
+
+fn apply_modifiers(
+    state: &State,
+    rules: &Ruleset,
+    unit: UnitId,
+    membership: Option<Membership>,
+    unarmed_stats: &[f64; Stat::BUILT_IN.len()],
+    weapon: &WeaponType,
+) -> Arm {
+    let kind = rules.type_of(&state[unit]);
+    let modified = |stat, base| modifiers::modified(state, rules, unit, stat, base, membership);
+    let value = |stat: Stat| match (weapon.stat(stat), stat.position()) {
+        (Some(base), _) => modified(stat, base),
+        (None, Some(position)) => unarmed_stats[position],
+        (None, None) => modified(stat, modifiers::of_type(rules, kind, stat)),
+    };
+
+    let damages = rules.damage_stats.iter().map(|&(stat, armour)| Damage { amount: value(stat), armour });
+    Arm {
+        name: weapon.name,
+        kind: weapon.kind,
+        usable: state[unit].ammo(weapon) != Some(0),
+        range: whole_tiles(value(Stat::Range)),
+        min_range: weapon.min_range,
+        accuracy: value(Stat::Accuracy),
+        attack_rate: value(Stat::AttackRate),
+        splash: value(Stat::Splash),
+        damages: damages.filter(|damage| damage.amount > 0.0).collect(),
+    }
 }

@@ -23,13 +23,10 @@ pub(in crate::rules) fn whole_tiles(stat: f64) -> u32 {
 #[inline]
 pub fn value(battle: &Battle, unit: UnitId, stat: Stat) -> f64 {
     match stat {
-        Stat::Custom(_) => modifiers::stat_as(
-            battle.state(),
-            battle.rules(),
-            unit,
-            stat,
-            modifiers::membership_of(battle.state(), unit),
-        ),
+        Stat::Custom(_) => {
+            let membership = modifiers::membership_of(battle.state(), unit);
+            modifiers::stat_as(battle.state(), battle.rules(), unit, stat, membership)
+        }
         _ => battle.stats_of(unit).stat(stat),
     }
 }
@@ -51,7 +48,7 @@ pub fn range(battle: &Battle, unit: UnitId) -> u32 {
     arms(battle, unit)[0].range
 }
 
-/// The main one first.
+/// A unit's weapons, the main one first. There is always at least one.
 #[inline]
 pub fn arms(battle: &Battle, unit: UnitId) -> &[Arm] {
     &battle.stats_of(unit).arms
@@ -62,16 +59,17 @@ pub fn usable_arms(battle: &Battle, unit: UnitId, kind: Weapon) -> impl Iterator
     arms(battle, unit).iter().filter(move |arm| arm.usable && arm.kind == kind)
 }
 
-/// None if it cannot fight hand to hand.
+/// The range of its longest melee weapon, or None if it cannot fight hand to hand.
 #[inline]
 pub fn melee_range(battle: &Battle, unit: UnitId) -> Option<u32> {
     usable_arms(battle, unit, Weapon::Melee).map(|arm| arm.range).max()
 }
 
-/// With any weapon, on the level.
+/// The longest range of any of its weapons, on level ground.
 #[inline]
 pub fn longest_range(battle: &Battle, unit: UnitId) -> u32 {
-    arms(battle, unit).iter().filter(|arm| arm.usable).fold(range(battle, unit), |most, arm| most.max(arm.range))
+    let usable = arms(battle, unit).iter().filter(|arm| arm.usable);
+    usable.map(|arm| arm.range).fold(range(battle, unit), u32::max)
 }
 
 #[inline]
@@ -79,7 +77,7 @@ pub fn sight(battle: &Battle, unit: UnitId) -> u32 {
     battle.stats_of(unit).sight
 }
 
-/// Health now. A unit keeps its share when its hitpoints change.
+/// A unit's health now. It keeps the same share of health when its hitpoints change.
 pub fn hp(battle: &Battle, unit: UnitId) -> f64 {
     health(battle, unit).points
 }
@@ -93,6 +91,8 @@ pub(in crate::rules) fn health(battle: &Battle, unit: UnitId) -> Health {
 /// The total health of each side's units.
 pub fn strength_by_side(battle: &Battle) -> Vec<f64> {
     let mut strength = vec![0.0; battle.state().sides.len()];
-    battle.units().for_each(|unit| strength[battle[unit].side.index()] += hp(battle, unit));
+    for unit in battle.units() {
+        strength[battle[unit].side.index()] += hp(battle, unit);
+    }
     strength
 }

@@ -23,6 +23,7 @@ pub(in crate::rules) struct Membership {
     pub held: Option<Seat>,
 }
 
+/// The modifiers of one stat, added up.
 #[derive(Clone, Copy, Default)]
 struct Sum {
     amounts: f64,
@@ -43,7 +44,7 @@ impl Sum {
     }
 }
 
-/// Its main weapon's, else its type's.
+/// A stat before modifiers: the main weapon's value if it has one, and otherwise the unit type's.
 #[inline]
 pub fn base(state: &State, rules: &Ruleset, unit: UnitId, stat: Stat) -> f64 {
     let kind = rules.type_of(&state[unit]);
@@ -54,13 +55,14 @@ pub fn base(state: &State, rules: &Ruleset, unit: UnitId, stat: Stat) -> f64 {
 pub(super) fn of_type(rules: &Ruleset, kind: &UnitType, stat: Stat) -> f64 {
     match stat {
         Stat::Custom(id) => {
-            let own = kind.custom_stats.iter().find(|entry| entry.0 == id);
-            own.map_or_else(|| rules.stats[id].default, |entry| entry.1)
+            let of_unit = kind.custom_stats.iter().find(|&&(other, _)| other == id);
+            of_unit.map_or_else(|| rules.stats[id].default, |&(_, value)| value)
         }
         _ => stat.position().map_or(0.0, |position| kind.stats[position]),
     }
 }
 
+/// What a stat would be with the given membership.
 pub(in crate::rules) fn stat_as(
     state: &State,
     rules: &Ruleset,
@@ -68,14 +70,15 @@ pub(in crate::rules) fn stat_as(
     stat: Stat,
     membership: Option<Membership>,
 ) -> f64 {
-    modified(state, rules, unit, (stat, base(state, rules, unit, stat)), membership)
+    modified(state, rules, unit, stat, base(state, rules, unit, stat), membership)
 }
 
 pub(super) fn modified(
     state: &State,
     rules: &Ruleset,
     unit: UnitId,
-    (stat, base): (Stat, f64),
+    stat: Stat,
+    base: f64,
     membership: Option<Membership>,
 ) -> f64 {
     let mut sum = Sum::default();
@@ -92,19 +95,20 @@ pub fn in_slot(state: &State, rules: &Ruleset, unit: UnitId, (form, slot): (Id, 
     let definition = &rules.formations[form];
     let kind = rules.type_of(&state[unit]);
     let mut sum = Sum::default();
-    let bonus = definition.bonus.iter().filter(|_| covers(&definition.bonus_for, kind));
-    let penalty = definition.penalty.iter().filter(|_| covers(&definition.penalty_for, kind));
-    for modifier in bonus.chain(penalty).chain(&slot.bonus).filter(|modifier| modifier.stat == stat) {
+    let bonus: &[Modifier] = if applies_to(&definition.bonus_for, kind) { &definition.bonus } else { &[] };
+    let penalty: &[Modifier] = if applies_to(&definition.penalty_for, kind) { &definition.penalty } else { &[] };
+    for modifier in bonus.iter().chain(penalty).chain(&slot.bonus).filter(|modifier| modifier.stat == stat) {
         sum.add(modifier.kind, modifier.value);
     }
     sum.applied_to(base(state, rules, unit, stat))
 }
 
-fn covers(words: &[Id], kind: &UnitType) -> bool {
+/// Whether a list of categories and classes includes a unit type. An empty list includes every type.
+fn applies_to(words: &[Id], kind: &UnitType) -> bool {
     words.is_empty() || words.iter().any(|&word| kind.is(word))
 }
 
-/// All of them, in one pass over the modifiers.
+/// Works out all the built-in stats, without any weapon, in one pass over the modifiers.
 pub(in crate::rules) fn built_in_stats(
     state: &State,
     rules: &Ruleset,
@@ -149,7 +153,8 @@ pub(in crate::rules) fn ceiling(state: &State, rules: &Ruleset, unit: UnitId, st
 #[inline]
 pub(in crate::rules) fn membership_of(state: &State, unit: UnitId) -> Option<Membership> {
     let seat = state[unit].seat?;
-    Some(Membership { form: state[seat.formation].form, held: state.in_place(unit).then_some(seat) })
+    let held = if state.in_place(unit) { Some(seat) } else { None };
+    Some(Membership { form: state[seat.formation].form, held })
 }
 
 #[inline(always)]
@@ -160,24 +165,31 @@ fn each_modifier(
     membership: Option<Membership>,
     mut visit: impl FnMut(StatSource, &Modifier),
 ) {
-    let mut all = |source, modifiers: &[Modifier]| modifiers.iter().for_each(|modifier| visit(source, modifier));
+    let mut visit_all = |source, modifiers: &[Modifier]| {
+        for modifier in modifiers {
+            visit(source, modifier);
+        }
+    };
+
     if let Some(Membership { form, held }) = membership {
         let definition = &rules.formations[form];
-        let covers = |words: &[Id]| covers(words, rules.type_of(&state[unit]));
+        let kind = rules.type_of(&state[unit]);
         if let Some(seat) = held {
-            if covers(&definition.bonus_for) {
-                all(StatSource::Formation(form), &definition.bonus);
+            if applies_to(&definition.bonus_for, kind) {
+                visit_all(StatSource::Formation(form), &definition.bonus);
             }
-            all(StatSource::Slot(form), &state[seat.formation].slots[seat.slot].bonus);
+            visit_all(StatSource::Slot(form), &state[seat.formation].slots[seat.slot].bonus);
         }
-        if covers(&definition.penalty_for) {
-            all(StatSource::Formation(form), &definition.penalty);
+        if applies_to(&definition.penalty_for, kind) {
+            visit_all(StatSource::Formation(form), &definition.penalty);
         }
     }
+
     for status in &state[unit].statuses {
-        all(StatSource::Status(status.id), &rules.statuses[status.id].modifiers);
-        all(StatSource::Status(status.id), &status.modifiers);
+        visit_all(StatSource::Status(status.id), &rules.statuses[status.id].modifiers);
+        visit_all(StatSource::Status(status.id), &status.modifiers);
     }
+
     for &(id, level) in &state[unit].meters {
         for modifier in &rules.meters[id].modifiers {
             visit(StatSource::Meter(id), &Modifier { value: modifier.value * level, ..*modifier });
@@ -189,21 +201,24 @@ pub(in crate::rules) fn unit_stats(state: &State, rules: &Ruleset, unit: UnitId)
     let membership = membership_of(state, unit);
     let formation = state[unit].formation().map(|formation| state[formation].kind);
     let mut stats = built_in_stats(state, rules, unit, membership);
-    let arms = arms::arms_of((state, rules), unit, membership, &stats);
-    for &(stat, base) in &arms::main_weapon(rules.type_of(&state[unit]), &state[unit]).stats {
+    let arms = arms::arms_of(state, rules, unit, membership, &stats);
+
+    let main_weapon = arms::main_weapon(rules.type_of(&state[unit]), &state[unit]);
+    for &(stat, base) in &main_weapon.stats {
         if let Some(position) = stat.position() {
-            stats[position] = modified(state, rules, unit, (stat, base), membership);
+            stats[position] = modified(state, rules, unit, stat, base, membership);
         }
     }
+
     let tiles = |stat: Stat| stat.position().map_or(0, |position| stats::whole_tiles(stats[position]));
     let in_place = membership.is_some_and(|membership| membership.held.is_some());
     let statuses = || state[unit].statuses.iter().map(|status| &rules.statuses[status.id]);
     UnitStats {
         sight: tiles(Stat::Sight),
         values: stats,
-        weapon: arms[0].usable.then_some(arms[0].kind),
+        weapon: if arms[0].usable { Some(arms[0].kind) } else { None },
         arms,
-        hooks: hooks::kinds_borne(state, rules, unit),
+        hooks: hooks::kind_bits(state, rules, unit),
         forbidden_by: formation.filter(|&kind| !rules.formations[kind].can_attack),
         disarmed_by: statuses().find(|status| status.forbids_attack).map(|status| status.about.id),
         flees: statuses().any(|status| status.flees),
