@@ -10,6 +10,7 @@ use crate::rules::state::{Actor, Entry, FormationId, Settings, Side, SideId, Uni
 use crate::rules::turn::plans;
 use crate::rules::{Battle, Failure, Refusal};
 use serde::{Deserialize, Serialize};
+use std::rc::Rc;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Action {
@@ -26,7 +27,7 @@ pub enum Action {
     Become(FormationId, Id),
     Disband(FormationId),
     Params(FormationId, TunableValues),
-    /// Of a mod's setting.
+    /// Changes one of a mod's settings.
     Choose(Id, TunableValue),
     SetStance(Actor, Option<Id>),
     /// Gives a side a commander, or takes its own away.
@@ -54,7 +55,7 @@ pub enum Edit {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Step {
     pub turn: u32,
-    /// None once the battle was over.
+    /// Who was to act. It is None if the battle was over.
     pub active: Option<Entry>,
     pub action: Action,
     /// The turn's plans had yet to be made.
@@ -65,12 +66,17 @@ pub struct Step {
 impl Action {
     /// Returns what the console printed, if anything.
     pub fn perform(&self, battle: &mut Battle) -> Result<String, Failure> {
-        self.check_references(battle)?;
+        // An action from a file, or from a battle that went another way, may name what this one does not have.
+        if !self.references_exist(battle) {
+            return Err(Refusal::NotAllowed("it names something that is not in this battle").into());
+        }
         match self {
             Self::Play(command) => battle.play(command)?,
             Self::Order(actor, command) => orders::give(battle, *actor, command)?,
             Self::OrderGroup { units, order, width } => group::order(battle, units, order, *width)?,
-            Self::Form(kind, units) => drop(membership::form(battle, *kind, units, FormOptions::default())?),
+            Self::Form(kind, units) => {
+                membership::form(battle, *kind, units, FormOptions::default())?;
+            }
             Self::Join(formation, unit) => membership::join(battle, *formation, *unit)?,
             Self::Leave(unit) => {
                 let formation = battle[*unit].formation().ok_or(Refusal::NotAllowed("that unit is not a member"))?;
@@ -83,52 +89,36 @@ impl Action {
             Self::SetStance(actor, stance) => effects::set_stance(battle, *actor, *stance)?,
             Self::Appoint(side, commander) => plans::appoint(battle, *side, *commander)?,
             Self::Edit(edit) => editor::apply(battle, |battle| edit.perform(battle))?,
-            Self::Console(code) => return Ok(std::rc::Rc::clone(battle.rules()).scripts.console(battle, code)?),
+            Self::Console(code) => {
+                let rules = Rc::clone(battle.rules());
+                return Ok(rules.scripts.console(battle, code)?);
+            }
             Self::Reload => {}
         }
         Ok(String::new())
     }
 
-    /// An action from a file, or from a battle that went another way, may name what this one does not have.
-    fn check_references(&self, battle: &Battle) -> Result<(), Refusal> {
-        let unit = |unit: &UnitId| battle.state().knows(Actor::Unit(*unit));
-        let formation = |formation: &FormationId| battle.state().knows(Actor::Formation(*formation));
-        let side = |side: &SideId| side.index() < battle.state().sides.len();
-        let has = |kind, id: &Id| battle.rules().about(kind, *id).is_some();
-        let stance = |stance: &Option<Id>| stance.is_none_or(|id| has(Kind::Stance, &id));
-        fn command_is_known(command: &Command, battle: &Battle) -> bool {
-            match command {
-                Command::Attack(unit) | Command::AttackWith(unit, _) | Command::Skill(_, Target::Unit(unit)) => {
-                    battle.state().knows(Actor::Unit(*unit))
-                }
-                Command::Become(kind) => battle.rules().formations.find(*kind).is_some(),
-                Command::Member(unit, own) => battle.state().knows(Actor::Unit(*unit)) && command_is_known(own, battle),
-                _ => true,
+    fn references_exist(&self, battle: &Battle) -> bool {
+        let state = battle.state();
+        match self {
+            Self::Play(command) => command_references_exist(battle, command),
+            Self::Order(actor, _) => state.knows(*actor),
+            Self::OrderGroup { units, .. } => units_exist(battle, units),
+            Self::Form(kind, units) => is_defined(battle, Kind::Formation, *kind) && units_exist(battle, units),
+            Self::Join(formation, unit) => state.knows(Actor::Formation(*formation)) && state.knows(Actor::Unit(*unit)),
+            Self::Leave(unit) => state.knows(Actor::Unit(*unit)),
+            Self::Become(formation, kind) => {
+                state.knows(Actor::Formation(*formation)) && is_defined(battle, Kind::Formation, *kind)
             }
+            Self::Disband(formation) | Self::Params(formation, _) => state.knows(Actor::Formation(*formation)),
+            Self::Appoint(side, commander) => {
+                side_exists(battle, *side) && commander.is_none_or(|id| is_defined(battle, Kind::Commander, id))
+            }
+            Self::Choose(setting, _) => is_defined(battle, Kind::Setting, *setting),
+            Self::SetStance(actor, stance) => state.knows(*actor) && is_valid_stance(battle, *stance),
+            Self::Edit(edit) => edit.references_exist(battle),
+            Self::Console(_) | Self::Reload => true,
         }
-        let known = match self {
-            Self::Play(command) => command_is_known(command, battle),
-            Self::Order(actor, _) | Self::Edit(Edit::Relocate(actor, ..)) => battle.state().knows(*actor),
-            Self::OrderGroup { units, .. } | Self::Edit(Edit::Remove(units)) => units.iter().all(unit),
-            Self::Form(kind, units) => has(Kind::Formation, kind) && units.iter().all(unit),
-            Self::Join(body, newcomer) => formation(body) && unit(newcomer),
-            Self::Leave(member) => unit(member),
-            Self::Become(body, kind) => formation(body) && has(Kind::Formation, kind),
-            Self::Disband(body) | Self::Params(body, _) => formation(body),
-            Self::Appoint(to, commander) => side(to) && commander.is_none_or(|id| has(Kind::Commander, &id)),
-            Self::Choose(setting, _) => has(Kind::Setting, setting),
-            Self::SetStance(actor, id) => battle.state().knows(*actor) && stance(id),
-            Self::Edit(Edit::PlaceUnit(to, setup)) => side(to) && has(Kind::Unit, &setup.kind) && stance(&setup.stance),
-            Self::Edit(Edit::PlaceFormation(to, setup)) => {
-                let units_known = setup.units.iter().all(|(kind, _)| has(Kind::Unit, kind));
-                side(to) && has(Kind::Formation, &setup.kind) && units_known && stance(&setup.stance)
-            }
-            Self::Edit(Edit::Paint(_, terrain)) => has(Kind::Terrain, terrain),
-            Self::Edit(Edit::Level(..) | Edit::Resize(..) | Edit::Sides(_) | Edit::Settings(_))
-            | Self::Console(_)
-            | Self::Reload => true,
-        };
-        if known { Ok(()) } else { Err(Refusal::NotAllowed("it names something that is not in this battle")) }
     }
 }
 
@@ -140,7 +130,12 @@ impl Edit {
                 setup::spawn_formation(battle, *side, setup, setup::IfBlocked::Refuse).map(drop)
             }
             Self::Relocate(actor, at, facing) => editor::relocate(battle, *actor, *at, *facing),
-            Self::Remove(units) => units.iter().try_for_each(|&unit| effects::remove(battle, unit)),
+            Self::Remove(units) => {
+                for &unit in units {
+                    effects::remove(battle, unit)?;
+                }
+                Ok(())
+            }
             Self::Paint(tiles, terrain) => editor::paint(battle, tiles, *terrain),
             Self::Level(tiles, level) => editor::set_level(battle, tiles, *level),
             Self::Resize(width, height) => editor::resize(battle, *width, *height),
@@ -148,4 +143,53 @@ impl Edit {
             Self::Settings(settings) => editor::set_settings(battle, *settings),
         }
     }
+
+    fn references_exist(&self, battle: &Battle) -> bool {
+        match self {
+            Self::PlaceUnit(side, setup) => {
+                side_exists(battle, *side)
+                    && is_defined(battle, Kind::Unit, setup.kind)
+                    && is_valid_stance(battle, setup.stance)
+            }
+            Self::PlaceFormation(side, setup) => {
+                side_exists(battle, *side)
+                    && is_defined(battle, Kind::Formation, setup.kind)
+                    && setup.units.iter().all(|&(kind, _)| is_defined(battle, Kind::Unit, kind))
+                    && is_valid_stance(battle, setup.stance)
+            }
+            Self::Relocate(actor, ..) => battle.state().knows(*actor),
+            Self::Remove(units) => units_exist(battle, units),
+            Self::Paint(_, terrain) => is_defined(battle, Kind::Terrain, *terrain),
+            Self::Level(..) | Self::Resize(..) | Self::Sides(_) | Self::Settings(_) => true,
+        }
+    }
+}
+
+fn command_references_exist(battle: &Battle, command: &Command) -> bool {
+    match command {
+        Command::Attack(unit) | Command::AttackWith(unit, _) | Command::Skill(_, Target::Unit(unit)) => {
+            battle.state().knows(Actor::Unit(*unit))
+        }
+        Command::Become(kind) => is_defined(battle, Kind::Formation, *kind),
+        Command::Member(unit, inner) => {
+            battle.state().knows(Actor::Unit(*unit)) && command_references_exist(battle, inner)
+        }
+        _ => true,
+    }
+}
+
+fn units_exist(battle: &Battle, units: &[UnitId]) -> bool {
+    units.iter().all(|&unit| battle.state().knows(Actor::Unit(unit)))
+}
+
+fn side_exists(battle: &Battle, side: SideId) -> bool {
+    side.index() < battle.state().sides.len()
+}
+
+fn is_defined(battle: &Battle, kind: Kind, id: Id) -> bool {
+    battle.rules().about(kind, id).is_some()
+}
+
+fn is_valid_stance(battle: &Battle, stance: Option<Id>) -> bool {
+    stance.is_none_or(|id| is_defined(battle, Kind::Stance, id))
 }

@@ -4,48 +4,83 @@ use crate::rules::StringEnum;
 use crate::rules::content::{About, Arrangement, BASE_MOD, Brief, Id, Kind, Roster, Ruleset, split_id};
 use std::collections::BTreeSet;
 
-/// As in `closed_line: speed penalty 0.1 → 0.2`. Of changes inside functions, only a layout's are seen.
+/// The counts of each category in a small, a middling and a mixed roster.
+const SAMPLE_ROSTERS: [[usize; 4]; 3] = [[0, 9, 0, 0], [0, 16, 0, 0], [1, 20, 8, 2]];
+
+/// A line for each change, such as `closed_line: speed penalty 0.1 → 0.2`. A change inside a function is noticed only
+/// if the function is a layout.
 pub fn rule_changes(old: &Ruleset, new: &Ruleset) -> Vec<String> {
     let mut lines = Vec::new();
     for &kind in Kind::ALL {
         let what = kind.as_str().replace('_', " ");
         for &id in new.names.ids(kind) {
-            let name = if split_id(&id).0 == BASE_MOD { split_id(&id).1 } else { id.as_str() };
-            match (old.about(kind, id), new.about(kind, id)) {
-                (Some(before), Some(after)) => {
-                    let mut changes = field_changes(before, after);
-                    if kind == Kind::Formation && layout_changed(old, new, id) {
-                        changes.push("layout changed".to_owned());
-                    }
-                    lines.extend(changes.into_iter().map(|line| format!("{name}: {line}")));
+            if let Some(before) = old.about(kind, id)
+                && let Some(after) = new.about(kind, id)
+            {
+                let name = short_name(id);
+                for change in field_changes(before, after) {
+                    lines.push(format!("{name}: {change}"));
                 }
-                _ => lines.push(format!("new {what} {id}")),
+                if kind == Kind::Formation && layout_changed(old, new, id) {
+                    lines.push(format!("{name}: layout changed"));
+                }
+            } else {
+                lines.push(format!("new {what} {id}"));
             }
         }
-        let removed = old.names.ids(kind).iter().filter(|&&id| new.about(kind, id).is_none());
-        lines.extend(removed.map(|id| format!("removed {what} {id}")));
+
+        for &id in old.names.ids(kind) {
+            if new.about(kind, id).is_none() {
+                lines.push(format!("removed {what} {id}"));
+            }
+        }
     }
     lines
 }
 
-fn field_changes(before: &About, after: &About) -> Vec<String> {
-    let written = [before.written(), after.written()];
-    let change = |path: &String| {
-        let [was, is] = written.each_ref().map(|fields| fields.get(path).map_or("none", String::as_str));
-        let field = path.rsplit('.').collect::<Vec<_>>().join(" ");
-        let fits_a_line = [was, is].iter().all(|value| value.len() <= 60 && !value.contains('\n'));
-        (was != is).then(|| if fits_a_line { format!("{field} {was} → {is}") } else { format!("{field} changed") })
-    };
-    written.iter().flat_map(|fields| fields.keys()).collect::<BTreeSet<_>>().into_iter().filter_map(change).collect()
+/// The base mod's ids are shown without their prefix.
+fn short_name(id: Id) -> &'static str {
+    let (mod_id, name) = split_id(id.as_str());
+    if mod_id == BASE_MOD { name } else { id.as_str() }
 }
 
-/// Two functions cannot be compared, so their slots are, for a small, a middling and a mixed roster.
+fn field_changes(before: &About, after: &About) -> Vec<String> {
+    let old_fields = before.written();
+    let new_fields = after.written();
+    let paths: BTreeSet<&String> = old_fields.keys().chain(new_fields.keys()).collect();
+
+    let mut changes = Vec::new();
+    for path in paths {
+        let old = old_fields.get(path).map_or("none", String::as_str);
+        let new = new_fields.get(path).map_or("none", String::as_str);
+        if old == new {
+            continue;
+        }
+
+        // The path `penalty.speed` reads as "speed penalty".
+        let field = path.rsplit('.').collect::<Vec<_>>().join(" ");
+        if fits_on_a_line(old) && fits_on_a_line(new) {
+            changes.push(format!("{field} {old} → {new}"));
+        } else {
+            changes.push(format!("{field} changed"));
+        }
+    }
+    changes
+}
+
+fn fits_on_a_line(value: &str) -> bool {
+    value.len() <= 60 && !value.contains('\n')
+}
+
+/// Two functions cannot be compared, so this compares the slots that they give for a few rosters.
 fn layout_changed(old: &Ruleset, new: &Ruleset, id: Id) -> bool {
-    let differs = |categories: [usize; 4]| {
+    if !matches!(new.formations[id].arrangement, Arrangement::Layout(_)) {
+        return false;
+    }
+    SAMPLE_ROSTERS.into_iter().any(|categories| {
         let brief = Brief { roster: Roster { categories, ..Roster::default() }, ..Brief::default() };
-        let [was, is] = [old, new].map(|rules| rules.formations[id].slots_for(brief.clone(), &*rules.scripts).ok());
-        was != is
-    };
-    matches!(new.formations[id].arrangement, Arrangement::Layout(_))
-        && [[0, 9, 0, 0], [0, 16, 0, 0], [1, 20, 8, 2]].into_iter().any(differs)
+        let old_slots = old.formations[id].slots_for(brief.clone(), &*old.scripts).ok();
+        let new_slots = new.formations[id].slots_for(brief, &*new.scripts).ok();
+        old_slots != new_slots
+    })
 }

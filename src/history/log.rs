@@ -1,4 +1,4 @@
-//! The deeds of a battle: a short, stable account of its events, for the log and for comparing replays.
+//! The battle log: a short, stable account of the events, for the player to read and for comparing replays.
 
 use crate::grid::Tile;
 use crate::rules::content::Id;
@@ -24,17 +24,17 @@ pub enum LogEntry {
 }
 
 impl LogEntry {
-    /// Adds the deeds of one command's events. A walk of several steps is one deed.
-    pub(super) fn record(events: &[Event], deeds: &mut Vec<Self>) {
-        let first = deeds.len();
-        let mut seated_as = None;
+    /// Adds one command's events to the log. A walk of several steps becomes one entry.
+    pub(super) fn record(events: &[Event], log: &mut Vec<Self>) {
+        let first = log.len();
+        let mut new_form = None;
         for event in events {
-            let deed = match *event {
+            let entry = match *event {
                 Event::TurnStarted { turn } => Self::Turn(turn),
                 Event::Stepped { unit, to, pushed: true, .. } => Self::Pushed(unit, to),
                 Event::Stepped { unit, to, .. } => {
-                    if matches!(deeds[first..].last(), Some(&Self::Moved(walker, _)) if walker == unit) {
-                        deeds.pop();
+                    if matches!(log[first..].last(), Some(&Self::Moved(walker, _)) if walker == unit) {
+                        log.pop();
                     }
                     Self::Moved(unit, to)
                 }
@@ -44,11 +44,11 @@ impl LogEntry {
                 Event::Died { unit, .. } => Self::Died(unit),
                 Event::Formed { formation, ref body } => Self::Formed(formation, body.form),
                 Event::Seated { form, .. } => {
-                    seated_as = Some(form);
+                    new_form = Some(form);
                     continue;
                 }
                 Event::FormationChanged { formation, old_form, .. } => {
-                    Self::Formed(formation, seated_as.unwrap_or(old_form))
+                    Self::Formed(formation, new_form.unwrap_or(old_form))
                 }
                 Event::Disbanded { formation } => Self::Disbanded(formation),
                 Event::Logged(ref text, Some(actor)) => Self::About(actor, text.as_str().into()),
@@ -56,7 +56,7 @@ impl LogEntry {
                 Event::BattleEnded(outcome) => Self::Ended(outcome),
                 _ => continue,
             };
-            deeds.push(deed);
+            log.push(entry);
         }
     }
 
@@ -64,15 +64,10 @@ impl LogEntry {
         matches!(self, Self::Moved(..) | Self::Pushed(..))
     }
 
-    /// In words, naming actors as they are in `battle`.
+    /// The entry in words, with actors named as they are in `battle`.
     pub fn describe(&self, battle: &Battle) -> String {
-        let label = |actor| match actor {
-            _ if !battle.state().knows(actor) => "someone".to_owned(),
-            Actor::Unit(unit) if battle[unit].life == Life::Unseen => "someone unseen".to_owned(),
-            _ => battle.label(actor),
-        };
-        let unit = |unit: &UnitId| label(Actor::Unit(*unit));
-        let body = |formation: &FormationId| label(Actor::Formation(*formation));
+        let unit = |unit: &UnitId| name_of(battle, Actor::Unit(*unit));
+        let formation = |formation: &FormationId| name_of(battle, Actor::Formation(*formation));
         match self {
             Self::Turn(turn) => format!("Turn {turn} begins"),
             Self::Moved(walker, to) => format!("{} moves to {to}", unit(walker)),
@@ -83,15 +78,26 @@ impl LogEntry {
             Self::Missed(attacker, target) => format!("{} misses {}", unit(attacker), unit(target)),
             Self::Used(user, skill) => format!("{} uses {}", unit(user), battle.rules().skills.name(*skill)),
             Self::Died(fallen) => format!("{} falls", unit(fallen)),
-            Self::Formed(formation, form) => {
-                format!("{} forms {}", body(formation), battle.rules().formations.name(*form))
+            Self::Formed(id, form) => {
+                format!("{} forms {}", formation(id), battle.rules().formations.name(*form))
             }
-            Self::Disbanded(formation) => format!("{} breaks up", body(formation)),
+            Self::Disbanded(id) => format!("{} breaks up", formation(id)),
             Self::Note(text) | Self::About(_, text) => text.to_string(),
             Self::Ended(Outcome::Won(side)) => {
-                format!("{} wins", battle.state().sides.get(side.index()).map_or("someone", |side| &side.name))
+                let winner = battle.state().sides.get(side.index()).map_or("someone", |side| &side.name);
+                format!("{winner} wins")
             }
             Self::Ended(Outcome::Draw) => "The battle is a draw".to_owned(),
         }
+    }
+}
+
+fn name_of(battle: &Battle, actor: Actor) -> String {
+    if !battle.state().knows(actor) {
+        return "someone".to_owned();
+    }
+    match actor {
+        Actor::Unit(unit) if battle[unit].life == Life::Unseen => "someone unseen".to_owned(),
+        _ => battle.label(actor),
     }
 }

@@ -13,7 +13,9 @@ const MOST_SNAPSHOT_UNITS: usize = 120_000;
 pub struct Snapshot {
     /// Shared, so that a copy of the record for a save is cheap.
     pub state: Rc<State>,
+    /// How many of the record's steps came before it.
     pub steps: usize,
+    /// How many of the record's log entries came before it.
     pub deeds: usize,
 }
 
@@ -22,7 +24,7 @@ pub struct Snapshot {
 pub struct Record {
     pub steps: Vec<Step>,
     pub deeds: Vec<LogEntry>,
-    /// How many deeds came before those, and were given up to keep a save small enough.
+    /// How many of the earliest log entries were dropped to keep a save small enough.
     pub deeds_dropped: usize,
     pub snapshots: Vec<Snapshot>,
     /// For each turn begun, each side's health.
@@ -30,12 +32,12 @@ pub struct Record {
 }
 
 impl Record {
-    /// Takes off and gives back everything after a point.
-    pub(super) fn cut(&mut self, point: &Point) -> Self {
+    /// Removes and returns everything after a point.
+    pub(super) fn split_off(&mut self, point: &Point) -> Self {
         let snapshots = self.snapshots.partition_point(|snapshot| snapshot.state.progress.turn <= point.turn);
         Self {
             steps: self.steps.split_off(point.steps.min(self.steps.len())),
-            deeds: self.deeds.split_off(point.deeds.min(self.deeds.len())),
+            deeds: self.deeds.split_off(point.log_len.min(self.deeds.len())),
             deeds_dropped: 0,
             snapshots: self.snapshots.split_off(snapshots),
             strength: self.strength.split_off((point.turn as usize).min(self.strength.len())),
@@ -49,8 +51,8 @@ impl Record {
         self.strength.extend(later.strength);
     }
 
-    /// Gives up half of the snapshots or, once only the first is left, the earlier half of the deeds, and last that
-    /// snapshot. False if there was nothing left to give up.
+    /// Makes the record smaller. It drops every second snapshot until one is left, then the earlier half of the log
+    /// until that is empty, and finally the last snapshot. Returns false if there was nothing left to drop.
     pub fn shrink(&mut self) -> bool {
         if self.snapshots.len() > 1 {
             self.snapshots = self.snapshots.iter().step_by(2).cloned().collect();
@@ -67,7 +69,7 @@ impl Record {
         true
     }
 
-    /// In units, or what takes as much memory. Snapshots share a map until the ground changes.
+    /// The memory that the snapshots take, measured in units. Snapshots share a map until the ground changes.
     fn weight_of_snapshots(&self) -> usize {
         let mut weight = 0;
         for (index, Snapshot { state, .. }) in self.snapshots.iter().enumerate() {
@@ -80,13 +82,13 @@ impl Record {
     }
 
     /// Drops the snapshots that leave the smallest gaps for their age, so that old turns are kept less densely.
-    pub(super) fn thin(&mut self) {
+    pub(super) fn thin_snapshots(&mut self) {
         while self.snapshots.len() > 3 && self.weight_of_snapshots() > MOST_SNAPSHOT_UNITS {
             let turn = |index: usize| f64::from(self.snapshots[index].state.progress.turn);
             let last = self.snapshots.len() - 1;
             let gap = |index: usize| (turn(index + 1) - turn(index - 1)) / (turn(last) - turn(index));
-            let sparest = (1..last).min_by(|&a, &b| gap(a).total_cmp(&gap(b)));
-            self.snapshots.remove(sparest.unwrap_or(1));
+            let least_needed = (1..last).min_by(|&a, &b| gap(a).total_cmp(&gap(b)));
+            self.snapshots.remove(least_needed.unwrap_or(1));
         }
     }
 }
@@ -97,5 +99,5 @@ pub(super) struct Point {
     pub checkpoint: Checkpoint,
     pub turn: u32,
     pub steps: usize,
-    pub deeds: usize,
+    pub log_len: usize,
 }

@@ -10,7 +10,8 @@ use std::collections::VecDeque;
 pub struct Replay {
     game: Game,
     pending: VecDeque<Step>,
-    /// The turn and entry to stop at; with no entry, the start of that turn. None plays to the end.
+    /// The turn and the entry to stop at. With no entry it stops at the start of that turn, and with None it plays to
+    /// the end.
     stop: Option<(u32, Option<Entry>)>,
     /// Whether it is to stop with the last turn's plans yet to be made.
     stops_before_plans: bool,
@@ -24,7 +25,7 @@ impl Replay {
         Self { game: Game::new(battle), pending, stop, stops_before_plans: false, skipped: 0 }
     }
 
-    /// From a fresh start up to where the recorded battle stands.
+    /// A replay from a fresh start up to where the recorded battle stands.
     pub fn of(recorded: &Battle, record: &Record, fresh: Battle) -> Self {
         let stop = recorded.active().map(|entry| (recorded.turn(), Some(entry)));
         Self { stops_before_plans: recorded.awaits_plans(), ..Self::new(fresh, &record.steps, stop) }
@@ -44,61 +45,101 @@ impl Replay {
         let battle = self.game.battle();
         let turn = battle.turn();
         let active = battle.active();
-        let first =
-            self.pending.front().filter(|step| step.turn <= turn && (step.before_plans || !battle.awaits_plans()))?;
-        let missed = first.turn < turn
-            || (first.active != active && first.active.is_some_and(|entry| !queue::is_to_come(battle, entry)));
+        let first = self.pending.front()?;
+        if first.turn > turn || (battle.awaits_plans() && !first.before_plans) {
+            return None;
+        }
+
+        let actor_will_not_come =
+            || first.active != active && first.active.is_some_and(|entry| !queue::is_to_come(battle, entry));
+        if first.turn < turn || actor_will_not_come() {
+            return self.pending.pop_front();
+        }
+
         let mut this_turn = self.pending.iter().take_while(|step| step.turn == turn);
-        let position = if missed { 0 } else { this_turn.position(|step| step.active == active)? };
+        let position = this_turn.position(|step| step.active == active)?;
         self.pending.remove(position)
     }
 
-    /// Plays one command or entry. False once there is no more.
+    /// Plays one recorded step, or lets one actor play by itself. Returns false once the replay is finished.
     pub fn advance(&mut self) -> Result<bool, Fault> {
         let turn = self.game.battle().turn();
         let active = self.game.battle().active();
         if self.stop.is_some_and(|(last, entry)| turn > last || (turn == last && entry.is_none())) {
             return Ok(false);
         }
+
         if let Some(step) = self.take_due_step() {
-            let lapsed = matches!(step.action, Action::Play(_)) && (step.turn, step.active) != (turn, active);
-            if lapsed || Failure::separate(self.game.act_further(step.action))?.is_err() {
-                self.skipped += 1;
-            }
+            self.play_step(step)?;
             return Ok(true);
         }
-        let is_there =
-            self.stop == Some((turn, active)) && (self.stops_before_plans || !self.game.battle().awaits_plans());
-        if active.is_none() || (is_there && self.pending.is_empty()) {
+
+        let waits_for_plans = self.game.battle().awaits_plans() && !self.stops_before_plans;
+        let is_at_stop = self.stop == Some((turn, active)) && !waits_for_plans;
+        if active.is_none() || (is_at_stop && self.pending.is_empty()) {
             return Ok(false);
         }
-        self.game.play_on().map(|()| true)
+        self.game.play_on()?;
+        Ok(true)
     }
 
-    /// Sets the finished replay against the recorded battle.
+    /// Skips a step that is refused, or that is a command for an actor who is not the active one.
+    fn play_step(&mut self, step: Step) -> Result<(), Fault> {
+        let battle = self.game.battle();
+        let is_on_time = step.turn == battle.turn() && step.active == battle.active();
+        if matches!(step.action, Action::Play(_)) && !is_on_time {
+            self.skipped += 1;
+            return Ok(());
+        }
+
+        let result = Failure::separate(self.game.act_further(step.action))?;
+        if result.is_err() {
+            self.skipped += 1;
+        }
+        Ok(())
+    }
+
+    /// Compares the finished replay with the recorded battle.
     pub fn compare(&self, recorded: &Battle, record: &Record) -> Comparison {
-        // A save of version 1 lacks what mods logged as the battle was set up.
-        let lacks_opening = record.deeds_dropped == 0 && record.snapshots.first().is_some_and(|first| first.deeds == 0);
-        let opening = self.game.record().snapshots.first().filter(|_| lacks_opening).map_or(0, |first| first.deeds);
-        let replayed = self.game.battle();
-        let deeds = self.game.record().deeds.get(opening + record.deeds_dropped..).unwrap_or_default();
-        let agreed = record.deeds.iter().zip(deeds).take_while(|(was, is)| was == is).count();
-        let turn = deeds[..agreed]
-            .iter()
-            .rev()
-            .find_map(|deed| if let LogEntry::Turn(turn) = deed { Some(*turn) } else { None });
-        let told = |deeds: &[LogEntry], battle| {
-            deeds.get(agreed).map_or("nothing more happens".to_owned(), |deed: &LogEntry| deed.describe(battle))
-        };
-        let first_difference = (agreed < record.deeds.len().max(deeds.len())).then(|| Difference {
-            turn: turn.unwrap_or(1),
-            recorded: told(&record.deeds, recorded),
-            replayed: told(deeds, replayed),
-        });
+        let first_difference = self.first_difference(recorded, record);
         let recorded = Summary::of(recorded);
-        let replayed = Summary::of(replayed);
+        let replayed = Summary::of(self.game.battle());
         let same = first_difference.is_none() && recorded.digest == replayed.digest;
         Comparison { same, first_difference, skipped_commands: self.skipped + self.pending.len(), recorded, replayed }
+    }
+
+    fn first_difference(&self, recorded: &Battle, record: &Record) -> Option<Difference> {
+        let recorded_log = &record.deeds;
+        let replayed_log = self.game.record().deeds.get(self.entries_missing_from(record)..).unwrap_or_default();
+        let matching = recorded_log.iter().zip(replayed_log).take_while(|(old, new)| old == new).count();
+        if matching == recorded_log.len().max(replayed_log.len()) {
+            return None;
+        }
+
+        let turn = replayed_log[..matching].iter().rev().find_map(|entry| match entry {
+            LogEntry::Turn(turn) => Some(*turn),
+            _ => None,
+        });
+        let describe = |log: &[LogEntry], battle| match log.get(matching) {
+            Some(entry) => entry.describe(battle),
+            None => "nothing more happens".to_owned(),
+        };
+        Some(Difference {
+            turn: turn.unwrap_or(1),
+            recorded: describe(recorded_log, recorded),
+            replayed: describe(replayed_log, self.game.battle()),
+        })
+    }
+
+    /// How many entries at the start of the replay's log are not in the recorded one.
+    fn entries_missing_from(&self, record: &Record) -> usize {
+        // A save of version 1 lacks what mods logged as the battle was set up.
+        let lacks_opening = record.deeds_dropped == 0 && record.snapshots.first().is_some_and(|first| first.deeds == 0);
+        if lacks_opening {
+            self.game.record().snapshots.first().map_or(0, |first| first.deeds)
+        } else {
+            record.deeds_dropped
+        }
     }
 }
 
@@ -114,15 +155,16 @@ pub struct Comparison {
 impl Comparison {
     /// Both outcomes as rows of a table, with a heading.
     pub fn side_by_side(&self) -> Vec<Vec<String>> {
-        let both = [&self.recorded, &self.replayed];
-        let row = |label: &str, cells: [String; 2]| [label.to_owned()].into_iter().chain(cells).collect::<Vec<_>>();
-        let mut rows =
-            vec![row("", ["recorded", "replayed"].map(str::to_owned)), row("outcome", both.map(Summary::headline))];
+        let mut rows = vec![
+            vec![String::new(), "recorded".to_owned(), "replayed".to_owned()],
+            vec!["outcome".to_owned(), self.recorded.headline(), self.replayed.headline()],
+        ];
         for (index, side) in self.recorded.sides.iter().enumerate() {
-            let fate = |summary: &Summary| {
-                summary.sides.get(index).map(|side| format!("{} alive, {} lost", side.alive, side.lost))
+            let losses = |summary: &Summary| match summary.sides.get(index) {
+                Some(side) => format!("{} alive, {} lost", side.alive, side.lost),
+                None => String::new(),
             };
-            rows.push(row(&side.name, both.map(|summary| fate(summary).unwrap_or_default())));
+            rows.push(vec![side.name.clone(), losses(&self.recorded), losses(&self.replayed)]);
         }
         rows
     }

@@ -55,7 +55,7 @@ impl Summary {
         headline(self.winner.as_deref(), self.over, self.turns)
     }
 
-    /// Without the cost of a digest.
+    /// A battle's headline, without the cost of working out its digest.
     pub fn headline_of(battle: &Battle) -> String {
         headline(battle.state().winner(), battle.outcome().is_some(), battle.state().turns_played())
     }
