@@ -105,11 +105,12 @@ fn built_in_scenarios_end_and_their_featured_side_usually_wins() {
     let folder = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/assets/scenarios")).unwrap();
     for path in folder.map(|entry| entry.unwrap().path()) {
         let name = path.file_stem().unwrap().to_str().unwrap();
-        let (battles, win_rates) = match name {
-            "hundreds" => (20, 0.1..=0.9),
+        let battles = if name == "hundreds" { 20 } else { 40 };
+        let win_rates = match name {
+            "hundreds" => 0.1..=0.9,
             // It is won by a flank attack, which stances do not make. Base's own tests play one.
-            "demo" => (40, 0.0..=0.25),
-            _ => (40, 0.55..=1.0),
+            "demo" => 0.0..=0.25,
+            _ => 0.55..=1.0,
         };
         let first = play(&built_in(name), battles);
         assert!(first.draw_rate <= 0.05 && win_rates.contains(&first.win_rate), "{name}: {first:?}");

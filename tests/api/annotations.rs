@@ -74,8 +74,8 @@ impl Item {
         let (tag, rest) = line.split_once(' ').unwrap_or((line, ""));
         match tag {
             "---" => self.prose.push(rest.to_owned()),
-            "---@class" => (self.sort, self.name) = (Sort::Class, rest.trim_start_matches("acies.").to_owned()),
-            "---@alias" => (self.sort, self.name) = (Sort::Alias, rest.trim_start_matches("acies.").to_owned()),
+            "---@class" => self.declare(Sort::Class, rest.trim_start_matches("acies.")),
+            "---@alias" => self.declare(Sort::Alias, rest.trim_start_matches("acies.")),
             "---@field" | "---@param" => {
                 let (name, text) = rest.trim_start_matches("public ").split_once(' ').expect(line);
                 self.rows.push(Row::parse(name, text));
@@ -85,12 +85,17 @@ impl Item {
             "---@overload" => self.overloads.push(Type::parse(rest)),
             "function" => {
                 let (name, parameters) = rest.trim_end_matches(") end").split_once('(').expect(line);
-                (self.sort, self.name) = (Sort::Function, name.to_owned());
+                self.declare(Sort::Function, name);
                 assert_eq!(parameters, self.parameter_names(), "`{name}` and its `@param` lines differ");
             }
             "---@meta" | "acies" | "local" => {}
             _ => panic!("this line would be neither documented nor checked: {line}"),
         }
+    }
+
+    fn declare(&mut self, sort: Sort, name: &str) {
+        self.sort = sort;
+        self.name = name.to_owned();
     }
 
     pub fn parameter_names(&self) -> String {
@@ -108,8 +113,8 @@ impl Item {
         for overload in &self.overloads {
             if let [Alternative::Callback(Signature { parameters, result: None })] = &overload.0[..]
                 && let [(_, word), (_, callback)] = &parameters[..]
-                && let ([Alternative::Literal(word)], [Alternative::Callback(callback)]) =
-                    (&word.0[..], &callback.0[..])
+                && let [Alternative::Literal(word)] = &word.0[..]
+                && let [Alternative::Callback(callback)] = &callback.0[..]
             {
                 callbacks.push((word.as_str(), callback));
             } else {

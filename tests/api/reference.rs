@@ -103,8 +103,12 @@ fn the_reference_is_made_from_the_annotations() {
 
     if std::env::var_os("ACIES_BLESS").is_some() {
         fs::create_dir_all(docs.join("api")).unwrap();
-        left_over.iter().for_each(|path| fs::remove_file(path).unwrap());
-        pages.iter().for_each(|(path, made)| fs::write(path, made).unwrap());
+        for path in &left_over {
+            fs::remove_file(path).unwrap();
+        }
+        for (path, made) in &pages {
+            fs::write(path, made).unwrap();
+        }
     } else {
         let stale: Vec<_> = pages.keys().collect();
         assert!(stale.is_empty() && left_over.is_empty(), "run `{BLESS}`\nstale: {stale:?}\nleft over: {left_over:?}");

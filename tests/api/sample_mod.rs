@@ -47,7 +47,9 @@ impl SampleMod {
         let mut errors = BTreeMap::<_, Vec<_>>::new();
         for line in String::from_utf8(output.stdout).unwrap().lines() {
             let outcome: Value = serde_json::from_str(line).unwrap();
-            if let (Some(file), Some(faults)) = (outcome["file"].as_str(), outcome["errors"].as_array()) {
+            if let Some(file) = outcome["file"].as_str()
+                && let Some(faults) = outcome["errors"].as_array()
+            {
                 let describe = |fault: &Value| {
                     format!("{}:{}: {}", fault["file"], fault["line"], fault["message"].as_str().unwrap())
                 };

@@ -17,13 +17,16 @@ pub struct Trial {
 }
 
 fn test_file(function: &Item, case: &Case) -> String {
-    let (loading, testing) = if function.as_method().is_some() || function.name == "acies.setting" {
-        (String::new(), format!("local battle = sample.start(t)\n{}", case.code))
+    let mut loading = String::new();
+    let mut testing = String::new();
+    if function.as_method().is_some() || function.name == "acies.setting" {
+        testing = format!("local battle = sample.start(t)\n{}", case.code);
     } else if case.is_returned {
-        (format!("{}\n{}", case.code, examples::use_of(&function.name)), "sample.call_callbacks(t)".to_owned())
+        loading = format!("{}\n{}", case.code, examples::use_of(&function.name));
+        testing = "sample.call_callbacks(t)".to_owned();
     } else {
-        (case.code.clone(), String::new())
-    };
+        loading = case.code.clone();
+    }
     format!("local sample = require('tests.sample')\n{loading}\nacies.test('case', function(t)\n{testing}\nend)\n")
 }
 
