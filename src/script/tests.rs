@@ -1,4 +1,5 @@
-//! The engine has exactly the names that its annotations have. `tests/api` checks their types.
+//! Tests of `script` as a whole. The first ones check that the engine has exactly the names that its annotations have,
+//! and `tests/api` checks their types.
 
 use crate::embedded;
 use crate::history::Game;
@@ -30,29 +31,38 @@ use crate::script::vm::stack::native;
 use crate::testing::{Mods, scenario, seeded, start};
 use std::collections::BTreeSet;
 
-struct Annotations(&'static str);
+struct Annotations {
+    text: &'static str,
+}
 
 impl Annotations {
     /// The fields of a class, or the values of an alias.
-    fn entries(&self, name: &str) -> impl Iterator<Item = &str> {
+    fn entries(&self, name: &str) -> Vec<&str> {
         let name = format!("acies.{name}");
-        let declares = |line: &&str| matches!(line.split(' ').collect::<Vec<_>>()[..], ["---@class" | "---@alias", own, ..] if own == name);
-        let declaration = self.0.lines().position(|line| declares(&line)).unwrap();
-        self.0
-            .lines()
-            .skip(declaration + 1)
-            .map_while(|line| line.strip_prefix("---@field ").or(line.strip_prefix("---| ")))
-            .filter_map(|rest| rest.trim_start_matches("public ").split(' ').next())
-            .map(|entry| entry.trim_matches(['?', '"']))
+        let declaration = self.text.lines().position(|line| declares(line, &name)).unwrap();
+
+        let mut entries = Vec::new();
+        for line in self.text.lines().skip(declaration + 1) {
+            let Some(rest) = line.strip_prefix("---@field ").or(line.strip_prefix("---| ")) else { break };
+            let entry = rest.trim_start_matches("public ").split(' ').next().unwrap();
+            entries.push(entry.trim_matches(['?', '"']));
+        }
+        entries
     }
 
-    fn functions(&self, prefix: &str) -> impl Iterator<Item = &str> {
-        self.0.lines().filter_map(move |line| line.strip_prefix("function ")?.strip_prefix(prefix)?.split('(').next())
+    fn functions(&self, prefix: &str) -> Vec<&str> {
+        let start = format!("function {prefix}");
+        self.text.lines().filter_map(|line| line.strip_prefix(&start)?.split('(').next()).collect()
     }
 }
 
+fn declares(line: &str, name: &str) -> bool {
+    let mut words = line.split(' ');
+    matches!(words.next(), Some("---@class" | "---@alias")) && words.next() == Some(name)
+}
+
 fn annotations() -> Annotations {
-    Annotations(embedded::assets().get_file("api/acies.lua").unwrap().contents_utf8().unwrap())
+    Annotations { text: embedded::assets().get_file("api/acies.lua").unwrap().contents_utf8().unwrap() }
 }
 
 fn set<T: ToString>(items: impl IntoIterator<Item = T>) -> BTreeSet<String> {
@@ -63,11 +73,9 @@ fn set<T: ToString>(items: impl IntoIterator<Item = T>) -> BTreeSet<String> {
 fn the_annotations_name_every_field_and_method_and_no_others() {
     let annotations = annotations();
     for (class, names) in member_names() {
-        assert_eq!(
-            set(annotations.entries(&class).chain(annotations.functions(&format!("{class}:")))),
-            set(names),
-            "{class}"
-        );
+        let mut annotated = annotations.entries(&class);
+        annotated.extend(annotations.functions(&format!("{class}:")));
+        assert_eq!(set(annotated), set(names), "{class}");
     }
     assert_eq!(set(annotations.functions("acies.")), set(function_names()));
     assert_eq!(set(annotations.entries("EventName")), set(EventKind::names()));
@@ -106,10 +114,15 @@ fn the_annotations_name_every_field_of_every_definition() {
 fn a_load_leaves_no_lua_state_behind() {
     let mods = Mods::with(r#"acies.on("turn_ended", function() return require("base:lib.layout") end)"#);
     let (loaded, state) = mods.library().load_with_test(&LoadOptions::default(), None);
-    let (lua, host) = state.map(|state| (state.lua.weak(), std::rc::Rc::downgrade(&state.host))).unwrap();
+    let state = state.unwrap();
+    let lua = state.lua.weak();
+    let host = std::rc::Rc::downgrade(&state.host);
+    drop(state);
     assert!(lua.try_upgrade().is_some());
+
     drop(loaded);
-    assert!(lua.try_upgrade().is_none() && host.upgrade().is_none());
+    assert!(lua.try_upgrade().is_none());
+    assert!(host.upgrade().is_none());
 }
 
 #[test]
@@ -128,7 +141,8 @@ fn a_panic_in_a_load_is_one_of_its_errors() {
         ["panic_in_rust()", "pcall(panic_in_rust)", "acies.register_formation('f', { layout = panic_in_rust })"];
     for code in places {
         let loaded = Mods::with(code).library().load(&LoadOptions::default());
-        assert!(loaded.rules.is_none() && loaded.errors[0].message.contains("as a test asked"), "{code}");
+        assert!(loaded.rules.is_none(), "{code}");
+        assert!(loaded.errors[0].message.contains("as a test asked"), "{code}");
     }
 }
 
@@ -138,8 +152,10 @@ fn a_panic_in_a_reload_leaves_the_old_rules_and_the_battle() {
     let field = r#"(version: 1, size: (20, 20), sides: [
         (formations: [(type: "f", at: (5, 5), units: {"swordsman": 6})]), (units: [(type: "archer", at: (15, 15))])])"#;
     let old = mods.rules();
-    let [mut game, mut untouched] = [(); 2].map(|()| Game::new(start(&scenario(field), &old)));
-    // Half way through the reload, and in a callback inside a callback.
+    let mut game = Game::new(start(&scenario(field), &old));
+    let mut untouched = Game::new(start(&scenario(field), &old));
+
+    // The panic comes half way through the reload, in a callback inside a callback.
     mods.write(
         "trial/init.lua",
         "acies.register_formation('f', { shape = 'm m m m m' })
@@ -148,7 +164,9 @@ fn a_panic_in_a_reload_leaves_the_old_rules_and_the_battle() {
     );
     assert!(game.reload(mods.rules(), true).unwrap_err().message.contains("as a test asked"));
     assert!(std::rc::Rc::ptr_eq(game.battle().rules(), &old));
-    assert_eq!((game.run(5), untouched.run(5)), (Ok(()), Ok(())));
+
+    assert_eq!(game.run(5), Ok(()));
+    assert_eq!(untouched.run(5), Ok(()));
     assert_eq!(game.battle().digest(), untouched.battle().digest());
 }
 
@@ -162,20 +180,26 @@ fn a_native_works_inside_a_coroutine() {
 proptest::proptest! {
     #![proptest_config(seeded(1500))]
 
-    /// A packed mod with a few bytes changed.
-#[test]
-fn no_damaged_zip_makes_a_scan_panic(damage in proptest::collection::vec((0..400_usize, 0..=255_u8), 1..4)) {
-let (mods, folder) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
-std::fs::write(folder.path().join("mod.ron"), r#"(depends: ["base >= 0.1"], libraries: [])"#).unwrap();
-std::fs::write(folder.path().join("a.lua"), "return 1").unwrap();
-let mut bytes = crate::script::pack("m", folder.path()).unwrap().zip;
-let length = bytes.len();
-damage.into_iter().for_each(|(at, byte)| bytes[at % length] = byte);
-std::fs::write(mods.path().join("m.zip"), bytes).unwrap();
-proptest::prop_assert!(Library::scan(&[mods.path().to_owned()]).mods.values().any(|source| source.folder.is_some()));
-}
+    /// The zip is a packed mod with a few bytes changed.
+    #[test]
+    fn no_damaged_zip_makes_a_scan_panic(damage in proptest::collection::vec((0..400_usize, 0..=255_u8), 1..4)) {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::write(folder.path().join("mod.ron"), r#"(depends: ["base >= 0.1"], libraries: [])"#).unwrap();
+        std::fs::write(folder.path().join("a.lua"), "return 1").unwrap();
 
-/// Statements put together at random, some with a stray token, so that many compile and reach the parser.
+        let mut bytes = crate::script::pack("m", folder.path()).unwrap().zip;
+        let length = bytes.len();
+        for (at, byte) in damage {
+            bytes[at % length] = byte;
+        }
+
+        let mods = tempfile::tempdir().unwrap();
+        std::fs::write(mods.path().join("m.zip"), bytes).unwrap();
+        let library = Library::scan(&[mods.path().to_owned()]);
+        proptest::prop_assert!(library.mods.values().any(|source| source.folder.is_some()));
+    }
+
+    /// The statements are put together at random, some with a stray token, so that many compile and reach the parser.
     #[test]
     fn no_text_makes_a_reader_panic(
         text in r#"((local x = |x \.\.= |print |for k in |return |type T = )?(x|é|1|0b1|1_0|'//'|`a\{x\}//`|`|\{\}|\[\[`\]\]|\(x :: any\)|if x then 1 else 2)( do end| // 2| --`|\PC)?\n){1,3}"#

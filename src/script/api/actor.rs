@@ -13,19 +13,19 @@ use crate::script::vm::stack::Returned;
 use std::collections::BTreeMap;
 
 pub static MEMBERS: &[Member<Actor>] = &[
-    Field("x", |lua, battle, actor| lua.out(battle.state().place_of(actor).x)),
-    Field("y", |lua, battle, actor| lua.out(battle.state().place_of(actor).y)),
-    Field("side", |lua, battle, actor| lua.out(battle[battle.state().side_of(actor)].name.as_str())),
-    Field("alive", |lua, battle, actor| lua.out(battle.state().is_alive(actor))),
-    Field("stance", |lua, battle, actor| lua.out(autoplay::stance_of(battle, actor))),
-    Field("own_stance", |lua, battle, actor| match actor {
-        Actor::Unit(unit) => lua.out(battle[unit].stance),
-        Actor::Formation(formation) => lua.out(battle[formation].stance),
+    Field("x", |bridge, battle, actor| bridge.push(battle.state().place_of(actor).x)),
+    Field("y", |bridge, battle, actor| bridge.push(battle.state().place_of(actor).y)),
+    Field("side", |bridge, battle, actor| bridge.push(battle[battle.state().side_of(actor)].name.as_str())),
+    Field("alive", |bridge, battle, actor| bridge.push(battle.state().is_alive(actor))),
+    Field("stance", |bridge, battle, actor| bridge.push(autoplay::stance_of(battle, actor))),
+    Field("own_stance", |bridge, battle, actor| match actor {
+        Actor::Unit(unit) => bridge.push(battle[unit].stance),
+        Actor::Formation(formation) => bridge.push(battle[formation].stance),
     }),
-    Field("current_order", |lua, battle, actor| lua.out(battle.state().order_of(actor))),
-    Field("skills", |lua, battle, actor| lua.out(skills::skills_of(battle, actor).to_vec())),
-    Field("run_up", |lua, battle, actor| lua.out(most(battle, actor, contact::run_up))),
-    Field("ground_cost", |lua, battle, actor| lua.out(most(battle, actor, ground_cost))),
+    Field("current_order", |bridge, battle, actor| bridge.push(battle.state().order_of(actor))),
+    Field("skills", |bridge, battle, actor| bridge.push(skills::skills_of(battle, actor).to_vec())),
+    Field("run_up", |bridge, battle, actor| bridge.push(highest(battle, actor, contact::run_up))),
+    Field("ground_cost", |bridge, battle, actor| bridge.push(highest(battle, actor, ground_cost))),
     Method("stat", |call, actor| {
         let stat = call.read(0, Bridge::stat)?;
         mean(call, actor, |battle, unit| stats::value(battle, unit, stat))
@@ -58,14 +58,14 @@ pub static MEMBERS: &[Member<Actor>] = &[
     }),
     Method("gauge", |call, actor| {
         let id = call.id(0, Kind::Gauge)?;
-        call.query(5, |battle| {
-            let reading = battle.rules().gauges[id].read(battle, actor)?;
-            Ok(reading.map_or((None, None), |reading| (Some(reading.share), reading.label)))
+        call.query(5, |battle| match battle.rules().gauges[id].read(battle, actor)? {
+            Some(reading) => Ok((Some(reading.share), reading.label)),
+            None => Ok((None, None)),
         })
     }),
     Method("nearest_enemy", |call, actor| {
         let within_grasp = call.optional(0, Bridge::flag)?.unwrap_or(false);
-        let without = call.optional(1, |lua, status| lua.id_or_removed(status, Kind::Status))?;
+        let without = call.optional(1, |bridge, status| bridge.id_or_removed(status, Kind::Status))?;
         let within = call.optional(2, Bridge::count)?;
         call.query(100, |battle| Ok(ai::nearest_enemy(battle, actor, within_grasp, without, within).unzip()))
     }),
@@ -77,28 +77,30 @@ fn ground_cost(battle: &Battle, unit: UnitId) -> u32 {
 }
 
 /// A unit's own number, or the highest among a formation's members.
-fn most(battle: &Battle, actor: Actor, of: fn(&Battle, UnitId) -> u32) -> u32 {
+fn highest(battle: &Battle, actor: Actor, of: fn(&Battle, UnitId) -> u32) -> u32 {
     match actor {
         Actor::Unit(unit) => of(battle, unit),
         Actor::Formation(formation) => battle[formation].members().map(|unit| of(battle, unit)).max().unwrap_or(0),
     }
 }
 
-/// Every meter that is above 0. A formation has the means of its members'.
+/// Every meter that is above 0. For a formation, each is the mean of its members' values.
 fn meters(battle: &Battle, actor: Actor) -> BTreeMap<Id, f64> {
     let formation = match actor {
         Actor::Unit(unit) => return battle[unit].meters.iter().copied().collect(),
         Actor::Formation(formation) => &battle[formation],
     };
+
     let mut totals: Vec<(Id, f64)> = Vec::new();
     for unit in formation.members() {
         for &(meter, value) in &battle[unit].meters {
-            match totals.iter_mut().find(|total| total.0 == meter) {
-                Some(total) => total.1 += value,
+            match totals.iter_mut().find(|(id, _)| *id == meter) {
+                Some((_, total)) => *total += value,
                 None => totals.push((meter, value)),
             }
         }
     }
+
     let count = formation.members().count() as f64;
     totals.into_iter().map(|(meter, total)| (meter, total / count)).collect()
 }

@@ -1,60 +1,55 @@
-//! The battle's fields and queries, and the calls by which tests drive it.
+//! The battle's fields and queries.
 
 use crate::ai;
-use crate::grid::{Footing, Rect, Route};
+use crate::grid::{Footing, Rect, Route, Tile};
 use crate::rules::cache::SideSet;
 use crate::rules::combat::{blow, contact, sight};
-use crate::rules::command::Command;
 use crate::rules::content::{Gaits, Kind};
 use crate::rules::movement::footing;
-use crate::rules::state::{Actor, Entry, FormationId, Phase, Stream, UnitId};
-use crate::rules::{Battle, Failure, Fault, Refusal, stats};
+use crate::rules::state::{Actor, FormationId, Stream, UnitId};
+use crate::rules::{Battle, Failure, Fault, stats};
 use crate::script::api::bridge::Bridge;
 use crate::script::api::call::Call;
 use crate::script::api::incoming::actor_in;
 use crate::script::api::member::Member::{self, Field, Method};
-use crate::script::api::outgoing::Underfoot;
-use crate::script::api::planning::OUT_OF_FORESIGHT;
-use crate::script::vm::host::Power;
+use crate::script::api::outgoing::TerrainInfo;
+use crate::script::vm::host::Permission;
 use crate::script::vm::stack::{Returned, Value};
 
 pub static MEMBERS: &[Member<()>] = &[
-    Field("turn", |lua, battle, ()| lua.out(battle.turn())),
-    Field("phase", |lua, battle, ()| lua.out(battle.phase())),
-    Field("winner", |lua, battle, ()| lua.out(battle.state().winner())),
-    Field("over", |lua, battle, ()| lua.out(battle.outcome().is_some())),
-    Field("turn_limit", |lua, battle, ()| lua.out(battle.state().settings.turn_limit)),
-    Field("dice", |lua, battle, ()| lua.out(battle.state().settings.dice)),
-    Field("width", |lua, battle, ()| lua.out(battle.state().map.width)),
-    Field("height", |lua, battle, ()| lua.out(battle.state().map.height)),
-    Field("sides", |lua, battle, ()| {
-        lua.out(battle.sides().map(|side| battle[side].name.as_str()).collect::<Vec<_>>())
+    Field("turn", |bridge, battle, ()| bridge.push(battle.turn())),
+    Field("phase", |bridge, battle, ()| bridge.push(battle.phase())),
+    Field("winner", |bridge, battle, ()| bridge.push(battle.state().winner())),
+    Field("over", |bridge, battle, ()| bridge.push(battle.outcome().is_some())),
+    Field("turn_limit", |bridge, battle, ()| bridge.push(battle.state().settings.turn_limit)),
+    Field("dice", |bridge, battle, ()| bridge.push(battle.state().settings.dice)),
+    Field("width", |bridge, battle, ()| bridge.push(battle.state().map.width)),
+    Field("height", |bridge, battle, ()| bridge.push(battle.state().map.height)),
+    Field("sides", |bridge, battle, ()| {
+        bridge.push(battle.sides().map(|side| battle[side].name.as_str()).collect::<Vec<_>>())
     }),
-    Field("scenario", |lua, battle, ()| lua.out(battle.state().script)),
-    Field("storage", |lua, _, ()| lua.own_storage()),
+    Field("scenario", |bridge, battle, ()| bridge.push(battle.state().script)),
+    Field("storage", |bridge, _, ()| bridge.own_storage()),
     Method("unit", |call, ()| {
-        find(call, |battle, name| battle.state().unit_named(name).map(Actor::Unit), |id| Actor::Unit(UnitId(id)))
+        let by_name = |battle: &Battle, name: &str| battle.state().unit_named(name).map(Actor::Unit);
+        find_actor(call, by_name, |index| Actor::Unit(UnitId(index)))
     }),
     Method("formation", |call, ()| {
-        find(
-            call,
-            |battle, name| battle.state().formation_named(name).map(Actor::Formation),
-            |id| Actor::Formation(FormationId(id)),
-        )
+        let by_name = |battle: &Battle, name: &str| battle.state().formation_named(name).map(Actor::Formation);
+        find_actor(call, by_name, |index| Actor::Formation(FormationId(index)))
     }),
     Method("units", |call, ()| {
         let side = call.optional(0, Bridge::side)?;
         call.query(10, |battle| {
-            Ok(battle.units().filter(|&unit| side.is_none_or(|side| battle[unit].side == side)).collect::<Vec<_>>())
+            let is_wanted = |&unit: &UnitId| side.is_none_or(|side| battle[unit].side == side);
+            Ok(battle.units().filter(is_wanted).collect::<Vec<_>>())
         })
     }),
     Method("formations", |call, ()| {
         let side = call.optional(0, Bridge::side)?;
         call.query(10, |battle| {
-            Ok(battle
-                .formations()
-                .filter(|&body| side.is_none_or(|side| battle[body].side == side))
-                .collect::<Vec<_>>())
+            let is_wanted = |&formation: &FormationId| side.is_none_or(|side| battle[formation].side == side);
+            Ok(battle.formations().filter(is_wanted).collect::<Vec<_>>())
         })
     }),
     Method("actors", |call, ()| {
@@ -68,12 +63,12 @@ pub static MEMBERS: &[Member<()>] = &[
     }),
     Method("muster", |call, ()| {
         let side = call.read(0, Bridge::side)?;
-        let status = call.optional(1, |lua, id| lua.id_or_removed(id, Kind::Status))?;
-        let units = call.bridge.look(|battle| Ok(battle.state().units.len()))?;
+        let status = call.optional(1, |bridge, id| bridge.id_or_removed(id, Kind::Status))?;
+        let units = call.bridge.read_battle(|battle| Ok(battle.state().units.len()))?;
         call.query(10 + units / 4, |battle| Ok(stats::muster(battle, side, status)))
     }),
     Method("contacts", |call, ()| {
-        let units = call.bridge.look(|battle| Ok(battle.state().units.len()))?;
+        let units = call.bridge.read_battle(|battle| Ok(battle.state().units.len()))?;
         call.query(10 + units, |battle| Ok(contact::all(battle)))
     }),
     Method("allied", |call, ()| {
@@ -92,9 +87,11 @@ pub static MEMBERS: &[Member<()>] = &[
     Method("sees", |call, ()| {
         let side = call.read(0, Bridge::side)?;
         if let Some(Actor::Unit(_)) = actor_in(call.argument(1)) {
-            call.unit(1).and_then(|unit| call.query(10, |battle| Ok(sight::sees(battle, side, unit))))
+            let unit = call.unit(1)?;
+            call.query(10, |battle| Ok(sight::sees(battle, side, unit)))
         } else {
-            call.place(1).and_then(|tile| call.query(20, |battle| Ok(sight::sees_tile(battle, side, tile))))
+            let tile = call.place(1)?;
+            call.query(20, |battle| Ok(sight::sees_tile(battle, side, tile)))
         }
     }),
     Method("unit_at", |call, ()| {
@@ -102,20 +99,16 @@ pub static MEMBERS: &[Member<()>] = &[
         call.query(5, |battle| Ok(battle.occupancy().latest_at(tile)))
     }),
     Method("units_near", |call, ()| {
-        let area = area(call)?;
-        let side = call.optional(2, Bridge::side)?;
+        let area = read_area(call)?;
+        let sides = call.optional(2, Bridge::side)?.map_or(SideSet::ALL, SideSet::only);
         call.query(40, |battle| {
-            let mut units: Vec<UnitId> = battle
-                .occupancy()
-                .within(area, side.map_or(SideSet::ALL, SideSet::only))
-                .map(|found| found.unit)
-                .collect();
+            let mut units: Vec<UnitId> = battle.occupancy().within(area, sides).map(|found| found.unit).collect();
             units.sort_unstable();
             Ok(units)
         })
     }),
     Method("enemies_near", |call, ()| {
-        let area = area(call)?;
+        let area = read_area(call)?;
         let side = call.read(2, Bridge::side)?;
         call.query(60, |battle| Ok(sight::seen_enemies(battle, side, area)))
     }),
@@ -124,17 +117,26 @@ pub static MEMBERS: &[Member<()>] = &[
         let side = call.read(1, Bridge::side)?;
         call.query(100, |battle| Ok(ai::threats(battle, side, tile)))
     }),
-    Method("distance", |call, ()| call.answer(Ok(call.place(0)?.distance(call.place(1)?)))),
-    Method("direction", |call, ()| call.answer(Ok(call.place(0)?.direction_to(call.place(1)?)))),
+    Method("distance", |call, ()| {
+        let from = call.place(0)?;
+        let to = call.place(1)?;
+        call.answer(Ok(from.distance(to)))
+    }),
+    Method("direction", |call, ()| {
+        let from = call.place(0)?;
+        let to = call.place(1)?;
+        call.answer(Ok(from.direction_to(to)))
+    }),
     Method("step", |call, ()| {
         let from = call.place(0)?;
         let facing = call.read(1, Bridge::facing)?;
-        let steps = call.optional(2, |lua, steps| lua.whole(steps, -10_000..=10_000))?.unwrap_or(1) as i32;
-        call.answer(Ok(from + crate::grid::Tile::new(0, -steps).turned_to(facing)))
+        let steps = call.optional(2, |bridge, steps| bridge.whole(steps, -10_000..=10_000))?.unwrap_or(1) as i32;
+        call.answer(Ok(from + Tile::new(0, -steps).turned_to(facing)))
     }),
     Method("turned", |call, ()| {
         let facing = call.read(0, Bridge::facing)?;
-        call.answer(Ok(facing.turned(call.read(1, |lua, eighths| lua.whole(eighths, -1000..=1000))? as i32)))
+        let eighths = call.read(1, |bridge, eighths| bridge.whole(eighths, -1000..=1000))? as i32;
+        call.answer(Ok(facing.turned(eighths)))
     }),
     Method("arc", |call, ()| {
         let target = call.unit(0)?;
@@ -152,18 +154,16 @@ pub static MEMBERS: &[Member<()>] = &[
         call.query(10 * from.distance(to) as usize, |_| Ok(from.line_to(to).collect::<Vec<_>>()))
     }),
     Method("terrain", |call, ()| {
-        let lua = call.bridge;
+        let bridge = call.bridge;
         let tile = call.place(0)?;
         let unit = call.optional(1, Bridge::unit)?;
-        lua.spend(20)?;
-        lua.look(|battle| {
+        bridge.spend(20)?;
+        bridge.read_battle(|battle| {
             let classes = unit.map_or(&[][..], |unit| &battle.kind_of(unit).classes);
             let level = battle.state().map.level(tile);
-            lua.out(battle.terrain_at(tile).map(|terrain| Underfoot {
-                terrain,
-                cost: terrain.cost_for(classes),
-                level,
-            }))
+            let info =
+                battle.terrain_at(tile).map(|terrain| TerrainInfo { terrain, cost: terrain.cost_for(classes), level });
+            bridge.push(info)
         })
     }),
     Method("connected", |call, ()| {
@@ -179,106 +179,49 @@ pub static MEMBERS: &[Member<()>] = &[
         })
     }),
     Method("random", |call, ()| {
-        let sides = call.read(0, |lua, sides| lua.whole(sides, 1..=1 << 53))? as u64;
-        let stream = if call.bridge.stack.host.power() < Power::Act { Stream::Stances } else { Stream::Rules };
-        call.change(Power::Decide, |battle| Ok(battle.draw(stream, |dice| dice.roll(sides)) as f64))
+        let sides = call.read(0, |bridge, sides| bridge.whole(sides, 1..=1 << 53))? as u64;
+        let stream =
+            if call.bridge.stack.host.permission() < Permission::Effects { Stream::Stances } else { Stream::Rules };
+        call.change(Permission::Decide, |battle| Ok(battle.draw(stream, |dice| dice.roll(sides)) as f64))
     }),
     Method("check", |call, ()| {
         let command = call.command(0)?;
         call.bridge.spend(100)?;
-        call.answer(call.bridge.look(|battle| Failure::separate(battle.check(&command)))?)
-    }),
-    Method("play", |call, ()| {
-        let command = call.command(0)?;
-        drive(call, |battle| battle.play(&command))
-    }),
-    Method("skip_to", |call, ()| {
-        let actor = call.read(0, Bridge::actor)?;
-        let phase = call.read(1, |lua, phase| lua.word(phase, "phase"))?;
-        drive(call, |battle| skip_to(battle, actor, phase))
-    }),
-    Method("run", |call, ()| {
-        let turns = call.optional(0, Bridge::count)?.unwrap_or(1);
-        drive(call, |battle| (0..turns).try_for_each(|_| run_turn(call, battle)))
-    }),
-    Method("undo", |call, ()| {
-        let host = call.bridge.stack.host;
-        let serial = call.bridge.serial;
-        if !host.in_test_body() {
-            return Err(Fault::new("`undo` works only in a test's own code").hint("in the window, press Ctrl+Z"));
-        }
-        let test = host.test_battle(serial)?;
-        let checkpoint = test.undoable.borrow_mut().pop().ok_or_else(|| Fault::new("there is nothing to undo"))?;
-        test.battle.borrow_mut().unwind(checkpoint);
-        call.answer(Ok(()))
+        let verdict = call.bridge.read_battle(|battle| Failure::separate(battle.check(&command)))?;
+        call.answer(verdict)
     }),
 ];
 
-/// A way that starts from a unit or formation is one that it can take.
+/// If the first argument is a unit or formation, a path must be one that it can take.
 fn footing_of_start<'a>(call: &Call, battle: &'a Battle) -> Footing<'a> {
-    actor_in(call.argument(0))
-        .map_or_else(|| Footing::on(battle.ground(Gaits::PLAIN)), |actor| footing::of(battle, actor))
-}
-
-fn area(call: &Call) -> Result<Rect, Fault> {
-    Ok(Rect::around(call.place(0)?, call.read(1, |lua, radius| lua.number(radius, 0.0))? as u32))
-}
-
-fn drive<'a>(call: &Call<'a>, drive: impl FnOnce(&mut Battle) -> Result<(), Failure>) -> Returned<'a> {
-    call.bridge.spend(400)?;
-    call.change(Power::Drive, |battle| {
-        drive(battle)?;
-        Ok(battle.make_plans()?)
-    })
-}
-
-fn run_turn(call: &Call, battle: &mut Battle) -> Result<(), Failure> {
-    let host = call.bridge.stack.host;
-    if !host.in_fork.get() {
-        return Ok(battle.run(1, |_| {})?);
-    } else if battle.outcome().is_none() && !host.spend_foresight(battle.units().count()) {
-        return Err(Refusal::NotAllowed(OUT_OF_FORESIGHT).into());
+    match actor_in(call.argument(0)) {
+        Some(actor) => footing::of(battle, actor),
+        None => Footing::on(battle.ground(Gaits::PLAIN)),
     }
-    if battle.outcome().is_none() {
-        host.budget.restart_clock();
-    }
-    Ok(battle.run(1, |battle| battle.forget_before(battle.checkpoint()))?)
 }
 
-/// By name or id. The dead are found, and the disbanded are not.
-fn find<'a>(call: &Call<'a>, named: fn(&Battle, &str) -> Option<Actor>, numbered: fn(u32) -> Actor) -> Returned<'a> {
-    let name = if let Value::Text(name) = call.argument(0) { Some(String::from_utf8_lossy(name)) } else { None };
-    let id = name
-        .is_none()
-        .then(|| call.read(0, |lua, id| lua.whole(id, i64::from(i32::MIN)..=i64::from(i32::MAX))))
-        .transpose()?;
-    call.query(10, |battle| {
-        let by_id =
-            || id.and_then(|id| u32::try_from(id - 1).ok()).map(numbered).filter(|&actor| battle.state().knows(actor));
-        let found = name.map_or_else(by_id, |name| named(battle, &name));
-        Ok(found.filter(|&actor| matches!(actor, Actor::Unit(_)) || battle.state().is_alive(actor)))
-    })
+/// Reads the first two arguments as a centre and a radius.
+fn read_area(call: &Call) -> Result<Rect, Fault> {
+    let centre = call.place(0)?;
+    let radius = call.read(1, |bridge, radius| bridge.number(radius, 0.0))?;
+    Ok(Rect::around(centre, radius as u32))
 }
 
-/// A member moves with its formation, and a formation attacks from the first of its members to come up.
-fn skip_to(battle: &mut Battle, actor: Actor, phase: Phase) -> Result<(), Failure> {
-    let is_wanted = |battle: &Battle, entry: Entry| {
-        let by_member =
-            |member: Actor, body: Actor| matches!(member, Actor::Unit(unit) if battle.state().mover(unit) == body);
-        entry.phase == phase && (entry.actor == actor || by_member(actor, entry.actor) || by_member(entry.actor, actor))
-    };
-    let last_turn = battle.turn() + 2;
-    let before = battle.checkpoint();
-    while let Some(entry) = battle.active().filter(|_| battle.state().is_alive(actor) && battle.turn() <= last_turn) {
-        if is_wanted(battle, entry) {
-            return Ok(());
-        }
-        battle.play(&Command::Pass)?;
+/// Finds a unit or formation by its name or id. A dead unit is found, but a disbanded formation is not.
+fn find_actor<'a>(
+    call: &Call<'a>,
+    by_name: fn(&Battle, &str) -> Option<Actor>,
+    by_index: fn(u32) -> Actor,
+) -> Returned<'a> {
+    let is_findable = |battle: &Battle, actor: Actor| matches!(actor, Actor::Unit(_)) || battle.state().is_alive(actor);
+
+    if let Value::Text(name) = call.argument(0) {
+        let name = String::from_utf8_lossy(name);
+        return call.query(10, |battle| Ok(by_name(battle, &name).filter(|&actor| is_findable(battle, actor))));
     }
-    let label = battle.label(actor);
-    battle.unwind(before);
-    Err(Fault::new(format!(
-        "`skip_to`: {label} never comes up in the {phase} phase: it is gone, or the battle ends first"
-    ))
-    .into())
+
+    // Lua's ids count from 1.
+    let id = call.read(0, |bridge, id| bridge.whole(id, i64::from(i32::MIN)..=i64::from(i32::MAX)))?;
+    let actor = u32::try_from(id - 1).ok().map(by_index);
+    call.query(10, |battle| Ok(actor.filter(|&actor| battle.state().knows(actor) && is_findable(battle, actor))))
 }

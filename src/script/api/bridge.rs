@@ -1,4 +1,4 @@
-//! What carries values between Lua and one battle.
+//! The link between Lua's stack and one battle. `incoming` and `outgoing` give it most of its methods.
 
 use crate::rules::state::Actor;
 use crate::rules::{Battle, Fault};
@@ -14,7 +14,7 @@ pub struct Bridge<'a> {
 }
 
 impl<'a> Bridge<'a> {
-    pub fn to(stack: Stack<'a>, battle: Handle) -> Self {
+    pub fn new(stack: Stack<'a>, battle: Handle) -> Self {
         Self { stack, serial: battle.serial }
     }
 
@@ -28,15 +28,19 @@ impl<'a> Bridge<'a> {
     }
 
     #[inline]
-    pub fn look<T>(self, look: impl FnOnce(&Battle) -> Result<T, Fault>) -> Result<T, Fault> {
-        self.stack.host.look(self.serial, look)
+    pub fn read_battle<T>(self, read: impl FnOnce(&Battle) -> Result<T, Fault>) -> Result<T, Fault> {
+        self.stack.host.read_battle(self.serial, read)
     }
 
-    /// Looks at the battle on behalf of an actor's handle, which an undo may have outdated.
+    /// Like `read_battle`, but first checks that the actor exists. An undo may have taken back its creation.
     #[inline]
-    pub fn look_for<T>(self, actor: Option<Actor>, look: impl FnOnce(&Battle) -> Result<T, Fault>) -> Result<T, Fault> {
-        self.look(|battle| {
-            if actor.is_none_or(|actor| battle.state().knows(actor)) { look(battle) } else { Err(stale_handle()) }
+    pub fn read_battle_for<T>(
+        self,
+        actor: Option<Actor>,
+        read: impl FnOnce(&Battle) -> Result<T, Fault>,
+    ) -> Result<T, Fault> {
+        self.read_battle(|battle| {
+            if actor.is_none_or(|actor| battle.state().knows(actor)) { read(battle) } else { Err(stale_handle()) }
         })
     }
 }

@@ -7,7 +7,7 @@ use crate::rules::state::{Actor, UnitId};
 use crate::rules::{Battle, Failure, Fault, Refusal, StringEnum};
 use crate::script::api::bridge::Bridge;
 use crate::script::api::outgoing::Outgoing;
-use crate::script::vm::host::Power;
+use crate::script::vm::host::Permission;
 use crate::script::vm::stack::{Returned, Value};
 
 pub struct Call<'a> {
@@ -16,7 +16,7 @@ pub struct Call<'a> {
 }
 
 impl<'a> Call<'a> {
-    /// Counting from the one after `self`.
+    /// Arguments count from 0, starting with the one after `self`.
     #[inline]
     pub fn argument(&self, index: usize) -> Value<'a> {
         self.bridge.stack.argument(index + 1)
@@ -29,11 +29,11 @@ impl<'a> Call<'a> {
         index: usize,
         read: impl FnOnce(Bridge<'a>, Value<'a>) -> Result<T, Fault>,
     ) -> Result<T, Fault> {
-        read(self.bridge, self.argument(index)).map_err(|fault| self.blame(index, fault))
+        read(self.bridge, self.argument(index)).map_err(|fault| self.name_argument(index, fault))
     }
 
     #[cold]
-    fn blame(&self, index: usize, fault: Fault) -> Fault {
+    fn name_argument(&self, index: usize, fault: Fault) -> Fault {
         fault.within(format!("argument {} of `{}`", index + 1, self.name))
     }
 
@@ -43,7 +43,7 @@ impl<'a> Call<'a> {
         index: usize,
         read: impl FnOnce(Bridge<'a>, Value<'a>) -> Result<T, Fault>,
     ) -> Result<Option<T>, Fault> {
-        self.read(index, |bridge, value| (!value.is_nil()).then(|| read(bridge, value)).transpose())
+        self.read(index, |bridge, value| if value.is_nil() { Ok(None) } else { read(bridge, value).map(Some) })
     }
 
     pub fn unit(&self, index: usize) -> Result<UnitId, Fault> {
@@ -51,7 +51,7 @@ impl<'a> Call<'a> {
     }
 
     pub fn units(&self, index: usize) -> Result<Vec<UnitId>, Fault> {
-        self.read(index, |lua, units| lua.list(units, |lua, unit| lua.unit(unit)))
+        self.read(index, |bridge, units| bridge.list(units, |bridge, unit| bridge.unit(unit)))
     }
 
     pub fn place(&self, index: usize) -> Result<Tile, Fault> {
@@ -59,7 +59,7 @@ impl<'a> Call<'a> {
     }
 
     pub fn id(&self, index: usize, kind: Kind) -> Result<Id, Fault> {
-        self.read(index, |bridge, value| bridge.own_id(value, kind))
+        self.read(index, |bridge, value| bridge.callers_id(value, kind))
     }
 
     pub fn id_or_removed(&self, index: usize, kind: Kind) -> Result<Id, Fault> {
@@ -70,58 +70,70 @@ impl<'a> Call<'a> {
         self.read(index, |bridge, value| bridge.command(value, bridge.stack.calling_mod()))
     }
 
-    /// `work` is what it costs of the budget.
+    /// Answers a question about the battle, and charges `work` to the budget.
     #[inline]
     pub fn query<T: Outgoing<'a>>(&self, work: usize, query: impl FnOnce(&Battle) -> Result<T, Fault>) -> Returned<'a> {
         self.bridge.spend(work)?;
-        self.bridge.out(self.bridge.look(query)?)
+        self.bridge.push(self.bridge.read_battle(query)?)
     }
 
-    /// The value, or nil with a refusal's code and message.
+    /// Returns the value to Lua, or else nil with the refusal's code and message.
     pub fn answer<T: Outgoing<'a>>(&self, result: Result<T, Refusal>) -> Returned<'a> {
         match result {
-            Ok(value) => self.bridge.out(value),
-            Err(refusal) => self.bridge.out((Value::Nil, refusal.code().as_str(), refusal.to_string())),
+            Ok(value) => self.bridge.push(value),
+            Err(refusal) => self.bridge.push((Value::Nil, refusal.code().as_str(), refusal.to_string())),
         }
+    }
+
+    /// Returns the refusal `NotAllowed` to Lua.
+    pub fn refuse(&self, reason: &'static str) -> Returned<'a> {
+        self.answer::<()>(Err(Refusal::NotAllowed(reason)))
     }
 
     pub fn change<T: Outgoing<'a>>(
         &self,
-        power: Power,
+        permission: Permission,
         change: impl FnOnce(&mut Battle) -> Result<T, Failure>,
     ) -> Returned<'a> {
         self.bridge.spend(40)?;
-        self.answer(self.bridge.stack.host.change(self.bridge.serial, power, self.name, change)?)
+        let result = self.bridge.stack.host.change_battle(self.bridge.serial, permission, self.name, change)?;
+        self.answer(result)
     }
 
     pub fn effect<T: Outgoing<'a>>(&self, effect: impl FnOnce(&mut Battle) -> Result<T, Failure>) -> Returned<'a> {
-        self.change(Power::Act, effect)
+        self.change(Permission::Effects, effect)
     }
 
-    /// An effect that a commander may have too, on its own side.
+    /// Like `effect`, but a commander may cause it too, if all the actors take its orders.
     pub fn order<T: Outgoing<'a>>(
         &self,
         actors: impl IntoIterator<Item = impl Into<Actor>>,
         effect: impl FnOnce(&mut Battle) -> Result<T, Failure>,
     ) -> Returned<'a> {
-        let is_commander = self.bridge.stack.host.power() == Power::Command;
-        self.change(Power::Command, |battle| {
-            for actor in actors.into_iter().map(Into::into).filter(|_| is_commander) {
-                let side = battle.state().side_of(actor);
-                if Some(side) != battle.viewpoint() {
-                    let name = self.name;
-                    let owner = &battle[side].name;
-                    let problem = format!(
-                        "`{name}` is not allowed on a unit or formation of {owner}: a commander has only its own side"
-                    );
-                    return Err(Fault::new(problem).about(name).into());
-                }
-                if let Some(status) = orders::unruly_by(battle, actor) {
-                    let problem = format!("it takes no orders while it has the status {}", status.about.id);
-                    return Err(Refusal::Unsuitable(problem).into());
+        let is_commander = self.bridge.stack.host.permission() == Permission::Command;
+        self.change(Permission::Command, |battle| {
+            if is_commander {
+                for actor in actors {
+                    self.check_takes_orders(battle, actor.into())?;
                 }
             }
             effect(battle)
         })
+    }
+
+    fn check_takes_orders(&self, battle: &Battle, actor: Actor) -> Result<(), Failure> {
+        let side = battle.state().side_of(actor);
+        if Some(side) != battle.viewpoint() {
+            let name = self.name;
+            let owner = &battle[side].name;
+            let problem =
+                format!("`{name}` is not allowed on a unit or formation of {owner}: a commander has only its own side");
+            return Err(Fault::new(problem).about(name).into());
+        }
+        if let Some(status) = orders::unruly_by(battle, actor) {
+            let problem = format!("it takes no orders while it has the status {}", status.about.id);
+            return Err(Refusal::Unsuitable(problem).into());
+        }
+        Ok(())
     }
 }

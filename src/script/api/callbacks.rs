@@ -12,7 +12,7 @@ use crate::script::vm::budget::Allowance;
 use crate::script::vm::compile::compile;
 use crate::script::vm::describe::describe;
 use crate::script::vm::handle::Handle;
-use crate::script::vm::host::{Host, Lent, Power, StoredCallback};
+use crate::script::vm::host::{Host, Lent, Permission, StoredCallback};
 use crate::script::vm::sandbox;
 use crate::script::vm::seal::Role;
 use crate::script::vm::stack::{Gate, Value};
@@ -22,22 +22,28 @@ use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 use std::sync::Arc;
 
-/// Slots kept from earlier calls of layouts, which are functions of their brief alone.
 const MOST_CACHED_SLOTS: usize = 100_000;
 
+/// The results of earlier calls of layouts. They can be reused because a layout depends on its brief alone.
 #[derive(Default)]
-struct Layouts {
-    known: FxHashMap<(Callback, Brief), Arc<[Slot]>>,
-    slots: usize,
+struct LayoutCache {
+    results: FxHashMap<(Callback, Brief), Arc<[Slot]>>,
+    slot_count: usize,
+}
+
+struct Console {
+    globals: Table,
+    /// Shows the values that a line returns as text.
+    show: Function,
 }
 
 pub struct LuaScripts {
     pub(super) lua: Lua,
     gate: Gate,
     pub(super) host: Rc<Host>,
-    layouts: RefCell<Layouts>,
-    /// The console's globals, and how it shows a value.
-    console: OnceCell<(Table, Function)>,
+    layouts: RefCell<LayoutCache>,
+    /// This is made when the console is first used.
+    console: OnceCell<Console>,
 }
 
 impl LuaScripts {
@@ -52,111 +58,139 @@ impl LuaScripts {
     fn call<T>(
         &self,
         callback: Callback,
-        (battle, lent): (Handle, Lent),
+        lent: Lent,
         place: &'static str,
         run: impl FnOnce(Bridge, &StoredCallback) -> Result<T, Fault>,
     ) -> Result<T, Fault> {
-        self.host.call(callback, lent, place, |stored| self.gate.enter(|stack| run(Bridge::to(stack, battle), stored)))
+        let battle = lent.battle().map_or(Handle::NO_BATTLE, Handle::of);
+        self.host.call(callback, lent, place, |stored| self.gate.enter(|stack| run(Bridge::new(stack, battle), stored)))
     }
 
-    fn lay_out(&self, bridge: Bridge, layout: &StoredCallback, brief: &Brief) -> Result<Arc<[Slot]>, Fault> {
+    fn run_layout(&self, bridge: Bridge, layout: &StoredCallback, brief: &Brief) -> Result<Arc<[Slot]>, Fault> {
         let returned = bridge.stack.owned(bridge.call(&layout.function, (&brief.roster, &brief.params))?);
-        let not_a_list = || {
-            Fault::new(format!("a layout must return a list of slots, and this one returned {}", describe(&returned)))
+        let Some(table) = returned.as_table() else {
+            let found = describe(&returned);
+            return Err(Fault::new(format!("a layout must return a list of slots, and this one returned {found}")));
         };
-        check_slot_count(returned.as_table().ok_or_else(not_a_list)?.raw_len())?;
+        check_slot_count(table.raw_len())?;
+
         let rules = self.host.loaded_rules()?;
         let list = LocatedValue::of(&self.host, &returned, layout.origin.clone(), None)?;
-        let read = |(index, slot)| {
-            Fields::read(slot, |fields| fields.slot(&rules.names))
-                .map_err(|fault| fault.within(format!("slot {} of the layout", index + 1)))
-        };
-        let slots = list.items()?.enumerate().map(read).collect::<Result<Arc<[Slot]>, Fault>>()?;
-        check_slots(&slots).map(|()| slots)
+        let mut slots = Vec::new();
+        for (index, item) in list.items()?.enumerate() {
+            let slot = Fields::read(item, |fields| fields.slot(&rules.names));
+            slots.push(slot.map_err(|fault| fault.within(format!("slot {} of the layout", index + 1)))?);
+        }
+        check_slots(&slots)?;
+        Ok(slots.into())
+    }
+
+    fn open_console(&self) -> Result<&Console, Fault> {
+        if let Some(console) = self.console.get() {
+            return Ok(console);
+        }
+
+        Gate::note_births(&self.lua)?;
+        let globals = sandbox::environment(&self.host, Some(""))?;
+        let show = sandbox::assertions(&self.lua, &self.host)?.show;
+        // Each line is a chunk of its own, which must see what earlier lines assigned.
+        globals.set_safeenv(false);
+        Ok(self.console.get_or_init(|| Console { globals, show }))
     }
 }
 
-fn shared(battle: &Battle) -> (Handle, Lent<'_>) {
-    (Handle::of(battle), Lent::Shared(battle))
+/// Compiles a line as an expression if it is one, and otherwise as statements.
+fn compile_console_line(code: &str) -> Result<Vec<u8>, Fault> {
+    if let Ok(bytecode) = compile(&format!("return {code}"), Role::Test) {
+        return Ok(bytecode);
+    }
+    compile(code, Role::Test).map_err(|error| {
+        let mut fault = error.to_fault(Origin::default(), code);
+        fault.origin = None;
+        fault
+    })
 }
 
-fn exclusive(battle: &mut Battle, power: Power) -> (Handle, Lent<'_>) {
-    (Handle::of(battle), Lent::Exclusive(battle, power))
-}
-
-fn score<'a>(bridge: Bridge<'a>, value: Value<'a>, of: &str) -> Result<f64, Fault> {
+/// `callback` names the function that returned the value, for messages.
+fn read_score<'a>(bridge: Bridge<'a>, value: Value<'a>, callback: &str) -> Result<f64, Fault> {
     match value {
-        Value::Nil | Value::Flag(_) => Ok(f64::from(value.is_true())),
-        _ => bridge.number(value, f64::MIN).map_err(|fault| fault.within(format!("what {of} returned"))),
+        Value::Nil | Value::Flag(false) => Ok(0.0),
+        Value::Flag(true) => Ok(1.0),
+        _ => bridge.number(value, f64::MIN).map_err(|fault| fault.within(format!("what {callback} returned"))),
     }
 }
 
-fn reading<'a>(bridge: Bridge<'a>, answer: Value<'a>) -> Result<Reading, Fault> {
+/// A gauge returns either a table or just its share.
+fn read_gauge<'a>(bridge: Bridge<'a>, answer: Value<'a>) -> Result<Reading, Fault> {
     let [share, label, colour, details] = match answer {
         Value::Table(_) => bridge.fields(answer, &["share", "label", "colour", "details"])?,
         _ => [answer, Value::Nil, Value::Nil, Value::Nil],
     };
+    let read_lines = |bridge: Bridge<'a>, lines| bridge.list(lines, |bridge, line| bridge.short_text(line));
     Ok(Reading {
         share: bridge.number(share, f64::MIN)?.clamp(0.0, 1.0),
         label: bridge.field("label", label, Bridge::short_text)?,
         colour: bridge.field("colour", colour, Bridge::colour)?,
-        details: bridge
-            .field("details", details, |bridge, lines| bridge.list(lines, |bridge, line| bridge.short_text(line)))?
-            .unwrap_or_default(),
+        details: bridge.field("details", details, read_lines)?.unwrap_or_default(),
     })
 }
 
 impl Scripts for LuaScripts {
     fn layout(&self, callback: Callback, brief: Brief) -> Result<Arc<[Slot]>, Fault> {
         let key = (callback, brief);
-        if let Some(slots) = self.layouts.borrow().known.get(&key) {
+        if let Some(slots) = self.layouts.borrow().results.get(&key) {
             return Ok(Arc::clone(slots));
         }
-        self.host.settings.replace(key.1.settings.clone());
-        let slots = self.call(callback, (Handle::NO_BATTLE, Lent::Nothing), "a layout", |bridge, layout| {
-            self.lay_out(bridge, layout, &key.1)
-        })?;
+
+        let (_, brief) = &key;
+        self.host.settings.replace(brief.settings.clone());
+        let slots =
+            self.call(callback, Lent::Nothing, "a layout", |bridge, layout| self.run_layout(bridge, layout, brief))?;
+
         let cache = &mut *self.layouts.borrow_mut();
-        if cache.slots > MOST_CACHED_SLOTS {
-            *cache = Default::default();
+        if cache.slot_count > MOST_CACHED_SLOTS {
+            *cache = LayoutCache::default();
         }
-        cache.slots += slots.len() + 1;
-        cache.known.insert(key, Arc::clone(&slots));
+        cache.slot_count += slots.len() + 1;
+        cache.results.insert(key, Arc::clone(&slots));
         Ok(slots)
     }
 
     fn slot_accepts(&self, callback: Callback, battle: &Battle, unit: UnitId, slot: PlacedSlot) -> Result<bool, Fault> {
-        self.call(callback, shared(battle), "a slot rule", |bridge, rule| {
+        self.call(callback, Lent::Shared(battle), "a slot rule", |bridge, rule| {
             Ok(bridge.call(&rule.function, (unit, slot, bridge.battle()))?.is_true())
         })
     }
 
     fn slot_prefers(&self, callback: Callback, battle: &Battle, unit: UnitId, slot: PlacedSlot) -> Result<f64, Fault> {
-        self.call(callback, shared(battle), "a slot rule", |bridge, rule| {
-            score(bridge, bridge.call(&rule.function, (unit, slot, bridge.battle()))?, "`prefers`")
+        self.call(callback, Lent::Shared(battle), "a slot rule", |bridge, rule| {
+            let answer = bridge.call(&rule.function, (unit, slot, bridge.battle()))?;
+            read_score(bridge, answer, "`prefers`")
         })
     }
 
     fn skill_allows(&self, callback: Callback, battle: &Battle, user: Actor, target: Target) -> Result<bool, Fault> {
-        self.call(callback, shared(battle), "a skill's `can_use`", |bridge, skill| {
+        self.call(callback, Lent::Shared(battle), "a skill's `can_use`", |bridge, skill| {
             Ok(bridge.call(&skill.function, (bridge.battle(), user, target))?.is_true())
         })
     }
 
     fn skill_score(&self, callback: Callback, battle: &Battle, user: Actor, target: Target) -> Result<f64, Fault> {
-        self.call(callback, shared(battle), "a skill's `score`", |bridge, skill| {
-            score(bridge, bridge.call(&skill.function, (bridge.battle(), user, target))?, "`score`")
+        self.call(callback, Lent::Shared(battle), "a skill's `score`", |bridge, skill| {
+            let answer = bridge.call(&skill.function, (bridge.battle(), user, target))?;
+            read_score(bridge, answer, "`score`")
         })
     }
 
     fn use_skill(&self, callback: Callback, battle: &mut Battle, user: Actor, target: Target) -> Result<(), Fault> {
-        self.call(callback, exclusive(battle, Power::Act), "a skill", |bridge, skill| {
-            bridge.call(&skill.function, (bridge.battle(), user, target)).map(drop)
+        self.call(callback, Lent::Exclusive(battle, Permission::Effects), "a skill", |bridge, skill| {
+            bridge.call(&skill.function, (bridge.battle(), user, target))?;
+            Ok(())
         })
     }
 
     fn decide(&self, callback: Callback, battle: &mut Battle, actor: Actor) -> Result<Command, Fault> {
-        self.call(callback, exclusive(battle, Power::Decide), "a stance", |bridge, stance| {
+        self.call(callback, Lent::Exclusive(battle, Permission::Decide), "a stance", |bridge, stance| {
             let answer = bridge.call(&stance.function, (bridge.battle(), actor))?;
             let command = bridge.command(answer, Some(&stance.origin.mod_id));
             command.map_err(|fault| fault.within("the stance gave an illegal command"))
@@ -165,64 +199,54 @@ impl Scripts for LuaScripts {
 
     fn plan(&self, callback: Callback, view: &mut Battle, side: SideId) -> Result<(), Fault> {
         let name = view[side].name.clone();
-        self.call(callback, exclusive(view, Power::Command), "a commander", |bridge, commander| {
-            bridge.call(&commander.function, (bridge.battle(), name)).map(drop)
+        self.call(callback, Lent::Exclusive(view, Permission::Command), "a commander", |bridge, commander| {
+            bridge.call(&commander.function, (bridge.battle(), name))?;
+            Ok(())
         })
     }
 
     fn handle(&self, callback: Callback, battle: &mut Battle, event: &Event) -> Result<(), Fault> {
-        self.call(callback, exclusive(battle, Power::Act), "an event handler", |bridge, handler| {
-            bridge.call(&handler.function, (bridge.battle(), event)).map(drop)
+        self.call(callback, Lent::Exclusive(battle, Permission::Effects), "an event handler", |bridge, handler| {
+            bridge.call(&handler.function, (bridge.battle(), event))?;
+            Ok(())
         })
     }
 
     fn hook(&self, hook: Hook, battle: &Battle, context: HookContext, value: HookValue) -> Result<HookValue, Fault> {
-        self.call(hook.callback, shared(battle), "a hook", |bridge, stored| {
-            match bridge.call(&stored.function, (bridge.battle(), context, &value))? {
-                Value::Nil => Ok(value),
-                answer => bridge
-                    .hook_answer(battle, &value, answer)
-                    .map_err(|fault| fault.within(format!("what the hook `{}` returned", hook.kind))),
+        self.call(hook.callback, Lent::Shared(battle), "a hook", |bridge, stored| {
+            let answer = bridge.call(&stored.function, (bridge.battle(), context, &value))?;
+            if answer.is_nil() {
+                return Ok(value);
             }
+            let new_value = bridge.hook_answer(battle, &value, answer);
+            new_value.map_err(|fault| fault.within(format!("what the hook `{}` returned", hook.kind)))
         })
     }
 
     fn gauge(&self, callback: Callback, battle: &Battle, actor: Actor) -> Result<Option<Reading>, Fault> {
-        self.call(callback, shared(battle), "a gauge", |bridge, gauge| {
+        self.call(callback, Lent::Shared(battle), "a gauge", |bridge, gauge| {
             let answer = bridge.call(&gauge.function, (bridge.battle(), actor))?;
-            let read = || reading(bridge, answer).map_err(|fault| fault.within("what the gauge returned"));
-            answer.is_true().then(read).transpose()
+            if !answer.is_true() {
+                return Ok(None);
+            }
+            read_gauge(bridge, answer).map(Some).map_err(|fault| fault.within("what the gauge returned"))
         })
     }
 
     fn overlay(&self, callback: Callback, battle: &Battle) -> Result<Vec<Drawn>, Fault> {
-        self.call(callback, shared(battle), "an overlay", |bridge, overlay| {
-            bridge
-                .shapes(bridge.call(&overlay.function, bridge.battle())?)
-                .map_err(|fault| fault.within("what the overlay returned"))
+        self.call(callback, Lent::Shared(battle), "an overlay", |bridge, overlay| {
+            let answer = bridge.call(&overlay.function, bridge.battle())?;
+            bridge.shapes(answer).map_err(|fault| fault.within("what the overlay returned"))
         })
     }
 
     fn console(&self, battle: &mut Battle, code: &str) -> Result<String, Fault> {
-        let (globals, show) = match self.console.get() {
-            Some(console) => console,
-            None => {
-                Gate::note_births(&self.lua)?;
-                let made = (sandbox::environment(&self.host, Some(""))?, sandbox::assertions(&self.lua, &self.host)?.1);
-                // Each line is a chunk of its own, which must see what earlier lines assigned.
-                made.0.set_safeenv(false);
-                self.console.get_or_init(|| made)
-            }
-        };
-        let bytecode =
-            compile(&format!("return {code}"), Role::Test).or_else(|_| compile(code, Role::Test)).map_err(|error| {
-                let mut fault = error.to_fault(Origin::default(), code);
-                fault.origin = None;
-                fault
-            })?;
-        globals.raw_set("battle", Handle::of(battle).owned())?;
+        let Console { globals, show } = self.open_console()?;
+        let bytecode = compile_console_line(code)?;
+        globals.raw_set("battle", Handle::of(battle).to_userdata())?;
         let line = sandbox::instantiate(&self.lua, &bytecode, "=console", globals)?;
-        self.host.lend(Lent::Exclusive(battle, Power::Drive), "the console", || {
+
+        self.host.lend(Lent::Exclusive(battle, Permission::Play), "the console", || {
             self.host.metered(Allowance::CALLBACK, || Ok(show.call(line.call::<MultiValue>(())?)?))
         })
     }

@@ -1,6 +1,7 @@
 //! The battle's effects.
 
-use crate::rules::content::{Id, Kind, ModifierKind};
+use crate::rules::command::Move;
+use crate::rules::content::{Colour, Id, Kind, ModifierKind, Names};
 use crate::rules::edit::{FormationSetup, UnitSetup, effects, setup, terrain};
 use crate::rules::formation::{FormOptions, bending, membership};
 use crate::rules::movement::group;
@@ -10,18 +11,21 @@ use crate::script::api::bridge::Bridge;
 use crate::script::api::call::Call;
 use crate::script::api::member::Member::{self, Method};
 use crate::script::value::fields::Fields;
-use crate::script::value::located_value::LocatedValue;
 use crate::script::vm::stack::{Returned, Value};
 use smallvec::SmallVec;
 
+const DEFAULT_MARK_COLOUR: Colour = [255, 214, 90];
+
 pub static MEMBERS: &[Member<()>] = &[
     Method("damage", |call, ()| {
-        let (unit, amount, source) = (call.unit(0)?, amount(call)?, call.optional(2, Bridge::unit)?);
+        let unit = call.unit(0)?;
+        let amount = call.read(1, read_amount)?;
+        let source = call.optional(2, Bridge::unit)?;
         call.effect(|battle| effects::damage(battle, unit, amount, source))
     }),
     Method("heal", |call, ()| {
         let unit = call.unit(0)?;
-        let amount = amount(call)?;
+        let amount = call.read(1, read_amount)?;
         call.effect(|battle| effects::heal(battle, unit, amount))
     }),
     Method("attack", |call, ()| {
@@ -66,11 +70,10 @@ pub static MEMBERS: &[Member<()>] = &[
     Method("add_status", |call, ()| {
         let unit = call.unit(0)?;
         let status = call.id(1, Kind::Status)?;
-        let turns =
-            call.optional(2, |lua, turns| lua.whole(turns, 1..=i64::from(limits::TURNS)))?.map(|turns| turns as u32);
-        let modifiers = call.optional(3, |lua, modifiers| {
-            let rules = lua.stack.host.loaded_rules()?;
-            Fields::read(&lua.located(modifiers)?, |fields| fields.modifiers(&rules.names, ModifierKind::ALL))
+        let turns = call.optional(2, |bridge, turns| Ok(bridge.whole(turns, 1..=i64::from(limits::TURNS))? as u32))?;
+        let modifiers = call.optional(3, |bridge, modifiers| {
+            let rules = bridge.stack.host.loaded_rules()?;
+            Fields::read(&bridge.located(modifiers)?, |fields| fields.modifiers(&rules.names, ModifierKind::ALL))
         })?;
         call.effect(|battle| effects::add_status(battle, unit, status, turns, modifiers.unwrap_or_default()))
     }),
@@ -81,20 +84,20 @@ pub static MEMBERS: &[Member<()>] = &[
     }),
     Method("set_stance", |call, ()| {
         let actor = call.read(0, Bridge::actor)?;
-        let stance = call.optional(1, stance)?;
+        let stance = call.optional(1, read_stance)?;
         call.order([actor], |battle| effects::set_stance(battle, actor, stance))
     }),
     Method("spawn", |call, ()| {
-        let (side, setup) = call.read(0, recruit)?;
+        let (side, setup) = call.read(0, read_unit_setup)?;
         call.effect(|battle| effects::spawn(battle, side, &setup))
     }),
     Method("deploy", |call, ()| {
         let side = call.read(0, Bridge::side)?;
-        let body = call.read(1, reinforcement)?;
-        call.bridge.spend(body.units.iter().map(|&(_, count)| 20 * count as usize).sum())?;
+        let formation = call.read(1, read_formation_setup)?;
+        call.bridge.spend(formation.units.iter().map(|&(_, count)| 20 * count as usize).sum())?;
         call.effect(|battle| {
-            effects::check_name_free(battle.state(), body.name.as_deref())?;
-            setup::spawn_formation(battle, side, &body, setup::IfBlocked::StandBeside)
+            effects::check_name_free(battle.state(), formation.name.as_deref())?;
+            setup::spawn_formation(battle, side, &formation, setup::IfBlocked::StandBeside)
         })
     }),
     Method("remove", |call, ()| {
@@ -104,22 +107,13 @@ pub static MEMBERS: &[Member<()>] = &[
     Method("form", |call, ()| {
         let kind = call.id(0, Kind::Formation)?;
         let units = call.units(1)?;
-        let options = call.read(2, |lua, options| {
-            let [at, facing, name] = lua.fields(options, &["at", "facing", "name"])?;
-            let at = lua.field("at", at, Bridge::place)?;
-            let facing = lua.field("facing", facing, Bridge::facing)?;
-            Ok(FormOptions { at, facing, name: lua.field("name", name, Bridge::short_text)? })
-        })?;
+        let options = call.read(2, read_form_options)?;
         call.bridge.spend(20 * units.len())?;
         call.order(units.iter().copied(), |battle| membership::form(battle, kind, &units, options))
     }),
     Method("order", |call, ()| {
         let units = call.units(0)?;
-        let (order, width) = call.read(1, |lua, order| {
-            let [to, via, facing, width] = lua.fields(order, &["move", "via", "facing", "width"])?;
-            let width = lua.field("width", width, |lua, width| lua.whole(width, 1..=limits::UNITS as i64))?;
-            Ok((lua.journey(to, via, facing)?, width.map(|width| width as u32)))
-        })?;
+        let (order, width) = call.read(1, read_group_order)?;
         call.order(units.iter().copied(), |battle| group::order(battle, &units, &order, width))
     }),
     Method("set_terrain", |call, ()| {
@@ -144,7 +138,7 @@ pub static MEMBERS: &[Member<()>] = &[
     }),
     Method("record", |call, ()| {
         let name = call.read(0, Bridge::short_text)?.trim().to_owned();
-        let amount = call.optional(1, |lua, amount| lua.number(amount, f64::MIN))?.unwrap_or(1.0);
+        let amount = call.optional(1, |bridge, amount| bridge.number(amount, f64::MIN))?.unwrap_or(1.0);
         call.effect(|battle| effects::record(battle, name, amount))
     }),
     Method("message", |call, ()| {
@@ -153,86 +147,113 @@ pub static MEMBERS: &[Member<()>] = &[
     }),
     Method("mark", |call, ()| {
         let tile = call.place(0)?;
-        let (colour, label, turns) = call.read(1, |lua, options| {
-            let [colour, label, turns] = lua.fields(options, &["colour", "label", "turns"])?;
-            let colour = lua.field("colour", colour, Bridge::colour)?;
-            Ok((
-                colour,
-                lua.field("label", label, Bridge::short_text)?,
-                lua.field("turns", turns, Bridge::count)?.unwrap_or(1),
-            ))
-        })?;
-        let colour = colour.unwrap_or([255, 214, 90]);
-        let label = label.unwrap_or_default();
+        let MarkOptions { colour, label, turns } = call.read(1, read_mark_options)?;
         call.effect(|battle| {
-            effects::mark(
-                battle,
-                tile,
-                (turns > 0).then(|| Mark { colour, label, last_turn: battle.turn().max(1) + turns - 1 }),
-            )
+            if turns == 0 {
+                return effects::mark(battle, tile, None);
+            }
+            let last_turn = battle.turn().max(1) + turns - 1;
+            effects::mark(battle, tile, Some(Mark { colour, label, last_turn }))
         })
     }),
 ];
 
-/// For a unit, a formation's members, or a list of units.
+/// Changes a meter of a unit, of a formation's members, or of a list of units. `change` is given the old value and the
+/// number that Lua passed.
 fn change_meter<'a>(call: &Call<'a>, change: fn(f64, f64) -> f64) -> Returned<'a> {
     let units: SmallVec<[UnitId; 1]> = match call.argument(0) {
         Value::Table(_) => call.units(0)?.into(),
         _ => match call.read(0, Bridge::actor)? {
             Actor::Unit(unit) => [unit].into(),
-            Actor::Formation(formation) => call.bridge.look(|battle| Ok(battle[formation].members().collect()))?,
+            Actor::Formation(formation) => {
+                call.bridge.read_battle(|battle| Ok(battle[formation].members().collect()))?
+            }
         },
     };
     let meter = call.id(1, Kind::Meter)?;
-    let number = call.read(2, |lua, number| lua.number(number, f64::MIN))?;
+    let number = call.read(2, |bridge, number| bridge.number(number, f64::MIN))?;
     call.bridge.spend(2 * units.len())?;
     call.effect(|battle| effects::change_meter(battle, &units, meter, |old| change(old, number)))
 }
 
-fn amount(call: &Call) -> Result<f64, Fault> {
-    call.read(1, |lua, amount| lua.number(amount, 0.0))
+fn read_amount<'a>(bridge: Bridge<'a>, amount: Value<'a>) -> Result<f64, Fault> {
+    bridge.number(amount, 0.0)
 }
 
-fn stance<'a>(lua: Bridge<'a>, name: Value<'a>) -> Result<Id, Fault> {
-    lua.own_id(name, Kind::Stance)
+fn read_stance<'a>(bridge: Bridge<'a>, name: Value<'a>) -> Result<Id, Fault> {
+    bridge.callers_id(name, Kind::Stance)
 }
 
-fn recruit<'a>(lua: Bridge<'a>, table: Value<'a>) -> Result<(SideId, UnitSetup), Fault> {
-    let [kind, side, at, facing, name, own_stance] =
-        lua.fields(table, &["type", "side", "at", "facing", "name", "stance"])?;
+fn read_form_options<'a>(bridge: Bridge<'a>, table: Value<'a>) -> Result<FormOptions, Fault> {
+    let [at, facing, name] = bridge.fields(table, &["at", "facing", "name"])?;
+    Ok(FormOptions {
+        at: bridge.field("at", at, Bridge::place)?,
+        facing: bridge.field("facing", facing, Bridge::facing)?,
+        name: bridge.field("name", name, Bridge::short_text)?,
+    })
+}
 
+/// Returns the move, and the width that the group should take.
+fn read_group_order<'a>(bridge: Bridge<'a>, table: Value<'a>) -> Result<(Move, Option<u32>), Fault> {
+    let [to, via, facing, width] = bridge.fields(table, &["move", "via", "facing", "width"])?;
+    let width =
+        bridge.field("width", width, |bridge, width| Ok(bridge.whole(width, 1..=limits::UNITS as i64)? as u32))?;
+    Ok((bridge.move_order(to, via, facing)?, width))
+}
+
+struct MarkOptions {
+    colour: Colour,
+    label: String,
+    /// A mark for 0 turns clears the tile.
+    turns: u32,
+}
+
+fn read_mark_options<'a>(bridge: Bridge<'a>, table: Value<'a>) -> Result<MarkOptions, Fault> {
+    let [colour, label, turns] = bridge.fields(table, &["colour", "label", "turns"])?;
+    Ok(MarkOptions {
+        colour: bridge.field("colour", colour, Bridge::colour)?.unwrap_or(DEFAULT_MARK_COLOUR),
+        label: bridge.field("label", label, Bridge::short_text)?.unwrap_or_default(),
+        turns: bridge.field("turns", turns, Bridge::count)?.unwrap_or(1),
+    })
+}
+
+fn read_unit_setup<'a>(bridge: Bridge<'a>, table: Value<'a>) -> Result<(SideId, UnitSetup), Fault> {
+    let [kind, side, at, facing, name, stance] =
+        bridge.fields(table, &["type", "side", "at", "facing", "name", "stance"])?;
     let setup = UnitSetup {
-        kind: lua.field("type", kind, |lua, kind| lua.own_id(kind, Kind::Unit))?.ok_or_else(|| missing("type"))?,
-        at: lua.field("at", at, Bridge::place)?.ok_or_else(|| missing("at"))?,
-        facing: lua.field("facing", facing, Bridge::facing)?.unwrap_or_default(),
-        name: lua.field("name", name, Bridge::short_text)?,
-        stance: lua.field("stance", own_stance, stance)?,
+        kind: bridge.required_field("type", kind, |bridge, kind| bridge.callers_id(kind, Kind::Unit))?,
+        at: bridge.required_field("at", at, Bridge::place)?,
+        facing: bridge.field("facing", facing, Bridge::facing)?.unwrap_or_default(),
+        name: bridge.field("name", name, Bridge::short_text)?,
+        stance: bridge.field("stance", stance, read_stance)?,
     };
-    Ok((lua.field("side", side, Bridge::side)?.ok_or_else(|| missing("side"))?, setup))
+    let side = bridge.required_field("side", side, Bridge::side)?;
+    Ok((side, setup))
 }
 
-fn reinforcement<'a>(lua: Bridge<'a>, table: Value<'a>) -> Result<FormationSetup, Fault> {
-    let [kind, at, facing, name, own_stance, units, params] =
-        lua.fields(table, &["type", "at", "facing", "name", "stance", "units", "params"])?;
-    let rules = lua.stack.host.loaded_rules()?;
-    let troops = |lua: Bridge<'a>, units| {
-        let entry = |(kind, count): (&str, &LocatedValue)| {
-            Ok((rules.names.resolve(Kind::Unit, kind, lua.stack.calling_mod())?, count.count()?))
-        };
-        lua.located(units)?.named()?.into_iter().map(entry).collect()
-    };
+fn read_formation_setup<'a>(bridge: Bridge<'a>, table: Value<'a>) -> Result<FormationSetup, Fault> {
+    let [kind, at, facing, name, stance, units, params] =
+        bridge.fields(table, &["type", "at", "facing", "name", "stance", "units", "params"])?;
+    let rules = bridge.stack.host.loaded_rules()?;
     Ok(FormationSetup {
-        kind: lua.field("type", kind, |lua, kind| lua.own_id(kind, Kind::Formation))?.ok_or_else(|| missing("type"))?,
-        at: lua.field("at", at, Bridge::place)?.ok_or_else(|| missing("at"))?,
-        facing: lua.field("facing", facing, Bridge::facing)?.unwrap_or_default(),
-        name: lua.field("name", name, Bridge::short_text)?,
-        stance: lua.field("stance", own_stance, stance)?,
-        units: lua.field("units", units, troops)?.ok_or_else(|| missing("units"))?,
-        params: lua.field("params", params, Bridge::params)?.unwrap_or_default(),
+        kind: bridge.required_field("type", kind, |bridge, kind| bridge.callers_id(kind, Kind::Formation))?,
+        at: bridge.required_field("at", at, Bridge::place)?,
+        facing: bridge.field("facing", facing, Bridge::facing)?.unwrap_or_default(),
+        name: bridge.field("name", name, Bridge::short_text)?,
+        stance: bridge.field("stance", stance, read_stance)?,
+        units: bridge.required_field("units", units, |bridge, units| read_unit_counts(bridge, units, &rules.names))?,
+        params: bridge.field("params", params, Bridge::params)?.unwrap_or_default(),
         loose: false,
     })
 }
 
-fn missing(name: &str) -> Fault {
-    Fault::new(format!("the field `{name}` is missing"))
+/// Reads a table such as `{ archer = 6 }`.
+fn read_unit_counts<'a>(bridge: Bridge<'a>, table: Value<'a>, names: &Names) -> Result<Vec<(Id, u32)>, Fault> {
+    let table = bridge.located(table)?;
+    let mut counts = Vec::new();
+    for (name, count) in table.named()? {
+        let unit_type = names.resolve(Kind::Unit, name, bridge.stack.calling_mod())?;
+        counts.push((unit_type, count.count()?));
+    }
+    Ok(counts)
 }

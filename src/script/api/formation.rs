@@ -1,41 +1,42 @@
 //! A formation's fields, queries and effects.
 
-use crate::ai;
+use crate::ai::{self, SkillChoice};
 use crate::rules::combat::{Engagement, contact, engagement};
-use crate::rules::content::Kind;
+use crate::rules::content::{FormationType, Kind};
 use crate::rules::edit::effects;
 use crate::rules::formation::{deployment, membership};
-use crate::rules::state::{Actor, FormationId};
+use crate::rules::state::{Actor, FormationId, UnitId};
+use crate::rules::{Battle, Fault};
 use crate::script::api::bridge::Bridge;
 use crate::script::api::member::Member::{self, Field, Method};
 use crate::script::api::outgoing::SeatedSlot;
 
 pub static MEMBERS: &[Member<FormationId>] = &[
-    Field("kind", |lua, _, _| lua.out("formation")),
-    Field("id", |lua, _, formation| lua.out(formation.0 + 1)),
-    Field("name", |lua, battle, formation| lua.out(battle[formation].name.as_deref())),
-    Field("type", |lua, battle, formation| lua.out(battle[formation].kind)),
-    Field("form", |lua, battle, formation| lua.out(battle[formation].form)),
-    Field("facing", |lua, battle, formation| lua.out(battle[formation].facing)),
-    Field("members", |lua, battle, formation| lua.out(battle.state().members(formation))),
-    Field("size", |lua, battle, formation| lua.out(battle[formation].members().count())),
-    Field("commander", |lua, battle, formation| lua.out(battle.commander(formation))),
-    Field("moved", |lua, battle, formation| lua.out(battle[formation].moved)),
-    Field("advancing", |lua, battle, formation| lua.out(battle[formation].advancing)),
-    Field("can_attack", |lua, battle, formation| lua.out(battle.rules().formations[battle[formation].kind].can_attack)),
-    Field("params", |lua, battle, formation| {
-        lua.out(&battle.rules().formations[battle[formation].kind].params_given(&battle[formation].params))
+    Field("kind", |bridge, _, _| bridge.push("formation")),
+    Field("id", |bridge, _, formation| bridge.push(formation.0 + 1)),
+    Field("name", |bridge, battle, formation| bridge.push(battle[formation].name.as_deref())),
+    Field("type", |bridge, battle, formation| bridge.push(battle[formation].kind)),
+    Field("form", |bridge, battle, formation| bridge.push(battle[formation].form)),
+    Field("facing", |bridge, battle, formation| bridge.push(battle[formation].facing)),
+    Field("members", |bridge, battle, formation| bridge.push(battle.state().members(formation))),
+    Field("size", |bridge, battle, formation| bridge.push(battle[formation].members().count())),
+    Field("commander", |bridge, battle, formation| bridge.push(battle.commander(formation))),
+    Field("moved", |bridge, battle, formation| bridge.push(battle[formation].moved)),
+    Field("advancing", |bridge, battle, formation| bridge.push(battle[formation].advancing)),
+    Field("can_attack", |bridge, battle, formation| bridge.push(type_of(battle, formation).can_attack)),
+    Field("params", |bridge, battle, formation| {
+        bridge.push(&type_of(battle, formation).params_given(&battle[formation].params))
     }),
     Method("set_params", |call, formation| {
         let changes = call.read(0, Bridge::params)?;
         call.order([formation], |battle| membership::set_params(battle, formation, &changes))
     }),
     Method("slots", |call, formation| {
-        let lua = call.bridge;
-        lua.look(|battle| {
-            lua.spend(20 + 60 * battle[formation].seats.len())?;
-            let slot = |(index, &unit)| SeatedSlot(battle.state().placed_slot(formation, index), unit);
-            lua.out(battle[formation].seats.iter().enumerate().map(slot).collect::<Vec<_>>())
+        let bridge = call.bridge;
+        bridge.read_battle(|battle| {
+            bridge.spend(20 + 60 * battle[formation].seats.len())?;
+            let slot = |(index, &unit)| SeatedSlot { placed: battle.state().placed_slot(formation, index), unit };
+            bridge.push(battle[formation].seats.iter().enumerate().map(slot).collect::<Vec<_>>())
         })
     }),
     Method("centre", |call, formation| call.query(20, |battle| Ok(ai::centre(battle, Actor::Formation(formation))))),
@@ -46,28 +47,12 @@ pub static MEMBERS: &[Member<FormationId>] = &[
     Method("steps", |call, formation| {
         call.query(40, |battle| deployment::pace(battle, formation, battle[formation].kind))
     }),
-    Method("engaged", |call, formation| {
-        call.query(100, |battle| {
-            let engaged = |unit| {
-                engagement::strongest_on(battle, unit)
-                    .map(|engagement| (engagement != Engagement::None).then_some(unit))
-            };
-            battle[formation].members().filter_map(|unit| engaged(unit).transpose()).collect::<Result<Vec<_>, _>>()
-        })
-    }),
+    Method("engaged", |call, formation| call.query(100, |battle| engaged_members(battle, formation))),
     Method("has_trait", |call, formation| {
         let word = call.read(0, Bridge::text)?;
-        call.query(5, |battle| {
-            Ok(battle.rules().formations[battle[formation].kind].traits.iter().any(|own| **own == *word))
-        })
+        call.query(5, |battle| Ok(type_of(battle, formation).traits.iter().any(|own| **own == *word)))
     }),
-    Method("member_skill", |call, formation| {
-        call.query(20, |battle| {
-            let mut users =
-                [Actor::Formation(formation)].into_iter().chain(battle[formation].members().map(Actor::Unit));
-            users.find_map(|user| ai::best_skill(battle, user).transpose()).transpose()
-        })
-    }),
+    Method("member_skill", |call, formation| call.query(20, |battle| first_skill_choice(battle, formation))),
     Method("set_anchor", |call, formation| {
         let anchor = call.place(0)?;
         call.effect(|battle| effects::set_anchor(battle, formation, anchor))
@@ -92,3 +77,28 @@ pub static MEMBERS: &[Member<FormationId>] = &[
         call.effect(|battle| membership::swap_members(battle, formation, one, other))
     }),
 ];
+
+fn type_of(battle: &Battle, formation: FormationId) -> &FormationType {
+    &battle.rules().formations[battle[formation].kind]
+}
+
+fn engaged_members(battle: &Battle, formation: FormationId) -> Result<Vec<UnitId>, Fault> {
+    let mut engaged = Vec::new();
+    for unit in battle[formation].members() {
+        if engagement::strongest_on(battle, unit)? != Engagement::None {
+            engaged.push(unit);
+        }
+    }
+    Ok(engaged)
+}
+
+/// The formation's own best skill, or else that of the first member that has one worth using.
+fn first_skill_choice(battle: &Battle, formation: FormationId) -> Result<Option<SkillChoice>, Fault> {
+    let members = battle[formation].members().map(Actor::Unit);
+    for user in std::iter::once(Actor::Formation(formation)).chain(members) {
+        if let Some(choice) = ai::best_skill(battle, user)? {
+            return Ok(Some(choice));
+        }
+    }
+    Ok(None)
+}

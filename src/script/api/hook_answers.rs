@@ -1,31 +1,42 @@
 //! Reading what a hook returned.
 
 use crate::rules::hooks::HookValue;
-use crate::rules::state::{Actor, Entry, Phase, State};
+use crate::rules::state::{Actor, Entry, Outcome, Phase, State};
 use crate::rules::{Battle, Fault};
 use crate::script::api::bridge::Bridge;
 use crate::script::vm::stack::Value;
 
 impl<'a> Bridge<'a> {
-    /// What a hook returned, read as the same type that it was given.
+    /// Reads what a hook returned as the same type of value that the hook was given.
     pub fn hook_answer(self, battle: &Battle, given: &HookValue, answer: Value<'a>) -> Result<HookValue, Fault> {
         Ok(match given {
             HookValue::Number(_) => HookValue::Number(self.number(answer, f64::MIN)?),
-            HookValue::Cost(_) => HookValue::Cost(answer.is_true().then(|| self.number(answer, f64::MIN)).transpose()?),
+            HookValue::Cost(_) => HookValue::Cost(self.cost(answer)?),
             HookValue::Flag(_) => HookValue::Flag(self.flag(answer)?),
             HookValue::Engagement(_) => HookValue::Engagement(self.word(answer, "engagement")?),
-            HookValue::Verdict(_) if answer == Value::Flag(false) => HookValue::Verdict(None),
-            HookValue::Verdict(_) => HookValue::Verdict(Some(self.outcome(answer)?)),
-            HookValue::Turn(_) => {
-                let mut entries = Vec::new();
-                for entry in self.list(answer, |bridge, entry| bridge.entry(entry))? {
-                    let acting = acting_for(battle.state(), entry);
-                    self.spend(acting.len())?;
-                    entries.extend(acting);
-                }
-                HookValue::Turn(entries)
-            }
+            HookValue::Verdict(_) => HookValue::Verdict(self.verdict(answer)?),
+            HookValue::Turn(_) => HookValue::Turn(self.turn_order(battle.state(), answer)?),
         })
+    }
+
+    /// False means that the step cannot be taken.
+    fn cost(self, answer: Value<'a>) -> Result<Option<f64>, Fault> {
+        if answer.is_true() { self.number(answer, f64::MIN).map(Some) } else { Ok(None) }
+    }
+
+    /// False means that the battle goes on.
+    fn verdict(self, answer: Value<'a>) -> Result<Option<Outcome>, Fault> {
+        if answer == Value::Flag(false) { Ok(None) } else { self.outcome(answer).map(Some) }
+    }
+
+    fn turn_order(self, state: &State, answer: Value<'a>) -> Result<Vec<Entry>, Fault> {
+        let mut entries = Vec::new();
+        for entry in self.list(answer, |bridge, entry| bridge.entry(entry))? {
+            let acting = acting_for(state, entry);
+            self.spend(acting.len())?;
+            entries.extend(acting);
+        }
+        Ok(entries)
     }
 
     fn entry(self, value: Value<'a>) -> Result<Entry, Fault> {

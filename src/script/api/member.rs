@@ -5,8 +5,8 @@ use crate::script::api::bridge::Bridge;
 use crate::script::api::call::Call;
 use crate::script::vm::stack::Returned;
 
-/// A field or method of a handle to an `S`.
-pub enum Member<S> {
-    Field(&'static str, for<'a> fn(Bridge<'a>, &Battle, S) -> Returned<'a>),
-    Method(&'static str, for<'a> fn(&Call<'a>, S) -> Returned<'a>),
+/// A field or method of a handle. `R` is what the handle refers to, and is `()` for the battle.
+pub enum Member<R> {
+    Field(&'static str, for<'a> fn(Bridge<'a>, &Battle, R) -> Returned<'a>),
+    Method(&'static str, for<'a> fn(&Call<'a>, R) -> Returned<'a>),
 }

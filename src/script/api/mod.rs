@@ -1,11 +1,12 @@
 //! The battle, its units and its formations as Lua sees them.
 //!
-//! A new field or method is an entry in `battle`, `effects`, `actor`, `unit` or `formation`, and its annotation in
-//! `assets/api/acies.lua`.
+//! A new field or method needs an entry in `battle`, `effects`, `planning`, `playing`, `actor`, `unit` or `formation`,
+//! and an annotation in `assets/api/acies.lua`.
 
 pub mod actor;
 pub mod battle;
 pub mod bridge;
+pub mod building;
 pub mod call;
 pub mod callbacks;
 pub mod commands;
@@ -16,11 +17,9 @@ pub mod hook_answers;
 pub mod incoming;
 pub mod member;
 pub mod outgoing;
+pub mod planning;
+pub mod playing;
+pub mod profiling;
+pub mod shapes;
 pub mod storage;
 pub mod unit;
-
-pub mod building;
-pub mod shapes;
-
-pub mod planning;
-pub mod profiling;

@@ -17,7 +17,7 @@ use crate::script::vm::handle::Handle;
 use crate::script::vm::stack::{Returned, Value};
 use std::collections::BTreeMap;
 
-/// One Lua value, or for a tuple several.
+/// What can be passed to Lua. Each becomes one Lua value, except that a tuple becomes several.
 pub trait Outgoing<'a> {
     fn push(self, bridge: Bridge<'a>) -> Returned<'a>;
 }
@@ -25,33 +25,42 @@ pub trait Outgoing<'a> {
 pub struct EmptyTable;
 
 /// The command to attack a unit.
-pub struct AttackOn(pub UnitId);
+pub struct AttackCommand {
+    pub target: UnitId,
+}
 
-/// A weapon, and its ammunition.
-pub struct Carried<'a>(pub &'a Arm, pub Option<u32>);
+/// One of a unit's weapons, with the ammunition that is left for it.
+pub struct WeaponInfo<'a> {
+    pub arm: &'a Arm,
+    pub ammo: Option<u32>,
+}
 
-/// A tile's ground, as one walker finds it.
-pub struct Underfoot<'a> {
+/// A tile's terrain, with what it costs one unit to enter.
+pub struct TerrainInfo<'a> {
     pub terrain: &'a Terrain,
     pub cost: Option<u8>,
     pub level: u8,
 }
 
 /// A slot with its member.
-pub struct SeatedSlot<'a>(pub PlacedSlot<'a>, pub Option<UnitId>);
+pub struct SeatedSlot<'a> {
+    pub placed: PlacedSlot<'a>,
+    pub unit: Option<UnitId>,
+}
 
-/// Pushes a table of named fields. One after `;` is seldom there, so no room is made for it.
+/// Pushes a table of named fields. A field after `;` is optional and seldom there, so no room is reserved for it.
 macro_rules! record {
     ($bridge:expr, { $($name:literal: $value:expr),* $(,)? $(; $extra:literal: $maybe:expr)? }) => {{
         let table = $bridge.stack.new_table(0, [$($name),*].len());
-        $(table.set_field($name, $bridge.out($value)?);)*
+        $(table.set_field($name, $bridge.push($value)?);)*
         $(if let Some(value) = $maybe {
-            table.set_field($extra, $bridge.out(value)?);
+            table.set_field($extra, $bridge.push(value)?);
         })?
         table.finish()
     }};
 }
 
+/// Implements `Outgoing` for each type, with an expression that pushes a value of it.
 macro_rules! outgoing {
     ($($kind:ty: |$value:pat_param, $bridge:pat_param| $push:expr;)+) => {$(
         impl<'a> Outgoing<'a> for $kind {
@@ -67,26 +76,26 @@ macro_rules! outgoing {
 
 outgoing! {
     Value<'a>: |value, bridge| bridge.stack.push(value);
-    Handle: |handle, bridge| bridge.out(Value::Handle(handle))?;
+    Handle: |handle, bridge| bridge.push(Value::Handle(handle))?;
     EmptyTable: |EmptyTable, bridge| bridge.stack.new_table(0, 0).finish();
-    // An effect that was not refused.
-    (): |(), bridge| bridge.out(true)?;
-    bool: |flag, bridge| bridge.out(Value::Flag(flag))?;
-    f64: |number, bridge| bridge.out(Value::Number(number))?;
-    i32: |number, bridge| bridge.out(f64::from(number))?;
-    u32: |number, bridge| bridge.out(f64::from(number))?;
-    usize: |number, bridge| bridge.out(number as f64)?;
+    // An effect that was not refused returns true.
+    (): |(), bridge| bridge.push(true)?;
+    bool: |flag, bridge| bridge.push(Value::Flag(flag))?;
+    f64: |number, bridge| bridge.push(Value::Number(number))?;
+    i32: |number, bridge| bridge.push(f64::from(number))?;
+    u32: |number, bridge| bridge.push(f64::from(number))?;
+    usize: |number, bridge| bridge.push(number as f64)?;
     &str: |text, bridge| bridge.stack.push_text(text.as_bytes());
-    String: |text, bridge| bridge.out(text.as_str())?;
-    Id: |id, bridge| bridge.out(id.as_str())?;
-    Facing: |facing, bridge| bridge.out(facing.as_str())?;
-    AttackArc: |arc, bridge| bridge.out(arc.as_str())?;
-    Engagement: |engagement, bridge| bridge.out(engagement.as_str())?;
-    Weapon: |kind, bridge| bridge.out(kind.as_str())?;
-    Phase: |phase, bridge| bridge.out(phase.as_str())?;
-    Actor: |actor, bridge| bridge.out(Handle { actor: Some(actor), ..bridge.battle() })?;
-    UnitId: |unit, bridge| bridge.out(Actor::Unit(unit))?;
-    FormationId: |formation, bridge| bridge.out(Actor::Formation(formation))?;
+    String: |text, bridge| bridge.push(text.as_str())?;
+    Id: |id, bridge| bridge.push(id.as_str())?;
+    Facing: |facing, bridge| bridge.push(facing.as_str())?;
+    AttackArc: |arc, bridge| bridge.push(arc.as_str())?;
+    Engagement: |engagement, bridge| bridge.push(engagement.as_str())?;
+    Weapon: |kind, bridge| bridge.push(kind.as_str())?;
+    Phase: |phase, bridge| bridge.push(phase.as_str())?;
+    Actor: |actor, bridge| bridge.push(Handle { actor: Some(actor), ..bridge.battle() })?;
+    UnitId: |unit, bridge| bridge.push(Actor::Unit(unit))?;
+    FormationId: |formation, bridge| bridge.push(Actor::Formation(formation))?;
     Tile: |tile, bridge| record!(bridge, { c"x": tile.x, c"y": tile.y });
     Entry: |entry, bridge| record!(bridge, { c"actor": entry.actor, c"phase": entry.phase });
     Preview: |blow, bridge| record!(bridge, { c"chance": blow.chance, c"damage": blow.damage, c"arc": blow.arc });
@@ -97,30 +106,38 @@ outgoing! {
         c"fielded": sums.fielded, c"alive": sums.alive, c"removed": sums.removed, c"strength": sums.strength,
     });
     Choice: |choice, bridge| record!(bridge, { c"move": choice.tile, c"facing": choice.facing });
-    AttackOn: |AttackOn(target), bridge| record!(bridge, { c"attack": target });
+    AttackCommand: |command, bridge| record!(bridge, { c"attack": command.target });
     SkillChoice: |SkillChoice { unit, skill, target, .. }, bridge| {
         record!(bridge, { c"unit": unit, c"skill": skill, c"target": target })
     };
     Target: |target, bridge| match target {
-        Target::None => bridge.out(Value::Nil)?,
-        Target::Unit(unit) => bridge.out(unit)?,
-        Target::Tile(tile) => bridge.out(tile)?,
+        Target::None => bridge.push(Value::Nil)?,
+        Target::Unit(unit) => bridge.push(unit)?,
+        Target::Tile(tile) => bridge.push(tile)?,
     };
-    Underfoot<'_>: |Underfoot { terrain, cost, level }, bridge| record!(bridge, {
+    TerrainInfo<'_>: |TerrainInfo { terrain, cost, level }, bridge| record!(bridge, {
         c"id": terrain.about.id, c"cost": cost.map(u32::from), c"passable": cost.is_some(),
         c"hides": terrain.hides, c"cover": terrain.cover, c"elevation": u32::from(level),
     });
-    &Roster: |roster @ &Roster { categories: [lead, melee, ranged, protected], ref classes }, bridge| record!(bridge, {
-        c"lead": lead, c"melee": melee, c"ranged": ranged, c"protected": protected, c"count": roster.count(),
-        c"classes": classes.clone(),
-    });
-    &TunableValues: |values, bridge| bridge.out(values.iter().map(|(&name, value)| (name, value)).collect::<BTreeMap<_, _>>())?;
-    &TunableValue: |value, bridge| match value {
-        TunableValue::Flag(flag) => bridge.out(*flag)?,
-        TunableValue::Number(number) => bridge.out(*number)?,
-        TunableValue::Text(text) => bridge.out(text.as_str())?,
+    &Roster: |roster, bridge| {
+        let [lead, melee, ranged, protected] = roster.categories;
+        record!(bridge, {
+            c"lead": lead, c"melee": melee, c"ranged": ranged, c"protected": protected, c"count": roster.count(),
+            c"classes": roster.classes.clone(),
+        })
     };
-    Drawn: |shape, bridge| record!(bridge, { c"figure": shape.figure.as_str(), c"places": shape.places, c"text": shape.text });
+    &TunableValues: |values, bridge| {
+        let by_name: BTreeMap<Id, &TunableValue> = values.iter().map(|(&name, value)| (name, value)).collect();
+        bridge.push(by_name)?
+    };
+    &TunableValue: |value, bridge| match value {
+        TunableValue::Flag(flag) => bridge.push(*flag)?,
+        TunableValue::Number(number) => bridge.push(*number)?,
+        TunableValue::Text(text) => bridge.push(text.as_str())?,
+    };
+    Drawn: |shape, bridge| {
+        record!(bridge, { c"figure": shape.figure.as_str(), c"places": shape.places, c"text": shape.text })
+    };
     Prospect: |prospect, bridge| {
         let rules = bridge.stack.host.loaded_rules()?;
         let form = &rules.formations[prospect.kind];
@@ -131,11 +148,12 @@ outgoing! {
         })
     };
     Message: |message, bridge| record!(bridge, { c"turn": message.turn, c"text": &*message.text });
-    Carried<'_>: |Carried(arm, ammo), bridge| record!(bridge, {
+    WeaponInfo<'_>: |WeaponInfo { arm, ammo }, bridge| record!(bridge, {
         c"name": arm.name, c"kind": arm.kind, c"range": arm.range, c"min_range": arm.min_range, c"ammo": ammo,
     });
-    PlacedSlot<'_>: |slot, bridge| bridge.out(SeatedSlot(slot, None))?;
-    SeatedSlot<'_>: |SeatedSlot(PlacedSlot { index, slot, tile }, unit), bridge| {
+    PlacedSlot<'_>: |placed, bridge| bridge.push(SeatedSlot { placed, unit: None })?;
+    SeatedSlot<'_>: |SeatedSlot { placed, unit }, bridge| {
+        let PlacedSlot { index, slot, tile } = placed;
         record!(bridge, {
             c"index": index + 1, c"right": slot.right, c"back": slot.back, c"x": tile.x, c"y": tile.y,
             c"facing": slot.facing, c"accepts": slot.accepts.categories().map(StringEnum::as_str).collect::<Vec<_>>(),
@@ -146,42 +164,50 @@ outgoing! {
     &Order: |order, bridge| match order {
         Order::Move(Journey { goal, withdraws: true, .. }) => record!(bridge, { c"withdraw": *goal }),
         Order::Move(Journey { via, goal, facing, .. }) => {
-            record!(bridge, { c"move": *goal, c"via": (!via.is_empty()).then(|| via.clone()), c"facing": *facing })
+            let via = if via.is_empty() { None } else { Some(via.clone()) };
+            record!(bridge, { c"move": *goal, c"via": via, c"facing": *facing })
         }
-        &Order::Attack { assault: Assault { area, facing, advance, step_out }, .. } => record!(bridge, {
-            c"attack_area": area.centre, c"radius": area.radius, c"facing": facing,
-            c"advance": advance, c"step_out": (step_out > 0).then_some(step_out),
-        }),
+        &Order::Attack { assault: Assault { area, facing, advance, step_out }, .. } => {
+            let step_out = if step_out > 0 { Some(step_out) } else { None };
+            record!(bridge, {
+                c"attack_area": area.centre, c"radius": area.radius, c"facing": facing,
+                c"advance": advance, c"step_out": step_out,
+            })
+        }
     };
     HookContext: |context, bridge| match context {
-        HookContext::Blow { attacker, target, arc, from, steps, weapon } => record!(bridge, {
+        HookContext::Blow { attacker, target, arc, from, steps, weapon: (weapon, weapon_kind) } => record!(bridge, {
             c"attacker": attacker, c"target": target, c"arc": arc, c"from": from, c"steps": steps,
-            c"weapon": weapon.0, c"weapon_kind": weapon.1,
-            c"rise": bridge.look(|battle| Ok(battle.state().map.rise(from, battle[target].at)))?,
+            c"weapon": weapon, c"weapon_kind": weapon_kind,
+            c"rise": bridge.read_battle(|battle| Ok(battle.state().map.rise(from, battle[target].at)))?,
         }),
         HookContext::Contact { unit, enemy } => record!(bridge, { c"unit": unit, c"enemy": enemy }),
         HookContext::Zone { unit, tile } => record!(bridge, { c"unit": unit, c"tile": tile }),
         HookContext::Step { unit, from, to } => record!(bridge, { c"unit": unit, c"from": from, c"to": to }),
         HookContext::View { unit, from, tile } => record!(bridge, { c"unit": unit, c"from": from, c"tile": tile }),
-        HookContext::Aim { attacker, target, from, weapon } => record!(bridge, {
-            c"attacker": attacker, c"target": target, c"from": from, c"weapon": weapon.0, c"weapon_kind": weapon.1,
+        HookContext::Aim { attacker, target, from, weapon: (weapon, weapon_kind) } => record!(bridge, {
+            c"attacker": attacker, c"target": target, c"from": from, c"weapon": weapon, c"weapon_kind": weapon_kind,
         }),
         HookContext::Change { formation, into } => record!(bridge, { c"formation": formation, c"type": into }),
         HookContext::Unit(unit) => record!(bridge, { c"unit": unit }),
-        HookContext::Battle => bridge.out(EmptyTable)?,
+        HookContext::Battle => bridge.push(EmptyTable)?,
     };
     &HookValue: |value, bridge| match *value {
-        HookValue::Number(number) | HookValue::Cost(Some(number)) => bridge.out(number)?,
-        HookValue::Flag(flag) => bridge.out(flag)?,
-        HookValue::Engagement(engagement) => bridge.out(engagement)?,
-        HookValue::Turn(ref entries) => bridge.out(entries.clone())?,
-        HookValue::Verdict(None) | HookValue::Cost(None) => bridge.out(false)?,
-        HookValue::Verdict(Some(Outcome::Draw)) => bridge.out("draw")?,
-        HookValue::Verdict(Some(Outcome::Won(side))) => bridge.look(|battle| bridge.out(battle[side].name.as_str()))?,
+        HookValue::Number(number) | HookValue::Cost(Some(number)) => bridge.push(number)?,
+        HookValue::Flag(flag) => bridge.push(flag)?,
+        HookValue::Engagement(engagement) => bridge.push(engagement)?,
+        HookValue::Turn(ref entries) => bridge.push(entries.clone())?,
+        HookValue::Verdict(None) | HookValue::Cost(None) => bridge.push(false)?,
+        HookValue::Verdict(Some(Outcome::Draw)) => bridge.push("draw")?,
+        HookValue::Verdict(Some(Outcome::Won(side))) => {
+            bridge.read_battle(|battle| bridge.push(battle[side].name.as_str()))?
+        }
     };
-    // What a handler receives.
+    // These are the tables that event handlers receive.
     &Event: |event, bridge| match *event {
-        Event::BattleEnded(_) => bridge.look(|battle| Ok(record!(bridge, { c"winner": battle.state().winner(), c"reason": battle.state().verdict() })))?,
+        Event::BattleEnded(_) => bridge.read_battle(|battle| {
+            Ok(record!(bridge, { c"winner": battle.state().winner(), c"reason": battle.state().verdict() }))
+        })?,
         Event::TurnStarted { turn } | Event::TurnEnded { turn } => record!(bridge, { c"turn": turn }),
         Event::PhaseStarted(phase) => record!(bridge, { c"phase": phase }),
         Event::Spawned { unit, .. } => record!(bridge, { c"unit": unit }),
@@ -190,9 +216,9 @@ outgoing! {
         }
         Event::GaveGround { unit, enemy } => record!(bridge, { c"unit": unit, c"enemy": enemy }),
         Event::MoveEnded(actor) => record!(bridge, { c"actor": actor }),
-        Event::Attacked { attacker, target, arc, chance, hit, damage, weapon, .. } => record!(bridge, {
+        Event::Attacked { attacker, target, arc, chance, hit, damage, weapon: (name, kind), .. } => record!(bridge, {
             c"attacker": attacker, c"target": target, c"arc": arc, c"chance": chance, c"hit": hit, c"damage": damage,
-            c"weapon": weapon.0, c"weapon_kind": weapon.1,
+            c"weapon": name, c"weapon_kind": kind,
         }),
         Event::Damaged { unit, amount, source, arc, weapon, .. } => {
             let (name, kind) = weapon.unzip();
@@ -222,14 +248,17 @@ outgoing! {
         Event::TerrainSet { tile, terrain, old } => {
             record!(bridge, { c"tile": tile, c"terrain": terrain, c"old_terrain": old })
         }
-        _ => bridge.out(EmptyTable)?,
+        _ => bridge.push(EmptyTable)?,
     };
 }
 
 impl<'a, T: Outgoing<'a>> Outgoing<'a> for Option<T> {
     #[inline]
     fn push(self, bridge: Bridge<'a>) -> Returned<'a> {
-        self.map_or_else(|| bridge.out(Value::Nil), |value| value.push(bridge))
+        match self {
+            Some(value) => value.push(bridge),
+            None => bridge.push(Value::Nil),
+        }
     }
 }
 
@@ -237,8 +266,8 @@ impl<'a, T: Outgoing<'a>> Outgoing<'a> for Vec<T> {
     fn push(self, bridge: Bridge<'a>) -> Returned<'a> {
         bridge.spend(2 * self.len())?;
         let list = bridge.stack.new_table(self.len(), 0);
-        for (item, number) in self.into_iter().zip(1..) {
-            list.set_item(number, item.push(bridge)?);
+        for (index, item) in self.into_iter().enumerate() {
+            list.set_item(index + 1, item.push(bridge)?);
         }
         Ok(list.finish())
     }
@@ -257,26 +286,30 @@ impl<'a, T: Outgoing<'a>> Outgoing<'a> for BTreeMap<Id, T> {
 impl<'a, A: Outgoing<'a>, B: Outgoing<'a>> Outgoing<'a> for (A, B) {
     #[inline]
     fn push(self, bridge: Bridge<'a>) -> Returned<'a> {
-        Ok(self.0.push(bridge)?.and(self.1.push(bridge)?))
+        let (first, second) = self;
+        Ok(first.push(bridge)?.and(second.push(bridge)?))
     }
 }
 
 impl<'a, A: Outgoing<'a>, B: Outgoing<'a>, C: Outgoing<'a>> Outgoing<'a> for (A, B, C) {
     #[inline]
     fn push(self, bridge: Bridge<'a>) -> Returned<'a> {
-        (self.0, (self.1, self.2)).push(bridge)
+        let (first, second, third) = self;
+        Ok(first.push(bridge)?.and(second.push(bridge)?).and(third.push(bridge)?))
     }
 }
 
 impl<'a> Bridge<'a> {
     #[inline(always)]
-    pub fn out(self, value: impl Outgoing<'a>) -> Returned<'a> {
+    pub fn push(self, value: impl Outgoing<'a>) -> Returned<'a> {
         value.push(self)
     }
 
-    /// Returns the function's first result.
+    /// Calls a Lua function, and returns its first result.
     #[inline]
     pub fn call(self, function: &mlua::Function, arguments: impl Outgoing<'a>) -> Result<Value<'a>, Fault> {
-        Ok(self.stack.call(self.stack.push_owned(function)?.and(self.out(arguments)?)))
+        let function = self.stack.push_owned(function)?;
+        let arguments = self.push(arguments)?;
+        Ok(self.stack.call(function.and(arguments)))
     }
 }

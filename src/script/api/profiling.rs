@@ -6,10 +6,11 @@ use crate::script::api::callbacks::LuaScripts;
 use crate::script::vm::profile::Profile;
 use crate::script::vm::stack::Gate;
 
-/// The rules stay slow afterwards.
+/// Runs `work` and measures its Lua. Profiling cannot be switched off, so the ruleset stays slow afterwards.
 pub fn profiled<T>(rules: &Ruleset, work: impl FnOnce() -> T) -> Result<(T, Profile), Fault> {
     let LuaScripts { lua, host, .. } = LuaScripts::of(rules);
     let profile = host.start_profile();
     Gate::start_profile(lua)?;
-    Ok((work(), profile.borrow().clone()))
+    let result = work();
+    Ok((result, profile.borrow().clone()))
 }

@@ -1,6 +1,6 @@
 //! The engine's half of `battle.storage`. The proxies that call these are in `prelude/`.
 //!
-//! Each takes the battle first. A table is named by its id or, if it is a mod's own, by the mod's.
+//! Each native takes the battle first. A table is named by its id, or by the mod's id if it is that mod's root table.
 
 use crate::rules::edit::storage;
 use crate::rules::state::{Key, Stored, TableId};
@@ -9,12 +9,13 @@ use crate::script::api::bridge::Bridge;
 use crate::script::api::incoming::actor_in;
 use crate::script::api::outgoing::Outgoing;
 use crate::script::vm::describe::describe;
-use crate::script::vm::host::{Power, stale_handle};
+use crate::script::vm::host::{Permission, StorageProxy, stale_handle};
 use crate::script::vm::stack::{Returned, Stack, Value, native};
 use mlua::{Lua, Table};
 
+/// Returns `None` for a value that cannot be a key in storage.
 #[inline(always)]
-fn key<'a>(bridge: Bridge<'a>, value: Value<'a>) -> Option<Key> {
+fn to_key<'a>(bridge: Bridge<'a>, value: Value<'a>) -> Option<Key> {
     match value {
         Value::Table(_) => match bridge.call(&bridge.stack.host.prelude().id_of, (bridge.battle(), value)) {
             Ok(Value::Number(id)) => Some(Key::Table(id as TableId)),
@@ -24,114 +25,138 @@ fn key<'a>(bridge: Bridge<'a>, value: Value<'a>) -> Option<Key> {
         Value::Number(number) if number.fract() == 0.0 && number.abs() < 2_f64.powi(53) => {
             Some(Key::Whole(number as i64))
         }
-        _ => value.text().map(|text| Key::Text(text.into())).or_else(|| actor_in(value).map(Key::Actor)),
+        Value::Text(_) => value.text().map(|text| Key::Text(text.into())),
+        Value::Handle(handle) => handle.actor.map(Key::Actor),
+        _ => None,
     }
 }
 
-fn stored(value: Value) -> Option<Stored> {
+/// Returns `None` for a value that cannot be stored, and for a table, which `link` stores.
+fn to_stored(value: Value) -> Option<Stored> {
     match value {
         Value::Flag(flag) => Some(Stored::Flag(flag)),
         Value::Number(number) if !number.is_nan() => Some(Stored::Number(number)),
-        _ => value.text().map(|text| Stored::Text(text.into())).or_else(|| actor_in(value).map(Stored::Actor)),
+        Value::Text(_) => value.text().map(|text| Stored::Text(text.into())),
+        Value::Handle(handle) => handle.actor.map(Stored::Actor),
+        _ => None,
     }
 }
 
 impl<'a> Outgoing<'a> for &Key {
     fn push(self, bridge: Bridge<'a>) -> Returned<'a> {
         match *self {
-            Key::Flag(flag) => bridge.out(flag),
-            Key::Whole(whole) => bridge.out(whole as f64),
-            Key::Text(ref text) => bridge.out(&**text),
-            Key::Actor(actor) => bridge.out(actor),
-            Key::Table(table) => bridge.out(bridge.call(&bridge.stack.host.prelude().proxy, (bridge.battle(), table))?),
+            Key::Flag(flag) => bridge.push(flag),
+            Key::Whole(whole) => bridge.push(whole as f64),
+            Key::Text(ref text) => bridge.push(&**text),
+            Key::Actor(actor) => bridge.push(actor),
+            Key::Table(table) => {
+                bridge.push(bridge.call(&bridge.stack.host.prelude().proxy, (bridge.battle(), table))?)
+            }
         }
     }
 }
 
-/// The value, and whether it is a table's id.
+/// Pushes the value, and then whether it is a table's id.
 impl<'a> Outgoing<'a> for &Stored {
     fn push(self, bridge: Bridge<'a>) -> Returned<'a> {
         match *self {
-            Stored::Flag(flag) => bridge.out((flag, false)),
-            Stored::Number(number) => bridge.out((number, false)),
-            Stored::Text(ref text) => bridge.out((&**text, false)),
-            Stored::Actor(actor) => bridge.out((actor, false)),
-            Stored::Table(table) => bridge.out((table, true)),
+            Stored::Flag(flag) => bridge.push((flag, false)),
+            Stored::Number(number) => bridge.push((number, false)),
+            Stored::Text(ref text) => bridge.push((&**text, false)),
+            Stored::Actor(actor) => bridge.push((actor, false)),
+            Stored::Table(table) => bridge.push((table, true)),
         }
     }
 }
 
-fn existing(battle: &Battle, table: Value) -> Option<TableId> {
-    if let Value::Number(id) = table { Some(id as TableId) } else { battle.state().storage.table_of(table.text()?) }
-}
-
-fn opened(battle: &mut Battle, table: Value) -> Result<TableId, Fault> {
-    match existing(battle, table) {
-        Some(id) if id > battle.state().storage.last_table => {
-            Err(Fault::new("this stored table was made in a fork, and went with it"))
-        }
-        Some(id) => Ok(id),
-        None => storage::open(battle, table.text().unwrap_or_default()),
+/// Returns `None` for the root table of a mod that has stored nothing yet.
+fn find_table(battle: &Battle, table: Value) -> Option<TableId> {
+    match table {
+        Value::Number(id) => Some(id as TableId),
+        _ => battle.state().storage.table_of(table.text()?),
     }
 }
 
-/// The battle, and the two arguments after it.
+fn find_or_create_table(battle: &mut Battle, table: Value) -> Result<TableId, Fault> {
+    let Some(id) = find_table(battle, table) else { return storage::open(battle, table.text().unwrap_or_default()) };
+    if id > battle.state().storage.last_table {
+        return Err(Fault::new("this stored table was made in a fork, and went with it"));
+    }
+    Ok(id)
+}
+
+/// A bridge to the battle that is the first argument.
 #[inline(always)]
-fn arguments(stack: Stack<'_>) -> Result<(Bridge<'_>, Value<'_>, Value<'_>), Fault> {
-    Ok((Bridge::to(stack, stack.subject().ok_or_else(stale_handle)?), stack.argument(1), stack.argument(2)))
+fn bridge_of(stack: Stack<'_>) -> Result<Bridge<'_>, Fault> {
+    let battle = stack.receiver().ok_or_else(stale_handle)?;
+    Ok(Bridge::new(stack, battle))
 }
 
 impl<'a> Bridge<'a> {
-    /// The calling mod's `battle.storage`.
+    /// Pushes the calling mod's `battle.storage`.
     pub fn own_storage(self) -> Returned<'a> {
-        let owner = self.stack.calling_mod().unwrap_or("console");
+        let mod_id = self.stack.calling_mod().unwrap_or("console");
         let prelude = self.stack.host.prelude();
-        if let Some((serial, last_owner, proxy)) = &*prelude.last_storage.borrow()
-            && (*serial, last_owner.as_str()) == (self.serial, owner)
+        if let Some(last) = &*prelude.last_storage.borrow()
+            && last.serial == self.serial
+            && last.mod_id == mod_id
         {
-            return self.stack.push_owned(proxy);
+            return self.stack.push_owned(&last.proxy);
         }
-        let proxy = self.call(&prelude.proxy, (self.battle(), owner))?;
-        prelude.last_storage.replace(Some((self.serial, owner.to_owned(), self.stack.owned(proxy))));
-        self.out(proxy)
+
+        let proxy = self.call(&prelude.proxy, (self.battle(), mod_id))?;
+        let latest = StorageProxy { serial: self.serial, mod_id: mod_id.to_owned(), proxy: self.stack.owned(proxy) };
+        prelude.last_storage.replace(Some(latest));
+        self.push(proxy)
     }
 
-    fn write<T>(self, write: impl FnOnce(&mut Battle) -> Result<T, Fault>) -> Result<T, Fault> {
+    fn write_storage<T>(self, write: impl FnOnce(&mut Battle) -> Result<T, Fault>) -> Result<T, Fault> {
         self.spend(20)?;
-        let written = self.stack.host.change(self.serial, Power::Decide, "storage", |battle| Ok(write(battle)?))?;
+        let written =
+            self.stack.host.change_battle(self.serial, Permission::Decide, "storage", |battle| Ok(write(battle)?))?;
         written.map_err(|refusal| Failure::from(refusal).into_fault())
     }
 
-    fn check_storable(self, value: Value<'a>, is_key: bool) -> Result<(), Fault> {
+    /// Checks that a handle is not stale, and charges for the length of a string.
+    fn admit_to_storage(self, value: Value<'a>) -> Result<(), Fault> {
         if actor_in(value).is_some() {
             self.actor(value)?;
         } else if let Value::Text(text) = value {
             self.spend(text.len() / 4)?;
         }
-        let (role, hint) = match is_key {
-            true if key(self, value).is_none() => (
-                "a key in storage",
-                "a key is a string, a whole number, a boolean, a handle or a table that is itself stored",
-            ),
-            false if !value.is_nil() && stored(value).is_none() => {
-                ("stored", "storage holds plain data: numbers, UTF-8 text, booleans, handles and tables of them")
-            }
-            _ => return Ok(()),
-        };
-        Err(Fault::new(format!("{} cannot be {role}", describe(&self.stack.owned(value)))).hint(hint))
+        Ok(())
+    }
+
+    fn check_storage_key(self, key: Value<'a>) -> Result<(), Fault> {
+        self.admit_to_storage(key)?;
+        if to_key(self, key).is_some() {
+            return Ok(());
+        }
+        Err(Fault::new(format!("{} cannot be a key in storage", describe(&self.stack.owned(key))))
+            .hint("a key is a string, a whole number, a boolean, a handle or a table that is itself stored"))
+    }
+
+    fn check_storage_value(self, value: Value<'a>) -> Result<(), Fault> {
+        self.admit_to_storage(value)?;
+        if value.is_nil() || to_stored(value).is_some() {
+            return Ok(());
+        }
+        Err(Fault::new(format!("{} cannot be stored", describe(&self.stack.owned(value))))
+            .hint("storage holds plain data: numbers, UTF-8 text, booleans, handles and tables of them"))
     }
 
     fn store(
         self,
         table: Value,
-        name: Value<'a>,
-        value: impl FnOnce(&mut Battle) -> Result<Option<Stored>, Fault>,
+        key: Value<'a>,
+        make_value: impl FnOnce(&mut Battle) -> Result<Option<Stored>, Fault>,
     ) -> Returned<'a> {
-        let Some(key) = key(self, name) else { return Ok(self.stack.nothing()) };
-        self.write(|battle| {
-            let value = value(battle)?;
-            if value.is_some() || existing(battle, table).is_some() {
-                let table = opened(battle, table)?;
+        let Some(key) = to_key(self, key) else { return Ok(self.stack.nothing()) };
+        self.write_storage(|battle| {
+            let value = make_value(battle)?;
+            // Clearing a key is no reason to create a mod's root table.
+            if value.is_some() || find_table(battle, table).is_some() {
+                let table = find_or_create_table(battle, table)?;
                 storage::set(battle, table, key, value)?;
             }
             Ok(self.stack.nothing())
@@ -139,71 +164,103 @@ impl<'a> Bridge<'a> {
     }
 }
 
+/// `get(battle, table, key)`
 fn get(stack: Stack) -> Returned {
-    let (bridge, table, name) = arguments(stack)?;
-    bridge.look(|battle| {
-        let place = existing(battle, table).zip(key(bridge, name));
-        bridge.out(place.and_then(|(table, key)| battle.state().storage.get(table, &key)))
+    let bridge = bridge_of(stack)?;
+    let table = stack.argument(1);
+    let key = stack.argument(2);
+    bridge.read_battle(|battle| {
+        let table = find_table(battle, table);
+        let key = to_key(bridge, key);
+        if let Some(table) = table
+            && let Some(key) = key
+        {
+            bridge.push(battle.state().storage.get(table, &key))
+        } else {
+            bridge.push(Value::Nil)
+        }
     })
 }
 
+/// `next(battle, table, key)`
 fn next(stack: Stack) -> Returned {
-    let (bridge, table, name) = arguments(stack)?;
-    bridge.look(|battle| {
-        bridge.out(
-            existing(battle, table).and_then(|table| battle.state().storage.after(table, key(bridge, name).as_ref())),
-        )
+    let bridge = bridge_of(stack)?;
+    let table = stack.argument(1);
+    let key = stack.argument(2);
+    bridge.read_battle(|battle| {
+        let Some(table) = find_table(battle, table) else { return bridge.push(Value::Nil) };
+        bridge.push(battle.state().storage.after(table, to_key(bridge, key).as_ref()))
     })
 }
 
+/// `length(battle, table)`
 fn length(stack: Stack) -> Returned {
-    let (bridge, table, _) = arguments(stack)?;
-    bridge.look(|battle| {
-        bridge.out(existing(battle, table).map_or(0.0, |table| battle.state().storage.length(table) as f64))
+    let bridge = bridge_of(stack)?;
+    let table = stack.argument(1);
+    bridge.read_battle(|battle| {
+        let length = find_table(battle, table).map_or(0.0, |table| battle.state().storage.length(table) as f64);
+        bridge.push(length)
     })
 }
 
+/// `set(battle, table, key, value)` stores any value but a table.
 fn set(stack: Stack) -> Returned {
-    let (bridge, table, name) = arguments(stack)?;
+    let bridge = bridge_of(stack)?;
+    let table = stack.argument(1);
+    let key = stack.argument(2);
     let value = stack.argument(3);
-    bridge.check_storable(name, true)?;
-    bridge.check_storable(value, false)?;
-    bridge.store(table, name, |_| Ok(stored(value)))
+    bridge.check_storage_key(key)?;
+    bridge.check_storage_value(value)?;
+    bridge.store(table, key, |_| Ok(to_stored(value)))
 }
 
+/// `new(battle)` returns the id of a new, empty table.
 fn new(stack: Stack) -> Returned {
-    let (bridge, ..) = arguments(stack)?;
-    bridge.out(bridge.write(|battle| Ok(storage::new_table(battle)))?)
+    let bridge = bridge_of(stack)?;
+    let id = bridge.write_storage(|battle| Ok(storage::new_table(battle)))?;
+    bridge.push(id)
 }
 
+/// `link(battle, table, key, inner_battle, inner)` puts one stored table into another.
 fn link(stack: Stack) -> Returned {
-    let (bridge, table, name) = arguments(stack)?;
-    let its_battle = stack.argument(3);
+    let bridge = bridge_of(stack)?;
+    let table = stack.argument(1);
+    let key = stack.argument(2);
+    let inner_battle = stack.argument(3);
     let inner = stack.argument(4);
-    if its_battle != stack.argument(0) {
+    if inner_battle != stack.argument(0) {
         return Err(Fault::new("a table from one battle's storage cannot be stored in another's"));
     }
-    bridge.store(table, name, |battle| Ok(Some(Stored::Table(opened(battle, inner)?))))
+    bridge.store(table, key, |battle| Ok(Some(Stored::Table(find_or_create_table(battle, inner)?))))
 }
 
+/// `check(battle, value, is_key)` fails if the value cannot be stored, or cannot be a key.
 fn check(stack: Stack) -> Returned {
-    let (bridge, value, is_key) = arguments(stack)?;
-    bridge.check_storable(value, is_key.is_true()).map(|()| stack.nothing())
+    let bridge = bridge_of(stack)?;
+    let value = stack.argument(1);
+    let is_key = stack.argument(2).is_true();
+    if is_key {
+        bridge.check_storage_key(value)?;
+    } else {
+        bridge.check_storage_value(value)?;
+    }
+    Ok(stack.nothing())
 }
 
-/// How many steps a test could undo. Given an earlier count, it first joins all the steps since into one: an
-/// assignment may be many writes.
+/// `undo_steps(battle, earlier)` returns how many steps a test could undo. Given an earlier count, it first joins all
+/// the steps since then into one, because a single assignment may be many writes.
 fn undo_steps(stack: Stack) -> Returned {
-    let (bridge, earlier, _) = arguments(stack)?;
+    let bridge = bridge_of(stack)?;
     if !stack.host.in_test_body() {
-        return bridge.out(0);
+        return bridge.push(0);
     }
+
     let test = stack.host.test_battle(bridge.serial)?;
     let undoable = &mut *test.undoable.borrow_mut();
-    if let Value::Number(earlier) = earlier {
+    if let Value::Number(earlier) = stack.argument(1) {
         undoable.truncate(earlier as usize + 1);
     }
-    bridge.out(undoable.len())
+    bridge.push(undoable.len())
 }
 
 pub fn storage_natives(lua: &Lua) -> mlua::Result<Table> {

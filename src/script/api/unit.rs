@@ -9,39 +9,35 @@ use crate::rules::stats::Arm;
 use crate::rules::{Battle, Failure, Fault, StringEnum, stats};
 use crate::script::api::bridge::Bridge;
 use crate::script::api::member::Member::{self, Field, Method};
-use crate::script::api::outgoing::{AttackOn, Carried};
+use crate::script::api::outgoing::{AttackCommand, WeaponInfo};
 use crate::script::vm::stack::Value;
 
 pub static MEMBERS: &[Member<UnitId>] = &[
-    Field("kind", |lua, _, _| lua.out("unit")),
-    Field("id", |lua, _, unit| lua.out(unit.0 + 1)),
-    Field("name", |lua, battle, unit| lua.out(battle[unit].name.as_deref())),
-    Field("type", |lua, battle, unit| lua.out(battle[unit].kind)),
-    Field("category", |lua, battle, unit| lua.out(battle.kind_of(unit).category.as_str())),
-    Field("weapon", |lua, battle, unit| lua.out(stats::weapon(battle, unit))),
-    Field("cost", |lua, battle, unit| lua.out(battle.kind_of(unit).cost)),
-    Field("weapons", |lua, battle, unit| {
-        let carried =
-            |name: Id| Some(Carried(weapons::named(battle, unit, name).ok()?, weapons::ammo(battle, unit, name)));
-        lua.out(battle.kind_of(unit).weapons.iter().filter_map(|weapon| carried(weapon.name)).collect::<Vec<_>>())
-    }),
-    Field("facing", |lua, battle, unit| lua.out(battle[unit].facing)),
-    Field("hp", |lua, battle, unit| lua.out(stats::hp(battle, unit))),
-    Field("health", |lua, battle, unit| lua.out(battle[unit].health.share())),
-    Field("formation", |lua, battle, unit| lua.out(battle[unit].formation())),
-    Field("slot", |lua, battle, unit| lua.out(battle[unit].seat.map(|seat| seat.slot + 1))),
-    Field("in_place", |lua, battle, unit| lua.out(battle.state().in_place(unit))),
-    Field("roll", |lua, battle, unit| lua.out(battle[unit].turn.roll)),
-    Field("moved", |lua, battle, unit| lua.out(battle[unit].turn.moved)),
-    Field("walked", |lua, battle, unit| lua.out(battle[unit].turn.walked)),
-    Field("front", |lua, battle, unit| lua.out(blow::front_of(battle, unit))),
-    Field("flees", |lua, battle, unit| lua.out(stats::flees(battle, unit))),
+    Field("kind", |bridge, _, _| bridge.push("unit")),
+    Field("id", |bridge, _, unit| bridge.push(unit.0 + 1)),
+    Field("name", |bridge, battle, unit| bridge.push(battle[unit].name.as_deref())),
+    Field("type", |bridge, battle, unit| bridge.push(battle[unit].kind)),
+    Field("category", |bridge, battle, unit| bridge.push(battle.kind_of(unit).category.as_str())),
+    Field("weapon", |bridge, battle, unit| bridge.push(stats::weapon(battle, unit))),
+    Field("cost", |bridge, battle, unit| bridge.push(battle.kind_of(unit).cost)),
+    Field("weapons", |bridge, battle, unit| bridge.push(weapons_of(battle, unit))),
+    Field("facing", |bridge, battle, unit| bridge.push(battle[unit].facing)),
+    Field("hp", |bridge, battle, unit| bridge.push(stats::hp(battle, unit))),
+    Field("health", |bridge, battle, unit| bridge.push(battle[unit].health.share())),
+    Field("formation", |bridge, battle, unit| bridge.push(battle[unit].formation())),
+    Field("slot", |bridge, battle, unit| bridge.push(battle[unit].seat.map(|seat| seat.slot + 1))),
+    Field("in_place", |bridge, battle, unit| bridge.push(battle.state().in_place(unit))),
+    Field("roll", |bridge, battle, unit| bridge.push(battle[unit].turn.roll)),
+    Field("moved", |bridge, battle, unit| bridge.push(battle[unit].turn.moved)),
+    Field("walked", |bridge, battle, unit| bridge.push(battle[unit].turn.walked)),
+    Field("front", |bridge, battle, unit| bridge.push(blow::front_of(battle, unit))),
+    Field("flees", |bridge, battle, unit| bridge.push(stats::flees(battle, unit))),
     Method("file", |call, unit| {
         let front = call.optional(0, Bridge::facing)?;
         call.query(20, |battle| Ok(contact::file(battle, unit, front.unwrap_or(blow::front_of(battle, unit))).to_vec()))
     }),
-    Field("statuses", |lua, battle, unit| {
-        lua.out(battle[unit].statuses.iter().map(|status| status.id).collect::<Vec<_>>())
+    Field("statuses", |bridge, battle, unit| {
+        bridge.push(battle[unit].statuses.iter().map(|status| status.id).collect::<Vec<_>>())
     }),
     Method("has_class", |call, unit| {
         let class = call.read(0, Bridge::text)?;
@@ -57,7 +53,11 @@ pub static MEMBERS: &[Member<UnitId>] = &[
     }),
     Method("ammo", |call, unit| {
         let name = call.read(0, Bridge::weapon)?;
-        call.query(5, |battle| arm_named(battle, unit, name).map(|_| weapons::ammo(battle, unit, name)))
+        call.query(5, |battle| {
+            // It is a fault to ask about a weapon that the unit does not have.
+            arm_named(battle, unit, name)?;
+            Ok(weapons::ammo(battle, unit, name))
+        })
     }),
     Method("steps", |call, unit| call.query(5, |battle| reach::steps_of(battle, unit))),
     Method("engagement", |call, unit| call.query(10, |battle| engagement::strongest_on(battle, unit))),
@@ -68,14 +68,16 @@ pub static MEMBERS: &[Member<UnitId>] = &[
     }),
     Method("engaged_tiles", |call, unit| {
         call.query(40, |battle| {
-            Ok(engagement::engaged_tiles(battle, unit)?.into_iter().map(|(tile, _)| tile).collect::<Vec<_>>())
+            let engaged = engagement::engaged_tiles(battle, unit)?;
+            Ok(engaged.into_iter().map(|(tile, _)| tile).collect::<Vec<_>>())
         })
     }),
     Method("reachable", |call, unit| call.query(400, |battle| reach::tiles(battle, unit))),
     Method("path_to", |call, unit| {
         let to = call.place(0)?;
         call.bridge.spend(200)?;
-        call.answer(call.bridge.look(|battle| Failure::separate(reach::path_for(battle, unit, to)))?)
+        let path = call.bridge.read_battle(|battle| Failure::separate(reach::path_for(battle, unit, to)))?;
+        call.answer(path)
     }),
     Method("preview", |call, unit| {
         let target = call.unit(0)?;
@@ -91,12 +93,27 @@ pub static MEMBERS: &[Member<UnitId>] = &[
         call.query(40, |battle| targeting::targets_with(battle, unit, with))
     }),
     Method("best_target", |call, unit| call.query(60, |battle| ai::best_target(battle, unit))),
-    Method("best_attack", |call, unit| call.query(60, |battle| Ok(ai::best_attack(battle, unit)?.map(AttackOn)))),
+    Method("best_attack", |call, unit| {
+        call.query(60, |battle| Ok(ai::best_attack(battle, unit)?.map(|target| AttackCommand { target })))
+    }),
     Method("best_move", |call, unit| {
-        let weights = call.read(0, weights)?;
-        call.query(600, |battle| ai::best_move(battle, unit, &weights).map(|best| (best, best.score, best.target)))
+        let weights = call.read(0, read_weights)?;
+        call.query(600, |battle| {
+            let best = ai::best_move(battle, unit, &weights)?;
+            Ok((best, best.score, best.target))
+        })
     }),
 ];
+
+fn weapons_of(battle: &Battle, unit: UnitId) -> Vec<WeaponInfo<'_>> {
+    let mut carried = Vec::new();
+    for weapon in &battle.kind_of(unit).weapons {
+        if let Ok(arm) = weapons::named(battle, unit, weapon.name) {
+            carried.push(WeaponInfo { arm, ammo: weapons::ammo(battle, unit, weapon.name) });
+        }
+    }
+    carried
+}
 
 fn arm_named(battle: &Battle, unit: UnitId, name: Id) -> Result<&Arm, Fault> {
     let known = battle.kind_of(unit).weapons.iter().map(|weapon| weapon.name.as_str());
@@ -125,34 +142,53 @@ pub const WEIGHTS: [&str; 19] = [
     "leash",
 ];
 
-fn weights<'a>(lua: Bridge<'a>, table: Value<'a>) -> Result<Weights, Fault> {
-    let values = lua.fields(table, &WEIGHTS)?;
-    let [numbers @ .., toward, watch, home, leash] = values;
-    let mut given = numbers.into_iter().zip(WEIGHTS);
-    // The fields below are read in the order of `WEIGHTS`.
-    let mut next = || {
-        let weight = given.next().map(|(value, name)| lua.field(name, value, |lua, value| lua.number(value, f64::MIN)));
-        weight.transpose().map(|weight| weight.flatten().unwrap_or(0.0))
-    };
-    let radius = lua.field("leash", leash, Bridge::count)?.unwrap_or(0);
+fn read_weights<'a>(bridge: Bridge<'a>, table: Value<'a>) -> Result<Weights, Fault> {
+    let [
+        strike,
+        damage,
+        wounded,
+        flank,
+        rear,
+        committed,
+        exposed,
+        engaged,
+        threatened,
+        distance,
+        cover,
+        elevation,
+        friends,
+        steps,
+        approach,
+        toward,
+        watch,
+        home,
+        leash,
+    ] = bridge.fields(table, &WEIGHTS)?;
+    let radius = bridge.field("leash", leash, Bridge::count)?.unwrap_or(0);
     Ok(Weights {
-        strike: next()?,
-        damage: next()?,
-        wounded: next()?,
-        flank: next()?,
-        rear: next()?,
-        committed: next()?,
-        exposed: next()?,
-        engaged: next()?,
-        threatened: next()?,
-        distance: next()?,
-        cover: next()?,
-        elevation: next()?,
-        friends: next()?,
-        steps: next()?,
-        approach: next()?,
-        toward: lua.field("toward", toward, Bridge::place)?,
-        watch: lua.field("watch", watch, Bridge::place)?,
-        leash: lua.field("home", home, Bridge::place)?.map(|centre| Area { centre, radius }),
+        strike: read_weight(bridge, "strike", strike)?,
+        damage: read_weight(bridge, "damage", damage)?,
+        wounded: read_weight(bridge, "wounded", wounded)?,
+        flank: read_weight(bridge, "flank", flank)?,
+        rear: read_weight(bridge, "rear", rear)?,
+        committed: read_weight(bridge, "committed", committed)?,
+        exposed: read_weight(bridge, "exposed", exposed)?,
+        engaged: read_weight(bridge, "engaged", engaged)?,
+        threatened: read_weight(bridge, "threatened", threatened)?,
+        distance: read_weight(bridge, "distance", distance)?,
+        cover: read_weight(bridge, "cover", cover)?,
+        elevation: read_weight(bridge, "elevation", elevation)?,
+        friends: read_weight(bridge, "friends", friends)?,
+        steps: read_weight(bridge, "steps", steps)?,
+        approach: read_weight(bridge, "approach", approach)?,
+        toward: bridge.field("toward", toward, Bridge::place)?,
+        watch: bridge.field("watch", watch, Bridge::place)?,
+        leash: bridge.field("home", home, Bridge::place)?.map(|centre| Area { centre, radius }),
     })
+}
+
+#[inline]
+fn read_weight<'a>(bridge: Bridge<'a>, name: &str, value: Value<'a>) -> Result<f64, Fault> {
+    let weight = bridge.field(name, value, |bridge, value| bridge.number(value, f64::MIN))?;
+    Ok(weight.unwrap_or(0.0))
 }

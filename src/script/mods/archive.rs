@@ -3,18 +3,21 @@
 use crate::files::{read_limited, read_up_to};
 use crate::rules::Fault;
 use crate::script::mods::listing::{MOST_ENTRIES, is_ignored, too_many_files};
-use crate::script::mods::source::MOST_MEGABYTES;
+use crate::script::mods::source::{MOST_MEGABYTES, SizeLimit};
 use std::collections::BTreeMap;
 use std::io::Cursor;
 use std::path::Path;
 use unicode_normalization::UnicodeNormalization;
 use zip::ZipArchive;
 
-pub struct Archive(ZipArchive<Cursor<Vec<u8>>>);
+pub struct Archive {
+    zip: ZipArchive<Cursor<Vec<u8>>>,
+}
 
-/// The name of a zip, without its ending.
+/// The name without its `.zip`, or `None` if it does not end so.
 pub fn zip_stem(name: &str) -> Option<&str> {
-    name.rsplit_once('.').filter(|(_, ending)| ending.eq_ignore_ascii_case("zip")).map(|(stem, _)| stem)
+    let (stem, ending) = name.rsplit_once('.')?;
+    if ending.eq_ignore_ascii_case("zip") { Some(stem) } else { None }
 }
 
 pub fn is_zip(path: &Path) -> bool {
@@ -29,39 +32,46 @@ fn unreadable(error: zip::result::ZipError) -> Fault {
 }
 
 impl Archive {
-    /// With the position of each file, by its path.
+    /// Also returns the position of each file in the zip, by its path.
     pub fn open(path: &Path) -> Result<(Self, BTreeMap<String, usize>), Fault> {
         let bytes = read_limited(path, MOST_MEGABYTES, "a mod")?;
         let mut zip = ZipArchive::new(Cursor::new(bytes)).map_err(unreadable)?;
         if zip.len() > MOST_ENTRIES {
             return Err(too_many_files());
         }
+
         let mut files = BTreeMap::new();
         for position in 0..zip.len() {
             let entry = zip.by_index_raw(position).map_err(unreadable)?;
-            // Many tools write UTF-8 without saying so. Some of Windows' write `\`, and macOS parts accents from letters.
+            // Many tools write UTF-8 without saying so. Some on Windows write `\`, and macOS splits accents from their
+            // letters.
             let name = str::from_utf8(entry.name_raw()).unwrap_or(entry.name());
             let name: String = name.replace('\\', "/").nfc().collect();
             let parts: Vec<&str> = name.split('/').filter(|&part| part != ".").collect();
-            if name.starts_with('/') || name.get(1..2) == Some(":") || parts.contains(&"..") || entry.is_symlink() {
+
+            let is_absolute = name.starts_with('/') || name.get(1..2) == Some(":");
+            if is_absolute || parts.contains(&"..") || entry.is_symlink() {
                 return Err(Fault::new(format!("holds {name:?}, which is a link or a path outside the zip")));
-            } else if !name.ends_with('/') && !parts.iter().any(|part| is_ignored(part)) {
+            }
+            let is_folder = name.ends_with('/');
+            if !is_folder && !parts.iter().any(|part| is_ignored(part)) {
                 files.insert(parts.join("/"), position);
             }
         }
-        Ok((Self(zip), files))
+        Ok((Self { zip }, files))
     }
 
     pub fn is_packed(&self) -> bool {
-        self.0.comment() == PACKED.as_bytes()
+        self.zip.comment() == PACKED.as_bytes()
     }
 
-    /// `git archive`, and so a repository's own download, gives the commit as the zip's comment.
-    pub fn is_of_a_commit(&self) -> bool {
-        self.0.comment().len() == 40 && self.0.comment().iter().all(u8::is_ascii_hexdigit)
+    /// `git archive`, which makes a repository's downloads, writes the commit's hash as the zip's comment.
+    pub fn is_git_archive(&self) -> bool {
+        let comment = self.zip.comment();
+        comment.len() == 40 && comment.iter().all(u8::is_ascii_hexdigit)
     }
 
-    pub fn read(&mut self, position: usize, megabytes: u64, what: &str) -> Result<Vec<u8>, Fault> {
-        read_up_to(self.0.by_index(position).map_err(unreadable)?, megabytes, what)
+    pub fn read(&mut self, position: usize, limit: SizeLimit) -> Result<Vec<u8>, Fault> {
+        read_up_to(self.zip.by_index(position).map_err(unreadable)?, limit.megabytes, limit.what)
     }
 }

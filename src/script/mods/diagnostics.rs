@@ -9,51 +9,92 @@ use std::ops::Range;
 /// A line longer than this is not quoted.
 const LONGEST_LINE: usize = 2000;
 
-/// The word to underline, or else all that is on the line.
-fn span(line: &str, culprit: Option<&str>) -> Range<usize> {
+fn find_whole_word(line: &str, word: &str) -> Option<Range<usize>> {
     let is_word = |c: char| c.is_alphanumeric() || c == '_';
-    let whole_word = |word: &str| {
-        let mut places = line.match_indices(word).map(|(at, _)| at..at + word.len());
-        places.find(|place| !line[..place.start].ends_with(is_word) && !line[place.end..].starts_with(is_word))
-    };
-    let start = line.len() - line.trim_start().len();
-    culprit.filter(|word| !word.is_empty()).and_then(whole_word).unwrap_or(start..line.trim_end().len().max(start))
+    let mut places = line.match_indices(word).map(|(at, _)| at..at + word.len());
+    places.find(|place| !line[..place.start].ends_with(is_word) && !line[place.end..].starts_with(is_word))
 }
 
-/// In the manner of rustc. `opened` is a file outside the mods that the fault may be in.
-pub fn render(fault: &Fault, is_warning: bool, library: &Library, opened: Option<&Document>, styled: bool) -> String {
-    let level = if is_warning { Level::WARNING } else { Level::ERROR };
-    let mut group = Group::with_title(level.primary_title(printable(&fault.message)));
-    let places = fault
-        .origin
-        .iter()
-        .map(|origin| (origin, None))
-        .chain(fault.related.iter().map(|(label, origin)| (origin, Some(label))));
-    for (origin, label) in places {
-        let is_opened = |document: &&Document| document.origin == Origin { line: None, ..origin.clone() };
-        let document = library.document(origin).or(opened.filter(is_opened));
-        let quoted = document
-            .zip(origin.line)
-            .and_then(|(document, line)| Some((document.text.lines().nth(line.checked_sub(1)? as usize)?, line)));
-        let path = printable(&library.path_of(origin));
-        group = match quoted.filter(|(text, _)| text.len() <= LONGEST_LINE) {
-            Some((text, line)) => {
-                let text = printable(text);
-                let kind = if label.is_some() { AnnotationKind::Context } else { AnnotationKind::Primary };
-                let mark = kind.span(span(&text, fault.culprit.as_deref())).label(label.map(String::as_str));
-                group.element(Snippet::source(text).line_start(line as usize).path(path).annotation(mark))
-            }
-            None => {
-                let place = annotate_snippets::Origin::path(path);
-                group.element(if let Some(line) = origin.line { place.line(line as usize) } else { place })
-            }
-        };
+/// The bytes to underline: the culprit if it is on the line, or else all but the white space at the line's ends.
+fn underlined_span(line: &str, culprit: Option<&str>) -> Range<usize> {
+    if let Some(word) = culprit
+        && !word.is_empty()
+        && let Some(span) = find_whole_word(line, word)
+    {
+        return span;
     }
-    let notes =
-        fault.notes(|origin| library.path_of(origin) + &origin.line.map_or(String::new(), |line| format!(":{line}")));
-    let group = group.elements(notes.iter().map(|note| Level::NOTE.message(printable(note))));
-    let group = group.elements(fault.hint.iter().map(|hint| Level::HELP.message(printable(hint))));
+    let start = line.len() - line.trim_start().len();
+    start..line.trim_end().len().max(start)
+}
+
+/// The files that a fault may be in.
+struct Sources<'a> {
+    library: &'a Library,
+    opened: Option<&'a Document>,
+}
+
+impl Sources<'_> {
+    fn document(&self, origin: &Origin) -> Option<&Document> {
+        let file = Origin { line: None, ..origin.clone() };
+        self.library.document(origin).or(self.opened.filter(|document| document.origin == file))
+    }
+
+    fn quotable_line(&self, origin: &Origin) -> Option<&str> {
+        let index = origin.line?.checked_sub(1)?;
+        let text = self.document(origin)?.text.lines().nth(index as usize)?;
+        if text.len() <= LONGEST_LINE { Some(text) } else { None }
+    }
+
+    fn path_and_line(&self, origin: &Origin) -> String {
+        let path = self.library.path_of(origin);
+        match origin.line {
+            Some(line) => format!("{path}:{line}"),
+            None => path,
+        }
+    }
+
+    /// Adds a place to a report, and quotes its line if it can. The fault's own place has no label.
+    fn add_place<'a>(
+        &self,
+        group: Group<'a>,
+        origin: &Origin,
+        label: Option<&'a str>,
+        culprit: Option<&str>,
+    ) -> Group<'a> {
+        let path = printable(&self.library.path_of(origin));
+        let Some(line) = origin.line else { return group.element(annotate_snippets::Origin::path(path)) };
+        let Some(text) = self.quotable_line(origin) else {
+            return group.element(annotate_snippets::Origin::path(path).line(line as usize));
+        };
+
+        let text = printable(text);
+        let kind = if label.is_some() { AnnotationKind::Context } else { AnnotationKind::Primary };
+        let mark = kind.span(underlined_span(&text, culprit)).label(label);
+        group.element(Snippet::source(text).line_start(line as usize).path(path).annotation(mark))
+    }
+}
+
+/// Shows a fault in the style of rustc. `opened` is a file outside the mods that the fault may be in.
+pub fn render(fault: &Fault, is_warning: bool, library: &Library, opened: Option<&Document>, styled: bool) -> String {
+    let sources = Sources { library, opened };
+    let culprit = fault.culprit.as_deref();
+    let level = if is_warning { Level::WARNING } else { Level::ERROR };
+
+    let mut group = Group::with_title(level.primary_title(printable(&fault.message)));
+    if let Some(origin) = &fault.origin {
+        group = sources.add_place(group, origin, None, culprit);
+    }
+    if let Some((label, origin)) = &fault.related {
+        group = sources.add_place(group, origin, Some(label), culprit);
+    }
+    for note in fault.notes(|origin| sources.path_and_line(origin)) {
+        group = group.element(Level::NOTE.message(printable(&note)));
+    }
+    if let Some(hint) = &fault.hint {
+        group = group.element(Level::HELP.message(printable(hint)));
+    }
+
     let renderer = if styled { Renderer::styled() } else { Renderer::plain() };
-    // The renderer is handed any text that a mod holds.
+    // A mod can hold any text at all, and the renderer might panic on some of it.
     catch_panic("showing a fault", || renderer.render(&[group])).unwrap_or_else(|_| printable(&fault.to_string()))
 }

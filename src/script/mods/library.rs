@@ -6,13 +6,15 @@ use crate::rules::content::Sprite;
 use crate::rules::{Fault, Origin};
 use crate::script::mods::archive::{Archive, zip_stem};
 use crate::script::mods::listing::{Listing, list};
-use crate::script::mods::misplaced::{passed_over, unwrap_mod, without_branch};
-use crate::script::mods::source::{MANIFEST, ModSource};
+use crate::script::mods::misplaced::{misnamed_file_warnings, unwrap_mod, without_branch};
+use crate::script::mods::source::{MANIFEST, ModSource, SizeLimit};
 use include_dir::Dir;
+use semver::Version;
 use std::collections::BTreeMap;
 use std::hash::{Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock, OnceLock};
+use std::time::SystemTime;
 use xxhash_rust::xxh3::Xxh3;
 
 #[derive(Clone, Default)]
@@ -29,135 +31,143 @@ impl Library {
     /// The built-in mods, then those in each folder. A later mod takes the place of an earlier one of its name.
     pub fn scan(folders: &[PathBuf]) -> Self {
         static BUILT_IN: OnceLock<Vec<Arc<ModSource>>> = OnceLock::new();
-        let built_in = BUILT_IN.get_or_init(|| {
-            let read = |folder: &Dir| {
-                let mut source = ModSource {
-                    id: folder.path().to_string_lossy().into_owned(),
-                    is_built_in: true,
-                    ..ModSource::default()
-                };
-                source.add_built_in(folder.path(), folder);
-                Arc::new(source)
-            };
-            embedded::mods().dirs().map(read).collect()
-        });
+        let built_in = BUILT_IN.get_or_init(|| embedded::mods().dirs().map(read_built_in).collect());
+
         let mods = built_in.iter().map(|source| (source.id.clone(), Arc::clone(source))).collect();
         let mut library = Self { mods, ..Self::default() };
-        folders.iter().for_each(|folder| library.add_folder_of_mods(folder));
+        for folder in folders {
+            library.add_path(folder);
+        }
         library
     }
 
-    fn add_folder_of_mods(&mut self, folder: &Path) {
-        self.watched.extend(folder.parent().into_iter().chain([folder]).map(Path::to_owned));
-        let entries = match list(folder) {
+    /// The path is usually a folder of mods, but it may also be a single mod's folder or zip.
+    fn add_path(&mut self, path: &Path) {
+        if let Some(parent) = path.parent() {
+            self.watched.push(parent.to_owned());
+        }
+        self.watched.push(path.to_owned());
+
+        let entries = match list(path) {
             Ok(entries) => entries,
-            Err(_)
-                if let Some(name) = zip_stem(&folder.file_name().unwrap_or_default().to_string_lossy())
-                    && folder.is_file() =>
-            {
-                let source = self.read_zip(name, folder);
-                return self.add_mod(source);
-            }
             Err(error) => {
-                return self
-                    .faults
-                    .push(Fault::new(format!("cannot read the mods folder {}: {error}", folder.display())));
+                if let Some(name) = zip_stem(&file_name_of(path))
+                    && path.is_file()
+                {
+                    let source = self.read_zip(name, path);
+                    self.add_mod(source);
+                } else {
+                    self.faults.push(Fault::new(format!("cannot read the mods folder {}: {error}", path.display())));
+                }
+                return;
             }
         };
+
         if entries.contains_key(MANIFEST) {
-            let name =
-                folder.canonicalize().ok().and_then(|whole| Some(whole.file_name()?.to_string_lossy().into_owned()));
-            let source = self.read_folder(&name.unwrap_or_default(), folder);
-            return self.add_mod(source);
+            let name = path.canonicalize().map(|absolute| file_name_of(&absolute)).unwrap_or_default();
+            let source = self.read_folder(&name, path);
+            self.add_mod(source);
+        } else {
+            self.add_mods(entries);
         }
+    }
+
+    /// `entries` are the contents of a folder of mods.
+    fn add_mods(&mut self, entries: BTreeMap<String, PathBuf>) {
         let mut by_id: BTreeMap<String, Vec<(PathBuf, ModSource)>> = BTreeMap::new();
         for (name, path) in entries {
-            let source = match zip_stem(&name) {
-                _ if path.is_dir() => self.read_folder(&name, &path),
-                Some(stem) if path.is_file() => self.read_zip(stem, &path),
-                _ => {
-                    self.warnings.extend(stray(&path));
-                    continue;
-                }
-            };
-            by_id.entry(source.id.clone()).or_default().push((path, source));
+            if let Some(source) = self.read_entry(&name, &path) {
+                by_id.entry(source.id.clone()).or_default().push((path, source));
+            } else if let Some(warning) = stray_file_warning(&path) {
+                self.warnings.push(warning);
+            }
         }
+
         for mut copies in by_id.into_values() {
-            copies.sort_by_cached_key(|(path, source)| precedence(path, source));
-            let Some((first, source)) = copies.pop() else { continue };
+            copies.sort_by_cached_key(|(path, source)| Precedence::of(path, source));
+            let Some((chosen, source)) = copies.pop() else { continue };
             for (path, _) in copies {
-                let path = path.display();
-                let first = first.display();
-                self.warnings.push(Fault::new(format!("{path} is not read, since {first} is the mod `{}`", source.id)));
+                let message =
+                    format!("{} is not read, since {} is the mod `{}`", path.display(), chosen.display(), source.id);
+                self.warnings.push(Fault::new(message));
             }
             self.add_mod(source);
         }
     }
 
+    /// Returns `None` for anything but a folder or a zip.
+    fn read_entry(&mut self, name: &str, path: &Path) -> Option<ModSource> {
+        if path.is_dir() {
+            return Some(self.read_folder(name, path));
+        }
+        let stem = zip_stem(name)?;
+        if path.is_file() { Some(self.read_zip(stem, path)) } else { None }
+    }
+
     fn read_folder(&mut self, name: &str, folder: &Path) -> ModSource {
         let Listing { mut files, folders, faults } = Listing::of(folder);
         let (id, wrapping) = unwrap_mod(name, &mut files, false);
-        let root = wrapping.split_terminator('/').fold(folder.to_owned(), |root, inner| root.join(inner));
+        let mut root = folder.to_owned();
+        root.extend(wrapping.split_terminator('/'));
         if !wrapping.is_empty() {
-            let warning = Fault::new(format!(
-                "the mod `{id}` is a folder too deep, in {name}/{wrapping}, and is read from there"
-            ));
-            self.warnings.push(warning.hint("move it up into the mods folder"));
+            let message = format!("the mod `{id}` is a folder too deep, in {name}/{wrapping}, and is read from there");
+            self.warnings.push(Fault::new(message).hint("move it up into the mods folder"));
         }
+
         let mut source = ModSource { id, folder: Some(root), ..ModSource::default() };
-        faults.into_iter().for_each(|(file, fault)| source.fault(&file, fault));
+        for (file, fault) in faults {
+            source.add_fault(&file, fault);
+        }
         self.watched.extend(folders);
-        self.fill(source, files, |path, megabytes, what| read_limited(&path, megabytes, what))
+        self.read_files(source, files, |path, limit| read_limited(&path, limit.megabytes, limit.what))
     }
 
     fn read_zip(&mut self, name: &str, zip: &Path) -> ModSource {
-        let source = |id| ModSource { id, folder: Some(zip.to_owned()), ..ModSource::default() };
-        match Archive::open(zip) {
-            Ok((mut archive, mut files)) => {
-                // What `pack` wrote keeps its id, whatever the zip has been renamed to.
-                let packed_as =
-                    files.keys().next().and_then(|file| file.split_once('/')).filter(|_| archive.is_packed());
-                let name = packed_as.map_or(name, |(folder, _)| folder).to_owned();
-                let (name, _) = unwrap_mod(&name, &mut files, true);
-                let id = match name.rsplit_once('-') {
-                    _ if archive.is_packed() => &name,
-                    Some((repository, "dev" | "develop" | "trunk")) if archive.is_of_a_commit() => repository,
-                    Some((repository, commit)) if archive.is_of_a_commit() && commit.len() == 40 => repository,
-                    _ => without_branch(&name),
-                };
-                let source = source(id.to_owned());
-                self.fill(source, files, |position, megabytes, what| archive.read(position, megabytes, what))
+        let mut source = ModSource { id: name.to_owned(), folder: Some(zip.to_owned()), ..ModSource::default() };
+        let (mut archive, mut files) = match Archive::open(zip) {
+            Ok(opened) => opened,
+            Err(fault) => {
+                source.faults.push(Fault::new(format!("{} {}", zip.display(), fault.message)));
+                return source;
             }
-            Err(fault) => ModSource {
-                faults: vec![Fault::new(format!("{} {}", zip.display(), fault.message))],
-                ..source(name.to_owned())
-            },
+        };
+
+        // A mod that `pack` wrote keeps its id, whatever the zip has been renamed to.
+        if archive.is_packed()
+            && let Some(first_file) = files.keys().next()
+            && let Some((folder, _)) = first_file.split_once('/')
+        {
+            source.id = folder.to_owned();
         }
+        let (unwrapped_name, _) = unwrap_mod(&source.id, &mut files, true);
+        source.id = id_of_zipped_mod(&unwrapped_name, &archive).to_owned();
+        self.read_files(source, files, |position, limit| archive.read(position, limit))
     }
 
-    fn fill<T>(
+    fn read_files<T>(
         &mut self,
         mut source: ModSource,
         files: BTreeMap<String, T>,
-        read: impl FnMut(T, u64, &str) -> Result<Vec<u8>, Fault>,
+        read: impl FnMut(T, SizeLimit) -> Result<Vec<u8>, Fault>,
     ) -> ModSource {
         let names: Vec<String> = files.keys().cloned().collect();
         source.add_files(files, read);
-        self.warnings.extend(passed_over(&source, &names));
+        self.warnings.extend(misnamed_file_warnings(&source, &names));
         source
     }
 
     fn add_mod(&mut self, mut source: ModSource) {
         if source.id.contains(':') {
-            source.fault("", Fault::new("has a `:` in its name, which a mod's id may not"));
+            source.add_fault("", Fault::new("has a `:` in its name, which a mod's id may not"));
         }
         self.mods.insert(source.id.clone(), Arc::new(source));
     }
 
     /// Adds or replaces a file in memory alone, and makes its mod if need be.
     pub fn put_file(&mut self, mod_id: &str, file: &str, text: &str) {
-        let new = || Arc::new(ModSource { id: mod_id.to_owned(), ..ModSource::default() });
-        Arc::make_mut(self.mods.entry(mod_id.to_owned()).or_insert_with(new)).add(file, text.as_bytes());
+        let new_mod = || Arc::new(ModSource { id: mod_id.to_owned(), ..ModSource::default() });
+        let source = self.mods.entry(mod_id.to_owned()).or_insert_with(new_mod);
+        Arc::make_mut(source).add(file, text.as_bytes());
     }
 
     /// A hash of each file, by `mod/file`.
@@ -165,13 +175,17 @@ impl Library {
         self.mods.values().flat_map(|source| source.file_hashes()).collect()
     }
 
-    /// Differs whenever a load could.
+    /// A hash that changes whenever the result of a load could change.
     pub fn fingerprint(&self) -> u64 {
         let mut hasher = Xxh3::new();
         self.file_hashes().hash(&mut hasher);
-        let faults = self.mods.values().flat_map(|source| &source.faults).chain(&self.faults).chain(&self.warnings);
-        faults.for_each(|fault| fault.message.hash(&mut hasher));
-        self.mods.keys().for_each(|id| id.hash(&mut hasher));
+        let faults_of_mods = self.mods.values().flat_map(|source| &source.faults);
+        for fault in faults_of_mods.chain(&self.faults).chain(&self.warnings) {
+            fault.message.hash(&mut hasher);
+        }
+        for id in self.mods.keys() {
+            id.hash(&mut hasher);
+        }
         hasher.finish()
     }
 
@@ -180,7 +194,7 @@ impl Library {
         source.lua.get(&origin.file).map(|lua| &lua.document).or_else(|| source.texts.get(&origin.file))
     }
 
-    /// A place as an editor would open it.
+    /// The path of an origin's file, as an editor would open it.
     pub fn path_of(&self, origin: &Origin) -> String {
         match self.mods.get(&origin.mod_id).and_then(|source| source.folder.as_ref()) {
             Some(folder) => folder.join(&origin.file).display().to_string(),
@@ -190,63 +204,121 @@ impl Library {
 
     /// A mod's own PNG file, or the stock art of that name.
     pub fn sprite(&self, sprite: &Sprite) -> Option<&[u8]> {
-        match sprite.file.ends_with(".png") {
-            true => self.mods.get(&sprite.mod_id)?.images.get(&sprite.file).map(|image| image.bytes()),
-            false => stock_sprites().find(|&(name, _)| name == sprite.file).map(|(_, bytes)| bytes),
+        if sprite.file.ends_with(".png") {
+            self.mods.get(&sprite.mod_id)?.images.get(&sprite.file).map(|image| image.bytes())
+        } else {
+            stock_sprites().find(|&(name, _)| name == sprite.file).map(|(_, bytes)| bytes)
         }
     }
 
     /// The built-in scenarios by name, and mods' as `mod:name`.
     pub fn scenario_files(&self) -> Vec<(String, Document)> {
-        let files = embedded::assets().get_dir("scenarios").into_iter().flat_map(Dir::files);
-        let built_in = files.filter_map(|file| {
-            let name = file.path().file_name()?.to_str()?;
-            Some((name.strip_suffix(".ron")?.to_owned(), Document::new("", name, decode(file.contents()))))
-        });
-        let of_mods = self.mods.values().flat_map(|source| &source.texts).filter_map(|(file, document)| {
-            let name = file.strip_prefix("scenarios/")?.strip_suffix(".ron")?;
-            Some((format!("{}:{name}", document.origin.mod_id), document.clone()))
-        });
-        built_in.chain(of_mods).collect()
+        let mut scenarios = Vec::new();
+        for (file, bytes) in built_in_files("scenarios") {
+            if let Some(name) = file.strip_suffix(".ron") {
+                scenarios.push((name.to_owned(), Document::new("", file, decode(bytes))));
+            }
+        }
+        for (file, document) in self.mods.values().flat_map(|source| &source.texts) {
+            if let Some(name) = file.strip_prefix("scenarios/").and_then(|file| file.strip_suffix(".ron")) {
+                scenarios.push((format!("{}:{name}", document.origin.mod_id), document.clone()));
+            }
+        }
+        scenarios
     }
 
     /// The mod's scenario that a path leads to, so that it plays the same by path as by name.
     pub fn scenario_at(&self, path: &Path) -> Option<&Document> {
         let path = path.canonicalize().ok()?;
         self.mods.values().find_map(|source| {
-            let within = path.strip_prefix(source.folder.as_ref()?.canonicalize().ok()?).ok()?;
-            source.texts.get(&within.to_str()?.replace('\\', "/")).filter(|_| within.starts_with("scenarios"))
+            let root = source.folder.as_ref()?.canonicalize().ok()?;
+            let within = path.strip_prefix(root).ok()?;
+            if !within.starts_with("scenarios") {
+                return None;
+            }
+            source.texts.get(&within.to_str()?.replace('\\', "/"))
         })
     }
 }
 
-/// Of several copies of a mod, the greatest is read. That is a folder, since a zip may have been made from it, or else
-/// the latest version. Where the manifests agree, the version in the file's name decides, and then the file's age.
-fn precedence(path: &Path, source: &ModSource) -> impl Ord + use<> {
-    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-    let in_name = stem.strip_prefix(&source.id).and_then(|rest| read_version(rest.trim_start_matches(['-', '_', ' '])));
-    let has_its_name = path.file_name() == Some(source.id.as_ref());
-    let modified = path.metadata().and_then(|file| file.modified()).ok();
-    (path.is_dir(), has_its_name, source.manifest.version_number(), in_name, modified)
+fn file_name_of(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 
-/// A warning about a file in the mods folder itself.
-fn stray(path: &Path) -> Option<Fault> {
-    let (why, hint) = match path.extension()?.to_str()?.to_lowercase().as_str() {
-        "lua" => ("is in no mod, so it is not run", "a mod is a folder: put the file in one"),
-        "7z" | "rar" | "tar" | "gz" | "tgz" => ("is not read", "a mod is a folder or a zip: unpack it"),
-        _ => return None,
-    };
-    Some(Fault::new(format!("{} {why}", path.display())).hint(hint))
+fn read_built_in(folder: &Dir) -> Arc<ModSource> {
+    let id = folder.path().to_string_lossy().into_owned();
+    let mut source = ModSource { id, is_built_in: true, ..ModSource::default() };
+    source.add_built_in(folder.path(), folder);
+    Arc::new(source)
+}
+
+/// Takes off the branch, commit or version that the name of a repository's download ends with.
+fn id_of_zipped_mod<'a>(name: &'a str, archive: &Archive) -> &'a str {
+    if archive.is_packed() {
+        return name;
+    }
+    if archive.is_git_archive()
+        && let Some((repository, ending)) = name.rsplit_once('-')
+    {
+        let is_commit = ending.len() == 40;
+        if is_commit || matches!(ending, "dev" | "develop" | "trunk") {
+            return repository;
+        }
+    }
+    without_branch(name)
+}
+
+/// Of several copies of a mod, the greatest is read. The fields are compared in order.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Precedence {
+    /// A folder wins over a zip, which may have been made from it.
+    is_folder: bool,
+    is_named_by_id: bool,
+    version_in_manifest: Option<Version>,
+    version_in_name: Option<Version>,
+    modified: Option<SystemTime>,
+}
+
+impl Precedence {
+    fn of(path: &Path, source: &ModSource) -> Self {
+        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+        let after_id = stem.strip_prefix(&source.id);
+        Self {
+            is_folder: path.is_dir(),
+            is_named_by_id: path.file_name() == Some(source.id.as_ref()),
+            version_in_manifest: source.manifest.version_number(),
+            version_in_name: after_id.and_then(|rest| read_version(rest.trim_start_matches(['-', '_', ' ']))),
+            modified: path.metadata().and_then(|file| file.modified()).ok(),
+        }
+    }
+}
+
+/// A warning about a file that lies directly in the mods folder and looks as if it were meant to be a mod.
+fn stray_file_warning(path: &Path) -> Option<Fault> {
+    let shown = path.display();
+    match path.extension()?.to_str()?.to_lowercase().as_str() {
+        "lua" => {
+            let warning = Fault::new(format!("{shown} is in no mod, so it is not run"));
+            Some(warning.hint("a mod is a folder: put the file in one"))
+        }
+        "7z" | "rar" | "tar" | "gz" | "tgz" => {
+            Some(Fault::new(format!("{shown} is not read")).hint("a mod is a folder or a zip: unpack it"))
+        }
+        _ => None,
+    }
+}
+
+/// The name and contents of each file in a folder of the built-in assets.
+fn built_in_files(folder: &str) -> Vec<(&'static str, &'static [u8])> {
+    let Some(folder) = embedded::assets().get_dir(folder) else { return Vec::new() };
+    folder.files().filter_map(|file| Some((file.path().file_name()?.to_str()?, file.contents()))).collect()
 }
 
 /// The built-in pictures, by name.
 pub fn stock_sprites() -> impl Iterator<Item = (&'static str, &'static [u8])> {
     static SPRITES: LazyLock<Vec<(&str, &[u8])>> = LazyLock::new(|| {
-        let files = embedded::assets().get_dir("sprites").into_iter().flat_map(Dir::files);
-        files
-            .filter_map(|file| Some((file.path().file_name()?.to_str()?.strip_suffix(".png")?, file.contents())))
-            .collect()
+        let files = built_in_files("sprites");
+        files.into_iter().filter_map(|(file, bytes)| Some((file.strip_suffix(".png")?, bytes))).collect()
     });
     SPRITES.iter().copied()
 }

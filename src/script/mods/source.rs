@@ -20,26 +20,38 @@ pub(super) const MOST_MEGABYTES: u64 = 256;
 
 pub struct LuaFile {
     pub document: Document,
-    /// Kept so that the many Lua states of a lab or a test run compile each file once.
+    /// This is kept so that the many Lua states of a lab or a test run compile each file once.
     bytecode: OnceLock<Result<Vec<u8>, SyntaxError>>,
     field_lines: OnceLock<FieldLines>,
     may_change_library: OnceLock<bool>,
 }
 
 impl LuaFile {
+    fn new(mod_id: &str, file: &str, bytes: &[u8]) -> Self {
+        let mut text = decode(bytes);
+        // Standard Lua skips a first line such as `#!/usr/bin/env lua`, so it is made a comment.
+        if text.starts_with("#!") {
+            text.replace_range(..2, "--");
+        }
+        Self {
+            document: Document::new(mod_id, file, text),
+            bytecode: OnceLock::new(),
+            field_lines: OnceLock::new(),
+            may_change_library: OnceLock::new(),
+        }
+    }
+
     pub fn bytecode(&self, role: Role) -> Result<&[u8], Fault> {
         let Document { origin, text } = &self.document;
-        self.bytecode
-            .get_or_init(|| compile(text, role))
-            .as_deref()
-            .map_err(|error| error.to_fault(origin.clone(), text))
+        let compiled = self.bytecode.get_or_init(|| compile(text, role));
+        compiled.as_deref().map_err(|error| error.to_fault(origin.clone(), text))
     }
 
     pub fn may_change_library(&self) -> bool {
         *self.may_change_library.get_or_init(|| may_change_library(&self.document.text))
     }
 
-    /// Only for a file that has compiled.
+    /// Call this only for a file that has compiled, since the parser may be shown no other.
     pub fn field_lines(&self) -> &FieldLines {
         self.field_lines.get_or_init(|| FieldLines::of(&self.document.text))
     }
@@ -48,26 +60,33 @@ impl LuaFile {
 #[derive(Clone, Default)]
 pub struct ModSource {
     pub id: String,
-    /// Or its zip. None for a built-in mod.
+    /// The mod's folder or zip. A mod that is built in or only in memory has none.
     pub folder: Option<PathBuf>,
-    /// False too for a mod that is only in memory.
     pub is_built_in: bool,
     pub manifest: Manifest,
     pub lua: BTreeMap<String, Arc<LuaFile>>,
     /// The manifest and scenarios.
     pub texts: BTreeMap<String, Document>,
     pub images: BTreeMap<String, Arc<SpriteFile>>,
-    /// They count only if the mod is switched on.
+    /// These are reported only if the mod is switched on.
     pub faults: Vec<Fault>,
 }
 
-/// The size limit in MB of a file that a mod may hold, and what to call it. None for files that are not read.
-pub(super) fn size_limit(file: &str) -> Option<(u64, &'static str)> {
-    match file.rsplit_once('.')?.1 {
-        "lua" => Some((4, "a Lua file")),
-        "png" => Some((4, "a sprite")),
-        "ron" if file == MANIFEST => Some((1, "a manifest")),
-        "ron" if file.starts_with("scenarios/") => Some((32, "a scenario")),
+#[derive(Clone, Copy)]
+pub struct SizeLimit {
+    pub megabytes: u64,
+    /// What messages call the kind of file, as in "a sprite".
+    pub what: &'static str,
+}
+
+/// The size limit of a file that a mod may hold, or `None` for a file that is not read.
+pub(super) fn size_limit(file: &str) -> Option<SizeLimit> {
+    let (_, ending) = file.rsplit_once('.')?;
+    match ending {
+        "lua" => Some(SizeLimit { megabytes: 4, what: "a Lua file" }),
+        "png" => Some(SizeLimit { megabytes: 4, what: "a sprite" }),
+        "ron" if file == MANIFEST => Some(SizeLimit { megabytes: 1, what: "a manifest" }),
+        "ron" if file.starts_with("scenarios/") => Some(SizeLimit { megabytes: 32, what: "a scenario" }),
         _ => None,
     }
 }
@@ -77,60 +96,72 @@ impl ModSource {
         if file.ends_with(".png") {
             self.images.insert(file.to_owned(), Arc::new(SpriteFile::new(bytes)));
         } else if file.ends_with(".lua") {
-            // Lua skips a first line such as `#!/usr/bin/env lua`.
-            let text = decode(bytes);
-            let text = text.strip_prefix("#!").map(|rest| format!("--{rest}")).unwrap_or(text);
-            let lua = LuaFile {
-                document: Document::new(&self.id, file, text),
-                bytecode: OnceLock::new(),
-                field_lines: OnceLock::new(),
-                may_change_library: OnceLock::new(),
-            };
-            self.lua.insert(file.to_owned(), Arc::new(lua));
+            self.lua.insert(file.to_owned(), Arc::new(LuaFile::new(&self.id, file, bytes)));
         } else {
             let document = Document::new(&self.id, file, decode(bytes));
             if file == MANIFEST {
-                self.manifest = Manifest::parse(&document).map_err(|fault| self.faults.push(fault)).unwrap_or_default();
+                self.read_manifest(&document);
             }
             self.texts.insert(file.to_owned(), document);
         }
     }
 
-    pub(super) fn add_built_in(&mut self, root: &Path, folder: &Dir) {
-        for file in folder.files() {
-            let parts = file.path().strip_prefix(root).unwrap_or(file.path()).iter();
-            let parts: Vec<_> = parts.map(|part| part.to_string_lossy()).collect();
-            if size_limit(&parts.join("/")).is_some() && !parts.iter().any(|part| is_ignored(part)) {
-                self.add(&parts.join("/"), file.contents());
+    fn read_manifest(&mut self, document: &Document) {
+        match Manifest::parse(document) {
+            Ok(manifest) => self.manifest = manifest,
+            Err(fault) => {
+                self.manifest = Manifest::default();
+                self.faults.push(fault);
             }
         }
-        folder.dirs().for_each(|inner| self.add_built_in(root, inner));
+    }
+
+    pub(super) fn add_built_in(&mut self, root: &Path, folder: &Dir) {
+        for file in folder.files() {
+            let path = file.path().strip_prefix(root).unwrap_or(file.path());
+            let parts: Vec<_> = path.iter().map(|part| part.to_string_lossy()).collect();
+            let name = parts.join("/");
+            if size_limit(&name).is_some() && !parts.iter().any(|part| is_ignored(part)) {
+                self.add(&name, file.contents());
+            }
+        }
+        for inner in folder.dirs() {
+            self.add_built_in(root, inner);
+        }
     }
 
     /// Reads those of a folder's or a zip's files that a mod may hold. `files` are their paths within the mod.
     pub(super) fn add_files<T>(
         &mut self,
         files: BTreeMap<String, T>,
-        mut read: impl FnMut(T, u64, &str) -> Result<Vec<u8>, Fault>,
+        mut read: impl FnMut(T, SizeLimit) -> Result<Vec<u8>, Fault>,
     ) {
         let mut total = 0;
         for (file, entry) in files {
-            let Some((megabytes, what)) = size_limit(&file) else { continue };
-            let bytes = read(entry, megabytes, what);
-            total += bytes.as_ref().map_or(megabytes << 20, |bytes| bytes.len() as u64);
+            let Some(limit) = size_limit(&file) else { continue };
+            let bytes = read(entry, limit);
+
+            // A read that failed may have gone as far as the file's limit, so it counts for that much.
+            total += bytes.as_ref().map_or(limit.megabytes << 20, |bytes| bytes.len() as u64);
+            if total > MOST_MEGABYTES << 20 {
+                self.add_fault("", Fault::new("is past the limit of 256 MB in a mod"));
+                return;
+            }
+
             match bytes {
-                _ if total > MOST_MEGABYTES << 20 => {
-                    return self.fault("", Fault::new("is past the limit of 256 MB in a mod"));
-                }
                 Ok(bytes) => self.add(&file, &bytes),
-                Err(fault) => self.fault(&file, fault),
+                Err(fault) => self.add_fault(&file, fault),
             }
         }
-        for folder in self.manifest.libraries.clone() {
-            if !self.lua.keys().any(|file| is_within(file, &folder)) {
+        self.check_libraries_exist();
+    }
+
+    fn check_libraries_exist(&mut self) {
+        for folder in &self.manifest.libraries {
+            if !self.lua.keys().any(|file| is_within(file, folder)) {
                 let fault =
                     Fault::new(format!("`libraries` names {folder:?}, and the mod has no such folder of Lua files"));
-                self.faults.push(fault.about(&folder).at(self.manifest_origin("libraries")));
+                self.faults.push(fault.about(folder).at(self.manifest_origin("libraries")));
             }
         }
     }
@@ -149,7 +180,8 @@ impl ModSource {
         self.manifest.libraries.iter().any(|folder| is_within(file, folder))
     }
 
-    pub(super) fn fault(&mut self, file: &str, mut fault: Fault) {
+    /// The fault's message must read on from the file's name, as in "cannot be read".
+    pub(super) fn add_fault(&mut self, file: &str, mut fault: Fault) {
         fault.message = format!("{}/{file} {}", self.id, fault.message);
         self.faults.push(fault.at(self.origin(file)));
     }
@@ -172,7 +204,10 @@ impl ModSource {
         let lua = self.lua.iter().filter(|(file, _)| !is_test(file)).map(|(_, lua)| &lua.document);
         let mut hasher = Xxh3::new();
         for document in lua.chain(self.texts.get(MANIFEST)) {
-            [&document.origin.file, "\0", &document.text, "\0"].iter().for_each(|part| hasher.update(part.as_bytes()));
+            hasher.update(document.origin.file.as_bytes());
+            hasher.update(b"\0");
+            hasher.update(document.text.as_bytes());
+            hasher.update(b"\0");
         }
         format!("{:016x}", hasher.digest())
     }

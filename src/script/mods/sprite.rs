@@ -7,7 +7,7 @@ const LARGEST_SIDE: u32 = 512;
 
 pub struct SpriteFile {
     bytes: Vec<u8>,
-    /// Kept so that the many loads of a lab decode each file once.
+    /// This is kept so that the many loads of a lab decode each file once.
     problem: OnceLock<Option<String>>,
 }
 
@@ -27,10 +27,12 @@ impl SpriteFile {
 
     fn decode(&self) -> Result<(), String> {
         let mut decoder = png::Decoder::new(Cursor::new(&self.bytes));
-        let (width, height) = decoder.read_header_info().map_err(|error| format!("is not a PNG file: {error}"))?.size();
+        let header = decoder.read_header_info().map_err(|error| format!("is not a PNG file: {error}"))?;
+        let (width, height) = header.size();
         if width.max(height) > LARGEST_SIDE {
             return Err("is past the limit of 512 × 512 pixels".to_owned());
         }
+
         let damaged = |error: png::DecodingError| format!("is cut short or damaged: {error}");
         let mut reader = decoder.read_info().map_err(damaged)?;
         let mut pixels = vec![0; reader.output_buffer_size().unwrap_or(0)];

@@ -15,8 +15,9 @@ const LARGEST_FILE: usize = 1 << 20;
 /// A position in `FieldLines::tables`.
 type TableIndex = usize;
 
+/// One field of a table.
 struct Entry {
-    /// A name, or a position as in `[2]`.
+    /// This is a name, or a position as in `[2]`.
     key: String,
     line: u32,
     table: Option<TableIndex>,
@@ -35,41 +36,53 @@ pub struct FieldLines {
 
 impl FieldLines {
     pub fn of(text: &str) -> Self {
-        let read = |tree: &_| {
+        if text.len() > LARGEST_FILE {
+            return Self::default();
+        }
+        let lines = read_tree(text, LuaVersion::luau(), |tree| {
             let mut lines = Self::default();
             lines.visit_ast(tree);
             lines
-        };
-        if text.len() > LARGEST_FILE {
-            Self::default()
-        } else {
-            read_tree(text, LuaVersion::luau(), read).unwrap_or_default()
-        }
+        });
+        lines.unwrap_or_default()
     }
 
     /// The line of the deepest part of `path` that is written in a table passed by the call on `call_line`.
     pub fn line_of(&self, call_line: u32, path: &[String]) -> Option<u32> {
-        let follow = |&root: &TableIndex| {
-            let mut table = Some(root);
-            let mut found = None;
-            for (depth, key) in path.iter().enumerate() {
-                // Of two fields with one name, the last counts.
-                let entry = table.and_then(|table| self.tables[table].iter().rfind(|entry| entry.key == *key));
-                let Some(entry) = entry else { break };
-                (table, found) = (entry.table, Some((depth, entry.line)));
-            }
-            found
-        };
-        self.arguments.get(&call_line)?.iter().filter_map(follow).max().map(|(_, line)| line)
+        let tables = self.arguments.get(&call_line)?;
+        let (_, line) = tables.iter().filter_map(|&table| self.deepest_match(table, path)).max()?;
+        Some(line)
     }
 
+    /// The bytes of the plain number at `path`, in a table passed by the call on `call_line`.
     pub fn literal_at(&self, call_line: u32, path: &[String]) -> Option<Range<usize>> {
-        let entry = |table: TableIndex, key: &String| self.tables[table].iter().rfind(|entry| entry.key == *key);
-        let (last, tables) = path.split_last()?;
-        let follow = |&root: &TableIndex| {
-            entry(tables.iter().try_fold(root, |table, key| entry(table, key)?.table)?, last)?.literal.clone()
-        };
-        self.arguments.get(&call_line)?.iter().find_map(follow)
+        let tables = self.arguments.get(&call_line)?;
+        tables.iter().find_map(|&table| self.entry_at(table, path)?.literal.clone())
+    }
+
+    /// Of two fields with one name, the last counts.
+    fn entry(&self, table: TableIndex, key: &str) -> Option<&Entry> {
+        self.tables[table].iter().rfind(|entry| entry.key == key)
+    }
+
+    fn entry_at(&self, mut table: TableIndex, path: &[String]) -> Option<&Entry> {
+        let (last, parents) = path.split_last()?;
+        for key in parents {
+            table = self.entry(table, key)?.table?;
+        }
+        self.entry(table, last)
+    }
+
+    /// Follows `path` as far as it is written, and returns the depth and the line of the last field on it.
+    fn deepest_match(&self, mut table: TableIndex, path: &[String]) -> Option<(usize, u32)> {
+        let mut found = None;
+        for (depth, key) in path.iter().enumerate() {
+            let Some(entry) = self.entry(table, key) else { break };
+            found = Some((depth, entry.line));
+            let Some(inner) = entry.table else { break };
+            table = inner;
+        }
+        found
     }
 
     fn table_in(&mut self, expression: &Expression) -> Option<TableIndex> {
@@ -87,26 +100,28 @@ impl FieldLines {
         let mut entries = Vec::new();
         let mut items = 0;
         for field in table.fields() {
-            let (key, value) = match field {
-                Field::NameKey { key, value, .. } => (Some(key.token().to_string()), &**value),
-                Field::ExpressionKey { key, value, .. } => (literal_key(key), &**value),
+            match field {
+                Field::NameKey { key, value, .. } => {
+                    entries.push(self.new_entry(key.token().to_string(), field, value))
+                }
+                Field::ExpressionKey { key, value, .. } => {
+                    if let Some(key) = literal_key(key) {
+                        entries.push(self.new_entry(key, field, value));
+                    }
+                }
                 Field::NoKey(value) => {
                     items += 1;
-                    (Some(format!("[{items}]")), value)
+                    entries.push(self.new_entry(format!("[{items}]"), field, value));
                 }
-                _ => continue,
-            };
-            if let Some(key) = key {
-                entries.push(Entry {
-                    key,
-                    line: line_of(field),
-                    table: self.table_in(value),
-                    literal: number_in(value),
-                });
+                _ => {}
             }
         }
         self.tables.push(entries);
         self.tables.len() - 1
+    }
+
+    fn new_entry(&mut self, key: String, field: &Field, value: &Expression) -> Entry {
+        Entry { key, line: line_of(field), table: self.table_in(value), literal: number_in(value) }
     }
 }
 
@@ -115,7 +130,10 @@ fn number_in(value: &Expression) -> Option<Range<usize>> {
         Expression::UnaryOperator { unop: full_moon::ast::UnOp::Minus(_), expression } => expression,
         _ => value,
     };
-    let (start, end) = value.range().filter(|_| matches!(digits, Expression::Number(_)))?;
+    if !matches!(digits, Expression::Number(_)) {
+        return None;
+    }
+    let (start, end) = value.range()?;
     Some(start.bytes()..end.bytes())
 }
 

@@ -16,28 +16,38 @@ pub fn lint(text: &str, file: &Origin, callback_lines: &BTreeSet<u32>) -> Vec<Fa
     if text.len() > LARGEST_FILE {
         return Vec::new();
     }
+
     let at = |line| Origin { line: Some(line), ..file.clone() };
     let writes_as = |version| read_tree(text, version, |tree| lasting_writes(tree, callback_lines));
     // The parser cannot recover from a backtick in Lua 5.1, so it is not shown one.
-    let is_backtick = |token: &TokenType| matches!(token, TokenType::InterpolatedString { .. });
-    let as_lua_5_1 = match if text.contains('`') { line_of_first(text, is_backtick) } else { None } {
+    let as_lua_5_1 = match first_backtick_string(text) {
         Some(line) => Err(Unreadable { line }),
         None => writes_as(LuaVersion::lua51()),
     };
+
     let mut warnings = Vec::new();
-    let writes = as_lua_5_1.or_else(|Unreadable { line }| {
-        warnings.push(
-            Fault::new("this syntax is not Lua 5.1: it loads, but editors cannot read it and later releases may not")
-                .at(at(line))
-                .hint("write `x = x + 1` for `x += 1`, `if` for `continue`, and `..` for a backtick string"),
-        );
-        writes_as(LuaVersion::luau())
-    });
-    for (line, name) in writes.unwrap_or_default() {
+    let writes = match as_lua_5_1 {
+        Ok(writes) => writes,
+        Err(Unreadable { line }) => {
+            let message = "this syntax is not Lua 5.1: it loads, but editors cannot read it and later releases may not";
+            let hint = "write `x = x + 1` for `x += 1`, `if` for `continue`, and `..` for a backtick string";
+            warnings.push(Fault::new(message).at(at(line)).hint(hint));
+            writes_as(LuaVersion::luau()).unwrap_or_default()
+        }
+    };
+
+    for (line, name) in writes {
         let message =
             format!("a callback writes to the file's own variable `{name}`, which will be an error in a battle");
         let hint = "keep it in `battle.storage`, declare it `local` inside the callback, or use `acies.cached`";
         warnings.push(Fault::new(message).at(at(line)).about(&name).hint(hint));
     }
     warnings
+}
+
+fn first_backtick_string(text: &str) -> Option<u32> {
+    if !text.contains('`') {
+        return None;
+    }
+    line_of_first(text, |token| matches!(token, TokenType::InterpolatedString { .. }))
 }

@@ -11,8 +11,10 @@ use full_moon::tokenizer::{Symbol, TokenType};
 use full_moon::visitors::Visitor;
 use std::borrow::Cow;
 use std::collections::BTreeSet;
+use std::ops::Range;
 
-/// Reached through a string, since a mod could shadow any name. It adds no lines, so errors keep their places.
+/// The check is reached through a string, since a mod could shadow any name. It adds no lines, so errors keep their
+/// line numbers.
 const CHECK: &str = r#" ("")["for in"]("#;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -44,56 +46,87 @@ fn kind_of(token: &TokenType) -> Kind {
 fn is_plain_loop(after_in: &[Kind]) -> bool {
     let [Kind::PairsOrIpairs, Kind::Open, rest @ ..] = after_in else { return false };
     let mut depth = 1;
-    let close = rest.iter().position(|&kind| {
-        depth += i32::from(kind == Kind::Open) - i32::from(kind == Kind::Close);
-        depth == 0
-    });
-    close.is_some_and(|close| rest.get(close + 1) == Some(&Kind::Do))
+    for (index, kind) in rest.iter().enumerate() {
+        match kind {
+            Kind::Open => depth += 1,
+            Kind::Close => depth -= 1,
+            _ => {}
+        }
+        if depth == 0 {
+            return rest.get(index + 1) == Some(&Kind::Do);
+        }
+    }
+    false
 }
 
-/// The end of each `in` whose loop might walk a table. Most files have none, and are then not parsed.
-fn doubtful_loops(text: &str) -> Option<BTreeSet<usize>> {
-    let mut kinds = Vec::new();
-    let mut ins = Vec::new();
-    let complete = each_token(text, |token| {
-        let kind = kind_of(token.token_type());
-        kinds.push(kind);
-        if kind == Kind::In {
-            ins.push((kinds.len(), token.end_position().bytes()));
-        }
-    });
-    let is_redefined = kinds.windows(2).any(|pair| match pair {
+/// Whether `pairs` or `ipairs` is used in any way but being called, so that it may have been given a new meaning.
+fn may_redefine_pairs(kinds: &[Kind]) -> bool {
+    kinds.windows(2).any(|pair| match pair {
         [Kind::Function, Kind::PairsOrIpairs] => true,
         [Kind::PairsOrIpairs, next] => *next != Kind::Open,
         _ => false,
-    });
-    let doubtful = ins.into_iter().filter(|&(next, _)| is_redefined || !is_plain_loop(&kinds[next..]));
-    complete.then(|| doubtful.map(|(_, end)| end).collect())
+    })
 }
 
-/// For each generic `for`, where its `in` ends and its `do` begins.
-#[derive(Default)]
-struct Headers(Vec<(usize, usize)>);
+struct InKeyword {
+    next_token: usize,
+    end_byte: usize,
+}
 
-impl Visitor for Headers {
+/// The end of each `in` whose loop might walk a table directly, or `None` if the tokens cannot all be read. Most
+/// files have no such loop, and then need not be parsed.
+fn suspect_loops(text: &str) -> Option<BTreeSet<usize>> {
+    let mut kinds = Vec::new();
+    let mut keywords = Vec::new();
+    let is_complete = each_token(text, |token| {
+        let kind = kind_of(token.token_type());
+        kinds.push(kind);
+        if kind == Kind::In {
+            keywords.push(InKeyword { next_token: kinds.len(), end_byte: token.end_position().bytes() });
+        }
+    });
+    if !is_complete {
+        return None;
+    }
+
+    if !may_redefine_pairs(&kinds) {
+        keywords.retain(|keyword| !is_plain_loop(&kinds[keyword.next_token..]));
+    }
+    Some(keywords.iter().map(|keyword| keyword.end_byte).collect())
+}
+
+#[derive(Default)]
+struct LoopFinder {
+    /// For each generic `for`, the bytes between its `in` and its `do`.
+    headers: Vec<Range<usize>>,
+}
+
+impl Visitor for LoopFinder {
     fn visit_generic_for(&mut self, header: &GenericFor) {
         let start = header.in_token().token().end_position();
         let end = header.do_token().token().start_position();
-        self.0.push((start.bytes(), end.bytes()));
+        self.headers.push(start.bytes()..end.bytes());
     }
 }
 
 pub fn guard_loops(text: &str) -> Result<Cow<'_, str>, Unreadable> {
-    let doubtful = doubtful_loops(text);
-    if !text.contains("for") || doubtful.as_ref().is_some_and(BTreeSet::is_empty) {
+    let suspects = suspect_loops(text);
+    if !text.contains("for") || suspects.as_ref().is_some_and(BTreeSet::is_empty) {
         return Ok(text.into());
     }
+
     let headers = read_tree(text, LuaVersion::luau(), |tree: &Ast| {
-        let mut headers = Headers::default();
-        headers.visit_ast(tree);
-        headers.0
+        let mut finder = LoopFinder::default();
+        finder.visit_ast(tree);
+        finder.headers
     })?;
-    let guarded = headers.into_iter().filter(|(start, _)| doubtful.as_ref().is_none_or(|all| all.contains(start)));
-    let insertions = guarded.flat_map(|(start, end)| [(start, CHECK), (end, ") ")]).collect();
+
+    let mut insertions = Vec::new();
+    for header in headers {
+        if suspects.as_ref().is_none_or(|suspects| suspects.contains(&header.start)) {
+            insertions.push((header.start, CHECK));
+            insertions.push((header.end, ") "));
+        }
+    }
     Ok(with_insertions(text, insertions).into())
 }

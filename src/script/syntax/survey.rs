@@ -9,7 +9,7 @@ use std::collections::BTreeSet;
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Variable {
-    /// The position in `Survey::functions` of the one that declares it. None for a global.
+    /// The position in `Survey::functions` of the function that declares it, or `None` for a global.
     pub owner: Option<usize>,
     pub name: String,
 }
@@ -48,16 +48,18 @@ pub struct Assignment {
 
 #[derive(Default)]
 pub struct Survey {
-    /// The first is the file itself.
+    /// The first function is the file itself.
     pub functions: Vec<Function>,
     pub assignments: Vec<Assignment>,
     /// The function being read.
     current: usize,
-    /// Names in scope, innermost last, and how many there were as each open block began.
-    names: Vec<Variable>,
-    blocks: Vec<usize>,
+    /// The variables that are in scope, with the innermost last.
+    in_scope: Vec<Variable>,
+    /// For each open block, how many variables were in scope as it began.
+    block_starts: Vec<usize>,
     /// Parameters and loop variables, each with the address of the block that it will belong to.
-    waiting: Vec<(*const Block, String)>,
+    pending: Vec<(*const Block, String)>,
+    /// The variable that the next function will be given to.
     next_binding: Option<Variable>,
 }
 
@@ -69,6 +71,7 @@ fn start_of(node: &impl Node) -> usize {
     node.start_position().map_or(0, |position| position.bytes())
 }
 
+/// The name that `a` or `a.b[c]` starts from. There is none if the path goes through a call.
 fn root_of(variable: &Var) -> Option<&TokenReference> {
     match variable {
         Var::Name(name) => Some(name),
@@ -80,6 +83,15 @@ fn root_of(variable: &Var) -> Option<&TokenReference> {
     }
 }
 
+/// The start of what a call calls, as far as one field: `table.insert` for `table.insert(list, item)`.
+fn callee_of(call: &ast::FunctionCall) -> String {
+    let mut callee: String = call.prefix().tokens().map(name_of).collect();
+    if let Some(first_suffix) = call.suffixes().next() {
+        callee.extend(first_suffix.tokens().take(2).map(name_of));
+    }
+    callee
+}
+
 impl Survey {
     pub fn of(tree: &ast::Ast) -> Self {
         let mut survey = Self { functions: vec![Function::default()], ..Self::default() };
@@ -89,7 +101,7 @@ impl Survey {
 
     fn resolve(&self, name: &TokenReference) -> Variable {
         let name = name_of(name);
-        let declared = self.names.iter().rev().find(|variable| variable.name == name);
+        let declared = self.in_scope.iter().rev().find(|variable| variable.name == name);
         declared.cloned().unwrap_or(Variable { owner: None, name })
     }
 
@@ -98,7 +110,7 @@ impl Survey {
     }
 
     fn declare_in(&mut self, block: &Block, name: String) {
-        self.waiting.push((std::ptr::from_ref(block), name));
+        self.pending.push((std::ptr::from_ref(block), name));
     }
 
     fn read(&mut self, name: &TokenReference) {
@@ -128,14 +140,14 @@ impl Survey {
 
 impl Visitor for Survey {
     fn visit_block(&mut self, block: &Block) {
-        self.blocks.push(self.names.len());
-        while let Some((_, name)) = self.waiting.pop_if(|(owner, _)| std::ptr::eq(*owner, block)) {
-            self.names.push(self.local(name));
+        self.block_starts.push(self.in_scope.len());
+        while let Some((_, name)) = self.pending.pop_if(|(owner, _)| std::ptr::eq(*owner, block)) {
+            self.in_scope.push(self.local(name));
         }
     }
 
     fn visit_block_end(&mut self, _: &Block) {
-        self.names.truncate(self.blocks.pop().unwrap_or(0));
+        self.in_scope.truncate(self.block_starts.pop().unwrap_or(0));
     }
 
     fn visit_function_body(&mut self, body: &FunctionBody) {
@@ -159,8 +171,8 @@ impl Visitor for Survey {
     }
 
     fn visit_local_function(&mut self, function: &ast::LocalFunction) {
-        self.names.push(self.local(name_of(function.name())));
-        self.next_binding = self.names.last().cloned();
+        self.in_scope.push(self.local(name_of(function.name())));
+        self.next_binding = self.in_scope.last().cloned();
     }
 
     fn visit_function_declaration(&mut self, function: &ast::FunctionDeclaration) {
@@ -171,6 +183,7 @@ impl Visitor for Survey {
         } else {
             path.pop();
         }
+
         let variable = self.resolve(first);
         self.next_binding = Some(variable.clone());
         let target = if path.is_empty() { Target::Variable(variable) } else { Target::Method(path.join(".")) };
@@ -178,8 +191,8 @@ impl Visitor for Survey {
     }
 
     fn visit_local_assignment(&mut self, assignment: &ast::LocalAssignment) {
-        if let (Some(name), Some(Expression::Function(_))) =
-            (assignment.names().iter().next(), assignment.expressions().iter().next())
+        if let Some(name) = assignment.names().iter().next()
+            && let Some(Expression::Function(_)) = assignment.expressions().iter().next()
         {
             self.next_binding = Some(self.local(name_of(name)));
         }
@@ -187,7 +200,7 @@ impl Visitor for Survey {
 
     fn visit_local_assignment_end(&mut self, assignment: &ast::LocalAssignment) {
         for name in assignment.names() {
-            self.names.push(self.local(name_of(name)));
+            self.in_scope.push(self.local(name_of(name)));
         }
     }
 
@@ -212,12 +225,7 @@ impl Visitor for Survey {
     }
 
     fn visit_function_call(&mut self, call: &ast::FunctionCall) {
-        let callee = format!(
-            "{}{}",
-            call.prefix().tokens().map(name_of).collect::<String>(),
-            call.suffixes().next().map_or(String::new(), |first| first.tokens().take(2).map(name_of).collect())
-        );
-        if matches!(callee.as_str(), "table.insert" | "table.remove")
+        if matches!(callee_of(call).as_str(), "table.insert" | "table.remove")
             && let Some(Suffix::Call(Call::AnonymousCall(arguments))) = call.suffixes().nth(1)
             && let FunctionArgs::Parentheses { arguments, .. } = &**arguments
             && let Some(Expression::Var(list)) = arguments.iter().next()

@@ -4,22 +4,30 @@ use crate::rules::catch_panic;
 use full_moon::LuaVersion;
 use full_moon::tokenizer::{Lexer, LexerResult, Symbol, Token, TokenType};
 
+/// The standard tables that a mod gets its own copies of, and its globals.
+const STANDARD_TABLES: [&str; 5] = ["string", "table", "math", "coroutine", "_G"];
+
 /// Visits each token that is not white space or a comment. Returns whether all of the text could be read.
-pub fn each_token(text: &str, mut visit: impl FnMut(&Token)) -> bool {
-    let read = || {
-        let mut lexer = Lexer::new_lazy(text, LuaVersion::luau());
-        let mut complete = true;
-        for result in std::iter::from_fn(|| lexer.process_next()).take(text.len() + 1) {
-            complete &= matches!(result, LexerResult::Ok(_));
-            if let LexerResult::Ok(token) | LexerResult::Recovered(token, _) = result
-                && !token.token_type().is_trivia()
-            {
-                visit(&token);
-            }
+pub fn each_token(text: &str, visit: impl FnMut(&Token)) -> bool {
+    catch_panic("reading Lua", || run_lexer(text, visit)).unwrap_or(false)
+}
+
+fn run_lexer(text: &str, mut visit: impl FnMut(&Token)) -> bool {
+    let mut lexer = Lexer::new_lazy(text, LuaVersion::luau());
+    let mut is_complete = true;
+    // No text has more tokens than this, so the loop ends even if the lexer makes no progress.
+    for _ in 0..=text.len() {
+        let Some(result) = lexer.process_next() else { break };
+        if !matches!(result, LexerResult::Ok(_)) {
+            is_complete = false;
         }
-        complete
-    };
-    catch_panic("reading Lua", read).unwrap_or(false)
+        if let LexerResult::Ok(token) | LexerResult::Recovered(token, _) = result
+            && !token.token_type().is_trivia()
+        {
+            visit(&token);
+        }
+    }
+    is_complete
 }
 
 pub fn line_of_first(text: &str, is_wanted: impl Fn(&TokenType) -> bool) -> Option<u32> {
@@ -53,7 +61,8 @@ pub fn short_strings(text: &str) -> Vec<String> {
     strings
 }
 
-/// With each name or string `__mode` as `__weak`, so that no table is made weak, even by a metatable that is already in use.
+/// Replaces each name or string `__mode` with `__weak`. Then no table can be made weak, not even through a metatable
+/// that is already in use.
 pub fn without_weak_tables(text: &str) -> String {
     let mut changed = text.to_owned();
     if text.contains("__mode") {
@@ -74,31 +83,37 @@ pub fn without_weak_tables(text: &str) -> String {
 
 /// Whether a file may assign to a field of `_G` or of a standard table, which the compiler does not notice.
 pub fn may_change_library(text: &str) -> bool {
-    const STANDARD: [&str; 5] = ["string", "table", "math", "coroutine", "_G"];
     // Most files can be cleared without the cost of reading their tokens.
-    let is_suspect = |name: &str| {
-        text.match_indices(name).any(|(at, _)| {
-            let before = text[..at].trim_end();
-            let after = text[at + name.len()..].trim_start();
-            let past_field = after
-                .strip_prefix('.')
-                .map(|field| field.trim_start().trim_start_matches(|c: char| c.is_alphanumeric() || c == '_'));
-            before.ends_with("function")
-                || before.ends_with("rawset(")
-                || after.starts_with('[')
-                || past_field.is_some_and(|rest| rest.trim_start().starts_with('='))
-        })
-    };
-    if !STANDARD.into_iter().any(is_suspect) {
+    if !STANDARD_TABLES.into_iter().any(|table| looks_assigned(text, table)) {
         return false;
     }
-    let mut words = Vec::new();
-    each_token(text, |token| words.push(token.to_string()));
 
-    words.windows(4).any(|four| match [0, 1, 2, 3].map(|at| four[at].as_str()) {
+    let mut tokens = Vec::new();
+    each_token(text, |token| tokens.push(token.to_string()));
+    let words: Vec<&str> = tokens.iter().map(String::as_str).collect();
+    words.windows(4).any(|window| match window {
         [name, ".", _, "="] | [name, "[", ..] | ["function", name, "." | ":", _] | ["rawset", "(", name, _] => {
-            STANDARD.contains(&name)
+            STANDARD_TABLES.contains(name)
         }
         _ => false,
     })
+}
+
+/// A rough test on the raw text of whether a field of `table` is assigned. It also matches in comments and strings.
+fn looks_assigned(text: &str, table: &str) -> bool {
+    text.match_indices(table).any(|(at, _)| {
+        let before = text[..at].trim_end();
+        let after = text[at + table.len()..].trim_start();
+        before.ends_with("function")
+            || before.ends_with("rawset(")
+            || after.starts_with('[')
+            || starts_with_assigned_field(after)
+    })
+}
+
+/// Whether the text begins like `.name =`.
+fn starts_with_assigned_field(text: &str) -> bool {
+    let Some(field) = text.strip_prefix('.') else { return false };
+    let after_name = field.trim_start().trim_start_matches(|c: char| c.is_alphanumeric() || c == '_');
+    after_name.trim_start().starts_with('=')
 }

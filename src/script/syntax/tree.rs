@@ -8,7 +8,7 @@ use full_moon::node::Node;
 /// The parser recurses. The compiler refuses text nested over 1,000 deep, and this is ample for that.
 const STACK_BYTES: usize = 256 << 20;
 
-/// The parser does not know all that the compiler does.
+/// The parser failed on this line. That can happen because it does not know all the syntax that the compiler does.
 pub struct Unreadable {
     pub line: u32,
 }
@@ -21,13 +21,19 @@ pub fn read_tree<T: Send>(
 ) -> Result<T, Unreadable> {
     let parse = || match full_moon::parse_fallible(text, version).into_result() {
         Ok(tree) => Ok(read(&tree)),
-        Err(errors) => Err(Unreadable { line: errors.first().map_or(1, |error| error.range().0.line() as u32) }),
+        Err(errors) => Err(Unreadable { line: errors.first().map_or(1, line_of_error) }),
     };
     let parsed = std::thread::scope(|scope| {
         let builder = std::thread::Builder::new().stack_size(STACK_BYTES);
-        builder.spawn_scoped(scope, || catch_panic("parsing Lua", parse).ok()).ok()?.join().ok()?
+        let thread = builder.spawn_scoped(scope, || catch_panic("parsing Lua", parse).ok()).ok()?;
+        thread.join().ok()?
     });
     parsed.unwrap_or(Err(Unreadable { line: 1 }))
+}
+
+fn line_of_error(error: &full_moon::Error) -> u32 {
+    let (start, _) = error.range();
+    start.line() as u32
 }
 
 pub fn line_of(node: &impl Node) -> u32 {
@@ -36,7 +42,7 @@ pub fn line_of(node: &impl Node) -> u32 {
 
 /// Each insertion goes at its byte of the text. Those at one place keep their order.
 pub fn with_insertions(text: &str, mut insertions: Vec<(usize, impl AsRef<str>)>) -> String {
-    insertions.sort_by_key(|insertion| insertion.0);
+    insertions.sort_by_key(|&(at, _)| at);
     let mut result = String::new();
     let mut copied = 0;
     for (at, insertion) in insertions {

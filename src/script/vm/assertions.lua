@@ -8,15 +8,19 @@ local function show(value, depth)
   if type(value) == "string" then return string.format("%q", value) end
   if type(value) ~= "table" then return tostring(value) end
   if depth > 3 then return "{…}" end
-  local items, fields = {}, {}
+
+  local items = {}
+  local fields = {}
   for i, item in ipairs(value) do items[i] = show(item, depth + 1) end
   for key, item in pairs(value) do
     if not items[key] then fields[#fields + 1] = tostring(key) .. " = " .. show(item, depth + 1) end
   end
   table.sort(fields)
   for _, field in ipairs(fields) do items[#items + 1] = field end
+
   if #items > 60 then return "{ " .. table.concat(items, ", ", 1, 60) .. ", … }" end
-  return #items == 0 and "{}" or "{ " .. table.concat(items, ", ") .. " }"
+  if #items == 0 then return "{}" end
+  return "{ " .. table.concat(items, ", ") .. " }"
 end
 
 ---@param one any
@@ -40,7 +44,8 @@ end
 ---@param expected any
 ---@param note any
 local function fail(actual, expected, note)
-  local prefix = type(note) == "string" and note .. ": " or ""
+  local prefix = ""
+  if type(note) == "string" then prefix = note .. ": " end
   error(prefix .. "expected " .. show(expected, 0) .. ", got " .. show(actual, 0), 3)
 end
 
@@ -55,8 +60,9 @@ end
 ---@param expected number
 ---@param note? string
 function assertions.near(_, actual, expected, note)
-  local close = type(actual) == "number" and type(expected) == "number" and math.abs(actual - expected) <= 1e-6
-  if not close then fail(actual, expected, note) end
+  local are_numbers = type(actual) == "number" and type(expected) == "number"
+  local is_close = are_numbers and math.abs(actual - expected) <= 1e-6
+  if not is_close then fail(actual, expected, note) end
 end
 
 ---@return string

@@ -7,9 +7,10 @@ use crate::rules::Fault;
 use std::cell::Cell;
 use std::time::{Duration, Instant};
 
-/// Of what is still in use. Garbage is collected before this is judged, so it strikes at the same step in every run.
+/// The limit on memory that is still in use. Garbage is collected before it is checked, so a mod passes it at the same
+/// step in every run.
 pub const MEMORY_LIMIT: usize = 256 << 20;
-/// The limit is judged between steps, and this stops one step that asks for far more.
+/// `MEMORY_LIMIT` is checked only between steps. This hard limit stops a single step that asks for far more.
 pub const MEMORY_CEILING: usize = 4 * MEMORY_LIMIT;
 
 pub fn out_of_memory() -> Fault {
@@ -19,7 +20,7 @@ pub fn out_of_memory() -> Fault {
 
 #[derive(Clone, Copy)]
 pub struct Allowance {
-    /// A turn of a loop or a call is one.
+    /// One iteration of a loop, or one call, is one unit of work.
     work: i64,
     time: Duration,
 }
@@ -27,23 +28,24 @@ pub struct Allowance {
 impl Allowance {
     pub const CALLBACK: Self = Self { work: 20_000_000, time: Duration::from_secs(2) };
     pub const TEST: Self = Self { work: 40_000_000, time: Duration::from_secs(20) };
-    /// For the engine's own Lua, whose work is bounded by what the mods were allowed to make.
+    /// This is for the engine's own Lua, whose work is bounded by what the mods were allowed to make.
     pub const UNLIMITED: Self = Self { work: i64::MAX, time: Duration::MAX };
 }
 
-/// The clock is read once in this much work. A tick weighs more than its work, since a slow call may hide in it.
+/// The clock is read once in this much work.
 const CLOCK_INTERVAL: i64 = 1024;
+/// A tick counts for this much towards `CLOCK_INTERVAL`, since a slow library call may be hidden in it.
 const TICK_WEIGHT: i64 = 64;
 const LONG_CALLBACK: Duration = Duration::from_millis(10);
 
 pub struct Budget {
-    left: Cell<i64>,
+    work_left: Cell<i64>,
     until_clock: Cell<i64>,
-    time: Cell<Duration>,
-    /// Set at the first reading, so that short callbacks never read the clock.
+    time_limit: Cell<Duration>,
+    /// This is set when the clock is first read, so that short callbacks never read it.
     began: Cell<Option<Instant>>,
-    /// The thread's time when the callback turned out to be a long one.
-    worked_before: Cell<Option<Duration>>,
+    /// The thread's CPU time at the moment when the callback turned out to be a long one.
+    cpu_time_before: Cell<Option<Duration>>,
     out_of_time: Cell<bool>,
     out_of_memory: Cell<bool>,
 }
@@ -52,37 +54,37 @@ impl Budget {
     pub fn new() -> Self {
         let Allowance { work, time } = Allowance::CALLBACK;
         Self {
-            left: work.into(),
+            work_left: work.into(),
             until_clock: CLOCK_INTERVAL.into(),
-            time: time.into(),
+            time_limit: time.into(),
             began: None.into(),
-            worked_before: None.into(),
+            cpu_time_before: None.into(),
             out_of_time: false.into(),
             out_of_memory: false.into(),
         }
     }
 
-    /// Starts afresh, and gives what was left for `grant` to put back.
-    pub fn grant(&self, allowance: Allowance) -> Allowance {
+    /// Starts again with a new allowance. Returns what was left of the old one, so that it can be put back.
+    pub fn reset(&self, allowance: Allowance) -> Allowance {
         self.until_clock.set(CLOCK_INTERVAL);
         self.restart_clock();
         self.out_of_time.set(false);
         self.out_of_memory.set(false);
-        Allowance { work: self.left.replace(allowance.work), time: self.time.replace(allowance.time) }
+        Allowance { work: self.work_left.replace(allowance.work), time: self.time_limit.replace(allowance.time) }
     }
 
-    /// For work that has a counted limit of its own, so that a slow machine is not stopped where a quick one goes on.
+    /// Call this during work that has a counted limit of its own, so that it does not time out on a slow machine.
     pub fn restart_clock(&self) {
         self.began.set(None);
-        self.worked_before.set(None);
+        self.cpu_time_before.set(None);
     }
 
     /// Runs with a callback's allowance of work, and charges none of it. The clock keeps running.
-    pub fn apart<T>(&self, run: impl FnOnce() -> T) -> T {
-        let left = self.left.replace(Allowance::CALLBACK.work);
+    pub fn run_uncharged<T>(&self, run: impl FnOnce() -> T) -> T {
+        let work_left = self.work_left.replace(Allowance::CALLBACK.work);
         let result = run();
-        if self.left.get() >= 0 {
-            self.left.set(left);
+        if self.work_left.get() >= 0 {
+            self.work_left.set(work_left);
         }
         result
     }
@@ -100,7 +102,7 @@ impl Budget {
         self.charge(work, work)
     }
 
-    /// Spends a turn of a loop, or a call.
+    /// Charges for one iteration of a loop, or one call.
     #[inline]
     pub fn tick(&self) -> Result<(), Fault> {
         self.charge(1, TICK_WEIGHT)
@@ -108,24 +110,27 @@ impl Budget {
 
     #[inline]
     fn charge(&self, work: i64, weight: i64) -> Result<(), Fault> {
-        self.left.update(|left| left.saturating_sub(work));
+        self.work_left.update(|left| left.saturating_sub(work));
         self.until_clock.update(|until| until.saturating_sub(weight));
-        if self.left.get() >= 0 && self.until_clock.get() >= 0 { Ok(()) } else { self.check_limits() }
+        if self.work_left.get() >= 0 && self.until_clock.get() >= 0 { Ok(()) } else { self.check_limits() }
     }
 
-    /// By the thread's own time, which stands still while the process is suspended. That is slow to read, so the wall
-    /// clock says when it is worth it.
-    fn time_spent(&self) -> Duration {
+    /// Goes by the thread's CPU time, which stands still while the process is suspended. That is slow to read, so it
+    /// is compared only once the wall clock has passed the limit.
+    fn is_past_time_limit(&self) -> bool {
         let now = Instant::now();
         let began = self.began.get().unwrap_or(now);
         self.began.set(Some(began));
-        let worked = || cpu_time::ThreadTime::now().as_duration();
-        match self.worked_before.get() {
-            Some(before) if now - began > self.time.get() => return worked().saturating_sub(before),
-            None if now - began > LONG_CALLBACK => self.worked_before.set(Some(worked())),
-            _ => {}
-        }
-        Duration::ZERO
+        let elapsed = now - began;
+
+        let Some(before) = self.cpu_time_before.get() else {
+            if elapsed > LONG_CALLBACK {
+                self.cpu_time_before.set(Some(thread_cpu_time()));
+            }
+            return false;
+        };
+        let limit = self.time_limit.get();
+        elapsed > limit && thread_cpu_time().saturating_sub(before) > limit
     }
 
     #[cold]
@@ -133,16 +138,25 @@ impl Budget {
         if self.out_of_memory.get() {
             return Err(out_of_memory());
         }
-        self.out_of_time.set(self.out_of_time.get() || self.time_spent() > self.time.get());
-        let limit = match self.left.get() {
-            ..0 => "its budget of work".to_owned(),
-            _ if self.out_of_time.get() => format!("its time budget of {} s", self.time.get().as_secs()),
-            _ => {
-                self.until_clock.set(CLOCK_INTERVAL);
-                return Ok(());
-            }
-        };
-        Err(Fault::new(format!("stopped at the limit of {limit}"))
-            .hint("look for an endless loop or a runaway pattern"))
+        if !self.out_of_time.get() {
+            self.out_of_time.set(self.is_past_time_limit());
+        }
+
+        if self.work_left.get() < 0 {
+            return Err(stopped_at("its budget of work"));
+        }
+        if self.out_of_time.get() {
+            return Err(stopped_at(&format!("its time budget of {} s", self.time_limit.get().as_secs())));
+        }
+        self.until_clock.set(CLOCK_INTERVAL);
+        Ok(())
     }
+}
+
+fn thread_cpu_time() -> Duration {
+    cpu_time::ThreadTime::now().as_duration()
+}
+
+fn stopped_at(limit: &str) -> Fault {
+    Fault::new(format!("stopped at the limit of {limit}")).hint("look for an endless loop or a runaway pattern")
 }

@@ -4,13 +4,16 @@ use crate::script::vm::handle::Handle;
 
 /// A value as a message would name it.
 pub fn describe(value: &mlua::Value) -> String {
-    match (value, as_number(value)) {
-        (mlua::Value::LightUserData(handle), _) => format!("a {}", Handle::unpack(handle.0.addr()).class()),
-        (_, Some(number)) => number.to_string(),
-        (mlua::Value::Nil, _) => "nil".to_owned(),
-        (mlua::Value::Boolean(flag), _) => flag.to_string(),
-        (mlua::Value::String(text), _) => {
-            format!("the string {:?}", text.to_string_lossy().chars().take(40).collect::<String>())
+    if let Some(number) = as_number(value) {
+        return number.to_string();
+    }
+    match value {
+        mlua::Value::LightUserData(handle) => format!("a {}", Handle::unpack(handle.0.addr()).class()),
+        mlua::Value::Nil => "nil".to_owned(),
+        mlua::Value::Boolean(flag) => flag.to_string(),
+        mlua::Value::String(text) => {
+            let start: String = text.to_string_lossy().chars().take(40).collect();
+            format!("the string {start:?}")
         }
         _ => format!("a {}", value.type_name()),
     }

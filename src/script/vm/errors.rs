@@ -1,4 +1,4 @@
-//! Turning Lua's errors into faults with a place.
+//! Turning Lua's errors into faults that say where they happened.
 
 use crate::rules::{Fault, Origin};
 use crate::script::vm::budget::out_of_memory;
@@ -22,7 +22,7 @@ pub fn origin_of_chunk(chunk: &str, line: Option<usize>) -> Option<Origin> {
     Some(Origin { mod_id: mod_id.to_owned(), file: file.to_owned(), line: line.map(|line| line as u32) })
 }
 
-/// How many of Lua's frames are looked at.
+/// How many of Lua's frames are searched for the callers of a fault.
 pub const DEEPEST_TRAIL: usize = 64;
 
 /// The lines of mods that are running now, innermost first.
@@ -37,8 +37,8 @@ pub fn caller(lua: &Lua) -> Option<Origin> {
     callers(lua).next()
 }
 
-/// Gives a fault with no place the first of these lines, and the rest as its callers.
-pub fn placed(mut fault: Fault, lines: impl Iterator<Item = Origin>) -> Fault {
+/// Gives a fault that has no origin the first of these lines as its origin, and the rest as its callers.
+pub fn with_origin(mut fault: Fault, lines: impl Iterator<Item = Origin>) -> Fault {
     const MOST_CALLERS: usize = 12;
     if fault.origin.is_none() {
         let mut lines: Vec<Origin> = lines.collect();
@@ -50,39 +50,50 @@ pub fn placed(mut fault: Fault, lines: impl Iterator<Item = Origin>) -> Fault {
     fault
 }
 
-/// For raising a fault from inside a call that Lua made.
+/// Makes the error with which a Rust function that Lua called reports a fault.
 pub fn raise(lua: &Lua, fault: Fault) -> mlua::Error {
-    mlua::Error::external(placed(fault, callers(lua)))
+    mlua::Error::external(with_origin(fault, callers(lua)))
 }
 
-/// Splits `chunk:12: rest`.
-fn split_place(text: &str) -> Option<(Option<Origin>, &str)> {
+/// Splits `chunk:12: rest` into its origin and the rest. The origin is `None` if the chunk is not a mod's.
+fn split_origin(text: &str) -> Option<(Option<Origin>, &str)> {
     let (chunk, rest) = text.trim_start().split_once(':')?;
+    if !chunk.ends_with(".lua") && chunk != "console" {
+        return None;
+    }
     let digits = rest.find(|c: char| !c.is_ascii_digit()).unwrap_or(rest.len());
-    let line = rest[..digits].parse().ok().filter(|_| chunk.ends_with(".lua") || chunk == "console")?;
+    let line = rest[..digits].parse().ok()?;
     Some((origin_of_chunk(chunk, Some(line)), rest[digits..].trim_start_matches([':', ' '])))
 }
 
-/// Windows writes one without `0x`.
+/// Windows writes an address without `0x`.
 fn is_address(text: &str) -> bool {
     let digits = text.trim_start_matches("0x");
     digits.len() >= 6 && digits.chars().all(|digit| digit.is_ascii_hexdigit())
 }
 
+/// Rewords the messages of Lua's that would not help a modder, and shortens very long ones.
+fn reword(message: &str) -> String {
+    if let Some((kind @ ("table" | "function"), address)) = message.split_once(": ")
+        && is_address(address)
+    {
+        format!("an error was raised with a {kind} in place of a message")
+    } else if message.ends_with("stack overflow") {
+        "stack overflow: a function calls itself without end".to_owned()
+    } else {
+        message.chars().take(2000).collect()
+    }
+}
+
 fn from_message(text: &str) -> Fault {
     let (message, traceback) = text.split_once("\nstack traceback:").unwrap_or((text, ""));
-    let (origin, message) = split_place(message).unwrap_or((None, message));
-    let fault = match message.split_once(": ") {
-        Some((kind @ ("table" | "function"), address)) if is_address(address) => {
-            Fault::new(format!("an error was raised with a {kind} in place of a message"))
-        }
-        _ if message.ends_with("stack overflow") => Fault::new("stack overflow: a function calls itself without end"),
-        _ => Fault::new(message.chars().take(2000).collect::<String>()),
-    };
-    let frames: Vec<Origin> = traceback.lines().filter_map(|frame| split_place(frame)?.0).collect();
+    let (origin, message) = split_origin(message).unwrap_or((None, message));
+    let frames: Vec<Origin> = traceback.lines().filter_map(split_origin).filter_map(|(origin, _)| origin).collect();
+
     // `error(message, 2)` blames a caller, and so leaves out the frames above it.
     let blamed = frames.iter().position(|frame| Some(frame) == origin.as_ref()).unwrap_or(0);
-    placed(fault, origin.into_iter().chain(frames.into_iter().skip(blamed)))
+    let lines = origin.into_iter().chain(frames.into_iter().skip(blamed));
+    with_origin(Fault::new(reword(message)), lines)
 }
 
 impl From<mlua::Error> for Fault {

@@ -10,17 +10,24 @@ use mlua::LightUserData;
 /// Lua hashes only the low 32 bits of a pointer, so on 64-bit systems the serial cannot affect a table's order.
 const SERIAL_SHIFT: u32 = if usize::BITS > 32 { 32 } else { 22 };
 
+/// The lowest bits say what kind of handle it is. The index lies between them and the serial.
+const TAG_BITS: u32 = 2;
+const TAG_MASK: usize = (1 << TAG_BITS) - 1;
+const UNIT_TAG: usize = 1;
+const FORMATION_TAG: usize = 2;
+const BATTLE_TAG: usize = 3;
+
 string_enum! { Class { Battle = "battle", Unit = "unit", Formation = "formation" } }
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct Handle {
     pub serial: u32,
-    /// None for the battle itself.
+    /// This is `None` in the handle of the battle itself.
     pub actor: Option<Actor>,
 }
 
 impl Handle {
-    /// Serials start at 1.
+    /// No battle has this serial, since serials start at 1.
     pub const NO_BATTLE: Self = Self { serial: 0, actor: None };
 
     pub fn of(battle: &Battle) -> Self {
@@ -29,27 +36,27 @@ impl Handle {
 
     #[inline]
     pub fn unpack(bits: usize) -> Self {
-        let index = ((bits & ((1 << SERIAL_SHIFT) - 1)) >> 2) as u32;
-        let actor = match bits & 3 {
-            1 => Some(Actor::Unit(UnitId(index))),
-            2 => Some(Actor::Formation(FormationId(index))),
+        let index = ((bits & ((1 << SERIAL_SHIFT) - 1)) >> TAG_BITS) as u32;
+        let actor = match bits & TAG_MASK {
+            UNIT_TAG => Some(Actor::Unit(UnitId(index))),
+            FORMATION_TAG => Some(Actor::Formation(FormationId(index))),
             _ => None,
         };
         Self { serial: (bits >> SERIAL_SHIFT) as u32, actor }
     }
 
     #[inline]
-    fn pack(self) -> usize {
+    pub fn pack(self) -> usize {
         let low = match self.actor {
-            Some(Actor::Unit(unit)) => unit.index() << 2 | 1,
-            Some(Actor::Formation(formation)) => formation.index() << 2 | 2,
-            None => 3,
+            Some(Actor::Unit(unit)) => unit.index() << TAG_BITS | UNIT_TAG,
+            Some(Actor::Formation(formation)) => formation.index() << TAG_BITS | FORMATION_TAG,
+            None => BATTLE_TAG,
         };
         (self.serial as usize) << SERIAL_SHIFT | low
     }
 
     #[inline]
-    pub fn owned(self) -> LightUserData {
+    pub fn to_userdata(self) -> LightUserData {
         LightUserData(std::ptr::without_provenance_mut(self.pack()))
     }
 

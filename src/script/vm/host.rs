@@ -6,13 +6,13 @@ use crate::rules::content::{Id, Ruleset, TunableValue, TunableValues};
 use crate::rules::hooks::Callback;
 use crate::rules::state::Checkpoint;
 use crate::rules::{Battle, Failure, Fault, Origin, Refusal};
-use crate::script::vm::absent::advise;
-use crate::script::vm::births::Births;
 use crate::script::vm::budget::{Allowance, Budget};
+use crate::script::vm::creation_order::CreationOrder;
 use crate::script::vm::errors::origin_of_chunk;
 use crate::script::vm::handle::Handle;
 use crate::script::vm::profile::{Cost, Profile};
 use crate::script::vm::seal::{Role, Seal};
+use crate::script::vm::unavailable::add_advice;
 use mlua::{Function, Table};
 use std::any::Any;
 use std::cell::{Cell, OnceCell, RefCell};
@@ -22,40 +22,45 @@ use std::rc::{Rc, Weak};
 /// Callbacks inside callbacks, such as a hook that asks for a preview, may go this deep.
 const DEEPEST_CALLBACK: u32 = 24;
 
-/// The unit-turns that one callback may play in forks.
+/// How much one callback may play in forks, counted as units times turns.
 const FORESIGHT: u32 = 50_000;
 
-/// What Lua may do to the battle. Each includes those before it.
+/// What Lua may do to the battle. Each level includes those before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Power {
-    Look,
+pub enum Permission {
+    Read,
     /// Draw dice and write storage.
     Decide,
     /// Do to one side what its player could.
     Command,
     /// Cause effects.
-    Act,
+    Effects,
     /// Play commands and run turns.
-    Drive,
+    Play,
 }
 
+/// The running callback's access to a battle.
+///
+/// The pointer is valid whenever it is in `Host::loan`. `Host::lend` makes it from a reference that outlives the loan,
+/// and `Host::borrow_battle` takes it out of the loan for as long as a reference made from it is in use. A permission
+/// above `Read` comes only from `Lent::Exclusive`, and so with a pointer that was made from a `&mut Battle`.
 #[derive(Clone, Copy)]
 pub struct Loan {
     battle: Option<NonNull<Battle>>,
-    power: Power,
+    permission: Permission,
     /// The kind of callback, as in "a stance".
     place: &'static str,
 }
 
-/// Who may use a battle, for as long as a callback runs.
+/// The battle that a callback may use for as long as it runs.
 pub enum Lent<'a> {
     Nothing,
     Shared(&'a Battle),
-    Exclusive(&'a mut Battle, Power),
+    Exclusive(&'a mut Battle, Permission),
 }
 
 impl Lent<'_> {
-    fn battle(&self) -> Option<&Battle> {
+    pub fn battle(&self) -> Option<&Battle> {
         match self {
             Self::Nothing => None,
             Self::Shared(battle) => Some(battle),
@@ -68,10 +73,10 @@ impl Lent<'_> {
 pub struct StoredCallback {
     pub function: Function,
     pub origin: Origin,
-    /// As in "the handler of `turn_ended`".
+    /// What messages call it, as in "the handler of `turn_ended`".
     role: String,
     registered_at: Origin,
-    is_of_a_test: bool,
+    is_in_test_file: bool,
 }
 
 /// A battle that a test made, with the points that its `undo` goes back to.
@@ -80,19 +85,33 @@ pub struct TestBattle {
     pub undoable: RefCell<Vec<Checkpoint>>,
 }
 
+/// The point in a battle at which a callback was called.
+#[derive(Clone, Copy)]
+struct Moment {
+    turn: u32,
+    seed: u64,
+}
+
 impl StoredCallback {
+    /// Adds to a fault which callback it happened in, and when.
     #[cold]
-    fn blame(&self, mut fault: Fault, moment: Option<(u32, u64)>) -> Fault {
+    fn add_context(&self, mut fault: Fault, moment: Option<Moment>) -> Fault {
         let step = (format!("in {}, registered at", self.role), self.registered_at.clone());
         if !fault.trail.contains(&step) {
             fault.trail.push(step);
         }
-        fault.moment = moment.or(fault.moment);
+        if let Some(Moment { turn, seed }) = moment {
+            fault.moment = Some((turn, seed));
+        }
         fault.at(self.origin.clone())
+    }
+
+    fn empty_cost(&self) -> Cost {
+        Cost { name: self.role.clone(), origin: self.origin.clone(), ..Cost::default() }
     }
 }
 
-/// What `prelude/` returns.
+/// The functions and tables that the Lua files in `prelude/` return.
 pub struct Prelude {
     pub environment: Function,
     pub is_intact: Function,
@@ -105,32 +124,40 @@ pub struct Prelude {
     pub find_tables: Function,
     pub cached: Function,
     pub cached_functions: Table,
-    /// The battle's serial, the mod and the proxy of the latest `battle.storage`, which is likely the next too.
-    pub last_storage: RefCell<Option<(u32, String, mlua::Value)>>,
+    /// The latest `battle.storage` that was asked for, which is likely to be the next one too.
+    pub last_storage: RefCell<Option<StorageProxy>>,
+}
+
+/// The table that stands for one mod's `battle.storage` in one battle.
+pub struct StorageProxy {
+    pub serial: u32,
+    pub mod_id: String,
+    pub proxy: mlua::Value,
 }
 
 pub struct Host {
     pub budget: Budget,
-    /// None while files or a test run, rather than a callback.
+    /// This is `None` while files or a test's own code run, rather than a callback.
     loan: Cell<Option<Loan>>,
     depth: Cell<u32>,
     /// What is left of `FORESIGHT`.
     pub foresight: Cell<u32>,
     pub in_fork: Cell<bool>,
+    /// Each battle is listed with its serial, and the newest is last.
     test_battles: RefCell<Vec<(u32, Rc<TestBattle>)>>,
     callbacks: RefCell<Vec<Rc<StoredCallback>>>,
     /// Whatever the API keeps for each Lua state. This and `prelude` are set before any mod runs.
     pub api: OnceCell<Box<dyn Any>>,
     pub prelude: OnceCell<Prelude>,
-    /// Set once the mods have loaded.
+    /// This is set once the mods have loaded.
     pub rules: RefCell<Weak<Ruleset>>,
     /// How many tasks wait in `prelude/cleanup.lua` for their callback to end.
     pub cleanups: Cell<usize>,
     pub seal: Seal,
     /// The settings that a callback with no battle runs under.
     pub settings: RefCell<TunableValues>,
-    pub births: Births,
-    /// Of the running callback, file or test, and of the latest to begin.
+    pub creation_order: CreationOrder,
+    /// Each callback, file or test gets a number as it begins. This is the number of the one that is running.
     pub callback_number: Cell<u64>,
     latest_number: Cell<u64>,
     pub profile: OnceCell<RefCell<Profile>>,
@@ -140,12 +167,22 @@ pub struct Host {
 /// Gives the text of a mod's line.
 pub type SourceLine = Box<dyn Fn(&Origin) -> Option<String>>;
 
-/// Puts a cell's old value back, however a call ends.
-struct Restore<'a, T: Copy>(&'a Cell<T>, T);
+/// Puts a cell's old value back when it is dropped, however a call ends.
+struct Restore<'a, T: Copy> {
+    cell: &'a Cell<T>,
+    old: T,
+}
+
+impl<'a, T: Copy> Restore<'a, T> {
+    #[inline]
+    fn after_setting(cell: &'a Cell<T>, value: T) -> Self {
+        Self { cell, old: cell.replace(value) }
+    }
+}
 
 impl<T: Copy> Drop for Restore<'_, T> {
     fn drop(&mut self) {
-        self.0.set(self.1);
+        self.cell.set(self.old);
     }
 }
 
@@ -165,7 +202,7 @@ impl Host {
             cleanups: Cell::new(0),
             seal: Seal::default(),
             settings: RefCell::default(),
-            births: Births::default(),
+            creation_order: CreationOrder::default(),
             callback_number: Cell::new(0),
             latest_number: Cell::new(0),
             profile: OnceCell::new(),
@@ -181,18 +218,19 @@ impl Host {
         self.rules.borrow().upgrade().ok_or_else(|| Fault::new("there is no battle while mods load"))
     }
 
+    /// Stores a mod's function, and returns the id by which the rules can call it.
     pub fn keep(&self, function: &Function, registered_at: &Origin, role: String) -> Callback {
         let info = function.info();
-        let is_of_a_test = info.source.as_ref().is_some_and(|chunk| self.seal.role_of(chunk) == Role::Test);
-        let origin = info.source.and_then(|chunk| origin_of_chunk(&chunk, info.line_defined));
+        let is_in_test_file = info.source.as_ref().is_some_and(|chunk| self.seal.role_of(chunk) == Role::Test);
+        let defined_at = info.source.and_then(|chunk| origin_of_chunk(&chunk, info.line_defined));
+
         let mut callbacks = self.callbacks.borrow_mut();
-        let origin = origin.unwrap_or_else(|| registered_at.clone());
         callbacks.push(Rc::new(StoredCallback {
             function: function.clone(),
-            origin,
+            origin: defined_at.unwrap_or_else(|| registered_at.clone()),
             role,
             registered_at: registered_at.clone(),
-            is_of_a_test,
+            is_in_test_file,
         }));
         Callback(callbacks.len() as u32 - 1)
     }
@@ -211,26 +249,40 @@ impl Host {
 
     /// Runs Lua with an allowance of its own.
     pub fn metered<T>(&self, allowance: Allowance, run: impl FnOnce() -> Result<T, Fault>) -> Result<T, Fault> {
-        let outer = self.budget.grant(allowance);
+        let outer_allowance = self.budget.reset(allowance);
         let earlier_cleanups = self.cleanups.get();
-        let _restore = (!self.in_fork.get()).then(|| Restore(&self.foresight, self.foresight.replace(FORESIGHT)));
+        // Callbacks in a fork share the foresight of the callback that made the fork.
+        let _restore_foresight =
+            if self.in_fork.get() { None } else { Some(Restore::after_setting(&self.foresight, FORESIGHT)) };
         self.latest_number.update(|latest| latest + 1);
-        let _number = Restore(&self.callback_number, self.callback_number.replace(self.latest_number.get()));
+        let _restore_number = Restore::after_setting(&self.callback_number, self.latest_number.get());
+
         let mut result = run().map_err(|fault| self.advised(fault));
+
         if self.cleanups.get() > earlier_cleanups {
-            self.budget.grant(Allowance::UNLIMITED);
+            self.budget.reset(Allowance::UNLIMITED);
             let cleaned = self.prelude().run_cleanups.call::<()>(earlier_cleanups);
             self.cleanups.set(earlier_cleanups);
-            result = result.and_then(|value| Ok(cleaned.map(|()| value)?));
+            if result.is_ok()
+                && let Err(error) = cleaned
+            {
+                result = Err(error.into());
+            }
         }
-        self.budget.grant(outer);
+        self.budget.reset(outer_allowance);
         result
     }
 
+    /// Explains a fault that comes from a rule of the sandbox, and says what to do instead.
     #[cold]
     pub fn advised(&self, fault: Fault) -> Fault {
-        let line = self.source_line.get().zip(fault.origin.as_ref()).and_then(|(line_at, origin)| line_at(origin));
-        advise(self.seal.explain(fault), &line.unwrap_or_default())
+        let line = self.source_line_of(&fault).unwrap_or_default();
+        add_advice(self.seal.explain(fault), &line)
+    }
+
+    fn source_line_of(&self, fault: &Fault) -> Option<String> {
+        let line_at = self.source_line.get()?;
+        line_at(fault.origin.as_ref()?)
     }
 
     pub fn start_profile(&self) -> &RefCell<Profile> {
@@ -239,26 +291,27 @@ impl Host {
 
     /// Runs Lua with a battle lent to it.
     pub fn lend<T>(&self, lent: Lent, place: &'static str, run: impl FnOnce() -> T) -> T {
-        let (battle, power) = match lent {
-            Lent::Nothing => (None, Power::Look),
-            Lent::Shared(battle) => (Some(NonNull::from(battle)), Power::Look),
-            Lent::Exclusive(battle, power) => (Some(NonNull::from(battle)), power),
+        let loan = match lent {
+            Lent::Nothing => Loan { battle: None, permission: Permission::Read, place },
+            Lent::Shared(battle) => Loan { battle: Some(NonNull::from(battle)), permission: Permission::Read, place },
+            Lent::Exclusive(battle, permission) => Loan { battle: Some(NonNull::from(battle)), permission, place },
         };
-        let _restore = Restore(&self.loan, self.loan.replace(Some(Loan { battle, power, place })));
+        let _restore_loan = Restore::after_setting(&self.loan, Some(loan));
         run()
     }
 
     /// Runs Lua with a fork in the battle's place. Callbacks in it have budgets of their own, as in any battle.
     pub fn fork<T>(&self, fork: &mut Battle, run: impl FnOnce() -> Result<T, Fault>) -> Result<T, Fault> {
-        let _restore =
-            (Restore(&self.in_fork, self.in_fork.replace(true)), Restore(&self.depth, self.depth.replace(0)));
-        self.lend(Lent::Exclusive(fork, Power::Drive), "a fork", || self.metered(Allowance::CALLBACK, run))
+        let _restore_in_fork = Restore::after_setting(&self.in_fork, true);
+        let _restore_depth = Restore::after_setting(&self.depth, 0);
+        self.lend(Lent::Exclusive(fork, Permission::Play), "a fork", || self.metered(Allowance::CALLBACK, run))
     }
 
-    /// False if too little is left.
+    /// Returns false, and spends nothing, if too little is left.
     pub fn spend_foresight(&self, unit_turns: usize) -> bool {
-        let left = self.foresight.get().checked_sub(unit_turns.max(1) as u32);
-        left.inspect(|&left| self.foresight.set(left)).is_some()
+        let Some(left) = self.foresight.get().checked_sub(unit_turns.max(1) as u32) else { return false };
+        self.foresight.set(left);
+        true
     }
 
     /// Runs a mod's callback. One that another callback caused shares that one's budget.
@@ -270,33 +323,34 @@ impl Host {
         run: impl FnOnce(&StoredCallback) -> Result<T, Fault>,
     ) -> Result<T, Fault> {
         let stored = Rc::clone(&self.callbacks.borrow()[callback.0 as usize]);
-        let run = || run(&stored);
-        let moment = lent.battle().map(|battle| (battle.turn(), battle.state().settings.seed));
+        let moment = lent.battle().map(|battle| Moment { turn: battle.turn(), seed: battle.state().settings.seed });
         if let Some(profile) = self.profile.get() {
-            let describe = || Cost { name: stored.role.clone(), origin: stored.origin.clone(), ..Cost::default() };
-            profile.borrow_mut().enter(callback.0, describe);
+            profile.borrow_mut().enter(callback.0, || stored.empty_cost());
         }
+
         let depth = self.depth.get();
-        let _restore = Restore(&self.depth, self.depth.replace(depth + 1));
-        if depth == 0 && !self.in_fork.get() {
+        let _restore_depth = Restore::after_setting(&self.depth, depth + 1);
+        let is_outermost = depth == 0 && !self.in_fork.get();
+        if is_outermost {
             self.seal.begin_run();
         }
         let was_sealed = self.seal.is_on();
-        self.seal.switch(!stored.is_of_a_test);
+        self.seal.set_on(!stored.is_in_test_file);
+
         let result = self.lend(lent, place, || match depth {
-            0 => self.metered(Allowance::CALLBACK, run),
-            1..DEEPEST_CALLBACK => run(),
-            _ => Err(Fault::new(format!(
-                "endless recursion: {place} is past the limit of {DEEPEST_CALLBACK} callbacks inside each other"
-            ))
-            .hint("a hook must not ask for what it is itself a part of, such as a preview")),
+            0 => self.metered(Allowance::CALLBACK, || run(&stored)),
+            1..DEEPEST_CALLBACK => run(&stored),
+            _ => Err(endless_recursion(place)),
         });
+
         // A test's body switches the seal off itself, which saves switching for each callback of a long run.
-        if depth > 0 || self.in_fork.get() {
-            self.seal.switch(was_sealed);
+        if !is_outermost {
+            self.seal.set_on(was_sealed);
         }
-        self.profile.get().into_iter().for_each(|profile| profile.borrow_mut().leave());
-        result.map_err(|fault| stored.blame(fault, moment))
+        if let Some(profile) = self.profile.get() {
+            profile.borrow_mut().leave();
+        }
+        result.map_err(|fault| stored.add_context(fault, moment))
     }
 
     pub fn add_test_battle(&self, battle: Battle, serial: u32) {
@@ -304,26 +358,34 @@ impl Host {
         self.test_battles.borrow_mut().push((serial, Rc::new(stored)));
     }
 
-    /// Test battles hold the ruleset, which holds this host, so they must be let go by hand.
+    /// Test battles hold the ruleset, which holds this host. That cycle must be broken by calling this.
     pub fn drop_test_battles(&self) {
         self.test_battles.take();
     }
 
-    /// A test's own battle, outside any callback.
+    /// Finds a battle that a test made. Only the test's own code may use it directly, and no callback.
     pub fn test_battle(&self, serial: u32) -> Result<Rc<TestBattle>, Fault> {
+        if !self.in_test_body() {
+            return Err(stale_handle());
+        }
         let battles = self.test_battles.borrow();
-        let found = battles.iter().rev().find(|entry| entry.0 == serial).filter(|_| self.loan.get().is_none());
-        found.map(|entry| Rc::clone(&entry.1)).ok_or_else(stale_handle)
+        let (_, test) = battles.iter().rfind(|(own_serial, _)| *own_serial == serial).ok_or_else(stale_handle)?;
+        Ok(Rc::clone(test))
     }
 
-    /// What has been chosen for a setting: in the battle that is lent, else in the one that a test made last.
+    /// The value chosen for a setting in the battle that is lent, or else in the one that a test made last.
     pub fn chosen(&self, setting: Id) -> Option<TunableValue> {
-        let of = |battle: &Battle| battle.state().chosen.get(&setting).cloned();
-        match self.loan.get().map(|loan| loan.battle) {
-            // SAFETY: as in `borrow`, and no Lua runs while this reference lives.
-            Some(Some(battle)) => of(unsafe { battle.as_ref() }),
-            Some(None) => self.settings.borrow().get(&setting).cloned(),
-            None => of(&self.test_battles.borrow().last()?.1.battle.borrow()),
+        let chosen_in = |battle: &Battle| battle.state().chosen.get(&setting).cloned();
+        let Some(loan) = self.loan.get() else {
+            let battles = self.test_battles.borrow();
+            let (_, newest) = battles.last()?;
+            return chosen_in(&newest.battle.borrow());
+        };
+        match loan.battle {
+            // SAFETY: the pointer is in the loan, so it is valid and unborrowed (see `Loan`). No Lua runs while this
+            // reference lives, so nothing can borrow it meanwhile.
+            Some(battle) => chosen_in(unsafe { battle.as_ref() }),
+            None => self.settings.borrow().get(&setting).cloned(),
         }
     }
 
@@ -331,85 +393,107 @@ impl Host {
         self.loan.get().is_none()
     }
 
-    pub fn power(&self) -> Power {
-        self.loan.get().map_or(Power::Drive, |loan| loan.power)
+    pub fn permission(&self) -> Permission {
+        self.loan.get().map_or(Permission::Play, |loan| loan.permission)
     }
 
     /// Takes the lent battle out of the loan until the guard drops, so that no second reference can be made.
     #[inline]
-    fn borrow(&self, loan: Loan, serial: u32) -> Result<(NonNull<Battle>, Restore<'_, Option<Loan>>), Fault> {
+    fn borrow_battle(&self, loan: Loan, serial: u32) -> Result<(NonNull<Battle>, Restore<'_, Option<Loan>>), Fault> {
         let battle = loan.battle.ok_or_else(|| Fault::new(format!("there is no battle to use in {}", loan.place)))?;
-        // SAFETY: `lend` made the pointer from a reference that it holds until the loan ends, and the pointer is
-        // in the loan only while no reference made from it is alive.
+        // SAFETY: both callers pass the current loan, whose pointer is valid and unborrowed (see `Loan`).
         if Handle::of(unsafe { battle.as_ref() }).serial != serial {
             return Err(stale_handle());
         }
         self.loan.set(Some(Loan { battle: None, ..loan }));
-        Ok((battle, Restore(&self.loan, Some(loan))))
+        Ok((battle, Restore { cell: &self.loan, old: Some(loan) }))
     }
 
     #[inline(always)]
-    pub fn look<T>(&self, serial: u32, look: impl FnOnce(&Battle) -> Result<T, Fault>) -> Result<T, Fault> {
-        let look = |battle: &Battle| battle.raising(look(battle));
+    pub fn read_battle<T>(&self, serial: u32, read: impl FnOnce(&Battle) -> Result<T, Fault>) -> Result<T, Fault> {
+        let read = |battle: &Battle| battle.raising(read(battle));
         let Some(loan) = self.loan.get() else {
-            let result = look(&self.test_battle(serial)?.battle.borrow());
-            self.seal.switch(false);
+            let result = read(&self.test_battle(serial)?.battle.borrow());
+            self.seal.set_on(false);
             return result;
         };
-        let (battle, _restore) = self.borrow(loan, serial)?;
-        // SAFETY: as in `borrow`, whose guard outlives this reference.
-        look(unsafe { battle.as_ref() })
+
+        let (battle, _restore_loan) = self.borrow_battle(loan, serial)?;
+        // SAFETY: the pointer is valid (see `Loan`), and the guard keeps it out of the loan while this reference lives.
+        read(unsafe { battle.as_ref() })
     }
 
-    /// `what` names the change, as in "`damage`". In a test, a change that is not refused is one step for undo.
-    pub fn change<T>(
+    /// `what` names the change in messages, as in "damage".
+    pub fn change_battle<T>(
         &self,
         serial: u32,
-        needed: Power,
+        needed: Permission,
         what: &str,
         change: impl FnOnce(&mut Battle) -> Result<T, Failure>,
     ) -> Result<Result<T, Refusal>, Fault> {
         let change = |battle: &mut Battle| {
             let result = change(battle);
-            battle.raising(result)
+            Failure::separate(battle.raising(result))
         };
-        let Some(loan) = self.loan.get() else {
-            let test = self.test_battle(serial)?;
-            let battle = &mut *test.battle.borrow_mut();
-            let before = battle.checkpoint();
-            let result = Failure::separate(change(battle));
-            self.seal.switch(false);
-            if matches!(result, Ok(Ok(_))) || battle.checkpoint() != before {
-                test.undoable.borrow_mut().push(before);
-            }
-            return result;
-        };
-        if loan.power < needed.max(Power::Decide) {
+        let Some(loan) = self.loan.get() else { return self.change_test_battle(serial, change) };
+        if loan.permission < needed.max(Permission::Decide) {
             return Err(not_allowed(what, needed, loan));
         }
-        let (mut battle, _restore) = self.borrow(loan, serial)?;
-        // SAFETY: as in `borrow`. Any power above `Look` comes from `Lent::Exclusive`, so from a `&mut Battle`.
-        Failure::separate(change(unsafe { battle.as_mut() }))
+
+        let (mut battle, _restore_loan) = self.borrow_battle(loan, serial)?;
+        // SAFETY: the permission is above `Read`, so the pointer came from a `&mut Battle` (see `Loan`). The guard
+        // keeps it out of the loan while this reference lives.
+        change(unsafe { battle.as_mut() })
+    }
+
+    /// A change that succeeds, or that alters the battle before it fails, is one step for the test's `undo`.
+    fn change_test_battle<T>(
+        &self,
+        serial: u32,
+        change: impl FnOnce(&mut Battle) -> Result<Result<T, Refusal>, Fault>,
+    ) -> Result<Result<T, Refusal>, Fault> {
+        let test = self.test_battle(serial)?;
+        let battle = &mut *test.battle.borrow_mut();
+        let before = battle.checkpoint();
+        let result = change(battle);
+        self.seal.set_on(false);
+
+        if matches!(result, Ok(Ok(_))) || battle.checkpoint() != before {
+            test.undoable.borrow_mut().push(before);
+        }
+        result
     }
 }
 
-fn not_allowed(what: &str, needed: Power, Loan { place, power, .. }: Loan) -> Fault {
-    let (message, hint) = match needed {
-        Power::Drive => (format!("`{what}` is not allowed in {place}"), "only tests and the console play commands"),
-        Power::Act if power == Power::Command => (
-            format!("`{what}` is an effect, and is not allowed in a commander"),
-            "a commander may give its own side orders and stances, and form, change, join and disband formations",
-        ),
-        Power::Act | Power::Command => (
-            format!("`{what}` is an effect, and effects are not allowed in {place}"),
-            "effects work in a skill's `use`, in event handlers, in tests and in the console",
-        ),
-        _ => (
-            format!("`{what}` would change the battle, which is not allowed in {place}"),
-            "dice and writes to storage work in stances and wherever effects do, so that no preview changes a battle",
-        ),
+#[cold]
+fn endless_recursion(place: &str) -> Fault {
+    let message =
+        format!("endless recursion: {place} is past the limit of {DEEPEST_CALLBACK} callbacks inside each other");
+    Fault::new(message).hint("a hook must not ask for what it is itself a part of, such as a preview")
+}
+
+fn not_allowed(what: &str, needed: Permission, loan: Loan) -> Fault {
+    let place = loan.place;
+    let fault = match needed {
+        Permission::Play => {
+            Fault::new(format!("`{what}` is not allowed in {place}")).hint("only tests and the console play commands")
+        }
+        Permission::Effects if loan.permission == Permission::Command => {
+            let hint = "a commander may give its own side orders and stances, \
+                and form, change, join and disband formations";
+            Fault::new(format!("`{what}` is an effect, and is not allowed in a commander")).hint(hint)
+        }
+        Permission::Effects | Permission::Command => {
+            Fault::new(format!("`{what}` is an effect, and effects are not allowed in {place}"))
+                .hint("effects work in a skill's `use`, in event handlers, in tests and in the console")
+        }
+        Permission::Read | Permission::Decide => {
+            let hint = "dice and writes to storage work in stances and wherever effects do, \
+                so that no preview changes a battle";
+            Fault::new(format!("`{what}` would change the battle, which is not allowed in {place}")).hint(hint)
+        }
     };
-    Fault::new(message).about(what).hint(hint)
+    fault.about(what)
 }
 
 pub fn stale_handle() -> Fault {

@@ -1,10 +1,9 @@
 //! A sandboxed Lua state with budgets. All of `script`'s `unsafe` is in `host`, `stack` and `maths`.
 
-pub mod absent;
-mod births;
 pub mod budget;
 pub mod compile;
-pub pub mod describe;
+mod creation_order;
+pub mod describe;
 pub mod errors;
 pub mod handle;
 pub mod host;
@@ -16,3 +15,4 @@ pub mod profile;
 pub mod sandbox;
 pub mod seal;
 pub mod stack;
+pub mod unavailable;

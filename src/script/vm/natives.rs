@@ -10,7 +10,7 @@ use crate::script::vm::stack::{self, Returned, Stack, native};
 use mlua::{Function, Lua, LuaString, MultiValue, Table, Value};
 use std::rc::Rc;
 
-/// A function for Lua whose faults are located at the line that called it.
+/// Wraps a Rust function for Lua. Its faults are reported at the line that called it.
 pub fn function<A: mlua::FromLuaMulti, R: mlua::IntoLuaMulti>(
     lua: &Lua,
     host: &Rc<Host>,
@@ -20,7 +20,7 @@ pub fn function<A: mlua::FromLuaMulti, R: mlua::IntoLuaMulti>(
     lua.create_function(move |lua, arguments| body(lua, &host, arguments).map_err(|fault| raise(lua, fault)))
 }
 
-fn flag(stack: Stack, flag: bool) -> Returned {
+fn return_flag(stack: Stack, flag: bool) -> Returned {
     Ok(stack.push(stack::Value::Flag(flag)))
 }
 
@@ -39,8 +39,9 @@ fn count_cleanups(stack: Stack) -> Returned {
     Ok(stack.nothing())
 }
 
-fn frozen(stack: Stack) -> Returned {
-    flag(stack, matches!(stack.argument(0), stack::Value::Table(table) if stack.is_frozen(table)))
+fn is_frozen(stack: Stack) -> Returned {
+    let stack::Value::Table(table) = stack.argument(0) else { return return_flag(stack, false) };
+    return_flag(stack, stack.is_frozen(table))
 }
 
 /// Lua's own `getmetatable` cannot see a metatable that is locked.
@@ -55,7 +56,8 @@ fn role_of_function(stack: Stack) -> Option<Role> {
     stack.chunk_of(stack.argument(0)).map(|chunk| stack.host.seal.role_of(chunk))
 }
 
-/// A list of the tables and functions in a function's variables. The engine's and tests' functions keep theirs.
+/// Returns a list of the values of a function's upvalues. It is empty for the engine's and tests' functions, whose
+/// upvalues are not sealed.
 fn captured_by(stack: Stack) -> Returned {
     Ok(match role_of_function(stack) {
         Some(Role::Mod | Role::Library) => stack.captured_by(stack.argument(0)),
@@ -64,21 +66,30 @@ fn captured_by(stack: Stack) -> Returned {
 }
 
 fn is_library_function(stack: Stack) -> Returned {
-    flag(stack, role_of_function(stack) == Some(Role::Library))
+    return_flag(stack, role_of_function(stack) == Some(Role::Library))
 }
 
 fn is_called_by_library(stack: Stack) -> Returned {
-    flag(stack, stack.calling_chunk().is_some_and(|chunk| stack.host.seal.role_of(chunk) == Role::Library))
+    let role = stack.calling_chunk().map(|chunk| stack.host.seal.role_of(chunk));
+    return_flag(stack, role == Some(Role::Library))
+}
+
+fn is_sealed(stack: Stack) -> Returned {
+    return_flag(stack, stack.host.seal.is_on())
+}
+
+fn is_caching(stack: Stack) -> Returned {
+    return_flag(stack, stack.host.seal.is_caching.get())
 }
 
 fn this_run(stack: Stack) -> Returned {
-    Ok(stack.push(stack::Value::Number(stack.host.seal.run() as f64)))
+    Ok(stack.push(stack::Value::Number(stack.host.seal.current_run() as f64)))
 }
 
-/// Whether a variable that was made in the given run is sealed. With no run, it is one of a file's own.
+/// Whether a variable that was made in the given run is sealed. The run is nil for a variable at the top of a file.
 fn is_older(stack: Stack) -> Returned {
     let seal = &stack.host.seal;
-    flag(stack, seal.is_on() && stack.argument(0) != stack::Value::Number(seal.run() as f64))
+    return_flag(stack, seal.is_on() && stack.argument(0) != stack::Value::Number(seal.current_run() as f64))
 }
 
 fn refuse_assignment(stack: Stack) -> Returned {
@@ -86,10 +97,10 @@ fn refuse_assignment(stack: Stack) -> Returned {
 }
 
 /// Works out a result for a cache. The callback is not charged for it, or its budget would depend on what was cached.
-fn run_apart(_: &Lua, host: &Host, (body, arguments): (Function, MultiValue)) -> Result<(), Fault> {
+fn run_uncharged(_: &Lua, host: &Host, (body, arguments): (Function, MultiValue)) -> Result<(), Fault> {
     let outer_run = host.seal.begin_run();
     host.seal.is_caching.set(true);
-    let result = host.budget.apart(|| body.call::<()>(arguments));
+    let result = host.budget.run_uncharged(|| body.call::<()>(arguments));
     host.seal.is_caching.set(false);
     host.seal.resume_run(outer_run);
     Ok(result?)
@@ -97,12 +108,13 @@ fn run_apart(_: &Lua, host: &Host, (body, arguments): (Function, MultiValue)) ->
 
 fn print(_: &Lua, host: &Host, text: LuaString) -> Result<(), Fault> {
     host.budget.spend(2000 + text.as_bytes().len())?;
-    // A stranger's mod may not send commands to the terminal.
-    let harmless = |c: &char| !c.is_control() || matches!(c, '\n' | '\t');
-    print_line(text.to_string_lossy().chars().filter(harmless).take(10_000).collect());
+    // Control characters are dropped, so that a stranger's mod cannot send commands to the terminal.
+    let is_harmless = |c: &char| !c.is_control() || matches!(c, '\n' | '\t');
+    print_line(text.to_string_lossy().chars().filter(is_harmless).take(10_000).collect());
     Ok(())
 }
 
+/// Turns one of the engine's errors into a string, and leaves any other value as it is.
 fn describe(lua: &Lua, _: &Host, problem: Value) -> Result<Value, Fault> {
     match problem {
         Value::Error(error) => Ok(Value::String(lua.create_string(Fault::from(*error).to_string())?)),
@@ -125,7 +137,7 @@ pub fn add_natives(lua: &Lua, host: &Rc<Host>, natives: &Table) -> Result<(), Fa
     natives.set("calling_mod", native(lua, calling_mod, 0)?)?;
     natives.set("fail", native(lua, fail, 0)?)?;
     natives.set("count_cleanups", native(lua, count_cleanups, 0)?)?;
-    natives.set("frozen", native(lua, frozen, 0)?)?;
+    natives.set("is_frozen", native(lua, is_frozen, 0)?)?;
     natives.set("metatable", native(lua, metatable, 0)?)?;
     natives.set("captured_by", native(lua, captured_by, 0)?)?;
     natives.set("is_library_function", native(lua, is_library_function, 0)?)?;
@@ -133,9 +145,10 @@ pub fn add_natives(lua: &Lua, host: &Rc<Host>, natives: &Table) -> Result<(), Fa
     natives.set("this_run", native(lua, this_run, 0)?)?;
     natives.set("is_older", native(lua, is_older, 0)?)?;
     natives.set("refuse_assignment", native(lua, refuse_assignment, 0)?)?;
-    natives.set("is_sealed", native(lua, |stack| flag(stack, stack.host.seal.is_on()), 0)?)?;
-    natives.set("is_caching", native(lua, |stack| flag(stack, stack.host.seal.is_caching.get()), 0)?)?;
-    natives.set("run_apart", function(lua, host, run_apart)?)?;
+    natives.set("is_sealed", native(lua, is_sealed, 0)?)?;
+    natives.set("is_caching", native(lua, is_caching, 0)?)?;
+
+    natives.set("run_uncharged", function(lua, host, run_uncharged)?)?;
     natives.set("freeze", function(lua, host, freeze)?)?;
     natives.set("set_metatable", function(lua, host, set_metatable)?)?;
     natives.set("callback_number", function(lua, host, |_, host, ()| Ok(host.callback_number.get()))?)?;

@@ -1,17 +1,20 @@
 //! Where a mod's `print` goes.
 
 use std::cell::RefCell;
+use std::io::Write;
+
+const MOST_CAPTURED_LINES: usize = 1000;
 
 thread_local! {
     static PRINTED: RefCell<Option<Vec<String>>> = const { RefCell::new(None) };
 }
 
-/// The lines that mods printed on this thread since the last call. Before the first, they go to stderr.
+/// Returns the lines that mods printed on this thread since the last call. Until the first call, they go to stderr.
 pub fn capture_printed() -> Vec<String> {
     PRINTED.replace(Some(Vec::new())).unwrap_or_default()
 }
 
-/// For a load that the user did not ask for.
+/// Discards whatever mods print during `run`. This suits a load that the user did not ask for.
 pub fn unprinted<T>(run: impl FnOnce() -> T) -> T {
     let outer = PRINTED.replace(Some(Vec::new()));
     let result = run();
@@ -22,10 +25,13 @@ pub fn unprinted<T>(run: impl FnOnce() -> T) -> T {
 pub fn print_line(line: String) {
     PRINTED.with_borrow_mut(|captured| match captured {
         Some(lines) => {
-            if lines.len() < 1000 {
+            if lines.len() < MOST_CAPTURED_LINES {
                 lines.push(line);
             }
         }
-        None => drop(std::io::Write::write_all(&mut std::io::stderr(), (line + "\n").as_bytes())),
+        None => {
+            // Unlike `eprintln!`, this does not panic if stderr is closed.
+            let _ = std::io::stderr().write_all((line + "\n").as_bytes());
+        }
     });
 }

@@ -1,7 +1,7 @@
 //! Where Lua's time goes.
 //!
-//! Luau stops at every call, return and turn of a loop. The time since the last stop is put down to the function that
-//! is running, so a query's time is its caller's.
+//! Luau interrupts at every call, return and iteration of a loop. The time since the last interrupt is charged to the
+//! Lua function that is running, so the time of a query counts as its caller's.
 
 use crate::rules::Origin;
 use rustc_hash::FxHashMap;
@@ -12,14 +12,20 @@ pub struct Cost {
     pub name: String,
     pub origin: Origin,
     pub time: Duration,
-    /// Counted for callbacks only.
+    /// Calls are counted for callbacks only.
     pub calls: u64,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct FunctionId {
+    /// The address of the name of the function's chunk.
+    pub chunk_address: usize,
+    pub first_line: i32,
 }
 
 #[derive(Clone)]
 pub struct Profile {
-    /// By the address of a chunk's name, and the line on which the function begins.
-    pub functions: FxHashMap<(usize, i32), Cost>,
+    pub functions: FxHashMap<FunctionId, Cost>,
     pub callbacks: FxHashMap<u32, Cost>,
     /// What the measuring itself took.
     pub overhead: Duration,
@@ -49,8 +55,10 @@ impl Profile {
         self.since = Instant::now();
     }
 
-    pub(super) fn stop(&mut self, now: Instant, function: (usize, i32), describe: impl FnOnce() -> Cost) {
-        let Some(callback) = self.running.last().and_then(|callback| self.callbacks.get_mut(callback)) else { return };
+    /// Charges the time since the last interrupt to a function, and to the callback that is running.
+    pub(super) fn charge(&mut self, now: Instant, function: FunctionId, describe: impl FnOnce() -> Cost) {
+        let Some(running) = self.running.last() else { return };
+        let Some(callback) = self.callbacks.get_mut(running) else { return };
         callback.time += now - self.since;
         self.functions.entry(function).or_insert_with(describe).time += now - self.since;
         self.since = Instant::now();

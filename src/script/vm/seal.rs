@@ -11,25 +11,26 @@ use std::collections::BTreeMap;
 /// What a Lua file is, which decides what its code may change during a battle.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Role {
-    /// Nothing that outlasts the callback.
+    /// It may change nothing that outlasts the callback.
     Mod,
-    /// Its private tables and variables, which are put back when the callback ends.
+    /// It may change its private tables and variables, which are put back when the callback ends.
     Library,
-    /// Anything. The console has this role too.
+    /// It may change anything. The console has this role too.
     Test,
 }
 
 #[derive(Default)]
 pub struct Seal {
-    /// Set once the files have loaded.
+    /// The tables to freeze. They are set once the files have loaded.
     tables: OnceCell<Vec<mlua::Table>>,
     is_on: Cell<bool>,
-    /// Numbers the outermost callbacks and the calls of cached functions. It is 0 while files load.
+    /// The number of the current run, or 0 while files load. Each outermost callback is a run, and so is each call of
+    /// a cached function.
     run: Cell<u64>,
     latest_run: Cell<u64>,
     /// Whether a cached function is working out a result.
     pub is_caching: Cell<bool>,
-    /// By the names of their chunks, the files whose role is not `Mod`.
+    /// The role of each file that is not a plain `Mod`, by the name of its chunk.
     roles: RefCell<BTreeMap<String, Role>>,
 }
 
@@ -44,18 +45,18 @@ impl Seal {
         self.roles.borrow().get(chunk).copied().unwrap_or(Role::Mod)
     }
 
-    pub fn close_over(&self, tables: Vec<mlua::Table>) {
+    pub fn seal_tables(&self, tables: Vec<mlua::Table>) {
         self.tables.get_or_init(|| tables);
-        self.switch(true);
+        self.set_on(true);
     }
 
     pub fn is_on(&self) -> bool {
         self.is_on.get()
     }
 
-    /// Only a test ever switches it off again.
+    /// Freezes or unfreezes the tables. Only tests ever switch the seal off again.
     #[inline]
-    pub fn switch(&self, on: bool) {
+    pub fn set_on(&self, on: bool) {
         if on != self.is_on.get()
             && let Some(tables) = self.tables.get()
         {
@@ -66,11 +67,11 @@ impl Seal {
         }
     }
 
-    pub fn run(&self) -> u64 {
+    pub fn current_run(&self) -> u64 {
         self.run.get()
     }
 
-    /// Gives the run that was under way, for `resume_run`.
+    /// Returns the run that was under way, to be passed to `resume_run`.
     #[inline]
     pub fn begin_run(&self) -> u64 {
         self.latest_run.update(|latest| latest + 1);
@@ -81,7 +82,7 @@ impl Seal {
         self.run.set(run);
     }
 
-    /// Puts Luau's words for a write to a frozen table into a modder's.
+    /// Replaces Luau's message for a write to a frozen table with one that tells a modder what to do.
     pub fn explain(&self, mut fault: Fault) -> Fault {
         if self.is_on() && fault.message.ends_with("attempt to modify a readonly table") {
             fault.message = "a callback cannot change a global, or a table that was made before the callback began, \

@@ -9,17 +9,20 @@ local pack = rawget(table, "pack")
 
 -- Past this many bytes, all results are forgotten when the callback ends.
 local MOST_BYTES = 32 * 1024 * 1024
-local KINDS = { number = true, string = true, boolean = true, ["nil"] = true }
--- Keys that no argument can be.
-local NIL, RESULT = {}, {}
+local ARGUMENT_TYPES = { number = true, string = true, boolean = true, ["nil"] = true }
+-- No argument can be equal to these keys.
+local NIL = {}
+local RESULT = {}
 
--- The list of functions is sealed with all that they hold.
+-- The cached functions are listed so that they get sealed, with all that they refer to.
 local cache = { functions = {} }
--- For each function, a tree with a level for each argument.
-local trees, bytes = {}, 0
+-- Each function has a tree of results, with a level for each argument.
+local trees = {}
+local bytes = 0
 
 local function forget_all()
-  trees, bytes = {}, 0
+  trees = {}
+  bytes = 0
 end
 
 ---@param number integer The function's place in `cache.functions`.
@@ -29,7 +32,8 @@ local function node_for(number, ...)
   trees[number] = node
   for position = 1, select("#", ...) do
     local argument = select(position, ...)
-    if not KINDS[type(argument)] or argument ~= argument then
+    -- NaN is the one value that differs from itself, and it cannot be a key.
+    if not ARGUMENT_TYPES[type(argument)] or argument ~= argument then
       native.fail("a cached function takes only numbers, strings and booleans, and its argument " .. position
         .. " is none of these: pass what it needs, such as `unit.type`")
     end
@@ -46,19 +50,24 @@ local function name_of_call(number, ...)
   local parts = { tostring(number) }
   for position = 1, select("#", ...) do
     local argument = select(position, ...)
-    parts[position + 1] = type(argument) == "string" and string.format("%q", argument) or tostring(argument)
+    if type(argument) == "string" then
+      parts[position + 1] = string.format("%q", argument)
+    else
+      parts[position + 1] = tostring(argument)
+    end
   end
   return table.concat(parts, ",") .. "#"
 end
 
 ---@param number integer
 ---@param node table
-local function work_out(number, node, ...)
+local function compute_result(number, node, ...)
   local before = kilobytes_used()
   local was_full = bytes > MOST_BYTES
   local results = pack(cache.functions[number](...))
   seal.keep_result(results, name_of_call(number, ...))
   node[RESULT] = results
+
   bytes = bytes + 256 + 1024 * math.max(kilobytes_used() - before, 0)
   if bytes > MOST_BYTES and not was_full then cleanup.add(forget_all) end
 end
@@ -68,6 +77,7 @@ end
 function cache.cached(body)
   if type(body) ~= "function" then native.fail("`acies.cached` needs a function, and was given " .. type(body)) end
   if native.is_sealed() then native.fail("`acies.cached` works only while files load: call it at the top of one") end
+
   local number = #cache.functions + 1
   cache.functions[number] = body
   return function(...)
@@ -75,7 +85,11 @@ function cache.cached(body)
     -- Until the files have loaded, they may still change what the function reads.
     if not native.is_sealed() then return body(...) end
     if not node[RESULT] then
-      if native.is_caching() then work_out(number, node, ...) else native.run_apart(work_out, number, node, ...) end
+      if native.is_caching() then
+        compute_result(number, node, ...)
+      else
+        native.run_uncharged(compute_result, number, node, ...)
+      end
     end
     return unpack(node[RESULT], 1, node[RESULT].n)
   end

@@ -1,4 +1,4 @@
--- Work that is put off until the running callback ends. `Host::metered` has it done.
+-- Work that is put off until the running callback ends. `Host::metered` runs it.
 ---@type table<string, function>
 local native = ...
 local cleanup = {}
@@ -12,10 +12,13 @@ function cleanup.add(task)
   native.count_cleanups(#tasks)
 end
 
---- Does the latest tasks first.
+--- Runs the tasks, the latest first.
 ---@param kept integer How many belong to callbacks that are still running.
 function cleanup.run(kept)
-  while #tasks > kept do table.remove(tasks)() end
+  while #tasks > kept do
+    local task = table.remove(tasks)
+    task()
+  end
 end
 
 return cleanup

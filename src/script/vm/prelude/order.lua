@@ -7,10 +7,10 @@ local native = ...
 local sorted_keys = native.sorted_keys
 
 -- The id of the stored table that each proxy stands for. Proxies come and go, so they cannot be ordered by age.
-local ids = setmetatable({}, { __mode = "k" })
--- A name for each table in a cache, whose age says only when it was first asked for.
+local stored_ids = setmetatable({}, { __mode = "k" })
+-- A name for each table in a cache. Its age depends on when it was first asked for, so it cannot be ordered by age.
 local names = setmetatable({}, { __mode = "k" })
-local order = { ids = ids, names = names }
+local order = { stored_ids = stored_ids, names = names }
 
 ---@class acies.SortedKeys
 ---@field keys any[]
@@ -26,7 +26,7 @@ local walks = setmetatable({}, { __mode = "k" })
 local function begin_walk(from, key)
   local cleared = nil
   if rawget(from, key) == nil then cleared = key end
-  local walk = { keys = sorted_keys(from, ids, names, cleared), positions = {} }
+  local walk = { keys = sorted_keys(from, stored_ids, names, cleared), positions = {} }
   for position, each in ipairs(walk.keys) do walk.positions[each] = position end
   walks[from] = walk
   return walk
@@ -38,10 +38,11 @@ end
 function order.next(from, key)
   if key == nil then
     walks[from] = nil
-    local first = native.first_key(from, ids, names)
+    local first = native.first_key(from, stored_ids, names)
     if first == nil then return nil end
     return first, rawget(from, first)
   end
+
   local walk = walks[from]
   if not (walk and walk.positions[key]) then walk = begin_walk(from, key) end
   for position = walk.positions[key] + 1, #walk.keys do
@@ -53,13 +54,15 @@ end
 
 --- A function that answers as `next` does, and is quicker for one walk of this table from its start.
 ---@param from table
----@param any_next function For any other table or key.
+---@param any_next function It is called for any other table or key.
 ---@return function
 function order.iterator(from, any_next)
-  local keys = sorted_keys(from, ids, names)
+  local keys = sorted_keys(from, stored_ids, names)
   local position = 0
   return function(walked, key)
-    if not (rawequal(walked, from) and rawequal(key, keys[position])) then return any_next(walked, key) end
+    local continues_walk = rawequal(walked, from) and rawequal(key, keys[position])
+    if not continues_walk then return any_next(walked, key) end
+
     for later = position + 1, #keys do
       local value = rawget(from, keys[later])
       if value ~= nil then

@@ -4,7 +4,8 @@
 -- scratch. They are put back when the callback ends. `syntax/write_guards.rs` puts in the calls that tell of a change.
 ---@type table<string, function>, table<string, any>, table<string, function>
 local native, order, cleanup = ...
-local frozen, freeze = native.frozen, native.freeze
+local is_frozen = native.is_frozen
+local freeze = native.freeze
 
 -- The tables that a library may change, and each mod's globals.
 local private = setmetatable({}, { __mode = "k" })
@@ -26,25 +27,33 @@ end
 ---@param step? function How to walk a table, where the order matters.
 ---@return table[], any[]
 local function reachable(starts, stops_at, step)
-  local tables, stops, open, seen = {}, {}, {}, {}
+  local tables = {}
+  local stops = {}
+  local queue = {}
+  local seen = {}
+
   local function visit(value, is_start)
     local kind = type(value)
-    if kind ~= "table" and kind ~= "function" or seen[value] then return end
+    if kind ~= "table" and kind ~= "function" then return end
+    if seen[value] then return end
     seen[value] = true
-    if stops_at and not (is_start and kind == "table") and stops_at(value) then
+
+    local is_starting_table = is_start and kind == "table"
+    if stops_at and not is_starting_table and stops_at(value) then
       stops[#stops + 1] = value
     else
-      open[#open + 1] = value
+      queue[#queue + 1] = value
     end
   end
+
   for _, start in ipairs(starts) do visit(start, true) end
   local done = 0
-  while done < #open do
+  while done < #queue do
     done = done + 1
-    local value = open[done]
+    local value = queue[done]
     if type(value) == "function" then
       for _, variable in ipairs(native.captured_by(value)) do visit(variable) end
-    elseif not frozen(value) and not order.ids[value] then
+    elseif not is_frozen(value) and not order.stored_ids[value] then
       tables[#tables + 1] = value
       visit(native.metatable(value))
       for key, item in step or next, value do
@@ -73,7 +82,8 @@ end
 ---@param value any
 ---@return boolean
 local function belongs_to_library(value)
-  return private[value] or type(value) == "function" and native.is_library_function(value)
+  if private[value] then return true end
+  return type(value) == "function" and native.is_library_function(value)
 end
 
 --- Every table that a callback could reach. What only a library can reach becomes private to it.
@@ -85,6 +95,7 @@ function seal.find_tables(roots, libraries)
   local tables, stops = reachable(roots, belongs_to_library)
   local of_mods = {}
   for _, each in ipairs(tables) do of_mods[each] = true end
+
   for _, module in ipairs(libraries) do stops[#stops + 1] = module end
   local behind_libraries = reachable(stops, function(value) return of_mods[value] end)
   for _, each in ipairs(behind_libraries) do
@@ -93,6 +104,7 @@ function seal.find_tables(roots, libraries)
       tables[#tables + 1] = each
     end
   end
+
   for _, each in ipairs(tables) do
     local metatable = native.metatable(each)
     if metatable then seal.make_strong(metatable) end
@@ -104,8 +116,9 @@ end
 ---@param result any
 ---@param name string
 function seal.keep_result(result, name)
-  for place, each in ipairs((reachable({ result }, nil, order.next))) do
-    order.names[each] = name .. place
+  local tables = reachable({ result }, nil, order.next)
+  for position, each in ipairs(tables) do
+    order.names[each] = name .. position
     freeze(each, true)
   end
 end
@@ -114,10 +127,14 @@ end
 ---@param value any
 ---@return any value
 function seal.open(value)
-  if not (private[value] and frozen(value) and native.is_called_by_library()) then return value end
-  local metatable, contents = native.metatable(value), {}
+  local should_open = private[value] and is_frozen(value) and native.is_called_by_library()
+  if not should_open then return value end
+
+  local metatable = native.metatable(value)
+  local contents = {}
   for key, item in next, value do contents[key] = item end
   freeze(value, false)
+
   cleanup.add(function()
     freeze(value, false)
     for key in next, value do rawset(value, key, nil) end

@@ -3,21 +3,28 @@
 local native, order, cleanup = ...
 
 -- A stored table is an empty proxy, with its battle and its id (or, for a mod's root, the mod's id) kept here.
-local battles, ids = setmetatable({}, { __mode = "k" }), order.ids
-local stored = { __metatable = "storage" }
+local battles = setmetatable({}, { __mode = "k" })
+local ids = order.stored_ids
+local proxy_metatable = { __metatable = "storage" }
 
 -- Each battle's proxies by id. A proxy holds its battle's list, so a stored table has one proxy while any is in use.
 local WEAK_VALUES = { __mode = "v" }
-local proxies_by_battle, lists = setmetatable({}, WEAK_VALUES), setmetatable({}, { __mode = "k" })
+local proxies_by_battle = setmetatable({}, WEAK_VALUES)
+local lists = setmetatable({}, { __mode = "k" })
 
+--- Turns an empty table into the proxy of a stored one.
 ---@param battle userdata
 ---@param id integer|string
 ---@param shell table
 ---@return table
-local function stand_in(battle, id, shell)
+local function make_proxy(battle, id, shell)
   local known = proxies_by_battle[battle] or setmetatable({}, WEAK_VALUES)
-  battles[shell], ids[shell], proxies_by_battle[battle], lists[shell], known[id] = battle, id, known, known, shell
-  return setmetatable(shell, stored)
+  battles[shell] = battle
+  ids[shell] = id
+  proxies_by_battle[battle] = known
+  lists[shell] = known
+  known[id] = shell
+  return setmetatable(shell, proxy_metatable)
 end
 
 ---@param battle userdata
@@ -25,7 +32,8 @@ end
 ---@return table
 local function proxy(battle, id)
   local known = proxies_by_battle[battle]
-  return known and known[id] or stand_in(battle, id, {})
+  local existing = known and known[id]
+  return existing or make_proxy(battle, id, {})
 end
 
 ---@param from table
@@ -34,7 +42,8 @@ end
 local function next_stored(from, key)
   local next_key, value, is_table = native.next(battles[from], ids[from], key)
   if next_key == nil then return nil end
-  return next_key, is_table and proxy(battles[from], value) or value
+  if is_table then value = proxy(battles[from], value) end
+  return next_key, value
 end
 
 --- A stored table's entries as an ordinary table. Any other value is given back as it is.
@@ -60,6 +69,7 @@ local function check_storable(battle, value, inside, depth)
   if getmetatable(value) then
     native.fail("a table with a metatable cannot be stored: store plain data, and pass it to the object's functions")
   end
+
   inside[value] = true
   for key, item in order.next, value do
     native.check(battle, key, true)
@@ -68,13 +78,17 @@ local function check_storable(battle, value, inside, depth)
   inside[value] = nil
 end
 
---- Makes a table that stood in for a stored one an ordinary table again, with the contents that it had.
+--- Turns a proxy back into an ordinary table, with the contents that it had.
 ---@param shell table
 ---@param contents table
 local function release(shell, contents)
-  local known, id = lists[shell], ids[shell]
+  local known = lists[shell]
+  local id = ids[shell]
   if rawequal(known[id], shell) then known[id] = nil end
-  battles[shell], ids[shell], lists[shell] = nil, nil, nil
+  battles[shell] = nil
+  ids[shell] = nil
+  lists[shell] = nil
+
   native.set_metatable(shell, nil)
   for name, item in next, contents do shell[name] = item end
 end
@@ -87,33 +101,37 @@ end
 local function put(battle, id, key, value)
   if type(value) ~= "table" then return native.set(battle, id, key, value) end
   if not ids[value] then
-    local own, contents = native.new(battle), {}
+    local new_id = native.new(battle)
+    local contents = {}
     for name, item in next, value do contents[name] = item end
-    for name, item in order.next, contents do put(battle, own, name, item) end
-    if native.frozen(value) then return native.link(battle, id, key, battle, own) end
+    for name, item in order.next, contents do put(battle, new_id, name, item) end
+
+    -- A frozen table cannot be written to later, so it need not become a proxy.
+    if native.is_frozen(value) then return native.link(battle, id, key, battle, new_id) end
     for name in next, contents do value[name] = nil end
-    stand_in(battle, own, value)
+    make_proxy(battle, new_id, value)
     cleanup.add(function() release(value, contents) end)
   end
   native.link(battle, id, key, battles[value], ids[value])
 end
 
 local get = native.get
-function stored.__index(from, key)
+function proxy_metatable.__index(from, key)
   local battle = battles[from]
   local value, is_table = get(battle, ids[from], key)
   if is_table then return proxy(battle, value) end
   return value
 end
 
-function stored.__len(from) return native.length(battles[from], ids[from]) end
-function stored.__eq(one, other) return battles[one] == battles[other] and ids[one] == ids[other] end
-function stored.__iter(from) return next_stored, from end
-function stored.__newindex(into, key, value)
+function proxy_metatable.__len(from) return native.length(battles[from], ids[from]) end
+function proxy_metatable.__eq(one, other) return battles[one] == battles[other] and ids[one] == ids[other] end
+function proxy_metatable.__iter(from) return next_stored, from end
+function proxy_metatable.__newindex(into, key, value)
   if type(value) ~= "table" then
     native.set(battles[into], ids[into], key, value)
     return
   end
+
   native.check(battles[into], key, true)
   check_storable(battles[into], value, {}, 1)
   local steps = native.undo_steps(battles[into])
@@ -121,19 +139,27 @@ function stored.__newindex(into, key, value)
   native.undo_steps(battles[into], steps)
 end
 
---- For the engine, when a table is used as a key.
+--- The id of a table in this battle's storage. The engine asks for it when a table is used as a key.
 ---@param battle userdata
 ---@param key table
 ---@return integer|string|nil
-local function id_of(battle, key) return battles[key] == battle and ids[key] or nil end
+local function id_of(battle, key)
+  if battles[key] ~= battle then return nil end
+  return ids[key]
+end
 
 ---@param list table
 ---@param position any
 ---@return any
 local function remove(list, position)
   local length = #list
-  position = position == nil and length or math.modf(position)
+  if position == nil then
+    position = length
+  else
+    position = math.modf(position)
+  end
   if position < 1 or position > length then return end
+
   local item = list[position]
   for i = position, length - 1 do list[i] = list[i + 1] end
   list[length] = nil
@@ -142,9 +168,13 @@ end
 
 ---@param list table
 local function insert(list, ...)
-  local length, count = #list, select("#", ...)
+  local length = #list
+  local count = select("#", ...)
   if count ~= 1 and count ~= 2 then native.fail("wrong number of arguments to 'insert'") end
-  local position, item = count == 1 and length + 1 or math.modf((...)), select(count, ...)
+
+  local position = length + 1
+  if count == 2 then position = math.modf((...)) end
+  local item = select(count, ...)
   if position >= 1 and position <= length then
     check_storable(battles[list], item, {}, 1)
     for i = length, position, -1 do list[i + 1] = list[i] end
@@ -161,6 +191,11 @@ local function sort(list, before)
 end
 
 return {
-  proxy = proxy, plain = plain, id_of = id_of,
-  next = next_stored, insert = insert, remove = remove, sort = sort,
+  proxy = proxy,
+  plain = plain,
+  id_of = id_of,
+  next = next_stored,
+  insert = insert,
+  remove = remove,
+  sort = sort,
 }
