@@ -1,63 +1,91 @@
-//! Showing events as motion. The battle has already changed: this only decides where and how things are drawn.
+//! Shows events as motion. The battle has already changed, so this only decides where and how things are drawn.
+//!
+//! All times are in seconds at normal speed.
+
+use std::f64::consts::PI;
 
 use egui::Vec2;
 use rustc_hash::FxHashMap;
 
-use super::camera::middle_of;
-use super::soldiers::Figure;
 use crate::grid::Tile;
 use crate::rules::Battle;
 use crate::rules::content::Weapon;
 use crate::rules::state::{Event, UnitId};
+use crate::ui::render::camera::middle_of;
+use crate::ui::render::soldiers::Figure;
 
-/// In seconds at normal speed.
-const STEP: f64 = 0.13;
-const BLOW: f64 = 0.36;
-const AFTERMATH: f64 = 0.8;
-const MOST_EFFECTS: usize = 600;
-/// A blow after a run of so many tiles lands as a charge.
-const RUN_UP: u32 = 3;
-/// In a larger battle, numbers for every blow would cover the fight.
-const MOST_UNITS_NUMBERED: u32 = 16;
+const STEP_TIME: f64 = 0.13;
+const STRIKE_TIME: f64 = 0.36;
+const FLIGHT_TIME: f64 = 1.4 * STRIKE_TIME;
+const TEXT_TIME: f64 = 0.8;
+
+/// No more effects than this are shown at once, and no more dying units.
+const MAX_EFFECTS: usize = 600;
+/// A melee hit is shown as a charge if the attacker has walked at least this far in its turn.
+const MIN_CHARGE_DISTANCE: u32 = 3;
+/// In a battle with more units than this, a number for every hit would cover the fight.
+const MAX_UNITS_IN_SMALL_BATTLE: u32 = 16;
 
 struct Walk {
+    /// The first is the tile where the walk began.
     tiles: Vec<Tile>,
-    began: f64,
+    started: f64,
 }
 
-pub enum Sight {
+impl Walk {
+    fn step_count(&self) -> usize {
+        self.tiles.len() - 1
+    }
+}
+
+struct Strike {
+    /// A unit vector from the attacker toward the target.
+    direction: Vec2,
+    started: f64,
+}
+
+/// A unit that has been killed is drawn standing until the hit has landed.
+struct Death {
+    unit: UnitId,
+    falls_at: f64,
+}
+
+pub enum EffectKind {
     Shot { from: Tile },
     Spark { from: Tile, is_charge: bool },
-    Text { text: String, harmful: bool },
+    Text { text: String, is_harmful: bool },
 }
 
 pub struct Effect {
-    pub sight: Sight,
+    pub kind: EffectKind,
     pub at: Tile,
-    began: f64,
-    lasts: f64,
+    starts: f64,
+    duration: f64,
 }
 
 #[derive(Default)]
 pub struct Animation {
-    /// Runs faster at higher speeds.
+    /// The present time. It runs faster when the game's speed is higher.
     clock: f64,
     walks: FxHashMap<UnitId, Walk>,
-    /// When each began, and which way it goes.
-    blows: FxHashMap<UnitId, (f64, Vec2)>,
-    /// The dead stand until the blow has landed.
-    falling: Vec<(UnitId, f64)>,
+    strikes: FxHashMap<UnitId, Strike>,
+    deaths: Vec<Death>,
     effects: Vec<Effect>,
 }
 
+fn is_small(battle: &Battle) -> bool {
+    battle.state().progress.living_at_turn_start <= MAX_UNITS_IN_SMALL_BATTLE
+}
+
 impl Animation {
+    /// Moves the clock on, and drops whatever has finished.
     pub fn advance(&mut self, seconds: f64) {
         self.clock += seconds;
-        let clock = self.clock;
-        self.walks.retain(|_, walk| clock < walk.began + STEP * (walk.tiles.len() - 1) as f64);
-        self.blows.retain(|_, (began, _)| clock < *began + BLOW);
-        self.falling.retain(|&(_, lands)| clock < lands);
-        self.effects.retain(|effect| clock < effect.began + effect.lasts);
+        let now = self.clock;
+        self.walks.retain(|_, walk| now < walk.started + STEP_TIME * walk.step_count() as f64);
+        self.strikes.retain(|_, strike| now < strike.started + STRIKE_TIME);
+        self.deaths.retain(|death| now < death.falls_at);
+        self.effects.retain(|effect| now < effect.starts + effect.duration);
     }
 
     pub fn skip(&mut self) {
@@ -65,88 +93,116 @@ impl Animation {
     }
 
     pub fn is_running(&self) -> bool {
-        !(self.walks.is_empty() && self.effects.is_empty() && self.blows.is_empty() && self.falling.is_empty())
+        !self.walks.is_empty() || !self.effects.is_empty() || !self.strikes.is_empty() || !self.deaths.is_empty()
     }
 
-    /// Gives how long the next actor should wait, which is less than the motion lasts so that they overlap.
+    /// Starts the animations for some events, and returns how long the next actor should wait.
+    /// That is less time than the animations take, so that one actor's motion overlaps the next one's.
     pub fn show(&mut self, battle: &Battle, events: &[Event]) -> f64 {
-        let mut longest_walk = 0;
-        let mut pause = 0.0_f64;
-        let is_numbered = battle.state().progress.living_at_turn_start <= MOST_UNITS_NUMBERED;
+        let is_small_battle = is_small(battle);
+        let mut most_steps = 0;
+        let mut attack_pause = 0.0;
         for event in events {
-            let mut add = |sight, at, delay: f64, lasts| {
-                if self.effects.len() < MOST_EFFECTS {
-                    self.effects.push(Effect { sight, at, began: self.clock + delay, lasts });
-                }
-            };
-            let text = |text: String, harmful| Sight::Text { text, harmful };
             match *event {
                 Event::Stepped { unit, from, to, .. } => {
-                    let walk = self.walks.entry(unit).or_insert_with(|| Walk { tiles: vec![from], began: self.clock });
+                    let walk =
+                        self.walks.entry(unit).or_insert_with(|| Walk { tiles: vec![from], started: self.clock });
                     walk.tiles.push(to);
-                    longest_walk = longest_walk.max(walk.tiles.len() - 1);
+                    most_steps = most_steps.max(walk.step_count());
                 }
-                Event::Attacked { attacker, target, hit, weapon, .. } => {
-                    let from = battle[attacker].at;
-                    let at = battle[target].at;
-                    let is_shot = weapon.1 == Weapon::Missile;
-                    if is_shot {
-                        add(Sight::Shot { from }, at, 0.0, 1.4 * BLOW);
-                    }
-                    if hit {
-                        let is_charge = !is_shot && battle[attacker].turn.walked >= RUN_UP;
-                        add(Sight::Spark { from, is_charge }, at, BLOW * if is_shot { 1.4 } else { 0.5 }, BLOW);
-                    } else if is_numbered {
-                        add(text("miss".to_owned(), false), at, BLOW, AFTERMATH / 2.0);
-                    }
-                    self.blows.insert(attacker, (self.clock, (middle_of(at) - middle_of(from)).normalized()));
-                    pause = pause.max(BLOW / if is_numbered { 1.5 } else { 6.0 });
+                Event::Attacked { attacker, target, hit, weapon: (_, weapon), .. } => {
+                    self.start_attack(battle, attacker, target, weapon, hit);
+                    attack_pause = if is_small_battle { STRIKE_TIME / 1.5 } else { STRIKE_TIME / 6.0 };
                 }
-                Event::Damaged { unit, amount, .. } if is_numbered => {
-                    add(text(format!("-{amount:.0}"), true), battle[unit].at, BLOW, AFTERMATH)
+                Event::Damaged { unit, amount, .. } if is_small_battle => {
+                    let text = EffectKind::Text { text: format!("-{amount:.0}"), is_harmful: true };
+                    self.add_effect(text, battle[unit].at, STRIKE_TIME, TEXT_TIME);
                 }
-                Event::Healed { unit, amount, .. } if is_numbered => {
-                    add(text(format!("+{amount:.0}"), false), battle[unit].at, 0.0, AFTERMATH)
+                Event::Healed { unit, amount, .. } if is_small_battle => {
+                    let text = EffectKind::Text { text: format!("+{amount:.0}"), is_harmful: false };
+                    self.add_effect(text, battle[unit].at, 0.0, TEXT_TIME);
                 }
-                Event::SkillUsed { unit, skill, formation, .. } if is_numbered || formation.is_some() => {
-                    add(text(battle.rules().skills.name(skill).to_owned(), false), battle[unit].at, 0.0, AFTERMATH);
+                Event::SkillUsed { unit, skill, formation, .. } if is_small_battle || formation.is_some() => {
+                    let name = battle.rules().skills.name(skill).to_owned();
+                    let text = EffectKind::Text { text: name, is_harmful: false };
+                    self.add_effect(text, battle[unit].at, 0.0, TEXT_TIME);
                 }
-                Event::Died { unit, .. } if self.falling.len() < MOST_EFFECTS => {
-                    self.falling.push((unit, self.clock + BLOW))
+                Event::Died { unit, .. } if self.deaths.len() < MAX_EFFECTS => {
+                    self.deaths.push(Death { unit, falls_at: self.clock + STRIKE_TIME });
                 }
                 _ => {}
             }
         }
-        pause.max(longest_walk as f64 * STEP * 0.6)
+
+        let walk_pause = most_steps as f64 * STEP_TIME * 0.6;
+        walk_pause.max(attack_pause)
     }
 
-    /// In tiles.
+    fn start_attack(&mut self, battle: &Battle, attacker: UnitId, target: UnitId, weapon: Weapon, hit: bool) {
+        let from = battle[attacker].at;
+        let to = battle[target].at;
+        let is_shot = weapon == Weapon::Missile;
+        if is_shot {
+            self.add_effect(EffectKind::Shot { from }, to, 0.0, FLIGHT_TIME);
+        }
+
+        if hit {
+            let is_charge = !is_shot && battle[attacker].turn.walked >= MIN_CHARGE_DISTANCE;
+            let delay = if is_shot { FLIGHT_TIME } else { 0.5 * STRIKE_TIME };
+            self.add_effect(EffectKind::Spark { from, is_charge }, to, delay, STRIKE_TIME);
+        } else if is_small(battle) {
+            let text = EffectKind::Text { text: "miss".to_owned(), is_harmful: false };
+            self.add_effect(text, to, STRIKE_TIME, TEXT_TIME / 2.0);
+        }
+
+        let direction = (middle_of(to) - middle_of(from)).normalized();
+        self.strikes.insert(attacker, Strike { direction, started: self.clock });
+    }
+
+    fn add_effect(&mut self, kind: EffectKind, at: Tile, delay: f64, duration: f64) {
+        if self.effects.len() < MAX_EFFECTS {
+            self.effects.push(Effect { kind, at, starts: self.clock + delay, duration });
+        }
+    }
+
+    /// The point of the map, in tiles, at which to draw a unit that the battle has on the tile `at`.
     #[inline]
     pub fn position(&self, unit: UnitId, at: Tile) -> Vec2 {
         let Some(walk) = self.walks.get(&unit) else { return middle_of(at) };
-        let steps = ((self.clock - walk.began) / STEP) as f32;
-        let along = |index: usize| middle_of(walk.tiles.get(index).copied().unwrap_or(at));
-        along(steps as usize) + (along(steps as usize + 1) - along(steps as usize)) * steps.fract()
+        let steps_taken = ((self.clock - walk.started) / STEP_TIME) as f32;
+        let point_after = |steps: usize| middle_of(walk.tiles.get(steps).copied().unwrap_or(at));
+        let previous = point_after(steps_taken as usize);
+        let next = point_after(steps_taken as usize + 1);
+        previous + (next - previous) * steps_taken.fract()
     }
 
+    /// Puts a unit's figure into the pose of its walk and its strike.
     pub fn pose(&self, unit: UnitId, mut figure: Figure) -> Figure {
         if let Some(walk) = self.walks.get(&unit) {
-            figure.stride = ((self.clock - walk.began) / STEP * 4.0 + f64::from(unit.0)).sin() as f32;
+            // Each unit has its own phase, so that they do not all walk in step.
+            let UnitId(phase) = unit;
+            let steps_taken = (self.clock - walk.started) / STEP_TIME;
+            figure.stride = (steps_taken * 4.0 + f64::from(phase)).sin() as f32;
         }
-        if let Some(&(began, way)) = self.blows.get(&unit) {
-            figure.thrust = ((self.clock - began) / BLOW * std::f64::consts::PI).sin() as f32;
-            figure.ahead = (figure.ahead + (way - figure.ahead) * (1.6 * figure.thrust).min(1.0)).normalized();
+
+        if let Some(strike) = self.strikes.get(&unit) {
+            let progress = (self.clock - strike.started) / STRIKE_TIME;
+            figure.thrust = (progress * PI).sin() as f32;
+            // He turns toward the target as he strikes, and back again afterwards.
+            let turn = (1.6 * figure.thrust).min(1.0);
+            figure.forward = (figure.forward + (strike.direction - figure.forward) * turn).normalized();
         }
         figure
     }
 
-    pub fn falling(&self) -> impl Iterator<Item = UnitId> {
-        self.falling.iter().map(|&(unit, _)| unit)
+    /// The units that are dead in the battle, but are still drawn standing.
+    pub fn dying_units(&self) -> impl Iterator<Item = UnitId> {
+        self.deaths.iter().map(|death| death.unit)
     }
 
-    /// Those that have begun, each with how far through it is.
+    /// The effects that have started, each with its progress from 0 to 1.
     pub fn effects(&self) -> impl Iterator<Item = (&Effect, f32)> {
-        let begun = self.effects.iter().filter(|effect| effect.began <= self.clock);
-        begun.map(|effect| (effect, ((self.clock - effect.began) / effect.lasts) as f32))
+        let started = self.effects.iter().filter(|effect| effect.starts <= self.clock);
+        started.map(|effect| (effect, ((self.clock - effect.starts) / effect.duration) as f32))
     }
 }

@@ -1,14 +1,18 @@
-//! How each type of unit and terrain looks, and the one sheet that holds every picture.
+//! Decides how each type of unit and terrain looks.
 
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::canvas::{CELL, COLUMNS, Cell, Image};
-use crate::rules::content::{Category, Id, Ruleset, Sprite, Stat, Terrain, UnitType, Weapon};
+use crate::rules::content::{Category, Id, Ruleset, Sprite, Stat, Terrain, UnitType, Weapon, WeaponType};
 use crate::script::Library;
+use crate::ui::render::canvas::{Cell, Image};
+use crate::ui::render::sprite_sheet::SheetBuilder;
 
-const MOST_CELLS: usize = 64 * COLUMNS;
+/// A unit with no sprite is drawn as a rider if it is at least this fast.
+const MIN_RIDER_SPEED: f64 = 6.0;
+/// A melee weapon is drawn as a spear if it reaches at least this far.
+const MIN_SPEAR_RANGE: f64 = 2.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Mount {
@@ -16,9 +20,10 @@ pub enum Mount {
     Horse,
     Chariot,
     Elephant,
-    Engine,
+    SiegeEngine,
 }
 
+/// What a soldier is drawn carrying.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Gear {
     Sword,
@@ -26,18 +31,21 @@ pub enum Gear {
     Bow,
     Javelin,
     Gun,
+    /// The gear of a unit that has no weapon.
     Satchel,
 }
 
+/// How a type of unit is drawn.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Look {
     pub mount: Mount,
     pub gear: Gear,
-    pub leads: bool,
-    /// A mod's own picture, which takes the figure's place.
+    pub is_leader: bool,
+    /// A mod's own picture, which is drawn instead of a soldier.
     pub emblem: Option<Cell>,
 }
 
+/// What is painted on a terrain besides its colour.
 #[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub enum Cover {
     Plain,
@@ -46,144 +54,158 @@ pub enum Cover {
     Boulders,
 }
 
+/// How a type of terrain is painted.
 #[derive(Clone)]
 pub struct Surface {
     pub colour: [f32; 3],
     pub cover: Cover,
-    /// A mod's own picture, laid on each tile.
+    /// A mod's own picture, which is laid on each tile.
     pub texture: Option<Rc<Image>>,
 }
 
 pub struct Art {
+    /// The sprite sheet that every `Cell` refers to.
     pub sheet: Rc<Image>,
     looks: FxHashMap<Id, Look>,
     surfaces: FxHashMap<Id, Surface>,
 }
 
-/// A stock sprite's name says what to draw. With none, the stats do.
+impl Art {
+    pub fn new(rules: &Ruleset, library: &Library) -> Self {
+        let mut sheet = SheetBuilder::default();
+        let mut looks = FxHashMap::default();
+        for unit in rules.units.iter() {
+            let mut look = look_of(unit);
+            if let Some(image) = custom_image(library, unit.sprite.as_ref()) {
+                look.emblem = sheet.add_emblem(image);
+            }
+            looks.insert(unit.about.id, look);
+        }
+
+        let mut surfaces = FxHashMap::default();
+        for terrain in rules.terrains.iter() {
+            let surface = Surface {
+                colour: terrain.colour.map(f32::from),
+                cover: cover_of(terrain),
+                texture: custom_image(library, terrain.sprite.as_ref()).map(Rc::new),
+            };
+            surfaces.insert(terrain.about.id, surface);
+        }
+
+        Self { sheet: Rc::new(sheet.build()), looks, surfaces }
+    }
+
+    /// A type that is no longer in the rules is drawn as an unarmed man.
+    pub fn look(&self, unit: Id) -> Look {
+        match self.looks.get(&unit) {
+            Some(&look) => look,
+            None => Look { mount: Mount::Foot, gear: Gear::Satchel, is_leader: false, emblem: None },
+        }
+    }
+
+    /// A terrain that is no longer in the rules is painted grey.
+    pub fn surface(&self, terrain: Id) -> Surface {
+        match self.surfaces.get(&terrain) {
+            Some(surface) => surface.clone(),
+            None => Surface { colour: [128.0; 3], cover: Cover::Plain, texture: None },
+        }
+    }
+}
+
+/// The name of a stock sprite or the path of a mod's file. It is empty if there is no sprite.
+fn sprite_name(sprite: Option<&Sprite>) -> &str {
+    sprite.map_or("", |sprite| sprite.file.as_str())
+}
+
+fn main_weapon(unit: &UnitType) -> Option<&WeaponType> {
+    let preferred = unit.weapons.iter().find(|weapon| Some(weapon.kind) == unit.weapon);
+    preferred.or(unit.weapons.first())
+}
+
+/// A stat as the main weapon gives it, or else as the unit does.
+fn base_stat(unit: &UnitType, stat: Stat) -> f64 {
+    let of_weapon = main_weapon(unit).and_then(|weapon| weapon.stat(stat));
+    let of_unit = stat.position().map(|index| unit.stats[index]);
+    of_weapon.or(of_unit).unwrap_or(0.0)
+}
+
+/// The name of a stock sprite says what to draw. Whatever it leaves open is guessed from the unit's stats.
 fn look_of(unit: &UnitType) -> Look {
-    let stock = unit.sprite.as_ref().map_or("", |sprite| sprite.file.as_str());
-    let main = unit.weapons.iter().find(|weapon| Some(weapon.kind) == unit.weapon).or(unit.weapons.first());
-    let stat = |stat: Stat| {
-        main.and_then(|weapon| weapon.stat(stat)).or(stat.position().map(|at| unit.stats[at])).unwrap_or(0.0)
-    };
-    let mount = match stock {
+    let mount = mount_of(unit);
+    Look { mount, gear: gear_of(unit, mount), is_leader: unit.category == Category::Lead, emblem: None }
+}
+
+fn mount_of(unit: &UnitType) -> Mount {
+    match sprite_name(unit.sprite.as_ref()) {
         "horse" | "horse_bow" => Mount::Horse,
         "wheel" => Mount::Chariot,
         "elephant" => Mount::Elephant,
-        "catapult" => Mount::Engine,
-        "" if stat(Stat::Speed) >= 6.0 => Mount::Horse,
+        "catapult" => Mount::SiegeEngine,
+        "" if base_stat(unit, Stat::Speed) >= MIN_RIDER_SPEED => Mount::Horse,
         _ => Mount::Foot,
-    };
-    let gear = match main.map(|weapon| weapon.kind) {
-        None => Gear::Satchel,
-        Some(Weapon::Missile) if matches!(stock, "javelin" | "pilum") => Gear::Javelin,
-        Some(Weapon::Missile) if matches!(stock, "" | "bow" | "horse_bow") => Gear::Bow,
-        Some(Weapon::Missile) => Gear::Gun,
-        Some(Weapon::Melee) if stock == "spear" || stat(Stat::Range) >= 2.0 || mount != Mount::Foot => Gear::Spear,
-        Some(Weapon::Melee) => Gear::Sword,
-    };
-    Look { mount, gear, leads: unit.category == Category::Lead, emblem: None }
+    }
 }
 
+fn gear_of(unit: &UnitType, mount: Mount) -> Gear {
+    let Some(weapon) = main_weapon(unit) else { return Gear::Satchel };
+    let sprite = sprite_name(unit.sprite.as_ref());
+    match weapon.kind {
+        Weapon::Missile => match sprite {
+            "javelin" | "pilum" => Gear::Javelin,
+            "" | "bow" | "horse_bow" => Gear::Bow,
+            _ => Gear::Gun,
+        },
+        Weapon::Melee => {
+            let has_long_reach = base_stat(unit, Stat::Range) >= MIN_SPEAR_RANGE;
+            if sprite == "spear" || has_long_reach || mount != Mount::Foot { Gear::Spear } else { Gear::Sword }
+        }
+    }
+}
+
+/// The name of a stock sprite says what to paint. With no sprite, it is guessed from the terrain's rules.
 fn cover_of(terrain: &Terrain) -> Cover {
-    match (terrain.sprite.as_ref().map_or("", |sprite| sprite.file.as_str()), terrain.passable, terrain.hides) {
-        ("forest", ..) | ("", true, true) => Cover::Trees,
-        ("water", ..) | ("", false, false) => Cover::Water,
-        ("rock", ..) | ("", false, true) => Cover::Boulders,
+    match sprite_name(terrain.sprite.as_ref()) {
+        "forest" => Cover::Trees,
+        "water" => Cover::Water,
+        "rock" => Cover::Boulders,
+        "" => guess_cover(terrain),
         _ => Cover::Plain,
     }
 }
 
-fn decoded(bytes: &[u8]) -> Option<Image> {
+fn guess_cover(terrain: &Terrain) -> Cover {
+    match terrain {
+        Terrain { passable: true, hides: true, .. } => Cover::Trees,
+        Terrain { passable: true, hides: false, .. } => Cover::Plain,
+        Terrain { passable: false, hides: true, .. } => Cover::Boulders,
+        Terrain { passable: false, hides: false, .. } => Cover::Water,
+    }
+}
+
+/// The image of a sprite that is a mod's own PNG file. A stock sprite gives `None`, since only its name is used.
+fn custom_image(library: &Library, sprite: Option<&Sprite>) -> Option<Image> {
+    let sprite = sprite?;
+    if !sprite.file.ends_with(".png") {
+        return None;
+    }
+    decode_png(library.sprite(sprite)?)
+}
+
+fn decode_png(bytes: &[u8]) -> Option<Image> {
     let mut decoder = png::Decoder::new(std::io::Cursor::new(bytes));
     decoder.set_transformations(png::Transformations::normalize_to_color8() | png::Transformations::ALPHA);
     let mut reader = decoder.read_info().ok()?;
     let mut samples = vec![0; reader.output_buffer_size()?];
     let frame = reader.next_frame(&mut samples).ok()?;
-    let pixel = |samples: &[u8]| match *samples {
-        [red, green, blue, alpha] => [red, green, blue, alpha],
-        [grey, alpha] => [grey, grey, grey, alpha],
-        _ => [0; 4],
-    };
-    let pixels = samples[..frame.buffer_size()].chunks(frame.color_type.samples()).map(pixel).collect();
+
+    let pixels = samples[..frame.buffer_size()].chunks(frame.color_type.samples()).map(to_rgba).collect();
     Some(Image::new([frame.width as usize, frame.height as usize], pixels))
 }
 
-/// At a point of the square from -1 to 1.
-type Painting = Box<dyn Fn(f32, f32) -> [u8; 4]>;
-
-/// In the order of `Cell`'s constants. They stop short of the rim, so that a small one is still round.
-fn stock_paintings() -> Vec<Painting> {
-    fn shape(paint: fn(f32, f32, f32) -> (f32, f32)) -> Painting {
-        Box::new(move |x, y| {
-            let (light, opacity) = paint(x, y, x.hypot(y));
-            [light, light, light, opacity].map(|share| (255.0 * share.clamp(0.0, 1.0)) as u8)
-        })
-    }
-    fn within(radius: f32, from_centre: f32) -> f32 {
-        ((radius - from_centre) * CELL as f32 / 2.0 + 0.5).clamp(0.0, 1.0)
-    }
-    vec![
-        shape(|_, _, r| (1.0, within(0.88, r))),
-        shape(|_, _, r| (1.0, (1.0 - r * r).max(0.0).powi(2))),
-        shape(|_, _, r| (1.05 - 0.45 * r * r, within(0.88, r))),
-        shape(|_, _, r| (1.0, within(0.88, r) - within(0.76, r))),
-        shape(|x, y, r| (1.0, (within(0.88, r) - within(0.74, r)) * f32::from((8.0 * y.atan2(x)).sin() > -0.4))),
-    ]
-}
-
-impl Art {
-    pub fn new(rules: &Ruleset, library: &Library) -> Self {
-        let own = |sprite: &Option<Sprite>| {
-            decoded(library.sprite(sprite.as_ref().filter(|own| own.file.ends_with(".png"))?)?)
-        };
-        let mut paintings = stock_paintings();
-        let mut looks = FxHashMap::default();
-        for unit in rules.units.iter() {
-            let emblem = own(&unit.sprite).filter(|_| paintings.len() < MOST_CELLS).map(|image| {
-                paintings.push(Box::new(move |x, y| {
-                    let [x, y] =
-                        [(x, 0), (y, 1)].map(|(along, axis)| ((along + 1.0) / 2.0 * image.size[axis] as f32) as usize);
-                    image.pixels[y * image.size[0] + x]
-                }));
-                Cell(paintings.len() - 1)
-            });
-            looks.insert(unit.about.id, Look { emblem, ..look_of(unit) });
-        }
-        let size = [CELL * COLUMNS, CELL * paintings.len().div_ceil(COLUMNS).next_power_of_two()];
-        let pixel = |at: usize| {
-            let x = at % size[0];
-            let y = at / size[0];
-            let within = |along: usize| ((along % CELL) as f32 + 0.5) / CELL as f32 * 2.0 - 1.0;
-            paintings.get(y / CELL * COLUMNS + x / CELL).map_or([255, 255, 255, 0], |paint| paint(within(x), within(y)))
-        };
-        let surface = |terrain: &Terrain| {
-            let surface = Surface {
-                colour: terrain.colour.map(f32::from),
-                cover: cover_of(terrain),
-                texture: own(&terrain.sprite).map(Rc::new),
-            };
-            (terrain.about.id, surface)
-        };
-        let sheet = Rc::new(Image::new(size, (0..size[0] * size[1]).map(pixel).collect()));
-        Self { sheet, looks, surfaces: rules.terrains.iter().map(surface).collect() }
-    }
-
-    pub fn look(&self, unit: Id) -> Look {
-        self.looks.get(&unit).copied().unwrap_or(Look {
-            mount: Mount::Foot,
-            gear: Gear::Satchel,
-            leads: false,
-            emblem: None,
-        })
-    }
-
-    pub fn surface(&self, terrain: Id) -> Surface {
-        self.surfaces.get(&terrain).cloned().unwrap_or(Surface {
-            colour: [128.0; 3],
-            cover: Cover::Plain,
-            texture: None,
-        })
+fn to_rgba(samples: &[u8]) -> [u8; 4] {
+    match *samples {
+        [red, green, blue, alpha] => [red, green, blue, alpha],
+        [grey, alpha] => [grey, grey, grey, alpha],
+        _ => [0; 4],
     }
 }

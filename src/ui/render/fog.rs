@@ -1,32 +1,46 @@
-//! Shading the tiles that the player's sides do not see.
+//! Shades the tiles that the player's sides do not see.
 
-use super::Scene;
-use super::canvas::{Canvas, Cell, Ink};
 use crate::grid::{Rect, Tile};
 use crate::rules::state::SideId;
+use crate::ui::render::canvas::{Canvas, Cell, Ink};
+use crate::ui::render::scene::Scene;
 
-/// With more tiles than this in view, nothing is shaded. Enemies are hidden at any zoom.
-const MOST_TILES: i32 = 30_000;
+/// With more tiles than this in view, nothing is shaded. Enemies are still hidden, at any zoom.
+const MAX_TILES: i32 = 30_000;
+const SHADE: Ink = Ink::of([16, 22, 30]);
 
-type Key = ((u64, u64), Rect, Vec<SideId>);
+/// Everything that decides which tiles are shaded.
+#[derive(PartialEq)]
+struct CacheKey {
+    revisions: (u64, u64),
+    view: Rect,
+    sides: Vec<SideId>,
+}
 
 #[derive(Default)]
-pub struct Fog(Option<(Key, Vec<Tile>)>);
+pub struct Fog {
+    cached_for: Option<CacheKey>,
+    fogged_tiles: Vec<Tile>,
+}
 
 impl Fog {
     pub fn draw(&mut self, scene: &Scene, canvas: &mut Canvas) {
-        let visible = scene.camera.visible().within(scene.battle.bounds());
-        let Some(sides) = scene.watchers.filter(|_| visible.width() * visible.height() <= MOST_TILES) else { return };
-        let key = (scene.revisions, visible, sides.to_vec());
-        self.0.take_if(|(drawn_for, _)| *drawn_for != key);
-        let unseen = || (key, visible.tiles().filter(|&tile| !scene.shows_tile(tile)).collect());
-        for &tile in &self.0.get_or_insert_with(unseen).1 {
-            canvas.spot(
-                Cell::GLOW,
-                scene.camera.centre_of(tile),
-                1.5 * scene.camera.zoom,
-                Ink::of([16, 22, 30]).faded(0.24),
-            );
+        let Some(sides) = scene.watchers else { return };
+        let view = scene.camera.visible().within(scene.battle.bounds());
+        if view.width() * view.height() > MAX_TILES {
+            return;
+        }
+
+        let key = CacheKey { revisions: scene.revisions, view, sides: sides.to_vec() };
+        if self.cached_for.as_ref() != Some(&key) {
+            self.fogged_tiles = view.tiles().filter(|&tile| scene.is_fogged(tile)).collect();
+            self.cached_for = Some(key);
+        }
+
+        let radius = 1.5 * scene.camera.zoom;
+        let ink = SHADE.faded(0.24);
+        for &tile in &self.fogged_tiles {
+            canvas.spot(Cell::GLOW, scene.camera.centre_of(tile), radius, ink);
         }
     }
 }
