@@ -1,11 +1,86 @@
-//! Opening a `file:line` in the user's editor.
+//! Opens a `file:line` in the user's editor.
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use crate::rules::Origin;
 use crate::script::Library;
-use std::path::{Path, PathBuf};
 
-/// The arguments by which an editor is told a line.
-fn arguments(editor: &str, path: &Path, line: u32) -> Vec<String> {
+const COPY_NOTICE: &str = "That file is built in, so this is a copy. `acies copy MOD` writes one that counts";
+
+/// Opens a place that is written as in a fault, such as `base/units.lua:12:3`. It may return a notice for the user.
+pub fn open(library: &Library, place: &str) -> io::Result<Option<String>> {
+    let (name, line) = split_line_number(place);
+    let file = file_on_disk(library, name)?;
+    let path = std::path::absolute(file.path)?;
+    // A missing file is an error here, since an editor would quietly open an empty one.
+    path.metadata()?;
+
+    match editor_command().as_deref() {
+        Some([editor, options @ ..]) => {
+            let mut child = Command::new(editor).args(options).args(arguments_for(editor, &path, line)).spawn()?;
+            // Waiting for the editor keeps it from becoming a zombie process when it ends.
+            std::thread::spawn(move || child.wait());
+        }
+        _ => open::that_detached(&path)?,
+    }
+
+    if file.is_copy { Ok(Some(COPY_NOTICE.to_owned())) } else { Ok(None) }
+}
+
+/// Splits `file:line:column` into the file and the line. With no numbers, the line is 1.
+fn split_line_number(place: &str) -> (&str, u32) {
+    let mut name = place;
+    let mut line = 1;
+    while let Some((before, last_part)) = name.rsplit_once(':')
+        && let Ok(number) = last_part.parse()
+    {
+        name = before;
+        line = number;
+    }
+    (name, line)
+}
+
+struct FileOnDisk {
+    path: PathBuf,
+    /// Whether it is a temporary copy, so that editing it would change nothing.
+    is_copy: bool,
+}
+
+/// Finds the file for a name such as `base/units.lua`. A name that is in no mod is taken as a path.
+/// The file of a mod that has no folder, such as a built-in one, is copied to a temporary folder.
+fn file_on_disk(library: &Library, name: &str) -> io::Result<FileOnDisk> {
+    let (mod_id, file) = name.split_once('/').unwrap_or_default();
+    let origin = Origin { mod_id: mod_id.to_owned(), file: file.to_owned(), line: None };
+    let Some(document) = library.document(&origin) else {
+        return Ok(FileOnDisk { path: name.into(), is_copy: false });
+    };
+
+    let has_folder = library.mods[mod_id].folder.as_ref().is_some_and(|folder| folder.is_dir());
+    if has_folder {
+        return Ok(FileOnDisk { path: library.path_of(&origin).into(), is_copy: false });
+    }
+
+    let folder = tempfile::Builder::new().prefix("acies-copy-").tempdir()?.keep();
+    let path = folder.join(Path::new(file).file_name().unwrap_or_default());
+    std::fs::write(&path, &*document.text)?;
+    Ok(FileOnDisk { path, is_copy: true })
+}
+
+/// The program and the options that `VISUAL` names, or else `EDITOR`.
+fn editor_command() -> Option<Vec<String>> {
+    let command = non_blank_variable("VISUAL").or_else(|| non_blank_variable("EDITOR"))?;
+    // The path of a program may have spaces in it, and must then not be split.
+    if Path::new(&command).is_file() { Some(vec![command]) } else { shlex::split(&command) }
+}
+
+fn non_blank_variable(name: &str) -> Option<String> {
+    std::env::var(name).ok().filter(|value| !value.trim().is_empty())
+}
+
+/// The arguments that make an editor open a file at a line.
+fn arguments_for(editor: &str, path: &Path, line: u32) -> Vec<String> {
     let name = Path::new(editor).file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
     let path = path.display();
     match name.as_str() {
@@ -16,48 +91,4 @@ fn arguments(editor: &str, path: &Path, line: u32) -> Vec<String> {
         "notepad" => vec![path.to_string()],
         _ => vec![format!("+{line}"), path.to_string()],
     }
-}
-
-/// A file that is in no folder is opened as a copy.
-fn file_for(library: &Library, shown: &str) -> std::io::Result<(PathBuf, bool)> {
-    let (mod_id, file) = shown.split_once('/').unwrap_or_default();
-    let origin = Origin { mod_id: mod_id.to_owned(), file: file.to_owned(), line: None };
-    let Some(document) = library.document(&origin) else { return Ok((shown.into(), false)) };
-    if library.mods[mod_id].folder.as_ref().is_some_and(|folder| folder.is_dir()) {
-        return Ok((library.path_of(&origin).into(), false));
-    }
-    let copy = tempfile::Builder::new()
-        .prefix("acies-copy-")
-        .tempdir()?
-        .keep()
-        .join(Path::new(file).file_name().unwrap_or_default());
-    std::fs::write(&copy, &*document.text).map(|()| (copy, true))
-}
-
-/// `place` is as a fault shows it. Gives what the user should know, if anything.
-pub fn open(library: &Library, place: &str) -> std::io::Result<Option<String>> {
-    let mut shown = place;
-    let mut line = 1;
-    while let Some((before, number)) =
-        shown.rsplit_once(':').and_then(|(before, last)| Some((before, last.parse().ok()?)))
-    {
-        (shown, line) = (before, number);
-    }
-    let (path, is_copy) = file_for(library, shown)?;
-    let path = std::path::absolute(path)?;
-    path.metadata()?;
-    let named = ["VISUAL", "EDITOR"]
-        .into_iter()
-        .find_map(|name| std::env::var(name).ok().filter(|editor| !editor.trim().is_empty()));
-    let words =
-        named.and_then(|editor| if Path::new(&editor).is_file() { Some(vec![editor]) } else { shlex::split(&editor) });
-    match words.as_deref() {
-        Some([editor, options @ ..]) => {
-            let mut child =
-                std::process::Command::new(editor).args(options).args(arguments(editor, &path, line)).spawn()?;
-            std::thread::spawn(move || child.wait());
-        }
-        _ => open::that_detached(&path)?,
-    }
-    Ok(is_copy.then(|| "That file is built in, so this is a copy. `acies copy MOD` writes one that counts".to_owned()))
 }

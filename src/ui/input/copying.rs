@@ -1,98 +1,139 @@
 //! Edits that make much at once: copying troops, mirroring an army, and generating a map.
 
-use std::collections::BTreeMap;
-use std::rc::Rc;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::files::{Document, Scenario};
-use crate::grid::{Facing, Rect, Tile};
+use crate::grid::{Facing, Tile};
 use crate::history::Edit;
 use crate::rules::Battle;
 use crate::rules::content::Id;
 use crate::rules::edit::{FormationSetup, UnitSetup};
-use crate::rules::state::{Actor, Map, SideId};
+use crate::rules::state::{Actor, FormationId, Map, SideId, UnitId};
 use crate::script::built;
+use crate::ui::input::actors::facing_of;
 
-fn copy(battle: &Battle, actor: Actor, side: SideId, at: Tile, turn: impl Fn(Facing) -> Facing) -> Edit {
+/// The edit that places a copy of a unit or a formation. The copy is unhurt, and has no name.
+fn copy_of(battle: &Battle, actor: Actor, side: SideId, at: Tile, facing: Facing) -> Edit {
     match actor {
         Actor::Unit(unit) => {
             let unit = &battle[unit];
-            Edit::PlaceUnit(
-                side,
-                UnitSetup { name: None, kind: unit.kind, at, facing: turn(unit.facing), stance: unit.stance },
-            )
+            Edit::PlaceUnit(side, UnitSetup { name: None, kind: unit.kind, at, facing, stance: unit.stance })
         }
-        Actor::Formation(formation) => {
-            let body = &battle[formation];
-            let mut units = BTreeMap::new();
-            body.members().for_each(|unit| *units.entry(battle[unit].kind).or_insert(0) += 1);
-            let mut params = body.params.clone();
-            params
-                .retain(|name, _| battle.rules().formations[body.kind].params.iter().any(|param| param.name == *name));
-            let kind = body.kind;
-            let stance = body.stance;
-            let facing = turn(body.facing);
-            let units = units.into_iter().collect();
-            Edit::PlaceFormation(
-                side,
-                FormationSetup { name: None, kind, at, facing, stance, units, loose: false, params },
-            )
-        }
+        Actor::Formation(formation) => Edit::PlaceFormation(side, setup_like(battle, formation, at, facing)),
     }
 }
 
-/// Copies for another side face the other way.
-pub fn stamped(battle: &Battle, actors: &[Actor], side: SideId, at: Tile) -> Vec<Edit> {
+fn setup_like(battle: &Battle, formation: FormationId, at: Tile, facing: Facing) -> FormationSetup {
+    let original = &battle[formation];
+    let mut counts = BTreeMap::new();
+    for unit in original.members() {
+        *counts.entry(battle[unit].kind).or_insert(0) += 1;
+    }
+
+    // The original may hold values for parameters that its present type does not declare.
+    let declared = &battle.rules().formations[original.kind].params;
+    let mut params = original.params.clone();
+    params.retain(|name, _| declared.iter().any(|param| param.name == *name));
+
+    FormationSetup {
+        name: None,
+        kind: original.kind,
+        at,
+        facing,
+        stance: original.stance,
+        units: counts.into_iter().collect(),
+        loose: false,
+        params,
+    }
+}
+
+/// Copies some actors for a side, in their present layout around `at`. Copies of the side's enemies are turned round.
+pub(super) fn copies_at(battle: &Battle, actors: &[Actor], side: SideId, at: Tile) -> Vec<Edit> {
     let state = battle.state();
-    let middle = Tile::centre_of(actors.iter().map(|&actor| state.place_of(actor))).unwrap_or(at);
-    let stamp = |&actor: &Actor| {
-        let eighths = if battle.allies_of(side) == battle.allies_of(state.side_of(actor)) { 0 } else { 4 };
-        let offset = (state.place_of(actor) - middle).turned_to(Facing::N.turned(eighths));
-        copy(battle, actor, side, at + offset, |facing| facing.turned(eighths))
-    };
-    actors.iter().map(stamp).collect()
+    let centre = Tile::centre_of(actors.iter().map(|&actor| state.place_of(actor))).unwrap_or(at);
+
+    let mut edits = Vec::new();
+    for &actor in actors {
+        let is_allied = battle.allies_of(side) == battle.allies_of(state.side_of(actor));
+        let eighths = if is_allied { 0 } else { 4 };
+        let offset = (state.place_of(actor) - centre).turned_to(Facing::N.turned(eighths));
+        edits.push(copy_of(battle, actor, side, at + offset, facing_of(battle, actor).turned(eighths)));
+    }
+    edits
 }
 
-/// Replaces one side's army by the image of another's, at the far end of the map.
+fn units_of_side(battle: &Battle, side: SideId) -> impl Iterator<Item = UnitId> {
+    battle.units().filter(move |&unit| battle[unit].side == side)
+}
+
+/// Replaces the army of `to` by a mirror image of the army of `from`, at the far end of the map.
 pub fn mirrored(battle: &Battle, from: SideId, to: SideId) -> Vec<Edit> {
-    let of_side = |side: SideId| battle.units().filter(move |&unit| battle[unit].side == side);
+    // The army is flipped along the axis on which it is further from the middle, relative to the map's size.
     let last = battle.bounds().max;
-    let middle = Tile::centre_of(of_side(from).map(|unit| battle[unit].at)).unwrap_or_default();
-    let is_across = (2 * middle.x - last.x).abs() * last.y >= (2 * middle.y - last.y).abs() * last.x;
-    let actors: std::collections::BTreeSet<Actor> = of_side(from).map(|unit| battle.state().mover(unit)).collect();
-    let image = |actor: Actor| {
+    let centre = Tile::centre_of(units_of_side(battle, from).map(|unit| battle[unit].at)).unwrap_or_default();
+    let off_centre_x = (2 * centre.x - last.x).abs() * last.y;
+    let off_centre_y = (2 * centre.y - last.y).abs() * last.x;
+    let flips_left_and_right = off_centre_x >= off_centre_y;
+
+    let actors: BTreeSet<Actor> = units_of_side(battle, from).map(|unit| battle.state().mover(unit)).collect();
+    let mut edits = vec![Edit::Remove(units_of_side(battle, to).collect())];
+    for actor in actors {
         let Tile { x, y } = battle.state().place_of(actor);
-        let (at, axis) =
-            if is_across { (Tile::new(last.x - x, y), Facing::N) } else { (Tile::new(x, last.y - y), Facing::S) };
-        copy(battle, actor, to, at, |facing| axis.turned(-(facing as i32)))
-    };
-    [Edit::Remove(of_side(to).collect())].into_iter().chain(actors.into_iter().map(image)).collect()
+        let eighths_from_north = facing_of(battle, actor) as i32;
+        let copy = if flips_left_and_right {
+            copy_of(battle, actor, to, Tile::new(last.x - x, y), Facing::N.turned(-eighths_from_north))
+        } else {
+            copy_of(battle, actor, to, Tile::new(x, last.y - y), Facing::S.turned(-eighths_from_north))
+        };
+        edits.push(copy);
+    }
+    edits
 }
 
-/// The map of the first registered scenario that builds another for each seed.
-fn generated_map(battle: &Battle, seed: u64) -> Option<Map> {
+/// The map that a scenario script builds from a seed, or `None` if the script fails.
+fn map_of_script(battle: &Battle, script: Id, seed: u64) -> Option<Map> {
     let rules = battle.rules();
-    let build = |id: Id, seed| {
-        let named = Scenario { script: Some(id.to_string()), seed: Some(seed), ..Scenario::empty() };
-        let battle = built(&named, rules).ok()?.battle(&Rc::clone(rules), &Document::default()).ok()?;
-        Some(Map::clone(&battle.state().map))
-    };
-    rules.scenarios.iter().find_map(|script| {
-        build(script.about.id, seed).filter(|map| Some(map) != build(script.about.id, seed + 1).as_ref())
-    })
+    let request = Scenario { script: Some(script.to_string()), seed: Some(seed), ..Scenario::empty() };
+    let scenario = built(&request, rules).ok()?;
+    let new_battle = scenario.battle(rules, &Document::default()).ok()?;
+    Some(Map::clone(&new_battle.state().map))
 }
 
-/// An empty field takes the new map's size, and one with troops on it has the map stretched to fit.
+/// A map from the first registered scenario whose map depends on the seed.
+fn random_map(battle: &Battle, seed: u64) -> Option<Map> {
+    for script in battle.rules().scenarios.iter() {
+        let Some(map) = map_of_script(battle, script.about.id, seed) else { continue };
+        let with_next_seed = map_of_script(battle, script.about.id, seed + 1);
+        if with_next_seed.as_ref() != Some(&map) {
+            return Some(map);
+        }
+    }
+    None
+}
+
+/// Replaces the map by a random one. An empty field takes the new map's size, but if there are troops on the field,
+/// the new map is stretched to fit it.
 pub fn generated(battle: &Battle, seed: u64) -> Result<Vec<Edit>, &'static str> {
-    let map = generated_map(battle, seed).ok_or("No mod has a scenario that generates maps")?;
-    let bounds: Rect = if battle.units().next().is_some() { battle.bounds() } else { map.bounds() };
-    let mut terrains = BTreeMap::<Id, Vec<Tile>>::new();
-    let mut levels = BTreeMap::<u8, Vec<Tile>>::new();
+    let map = random_map(battle, seed).ok_or("No mod has a scenario that generates maps")?;
+    let has_troops = battle.units().next().is_some();
+    let bounds = if has_troops { battle.bounds() } else { map.bounds() };
+
+    let mut tiles_by_terrain = BTreeMap::<Id, Vec<Tile>>::new();
+    let mut tiles_by_level = BTreeMap::<u8, Vec<Tile>>::new();
     for tile in bounds.tiles() {
         let source = Tile::new(tile.x * map.width / bounds.width(), tile.y * map.height / bounds.height());
-        map.terrain(source).into_iter().for_each(|terrain| terrains.entry(terrain).or_default().push(tile));
-        levels.entry(map.level(source)).or_default().push(tile);
+        if let Some(terrain) = map.terrain(source) {
+            tiles_by_terrain.entry(terrain).or_default().push(tile);
+        }
+        tiles_by_level.entry(map.level(source)).or_default().push(tile);
     }
-    let painted = terrains.into_iter().map(|(terrain, tiles)| Edit::Paint(tiles, terrain));
-    let raised = levels.into_iter().map(|(level, tiles)| Edit::Level(tiles, level));
-    Ok([Edit::Resize(bounds.width(), bounds.height())].into_iter().chain(painted).chain(raised).collect())
+
+    let mut edits = vec![Edit::Resize(bounds.width(), bounds.height())];
+    for (terrain, tiles) in tiles_by_terrain {
+        edits.push(Edit::Paint(tiles, terrain));
+    }
+    for (level, tiles) in tiles_by_level {
+        edits.push(Edit::Level(tiles, level));
+    }
+    Ok(edits)
 }

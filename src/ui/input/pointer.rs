@@ -1,98 +1,152 @@
-//! The mouse on the board: panning, zooming, and gestures.
+//! Reads the mouse on the board, which pans, zooms and makes gestures.
 
-use super::controls::Gesture;
+use egui::{Event, PointerButton, Pos2, Rect};
+
 use crate::grid::Tile;
+use crate::ui::input::gesture::Gesture;
 use crate::ui::render::camera::Camera;
-use egui::{Event, PointerButton, Pos2};
 
-/// A press that moves less than this many points is a click.
-const DRAG: f32 = 7.0;
+/// A press that moves no more than this many points is a click.
+const DRAG_THRESHOLD: f32 = 7.0;
+const ZOOM_PER_NOTCH: f32 = 1.2;
+
+/// A button that was pressed on the board, and is still down.
+#[derive(Clone, Copy)]
+struct Press {
+    start: Pos2,
+    button: PointerButton,
+    shift: bool,
+}
 
 #[derive(Default)]
 pub struct Pointer {
-    pressed: Option<(Pos2, PointerButton, bool)>,
-    /// Where it is, while over the board or dragging from it.
+    press: Option<Press>,
+    /// Where the pointer is, as long as it is over the board or is dragging from it.
     pub position: Option<Pos2>,
-    /// The tiles that it has been dragged over.
+    /// The tiles that it has passed over since the press.
     trail: Vec<Tile>,
 }
 
 impl Pointer {
-    fn gesture_to(&self, camera: &Camera, end: Pos2) -> Option<Gesture> {
-        let (start, button, shift) = self.pressed.filter(|pressed| pressed.1 != PointerButton::Middle)?;
-        let from = camera.tile_at(start);
-        let way = end - start;
-        let dragged =
-            Tile::default().direction_to(Tile::new(way.x as i32, way.y as i32)).filter(|_| way.length() > DRAG);
-        let to = if dragged.is_some() { camera.tile_at(end) } else { from };
-        let trail = if dragged.is_some() { [&self.trail[..], &[to]].concat() } else { vec![from] };
-        Some(Gesture { from, to, trail, dragged, secondary: button == PointerButton::Secondary, shift })
-    }
-
-    /// The gesture that releasing now would make, or else a click where it is.
-    pub fn pending(&self, camera: &Camera) -> Option<Gesture> {
-        let position = self.position?;
-        let at = camera.tile_at(self.position?);
-        let click = || Gesture { from: at, to: at, trail: vec![at], dragged: None, secondary: false, shift: false };
-        self.gesture_to(camera, position).or_else(|| self.pressed.is_none().then(click))
-    }
-
-    /// Says whether there was a drag to give up.
-    pub fn cancel(&mut self) -> bool {
-        self.pressed.take().is_some()
-    }
-
-    /// With every tile between, since a fast hand skips some.
-    fn extend_trail(&mut self, to: Tile) {
-        while let Some(next) = self.trail.last().and_then(|&last| Some(last.step(last.direction_to(to)?))) {
-            self.trail.push(next);
-        }
-    }
-
-    /// Goes through the raw events, so that a whole click or drag between two frames is not lost.
+    /// Pans and zooms the camera, and returns the gestures that ended in this frame.
+    ///
+    /// It goes through the raw events, so that a whole click or drag between two frames is not lost.
     pub fn read(&mut self, context: &egui::Context, camera: &mut Camera) -> Vec<Gesture> {
         let viewport = camera.viewport;
-        let on_board = |position: Pos2| {
-            viewport.contains(position)
-                && context.layer_id_at(position).is_none_or(|layer| layer == egui::LayerId::background())
-        };
-        let (events, mut last) = context.input(|input| (input.events.clone(), input.pointer.latest_pos()));
+        let events = context.input(|input| input.events.clone());
+        let mut latest = context.input(|input| input.pointer.latest_pos());
+        let mut pan_from = self.position;
         let mut gestures = Vec::new();
-        let mut previous = self.position;
+
         for event in events {
             match event {
-                Event::PointerButton { pos, button, pressed: true, modifiers } if on_board(pos) => {
-                    (self.pressed, previous) = (Some((pos, button, modifiers.shift)), Some(pos));
-                    self.trail = vec![camera.tile_at(pos)];
-                }
-                Event::PointerButton { pos, button, pressed: false, .. }
-                    if self.pressed.is_some_and(|pressed| pressed.1 == button) =>
+                Event::PointerButton { pos, button, pressed: true, modifiers }
+                    if is_on_board(context, viewport, pos) =>
                 {
-                    // One that is let go outside the window ends at its edge.
-                    self.extend_trail(camera.tile_at(viewport.clamp(pos)));
-                    gestures.extend(self.gesture_to(camera, viewport.clamp(pos)));
-                    self.pressed = None;
+                    self.press = Some(Press { start: pos, button, shift: modifiers.shift });
+                    self.trail = vec![camera.tile_at(pos)];
+                    pan_from = Some(pos);
+                }
+                Event::PointerButton { pos, button, pressed: false, .. } if self.is_down(button) => {
+                    // A drag that is released outside the window ends at the window's edge.
+                    if let Some(gesture) = self.release(camera, viewport.clamp(pos)) {
+                        gestures.push(gesture);
+                    }
                 }
                 Event::PointerMoved(position) => {
-                    if let (Some((_, PointerButton::Middle, _)), Some(previous)) = (self.pressed, previous) {
-                        camera.pan(position - previous);
-                    }
-                    if self.pressed.is_some() {
-                        self.extend_trail(camera.tile_at(viewport.clamp(position)));
-                    }
-                    (previous, last) = (Some(position), Some(position));
+                    self.drag(camera, pan_from, position);
+                    pan_from = Some(position);
+                    latest = Some(position);
                 }
                 Event::MouseWheel { delta, .. } => {
-                    last.filter(|&position| on_board(position))
-                        .into_iter()
-                        .for_each(|position| camera.zoom_by(1.2_f32.powf(delta.y), position));
+                    if let Some(position) = latest
+                        && is_on_board(context, viewport, position)
+                    {
+                        camera.zoom_by(ZOOM_PER_NOTCH.powf(delta.y), position);
+                    }
                 }
                 _ => {}
             }
         }
-        self.position = last
-            .filter(|&position| self.pressed.is_some() || on_board(position))
-            .map(|position| viewport.clamp(position));
+
+        self.position = None;
+        if let Some(position) = latest
+            && (self.press.is_some() || is_on_board(context, viewport, position))
+        {
+            self.position = Some(viewport.clamp(position));
+        }
         gestures
     }
+
+    /// The gesture that releasing the button now would make. With no button down, it is a click where the pointer is.
+    pub fn pending(&self, camera: &Camera) -> Option<Gesture> {
+        let position = self.position?;
+        if self.press.is_some() {
+            self.gesture_ending_at(camera, position)
+        } else {
+            Some(Gesture::click(camera.tile_at(position)))
+        }
+    }
+
+    /// Gives up the press that is in progress, and returns whether there was one.
+    pub fn cancel(&mut self) -> bool {
+        self.press.take().is_some()
+    }
+
+    fn is_down(&self, button: PointerButton) -> bool {
+        self.press.is_some_and(|press| press.button == button)
+    }
+
+    fn drag(&mut self, camera: &mut Camera, from: Option<Pos2>, to: Pos2) {
+        if self.is_down(PointerButton::Middle)
+            && let Some(from) = from
+        {
+            camera.pan(to - from);
+        }
+        if self.press.is_some() {
+            self.extend_trail(camera.tile_at(camera.viewport.clamp(to)));
+        }
+    }
+
+    fn release(&mut self, camera: &Camera, position: Pos2) -> Option<Gesture> {
+        self.extend_trail(camera.tile_at(position));
+        let gesture = self.gesture_ending_at(camera, position);
+        self.press = None;
+        gesture
+    }
+
+    /// Adds every tile on the way to `to`, since a fast mouse skips some.
+    fn extend_trail(&mut self, to: Tile) {
+        while let Some(&last) = self.trail.last()
+            && let Some(direction) = last.direction_to(to)
+        {
+            self.trail.push(last.step(direction));
+        }
+    }
+
+    /// The middle button only pans, so it makes no gesture.
+    fn gesture_ending_at(&self, camera: &Camera, end: Pos2) -> Option<Gesture> {
+        let press = self.press?;
+        if press.button == PointerButton::Middle {
+            return None;
+        }
+
+        let mut gesture = Gesture::click(camera.tile_at(press.start));
+        gesture.secondary = press.button == PointerButton::Secondary;
+        gesture.shift = press.shift;
+
+        let movement = end - press.start;
+        if movement.length() > DRAG_THRESHOLD {
+            gesture.dragged = Tile::default().direction_to(Tile::new(movement.x as i32, movement.y as i32));
+            gesture.to = camera.tile_at(end);
+            gesture.trail = [&self.trail[..], &[gesture.to]].concat();
+        }
+        Some(gesture)
+    }
+}
+
+/// Whether a position is in the window, and not over a panel.
+fn is_on_board(context: &egui::Context, viewport: Rect, position: Pos2) -> bool {
+    viewport.contains(position)
+        && context.layer_id_at(position).is_none_or(|layer| layer == egui::LayerId::background())
 }

@@ -2,13 +2,15 @@
 //!
 //! On a busy machine one frame may bring a shortcut, the text for the field that it opens, and the Enter after that.
 //! Given all at once, the text would be taken for more shortcuts. So what follows a shortcut or a click is held back
-//! for the few frames in which a panel opens and takes the keys.
+//! for the few frames in which a panel opens and takes the keyboard focus.
 
-use super::keyboard::{held_after, is_modifier, key_for};
-use macroquad::miniquad::{EventHandler, KeyCode, KeyMods, MouseButton};
 use std::collections::VecDeque;
 
-/// A dialog takes a frame to find its size, one to ask for the keys, and one to have them.
+use macroquad::miniquad::{EventHandler, KeyCode, KeyMods, MouseButton};
+
+use crate::ui::platform::keyboard::{is_modifier, key_for, modifiers_after};
+
+/// A dialog takes one frame to find its size, one to ask for the keyboard focus, and one to get it.
 const FRAMES_AFTER_A_KEY: u32 = 4;
 const FRAMES_AFTER_A_CLICK: u32 = 2;
 
@@ -22,7 +24,7 @@ pub enum Input {
         x: f32,
         y: f32,
     },
-    /// A key, or a character, or both.
+    /// A press may have a key, a character, or both.
     Press {
         key: Option<(KeyCode, KeyMods)>,
         typed: Option<char>,
@@ -31,24 +33,38 @@ pub enum Input {
     Release(KeyCode, KeyMods),
 }
 
+#[derive(Clone, Copy)]
+struct KeyDown {
+    code: KeyCode,
+    modifiers: KeyMods,
+    is_repeat: bool,
+}
+
 #[derive(Default)]
 pub struct InputQueue {
     waiting: VecDeque<Input>,
-    /// A press and its character come as two events, in an order that depends on the system.
-    pressed: Option<(KeyCode, KeyMods, bool)>,
-    typed: Option<char>,
-    /// How many more frames must be drawn before the next press or click.
-    frames_held: u32,
+    /// A key and its character come as two events, in an order that depends on the system. Whichever comes first is
+    /// kept here or in `unpaired_character`, until the other arrives or it is clear that none will.
+    unpaired_key: Option<KeyDown>,
+    unpaired_character: Option<char>,
+    /// How many more frames must be drawn before the next press or click is passed on.
+    frames_to_wait: u32,
+}
+
+/// Whether a key may open or close a panel. While the user is typing, most keys are only text.
+fn may_be_shortcut(key: KeyCode, is_typing: bool) -> bool {
+    if is_typing { matches!(key, KeyCode::Enter | KeyCode::Escape | KeyCode::Tab) } else { !is_modifier(key) }
 }
 
 impl InputQueue {
-    fn queue_press(&mut self) {
-        let typed = self.typed.take();
-        let pressed = self.pressed.take();
-        if typed.is_some() || pressed.is_some() {
-            let key = pressed.map(|(key, held, _)| (key_for(key, typed), held_after(key, held, true)));
-            let is_repeat = pressed.is_some_and(|(.., is_repeat)| is_repeat);
+    /// Queues the unpaired key and the unpaired character as one press, if there is either.
+    fn flush_press(&mut self) {
+        let typed = self.unpaired_character.take();
+        if let Some(KeyDown { code, modifiers, is_repeat }) = self.unpaired_key.take() {
+            let key = Some((key_for(code, typed), modifiers_after(code, modifiers, true)));
             self.waiting.push_back(Input::Press { key, typed, is_repeat });
+        } else if typed.is_some() {
+            self.waiting.push_back(Input::Press { key: None, typed, is_repeat: false });
         }
     }
 
@@ -56,23 +72,25 @@ impl InputQueue {
         self.waiting.is_empty()
     }
 
-    /// The input for this frame. `is_typing` says whether a text field has the keys.
+    /// Takes the input for this frame. `is_typing` says whether a text field has the keyboard focus.
     pub fn take(&mut self, is_typing: bool) -> Vec<Input> {
-        self.queue_press();
-        self.frames_held = self.frames_held.saturating_sub(1);
-        let is_command =
-            |key| !is_modifier(key) && (!is_typing || matches!(key, KeyCode::Enter | KeyCode::Escape | KeyCode::Tab));
+        self.flush_press();
+        self.frames_to_wait = self.frames_to_wait.saturating_sub(1);
+
         let mut taken = Vec::new();
         while let Some(input) = self.waiting.pop_front() {
-            let must_wait = matches!(input, Input::Press { .. } | Input::Button { is_down: true, .. });
-            if must_wait && self.frames_held > 0 {
+            let is_press = matches!(input, Input::Press { .. } | Input::Button { is_down: true, .. });
+            if is_press && self.frames_to_wait > 0 {
                 self.waiting.push_front(input);
                 break;
             }
+
             match input {
-                Input::Button { is_down: false, .. } => self.frames_held = self.frames_held.max(FRAMES_AFTER_A_CLICK),
-                Input::Press { key: Some((key, _)), is_repeat: false, .. } if is_command(key) => {
-                    self.frames_held = FRAMES_AFTER_A_KEY
+                Input::Button { is_down: false, .. } => {
+                    self.frames_to_wait = self.frames_to_wait.max(FRAMES_AFTER_A_CLICK);
+                }
+                Input::Press { key: Some((key, _)), is_repeat: false, .. } if may_be_shortcut(key, is_typing) => {
+                    self.frames_to_wait = FRAMES_AFTER_A_KEY;
                 }
                 _ => {}
             }
@@ -97,7 +115,7 @@ impl EventHandler for InputQueue {
     }
 
     fn mouse_button_down_event(&mut self, button: MouseButton, x: f32, y: f32) {
-        self.queue_press();
+        self.flush_press();
         self.waiting.push_back(Input::Button { button, is_down: true, x, y });
     }
 
@@ -106,29 +124,29 @@ impl EventHandler for InputQueue {
     }
 
     fn char_event(&mut self, character: char, _: KeyMods, _: bool) {
-        if self.typed.is_some() {
-            self.queue_press();
+        if self.unpaired_character.is_some() {
+            self.flush_press();
         }
-        self.typed = Some(character);
-        if self.pressed.is_some() {
-            self.queue_press();
+        self.unpaired_character = Some(character);
+        if self.unpaired_key.is_some() {
+            self.flush_press();
         }
     }
 
-    fn key_down_event(&mut self, key: KeyCode, held: KeyMods, is_repeat: bool) {
-        if self.pressed.is_some() {
-            self.queue_press();
+    fn key_down_event(&mut self, key: KeyCode, modifiers: KeyMods, is_repeat: bool) {
+        if self.unpaired_key.is_some() {
+            self.flush_press();
         }
-        self.pressed = Some((key, held, is_repeat));
+        self.unpaired_key = Some(KeyDown { code: key, modifiers, is_repeat });
         // A modifier has no character of its own, and must not take that of the next key.
-        if self.typed.is_some() || is_modifier(key) {
-            self.queue_press();
+        if self.unpaired_character.is_some() || is_modifier(key) {
+            self.flush_press();
         }
     }
 
-    fn key_up_event(&mut self, key: KeyCode, held: KeyMods) {
-        self.queue_press();
-        self.waiting.push_back(Input::Release(key, held_after(key, held, false)));
+    fn key_up_event(&mut self, key: KeyCode, modifiers: KeyMods) {
+        self.flush_press();
+        self.waiting.push_back(Input::Release(key, modifiers_after(key, modifiers, false)));
     }
 }
 
@@ -136,9 +154,14 @@ impl EventHandler for InputQueue {
 mod tests {
     use super::{EventHandler, Input, InputQueue, KeyCode, KeyMods};
 
-    fn typed(inputs: Vec<Input>) -> String {
-        let letter = |input| if let Input::Press { typed, .. } = input { typed } else { None };
-        inputs.into_iter().filter_map(letter).collect()
+    fn text_of(inputs: Vec<Input>) -> String {
+        let mut text = String::new();
+        for input in inputs {
+            if let Input::Press { typed: Some(character), .. } = input {
+                text.push(character);
+            }
+        }
+        text
     }
 
     #[test]
@@ -149,7 +172,8 @@ mod tests {
             queue.key_down_event(key, KeyMods::default(), false);
             queue.key_up_event(key, KeyMods::default());
         }
-        let frames = [false, false, false, true, true].map(|is_typing| typed(queue.take(is_typing)));
+
+        let frames = [false, false, false, true, true].map(|is_typing| text_of(queue.take(is_typing)));
         assert_eq!(frames, ["c", "", "", "", "ed"]);
         assert!(queue.is_empty());
     }

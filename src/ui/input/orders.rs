@@ -1,0 +1,190 @@
+//! Turns the player's gestures and buttons into actions for the selected troops.
+//!
+//! Where a function here returns an error, it is a message that tells the player why nothing was done.
+
+use crate::grid::{Facing, Tile};
+use crate::history::Action;
+use crate::rules::combat::engagement;
+use crate::rules::command::{Command, Move, Target};
+use crate::rules::content::{Id, TargetKind};
+use crate::rules::movement::reach;
+use crate::rules::state::{Actor, Area, Assault, Entry, Phase, UnitId};
+use crate::rules::{Battle, Failure, Refusal};
+use crate::ui::input::actors::units_of;
+use crate::ui::input::controls::{Aim, Controls};
+use crate::ui::input::frontage::{Frontage, orders_to_reach};
+use crate::ui::input::gesture::{CLICKED_ATTACK_RADIUS, Gesture};
+use crate::ui::table::session::Session;
+
+impl Controls {
+    /// The actions that a gesture asks for. One that only changes the selection or the waypoints gives none.
+    pub fn interpret(&mut self, session: &Session, gesture: &Gesture) -> Result<Vec<Action>, &'static str> {
+        let battle = session.view();
+        if let Some(aim) = self.aim.take() {
+            let is_cancelled = gesture.secondary;
+            return if is_cancelled { Ok(Vec::new()) } else { self.aimed_actions(session, aim, gesture) };
+        }
+
+        // When it is a unit's turn to attack, either button attacks.
+        if let Some(attacker) = self.attacker(session)
+            && let Some(enemy) = clicked_enemy(battle, attacker, gesture)
+        {
+            return Ok(vec![Action::Play(self.attack_command(session, enemy))]);
+        }
+
+        if !gesture.secondary {
+            self.change_selection(session, gesture, false);
+            return Ok(Vec::new());
+        }
+
+        let own_units = self.own_units(session);
+        if gesture.shift {
+            if !own_units.is_empty() {
+                self.waypoints.push(gesture.from);
+            }
+            return Ok(Vec::new());
+        }
+
+        if let Some(&unit) = own_units.first()
+            && let Some(enemy) = clicked_enemy(battle, unit, gesture)
+        {
+            return self.attack_orders(session, enemy);
+        }
+
+        let actions = self.move_actions(session, gesture);
+        self.waypoints.clear();
+        actions
+    }
+
+    fn aimed_actions(&self, session: &Session, aim: Aim, gesture: &Gesture) -> Result<Vec<Action>, &'static str> {
+        let battle = session.view();
+        let clicked = battle.unit_at(gesture.from);
+        match aim {
+            Aim::Attack => self.orders(session, |_| Command::AttackArea(Assault::on(gesture.area()))),
+            Aim::Skill(user, skill) => {
+                let target = clicked.map_or(Target::Tile(gesture.from), Target::Unit);
+                Ok(vec![skill_action(user, skill, target)])
+            }
+            Aim::Join => {
+                let Some(formation) = clicked.and_then(|unit| battle[unit].formation()) else {
+                    return Err("Click a member of the formation to join");
+                };
+                let mut newcomers = self.own_units(session);
+                newcomers.retain(|&unit| battle[unit].formation() != Some(formation));
+                Ok(newcomers.into_iter().map(|unit| Action::Join(formation, unit)).collect())
+            }
+        }
+    }
+
+    /// A standing order for each selected actor that the player commands.
+    pub fn orders(&self, session: &Session, command: impl Fn(Actor) -> Command) -> Result<Vec<Action>, &'static str> {
+        let actors = self.own_actors(session);
+        if actors.is_empty() {
+            return Err(self.why_nobody_obeys(session));
+        }
+        Ok(actors.into_iter().map(|actor| Action::Order(actor, command(actor))).collect())
+    }
+
+    fn why_nobody_obeys(&self, session: &Session) -> &'static str {
+        let battle = session.view();
+        if self.selection.is_empty() {
+            "Select some of your units first"
+        } else if self.selection.iter().any(|&unit| session.is_human(battle[unit].side)) {
+            "They will not take orders now"
+        } else {
+            "That side is not yours: click its name in the top bar to take it over"
+        }
+    }
+
+    /// Orders to attack the ground that an enemy stands on, or that his whole formation does.
+    pub(super) fn attack_orders(&self, session: &Session, enemy: UnitId) -> Result<Vec<Action>, &'static str> {
+        let battle = session.view();
+        let tiles: Vec<Tile> = units_of(battle, battle.state().mover(enemy)).map(|unit| battle[unit].at).collect();
+        let centre = Tile::centre_of(tiles.iter().copied()).unwrap_or(battle[enemy].at);
+        let farthest = tiles.iter().map(|tile| tile.distance(centre)).max().unwrap_or(0);
+        let area = Area { centre, radius: farthest + CLICKED_ATTACK_RADIUS };
+        self.orders(session, |_| Command::AttackArea(Assault::on(area)))
+    }
+
+    /// The command by which the active unit attacks an enemy at once, with the weapon that the player picked if any.
+    pub(super) fn attack_command(&self, session: &Session, enemy: UnitId) -> Command {
+        match self.attacker(session).and_then(|unit| self.picked_weapon(unit)) {
+            Some(weapon) => Command::AttackWith(enemy, weapon),
+            None => Command::Attack(enemy),
+        }
+    }
+
+    /// Changes the type of the selected formation, or else makes a new formation of the selected units.
+    pub fn form(&self, session: &Session, kind: Id) -> Action {
+        match self.sole_formation(session.view()) {
+            Some(formation) => Action::Become(formation, kind),
+            None => Action::Form(kind, self.own_units(session)),
+        }
+    }
+
+    /// Gives the action for a skill that needs no target. For any other skill it starts aiming, and gives no action.
+    pub fn use_skill(&mut self, session: &Session, user: Actor, skill: Id) -> Vec<Action> {
+        if session.view().rules().skills[skill].target == TargetKind::None {
+            return vec![skill_action(user, skill, Target::None)];
+        }
+        self.aim = Some(Aim::Skill(user, skill));
+        Vec::new()
+    }
+
+    /// A single unit goes to where the drag began, and faces along it. For anything larger, the drag is the new front.
+    pub(super) fn move_actions(&self, session: &Session, gesture: &Gesture) -> Result<Vec<Action>, &'static str> {
+        let actors = self.own_actors(session);
+        match actors[..] {
+            [] => Err(self.why_nobody_obeys(session)),
+            [Actor::Unit(unit)] => Ok(vec![self.move_one_unit(session, unit, gesture)]),
+            _ => Ok(orders_to_reach(session.view(), &actors, Frontage::of(gesture), &self.waypoints)),
+        }
+    }
+
+    /// The unit moves at once if it is its turn and the goal is near. Otherwise it gets a standing order.
+    fn move_one_unit(&self, session: &Session, unit: UnitId, gesture: &Gesture) -> Action {
+        let battle = session.view();
+        let actor = Actor::Unit(unit);
+        let goal = gesture.from;
+        let toward_enemy = facing_toward_engager(battle, unit, goal);
+        let facing = gesture.dragged.or(toward_enemy);
+        let command = Command::Move(Move { to: Some(goal), via: self.waypoints.clone(), facing });
+
+        let is_its_turn = session.battle().active() == Some(Entry { actor, phase: Phase::Move });
+        if is_its_turn && self.waypoints.is_empty() && !is_too_far(battle, unit, goal) {
+            Action::Play(command)
+        } else {
+            Action::Order(actor, command)
+        }
+    }
+}
+
+/// The enemy of `unit` that the gesture clicked on. A drag clicks on nobody.
+fn clicked_enemy(battle: &Battle, unit: UnitId, gesture: &Gesture) -> Option<UnitId> {
+    let clicked = battle.unit_at(gesture.from)?;
+    if gesture.is_drag() || battle.is_friend(battle[unit].side, clicked) {
+        return None;
+    }
+    Some(clicked)
+}
+
+/// A unit that sidesteps round an enemy who engages it should keep facing him. This is that facing, from `goal`.
+fn facing_toward_engager(battle: &Battle, unit: UnitId, goal: Tile) -> Option<Facing> {
+    let engagers = engagement::engagers(battle, unit).unwrap_or_default();
+    let adjacent = engagers.into_iter().map(|enemy| battle[enemy].at).find(|tile| tile.distance(goal) == 1)?;
+    goal.direction_to(adjacent)
+}
+
+/// Whether the goal takes more than one move. For any other refusal the move is tried, so that the player is told why.
+fn is_too_far(battle: &Battle, unit: UnitId, goal: Tile) -> bool {
+    let path = reach::path_for(battle, unit, goal);
+    matches!(path, Err(Failure::Refused(Refusal::TooManySteps { .. } | Refusal::Barred(_))))
+}
+
+fn skill_action(user: Actor, skill: Id, target: Target) -> Action {
+    let command = Command::Skill(skill, target);
+    match user {
+        Actor::Unit(unit) => Action::Play(Command::Member(unit, Box::new(command))),
+        Actor::Formation(_) => Action::Play(command),
+    }
+}
