@@ -6,8 +6,7 @@ use crate::grid::{Facing, Tile};
 use crate::rules::Battle;
 use crate::rules::combat::sight;
 use crate::rules::command::{Command, Move};
-use crate::rules::content::Ruleset;
-use crate::rules::content::TunableValue;
+use crate::rules::content::{Ruleset, TunableValue, TweakPath};
 use crate::rules::state::{Seat, Storage, UnitId};
 use crate::script::{Library, LoadOptions, Tweak};
 use proptest::test_runner::{Config, RngSeed};
@@ -58,7 +57,7 @@ impl Mods {
 
 /// For tests of the engine, in which nobody should run away or strike harder for a run-up.
 pub fn without_battle_model() -> LoadOptions {
-    let switch_off = |rule| Tweak { path: format!("rule.{rule}"), value: TunableValue::Flag(false) };
+    let switch_off = |rule: &str| Tweak { path: TweakPath::Rule(rule.to_owned()), value: TunableValue::Flag(false) };
     LoadOptions { tweaks: ["charge", "cohesion", "fatigue", "rout"].map(switch_off).into(), ..LoadOptions::default() }
 }
 

@@ -1,9 +1,9 @@
 //! The command line.
 
-use crate::files::{SIDE_PATH, Troops};
+use crate::files::Troops;
 use crate::grid::Facing;
-use crate::rules::StringEnum;
-use crate::rules::content::{Id, TunableValue, is_usable_name};
+use crate::rules::content::{Id, Kind, TunableValue, TweakPath, is_usable_name};
+use crate::rules::{Fault, StringEnum, limits};
 use crate::script::Tweak;
 use clap::{Args, Parser, Subcommand, value_parser};
 use std::path::{Path, PathBuf};
@@ -280,44 +280,63 @@ pub struct Matrix {
     pub seeds: Seeds,
 }
 
+/// The values that `--vary` gives one path, each once.
 #[derive(Clone)]
-pub struct Sweep(pub Vec<Tweak>);
-
-fn sweep(text: &str) -> Result<Sweep, String> {
-    let (path, values) = text.split_once('=').ok_or("expected a path and values, as in unit.archer.range=6,8")?;
-    let mut tweaks = Vec::new();
-    for value in values.split(',') {
-        let tweak = Tweak { path: path.trim().to_owned(), value: value.trim().into() };
-        if !matches!(tweak.value, TunableValue::Number(_))
-            && !["setting.", "rule.", SIDE_PATH].iter().any(|start| tweak.path.starts_with(start))
-        {
-            return Err(format!("`{value}` is not a number"));
-        }
-        if !tweaks.contains(&tweak) {
-            tweaks.push(tweak);
-        }
-    }
-    Ok(Sweep(tweaks))
+pub struct Sweep {
+    pub path: TweakPath,
+    pub values: Vec<TunableValue>,
 }
 
+/// The range in which `--solve` searches.
 #[derive(Clone)]
 pub struct Span {
-    pub path: String,
-    pub range: [f64; 2],
+    pub path: TweakPath,
+    pub low: f64,
+    pub high: f64,
+}
+
+fn tweak_path(text: &str) -> Result<TweakPath, String> {
+    text.trim().parse().map_err(|fault: Fault| fault.explanation())
+}
+
+fn sweep(text: &str) -> Result<Sweep, String> {
+    let (path, list) = text.split_once('=').ok_or("expected a path and values, as in unit.archer.range=6,8")?;
+    let path = tweak_path(path)?;
+    let takes_only_numbers = path.definition().is_some_and(|(kind, _)| !matches!(kind, Kind::Setting | Kind::Rule));
+
+    let mut values = Vec::new();
+    for item in list.split(',') {
+        let value = TunableValue::from(item.trim());
+        if takes_only_numbers && !matches!(value, TunableValue::Number(_)) {
+            return Err(format!("`{item}` is not a number"));
+        }
+        if !values.contains(&value) {
+            values.push(value);
+        }
+    }
+    Ok(Sweep { path, values })
 }
 
 fn span(text: &str) -> Result<Span, String> {
     let wanted = "expected a path and two different numbers, as in unit.archer.range=4..12";
-    let (path, (low, high)) =
-        text.split_once('=').and_then(|(path, range)| Some((path, range.split_once("..")?))).ok_or(wanted)?;
-    let number =
-        |text: &str| text.trim().parse().ok().filter(|number: &f64| number.abs() <= crate::rules::limits::NUMBER);
-    let (low, high) = number(low).zip(number(high)).filter(|(low, high)| (low - high).abs() > 1e-9).ok_or(wanted)?;
-    Ok(Span { path: path.trim().to_owned(), range: [low.min(high), low.max(high)] })
+    let (path, range) = text.split_once('=').ok_or(wanted)?;
+    let (from, to) = range.split_once("..").ok_or(wanted)?;
+
+    let number = |text: &str| text.trim().parse().ok().filter(|number: &f64| number.abs() <= limits::NUMBER);
+    let from = number(from).ok_or(wanted)?;
+    let to = number(to).ok_or(wanted)?;
+    if (from - to).abs() <= 1e-9 {
+        return Err(wanted.to_owned());
+    }
+    Ok(Span { path: tweak_path(path)?, low: from.min(to), high: from.max(to) })
 }
 
 fn tweak(text: &str) -> Result<Tweak, String> {
-    <[Tweak; 1]>::try_from(sweep(text)?.0).map(|[tweak]| tweak).map_err(|_| "expected one value".to_owned())
+    let Sweep { path, values } = sweep(text)?;
+    match &values[..] {
+        [value] => Ok(Tweak { path, value: value.clone() }),
+        _ => Err("expected one value".to_owned()),
+    }
 }
 
 fn param(text: &str) -> Result<(Id, TunableValue), String> {
@@ -330,14 +349,15 @@ fn facing(text: &str) -> Result<Facing, String> {
 }
 
 fn mod_name(text: &str) -> Result<String, String> {
-    is_usable_name(text)
-        .then(|| text.to_owned())
-        .ok_or("a mod's name is 1 to 64 letters, digits, `_` or `-`".to_owned())
+    if !is_usable_name(text) {
+        return Err("a mod's name is 1 to 64 letters, digits, `_` or `-`".to_owned());
+    }
+    Ok(text.to_owned())
 }
 
 fn window_size(text: &str) -> Result<(u32, u32), String> {
-    let side = |text: &str| text.parse().ok().filter(|side| (320..=8192).contains(side));
-    text.split_once('x')
-        .and_then(|(width, height)| side(width).zip(side(height)))
-        .ok_or("expected a size like 1920x1080".to_owned())
+    let wanted = "expected a size like 1920x1080";
+    let pixels = |text: &str| text.parse().ok().filter(|pixels| (320..=8192).contains(pixels)).ok_or(wanted);
+    let (width, height) = text.split_once('x').ok_or(wanted)?;
+    Ok((pixels(width)?, pixels(height)?))
 }

@@ -77,7 +77,7 @@ fn note_changes_without_effect(terminal: &Terminal, variants: &[Variant], rows: 
         without.options.tweaks.retain(|other| other.path != tweak.path);
         let again =
             play_all(&[without], seeds.seed..seeds.seed + with.len() as u64, seeds.jobs(), &Progress::default());
-        let is_in_the_position = variant.position.is_some() && !tweak.is_of_a_definition();
+        let is_in_the_position = variant.position.is_some() && tweak.path.is_in_battle_state();
         if !is_in_the_position && again.rows.iter().map(course).eq(with.iter().cloned()) {
             terminal.note(format!(
                 "note: `--set {}` changed nothing in the first {}",

@@ -6,7 +6,7 @@ use crate::files::Output;
 use crate::history::{Action, Edit, Replay, Summary};
 use crate::lab::Variant;
 use crate::project::{Opened, Started};
-use crate::rules::content::Kind;
+use crate::rules::content::{Kind, TweakPath};
 use crate::rules::state::Settings;
 use crate::rules::{Battle, Failure, Fault};
 use crate::script::Tweak;
@@ -60,13 +60,15 @@ fn describe(summary: &Summary) -> String {
     )
 }
 
+/// Points out each `--set` of a unit type that no unit in the battle has, or is based on.
 fn note_absent_units(terminal: &Terminal, battle: &Battle) {
+    let rules = battle.rules();
+    let ancestry = |kind| std::iter::successors(Some(kind), |&id| rules.units[id].about.based_on);
     for Tweak { path, .. } in &terminal.project.options.tweaks {
-        let name = path.strip_prefix("unit.").and_then(|rest| rest.split('.').next());
-        let kind = name.and_then(|name| battle.rules().names.find(Kind::Unit, name, None));
-        let lineage = |own| std::iter::successors(Some(own), |&id| battle.rules().units[id].about.based_on);
-        let is_present = |kind| battle.state().units.iter().any(|unit| lineage(unit.kind).any(|id| id == kind));
-        if let Some(kind) = kind.filter(|&kind| !is_present(kind)) {
+        let TweakPath::Field { kind: Kind::Unit, name, .. } = path else { continue };
+        let Some(kind) = rules.names.find(Kind::Unit, name, None) else { continue };
+        let is_present = battle.state().units.iter().any(|unit| ancestry(unit.kind).any(|id| id == kind));
+        if !is_present {
             terminal.note(format!("note: `{path}` changed nothing, since this battle has no `{kind}`"));
         }
     }

@@ -8,7 +8,7 @@ use crate::lab::solve::{self, Even, Scale};
 use crate::lab::{Row, Stopping, Variant, play_all};
 use crate::project::Opened;
 use crate::rules::Fault;
-use crate::rules::content::{Kind, TunableValue};
+use crate::rules::content::{Kind, TunableValue, TweakPath};
 use crate::script::Tweak;
 use serde_json::json;
 use std::sync::atomic::Ordering::Relaxed;
@@ -27,19 +27,26 @@ fn step_of(
         let rules = variant.rules()?;
         variant.begin(&rules, seed).map(|_| rules)
     };
-    let rules = rules_with(span.range[1]).and(rules_with(span.range[0]))?;
-    let setting = span.path.strip_prefix("setting.").and_then(|name| rules.names.find(Kind::Setting, name, None));
-    let between = span.range[0] + ((span.range[1] - span.range[0]) / 2.0).min(0.5);
-    Ok(setting.and_then(|id| rules.settings[id].tunable.step).or_else(|| rules_with(between).is_err().then_some(1.0)))
+    let rules = rules_with(span.high).and(rules_with(span.low))?;
+
+    if let TweakPath::Setting(name) = &span.path
+        && let Some(setting) = rules.names.find(Kind::Setting, name, None)
+        && let Some(step) = rules.settings[setting].tunable.step
+    {
+        return Ok(Some(step));
+    }
+
+    let fraction = span.low + ((span.high - span.low) / 2.0).min(0.5);
+    let refuses_fractions = rules_with(fraction).is_err();
+    Ok(if refuses_fractions { Some(1.0) } else { None })
 }
 
 fn describe(span: &Span, even: Option<Even>) -> String {
-    let path = &span.path;
-    let [least, most] = span.range;
+    let Span { path, low: least, high: most } = span;
     let Some(Even { value, interval: [low, high] }) = even else {
         return format!("\nThere is no even point with {path} from {least} to {most}. Try a wider range.");
     };
-    let is_open = if low <= least || high >= most {
+    let is_open = if low <= *least || high >= *most {
         "\nThe interval reaches an end of the range, and may go on past it."
     } else {
         ""
@@ -58,7 +65,7 @@ pub fn solve(terminal: &Terminal, opened: &Opened, span: &Span, seeds: &Seeds) -
         );
         variant_of(&format!("{}={value}", span.path), opened, &terminal.library, &options)
     };
-    let scale = Scale::new(span.range, step_of(span, seeds.seed, &variant)?);
+    let scale = Scale::new([span.low, span.high], step_of(span, seeds.seed, &variant)?);
     let mut played = Vec::new();
     let (even, signal) = watching(ROUNDS * seeds.battles, |progress| {
         solve::solve(scale, seeds.battles, |value, range| {

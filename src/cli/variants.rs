@@ -49,10 +49,10 @@ pub fn experiment(terminal: &Terminal, opened: &Opened, loaded: &Loaded, argumen
         add(&source.rules_hash());
     }
     let tweaks = opened.load_options(&terminal.library, &terminal.project.options).tweaks;
-    let latest: BTreeMap<&str, String> =
-        tweaks.iter().map(|tweak| (tweak.path.as_str(), tweak.value.to_string())).collect();
+    let latest: BTreeMap<String, String> =
+        tweaks.iter().map(|tweak| (tweak.path.to_string(), tweak.value.to_string())).collect();
     for (path, value) in latest {
-        add(path);
+        add(&path);
         add(&value);
     }
     // The letter keeps a spreadsheet from reading it as a number.
@@ -63,19 +63,25 @@ pub fn with_tweaks(options: &LoadOptions, tweaks: &[Tweak]) -> LoadOptions {
     LoadOptions { tweaks: [&options.tweaks, tweaks].concat(), ..options.clone() }
 }
 
+/// Every way to take one value from each `--vary`.
 fn combinations(arguments: &Lab) -> Result<Vec<Vec<Tweak>>, Fault> {
     let mut combinations: Vec<Vec<Tweak>> = vec![Vec::new()];
     for (index, sweep) in arguments.vary.iter().enumerate() {
-        if arguments.vary[..index].iter().any(|earlier| earlier.0[0].path == sweep.0[0].path) {
-            return Err(Fault::new(format!("`{}` is varied twice", sweep.0[0].path))
-                .hint("give all its values in one `--vary`"));
-        } else if combinations.len() * sweep.0.len() > MOST_VARIANTS {
+        if arguments.vary[..index].iter().any(|earlier| earlier.path == sweep.path) {
+            let fault = Fault::new(format!("`{}` is varied twice", sweep.path));
+            return Err(fault.hint("give all its values in one `--vary`"));
+        }
+        if combinations.len() * sweep.values.len() > MOST_VARIANTS {
             return Err(Fault::new("the sweep is past the limit of 10,000 combinations"));
         }
-        let extended = |chosen: &Vec<Tweak>| {
-            sweep.0.iter().map(|tweak| [&chosen[..], std::slice::from_ref(tweak)].concat()).collect::<Vec<_>>()
-        };
-        combinations = combinations.iter().flat_map(extended).collect();
+
+        for shorter in std::mem::take(&mut combinations) {
+            for value in &sweep.values {
+                let mut combination = shorter.clone();
+                combination.push(Tweak { path: sweep.path.clone(), value: value.clone() });
+                combinations.push(combination);
+            }
+        }
     }
     Ok(combinations)
 }

@@ -11,6 +11,7 @@ mod scenario;
 mod scenario_map;
 mod scenario_names;
 mod scenario_paths;
+mod scenario_position;
 mod scenario_setup;
 mod scenario_writer;
 mod text;
@@ -21,7 +22,6 @@ pub use manifest::Manifest;
 pub use output::Output;
 pub use save::{Save, SavedMod};
 pub use scenario::{FormationEntry, Player, Scenario, SideEntry, Troops, UnitEntry};
-pub use scenario_paths::SIDE_PATH;
 pub use text::{Document, decode, read_limited, read_up_to, write_atomically};
 pub use version::{meets, read_version};
 

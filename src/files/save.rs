@@ -7,7 +7,7 @@ use super::validate::Flaw;
 use super::{Document, Player, Scenario};
 use crate::history::{LogEntry, Record, Snapshot, Step};
 use crate::rules::Fault;
-use crate::rules::content::TunableValue;
+use crate::rules::content::{TunableValue, TweakPath};
 use crate::rules::state::{Map, State};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
@@ -33,7 +33,7 @@ pub struct Save {
     pub mods: Vec<SavedMod>,
     pub players: Vec<Player>,
     /// Numbers that were set from outside the mods, by path.
-    pub set: Vec<(String, TunableValue)>,
+    pub set: Vec<(TweakPath, TunableValue)>,
     pub record: Record,
     pub present: State,
 }
@@ -48,7 +48,7 @@ struct SaveFile<Snapshots = Vec<SavedSnapshot>, Deeds = Vec<LogEntry>> {
     mods: Vec<SavedMod>,
     players: Vec<Player>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    set: Vec<(String, TunableValue)>,
+    set: Vec<(TweakPath, TunableValue)>,
     scenario: Scenario,
     /// The mod that the scenario belongs to.
     #[serde(default, skip_serializing_if = "is_default")]

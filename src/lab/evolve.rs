@@ -66,7 +66,7 @@ impl Search {
         let rules = original.rules()?;
         // A script may give each seed other men, whom one shape could not seat.
         original.scenario = built(&Scenario { seed: Some(seed), ..original.scenario.clone() }, &rules)?.into_owned();
-        original.options.tweaks.retain(|tweak| !tweak.path.starts_with(crate::files::SIDE_PATH));
+        original.options.tweaks.retain(|tweak| !tweak.path.is_side());
         let rules = original.rules()?;
         let entry =
             original.scenario.sides.first().and_then(|side| side.formations.first()).filter(|entry| !entry.loose);

@@ -2,7 +2,7 @@
 
 use crate::files::{Document, Player, Save, SavedMod, Scenario, decode, read_limited};
 use crate::history::{Action, Game};
-use crate::rules::content::{Kind, Ruleset};
+use crate::rules::content::{Kind, Ruleset, SideField};
 use crate::rules::edit::{Loss, reload};
 use crate::rules::{Battle, Failure, Fault};
 use crate::script::{Library, LoadOptions, Loaded, Tweak, built, is_zip};
@@ -84,8 +84,7 @@ impl Opened {
     fn has_used(&self, saved: &SavedMod) -> bool {
         let quoted = format!("{:?}", saved.id);
         let has_stored = self.save.as_ref().is_some_and(|save| save.present.storage.table_of(&saved.id).is_some());
-        let is_set =
-            self.save.iter().flat_map(|save| &save.set).any(|(path, _)| path.contains(&format!(".{}:", saved.id)));
+        let is_set = self.save.iter().flat_map(|save| &save.set).any(|(path, _)| path.mentions_mod(&saved.id));
         saved.acts
             || has_stored
             || is_set
@@ -202,7 +201,7 @@ impl Opened {
         for (&setting, value) in rules.forced.iter().filter(|&(id, value)| save.present.chosen.get(id) != Some(value)) {
             game.act(Action::Choose(setting, value.clone())).map_err(Failure::into_fault)?;
         }
-        if let Some((path, _)) = rules.restaged.iter().find(|(path, _)| !path.ends_with(".commander")) {
+        if let Some((path, _)) = rules.restaged.iter().find(|(path, _)| path.field != SideField::Commander) {
             let fault = Fault::new(format!("cannot vary `{path}` in a save, whose armies are already on the field"));
             return Err(fault.hint("only a side's commander can be changed there: use the scenario").into());
         }
@@ -238,7 +237,7 @@ impl Opened {
         let set = options
             .tweaks
             .iter()
-            .filter(|tweak| tweak.is_of_a_definition())
+            .filter(|tweak| !tweak.path.is_in_battle_state())
             .map(|tweak| (tweak.path.clone(), tweak.value.clone()))
             .collect();
         Save { scenario, mods, players: players.to_vec(), set, record, present }

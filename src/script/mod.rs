@@ -16,7 +16,6 @@ pub use api::building::built;
 pub use api::profiling::profiled;
 pub use load::loaded::Loaded;
 pub use load::options::{LoadOptions, Tweak};
-pub use load::overrides::target_of;
 pub use mods::archive::is_zip;
 pub use mods::diagnostics::render;
 pub use mods::library::Library;

@@ -1,7 +1,7 @@
 //! The numbers in a definition, and where each was written.
 
 use crate::rules::Origin;
-use crate::rules::content::{Id, Kind, Ruleset};
+use crate::rules::content::{Id, Kind, Ruleset, TunableValue, TweakPath};
 use crate::script::authoring::{definition_of, lua_text};
 use crate::script::value::located_value::{Label, LocatedValue, Shape};
 use crate::script::{Library, Tweak};
@@ -31,14 +31,21 @@ pub struct Number {
 }
 
 impl Number {
-    /// As `--set` takes it.
-    pub fn path(&self) -> String {
-        let fields = self.labels.iter().map(|label| label.to_string().trim_matches(['[', ']']).to_owned());
-        format!("{}.{}.{}", self.kind, self.id, fields.collect::<Vec<_>>().join("."))
+    /// The path by which `--set` would change it.
+    pub fn path(&self) -> TweakPath {
+        let mut keys = Vec::new();
+        for label in &self.labels {
+            match label {
+                Label::Position(position) => keys.push(position.to_string()),
+                // A save keeps the path as text, in which every dot starts a new key.
+                Label::Name(name) => keys.extend(name.split('.').map(str::to_owned)),
+            }
+        }
+        TweakPath::Field { kind: self.kind, name: self.id.to_string(), keys }
     }
 
     pub fn tweak(&self, value: f64) -> Tweak {
-        Tweak { path: self.path(), value: crate::rules::content::TunableValue::Number(value) }
+        Tweak { path: self.path(), value: TunableValue::Number(value) }
     }
 
     /// A line of Lua that gives it this value.

@@ -1,9 +1,9 @@
 //! Finishing each definition: what it is `based_on` first, then its own fields, its overrides, and numbers from outside.
 
 use crate::rules::Fault;
-use crate::rules::content::{Id, Kind, Names, TunableValues};
+use crate::rules::content::{Id, Kind, Names, TunableValues, TweakPath};
 use crate::script::load::options::Tweak;
-use crate::script::load::overrides::{apply_override, apply_tweak, target_of};
+use crate::script::load::overrides::{apply_override, apply_tweak, within_tweak};
 use crate::script::load::registry::{Draft, Override, Registry};
 use crate::script::value::located_value::{Label, LocatedValue};
 use crate::script::vm::host::Host;
@@ -99,7 +99,7 @@ impl Finisher<'_> {
         }
         for tweak in self.tweaks.remove(&key).unwrap_or_default() {
             if let Err(fault) = apply_tweak(&mut draft, tweak) {
-                self.faults.push(fault);
+                self.faults.push(within_tweak(fault, tweak));
             }
         }
         let registry = &mut *self.registry.borrow_mut();
@@ -113,7 +113,7 @@ pub fn finish_drafts(
     host: &Host,
     registry: &RefCell<Registry>,
     names: &Names,
-    tweaks: &[&Tweak],
+    tweaks: &[Tweak],
 ) -> (TunableValues, Vec<Fault>) {
     let mut finisher = Finisher {
         lua,
@@ -131,18 +131,21 @@ pub fn finish_drafts(
             Err(fault) => finisher.faults.push(fault.within("cannot override").at(change.origin)),
         }
     }
+
     let mut chosen = TunableValues::new();
-    for &tweak in tweaks {
-        match target_of(names, tweak) {
-            Ok(key) => {
-                if !tweak.is_of_a_definition() {
-                    chosen.insert(key.1, tweak.value.clone());
+    for tweak in tweaks {
+        let Some((kind, name)) = tweak.path.definition() else { continue };
+        match names.resolve(kind, name, None) {
+            Ok(id) => {
+                if let TweakPath::Setting(_) = tweak.path {
+                    chosen.insert(id, tweak.value.clone());
                 }
-                finisher.tweaks.entry(key).or_default().push(tweak);
+                finisher.tweaks.entry((kind, id)).or_default().push(tweak);
             }
-            Err(fault) => finisher.faults.push(fault),
+            Err(fault) => finisher.faults.push(within_tweak(fault, tweak)),
         }
     }
+
     let keys: Vec<Key> = registry.borrow().drafts.iter().map(|draft| (draft.kind, draft.id)).collect();
     for key in keys {
         finisher.finish(key);

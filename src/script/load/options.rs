@@ -1,5 +1,6 @@
 //! What to load, beyond the mods that are always on.
-use crate::rules::content::TunableValue;
+
+use crate::rules::content::{TunableValue, TweakPath};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct LoadOptions {
@@ -10,17 +11,9 @@ pub struct LoadOptions {
     pub tweaks: Vec<Tweak>,
 }
 
-/// One registered number or setting, set from outside: `formation.box.bonus.melee_armour`, `setting.fog`.
+/// One value that is set from outside the mods and the scenario, as by `--set`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Tweak {
-    pub path: String,
+    pub path: TweakPath,
     pub value: TunableValue,
-}
-
-impl Tweak {
-    /// Not of a side or a setting's value, which a battle holds itself.
-    pub fn is_of_a_definition(&self) -> bool {
-        let is_a_choice = self.path.strip_prefix("setting.").is_some_and(|rest| !rest.contains('.'));
-        !is_a_choice && !self.path.starts_with(crate::files::SIDE_PATH)
-    }
 }

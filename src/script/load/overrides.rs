@@ -1,15 +1,16 @@
 //! Changing what was registered: by `acies.override` and `acies.remove`, and by numbers set from outside.
 
-use crate::rules::content::{DamageType, Id, Kind, Names, TunableValue, TunableValues, split_id};
-use crate::rules::{Fault, Origin, StringEnum};
+use crate::rules::content::{DamageType, Kind, Names, TunableValue, TunableValues, TweakPath, split_id};
+use crate::rules::{Fault, Origin};
 use crate::script::load::options::Tweak;
-use crate::script::load::registry::{Draft, Override, Patch, Registry};
+use crate::script::load::registry::{Draft, Override, Patch, Registry, Removal};
 use crate::script::value::fields::Fields;
 use crate::script::value::located_value::{Label, LocatedValue, Shape};
 use crate::script::value::place::Place;
 use crate::script::vm::budget::Allowance;
 use crate::script::vm::host::Host;
 use mlua::{Lua, Value};
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 pub fn apply_override(
@@ -37,91 +38,85 @@ pub fn apply_override(
     Ok(value)
 }
 
-fn within_tweak(fault: Fault, tweak: &Tweak) -> Fault {
+pub fn within_tweak(fault: Fault, tweak: &Tweak) -> Fault {
     fault.within(format!("cannot vary `{}`", tweak.path))
 }
 
-/// The definition that a path leads into.
-pub fn target_of(names: &Names, tweak: &Tweak) -> Result<(Kind, Id), Fault> {
-    let find = || {
-        let (kind, name) = match tweak.path.split('.').collect::<Vec<_>>()[..] {
-            [kind @ ("setting" | "rule"), name] | [kind, name, _, ..] => (kind, name),
-            _ => {
-                return Err(Fault::new("expected KIND.ID.FIELD")
-                    .hint("as in `unit.archer.range`, or `setting.ID` or `rule.ID`"));
-            }
-        };
-        let kind = Kind::from_name(kind).ok_or_else(|| Fault::unknown("kind", kind, Kind::names()))?;
-        Ok((kind, names.resolve(kind, name, None)?))
-    };
-    find().map_err(|fault| within_tweak(fault, tweak))
-}
-
+/// Writes a tweak's value into the definition that its path leads to.
 pub fn apply_tweak(draft: &mut Draft, tweak: &Tweak) -> Result<(), Fault> {
-    let within = |fault| within_tweak(fault, tweak);
-    let is_setting = !tweak.is_of_a_definition();
-    let mut fields: Vec<&str> = tweak.path.split('.').skip(2).collect();
-    if fields.is_empty() {
-        fields.push(if is_setting { "default" } else { "enabled" });
+    let keys: Vec<&str> = match &tweak.path {
+        TweakPath::Field { keys, .. } => keys.iter().map(String::as_str).collect(),
+        TweakPath::Rule(_) => vec!["enabled"],
+        TweakPath::Setting(_) => {
+            let tunable = Fields::of(&draft.definition).tunable();
+            tunable.check(&tweak.value).map_err(|problem| Fault::new(format!("it {problem}")))?;
+            vec!["default"]
+        }
+        // It changes the scenario, and no definition.
+        TweakPath::Side(_) => return Ok(()),
+    };
+    let origin = Origin { mod_id: split_id(&draft.id).0.to_owned(), ..Origin::default() };
+    let place = Rc::new(Place::Call(origin, None));
+
+    let mut definition = LocatedValue::clone(&draft.definition);
+    let mut value = &mut definition;
+    for key in keys {
+        let entries = value.entries_mut().ok_or_else(|| Fault::new(format!("nothing holds `{key}`")))?;
+        let label = label_for(key, entries)?;
+        value = entries.entry(label).or_insert_with(|| LocatedValue::empty_table(&place));
     }
-    let place = Rc::new(Place::Call(Origin { mod_id: split_id(&draft.id).0.to_owned(), ..Origin::default() }, None));
+
     let shape = match &tweak.value {
         TunableValue::Flag(flag) => Shape::Flag(*flag),
         TunableValue::Number(number) => Shape::Number(*number),
         TunableValue::Text(text) => Shape::Text(text.clone()),
     };
-    if is_setting && let Err(problem) = Fields::of(&draft.definition).tunable().check(&tweak.value) {
-        return Err(within(Fault::new(format!("it {problem}"))));
-    }
-    let mut definition = LocatedValue::clone(&draft.definition);
-    let mut value = &mut definition;
-    for field in fields {
-        let Shape::Table(entries) = &mut value.shape else {
-            return Err(within(Fault::new(format!("nothing holds `{field}`"))));
-        };
-        let empty = LocatedValue { shape: Shape::Table(Default::default()), place: Rc::clone(&place) };
-        // An item of a list, such as a weapon, goes by its position or its name.
-        let is_named = |item: &LocatedValue| {
-            item.entries().and_then(|own| own.get(&Label::name("name"))).is_some_and(|name| name.written() == field)
-        };
-        let item = entries
-            .iter()
-            .find(|(label, item)| matches!(label, Label::Position(_)) && is_named(item))
-            .map(|entry| entry.0.clone());
-        if item.is_none()
-            && field.parse::<i64>().is_err()
-            && entries.keys().any(|label| matches!(label, Label::Position(_)))
-        {
-            return Err(within(
-                Fault::new(format!("nothing in the list is named `{field}`")).hint("give an item's name or its number"),
-            ));
-        }
-        value = entries
-            .entry(item.unwrap_or_else(|| field.parse().map_or_else(|_| Label::name(field), Label::Position)))
-            .or_insert(empty);
-    }
     *value = LocatedValue { shape, place };
-    draft.revise(definition).map_err(within)
+    draft.revise(definition)
+}
+
+/// The entry that one key of a path means. An item of a list, such as a weapon, is known by its name or its position.
+fn label_for(key: &str, entries: &BTreeMap<Label, LocatedValue>) -> Result<Label, Fault> {
+    for (label, item) in entries {
+        if label.is_position() && item.field("name").is_some_and(|name| name.written() == key) {
+            return Ok(label.clone());
+        }
+    }
+    if let Ok(position) = key.parse() {
+        return Ok(Label::Position(position));
+    }
+    if entries.keys().any(Label::is_position) {
+        let fault = Fault::new(format!("nothing in the list is named `{key}`"));
+        return Err(fault.hint("give an item's name or its number"));
+    }
+    Ok(Label::name(key))
 }
 
 /// Takes drafts out of the registry and `names`. Names are resolved in `all_names`, so two mods may remove one thing.
 /// Returns the defaults of the settings that were removed.
 pub fn apply_removals(registry: &mut Registry, all_names: &Names, names: &mut Names) -> TunableValues {
     let mut settings = TunableValues::new();
-    for (kind, name, origin) in std::mem::take(&mut registry.removals) {
-        match all_names.resolve(kind, &name, Some(&origin.mod_id)) {
-            Ok(id) => {
-                for family in ["damage", "armour"].into_iter().filter(|_| kind == Kind::DamageType) {
-                    names.remove(Kind::Stat, DamageType::stat_of(id, family), origin.clone());
-                }
-                if let Some(draft) = registry.draft(kind, id).filter(|_| kind == Kind::Setting) {
-                    settings.insert(id, Fields::of(&draft.definition).tunable().default);
-                }
-                names.remove(kind, id, origin);
+    for Removal { kind, name, origin } in std::mem::take(&mut registry.removals) {
+        let id = match all_names.resolve(kind, &name, Some(&origin.mod_id)) {
+            Ok(id) => id,
+            Err(fault) => {
+                registry.faults.push(fault.within("cannot remove").at(origin));
+                continue;
             }
-            Err(fault) => registry.faults.push(fault.within("cannot remove").at(origin)),
+        };
+        if kind == Kind::DamageType {
+            for family in ["damage", "armour"] {
+                names.remove(Kind::Stat, DamageType::stat_of(id, family), origin.clone());
+            }
         }
+        if kind == Kind::Setting
+            && let Some(draft) = registry.draft(kind, id)
+        {
+            settings.insert(id, Fields::of(&draft.definition).tunable().default);
+        }
+        names.remove(kind, id, origin);
     }
+
     registry.drafts.retain(|draft| !names.removed.contains_key(&(draft.kind, draft.id)));
     settings
 }

@@ -1,7 +1,6 @@
 //! Loading mods into a ruleset.
 
-use crate::files::SIDE_PATH;
-use crate::rules::content::{BASE_MOD, Names, Ruleset, split_id};
+use crate::rules::content::{BASE_MOD, Names, Ruleset, TweakPath, split_id};
 use crate::rules::{Fault, FaultKind, catch_panic};
 use crate::script::api::callbacks::LuaScripts;
 use crate::script::api::dispatch::install;
@@ -138,16 +137,18 @@ impl Library {
 
         registry.borrow_mut().closed = true;
         registry.borrow().drafts.iter().for_each(|draft| loaded.names.add(draft.kind, draft.id));
-        let (restaged, tweaks): (Vec<_>, Vec<_>) =
-            options.tweaks.iter().partition(|tweak| tweak.path.starts_with(SIDE_PATH));
-        let (forced, mut faults) = finish_drafts(&lua, &host, &registry, &loaded.names, &tweaks);
+        let (forced, mut faults) = finish_drafts(&lua, &host, &registry, &loaded.names, &options.tweaks);
         let all_names = loaded.names.clone();
         let removed_settings = apply_removals(&mut registry.borrow_mut(), &all_names, &mut loaded.names);
         let mut rules =
             Ruleset::new(loaded.names.clone(), Box::new(LuaScripts::new(lua.clone(), gate, Rc::clone(&host))));
         rules.forced = forced;
         rules.removed_settings = removed_settings;
-        rules.restaged = restaged.into_iter().map(|tweak| (tweak.path.clone(), tweak.value.clone())).collect();
+        for tweak in &options.tweaks {
+            if let TweakPath::Side(path) = &tweak.path {
+                rules.restaged.push((path.clone(), tweak.value.clone()));
+            }
+        }
         let tests = {
             let registry = &mut *registry.borrow_mut();
             for draft in &std::mem::take(&mut registry.drafts) {

@@ -1,6 +1,6 @@
 //! Switching on the optional mods whose content a scenario or a command line names.
 
-use crate::rules::content::{Kind, split_id};
+use crate::rules::content::{Kind, SideField, TweakPath, split_id};
 use crate::rules::{Fault, FaultKind, StringEnum};
 use crate::script::load::options::{LoadOptions, Tweak};
 use crate::script::mods::library::Library;
@@ -9,13 +9,18 @@ use crate::script::vm::printing::unprinted;
 
 /// The content that a path or its value names, as in `unit.huscarl.speed` and `side.Rome.first.type=schiltron`.
 fn named_by(tweak: &Tweak) -> Option<(Kind, String)> {
-    let parts: Vec<&str> = tweak.path.split('.').collect();
-    match parts[..] {
-        ["side", .., "units", unit] => Some((Kind::Unit, unit.to_owned())),
-        ["side", .., "type"] => Some((Kind::Formation, tweak.value.to_string())),
-        ["side", .., field] => Some((Kind::from_name(field)?, tweak.value.to_string())),
-        [kind, name, ..] => Some((Kind::from_name(kind)?, name.to_owned())),
-        _ => None,
+    let TweakPath::Side(path) = &tweak.path else {
+        return tweak.path.definition().map(|(kind, name)| (kind, name.to_owned()));
+    };
+    let value = tweak.value.to_string();
+    match &path.field {
+        SideField::Units(unit) => Some((Kind::Unit, unit.clone())),
+        SideField::Type => Some((Kind::Formation, value)),
+        SideField::Commander => Some((Kind::Commander, value)),
+        SideField::Stance => Some((Kind::Stance, value)),
+        // A parameter that is named after a kind, such as `unit`, may well hold the name of one.
+        SideField::Param(name) => Some((Kind::from_name(name)?, value)),
+        SideField::Faction | SideField::Team | SideField::Facing => None,
     }
 }
 

@@ -3,7 +3,7 @@
 use crate::rules::content::{DamageType, Id, Kind, TunableValue, is_usable_name, split_id};
 use crate::rules::hooks::Hook;
 use crate::rules::{Fault, Origin, StringEnum};
-use crate::script::load::registry::{Draft, Loader, Override, Patch, Test};
+use crate::script::load::registry::{Draft, Loader, Override, Patch, Removal, Test};
 use crate::script::mods::source::is_test;
 use crate::script::value::located_value::{LocatedValue, Shape};
 use crate::script::vm::describe::describe;
@@ -141,7 +141,7 @@ impl Loader {
     }
 
     fn add_removal(&self, (kind, name, _): Arguments, origin: Origin, _: u32) -> Result<(), Fault> {
-        let removal = (word_argument(&kind, "kind")?, text_argument(&name, "the id")?, origin);
+        let removal = Removal { kind: word_argument(&kind, "kind")?, name: text_argument(&name, "the id")?, origin };
         self.registry.borrow_mut().removals.push(removal);
         Ok(())
     }

@@ -38,6 +38,12 @@ pub struct Override {
     pub origin: Origin,
 }
 
+pub struct Removal {
+    pub kind: Kind,
+    pub name: String,
+    pub origin: Origin,
+}
+
 pub struct Test {
     pub title: String,
     pub body: Function,
@@ -49,7 +55,7 @@ pub struct Test {
 pub struct Registry {
     pub drafts: Vec<Draft>,
     pub overrides: Vec<Override>,
-    pub removals: Vec<(Kind, String, Origin)>,
+    pub removals: Vec<Removal>,
     pub hooks: Hooks,
     pub handlers: Vec<(EventKind, u32, Callback)>,
     pub tests: Vec<Test>,

@@ -51,6 +51,11 @@ impl std::fmt::Display for Label {
 }
 
 impl Label {
+    pub fn is_position(&self) -> bool {
+        matches!(self, Self::Position(_))
+    }
+
+    /// The American `armor` is read as `armour` in the names of built-in stats.
     pub fn name(name: &str) -> Self {
         if !name.contains("armor") {
             return Self::Name(name.to_owned());
@@ -132,6 +137,15 @@ impl Copier<'_> {
 impl LocatedValue {
     pub fn of(host: &Host, value: &Value, origin: Origin, source: Option<Arc<LuaFile>>) -> Result<Self, Fault> {
         Copier { host, inside: Vec::new(), parts: 0, bytes: 0 }.copy(value, Rc::new(Place::Call(origin, source)))
+    }
+
+    pub fn empty_table(place: &Rc<Place>) -> Self {
+        Self { shape: Shape::Table(BTreeMap::new()), place: Rc::clone(place) }
+    }
+
+    /// A field that is `false` counts as left out, so that an override can take it away.
+    pub fn is_false(&self) -> bool {
+        matches!(self.shape, Shape::Flag(false))
     }
 
     pub fn to_lua(&self, lua: &Lua) -> mlua::Result<Value> {
