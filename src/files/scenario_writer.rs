@@ -1,174 +1,192 @@
-//! Writing a position down as a scenario, in RON that a person would have written.
+//! Writing a scenario as RON that a person would have written.
+//!
+//! Serde would write every default and put each field on a line of its own, so this is done by hand. Each function
+//! takes its struct apart in full, so that a new field does not compile until it is written here too.
 
-use super::{FormationEntry, Player, Scenario, SideEntry, Troops, UnitEntry};
-use crate::grid::{Facing, Tile};
-use crate::rules::Battle;
-use crate::rules::content::{BASE_MOD, Id, Kind, Names, TunableValue, TunableValues, split_id};
-use crate::rules::state::{Formation, Settings, SideId, Unit};
-use std::fmt::Write;
+use super::{FormationEntry, Player, Scenario, SideEntry, UnitEntry};
+use crate::grid::Facing;
+use crate::rules::content::{TunableValue, TunableValues};
+use std::fmt::Display;
 
-/// An id as a scenario would spell it, so that it means the same in any mod's folder.
-fn spelled(names: &Names, kind: Kind, id: Id) -> String {
-    let (owner, bare) = split_id(&id);
-    if owner == BASE_MOD && names.is_alone(kind, id) { bare } else { &id }.to_owned()
-}
-
-fn unit_entry(names: &Names, unit: &Unit) -> UnitEntry {
-    let name = unit.name.as_deref().map(str::to_owned);
-    let stance = unit.stance.map(|id| spelled(names, Kind::Stance, id));
-    UnitEntry { name, kind: spelled(names, Kind::Unit, unit.kind), at: unit.at, facing: unit.facing, stance }
-}
-
-fn formation_entry(battle: &Battle, formation: &Formation) -> FormationEntry {
-    let mut units = Troops::default();
-    let names = &battle.rules().names;
-    for kind in formation.members().map(|unit| spelled(names, Kind::Unit, battle[unit].kind)) {
-        match units.0.iter_mut().find(|entry| entry.0 == kind) {
-            Some(entry) => entry.1 += 1,
-            None => units.0.push((kind, 1)),
-        }
-    }
-    let name = formation.name.as_deref().map(str::to_owned);
-    let stance = formation.stance.map(|id| spelled(names, Kind::Stance, id));
-    let kind = Some(spelled(names, Kind::Formation, formation.kind));
-    let at = formation.anchor;
-    let facing = formation.facing;
-    let mut params = battle.rules().formations[formation.kind].params_given(&formation.params);
-    params.retain(|name, _| formation.params.contains_key(name));
-    FormationEntry { name, kind, at, facing, stance, units, loose: false, params }
-}
+const INDENT: &str = "    ";
 
 fn quoted(text: &str) -> String {
     ron::to_string(text).unwrap_or_default()
 }
 
-/// None if it is empty.
-fn written_map<'a>(entries: impl Iterator<Item = (&'a str, String)>) -> Option<String> {
-    let entries: Vec<String> = entries.map(|(key, value)| format!("{}: {value}", quoted(key))).collect();
-    (!entries.is_empty()).then(|| format!("{{{}}}", entries.join(", ")))
+/// The `name: value` pairs of one struct.
+#[derive(Default)]
+struct RonFields(Vec<String>);
+
+impl RonFields {
+    fn add(&mut self, name: &str, value: impl Display) {
+        self.0.push(format!("{name}: {value}"));
+    }
+
+    fn optional(&mut self, name: &str, value: Option<impl Display>) {
+        if let Some(value) = value {
+            self.add(name, value);
+        }
+    }
+
+    fn optional_text(&mut self, name: &str, text: &Option<String>) {
+        self.optional(name, text.as_deref().map(quoted));
+    }
+
+    fn text_unless_empty(&mut self, name: &str, text: &str) {
+        if !text.is_empty() {
+            self.add(name, quoted(text));
+        }
+    }
+
+    fn facing(&mut self, facing: Facing) {
+        if facing != Facing::N {
+            self.add("facing", facing.name());
+        }
+    }
+
+    /// A list of strings on one line, unless it is empty.
+    fn words(&mut self, name: &str, words: &[String]) {
+        if !words.is_empty() {
+            let words: Vec<String> = words.iter().map(|word| quoted(word)).collect();
+            self.add(name, format!("[{}]", words.join(", ")));
+        }
+    }
+
+    fn map<'a>(&mut self, name: &str, entries: impl Iterator<Item = (&'a str, impl Display)>) {
+        let entries: Vec<String> = entries.map(|(key, value)| format!("{}: {value}", quoted(key))).collect();
+        self.add(name, format!("{{{}}}", entries.join(", ")));
+    }
+
+    fn tunables(&mut self, name: &str, values: &TunableValues) {
+        let written = |value: &TunableValue| match value {
+            TunableValue::Text(text) => quoted(text),
+            other => other.to_string(),
+        };
+        if !values.is_empty() {
+            self.map(name, values.iter().map(|(key, value)| (key.as_str(), written(value))));
+        }
+    }
+
+    /// A list with each item on a line of its own, unless it is empty.
+    fn list(&mut self, name: &str, items: impl Iterator<Item = String>) {
+        let items: Vec<String> = items.collect();
+        if !items.is_empty() {
+            self.add(name, format!("[\n{}]", indented(&items)));
+        }
+    }
+
+    fn on_one_line(&self) -> String {
+        format!("({})", self.0.join(", "))
+    }
+
+    fn on_many_lines(&self) -> String {
+        format!("(\n{})", indented(&self.0))
+    }
 }
 
-fn written_tunables(values: &TunableValues) -> Option<String> {
-    let written =
-        |value: &TunableValue| if let TunableValue::Text(text) = value { quoted(text) } else { value.to_string() };
-    written_map(values.iter().map(|(name, value)| (name.as_str(), written(value))))
+/// Indents every line of the items, and ends each item with a comma. A quoted string never holds a line break.
+fn indented(items: &[String]) -> String {
+    let inner_break = format!("\n{INDENT}");
+    items.iter().map(|item| format!("{INDENT}{},\n", item.replace('\n', &inner_break))).collect()
 }
 
-/// The fields that units and formations share, leaving out those at their defaults.
-fn placing(
-    name: &Option<String>,
-    kind: Option<&String>,
-    at: Tile,
-    facing: Facing,
-    stance: &Option<String>,
-) -> Vec<String> {
-    let text = |field: &str, value: Option<&String>| value.map(|value| format!("{field}: {}", quoted(value)));
-    let facing = (facing != Facing::N).then(|| format!("facing: {}", facing.name()));
-    [
-        text("name", name.as_ref()),
-        text("type", kind),
-        Some(format!("at: {at}")),
-        facing,
-        text("stance", stance.as_ref()),
-    ]
-    .into_iter()
-    .flatten()
-    .collect()
+impl UnitEntry {
+    fn to_ron(&self) -> String {
+        let Self { name, kind, at, facing, stance } = self;
+        let mut fields = RonFields::default();
+        fields.optional_text("name", name);
+        fields.add("type", quoted(kind));
+        fields.add("at", at);
+        fields.facing(*facing);
+        fields.optional_text("stance", stance);
+        fields.on_one_line()
+    }
 }
 
-fn write_list(out: &mut String, indent: &str, field: &str, items: impl Iterator<Item = String>) {
-    let lines: String = items.map(|item| format!("{indent}    {item},\n")).collect();
-    if !lines.is_empty() {
-        let _ = write!(out, "{indent}{field}: [\n{lines}{indent}],\n");
+impl FormationEntry {
+    fn to_ron(&self) -> String {
+        let Self { name, kind, at, facing, stance, units, loose, params } = self;
+        let mut fields = RonFields::default();
+        fields.optional_text("name", name);
+        fields.optional_text("type", kind);
+        fields.add("at", at);
+        fields.facing(*facing);
+        fields.optional_text("stance", stance);
+        fields.map("units", units.0.iter().map(|(kind, count)| (kind.as_str(), count)));
+        fields.tunables("params", params);
+        if *loose {
+            fields.add("loose", true);
+        }
+        fields.on_one_line()
     }
 }
 
 impl SideEntry {
     fn to_ron(&self) -> String {
-        const INDENT: &str = "            ";
-        let mut out = format!("(\n{INDENT}name: {},\n", quoted(&self.name));
-        out.extend(self.faction.iter().map(|faction| format!("{INDENT}faction: {},\n", quoted(faction))));
-        out.extend(self.team.iter().map(|team| format!("{INDENT}team: {},\n", quoted(team))));
-        out.extend(self.commander.iter().map(|commander| format!("{INDENT}commander: {},\n", quoted(commander))));
-        if self.player == Player::Human {
-            out.push_str(&format!("{INDENT}player: Human,\n"));
+        let Self { name, faction, team, commander, player, units, formations } = self;
+        let mut fields = RonFields::default();
+        fields.add("name", quoted(name));
+        fields.optional_text("faction", faction);
+        fields.optional_text("team", team);
+        fields.optional_text("commander", commander);
+        if *player == Player::Human {
+            fields.add("player", "Human");
         }
-        let unit = |unit: &UnitEntry| placing(&unit.name, Some(&unit.kind), unit.at, unit.facing, &unit.stance);
-        write_list(&mut out, INDENT, "units", self.units.iter().map(|entry| format!("({})", unit(entry).join(", "))));
-        let formation = |body: &FormationEntry| {
-            let mut fields = placing(&body.name, body.kind.as_ref(), body.at, body.facing, &body.stance);
-            let counts: Vec<String> =
-                body.units.0.iter().map(|(kind, count)| format!("{}: {count}", quoted(kind))).collect();
-            fields.push(format!("units: {{{}}}", counts.join(", ")));
-            fields.extend(written_tunables(&body.params).map(|params| format!("params: {params}")));
-            if body.loose {
-                fields.push("loose: true".to_owned());
-            }
-            format!("({})", fields.join(", "))
-        };
-        write_list(&mut out, INDENT, "formations", self.formations.iter().map(formation));
-        out + "        )"
+        fields.list("units", units.iter().map(UnitEntry::to_ron));
+        fields.list("formations", formations.iter().map(FormationEntry::to_ron));
+        fields.on_many_lines()
     }
 }
 
 impl Scenario {
-    /// This scenario with the map, sides and living units of a battle as they stand. Wounds and orders are not kept.
-    pub fn with_position(&self, battle: &Battle, players: &[Player]) -> Self {
-        let map = &battle.state().map;
-        let settings = battle.state().settings;
-        let side = |side: SideId| {
-            let loose =
-                battle.units().map(|unit| &battle[unit]).filter(|unit| unit.side == side && unit.seat.is_none());
-            let formations = battle.formations().map(|formation| &battle[formation]).filter(|body| body.side == side);
-            SideEntry {
-                name: battle[side].name.clone(),
-                faction: battle[side].faction.clone(),
-                team: battle[side].team.clone(),
-                commander: battle[side].commander.map(|id| spelled(&battle.rules().names, Kind::Commander, id)),
-                player: players.get(side.index()).copied().unwrap_or_default(),
-                units: loose.map(|unit| unit_entry(&battle.rules().names, unit)).collect(),
-                formations: formations.map(|formation| formation_entry(battle, formation)).collect(),
-            }
-        };
-        Self {
-            seed: Some(settings.seed),
-            dice: Some(settings.dice).filter(|dice| !dice),
-            turn_limit: Some(settings.turn_limit).filter(|&limit| limit != Settings::default().turn_limit),
-
-            sides: battle.sides().map(side).collect(),
-            script: battle.state().script.map(|id| id.to_string()),
-            owner: None,
-            ..self.with_settings(battle)
-        }
-        .with_map(map, battle.rules())
-    }
-
-    /// One line for each unit, formation and row of terrain.
+    /// The text has one line for each unit, formation and row of terrain.
     pub fn to_ron(&self) -> String {
-        let listed = |names: &[String]| {
-            (!names.is_empty())
-                .then(|| format!("[{}]", names.iter().map(|name| quoted(name)).collect::<Vec<_>>().join(", ")))
-        };
-        let fields = [
-            ("version", Some(self.version.to_string())),
-            ("name", Some(quoted(&self.name))),
-            ("description", (!self.description.is_empty()).then(|| quoted(&self.description))),
-            ("objective", (!self.objective.is_empty()).then(|| quoted(&self.objective))),
-            ("script", self.script.as_deref().map(quoted)),
-            ("seed", self.seed.map(|seed| seed.to_string())),
-            ("dice", self.dice.map(|dice| dice.to_string())),
-            ("turn_limit", self.turn_limit.map(|limit| limit.to_string())),
-            ("mods", listed(&self.mods)),
-            ("disable", listed(&self.disable)),
-            ("settings", written_tunables(&self.settings)),
-            ("legend", written_map(self.legend.iter().map(|(symbol, id)| (symbol.as_str(), quoted(id))))),
-            ("size", self.size.map(|(width, height)| format!("({width}, {height})"))),
-        ];
-        let mut out = String::from("(\n");
-        out.extend(fields.into_iter().filter_map(|(field, value)| Some(format!("    {field}: {},\n", value?))));
-        write_list(&mut out, "    ", "terrain", self.terrain.iter().flatten().map(|row| quoted(row)));
-        write_list(&mut out, "    ", "elevation", self.elevation.iter().flatten().map(|row| quoted(row)));
-        write_list(&mut out, "    ", "sides", self.sides.iter().map(SideEntry::to_ron));
-        out + if self.sides.is_empty() { "    sides: [],\n)\n" } else { ")\n" }
+        let Self {
+            version,
+            name,
+            description,
+            objective,
+            script,
+            seed,
+            dice,
+            turn_limit,
+            mods,
+            disable,
+            settings,
+            size,
+            terrain,
+            legend,
+            elevation,
+            sides,
+            owner: _,
+        } = self;
+
+        let mut fields = RonFields::default();
+        fields.add("version", version);
+        fields.add("name", quoted(name));
+        fields.text_unless_empty("description", description);
+        fields.text_unless_empty("objective", objective);
+        fields.optional_text("script", script);
+        fields.optional("seed", *seed);
+        fields.optional("dice", *dice);
+        fields.optional("turn_limit", *turn_limit);
+        fields.words("mods", mods);
+        fields.words("disable", disable);
+        fields.tunables("settings", settings);
+
+        if !legend.is_empty() {
+            fields.map("legend", legend.iter().map(|(symbol, id)| (symbol.as_str(), quoted(id))));
+        }
+        fields.optional("size", size.map(|(width, height)| format!("({width}, {height})")));
+        fields.list("terrain", terrain.as_deref().unwrap_or_default().iter().map(|row| quoted(row)));
+        fields.list("elevation", elevation.as_deref().unwrap_or_default().iter().map(|row| quoted(row)));
+
+        if sides.is_empty() {
+            fields.add("sides", "[]");
+        } else {
+            fields.list("sides", sides.iter().map(SideEntry::to_ron));
+        }
+        fields.on_many_lines() + "\n"
     }
 }

@@ -123,6 +123,29 @@ fn allies_share_their_wins_in_the_lab_and_in_its_table() {
 }
 
 #[test]
+fn a_scenario_table_is_read_with_the_faults_of_any_other_table() {
+    let run = |fields: &str| {
+        let code = format!("acies.register_scenario('s', {{\n build = function() return {{ {fields} }} end }})");
+        Desk::with_lua(&code).run("run m:s")
+    };
+    let with_unit = |unit: &str| format!("size = {{ 5, 5 }}, name = false, sides = {{ {{ units = {{ {unit} }} }} }}");
+    run(&with_unit("{ type = 'archer', at = { x = 1, y = 1 }, stance = false }")).succeeds();
+
+    let cases = [
+        (with_unit("{ type = 'archer' }"), "`sides`: `units`: the field `at` is missing"),
+        (with_unit("{ type = 'archer', at = { 1, 1 }, facnig = 'N' }"), "did you mean `facing`"),
+        (with_unit("{ type = 'archer', at = { 1, 1 }, facing = 'up' }"), "`facing`: unknown facing `up`"),
+        (with_unit("{ type = 'archer', at = { 1 } }"), "`at`: expected two numbers"),
+        ("seed = 1.5, sides = {}".to_owned(), "`seed`: expected a whole number, found 1.5"),
+        ("version = 2, sides = {}".to_owned(), "`version`: expected a whole number from 1 to 1"),
+        ("disable = { 'm' }, sides = {}".to_owned(), "only in a scenario file"),
+    ];
+    for (fields, words) in cases {
+        run(&fields).fails(&["init.lua:2", words]);
+    }
+}
+
+#[test]
 fn a_faulty_build_names_its_line() {
     let desk = Desk::with_lua(
         "acies.register_scenario('s', {\n build = function() return { size = { 5, 5 }, sides = { { units = { { type = 'arhcer', at = { 1, 1 } } } } } } end })",

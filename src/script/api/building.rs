@@ -1,7 +1,7 @@
 //! Having a registered scenario build its map and sides.
 
 use crate::files::Scenario;
-use crate::rules::content::{Id, Kind, Names, Ruleset, ScenarioScript, TunableValues, split_id};
+use crate::rules::content::{Kind, Names, Ruleset, ScenarioScript, TunableValues, split_id};
 use crate::rules::state::Dice;
 use crate::rules::{Fault, limits};
 use crate::script::api::callbacks::LuaScripts;
@@ -17,66 +17,77 @@ use std::cell::RefCell;
 
 /// The scenario as it is played: built, if it only names its script, and with the command line's changes.
 pub fn built<'a>(scenario: &'a Scenario, rules: &Ruleset) -> Result<Cow<'a, Scenario>, Fault> {
-    let mut scenario = from_script(scenario, rules)?;
-    rules.restaged.iter().try_for_each(|(path, value)| scenario.to_mut().set(&rules.names, path, value))?;
+    let mut scenario = match &scenario.script {
+        Some(script) if scenario.sides.is_empty() => Cow::Owned(from_script(scenario, script, rules)?),
+        _ => Cow::Borrowed(scenario),
+    };
+    for (path, value) in &rules.restaged {
+        scenario.to_mut().set(&rules.names, path, value)?;
+    }
     Ok(scenario)
 }
 
-/// With the map and sides that the script builds from its seed and settings.
-fn from_script<'a>(scenario: &'a Scenario, rules: &Ruleset) -> Result<Cow<'a, Scenario>, Fault> {
-    let Some(name) = scenario.script.as_ref().filter(|_| scenario.sides.is_empty()) else {
-        return Ok(Cow::Borrowed(scenario));
-    };
-    let script = &rules.scenarios[rules.names.resolve_in_scenario(Kind::Scenario, name, scenario.owner.as_deref())?];
-    let asked = resolved(&scenario.settings, &rules.names, scenario.owner.as_deref())?;
-    let scripts = LuaScripts::of(rules);
-    scripts.host.settings.replace(asked.clone().into_iter().chain(rules.forced.clone()).collect());
+/// Has the named script build the map and sides, from the seed and settings of `given`.
+fn from_script(given: &Scenario, name: &str, rules: &Ruleset) -> Result<Scenario, Fault> {
+    let owner = given.owner.as_deref();
+    let script = &rules.scenarios[rules.names.resolve_in_scenario(Kind::Scenario, name, owner)?];
+    let settings = with_full_ids(&given.settings, &rules.names, owner)?;
+    let made = run_script(script, given.settings().seed, settings, rules)
+        .map_err(|fault| fault.within(format!("scenario `{}`", script.about.id)).at(script.about.origin_of("build")))?;
+
     let own_mod = split_id(script.about.id.as_str()).0;
-    let build = || {
-        let mut made = scripts.build(script, scenario.settings().seed)?;
-        spell_out(&mut made, &rules.names, own_mod)?;
-        made.settings = resolved(&made.settings, &rules.names, Some(own_mod))?.into_iter().chain(asked).collect();
-        Ok(made)
-    };
-    let made = build().map_err(|fault: Fault| {
-        fault.within(format!("scenario `{}`", script.about.id)).at(script.about.origin_of("build"))
-    })?;
-    let either = |built: String, given: &String| if built.is_empty() { given.clone() } else { built };
-    Ok(Cow::Owned(Scenario {
-        name: either(made.name, &scenario.name),
-        description: either(made.description, &scenario.description),
-        objective: either(made.objective, &scenario.objective),
+    let mut mods = given.mods.clone();
+    mods.retain(|id| id != own_mod);
+    mods.push(own_mod.to_owned());
+
+    // Any field that is not named here is the script's to decide.
+    let or_given = |made: String, given: &String| if made.is_empty() { given.clone() } else { made };
+    Ok(Scenario {
+        name: or_given(made.name, &given.name),
+        description: or_given(made.description, &given.description),
+        objective: or_given(made.objective, &given.objective),
         script: Some(script.about.id.to_string()),
-        seed: scenario.seed,
-        dice: scenario.dice.or(made.dice),
-        turn_limit: scenario.turn_limit.or(made.turn_limit),
-        mods: scenario.mods.iter().filter(|id| *id != own_mod).cloned().chain([own_mod.to_owned()]).collect(),
-        disable: scenario.disable.clone(),
+        seed: given.seed,
+        dice: given.dice.or(made.dice),
+        turn_limit: given.turn_limit.or(made.turn_limit),
+        mods,
+        disable: given.disable.clone(),
         owner: Some(own_mod.to_owned()),
         ..made
-    }))
+    })
 }
 
-fn resolved(settings: &TunableValues, names: &Names, owner: Option<&str>) -> Result<TunableValues, Fault> {
-    settings
-        .iter()
-        .map(|(name, value)| Ok((names.resolve_in_scenario(Kind::Setting, name, owner)?, value.clone())))
-        .collect()
+/// What the script builds, with every name as a full id. `settings` take the place of those that it gives.
+fn run_script(script: &ScenarioScript, seed: u64, settings: TunableValues, rules: &Ruleset) -> Result<Scenario, Fault> {
+    let scripts = LuaScripts::of(rules);
+    scripts.host.settings.replace(settings.clone().into_iter().chain(rules.forced.clone()).collect());
+    let mut made = scripts.build(script, seed)?;
+
+    // Bare names mean what they do in the script's mod, and must go on meaning that outside it.
+    let own_mod = Some(split_id(script.about.id.as_str()).0);
+    for (kind, name) in made.names_mut() {
+        *name = rules.names.resolve(kind, name, own_mod)?.to_string();
+    }
+    made.settings = with_full_ids(&made.settings, &rules.names, own_mod)?;
+    made.settings.extend(settings);
+    Ok(made)
 }
 
-/// Bare names mean what they do in the mod, and must go on meaning that outside it.
-fn spell_out(scenario: &mut Scenario, names: &Names, in_mod: &str) -> Result<(), Fault> {
-    scenario
-        .names_mut()
-        .into_iter()
-        .try_for_each(|(kind, name)| names.resolve(kind, name, Some(in_mod)).map(|id: Id| *name = id.to_string()))
+fn with_full_ids(settings: &TunableValues, names: &Names, owner: Option<&str>) -> Result<TunableValues, Fault> {
+    let mut resolved = TunableValues::new();
+    for (name, value) in settings {
+        resolved.insert(names.resolve_in_scenario(Kind::Setting, name, owner)?, value.clone());
+    }
+    Ok(resolved)
 }
 
 impl LuaScripts {
     fn build(&self, script: &ScenarioScript, seed: u64) -> Result<Scenario, Fault> {
-        let no_build =
-            || Fault::new("it has no `build`").hint("give it one, or name it as the `script` of a scenario file");
-        self.host.call(script.build.ok_or_else(no_build)?, Lent::Nothing, "a scenario's `build`", |build| {
+        let Some(callback) = script.build else {
+            let hint = "give it one, or name it as the `script` of a scenario file";
+            return Err(Fault::new("it has no `build`").hint(hint));
+        };
+        self.host.call(callback, Lent::Nothing, "a scenario's `build`", |build| {
             let table: Value = build.function.call(self.dice(seed)?)?;
             if !table.is_table() {
                 return Err(Fault::new(format!("`build` must return a table, and returned {}", describe(&table))));
@@ -85,7 +96,7 @@ impl LuaScripts {
         })
     }
 
-    /// Not the battle's own, whose first rolls would otherwise follow from the map.
+    /// These are not the battle's own dice, or its first rolls would follow from the map.
     fn dice(&self, seed: u64) -> Result<Table, Fault> {
         let [dice, _] = Dice::streams(!seed).map(RefCell::new);
         let random = move |_: &_, _: &_, (_, sides): (Value, Value)| {

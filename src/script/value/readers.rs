@@ -1,6 +1,5 @@
 //! Reading a value as a number, a word, a list and so on, with a clear fault if it is something else.
 
-use crate::grid::Tile;
 use crate::rules::content::{Colour, Id, Kind, Names, TunableValue, TunableValues};
 use crate::rules::{Fault, StringEnum, limits};
 use crate::script::value::located_value::{Label, LocatedValue, Shape};
@@ -126,15 +125,10 @@ impl LocatedValue {
         self.named()?.into_iter().map(|(name, value)| Ok((name.into(), value.tunable_value()?))).collect()
     }
 
-    /// `{3, 4}` or `{x = 3, y = 4}`.
-    pub fn pair(&self) -> Result<(i64, i64), Fault> {
-        let entries = self.table()?;
-        let part = |position, name: &str| {
-            let part = entries.get(&Label::Position(position)).or_else(|| entries.get(&Label::name(name)));
-            part.ok_or_else(|| self.expected("two numbers, as in {3, 4}"))?
-                .whole(-i64::from(Tile::FARTHEST)..=i64::from(Tile::FARTHEST))
-        };
-        Ok((part(1, "x")?, part(2, "y")?))
+    /// One of the two entries of a pair, which is written `{3, 4}` or `{x = 3, y = 4}`.
+    pub fn pair_part(&self, position: i64, name: &str) -> Result<&Self, Fault> {
+        let part = self.table()?.get(&Label::Position(position)).or_else(|| self.field(name));
+        part.ok_or_else(|| self.expected("two numbers, as in {3, 4}"))
     }
 
     /// `"#rrggbb"`.
