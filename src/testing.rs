@@ -1,12 +1,12 @@
 //! What the unit tests share.
 
 use crate::files::{Document, Scenario};
-
 use crate::grid::{Facing, Tile};
 use crate::rules::Battle;
 use crate::rules::combat::sight;
 use crate::rules::command::{Command, Move};
 use crate::rules::content::{Ruleset, TunableValue, TweakPath};
+use crate::rules::movement::placement::can_stand;
 use crate::rules::state::{Seat, Storage, UnitId};
 use crate::script::{Library, LoadOptions, Tweak};
 use proptest::test_runner::{Config, RngSeed};
@@ -15,7 +15,7 @@ use std::path::Path;
 use std::rc::Rc;
 use tempfile::TempDir;
 
-/// The same cases on every run. `ACIES_FUZZ=N` tries N times as many, from another seed.
+/// Gives a property test the same cases on every run. `ACIES_FUZZ=N` tries N times as many, from another seed.
 pub fn seeded(cases: u32) -> Config {
     let effort: u32 = std::env::var("ACIES_FUZZ").map_or(1, |effort| effort.parse().unwrap());
     let rng_seed = RngSeed::Fixed(effort.into());
@@ -55,7 +55,7 @@ impl Mods {
     }
 }
 
-/// For tests of the engine, in which nobody should run away or strike harder for a run-up.
+/// Options for tests of the engine, in which nobody should flee or get a bonus for charging.
 pub fn without_battle_model() -> LoadOptions {
     let switch_off = |rule: &str| Tweak { path: TweakPath::Rule(rule.to_owned()), value: TunableValue::Flag(false) };
     LoadOptions { tweaks: ["charge", "cohesion", "fatigue", "rout"].map(switch_off).into(), ..LoadOptions::default() }
@@ -86,13 +86,13 @@ pub fn move_to(to: Tile) -> Command {
     Command::Move(Move { to: Some(to), ..Move::default() })
 }
 
-/// What must hold of any battle between two commands.
+/// Checks all that must hold of any battle between two commands.
 pub fn assert_sound(battle: &Battle) {
     let mut tiles = BTreeSet::new();
     for unit in battle.units() {
         let at = battle[unit].at;
         assert!(tiles.insert(at), "two units share {at}");
-        assert!(crate::rules::movement::placement::can_stand(battle, unit, at), "a unit stands on impassable {at}");
+        assert!(can_stand(battle, unit, at), "a unit stands on impassable {at}");
         assert_eq!(battle.unit_at(at), Some(unit));
         let is_enemy = |&direction: &Facing| battle.enemy_at(battle[unit].side, at.step(direction)).is_some();
         assert!(battle.occupancy().enemies_around(battle[unit].side, at).eq(Facing::ALL.into_iter().filter(is_enemy)));
@@ -104,11 +104,13 @@ pub fn assert_sound(battle: &Battle) {
             );
         }
     }
+
     for formation in battle.formations() {
         let body = &battle[formation];
         assert!(body.members().all(|unit| battle[unit].alive() && battle[unit].formation() == Some(formation)));
         assert!(body.members().count() >= battle.rules().formations[body.kind].min);
     }
+
     let Storage { tables, last_table, .. } = battle.state().storage.clone();
     assert_eq!(battle.state().storage, Storage::holding(tables, last_table), "the count of bytes has drifted");
     battle.assert_stat_cache_is_fresh();
@@ -116,7 +118,7 @@ pub fn assert_sound(battle: &Battle) {
     assert_eq!(battle.active().is_some(), battle.outcome().is_none());
 }
 
-/// Against the plain search, which keeps nothing.
+/// Checks the cached answers about sight against the plain search, which has no cache.
 pub fn assert_sight_is_true(battle: &Battle) {
     for side in battle.sides() {
         let enemies = || battle.units().filter(|&unit| !battle.is_friend(side, unit));
@@ -129,6 +131,7 @@ pub fn assert_sight_is_true(battle: &Battle) {
         assert_eq!(nearest, seen.iter().copied().min_by_key(key));
         assert!(enemies().filter(|&unit| sight::sees(battle, side, unit)).eq(seen));
     }
+
     for watcher in battle.units() {
         let view = sight::in_plain_view(battle, watcher, battle.bounds());
         let mut in_view = battle.units().map(|unit| battle[unit].at).filter(|&tile| view.contains(tile));

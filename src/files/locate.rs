@@ -1,50 +1,69 @@
 //! Finding where a value stands in RON text, which the parser does not keep.
 
-/// The punctuation and words of RON, each with its line and the text after it. Comments are passed over.
-pub(super) fn tokens(text: &str) -> impl Iterator<Item = (&str, u32, &str)> {
+/// A word, a string or a punctuation mark.
+pub(super) struct Token<'a> {
+    pub text: &'a str,
+    pub line: u32,
+    /// All the text that follows it.
+    pub rest: &'a str,
+}
+
+/// Skips white space, RON's comments and its `#![…]` attributes. A comment in another language's style is one token.
+pub(super) fn tokens(text: &str) -> impl Iterator<Item = Token<'_>> {
     let mut rest = text;
     let mut line = 1;
     std::iter::from_fn(move || {
         loop {
             let first = rest.chars().next()?;
-            let is_word = |c: char| c.is_alphanumeric() || c == '_';
-            let length = match first {
-                '/' if rest.starts_with("//") => rest.find('\n').unwrap_or(rest.len()),
-                '/' if rest.starts_with("/*") => block_comment(rest),
-                '#' if rest.starts_with("#!") => rest.find(']').map_or(rest.len(), |end| end + 1),
-                '#' | '-' if !rest.starts_with('-') || rest.starts_with("--") => rest.find('\n').unwrap_or(rest.len()),
-                'r' if let Some(length) = raw_string(rest) => length,
-                '"' => {
-                    let mut escaped = false;
-                    let closes = |c: char| {
-                        c == '"' && !std::mem::take(&mut escaped) || {
-                            escaped = c == '\\' && !escaped;
-                            false
-                        }
-                    };
-                    rest[1..].find(closes).map_or(rest.len(), |end| end + 2)
-                }
-                _ if is_word(first) => rest.find(|c| !is_word(c)).unwrap_or(rest.len()),
-                _ => first.len_utf8(),
-            };
-            let token = &rest[..length];
-            let start_line = line;
-            rest = &rest[length..];
-            line += token.bytes().filter(|&byte| byte == b'\n').count() as u32;
-            if !first.is_whitespace() && first != '/' && !token.starts_with("#!") {
-                return Some((token, start_line, rest));
+            let (text, after) = rest.split_at(token_length(rest, first));
+            let token = Token { text, line, rest: after };
+            rest = after;
+            line += text.bytes().filter(|&byte| byte == b'\n').count() as u32;
+
+            let is_skipped = first.is_whitespace() || first == '/' || text.starts_with("#!");
+            if !is_skipped {
+                return Some(token);
             }
         }
     })
 }
 
-/// The length of the comment that the text begins with. RON's nest.
-fn block_comment(text: &str) -> usize {
+/// The length in bytes of the token or comment that the text begins with. `first` is its first character.
+fn token_length(text: &str, first: char) -> usize {
+    let is_word = |c: char| c.is_alphanumeric() || c == '_';
+    if text.starts_with("#!") {
+        text.find(']').map_or(text.len(), |end| end + 1)
+    } else if text.starts_with("//") || text.starts_with("--") || first == '#' {
+        text.find('\n').unwrap_or(text.len())
+    } else if text.starts_with("/*") {
+        block_comment_length(text)
+    } else if first == '"' {
+        string_length(text)
+    } else if let Some(length) = raw_string_length(text) {
+        length
+    } else if is_word(first) {
+        text.find(|c| !is_word(c)).unwrap_or(text.len())
+    } else {
+        first.len_utf8()
+    }
+}
+
+/// RON's block comments nest.
+fn block_comment_length(text: &str) -> usize {
     let mut depth = 0;
     let mut at = 0;
     while let Some(pair) = text.as_bytes().get(at..at + 2) {
-        let step = i32::from(pair == b"/*") - i32::from(pair == b"*/");
-        (depth, at) = (depth + step, at + if step == 0 { 1 } else { 2 });
+        match pair {
+            b"/*" => {
+                depth += 1;
+                at += 2;
+            }
+            b"*/" => {
+                depth -= 1;
+                at += 2;
+            }
+            _ => at += 1,
+        }
         if depth == 0 {
             return at;
         }
@@ -52,9 +71,20 @@ fn block_comment(text: &str) -> usize {
     text.len()
 }
 
-/// The length of the raw string, such as `r#"…"#`, that the text begins with.
-fn raw_string(text: &str) -> Option<usize> {
-    let inside = text[1..].trim_start_matches('#').strip_prefix('"')?;
+fn string_length(text: &str) -> usize {
+    let mut is_escaped = false;
+    for (at, byte) in text.bytes().enumerate().skip(1) {
+        if byte == b'"' && !is_escaped {
+            return at + 1;
+        }
+        is_escaped = byte == b'\\' && !is_escaped;
+    }
+    text.len()
+}
+
+/// Returns `None` unless the text begins with a raw string, such as `r#"…"#`.
+fn raw_string_length(text: &str) -> Option<usize> {
+    let inside = text.strip_prefix('r')?.trim_start_matches('#').strip_prefix('"')?;
     let opening = text.len() - inside.len();
     let closing = format!("\"{}", &text[1..opening - 1]);
     Some(inside.find(&closing).map_or(text.len(), |end| opening + end + closing.len()))
@@ -62,54 +92,82 @@ fn raw_string(text: &str) -> Option<usize> {
 
 /// The mark and the line of the first comment in another language's style.
 pub(super) fn foreign_comment(text: &str) -> Option<(&'static str, u32)> {
-    tokens(text)
-        .find_map(|(token, line, _)| Some((["#", "--"].into_iter().find(|&mark| token.starts_with(mark))?, line)))
+    for token in tokens(text) {
+        for mark in ["#", "--"] {
+            if token.text.starts_with(mark) {
+                return Some((mark, token.line));
+            }
+        }
+    }
+    None
 }
 
-/// The line of the deepest part of `path` that is there, and, if all of it is, the text from its value on.
-pub(super) fn locate<'a>(text: &'a str, path: &[&str]) -> (Option<u32>, Option<&'a str>) {
+pub(super) struct Location<'a> {
+    /// The line of the deepest part of the path that was found.
+    pub line: Option<u32>,
+    /// The text from the value on, if the whole path was found.
+    pub value: Option<&'a str>,
+}
+
+/// Follows a path of field names and list positions from the top of the text.
+pub(super) fn locate<'a>(text: &'a str, path: &[&str]) -> Location<'a> {
     let mut depth = 0;
     let mut matched = 0;
-    let mut found_line = None;
+    let mut line = None;
     let mut position = 0;
     let mut starts_item = false;
     let mut in_list = false;
     let mut previous = "";
-    for (token, line, rest) in tokens(text) {
+    for token in tokens(text) {
+        // Only the brackets of the last part that was found can hold the next part.
         if depth == matched + 1 {
-            let is_item = in_list && starts_item && token != "]" && path[matched].parse() == Ok(position);
-            if is_item || (token == ":" && previous.trim_matches('"') == path[matched]) {
-                (matched, found_line) = (matched + 1, Some(line));
+            let wanted = path[matched];
+            let is_item = in_list && starts_item && token.text != "]" && wanted.parse() == Ok(position);
+            let is_field = token.text == ":" && previous.trim_matches('"') == wanted;
+            if is_item || is_field {
+                matched += 1;
+                line = Some(token.line);
                 if matched == path.len() {
-                    return (found_line, Some(rest));
+                    return Location { line, value: Some(token.rest) };
                 }
             }
-            (starts_item, position) = (token == ",", position + usize::from(token == ","));
+            starts_item = token.text == ",";
+            if starts_item {
+                position += 1_usize;
+            }
         }
-        match token {
+
+        match token.text {
             "(" | "[" | "{" => {
                 depth += 1;
                 if depth == matched + 1 {
-                    (position, starts_item, in_list) = (0, true, token == "[");
+                    position = 0;
+                    starts_item = true;
+                    in_list = token.text == "[";
                 }
             }
             ")" | "]" | "}" if depth <= matched + 1 => break,
             ")" | "]" | "}" => depth -= 1,
             _ => {}
         }
-        previous = token;
+        previous = token.text;
     }
-    (found_line, None)
+    Location { line, value: None }
 }
 
 pub(super) fn opens_with_bracket(text: &str) -> bool {
-    tokens(text).next().is_some_and(|(token, ..)| token == "(")
+    tokens(text).next().is_some_and(|token| token.text == "(")
 }
 
 /// Whether every bracket that opens is closed.
 pub(super) fn is_closed(text: &str) -> bool {
-    let step = |(token, ..): (&str, u32, &str)| {
-        i64::from(matches!(token, "(" | "[" | "{")) - i64::from(matches!(token, ")" | "]" | "}"))
-    };
-    tokens(text).map(step).sum::<i64>() <= 0
+    let mut depth: i64 = 0;
+    for token in tokens(text) {
+        match token.text {
+            "(" | "[" | "{" => depth += 1,
+            ")" | "]" | "}" => depth -= 1,
+            _ => {}
+        }
+    }
+    depth <= 0
 }

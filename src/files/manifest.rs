@@ -15,7 +15,7 @@ pub struct Manifest {
     pub description: String,
     pub version: String,
     pub api: Option<u32>,
-    /// Once parsed, the ids alone.
+    /// Parsing leaves only the ids here, and moves any versions to `wanted`.
     pub depends: Vec<String>,
     /// The versions that `depends` asks for, each with its mod and the words that asked.
     #[serde(skip)]
@@ -44,6 +44,7 @@ impl Manifest {
             manifest.wanted.push((id.clone(), versions, words));
             *entry = id;
         }
+
         for folder in &mut manifest.libraries {
             *folder = folder.replace('\\', "/").trim_start_matches("./").trim_matches('/').to_owned();
         }

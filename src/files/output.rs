@@ -5,7 +5,7 @@ use crate::rules::Fault;
 use std::io::Read;
 use std::path::Path;
 
-/// Enough to tell a file's kind. A scenario's `sides` may follow a whole map.
+/// So much is read to tell a file's kind. It is large because a scenario's `sides` may follow a whole map.
 const HEAD_BYTES: u64 = 4 << 20;
 
 #[derive(Clone, Copy)]
@@ -15,27 +15,30 @@ pub enum Output {
     LabTable,
     Picture,
     Clip,
-    /// With whether the file that is there, if any, is a zip of the same mod.
     Pack {
+        /// Whether the file that is already there, if there is one, is a zip of the same mod.
         is_there: bool,
     },
 }
 
 /// A spreadsheet may have changed the separator, or put a title above the header.
 fn is_lab_table(text: &str) -> bool {
-    let rows =
-        text.lines().map(|line| line.split([',', ';', '\t']).map(|cell| cell.trim_matches(['"', ' '])).collect());
-    let rows: Vec<Vec<&str>> =
-        rows.filter(|row: &Vec<&str>| row.iter().any(|cell| !cell.is_empty())).take(20).collect();
+    let is_blank = |row: &Vec<&str>| row.iter().all(|cell| cell.is_empty());
     let is_header = |row: &Vec<&str>| ["seed", "variant", "winner", "digest"].iter().all(|name| row.contains(name));
     let is_battle = |row: &Vec<&str>| row.iter().filter(|cell| cell.parse::<u64>().is_ok()).count() >= 5;
-    rows.iter().position(is_header).is_some_and(|header| {
-        header + 1 < rows.len() && rows[header..].iter().all(|row| is_header(row) || is_battle(row))
-    })
+
+    let rows: Vec<Vec<&str>> = text.lines().map(cells).filter(|row| !is_blank(row)).take(20).collect();
+    let Some(header) = rows.iter().position(is_header) else { return false };
+    let below = &rows[header + 1..];
+    !below.is_empty() && below.iter().all(|row| is_header(row) || is_battle(row))
+}
+
+fn cells(line: &str) -> Vec<&str> {
+    line.split([',', ';', '\t']).map(|cell| cell.trim_matches(['"', ' '])).collect()
 }
 
 impl Output {
-    fn described(self) -> &'static str {
+    fn description(self) -> &'static str {
         match self {
             Self::Save => "a save",
             Self::Scenario => "a scenario",
@@ -67,23 +70,23 @@ impl Output {
         if !path.metadata().is_ok_and(is_at_risk) {
             return Ok(());
         }
+
         let mut head = Vec::new();
         let read = std::fs::File::open(path).and_then(|file| file.take(HEAD_BYTES).read_to_end(&mut head));
         if read.is_ok() && self.is_kind_of(&head) {
             return Ok(());
         }
+
         let path = path.display();
-        let kind = self.described();
+        let kind = self.description();
         Err(Fault::new(format!("cannot write {path}: that would write over a file that is not {kind}"))
             .hint("choose another name, or delete that file first"))
     }
 
     pub fn write(self, path: &Path, bytes: &[u8]) -> Result<(), Fault> {
         if matches!(self, Self::Scenario) && bytes.len() as u64 > Scenario::MEGABYTES << 20 {
-            return Err(Fault::new(format!(
-                "cannot write {}: it is past the limit of 32 MB in a scenario",
-                path.display()
-            )));
+            let path = path.display();
+            return Err(Fault::new(format!("cannot write {path}: it is past the limit of 32 MB in a scenario")));
         }
         self.check_target(path)?;
         write_atomically(path, bytes)

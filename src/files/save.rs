@@ -20,7 +20,7 @@ const VERSION: u32 = 3;
 pub struct SavedMod {
     pub id: String,
     pub version: String,
-    /// Of its Lua files and manifest, line ends aside.
+    /// A hash of its Lua files and manifest, which ignores line ends.
     pub hash: String,
     /// Whether it changes battles in which none of its own content appears.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
@@ -41,7 +41,7 @@ pub struct Save {
 /// The two long lists are borrowed for writing, since a copy of them would double the memory that a battle takes.
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct SaveFile<Snapshots = Vec<SavedSnapshot>, Deeds = Vec<LogEntry>> {
+struct SaveFile<Snapshots = Vec<SavedSnapshot>, Log = Vec<LogEntry>> {
     version: u32,
     /// This and `players` are what tell a save from a scenario.
     saved_by: String,
@@ -58,17 +58,19 @@ struct SaveFile<Snapshots = Vec<SavedSnapshot>, Deeds = Vec<LogEntry>> {
     present: SavedState,
     snapshots: Snapshots,
     strength: Vec<Vec<f64>>,
-    /// How many of the earliest deeds there was no room for.
-    #[serde(default, skip_serializing_if = "is_default")]
-    deeds_dropped: usize,
-    deeds: Deeds,
+    /// How many of the log's earliest entries there was no room for.
+    #[serde(rename = "deeds_dropped", default, skip_serializing_if = "is_default")]
+    log_entries_dropped: usize,
+    #[serde(rename = "deeds")]
+    log: Log,
 }
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct SavedSnapshot {
     commands: usize,
-    deeds: usize,
+    #[serde(rename = "deeds")]
+    log_entries: usize,
     state: SavedState,
 }
 
@@ -84,7 +86,7 @@ impl<I: Iterator<Item: Serialize> + Clone> Serialize for Streamed<I> {
 impl Save {
     pub const IMPOSSIBLE: &str = "the save is in an impossible state";
 
-    /// The largest that is opened, and so the largest that is written.
+    /// No larger save is opened, and so none is written.
     pub const MEGABYTES: u64 = 512;
 
     pub fn is_save(document: &Document) -> bool {
@@ -109,17 +111,25 @@ impl Save {
         }
     }
 
-    fn to_ron(&self) -> String {
+    /// Each map once. A state shares the map of the one before it until the ground changes.
+    fn distinct_maps(&self) -> Vec<&Arc<Map>> {
         let mut maps: Vec<&Arc<Map>> = Vec::new();
         for state in self.record.snapshots.iter().map(|old| &*old.state).chain([&self.present]) {
             if !maps.iter().any(|map| Arc::ptr_eq(map, &state.map)) {
                 maps.push(&state.map);
             }
         }
-        let saved =
-            |state: &State| SavedState::of(state, maps.iter().take_while(|map| !Arc::ptr_eq(map, &state.map)).count());
+        maps
+    }
+
+    fn to_ron(&self) -> String {
+        let maps = self.distinct_maps();
+        let saved = |state: &State| {
+            let map = maps.iter().position(|map| Arc::ptr_eq(map, &state.map)).expect("every state's map is listed");
+            SavedState::of(state, map)
+        };
         let snapshot =
-            |old: &Snapshot| SavedSnapshot { commands: old.steps, deeds: old.deeds, state: saved(&old.state) };
+            |old: &Snapshot| SavedSnapshot { commands: old.steps, log_entries: old.deeds, state: saved(&old.state) };
         let file = SaveFile {
             version: VERSION,
             saved_by: concat!("acies ", env!("CARGO_PKG_VERSION")).to_owned(),
@@ -133,13 +143,14 @@ impl Save {
             snapshots: Streamed(self.record.snapshots.iter().map(snapshot)),
             maps: SavedMap::of_all(&maps),
             strength: self.record.strength.clone(),
-            deeds_dropped: self.record.deeds_dropped,
-            deeds: &self.record.deeds,
+            log_entries_dropped: self.record.deeds_dropped,
+            log: &self.record.deeds,
         };
-        let style = ron::ser::PrettyConfig::new().depth_limit(3).indentor(" ").new_line("\n").compact_structs(false);
-        // Ample room, since growing would copy megabytes, and room that is never written takes no memory.
+
+        // The capacity is generous, since growing would copy megabytes, and pages that are never written cost nothing.
         let units = (self.record.snapshots.len() + 1) * self.present.units.len();
         let mut text = String::with_capacity(400 * units + 64 * self.record.deeds.len());
+        let style = ron::ser::PrettyConfig::new().depth_limit(3).indentor(" ").new_line("\n").compact_structs(false);
         ron_options().to_writer_pretty(&mut text, &file, style).expect("a save is plain data");
         text + "\n"
     }
@@ -156,21 +167,26 @@ impl Save {
 
         let mut record = Record {
             steps: file.commands,
-            deeds: file.deeds,
-            deeds_dropped: file.deeds_dropped,
+            deeds: file.log,
+            deeds_dropped: file.log_entries_dropped,
             snapshots: Vec::new(),
             strength: file.strength,
         };
-        for (position, SavedSnapshot { commands: steps, deeds, state }) in file.snapshots.into_iter().enumerate() {
+        for (position, snapshot) in file.snapshots.into_iter().enumerate() {
             let damaged = |flaw| damaged(&["snapshots", &position.to_string(), "state"], flaw);
-            let state = state.restore(&maps).map_err(damaged)?;
-            let after = record.snapshots.last().map_or(0, |earlier| earlier.state.progress.turn);
-            let in_order = (after + 1..=present.progress.turn).contains(&state.progress.turn);
-            if !in_order || steps > record.steps.len() || deeds > record.deeds.len() {
+            let state = snapshot.state.restore(&maps).map_err(damaged)?;
+            let previous_turn = record.snapshots.last().map_or(0, |earlier| earlier.state.progress.turn);
+            let is_in_order = (previous_turn + 1..=present.progress.turn).contains(&state.progress.turn);
+            if !is_in_order || snapshot.commands > record.steps.len() || snapshot.log_entries > record.deeds.len() {
                 return Err(damaged(Flaw::at(&[], "a snapshot is out of order")));
             }
-            record.snapshots.push(Snapshot { state: state.into(), steps, deeds });
+            record.snapshots.push(Snapshot {
+                state: state.into(),
+                steps: snapshot.commands,
+                deeds: snapshot.log_entries,
+            });
         }
+
         if record.strength.len() != present.progress.turn as usize {
             return Err(damaged(&[], Flaw::at(&["strength"], "`strength` does not have a row for each turn")));
         }

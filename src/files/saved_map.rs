@@ -8,11 +8,13 @@ use crate::rules::state::Map;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
-/// Of all the maps together. A few lines of changes could otherwise stand for more memory than there is.
+/// The limit for all the maps together. A few lines of changes could otherwise stand for more memory than there is.
 const MOST_TILES: usize = 1 << 30;
 
 /// A change takes about as much text as this many tiles of a whole map.
-const TILES_A_CHANGE: usize = 20;
+const TILES_PER_CHANGE: usize = 20;
+
+const NOT_IN_LEGEND: &str = "the map has a tile that is not in its legend";
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -24,17 +26,19 @@ pub(super) struct SavedMap {
     /// A digit for each tile.
     #[serde(default, skip_serializing_if = "is_default")]
     elevation: Vec<String>,
-    /// In place of the two above: the tiles that differ from the map before this one, each with its position in the
-    /// legend and its elevation.
+    /// The tiles that differ from the map before this one. A map has either these, or `rows` and `elevation`.
     #[serde(default, skip_serializing_if = "is_default")]
-    changes: Option<Vec<(Tile, u8, u8)>>,
+    changes: Option<Vec<TileChange>>,
 }
+
+/// A tile, its terrain's position in the legend, and its elevation. A save spells it as a tuple.
+type TileChange = (Tile, u8, u8);
 
 impl SavedMap {
     pub fn of_all(maps: &[&Arc<Map>]) -> Vec<Self> {
         let mut saved = Vec::new();
         for (index, map) in maps.iter().enumerate() {
-            let changed = index.checked_sub(1).and_then(|before| Self::changed(map, maps[before]));
+            let changed = if index == 0 { None } else { Self::changed(map, maps[index - 1]) };
             saved.push(changed.unwrap_or_else(|| Self::whole(map)));
         }
         saved
@@ -48,7 +52,7 @@ impl SavedMap {
         Self { legend: map.legend.clone(), rows, elevation, changes: None }
     }
 
-    /// None if the whole map would be as short.
+    /// Returns `None` if the size has changed, or if the whole map would be as short to write.
     fn changed(map: &Map, before: &Map) -> Option<Self> {
         if map.bounds() != before.bounds() {
             return None;
@@ -59,8 +63,10 @@ impl SavedMap {
                 changes.push((tile, map.tiles[index], map.level(tile)));
             }
         }
-        let is_shorter = changes.len() * TILES_A_CHANGE < map.tiles.len();
-        is_shorter.then(|| Self { legend: map.legend.clone(), changes: Some(changes), ..Self::default() })
+        if changes.len() * TILES_PER_CHANGE >= map.tiles.len() {
+            return None;
+        }
+        Some(Self { legend: map.legend.clone(), changes: Some(changes), ..Self::default() })
     }
 
     pub fn restore_all(saved: &[Self]) -> Result<Vec<Arc<Map>>, &'static str> {
@@ -83,7 +89,7 @@ impl SavedMap {
         Ok(maps)
     }
 
-    fn apply(&self, changes: &[(Tile, u8, u8)], before: &Map) -> Result<Map, &'static str> {
+    fn apply(&self, changes: &[TileChange], before: &Map) -> Result<Map, &'static str> {
         let mut map = Map { legend: self.legend.clone(), ..before.clone() };
         map.elevation.resize(map.tiles.len(), 0);
         for &(tile, terrain, level) in changes {
@@ -106,18 +112,26 @@ impl SavedMap {
         let sides = 1..=limits::MAP_SIDE as usize;
         if !sides.contains(&width) || !sides.contains(&height) {
             return Err("the map is empty, or past the limit of 1024 × 1024");
-        } else if self.rows.iter().any(|row| row.chars().count() != width) {
+        }
+        if self.rows.iter().any(|row| row.chars().count() != width) {
             return Err("the map's rows are ragged");
         }
-        let position = |letter: char| u8::try_from((letter as u32).checked_sub('a' as u32)?).ok();
-        let tiles = self.rows.iter().flat_map(|row| row.chars()).map(position).collect::<Option<_>>();
-        let tiles = tiles.ok_or(NOT_IN_LEGEND)?;
-        let levels = self.elevation.iter().flat_map(|row| row.chars()).map(|digit| Some(digit.to_digit(10)? as u8));
-        let elevation =
-            levels.collect::<Option<Vec<u8>>>().filter(|levels| [0, width * height].contains(&levels.len()));
-        let elevation = elevation.ok_or("the map's elevation is not a digit for each tile")?;
+
+        let mut tiles = Vec::with_capacity(width * height);
+        for letter in self.rows.iter().flat_map(|row| row.chars()) {
+            let position = (letter as u32).checked_sub('a' as u32).and_then(|position| u8::try_from(position).ok());
+            tiles.push(position.ok_or(NOT_IN_LEGEND)?);
+        }
+
+        let bad_elevation = "the map's elevation is not a digit for each tile";
+        let mut elevation = Vec::new();
+        for digit in self.elevation.iter().flat_map(|row| row.chars()) {
+            elevation.push(digit.to_digit(10).ok_or(bad_elevation)? as u8);
+        }
+        if !elevation.is_empty() && elevation.len() != tiles.len() {
+            return Err(bad_elevation);
+        }
+
         Ok(Map { width: width as i32, height: height as i32, legend: self.legend.clone(), tiles, elevation })
     }
 }
-
-const NOT_IN_LEGEND: &str = "the map has a tile that is not in its legend";

@@ -25,7 +25,7 @@ pub(super) struct SavedState {
     sides: Vec<Side>,
     units: Vec<SavedUnit>,
     formations: Vec<SavedFormation>,
-    /// In the order of acting.
+    /// The next to act comes first.
     queue: Vec<(Actor, Phase)>,
     dice: [Dice; 2],
     storage: BTreeMap<TableId, BTreeMap<Key, Stored>>,
@@ -54,9 +54,9 @@ struct SavedUnit {
     at: Tile,
     facing: Facing,
     life: Life,
-    /// Points, out of.
+    /// The points, and the hitpoints that they were measured against.
     health: (f64, f64),
-    /// Roll, draw.
+    /// The initiative roll, and the draw that breaks its ties.
     roll: (f64, u32),
     #[serde(default, skip_serializing_if = "is_default")]
     moved: bool,
@@ -113,7 +113,7 @@ struct SavedFormation {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct SavedSlot {
-    /// Right, back.
+    /// `x` is to the right of the anchor, and `y` is behind it.
     at: Tile,
     accepts: Vec<Category>,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -132,84 +132,59 @@ struct SavedSlot {
 
 impl SavedUnit {
     fn of(unit: &Unit) -> Self {
-        let Unit { kind, side, at, facing, life, stance, .. } = *unit;
         let UnitTurn { roll, draw, moved, marched, halted, walked, travel, attacks, acted } = unit.turn;
-        let name = unit.name.as_deref().map(str::to_owned);
-        let order = unit.order.as_deref().cloned();
-        let health = (unit.health.points, unit.health.out_of);
-        let roll = (roll, draw);
-        let statuses = unit.statuses.clone();
-        let ready_on = unit.ready_on.clone();
         Self {
-            name,
-            kind,
-            side,
-            at,
-            facing,
-            life,
-            health,
-            roll,
+            name: unit.name.as_deref().map(str::to_owned),
+            kind: unit.kind,
+            side: unit.side,
+            at: unit.at,
+            facing: unit.facing,
+            life: unit.life,
+            health: (unit.health.points, unit.health.out_of),
+            roll: (roll, draw),
             moved,
             marched,
             halted,
             walked,
+            travel,
             attacks,
             acted,
-            stance,
-            order,
-            statuses,
-            ready_on,
+            stance: unit.stance,
+            order: unit.order.as_deref().cloned(),
+            statuses: unit.statuses.clone(),
+            ready_on: unit.ready_on.clone(),
             ammo_used: unit.ammo_used.clone(),
-            travel,
             meters: unit.meters.iter().copied().collect(),
         }
     }
 
     fn restore(self) -> Unit {
-        let Self {
-            kind,
-            side,
-            at,
-            facing,
-            life,
-            moved,
-            marched,
-            halted,
-            walked,
-            attacks,
-            acted,
-            stance,
-            statuses,
-            ready_on,
-            ..
-        } = self;
-        let name = self.name.map(Arc::from);
-        let order = self.order.map(Arc::new);
-        let health = Health { points: self.health.0, out_of: self.health.1 };
+        let (points, out_of) = self.health;
+        let (roll, draw) = self.roll;
         let turn = UnitTurn {
-            roll: self.roll.0,
-            draw: self.roll.1,
-            moved,
-            marched,
-            halted,
-            walked,
+            roll,
+            draw,
+            moved: self.moved,
+            marched: self.marched,
+            halted: self.halted,
+            walked: self.walked,
             travel: self.travel,
-            attacks,
-            acted,
+            attacks: self.attacks,
+            acted: self.acted,
         };
         Unit {
-            name,
-            kind,
-            side,
-            at,
-            facing,
-            life,
-            health,
-            stance,
-            order,
+            name: self.name.map(Arc::from),
+            kind: self.kind,
+            side: self.side,
+            at: self.at,
+            facing: self.facing,
+            life: self.life,
+            health: Health { points, out_of },
+            stance: self.stance,
+            order: self.order.map(Arc::new),
             seat: None,
-            statuses,
-            ready_on,
+            statuses: self.statuses,
+            ready_on: self.ready_on,
             turn,
             ammo_used: self.ammo_used,
             meters: self.meters.into_iter().filter(|&(_, value)| value != 0.0).collect(),
@@ -217,10 +192,9 @@ impl SavedUnit {
     }
 }
 
-impl SavedFormation {
-    fn of(formation: &Formation) -> Self {
-        let Formation { kind, form, side, anchor: at, facing, stance, moved, area, advancing, .. } = *formation;
-        let slot = |(slot, &unit): (&Slot, _)| SavedSlot {
+impl SavedSlot {
+    fn of(slot: &Slot, unit: Option<UnitId>) -> Self {
+        Self {
             at: Tile::new(slot.right, slot.back),
             accepts: slot.accepts.categories().collect(),
             facing: slot.facing,
@@ -229,67 +203,67 @@ impl SavedFormation {
             classes: slot.classes.clone(),
             shift: slot.shift,
             unit,
-        };
-        let name = formation.name.as_deref().map(str::to_owned);
-        let order = formation.order.as_deref().cloned();
-        let slots = formation.slots.iter().zip(&formation.seats).map(slot).collect();
-        let holes = formation.holes.clone();
-        let params = formation.params.clone();
-        let ready_on = formation.ready_on.clone();
+        }
+    }
+
+    fn restore(self) -> Slot {
+        Slot {
+            shift: self.shift,
+            right: self.at.x,
+            back: self.at.y,
+            accepts: self.accepts.into_iter().collect(),
+            facing: self.facing,
+            bonus: self.bonus,
+            tags: self.tags,
+            classes: self.classes,
+        }
+    }
+}
+
+impl SavedFormation {
+    fn of(formation: &Formation) -> Self {
         Self {
-            name,
-            kind,
-            form,
-            side,
-            at,
-            facing,
-            slots,
-            holes,
-            stance,
-            order,
-            moved,
-            area,
-            advancing,
-            params,
-            ready_on,
+            name: formation.name.as_deref().map(str::to_owned),
+            kind: formation.kind,
+            form: formation.form,
+            side: formation.side,
+            at: formation.anchor,
+            facing: formation.facing,
+            slots: formation
+                .slots
+                .iter()
+                .zip(&formation.seats)
+                .map(|(slot, &unit)| SavedSlot::of(slot, unit))
+                .collect(),
+            holes: formation.holes.clone(),
+            stance: formation.stance,
+            order: formation.order.as_deref().cloned(),
+            moved: formation.moved,
+            area: formation.area,
+            advancing: formation.advancing,
+            params: formation.params.clone(),
+            ready_on: formation.ready_on.clone(),
         }
     }
 
     fn restore(self) -> Formation {
-        let Self {
-            kind, form, side, at: anchor, facing, holes, stance, moved, area, advancing, params, ready_on, ..
-        } = self;
-        let seats = self.slots.iter().map(|slot| slot.unit).collect();
-        let slot = |SavedSlot { at, accepts, facing, bonus, tags, classes, shift, .. }| Slot {
-            shift,
-            right: at.x,
-            back: at.y,
-            accepts: accepts.into_iter().collect(),
-            facing,
-            bonus,
-            tags,
-            classes,
-        };
-        let name = self.name.map(Arc::from);
-        let order = self.order.map(Arc::new);
-        let slots = self.slots.into_iter().map(slot).collect();
         Formation {
-            name,
-            kind,
-            form,
-            side,
-            anchor,
-            facing,
-            slots,
-            seats,
-            holes,
-            stance,
-            order,
-            moved,
-            area,
-            advancing,
-            params,
-            ready_on,
+            name: self.name.map(Arc::from),
+            kind: self.kind,
+            form: self.form,
+            side: self.side,
+            anchor: self.at,
+            facing: self.facing,
+            seats: self.slots.iter().map(|slot| slot.unit).collect(),
+            slots: self.slots.into_iter().map(SavedSlot::restore).collect(),
+            holes: self.holes,
+            stance: self.stance,
+            order: self.order.map(Arc::new),
+            moved: self.moved,
+            area: self.area,
+            advancing: self.advancing,
+            params: self.params,
+            ready_on: self.ready_on,
         }
     }
 }
@@ -317,9 +291,10 @@ impl SavedState {
     }
 
     pub fn restore(self, maps: &[Arc<Map>]) -> Result<State, Flaw> {
+        let map = maps.get(self.map).ok_or_else(|| Flaw::at(&["map"], "it names a map that is not there"))?;
         checked(State {
             settings: self.settings,
-            map: Arc::clone(maps.get(self.map).ok_or_else(|| Flaw::at(&["map"], "it names a map that is not there"))?),
+            map: Arc::clone(map),
             sides: self.sides,
             units: self.units.into_iter().map(SavedUnit::restore).collect(),
             formations: self.formations.into_iter().map(SavedFormation::restore).collect(),

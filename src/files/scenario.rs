@@ -1,4 +1,4 @@
-//! Scenario files.
+//! Scenarios. Files and Lua tables are both read into these types, by serde.
 
 use super::Document;
 use crate::grid::{Facing, Tile};
@@ -31,7 +31,7 @@ pub struct Scenario {
     pub mods: Vec<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub disable: Vec<String>,
-    /// Of mods.
+    /// Values for the settings that mods register.
     #[serde(default, skip_serializing_if = "TunableValues::is_empty")]
     pub settings: TunableValues,
     pub size: Option<(u64, u64)>,
@@ -85,7 +85,7 @@ pub struct UnitEntry {
 #[serde(deny_unknown_fields)]
 pub struct FormationEntry {
     pub name: Option<String>,
-    /// None takes the units' `default_formation`.
+    /// If it is left out, the units' `default_formation` is used.
     #[serde(rename = "type")]
     pub kind: Option<String>,
     pub at: Tile,
@@ -100,7 +100,7 @@ pub struct FormationEntry {
     pub params: TunableValues,
 }
 
-/// How many of each unit type. A map in the file, kept as a list so that a repeated type is not lost.
+/// How many of each unit type. The file has a map, but a list does not lose a repeated type.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Troops(pub Vec<(String, u32)>);
 
@@ -134,17 +134,18 @@ impl<'de> Visitor<'de> for Troops {
 impl std::str::FromStr for Troops {
     type Err = String;
 
-    /// As on the command line: `swordsman=12,archer=4`.
+    /// Reads a roster as it is typed on the command line: `swordsman=12,archer=4`.
     fn from_str(text: &str) -> Result<Self, String> {
-        let entry = |part: &str| {
+        let mut counts = Vec::new();
+        for part in text.split(',') {
             let (kind, count) = part.split_once('=').unwrap_or((part, "1"));
-            let count = count.trim().parse().ok().filter(|_| !kind.trim().is_empty());
-            Ok((
-                kind.trim().to_owned(),
-                count.ok_or(format!("`{part}` should be a type and a count, as in swordsman=12"))?,
-            ))
-        };
-        text.split(',').map(entry).collect::<Result<_, _>>().map(Self)
+            let kind = kind.trim();
+            match count.trim().parse() {
+                Ok(count) if !kind.is_empty() => counts.push((kind.to_owned(), count)),
+                _ => return Err(format!("`{part}` should be a type and a count, as in swordsman=12")),
+            }
+        }
+        Ok(Self(counts))
     }
 }
 
@@ -163,7 +164,7 @@ impl Troops {
 }
 
 impl Scenario {
-    /// The largest that is opened.
+    /// No larger scenario is opened.
     pub const MEGABYTES: u64 = 32;
 
     pub fn empty() -> Self {
@@ -176,10 +177,12 @@ impl Scenario {
         Ok(Self { owner, ..document.parse()? })
     }
 
-    /// Its own, else its script's.
+    /// The scenario's own objective, or that of its script if it has none.
     pub fn objective<'a>(&'a self, battle: &'a Battle) -> &'a str {
-        let script = battle.state().script.filter(|_| self.objective.is_empty());
-        script.map_or(&self.objective, |script| &battle.rules().scenarios[script].objective)
+        match battle.state().script {
+            Some(script) if self.objective.is_empty() => &battle.rules().scenarios[script].objective,
+            _ => &self.objective,
+        }
     }
 
     pub fn settings(&self) -> Settings {
@@ -191,7 +194,7 @@ impl Scenario {
         }
     }
 
-    /// With the settings that a battle has now, in place of its own.
+    /// A copy that has the battle's present settings in place of its own.
     pub fn with_settings(&self, battle: &Battle) -> Self {
         let mut settings = battle.state().chosen.clone();
         settings.retain(|&id, value| {
@@ -200,7 +203,7 @@ impl Scenario {
         Self { settings, ..self.clone() }
     }
 
-    /// With another type for the first side's first formation. `loose` leaves its units standing in its slots.
+    /// A copy in which the first side's first formation has another type, or is `loose`.
     pub fn with_first_formation(&self, kind: &str) -> Result<Self, Fault> {
         let mut scenario = self.clone();
         let first = scenario.sides.first_mut().and_then(|side| side.formations.first_mut());

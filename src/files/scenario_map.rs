@@ -7,11 +7,18 @@ use crate::rules::state::Map;
 use crate::rules::{Fault, limits};
 use std::collections::BTreeMap;
 
-/// Each with the field that it is in, and the row or key.
-type Faults = Vec<([String; 2], Fault)>;
+/// A fault in a map, and where in the scenario it is.
+pub(super) struct MapFault {
+    pub field: &'static str,
+    /// The number of a row or a symbol of the legend. It is empty if the whole field is at fault.
+    pub part: String,
+    pub fault: Fault,
+}
 
-fn in_field(field: &str, part: impl ToString, fault: Fault) -> Faults {
-    vec![([field.to_owned(), part.to_string()], fault)]
+type Faults = Vec<MapFault>;
+
+fn in_field(field: &'static str, part: &str, fault: Fault) -> Faults {
+    vec![MapFault { field, part: part.to_owned(), fault }]
 }
 
 fn checked_size(given: Option<(u64, u64)>, drawn: Option<(u64, u64)>) -> Result<(i32, i32), Fault> {
@@ -28,8 +35,9 @@ fn checked_size(given: Option<(u64, u64)>, drawn: Option<(u64, u64)>) -> Result<
     }
 }
 
+/// Reads each character of each row, and reports the first fault of every row that has one.
 fn read_rows<T>(
-    field: &str,
+    field: &'static str,
     rows: &[String],
     width: i32,
     mut read: impl FnMut(char) -> Result<T, Fault>,
@@ -38,16 +46,29 @@ fn read_rows<T>(
     let mut faults = Faults::new();
     let measure = if field == "terrain" { "the first" } else { "the map" };
     for (y, row) in rows.iter().enumerate() {
-        let tiles = match row.chars().count() {
-            length if length == width as usize => row.chars().map(&mut read).collect(),
-            length => Err(Fault::new(format!(
-                "ragged {field}: row {} is {length} tiles long, and {measure} is {width}",
-                y + 1
-            ))),
+        let length = row.chars().count();
+        let tiles = if length == width as usize {
+            row.chars().map(&mut read).collect()
+        } else {
+            Err(Fault::new(format!("ragged {field}: row {} is {length} tiles long, and {measure} is {width}", y + 1)))
         };
-        read_rows.extend(tiles.map_err(|fault| faults.extend(in_field(field, y, fault))));
+        match tiles {
+            Ok(tiles) => read_rows.push(tiles),
+            Err(fault) => faults.push(MapFault { field, part: y.to_string(), fault }),
+        }
     }
     if faults.is_empty() { Ok(read_rows) } else { Err(faults) }
+}
+
+fn read_elevation(digit: char) -> Result<u8, Fault> {
+    match digit.to_digit(10) {
+        Some(level) => Ok(level as u8),
+        None => Err(Fault::new(format!("`{digit}` is not an elevation")).hint("give each tile a digit from 0 to 9")),
+    }
+}
+
+fn write_rows(map: &Map, symbol_at: impl Fn(Tile) -> char) -> Vec<String> {
+    (0..map.height).map(|y| (0..map.width).map(|x| symbol_at(Tile::new(x, y))).collect()).collect()
 }
 
 impl Scenario {
@@ -56,18 +77,17 @@ impl Scenario {
     }
 
     fn own_symbols(&self, rules: &Ruleset) -> Result<BTreeMap<char, Id>, Faults> {
-        let entry = |(symbol, name): (&String, &String)| {
-            let not_a_symbol =
-                |_| Fault::new(format!("a symbol of the legend is one character, and `{symbol}` is not"));
-            let read = || {
-                Ok((
-                    symbol.parse().map_err(not_a_symbol)?,
-                    rules.names.resolve_in_scenario(Kind::Terrain, name, self.owner.as_deref())?,
-                ))
+        let mut symbols = BTreeMap::new();
+        for (key, name) in &self.legend {
+            let in_legend = |fault| in_field("legend", key, fault);
+            let Ok(symbol) = key.parse::<char>() else {
+                let problem = format!("a symbol of the legend is one character, and `{key}` is not");
+                return Err(in_legend(Fault::new(problem)));
             };
-            read().map_err(|fault| in_field("legend", symbol, fault))
-        };
-        self.legend.iter().map(entry).collect()
+            let terrain = rules.names.resolve_in_scenario(Kind::Terrain, name, self.owner.as_deref());
+            symbols.insert(symbol, terrain.map_err(in_legend)?);
+        }
+        Ok(symbols)
     }
 
     pub(super) fn map(&self, rules: &Ruleset) -> Result<Map, Faults> {
@@ -75,6 +95,7 @@ impl Scenario {
         let drawn_size = rows.map(|rows| (rows.first().map_or(0, |row| row.chars().count()) as u64, rows.len() as u64));
         let on_map = |fault| in_field(if rows.is_some() { "terrain" } else { "size" }, "", fault);
         let (width, height) = checked_size(self.size, drawn_size).map_err(on_map)?;
+
         let mut known = self.own_symbols(rules)?;
         let preferred = self.preferred_mods();
         let mut terrain = |symbol: char| match known.get(&symbol) {
@@ -88,21 +109,17 @@ impl Scenario {
                 Map::drawn(width, height, |tile| rows[tile.y as usize][tile.x as usize])
             }
         };
-        self.raised(map.ok_or_else(|| on_map(Fault::new("a map has at most 256 kinds of terrain")))?)
+        let map = map.ok_or_else(|| on_map(Fault::new("a map has at most 256 kinds of terrain")))?;
+        self.add_elevation(map)
     }
 
-    fn raised(&self, map: Map) -> Result<Map, Faults> {
+    fn add_elevation(&self, map: Map) -> Result<Map, Faults> {
         let Some(rows) = &self.elevation else { return Ok(map) };
         if rows.len() != map.height as usize {
             let problem = format!("`elevation` has {} rows, and the map has {}", rows.len(), map.height);
             return Err(in_field("elevation", "", Fault::new(problem)));
         }
-        let level = |digit: char| {
-            let fault =
-                || Fault::new(format!("`{digit}` is not an elevation")).hint("give each tile a digit from 0 to 9");
-            digit.to_digit(10).map(|level| level as u8).ok_or_else(fault)
-        };
-        let levels = read_rows("elevation", rows, map.width, level)?;
+        let levels = read_rows("elevation", rows, map.width, read_elevation)?;
         Ok(map.raised(|tile| levels[tile.y as usize][tile.x as usize]))
     }
 
@@ -121,17 +138,17 @@ impl Scenario {
             }
             symbols.push(symbol);
         }
-        let rows = |symbol: &dyn Fn(Tile) -> char| -> Vec<String> {
-            (0..map.height).map(|y| (0..map.width).map(|x| symbol(Tile::new(x, y))).collect()).collect()
-        };
-        let terrain = rows(&|tile| symbols[usize::from(map.tiles[map.bounds().position_of(tile)])]);
-        let is_open = terrain.iter().all(|row| row.chars().all(|symbol| symbol == Terrain::OPEN));
-        Self {
-            size: is_open.then_some((map.width as u64, map.height as u64)),
-            terrain: (!is_open).then_some(terrain),
-            legend,
-            elevation: (!map.elevation.is_empty()).then(|| rows(&|tile| char::from(b'0' + map.level(tile)))),
-            ..self
+
+        let mut scenario = Self { size: None, terrain: None, legend, elevation: None, ..self };
+        let terrain = write_rows(map, |tile| symbols[usize::from(map.tiles[map.bounds().position_of(tile)])]);
+        if terrain.iter().all(|row| row.chars().all(|symbol| symbol == Terrain::OPEN)) {
+            scenario.size = Some((map.width as u64, map.height as u64));
+        } else {
+            scenario.terrain = Some(terrain);
         }
+        if !map.elevation.is_empty() {
+            scenario.elevation = Some(write_rows(map, |tile| char::from(b'0' + map.level(tile))));
+        }
+        scenario
     }
 }

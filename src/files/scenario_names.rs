@@ -8,21 +8,30 @@ impl Scenario {
     pub fn names_mut(&mut self) -> Vec<(Kind, &mut String)> {
         let mut names: Vec<_> = self.legend.values_mut().map(|name| (Kind::Terrain, name)).collect();
         for side in &mut self.sides {
-            names.extend(side.commander.iter_mut().map(|name| (Kind::Commander, name)));
+            if let Some(commander) = &mut side.commander {
+                names.push((Kind::Commander, commander));
+            }
             for unit in &mut side.units {
                 names.push((Kind::Unit, &mut unit.kind));
-                names.extend(unit.stance.iter_mut().map(|name| (Kind::Stance, name)));
+                if let Some(stance) = &mut unit.stance {
+                    names.push((Kind::Stance, stance));
+                }
             }
             for formation in &mut side.formations {
-                names.extend(formation.kind.iter_mut().map(|name| (Kind::Formation, name)));
-                names.extend(formation.stance.iter_mut().map(|name| (Kind::Stance, name)));
-                names.extend(formation.units.0.iter_mut().map(|(name, _)| (Kind::Unit, name)));
+                if let Some(kind) = &mut formation.kind {
+                    names.push((Kind::Formation, kind));
+                }
+                if let Some(stance) = &mut formation.stance {
+                    names.push((Kind::Stance, stance));
+                }
+                for (kind, _) in &mut formation.units.0 {
+                    names.push((Kind::Unit, kind));
+                }
             }
         }
         names
     }
 
-    /// Each once.
     pub fn names(&self) -> BTreeSet<(Kind, String)> {
         self.clone().names_mut().into_iter().map(|(kind, name)| (kind, name.clone())).collect()
     }

@@ -88,7 +88,7 @@ fn a_save_of_version_3_keeps_the_map_of_each_turn() {
         woods.push(map.tiles.iter().filter(|&&place| &*map.legend[usize::from(place)] == "base:forest").count());
     }
     assert_eq!(woods, [1, 2, 3]);
-    assert!(game.record().deeds.iter().any(|deed| matches!(deed, LogEntry::About(..))));
+    assert!(game.record().deeds.iter().any(|entry| matches!(entry, LogEntry::About(..))));
 }
 
 #[test]
@@ -100,17 +100,17 @@ fn a_save_too_large_to_open_gives_up_its_history_and_still_replays() {
     game.run(12).unwrap();
     let save = opened.to_save(&game, loaded.saved_mods(), &[], &Default::default());
     let mut most = save.clone().into_ron().unwrap().len();
-    let mut has_dropped_deeds = false;
+    let mut has_dropped_entries = false;
     while let Ok(text) = save.clone().into_ron_within(most) {
         assert!(text.len() <= most);
         let record = super::Save::parse(&document(&text)).unwrap().record;
         let mut replay = Replay::of(game.battle(), &record, opened.fresh_battle(&rules).unwrap());
         while replay.advance().unwrap() {}
         assert!(replay.compare(game.battle(), &record).same);
-        has_dropped_deeds |= record.deeds_dropped > 0;
+        has_dropped_entries |= record.deeds_dropped > 0;
         most = text.len() * 9 / 10;
     }
-    assert!(has_dropped_deeds);
+    assert!(has_dropped_entries);
 }
 
 /// Each variant and field that a save takes from a type of the engine, as version 1 spells it.
@@ -167,7 +167,7 @@ fn every_built_in_scenario_opens_and_is_written_back_as_the_same_battle() {
     let library = Library::scan(&[]);
     for (name, source) in library.scenarios() {
         let opened = Opened::parse(&source).unwrap();
-        let rules = opened.load(&library, &Default::default()).unwrap().0;
+        let (rules, _) = opened.load(&library, &Default::default()).unwrap();
         let battle = opened.fresh_battle(&rules).unwrap();
         let written = opened.scenario.with_position(&battle, &[Player::Human]);
         assert_eq!(scenario(&written.to_ron()), written, "{name}");
@@ -230,8 +230,11 @@ fn mutated(text: &'static str) -> impl Strategy<Value = String> {
         let mut tokens: Vec<String> = tokens.iter().map(ToString::to_string).collect();
         for (at, change) in changes {
             let mark = tokens[at].chars().next_back().unwrap_or(' ');
-            tokens[at] =
-                WORDS.get(change).map_or_else(|| tokens[at].repeat(2 * (change % 2)), |word| format!("{word}{mark}"));
+            tokens[at] = match WORDS.get(change) {
+                Some(word) => format!("{word}{mark}"),
+                None if change % 2 == 0 => String::new(),
+                None => tokens[at].repeat(2),
+            };
         }
         tokens.concat()
     })
@@ -247,10 +250,17 @@ fn opens_and_plays(text: &str) -> bool {
     let mut game: Game = started.game;
     if let Ok(fresh) = RULES.with(|rules| opened.fresh_battle(rules)) {
         let mut replay = Replay::of(game.battle(), game.record(), fresh);
-        let _ = (0..500).try_for_each(|_| replay.advance().map(drop));
+        for _ in 0..500 {
+            if replay.advance().is_err() {
+                break;
+            }
+        }
         replay.compare(game.battle(), game.record());
     }
-    let _ = (game.run(2), game.scrub(Some(2)), game.run(1));
+    // A fault is a fine result here. Only a panic fails the test.
+    let _ = game.run(2);
+    let _ = game.scrub(Some(2));
+    let _ = game.run(1);
     true
 }
 

@@ -1,6 +1,9 @@
 //! Text files as people really store them.
 
+use super::locate::{self, Location, locate};
+use super::respell::respelt;
 use crate::rules::{Fault, Origin};
+use ron::error::SpannedError;
 use serde::de::DeserializeOwned;
 use std::io::{Read, Write};
 use std::path::Path;
@@ -39,26 +42,32 @@ pub fn read_up_to(source: impl Read, megabytes: u64, what: &str) -> Result<Vec<u
 
 /// The file is either what it was or all of `bytes`, never something between.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), Fault> {
-    let write = || -> std::io::Result<()> {
-        // Through a link rather than over it.
-        let path = std::fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-        let existing = std::fs::metadata(&path).ok();
-        if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
+    replace_file(path, bytes).map_err(|error| Fault::new(format!("cannot write {}: {error}", path.display())))
+}
+
+fn replace_file(path: &Path, bytes: &[u8]) -> std::io::Result<()> {
+    // A link is followed, so that its target is replaced and the link stays.
+    let path = std::fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    let existing = std::fs::metadata(&path).ok();
+    if let Some(existing) = &existing {
+        if !existing.is_file() {
             return std::fs::write(&path, bytes);
-        } else if existing.as_ref().is_some_and(|metadata| metadata.permissions().readonly()) {
+        }
+        if existing.permissions().readonly() {
             return Err(std::io::Error::other("it is read-only"));
         }
-        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        let create = |temporary: &Path| std::fs::File::create_new(temporary);
-        let mut file = tempfile::Builder::new().prefix(".acies").make_in(folder, create)?;
-        file.as_file_mut().write_all(bytes)?;
-        if let Some(existing) = existing {
-            file.as_file().set_permissions(existing.permissions())?;
-        }
-        file.as_file().sync_all()?;
-        file.persist(&path).map(drop).map_err(|failure| failure.error)
-    };
-    write().map_err(|error| Fault::new(format!("cannot write {}: {error}", path.display())))
+    }
+
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let create = |temporary: &Path| std::fs::File::create_new(temporary);
+    let mut file = tempfile::Builder::new().prefix(".acies").make_in(folder, create)?;
+    file.as_file_mut().write_all(bytes)?;
+    if let Some(existing) = existing {
+        file.as_file().set_permissions(existing.permissions())?;
+    }
+    file.as_file().sync_all()?;
+    file.persist(&path).map_err(|failure| failure.error)?;
+    Ok(())
 }
 
 /// A text, and what to call it in a message.
@@ -79,37 +88,43 @@ impl Document {
 
     /// The place of a value, by its field names and list positions from the top.
     pub fn origin_of(&self, path: &[&str]) -> Origin {
-        self.at_line(super::locate::locate(&self.text, path).0)
+        self.at_line(locate(&self.text, path).line)
     }
 
-    /// The first line that quotes a word, else the place of `otherwise`.
+    /// The first line that has the word in quotes. If none has, it is the place of the path `otherwise`.
     pub fn origin_of_word(&self, word: Option<&str>, otherwise: &[&str]) -> Origin {
-        let quoted = word.map(|word| format!("{word:?}"));
-        let line = quoted.and_then(|quoted| self.text.lines().position(|line| line.contains(&quoted)));
-        line.map_or_else(|| self.origin_of(otherwise), |line| self.at_line(Some(line as u32 + 1)))
+        if let Some(word) = word {
+            let quoted = format!("{word:?}");
+            if let Some(index) = self.text.lines().position(|line| line.contains(&quoted)) {
+                return self.at_line(Some(index as u32 + 1));
+            }
+        }
+        self.origin_of(otherwise)
     }
 
     pub(super) fn opens_with_bracket(&self) -> bool {
-        super::locate::opens_with_bracket(&self.text)
+        locate::opens_with_bracket(&self.text)
     }
 
     pub fn has(&self, field: &str) -> bool {
-        super::locate::locate(&self.text, &[field]).1.is_some()
+        locate(&self.text, &[field]).value.is_some()
     }
 
     /// Refuses a later version of a format before its unknown fields can confuse the message.
     pub fn check_version(&self, field: &str, newest: u32) -> Result<(), Fault> {
-        let (line, value) = super::locate::locate(&self.text, &[field]);
+        let Location { line, value } = locate(&self.text, &[field]);
         let digits = value.and_then(|rest| rest.trim_start().split(|c: char| !c.is_ascii_digit()).next());
-        match digits.and_then(|digits| digits.parse::<u64>().ok()) {
-            Some(0) => Err(Fault::new(format!("there is no {field} 0: the first is 1")).at(self.at_line(line))),
-            Some(version) if version > u64::from(newest) => Err(Fault::new(format!(
-                "this file is of {field} {version}, and this Acies reads up to {field} {newest}"
-            ))
-            .at(self.at_line(line))
-            .hint("it was written for a newer Acies: upgrade to open it")),
-            _ => Ok(()),
+        let Some(version) = digits.and_then(|digits| digits.parse::<u64>().ok()) else { return Ok(()) };
+
+        if version == 0 {
+            return Err(Fault::new(format!("there is no {field} 0: the first is 1")).at(self.at_line(line)));
         }
+        if version > u64::from(newest) {
+            let problem = format!("this file is of {field} {version}, and this Acies reads up to {field} {newest}");
+            let hint = "it was written for a newer Acies: upgrade to open it";
+            return Err(Fault::new(problem).at(self.at_line(line)).hint(hint));
+        }
+        Ok(())
     }
 
     pub(super) fn parse<T: DeserializeOwned>(&self) -> Result<T, Fault> {
@@ -117,39 +132,52 @@ impl Document {
             return Err(Fault::new("the file is empty").at(self.at_line(Some(1))));
         }
         let read = |text: &str| ron_options().from_str(text);
-        read(&self.text).or_else(|_| read(&super::respell::respelt(&self.text))).map_err(|error| {
-            if let Some((mark, line)) =
-                super::locate::foreign_comment(&self.text).filter(|found| found.1 as usize <= error.span.end.line)
-            {
-                let fault = Fault::new(format!("`{mark}` does not start a comment in this kind of file"));
-                return fault.about(mark).at(self.at_line(Some(line))).hint("write `//`");
-            }
-            let at_end = self.text.lines().skip(error.span.end.line.saturating_sub(1)).count() <= 1;
-            let fault = match error.code {
-                _ if at_end && !super::locate::is_closed(&self.text) => {
-                    Fault::new("the file is cut short: it ends before its brackets are closed")
-                }
-                ron::Error::NoSuchStructField { expected, found, .. } => {
-                    Fault::unknown("field", &found, expected.iter().copied())
-                }
-                ron::Error::NoSuchEnumVariant { expected, found, .. } => {
-                    Fault::unknown("value", &found, expected.iter().copied())
-                }
-                ron::Error::MissingStructField { field, .. } if super::locate::is_closed(&self.text) => {
-                    let fault = Fault::new(format!("the field `{field}` is missing"));
-                    if field == "version" { fault.hint("a scenario begins `(version: 1,`") } else { fault }
-                }
-                ron::Error::ExpectedString => {
-                    Fault::new("expected a string").hint("write it between straight double quotes, as in \"1\"")
-                }
-                ron::Error::ExpectedStructLike | ron::Error::ExpectedNamedStructLike(_) => Fault::new("expected `(`")
-                    .hint("this is RON, not JSON: fields go between round brackets, as in `(name: \"Rome\")`"),
-                ron::Error::ExpectedIdentifier => Fault::new("expected the name of a field or a value")
-                    .hint("write it with no quotes, as in `version: 1`"),
-                other => Fault::new(other.to_string()),
-            };
-            fault.at(self.at_line(Some(error.span.end.line.min(self.text.lines().count()) as u32)))
-        })
+        read(&self.text).or_else(|_| read(&respelt(&self.text))).map_err(|error| self.explain(error))
+    }
+
+    /// Turns the parser's error into a fault, and names the likely cause where the parser would not.
+    fn explain(&self, error: SpannedError) -> Fault {
+        let error_line = error.span.end.line;
+        if let Some((mark, line)) = locate::foreign_comment(&self.text)
+            && line as usize <= error_line
+        {
+            let fault = Fault::new(format!("`{mark}` does not start a comment in this kind of file"));
+            return fault.about(mark).at(self.at_line(Some(line))).hint("write `//`");
+        }
+
+        let last_line = self.text.lines().count();
+        let is_closed = locate::is_closed(&self.text);
+        let fault = if error_line >= last_line && !is_closed {
+            Fault::new("the file is cut short: it ends before its brackets are closed")
+        } else {
+            describe_error(error.code, is_closed)
+        };
+        fault.at(self.at_line(Some(error_line.min(last_line) as u32)))
+    }
+}
+
+/// `is_closed` says whether the text closes all its brackets. If it does not, a field may only seem to be missing.
+fn describe_error(error: ron::Error, is_closed: bool) -> Fault {
+    match error {
+        ron::Error::NoSuchStructField { expected, found, .. } => {
+            Fault::unknown("field", &found, expected.iter().copied())
+        }
+        ron::Error::NoSuchEnumVariant { expected, found, .. } => {
+            Fault::unknown("value", &found, expected.iter().copied())
+        }
+        ron::Error::MissingStructField { field, .. } if is_closed => {
+            let fault = Fault::new(format!("the field `{field}` is missing"));
+            if field == "version" { fault.hint("a scenario begins `(version: 1,`") } else { fault }
+        }
+        ron::Error::ExpectedString => {
+            Fault::new("expected a string").hint("write it between straight double quotes, as in \"1\"")
+        }
+        ron::Error::ExpectedStructLike | ron::Error::ExpectedNamedStructLike(_) => Fault::new("expected `(`")
+            .hint("this is RON, not JSON: fields go between round brackets, as in `(name: \"Rome\")`"),
+        ron::Error::ExpectedIdentifier => {
+            Fault::new("expected the name of a field or a value").hint("write it with no quotes, as in `version: 1`")
+        }
+        other => Fault::new(other.to_string()),
     }
 }
 

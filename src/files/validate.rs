@@ -18,11 +18,14 @@ impl Flaw {
     }
 }
 
-/// Also gives each member its seat, which a save holds only on the formation's side.
+/// Checks the state, and gives each member its seat, which a save records only in the formation.
 pub(super) fn checked(mut state: State) -> Result<State, Flaw> {
     check_counts(&state)?;
     check_units(&state)?;
-    seat_members(&mut state)?;
+    for index in 0..state.formations.len() {
+        check_formation(&state, index)?;
+        seat_members(&mut state, index)?;
+    }
     check_references(&state)?;
     Ok(state)
 }
@@ -31,7 +34,7 @@ fn ensure(holds: bool, field: &str, problem: &str) -> Result<(), Flaw> {
     if holds { Ok(()) } else { Err(Flaw::at(&[field], problem)) }
 }
 
-/// For the item at `index` of the units or formations.
+/// A flaw in the unit or formation at `index`. `what` is `unit` or `formation`.
 fn item_flaw(what: &str, index: usize, problem: &str) -> Flaw {
     Flaw::at(&[&format!("{what}s"), &index.to_string()], &format!("this {what} {problem}"))
 }
@@ -58,45 +61,54 @@ fn check_counts(state: &State) -> Result<(), Flaw> {
 fn check_units(state: &State) -> Result<(), Flaw> {
     let mut taken = BTreeSet::new();
     for (index, unit) in state.units.iter().enumerate() {
-        let check = |holds: bool, problem: &str| holds.then_some(()).ok_or_else(|| item_flaw("unit", index, problem));
+        let check = |holds: bool, problem: &str| if holds { Ok(()) } else { Err(item_flaw("unit", index, problem)) };
         let Health { points, out_of } = unit.health;
         check(unit.side.index() < state.sides.len(), "is of no side")?;
-        check(!unit.alive() || state.map.bounds().contains(unit.at), "is off the map")?;
-        check(!unit.alive() || taken.insert(unit.at), "shares its tile with another")?;
+        if unit.alive() {
+            check(state.map.bounds().contains(unit.at), "is off the map")?;
+            check(taken.insert(unit.at), "shares its tile with another")?;
+        }
+
         let possible = if unit.alive() { points > 0.0 && points <= out_of * (1.0 + 1e-9) } else { points == 0.0 };
         check(possible && out_of > 0.0 && is_sane(out_of), "has impossible health")?;
         let modifiers = unit.statuses.iter().flat_map(|status| &status.modifiers).map(|modifier| modifier.value);
         check(modifiers.chain([unit.turn.roll]).all(is_sane), "has a number that is too large or no number")?;
-        check(
-            unit.meters.iter().all(|&(_, value)| (0.0..=limits::NUMBER).contains(&value)),
-            "has an impossible meter",
-        )?;
+        let is_possible_meter = |&(_, value): &(_, f64)| (0.0..=limits::NUMBER).contains(&value);
+        check(unit.meters.iter().all(is_possible_meter), "has an impossible meter")?;
         check(is_a_distance(unit.turn.travel), "has travelled too far")?;
     }
     Ok(())
 }
 
-fn seat_members(state: &mut State) -> Result<(), Flaw> {
-    let map = state.map.bounds();
-    for (index, formation) in state.formations.iter().enumerate() {
-        let flaw = |problem: &str| item_flaw("formation", index, problem);
-        let check = |holds: bool, problem: &str| holds.then_some(()).ok_or_else(|| flaw(problem));
-        check_slots(&formation.slots).map_err(|fault| flaw(&format!("has {fault}")))?;
-        check(formation.side.index() < state.sides.len(), "is of no side")?;
-        check(!formation.alive() || map.contains(formation.anchor), "is off the map")?;
-        check(!formation.alive() || formation.members().next().is_some(), "has no members")?;
-        let is_hole = |&slot: &usize| formation.seats.get(slot) == Some(&None);
-        check(formation.holes.iter().all(is_hole), "has a hole that is not an empty slot")?;
-        check(formation.holes.iter().collect::<BTreeSet<_>>().len() == formation.holes.len(), "has a hole twice")?;
-        let sane = |slot: &Slot| slot.bonus.iter().all(|modifier| is_sane(modifier.value));
-        check(formation.slots.iter().all(sane), "has a number that is too large or no number")?;
-        check(formation.slots.iter().all(|slot| is_a_distance(slot.shift)), "has a slot that is shifted too far")?;
-        for (slot, member) in formation.seated() {
-            let unit = state.units.get_mut(member.index());
-            let unit = unit.filter(|unit| unit.alive() && unit.side == formation.side && unit.seat.is_none());
-            let problem = || flaw("has a member that is missing, dead, an enemy or seated twice");
-            unit.ok_or_else(problem)?.seat = Some(Seat { formation: FormationId(index as u32), slot });
-        }
+fn check_formation(state: &State, index: usize) -> Result<(), Flaw> {
+    let formation = &state.formations[index];
+    let flaw = |problem: &str| item_flaw("formation", index, problem);
+    let check = |holds: bool, problem: &str| if holds { Ok(()) } else { Err(flaw(problem)) };
+
+    check_slots(&formation.slots).map_err(|fault| flaw(&format!("has {fault}")))?;
+    check(formation.side.index() < state.sides.len(), "is of no side")?;
+    if formation.alive() {
+        check(state.map.bounds().contains(formation.anchor), "is off the map")?;
+        check(formation.members().next().is_some(), "has no members")?;
+    }
+
+    let is_empty_slot = |&slot: &usize| formation.seats.get(slot) == Some(&None);
+    check(formation.holes.iter().all(is_empty_slot), "has a hole that is not an empty slot")?;
+    check(formation.holes.iter().collect::<BTreeSet<_>>().len() == formation.holes.len(), "has a hole twice")?;
+
+    let has_sane_bonus = |slot: &Slot| slot.bonus.iter().all(|modifier| is_sane(modifier.value));
+    check(formation.slots.iter().all(has_sane_bonus), "has a number that is too large or no number")?;
+    check(formation.slots.iter().all(|slot| is_a_distance(slot.shift)), "has a slot that is shifted too far")
+}
+
+fn seat_members(state: &mut State, index: usize) -> Result<(), Flaw> {
+    let formation = &state.formations[index];
+    for (slot, member) in formation.seated() {
+        let unit = state.units.get_mut(member.index());
+        let Some(unit) = unit.filter(|unit| unit.alive() && unit.side == formation.side && unit.seat.is_none()) else {
+            return Err(item_flaw("formation", index, "has a member that is missing, dead, an enemy or seated twice"));
+        };
+        unit.seat = Some(Seat { formation: FormationId(index as u32), slot });
     }
     Ok(())
 }
@@ -105,8 +117,10 @@ fn check_references(state: &State) -> Result<(), Flaw> {
     let is_unmade = |value: &Stored| matches!(*value, Stored::Table(table) if table > state.storage.last_table);
     let mut stored = state.storage.tables.values().flat_map(|table| table.values());
     ensure(!stored.any(is_unmade), "storage", "storage names a table that was never made")?;
+
     let all_there = state.queue.iter().all(|entry| state.knows(entry.actor));
     ensure(all_there, "queue", "the queue names someone who is not there")?;
+
     let due = |entry: &Entry| state.is_due(*entry) && entry.phase == state.progress.phase;
     let can_go_on = state.progress.outcome.is_some() || state.queue.last().is_some_and(due);
     ensure(can_go_on, "queue", "the battle is not over, and yet the queue does not begin with someone who can act")

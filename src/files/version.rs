@@ -2,13 +2,13 @@
 
 use semver::{Comparator, Op, Prerelease, Version, VersionReq};
 
-/// Read as people write it: `v1.2` is 1.2.0, and `2.0 beta 3` is 2.0.0-beta.3.
+/// Reads a version as people write it: `v1.2` is 1.2.0, and `2.0 beta 3` is 2.0.0-beta.3.
 pub fn read_version(text: &str) -> Option<Version> {
     let text = text.trim().trim_start_matches(['v', 'V']).split('+').next()?;
     let (digits, label) = text.split_once(['-', ' ']).unwrap_or((text, ""));
     let mut parts = digits.split('.').chain(["0"; 2]).map(|part| part.parse().ok());
     let mut version = Version::new(parts.next()??, parts.next()??, parts.next()??);
-    // Words that are no label of a pre-release, such as a date in brackets, say nothing of the order.
+    // Text that cannot be a pre-release label, such as a date in brackets, is ignored.
     version.pre = Prerelease::new(&label.trim().replace(' ', ".")).unwrap_or_default();
     Some(version)
 }

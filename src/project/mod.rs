@@ -7,18 +7,20 @@ pub mod writing;
 pub use opened::{Opened, Started};
 pub use scaffold::{copy_built_in_mod, write_mod, write_new_mod};
 
+use crate::files::{Save, read_limited};
 use crate::rules::content::{BASE_MOD, split_id};
 use crate::script::{Library, LoadOptions, is_zip, left_out};
 use crate::watch::Watch;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
+use xxhash_rust::xxh3::xxh3_64;
 
 const DEFAULT_FOLDER: &str = "mods";
 const DEMO: &str = "demo";
 
 #[derive(Clone, Debug, Default)]
 pub struct Project {
-    /// Empty means `./mods`, if there is one.
+    /// If this is empty, `./mods` is used when it exists.
     pub folders: Vec<PathBuf>,
     /// Zips of mods that were opened by their paths. They come after the folders.
     pub zips: Vec<PathBuf>,
@@ -45,11 +47,12 @@ impl Project {
         }
     }
 
-    /// The mods folder that the user is working inside of, and which is therefore not read.
-    pub fn folder_overhead(&self) -> Option<PathBuf> {
-        let here = std::env::current_dir()
-            .ok()
-            .filter(|here| self.folders.is_empty() && !here.join(DEFAULT_FOLDER).is_dir())?;
+    /// Finds a `mods` folder that the current directory is inside of. It is not read, which the user may not expect.
+    pub fn enclosing_mods_folder(&self) -> Option<PathBuf> {
+        let here = std::env::current_dir().ok()?;
+        if !self.folders.is_empty() || here.join(DEFAULT_FOLDER).is_dir() {
+            return None;
+        }
         here.ancestors().take(3).find(|folder| folder.ends_with(DEFAULT_FOLDER)).map(Path::to_owned)
     }
 
@@ -61,8 +64,16 @@ impl Project {
                 !out.contains_key(id) && (!source.manifest.optional || self.options.enabled.contains(&source.id))
             })
         };
-        let of_a_game = || library.scenarios().into_iter().map(|(id, _)| id).find(|id| is_on(split_id(id).0));
-        (!is_on(BASE_MOD)).then(of_a_game).flatten().unwrap_or(DEMO.to_owned()).into()
+
+        if !is_on(BASE_MOD) {
+            for (id, _) in library.scenarios() {
+                let (owner, _) = split_id(&id);
+                if is_on(owner) {
+                    return id.into();
+                }
+            }
+        }
+        DEMO.into()
     }
 
     /// Where new mods are written.
@@ -77,7 +88,14 @@ pub struct Watcher {
     file: Option<PathBuf>,
     watch: Watch,
     watched: Vec<PathBuf>,
-    fingerprint: Option<(u64, u64)>,
+    fingerprint: Option<Fingerprint>,
+}
+
+/// Hashes of the contents that a `Watcher` last saw.
+#[derive(Clone, Copy, PartialEq)]
+struct Fingerprint {
+    mods: u64,
+    file: u64,
 }
 
 impl Watcher {
@@ -101,26 +119,32 @@ impl Watcher {
         self.rescan()
     }
 
-    /// As `changed`, without waiting to be told of a change.
+    /// Like `changed`, but it does not wait to be told of a change.
     pub fn rescan(&mut self) -> Option<Library> {
-        // Folders are watched before they are read, so that no change falls between the two.
-        let library = loop {
-            self.watch.follow(
-                &self.watched,
-                &[&self.project.folders[..], &[self.project.first_folder().to_owned()]].concat(),
-            );
+        let library = self.watch_and_scan();
+        let file = self.file.as_ref().and_then(|file| read_limited(file, Save::MEGABYTES, "a save").ok());
+        let fingerprint = Fingerprint { mods: library.fingerprint(), file: xxh3_64(&file.unwrap_or_default()) };
+        if self.fingerprint == Some(fingerprint) {
+            return None;
+        }
+        self.fingerprint = Some(fingerprint);
+        Some(library)
+    }
+
+    /// Scans until every folder that was read was already being watched, so that no change falls between the two.
+    fn watch_and_scan(&mut self) -> Library {
+        let mut trees = self.project.folders.clone();
+        trees.push(self.project.first_folder().to_owned());
+        loop {
+            self.watch.follow(&self.watched, &trees);
             let mut library = self.project.scan();
-            library.watched.extend(self.file.iter().filter_map(|file| Some(file.parent()?.to_owned())));
+            if let Some(folder) = self.file.as_deref().and_then(Path::parent) {
+                library.watched.push(folder.to_owned());
+            }
             if library.watched == self.watched {
-                break library;
+                return library;
             }
             self.watched = library.watched;
-        };
-        let file = self
-            .file
-            .as_ref()
-            .and_then(|file| crate::files::read_limited(file, crate::files::Save::MEGABYTES, "a save").ok());
-        let fingerprint = Some((library.fingerprint(), xxhash_rust::xxh3::xxh3_64(&file.unwrap_or_default())));
-        (std::mem::replace(&mut self.fingerprint, fingerprint) != fingerprint).then_some(library)
+        }
     }
 }

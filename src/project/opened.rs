@@ -6,6 +6,7 @@ use crate::rules::content::{Kind, Ruleset, SideField};
 use crate::rules::edit::{Loss, reload};
 use crate::rules::{Battle, Failure, Fault};
 use crate::script::{Library, LoadOptions, Loaded, Tweak, built, is_zip};
+use std::borrow::Cow;
 use std::io::Read;
 use std::path::Path;
 use std::rc::Rc;
@@ -26,8 +27,20 @@ pub struct Started {
     pub notes: Vec<String>,
 }
 
+/// A save may be larger than a scenario, so this is decided before the file is read, from its first lines.
+fn looks_like_a_save(path: &Path) -> bool {
+    let mut head = Vec::new();
+    if path.is_file()
+        && let Ok(file) = std::fs::File::open(path)
+    {
+        // An error will be reported when the whole file is read.
+        let _ = file.take(4096).read_to_end(&mut head);
+    }
+    Save::is_save(&Document::new("", "", decode(&head)))
+}
+
 impl Opened {
-    /// The text of the file at `name`, else of the scenario called that.
+    /// The text of the file at `name`. If there is no such file, it is that of the scenario with that name.
     pub fn find(library: &Library, name: &Path) -> Result<Document, Fault> {
         let shown = name.to_string_lossy();
         if !name.exists() || (name.is_dir() && library.scenario(&shown).is_ok()) {
@@ -39,15 +52,13 @@ impl Opened {
         if let Some(of_a_mod) = library.scenario_at(name) {
             return Ok(of_a_mod.clone());
         }
-        // A save may be larger than a scenario, and says in its first lines that it is one.
-        let mut head = Vec::new();
-        if name.is_file() {
-            let _ = std::fs::File::open(name).and_then(|file| file.take(4096).read_to_end(&mut head));
-        }
-        let is_save = Save::is_save(&Document::new("", "", decode(&head)));
-        let (megabytes, what) = if is_save { (Save::MEGABYTES, "a save") } else { (Scenario::MEGABYTES, "a scenario") };
-        let bytes =
-            read_limited(name, megabytes, what).map_err(|fault| Fault::new(format!("{shown} {}", fault.message)))?;
+
+        let bytes = if looks_like_a_save(name) {
+            read_limited(name, Save::MEGABYTES, "a save")
+        } else {
+            read_limited(name, Scenario::MEGABYTES, "a scenario")
+        };
+        let bytes = bytes.map_err(|fault| Fault::new(format!("{shown} {}", fault.message)))?;
         Ok(Document::new("", &shown, decode(&bytes)))
     }
 
@@ -63,6 +74,7 @@ impl Opened {
                 save: Some(save),
             });
         }
+
         let mut scenario = Scenario::parse(document)?;
         let own_mod = &document.origin.mod_id;
         if !own_mod.is_empty() && !scenario.mods.contains(own_mod) {
@@ -76,45 +88,37 @@ impl Opened {
         Self { document: Document::default(), whole_file: Document::default(), scenario, save: None }
     }
 
-    fn saved_mods(&self) -> &[SavedMod] {
-        self.save.as_ref().map_or(&[], |save| &save.mods)
-    }
-
-    /// Whether a mod had any part in the saved battle. A save has every id in full.
+    /// Whether a mod had any part in the saved battle.
     fn has_used(&self, saved: &SavedMod) -> bool {
+        let Some(save) = &self.save else { return false };
+        // A save spells every id in full, so this text begins each one that belongs to the mod.
         let quoted = format!("{:?}", saved.id);
-        let has_stored = self.save.as_ref().is_some_and(|save| save.present.storage.table_of(&saved.id).is_some());
-        let is_set = self.save.iter().flat_map(|save| &save.set).any(|(path, _)| path.mentions_mod(&saved.id));
+        let start_of_id = format!("{}:", &quoted[..quoted.len() - 1]);
+
         saved.acts
-            || has_stored
-            || is_set
+            || save.present.storage.table_of(&saved.id).is_some()
+            || save.set.iter().any(|(path, _)| path.mentions_mod(&saved.id))
             || self.scenario.mods.contains(&saved.id)
-            || self.whole_file.text.contains(&format!("{}:", &quoted[..quoted.len() - 1]))
+            || self.whole_file.text.contains(&start_of_id)
     }
 
-    /// Names the mods that it needs and the library lacks.
+    /// Fails if the library lacks a mod that this needs.
     pub fn check_mods_found(&self, library: &Library) -> Result<(), Fault> {
-        let is_missing = |id: &&String| !library.mods.contains_key(*id);
-        if self.save.is_none() {
-            let unknown = |id: &String| Fault::unknown("mod", id, library.mods.keys().map(String::as_str));
-            return self
-                .scenario
-                .mods
-                .iter()
-                .find(is_missing)
-                .map_or(Ok(()), |id| Err(unknown(id).at(self.document.origin_of(&["mods"]))));
-        }
-        let missing: Vec<&str> = self
-            .saved_mods()
-            .iter()
-            .filter(|saved| is_missing(&&saved.id) && self.has_used(saved))
-            .map(|saved| saved.id.as_str())
-            .collect();
-        let fault = || {
-            Fault::new(format!("the save needs mods that are missing: {}", missing.join(", ")))
-                .hint("name their folder with `--mods`")
+        let Some(save) = &self.save else {
+            if let Some(id) = self.scenario.mods.iter().find(|id| !library.mods.contains_key(*id)) {
+                let fault = Fault::unknown("mod", id, library.mods.keys().map(String::as_str));
+                return Err(fault.at(self.document.origin_of(&["mods"])));
+            }
+            return Ok(());
         };
-        if missing.is_empty() { Ok(()) } else { Err(fault()) }
+
+        let is_missing = |saved: &&SavedMod| !library.mods.contains_key(&saved.id) && self.has_used(saved);
+        let missing: Vec<&str> = save.mods.iter().filter(is_missing).map(|saved| saved.id.as_str()).collect();
+        if !missing.is_empty() {
+            let fault = Fault::new(format!("the save needs mods that are missing: {}", missing.join(", ")));
+            return Err(fault.hint("name their folder with `--mods`"));
+        }
+        Ok(())
     }
 
     /// `options`, with the mods that this needs switched on.
@@ -125,11 +129,19 @@ impl Opened {
             None => self.scenario.mods.iter().collect(),
         };
         options.enabled.extend(needed.into_iter().filter(|id| library.mods.contains_key(*id)).cloned());
-        let saved = self.save.iter().flat_map(|save| save.set.clone()).map(|(path, value)| Tweak { path, value });
-        let not_set_anew: Vec<Tweak> =
-            saved.filter(|saved| options.tweaks.iter().all(|new| new.path != saved.path)).collect();
-        options.tweaks.splice(..0, not_set_anew);
         options.disabled.extend(self.scenario.disable.iter().filter(|id| library.mods.contains_key(*id)).cloned());
+
+        // The save's own values come first, but for those that are now set again.
+        if let Some(save) = &self.save {
+            let mut kept = Vec::new();
+            for (path, value) in &save.set {
+                if options.tweaks.iter().all(|tweak| tweak.path != *path) {
+                    kept.push(Tweak { path: path.clone(), value: value.clone() });
+                }
+            }
+            options.tweaks.splice(..0, kept);
+        }
+
         library.switch_on_providers(&mut options, self.scenario.names());
         options
     }
@@ -138,7 +150,10 @@ impl Opened {
     pub fn load(&self, library: &Library, options: &LoadOptions) -> Result<(Rc<Ruleset>, Loaded), Vec<Fault>> {
         self.check_mods_found(library)?;
         let loaded = library.load(&self.load_options(library, options));
-        Ok((loaded.rules.clone().ok_or_else(|| loaded.errors.clone())?, loaded))
+        match loaded.rules.clone() {
+            Some(rules) => Ok((rules, loaded)),
+            None => Err(loaded.errors),
+        }
     }
 
     /// The scenario's battle as it begins, even if a save is open.
@@ -148,84 +163,109 @@ impl Opened {
 
     /// How the mods differ from those of the save.
     pub fn changed_mods(&self, now: &[SavedMod]) -> Vec<String> {
-        let note = |current: &SavedMod| match self.saved_mods().iter().find(|saved| saved.id == current.id) {
-            None => Some(format!("the mod `{}` was not loaded when this was saved", current.id)),
-            Some(saved) if saved.version != current.version => Some(format!(
-                "the mod `{}` has changed since this was saved, from version {} to {}",
-                saved.id, saved.version, current.version
-            )),
-            Some(saved) => {
-                (saved.hash != current.hash).then(|| format!("the mod `{}` has changed since this was saved", saved.id))
+        let Some(save) = &self.save else { return Vec::new() };
+        let mut notes = Vec::new();
+        for current in now {
+            let id = &current.id;
+            let Some(saved) = save.mods.iter().find(|saved| saved.id == *id) else {
+                notes.push(format!("the mod `{id}` was not loaded when this was saved"));
+                continue;
+            };
+            if saved.version != current.version {
+                let versions = format!("from version {} to {}", saved.version, current.version);
+                notes.push(format!("the mod `{id}` has changed since this was saved, {versions}"));
+            } else if saved.hash != current.hash {
+                notes.push(format!("the mod `{id}` has changed since this was saved"));
             }
-        };
-        let gone = self
-            .saved_mods()
-            .iter()
-            .filter(|saved| now.iter().all(|current| current.id != saved.id) && !self.has_used(saved));
-        let gone =
-            gone.map(|saved| format!("the mod `{}` is no longer loaded, and the save names nothing of it", saved.id));
-        now.iter().filter(|_| self.save.is_some()).filter_map(note).chain(gone).collect()
+        }
+
+        for saved in &save.mods {
+            if now.iter().all(|current| current.id != saved.id) && !self.has_used(saved) {
+                notes.push(format!("the mod `{}` is no longer loaded, and the save names nothing of it", saved.id));
+            }
+        }
+        notes
     }
 
     /// The battle where the save left it, or as the scenario begins.
     pub fn start(&self, rules: &Rc<Ruleset>, mods: &[SavedMod]) -> Result<Started, Vec<Fault>> {
-        let Some(save) = &self.save else {
-            let scenario = built(&self.scenario, rules)?;
-            let players = scenario.sides.iter().map(|side| side.player).collect();
-            return Ok(Started {
-                game: Game::new(scenario.battle(rules, &self.document)?),
-                players,
-                notes: Vec::new(),
-            });
-        };
-        let mut game = Game::resume(Battle::resume(Rc::clone(rules), save.present.clone()), save.record.clone());
+        if let Some(save) = &self.save {
+            return self.resume(save, rules, mods);
+        }
+        let scenario = built(&self.scenario, rules)?;
+        let players = scenario.sides.iter().map(|side| side.player).collect();
+        let game = Game::new(scenario.battle(rules, &self.document)?);
+        Ok(Started { game, players, notes: Vec::new() })
+    }
+
+    fn resume(&self, save: &Save, rules: &Rc<Ruleset>, mods: &[SavedMod]) -> Result<Started, Vec<Fault>> {
+        let saved_battle = || Battle::resume(Rc::clone(rules), save.present.clone());
+        let mut game = Game::resume(saved_battle(), save.record.clone());
         let mut notes = self.changed_mods(mods);
+
         // With a mod missing, the position is left as it was so that it can still be looked at.
-        let all_there =
-            save.mods.iter().all(|saved| mods.iter().any(|loaded| loaded.id == saved.id) || !self.has_used(saved));
-        let losses = reload::adapt(&mut Battle::resume(Rc::clone(rules), save.present.clone()), rules)
-            .map_err(Failure::into_fault)?;
-        let was_tampered_with =
-            save.record.steps.iter().any(|step| matches!(step.action, Action::Edit(_) | Action::Reload));
-        if all_there && !losses.is_empty() && !notes.is_empty() {
-            let _ = game.reload(Rc::clone(rules), true)?;
-            notes.extend(losses.iter().map(Loss::as_report));
-        } else if all_there && !losses.is_empty() && !was_tampered_with {
-            let located = |loss: &Loss| {
-                let fault = loss.as_fault(&rules.names).within(Save::IMPOSSIBLE);
-                let origin = self.whole_file.origin_of_word(fault.culprit.as_deref(), &["present", "units"]);
-                fault.at(origin)
-            };
-            return Err(losses.iter().map(located).collect());
+        let is_loaded = |saved: &SavedMod| mods.iter().any(|loaded| loaded.id == saved.id);
+        let has_all_mods = save.mods.iter().all(|saved| is_loaded(saved) || !self.has_used(saved));
+        let losses = reload::adapt(&mut saved_battle(), rules).map_err(Failure::into_fault)?;
+        if has_all_mods && !losses.is_empty() {
+            // The position does not fit the rules. Changed mods or an edit explain that; otherwise the file is damaged.
+            let was_edited =
+                save.record.steps.iter().any(|step| matches!(step.action, Action::Edit(_) | Action::Reload));
+            if !notes.is_empty() {
+                let _ = game.reload(Rc::clone(rules), true)?;
+                notes.extend(losses.iter().map(Loss::as_report));
+            } else if !was_edited {
+                return Err(losses.iter().map(|loss| self.impossible_state(loss, rules)).collect());
+            }
         }
-        for (&setting, value) in rules.forced.iter().filter(|&(id, value)| save.present.chosen.get(id) != Some(value)) {
-            game.act(Action::Choose(setting, value.clone())).map_err(Failure::into_fault)?;
+
+        for (&setting, value) in &rules.forced {
+            if save.present.chosen.get(&setting) != Some(value) {
+                game.act(Action::Choose(setting, value.clone())).map_err(Failure::into_fault)?;
+            }
         }
-        if let Some((path, _)) = rules.restaged.iter().find(|(path, _)| path.field != SideField::Commander) {
-            let fault = Fault::new(format!("cannot vary `{path}` in a save, whose armies are already on the field"));
-            return Err(fault.hint("only a side's commander can be changed there: use the scenario").into());
-        }
-        let restaged = (!rules.restaged.is_empty()).then(|| built(&self.scenario, rules)).transpose()?;
-        for (side, entry) in game.battle().sides().zip(restaged.iter().flat_map(|scenario| &scenario.sides)) {
-            let resolve =
-                |name: &String| rules.names.resolve_in_scenario(Kind::Commander, name, self.scenario.owner.as_deref());
-            let commander = entry.commander.as_ref().map(resolve).transpose()?;
-            game.act(Action::Appoint(side, commander)).map_err(Failure::into_fault)?;
+        if !rules.restaged.is_empty() {
+            self.change_commanders(&mut game, rules)?;
         }
         game.is_unsaved = false;
         Ok(Started { game, players: save.players.clone(), notes })
     }
 
-    /// The scenario with what the command line changed in its sides. A save's own has that in it already.
+    fn impossible_state(&self, loss: &Loss, rules: &Ruleset) -> Fault {
+        let fault = loss.as_fault(&rules.names).within(Save::IMPOSSIBLE);
+        let origin = self.whole_file.origin_of_word(fault.culprit.as_deref(), &["present", "units"]);
+        fault.at(origin)
+    }
+
+    /// Applies `--set side.…` to a saved battle, in which only the commanders can still be changed.
+    fn change_commanders(&self, game: &mut Game, rules: &Ruleset) -> Result<(), Fault> {
+        if let Some((path, _)) = rules.restaged.iter().find(|(path, _)| path.field != SideField::Commander) {
+            let fault = Fault::new(format!("cannot vary `{path}` in a save, whose armies are already on the field"));
+            return Err(fault.hint("only a side's commander can be changed there: use the scenario"));
+        }
+
+        let scenario = built(&self.scenario, rules)?;
+        let resolve = |name| rules.names.resolve_in_scenario(Kind::Commander, name, self.scenario.owner.as_deref());
+        for (side, entry) in game.battle().sides().zip(&scenario.sides) {
+            let commander = entry.commander.as_deref().map(resolve).transpose()?;
+            game.act(Action::Appoint(side, commander)).map_err(Failure::into_fault)?;
+        }
+        Ok(())
+    }
+
+    /// The scenario with the command line's changes to its sides. A save's scenario has those in it already.
     pub fn restaged(&self, rules: &Ruleset) -> Scenario {
-        let changed = (self.save.is_none() && !rules.restaged.is_empty()).then(|| built(&self.scenario, rules).ok());
-        changed.flatten().map_or_else(|| self.scenario.clone(), std::borrow::Cow::into_owned)
+        if self.save.is_some() || rules.restaged.is_empty() {
+            return self.scenario.clone();
+        }
+        built(&self.scenario, rules).map_or_else(|_| self.scenario.clone(), Cow::into_owned)
     }
 
     pub fn to_save(&self, game: &Game, mods: Vec<SavedMod>, players: &[Player], options: &LoadOptions) -> Save {
         let (present, record) = game.latest();
         let mut scenario = self.restaged(game.battle().rules());
-        // So that it replays without the command line that it began under.
+
+        // What the command line changed goes into the save, so that it replays without that command line.
         scenario.disable.extend(options.disabled.iter().filter(|id| !self.scenario.disable.contains(id)).cloned());
         if self.save.is_none() {
             let names = &game.battle().rules().names;
@@ -234,12 +274,9 @@ impl Opened {
             scenario.settings.retain(|name, _| !id_of(name).is_ok_and(|id| forced.contains_key(&id)));
             scenario.settings.extend(forced.clone());
         }
-        let set = options
-            .tweaks
-            .iter()
-            .filter(|tweak| !tweak.path.is_in_battle_state())
-            .map(|tweak| (tweak.path.clone(), tweak.value.clone()))
-            .collect();
+        let of_rules = options.tweaks.iter().filter(|tweak| !tweak.path.is_in_battle_state());
+        let set = of_rules.map(|tweak| (tweak.path.clone(), tweak.value.clone())).collect();
+
         Save { scenario, mods, players: players.to_vec(), set, record, present }
     }
 }

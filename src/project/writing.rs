@@ -3,13 +3,14 @@
 
 use super::Project;
 use crate::files::{decode, write_atomically};
-use crate::rules::Fault;
-use crate::rules::content::{BASE_MOD, Id, Kind, Slot, is_usable_name, split_id};
+use crate::rules::content::{BASE_MOD, Id, Kind, Ruleset, Slot, is_usable_name, split_id};
+use crate::rules::{Fault, StringEnum};
 use crate::script::authoring::{Home, Number, ShapeFile, numbers_of};
 use crate::script::{Library, LoadOptions};
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::PathBuf;
+use std::rc::Rc;
 
 const OVERRIDES: &str = "overrides.lua";
 
@@ -20,27 +21,31 @@ pub struct FileEdit {
 }
 
 impl FileEdit {
-    fn make(self) -> Result<Self, Fault> {
-        self.path
-            .parent()
-            .map(std::fs::create_dir_all)
-            .transpose()
-            .map_err(|error| Fault::new(format!("cannot write {}: {error}", self.path.display())))?;
-        write_atomically(&self.path, &self.after).map(|()| self)
+    fn apply(self) -> Result<Self, Fault> {
+        if let Some(folder) = self.path.parent()
+            && let Err(error) = std::fs::create_dir_all(folder)
+        {
+            return Err(Fault::new(format!("cannot write {}: {error}", self.path.display())));
+        }
+        write_atomically(&self.path, &self.after)?;
+        Ok(self)
     }
 
-    fn still_stands(&self) -> bool {
+    /// Whether the file still holds just what this edit wrote.
+    fn is_untouched(&self) -> bool {
         std::fs::read(&self.path).is_ok_and(|now| now == self.after)
     }
 
     pub fn undo(&self) -> Result<(), Fault> {
+        let shown = self.path.display();
+        if !self.is_untouched() {
+            return Err(Fault::new(format!("{shown} has been edited since, and was left as it is")));
+        }
         match &self.before {
-            _ if !self.still_stands() => {
-                Err(Fault::new(format!("{} has been edited since, and was left as it is", self.path.display())))
-            }
             Some(before) => write_atomically(&self.path, before),
-            None => std::fs::remove_file(&self.path)
-                .map_err(|error| Fault::new(format!("cannot remove {}: {error}", self.path.display()))),
+            None => {
+                std::fs::remove_file(&self.path).map_err(|error| Fault::new(format!("cannot remove {shown}: {error}")))
+            }
         }
     }
 }
@@ -52,131 +57,168 @@ pub struct Written {
 }
 
 /// Where changes to one mod's content go.
-struct OwnMod {
+struct UserMod {
     id: String,
     folder: PathBuf,
+    /// The manifest to create it with, if it does not exist yet.
     new_manifest: Option<String>,
 }
 
-impl OwnMod {
-    /// That mod itself if it is the user's, and for base his only one. Otherwise one is made.
+impl UserMod {
+    /// Changes go into the owner itself if it is a folder of the user's. Those to base go into the user's own mod, if
+    /// there is just one. Otherwise a mod is made for them.
     fn for_content_of(owner: &str, project: &Project, library: &Library) -> Self {
         let folder_of = |id: &str| library.mods.get(id)?.folder.clone().filter(|folder| folder.is_dir());
-        let is_his = |id: &&String| {
+        let is_users = |id: &&String| {
             folder_of(id).is_some()
                 && !library.mods[*id].manifest.optional
                 && crate::embedded::mods().get_dir(id).is_none()
         };
-        let id = match library.mods.keys().filter(is_his).collect::<Vec<_>>()[..] {
-            [only] if owner == BASE_MOD => only.clone(),
-            _ if owner == BASE_MOD => "my_rules".to_owned(),
-            _ if folder_of(owner).is_some() => owner.to_owned(),
-            _ => format!("my_{owner}"),
+        let id = if owner == BASE_MOD {
+            match library.mods.keys().filter(is_users).collect::<Vec<_>>()[..] {
+                [only] => only.clone(),
+                _ => "my_rules".to_owned(),
+            }
+        } else if folder_of(owner).is_some() {
+            owner.to_owned()
+        } else {
+            format!("my_{owner}")
         };
+        if let Some(folder) = folder_of(&id) {
+            return Self { id, folder, new_manifest: None };
+        }
+
         let optional = library.mods.get(owner).is_some_and(|source| source.manifest.optional);
-        let manifest = format!(
-            "(\n    api: 1,\n    depends: [{}],\n    optional: {optional},\n)\n",
-            ron::to_string(owner).unwrap_or_default()
-        );
-        let new_manifest = folder_of(&id).is_none().then_some(manifest);
-        Self { folder: folder_of(&id).unwrap_or_else(|| project.first_folder().join(&id)), id, new_manifest }
+        let depends = ron::to_string(owner).unwrap_or_default();
+        let manifest = format!("(\n    api: 1,\n    depends: [{depends}],\n    optional: {optional},\n)\n");
+        Self { folder: project.first_folder().join(&id), id, new_manifest: Some(manifest) }
     }
 
+    /// Loads the mods as they would be with this file in this mod. Nothing is written.
     fn try_file(&self, library: &Library, options: &LoadOptions, file: &str, text: &str) -> Result<Definitions, Fault> {
         let mut library = library.clone();
-        self.new_manifest.iter().for_each(|manifest| library.put_file(&self.id, "mod.ron", manifest));
+        if let Some(manifest) = &self.new_manifest {
+            library.put_file(&self.id, "mod.ron", manifest);
+        }
         library.put_file(&self.id, file, text);
-        definitions(
-            &library,
-            &LoadOptions {
-                enabled: [&options.enabled[..], std::slice::from_ref(&self.id)].concat(),
-                ..options.clone()
-            },
-        )
+
+        let mut options = options.clone();
+        options.enabled.push(self.id.clone());
+        definitions(&library, &options)
     }
 
     fn write(self, edit: FileEdit) -> Result<Written, Fault> {
         if let Some(manifest) = self.new_manifest {
             super::write_mod(&self.folder, vec![("mod.ron".into(), manifest.into_bytes())])?;
         }
-        Ok(Written { edit: edit.make()?, mod_id: self.id })
+        Ok(Written { edit: edit.apply()?, mod_id: self.id })
     }
 }
 
+/// The fields of every definition as text, by which two loads are compared.
 type Definitions = BTreeMap<(Kind, Id), BTreeMap<String, String>>;
 
-fn definitions(library: &Library, options: &LoadOptions) -> Result<Definitions, Fault> {
-    use crate::rules::StringEnum;
-    let rules = library.load(options).into_rules().map_err(|mut faults| faults.swap_remove(0))?;
-    let ids = Kind::ALL.iter().flat_map(|&kind| rules.names.ids(kind).iter().map(move |&id| (kind, id)));
-    Ok(ids.filter_map(|(kind, id)| Some(((kind, id), rules.about(kind, id)?.written()))).collect())
+/// Fails with the first fault, if there are any.
+fn load_rules(library: &Library, options: &LoadOptions) -> Result<Rc<Ruleset>, Fault> {
+    library.load(options).into_rules().map_err(|mut faults| faults.swap_remove(0))
 }
 
-/// A file's bytes with one stretch of its text replaced, in whatever encoding and line ends it has.
-fn spliced(bytes: &[u8], stretch: Range<usize>, new: &str) -> Option<Vec<u8>> {
+fn definitions(library: &Library, options: &LoadOptions) -> Result<Definitions, Fault> {
+    let rules = load_rules(library, options)?;
+    let mut definitions = Definitions::new();
+    for &kind in Kind::ALL {
+        for &id in rules.names.ids(kind) {
+            if let Some(about) = rules.about(kind, id) {
+                definitions.insert((kind, id), about.written());
+            }
+        }
+    }
+    Ok(definitions)
+}
+
+/// A file's bytes with one range of its text replaced, in whatever encoding and line ends it has.
+fn spliced(bytes: &[u8], range: Range<usize>, new: &str) -> Option<Vec<u8>> {
     let text = decode(bytes);
-    let old = text.get(stretch.clone())?;
-    let wanted = format!("{}{new}{}", &text[..stretch.start], &text[stretch.end..]);
+    let old = text.get(range.clone())?;
+    let wanted = format!("{}{new}{}", &text[..range.start], &text[range.end..]);
     let new = if bytes.contains(&b'\r') { new.replace('\n', "\r\n") } else { new.to_owned() };
     let encodings: [fn(&str) -> Vec<u8>; 3] = [
         |text| text.into(),
         |text| text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         |text| text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
     ];
-    let earlier = (0..stretch.start).filter(|&at| text.as_bytes()[at..].starts_with(old.as_bytes())).count();
-    encodings.into_iter().find_map(|encode| {
+
+    // Offsets in the text are not those in the bytes, so the old text is found by how often it has come before.
+    let earlier = (0..range.start).filter(|&at| text.as_bytes()[at..].starts_with(old.as_bytes())).count();
+    for encode in encodings {
         let old = encode(old);
-        let at = if old.is_empty() {
-            bytes.len()
+        let found = if old.is_empty() {
+            Some(bytes.len())
         } else {
-            (0..bytes.len()).filter(|&at| bytes[at..].starts_with(&old)).nth(earlier)?
+            (0..bytes.len()).filter(|&at| bytes[at..].starts_with(&old)).nth(earlier)
         };
-        Some([&bytes[..at], &encode(&new), &bytes[at + old.len()..]].concat()).filter(|result| decode(result) == wanted)
-    })
+        let Some(at) = found else { continue };
+        let result = [&bytes[..at], &encode(&new), &bytes[at + old.len()..]].concat();
+        if decode(&result) == wanted {
+            return Some(result);
+        }
+    }
+    None
 }
 
 /// Changes its literal if that changes this number alone, and otherwise adds an override.
 pub fn write_number(project: &Project, options: &LoadOptions, number: &Number, value: f64) -> Result<Written, Fault> {
     let mut library = project.scan();
     let options = LoadOptions { tweaks: Vec::new(), ..options.clone() };
-    let rules = library.load(&options).into_rules().map_err(|mut faults| faults.swap_remove(0))?;
-    let now = numbers_of(&rules, &library, number.kind, number.id).into_iter().find(|now| now.path() == number.path());
+    let rules = load_rules(&library, &options)?;
+    let number_path = number.path();
+    let now = numbers_of(&rules, &library, number.kind, number.id).into_iter().find(|now| now.path() == number_path);
     if number.home != Home::Set && now.as_ref().is_none_or(|now| now.value != number.value) {
-        return Err(Fault::new(format!(
-            "`{}` has been edited in its file meanwhile, and was left as it is",
-            number.path()
-        )));
+        let problem = format!("`{number_path}` has been edited in its file meanwhile, and was left as it is");
+        return Err(Fault::new(problem));
     }
     let wanted = definitions(&library, &LoadOptions { tweaks: vec![number.tweak(value)], ..options.clone() })?;
-    if let Some(Number { home: Home::Literal(stretch), origin, .. }) = now
-        && let path = PathBuf::from(library.path_of(&origin))
-        && let Ok(before) = std::fs::read(&path)
-        && let Some(after) = spliced(&before, stretch, &value.to_string())
+
+    if let Some(now) = now
+        && let Some(edit) = edit_of_literal(&library, &now, value)
     {
-        library.put_file(&origin.mod_id, &origin.file, &decode(&after));
+        library.put_file(&now.origin.mod_id, &now.origin.file, &decode(&edit.after));
         if definitions(&library, &options).is_ok_and(|result| result == wanted) {
-            return Ok(Written { edit: FileEdit { path, before: Some(before), after }.make()?, mod_id: origin.mod_id });
+            return Ok(Written { edit: edit.apply()?, mod_id: now.origin.mod_id });
         }
         library = project.scan();
     }
-    let own = OwnMod::for_content_of(split_id(&number.id).0, project, &library);
-    let path = own.folder.join(OVERRIDES);
-    let before = std::fs::read(&path).ok();
-    let text = decode(before.as_deref().unwrap_or_default());
-    let line =
-        format!("{}{}", if text.is_empty() || text.ends_with('\n') { "" } else { "\n" }, number.as_override(value));
-    let after = spliced(before.as_deref().unwrap_or_default(), text.len()..text.len(), &line).unwrap_or_default();
-    if own.try_file(&library, &options, OVERRIDES, &decode(&after))? != wanted {
-        return Err(Fault::new(format!(
-            "an override of `{}` in {} would be overruled by another",
-            number.path(),
-            path.display()
-        )));
+
+    let (owner, _) = split_id(&number.id);
+    let own = UserMod::for_content_of(owner, project, &library);
+    let edit = edit_that_appends(own.folder.join(OVERRIDES), &number.as_override(value));
+    if own.try_file(&library, &options, OVERRIDES, &decode(&edit.after))? != wanted {
+        let file = edit.path.display();
+        return Err(Fault::new(format!("an override of `{number_path}` in {file} would be overruled by another")));
     }
-    own.write(FileEdit { path, before, after })
+    own.write(edit)
 }
 
-/// Registers a shape with the numbers of `original`. It replaces only what one of `earlier` wrote.
+/// Returns `None` unless the number is a plain literal in one of the user's files.
+fn edit_of_literal(library: &Library, number: &Number, value: f64) -> Option<FileEdit> {
+    let Home::Literal(range) = &number.home else { return None };
+    let path = PathBuf::from(library.path_of(&number.origin));
+    let before = std::fs::read(&path).ok()?;
+    let after = spliced(&before, range.clone(), &value.to_string())?;
+    Some(FileEdit { path, before: Some(before), after })
+}
+
+/// The file need not exist yet.
+fn edit_that_appends(path: PathBuf, line: &str) -> FileEdit {
+    let before = std::fs::read(&path).ok();
+    let bytes = before.as_deref().unwrap_or_default();
+    let text = decode(bytes);
+    let line_break = if text.is_empty() || text.ends_with('\n') { "" } else { "\n" };
+    let after = spliced(bytes, text.len()..text.len(), &format!("{line_break}{line}")).unwrap_or_default();
+    FileEdit { path, before, after }
+}
+
+/// Registers a shape with the numbers of `original`. It replaces a file only if one of `earlier` wrote it.
 pub fn write_shape(
     project: &Project,
     options: &LoadOptions,
@@ -187,17 +229,19 @@ pub fn write_shape(
     if !is_usable_name(name) {
         return Err(Fault::new("a formation's id is 1 to 64 letters, digits, `_` or `-`"));
     }
+
     let library = project.scan();
-    let rules = library.load(options).into_rules().map_err(|mut faults| faults.swap_remove(0))?;
-    let own = OwnMod::for_content_of(split_id(&original).0, project, &library);
+    let rules = load_rules(&library, options)?;
+    let (owner, _) = split_id(&original);
+    let own = UserMod::for_content_of(owner, project, &library);
     let file = format!("formations/{name}.lua");
     let path = own.folder.join(&file);
     let description = format!("Painted from {}.", rules.formations.name(original));
     let text = ShapeFile::like(&rules, original, &own.id).lua(name, &description, slots);
-    if path.exists() && !earlier.iter().any(|edit| edit.path == path && edit.still_stands()) {
-        return Err(
-            Fault::new(format!("{} already exists, and was left as it is", path.display())).hint("choose another name")
-        );
+
+    if path.exists() && !earlier.iter().any(|edit| edit.path == path && edit.is_untouched()) {
+        let fault = Fault::new(format!("{} already exists, and was left as it is", path.display()));
+        return Err(fault.hint("choose another name"));
     }
     own.try_file(&library, options, &file, &text).map_err(|fault| Fault::new(fault.explanation()))?;
     own.write(FileEdit { before: std::fs::read(&path).ok(), path, after: text.into_bytes() })

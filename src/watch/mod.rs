@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 const QUIET: Duration = Duration::from_millis(30);
 /// A file that is written without pause cannot put the report off for longer than this.
 const LONGEST_WAIT: Duration = Duration::from_millis(500);
-/// Behind the notifications, for file systems that send none.
+/// Some file systems send no notifications, so a rescan is asked for this often in any case.
 const SLOW_POLL: Duration = Duration::from_secs(2);
 
 /// Linux watches one folder at a time, and loses a folder that is replaced. Windows and macOS watch a whole tree at
@@ -18,12 +18,23 @@ const WATCHES_TREES: bool = cfg!(any(windows, target_os = "macos"));
 
 /// The watches that cover `folders`, given those of them that may be watched with all that they hold.
 fn watches<'a>(folders: &'a [PathBuf], trees: &[PathBuf]) -> Vec<(&'a Path, RecursiveMode)> {
-    let watch = |folder: &'a PathBuf| match trees.iter().any(|tree| folder.starts_with(tree)) {
-        true => trees.contains(folder).then_some((&**folder, RecursiveMode::Recursive)),
-        false if folder.as_os_str().is_empty() => Some((Path::new("."), RecursiveMode::NonRecursive)),
-        false => Some((&**folder, RecursiveMode::NonRecursive)),
-    };
-    folders.iter().filter_map(watch).collect()
+    let mut watches = Vec::new();
+    for folder in folders {
+        if trees.contains(folder) {
+            watches.push((folder.as_path(), RecursiveMode::Recursive));
+        } else if !trees.iter().any(|tree| folder.starts_with(tree)) {
+            let folder = if folder.as_os_str().is_empty() { Path::new(".") } else { folder };
+            watches.push((folder, RecursiveMode::NonRecursive));
+        }
+    }
+    watches
+}
+
+/// When the first and the latest of some changes came.
+#[derive(Clone, Copy)]
+struct Burst {
+    first: Instant,
+    latest: Instant,
 }
 
 pub struct Watch {
@@ -31,8 +42,7 @@ pub struct Watch {
     followed: Vec<PathBuf>,
     sender: Sender<Instant>,
     changes: Receiver<Instant>,
-    /// The first and the latest change not yet reported.
-    unreported: Option<(Instant, Instant)>,
+    unreported: Option<Burst>,
     last_report: Instant,
 }
 
@@ -44,18 +54,23 @@ impl Watch {
 
     /// Watches these folders, most of which are within `trees`. Call it for each rescan: folders get replaced.
     pub fn follow(&mut self, folders: &[PathBuf], trees: &[PathBuf]) {
-        if std::mem::replace(&mut self.followed, folders.to_vec()) == folders && WATCHES_TREES {
+        if WATCHES_TREES && self.followed == folders {
             return;
         }
+        self.followed = folders.to_vec();
+
         let sender = self.sender.clone();
         let notify = move |_| _ = sender.send(Instant::now());
         // Without the mask the program's own reads would count as changes.
         let config = Config::default().with_event_kinds(EventKindMask::CORE);
         let mut watcher = RecommendedWatcher::new(notify, config).ok();
-        for (folder, mode) in watches(folders, if WATCHES_TREES { trees } else { &[] }) {
-            // A folder that cannot be watched is left to the slow poll.
-            let _ = watcher.as_mut().map(|watcher| watcher.watch(folder, mode));
+        if let Some(watcher) = &mut watcher {
+            for (folder, mode) in watches(folders, if WATCHES_TREES { trees } else { &[] }) {
+                // A folder that cannot be watched is left to the slow poll.
+                let _ = watcher.watch(folder, mode);
+            }
         }
+
         // The old watcher goes only now, so that no change falls between the two.
         self.watcher = watcher;
     }
@@ -65,21 +80,27 @@ impl Watch {
         let give_up = Instant::now() + patience;
         loop {
             let due = match self.unreported {
-                Some((first, latest)) => (latest + QUIET).min(first + LONGEST_WAIT),
+                Some(burst) => (burst.latest + QUIET).min(burst.first + LONGEST_WAIT),
                 None => self.last_report + SLOW_POLL,
             };
-            let overdue = self.unreported.is_some_and(|(first, _)| first.elapsed() > LONGEST_WAIT);
-            match self.changes.recv_timeout(due.min(give_up).saturating_duration_since(Instant::now())) {
-                Ok(changed) if !overdue => {
-                    self.unreported = Some((self.unreported.map_or(changed, |(first, _)| first), changed))
-                }
-                _ if Instant::now() < due => return false,
-                _ => {
-                    self.changes.try_iter().for_each(drop);
-                    (self.unreported, self.last_report) = (None, Instant::now());
-                    return true;
-                }
+            let is_overdue = self.unreported.is_some_and(|burst| burst.first.elapsed() > LONGEST_WAIT);
+            let timeout = due.min(give_up).saturating_duration_since(Instant::now());
+            if let Ok(latest) = self.changes.recv_timeout(timeout)
+                && !is_overdue
+            {
+                let first = self.unreported.map_or(latest, |burst| burst.first);
+                self.unreported = Some(Burst { first, latest });
+                continue;
             }
+            if Instant::now() < due {
+                return false;
+            }
+
+            // The rescan will also see the changes that are still queued.
+            while self.changes.try_recv().is_ok() {}
+            self.unreported = None;
+            self.last_report = Instant::now();
+            return true;
         }
     }
 }
