@@ -6,12 +6,18 @@ const KEYWORDS: &str =
     "and break do else elseif end false for function if in local nil not or repeat return then true until while";
 
 pub fn quoted(text: &str) -> String {
-    let escaped = |letter: char| match letter {
-        '"' | '\\' => format!("\\{letter}"),
-        _ if letter.is_ascii_control() => format!("\\{:03}", letter as u8),
-        _ => letter.to_string(),
-    };
-    format!("\"{}\"", text.chars().map(escaped).collect::<String>())
+    let mut escaped = String::new();
+    for letter in text.chars() {
+        if letter == '"' || letter == '\\' {
+            escaped.push('\\');
+            escaped.push(letter);
+        } else if letter.is_ascii_control() {
+            escaped += &format!("\\{:03}", letter as u8);
+        } else {
+            escaped.push(letter);
+        }
+    }
+    format!("\"{escaped}\"")
 }
 
 pub fn key(label: &Label) -> String {
@@ -25,17 +31,20 @@ pub fn key(label: &Label) -> String {
     }
 }
 
-/// On one line. None if it holds a function.
+/// Writes a value on one line. Returns `None` if it holds a function.
 pub fn value(of: &LocatedValue) -> Option<String> {
-    Some(match &of.shape {
-        Shape::Function(_) => return None,
-        Shape::Text(text) => quoted(text),
+    match &of.shape {
+        Shape::Function(_) => None,
+        Shape::Text(text) => Some(quoted(text)),
         Shape::Table(entries) if !entries.is_empty() => {
             let is_list = of.items().is_ok();
-            let entry =
-                |(label, item)| value(item).map(|item| if is_list { item } else { format!("{} = {item}", key(label)) });
-            format!("{{ {} }}", entries.iter().map(entry).collect::<Option<Vec<_>>>()?.join(", "))
+            let mut parts = Vec::new();
+            for (label, item) in entries {
+                let item = value(item)?;
+                parts.push(if is_list { item } else { format!("{} = {item}", key(label)) });
+            }
+            Some(format!("{{ {} }}", parts.join(", ")))
         }
-        _ => of.written(),
-    })
+        _ => Some(of.written()),
+    }
 }

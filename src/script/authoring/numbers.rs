@@ -7,14 +7,16 @@ use crate::script::value::located_value::{Label, LocatedValue, Shape};
 use crate::script::{Library, Tweak};
 use std::ops::Range;
 
+/// Where a number's value comes from, which decides how it can be changed.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Home {
-    /// These bytes of a file's text.
+    /// It is written at these bytes of one of the user's files.
     Literal(Range<usize>),
+    /// An expression in one of the user's files works it out.
     Computed,
-    /// In a mod that is not a folder of the user's.
+    /// It is in a mod that is not a folder of the user's.
     BuiltIn,
-    /// In no file: it was set from outside.
+    /// It is in no file, but was set from outside.
     Set,
 }
 
@@ -22,7 +24,7 @@ pub enum Home {
 pub struct Number {
     pub kind: Kind,
     pub id: Id,
-    /// Its fields in words, with a weapon by its name.
+    /// The keys that lead to it, as they are shown to the user. A weapon is shown by its name.
     pub words: Vec<String>,
     pub value: f64,
     pub origin: Origin,
@@ -50,48 +52,63 @@ impl Number {
 
     /// A line of Lua that gives it this value.
     pub fn as_override(&self, value: f64) -> String {
-        let patch = self
-            .labels
-            .iter()
-            .rev()
-            .fold(value.to_string(), |inner, label| format!("{{ {} = {inner} }}", lua_text::key(label)));
+        let mut patch = value.to_string();
+        for label in self.labels.iter().rev() {
+            patch = format!("{{ {} = {patch} }}", lua_text::key(label));
+        }
         format!("acies.override(\"{}\", {}, {patch})\n", self.kind, lua_text::quoted(&self.id))
     }
 }
 
+fn home_of(library: &Library, value: &LocatedValue, origin: &Origin) -> Home {
+    if origin.file.is_empty() {
+        return Home::Set;
+    }
+    let folder = library.mods.get(&origin.mod_id).and_then(|source| source.folder.as_ref());
+    if !folder.is_some_and(|folder| folder.is_dir()) {
+        return Home::BuiltIn;
+    }
+    value.place.literal().map_or(Home::Computed, Home::Literal)
+}
+
+/// Adds each number within `value` to `found`. `number` holds the keys that lead to `value`.
 fn gather(library: &Library, value: &LocatedValue, mut number: Number, found: &mut Vec<Number>) {
     if let Shape::Number(amount) = value.shape {
-        (number.value, number.origin) = (amount, value.place.origin());
-        number.home = match library.mods.get(&number.origin.mod_id) {
-            _ if number.origin.file.is_empty() => Home::Set,
-            Some(source) if source.folder.as_ref().is_some_and(|folder| folder.is_dir()) => {
-                value.place.literal().map_or(Home::Computed, Home::Literal)
-            }
-            _ => Home::BuiltIn,
-        };
-        return found.push(number);
+        number.value = amount;
+        number.origin = value.place.origin();
+        number.home = home_of(library, value, &number.origin);
+        found.push(number);
+        return;
     }
-    // A tunable's bounds are not for turning.
-    let is_a_bound = |label: &Label| value.field("default").is_some() && *label != Label::name("default");
-    for (label, inner) in value.entries().into_iter().flatten().filter(|(label, _)| !is_a_bound(label)) {
+
+    let Some(entries) = value.entries() else { return };
+    let is_tunable = value.field("default").is_some();
+    for (label, inner) in entries {
+        // Only the default of a setting or a parameter is offered, and not its bounds.
+        if is_tunable && *label != Label::name("default") {
+            continue;
+        }
+        let word = inner.field("name").map_or_else(|| label.to_string(), LocatedValue::written);
         let mut deeper = number.clone();
         deeper.labels.push(label.clone());
-        deeper
-            .words
-            .push(inner.field("name").map_or_else(|| label.to_string(), LocatedValue::written).replace('_', " "));
+        deeper.words.push(word.replace('_', " "));
         gather(library, inner, deeper, found);
     }
 }
 
 pub fn numbers_of(rules: &Ruleset, library: &Library, kind: Kind, id: Id) -> Vec<Number> {
-    let (words, origin, labels, mut found) = Default::default();
+    let mut found = Vec::new();
     if let Some(definition) = rules.about(kind, id).and_then(definition_of) {
-        gather(
-            library,
-            definition,
-            Number { kind, id, words, value: 0.0, origin, home: Home::Set, labels },
-            &mut found,
-        );
+        let root = Number {
+            kind,
+            id,
+            words: Vec::new(),
+            value: 0.0,
+            origin: Origin::default(),
+            home: Home::Set,
+            labels: Vec::new(),
+        };
+        gather(library, definition, root, &mut found);
     }
     found
 }

@@ -2,13 +2,13 @@
 
 use crate::grid::{Facing, Rect, Tile};
 use crate::rules::StringEnum;
-use crate::rules::content::{BASE_MOD, Id, ModifierKind, Ruleset, Slot, Stat, split_id};
+use crate::rules::content::{About, BASE_MOD, Id, ModifierKind, Ruleset, Slot, Stat, split_id};
 use crate::script::authoring::definition_of;
 use crate::script::authoring::lua_text::{self, quoted};
 use crate::script::value::located_value::Label;
 use std::collections::BTreeMap;
 
-/// Those that make or name the original's own slots.
+/// These fields name the original or describe its own slots, so the new formation does not copy them.
 const NOT_KEPT: [&str; 10] =
     ["name", "description", "shape", "layout", "width", "slots", "params", "faces", "next", "min"];
 
@@ -19,11 +19,11 @@ pub struct ShapeFile {
     pub needs: Option<String>,
     min: usize,
     fields: Vec<String>,
-    /// Types that list the formations which they may enter, the original among them.
+    /// The unit types that have the original in their list of `formations`, and so must be given the new one too.
     listing_units: Vec<Id>,
 }
 
-/// As a `shape` draws them. The fill order is given only where it is not the usual one.
+/// The rows of a `shape` for these slots. The fill order is given only where it is not the usual one.
 pub fn drawing(slots: &[Slot]) -> Vec<String> {
     let place = |slot: &Slot| Tile::new(slot.right, slot.back);
     let Some(extent) = slots.iter().map(|slot| Rect::at(place(slot))).reduce(|all, one| all.including(one.min)) else {
@@ -36,11 +36,15 @@ pub fn drawing(slots: &[Slot]) -> Vec<String> {
         Some(index) => format!("{}{}", slots[index].accepts.letters(), index + 1),
         None => ".".to_owned(),
     };
+
     let width = extent.tiles().map(|tile| word(tile).len()).max().unwrap_or(1);
-    let row = |y| {
-        (extent.min.x..=extent.max.x).map(|x| format!("{:width$}", word(Tile::new(x, y)))).collect::<Vec<_>>().join(" ")
-    };
-    (extent.min.y..=extent.max.y).map(|y| row(y).trim_end().to_owned()).collect()
+    let mut rows = Vec::new();
+    for y in extent.min.y..=extent.max.y {
+        let words: Vec<String> =
+            (extent.min.x..=extent.max.x).map(|x| format!("{:width$}", word(Tile::new(x, y)))).collect();
+        rows.push(words.join(" ").trim_end().to_owned());
+    }
+    rows
 }
 
 /// What a slot has beyond its place and its categories, as fields of a Lua table.
@@ -69,33 +73,49 @@ fn slot_fields(slot: &Slot) -> Vec<String> {
     fields
 }
 
-impl ShapeFile {
-    pub fn like(rules: &Ruleset, original: Id, mod_id: &str) -> Self {
-        let formation = &rules.formations[original];
-        let mut fields = Vec::new();
-        let mut holds_lua = false;
-        let entries = definition_of(&formation.about).and_then(|definition| definition.entries()).into_iter().flatten();
-        for (label, value) in
-            entries.filter(|(label, _)| !matches!(label, Label::Name(name) if NOT_KEPT.contains(&name.as_str())))
-        {
-            match lua_text::value(value) {
-                Some(value) => fields.push(format!("{} = {value}", lua_text::key(label))),
-                None => holds_lua = true,
-            }
+/// The fields that a new shape keeps from the original, as Lua source.
+fn copied_fields(original: &About) -> Vec<String> {
+    let Some(entries) = definition_of(original).and_then(|definition| definition.entries()) else { return Vec::new() };
+    let mut fields = Vec::new();
+    let mut has_function = false;
+    for (label, value) in entries {
+        if matches!(label, Label::Name(name) if NOT_KEPT.contains(&name.as_str())) {
+            continue;
         }
-        // A function cannot be written out, so it is inherited.
-        if holds_lua {
-            fields.insert(0, format!("based_on = {}", quoted(&original)));
-            for field in ["faces", "next"].into_iter().filter(|field| formation.about.has(field)) {
+        match lua_text::value(value) {
+            Some(value) => fields.push(format!("{} = {value}", lua_text::key(label))),
+            None => has_function = true,
+        }
+    }
+
+    // A function cannot be written out, so it is inherited.
+    if has_function {
+        fields.insert(0, format!("based_on = {}", quoted(&original.id)));
+        for field in ["faces", "next"] {
+            if original.has(field) {
                 fields.push(format!("{field} = false"));
             }
         }
-        let listing =
-            rules.units.iter().filter(|unit| unit.formations.as_ref().is_some_and(|list| list.contains(&original)));
-        let owner = split_id(original.as_str()).0;
-        let needs = (![BASE_MOD, mod_id].contains(&owner)).then(|| owner.to_owned());
-        let is_reachable = |id: &Id| [BASE_MOD, mod_id, owner].contains(&split_id(id).0);
-        let listing_units = listing.map(|unit| unit.about.id).filter(is_reachable).collect();
+    }
+    fields
+}
+
+impl ShapeFile {
+    pub fn like(rules: &Ruleset, original: Id, mod_id: &str) -> Self {
+        let formation = &rules.formations[original];
+        let (owner, _) = split_id(original.as_str());
+        let needs = if owner == BASE_MOD || owner == mod_id { None } else { Some(owner.to_owned()) };
+
+        let mut listing_units = Vec::new();
+        for unit in rules.units.iter() {
+            let lists_original = unit.formations.as_ref().is_some_and(|list| list.contains(&original));
+            let (unit_mod, _) = split_id(&unit.about.id);
+            if lists_original && [BASE_MOD, mod_id, owner].contains(&unit_mod) {
+                listing_units.push(unit.about.id);
+            }
+        }
+
+        let fields = copied_fields(&formation.about);
         Self { mod_id: mod_id.to_owned(), needs, min: formation.min, fields, listing_units }
     }
 
@@ -111,6 +131,7 @@ impl ShapeFile {
         lines.push("  shape = [[".to_owned());
         lines.extend(drawing(slots).into_iter().map(|row| format!("    {row}")));
         lines.push("  ]],".to_owned());
+
         let special: Vec<(usize, Vec<String>)> =
             (1..).zip(slots.iter().map(slot_fields)).filter(|(_, fields)| !fields.is_empty()).collect();
         if !special.is_empty() {
@@ -120,17 +141,16 @@ impl ShapeFile {
             }
             lines.push("  },".to_owned());
         }
+
         lines.push(format!("  min = {},", self.min.min(slots.len())));
         lines.extend(self.fields.iter().map(|field| format!("  {field},")));
         lines.push("})".to_owned());
+
         let id = quoted(&format!("{}:{name}", self.mod_id));
-        let admit = |unit: &Id| {
-            format!(
-                "\nacies.override(\"unit\", {}, function(unit) table.insert(unit.formations, {id}) end)",
-                quoted(unit)
-            )
-        };
-        lines.extend(self.listing_units.iter().map(admit));
+        for unit in &self.listing_units {
+            let edit = format!("function(unit) table.insert(unit.formations, {id}) end");
+            lines.push(format!("\nacies.override(\"unit\", {}, {edit})", quoted(unit)));
+        }
         lines.join("\n") + "\n"
     }
 }

@@ -1,4 +1,4 @@
-//! Finishing each definition: what it is `based_on` first, then its own fields, its overrides, and numbers from outside.
+//! Finishing each definition: first what it is `based_on`, then its own fields, its overrides and its tweaks.
 
 use crate::rules::Fault;
 use crate::rules::content::{Id, Kind, Names, TunableValues, TweakPath};
@@ -13,11 +13,10 @@ use std::collections::BTreeMap;
 
 const DEEPEST: usize = 64;
 
-/// These say which definition it is, or that it is the one of its kind to fall back on.
-const NOT_INHERITED: [(Option<Kind>, &str); 2] = [(None, "name"), (Some(Kind::Stance), "default")];
-
-/// The three ways of giving a formation's slots, and what belongs to those slots alone.
+/// The three ways of giving a formation's slots.
 const ARRANGEMENTS: [&str; 3] = ["shape", "layout", "width"];
+
+/// These fields describe the slots of one arrangement, and so mean nothing for another.
 const OF_AN_ARRANGEMENT: [&str; 2] = ["slots", "params"];
 
 type Key = (Kind, Id);
@@ -29,17 +28,21 @@ struct Finisher<'a> {
     names: &'a Names,
     overrides: BTreeMap<Key, Vec<Override>>,
     tweaks: BTreeMap<Key, Vec<&'a Tweak>>,
-    /// Those that wait for the one that they are based on.
+    /// The definitions that are waiting for their parents to be finished.
     waiting: Vec<Key>,
     faults: Vec<Fault>,
 }
 
+/// The parent's definition, without the fields that a child does not inherit.
 fn inherited(kind: Kind, parent: &LocatedValue, own: &LocatedValue) -> LocatedValue {
-    let mut dropped: Vec<&str> =
-        NOT_INHERITED.iter().filter(|(only, _)| only.is_none_or(|only| only == kind)).map(|entry| entry.1).collect();
+    let mut dropped = vec!["name"];
+    if kind == Kind::Stance {
+        dropped.push("default");
+    }
     if kind == Kind::Formation && ARRANGEMENTS.iter().any(|field| own.field(field).is_some()) {
         dropped.extend(ARRANGEMENTS.into_iter().chain(OF_AN_ARRANGEMENT));
     }
+
     let mut definition = LocatedValue { place: own.place.clone(), ..parent.clone() };
     if let Some(fields) = definition.entries_mut() {
         fields.retain(|label, _| !matches!(label, Label::Name(name) if dropped.contains(&name.as_str())));
@@ -48,33 +51,26 @@ fn inherited(kind: Kind, parent: &LocatedValue, own: &LocatedValue) -> LocatedVa
 }
 
 impl Finisher<'_> {
-    /// The registry is not borrowed meanwhile, since an override may be a function that asks what exists.
+    /// Returns a copy. The registry must not stay borrowed, since an override may be a function that asks what exists.
     fn draft(&self, key: Key) -> Draft {
         let registry = self.registry.borrow();
         registry.drafts[registry.positions[&key]].clone()
     }
 
+    /// Finishes the draft's parent, if it has one, and lays the draft's own fields over the parent's.
     fn inherit(&mut self, draft: &mut Draft) -> Result<(), Fault> {
-        let Some(named) = draft.definition.field("based_on").cloned() else { return Ok(()) };
+        let Some(based_on) = draft.definition.field("based_on").cloned() else { return Ok(()) };
         let mut own = LocatedValue::clone(&draft.definition);
         if let Some(fields) = own.entries_mut() {
             fields.remove(&Label::name("based_on"));
         }
         draft.definition = own.clone().into();
-        let located = |fault: Fault| named.locate(fault.within("`based_on`"));
-        let mut parent = (draft.kind, named.id(self.names, draft.kind).map_err(located)?);
-        // An `archer` that is based on "archer" means the one whose name it has taken.
-        if parent.1 == draft.id {
-            parent.1 = self.names.namesake(draft.kind, draft.id).unwrap_or(draft.id);
-        }
-        if self.waiting.contains(&parent) {
-            return Err(located(Fault::new(format!("`{}` would be based on itself", draft.id))));
-        } else if self.waiting.len() > DEEPEST {
-            return Err(located(Fault::new("it is past the limit of 64 definitions, each based on the next")));
-        }
-        self.finish(parent);
-        draft.based_on = Some(parent.1);
-        let mut merged = inherited(draft.kind, &self.draft(parent).definition, &own);
+
+        let parent = self.parent_of(draft, &based_on).map_err(|fault| based_on.locate(fault.within("`based_on`")))?;
+        self.finish((draft.kind, parent));
+        draft.based_on = Some(parent);
+
+        let mut merged = inherited(draft.kind, &self.draft((draft.kind, parent)).definition, &own);
         draft.definition = merged.clone().into();
         if own.entries().is_some_and(|fields| !fields.is_empty()) {
             merged.merge(own.clone());
@@ -83,7 +79,23 @@ impl Finisher<'_> {
         draft.revise(merged)
     }
 
-    /// Does nothing for a definition that is finished.
+    fn parent_of(&self, draft: &Draft, based_on: &LocatedValue) -> Result<Id, Fault> {
+        let mut parent = based_on.id(self.names, draft.kind)?;
+        // An `archer` that is based on "archer" means the one whose name it has taken.
+        if parent == draft.id {
+            parent = self.names.namesake(draft.kind, draft.id).unwrap_or(draft.id);
+        }
+
+        if self.waiting.contains(&(draft.kind, parent)) {
+            return Err(Fault::new(format!("`{}` would be based on itself", draft.id)));
+        }
+        if self.waiting.len() > DEEPEST {
+            return Err(Fault::new("it is past the limit of 64 definitions, each based on the next"));
+        }
+        Ok(parent)
+    }
+
+    /// It is safe to call this twice, since each step removes what it has applied.
     fn finish(&mut self, key: Key) {
         let mut draft = self.draft(key);
         self.waiting.push(key);
@@ -91,6 +103,7 @@ impl Finisher<'_> {
             self.faults.push(fault.within(format!("{} `{}`", draft.kind, draft.id)));
         }
         self.waiting.pop();
+
         for change in self.overrides.remove(&key).unwrap_or_default() {
             let changed = apply_override(self.lua, self.host, &draft.definition, change);
             if let Err(fault) = changed.and_then(|definition| draft.revise(definition)) {
@@ -102,6 +115,7 @@ impl Finisher<'_> {
                 self.faults.push(within_tweak(fault, tweak));
             }
         }
+
         let registry = &mut *self.registry.borrow_mut();
         registry.drafts[registry.positions[&key]] = draft;
     }

@@ -18,7 +18,7 @@ use std::rc::Rc;
 pub struct Reader<'a> {
     pub host: &'a Host,
     pub library: &'a Library,
-    /// With what has been removed, so that a mention of that is no mistake.
+    /// These include what has been removed, so that it is not a mistake to mention it.
     pub names: &'a Names,
     pub removed: &'a BTreeMap<(Kind, Id), Origin>,
     pub draft: &'a Draft,
@@ -44,55 +44,71 @@ impl<'a> Reader<'a> {
             Kind::Setting => rules.settings.insert(Setting { about, tunable: self.fields.tunable() }),
             Kind::DamageType => rules.damage_types.insert(DamageType { about }),
             Kind::Scenario => rules.scenarios.insert(self.scenario(about)),
-            Kind::Overlay => rules.overlays.insert(Overlay {
-                about,
-                colour: self.fields.get("colour", LocatedValue::colour).unwrap_or([255, 214, 90]),
-                shown: self.fields.flag("shown", true),
-                draw: self.needed_callback("draw"),
-            }),
-            Kind::Commander => rules.commanders.insert(Commander { about, plan: self.needed_callback("plan") }),
+            Kind::Overlay => rules.overlays.insert(self.overlay(about)),
+            Kind::Commander => rules.commanders.insert(Commander { about, plan: self.required_callback("plan") }),
             Kind::Skill => rules.skills.insert(self.skill(about)),
-            Kind::Gauge => rules.gauges.insert(Gauge {
-                about,
-                colour: self.fields.get("colour", LocatedValue::colour).unwrap_or([120, 170, 255]),
-                value: self.needed_callback("value"),
-            }),
-            Kind::Status => {
-                let modifiers = self.fields.modifiers(self.names, ModifierKind::ALL);
-                rules.statuses.insert(StatusType {
-                    about,
-                    modifiers,
-                    hooks: self.borne_hooks(),
-                    ignores_player: self.fields.flag("ignores_player", false),
-                    flees: self.fields.flag("flees", false),
-                    forbids_attack: !self.fields.flag("can_attack", true),
-                });
-            }
-            Kind::Meter => rules.meters.insert(Meter {
-                about,
-                max: self.fields.get("max", |value| value.number(0.0)).unwrap_or(1.0),
-                modifiers: self.fields.modifiers(self.names, ModifierKind::ALL),
-            }),
+            Kind::Gauge => rules.gauges.insert(self.gauge(about)),
+            Kind::Status => rules.statuses.insert(self.status(about)),
+            Kind::Meter => rules.meters.insert(self.meter(about)),
             Kind::Rule => self.add_rule(about, rules),
-            Kind::Stance => {
-                rules.default_stance = self.fields.flag("default", false).then_some(about.id).or(rules.default_stance);
-                rules.stances.insert(Stance { about, moves: self.callback("move"), attacks: self.callback("attack") });
-            }
-            Kind::SlotRule => {
-                rules.slot_rules.insert(SlotRule {
-                    about,
-                    accepts: self.callback("accepts"),
-                    prefers: self.callback("prefers"),
-                });
-            }
+            Kind::Stance => self.add_stance(about, rules),
+            Kind::SlotRule => rules.slot_rules.insert(self.slot_rule(about)),
         }
+    }
+
+    fn overlay(&mut self, about: About) -> Overlay {
+        Overlay {
+            about,
+            colour: self.fields.get("colour", LocatedValue::colour).unwrap_or([255, 214, 90]),
+            shown: self.fields.flag("shown", true),
+            draw: self.required_callback("draw"),
+        }
+    }
+
+    fn gauge(&mut self, about: About) -> Gauge {
+        Gauge {
+            about,
+            colour: self.fields.get("colour", LocatedValue::colour).unwrap_or([120, 170, 255]),
+            value: self.required_callback("value"),
+        }
+    }
+
+    fn status(&mut self, about: About) -> StatusType {
+        StatusType {
+            about,
+            modifiers: self.fields.modifiers(self.names, ModifierKind::ALL),
+            hooks: self.bearer_hooks(),
+            ignores_player: self.fields.flag("ignores_player", false),
+            flees: self.fields.flag("flees", false),
+            forbids_attack: !self.fields.flag("can_attack", true),
+        }
+    }
+
+    fn meter(&mut self, about: About) -> Meter {
+        Meter {
+            about,
+            max: self.fields.get("max", |value| value.number(0.0)).unwrap_or(1.0),
+            modifiers: self.fields.modifiers(self.names, ModifierKind::ALL),
+        }
+    }
+
+    fn slot_rule(&mut self, about: About) -> SlotRule {
+        SlotRule { about, accepts: self.callback("accepts"), prefers: self.callback("prefers") }
+    }
+
+    fn add_stance(&mut self, about: About, rules: &mut Ruleset) {
+        if self.fields.flag("default", false) {
+            rules.default_stance = Some(about.id);
+        }
+        rules.stances.insert(Stance { about, moves: self.callback("move"), attacks: self.callback("attack") });
     }
 
     fn about(&mut self) -> About {
         let Draft { id, definition: value, .. } = self.draft;
-        // It has been dealt with by now, unless an override gave it.
+        // Inheriting has removed this field, so it can only be here if an override added it.
         self.fields.get("based_on", |_| Err::<(), _>(Fault::new("an override cannot change what it is based on")));
-        let from_id = || split_id(id).1.split('_').map(capitalised).collect::<Vec<_>>().join(" ");
+        let (_, bare) = split_id(id);
+        let from_id = || bare.split('_').map(capitalised).collect::<Vec<_>>().join(" ");
 
         About {
             id: *id,
@@ -109,7 +125,7 @@ impl<'a> Reader<'a> {
         self.fields.get(name, |value| Ok(self.host.keep(value.function()?, value.place.call(), role)))
     }
 
-    fn needed_callback(&mut self, name: &'a str) -> Option<Callback> {
+    fn required_callback(&mut self, name: &'a str) -> Option<Callback> {
         let role = role(self.draft, &format!("`{name}`"));
         self.fields.require(name, |value| Ok(self.host.keep(value.function()?, value.place.call(), role)))
     }
@@ -123,51 +139,39 @@ impl<'a> Reader<'a> {
         ids.into_iter().filter(|&id| !self.removed.contains_key(&(kind, id))).collect()
     }
 
-    /// Those of a unit type, formation or status.
-    pub fn borne_hooks(&mut self) -> Hooks {
+    /// Reads the hooks of a unit type, formation or status, which run only for the units that have it.
+    pub fn bearer_hooks(&mut self) -> Hooks {
         self.hooks(HookKind::has_bearer, "this hook has no bearer")
     }
 
-    pub fn hooks(&mut self, allowed: fn(HookKind) -> bool, otherwise: &str) -> Hooks {
+    /// `refusal` is the message for a hook that is not allowed here.
+    pub fn hooks(&mut self, is_allowed: fn(HookKind) -> bool, refusal: &str) -> Hooks {
         let mut hooks = Hooks::new();
         self.fields.each("hooks", |name, hook| {
             let kind = HookKind::from_name(name).ok_or_else(|| Fault::unknown("hook", name, HookKind::names()))?;
-            if !allowed(kind) {
-                return Err(Fault::new(otherwise).hint(format!("use `acies.hook(\"{name}\", …)`")));
+            if !is_allowed(kind) {
+                return Err(Fault::new(refusal).hint(format!("use `acies.hook(\"{name}\", …)`")));
             }
-            hooks.push(Hook {
-                kind,
-                order: self.draft.order,
-                callback: self.host.keep(
-                    hook.function()?,
-                    hook.place.call(),
-                    role(self.draft, &format!("the hook `{kind}`")),
-                ),
-            });
+            let role = role(self.draft, &format!("the hook `{kind}`"));
+            let callback = self.host.keep(hook.function()?, hook.place.call(), role);
+            hooks.push(Hook { kind, order: self.draft.order, callback });
             Ok(())
         });
         hooks
     }
 
+    fn hooks_of_any_kind(&mut self) -> Hooks {
+        self.hooks(|_| true, "")
+    }
+
     pub fn sprite(&mut self) -> Option<Sprite> {
-        self.fields.get("sprite", |value| {
-            let sprite = Sprite { mod_id: value.place.mod_id().to_owned(), file: value.string()? };
-            let images = self.library.mods.get(&sprite.mod_id).map(|source| &source.images);
-            if self.library.sprite(&sprite).is_none() {
-                let own = images.into_iter().flat_map(BTreeMap::keys).map(String::as_str);
-                return Err(Fault::unknown("sprite", &sprite.file, own.chain(stock_sprites().map(|(name, _)| name))));
-            }
-            match images.and_then(|images| images.get(&sprite.file)?.problem()) {
-                Some(problem) => Err(Fault::new(format!("{} {problem}", sprite.file))),
-                None => Ok(sprite),
-            }
-        })
+        self.fields.get("sprite", |value| read_sprite(value, self.library))
     }
 
     fn add_rule(&mut self, about: About, rules: &mut Ruleset) {
         let is_on = self.fields.flag("enabled", true);
         let handlers = self.handlers();
-        let hooks = self.hooks(|_| true, "");
+        let hooks = self.hooks_of_any_kind();
         if is_on {
             rules.hooks.extend(hooks);
             for (kind, handler) in handlers {
@@ -181,12 +185,9 @@ impl<'a> Reader<'a> {
         let mut handlers = Vec::new();
         self.fields.each("on", |name, handler| {
             let kind = EventKind::from_name(name).ok_or_else(|| Fault::unknown("event", name, EventKind::names()))?;
-            handler.function().map(|function| {
-                handlers.push((
-                    kind,
-                    self.host.keep(function, handler.place.call(), role(self.draft, &format!("the handler `{kind}`"))),
-                ))
-            })
+            let role = role(self.draft, &format!("the handler `{kind}`"));
+            handlers.push((kind, self.host.keep(handler.function()?, handler.place.call(), role)));
+            Ok(())
         });
         handlers
     }
@@ -201,15 +202,13 @@ impl<'a> Reader<'a> {
         });
         let recorded = self.fields.get("recorded", recorded_result);
         let build = self.callback("build");
-        ScenarioScript { about, objective, advice, recorded, build, hooks: self.hooks(|_| true, ""), handlers }
+        ScenarioScript { about, objective, advice, recorded, build, hooks: self.hooks_of_any_kind(), handlers }
     }
 
     fn stat(&mut self, about: About) -> CustomStat {
-        let bare = split_id(about.id.as_str()).1;
-        if Stat::built_in(bare).is_some()
-            || Stat::family(bare).is_some()
-            || ["cost", "name", "description"].contains(&bare)
-        {
+        let (_, bare) = split_id(about.id.as_str());
+        let is_built_in = Stat::built_in(bare).is_some() || Stat::family(bare).is_some();
+        if is_built_in || ["cost", "name", "description"].contains(&bare) {
             self.fields.report(bare, Fault::new(format!("`{bare}` is already a built-in stat or field")));
         }
         CustomStat { about, default: self.fields.get("default", |value| value.number(0.0)).unwrap_or(0.0) }
@@ -223,7 +222,7 @@ impl<'a> Reader<'a> {
             target: self.fields.get("target", |value| value.word("target")).unwrap_or(default.target),
             range: self.fields.get("range", LocatedValue::count).unwrap_or(default.range),
             cooldown: self.fields.get("cooldown", LocatedValue::count).unwrap_or(default.cooldown),
-            effect: self.needed_callback("use"),
+            effect: self.required_callback("use"),
             can_use: self.callback("can_use"),
             score: self.callback("score"),
             score_members: self.fields.flag("score_members", default.score_members),
@@ -234,6 +233,28 @@ impl<'a> Reader<'a> {
 /// What a callback is called in an error's trail.
 fn role(draft: &Draft, part: &str) -> String {
     format!("{part} of the {} `{}`", draft.kind, draft.id)
+}
+
+/// A sprite is an image of the mod that names it, or one of the stock ones.
+fn read_sprite(value: &LocatedValue, library: &Library) -> Result<Sprite, Fault> {
+    let sprite = Sprite { mod_id: value.place.mod_id().to_owned(), file: value.string()? };
+    let images = library.mods.get(&sprite.mod_id).map(|source| &source.images);
+
+    if library.sprite(&sprite).is_none() {
+        let mut known: Vec<&str> = Vec::new();
+        if let Some(images) = images {
+            known.extend(images.keys().map(String::as_str));
+        }
+        for (name, _) in stock_sprites() {
+            known.push(name);
+        }
+        return Err(Fault::unknown("sprite", &sprite.file, known));
+    }
+
+    match images.and_then(|images| images.get(&sprite.file)?.problem()) {
+        Some(problem) => Err(Fault::new(format!("{} {problem}", sprite.file))),
+        None => Ok(sprite),
+    }
 }
 
 fn recorded_result(table: &LocatedValue) -> Result<RecordedResult, Fault> {

@@ -8,8 +8,11 @@ pub fn widen_formation_lists(rules: &mut Ruleset) {
         let mut done = 0;
         while let Some(&id) = list.get(done) {
             done += 1;
-            for reached in [rules.formations[id].next, rules.formations[id].prior].into_iter().flatten() {
-                if !list.contains(&reached) {
+            let formation = &rules.formations[id];
+            for link in [formation.next, formation.prior] {
+                if let Some(reached) = link
+                    && !list.contains(&reached)
+                {
                     list.push(reached);
                 }
             }

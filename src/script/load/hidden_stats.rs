@@ -1,12 +1,16 @@
-//! Changes to a unit that a narrower field, left from before, would hide.
+//! Making sure that a change to a unit is not hidden by a narrower field that it had before.
+//!
+//! `melee_armour` hides `armour`, and a weapon's `range` hides the unit's.
 
 use crate::rules::Fault;
 use crate::rules::content::Stat;
 use crate::script::value::located_value::{Label, LocatedValue, Shape};
 use std::rc::Rc;
 
-const OF_A_WEAPON: [&str; 4] = ["accuracy", "attack_rate", "range", "splash"];
+/// The stats that a weapon may have its own of, besides damage.
+const WEAPON_STATS: [&str; 4] = ["accuracy", "attack_rate", "range", "splash"];
 
+/// Whether the field is a number that was written somewhere else than the one before it.
 fn is_changed(now: &LocatedValue, before: Option<&LocatedValue>, field: &str) -> bool {
     let old = before.and_then(|before| before.field(field));
     now.field(field).is_some_and(|new| {
@@ -14,37 +18,45 @@ fn is_changed(now: &LocatedValue, before: Option<&LocatedValue>, field: &str) ->
     })
 }
 
-/// A new `armour` or `damage` takes the place of the single stats that were there, unless it already stood beside them
-/// for the rest.
+/// A new `armour` or `damage` takes the place of the single stats that were there, such as `melee_armour`. They stay if
+/// it already stood beside them as the value for the remaining stats.
 fn drop_single_stats(now: &mut LocatedValue, before: Option<&LocatedValue>) {
-    let counted_before = |family: &str| {
-        before.is_some_and(|old| {
-            old.field(family).is_some()
-                && Stat::family(family).into_iter().flatten().any(|single| old.field(single.name()).is_none())
-        })
-    };
-    let changed =
-        ["damage", "armour"].into_iter().filter(|family| is_changed(now, before, family) && !counted_before(family));
-    let singles = changed.filter_map(Stat::family).flatten().map(Stat::name);
-    let stale: Vec<&str> = singles.filter(|single| !is_changed(now, before, single)).collect();
-    if let Shape::Table(fields) = &mut now.shape {
-        stale.into_iter().for_each(|single| drop(fields.remove(&Label::name(single))));
+    for family in ["damage", "armour"] {
+        let Some(singles) = Stat::family(family) else { continue };
+        let was_in_use = before.is_some_and(|old| {
+            old.field(family).is_some() && singles.iter().any(|single| old.field(single.name()).is_none())
+        });
+        if was_in_use || !is_changed(now, before, family) {
+            continue;
+        }
+
+        for single in singles.map(Stat::name) {
+            if !is_changed(now, before, single)
+                && let Some(fields) = now.entries_mut()
+            {
+                fields.remove(&Label::name(single));
+            }
+        }
     }
 }
 
-/// A new stat that every weapon has its own of would change nothing.
+/// Refuses a new stat that would change nothing, because every weapon has its own.
 fn check_weapons(unit: &LocatedValue, before: &LocatedValue) -> Result<(), Fault> {
     let weapons = unit.field("weapons").and_then(LocatedValue::entries).filter(|weapons| !weapons.is_empty());
     let Some(weapons) = weapons else { return Ok(()) };
+
     let all_have =
         |names: &[&str]| weapons.values().all(|weapon| names.iter().any(|name| weapon.field(name).is_some()));
-    let mut hidden: Vec<&str> = OF_A_WEAPON.into_iter().filter(|name| all_have(&[name])).collect();
+    let mut hidden: Vec<&str> = WEAPON_STATS.into_iter().filter(|name| all_have(&[name])).collect();
     let damages: Vec<&str> = Stat::DAMAGES.map(Stat::name).into_iter().chain(["damage"]).collect();
     if all_have(&damages) {
         hidden.extend(damages);
     }
+
     for name in hidden {
-        if let Some(value) = unit.field(name).filter(|_| is_changed(unit, Some(before), name)) {
+        if let Some(value) = unit.field(name)
+            && is_changed(unit, Some(before), name)
+        {
             let fault = Fault::new(format!("`{name}` would change nothing, since each of its weapons has its own"));
             return Err(value.locate(fault.about(name).hint("change it on one of the `weapons`")));
         }
@@ -52,11 +64,16 @@ fn check_weapons(unit: &LocatedValue, before: &LocatedValue) -> Result<(), Fault
     Ok(())
 }
 
-pub fn uncover(unit: &mut LocatedValue, before: &LocatedValue) -> Result<(), Fault> {
+/// Removes the old fields that would hide a change to a unit, and fails if a change would be hidden all the same.
+pub fn unhide_changes(unit: &mut LocatedValue, before: &LocatedValue) -> Result<(), Fault> {
     drop_single_stats(unit, Some(before));
+
+    let old_weapons = before.field("weapons").and_then(LocatedValue::entries);
     let weapons = unit.entries_mut().and_then(|fields| fields.get_mut(&Label::name("weapons"))?.entries_mut());
-    for (label, weapon) in weapons.into_iter().flatten() {
-        drop_single_stats(weapon, before.field("weapons").and_then(|old| old.entries()?.get(label)));
+    if let Some(weapons) = weapons {
+        for (label, weapon) in weapons {
+            drop_single_stats(weapon, old_weapons.and_then(|old| old.get(label)));
+        }
     }
     check_weapons(unit, before)
 }

@@ -11,7 +11,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 pub struct Loaded {
-    /// None if there are errors.
+    /// It is `None` if there are errors.
     pub rules: Option<Rc<Ruleset>>,
     pub errors: Vec<Fault>,
     pub warnings: Vec<Fault>,
@@ -21,7 +21,8 @@ pub struct Loaded {
     pub names: Names,
     /// Where each function that the engine calls begins.
     pub(super) callbacks: Vec<Origin>,
-    pub(super) acting: BTreeSet<String>,
+    /// The mods that change battles in which none of their own content appears.
+    pub(super) mods_with_global_effects: BTreeSet<String>,
 }
 
 impl Loaded {
@@ -32,19 +33,22 @@ impl Loaded {
     /// Warnings that take a second reading of each file on disk, so a load does not look for them by itself.
     pub fn lints(&self) -> Vec<Fault> {
         // A file that failed may not have compiled, and the parser must not be shown that.
-        let on_disk = self.mods.iter().filter(|source| source.folder.is_some() && self.errors.is_empty());
+        if !self.errors.is_empty() {
+            return Vec::new();
+        }
+
         let mut warnings = Vec::new();
-        for (file, lua) in on_disk
-            .flat_map(|source| source.lua.iter().filter(|(file, _)| !is_test(file) && !source.is_in_library(file)))
-        {
-            // Most of a copy of base is as it came.
-            if is_built_in(&lua.document.text) {
-                continue;
+        for source in self.mods.iter().filter(|source| source.folder.is_some()) {
+            for (file, lua) in &source.lua {
+                // Most files in a copy of base are unchanged, and need no second look.
+                if is_test(file) || source.is_in_library(file) || is_built_in(&lua.document.text) {
+                    continue;
+                }
+                let origin = &lua.document.origin;
+                let here = self.callbacks.iter().filter(|at| at.mod_id == origin.mod_id && at.file == *file);
+                let callback_lines: BTreeSet<u32> = here.filter_map(|at| at.line).collect();
+                warnings.extend(lint(&lua.document.text, origin, &callback_lines));
             }
-            let origin = &lua.document.origin;
-            let here = self.callbacks.iter().filter(|at| at.mod_id == origin.mod_id && at.file == *file);
-            let callback_lines: BTreeSet<u32> = here.filter_map(|at| at.line).collect();
-            warnings.extend(lint(&lua.document.text, origin, &callback_lines));
         }
         warnings
     }
@@ -54,7 +58,7 @@ impl Loaded {
             id: source.id.clone(),
             version: source.manifest.version.clone(),
             hash: source.rules_hash(),
-            acts: self.acting.contains(&source.id) || !source.manifest.replaces.is_empty(),
+            acts: self.mods_with_global_effects.contains(&source.id) || !source.manifest.replaces.is_empty(),
         };
         self.mods.iter().map(saved).collect()
     }

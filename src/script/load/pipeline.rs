@@ -1,7 +1,7 @@
 //! Loading mods into a ruleset.
 
 use crate::rules::content::{BASE_MOD, Names, Ruleset, TweakPath, split_id};
-use crate::rules::{Fault, FaultKind, catch_panic};
+use crate::rules::{Fault, FaultKind, Origin, catch_panic};
 use crate::script::api::callbacks::LuaScripts;
 use crate::script::api::dispatch::install;
 use crate::script::load::based_on::finish_drafts;
@@ -9,7 +9,7 @@ use crate::script::load::definitions::Reader;
 use crate::script::load::loaded::Loaded;
 use crate::script::load::options::LoadOptions;
 use crate::script::load::overrides::apply_removals;
-use crate::script::load::registry::{FileState, Loader, Registry, Test};
+use crate::script::load::registry::{FileState, Handler, Loader, Registry, Test};
 use crate::script::load::{formation_lists, validate};
 use crate::script::mods::library::Library;
 use crate::script::mods::order;
@@ -55,33 +55,23 @@ impl Library {
             mods,
             names: Names::default(),
             callbacks: Vec::new(),
-            acting: Default::default(),
+            mods_with_global_effects: Default::default(),
         };
-        let ran = catch_panic("loading the mods", || self.run_and_link(options, test_file, &mut loaded));
-        let state = ran.flatten().map_err(|fault| loaded.errors.push(fault)).ok();
 
-        let position = |fault: &Fault| {
-            let origin = fault.origin.as_ref()?;
-            Some((loaded.mods.iter().position(|source| source.id == origin.mod_id), origin.clone()))
-        };
-        loaded.errors.sort_by_cached_key(|fault| (position(fault), fault.message.clone()));
-        loaded.errors.dedup();
-        loaded.errors.truncate(MOST_FAULTS);
-        loaded.rules = loaded.rules.filter(|_| loaded.errors.is_empty());
-        (loaded, state)
-    }
-
-    fn seal(&self, host: &Host, registry: &Registry) -> Result<(), Fault> {
-        let mut modules = Vec::new();
-        let mut libraries = Vec::new();
-        for ((mod_id, file), state) in &registry.files {
-            match (state, self.mods[mod_id].role_of(file)) {
-                (FileState::Done(module), Role::Mod) => modules.push(module.clone()),
-                (FileState::Done(module), Role::Library) => libraries.push(module.clone()),
-                _ => {}
+        let result = catch_panic("loading the mods", || self.run_and_link(options, test_file, &mut loaded));
+        let state = match result.flatten() {
+            Ok(state) => Some(state),
+            Err(fault) => {
+                loaded.errors.push(fault);
+                None
             }
+        };
+
+        sort_errors(&mut loaded);
+        if !loaded.errors.is_empty() {
+            loaded.rules = None;
         }
-        sandbox::seal(host, modules, libraries)
+        (loaded, state)
     }
 
     fn run_and_link(
@@ -99,49 +89,125 @@ impl Library {
             Gate::note_births(&lua)?;
         }
         let sources = Rc::clone(&library);
-        host.source_line.get_or_init(|| {
-            Box::new(move |origin| {
-                Some(sources.document(origin)?.text.lines().nth(origin.line?.checked_sub(1)? as usize)?.to_owned())
-            })
-        });
-        let loader_for = |source: &Arc<ModSource>, path: &[String], with_tests| Loader {
-            host: Rc::clone(&host),
-            registry: Rc::clone(&registry),
-            library: Rc::clone(&library),
-            source: Arc::clone(source),
-            search_path: path.into(),
-            with_tests,
-        };
-        // A game that replaces base may still require its libraries, such as the general.
-        if let Some(base) = self.mods.get(BASE_MOD).filter(|_| loaded.mods.iter().all(|source| source.id != BASE_MOD)) {
-            loader_for(base, &[BASE_MOD.to_owned()], false).prepare(&lua)?;
+        host.source_line.get_or_init(|| Box::new(move |origin| source_line(&sources, origin)));
+        let load = Load { lua, host, registry, library };
+
+        load.run_files(test_file, loaded)?;
+        let mut rules = load.read_definitions(options, gate, loaded);
+        let tests = load.empty_registry(&mut rules, loaded);
+        load.seal()?;
+
+        formation_lists::widen_formation_lists(&mut rules);
+        if let Err(fault) = rules.sort_out_gaits() {
+            loaded.errors.push(fault);
         }
-        let mut tested = None;
+        let rules = Rc::new(rules);
+        *load.host.rules.borrow_mut() = Rc::downgrade(&rules);
+
+        let findings = validate::check_ruleset(&rules, self);
+        loaded.errors.extend(findings.errors);
+        loaded.warnings.extend(findings.warnings);
+        loaded.rules = Some(rules);
+        loaded.callbacks = load.host.callback_origins();
+        Ok(LuaState { lua: load.lua, host: load.host, tests })
+    }
+}
+
+/// Puts the errors in load order, each once, and keeps only the first of a great many.
+fn sort_errors(loaded: &mut Loaded) {
+    let position = |fault: &Fault| {
+        let origin = fault.origin.as_ref()?;
+        Some((loaded.mods.iter().position(|source| source.id == origin.mod_id), origin.clone()))
+    };
+    loaded.errors.sort_by_cached_key(|fault| (position(fault), fault.message.clone()));
+    loaded.errors.dedup();
+    loaded.errors.truncate(MOST_FAULTS);
+}
+
+fn source_line(library: &Library, origin: &Origin) -> Option<String> {
+    let document = library.document(origin)?;
+    let index = origin.line?.checked_sub(1)?;
+    document.text.lines().nth(index as usize).map(str::to_owned)
+}
+
+/// Whether the fault is only that a name is unknown, which an earlier fault kept from being registered.
+fn follows_from_earlier_fault(fault: &Fault, registry: &Registry) -> bool {
+    let Some(name) = &fault.culprit else { return false };
+    let (_, bare) = split_id(name);
+    fault.kind == FaultKind::UnknownId && registry.unregistered.iter().any(|lost| lost == bare)
+}
+
+/// What the steps of one load share.
+struct Load {
+    lua: Lua,
+    host: Rc<Host>,
+    registry: Rc<RefCell<Registry>>,
+    library: Rc<Library>,
+}
+
+impl Load {
+    fn loader(&self, source: &Arc<ModSource>, search_path: &[String], with_tests: bool) -> Loader {
+        Loader {
+            host: Rc::clone(&self.host),
+            registry: Rc::clone(&self.registry),
+            library: Rc::clone(&self.library),
+            source: Arc::clone(source),
+            search_path: search_path.into(),
+            with_tests,
+        }
+    }
+
+    /// Runs each mod's files and then the test file, and notes the names that they register.
+    fn run_files(&self, test_file: Option<(&str, &str)>, loaded: &mut Loaded) -> Result<(), Fault> {
+        let is_loaded = |id: &str| loaded.mods.iter().any(|source| source.id == id);
+        // A game that replaces base may still require its libraries, such as the general.
+        if !is_loaded(BASE_MOD)
+            && let Some(base) = self.library.mods.get(BASE_MOD)
+        {
+            self.loader(base, &[BASE_MOD.to_owned()], false).prepare(&self.lua)?;
+        }
+
+        let mut test_loader = None;
         for source in &loaded.mods {
-            let mut path = order::search_path(self, source);
-            path.retain(|id| loaded.mods.iter().any(|other| other.id == *id));
-            let loader = loader_for(source, &path, test_file.is_some_and(|(id, _)| id == source.id));
-            loaded.names.search_paths.insert(source.id.clone(), path);
-            loader.prepare(&lua)?;
+            let mut search_path = order::search_path(&self.library, source);
+            search_path.retain(|id| is_loaded(id));
+            let is_tested = test_file.is_some_and(|(id, _)| id == source.id);
+            let loader = self.loader(source, &search_path, is_tested);
+            loaded.names.search_paths.insert(source.id.clone(), search_path);
+            loader.prepare(&self.lua)?;
+
             let mut files: Vec<&String> =
                 source.lua.keys().filter(|file| !is_test(file) && !source.is_in_library(file)).collect();
             files.sort_by(|one, other| one.split('/').cmp(other.split('/')));
             for file in files {
-                loader.run_file(&lua, file);
+                loader.run_file(&self.lua, file);
             }
-            tested = tested.or(loader.with_tests.then_some(loader));
+            if is_tested {
+                test_loader = Some(loader);
+            }
         }
-        if let Some((loader, (_, file))) = tested.zip(test_file) {
-            loader.run_file(&lua, file);
+        if let Some(loader) = test_loader
+            && let Some((_, file)) = test_file
+        {
+            loader.run_file(&self.lua, file);
         }
 
-        registry.borrow_mut().closed = true;
-        registry.borrow().drafts.iter().for_each(|draft| loaded.names.add(draft.kind, draft.id));
-        let (forced, mut faults) = finish_drafts(&lua, &host, &registry, &loaded.names, &options.tweaks);
+        let mut registry = self.registry.borrow_mut();
+        registry.closed = true;
+        for draft in &registry.drafts {
+            loaded.names.add(draft.kind, draft.id);
+        }
+        Ok(())
+    }
+
+    /// Applies overrides, tweaks and removals to the drafts, and reads those that remain into a new ruleset.
+    fn read_definitions(&self, options: &LoadOptions, gate: Gate, loaded: &mut Loaded) -> Ruleset {
+        let (forced, mut faults) = finish_drafts(&self.lua, &self.host, &self.registry, &loaded.names, &options.tweaks);
         let all_names = loaded.names.clone();
-        let removed_settings = apply_removals(&mut registry.borrow_mut(), &all_names, &mut loaded.names);
-        let mut rules =
-            Ruleset::new(loaded.names.clone(), Box::new(LuaScripts::new(lua.clone(), gate, Rc::clone(&host))));
+        let removed_settings = apply_removals(&mut self.registry.borrow_mut(), &all_names, &mut loaded.names);
+
+        let scripts = LuaScripts::new(self.lua.clone(), gate, Rc::clone(&self.host));
+        let mut rules = Ruleset::new(loaded.names.clone(), Box::new(scripts));
         rules.forced = forced;
         rules.removed_settings = removed_settings;
         for tweak in &options.tweaks {
@@ -149,52 +215,61 @@ impl Library {
                 rules.restaged.push((path.clone(), tweak.value.clone()));
             }
         }
-        let tests = {
-            let registry = &mut *registry.borrow_mut();
-            for draft in &std::mem::take(&mut registry.drafts) {
-                let reader = Reader {
-                    host: &host,
-                    library: self,
-                    names: &all_names,
-                    removed: &loaded.names.removed,
-                    draft,
-                    fields: Fields::of(&draft.definition),
-                };
-                faults.extend(reader.read_into(&mut rules));
-                loaded.warnings.extend(validate::penalty_outweighs_bonus(draft));
-            }
-            let follows_from_another = |fault: &Fault| {
-                let name = fault.culprit.as_deref().filter(|_| fault.kind == FaultKind::UnknownId);
-                name.is_some_and(|name| registry.unregistered.iter().any(|lost| lost == split_id(name).1))
+
+        let mut registry = self.registry.borrow_mut();
+        for draft in &std::mem::take(&mut registry.drafts) {
+            let reader = Reader {
+                host: &self.host,
+                library: &self.library,
+                names: &all_names,
+                removed: &loaded.names.removed,
+                draft,
+                fields: Fields::of(&draft.definition),
             };
-            for fault in faults.into_iter().filter(|fault| !follows_from_another(fault)) {
-                loaded.errors.push(self.with_provider_hint(fault, |id| all_names.search_paths.contains_key(id)));
+            faults.extend(reader.read_into(&mut rules));
+            if let Some(warning) = validate::penalty_outweighs_bonus(draft) {
+                loaded.warnings.push(warning);
             }
-            loaded.errors.append(&mut registry.faults);
-            loaded.acting = std::mem::take(&mut registry.acting);
-            // They hold the loaders, which hold the registry.
-            registry.own_globals.clear();
-            rules.hooks.append(&mut registry.hooks);
-            for &(kind, order, handler) in &registry.handlers {
-                rules.handlers[kind as usize].push((order, handler));
+        }
+
+        let is_loaded = |id: &str| all_names.search_paths.contains_key(id);
+        for fault in faults {
+            if !follows_from_earlier_fault(&fault, &registry) {
+                loaded.errors.push(self.library.with_provider_hint(fault, is_loaded));
             }
-            for handlers in &mut rules.handlers {
-                handlers.sort_unstable();
+        }
+        rules
+    }
+
+    /// Moves the hooks, handlers and faults out of the registry, and returns its tests.
+    fn empty_registry(&self, rules: &mut Ruleset, loaded: &mut Loaded) -> Vec<Test> {
+        let registry = &mut *self.registry.borrow_mut();
+        loaded.errors.append(&mut registry.faults);
+        loaded.mods_with_global_effects = std::mem::take(&mut registry.mods_with_global_effects);
+        // The globals hold the loaders, which hold the registry, so this cycle would never be freed.
+        registry.own_globals.clear();
+
+        rules.hooks.append(&mut registry.hooks);
+        for &Handler { event, order, callback } in &registry.handlers {
+            rules.handlers[event as usize].push((order, callback));
+        }
+        for handlers in &mut rules.handlers {
+            handlers.sort_unstable();
+        }
+        std::mem::take(&mut registry.tests)
+    }
+
+    fn seal(&self) -> Result<(), Fault> {
+        let registry = self.registry.borrow();
+        let mut modules = Vec::new();
+        let mut libraries = Vec::new();
+        for ((mod_id, file), state) in &registry.files {
+            match (state, self.library.mods[mod_id].role_of(file)) {
+                (FileState::Done(module), Role::Mod) => modules.push(module.clone()),
+                (FileState::Done(module), Role::Library) => libraries.push(module.clone()),
+                _ => {}
             }
-            std::mem::take(&mut registry.tests)
-        };
-        self.seal(&host, &registry.borrow())?;
-        formation_lists::widen_formation_lists(&mut rules);
-        loaded.errors.extend(rules.sort_out_gaits().err());
-        let rules = Rc::new(rules);
-        *host.rules.borrow_mut() = Rc::downgrade(&rules);
-        let (misspelt, doubtful) = validate::misspelt_words(&rules);
-        let (clashes, shared) = validate::shared_symbols(&rules);
-        loaded
-            .errors
-            .extend([validate::loops(&rules), clashes, validate::failing_layouts(&rules, self), misspelt].concat());
-        loaded.warnings.extend([doubtful, shared].concat());
-        (loaded.rules, loaded.callbacks) = (Some(rules), host.callback_origins());
-        Ok(LuaState { lua, host, tests })
+        }
+        sandbox::seal(&self.host, modules, libraries)
     }
 }

@@ -24,7 +24,7 @@ fn named_by(tweak: &Tweak) -> Option<(Kind, String)> {
     }
 }
 
-/// By its text, since loading every optional mod to find out would slow each start.
+/// Searches the mod's text for the call, since loading every optional mod to find out would slow each start.
 fn registers(source: &ModSource, kind: Kind, bare: &str) -> bool {
     let calls = ['"', '\''].map(|quote| format!("register_{kind}({quote}{bare}{quote}"));
     let mut files = source.lua.iter().filter(|(file, _)| !is_test(file));
@@ -32,14 +32,18 @@ fn registers(source: &ModSource, kind: Kind, bare: &str) -> bool {
 }
 
 impl Library {
-    /// Where a mod names content that a mod which is not loaded has, the fault says how to get it.
+    /// If the fault is an unknown name that an unloaded mod registers, adds a hint that says how to get it.
     pub(super) fn with_provider_hint(&self, fault: Fault, is_loaded: impl Fn(&str) -> bool) -> Fault {
-        let Some(name) = fault.culprit.clone().filter(|_| fault.kind == FaultKind::UnknownId) else { return fault };
-        for source in self.mods.values().filter(|source| source.manifest.replaces.is_empty() && !is_loaded(&source.id))
-        {
-            if Kind::ALL.iter().any(|&kind| registers(source, kind, &name)) {
-                return fault
-                    .hint(format!("the mod `{0}` has a `{name}`: add \"{0}\" to `depends` in mod.ron", source.id));
+        if fault.kind != FaultKind::UnknownId {
+            return fault;
+        }
+        let Some(name) = fault.culprit.clone() else { return fault };
+
+        for source in self.mods.values() {
+            let id = &source.id;
+            let could_be_added = source.manifest.replaces.is_empty() && !is_loaded(id);
+            if could_be_added && Kind::ALL.iter().any(|&kind| registers(source, kind, &name)) {
+                return fault.hint(format!("the mod `{id}` has a `{name}`: add \"{id}\" to `depends` in mod.ron"));
             }
         }
         fault
@@ -50,6 +54,8 @@ impl Library {
     pub fn switch_on_providers(&self, options: &mut LoadOptions, names: impl IntoIterator<Item = (Kind, String)>) {
         let mut wanted: Vec<(Kind, String)> = names.into_iter().collect();
         wanted.extend(options.tweaks.iter().filter_map(named_by));
+
+        // The names that exist without any more mods. Finding them takes a load, so it waits until they are needed.
         let mut known = None;
         for (kind, name) in &wanted {
             let (owner, bare) = split_id(name);

@@ -3,16 +3,16 @@
 use crate::rules::content::{DamageType, Id, Kind, TunableValue, is_usable_name, split_id};
 use crate::rules::hooks::Hook;
 use crate::rules::{Fault, Origin, StringEnum};
-use crate::script::load::registry::{Draft, Loader, Override, Patch, Removal, Test};
+use crate::script::load::registry::{Draft, Handler, Loader, Override, Patch, Removal, Test};
 use crate::script::mods::source::is_test;
-use crate::script::value::located_value::{LocatedValue, Shape};
+use crate::script::value::located_value::LocatedValue;
 use crate::script::vm::describe::describe;
 use crate::script::vm::errors::caller;
 use crate::script::vm::host::Host;
 use crate::script::vm::natives::function;
 use mlua::{Function, Lua, Table, Value};
 
-/// Definitions, hooks, handlers and tests of all mods together.
+/// The limit on the definitions, hooks, handlers and tests of all mods together.
 const MOST_REGISTERED: u32 = 50_000;
 
 pub fn text_argument(value: &Value, what: &str) -> Result<String, Fault> {
@@ -40,9 +40,13 @@ fn setting(lua: &Lua, host: &Host, name: &Value, in_mod: &str) -> Result<Value, 
     }
     let rules = host.loaded_rules().map_err(too_early)?;
     let name = text_argument(name, "the setting")?;
+
     let value = match rules.names.resolve(Kind::Setting, &name, Some(in_mod)) {
         Ok(id) => rules.settings[id].tunable.read(host.chosen(id).as_ref()).clone(),
-        Err(fault) => rules.removed_settings[&rules.names.find_removed(Kind::Setting, &name).ok_or(fault)?].clone(),
+        Err(fault) => {
+            let removed = rules.names.find_removed(Kind::Setting, &name).ok_or(fault)?;
+            rules.removed_settings[&removed].clone()
+        }
     };
     Ok(match value {
         TunableValue::Flag(flag) => Value::Boolean(flag),
@@ -51,11 +55,13 @@ fn setting(lua: &Lua, host: &Host, name: &Value, in_mod: &str) -> Result<Value, 
     })
 }
 
+/// What a registering function was called with. Any that the caller left out are nil.
 type Arguments = (Value, Value, Value);
 
+/// It is given the call's arguments, where the call was written, and its place in load order.
 type Registration = fn(&Loader, Arguments, Origin, u32) -> Result<(), Fault>;
 
-/// The functions of `acies`, but for `register_<kind>`.
+/// The registering functions of `acies`, other than `register_<kind>`.
 const OTHER_FUNCTIONS: [(&str, Registration); 5] = [
     ("override", Loader::add_override),
     ("remove", Loader::add_removal),
@@ -67,7 +73,7 @@ const OTHER_FUNCTIONS: [(&str, Registration); 5] = [
 pub fn function_names() -> Vec<String> {
     Kind::names()
         .map(|kind| format!("register_{kind}"))
-        .chain(OTHER_FUNCTIONS.map(|entry| entry.0.to_owned()))
+        .chain(OTHER_FUNCTIONS.map(|(name, _)| name.to_owned()))
         .chain(["setting", "exists", "cached"].map(str::to_owned))
         .collect()
 }
@@ -87,34 +93,37 @@ impl Loader {
         if bare.contains(':') {
             let fault = Fault::new(format!("`{name}` is another mod's id")).about(&name);
             return Err(fault.hint("register a bare name, or change that mod's with `acies.override`"));
-        } else if !is_usable_name(bare) {
-            return Err(
-                Fault::new(format!("{name:?} cannot be an id")).hint("an id is 1 to 64 letters, digits, `_` or `-`")
-            );
         }
+        if !is_usable_name(bare) {
+            let fault = Fault::new(format!("{name:?} cannot be an id"));
+            return Err(fault.hint("an id is 1 to 64 letters, digits, `_` or `-`"));
+        }
+
         let id = Id::from(&format!("{}:{bare}", self.source.id));
-        let definition = self
-            .copy(&fields, origin)
-            .inspect_err(|_| self.registry.borrow_mut().unregistered.push(bare.to_owned()))?;
-        let families = if kind == Kind::DamageType { &["damage", "armour"][..] } else { &[] };
-        let empty = LocatedValue { shape: Shape::Table(Default::default()), place: definition.place.clone() };
-        self.keep(Draft { kind, id, definition: definition.into(), order, based_on: None })?;
-        families.iter().try_for_each(|family| {
-            self.keep(Draft {
-                kind: Kind::Stat,
-                id: DamageType::stat_of(id, family),
-                definition: empty.clone().into(),
-                based_on: None,
-                order,
-            })
-        })
+        let definition = match self.copy(&fields, origin) {
+            Ok(definition) => definition,
+            Err(fault) => {
+                self.registry.borrow_mut().unregistered.push(bare.to_owned());
+                return Err(fault);
+            }
+        };
+        let place = definition.place.clone();
+        self.insert_draft(Draft { kind, id, definition: definition.into(), order, based_on: None })?;
+
+        // A damage type brings a stat for dealing it and a stat for resisting it.
+        if kind == Kind::DamageType {
+            for family in ["damage", "armour"] {
+                let id = DamageType::stat_of(id, family);
+                let definition = LocatedValue::empty_table(&place).into();
+                self.insert_draft(Draft { kind: Kind::Stat, id, definition, order, based_on: None })?;
+            }
+        }
+        Ok(())
     }
 
-    fn keep(&self, draft: Draft) -> Result<(), Fault> {
-        let Draft { kind, id, .. } = &draft;
+    fn insert_draft(&self, draft: Draft) -> Result<(), Fault> {
+        let Draft { kind, id, .. } = draft;
         let registry = &mut *self.registry.borrow_mut();
-        let kind = *kind;
-        let id = *id;
         if let Some(first) = registry.draft(kind, id) {
             return Err(Fault::new(format!("duplicate id: the {kind} `{id}` is registered twice"))
                 .about(split_id(&id).1)
@@ -122,7 +131,7 @@ impl Loader {
                 .hint("give it another name, or change the first with `acies.override`"));
         }
         if kind == Kind::Rule {
-            registry.acting.insert(self.source.id.clone());
+            registry.mods_with_global_effects.insert(self.source.id.clone());
         }
         registry.positions.insert((kind, id), registry.drafts.len());
         registry.drafts.push(draft);
@@ -146,18 +155,19 @@ impl Loader {
         Ok(())
     }
 
-    /// While files load, it goes by what has been registered so far.
+    /// While files are loading, this knows only what has been registered so far.
     fn exists(&self, kind: &Value, name: &Value) -> Result<bool, Fault> {
         let kind = word_argument(kind, "kind")?;
         let name = text_argument(name, "the id")?;
         if let Ok(rules) = self.host.loaded_rules() {
             return Ok(rules.names.find(kind, &name, Some(&self.source.id)).is_some());
         }
-        let is_it = |id: Id| {
-            id == name.as_str()
-                || (split_id(&id).1 == name && self.search_path.iter().any(|owner| owner == split_id(&id).0))
+
+        let is_meant = |id: Id| {
+            let (owner, bare) = split_id(&id);
+            id == name.as_str() || (bare == name && self.search_path.iter().any(|searched| searched == owner))
         };
-        Ok(self.registry.borrow().drafts.iter().any(|draft| draft.kind == kind && is_it(draft.id)))
+        Ok(self.registry.borrow().drafts.iter().any(|draft| draft.kind == kind && is_meant(draft.id)))
     }
 
     fn add_hook(&self, (kind, hook, _): Arguments, origin: Origin, order: u32) -> Result<(), Fault> {
@@ -170,7 +180,7 @@ impl Loader {
     fn add_handler(&self, (kind, handler, _): Arguments, origin: Origin, order: u32) -> Result<(), Fault> {
         let kind = word_argument(&kind, "event")?;
         let callback = self.host.keep(&function_argument(handler)?, &origin, format!("the handler of `{kind}`"));
-        self.registry.borrow_mut().handlers.push((kind, order, callback));
+        self.registry.borrow_mut().handlers.push(Handler { event: kind, order, callback });
         Ok(())
     }
 
@@ -183,26 +193,29 @@ impl Loader {
         Ok(())
     }
 
+    /// Counts a registration, and returns its place in load order.
+    fn next_order(&self) -> Result<u32, Fault> {
+        let registry = &mut *self.registry.borrow_mut();
+        registry.count += 1;
+        if registry.closed {
+            return Err(Fault::new("registering works only while a mod's files load, not in a callback or test"));
+        }
+        if registry.count > MOST_REGISTERED {
+            return Err(Fault::new("the mods are past the limit of 50,000 registrations"));
+        }
+        Ok(registry.count)
+    }
+
+    /// Wraps `add` as a Lua function.
     /// A faulty registration is noted and its file goes on, so that one load finds every fault.
-    fn registering(
+    fn registering_function(
         &self,
         lua: &Lua,
         add: impl Fn(&Self, Arguments, Origin, u32) -> Result<(), Fault> + 'static,
     ) -> mlua::Result<Function> {
         let loader = self.clone();
         function(lua, &self.host, move |lua, _, arguments: Arguments| {
-            let order = {
-                let registry = &mut *loader.registry.borrow_mut();
-                registry.count += 1;
-                if registry.closed {
-                    return Err(Fault::new(
-                        "registering works only while a mod's files load, not in a callback or test",
-                    ));
-                } else if registry.count > MOST_REGISTERED {
-                    return Err(Fault::new("the mods are past the limit of 50,000 registrations"));
-                }
-                registry.count
-            };
+            let order = loader.next_order()?;
             let origin = caller(lua).unwrap_or_else(|| loader.source.origin(""));
             if let Err(fault) = add(&loader, arguments, origin.clone(), order) {
                 loader.registry.borrow_mut().faults.push(fault.at(origin));
@@ -215,26 +228,25 @@ impl Loader {
         let acies = lua.create_table()?;
         for &kind in Kind::ALL {
             let add = move |loader: &Self, arguments, origin, order| loader.add_draft(kind, arguments, origin, order);
-            acies.set(format!("register_{kind}"), self.registering(lua, add)?)?;
+            acies.set(format!("register_{kind}"), self.registering_function(lua, add)?)?;
         }
         for (name, add) in OTHER_FUNCTIONS {
             let noted = move |loader: &Self, arguments, origin, order| {
-                loader.registry.borrow_mut().acting.insert(loader.source.id.clone());
+                loader.registry.borrow_mut().mods_with_global_effects.insert(loader.source.id.clone());
                 add(loader, arguments, origin, order)
             };
-            acies.set(name, self.registering(lua, noted)?)?;
+            acies.set(name, self.registering_function(lua, noted)?)?;
         }
+
         let loader = self.clone();
-        acies.set(
-            "exists",
-            function(lua, &self.host, move |_, _, (kind, name): (Value, Value)| loader.exists(&kind, &name))?,
-        )?;
+        let exists = function(lua, &self.host, move |_, _, (kind, name): (Value, Value)| loader.exists(&kind, &name))?;
+        acies.set("exists", exists)?;
         acies.set("cached", &self.host.prelude().cached)?;
         let own_mod = self.source.id.clone();
-        acies.set(
-            "setting",
-            function(lua, &self.host, move |lua, host, name: Value| setting(lua, host, &name, &own_mod))?,
-        )?;
+        let read_setting =
+            function(lua, &self.host, move |lua, host, name: Value| setting(lua, host, &name, &own_mod))?;
+        acies.set("setting", read_setting)?;
+
         let unknown = |_: &Lua, _: &Host, (_, name): (Value, String)| {
             Err::<(), _>(Fault::unknown("function of `acies`", &name, function_names().iter().map(String::as_str)))
         };

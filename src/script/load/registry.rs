@@ -4,7 +4,7 @@ use crate::rules::content::{Id, Kind};
 use crate::rules::hooks::{Callback, Hooks};
 use crate::rules::state::EventKind;
 use crate::rules::{Fault, Origin};
-use crate::script::load::hidden_stats::uncover;
+use crate::script::load::hidden_stats::unhide_changes;
 use crate::script::mods::library::Library;
 use crate::script::mods::source::ModSource;
 use crate::script::value::located_value::LocatedValue;
@@ -15,9 +15,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 use std::sync::Arc;
 
+/// A definition as a mod registered it, before it is read into the ruleset.
 #[derive(Clone)]
 pub struct Draft {
-    /// Known once all files have run.
+    /// It is filled in once all files have run.
     pub based_on: Option<Id>,
     pub kind: Kind,
     pub id: Id,
@@ -44,6 +45,13 @@ pub struct Removal {
     pub origin: Origin,
 }
 
+/// A function that was passed to `acies.on`.
+pub struct Handler {
+    pub event: EventKind,
+    pub order: u32,
+    pub callback: Callback,
+}
+
 pub struct Test {
     pub title: String,
     pub body: Function,
@@ -57,26 +65,29 @@ pub struct Registry {
     pub overrides: Vec<Override>,
     pub removals: Vec<Removal>,
     pub hooks: Hooks,
-    pub handlers: Vec<(EventKind, u32, Callback)>,
+    pub handlers: Vec<Handler>,
     pub tests: Vec<Test>,
     pub faults: Vec<Fault>,
     /// Names that a faulty file or table would have registered. References to them are not faults of their own.
     pub unregistered: Vec<String>,
-    /// Registering is over.
+    /// Whether all files have run, after which nothing more can be registered.
     pub closed: bool,
+    /// Where each definition is in `drafts`.
     pub positions: BTreeMap<(Kind, Id), usize>,
+    /// How many registrations there have been, of any sort.
     pub count: u32,
+    /// The key is a mod's id and the file's path within the mod.
     pub files: BTreeMap<(String, String), FileState>,
-    /// Of each mod that is not built in.
+    /// The table of globals of each mod that is not built in.
     pub own_globals: BTreeMap<String, Table>,
     /// The mods that change battles in which none of their own content appears.
-    pub acting: BTreeSet<String>,
+    pub mods_with_global_effects: BTreeSet<String>,
 }
 
 impl Draft {
     pub fn revise(&mut self, mut definition: LocatedValue) -> Result<(), Fault> {
         if self.kind == Kind::Unit {
-            uncover(&mut definition, &self.definition)?;
+            unhide_changes(&mut definition, &self.definition)?;
         }
         self.definition = definition.into();
         Ok(())

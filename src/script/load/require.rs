@@ -4,7 +4,7 @@ use crate::rules::Fault;
 use crate::rules::content::BASE_MOD;
 use crate::script::load::register::text_argument;
 use crate::script::load::registry::{FileState, Loader};
-use crate::script::mods::source::is_test;
+use crate::script::mods::source::{ModSource, is_test};
 use crate::script::syntax::tokens::short_strings;
 use crate::script::vm::budget::Allowance;
 use crate::script::vm::errors::chunk_name;
@@ -14,10 +14,38 @@ use crate::script::vm::seal::Role;
 use mlua::{Function, Lua, Value};
 use std::rc::Rc;
 
-/// What a file is required as.
+/// The name by which a file is required.
 fn module_name(file: &str) -> String {
     let path = file.strip_suffix(".lua").unwrap_or(file);
     path.strip_suffix("/init").unwrap_or(path).replace('/', ".")
+}
+
+/// The file that a name such as `a.b` means, in the mod itself or in one of its folders of libraries.
+fn find_module(source: &ModSource, dotted: &str) -> Option<String> {
+    let path = dotted.replace('.', "/");
+    let in_libraries = source.manifest.libraries.iter().map(|folder| format!("{folder}/{path}"));
+    for stem in std::iter::once(path.clone()).chain(in_libraries) {
+        for file in [format!("{stem}.lua"), format!("{stem}/init.lua")] {
+            if source.lua.contains_key(&file) {
+                return Some(file);
+            }
+        }
+    }
+    None
+}
+
+/// `name` is the whole argument of `require`, and `dotted` is the part that follows any mod's id.
+fn missing_module(source: &ModSource, name: &str, dotted: &str) -> Fault {
+    let known: Vec<String> = source.lua.keys().map(|file| module_name(file)).collect();
+    if let Some(other) = known.iter().find(|other| other.eq_ignore_ascii_case(dotted)) {
+        let fault = Fault::new(format!("`require({name:?})` is in the wrong case")).about(name);
+        return fault.hint(format!("write `{other}`: case matters on every system"));
+    }
+
+    let path = dotted.replace('.', "/");
+    let mut fault = Fault::unknown("file", dotted, known.iter().map(String::as_str));
+    fault.message = format!("`require({name:?})` finds no {path}.lua in the mod `{}`", source.id);
+    fault
 }
 
 impl Loader {
@@ -27,7 +55,10 @@ impl Loader {
         let is_own = self.source.folder.is_some();
         let files = || self.source.lua.iter().filter(|(file, _)| self.with_tests || !is_test(file));
         environment.set_safeenv(!is_own || !files().any(|(_, lua)| lua.may_change_library()));
-        self.registry.borrow_mut().own_globals.extend(is_own.then(|| (self.source.id.clone(), environment.clone())));
+        if is_own {
+            self.registry.borrow_mut().own_globals.insert(self.source.id.clone(), environment.clone());
+        }
+
         for (file, source) in files() {
             let role = self.source.role_of(file);
             let chunk = chunk_name(&self.source.id, file);
@@ -38,11 +69,13 @@ impl Loader {
             };
             self.registry.borrow_mut().files.insert((self.source.id.clone(), file.clone()), state);
         }
-        // Only now, so that a mod which redefines one of these is not given it as it was looked up ahead of time.
+
+        // These are added after the files are instantiated. Luau looks globals up at that point, and a mod that
+        // redefines one of these would otherwise still get the original.
         environment.raw_set("acies", self.acies_table(lua)?)?;
         let loader = self.clone();
-        environment
-            .raw_set("require", function(lua, &self.host, move |lua, _, name: Value| loader.require(lua, &name))?)?;
+        let require = function(lua, &self.host, move |lua, _, name: Value| loader.require(lua, &name))?;
+        environment.raw_set("require", require)?;
         if !self.source.manifest.libraries.is_empty() {
             sandbox::add_stand_ins(lua, &self.host, &environment)?;
         }
@@ -51,18 +84,19 @@ impl Loader {
 
     /// Runs one of this mod's files unless it has run, and notes its fault if it has one.
     pub fn run_file(&self, lua: &Lua, file: &str) {
-        if let Err(fault) =
-            self.host.metered(Allowance::CALLBACK, || self.value_of(lua, &self.source.id, file, &module_name(file)))
-        {
-            let registry = &mut *self.registry.borrow_mut();
-            registry.faults.push(fault.at(self.source.origin(file)));
-            let strings = self.source.lua.get(file).into_iter().flat_map(|lua| short_strings(&lua.document.text));
-            registry.unregistered.extend(strings);
+        let run = || self.load_module(lua, &self.source.id, file, &module_name(file));
+        let Err(fault) = self.host.metered(Allowance::CALLBACK, run) else { return };
+
+        let registry = &mut *self.registry.borrow_mut();
+        registry.faults.push(fault.at(self.source.origin(file)));
+        // Any short string in the file may be a name that it would have registered.
+        if let Some(source) = self.source.lua.get(file) {
+            registry.unregistered.extend(short_strings(&source.document.text));
         }
     }
 
-    /// The file gets `name` as its `...`.
-    fn value_of(&self, lua: &Lua, mod_id: &str, file: &str, name: &str) -> Result<Value, Fault> {
+    /// Returns what a file returned, and runs it first if it has not run. The file gets `name` as its `...`.
+    fn load_module(&self, lua: &Lua, mod_id: &str, file: &str, name: &str) -> Result<Value, Fault> {
         let key = (mod_id.to_owned(), file.to_owned());
         let set = |state| self.registry.borrow_mut().files.insert(key.clone(), state);
         let chunk = match self.registry.borrow().files.get(&key) {
@@ -75,15 +109,11 @@ impl Loader {
         if self.host.seal.is_on() {
             self.forget_after_callback(lua, &key, &chunk)?;
         }
+
         set(FileState::Running);
-        let globals = self.registry.borrow().own_globals.get(mod_id).cloned();
-        let heed = || globals.as_ref().map_or(Ok(()), |globals| sandbox::heed_redefinitions(&self.host, globals));
-        let result = heed()
-            .and_then(|()| Ok(chunk.call::<Value>(name)?))
-            .map(|value| if value.is_nil() { Value::Boolean(true) } else { value })
-            .and_then(|value| heed().map(|()| value))
-            .map_err(|fault| self.host.advised(fault));
+        let result = self.call_chunk(mod_id, &chunk, name).map_err(|fault| self.host.advised(fault));
         set(result.clone().map_or_else(FileState::Failed, FileState::Done));
+
         if let Ok(module) = &result
             && self.library.mods[mod_id].role_of(file) == Role::Library
         {
@@ -92,7 +122,21 @@ impl Loader {
         result
     }
 
-    /// What a file makes when a callback is the first to require it is not sealed, so it may not outlast the callback.
+    /// As in standard Lua, a file that returns nothing gives `true`.
+    fn call_chunk(&self, mod_id: &str, chunk: &Function, name: &str) -> Result<Value, Fault> {
+        let globals = self.registry.borrow().own_globals.get(mod_id).cloned();
+        let check_globals = || match &globals {
+            Some(globals) => sandbox::heed_redefinitions(&self.host, globals),
+            None => Ok(()),
+        };
+
+        check_globals()?;
+        let value: Value = chunk.call(name)?;
+        check_globals()?;
+        Ok(if value.is_nil() { Value::Boolean(true) } else { value })
+    }
+
+    /// If a callback is the first to require a file, the file's tables are not sealed, so they must not outlast it.
     fn forget_after_callback(&self, lua: &Lua, key: &(String, String), chunk: &Function) -> Result<(), Fault> {
         let registry = Rc::clone(&self.registry);
         let key = key.clone();
@@ -107,44 +151,24 @@ impl Loader {
     fn require(&self, lua: &Lua, name: &Value) -> Result<Value, Fault> {
         let name = text_argument(name, "the file's name")?;
         let (mod_id, dotted) = name.split_once(':').unwrap_or((&self.source.id, &name));
-        let refuse = |message: String, hint: String| Err(Fault::new(message).about(&name).hint(hint));
         if dotted.contains(['\\', ':']) || dotted.split(['.', '/']).any(str::is_empty) {
+            let problem = format!("`require` cannot reach {name:?}, which is outside the mod");
             let hint =
                 "`require(\"a.b\")` gives a/b.lua of this mod, and `require(\"other:a.b\")` that of a dependency";
-            return refuse(format!("`require` cannot reach {name:?}, which is outside the mod"), hint.to_owned());
+            return Err(Fault::new(problem).about(&name).hint(hint));
         }
-        let Some(source) = self
-            .library
-            .mods
-            .get(mod_id)
-            .filter(|_| mod_id == BASE_MOD || self.search_path.iter().any(|id| id == mod_id))
-        else {
-            let hint = format!("add \"{mod_id}\" to `depends` in mod.ron");
-            return refuse(
-                format!("`require` cannot reach `{mod_id}`, which is not a dependency of `{}`", self.source.id),
-                hint,
-            );
-        };
-        let path = dotted.replace('.', "/");
-        let folders =
-            std::iter::once(String::new()).chain(source.manifest.libraries.iter().map(|folder| format!("{folder}/")));
-        let mut candidates =
-            folders.flat_map(|folder| [format!("{folder}{path}.lua"), format!("{folder}{path}/init.lua")]);
-        if let Some(file) = candidates.find(|file| source.lua.contains_key(file)) {
-            return self.value_of(lua, mod_id, &file, dotted);
-        }
-        let (file, known): (_, Vec<String>) =
-            (path + ".lua", source.lua.keys().map(|file| module_name(file)).collect());
-        match known.iter().find(|other| other.eq_ignore_ascii_case(dotted)) {
-            Some(other) => refuse(
-                format!("`require({name:?})` is in the wrong case"),
-                format!("write `{other}`: case matters on every system"),
-            ),
-            None => {
-                let mut fault = Fault::unknown("file", dotted, known.iter().map(String::as_str));
-                fault.message = format!("`require({name:?})` finds no {file} in the mod `{mod_id}`");
-                Err(fault)
+
+        let is_reachable = mod_id == BASE_MOD || self.search_path.iter().any(|id| id == mod_id);
+        let source = match self.library.mods.get(mod_id) {
+            Some(source) if is_reachable => source,
+            _ => {
+                let own_id = &self.source.id;
+                let problem = format!("`require` cannot reach `{mod_id}`, which is not a dependency of `{own_id}`");
+                return Err(Fault::new(problem).about(&name).hint(format!("add \"{mod_id}\" to `depends` in mod.ron")));
             }
-        }
+        };
+
+        let file = find_module(source, dotted).ok_or_else(|| missing_module(source, &name, dotted))?;
+        self.load_module(lua, mod_id, &file, dotted)
     }
 }

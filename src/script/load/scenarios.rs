@@ -11,10 +11,22 @@ use std::path::Path;
 
 /// A scenario file that does no more than name a script.
 pub fn stand_in(id: Id, script: Option<&ScenarioScript>) -> Document {
-    let (name, description) =
-        script.map(|script| (script.about.name.clone(), script.about.description.clone())).unwrap_or_default();
-    let scenario = Scenario { name, description, script: Some(id.to_string()), ..Scenario::empty() };
-    Document::new(split_id(&id).0, "", scenario.to_ron())
+    let mut scenario = Scenario { script: Some(id.to_string()), ..Scenario::empty() };
+    if let Some(script) = script {
+        scenario.name = script.about.name.clone();
+        scenario.description = script.about.description.clone();
+    }
+    Document::new(owner_of(&id), "", scenario.to_ron())
+}
+
+fn owner_of(id: &str) -> &str {
+    let (owner, _) = split_id(id);
+    owner
+}
+
+fn bare_name(id: &str) -> &str {
+    let (_, bare) = split_id(id);
+    bare
 }
 
 fn may_register_scenarios(source: &ModSource) -> bool {
@@ -27,29 +39,26 @@ impl Library {
         let mut found = Vec::new();
         let mut faults = Vec::new();
         for source in self.mods.values().filter(|source| wanted(&source.id) && may_register_scenarios(source)) {
-            let loaded =
-                unprinted(|| self.load(&LoadOptions { enabled: vec![source.id.clone()], ..LoadOptions::default() }));
-            for &id in loaded.names.ids(Kind::Scenario).iter().filter(|id| split_id(id).0 == source.id) {
+            let options = LoadOptions { enabled: vec![source.id.clone()], ..LoadOptions::default() };
+            let loaded = unprinted(|| self.load(&options));
+            for &id in loaded.names.ids(Kind::Scenario).iter().filter(|id| owner_of(id) == source.id) {
                 let script = loaded.rules.as_ref().map(|rules| &rules.scenarios[id]);
-                found.extend(
-                    script.is_none_or(|script| script.build.is_some()).then(|| (id.to_string(), stand_in(id, script))),
-                );
+                if script.is_none_or(|script| script.build.is_some()) {
+                    found.push((id.to_string(), stand_in(id, script)));
+                }
             }
-            faults.extend(
-                loaded
-                    .errors
-                    .into_iter()
-                    .filter(|fault| fault.origin.as_ref().is_some_and(|origin| origin.mod_id == source.id)),
-            );
+
+            let is_in_this_mod = |fault: &Fault| fault.origin.as_ref().is_some_and(|origin| origin.mod_id == source.id);
+            faults.extend(loaded.errors.into_iter().filter(is_in_this_mod));
         }
         (found, faults)
     }
 
-    /// The files, and then those that mods build.
+    /// Every scenario with its id: first the files, and then those that mods build.
     pub fn scenarios(&self) -> Vec<(String, Document)> {
         let files = self.scenario_files();
-        let mut scripted = self.scripted_scenarios(|_| true).0;
-        scripted.retain(|(id, _)| files.iter().all(|file| file.0 != *id));
+        let (mut scripted, _) = self.scripted_scenarios(|_| true);
+        scripted.retain(|(id, _)| files.iter().all(|(file_id, _)| file_id != id));
         [files, scripted].concat()
     }
 
@@ -60,51 +69,62 @@ impl Library {
         if let Some(fault) = source.faults.first() {
             return Err(fault.clone());
         }
+
         let mut own = self.scenarios();
-        own.retain(|(id, _)| split_id(id).0 == source.id);
-        let namesake = own.iter().find(|(id, _)| split_id(id).1 == source.id);
-        match (namesake, &own[..]) {
-            (Some((_, document)), _) | (None, [(_, document)]) => Ok(document.clone()),
-            (None, []) => Err(Fault::new(format!("the mod in {} has no scenario", zip.display()))
+        own.retain(|(id, _)| owner_of(id) == source.id);
+        if let Some((_, namesake)) = own.iter().find(|(id, _)| bare_name(id) == source.id) {
+            return Ok(namesake.clone());
+        }
+
+        match &own[..] {
+            [(_, only)] => Ok(only.clone()),
+            [] => Err(Fault::new(format!("the mod in {} has no scenario", zip.display()))
                 .hint("to use it in another scenario, name the zip with `--mods`")),
-            (None, _) => {
-                let names: Vec<&str> = own.iter().map(|(id, _)| id.as_str()).collect();
+            several => {
+                let names: Vec<&str> = several.iter().map(|(id, _)| id.as_str()).collect();
                 Err(Fault::new(format!("the mod in {} has several scenarios: {}", zip.display(), names.join(", ")))
                     .hint("open one by its name, and name the zip with `--mods`"))
             }
         }
     }
 
-    /// A built-in scenario, else the only one of that name in any mod. Files come before scripts.
+    /// The built-in scenario of that name, or else the only one in any mod. Files come before scripts.
     pub fn scenario(&self, name: &str) -> Result<Document, Fault> {
         let files = self.scenario_files();
-        let owner = split_id(name).0;
         if let Some(found) = pick(&files, name)? {
             return Ok(found);
         }
+
+        let owner = owner_of(name);
         let (scripted, faults) = self.scripted_scenarios(|id| owner.is_empty() || id == owner);
-        // The mistake may be what kept it from being registered.
-        pick(&scripted, name)?.ok_or_else(|| {
-            faults.into_iter().next().unwrap_or_else(|| {
-                let mut fault =
-                    Fault::unknown("scenario", name, files.iter().chain(&scripted).map(|entry| split_id(&entry.0).1));
-                fault.message = format!("`{name}` is neither a file nor a built-in scenario");
-                fault.hint.get_or_insert_with(|| "`acies list` names the scenarios".to_owned());
-                fault
-            })
-        })
+        if let Some(found) = pick(&scripted, name)? {
+            return Ok(found);
+        }
+
+        // A fault in a mod may be what kept the scenario from being registered.
+        if let Some(fault) = faults.into_iter().next() {
+            return Err(fault);
+        }
+        let mut fault = Fault::unknown("scenario", name, files.iter().chain(&scripted).map(|(id, _)| bare_name(id)));
+        fault.message = format!("`{name}` is neither a file nor a built-in scenario");
+        fault.hint.get_or_insert_with(|| "`acies list` names the scenarios".to_owned());
+        Err(fault)
     }
 }
 
+/// Finds a scenario by its full id, or by a bare name that only one has.
 fn pick(scenarios: &[(String, Document)], name: &str) -> Result<Option<Document>, Fault> {
-    let exact = scenarios.iter().find(|entry| entry.0 == name);
-    let namesakes: Vec<_> = scenarios.iter().filter(|entry| split_id(&entry.0).1 == name).collect();
-    match (exact, &namesakes[..]) {
-        (Some((_, document)), _) | (None, &[(_, document)]) => Ok(Some(document.clone())),
-        (None, []) => Ok(None),
-        (None, many) => {
-            let names: Vec<&str> = many.iter().map(|entry| entry.0.as_str()).collect();
-            Err(Fault::new(format!("the scenario `{name}` is ambiguous")).hint(format!("write {}", names.join(" or "))))
+    if let Some((_, exact)) = scenarios.iter().find(|(id, _)| id == name) {
+        return Ok(Some(exact.clone()));
+    }
+
+    let namesakes: Vec<_> = scenarios.iter().filter(|(id, _)| bare_name(id) == name).collect();
+    match namesakes[..] {
+        [] => Ok(None),
+        [(_, only)] => Ok(Some(only.clone())),
+        _ => {
+            let ids: Vec<&str> = namesakes.iter().map(|(id, _)| id.as_str()).collect();
+            Err(Fault::new(format!("the scenario `{name}` is ambiguous")).hint(format!("write {}", ids.join(" or "))))
         }
     }
 }

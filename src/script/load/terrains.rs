@@ -8,13 +8,19 @@ use crate::script::value::located_value::LocatedValue;
 
 impl Reader<'_> {
     pub fn terrain(&mut self, about: About) -> Terrain {
-        let symbol = self
-            .fields
-            .require("symbol", |value| value.text()?.parse::<char>().map_err(|_| value.expected("one character")));
+        let character =
+            |value: &LocatedValue| value.text()?.parse::<char>().map_err(|_| value.expected("one character"));
+        let symbol = self.fields.require("symbol", character);
+
         let steps = |value: &LocatedValue| value.whole(1..=255).map(|cost| cost as u8);
-        let default = Terrain::default();
         let mut costs = Vec::new();
-        self.fields.each("costs", |class, cost| steps(cost).map(|cost| costs.push((class.into(), cost))));
+        self.fields.each("costs", |class, cost| {
+            let cost = steps(cost)?;
+            costs.push((class.into(), cost));
+            Ok(())
+        });
+
+        let default = Terrain::default();
         Terrain {
             about,
             symbol: symbol.unwrap_or(default.symbol),

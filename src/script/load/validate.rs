@@ -7,139 +7,168 @@ use crate::rules::content::{
 use crate::rules::{Fault, StringEnum, format_number};
 use crate::script::load::registry::Draft;
 use crate::script::mods::library::Library;
-use crate::script::value::located_value::{Label, Shape};
+use crate::script::value::located_value::{LocatedValue, Shape};
 use std::collections::{BTreeMap, BTreeSet};
 
-pub fn loops(rules: &Ruleset) -> Vec<Fault> {
+#[derive(Default)]
+pub struct Findings {
+    pub errors: Vec<Fault>,
+    pub warnings: Vec<Fault>,
+}
+
+pub fn check_ruleset(rules: &Ruleset, library: &Library) -> Findings {
+    let mut findings = Findings::default();
+    check_spelling(rules, &mut findings);
+    check_symbols(rules, &mut findings);
+    findings.errors.extend(loops(rules, "next", |formation| formation.next));
+    findings.errors.extend(loops(rules, "prior", |formation| formation.prior));
+    findings.errors.extend(failing_layouts(rules, library));
+    findings
+}
+
+/// Finds the formations that lead back to themselves by one field, which `link` reads.
+fn loops(rules: &Ruleset, field: &str, link: fn(&FormationType) -> Option<Id>) -> Vec<Fault> {
     let mut faults = Vec::new();
-    type Link = fn(&FormationType) -> Option<Id>;
-    let links: [(&str, Link); 2] = [("next", |body| body.next), ("prior", |body| body.prior)];
-    for (field, link) in links {
-        let mut visited = BTreeSet::new();
-        for first in rules.formations.iter() {
-            let mut trail = Vec::new();
-            let mut next = Some(first.about.id);
-            while let Some(id) = next.filter(|&id| visited.insert(id)) {
-                trail.push(id.as_str());
-                next = link(&rules.formations[id]);
-            }
-            if let Some((start, id)) = next.and_then(|id| Some((trail.iter().position(|&other| id == other)?, id))) {
-                let fault = Fault::new(format!("a loop of `{field}`: {} → {id}", trail[start..].join(" → ")));
-                faults.push(fault.about(field).at(rules.formations[id].about.origin_of(field)));
-            }
+    let mut visited = BTreeSet::new();
+    for first in rules.formations.iter() {
+        let mut trail = Vec::new();
+        let mut next = Some(first.about.id);
+        while let Some(id) = next
+            && visited.insert(id)
+        {
+            trail.push(id.as_str());
+            next = link(&rules.formations[id]);
+        }
+
+        // The trail has ended at a formation that was visited before. That is a loop if it was on this same trail.
+        if let Some(id) = next
+            && let Some(start) = trail.iter().position(|&earlier| id == earlier)
+        {
+            let fault = Fault::new(format!("a loop of `{field}`: {} → {id}", trail[start..].join(" → ")));
+            faults.push(fault.about(field).at(rules.formations[id].about.origin_of(field)));
         }
     }
     faults
 }
 
-/// Returns errors, for a symbol twice in one mod, and warnings, for one that a scenario must settle.
-pub fn shared_symbols(rules: &Ruleset) -> (Vec<Fault>, Vec<Fault>) {
-    let mut owners: BTreeMap<char, Vec<&About>> = BTreeMap::new();
-    let clash = |terrain: &Terrain, first: &About| {
-        Fault::new(format!(
-            "the terrains `{}` and `{}` have the same symbol `{}`",
-            first.id, terrain.about.id, terrain.symbol
-        ))
-        .at(terrain.about.origin_of("symbol"))
-        .related("first used here", first.origin_of("symbol"))
-    };
-    let with_symbol = rules.terrains.iter().filter(|terrain| terrain.about.has("symbol"));
-    let mut errors = Vec::new();
-    let mut warnings = Vec::new();
-    for terrain in with_symbol {
-        let earlier = owners.entry(terrain.symbol).or_default();
-        match earlier.iter().find(|other| split_id(&other.id).0 == split_id(&terrain.about.id).0) {
-            Some(own) => errors.push(clash(terrain, own)),
-            None => warnings.extend(
-                earlier.first().map(|other| clash(terrain, other).hint("a scenario's `legend` says which it means")),
-            ),
+/// Two terrains with one symbol are an error within a mod. Between mods they are only a warning.
+fn check_symbols(rules: &Ruleset, findings: &mut Findings) {
+    let mut users: BTreeMap<char, Vec<&About>> = BTreeMap::new();
+    for terrain in rules.terrains.iter().filter(|terrain| terrain.about.has("symbol")) {
+        let earlier = users.entry(terrain.symbol).or_default();
+        let (own_mod, _) = split_id(&terrain.about.id);
+        if let Some(of_same_mod) = earlier.iter().find(|other| split_id(&other.id).0 == own_mod) {
+            findings.errors.push(symbol_clash(terrain, of_same_mod));
+        } else if let Some(first) = earlier.first() {
+            findings.warnings.push(symbol_clash(terrain, first).hint("a scenario's `legend` says which it means"));
         }
         earlier.push(&terrain.about);
     }
-    (errors, warnings)
+}
+
+fn symbol_clash(terrain: &Terrain, first: &About) -> Fault {
+    let Terrain { about, symbol, .. } = terrain;
+    Fault::new(format!("the terrains `{}` and `{}` have the same symbol `{symbol}`", first.id, about.id))
+        .at(about.origin_of("symbol"))
+        .related("first used here", first.origin_of("symbol"))
 }
 
 /// Calls each layout once, so that a mistake in one shows when it is saved and not in some later battle.
-pub fn failing_layouts(rules: &Ruleset, library: &Library) -> Vec<Fault> {
-    // Built-in mods have been tested, and every battle of a lab would pay for trying them again.
-    let is_on_disk = |callback| {
-        library.mods.get(&rules.scripts.origin(callback).mod_id).is_some_and(|source| source.folder.is_some())
-    };
-    let trial = |formation: &FormationType| {
-        let takers =
-            rules.units.iter().filter(|unit| formation.takes_class_of(unit) && unit.category != Category::Lead);
-        let mut brief = Brief::default();
-        let anyone = UnitType { category: Category::Melee, ..UnitType::default() };
-        brief.roster.add(takers.min_by_key(|unit| unit.category).unwrap_or(&anyone), formation.min.max(2));
-        let fault = formation.slots_for(brief, &*rules.scripts).err()?;
-        Some(fault.within(format!("formation `{}`", formation.about.id)))
-    };
-    rules
-        .formations
-        .iter()
-        .filter(|formation| matches!(formation.arrangement, Arrangement::Layout(layout) if is_on_disk(layout)))
-        .filter_map(trial)
-        .collect()
-}
-
-/// A formation must give more than it takes. Totals are of what was written, so `armour` and `damage` count once.
-pub fn penalty_outweighs_bonus(draft: &Draft) -> Option<Fault> {
-    let field = |name: &str| draft.definition.entries()?.get(&Label::name(name));
-    let total = |name: &str| -> f64 {
-        let values = field(name).and_then(|definition| definition.entries()).into_iter().flat_map(BTreeMap::values);
-        values.map(|value| if let Shape::Number(number) = value.shape { number } else { 0.0 }).sum()
-    };
-    let bonus = total("bonus");
-    let penalty = total("penalty");
-    (draft.kind == Kind::Formation && penalty > 0.0 && penalty >= bonus - 1e-9).then(|| {
-        let id = draft.id;
-        let bonus = format_number(bonus);
-        let penalty = format_number(penalty);
-        let fault = Fault::new(format!(
-            "formation `{id}` takes as much as it gives: its penalty is {penalty} in all, and its bonus {bonus}"
-        ));
-        field("penalty")
-            .unwrap_or(&draft.definition)
-            .locate(fault.about("penalty").hint("raise its `bonus`, or lower its `penalty`"))
-    })
-}
-
-/// Classes and traits are open words, so a misspelt one can be told only by its likeness to one in use.
-/// Returns errors and warnings.
-pub fn misspelt_words(rules: &Ruleset) -> (Vec<Fault>, Vec<Fault>) {
-    let classes: BTreeSet<&str> = rules.units.iter().flat_map(|unit| &unit.classes).map(Id::as_str).collect();
-    let with_categories: BTreeSet<&str> = classes.iter().copied().chain(Category::names()).collect();
-    let misspelling = |about: &About, field: &str, what: &str, word: &Id, known: &BTreeSet<&str>| {
-        let close =
-            known.iter().copied().filter(|other| strsim::damerau_levenshtein(word, other) <= 1 + word.len() / 8);
-        let close: Vec<&str> = if known.contains(word.as_str()) { Vec::new() } else { close.collect() };
-        let fault = || Fault::unknown(what, word, close.iter().copied()).within(format!("`{}`: `{field}`", about.id));
-        (!close.is_empty()).then(|| fault().at(about.origin_of(field)))
-    };
-    let mut errors = Vec::new();
-    let mut warnings = Vec::new();
-    for FormationType { about, classes: taken, bonus_for, penalty_for, .. } in rules.formations.iter() {
-        warnings.extend(taken.iter().filter_map(|word| misspelling(about, "classes", "class", word, &classes)));
-        for (field, words) in [("bonus_for", bonus_for), ("penalty_for", penalty_for)] {
-            errors.extend(
-                words.iter().filter_map(|word| misspelling(about, field, "category or class", word, &with_categories)),
-            );
+fn failing_layouts(rules: &Ruleset, library: &Library) -> Vec<Fault> {
+    let mut faults = Vec::new();
+    for formation in rules.formations.iter() {
+        let Arrangement::Layout(layout) = formation.arrangement else { continue };
+        // Built-in mods have been tested, and every battle of a lab would pay for trying them again.
+        let source = library.mods.get(&rules.scripts.origin(layout).mod_id);
+        let is_on_disk = source.is_some_and(|source| source.folder.is_some());
+        if is_on_disk && let Err(fault) = try_layout(rules, formation) {
+            faults.push(fault.within(format!("formation `{}`", formation.about.id)));
         }
+    }
+    faults
+}
+
+/// Lays the formation out for a few units of a type that it takes.
+fn try_layout(rules: &Ruleset, formation: &FormationType) -> Result<(), Fault> {
+    let accepted = rules.units.iter().filter(|unit| formation.takes_class_of(unit) && unit.category != Category::Lead);
+    let fallback = UnitType { category: Category::Melee, ..UnitType::default() };
+    let mut brief = Brief::default();
+    brief.roster.add(accepted.min_by_key(|unit| unit.category).unwrap_or(&fallback), formation.min.max(2));
+    formation.slots_for(brief, &*rules.scripts)?;
+    Ok(())
+}
+
+/// The sum of the numbers in a table, as they were written. So `armour` and `damage` each count once.
+fn total(table: &LocatedValue) -> f64 {
+    let Some(entries) = table.entries() else { return 0.0 };
+    entries.values().map(|value| if let Shape::Number(number) = value.shape { number } else { 0.0 }).sum()
+}
+
+/// Warns of a formation that does not give more than it takes.
+pub fn penalty_outweighs_bonus(draft: &Draft) -> Option<Fault> {
+    if draft.kind != Kind::Formation {
+        return None;
+    }
+    let penalties = draft.definition.field("penalty")?;
+    let penalty = total(penalties);
+    let bonus = draft.definition.field("bonus").map_or(0.0, total);
+    let outweighs = penalty > 0.0 && penalty >= bonus - 1e-9;
+    if !outweighs {
+        return None;
+    }
+
+    let totals = format!("its penalty is {} in all, and its bonus {}", format_number(penalty), format_number(bonus));
+    let fault = Fault::new(format!("formation `{}` takes as much as it gives: {totals}", draft.id));
+    Some(penalties.locate(fault.about("penalty").hint("raise its `bonus`, or lower its `penalty`")))
+}
+
+/// The words that are in use for one purpose, and what a message calls such a word.
+struct Vocabulary<'a> {
+    what: &'static str,
+    known: BTreeSet<&'a str>,
+}
+
+impl Vocabulary<'_> {
+    /// A fault for each word of a field that is not known, but is close to one that is.
+    fn misspellings<'w>(&self, about: &About, field: &str, words: impl IntoIterator<Item = &'w Id>) -> Vec<Fault> {
+        let mut faults = Vec::new();
+        for word in words {
+            if self.known.contains(word.as_str()) {
+                continue;
+            }
+            let is_close = |other: &&str| strsim::damerau_levenshtein(word, other) <= 1 + word.len() / 8;
+            let close: Vec<&str> = self.known.iter().copied().filter(is_close).collect();
+            if !close.is_empty() {
+                let fault = Fault::unknown(self.what, word, close).within(format!("`{}`: `{field}`", about.id));
+                faults.push(fault.at(about.origin_of(field)));
+            }
+        }
+        faults
+    }
+}
+
+/// Any word may be a class or a trait, so a misspelt one can be told only by its likeness to one in use.
+fn check_spelling(rules: &Ruleset, findings: &mut Findings) {
+    let Findings { errors, warnings } = findings;
+    let in_use: BTreeSet<&str> = rules.units.iter().flat_map(|unit| &unit.classes).map(Id::as_str).collect();
+    let with_categories = in_use.iter().copied().chain(Category::names()).collect();
+    let categories_and_classes = Vocabulary { what: "category or class", known: with_categories };
+    let classes = Vocabulary { what: "class", known: in_use };
+    let traits = Vocabulary { what: "trait", known: BTreeSet::from([ATTACKS_ON_THE_MOVE]) };
+
+    for formation in rules.formations.iter() {
+        let about = &formation.about;
+        warnings.extend(classes.misspellings(about, "classes", &formation.classes));
+        errors.extend(categories_and_classes.misspellings(about, "bonus_for", &formation.bonus_for));
+        errors.extend(categories_and_classes.misspellings(about, "penalty_for", &formation.penalty_for));
     }
     for Terrain { about, costs, closed_to, open_to, .. } in rules.terrains.iter() {
-        for (field, words) in
-            [("costs", &costs.iter().map(|entry| entry.0).collect()), ("closed_to", closed_to), ("open_to", open_to)]
-        {
-            warnings.extend(words.iter().filter_map(|word| misspelling(about, field, "class", word, &classes)));
-        }
+        warnings.extend(classes.misspellings(about, "costs", costs.iter().map(|(class, _)| class)));
+        warnings.extend(classes.misspellings(about, "closed_to", closed_to));
+        warnings.extend(classes.misspellings(about, "open_to", open_to));
     }
-    let traits = BTreeSet::from([ATTACKS_ON_THE_MOVE]);
     for unit in rules.units.iter() {
-        warnings.extend(
-            unit.counters.iter().filter_map(|(word, _)| misspelling(&unit.about, "counters", "class", word, &classes)),
-        );
-        warnings
-            .extend(unit.traits.iter().filter_map(|word| misspelling(&unit.about, "traits", "trait", word, &traits)));
+        warnings.extend(classes.misspellings(&unit.about, "counters", unit.counters.iter().map(|(class, _)| class)));
+        warnings.extend(traits.misspellings(&unit.about, "traits", &unit.traits));
     }
-    (errors, warnings)
 }

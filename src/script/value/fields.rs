@@ -1,27 +1,33 @@
 //! Reading a table field by field, with a clear fault for each that is wrong, missing or unknown.
 
 use crate::rules::Fault;
-use crate::script::value::located_value::{Label, LocatedValue, Shape};
-use std::collections::BTreeMap;
+use crate::script::value::located_value::{Label, LocatedValue};
 
 pub struct Fields<'a> {
     table: &'a LocatedValue,
     asked: Vec<&'a str>,
-    /// Known elsewhere, and so worth suggesting for a misspelling.
+    /// Names that nothing has asked for, but that are worth suggesting for a misspelling.
     suggestions: Vec<&'a str>,
     faults: Vec<Fault>,
 }
 
 impl<'a> Fields<'a> {
     pub fn of(table: &'a LocatedValue) -> Self {
-        Self { table, asked: Vec::new(), suggestions: Vec::new(), faults: table.table().err().into_iter().collect() }
+        let mut faults = Vec::new();
+        if let Err(fault) = table.table() {
+            faults.push(fault);
+        }
+        Self { table, asked: Vec::new(), suggestions: Vec::new(), faults }
     }
 
-    /// For a table inside another: gives its first fault.
+    /// Reads a table that is inside another, and fails with its first fault.
     pub fn read<T>(table: &'a LocatedValue, read: impl FnOnce(&mut Self) -> T) -> Result<T, Fault> {
         let mut fields = Self::of(table);
         let value = read(&mut fields);
-        fields.finish().into_iter().next().map_or(Ok(value), Err)
+        match fields.finish().into_iter().next() {
+            Some(fault) => Err(fault),
+            None => Ok(value),
+        }
     }
 
     fn raw(&self, name: &str) -> Option<&'a LocatedValue> {
@@ -31,11 +37,11 @@ impl<'a> Fields<'a> {
 
     /// `false` leaves out a field, so that an override can take one away.
     pub fn has(&self, name: &str) -> bool {
-        self.raw(name).is_some_and(|value| !matches!(value.shape, Shape::Flag(false)))
+        self.raw(name).is_some_and(|value| !value.is_false())
     }
 
     pub fn is_false(&self, name: &str) -> bool {
-        self.raw(name).is_some() && !self.has(name)
+        self.raw(name).is_some_and(LocatedValue::is_false)
     }
 
     pub fn report(&mut self, field: &str, fault: Fault) {
@@ -44,22 +50,31 @@ impl<'a> Fields<'a> {
 
     pub fn get<T>(&mut self, name: &'a str, read: impl FnOnce(&'a LocatedValue) -> Result<T, Fault>) -> Option<T> {
         self.asked.push(name);
-        let value = read(self.raw(name).filter(|_| self.has(name))?);
-        value.map_err(|fault| self.report(name, fault.within(format!("`{name}`")))).ok()
+        let value = self.raw(name).filter(|value| !value.is_false())?;
+        self.ok_or_report(name, read(value))
+    }
+
+    fn ok_or_report<T>(&mut self, name: &str, result: Result<T, Fault>) -> Option<T> {
+        result.map_err(|fault| self.report(name, fault.within(format!("`{name}`")))).ok()
     }
 
     pub fn require<T>(&mut self, name: &'a str, read: impl FnOnce(&'a LocatedValue) -> Result<T, Fault>) -> Option<T> {
-        let keys = || self.table.entries().into_iter().flat_map(BTreeMap::keys).map(Label::to_string);
-        // A misspelling is reported as that, not as a missing field too.
-        let misspelt = || {
-            keys().any(|key| {
-                !self.asked.contains(&key.as_str()) && strsim::damerau_levenshtein(&key, name) <= name.len() / 4
-            })
-        };
-        if !self.has(name) && self.table.entries().is_some() && (self.raw(name).is_some() || !misspelt()) {
+        if self.is_missing(name) {
             self.report(name, Fault::new(format!("the field `{name}` is missing")));
         }
         self.get(name, read)
+    }
+
+    /// A misspelt field does not count as missing, since it will be reported as unknown.
+    fn is_missing(&self, name: &str) -> bool {
+        let Some(entries) = self.table.entries() else { return false };
+        if let Some(value) = self.raw(name) {
+            return value.is_false();
+        }
+        let is_misspelling = |key: String| {
+            !self.asked.contains(&key.as_str()) && strsim::damerau_levenshtein(&key, name) <= name.len() / 4
+        };
+        !entries.keys().map(Label::to_string).any(is_misspelling)
     }
 
     #[cfg(test)]
@@ -72,14 +87,16 @@ impl<'a> Fields<'a> {
     }
 
     pub fn flag(&mut self, name: &'a str, default: bool) -> bool {
-        self.get(name, LocatedValue::flag).unwrap_or(default && self.raw(name).is_none())
+        match self.get(name, LocatedValue::flag) {
+            Some(flag) => flag,
+            None if self.raw(name).is_none() => default,
+            None => false,
+        }
     }
 
     pub fn list<T>(&mut self, name: &'a str, mut read: impl FnMut(&'a LocatedValue) -> Result<T, Fault>) -> Vec<T> {
-        let items = self.get(name, LocatedValue::items).into_iter().flatten();
-        items
-            .filter_map(|item| read(item).map_err(|fault| self.report(name, fault.within(format!("`{name}`")))).ok())
-            .collect()
+        let Some(items) = self.get(name, LocatedValue::items) else { return Vec::new() };
+        items.filter_map(|item| self.ok_or_report(name, read(item))).collect()
     }
 
     /// Reads a map of names, going on after a faulty entry.
@@ -94,13 +111,12 @@ impl<'a> Fields<'a> {
 
     /// All faults, with one for each field that nothing asked for.
     pub fn finish(mut self) -> Vec<Fault> {
-        for (label, value) in self.table.entries().into_iter().flatten() {
-            if !matches!(label, Label::Name(name) if self.asked.contains(&name.as_str())) {
-                self.faults.push(value.locate(Fault::unknown(
-                    "field",
-                    &label.to_string(),
-                    self.asked.iter().chain(&self.suggestions).copied(),
-                )));
+        let Some(entries) = self.table.entries() else { return self.faults };
+        for (label, value) in entries {
+            let was_asked_for = matches!(label, Label::Name(name) if self.asked.contains(&name.as_str()));
+            if !was_asked_for {
+                let known = self.asked.iter().chain(&self.suggestions).copied();
+                self.faults.push(value.locate(Fault::unknown("field", &label.to_string(), known)));
             }
         }
         self.faults

@@ -67,6 +67,7 @@ impl Label {
 
 struct Copier<'a> {
     host: &'a Host,
+    /// The tables that are being copied, from the outermost in.
     inside: Vec<*const c_void>,
     parts: usize,
     bytes: usize,
@@ -74,12 +75,14 @@ struct Copier<'a> {
 
 impl Copier<'_> {
     fn copy(&mut self, value: &Value, place: Rc<Place>) -> Result<LocatedValue, Fault> {
+        let bytes = value.as_string().map_or(0, |text| text.as_bytes().len());
         self.parts += 1;
-        self.bytes += value.as_string().map_or(0, |text| text.as_bytes().len());
-        self.host.budget.spend(10 + value.as_string().map_or(0, |text| text.as_bytes().len() / 4))?;
+        self.bytes += bytes;
+        self.host.budget.spend(10 + bytes / 4)?;
         if self.parts > MOST_PARTS || self.bytes > MOST_BYTES {
             return Err(Fault::new("the table is past the limit of a million values, or 32 MB"));
         }
+
         let shape = match value {
             Value::Boolean(flag) => Shape::Flag(*flag),
             Value::String(text) => Shape::Text(text.to_string_lossy()),
@@ -96,13 +99,27 @@ impl Copier<'_> {
     fn copy_table(&mut self, table: &Table, place: &Rc<Place>) -> Result<BTreeMap<Label, LocatedValue>, Fault> {
         if self.inside.contains(&table.to_pointer()) {
             return Err(Fault::new("a cyclic table cannot be used: it contains itself").at(place.origin()));
-        } else if self.inside.len() >= DEEPEST {
+        }
+        if self.inside.len() >= DEEPEST {
             return Err(Fault::new(format!("the table is past the limit of {DEEPEST} levels")).at(place.origin()));
         }
+
         self.inside.push(table.to_pointer());
         let mut entries = BTreeMap::new();
-        let mut pairs: Vec<(Value, Value)> = Vec::new();
+        for (key, value) in self.pairs_of(table)? {
+            let (label, place) = label_and_place(&key, place)?;
+            let copy = self.copy(&value, Rc::clone(&place))?;
+            if entries.insert(label.clone(), copy).is_some() {
+                return Err(Fault::new(format!("`{label}` is given twice, in two spellings")).at(place.origin()));
+            }
+        }
+        self.inside.pop();
+        Ok(entries)
+    }
+
+    fn pairs_of(&self, table: &Table) -> Result<Vec<(Value, Value)>, Fault> {
         let plain = if table.has_metatable() { &self.host.prelude().plain.call(table)? } else { table };
+        let mut pairs = Vec::new();
         plain.for_each(|key, value| {
             if pairs.len() <= MOST_ENTRIES {
                 pairs.push((key, value));
@@ -112,26 +129,26 @@ impl Copier<'_> {
         if pairs.len() > MOST_ENTRIES {
             return Err(Fault::new(format!("a table is past the limit of {MOST_ENTRIES} entries")));
         }
-        for (key, value) in pairs {
-            let (label, place) = match (&key, as_number(&key)) {
-                (Value::String(name), _) if name.as_bytes().len() <= 256 => {
-                    let name = name.to_string_lossy();
-                    (Label::name(&name), place.field(&name))
-                }
-                (_, Some(position)) if position.fract() == 0.0 => {
-                    let label = Label::Position(position as i64);
-                    let place = place.field(&label);
-                    (label, place)
-                }
-                _ => return Err(Fault::new(format!("{} cannot be a key here", describe(&key)))),
-            };
-            if entries.insert(label.clone(), self.copy(&value, Rc::clone(&place))?).is_some() {
-                return Err(Fault::new(format!("`{label}` is given twice, in two spellings")).at(place.origin()));
-            }
-        }
-        self.inside.pop();
-        Ok(entries)
+        Ok(pairs)
     }
+}
+
+/// The label for a key of the table at `table`, and the place of that key's entry.
+fn label_and_place(key: &Value, table: &Rc<Place>) -> Result<(Label, Rc<Place>), Fault> {
+    if let Value::String(name) = key
+        && name.as_bytes().len() <= 256
+    {
+        let name = name.to_string_lossy();
+        return Ok((Label::name(&name), table.field(&name)));
+    }
+    if let Some(position) = as_number(key)
+        && position.fract() == 0.0
+    {
+        let label = Label::Position(position as i64);
+        let place = table.field(&label);
+        return Ok((label, place));
+    }
+    Err(Fault::new(format!("{} cannot be a key here", describe(key))))
 }
 
 impl LocatedValue {
@@ -179,27 +196,33 @@ impl LocatedValue {
         self.entries()?.get(&Label::name(name))
     }
 
-    /// An empty table counts as a list.
+    /// Whether it is a list that holds no tables. An empty table counts as one.
     fn is_list(&self) -> bool {
-        self.entries().is_some_and(|entries| {
-            entries
-                .iter()
-                .zip(1..)
-                .all(|((label, item), position)| *label == Label::Position(position) && item.entries().is_none())
-        })
+        let Some(entries) = self.entries() else { return false };
+        let is_in_sequence = entries.keys().zip(1..).all(|(label, position)| *label == Label::Position(position));
+        is_in_sequence && entries.values().all(|item| item.entries().is_none())
+    }
+
+    /// An empty patch leaves a table of fields as it is, but empties a list.
+    fn merges_with(&self, patch: &Self) -> bool {
+        let Some(entries) = self.entries() else { return false };
+        let Some(changes) = patch.entries() else { return false };
+        if changes.is_empty() {
+            return entries.keys().any(|label| !label.is_position());
+        }
+        !self.is_list() && !patch.is_list()
     }
 
     /// Merges maps, and replaces lists and everything else.
     pub fn merge(&mut self, patch: Self) {
-        let both_maps = !self.is_list() && !patch.is_list();
+        let merges = self.merges_with(&patch);
         match (&mut self.shape, patch.shape) {
-            (Shape::Table(entries), Shape::Table(changes))
-                if both_maps || (changes.is_empty() && entries.keys().any(|label| matches!(label, Label::Name(_)))) =>
-            {
+            (Shape::Table(entries), Shape::Table(changes)) if merges => {
                 for (label, change) in changes {
-                    match entries.get_mut(&label) {
-                        Some(entry) => entry.merge(change),
-                        None => drop(entries.insert(label, change)),
+                    if let Some(entry) = entries.get_mut(&label) {
+                        entry.merge(change);
+                    } else {
+                        entries.insert(label, change);
                     }
                 }
             }
@@ -207,22 +230,27 @@ impl LocatedValue {
         }
     }
 
-    /// After a function has edited a copy: what it left alone keeps its place, and so its mod's meaning of names.
+    /// Call this after a Lua function has edited a copy of `original`. Each value that it left alone gets its old place
+    /// back, so that a name in it is still looked up in the mod that wrote it.
     pub fn inherit_places(&mut self, original: &Self) {
-        let same = |one: &Self, other: &Self| one.entries().is_none() && one.written() == other.written();
-        if same(self, original) {
+        let is_same = |one: &Self, other: &Self| one.entries().is_none() && one.written() == other.written();
+        if is_same(self, original) {
             self.place = Rc::clone(&original.place);
         }
-        if let (Shape::Table(entries), Some(before)) = (&mut self.shape, original.entries()) {
-            self.place = Rc::clone(&original.place);
-            for (label, entry) in entries {
-                let moved = before.values().find(|old| matches!(label, Label::Position(_)) && same(entry, old));
-                moved.or(before.get(label)).into_iter().for_each(|old| entry.inherit_places(old));
+
+        let Shape::Table(entries) = &mut self.shape else { return };
+        let Some(before) = original.entries() else { return };
+        self.place = Rc::clone(&original.place);
+        for (label, entry) in entries {
+            // An item of a list may have moved to another position.
+            let moved = if label.is_position() { before.values().find(|old| is_same(entry, old)) } else { None };
+            if let Some(old) = moved.or(before.get(label)) {
+                entry.inherit_places(old);
             }
         }
     }
 
-    /// As a message would quote it.
+    /// The value as a message would quote it.
     pub fn written(&self) -> String {
         match &self.shape {
             Shape::Flag(flag) => flag.to_string(),
@@ -235,13 +263,17 @@ impl LocatedValue {
         }
     }
 
-    /// Each value that is not a map, by dotted path.
+    /// Adds each value that is not a map to `into`, under its dotted path.
     fn flatten(&self, path: &str, into: &mut BTreeMap<String, String>) {
-        match self.entries().filter(|_| !self.is_list()) {
-            Some(entries) => entries.iter().for_each(|(label, entry)| {
-                entry.flatten(&if path.is_empty() { label.to_string() } else { format!("{path}.{label}") }, into);
-            }),
-            None => drop(into.insert(path.to_owned(), self.written())),
+        if let Some(entries) = self.entries()
+            && !self.is_list()
+        {
+            for (label, entry) in entries {
+                let inner_path = if path.is_empty() { label.to_string() } else { format!("{path}.{label}") };
+                entry.flatten(&inner_path, into);
+            }
+        } else {
+            into.insert(path.to_owned(), self.written());
         }
     }
 }

@@ -13,6 +13,14 @@ pub enum Place {
     Field(Rc<Place>, String),
 }
 
+/// Where to look for a value in the source.
+struct SourcePath<'a> {
+    file: &'a LuaFile,
+    call_line: u32,
+    /// The keys that lead from the call's table to the value.
+    keys: Vec<String>,
+}
+
 impl Place {
     /// The call that the value was passed to.
     pub fn call(&self) -> &Origin {
@@ -32,27 +40,30 @@ impl Place {
             _ => Rc::new(Self::Field(Rc::clone(self), key.to_string())),
         }
     }
-}
 
-impl Place {
-    /// The call's line and file, and the keys that lead from its table to this.
-    fn within_call(&self) -> Option<(u32, &LuaFile, Vec<String>)> {
+    fn source_path(&self) -> Option<SourcePath<'_>> {
         match self {
-            Self::Call(origin, file) => Some((origin.line?, file.as_deref()?, Vec::new())),
+            Self::Call(origin, file) => {
+                Some(SourcePath { file: file.as_deref()?, call_line: origin.line?, keys: Vec::new() })
+            }
             Self::Field(table, key) => {
-                table.within_call().map(|(line, file, path)| (line, file, [path, vec![key.clone()]].concat()))
+                let mut path = table.source_path()?;
+                path.keys.push(key.clone());
+                Some(path)
             }
         }
     }
 
+    /// The field's own line if it can be found, and otherwise that of the call.
     pub fn origin(&self) -> Origin {
-        let field = self.within_call().filter(|(_, _, path)| !path.is_empty());
-        let line = field.and_then(|(line, file, path)| file.field_lines().line_of(line, &path));
+        let field = self.source_path().filter(|path| !path.keys.is_empty());
+        let line = field.and_then(|path| path.file.field_lines().line_of(path.call_line, &path.keys));
         Origin { line: line.or(self.call().line), ..self.call().clone() }
     }
 
     /// Its bytes in the file's text, if it is a plain number there.
     pub fn literal(&self) -> Option<Range<usize>> {
-        self.within_call().and_then(|(line, file, path)| file.field_lines().literal_at(line, &path))
+        let path = self.source_path()?;
+        path.file.field_lines().literal_at(path.call_line, &path.keys)
     }
 }

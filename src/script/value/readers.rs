@@ -7,27 +7,36 @@ use mlua::Function;
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
-/// Returns a number if it is whole and in range.
+/// Returns the number if it is whole and in range. Otherwise the error describes what was expected.
 pub fn whole_in(number: f64, range: RangeInclusive<i64>) -> Result<i64, String> {
-    let fits = number.fract() == 0.0 && number >= *range.start() as f64 && number <= *range.end() as f64;
-    fits.then_some(number as i64).ok_or_else(|| match range.into_inner() {
-        (low, _) if number < low as f64 && low >= 0 => format!("a whole number, {low} or more"),
-        (low, high) if number.fract() == 0.0 => format!("a whole number from {low} to {high}"),
-        _ => "a whole number".to_owned(),
-    })
+    let (low, high) = range.into_inner();
+    let is_whole = number.fract() == 0.0;
+    if is_whole && number >= low as f64 && number <= high as f64 {
+        Ok(number as i64)
+    } else if number < low as f64 && low >= 0 {
+        Err(format!("a whole number, {low} or more"))
+    } else if is_whole {
+        Err(format!("a whole number from {low} to {high}"))
+    } else {
+        Err("a whole number".to_owned())
+    }
 }
 
-/// Returns a number if it is finite and at least `least`.
+/// Returns the number if it is finite and at least `least`. Otherwise the error describes what was expected.
 pub fn number_from(number: f64, least: f64) -> Result<f64, String> {
-    match number {
-        _ if !number.is_finite() => Err("a finite number".to_owned()),
-        _ if number.abs() > limits::NUMBER => Err("a number no larger than 1e15".to_owned()),
-        _ if number < least => Err(format!("a number, {least} or more")),
-        _ => Ok(number),
+    if !number.is_finite() {
+        Err("a finite number".to_owned())
+    } else if number.abs() > limits::NUMBER {
+        Err("a number no larger than 1e15".to_owned())
+    } else if number < least {
+        Err(format!("a number, {least} or more"))
+    } else {
+        Ok(number)
     }
 }
 
 impl LocatedValue {
+    /// Points a fault at this value, unless the value was written in no file.
     pub fn locate(&self, fault: Fault) -> Fault {
         if self.place.call().file.is_empty() { fault } else { fault.at(self.place.origin()) }
     }
@@ -67,9 +76,10 @@ impl LocatedValue {
         self.text().map(str::to_owned)
     }
 
-    /// A class, trait, tag or faction: any short word.
+    /// Reads a class, trait, tag or faction, which may be any short word.
     pub fn tag(&self) -> Result<Id, Fault> {
-        Some(self.text()?).filter(|text| text.len() <= 100).map(Id::from).ok_or_else(|| self.expected("a short word"))
+        let text = self.text()?;
+        if text.len() <= 100 { Ok(Id::from(text)) } else { Err(self.expected("a short word")) }
     }
 
     pub fn word<W: StringEnum>(&self, what: &str) -> Result<W, Fault> {
@@ -131,11 +141,13 @@ impl LocatedValue {
         part.ok_or_else(|| self.expected("two numbers, as in {3, 4}"))
     }
 
-    /// `"#rrggbb"`.
+    /// Reads a colour that is written `"#rrggbb"`.
     pub fn colour(&self) -> Result<Colour, Fault> {
         let digits = self.text()?.strip_prefix('#').filter(|digits| digits.len() == 6);
-        let bits = digits.and_then(|digits| u32::from_str_radix(digits, 16).ok());
-        bits.map(|bits| [(bits >> 16) as u8, (bits >> 8) as u8, bits as u8])
-            .ok_or_else(|| self.expected("a colour like \"#5a8f3c\""))
+        let Some(bits) = digits.and_then(|digits| u32::from_str_radix(digits, 16).ok()) else {
+            return Err(self.expected("a colour like \"#5a8f3c\""));
+        };
+        let [_, red, green, blue] = bits.to_be_bytes();
+        Ok([red, green, blue])
     }
 }

@@ -1,4 +1,4 @@
-//! Reading a tunable, which settings and formations' parameters both are.
+//! Reading the default and the allowed values of a setting, or of a formation's parameter.
 
 use crate::rules::Fault;
 use crate::rules::content::{Tunable, TunableValue};
@@ -9,20 +9,25 @@ impl Fields<'_> {
     pub fn tunable(&mut self) -> Tunable {
         let number = |value: &LocatedValue| value.number(f64::MIN);
         let choices = self.list("choices", LocatedValue::tunable_value);
+
         // Here `false` is a value, and not a field left out.
         let is_false = self.is_false("default");
-        let default = match is_false || !choices.is_empty() {
-            true => self.get("default", LocatedValue::tunable_value),
-            false => self.require("default", LocatedValue::tunable_value),
+        let given = if is_false || !choices.is_empty() {
+            self.get("default", LocatedValue::tunable_value)
+        } else {
+            self.require("default", LocatedValue::tunable_value)
         };
+        let default = if is_false { None } else { given.or(choices.first().cloned()) };
+
         let tunable = Tunable {
-            default: default.or(choices.first().cloned().filter(|_| !is_false)).unwrap_or_default(),
+            default: default.unwrap_or(TunableValue::Flag(false)),
             min: self.get("min", number),
             max: self.get("max", number),
             step: self.get("step", |step| step.number(1e-9)),
             choices,
         };
-        let is_bounded = tunable.min.or(tunable.max).or(tunable.step).is_some();
+
+        let is_bounded = tunable.min.is_some() || tunable.max.is_some() || tunable.step.is_some();
         if is_bounded && self.has("default") && !matches!(tunable.default, TunableValue::Number(_)) {
             self.report("default", Fault::new(format!("its value must be a number, not {}", tunable.default)));
         } else if let Err(problem) = tunable.check(&tunable.default) {
