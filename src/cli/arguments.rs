@@ -130,6 +130,17 @@ pub enum Command {
 }
 
 impl Command {
+    /// Whether it was given `--watch`.
+    pub fn watches(&self) -> bool {
+        match self {
+            Self::Run(Run { watch, .. })
+            | Self::Show(Show { watch, .. })
+            | Self::Check { watch, .. }
+            | Self::Test { watch, .. } => *watch,
+            _ => false,
+        }
+    }
+
     /// The scenario or save that it opens.
     pub fn file(&self) -> Option<&Path> {
         match self {

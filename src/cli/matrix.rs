@@ -4,67 +4,104 @@ use super::arguments;
 use super::lab::play;
 use super::terminal::{Done, Terminal, columns};
 use crate::lab::Matrix;
-use crate::lab::standings::{self, Standing};
+use crate::lab::standings::{self, Score, Scores, Standing};
 use crate::rules::content::{Kind, split_id};
-use serde_json::json;
+use serde_json::{Value, json};
 use std::collections::BTreeMap;
 
-fn table(names: &[&str], scores: &standings::Scores) -> String {
-    let rate = |(won, played): (usize, usize)| {
-        if played == 0 { "-".to_owned() } else { format!("{:.0}%", 100.0 * won as f64 / played as f64) }
-    };
-    let header =
-        [String::new()].into_iter().chain((1..=names.len()).map(|number| number.to_string())).chain(["all".to_owned()]);
-    let row = |(index, scores): (usize, &Vec<(usize, usize)>)| {
-        let overall = scores.iter().fold((0, 0), |sum, score| (sum.0 + score.0, sum.1 + score.1));
-        [format!("{:>2} {}", index + 1, names[index])]
-            .into_iter()
-            .chain(scores.iter().copied().chain([overall]).map(rate))
-            .collect()
-    };
-    columns(&[header.collect()].into_iter().chain(scores.iter().enumerate().map(row)).collect::<Vec<_>>())
+fn win_rate(Score { wins, battles }: Score) -> String {
+    if battles == 0 { "-".to_owned() } else { format!("{:.0}%", 100.0 * wins as f64 / battles as f64) }
+}
+
+fn table(names: &[&str], scores: &Scores) -> String {
+    let mut header = vec![String::new()];
+    header.extend((1..=names.len()).map(|number| number.to_string()));
+    header.push("all".to_owned());
+
+    let mut rows = vec![header];
+    for (index, own_scores) in scores.iter().enumerate() {
+        let mut cells = vec![format!("{:>2} {}", index + 1, names[index])];
+        let mut overall = Score::default();
+        for &score in own_scores {
+            cells.push(win_rate(score));
+            overall.wins += score.wins;
+            overall.battles += score.battles;
+        }
+        cells.push(win_rate(overall));
+        rows.push(cells);
+    }
+    columns(&rows)
 }
 
 fn verdicts(names: &[&str], standings: &[Standing]) -> String {
-    let listed = |say: &dyn Fn(&str, &Standing) -> Option<String>| {
-        let parts: Vec<String> =
-            names.iter().zip(standings).filter_map(|(name, standing)| say(name, standing)).collect();
-        if parts.is_empty() { "none".to_owned() } else { parts.join(", ") }
-    };
-    let unbeaten = listed(&|name, own| own.unbeaten.then(|| name.to_owned()));
-    let dominated = listed(&|name, own| own.dominated_by.first().map(|&other| format!("{name} (by {})", names[other])));
-    let mix = listed(&|name, own| (own.mix >= 0.005).then(|| format!("{name} {:.0}%", 100.0 * own.mix)));
-    format!("Unbeaten: {unbeaten}\nDominated: {dominated}\nThe mix that cannot be exploited: {mix}")
+    let mut unbeaten = Vec::new();
+    let mut dominated = Vec::new();
+    let mut mix = Vec::new();
+    for (name, standing) in names.iter().zip(standings) {
+        if standing.unbeaten {
+            unbeaten.push(name.to_string());
+        }
+        if let Some(&other) = standing.dominated_by.first() {
+            dominated.push(format!("{name} (by {})", names[other]));
+        }
+        if standing.mix >= 0.005 {
+            mix.push(format!("{name} {:.0}%", 100.0 * standing.mix));
+        }
+    }
+
+    let listed = |parts: Vec<String>| if parts.is_empty() { "none".to_owned() } else { parts.join(", ") };
+    format!(
+        "Unbeaten: {}\nDominated: {}\nThe mix that cannot be exploited: {}",
+        listed(unbeaten),
+        listed(dominated),
+        listed(mix)
+    )
+}
+
+fn entrant_as_json(entrants: &[String], entrant: &str, scores: &[Score], standing: &Standing) -> Value {
+    let mut against = BTreeMap::new();
+    for (opponent, score) in entrants.iter().zip(scores) {
+        if opponent != entrant {
+            against.insert(opponent, json!({ "wins": score.wins, "battles": score.battles }));
+        }
+    }
+    let dominated_by: Vec<&String> = standing.dominated_by.iter().map(|&other| &entrants[other]).collect();
+    json!({
+        "formation": entrant,
+        "against": against,
+        "unbeaten": standing.unbeaten,
+        "dominated_by": dominated_by,
+        "mix": standing.mix,
+    })
 }
 
 pub fn matrix(terminal: &mut Terminal, arguments: &arguments::Matrix) -> Done {
-    terminal.warn_of_strays();
+    terminal.warn_of_skipped_files();
     let formations = arguments.formations.iter().map(|name| (Kind::Formation, name.clone()));
-    let options = terminal.options_naming(arguments.units.names().chain(formations));
+    let options = terminal.options_providing(arguments.units.names().chain(formations));
     let matrix = Matrix::new(&terminal.library, &options, &arguments.units, &arguments.formations)?;
-    matrix.barred.iter().for_each(|(kind, why)| terminal.note(format!("left out {kind}: {why}")));
+    for (kind, why) in &matrix.barred {
+        terminal.note(format!("left out {kind}: {why}"));
+    }
+
     let (rows, finished) = play(terminal, &matrix.variants, &arguments.seeds, false);
-    let entrants = &matrix.entrants;
-    let scores: Vec<Vec<_>> =
-        entrants.iter().map(|own| entrants.iter().map(|other| Matrix::score(&rows, own, other)).collect()).collect();
-    let standings = standings::of(&scores);
     if rows.is_empty() {
         return finished;
-    } else if !terminal.json {
-        let names: Vec<&str> = entrants.iter().map(|entrant| split_id(entrant).1).collect();
-        terminal.say(format!(
-            "How often each row beats each column\n{}\n\n{}",
-            table(&names, &scores),
-            verdicts(&names, &standings)
-        ))?;
-        return finished;
     }
-    for ((entrant, scores), Standing { dominated_by, unbeaten, mix }) in entrants.iter().zip(&scores).zip(standings) {
-        let opponents = entrants.iter().zip(scores).filter(|(opponent, _)| *opponent != entrant);
-        let against: BTreeMap<_, _> =
-            opponents.map(|(opponent, score)| (opponent, json!({ "wins": score.0, "battles": score.1 }))).collect();
-        let dominated_by: Vec<&String> = dominated_by.into_iter().map(|other| &entrants[other]).collect();
-        terminal.say(json!({ "formation": entrant, "against": against, "unbeaten": unbeaten, "dominated_by": dominated_by, "mix": mix }))?;
+
+    let entrants = &matrix.entrants;
+    let scores_of = |own: &String| entrants.iter().map(|other| Matrix::score(&rows, own, other)).collect();
+    let scores: Vec<Vec<Score>> = entrants.iter().map(scores_of).collect();
+    let standings = standings::from_scores(&scores);
+    if terminal.json {
+        for (index, entrant) in entrants.iter().enumerate() {
+            terminal.say(entrant_as_json(entrants, entrant, &scores[index], &standings[index]))?;
+        }
+    } else {
+        let names: Vec<&str> = entrants.iter().map(|entrant| split_id(entrant).1).collect();
+        let table = table(&names, &scores);
+        let verdicts = verdicts(&names, &standings);
+        terminal.say(format!("How often each row beats each column\n{table}\n\n{verdicts}"))?;
     }
     finished
 }

@@ -5,9 +5,12 @@ use super::terminal::{Done, Terminal, counted};
 use crate::files::{Output, Scenario};
 use crate::project::{copy_built_in_mod, write_new_mod};
 use crate::rules::Fault;
-use crate::script::{self, unprinted};
+use crate::script::{self, LoadOptions, ModSource, unprinted};
 use serde_json::json;
 use std::path::{Path, PathBuf};
+
+/// `pack` names no more than this many of the files that it leaves out.
+const MOST_NAMED: usize = 10;
 
 /// The flag that later commands need in order to find the same folder.
 fn mods_flag(terminal: &Terminal) -> String {
@@ -27,11 +30,8 @@ pub fn new(terminal: &mut Terminal, name: &str) -> Done {
             format!("test {name}"),
             format!("play {name}:{name}"),
         ];
-        format!(
-            "Wrote {}. Try:\n{}",
-            folder.display(),
-            commands.map(|command| format!("  acies {command}{flag}")).join("\n")
-        )
+        let lines = commands.map(|command| format!("  acies {command}{flag}")).join("\n");
+        format!("Wrote {}. Try:\n{lines}", folder.display())
     })
 }
 
@@ -42,36 +42,46 @@ pub fn copy(terminal: &mut Terminal, name: &str) -> Done {
     })
 }
 
+/// Loads only the mod and those that it needs, since faults in the user's other mods would not travel with it.
+fn options_for_only(terminal: &Terminal, source: &ModSource) -> LoadOptions {
+    let needed = script::search_path(&terminal.library, source);
+    let mut options = terminal.project.options.clone();
+    options.enabled.push(source.id.clone());
+    options.disabled.extend(terminal.library.mods.keys().filter(|other| !needed.contains(other)).cloned());
+    options
+}
+
+fn note_left_out(terminal: &Terminal, files: &[String]) {
+    if files.is_empty() {
+        return;
+    }
+    let count = counted(files.len(), "file");
+    let named = files[..files.len().min(MOST_NAMED)].join(", ");
+    let more = if files.len() > MOST_NAMED { " and more" } else { "" };
+    terminal.note(format!("note: left out {count}, which Acies does not read: {named}{more}"));
+}
+
 /// `name` may be the path of the mod's folder, as a shell completes it.
 pub fn pack(terminal: &mut Terminal, name: &Path, out: Option<&Path>) -> Done {
     let mods = &terminal.library.mods;
     let id = &*name.file_name().unwrap_or_default().to_string_lossy();
     let source = mods.get(id).ok_or_else(|| Fault::unknown("mod", id, mods.keys().map(String::as_str)))?;
-    let no_folder = || Fault::new(format!("`{id}` is built in or is a zip already, so it has no folder to pack"));
-    let folder = source.folder.as_ref().filter(|folder| folder.is_dir()).ok_or_else(no_folder)?;
-    let mut options = terminal.project.options.clone();
-    options.enabled.push(id.to_owned());
-    // Faults of the user's other mods would not travel with it.
-    let needed = script::search_path(&terminal.library, source);
-    options.disabled.extend(mods.keys().filter(|other| !needed.contains(other)).cloned());
-    let loaded = unprinted(|| terminal.library.load(&options));
+    let Some(folder) = source.folder.as_ref().filter(|folder| folder.is_dir()) else {
+        return Err(Fault::new(format!("`{id}` is built in or is a zip already, so it has no folder to pack")).into());
+    };
+
+    let loaded = unprinted(|| terminal.library.load(&options_for_only(terminal, source)));
     let warnings = unprinted(|| warnings_of(terminal, &loaded));
-    terminal.diagnose(&warnings, true);
+    terminal.print_warnings(&warnings);
     loaded.into_rules()?;
+
     let file = out.map_or_else(|| PathBuf::from(format!("{id}.zip")), Path::to_owned);
     let packed = script::pack(id, folder)?;
     let output = Output::Pack { is_there: script::is_pack_of(id, &file) };
     output.check_target(&file)?;
     terminal.write(output, &file, &packed.zip)?;
-    if !packed.left_out.is_empty() {
-        const MOST_NAMED: usize = 10;
-        let named = packed.left_out[..packed.left_out.len().min(MOST_NAMED)].join(", ");
-        let more = if packed.left_out.len() > MOST_NAMED { " and more" } else { "" };
-        terminal.note(format!(
-            "note: left out {}, which Acies does not read: {named}{more}",
-            counted(packed.left_out.len(), "file")
-        ));
-    }
+    note_left_out(terminal, &packed.left_out);
+
     terminal.result(&json!({ "mod": id, "file": file.to_string_lossy() }), || {
         let doubts =
             if warnings.is_empty() { String::new() } else { format!(", with {}", counted(warnings.len(), "warning")) };
@@ -80,32 +90,53 @@ pub fn pack(terminal: &mut Terminal, name: &Path, out: Option<&Path>) -> Done {
 }
 
 pub fn list(terminal: &mut Terminal) -> Done {
-    let heading = |text: &str| if terminal.json { Ok(()) } else { terminal.say(text) };
-    terminal.warn_of_strays();
-    heading("Mods")?;
+    terminal.warn_of_skipped_files();
+    list_mods(terminal)?;
+    list_scenarios(terminal)?;
+
     let mut faults = terminal.library.faults.clone();
-    for (id, source) in &terminal.library.mods {
-        let optional = source.manifest.optional;
-        let description = &source.manifest.description;
-        let folder = source.folder.as_deref().map(Path::to_string_lossy);
-        let fields = json!({ "mod": id, "version": source.manifest.version, "optional": optional, "folder": folder, "description": description });
-        let label = match optional {
-            _ if !source.faults.is_empty() => format!("{id} (broken)"),
-            true => format!("{id} (optional)"),
-            false => id.clone(),
-        };
-        faults.extend(source.faults.iter().cloned());
-        terminal.result(&fields, || format!("  {label:<32} {description}").trim_end().to_owned())?;
-    }
-    heading("\nScenarios")?;
-    for (id, document) in terminal.library.scenarios() {
-        let Scenario { name, description, .. } = Scenario::parse(&document).unwrap_or_else(|fault| {
-            terminal.diagnose(&[fault], true);
-            Scenario::default()
-        });
-        terminal.result(&json!({ "scenario": id, "name": name, "description": description }), || {
-            format!("  {id:<32} {name}")
-        })?;
+    for source in terminal.library.mods.values() {
+        faults.extend_from_slice(&source.faults);
     }
     if faults.is_empty() { Ok(()) } else { Err(faults.into()) }
+}
+
+fn list_mods(terminal: &Terminal) -> Done {
+    if !terminal.json {
+        terminal.say("Mods")?;
+    }
+    for (id, source) in &terminal.library.mods {
+        let manifest = &source.manifest;
+        let fields = json!({
+            "mod": id,
+            "version": manifest.version,
+            "optional": manifest.optional,
+            "folder": source.folder.as_deref().map(Path::to_string_lossy),
+            "description": manifest.description,
+        });
+        let label = if !source.faults.is_empty() {
+            format!("{id} (broken)")
+        } else if manifest.optional {
+            format!("{id} (optional)")
+        } else {
+            id.clone()
+        };
+        terminal.result(&fields, || format!("  {label:<32} {}", manifest.description).trim_end().to_owned())?;
+    }
+    Ok(())
+}
+
+fn list_scenarios(terminal: &Terminal) -> Done {
+    if !terminal.json {
+        terminal.say("\nScenarios")?;
+    }
+    for (id, document) in terminal.library.scenarios() {
+        let Scenario { name, description, .. } = Scenario::parse(&document).unwrap_or_else(|fault| {
+            terminal.print_warnings(&[fault]);
+            Scenario::default()
+        });
+        let fields = json!({ "scenario": id, "name": name, "description": description });
+        terminal.result(&fields, || format!("  {id:<32} {name}"))?;
+    }
+    Ok(())
 }

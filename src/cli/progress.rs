@@ -38,11 +38,13 @@ fn is_ignored(signal: libc::c_int) -> bool {
 }
 
 /// Shows how many of about `battles` are done. Also returns the signal that stopped the work, if one did.
-pub fn watching<T>(battles: u64, work: impl FnOnce(&Progress) -> T) -> (T, Option<u8>) {
+pub fn with_progress_bar<T>(battles: u64, work: impl FnOnce(&Progress) -> T) -> (T, Option<u8>) {
     let signal = &*SIGNAL;
     let progress = Progress::default();
     let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} battles, {eta} left");
     let bar = ProgressBar::new(battles).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+
+    // The thread that updates the bar ends when `running` is dropped.
     let (running, finished) = channel::<()>();
     let result = std::thread::scope(|scope| {
         let bar = &bar;
@@ -57,5 +59,7 @@ pub fn watching<T>(battles: u64, work: impl FnOnce(&Progress) -> T) -> (T, Optio
         work(progress)
     });
     bar.finish_and_clear();
-    (result, u8::try_from(signal.swap(0, Relaxed)).ok().filter(|&number| number != 0))
+
+    let stopped_by = u8::try_from(signal.swap(0, Relaxed)).ok().filter(|&number| number != 0);
+    (result, stopped_by)
 }

@@ -3,7 +3,7 @@
 use super::arguments::{Play, Run};
 use super::terminal::{Done, Stop, Terminal, columns, counted};
 use crate::files::Output;
-use crate::history::{Action, Edit, Replay, Summary};
+use crate::history::{Action, Comparison, Edit, Replay, Summary};
 use crate::lab::Variant;
 use crate::project::{Opened, Started};
 use crate::rules::content::{Kind, TweakPath};
@@ -14,20 +14,25 @@ use crate::ui;
 use std::path::Path;
 
 pub fn play(terminal: &mut Terminal, arguments: &Play) -> Done {
+    let file = arguments.file.clone().unwrap_or_else(|| terminal.project.first_scenario(&terminal.library));
     // A file that cannot be opened at all is reported here, not in a window.
-    let opened =
-        terminal.open(&arguments.file.clone().unwrap_or_else(|| terminal.project.first_scenario(&terminal.library)))?;
+    let opened = terminal.open(&file)?;
     if let Some(path) = &arguments.clip {
         return clip(terminal, opened, arguments, path);
     }
     if let Some(path) = &arguments.screenshot {
         Output::Picture.check_target(path)?;
     }
-    let &Play { seed, turns, .. } = arguments;
-    let size = arguments.size.unwrap_or((1280, 720));
-    let file = arguments.file.clone();
-    let screenshot = arguments.screenshot.clone();
-    Ok(ui::open(ui::Launch { project: terminal.project.clone(), file, seed, turns, screenshot, size })?)
+
+    ui::open(ui::Launch {
+        project: terminal.project.clone(),
+        file: arguments.file.clone(),
+        seed: arguments.seed,
+        turns: arguments.turns,
+        screenshot: arguments.screenshot.clone(),
+        size: arguments.size.unwrap_or((1280, 720)),
+    })?;
+    Ok(())
 }
 
 /// A save's commands are given again, and stances then play it to its end.
@@ -35,6 +40,7 @@ fn clip(terminal: &Terminal, mut opened: Opened, arguments: &Play, path: &Path) 
     Output::Clip.check_target(path)?;
     let (_, loaded) = opened.load(&terminal.library, &terminal.project.options)?;
     terminal.warn_of_changes(opened.changed_mods(&loaded.saved_mods()));
+
     opened.scenario.seed = arguments.seed.or(opened.scenario.seed);
     let options = opened.load_options(&terminal.library, &terminal.project.options);
     let battle =
@@ -45,19 +51,24 @@ fn clip(terminal: &Terminal, mut opened: Opened, arguments: &Play, path: &Path) 
 }
 
 fn describe(summary: &Summary) -> String {
-    let side = |side: &crate::history::SideSummary| {
-        vec![format!("  {}", side.name), format!("{} alive", side.alive), format!("{} lost", side.lost)]
-    };
-    let sides = columns(&summary.sides.iter().map(side).collect::<Vec<_>>());
-    format!(
-        "{}{}{}\n{sides}\n{}, seed {}, digest {}",
-        summary.messages.iter().map(|message| format!("Turn {}: {}\n", message.turn, message.text)).collect::<String>(),
-        summary.headline(),
-        summary.reason.as_ref().map_or(String::new(), |reason| format!("\n{reason}")),
-        counted(summary.attacks as usize, "attack"),
-        summary.seed,
-        summary.digest
-    )
+    let mut lines = Vec::new();
+    for message in &summary.messages {
+        lines.push(format!("Turn {}: {}", message.turn, message.text));
+    }
+    lines.push(summary.headline());
+    if let Some(reason) = &summary.reason {
+        lines.push(reason.to_string());
+    }
+
+    let mut sides = Vec::new();
+    for side in &summary.sides {
+        sides.push(vec![format!("  {}", side.name), format!("{} alive", side.alive), format!("{} lost", side.lost)]);
+    }
+    lines.push(columns(&sides));
+
+    let attacks = counted(summary.attacks as usize, "attack");
+    lines.push(format!("{attacks}, seed {}, digest {}", summary.seed, summary.digest));
+    lines.join("\n")
 }
 
 /// Points out each `--set` of a unit type that no unit in the battle has, or is based on.
@@ -81,6 +92,8 @@ pub fn run(terminal: &mut Terminal, arguments: &Run) -> Done {
     if opened.save.is_none() {
         opened.scenario.seed = arguments.seed.or(opened.scenario.seed);
     }
+
+    // With no save to read or write, no history needs to be kept.
     if opened.save.is_none() && arguments.save.is_none() {
         let mut battle = opened.fresh_battle(&rules)?;
         battle.run(turns, |battle| battle.forget_before(battle.checkpoint()))?;
@@ -93,33 +106,35 @@ pub fn run(terminal: &mut Terminal, arguments: &Run) -> Done {
     let Started { mut game, players, notes } = opened.start(&rules, &mods)?;
     terminal.warn_of_changes(notes);
     let settings = game.battle().state().settings;
-    if let Some(seed) = arguments.seed.filter(|&seed| seed != settings.seed && game.battle().outcome().is_none()) {
+    if let Some(seed) = arguments.seed
+        && seed != settings.seed
+        && game.battle().outcome().is_none()
+    {
         game.act(Action::Edit(Edit::Settings(Settings { seed, ..settings }))).map_err(Failure::into_fault)?;
     }
     game.run(turns)?;
     note_absent_units(terminal, game.battle());
     let summary = Summary::of(game.battle());
-    let save = arguments.save.as_ref().map(|path| {
-        (
-            path,
-            opened.to_save(&game, mods, &players, &opened.load_options(&terminal.library, &terminal.project.options)),
-        )
-    });
-    // Frees memory before the save's text is built.
-    drop(game);
-    let written = save.map(|(path, save)| terminal.write(Output::Save, path, save.into_ron()?.as_bytes()));
+
+    let mut written = Ok(());
+    if let Some(path) = &arguments.save {
+        let options = opened.load_options(&terminal.library, &terminal.project.options);
+        let save = opened.to_save(&game, mods, &players, &options);
+        // This frees memory before the save's text is built.
+        drop(game);
+        written = save.into_ron().and_then(|text| terminal.write(Output::Save, path, text.as_bytes()));
+    }
     let printed = terminal.result(&summary, || describe(&summary));
-    written.transpose()?;
+    written?;
     printed
 }
 
 pub fn replay(terminal: &mut Terminal, file: &Path) -> Done {
     let opened = terminal.open(file)?;
-    let not_a_save = || {
-        Fault::new(format!("{} is a scenario, not a save", file.display()))
-            .hint("make a save with `acies run FILE --save OUT`")
+    let Some(save) = &opened.save else {
+        let fault = Fault::new(format!("{} is a scenario, not a save", file.display()));
+        return Err(fault.hint("make a save with `acies run FILE --save OUT`").into());
     };
-    let save = opened.save.as_ref().ok_or_else(not_a_save)?;
     let (rules, loaded) = opened.load(&terminal.library, &terminal.project.options)?;
     terminal.warn_of_changes(opened.changed_mods(&loaded.saved_mods()));
 
@@ -127,23 +142,24 @@ pub fn replay(terminal: &mut Terminal, file: &Path) -> Done {
     let mut replay = Replay::of(&recorded, &save.record, opened.fresh_battle(&rules)?);
     while replay.advance()? {}
     let comparison = replay.compare(&recorded, &save.record);
-    terminal.result(&comparison, || match &comparison.first_difference {
-        _ if comparison.same => format!("The replay is the same as the record.\n{}", describe(&comparison.replayed)),
-        difference => {
-            let first = difference.as_ref().map_or(
-                "Every deed is the same, but the final state differs.".to_owned(),
-                |first| {
-                    format!(
-                        "The replay first differs on turn {}:\n  recorded: {}\n  replayed: {}",
-                        first.turn, first.recorded, first.replayed
-                    )
-                },
-            );
-            let skipped = Some(comparison.skipped_commands).filter(|&count| count > 0);
-            let skipped = skipped
-                .map_or(String::new(), |count| format!("\nStances took over from {}.", counted(count, "command")));
-            format!("{first}{skipped}\n\n{}", columns(&comparison.side_by_side()))
-        }
-    })?;
+    terminal.result(&comparison, || describe_replay(&comparison))?;
     if comparison.same { Ok(()) } else { Err(Stop::Failed) }
+}
+
+fn describe_replay(comparison: &Comparison) -> String {
+    if comparison.same {
+        return format!("The replay is the same as the record.\n{}", describe(&comparison.replayed));
+    }
+
+    let mut text = match &comparison.first_difference {
+        Some(first) => format!(
+            "The replay first differs on turn {}:\n  recorded: {}\n  replayed: {}",
+            first.turn, first.recorded, first.replayed
+        ),
+        None => "Every deed is the same, but the final state differs.".to_owned(),
+    };
+    if comparison.skipped_commands > 0 {
+        text += &format!("\nStances took over from {}.", counted(comparison.skipped_commands, "command"));
+    }
+    format!("{text}\n\n{}", columns(&comparison.side_by_side()))
 }

@@ -1,7 +1,7 @@
 //! `lab --solve`.
 
 use super::arguments::{Seeds, Span};
-use super::progress::watching;
+use super::progress::with_progress_bar;
 use super::terminal::{Done, Stop, Terminal};
 use super::variants::{variant_of, with_tweaks};
 use crate::lab::solve::{self, Even, Scale};
@@ -46,48 +46,53 @@ fn describe(span: &Span, even: Option<Even>) -> String {
     let Some(Even { value, interval: [low, high] }) = even else {
         return format!("\nThere is no even point with {path} from {least} to {most}. Try a wider range.");
     };
-    let is_open = if low <= *least || high >= *most {
+    let caveat = if low <= *least || high >= *most {
         "\nThe interval reaches an end of the range, and may go on past it."
     } else {
         ""
     };
-    format!("\nEven at {path}={value} (95% interval: {low} to {high}){is_open}")
+    format!("\nEven at {path}={value} (95% interval: {low} to {high}){caveat}")
 }
 
-/// The battles that were played, and the even point or why the search did not end.
-type Solved = (Vec<Row>, Result<Option<Even>, Stop>);
+pub struct Solved {
+    /// Every battle that was played.
+    pub rows: Vec<Row>,
+    /// The even point if there is one, or why the search did not end.
+    pub even: Result<Option<Even>, Stop>,
+}
 
 pub fn solve(terminal: &Terminal, opened: &Opened, span: &Span, seeds: &Seeds) -> Result<Solved, Stop> {
     let variant = |value: f64| {
-        let options = with_tweaks(
-            &terminal.project.options,
-            &[Tweak { path: span.path.clone(), value: TunableValue::Number(value) }],
-        );
+        let tweak = Tweak { path: span.path.clone(), value: TunableValue::Number(value) };
+        let options = with_tweaks(&terminal.project.options, &[tweak]);
         variant_of(&format!("{}={value}", span.path), opened, &terminal.library, &options)
     };
-    let scale = Scale::new([span.low, span.high], step_of(span, seeds.seed, &variant)?);
+    let scale = Scale::new(span.low, span.high, step_of(span, seeds.seed, &variant)?);
+
     let mut played = Vec::new();
-    let (even, signal) = watching(ROUNDS * seeds.battles, |progress| {
+    let (even, signal) = with_progress_bar(ROUNDS * seeds.battles, |progress| {
         solve::solve(scale, seeds.battles, |value, range| {
-            let batch =
-                play_all(&[variant(value)?], seeds.seed + range.start..seeds.seed + range.end, seeds.jobs(), progress);
-            let [wins, losses] =
-                [1, -1].map(|result| batch.rows.iter().filter(|row| row.result() == result).count() as u64);
+            let batch_seeds = seeds.seed + range.start..seeds.seed + range.end;
+            let batch = play_all(&[variant(value)?], batch_seeds, seeds.jobs(), progress);
+            let wins = batch.rows.iter().filter(|row| row.result() == 1).count() as u64;
+            let losses = batch.rows.iter().filter(|row| row.result() == -1).count() as u64;
             played.extend(batch.rows.into_iter().map(|row| (value, row)));
-            match progress.stop.load(Relaxed) {
-                _ if !batch.faults.is_empty() => Err(batch.faults),
-                true => Err(Vec::new()),
-                false => Ok((wins, losses)),
+
+            // A signal ends the search with an empty list of faults.
+            if !batch.faults.is_empty() || progress.stop.load(Relaxed) {
+                return Err(batch.faults);
             }
+            Ok((wins, losses))
         })
     });
-    played.sort_by(|one, other| one.0.total_cmp(&other.0));
+
+    played.sort_by(|(one, _), (other, _)| one.total_cmp(other));
     let rows = played.into_iter().map(|(_, row)| Row { stopping: Stopping::WhenSolved, ..row }).collect();
     let even = even.map_err(|faults| match signal {
         Some(signal) if faults.is_empty() => Stop::Interrupted(signal),
         _ => Stop::Faults(faults),
     });
-    Ok((rows, even))
+    Ok(Solved { rows, even })
 }
 
 pub fn print_solution(terminal: &Terminal, span: &Span, even: Option<Even>, battles: usize) -> Done {

@@ -8,7 +8,7 @@ use crate::project::Opened;
 use crate::rules::Fault;
 use crate::rules::content::Kind;
 use crate::script::{Library, LoadOptions, Loaded, Tweak};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use xxhash_rust::xxh3::Xxh3;
 
 const MOST_VARIANTS: usize = 10_000;
@@ -25,7 +25,6 @@ pub fn variant_of(
     variant.document = opened.document.clone();
     if opened.save.is_some() {
         let game = opened.start(&rules, &loaded.saved_mods())?.game;
-
         variant.position = Some(game.battle().state().clone().into());
     }
     Ok(variant)
@@ -38,16 +37,22 @@ pub fn experiment(terminal: &Terminal, opened: &Opened, loaded: &Loaded, argumen
         hasher.update(part.as_bytes());
         hasher.update(&[0]);
     };
+
     add(env!("CARGO_PKG_VERSION"));
     add(&Scenario { seed: None, ..opened.scenario.clone() }.to_ron());
     if let Some(save) = &opened.save {
         add(&save.present.digest());
     }
-    let against = arguments.against.as_ref().map(|folder| Library::scan(std::slice::from_ref(folder)));
-    for source in loaded.mods.iter().chain(against.iter().flat_map(|library| library.mods.values())) {
+
+    let mut sources = loaded.mods.clone();
+    if let Some(folder) = &arguments.against {
+        sources.extend(Library::scan(std::slice::from_ref(folder)).mods.into_values());
+    }
+    for source in sources {
         add(&source.id);
         add(&source.rules_hash());
     }
+
     let tweaks = opened.load_options(&terminal.library, &terminal.project.options).tweaks;
     let latest: BTreeMap<String, String> =
         tweaks.iter().map(|tweak| (tweak.path.to_string(), tweak.value.to_string())).collect();
@@ -86,51 +91,80 @@ fn combinations(arguments: &Lab) -> Result<Vec<Vec<Tweak>>, Fault> {
     Ok(combinations)
 }
 
-/// The other folder's mods, on its own copy of the scenario if that is a mod's.
+/// The variant for `--against`. If the scenario is a mod's, it plays the other folder's own copy of it.
 fn baseline(terminal: &mut Terminal, opened: &Opened, folder: &std::path::Path) -> Result<Variant, Stop> {
     let label = folder.display().to_string();
     let library = Library::scan(&[folder.to_owned()]);
     let origin = &opened.document.origin;
-    let own = library.document(origin).map(Opened::parse);
-    if own.is_none() && !origin.mod_id.is_empty() && !origin.file.is_empty() {
-        terminal.note(format!("note: {label} has no {origin}, so its mods play the current one"));
+    let own_copy = match library.document(origin) {
+        Some(document) => Opened::parse(document).map_err(Vec::from),
+        None => {
+            if !origin.mod_id.is_empty() && !origin.file.is_empty() {
+                terminal.note(format!("note: {label} has no {origin}, so its mods play the current one"));
+            }
+            Ok(opened.clone())
+        }
+    };
+
+    match own_copy.and_then(|own_copy| variant_of(&label, &own_copy, &library, &terminal.project.options)) {
+        Ok(variant) => Ok(variant),
+        Err(faults) => {
+            // The faults quote lines of the other folder's files.
+            terminal.library = library;
+            let context = format!("with the mods in {label}");
+            Err(Stop::Faults(faults.into_iter().map(|fault| fault.within(&context)).collect()))
+        }
     }
-    let own = own.unwrap_or_else(|| Ok(opened.clone())).map_err(Vec::from);
-    own.and_then(|own| variant_of(&label, &own, &library, &terminal.project.options)).map_err(|faults| {
-        terminal.library = library;
-        faults.into_iter().map(|fault| fault.within(format!("with the mods in {label}"))).collect::<Vec<_>>().into()
-    })
 }
 
-/// Each once, however it is spelt.
-fn forms<'a>(asked: &'a [String], variant: &Variant) -> Result<Vec<&'a String>, Vec<Fault>> {
+/// The formations of `--form`, each once however it is spelt.
+fn distinct_forms<'a>(asked: &'a [String], variant: &Variant) -> Result<Vec<&'a String>, Vec<Fault>> {
     if variant.position.is_some() {
-        return Err(Fault::new("`--form` cannot change a save, whose formations are already on the field")
-            .hint("use its scenario")
-            .into());
+        let fault = Fault::new("`--form` cannot change a save, whose formations are already on the field");
+        return Err(fault.hint("use its scenario").into());
     }
+
     let rules = variant.rules()?;
-    let mut seen = std::collections::BTreeSet::new();
-    let meaning =
-        |name: &String| rules.names.find(Kind::Formation, name, None).map_or(name.clone(), |id| id.to_string());
-    Ok(asked.iter().filter(|name| seen.insert(meaning(name))).collect())
+    let mut seen = BTreeSet::new();
+    let mut forms = Vec::new();
+    for name in asked {
+        let meaning = rules.names.find(Kind::Formation, name, None).map_or(name.clone(), |id| id.to_string());
+        if seen.insert(meaning) {
+            forms.push(name);
+        }
+    }
+    Ok(forms)
+}
+
+fn label_of(tweaks: &[Tweak]) -> String {
+    if tweaks.is_empty() {
+        return "current mods".to_owned();
+    }
+    tweaks.iter().map(|tweak| format!("{}={}", tweak.path, tweak.value)).collect::<Vec<_>>().join(" ")
 }
 
 pub fn variants(terminal: &mut Terminal, opened: &Opened, arguments: &Lab) -> Result<Vec<Variant>, Stop> {
-    let mut variants =
-        Vec::from_iter(arguments.against.as_ref().map(|folder| baseline(terminal, opened, folder)).transpose()?);
-    let options = terminal.options_naming(arguments.form.iter().map(|form| (Kind::Formation, form.clone())));
-    for tweaks in combinations(arguments)? {
-        let label = tweaks.iter().map(|tweak| format!("{}={}", tweak.path, tweak.value)).collect::<Vec<_>>().join(" ");
-        let label = if label.is_empty() { "current mods" } else { &label };
-        variants.push(variant_of(label, opened, &terminal.library, &with_tweaks(&options, &tweaks))?);
+    let mut variants = Vec::new();
+    if let Some(folder) = &arguments.against {
+        variants.push(baseline(terminal, opened, folder)?);
     }
-    let Some(last) = variants.last().filter(|_| !arguments.form.is_empty()) else { return Ok(variants) };
-    let forms = forms(&arguments.form, last)?;
-    let is_alone = arguments.vary.is_empty() && arguments.against.is_none();
-    let formed = |variant: &Variant, form: &String| {
-        let label = if is_alone { form.clone() } else { format!("{} {form}", variant.label) };
-        Variant { label, form: Some(form.clone()), ..variant.clone() }
-    };
-    Ok(variants.iter().flat_map(|variant| forms.iter().map(|form| formed(variant, form))).collect())
+    let options = terminal.options_providing(arguments.form.iter().map(|form| (Kind::Formation, form.clone())));
+    for tweaks in combinations(arguments)? {
+        variants.push(variant_of(&label_of(&tweaks), opened, &terminal.library, &with_tweaks(&options, &tweaks))?);
+    }
+    if arguments.form.is_empty() {
+        return Ok(variants);
+    }
+
+    let last = variants.last().expect("there is always one combination, even if it is empty");
+    let forms = distinct_forms(&arguments.form, last)?;
+    let only_forms_vary = arguments.vary.is_empty() && arguments.against.is_none();
+    let mut with_forms = Vec::new();
+    for variant in &variants {
+        for &form in &forms {
+            let label = if only_forms_vary { form.clone() } else { format!("{} {form}", variant.label) };
+            with_forms.push(Variant { label, form: Some(form.clone()), ..variant.clone() });
+        }
+    }
+    Ok(with_forms)
 }

@@ -5,16 +5,14 @@ use crate::rules::content::{Category, Slot, rows};
 use crate::rules::state::Dice;
 use std::collections::{BTreeMap, BTreeSet};
 
-/// Counted from its front left corner, so that equal shapes are equal.
+/// Tiles are counted from the front left corner, so that the same shape always compares equal.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Genome(BTreeMap<Tile, Category>);
 
 fn extent_of(tiles: impl IntoIterator<Item = Tile>) -> Rect {
-    tiles
-        .into_iter()
-        .map(Rect::at)
-        .reduce(|extent, tile| extent.including(tile.min))
-        .unwrap_or(Rect::at(Tile::default()))
+    let mut tiles = tiles.into_iter();
+    let first = tiles.next().unwrap_or_default();
+    tiles.fold(Rect::at(first), Rect::including)
 }
 
 pub fn pick<T: Copy>(dice: &mut Dice, among: &[T]) -> T {
@@ -24,7 +22,7 @@ pub fn pick<T: Copy>(dice: &mut Dice, among: &[T]) -> T {
 impl Genome {
     pub fn new(places: impl IntoIterator<Item = (Tile, Category)>) -> Self {
         let places: Vec<_> = places.into_iter().collect();
-        let corner = extent_of(places.iter().map(|place| place.0)).min;
+        let corner = extent_of(places.iter().map(|&(tile, _)| tile)).min;
         Self(places.into_iter().map(|(tile, category)| (tile - corner, category)).collect())
     }
 
@@ -33,22 +31,31 @@ impl Genome {
         let widths = (1..=men.len().min(8)).map(|depth| men.len().div_ceil(depth) as u32);
         let bends: [fn(i32) -> i32; 6] =
             [|_| 0, i32::abs, |x| -x.abs(), |x| x.abs() / 2, |x| -x.abs() / 2, |x| x.div_euclid(2)];
-        let bent = |width: u32, bend: fn(i32) -> i32| {
-            let places =
-                rows(width, men.len()).into_iter().map(|slot| Tile::new(slot.right, slot.back + bend(slot.right)));
-            Self::new(places.zip(men.iter().copied()))
-        };
-        widths.flat_map(|width| bends.map(|bend| bent(width, bend))).collect()
+
+        let mut shapes = BTreeSet::new();
+        for width in widths {
+            let slots = rows(width, men.len());
+            for bend in bends {
+                let places = slots.iter().map(|slot| Tile::new(slot.right, slot.back + bend(slot.right)));
+                shapes.insert(Self::new(places.zip(men.iter().copied())));
+            }
+        }
+        shapes
     }
 
+    fn width(&self) -> i32 {
+        extent_of(self.0.keys().copied()).width()
+    }
+
+    /// The width and the depth.
     pub fn size(&self) -> (i32, i32) {
         let extent = extent_of(self.0.keys().copied());
         (extent.width(), extent.height())
     }
 
-    /// The men who stand in only one of the two, with their fronts level and their middles together.
+    /// How many men stand otherwise in the other shape, when the fronts are level and the middles are together.
     pub fn distance(&self, other: &Self) -> usize {
-        let shift = Tile::new((other.size().0 - self.size().0) / 2, 0);
+        let shift = Tile::new((other.width() - self.width()) / 2, 0);
         self.0.iter().filter(|&(&tile, category)| other.0.get(&(tile + shift)) != Some(category)).count()
     }
 
@@ -56,24 +63,35 @@ impl Genome {
         let mut open: Vec<Tile> = self.0.keys().take(1).copied().collect();
         let mut reached: BTreeSet<Tile> = open.iter().copied().collect();
         while let Some(tile) = open.pop() {
-            open.extend(tile.neighbours().filter(|next| self.0.contains_key(next) && reached.insert(*next)));
+            for next in tile.neighbours() {
+                if self.0.contains_key(&next) && reached.insert(next) {
+                    open.push(next);
+                }
+            }
         }
         reached.len() == self.0.len()
     }
 
+    /// Moves the men on the tiles for which `moves` is true.
+    fn shifted(&self, moves: impl Fn(Tile) -> bool, by: Tile) -> BTreeMap<Tile, Category> {
+        self.0.iter().map(|(&tile, &category)| (if moves(tile) { tile + by } else { tile }, category)).collect()
+    }
+
+    /// Shifts a file, shifts a rank, swaps two men, or moves one man to a tile beside another.
     fn changed_once(&self, dice: &mut Dice) -> Self {
-        let tiles = self.0.keys().copied().collect::<Vec<_>>();
-        let mut places = self.0.clone();
+        let tiles: Vec<Tile> = self.0.keys().copied().collect();
         let one = pick(dice, &tiles);
         let other = pick(dice, &tiles);
-        let way = pick(dice, &[-1, 1]);
-        let shifted = |moves: &dyn Fn(Tile) -> bool, by: Tile| {
-            self.0.iter().map(|(&tile, &category)| (if moves(tile) { tile + by } else { tile }, category)).collect()
-        };
+        let direction = pick(dice, &[-1, 1]);
+
+        let mut places = self.0.clone();
         match dice.roll(6) {
-            1 => places = shifted(&|tile| tile.x == one.x, Tile::new(0, way)),
-            2 => places = shifted(&|tile| tile.y == one.y, Tile::new(way, 0)),
-            3 if self.0[&one] != self.0[&other] => places.extend([(one, self.0[&other]), (other, self.0[&one])]),
+            1 => places = self.shifted(|tile| tile.x == one.x, Tile::new(0, direction)),
+            2 => places = self.shifted(|tile| tile.y == one.y, Tile::new(direction, 0)),
+            3 if self.0[&one] != self.0[&other] => {
+                places.insert(one, self.0[&other]);
+                places.insert(other, self.0[&one]);
+            }
             _ => {
                 let to = pick(dice, &other.neighbours().collect::<Vec<_>>());
                 if !places.contains_key(&to) {
@@ -85,15 +103,18 @@ impl Genome {
         Self::new(places)
     }
 
-    /// After one to three changes. None if it fell apart, or came to nothing new.
+    /// Makes one to three changes. Returns `None` if the shape fell apart or ended as it began.
     pub fn mutated(&self, dice: &mut Dice) -> Option<Self> {
-        let child = (0..dice.roll(3)).fold(self.clone(), |shape, _| shape.changed_once(dice));
-        (child != *self && child.is_one_piece()).then_some(child)
+        let mut child = self.clone();
+        for _ in 0..dice.roll(3) {
+            child = child.changed_once(dice);
+        }
+        if child != *self && child.is_one_piece() { Some(child) } else { None }
     }
 
-    /// Front first, and from the middle outward.
+    /// The slots fill from the front, and from the middle outward.
     pub fn slots(&self) -> Vec<Slot> {
-        let middle = (self.size().0 - 1) / 2;
+        let middle = (self.width() - 1) / 2;
         let slot = |(tile, &category): (&Tile, &Category)| {
             Slot::new(tile.x - middle, tile.y, [category].into_iter().collect())
         };

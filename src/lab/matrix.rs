@@ -1,15 +1,18 @@
 //! A round robin of formations, each with the same roster.
 
+use super::standings::Score;
 use super::{FormationPreview, Row, Variant};
 use crate::files::{FormationEntry, Scenario, SideEntry, Troops};
 use crate::grid::{Facing, Tile};
 use crate::rules::Fault;
-use crate::rules::content::{Id, Kind};
+use crate::rules::content::{Id, Kind, Ruleset};
 use crate::rules::formation::Design;
 use crate::script::{Library, LoadOptions};
+use std::rc::Rc;
 
-/// Tiles between the two fronts, and behind and beside the armies.
+/// The tiles between the two fronts.
 const GAP: i32 = 11;
+/// The tiles behind and beside the armies.
 const MARGIN: i32 = 8;
 
 pub struct Matrix {
@@ -31,6 +34,16 @@ fn pairing(one: &str, other: &str) -> String {
     format!("{one} v {other}")
 }
 
+/// The formations that the names mean, or all of them if none is named.
+fn named_formations(rules: &Ruleset, names: &[String]) -> Result<Vec<Id>, Fault> {
+    let formations = names.iter().filter(|name| *name != "loose");
+    formations.map(|name| rules.names.resolve(Kind::Formation, name, None)).collect()
+}
+
+fn preview_of(rules: &Rc<Ruleset>, kind: Id, roster: &[(Id, u32)]) -> Result<FormationPreview, Fault> {
+    FormationPreview::new((rules, &rules.forced), Design::plain(kind), roster, Facing::N, None)
+}
+
 impl Matrix {
     /// With no formations named, all that can seat the roster take part. The loose always do.
     pub fn new(
@@ -41,69 +54,56 @@ impl Matrix {
     ) -> Result<Self, Vec<Fault>> {
         let rules = library.load(options).into_rules()?;
         let roster = troops.resolve(&rules.names, None)?;
-        let named = formations
-            .iter()
-            .filter(|name| *name != "loose")
-            .map(|name| rules.names.resolve(Kind::Formation, name, None))
-            .collect::<Result<Vec<_>, _>>()?;
-        let mut entrants = Vec::new();
+        let named = named_formations(&rules, formations)?;
+        let candidates = if named.is_empty() { rules.names.ids(Kind::Formation) } else { &named };
+
+        let mut entrants: Vec<Entrant> = Vec::new();
         let mut barred = Vec::new();
-        for &kind in if named.is_empty() { rules.names.ids(Kind::Formation) } else { &named } {
-            let preview =
-                FormationPreview::new((&rules, &rules.forced), Design::plain(kind), &roster, Facing::N, None)?;
-            match preview.seating.left_out.first().map(|left| &left.1).or(preview.refusal.as_ref()) {
-                Some(refusal) => barred.push((kind, refusal.to_string())),
-                None if named.is_empty() && preview.seating.kind != kind => {
-                    barred.push((kind, format!("with so many it becomes {}", preview.seating.kind)));
-                }
-                None if entrants.iter().any(|entrant: &Entrant| kind == entrant.label.as_str()) => {}
-                None => {
-                    let entry = FormationEntry {
-                        kind: Some(kind.to_string()),
-                        units: troops.clone(),
-                        ..FormationEntry::default()
-                    };
-                    entrants.push(Entrant { label: kind.to_string(), entry, preview });
-                }
+        for &kind in candidates {
+            let preview = preview_of(&rules, kind, &roster)?;
+            let left_out = preview.seating.left_out.first().map(|(_, why)| why);
+            if let Some(refusal) = left_out.or(preview.refusal.as_ref()) {
+                barred.push((kind, refusal.to_string()));
+            } else if named.is_empty() && preview.seating.kind != kind {
+                barred.push((kind, format!("with so many it becomes {}", preview.seating.kind)));
+            } else if entrants.iter().all(|entrant| entrant.label != kind.as_str()) {
+                let entry =
+                    FormationEntry { kind: Some(kind.to_string()), units: troops.clone(), ..FormationEntry::default() };
+                entrants.push(Entrant { label: kind.to_string(), entry, preview });
             }
         }
-        // The loose units start from the places of the widest formation, so that they too can all come to grips.
-        let widest = entrants.iter().max_by_key(|entrant| entrant.preview.extent().width());
-        let widest = widest.ok_or_else(|| {
-            Fault::new(format!("no formation can seat these units: {}", barred.first().map_or("", |first| &first.1)))
-        })?;
-        let preview = FormationPreview::new(
-            (&rules, &rules.forced),
-            Design::plain(widest.preview.seating.kind),
-            &roster,
-            Facing::N,
-            None,
-        )?;
+
+        // The loose units start from the places of the widest formation, so that they too can all reach the enemy.
+        let Some(widest) = entrants.iter().max_by_key(|entrant| entrant.preview.extent().width()) else {
+            let why = barred.first().map_or("", |(_, why)| why);
+            return Err(Fault::new(format!("no formation can seat these units: {why}")).into());
+        };
         entrants.push(Entrant {
             label: "loose".to_owned(),
             entry: FormationEntry { loose: true, ..widest.entry.clone() },
-            preview,
+            preview: preview_of(&rules, widest.preview.seating.kind, &roster)?,
         });
 
-        let pairs = entrants
-            .iter()
-            .enumerate()
-            .flat_map(|(index, one)| entrants[index + 1..].iter().map(move |other| (one, other)));
-        let variant = |(one, other): (&Entrant, &Entrant)| {
-            Variant::new(pairing(&one.label, &other.label), library, options, face_to_face(one, other))
-        };
-        Ok(Self {
-            variants: pairs.map(variant).collect(),
-            entrants: entrants.into_iter().map(|entrant| entrant.label).collect(),
-            barred,
-        })
+        let mut variants = Vec::new();
+        for (index, one) in entrants.iter().enumerate() {
+            for other in &entrants[index + 1..] {
+                variants.push(Variant::new(
+                    pairing(&one.label, &other.label),
+                    library,
+                    options,
+                    face_to_face(one, other),
+                ));
+            }
+        }
+        Ok(Self { variants, entrants: entrants.into_iter().map(|entrant| entrant.label).collect(), barred })
     }
 
-    /// The battles that one entrant won against another, and those that were played.
-    pub fn score(rows: &[Row], entrant: &str, opponent: &str) -> (usize, usize) {
+    /// How one entrant did against another.
+    pub fn score(rows: &[Row], entrant: &str, opponent: &str) -> Score {
         let labels = [pairing(entrant, opponent), pairing(opponent, entrant)];
         let played: Vec<&Row> = rows.iter().filter(|row| labels.contains(&row.variant)).collect();
-        (played.iter().filter(|row| row.winner.as_deref() == Some(entrant)).count(), played.len())
+        let wins = played.iter().filter(|row| row.winner.as_deref() == Some(entrant)).count();
+        Score { wins, battles: played.len() }
     }
 }
 
@@ -113,13 +113,16 @@ fn face_to_face(south: &Entrant, north: &Entrant) -> Scenario {
     let middle = [near.min.x, near.max.x, far.min.x, far.max.x].into_iter().map(i32::abs).max().unwrap_or(0) + MARGIN;
     let north_anchor = MARGIN + far.max.y;
     let south_anchor = north_anchor - far.min.y + GAP - near.min.y;
+    let width = 2 * middle + 1;
+    let height = south_anchor + near.max.y + MARGIN + 1;
+
     let side = |entrant: &Entrant, y, facing| SideEntry {
         name: entrant.label.clone(),
         formations: vec![FormationEntry { at: Tile::new(middle, y), facing, ..entrant.entry.clone() }],
         ..SideEntry::default()
     };
     Scenario {
-        size: Some(((2 * middle + 1) as u64, (south_anchor + near.max.y + MARGIN + 1) as u64)),
+        size: Some((width as u64, height as u64)),
         sides: vec![side(south, south_anchor, Facing::N), side(north, north_anchor, Facing::S)],
         ..Scenario::empty()
     }

@@ -20,7 +20,7 @@ pub struct Report {
     pub damage_by_arc: BTreeMap<&'static str, f64>,
     pub blows_by_arc: BTreeMap<&'static str, f64>,
     pub metrics: BTreeMap<String, f64>,
-    /// Against the first variant.
+    /// How this variant compares with the first.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub comparison: Option<Comparison>,
 }
@@ -29,7 +29,7 @@ pub struct Report {
 pub struct SideReport {
     pub name: String,
     pub win_rate: f64,
-    /// 95%.
+    /// The 95% interval of the win rate.
     pub interval: [f64; 2],
     pub alive: f64,
     pub lost: f64,
@@ -41,11 +41,12 @@ pub struct Comparison {
     pub baseline: String,
     pub side: String,
     pub seeds: u64,
-    /// Seeds that it wins only here, and only in the baseline.
+    /// The seeds that the side wins here and not in the baseline.
     pub gained: u64,
+    /// The seeds that it wins only in the baseline.
     pub dropped: u64,
     pub p_value: f64,
-    /// Allowing for all the comparisons that were made beside this one.
+    /// The p-value after allowing for all the comparisons that were made beside this one.
     pub adjusted_p_value: f64,
     pub significant: bool,
 }
@@ -68,16 +69,27 @@ fn compare(baseline: &[&Row], rows: &[&Row], stopping: Stopping) -> Option<Compa
     let side = rows.first()?.sides.first()?.name.clone();
     let won = |row: &Row| row.is_won_by(&side);
     let before: BTreeMap<u64, bool> = baseline.iter().map(|row| (row.seed, won(row))).collect();
-    let pairs: Vec<(bool, bool)> = rows.iter().filter_map(|row| Some((*before.get(&row.seed)?, won(row)))).collect();
-    let count = |wanted| pairs.iter().filter(|&&pair| pair == wanted).count() as u64;
-    let gained = count((false, true));
-    let dropped = count((true, false));
+
+    let mut seeds = 0;
+    let mut gained = 0;
+    let mut dropped = 0;
+    for row in rows {
+        let Some(&won_before) = before.get(&row.seed) else { continue };
+        seeds += 1;
+        match (won_before, won(row)) {
+            (false, true) => gained += 1,
+            (true, false) => dropped += 1,
+            _ => {}
+        }
+    }
+    if seeds == 0 {
+        return None;
+    }
+
     let p_value =
         if stopping == Stopping::Fixed { sign_test(gained, dropped) } else { running_sign_test(gained, dropped) };
-    let baseline = first.variant.clone();
-    let seeds = pairs.len() as u64;
-    (seeds > 0).then_some(Comparison {
-        baseline,
+    Some(Comparison {
+        baseline: first.variant.clone(),
         side,
         seeds,
         gained,
@@ -88,6 +100,50 @@ fn compare(baseline: &[&Row], rows: &[&Row], stopping: Stopping) -> Option<Compa
     })
 }
 
+/// The rows of each variant in the order of their seeds. Variants are in the order in which they first appear.
+fn group_by_variant(rows: &[Row]) -> Vec<Vec<&Row>> {
+    let mut groups: Vec<Vec<&Row>> = Vec::new();
+    for row in rows {
+        match groups.iter_mut().rev().find(|group| group[0].variant == row.variant) {
+            Some(group) => group.push(row),
+            None => groups.push(vec![row]),
+        }
+    }
+    for group in &mut groups {
+        group.sort_by_key(|row| row.seed);
+    }
+    groups
+}
+
+/// The more comparisons there are, the likelier it is that one looks significant by luck.
+fn adjust_for_number_of_comparisons(reports: &mut [Report]) {
+    let comparisons: Vec<&mut Comparison> = reports.iter_mut().filter_map(|each| each.comparison.as_mut()).collect();
+    let p_values: Vec<f64> = comparisons.iter().map(|comparison| comparison.p_value).collect();
+    for (comparison, adjusted) in comparisons.into_iter().zip(holm(&p_values)) {
+        comparison.adjusted_p_value = adjusted;
+        comparison.significant = adjusted < SIGNIFICANT;
+    }
+}
+
+fn mean(rows: &[&Row], amount: impl Fn(&Row) -> f64) -> f64 {
+    // Adding zero turns -0.0 into 0.0.
+    rows.iter().map(|row| amount(row)).sum::<f64>() / rows.len() as f64 + 0.0
+}
+
+/// The mean for each name, in the map that `amounts` takes from a row. A name that a row lacks counts as 0.
+fn means_by_name(
+    rows: &[&Row],
+    names: &BTreeSet<&String>,
+    amounts: fn(&Row) -> &BTreeMap<String, f64>,
+) -> BTreeMap<String, f64> {
+    let mean_of = |name: &String| mean(rows, |row| amounts(row).get(name).copied().unwrap_or(0.0));
+    names.iter().map(|&name| (name.clone(), mean_of(name))).collect()
+}
+
+fn means_by_arc(rows: &[&Row], amount: fn(&Row, usize) -> f64) -> BTreeMap<&'static str, f64> {
+    AttackArc::names().enumerate().map(|(arc, name)| (name, mean(rows, |row| amount(row, arc)))).collect()
+}
+
 impl Report {
     /// One for each variant, in the order that they first appear.
     pub fn of_all(rows: &[Row]) -> Vec<Self> {
@@ -95,65 +151,51 @@ impl Report {
         let stopping = if has(Stopping::WhenDecided) { Stopping::WhenDecided } else { Stopping::Fixed };
         // A search plays its values on different seeds, so no two make a fair comparison.
         let compares = !has(Stopping::WhenSolved);
-        let mut groups: Vec<Vec<&Row>> = Vec::new();
-        for row in rows {
-            match groups.iter_mut().rev().find(|group| group[0].variant == row.variant) {
-                Some(group) => group.push(row),
-                None => groups.push(vec![row]),
-            }
-        }
-        groups.iter_mut().for_each(|group| group.sort_by_key(|row| row.seed));
+
+        let groups = group_by_variant(rows);
         let metrics: BTreeSet<&String> = rows.iter().flat_map(|row| row.metrics.keys()).collect();
-        let report = |(index, group): (usize, &Vec<&Row>)| Self {
-            comparison: compare(&groups[0], group, stopping).filter(|_| compares && index > 0),
-            ..Self::of(group, &metrics, stopping)
-        };
-        let mut reports: Vec<Self> = groups.iter().enumerate().map(report).collect();
-        let comparisons: Vec<&mut Comparison> =
-            reports.iter_mut().filter_map(|each| each.comparison.as_mut()).collect();
-        let adjusted = holm(&comparisons.iter().map(|comparison| comparison.p_value).collect::<Vec<_>>());
-        for (comparison, p_value) in comparisons.into_iter().zip(adjusted) {
-            comparison.adjusted_p_value = p_value;
-            comparison.significant = p_value < SIGNIFICANT;
+        let mut reports = Vec::new();
+        for (index, group) in groups.iter().enumerate() {
+            let mut report = Self::of(group, &metrics, stopping);
+            if compares && index > 0 {
+                report.comparison = compare(&groups[0], group, stopping);
+            }
+            reports.push(report);
         }
+        adjust_for_number_of_comparisons(&mut reports);
         reports
     }
 
     fn of(rows: &[&Row], metrics: &BTreeSet<&String>, stopping: Stopping) -> Self {
         let interval = if stopping == Stopping::Fixed { interval } else { running_interval };
         let battles = rows.len() as u64;
-        let mean =
-            |amount: &dyn Fn(&Row) -> f64| rows.iter().map(|row| amount(row)).sum::<f64>() / battles as f64 + 0.0;
-        let wins_of = |side: &str| rows.iter().filter(|row| row.is_won_by(side)).count() as u64;
-        let side = |(index, name): (usize, &String)| SideReport {
-            name: name.clone(),
-            win_rate: wins_of(name) as f64 / battles as f64,
-            interval: interval(wins_of(name), battles),
-            alive: mean(&|row| row.sides.get(index).map_or(0.0, |side| side.alive.into())),
-            lost: mean(&|row| row.sides.get(index).map_or(0.0, |side| side.lost as f64)),
-        };
-        let names = || rows[0].sides.iter().map(|side| &side.name);
+
+        let mut wins = BTreeMap::new();
+        let mut sides = Vec::new();
+        for (index, name) in rows[0].sides.iter().map(|side| &side.name).enumerate() {
+            let won = rows.iter().filter(|row| row.is_won_by(name)).count() as u64;
+            wins.insert(name.clone(), won);
+            sides.push(SideReport {
+                name: name.clone(),
+                win_rate: won as f64 / battles as f64,
+                interval: interval(won, battles),
+                alive: mean(rows, |row| row.sides.get(index).map_or(0.0, |side| side.alive.into())),
+                lost: mean(rows, |row| row.sides.get(index).map_or(0.0, |side| side.lost as f64)),
+            });
+        }
+
         let kinds: BTreeSet<&String> = rows.iter().flat_map(|row| row.damage_by_type.keys()).collect();
-        let by_arc = |amount: &dyn Fn(&Row, usize) -> f64| {
-            AttackArc::names().enumerate().map(|(arc, word)| (word, mean(&|row| amount(row, arc)))).collect()
-        };
         Self {
             variant: rows[0].variant.clone(),
             battles,
-            wins: names().map(|name| (name.clone(), wins_of(name))).collect(),
+            wins,
             draws: rows.iter().filter(|row| row.winner.is_none()).count() as u64,
-            turns: mean(&|row| row.turns.into()),
-            sides: names().enumerate().map(side).collect(),
-            damage_by_type: kinds
-                .into_iter()
-                .map(|kind| (kind.clone(), mean(&|row| row.damage_by_type.get(kind).copied().unwrap_or(0.0))))
-                .collect(),
-            damage_by_arc: by_arc(&|row, arc| row.damage_by_arc[arc]),
-            blows_by_arc: by_arc(&|row, arc| row.blows_by_arc[arc] as f64),
-            metrics: metrics
-                .iter()
-                .map(|&name| (name.clone(), mean(&|row| row.metrics.get(name).copied().unwrap_or(0.0))))
-                .collect(),
+            turns: mean(rows, |row| row.turns.into()),
+            sides,
+            damage_by_type: means_by_name(rows, &kinds, |row| &row.damage_by_type),
+            damage_by_arc: means_by_arc(rows, |row, arc| row.damage_by_arc[arc]),
+            blows_by_arc: means_by_arc(rows, |row, arc| row.blows_by_arc[arc] as f64),
+            metrics: means_by_name(rows, metrics, |row| &row.metrics),
             comparison: None,
         }
     }

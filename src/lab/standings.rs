@@ -3,8 +3,15 @@
 use super::statistics::{SIGNIFICANT, holm, sign_test};
 use microlp::{ComparisonOp, OptimizationDirection, Problem};
 
-/// The battles that one entrant won against another, and those that were played.
-pub type Scores = [Vec<(usize, usize)>];
+/// How one entrant did against another.
+#[derive(Clone, Copy, Default)]
+pub struct Score {
+    pub wins: usize,
+    pub battles: usize,
+}
+
+/// A row for each entrant, with a score against each opponent.
+pub type Scores = [Vec<Score>];
 
 pub struct Standing {
     /// Those that beat it by more than chance, and do at least as well as it against every other.
@@ -15,9 +22,11 @@ pub struct Standing {
     pub mix: f64,
 }
 
-/// Wins less losses, for one battle.
+/// The wins of `one` less those of `other`, as a share of their battles.
 fn margin(scores: &Scores, one: usize, other: usize) -> f64 {
-    (scores[one][other].0 as f64 - scores[other][one].0 as f64) / scores[one][other].1.max(1) as f64
+    let Score { wins, battles } = scores[one][other];
+    let losses = scores[other][one].wins;
+    (wins as f64 - losses as f64) / battles.max(1) as f64
 }
 
 fn unexploitable_mix(scores: &Scores) -> Option<Vec<f64>> {
@@ -39,16 +48,16 @@ fn unequal_pairs(scores: &Scores) -> Vec<(usize, usize)> {
     let mut pairs = Vec::new();
     let mut p_values = Vec::new();
     for (one, against) in scores.iter().enumerate() {
-        for (other, &(wins, _)) in against.iter().enumerate().skip(one + 1) {
+        for (other, score) in against.iter().enumerate().skip(one + 1) {
             pairs.push((one, other));
-            p_values.push(sign_test(wins as u64, scores[other][one].0 as u64));
+            p_values.push(sign_test(score.wins as u64, scores[other][one].wins as u64));
         }
     }
     let adjusted = pairs.into_iter().zip(holm(&p_values));
     adjusted.filter(|&(_, p_value)| p_value < SIGNIFICANT).map(|(pair, _)| pair).collect()
 }
 
-pub fn of(scores: &Scores) -> Vec<Standing> {
+pub fn from_scores(scores: &Scores) -> Vec<Standing> {
     let mix = unexploitable_mix(scores).unwrap_or_else(|| vec![0.0; scores.len()]);
     let all = || 0..scores.len();
     let unequal = unequal_pairs(scores);
@@ -70,7 +79,8 @@ mod tests {
     fn a_cycle_is_mixed_and_a_poor_copy_is_dominated() {
         // Rock, paper, scissors, and a rock that loses to the real one.
         let wins = [[0, 0, 100, 90], [100, 0, 0, 100], [0, 100, 0, 0], [10, 0, 100, 0]];
-        let standings = super::of(&wins.map(|row| row.map(|won| (won, 100)).to_vec()));
+        let standings =
+            super::from_scores(&wins.map(|row| row.map(|wins| super::Score { wins, battles: 100 }).to_vec()));
         assert_eq!(standings.iter().map(|own| (own.mix * 100.0).round()).collect::<Vec<_>>(), [33.0, 33.0, 33.0, 0.0]);
         assert_eq!(
             standings.iter().map(|own| own.dominated_by.clone()).collect::<Vec<_>>(),

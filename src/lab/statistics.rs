@@ -17,7 +17,7 @@ pub fn interval(successes: u64, trials: u64) -> [f64; 2] {
 /// The two-sided sign test: the chance of a split at least this uneven, were each outcome as likely as the other.
 pub fn sign_test(one: u64, other: u64) -> f64 {
     let total = (one + other) as f64;
-    // In logarithms, since 2 to the minus total is soon too small for a float.
+    // The terms are kept as logarithms, since 2 to the minus total is soon too small for a float.
     let mut log_term = -total * std::f64::consts::LN_2;
     let mut tail = 0.0;
     for count in 0..=one.min(other) {
@@ -51,19 +51,23 @@ fn evidence_against(rate: f64, successes: u64, failures: u64) -> f64 {
     any_rate - successes * libm::log(rate) - failures * libm::log(1.0 - rate)
 }
 
-/// As `sign_test`, for a run that stops as soon as this is small.
+/// Like `sign_test`, for a run that stops as soon as this is small.
 pub fn running_sign_test(one: u64, other: u64) -> f64 {
     libm::exp(-evidence_against(0.5, one, other)).min(1.0)
 }
 
-/// As `interval`, but it holds at every point of a run at once, and so wherever that stops.
+/// Like `interval`, but it holds at every point of a run at once, and so wherever that stops.
 pub fn running_interval(successes: u64, trials: u64) -> [f64; 2] {
     let is_ruled_out = |rate| evidence_against(rate, successes, trials - successes) > -libm::log(SIGNIFICANT);
     [0.0, 1.0].map(|mut outside: f64| {
         let mut inside = successes as f64 / trials.max(1) as f64;
         for _ in 0..40 {
             let middle = (inside + outside) / 2.0;
-            *(if is_ruled_out(middle) { &mut outside } else { &mut inside }) = middle;
+            if is_ruled_out(middle) {
+                outside = middle;
+            } else {
+                inside = middle;
+            }
         }
         outside
     })
@@ -117,7 +121,8 @@ mod tests {
             let mut gained = 0;
             let mut pairs = 0;
             while pairs < 300 && test(gained, pairs - gained) >= super::SIGNIFICANT {
-                (gained, pairs) = (gained + (0..10).filter(|_| dice.chance(rate)).count() as u64, pairs + 10);
+                gained += (0..10).filter(|_| dice.chance(rate)).count() as u64;
+                pairs += 10;
             }
             (gained, pairs)
         };
