@@ -1,6 +1,6 @@
 //! What a mod's author is told about mistakes.
 
-use crate::desk::{Desk, each};
+use crate::test_folder::{TestFolder, each};
 use serde_json::{Value, json};
 
 #[track_caller]
@@ -46,9 +46,9 @@ fn each_fault_of_loading_has_its_place_and_cause() {
         ("require('init')", &["circular"]),
     ];
     each(cases, |&(code, words)| {
-        let desk = Desk::with(&[("mods/m/helper.lua", ""), ("mods/other/init.lua", "")]);
-        desk.write("mods/m/init.lua", format!("-- A comment.\n\n{code}\n"));
-        let report = desk.run("check --json").fails(&["m/init.lua:3", code]).json();
+        let folder = TestFolder::with(&[("mods/m/helper.lua", ""), ("mods/other/init.lua", "")]);
+        folder.write("mods/m/init.lua", format!("-- A comment.\n\n{code}\n"));
+        let report = folder.run("check --json").fails(&["m/init.lua:3", code]).json();
         assert_eq!((&report["ok"], report["errors"].as_array().unwrap().len()), (&json!(false), 1), "{report}");
         assert_fault(&report["errors"][0], "init.lua", 3, words);
     });
@@ -56,8 +56,9 @@ fn each_fault_of_loading_has_its_place_and_cause() {
 
 #[test]
 fn a_fault_in_a_long_definition_points_at_its_field() {
-    let desk = Desk::with_lua("acies.register_formation('f', {\n  width = 2,\n  bonus = {\n    sped = 1,\n  },\n})");
-    assert_fault(&desk.run("check --json").exits(1).json()["errors"][0], "init.lua", 4, &["sped"]);
+    let folder =
+        TestFolder::with_lua("acies.register_formation('f', {\n  width = 2,\n  bonus = {\n    sped = 1,\n  },\n})");
+    assert_fault(&folder.run("check --json").exits(1).json()["errors"][0], "init.lua", 4, &["sped"]);
 }
 
 #[test]
@@ -75,7 +76,7 @@ fn a_field_is_found_by_its_place_in_the_table_and_not_by_its_text() {
         ("acies.register_formation('f', { width = 1, cannot_become = {\n  'box',\n  'speed',\n} })", 3),
     ];
     each(cases, |(code, line)| {
-        let report = Desk::with_lua(code).run("check --json").exits(1).json();
+        let report = TestFolder::with_lua(code).run("check --json").exits(1).json();
         assert_fault(&report["errors"][0], "init.lua", line, &["speed"]);
     });
 }
@@ -83,13 +84,13 @@ fn a_field_is_found_by_its_place_in_the_table_and_not_by_its_text() {
 #[test]
 fn a_duplicate_id_shows_both_places() {
     let code = "acies.register_status('twin', {})";
-    let desk = Desk::with(&[("mods/m/a.lua", code), ("mods/m/b.lua", &format!("\n{code}"))]);
-    desk.run("check").fails(&["m:twin", "twice", "a.lua:1", "b.lua:2"]);
+    let folder = TestFolder::with(&[("mods/m/a.lua", code), ("mods/m/b.lua", &format!("\n{code}"))]);
+    folder.run("check").fails(&["m:twin", "twice", "a.lua:1", "b.lua:2"]);
 }
 
 #[test]
 fn every_fault_of_a_load_comes_at_once() {
-    let desk = Desk::with(&[
+    let folder = TestFolder::with(&[
         ("mods/m/a.lua", "local = 1"),
         ("mods/m/b.lua", "acies.register_formation('f', {\n  width = -1,\n  bonsu = {},\n})"),
         ("mods/m/c.lua", "acies.register_formation('g', { width = 1, next = 'nothing' })"),
@@ -97,7 +98,7 @@ fn every_fault_of_a_load_comes_at_once() {
         ("mods/o/mod.ron", "(depends: [\"absent\"])"),
     ]);
     let places = ["m/a.lua:1", "m/b.lua:2", "m/b.lua:3", "m/c.lua:1", "n/a.lua:1", "o/mod.ron:1"];
-    assert_eq!(desk.run("check --json").fails(&places).json()["errors"].as_array().unwrap().len(), places.len());
+    assert_eq!(folder.run("check --json").fails(&places).json()["errors"].as_array().unwrap().len(), places.len());
 }
 
 #[test]
@@ -110,9 +111,9 @@ fn each_fault_of_a_manifest_has_its_place_and_cause() {
         ("api: 2", &["api 2"]),
     ];
     each(cases, |(field, words)| {
-        let desk = Desk::with(&[("mods/other/mod.ron", "(depends: [\"m\"])")]);
-        desk.write("mods/m/mod.ron", format!("(\n    {field},\n)"));
-        assert_fault(&desk.run("check --json").exits(1).json()["errors"][0], "mod.ron", 2, words);
+        let folder = TestFolder::with(&[("mods/other/mod.ron", "(depends: [\"m\"])")]);
+        folder.write("mods/m/mod.ron", format!("(\n    {field},\n)"));
+        assert_fault(&folder.run("check --json").exits(1).json()["errors"][0], "mod.ron", 2, words);
     });
 }
 
@@ -130,7 +131,7 @@ fn each_fault_in_a_battle_has_its_place_and_cause() {
         ("acies.on('turn_ended', function() acies.register_status('s', {}) end)".to_owned(), "registering works only"),
     ];
     each(cases, |(code, cause)| {
-        let outcome = Desk::with_lua(&format!("\n{code}")).run("run fight.ron").fails(&["m/init.lua:2", cause]);
+        let outcome = TestFolder::with_lua(&format!("\n{code}")).run("run fight.ron").fails(&["m/init.lua:2", cause]);
         assert_eq!(outcome.stdout, "");
     });
 }
@@ -145,12 +146,12 @@ fn each_fault_of_a_layout_has_its_place_and_cause() {
         ("many(4097)", "4,096"),
     ];
     each(cases, |(slots, cause)| {
-        let desk = Desk::with_lua(&format!(
+        let folder = TestFolder::with_lua(&format!(
             "local function slot(right, kind) return {{ right = right, back = 0, accepts = {{ kind }} }} end
             local function many(n) local all = {{}} for i = 1, n do all[i] = slot(i, 'melee') end return all end
             acies.register_formation('f', {{ layout = function() return {slots} end }})"
         ));
-        desk.run("show f --units swordsman=2").fails(&["m/init.lua:3", cause]);
+        folder.run("show f --units swordsman=2").fails(&["m/init.lua:3", cause]);
     });
 }
 
@@ -159,14 +160,14 @@ fn a_handle_does_not_outlive_its_battle() {
     let tests = "local kept
         acies.test('keeps', function(t) kept = t:battle('duel'):unit(1) end)
         acies.test('reads', function() return kept.hp end)";
-    Desk::with(&[("mods/m/tests/t.lua", tests)]).run("test").fails(&["t.lua:3", "after its battle"]);
+    TestFolder::with(&[("mods/m/tests/t.lua", tests)]).run("test").fails(&["t.lua:3", "after its battle"]);
 }
 
 /// Loads, and gives the warnings, on which `--strict` must fail.
 fn warnings(code: &str) -> Vec<Value> {
-    let desk = Desk::with_lua(code);
-    let warnings = desk.json("check")["warnings"].as_array().unwrap().clone();
-    desk.run("check --strict").exits(i32::from(!warnings.is_empty()));
+    let folder = TestFolder::with_lua(code);
+    let warnings = folder.json("check")["warnings"].as_array().unwrap().clone();
+    folder.run("check --strict").exits(i32::from(!warnings.is_empty()));
     warnings
 }
 

@@ -1,6 +1,6 @@
 //! What Luau adds to Lua 5.1 neither ends the program nor makes battles differ between runs.
 
-use crate::desk::{Desk, each};
+use crate::test_folder::{TestFolder, each};
 
 #[test]
 fn luau_syntax_loads_with_a_warning_on_its_line() {
@@ -14,7 +14,7 @@ fn luau_syntax_loads_with_a_warning_on_its_line() {
         ("@native local function f() return 4 end print(f())", "4"),
     ];
     each(cases, |(code, printed)| {
-        let outcome = Desk::with_lua(&format!("-- //\n{code}")).run("check --json").succeeds();
+        let outcome = TestFolder::with_lua(&format!("-- //\n{code}")).run("check --json").succeeds();
         assert_eq!(outcome.stderr.lines().next(), Some(printed));
         let warnings = &outcome.json()["warnings"];
         assert!(warnings[0]["line"] == 2 && warnings[0].to_string().contains("not Lua 5.1"), "{warnings}");
@@ -24,7 +24,7 @@ fn luau_syntax_loads_with_a_warning_on_its_line() {
 #[test]
 fn floor_division_is_refused_wherever_it_stands() {
     each(["print(`half is {7 // 2}`)", "local n = `7` n //= 2"], |code| {
-        Desk::with_lua(&format!("\n{code}")).run("check").fails(&["init.lua:2", "math.floor"]);
+        TestFolder::with_lua(&format!("\n{code}")).run("check").fails(&["init.lua:2", "math.floor"]);
     });
 }
 
@@ -32,15 +32,15 @@ fn floor_division_is_refused_wherever_it_stands() {
 fn a_nul_byte_hides_no_code() {
     let deep = format!("for _ in {{}} do end\n\0x = {}", "{".repeat(90_000));
     each([deep.as_str(), "print(1)\n--\0\nprint(2)"], |code| {
-        Desk::with_lua(code).run("check").fails(&["init.lua:2", "NUL"]);
+        TestFolder::with_lua(code).run("check").fails(&["init.lua:2", "NUL"]);
     });
-    assert!(Desk::with_lua("print(1)\n\0\0").run("check").succeeds().stderr.starts_with("1\n"));
+    assert!(TestFolder::with_lua("print(1)\n\0\0").run("check").succeeds().stderr.starts_with("1\n"));
 }
 
 #[test]
 fn the_lint_reads_a_file_with_luau_syntax() {
     let code = "local count = 0\nacies.on('turn_ended', function()\n  count += 1\nend)";
-    Desk::with_lua(code).run("check").succeeds().says(&["not Lua 5.1", "own variable `count`"]);
+    TestFolder::with_lua(code).run("check").succeeds().says(&["not Lua 5.1", "own variable `count`"]);
 }
 
 #[test]
@@ -61,9 +61,9 @@ fn deep_or_long_text_loads_or_is_refused() {
         // The loop and the faulty field make each reader of the syntax parse the file.
         let expression = nested(shape.0, shape.1, shape.2, depth);
         let code = format!("for _ in {{}} do end local _ = {expression}");
-        let status = Desk::with_lua(&code).run("check").status;
+        let status = TestFolder::with_lua(&code).run("check").status;
         assert!(matches!(status, Some(0 | 1)), "{shape:?} {depth}: {status:?}");
-        Desk::with_lua(&format!("acies.register_status('s', {{ bonsu = 1 }}) {code}")).run("check").exits(1);
+        TestFolder::with_lua(&format!("acies.register_status('s', {{ bonsu = 1 }}) {code}")).run("check").exits(1);
     });
 }
 
@@ -93,7 +93,7 @@ fn no_way_of_walking_a_table_shows_the_order_of_addresses() {
             for i = #keys, 1, -1 do t[keys[i]], places[keys[i]] = true, i end
             local function show(key) print(places[key]) end\n{walk}"
         );
-        assert_eq!(Desk::with_lua(&code).run("run fight.ron --turns 0").succeeds().stderr, expected);
+        assert_eq!(TestFolder::with_lua(&code).run("run fight.ron --turns 0").succeeds().stderr, expected);
     });
 }
 
@@ -108,7 +108,7 @@ fn a_loop_over_a_table_still_works_where_its_order_is_fixed() {
           battle.storage.list = { 'f' }
           for _, item in battle.storage.list do print(table.concat(seen, ' '), item) end
         end)";
-    assert_eq!(Desk::with_lua(code).run("run fight.ron").succeeds().stderr, "1a 2b c d e\tf\n");
+    assert_eq!(TestFolder::with_lua(code).run("run fight.ron").succeeds().stderr, "1a 2b c d e\tf\n");
 }
 
 #[test]
@@ -120,5 +120,7 @@ fn no_text_shows_an_address() {
         ("print(`{setmetatable({}, { __tostring = function() return 'own' end })}`)", "own"),
         ("error(print)", "error: an error was raised with a function in place of a message"),
     ];
-    each(cases, |(code, printed)| assert_eq!(Desk::with_lua(code).run("check").stderr.lines().next(), Some(printed)));
+    each(cases, |(code, printed)| {
+        assert_eq!(TestFolder::with_lua(code).run("check").stderr.lines().next(), Some(printed))
+    });
 }

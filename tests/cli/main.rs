@@ -3,7 +3,6 @@
 mod commanders;
 mod commands;
 mod defaults;
-mod desk;
 mod faults;
 mod lab;
 mod luau;
@@ -18,4 +17,5 @@ mod scenarios;
 mod search;
 mod sharing;
 mod state;
+mod test_folder;
 mod watch;

@@ -1,6 +1,6 @@
 //! The manual's examples, run as they are written.
 
-use crate::desk::Desk;
+use crate::test_folder::TestFolder;
 
 /// Each fenced block of a page, with its info string.
 fn blocks(page: &str) -> Vec<(String, String)> {
@@ -12,21 +12,21 @@ fn blocks(page: &str) -> Vec<(String, String)> {
 
 #[test]
 fn the_tutorial_works_word_for_word_in_an_empty_folder() {
-    let desk = Desk::new();
+    let folder = TestFolder::new();
     let mut commands = 0;
     for (info, body) in blocks("tutorial.md") {
         if let Some((_, file)) = info.split_once(" file=") {
-            desk.write(file, body);
+            folder.write(file, body);
         } else if info == "sh" {
             for line in body.lines().filter(|line| !line.starts_with("acies play") && !line.contains("--watch")) {
-                desk.run(line.strip_prefix("acies ").unwrap()).succeeds();
+                folder.run(line.strip_prefix("acies ").unwrap()).succeeds();
                 commands += 1;
             }
         }
     }
     assert!(commands >= 5, "only {commands} commands were found");
-    desk.run("check --strict").succeeds();
-    let led = desk.json("lab even --battles 40");
+    folder.run("check --strict").succeeds();
+    let led = folder.json("lab even --battles 40");
     assert!(led["wins"]["Legion"].as_u64() >= Some(28), "{led}");
 }
 
@@ -39,12 +39,12 @@ fn every_lua_example_of_the_modding_guide_loads() {
         .collect();
     assert!(examples.len() >= 3);
     for (_, code) in examples {
-        Desk::with_lua(&code).run("check").succeeds();
+        TestFolder::with_lua(&code).run("check").succeeds();
     }
 }
 
 #[test]
 fn the_example_scenario_plays() {
     let (_, scenario) = blocks("files.md").into_iter().find(|(info, _)| info == "ron").unwrap();
-    assert_eq!(Desk::with(&[("ford.ron", &scenario)]).json("run ford.ron --turns 1")["turns"], 1);
+    assert_eq!(TestFolder::with(&[("ford.ron", &scenario)]).json("run ford.ron --turns 1")["turns"], 1);
 }

@@ -1,6 +1,6 @@
 //! Finding, ordering and joining up mods.
 
-use crate::desk::{Desk, SCENARIO, each, edited, encodings};
+use crate::test_folder::{SCENARIO, TestFolder, each, edited, encodings};
 use serde_json::json;
 
 const PAIR: &str = "acies.register_formation('pair', {\n  shape = [[\n    m1 m2\n  ]],\n})\n";
@@ -10,8 +10,8 @@ fn unit(id: &str) -> String {
 }
 
 /// What the mods print as they load.
-fn printed(desk: &Desk, arguments: &str) -> String {
-    desk.run(arguments).succeeds().stderr.split_whitespace().collect::<Vec<_>>().join(" ")
+fn printed(folder: &TestFolder, arguments: &str) -> String {
+    folder.run(arguments).succeeds().stderr.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 #[test]
@@ -19,74 +19,77 @@ fn files_load_however_an_editor_stored_them() {
     let [marked, windows, ..] = encodings(PAIR);
     let latin1 = [b"-- l\xe9gion\n", PAIR.as_bytes()].concat();
     each([marked, windows, latin1, PAIR.replace(' ', "\t").into_bytes()], |bytes| {
-        let desk = Desk::new();
-        desk.write("mods/m/pair.lua", bytes);
-        assert_eq!(desk.json("show pair --units swordsman=2")["seated"], 2);
+        let folder = TestFolder::new();
+        folder.write("mods/m/pair.lua", bytes);
+        assert_eq!(folder.json("show pair --units swordsman=2")["seated"], 2);
     });
 }
 
 #[test]
 fn manifests_load_however_an_editor_stored_them() {
     each(encodings("// A comment.\n(\n    name: \"Légion\",\n    optional: true,\n)\n"), |bytes| {
-        let desk = Desk::with_lua("print('on')");
-        desk.write("mods/m/mod.ron", bytes);
-        assert_eq!([printed(&desk, "check"), printed(&desk, "check --enable m")], ["", "on"]);
+        let folder = TestFolder::with_lua("print('on')");
+        folder.write("mods/m/mod.ron", bytes);
+        assert_eq!([printed(&folder, "check"), printed(&folder, "check --enable m")], ["", "on"]);
     });
 }
 
 #[test]
 fn backups_and_hidden_files_are_left_alone() {
-    let desk = Desk::with_lua(PAIR);
+    let folder = TestFolder::with_lua(PAIR);
     let litter = ["init.lua~", "init.lua.bak", "#init.lua#", ".#init.lua", "._init.lua", ".init.lua.swp", ".git/x.lua"];
     for file in litter.map(|file| format!("m/{file}")).into_iter().chain([".trash/x.lua".into(), "notes.txt".into()]) {
-        desk.write(&format!("mods/{file}"), "this is not Lua");
+        folder.write(&format!("mods/{file}"), "this is not Lua");
     }
-    assert_eq!(desk.json("check --strict")["ok"], true);
+    assert_eq!(folder.json("check --strict")["ok"], true);
 }
 
 #[test]
 fn files_run_once_in_path_order_but_not_tests() {
-    let desk = Desk::with(&[
+    let folder = TestFolder::with(&[
         ("mods/m/a.lua", "print('a', require('lib.z'), require('lib.z'))"),
         ("mods/m/b.lua", "print('b')"),
         ("mods/m/lib/z.lua", "print('z') return 7"),
         ("mods/m/tests/t.lua", "print('t')"),
     ]);
-    assert_eq!(printed(&desk, "check"), "z a 7 7 b");
+    assert_eq!(printed(&folder, "check"), "z a 7 7 b");
 }
 
 #[test]
 fn mods_load_by_dependency_then_id_and_optional_ones_wait() {
-    let desk = Desk::with(&[
+    let folder = TestFolder::with(&[
         ("mods/a/mod.ron", "(depends: [\"c\"])"),
         ("mods/c/mod.ron", "(optional: true)"),
         ("mods/d/mod.ron", "(optional: true)"),
         ("modded.ron", &edited(SCENARIO, "size:", "mods: [\"d\"], size:")),
     ]);
     for id in ["a", "b", "c", "d"] {
-        desk.write(&format!("mods/{id}/init.lua"), format!("print('{id}')"));
+        folder.write(&format!("mods/{id}/init.lua"), format!("print('{id}')"));
     }
-    assert_eq!(printed(&desk, "check"), "b c a");
-    assert_eq!(printed(&desk, "check --enable d"), "b c a d");
-    assert_eq!(printed(&desk, "run modded.ron --turns 0"), "b c a d");
+    assert_eq!(printed(&folder, "check"), "b c a");
+    assert_eq!(printed(&folder, "check --enable d"), "b c a d");
+    assert_eq!(printed(&folder, "run modded.ron --turns 0"), "b c a d");
 }
 
 #[test]
 fn named_folders_replace_the_default_one() {
-    let desk =
-        Desk::with(&[("mods/a/x.lua", "print('a')"), ("one/c/x.lua", "print('c')"), ("two/b/x.lua", "print('b')")]);
-    assert_eq!(printed(&desk, "check --mods one --mods two"), "b c");
+    let folder = TestFolder::with(&[
+        ("mods/a/x.lua", "print('a')"),
+        ("one/c/x.lua", "print('c')"),
+        ("two/b/x.lua", "print('b')"),
+    ]);
+    assert_eq!(printed(&folder, "check --mods one --mods two"), "b c");
 }
 
 #[test]
 fn a_dependency_shares_its_modules_and_not_its_globals() {
-    let desk = Desk::with(&[
+    let folder = TestFolder::with(&[
         ("mods/a/mod.ron", "(depends: [\"z\"])"),
         ("mods/a/init.lua", "print(require('z:lib.tools').answer, secret, _G.secret)"),
         ("mods/z/lib/tools.lua", "secret = 1 return { answer = 42 }"),
         ("mods/z/more.lua", "print(secret)"),
     ]);
-    assert_eq!(printed(&desk, "check"), "1 42 nil nil");
+    assert_eq!(printed(&folder, "check"), "1 42 nil nil");
 }
 
 #[test]
@@ -97,27 +100,27 @@ fn a_bare_name_in_a_mod_is_its_own_then_a_dependencys_then_bases() {
             t:equal(battle:spawn({ type = id:match(":(.*)"), side = battle.sides[1], at = { x, 0 } }).type, id)
           end
         end)"#;
-    let desk = Desk::with(&[
+    let folder = TestFolder::with(&[
         ("mods/lib/init.lua", &(unit("archer") + &unit("hero"))),
         ("mods/stranger/init.lua", &unit("worker")),
         ("mods/m/mod.ron", "(depends: [\"lib\"])"),
         ("mods/m/init.lua", &unit("archer")),
         ("mods/m/tests/names.lua", test),
     ]);
-    desk.run("test m").succeeds().prints(&["1 passed"]);
+    folder.run("test m").succeeds().prints(&["1 passed"]);
 }
 
 #[test]
 fn a_bare_name_outside_is_bases_or_the_only_one() {
     let formation = |id| format!("acies.register_formation('{id}', {{ width = 3 }})");
-    let desk = Desk::with(&[
+    let folder = TestFolder::with(&[
         ("mods/a/init.lua", &["box", "lone", "twin"].map(formation).concat()),
         ("mods/b/init.lua", &formation("twin")),
     ]);
     each([("box", "base:box"), ("lone", "a:lone"), ("b:twin", "b:twin")], |(name, id)| {
-        assert_eq!(desk.json(&format!("show {name} --units swordsman=12"))["formation"], id);
+        assert_eq!(folder.json(&format!("show {name} --units swordsman=12"))["formation"], id);
     });
-    desk.run("show twin --units swordsman=12").fails(&["a:twin", "b:twin"]);
+    folder.run("show twin --units swordsman=12").fails(&["a:twin", "b:twin"]);
 }
 
 #[test]
@@ -129,26 +132,26 @@ fn an_override_merges_maps_and_replaces_lists() {
         "function(f) f.classes = { 'foot_sword' }; f.bonus.melee_armour = f.bonus.speed / 2 end",
     ];
     each(overrides, |change| {
-        let desk = Desk::with(&[("mods/z/init.lua", original), ("mods/a/mod.ron", "(depends: [\"z\"])")]);
-        desk.write("mods/a/init.lua", format!("acies.override('formation', 'z:f', {change})"));
-        let shown = desk.json("show f --units swordsman=2,cavalry=1");
+        let folder = TestFolder::with(&[("mods/z/init.lua", original), ("mods/a/mod.ron", "(depends: [\"z\"])")]);
+        folder.write("mods/a/init.lua", format!("acies.override('formation', 'z:f', {change})"));
+        let shown = folder.json("show f --units swordsman=2,cavalry=1");
         assert_eq!(json!([shown["bonus"], shown["seated"]]), json!([{ "speed": 0.5, "melee_armour": 0.25 }, 2]));
     });
 }
 
 #[test]
 fn a_mod_brings_its_own_scenarios_and_sprites() {
-    let desk = Desk::with(&[
+    let folder = TestFolder::with(&[
         ("mods/m/scenarios/scuffle.ron", SCENARIO),
         ("mods/m/init.lua", "acies.override('unit', 'base:archer', { sprite = 'art/own.png' })"),
         ("mods/m/art/own.png", "not a picture"),
     ]);
-    desk.run("check").fails(&["own.png", "not a PNG"]);
-    desk.write("mods/m/art/own.png", include_bytes!("../../assets/sprites/bow.png"));
-    assert_eq!(desk.digest("scuffle"), desk.digest("fight.ron"));
+    folder.run("check").fails(&["own.png", "not a PNG"]);
+    folder.write("mods/m/art/own.png", include_bytes!("../../assets/sprites/bow.png"));
+    assert_eq!(folder.digest("scuffle"), folder.digest("fight.ron"));
 }
 
 #[test]
 fn a_lua_file_has_a_limit() {
-    Desk::with_lua(&" ".repeat((4 << 20) + 1)).run("check").fails(&["init.lua", "4 MB"]);
+    TestFolder::with_lua(&" ".repeat((4 << 20) + 1)).run("check").fails(&["init.lua", "4 MB"]);
 }

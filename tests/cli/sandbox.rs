@@ -1,15 +1,15 @@
 //! A stranger's mod reaches nothing outside the game, and cannot hang it.
 
-use crate::desk::{Desk, each};
+use crate::test_folder::{TestFolder, each};
 
 #[test]
 fn nothing_outside_the_game_is_in_reach() {
     let names = ["io", "os", "debug", "package", "load", "loadstring", "loadfile", "dofile", "getfenv", "setfenv"];
     each(names, |name| {
         let code = format!("local ok, found = pcall(function() return {name} end) print(ok and type(found) or 'nil')");
-        assert_eq!(Desk::with_lua(&code).run("check").succeeds().stderr, "nil\n", "{name}");
+        assert_eq!(TestFolder::with_lua(&code).run("check").succeeds().stderr, "nil\n", "{name}");
     });
-    Desk::with_lua("math.random(6)").run("check").fails(&["battle:random"]);
+    TestFolder::with_lua("math.random(6)").run("check").fails(&["battle:random"]);
 }
 
 #[test]
@@ -17,11 +17,11 @@ fn one_mod_cannot_change_anothers_library() {
     let meddling =
         ["string.upper = nil", "getmetatable('').__index.upper = nil", "rawset(math, 'pi', 3)", "acies.on = nil"];
     each(meddling, |code| {
-        let desk = Desk::with(&[
+        let folder = TestFolder::with(&[
             ("mods/a/init.lua", &format!("pcall(function() {code} end)")),
             ("mods/b/init.lua", "print(string.upper('a'), ('b'):upper(), math.pi > 3, type(acies.on))"),
         ]);
-        desk.run("check").succeeds().says(&["A\tB\ttrue\tfunction"]);
+        folder.run("check").succeeds().says(&["A\tB\ttrue\tfunction"]);
     });
 }
 
@@ -39,8 +39,8 @@ fn runaway_code_is_stopped_and_named() {
         ("pcall(string.rep, 'x', 5e8)", "256 MB"),
     ];
     each(cases, |(code, cause)| {
-        Desk::with_lua(&format!("\n{code}")).run("check").fails(&["m/init.lua", cause]);
-        let in_battle = Desk::with_lua(&format!("\nacies.on('turn_ended', function() {code} end)"));
+        TestFolder::with_lua(&format!("\n{code}")).run("check").fails(&["m/init.lua", cause]);
+        let in_battle = TestFolder::with_lua(&format!("\nacies.on('turn_ended', function() {code} end)"));
         in_battle.run("run fight.ron").fails(&["m/init.lua:2", cause]);
     });
 }
@@ -53,38 +53,38 @@ fn a_loop_of_costly_calls_is_stopped() {
         let code = format!(
             "local text = ('x'):rep(1e7) acies.on('turn_ended', function(battle) while true do {call} end end)"
         );
-        Desk::with_lua(&code).run("run fight.ron").fails(&["m/init.lua:1", "limit"]);
+        TestFolder::with_lua(&code).run("run fight.ron").fails(&["m/init.lua:1", "limit"]);
     });
 }
 
 #[test]
 fn events_that_cause_events_are_stopped() {
     each([1, 2], |copies| {
-        let desk = Desk::with_lua(&format!(
+        let folder = TestFolder::with_lua(&format!(
             "acies.on('turn_ended', function(battle) battle:add_status(battle:unit(1), 'dodging', 1) end)
             acies.on('status_added', function(battle, event)
               for _ = 1, {copies} do battle:add_status(event.unit, 'dodging', 1) end
             end)"
         ));
-        desk.run("run fight.ron").fails(&["m/init.lua:2", "limit"]);
+        folder.run("run fight.ron").fails(&["m/init.lua:2", "limit"]);
     });
 }
 
 #[test]
 fn a_stance_that_never_ends_its_turn_is_stopped() {
-    let desk = Desk::with_lua(
+    let folder = TestFolder::with_lua(
         "acies.register_skill('fidget', { phase = 'move', use = function() end })
         acies.register_stance('restless', { move = function() return { skill = 'fidget' } end })
         acies.override('unit', 'base:archer', { skills = { 'fidget' }, stance = 'restless' })",
     );
-    desk.run("run fight.ron").fails(&["m/init.lua:2", "restless"]);
+    folder.run("run fight.ron").fails(&["m/init.lua:2", "restless"]);
 }
 
 #[test]
 fn a_test_that_runs_out_of_memory_does_not_fail_the_next() {
     let tests = "acies.test('glutton', function() local list while true do list = { list, 1, 2, 3 } end end)
         acies.test('modest', function(t) t:equal(#string.rep('x', 2e7), 2e7) end)";
-    let outcome = Desk::with(&[("mods/m/tests/memory.lua", tests)]).run("test m --json").exits(1);
+    let outcome = TestFolder::with(&[("mods/m/tests/memory.lua", tests)]).run("test m --json").exits(1);
     let passed: Vec<_> = outcome.json_lines().iter().map(|line| line["ok"].as_bool()).collect();
     assert_eq!(passed[..2], [Some(false), Some(true)]);
     assert!(outcome.stdout.contains("256 MB"));

@@ -1,24 +1,24 @@
 //! Scenario files, right and wrong.
 
-use crate::desk::{Desk, SCENARIO, each, edited, encodings, finish};
+use crate::test_folder::{SCENARIO, TestFolder, each, edited, encodings, finish};
 
 #[test]
 fn a_scenario_is_the_same_however_it_is_stored() {
-    let desk = Desk::new();
+    let folder = TestFolder::new();
     let text = edited(SCENARIO, "West", "Légion Ω");
-    desk.write("clean.ron", &text);
-    let clean = desk.json("run clean.ron");
+    folder.write("clean.ron", &text);
+    let clean = folder.json("run clean.ron");
     assert_eq!(clean["sides"][0]["name"], "Légion Ω");
     let commented = format!("// version: 9\n/* sides: ( */ {}", text.replace(",\n", ", // é\n"));
     each(encodings(&text).into_iter().chain([commented.into_bytes()]), |bytes| {
-        desk.write("my battles/l'été 1.ron", bytes);
-        assert_eq!(finish(desk.command("run --json").arg("my battles/l'été 1.ron")).succeeds().json(), clean);
+        folder.write("my battles/l'été 1.ron", bytes);
+        assert_eq!(finish(folder.command("run --json").arg("my battles/l'été 1.ron")).succeeds().json(), clean);
     });
 }
 
 #[test]
 fn every_documented_field_is_read() {
-    let desk = Desk::with(&[(
+    let folder = TestFolder::with(&[(
         "full.ron",
         r#"(version: 1, name: "Full", seed: 11, dice: false, turn_limit: 2, mods: [],
             terrain: ["..........", "..........", "..........", "..........", "..........", ".f~m#....."],
@@ -30,9 +30,9 @@ fn every_documented_field_is_read() {
                 (name: "B", player: Ai, units: [(name: "u", type: "base:worker", at: (9, 5), stance: "passive")]),
             ])"#,
     )]);
-    let result = desk.json("run full.ron");
+    let result = folder.json("run full.ron");
     assert_eq!([&result["seed"], &result["turns"], &result["attacks"], &result["sides"][0]["alive"]], [11, 2, 0, 9]);
-    assert_eq!(desk.json("run full.ron --seed 5")["seed"], 5);
+    assert_eq!(folder.json("run full.ron --seed 5")["seed"], 5);
 }
 
 #[test]
@@ -67,8 +67,8 @@ fn each_wrong_scenario_has_its_place_and_cause() {
         ("\"East\",", &body("closed_column", 5000), 10, "4,096"),
     ];
     each(cases, |(old, new, line, cause)| {
-        let desk = Desk::with(&[("wrong.ron", &edited(SCENARIO, old, new))]);
-        assert_eq!(desk.run("run wrong.ron").fails(&[&format!("wrong.ron:{line}"), cause]).stdout, "");
+        let folder = TestFolder::with(&[("wrong.ron", &edited(SCENARIO, old, new))]);
+        assert_eq!(folder.run("run wrong.ron").fails(&[&format!("wrong.ron:{line}"), cause]).stdout, "");
     });
 }
 
@@ -77,11 +77,11 @@ fn what_is_no_scenario_at_all_is_refused() {
     let deep = format!("(version: 1, sides: {}", "[(units: ".repeat(100_000));
     let contents = [vec![0; 64], vec![0xff, 0xfe, 0x28], b"{\"version\": 1}".to_vec(), deep.into_bytes()];
     each(contents, |bytes| {
-        let desk = Desk::new();
-        desk.write("odd.ron", bytes);
-        desk.run("run odd.ron").fails(&["odd.ron"]);
+        let folder = TestFolder::new();
+        folder.write("odd.ron", bytes);
+        folder.run("run odd.ron").fails(&["odd.ron"]);
     });
-    Desk::new().run("run tmp").fails(&["tmp"]);
+    TestFolder::new().run("run tmp").fails(&["tmp"]);
 }
 
 #[test]
@@ -90,28 +90,28 @@ fn files_and_armies_have_limits() {
     let units: String = (0..50_001).map(unit).collect();
     let army = format!("(version: 1, name: \"Horde\", size: (1024, 1024), sides: [(name: \"A\", units: [{units}])])");
     each([(SCENARIO.to_owned() + &" ".repeat(32 << 20), "32 MB"), (army, "50,000")], |(text, limit)| {
-        Desk::with(&[("huge.ron", &text)]).run("run huge.ron --turns 0").fails(&["huge.ron", limit]);
+        TestFolder::with(&[("huge.ron", &text)]).run("run huge.ron --turns 0").fails(&["huge.ron", limit]);
     });
 }
 
 #[test]
 fn the_largest_map_plays() {
-    let desk = Desk::with(&[("wide.ron", &edited(SCENARIO, "(12, 8)", "(1024, 1024)"))]);
-    assert_eq!(desk.json("run wide.ron --turns 2")["turns"], 2);
+    let folder = TestFolder::with(&[("wide.ron", &edited(SCENARIO, "(12, 8)", "(1024, 1024)"))]);
+    assert_eq!(folder.json("run wide.ron --turns 2")["turns"], 2);
 }
 
 #[test]
 fn a_mods_scenario_switches_it_on_by_path_as_by_name() {
-    let desk = Desk::with_lua("acies.override('unit', 'base:swordsman', { hitpoints = 500 })");
-    desk.write("mods/m/mod.ron", "(optional: true)");
-    desk.write("mods/m/scenarios/own.ron", SCENARIO);
-    assert_eq!(desk.digest("mods/m/scenarios/own.ron"), desk.digest("m:own"));
-    assert_ne!(desk.digest("fight.ron"), desk.digest("m:own"));
-    desk.run("check").succeeds().prints(&["`m` is off", "--enable m"]);
+    let folder = TestFolder::with_lua("acies.override('unit', 'base:swordsman', { hitpoints = 500 })");
+    folder.write("mods/m/mod.ron", "(optional: true)");
+    folder.write("mods/m/scenarios/own.ron", SCENARIO);
+    assert_eq!(folder.digest("mods/m/scenarios/own.ron"), folder.digest("m:own"));
+    assert_ne!(folder.digest("fight.ron"), folder.digest("m:own"));
+    folder.run("check").succeeds().prints(&["`m` is off", "--enable m"]);
 }
 
 #[test]
 fn a_file_that_ends_in_the_middle_of_a_word_is_cut_short() {
-    let desk = Desk::with(&[("cut.ron", &SCENARIO[..SCENARIO.find("des: [").unwrap()])]);
-    desk.run("run cut.ron").fails(&["cut.ron:5", "cut short"]);
+    let folder = TestFolder::with(&[("cut.ron", &SCENARIO[..SCENARIO.find("des: [").unwrap()])]);
+    folder.run("run cut.ron").fails(&["cut.ron:5", "cut short"]);
 }

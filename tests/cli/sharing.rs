@@ -1,6 +1,6 @@
 //! Mods and scenarios as people make them, and as they travel.
 
-use crate::desk::{Desk, SCENARIO, each, edited};
+use crate::test_folder::{SCENARIO, TestFolder, each, edited};
 use std::io::{Cursor, Write};
 use zip::write::SimpleFileOptions;
 
@@ -17,8 +17,8 @@ fn zipped(files: &[(&str, &str)]) -> Vec<u8> {
 
 #[test]
 fn a_packed_mod_plays_and_tests_as_its_folder_did() {
-    let home = Desk::new();
-    let friend = Desk::new();
+    let home = TestFolder::new();
+    let friend = TestFolder::new();
     home.run("new legion").succeeds();
     home.write("mods/broken/a.lua", "error('not packed')");
     home.run("pack broken").fails(&["not packed"]);
@@ -33,10 +33,11 @@ fn a_packed_mod_plays_and_tests_as_its_folder_did() {
 #[test]
 fn a_zip_loads_however_it_was_made() {
     each(["", "m/", "./m/", "m\\", "m-main/", "m/m/"], |inside| {
-        let desk = Desk::new();
-        let [code, manifest] = ["a.lua", "mod.ron"].map(|file| format!("{inside}{file}"));
-        desk.write("mods/m.ZIP", zipped(&[(&code, PAIR), (&manifest, "()"), ("__MACOSX/._a.lua", "\0junk")]));
-        desk.run("check --strict --json").succeeds().prints(&["m:pair"]);
+        let folder = TestFolder::new();
+        let code = format!("{inside}a.lua");
+        let manifest = format!("{inside}mod.ron");
+        folder.write("mods/m.ZIP", zipped(&[(&code, PAIR), (&manifest, "()"), ("__MACOSX/._a.lua", "\0junk")]));
+        folder.run("check --strict --json").succeeds().prints(&["m:pair"]);
     });
 }
 
@@ -50,30 +51,30 @@ fn a_zip_is_held_to_the_limits_and_to_itself() {
         ("a.lua", &huge, "4 MB"),
     ];
     each(cases, |(name, text, cause)| {
-        let desk = Desk::new();
-        desk.write("mods/m.zip", zipped(&[(name, text)]));
-        desk.run("check").fails(&[cause]);
+        let folder = TestFolder::new();
+        folder.write("mods/m.zip", zipped(&[(name, text)]));
+        folder.run("check").fails(&[cause]);
     });
-    Desk::with(&[("mods/m.zip", "<html>")]).run("check").fails(&["m.zip", "cannot be read as a zip"]);
+    TestFolder::with(&[("mods/m.zip", "<html>")]).run("check").fails(&["m.zip", "cannot be read as a zip"]);
 }
 
 #[test]
 fn a_folder_comes_before_a_zip_of_the_same_mod() {
-    let desk = Desk::with_lua(PAIR);
-    desk.write("mods/m.zip", zipped(&[("a.lua", "error('stale')")]));
-    desk.run("run fight.ron").succeeds().says(&["m.zip is not read"]);
+    let folder = TestFolder::with_lua(PAIR);
+    folder.write("mods/m.zip", zipped(&[("a.lua", "error('stale')")]));
+    folder.run("run fight.ron").succeeds().says(&["m.zip is not read"]);
 }
 
 #[test]
 fn a_mod_one_folder_too_deep_is_read_from_there() {
-    each(["m/m", "m-1.2/m", "m/m-main"], |folder| {
-        let desk = Desk::new();
+    each(["m/m", "m-1.2/m", "m/m-main"], |nested| {
+        let folder = TestFolder::new();
         for (file, text) in [("mod.ron", "()"), ("a.lua", PAIR), ("scenarios/s.ron", SCENARIO)] {
-            desk.write(&format!("mods/{folder}/{file}"), text);
+            folder.write(&format!("mods/{nested}/{file}"), text);
         }
-        desk.run("run m:s").succeeds().says(&[folder, "too deep"]);
+        folder.run("run m:s").succeeds().says(&[nested, "too deep"]);
     });
-    let namesake = Desk::with(&[("mods/m/m/a.lua", "require('m.b')"), ("mods/m/m/b.lua", "")]);
+    let namesake = TestFolder::with(&[("mods/m/m/a.lua", "require('m.b')"), ("mods/m/m/b.lua", "")]);
     namesake.run("check --strict").succeeds();
 }
 
@@ -89,9 +90,9 @@ fn a_misnamed_file_is_named_by_every_command() {
         ("inner/mod.ron", "inside another"),
     ];
     each(cases, |(file, hint)| {
-        let desk = Desk::with(&[("mods/m/b.lua", PAIR), (&format!("mods/m/{file}"), "()")]);
+        let folder = TestFolder::with(&[("mods/m/b.lua", PAIR), (&format!("mods/m/{file}"), "()")]);
         each(["check", "list", "run fight.ron"], |command| {
-            drop(desk.run(command).succeeds().says(&[&format!("m/{file} is not read"), hint]))
+            drop(folder.run(command).succeeds().says(&[&format!("m/{file} is not read"), hint]))
         });
     });
 }
@@ -100,7 +101,7 @@ fn a_misnamed_file_is_named_by_every_command() {
 fn a_dependency_s_version_is_checked() {
     let check = |wanted: &str, version: &str| {
         let manifests = [format!("(depends: [{wanted:?}])"), format!("(version: {version:?})")];
-        Desk::with(&[("mods/m/mod.ron", &manifests[0]), ("mods/kit/mod.ron", &manifests[1])]).run("check")
+        TestFolder::with(&[("mods/m/mod.ron", &manifests[0]), ("mods/kit/mod.ron", &manifests[1])]).run("check")
     };
     each(
         [("kit >= 1.2", "1.10"), ("kit>=1.2, <2", "v1.3.0-beta"), ("kit == 3", "3"), ("kit", "any")],
@@ -114,7 +115,7 @@ fn a_dependency_s_version_is_checked() {
 
 #[test]
 fn a_scenario_as_people_type_it_is_the_same_battle() {
-    let clean = Desk::new().digest("fight.ron");
+    let clean = TestFolder::new().digest("fight.ron");
     let cases = [
         ("(10, 2), facing: W", "(10, 2), facing: \"W\""),
         ("(10, 2), facing: W", "[10, 2], facing: w"),
@@ -125,7 +126,7 @@ fn a_scenario_as_people_type_it_is_the_same_battle() {
         ("name: \"Scuffle\",", "/* /* a */ players: 2 */"),
     ];
     each(cases, |(old, new)| {
-        assert_eq!(Desk::with(&[("typed.ron", &edited(SCENARIO, old, new))]).digest("typed.ron"), clean)
+        assert_eq!(TestFolder::with(&[("typed.ron", &edited(SCENARIO, old, new))]).digest("typed.ron"), clean)
     });
     let bodies = |units: &str| {
         let text = edited(
@@ -133,13 +134,13 @@ fn a_scenario_as_people_type_it_is_the_same_battle() {
             "\"West\",",
             &format!("\"West\", formations: [(type: \"box\", at: (5, 4), units: {units})],"),
         );
-        Desk::with(&[("typed.ron", &text)]).digest("typed.ron")
+        TestFolder::with(&[("typed.ron", &text)]).digest("typed.ron")
     };
     assert_eq!(bodies("{swordsman: 8, archer: 1}"), bodies(r#"{"swordsman": 8, "archer": 1}"#));
-    Desk::with(&[("typed.ron", r#"{"version": 1}"#)]).run("run typed.ron").fails(&["not JSON"]);
+    TestFolder::with(&[("typed.ron", r#"{"version": 1}"#)]).run("run typed.ron").fails(&["not JSON"]);
     each(["# players: two", "-- it's a note"], |comment| {
-        let desk = Desk::with(&[("typed.ron", &edited(SCENARIO, "name: \"Scuffle\",", comment))]);
-        desk.run("run typed.ron").fails(&["typed.ron:3", "`//`"]);
+        let folder = TestFolder::with(&[("typed.ron", &edited(SCENARIO, "name: \"Scuffle\",", comment))]);
+        folder.run("run typed.ron").fails(&["typed.ron:3", "`//`"]);
     });
 }
 
@@ -152,14 +153,14 @@ fn a_save_needs_only_the_mods_that_had_a_part_in_it() {
         ("acies.hook('chance', function() return 1 end)", "archer", false),
     ];
     each(cases, |(code, unit, opens)| {
-        let desk = Desk::with_lua(code);
-        desk.write("fight.ron", SCENARIO.replace("archer", unit));
-        desk.run("run fight.ron --turns 1 --save saved.ron").succeeds();
-        let whole = desk.digest("saved.ron");
-        desk.rename("mods", "gone");
+        let folder = TestFolder::with_lua(code);
+        folder.write("fight.ron", SCENARIO.replace("archer", unit));
+        folder.run("run fight.ron --turns 1 --save saved.ron").succeeds();
+        let whole = folder.digest("saved.ron");
+        folder.rename("mods", "gone");
         match opens {
-            true => assert_eq!(desk.digest("saved.ron"), whole),
-            false => drop(desk.run("run saved.ron").fails(&["missing: m"])),
+            true => assert_eq!(folder.digest("saved.ron"), whole),
+            false => drop(folder.run("run saved.ron").fails(&["missing: m"])),
         }
     });
 }
@@ -167,9 +168,9 @@ fn a_save_needs_only_the_mods_that_had_a_part_in_it() {
 #[test]
 fn the_licences_cover_the_fonts_and_every_direct_dependency() {
     let licences =
-        Desk::new().run("licences").succeeds().prints(&["SIL OPEN FONT LICENSE", "Noto Sans", "Roblox"]).stdout;
-    let [manifest, lock] =
-        [include_str!("../../Cargo.toml"), include_str!("../../Cargo.lock")].map(|text| text.replace('\r', ""));
+        TestFolder::new().run("licences").succeeds().prints(&["SIL OPEN FONT LICENSE", "Noto Sans", "Roblox"]).stdout;
+    let manifest = include_str!("../../Cargo.toml").replace('\r', "");
+    let lock = include_str!("../../Cargo.lock").replace('\r', "");
     let section = manifest.split("[dependencies]\n").nth(1).unwrap().split("\n[").next().unwrap();
     for (name, _) in section.lines().filter(|line| !line.contains("optional")).filter_map(|line| line.split_once(" = "))
     {
@@ -188,9 +189,9 @@ fn the_licences_cover_the_fonts_and_every_direct_dependency() {
 
 #[test]
 fn a_copy_of_base_with_every_file_edited_has_no_warnings() {
-    let desk = Desk::new();
-    desk.run("copy base").succeeds();
-    let mut open = vec![desk.path("mods/base")];
+    let folder = TestFolder::new();
+    folder.run("copy base").succeeds();
+    let mut open = vec![folder.path("mods/base")];
     let mut edited = 0;
     while let Some(path) = open.pop() {
         if let Ok(entries) = path.read_dir() {
@@ -201,7 +202,7 @@ fn a_copy_of_base_with_every_file_edited_has_no_warnings() {
         }
     }
     assert!(edited > 40);
-    desk.run("check --strict").succeeds();
+    folder.run("check --strict").succeeds();
 }
 
 #[test]
@@ -215,21 +216,22 @@ fn each_command_that_loads_mods_names_a_file_that_is_in_none() {
         "matrix --units swordsman=9 --formations box,closed_line --battles 2",
     ];
     each(commands, |command| {
-        let desk = Desk::with(&[("mods/wedge.lua", "")]);
-        assert_eq!(desk.run(command).succeeds().stderr.matches("wedge.lua is in no mod").count(), 1);
+        let folder = TestFolder::with(&[("mods/wedge.lua", "")]);
+        assert_eq!(folder.run(command).succeeds().stderr.matches("wedge.lua is in no mod").count(), 1);
     });
 }
 
 #[test]
 fn pack_warns_of_a_scenario_that_will_not_open() {
-    let desk = Desk::with(&[("mods/m/scenarios/s.ron", &edited(SCENARIO, "version: 1,", ""))]);
-    desk.run("pack m").succeeds().says(&["s.ron", "begins `(version: 1,`"]).prints(&["with 1 warning"]);
+    let folder = TestFolder::with(&[("mods/m/scenarios/s.ron", &edited(SCENARIO, "version: 1,", ""))]);
+    folder.run("pack m").succeeds().says(&["s.ron", "begins `(version: 1,`"]).prints(&["with 1 warning"]);
 }
 
 #[test]
 fn a_command_run_inside_a_mod_says_that_the_mod_is_not_loaded() {
-    let desk = Desk::with_lua(PAIR);
-    let inside = |arguments| crate::desk::finish(desk.command(arguments).current_dir(desk.path("mods/m"))).succeeds();
+    let folder = TestFolder::with_lua(PAIR);
+    let inside =
+        |arguments| crate::test_folder::finish(folder.command(arguments).current_dir(folder.path("mods/m"))).succeeds();
     inside("check").says(&["are not loaded", "--mods"]);
-    assert_eq!((inside("check --mods ..").stderr, desk.run("check").stderr), Default::default());
+    assert_eq!((inside("check --mods ..").stderr, folder.run("check").stderr), Default::default());
 }

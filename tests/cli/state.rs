@@ -1,14 +1,14 @@
 //! A battle's state is all in the battle: Lua keeps none of its own from one callback to the next.
 
-use crate::desk::{Desk, each};
+use crate::test_folder::{TestFolder, each};
 
 /// `setup` is on line 1, and `write` on line 3.
 fn each_turn(setup: &str, write: &str) -> String {
     format!("{setup}\nacies.on('turn_ended', function(battle)\n{write}\nend)")
 }
 
-fn printed(desk: &Desk) -> String {
-    desk.run("run fight.ron --turns 3").succeeds().stderr.trim_end().replace('\n', " ")
+fn printed(folder: &TestFolder) -> String {
+    folder.run("run fight.ron --turns 3").succeeds().stderr.trim_end().replace('\n', " ")
 }
 
 #[test]
@@ -36,10 +36,12 @@ fn a_write_that_would_outlast_its_callback_is_an_error_at_its_line() {
         ("local n = 0 local f = acies.cached(function() n = n + 1 end)", "f()", 1),
     ];
     each(cases, |(setup, write, line)| {
-        let desk = Desk::with_lua(&each_turn(setup, write));
-        desk.run("run fight.ron").fails(&[&format!("--> mods/m/init.lua:{line}"), "battle.storage"]);
+        let folder = TestFolder::with_lua(&each_turn(setup, write));
+        folder.run("run fight.ron").fails(&[&format!("--> mods/m/init.lua:{line}"), "battle.storage"]);
     });
-    Desk::with_lua(&each_turn("local word = ('a b'):gmatch('%a')", "word()")).run("run fight.ron").fails(&["gmatch"]);
+    TestFolder::with_lua(&each_turn("local word = ('a b'):gmatch('%a')", "word()"))
+        .run("run fight.ron")
+        .fails(&["gmatch"]);
 }
 
 #[test]
@@ -65,19 +67,24 @@ fn what_a_callback_makes_is_its_own_to_change() {
             "1 1 1",
         ),
     ];
-    each(cases, |(setup, write, expected)| assert_eq!(printed(&Desk::with_lua(&each_turn(setup, write))), expected));
+    each(cases, |(setup, write, expected)| {
+        assert_eq!(printed(&TestFolder::with_lua(&each_turn(setup, write))), expected)
+    });
 }
 
 #[test]
 fn a_cached_function_runs_once_for_each_set_of_arguments() {
     let setup = "local fib fib = acies.cached(function(n) if n == 2 then print('worked') end \
         return n < 2 and n or fib(n - 1) + fib(n - 2) end)";
-    assert_eq!(printed(&Desk::with_lua(&each_turn(setup, "print(fib(60 + battle.turn % 2) % 10)"))), "worked 1 0 1");
+    assert_eq!(
+        printed(&TestFolder::with_lua(&each_turn(setup, "print(fib(60 + battle.turn % 2) % 10)"))),
+        "worked 1 0 1"
+    );
 
     let cases = [("f(battle)", "only numbers"), ("f()", "pass it as an argument"), ("acies.cached(f)", "files load")];
     each(cases, |(call, advice)| {
         let setup = "local f = acies.cached(function() return acies.setting('gives_up_at') end)";
-        Desk::with_lua(&each_turn(setup, call)).run("run fight.ron").fails(&[advice]);
+        TestFolder::with_lua(&each_turn(setup, call)).run("run fight.ron").fails(&[advice]);
     });
 }
 
@@ -86,10 +93,10 @@ fn a_battle_with_a_cache_goes_on_from_a_save_as_it_would_have() {
     // The cached tables are made in one order in the whole battle, and in the other after the save.
     let write = "local set = { [made(battle.turn > 2 and 'b' or 'a')] = true, [made('b')] = true, [made('a')] = true }
         battle.storage[battle.turn] = next(set).name";
-    let desk =
-        Desk::with_lua(&each_turn("local made = acies.cached(function(name) return { name = name } end)", write));
-    desk.run("run fight.ron --turns 2 --save half.ron").succeeds();
-    assert_eq!(desk.digest("half.ron"), desk.digest("fight.ron"));
+    let folder =
+        TestFolder::with_lua(&each_turn("local made = acies.cached(function(name) return { name = name } end)", write));
+    folder.run("run fight.ron --turns 2 --save half.ron").succeeds();
+    assert_eq!(folder.digest("half.ron"), folder.digest("fight.ron"));
 }
 
 const LIBRARY: &str = "local M, calls, keywords, seen = { total = 0 }, 0, nil, {}
@@ -109,8 +116,8 @@ const LIBRARY: &str = "local M, calls, keywords, seen = { total = 0 }, 0, nil, {
     function M.machine() return { go = function(self) self.state = 'gone' end } end
     return M";
 
-fn with_library(setup: &str, write: &str) -> Desk {
-    Desk::with(&[
+fn with_library(setup: &str, write: &str) -> TestFolder {
+    TestFolder::with(&[
         ("mods/m/mod.ron", r#"(libraries: ["vendor"])"#),
         ("mods/m/vendor/kit.lua", LIBRARY),
         ("mods/m/vendor/words.lua", "return {}"),
@@ -141,19 +148,19 @@ fn a_test_may_keep_state_and_still_finds_a_mod_that_does() {
         end)
         acies.test('the mods', function(t) t:battle('duel'):run(2) end)";
     let code = "local M = {}\nacies.on('turn_ended', function(battle)\nif battle.turn > M.limit then M.late = true end end) return M";
-    let outcome = Desk::with(&[("mods/m/init.lua", code), ("mods/m/tests/a.lua", tests)]).run("test m");
+    let outcome = TestFolder::with(&[("mods/m/init.lua", code), ("mods/m/tests/a.lua", tests)]).run("test m");
     outcome.fails(&["init.lua:3"]).prints(&["ok   m/tests/a.lua: its own", "FAIL m/tests/a.lua: the mods"]);
 }
 
 #[test]
 fn the_built_in_mods_play_the_same_with_the_guards_that_they_are_spared() {
-    let desk = Desk::new();
+    let folder = TestFolder::new();
     let led = "skirmish --set side.West.commander=strategist --set side.East.commander=general";
-    let plain = desk.digest(led);
-    desk.run("copy base").succeeds();
-    let mut folders = vec![desk.path("mods/base")];
-    while let Some(folder) = folders.pop() {
-        for path in std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
+    let plain = folder.digest(led);
+    folder.run("copy base").succeeds();
+    let mut folders = vec![folder.path("mods/base")];
+    while let Some(next) = folders.pop() {
+        for path in std::fs::read_dir(next).unwrap().map(|entry| entry.unwrap().path()) {
             if path.is_dir() {
                 folders.push(path);
             } else if path.extension().is_some_and(|ending| ending == "lua") {
@@ -161,7 +168,7 @@ fn the_built_in_mods_play_the_same_with_the_guards_that_they_are_spared() {
             }
         }
     }
-    assert_eq!(desk.digest(led), plain);
+    assert_eq!(folder.digest(led), plain);
 }
 
 #[test]
@@ -174,21 +181,21 @@ fn the_order_of_a_walk_depends_on_the_keys_alone() {
         local order = ''
         for key in pairs(t) do order = order .. tostring(type(key) == 'userdata' and key.id or key) .. ',' end
         if battle.turn == 1 then print(order) end";
-    assert_eq!(printed(&Desk::with_lua(&each_turn("", write))), "-1,2.5,a,b,c,d,e,true,1,2,3,4,");
+    assert_eq!(printed(&TestFolder::with_lua(&each_turn("", write))), "-1,2.5,a,b,c,d,e,true,1,2,3,4,");
 }
 
 #[test]
 fn the_memory_limit_counts_only_what_is_in_use() {
     let churn = "for i = 1, 12 do local garbage = ('y'):rep(3e7) end print(#kept)";
-    let desk = Desk::with_lua(&each_turn("local kept = { ('a'):rep(1e8), ('b'):rep(9e7) }", churn));
-    assert_eq!(printed(&desk), "2 2 2");
+    let folder = TestFolder::with_lua(&each_turn("local kept = { ('a'):rep(1e8), ('b'):rep(9e7) }", churn));
+    assert_eq!(printed(&folder), "2 2 2");
 
     each([0, 3, 7], |garbage| {
         let growth = format!(
             "local kept = {{}} for i = 1, 99 do for _ = 1, {garbage} do local _ = ('g'):rep(1e6 + i) end
               kept[i] = ('k'):rep(2e7 + i) print(i) end"
         );
-        let said = Desk::with_lua(&each_turn("", &growth)).run("run fight.ron").fails(&["256 MB"]).stderr;
+        let said = TestFolder::with_lua(&each_turn("", &growth)).run("run fight.ron").fails(&["256 MB"]).stderr;
         assert_eq!(said.lines().take_while(|line| line.parse::<u32>().is_ok()).last(), Some("13"));
     });
 }

@@ -30,23 +30,23 @@ pub const SCENARIO: &str = r#"(
 )
 "#;
 
-pub struct Desk(TempDir);
+pub struct TestFolder(TempDir);
 
-impl Desk {
+impl TestFolder {
     /// With `SCENARIO` as `fight.ron`.
     pub fn new() -> Self {
-        let desk = Self(TempDir::new().unwrap());
-        desk.write("fight.ron", SCENARIO);
-        fs::create_dir(desk.path("tmp")).unwrap();
-        desk
+        let folder = Self(TempDir::new().unwrap());
+        folder.write("fight.ron", SCENARIO);
+        fs::create_dir(folder.path("tmp")).unwrap();
+        folder
     }
 
     pub fn with(files: &[(&str, &str)]) -> Self {
-        let desk = Self::new();
+        let folder = Self::new();
         for (file, text) in files {
-            desk.write(file, text);
+            folder.write(file, text);
         }
-        desk
+        folder
     }
 
     /// With one mod, `m`, of one file.
@@ -113,7 +113,11 @@ fn lines_of(pipe: Option<impl Read + Send + 'static>) -> Receiver<String> {
     let (sender, receiver) = channel();
     if let Some(pipe) = pipe {
         thread::spawn(move || {
-            BufReader::new(pipe).lines().map_while(Result::ok).try_for_each(|line| sender.send(line))
+            for line in BufReader::new(pipe).lines().map_while(Result::ok) {
+                if sender.send(line).is_err() {
+                    break;
+                }
+            }
         });
     }
     receiver
@@ -133,7 +137,8 @@ impl Running {
             assert!(Instant::now() < deadline, "{} hangs", self.label);
             thread::sleep(Duration::from_millis(2));
         }
-        let [stdout, stderr] = [&self.stdout, &self.stderr].map(|lines| lines.iter().map(|line| line + "\n").collect());
+        let stdout = self.stdout.iter().map(|line| line + "\n").collect();
+        let stderr = self.stderr.iter().map(|line| line + "\n").collect();
         Outcome { status: self.child.wait().unwrap().code(), stdout, stderr, label: self.label.clone() }
     }
 
@@ -210,7 +215,12 @@ impl Outcome {
 #[track_caller]
 pub fn each<Row>(rows: impl IntoIterator<Item = Row>, check: impl Fn(Row)) {
     let passes = |row| std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| check(row))).is_ok();
-    let failed: Vec<usize> = rows.into_iter().zip(1..).filter_map(|(row, at)| (!passes(row)).then_some(at)).collect();
+    let mut failed = Vec::new();
+    for (index, row) in rows.into_iter().enumerate() {
+        if !passes(row) {
+            failed.push(index + 1);
+        }
+    }
     assert!(failed.is_empty(), "rows {failed:?} failed");
 }
 

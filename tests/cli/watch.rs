@@ -1,6 +1,6 @@
 //! `--watch`, through every way of saving.
 
-use crate::desk::{Desk, Running, SCENARIO, edited};
+use crate::test_folder::{Running, SCENARIO, TestFolder, edited};
 use std::fs;
 
 fn status(id: &str) -> String {
@@ -11,8 +11,8 @@ fn status(id: &str) -> String {
 struct Watch(Running);
 
 impl Watch {
-    fn start(desk: &Desk) -> Self {
-        let watch = Self(Running::start(&mut desk.command("check --watch --json")));
+    fn start(folder: &TestFolder) -> Self {
+        let watch = Self(Running::start(&mut folder.command("check --watch --json")));
         watch.loads("m:first");
         watch
     }
@@ -28,53 +28,53 @@ impl Watch {
     }
 }
 
-fn watched() -> (Desk, Watch) {
-    let desk = Desk::with_lua(&status("first"));
-    let watch = Watch::start(&desk);
-    (desk, watch)
+fn watched() -> (TestFolder, Watch) {
+    let folder = TestFolder::with_lua(&status("first"));
+    let watch = Watch::start(&folder);
+    (folder, watch)
 }
 
 #[test]
 fn saving_in_place_by_rename_or_by_emptying() {
-    let (desk, watch) = watched();
+    let (folder, watch) = watched();
     for id in ["same1", "same2"] {
-        desk.write("mods/m/init.lua", status(id));
+        folder.write("mods/m/init.lua", status(id));
         watch.loads(&format!("m:{id}"));
     }
     for id in ["renamed", "renamed_again"] {
-        desk.write("mods/m/.init.tmp", status(id));
-        desk.rename("mods/m/init.lua", "mods/m/init.lua~");
-        desk.rename("mods/m/.init.tmp", "mods/m/init.lua");
+        folder.write("mods/m/.init.tmp", status(id));
+        folder.rename("mods/m/init.lua", "mods/m/init.lua~");
+        folder.rename("mods/m/.init.tmp", "mods/m/init.lua");
         watch.loads(&format!("m:{id}"));
     }
-    desk.write("mods/m/init.lua", "");
-    desk.write("mods/m/init.lua", status("refilled"));
+    folder.write("mods/m/init.lua", "");
+    folder.write("mods/m/init.lua", status("refilled"));
     watch.loads("m:refilled");
 }
 
 #[test]
 fn new_and_deleted_folders() {
-    let (desk, watch) = watched();
+    let (folder, watch) = watched();
     for id in ["made", "edited"] {
-        desk.write("mods/n/deep/down/file.lua", status(id));
+        folder.write("mods/n/deep/down/file.lua", status(id));
         watch.loads(&format!("n:{id}"));
     }
-    fs::remove_dir_all(desk.path("mods/n")).unwrap();
+    fs::remove_dir_all(folder.path("mods/n")).unwrap();
     watch.drops("n:edited");
 }
 
 #[test]
 fn a_mods_folder_that_appears_or_is_replaced() {
-    let desk = Desk::new();
-    let watch = Watch(Running::start(&mut desk.command("check --watch --json")));
+    let folder = TestFolder::new();
+    let watch = Watch(Running::start(&mut folder.command("check --watch --json")));
     watch.loads("base:box");
-    desk.write("mods/m/init.lua", status("first"));
+    folder.write("mods/m/init.lua", status("first"));
     watch.loads("m:first");
-    desk.write("fresh/m/init.lua", status("replaced"));
-    desk.rename("mods", "stale");
-    desk.rename("fresh", "mods");
+    folder.write("fresh/m/init.lua", status("replaced"));
+    folder.rename("mods", "stale");
+    folder.rename("fresh", "mods");
     watch.loads("m:replaced");
-    desk.write("mods/m/init.lua", status("edited"));
+    folder.write("mods/m/init.lua", status("edited"));
     watch.loads("m:edited");
 }
 
@@ -82,38 +82,39 @@ fn a_mods_folder_that_appears_or_is_replaced() {
 #[cfg(unix)]
 fn linked_mods_and_files() {
     use std::os::unix::fs::symlink;
-    let desk = Desk::with(&[("elsewhere/init.lua", &status("first")), ("loose/one.lua", ""), ("mods/n/init.lua", "")]);
-    symlink("../elsewhere", desk.path("mods/m")).unwrap();
-    symlink("../../loose/one.lua", desk.path("mods/n/one.lua")).unwrap();
-    let watch = Watch::start(&desk);
-    desk.write("elsewhere/init.lua", status("folder"));
+    let folder =
+        TestFolder::with(&[("elsewhere/init.lua", &status("first")), ("loose/one.lua", ""), ("mods/n/init.lua", "")]);
+    symlink("../elsewhere", folder.path("mods/m")).unwrap();
+    symlink("../../loose/one.lua", folder.path("mods/n/one.lua")).unwrap();
+    let watch = Watch::start(&folder);
+    folder.write("elsewhere/init.lua", status("folder"));
     watch.loads("m:folder");
-    desk.write("loose/one.lua", status("file"));
+    folder.write("loose/one.lua", status("file"));
     watch.loads("n:file");
 }
 
 #[test]
 fn any_number_of_bad_saves() {
-    let (desk, watch) = watched();
+    let (folder, watch) = watched();
     for round in 0..10 {
-        desk.write("mods/m/init.lua", format!("error('bad save {round}')"));
+        folder.write("mods/m/init.lua", format!("error('bad save {round}')"));
         watch.0.wait_for("the fault", |line| line.contains("\"ok\":false") && line.contains(&format!("save {round}")));
     }
-    desk.write("mods/m/init.lua", status("mended"));
+    folder.write("mods/m/init.lua", status("mended"));
     watch.loads("m:mended");
 }
 
 #[test]
 fn required_files_manifests_and_sprites() {
-    let (desk, watch) = watched();
-    desk.write("mods/m/name.lua", "return 'one'");
-    desk.write("mods/m/init.lua", "acies.register_terrain(require('name'), { symbol = 'x', sprite = 'x.png' })");
+    let (folder, watch) = watched();
+    folder.write("mods/m/name.lua", "return 'one'");
+    folder.write("mods/m/init.lua", "acies.register_terrain(require('name'), { symbol = 'x', sprite = 'x.png' })");
     watch.0.wait_for("the missing sprite", |line| line.contains("x.png"));
-    desk.write("mods/m/x.png", include_bytes!("../../assets/sprites/mud.png"));
+    folder.write("mods/m/x.png", include_bytes!("../../assets/sprites/mud.png"));
     watch.loads("m:one");
-    desk.write("mods/m/name.lua", "return 'two'");
+    folder.write("mods/m/name.lua", "return 'two'");
     watch.loads("m:two");
-    desk.write("mods/m/mod.ron", "(optional: true)");
+    folder.write("mods/m/mod.ron", "(optional: true)");
     watch.drops("m:two");
 }
 
@@ -127,10 +128,10 @@ fn test_show_and_run_watch_too() {
         ("run fight.ron", "fight.ron", SCENARIO.to_owned(), edited(SCENARIO, "West", "Renamed"), "Renamed"),
     ];
     for (arguments, file, before, after, sign) in cases {
-        let desk = Desk::with(&[(file, &before)]);
-        let running = Running::start(&mut desk.command(&format!("{arguments} --watch")));
+        let folder = TestFolder::with(&[(file, &before)]);
+        let running = Running::start(&mut folder.command(&format!("{arguments} --watch")));
         running.wait_for("the first result", |_| true);
-        desk.write(file, after);
+        folder.write(file, after);
         running.wait_for(sign, |line| line.contains(sign));
     }
 }
