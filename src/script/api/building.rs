@@ -35,7 +35,7 @@ fn from_script(given: &Scenario, name: &str, rules: &Ruleset) -> Result<Scenario
     let made = run_script(script, given.settings().seed, settings, rules)
         .map_err(|fault| fault.within(format!("scenario `{}`", script.about.id)).at(script.about.origin_of("build")))?;
 
-    let own_mod = split_id(script.about.id.as_str()).0;
+    let (own_mod, _) = split_id(script.about.id.as_str());
     let mut mods = given.mods.clone();
     mods.retain(|id| id != own_mod);
     mods.push(own_mod.to_owned());
@@ -64,11 +64,11 @@ fn run_script(script: &ScenarioScript, seed: u64, settings: TunableValues, rules
     let mut made = scripts.build(script, seed)?;
 
     // Bare names mean what they do in the script's mod, and must go on meaning that outside it.
-    let own_mod = Some(split_id(script.about.id.as_str()).0);
+    let (own_mod, _) = split_id(script.about.id.as_str());
     for (kind, name) in made.names_mut() {
-        *name = rules.names.resolve(kind, name, own_mod)?.to_string();
+        *name = rules.names.resolve(kind, name, Some(own_mod))?.to_string();
     }
-    made.settings = with_full_ids(&made.settings, &rules.names, own_mod)?;
+    made.settings = with_full_ids(&made.settings, &rules.names, Some(own_mod))?;
     made.settings.extend(settings);
     Ok(made)
 }

@@ -55,7 +55,8 @@ pub fn apply_tweak(draft: &mut Draft, tweak: &Tweak) -> Result<(), Fault> {
         // It changes the scenario, and no definition.
         TweakPath::Side(_) => return Ok(()),
     };
-    let origin = Origin { mod_id: split_id(&draft.id).0.to_owned(), ..Origin::default() };
+    let (owner, _) = split_id(&draft.id);
+    let origin = Origin { mod_id: owner.to_owned(), ..Origin::default() };
     let place = Rc::new(Place::Call(origin, None));
 
     let mut definition = LocatedValue::clone(&draft.definition);

@@ -36,7 +36,8 @@ pub struct LuaState {
 
 impl Library {
     pub fn load(&self, options: &LoadOptions) -> Loaded {
-        self.load_with_test(options, None).0
+        let (loaded, _) = self.load_with_test(options, None);
+        loaded
     }
 
     /// `test_file` is a mod's id and one of its files, to run after all the mods.

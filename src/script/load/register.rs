@@ -125,8 +125,9 @@ impl Loader {
         let Draft { kind, id, .. } = draft;
         let registry = &mut *self.registry.borrow_mut();
         if let Some(first) = registry.draft(kind, id) {
+            let (_, bare) = split_id(&id);
             return Err(Fault::new(format!("duplicate id: the {kind} `{id}` is registered twice"))
-                .about(split_id(&id).1)
+                .about(bare)
                 .related("first registered here", first.definition.place.origin())
                 .hint("give it another name, or change the first with `acies.override`"));
         }
@@ -206,8 +207,8 @@ impl Loader {
         Ok(registry.count)
     }
 
-    /// Wraps `add` as a Lua function.
-    /// A faulty registration is noted and its file goes on, so that one load finds every fault.
+    /// Wraps `add` as a Lua function. A faulty registration is noted and its file goes on, so that one load finds every
+    /// fault.
     fn registering_function(
         &self,
         lua: &Lua,
