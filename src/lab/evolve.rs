@@ -4,7 +4,8 @@
 //! The best of each width and depth breeds, which keeps different answers alive.
 
 use super::genome::{Genome, pick};
-use super::trial::{Progress, Variant, play_out, pool};
+use super::runner::{Jobs, Progress};
+use super::trial::{Variant, play_out};
 use crate::files::Scenario;
 use crate::grid::Tile;
 use crate::rules::content::{Category, Id, Ruleset, Slot};
@@ -228,7 +229,7 @@ impl Search {
     ) -> Result<Vec<Vec<Slot>>, Vec<Fault>> {
         let [mut dice, _] = Dice::streams(seed);
         let apart = self.start[0].slots().len().div_ceil(5);
-        pool(jobs)?.install(|| {
+        Jobs::new(jobs).pool()?.install(|| {
             let first_heats = HEATS.map(|heat| heat.min(battles.div_ceil(150)));
             let mut played = self.race(self.start.clone(), &first_heats, progress)?;
             while played < battles * 7 / 8 && !progress.stop.load(Relaxed) && !self.scores.is_empty() {

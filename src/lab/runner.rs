@@ -113,7 +113,8 @@ pub fn play_each(
 
     let play = |cache: &mut RulesCache, trial: Trial| {
         let Trial { seed, variant } = trial;
-        let result = cache.get(variants, variant).and_then(|rules| variants[variant].play(&rules, seed, &progress.stop));
+        let result =
+            cache.get(variants, variant).and_then(|rules| variants[variant].play(&rules, seed, &progress.stop));
         progress.done.fetch_add(1, Ordering::Relaxed);
         match result {
             Ok(Some((battle, row))) => {
@@ -127,8 +128,9 @@ pub fn play_each(
             }
         }
     };
-    let first_failure =
-        pool.install(|| trials.par_bridge().map_init(RulesCache::default, play).flatten().min_by_key(|failed| failed.trial));
+    let first_failure = pool.install(|| {
+        trials.par_bridge().map_init(RulesCache::default, play).flatten().min_by_key(|failed| failed.trial)
+    });
     first_failure.map_or(Ok(()), Err)
 }
 

@@ -1,7 +1,7 @@
 //! What a round robin says of each entrant.
 
 use super::statistics::{SIGNIFICANT, holm, sign_test};
-use microlp::{ComparisonOp, OptimizationDirection, Problem};
+use microlp::{ComparisonOp, OptimizationDirection, Problem, SolveOutcome};
 
 /// How one entrant did against another.
 #[derive(Clone, Copy, Default)]
@@ -39,7 +39,7 @@ fn unexploitable_mix(scores: &Scores) -> Option<Vec<f64>> {
         let against = entrants.clone().map(|own| (shares[own], margin(scores, own, opponent)));
         problem.add_constraint(against.chain([(worst_case, -1.0)]), ComparisonOp::Ge, 0.0);
     }
-    let solution = problem.solve().ok()?;
+    let Ok(SolveOutcome::Solution(solution)) = problem.solve() else { return None };
     Some(shares.iter().map(|&share| (solution[share] * 1e6).round().max(0.0) / 1e6).collect())
 }
 

@@ -224,7 +224,7 @@ impl Opened {
                 game.act(Action::Choose(setting, value.clone())).map_err(Failure::into_fault)?;
             }
         }
-        if !rules.restaged.is_empty() {
+        if !rules.side_tweaks.is_empty() {
             self.change_commanders(&mut game, rules)?;
         }
         game.is_unsaved = false;
@@ -239,7 +239,7 @@ impl Opened {
 
     /// Applies `--set side.…` to a saved battle, in which only the commanders can still be changed.
     fn change_commanders(&self, game: &mut Game, rules: &Ruleset) -> Result<(), Fault> {
-        if let Some((path, _)) = rules.restaged.iter().find(|(path, _)| path.field != SideField::Commander) {
+        if let Some((path, _)) = rules.side_tweaks.iter().find(|(path, _)| path.field != SideField::Commander) {
             let fault = Fault::new(format!("cannot vary `{path}` in a save, whose armies are already on the field"));
             return Err(fault.hint("only a side's commander can be changed there: use the scenario"));
         }
@@ -254,8 +254,8 @@ impl Opened {
     }
 
     /// The scenario with the command line's changes to its sides. A save's scenario has those in it already.
-    pub fn restaged(&self, rules: &Ruleset) -> Scenario {
-        if self.save.is_some() || rules.restaged.is_empty() {
+    pub fn tweaked_scenario(&self, rules: &Ruleset) -> Scenario {
+        if self.save.is_some() || rules.side_tweaks.is_empty() {
             return self.scenario.clone();
         }
         built(&self.scenario, rules).map_or_else(|_| self.scenario.clone(), Cow::into_owned)
@@ -263,7 +263,7 @@ impl Opened {
 
     pub fn to_save(&self, game: &Game, mods: Vec<SavedMod>, players: &[Player], options: &LoadOptions) -> Save {
         let (present, record) = game.latest();
-        let mut scenario = self.restaged(game.battle().rules());
+        let mut scenario = self.tweaked_scenario(game.battle().rules());
 
         // What the command line changed goes into the save, so that it replays without that command line.
         scenario.disable.extend(options.disabled.iter().filter(|id| !self.scenario.disable.contains(id)).cloned());

@@ -219,12 +219,13 @@ fn edit_that_appends(path: PathBuf, line: &str) -> FileEdit {
 }
 
 /// Registers a shape with the numbers of `original`. It replaces a file only if one of `earlier` wrote it.
-pub fn write_shape(
+pub fn write_shape<'a>(
     project: &Project,
     options: &LoadOptions,
     original: Id,
-    (name, slots): (&str, &[Slot]),
-    earlier: &[FileEdit],
+    name: &str,
+    slots: &[Slot],
+    mut earlier: impl Iterator<Item = &'a FileEdit>,
 ) -> Result<Written, Fault> {
     if !is_usable_name(name) {
         return Err(Fault::new("a formation's id is 1 to 64 letters, digits, `_` or `-`"));
@@ -239,7 +240,7 @@ pub fn write_shape(
     let description = format!("Painted from {}.", rules.formations.name(original));
     let text = ShapeFile::like(&rules, original, &own.id).lua(name, &description, slots);
 
-    if path.exists() && !earlier.iter().any(|edit| edit.path == path && edit.is_untouched()) {
+    if path.exists() && !earlier.any(|edit| edit.path == path && edit.is_untouched()) {
         let fault = Fault::new(format!("{} already exists, and was left as it is", path.display()));
         return Err(fault.hint("choose another name"));
     }

@@ -2,9 +2,10 @@
 
 use egui::{Color32, CornerRadius, FontId, Stroke, TextStyle, vec2};
 
-use super::render::canvas::Ink;
 use crate::rules::content::Colour;
 use crate::rules::state::SideId;
+use crate::ui::fonts;
+use crate::ui::render::canvas::Ink;
 
 pub const BACKDROP: Color32 = Color32::from_rgb(24, 26, 27);
 pub const PANEL: Color32 = Color32::from_rgba_premultiplied(29, 31, 32, 246);
@@ -23,7 +24,7 @@ pub fn side_colour(side: SideId) -> Ink {
     Ink::of(COLOURS[side.index() % COLOURS.len()])
 }
 
-/// For text on a dark panel.
+/// A side's colour, made light enough for text on a dark panel.
 pub fn side_ink(side: SideId) -> Color32 {
     side_colour(side).mixed(Ink::WHITE, 0.45).into()
 }
@@ -33,41 +34,57 @@ pub fn colour([red, green, blue]: Colour) -> Color32 {
 }
 
 pub fn bold(size: f32) -> FontId {
-    FontId::new(size, egui::FontFamily::Name(super::fonts::BOLD.into()))
+    FontId::new(size, egui::FontFamily::Name(fonts::BOLD.into()))
 }
 
 pub fn apply(context: &egui::Context) {
-    super::fonts::install(context);
+    fonts::install(context);
     context.set_theme(egui::Theme::Dark);
-    context.style_mut(|style| {
-        let visuals = &mut style.visuals;
-        (visuals.window_fill, visuals.panel_fill, visuals.window_stroke) = (PANEL, PANEL, Stroke::NONE);
-        (visuals.window_corner_radius, visuals.menu_corner_radius) = (CornerRadius::same(10), CornerRadius::same(8));
-        visuals.window_shadow =
-            egui::Shadow { offset: [0, 2], blur: 8, spread: 0, color: Color32::from_black_alpha(70) };
-        (visuals.popup_shadow, visuals.window_highlight_topmost) = (visuals.window_shadow, false);
-        (visuals.selection.bg_fill, visuals.selection.stroke) = (GOLD, Stroke::new(1.0, BACKDROP));
-        (visuals.slider_trailing_fill, visuals.hyperlink_color) = (true, Color32::from_rgb(134, 184, 240));
-        let widgets = &mut visuals.widgets;
-        for (state, grey) in [
-            (&mut widgets.inactive, 52),
-            (&mut widgets.hovered, 72),
-            (&mut widgets.active, 84),
-            (&mut widgets.open, 62),
-        ] {
-            (state.weak_bg_fill, state.bg_fill) = (Color32::from_gray(grey), Color32::from_gray(grey + 14));
-            (state.corner_radius, state.bg_stroke, state.fg_stroke.color, state.expansion) =
-                (CornerRadius::same(6), Stroke::NONE, TEXT, 0.0);
-        }
-        // Weak text fades toward the second.
-        (widgets.noninteractive.fg_stroke.color, widgets.noninteractive.weak_bg_fill) =
-            (Color32::from_gray(214), Color32::from_gray(96));
-        (style.spacing.button_padding, style.spacing.item_spacing) = (vec2(8.0, 3.0), vec2(6.0, 4.0));
-        let sizes = [(TextStyle::Body, 13.5), (TextStyle::Button, 13.5), (TextStyle::Small, 11.0)];
-        style.text_styles.extend(sizes.map(|(kind, size)| (kind, FontId::proportional(size))));
+    context.global_style_mut(|style| {
+        style_windows(&mut style.visuals);
+        style_widgets(&mut style.visuals);
+        style.spacing.button_padding = vec2(8.0, 3.0);
+        style.spacing.item_spacing = vec2(6.0, 4.0);
         style.text_styles.insert(TextStyle::Heading, bold(18.0));
+        style.text_styles.insert(TextStyle::Body, FontId::proportional(13.5));
+        style.text_styles.insert(TextStyle::Button, FontId::proportional(13.5));
+        style.text_styles.insert(TextStyle::Small, FontId::proportional(11.0));
         style.interaction.selectable_labels = false;
         style.interaction.tooltip_delay = 0.25;
         style.animation_time = 0.0;
     });
+}
+
+fn style_windows(visuals: &mut egui::Visuals) {
+    let shadow = egui::Shadow { offset: [0, 2], blur: 8, spread: 0, color: Color32::from_black_alpha(70) };
+    visuals.window_shadow = shadow;
+    visuals.popup_shadow = shadow;
+    visuals.window_fill = PANEL;
+    visuals.panel_fill = PANEL;
+    visuals.window_stroke = Stroke::NONE;
+    visuals.window_corner_radius = CornerRadius::same(10);
+    visuals.menu_corner_radius = CornerRadius::same(8);
+    visuals.window_highlight_topmost = false;
+}
+
+fn style_widgets(visuals: &mut egui::Visuals) {
+    visuals.selection.bg_fill = GOLD;
+    visuals.selection.stroke = Stroke::new(1.0, BACKDROP);
+    visuals.slider_trailing_fill = true;
+    visuals.hyperlink_color = Color32::from_rgb(134, 184, 240);
+
+    let widgets = &mut visuals.widgets;
+    let greys =
+        [(&mut widgets.inactive, 52), (&mut widgets.hovered, 72), (&mut widgets.active, 84), (&mut widgets.open, 62)];
+    for (widget, grey) in greys {
+        widget.weak_bg_fill = Color32::from_gray(grey);
+        widget.bg_fill = Color32::from_gray(grey + 14);
+        widget.corner_radius = CornerRadius::same(6);
+        widget.bg_stroke = Stroke::NONE;
+        widget.fg_stroke.color = TEXT;
+        widget.expansion = 0.0;
+    }
+    widgets.noninteractive.fg_stroke.color = Color32::from_gray(214);
+    // Weak text fades toward this colour.
+    widgets.noninteractive.weak_bg_fill = Color32::from_gray(96);
 }

@@ -70,7 +70,7 @@ impl Battle {
         state.reasons.retain(|&topic, _| match topic {
             Topic::Verdict => true,
             Topic::Plan(side) => !is_enemy(side),
-            Topic::Role(actor) | Topic::LogEntry(actor) => {
+            Topic::Role(actor) | Topic::LastAction(actor) => {
                 self.state().knows(actor) && !is_enemy(self.state().side_of(actor))
             }
         });

@@ -11,6 +11,7 @@ mod slots;
 mod stat;
 mod terrain;
 mod tunable;
+mod tweak_path;
 mod weapon;
 
 pub use catalog::{About, Catalog, Defined, Source};
@@ -27,4 +28,5 @@ pub use slots::{Accepts, Brief, PlacedSlot, Roster, Slot, check_slot_count, chec
 pub use stat::{Modifier, ModifierKind, Stat};
 pub use terrain::{Gaits, Slope, Terrain};
 pub use tunable::{Param, Setting, Tunable, TunableValue, TunableValues};
+pub use tweak_path::{SideField, SidePath, TweakPath};
 pub use weapon::{DamageType, Weapon, WeaponType};

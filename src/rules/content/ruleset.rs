@@ -2,7 +2,7 @@
 
 use crate::rules::content::{
     About, BASE_MOD, Catalog, Commander, CustomStat, DamageType, Defined, FormationType, Gaits, Gauge, Id, Kind, Meter,
-    Names, Overlay, Rule, ScenarioScript, Setting, Skill, Slope, SlotRule, Stance, Stat, StatusType, Terrain,
+    Names, Overlay, Rule, ScenarioScript, Setting, SidePath, Skill, Slope, SlotRule, Stance, Stat, StatusType, Terrain,
     TunableValue, TunableValues, UnitType, bare_name, mod_of,
 };
 use crate::rules::hooks::{Callback, Hooks, Scripts};
@@ -30,7 +30,7 @@ macro_rules! ruleset {
             /// value.
             pub removed_settings: TunableValues,
             /// Changes to the scenario from the command line, by path.
-            pub restaged: Vec<(String, TunableValue)>,
+            pub side_tweaks: Vec<(SidePath, TunableValue)>,
             pub scripts: Box<dyn Scripts>,
         }
 
@@ -45,7 +45,7 @@ macro_rules! ruleset {
                     default_stance: None,
                     forced: TunableValues::new(),
                     removed_settings: TunableValues::new(),
-                    restaged: Vec::new(),
+                    side_tweaks: Vec::new(),
                     names,
                     scripts,
                 }

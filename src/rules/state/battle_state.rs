@@ -54,7 +54,7 @@ pub enum Topic {
     Role(Actor),
     /// What an actor's stance last did.
     #[serde(rename = "Deed")]
-    LogEntry(Actor),
+    LastAction(Actor),
     /// Why the battle ended.
     Verdict,
 }

@@ -74,7 +74,7 @@ fn clear_explanations(battle: &mut Battle, side: SideId) {
     let is_of_side = |topic: &Topic| match *topic {
         Topic::Plan(planner) => planner == side,
         Topic::Role(actor) => state.knows(actor) && state.side_of(actor) == side,
-        Topic::LogEntry(_) | Topic::Verdict => false,
+        Topic::LastAction(_) | Topic::Verdict => false,
     };
     let topics: Vec<Topic> = state.reasons.keys().copied().filter(is_of_side).collect();
     for topic in topics {

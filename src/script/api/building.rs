@@ -21,7 +21,7 @@ pub fn built<'a>(scenario: &'a Scenario, rules: &Ruleset) -> Result<Cow<'a, Scen
         Some(script) if scenario.sides.is_empty() => Cow::Owned(from_script(scenario, script, rules)?),
         _ => Cow::Borrowed(scenario),
     };
-    for (path, value) in &rules.restaged {
+    for (path, value) in &rules.side_tweaks {
         scenario.to_mut().set(&rules.names, path, value)?;
     }
     Ok(scenario)

@@ -45,7 +45,7 @@ pub static MEMBERS: &[Member<()>] = &[
         call.query(10, |battle| {
             let reason_for = |topic| battle.state().reasons.get(&topic).map(ToString::to_string);
             let reason = reason_for(topic);
-            let role = if let Topic::LogEntry(actor) = topic { reason_for(Topic::Role(actor)) } else { None };
+            let role = if let Topic::LastAction(actor) = topic { reason_for(Topic::Role(actor)) } else { None };
             Ok((reason, role))
         })
     }),
@@ -55,7 +55,7 @@ pub static MEMBERS: &[Member<()>] = &[
 fn read_topic<'a>(bridge: Bridge<'a>, subject: Value<'a>) -> Result<Topic, Fault> {
     match subject {
         Value::Text(_) => bridge.side(subject).map(Topic::Plan),
-        _ => bridge.actor(subject).map(Topic::LogEntry),
+        _ => bridge.actor(subject).map(Topic::LastAction),
     }
 }
 
@@ -65,14 +65,14 @@ fn explain<'a>(call: &Call<'a>, (): ()) -> Returned<'a> {
 
     // What a commander says about an actor is that actor's role in the plan.
     let is_commander = call.bridge.stack.host.permission() == Permission::Command;
-    if is_commander && let Topic::LogEntry(actor) = topic {
+    if is_commander && let Topic::LastAction(actor) = topic {
         topic = Topic::Role(actor);
     }
 
     call.change(Permission::Decide, |battle| {
         let side = match topic {
             Topic::Plan(side) => side,
-            Topic::Role(actor) | Topic::LogEntry(actor) => battle.state().side_of(actor),
+            Topic::Role(actor) | Topic::LastAction(actor) => battle.state().side_of(actor),
             Topic::Verdict => unreachable!("a subject is a side or an actor"),
         };
         if is_commander && Some(side) != battle.viewpoint() {

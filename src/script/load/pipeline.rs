@@ -213,7 +213,7 @@ impl Load {
         rules.removed_settings = removed_settings;
         for tweak in &options.tweaks {
             if let TweakPath::Side(path) = &tweak.path {
-                rules.restaged.push((path.clone(), tweak.value.clone()));
+                rules.side_tweaks.push((path.clone(), tweak.value.clone()));
             }
         }
 

@@ -45,7 +45,10 @@ impl Archive {
             let entry = zip.by_index_raw(position).map_err(unreadable)?;
             // Many tools write UTF-8 without saying so. Some on Windows write `\`, and macOS splits accents from their
             // letters.
-            let name = str::from_utf8(entry.name_raw()).unwrap_or(entry.name());
+            let name = match str::from_utf8(entry.name_raw()) {
+                Ok(name) => name.into(),
+                Err(_) => entry.name().map_err(unreadable)?,
+            };
             let name: String = name.replace('\\', "/").nfc().collect();
             let parts: Vec<&str> = name.split('/').filter(|&part| part != ".").collect();
 

@@ -75,7 +75,9 @@ impl App {
     /// Whether something on the screen makes the battle wait.
     pub fn is_held(&self) -> bool {
         let view = self.view();
-        view.is_editing || self.shared.has_modal() || (view.mode == Mode::Play && self.modes.play.briefing.is_open(view))
+        view.is_editing
+            || self.shared.has_modal()
+            || (view.mode == Mode::Play && self.modes.play.briefing.is_open(view))
     }
 
     /// Whether the picture will change without any input.

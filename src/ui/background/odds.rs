@@ -32,7 +32,11 @@ struct RuleSource {
 
 impl RuleSource {
     fn of(rules: &LoadedRules) -> Self {
-        Self { library: rules.library.clone(), fingerprint: rules.library.fingerprint(), options: rules.options.clone() }
+        Self {
+            library: rules.library.clone(),
+            fingerprint: rules.library.fingerprint(),
+            options: rules.options.clone(),
+        }
     }
 
     fn with_value(&self, number: &Number, value: f64) -> Self {

@@ -5,6 +5,7 @@
 use crate::files::write_atomically;
 use crate::history::Game;
 use crate::project::Opened;
+use crate::rules::content::TweakPath;
 use crate::rules::{Battle, Fault};
 use crate::ui::documents::games::BattleDocument;
 use crate::ui::documents::saving::{self, SaveKind};
@@ -34,7 +35,7 @@ const LOCK: &str = "lock";
 #[derive(Default, Serialize, Deserialize)]
 struct Notes {
     /// The paths of the numbers that were tuned and not written.
-    numbers: Vec<String>,
+    numbers: Vec<TweakPath>,
     setup_played_as: String,
     is_setting_up: bool,
 }
@@ -122,7 +123,7 @@ impl Autosave {
     fn write(&self, workspace: &Workspace) -> Result<(), Fault> {
         let games = &workspace.games;
         let notes = Notes {
-            numbers: workspace.tuning.tweaks().map(|tweak| tweak.path.to_string()).collect(),
+            numbers: workspace.tuning.tweaks().map(|tweak| tweak.path).collect(),
             setup_played_as: games.setup.get().map(|setup| setup.played_as.clone()).unwrap_or_default(),
             is_setting_up: games.is_setting_up(),
         };

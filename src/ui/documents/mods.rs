@@ -4,8 +4,8 @@ use crate::files::{Document, SavedMod};
 use crate::history::{Game, rule_changes};
 use crate::project::{Project, Watcher};
 use crate::rules::Fault;
-use crate::rules::content::{Id, Kind, Ruleset, TunableValue};
-use crate::script::{Library, LoadOptions, Loaded, Tweak, render, target_of};
+use crate::rules::content::{Id, Kind, Ruleset, TunableValue, TweakPath};
+use crate::script::{Library, LoadOptions, Loaded, Tweak, render};
 use crate::ui::trace::trace;
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -118,8 +118,8 @@ impl Mods {
     /// Does what `--set rule.ID=…` does.
     pub fn switch_rule(&mut self, id: Id, is_on: bool) {
         let names = &self.in_force.rules.names;
-        self.options.tweaks.retain(|tweak| target_of(names, tweak).ok() != Some((Kind::Rule, id)));
-        self.options.tweaks.push(Tweak { path: format!("rule.{id}"), value: TunableValue::Flag(is_on) });
+        self.options.tweaks.retain(|tweak| tweak.path.find_definition(names) != Some((Kind::Rule, id)));
+        self.options.tweaks.push(Tweak { path: TweakPath::Rule(id.to_string()), value: TunableValue::Flag(is_on) });
     }
 
     /// The options without any mod that has been deleted. What the battle loses with one holds the reload back.

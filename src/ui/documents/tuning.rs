@@ -58,7 +58,11 @@ impl Tuning {
             if in_file == Some(original.value) {
                 self.numbers.push(tuned);
             } else if in_file != Some(tuned.value) {
-                notices.push(format!("{} has changed in its file, so your {} is dropped", original.path(), tuned.value));
+                notices.push(format!(
+                    "{} has changed in its file, so your {} is dropped",
+                    original.path(),
+                    tuned.value
+                ));
             }
         }
         notices

@@ -4,10 +4,10 @@ use crate::files::Scenario;
 use crate::history::{Action, Game};
 use crate::project::writing::{Written, write_number, write_shape};
 use crate::project::{Opened, Project, Started, Watcher};
-use crate::rules::content::{Id, Kind, Slot, TunableValue};
+use crate::rules::content::{Id, Kind, Slot, TunableValue, TweakPath};
 use crate::rules::{Failure, Fault};
 use crate::script::authoring::{Home, Number, numbers_of};
-use crate::script::{Library, LoadOptions, Tweak, target_of};
+use crate::script::{Library, LoadOptions, Tweak};
 use crate::ui::documents::games::{BattleDocument, Games};
 use crate::ui::documents::mods::{LoadedRules, Mods};
 use crate::ui::documents::tuning::Tuning;
@@ -107,12 +107,12 @@ impl Workspace {
     /// What `--set side.…` changed becomes part of the scenario, or it would overrule every later set-up.
     fn move_side_changes_into_scenario(&mut self) {
         let rules = &self.mods.in_force.rules;
-        if rules.restaged.is_empty() {
+        if rules.side_tweaks.is_empty() {
             return;
         }
         let opened = &mut self.games.current.opened;
-        opened.scenario = opened.restaged(rules);
-        let is_kept = |tweak: &Tweak| !tweak.path.starts_with(crate::files::SIDE_PATH);
+        opened.scenario = opened.tweaked_scenario(rules);
+        let is_kept = |tweak: &Tweak| !tweak.path.is_side();
         self.mods.options.tweaks.retain(is_kept);
         self.mods.project_mut().options.tweaks.retain(is_kept);
         self.reload_quietly();
@@ -330,7 +330,7 @@ impl Workspace {
     }
 
     /// The save that was just opened has these paths set. They become tuned numbers again, which can be written.
-    pub fn restore_tuned_numbers(&mut self, paths: &[String]) {
+    pub fn restore_tuned_numbers(&mut self, paths: &[TweakPath]) {
         let mut options = self.mods.options.clone();
         let tweaks: Vec<Tweak> = options.tweaks.extract_if(.., |tweak| paths.contains(&tweak.path)).collect();
         if tweaks.is_empty() {
@@ -338,7 +338,7 @@ impl Workspace {
         }
         let Some(untuned) = self.mods.library.load(&options).rules else { return };
         for tweak in tweaks {
-            let Ok((kind, id)) = target_of(&untuned.names, &tweak) else { continue };
+            let Some((kind, id)) = tweak.path.find_definition(&untuned.names) else { continue };
             let TunableValue::Number(value) = tweak.value else { continue };
             let numbers = numbers_of(&untuned, &self.mods.library, kind, id);
             if let Some(number) = numbers.iter().find(|number| number.path() == tweak.path) {
@@ -383,7 +383,7 @@ impl Workspace {
     /// Gives the new formation's id, and what to tell the user.
     pub fn write_shape(&mut self, original: Id, name: &str, slots: &[Slot]) -> Result<(Id, String), Fault> {
         let options = &self.mods.in_force.options;
-        let written = write_shape(self.mods.project(), options, original, (name, slots), self.tuning.file_edits())?;
+        let written = write_shape(self.mods.project(), options, original, name, slots, self.tuning.file_edits())?;
         let id = Id::from(&format!("{}:{name}", written.mod_id));
         Ok((id, self.load_written(vec![written])))
     }

@@ -7,9 +7,9 @@ use crate::rules::Battle;
 use crate::rules::cache::SideSet;
 use crate::rules::content::Id;
 use crate::rules::state::{Actor, Entry, FormationId, Phase, UnitId};
+use crate::ui::documents::games::Games;
 use crate::ui::input::actors::units_of;
 use crate::ui::input::gesture::Gesture;
-use crate::ui::table::session::Session;
 
 /// What the next left click is for, when it is not for selecting.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,8 +28,6 @@ pub struct Controls {
     /// The tiles that the next Move will go through.
     pub waypoints: Vec<Tile>,
     pub aim: Option<Aim>,
-    /// Whether fog of war is switched on.
-    pub fog: bool,
     /// A unit, and the weapon that the player has picked for its next attack.
     pub weapon: Option<(UnitId, Id)>,
     /// The selection that is stored under each digit key.
@@ -41,10 +39,6 @@ fn is_alive_and_known(battle: &Battle, actor: Actor) -> bool {
 }
 
 impl Controls {
-    pub fn with_fog(fog: bool) -> Self {
-        Self { fog, ..Self::default() }
-    }
-
     /// Drops any unit that is dead or out of sight from the selection, and stops aiming a skill whose user is.
     pub fn tidy(&mut self, battle: &Battle) {
         self.selection.retain(|&unit| is_alive_and_known(battle, Actor::Unit(unit)));
@@ -76,11 +70,11 @@ impl Controls {
     ///
     /// A click on a member selects its whole formation, and a second click selects that member alone. Shift adds to
     /// the selection, except that a Shift-click on a selected unit removes it.
-    pub fn change_selection(&mut self, session: &Session, gesture: &Gesture, any_side: bool) {
-        let battle = session.view();
+    pub fn change_selection(&mut self, games: &Games, gesture: &Gesture, any_side: bool) {
+        let battle = games.visible_battle();
         let mut picked: BTreeSet<UnitId> =
             battle.occupancy().within(gesture.rect(), SideSet::ALL).map(|found| found.unit).collect();
-        let is_own = |&unit: &UnitId| session.is_human(battle[unit].side);
+        let is_own = |&unit: &UnitId| games.is_human(battle[unit].side);
         if !any_side && picked.iter().any(is_own) {
             picked.retain(is_own);
         }
@@ -122,13 +116,13 @@ impl Controls {
     }
 
     /// The selected units that the player commands.
-    pub fn own_units(&self, session: &Session) -> Vec<UnitId> {
-        self.selection.iter().copied().filter(|&unit| session.commands(unit.into())).collect()
+    pub fn own_units(&self, games: &Games) -> Vec<UnitId> {
+        self.selection.iter().copied().filter(|&unit| games.commands(unit.into())).collect()
     }
 
     /// The selected formations and loose units that the player commands.
-    pub fn own_actors(&self, session: &Session) -> Vec<Actor> {
-        self.selected_actors(session.view()).into_iter().filter(|&actor| session.commands(actor)).collect()
+    pub fn own_actors(&self, games: &Games) -> Vec<Actor> {
+        self.selected_actors(games.visible_battle()).into_iter().filter(|&actor| games.commands(actor)).collect()
     }
 
     /// The selected unit, if exactly one is selected.
@@ -148,9 +142,9 @@ impl Controls {
     }
 
     /// The unit whose turn it is to attack, if it is selected and the player commands it.
-    pub fn attacker(&self, session: &Session) -> Option<UnitId> {
-        let Entry { actor: Actor::Unit(unit), phase: Phase::Attack } = session.battle().active()? else { return None };
-        if self.selection.contains(&unit) && session.commands(unit.into()) { Some(unit) } else { None }
+    pub fn attacker(&self, games: &Games) -> Option<UnitId> {
+        let Entry { actor: Actor::Unit(unit), phase: Phase::Attack } = games.battle().active()? else { return None };
+        if self.selection.contains(&unit) && games.commands(unit.into()) { Some(unit) } else { None }
     }
 
     pub fn picked_weapon(&self, unit: UnitId) -> Option<Id> {

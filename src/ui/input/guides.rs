@@ -7,10 +7,10 @@ use crate::rules::command::Target;
 use crate::rules::movement::{footing, reach};
 use crate::rules::state::{Actor, Order, Phase, UnitId};
 use crate::rules::{Battle, stats};
+use crate::ui::documents::games::Games;
 use crate::ui::input::controls::{Aim, Controls};
 use crate::ui::render::canvas::Ink;
 use crate::ui::render::marks::Mark;
-use crate::ui::table::session::Session;
 use crate::ui::theme::{GOLD_INK, HOSTILE_INK};
 
 const MAX_ORDER_ARROWS: usize = 60;
@@ -19,9 +19,9 @@ const THREAT_RADIUS: u32 = 12;
 /// A melee weapon's reach is shown for no more tiles than this.
 const MAX_SHOWN_REACH: u32 = 8;
 
-pub fn marks(session: &Session, controls: &Controls) -> Vec<Mark> {
-    let battle = session.view();
-    let mut marks = order_arrows(session, controls);
+pub fn marks(games: &Games, controls: &Controls) -> Vec<Mark> {
+    let battle = games.visible_battle();
+    let mut marks = order_arrows(games, controls);
     for &waypoint in &controls.waypoints {
         marks.push(Mark::Destination(waypoint, None));
     }
@@ -30,7 +30,7 @@ pub fn marks(session: &Session, controls: &Controls) -> Vec<Mark> {
         mark_surroundings(battle, unit, &mut marks);
     }
 
-    for target in possible_targets(session, controls) {
+    for target in possible_targets(games, controls) {
         match target {
             Target::Unit(unit) => marks.push(Mark::Target(battle[unit].at, Ink::WHITE)),
             Target::Tile(tile) => marks.push(Mark::Tint(tile, GOLD_INK.faded(0.25))),
@@ -54,10 +54,10 @@ pub(super) fn route_through(battle: &Battle, actor: Actor, stops: impl IntoItera
 }
 
 /// Arrows for the standing orders of all the player's formations, and of those loose units that are selected.
-fn order_arrows(session: &Session, controls: &Controls) -> Vec<Mark> {
-    let battle = session.view();
-    let selected = controls.own_actors(session);
-    let formations = battle.formations().filter(|&formation| session.is_human(battle[formation].side));
+fn order_arrows(games: &Games, controls: &Controls) -> Vec<Mark> {
+    let battle = games.visible_battle();
+    let selected = controls.own_actors(games);
+    let formations = battle.formations().filter(|&formation| games.is_human(battle[formation].side));
     let loose_units = selected.iter().copied().filter(|actor| matches!(actor, Actor::Unit(_)));
     let actors = formations.map(Actor::from).chain(loose_units);
     actors.filter_map(|actor| order_arrow(battle, actor, selected.contains(&actor))).take(MAX_ORDER_ARROWS).collect()
@@ -78,12 +78,12 @@ fn order_arrow(battle: &Battle, actor: Actor, is_selected: bool) -> Option<Mark>
 }
 
 /// The targets of the skill that is being aimed, or else those of the unit whose turn it is to attack.
-fn possible_targets(session: &Session, controls: &Controls) -> Vec<Target> {
-    let battle = session.view();
+fn possible_targets(games: &Games, controls: &Controls) -> Vec<Target> {
+    let battle = games.visible_battle();
     if let Some(Aim::Skill(user, skill)) = controls.aim {
         return skill_targets(battle, user, skill).unwrap_or_default();
     }
-    let Some(attacker) = controls.attacker(session) else { return Vec::new() };
+    let Some(attacker) = controls.attacker(games) else { return Vec::new() };
     let enemies = targeting::targets(battle, attacker).unwrap_or_default();
     enemies.into_iter().map(Target::Unit).collect()
 }

@@ -6,6 +6,7 @@ use crate::rules::command::Target;
 use crate::rules::formation::membership;
 use crate::rules::state::UnitId;
 use crate::rules::{Battle, stats};
+use crate::ui::documents::games::Games;
 use crate::ui::input::actors::units_of;
 use crate::ui::input::controls::{Aim, Controls};
 use crate::ui::input::forecast::forecast_attack;
@@ -16,7 +17,6 @@ use crate::ui::input::move_preview::preview_move;
 use crate::ui::input::previews::Preview;
 use crate::ui::render::canvas::Ink;
 use crate::ui::render::marks::Mark;
-use crate::ui::table::session::Session;
 use crate::ui::theme::HOSTILE_INK;
 
 /// Routes are worked out for no more actors than this.
@@ -25,9 +25,9 @@ const MAX_ROUTES: usize = 12;
 const MAX_MOVE_LINES: usize = 2;
 
 impl Preview {
-    pub fn of_order(session: &Session, controls: &Controls, gesture: &Gesture) -> Self {
-        let battle = session.view();
-        let own_units = controls.own_units(session);
+    pub fn of_order(games: &Games, controls: &Controls, gesture: &Gesture) -> Self {
+        let battle = games.visible_battle();
+        let own_units = controls.own_units(games);
         let pointed = battle.unit_at(gesture.from);
 
         let mut preview = Self::default();
@@ -40,9 +40,9 @@ impl Preview {
             && let Some(&unit) = own_units.first()
             && !battle.is_friend(battle[unit].side, other)
         {
-            preview.show_attack(session, controls, &own_units, other);
+            preview.show_attack(games, controls, &own_units, other);
         } else if pointed.is_none() || gesture.secondary {
-            let actions = controls.move_actions(session, gesture).unwrap_or_default();
+            let actions = controls.move_actions(games, gesture).unwrap_or_default();
             preview.show_moves(battle, &own_units, &actions);
         }
         preview
@@ -76,12 +76,12 @@ impl Preview {
         }
     }
 
-    fn show_attack(&mut self, session: &Session, controls: &Controls, own_units: &[UnitId], enemy: UnitId) {
-        let battle = session.view();
-        if let Some(attacker) = controls.attacker(session) {
+    fn show_attack(&mut self, games: &Games, controls: &Controls, own_units: &[UnitId], enemy: UnitId) {
+        let battle = games.visible_battle();
+        if let Some(attacker) = controls.attacker(games) {
             // The unit would strike at once, so there is no route to show.
             self.show_hit_chance(battle, controls, attacker, enemy);
-            if let Err(reason) = battle.check(&controls.attack_command(session, enemy)) {
+            if let Err(reason) = battle.check(&controls.attack_command(games, enemy)) {
                 self.refuse(reason);
             }
             return;
@@ -92,14 +92,14 @@ impl Preview {
         {
             self.show_hit_chance(battle, controls, unit, enemy);
         }
-        for actor in controls.own_actors(session).into_iter().take(MAX_ROUTES) {
+        for actor in controls.own_actors(games).into_iter().take(MAX_ROUTES) {
             let tiles = route_through(battle, actor, [battle[enemy].at]);
             self.marks.push(Mark::Route { tiles, ink: HOSTILE_INK });
         }
 
         if self.lines.is_empty() {
             let target = battle.state().mover(enemy);
-            let orders = controls.attack_orders(session, enemy).unwrap_or_default();
+            let orders = controls.attack_orders(games, enemy).unwrap_or_default();
             let enemies: Vec<UnitId> = units_of(battle, target).collect();
             match forecast_attack(battle, own_units, &enemies, &orders) {
                 Some(lines) => self.lines = lines,

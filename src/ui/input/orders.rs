@@ -10,34 +10,34 @@ use crate::rules::content::{Id, TargetKind};
 use crate::rules::movement::reach;
 use crate::rules::state::{Actor, Area, Assault, Entry, Phase, UnitId};
 use crate::rules::{Battle, Failure, Refusal};
+use crate::ui::documents::games::Games;
 use crate::ui::input::actors::units_of;
 use crate::ui::input::controls::{Aim, Controls};
 use crate::ui::input::frontage::{Frontage, orders_to_reach};
 use crate::ui::input::gesture::{CLICKED_ATTACK_RADIUS, Gesture};
-use crate::ui::table::session::Session;
 
 impl Controls {
     /// The actions that a gesture asks for. One that only changes the selection or the waypoints gives none.
-    pub fn interpret(&mut self, session: &Session, gesture: &Gesture) -> Result<Vec<Action>, &'static str> {
-        let battle = session.view();
+    pub fn interpret(&mut self, games: &Games, gesture: &Gesture) -> Result<Vec<Action>, &'static str> {
+        let battle = games.visible_battle();
         if let Some(aim) = self.aim.take() {
             let is_cancelled = gesture.secondary;
-            return if is_cancelled { Ok(Vec::new()) } else { self.aimed_actions(session, aim, gesture) };
+            return if is_cancelled { Ok(Vec::new()) } else { self.aimed_actions(games, aim, gesture) };
         }
 
         // When it is a unit's turn to attack, either button attacks.
-        if let Some(attacker) = self.attacker(session)
+        if let Some(attacker) = self.attacker(games)
             && let Some(enemy) = clicked_enemy(battle, attacker, gesture)
         {
-            return Ok(vec![Action::Play(self.attack_command(session, enemy))]);
+            return Ok(vec![Action::Play(self.attack_command(games, enemy))]);
         }
 
         if !gesture.secondary {
-            self.change_selection(session, gesture, false);
+            self.change_selection(games, gesture, false);
             return Ok(Vec::new());
         }
 
-        let own_units = self.own_units(session);
+        let own_units = self.own_units(games);
         if gesture.shift {
             if !own_units.is_empty() {
                 self.waypoints.push(gesture.from);
@@ -48,19 +48,19 @@ impl Controls {
         if let Some(&unit) = own_units.first()
             && let Some(enemy) = clicked_enemy(battle, unit, gesture)
         {
-            return self.attack_orders(session, enemy);
+            return self.attack_orders(games, enemy);
         }
 
-        let actions = self.move_actions(session, gesture);
+        let actions = self.move_actions(games, gesture);
         self.waypoints.clear();
         actions
     }
 
-    fn aimed_actions(&self, session: &Session, aim: Aim, gesture: &Gesture) -> Result<Vec<Action>, &'static str> {
-        let battle = session.view();
+    fn aimed_actions(&self, games: &Games, aim: Aim, gesture: &Gesture) -> Result<Vec<Action>, &'static str> {
+        let battle = games.visible_battle();
         let clicked = battle.unit_at(gesture.from);
         match aim {
-            Aim::Attack => self.orders(session, |_| Command::AttackArea(Assault::on(gesture.area()))),
+            Aim::Attack => self.orders(games, |_| Command::AttackArea(Assault::on(gesture.area()))),
             Aim::Skill(user, skill) => {
                 let target = clicked.map_or(Target::Tile(gesture.from), Target::Unit);
                 Ok(vec![skill_action(user, skill, target)])
@@ -69,7 +69,7 @@ impl Controls {
                 let Some(formation) = clicked.and_then(|unit| battle[unit].formation()) else {
                     return Err("Click a member of the formation to join");
                 };
-                let mut newcomers = self.own_units(session);
+                let mut newcomers = self.own_units(games);
                 newcomers.retain(|&unit| battle[unit].formation() != Some(formation));
                 Ok(newcomers.into_iter().map(|unit| Action::Join(formation, unit)).collect())
             }
@@ -77,19 +77,19 @@ impl Controls {
     }
 
     /// A standing order for each selected actor that the player commands.
-    pub fn orders(&self, session: &Session, command: impl Fn(Actor) -> Command) -> Result<Vec<Action>, &'static str> {
-        let actors = self.own_actors(session);
+    pub fn orders(&self, games: &Games, command: impl Fn(Actor) -> Command) -> Result<Vec<Action>, &'static str> {
+        let actors = self.own_actors(games);
         if actors.is_empty() {
-            return Err(self.why_nobody_obeys(session));
+            return Err(self.why_nobody_obeys(games));
         }
         Ok(actors.into_iter().map(|actor| Action::Order(actor, command(actor))).collect())
     }
 
-    fn why_nobody_obeys(&self, session: &Session) -> &'static str {
-        let battle = session.view();
+    fn why_nobody_obeys(&self, games: &Games) -> &'static str {
+        let battle = games.visible_battle();
         if self.selection.is_empty() {
             "Select some of your units first"
-        } else if self.selection.iter().any(|&unit| session.is_human(battle[unit].side)) {
+        } else if self.selection.iter().any(|&unit| games.is_human(battle[unit].side)) {
             "They will not take orders now"
         } else {
             "That side is not yours: click its name in the top bar to take it over"
@@ -97,34 +97,34 @@ impl Controls {
     }
 
     /// Orders to attack the ground that an enemy stands on, or that his whole formation does.
-    pub(super) fn attack_orders(&self, session: &Session, enemy: UnitId) -> Result<Vec<Action>, &'static str> {
-        let battle = session.view();
+    pub(super) fn attack_orders(&self, games: &Games, enemy: UnitId) -> Result<Vec<Action>, &'static str> {
+        let battle = games.visible_battle();
         let tiles: Vec<Tile> = units_of(battle, battle.state().mover(enemy)).map(|unit| battle[unit].at).collect();
         let centre = Tile::centre_of(tiles.iter().copied()).unwrap_or(battle[enemy].at);
         let farthest = tiles.iter().map(|tile| tile.distance(centre)).max().unwrap_or(0);
         let area = Area { centre, radius: farthest + CLICKED_ATTACK_RADIUS };
-        self.orders(session, |_| Command::AttackArea(Assault::on(area)))
+        self.orders(games, |_| Command::AttackArea(Assault::on(area)))
     }
 
     /// The command by which the active unit attacks an enemy at once, with the weapon that the player picked if any.
-    pub(super) fn attack_command(&self, session: &Session, enemy: UnitId) -> Command {
-        match self.attacker(session).and_then(|unit| self.picked_weapon(unit)) {
+    pub(super) fn attack_command(&self, games: &Games, enemy: UnitId) -> Command {
+        match self.attacker(games).and_then(|unit| self.picked_weapon(unit)) {
             Some(weapon) => Command::AttackWith(enemy, weapon),
             None => Command::Attack(enemy),
         }
     }
 
     /// Changes the type of the selected formation, or else makes a new formation of the selected units.
-    pub fn form(&self, session: &Session, kind: Id) -> Action {
-        match self.sole_formation(session.view()) {
+    pub fn form(&self, games: &Games, kind: Id) -> Action {
+        match self.sole_formation(games.visible_battle()) {
             Some(formation) => Action::Become(formation, kind),
-            None => Action::Form(kind, self.own_units(session)),
+            None => Action::Form(kind, self.own_units(games)),
         }
     }
 
     /// Gives the action for a skill that needs no target. For any other skill it starts aiming, and gives no action.
-    pub fn use_skill(&mut self, session: &Session, user: Actor, skill: Id) -> Vec<Action> {
-        if session.view().rules().skills[skill].target == TargetKind::None {
+    pub fn use_skill(&mut self, games: &Games, user: Actor, skill: Id) -> Vec<Action> {
+        if games.visible_battle().rules().skills[skill].target == TargetKind::None {
             return vec![skill_action(user, skill, Target::None)];
         }
         self.aim = Some(Aim::Skill(user, skill));
@@ -132,25 +132,25 @@ impl Controls {
     }
 
     /// A single unit goes to where the drag began, and faces along it. For anything larger, the drag is the new front.
-    pub(super) fn move_actions(&self, session: &Session, gesture: &Gesture) -> Result<Vec<Action>, &'static str> {
-        let actors = self.own_actors(session);
+    pub(super) fn move_actions(&self, games: &Games, gesture: &Gesture) -> Result<Vec<Action>, &'static str> {
+        let actors = self.own_actors(games);
         match actors[..] {
-            [] => Err(self.why_nobody_obeys(session)),
-            [Actor::Unit(unit)] => Ok(vec![self.move_one_unit(session, unit, gesture)]),
-            _ => Ok(orders_to_reach(session.view(), &actors, Frontage::of(gesture), &self.waypoints)),
+            [] => Err(self.why_nobody_obeys(games)),
+            [Actor::Unit(unit)] => Ok(vec![self.move_one_unit(games, unit, gesture)]),
+            _ => Ok(orders_to_reach(games.visible_battle(), &actors, Frontage::of(gesture), &self.waypoints)),
         }
     }
 
     /// The unit moves at once if it is its turn and the goal is near. Otherwise it gets a standing order.
-    fn move_one_unit(&self, session: &Session, unit: UnitId, gesture: &Gesture) -> Action {
-        let battle = session.view();
+    fn move_one_unit(&self, games: &Games, unit: UnitId, gesture: &Gesture) -> Action {
+        let battle = games.visible_battle();
         let actor = Actor::Unit(unit);
         let goal = gesture.from;
         let toward_enemy = facing_toward_engager(battle, unit, goal);
         let facing = gesture.dragged.or(toward_enemy);
         let command = Command::Move(Move { to: Some(goal), via: self.waypoints.clone(), facing });
 
-        let is_its_turn = session.battle().active() == Some(Entry { actor, phase: Phase::Move });
+        let is_its_turn = games.battle().active() == Some(Entry { actor, phase: Phase::Move });
         if is_its_turn && self.waypoints.is_empty() && !is_too_far(battle, unit, goal) {
             Action::Play(command)
         } else {

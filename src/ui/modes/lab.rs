@@ -69,7 +69,8 @@ impl LabMode {
         wanted.mods = open.mods.clone();
         // Watching one of the lab's battles loads the same mods again, which is no reason to repeat a finished run.
         let was_reloaded = self.mods_revision != workspace.mods.revision;
-        let may_differ = self.run.is_some() || !workspace.mods.status.changes.is_empty() || wanted.mods != measured.mods;
+        let may_differ =
+            self.run.is_some() || !workspace.mods.status.changes.is_empty() || wanted.mods != measured.mods;
         if (was_reloaded && may_differ) || wanted.settings != measured.settings {
             self.start(workspace, wanted);
         }

@@ -55,7 +55,7 @@ impl Dialog {
         if context.input(|input| input.key_pressed(Key::Escape)) {
             intents.push(FileIntent::CloseDialog);
         }
-        Modal::new(Id::new("dialog")).show(context, |ui| {
+        Modal::new(Id::unique("dialog")).show(context, |ui| {
             ui.set_width(if matches!(self, Self::Open(_)) { 640.0 } else { 440.0 });
             match self {
                 Self::Open(dialog) => dialog.show(ui, intents),

@@ -38,6 +38,8 @@ pub struct FormationBar {
     made_for: Option<Selection>,
     choices: Vec<Choice>,
     sketches: Sketches,
+    /// Where the More button has asked the bar to scroll to.
+    scroll_to: Option<f32>,
 }
 
 fn slot_tiles(seating: &Seating) -> Vec<Tile> {
@@ -97,17 +99,21 @@ impl FormationBar {
         ui.spacing_mut().scroll =
             ScrollStyle { floating_allocated_width: 0.0, dormant_handle_opacity: 0.7, ..ScrollStyle::thin() };
         ui.spacing_mut().item_spacing.x = 2.0;
-        let mut bar = ScrollArea::horizontal().max_width(size.x - 24.0).show(ui, |ui| {
+        let mut area = ScrollArea::horizontal().max_width(size.x - 24.0);
+        if let Some(offset) = self.scroll_to.take() {
+            area = area.horizontal_scroll_offset(offset);
+        }
+        let bar = area.show(ui, |ui| {
             ui.spacing_mut().item_spacing.x = 3.0;
             self.show_choices(ui, view, size.y, intents);
         });
 
         let hidden = bar.content_size.x - bar.inner_rect.width();
-        let is_at_end = bar.state.offset.x >= hidden - 1.0;
+        let offset = bar.state.clamped_offset().x;
+        let is_at_end = offset >= hidden - 1.0;
         let more = Button::new(if is_at_end { "⏴" } else { "⏵" }).small();
         if hidden > 1.0 && ui.add_sized([20.0, size.y], more).on_hover_text("More formations").clicked() {
-            bar.state.offset.x = if is_at_end { 0.0 } else { hidden.min(bar.state.offset.x + 0.8 * size.x) };
-            bar.state.store(ui.ctx(), bar.id);
+            self.scroll_to = Some(if is_at_end { 0.0 } else { hidden.min(offset + 0.8 * size.x) });
         }
     }
 

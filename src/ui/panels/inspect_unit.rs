@@ -2,7 +2,7 @@
 
 use crate::rules::combat::{Engagement, attack, engagement, weapons};
 use crate::rules::command::autoplay;
-use crate::rules::content::{Id, Stat, Weapon, split_id};
+use crate::rules::content::{Id, Stat, WeaponType, split_id};
 use crate::rules::formation::by_precedence;
 use crate::rules::state::{Order, Seat, UnitId};
 use crate::rules::{Battle, Refusal, StringEnum, format_number, stats};
@@ -63,7 +63,10 @@ fn show_hindrances(ui: &mut Ui, battle: &Battle, unit: UnitId) {
         ui.colored_label(BAD, format!("In {engagement} engagement with {}", names.join(", ")));
     }
     if let Err(why) = attack::check_can_attack(battle, unit)
-        && matches!(why, Refusal::Marching | Refusal::Spent(_) | Refusal::FormationForbids(_) | Refusal::StatusForbids(_))
+        && matches!(
+            why,
+            Refusal::Marching | Refusal::Spent(_) | Refusal::FormationForbids(_) | Refusal::StatusForbids(_)
+        )
     {
         ui.colored_label(BAD, format!("Cannot attack: {why}"));
     }
@@ -139,7 +142,7 @@ fn explain_slot(battle: &Battle, unit: UnitId, seat: Seat) -> String {
 /// Weapons are listed only where the stats do not say it all.
 fn show_weapons(ui: &mut Ui, battle: &Battle, unit: UnitId) {
     let is_plain =
-        |weapon: &Weapon| weapon.name == weapon.kind.as_str() && weapon.stats.is_empty() && weapon.ammo.is_none();
+        |weapon: &WeaponType| weapon.name == weapon.kind.as_str() && weapon.stats.is_empty() && weapon.ammo.is_none();
     if battle.kind_of(unit).weapons.iter().all(is_plain) {
         return;
     }
@@ -170,6 +173,7 @@ fn show_weapons(ui: &mut Ui, battle: &Battle, unit: UnitId) {
         } else if index == 0 {
             text = text.strong();
         }
-        ui.label(text).on_hover_text("The stats below are those of the first. Each attack uses the one that does most harm.");
+        ui.label(text)
+            .on_hover_text("The stats below are those of the first. Each attack uses the one that does most harm.");
     }
 }

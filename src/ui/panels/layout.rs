@@ -34,7 +34,7 @@ pub fn free_part(mode: Mode, context: &egui::Context) -> Rect {
 pub fn covered(context: &egui::Context) -> Vec<Rect> {
     context.memory(|memory| {
         let layers = memory.areas().visible_layer_ids();
-        let shown = FLOATING_CARDS.map(Id::new).into_iter().filter(|&id| layers.iter().any(|layer| layer.id == id));
+        let shown = FLOATING_CARDS.map(Id::unique).into_iter().filter(|&id| layers.iter().any(|layer| layer.id == id));
         shown.filter_map(|id| memory.area_rect(id)).collect()
     })
 }

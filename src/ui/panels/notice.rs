@@ -31,7 +31,7 @@ impl Notice {
         let free = view.field.camera.focus;
         let place = free.center_bottom() - vec2(0.0, 48.0);
         let width = (free.width() - 60.0).max(100.0);
-        let area = Area::new(Id::new("notice")).pivot(Align2::CENTER_BOTTOM).fixed_pos(place).interactable(false);
+        let area = Area::new(Id::unique("notice")).pivot(Align2::CENTER_BOTTOM).fixed_pos(place).interactable(false);
         area.show(context, |ui| {
             let text = ui.painter().layout(self.text.clone(), FontId::proportional(14.0), self.colour, width);
             Frame::popup(ui.style()).show(ui, |ui| ui.label(text));

@@ -54,7 +54,7 @@ pub fn show(context: &egui::Context, view: View) {
 
     let free = view.field.camera.focus;
     let width = (free.width() - 480.0).clamp(200.0, 620.0);
-    let area = Area::new(Id::new("objective")).pivot(Align2::CENTER_TOP).fixed_pos(free.center_top());
+    let area = Area::new(Id::unique("objective")).pivot(Align2::CENTER_TOP).fixed_pos(free.center_top());
     area.order(Order::Background).interactable(false).show(context, |ui| {
         Frame::popup(ui.style()).multiply_with_opacity(0.88).show(ui, |ui| {
             for line in lines {

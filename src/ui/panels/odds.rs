@@ -123,7 +123,8 @@ fn is_on_both_sides(battle: &Battle, side: SideId, number: &Number) -> bool {
         _ => false,
     };
     let holders: Vec<UnitId> = battle.units().filter(has_it).collect();
-    holders.iter().any(|&unit| battle.is_friend(side, unit)) && holders.iter().any(|&unit| !battle.is_friend(side, unit))
+    holders.iter().any(|&unit| battle.is_friend(side, unit))
+        && holders.iter().any(|&unit| !battle.is_friend(side, unit))
 }
 
 /// Draws the side's share of wins against the number, in a band of its 95% interval, with a line at the value `now`.

@@ -127,7 +127,8 @@ fn weapon_buttons(ui: &mut Ui, view: View, unit: UnitId, intents: &mut Intents) 
             Some(left) => format!("{} ({left})", weapon.name),
             None => weapon.name.to_string(),
         };
-        let button = traced(&weapon.name, ui.add_enabled(weapon.usable || is_picked, widgets::toggle(&label, is_picked)));
+        let button =
+            traced(&weapon.name, ui.add_enabled(weapon.usable || is_picked, widgets::toggle(&label, is_picked)));
         if button.on_hover_text("Attack with this. With none picked, the best for the target is used").clicked() {
             intents.push(FieldIntent::PickWeapon(if is_picked { None } else { Some((unit, weapon.name)) }));
         }

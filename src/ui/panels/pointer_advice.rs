@@ -17,7 +17,7 @@ pub fn show(context: &egui::Context, view: View, picture: &Picture) {
     let Some(pointer) = view.field.pointer.position else { return };
     let Some((title, rest)) = preview.lines.split_first() else { return };
 
-    let id = Id::new("advice");
+    let id = Id::unique("advice");
     let size = context.memory(|memory| memory.area_rect(id)).map_or(vec2(240.0, 50.0), |last| last.size());
     let place = clearest_place(view, picture, pointer, size);
     Area::new(id).order(Order::Tooltip).interactable(false).fixed_pos(place.min).show(context, |ui| {

@@ -51,7 +51,8 @@ pub fn show(ui: &mut Ui, view: View, size: Vec2, intents: &mut Intents) {
     ui.painter().line_segment([place_of(1), place_of(stops)], (1.0, FAINT.gamma_multiply(0.5)));
     ui.painter().circle_filled(place_of(shown_stop), 5.0, GOLD);
     if game.is_in_the_past() {
-        let text = format!("Turn {shown_stop} of {}: playing on replaces the rest, until you undo it", game.last_turn());
+        let text =
+            format!("Turn {shown_stop} of {}: playing on replaces the rest, until you undo it", game.last_turn());
         ui.painter().text(rect.right_center(), Align2::RIGHT_CENTER, text, FontId::proportional(11.5), GOLD);
     }
 

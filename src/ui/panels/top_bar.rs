@@ -96,7 +96,8 @@ fn sides(ui: &mut Ui, view: View, intents: &mut Intents) {
             label += &format!(", cost {}", format_number(weights[side.index()]));
         }
 
-        let button = menu_button(ui, RichText::new(label).color(side_ink(side)), |ui| side_menu(ui, view, side, intents));
+        let button =
+            menu_button(ui, RichText::new(label).color(side_ink(side)), |ui| side_menu(ui, view, side, intents));
         traced(&format!("side {}", side.0), button.on_hover_text("Who plays this side"));
         if side.0 == 0 {
             balance_bar(ui, &weights, if view.mode == Mode::Design { 80.0 } else { 150.0 });

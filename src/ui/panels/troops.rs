@@ -19,7 +19,7 @@ const MOST_OF_A_TYPE: u32 = 1000;
 
 /// The sheet of figures as a texture of egui's, which is kept until the art changes.
 fn sheet_texture(context: &egui::Context, art: &Art) -> TextureHandle {
-    let key = egui::Id::new("sheet");
+    let key = egui::Id::unique("sheet");
     if let Some((id, texture)) = context.data(|data| data.get_temp::<(u64, TextureHandle)>(key))
         && id == art.sheet.id
     {
@@ -38,7 +38,7 @@ pub fn paint(painter: &egui::Painter, art: &Art, canvas: &Canvas) {
         let first = mesh.vertices.len() as u32;
         mesh.indices.extend(Quad::INDICES.map(|corner| first + u32::from(corner)));
         for (pos, source) in quad.corners.into_iter().zip(quad.sources()) {
-            let uv = (source.to_vec2() / sheet.size_vec2()).to_pos2();
+            let uv = (source.to_vec2() / sheet.resolution_vec2()).to_pos2();
             mesh.vertices.push(Vertex { pos, uv, color: quad.ink.into() });
         }
     }

@@ -18,7 +18,7 @@ pub fn show(context: &egui::Context, view: View, intents: &mut Intents) {
     }
 
     let free = view.field.camera.focus;
-    let area = Area::new(Id::new("trouble")).pivot(Align2::CENTER_TOP).fixed_pos(free.center_top() + vec2(0.0, 8.0));
+    let area = Area::new(Id::unique("trouble")).pivot(Align2::CENTER_TOP).fixed_pos(free.center_top() + vec2(0.0, 8.0));
     area.show(context, |ui| {
         Frame::popup(ui.style()).stroke(Stroke::new(1.5, BAD)).show(ui, |ui| {
             ui.set_width((free.width() - 60.0).clamp(100.0, 680.0));

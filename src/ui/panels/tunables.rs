@@ -7,7 +7,7 @@ use egui::{ComboBox, DragValue, Id, Response, Slider, SliderClamping, TextEdit, 
 
 /// Gives the new value once the player lets go, so that a drag is one change and one step for undo.
 pub fn control(ui: &mut Ui, name: &str, tunable: &Tunable, now: &TunableValue) -> Option<TunableValue> {
-    let id = ui.id().with(name);
+    let id = ui.scope_id().with(name);
     let mut value = ui.data_mut(|data| data.remove_temp(id)).unwrap_or_else(|| now.clone());
     let response = traced(name, widget(ui, id, tunable, &mut value));
 

@@ -23,7 +23,8 @@ pub fn show(ui: &mut Ui, view: View, width: f32, intents: &mut Intents) {
         Phase::Attack => "The highest roll\nstrikes first",
     };
     let room = ((width - 130.0) / (TOKEN_SIZE + GAP)).max(0.0) as usize;
-    let mut queue = battle.state().phase_queue().filter_map(|actor| Some((actor, initiative::roller_of(battle, actor)?)));
+    let mut queue =
+        battle.state().phase_queue().filter_map(|actor| Some((actor, initiative::roller_of(battle, actor)?)));
 
     ui.horizontal_top(|ui| {
         ui.label(RichText::new(rule).size(11.5));
@@ -40,7 +41,13 @@ pub fn show(ui: &mut Ui, view: View, width: f32, intents: &mut Intents) {
             MOST_COUNTED => format!("+{MOST_COUNTED}…"),
             count => format!("+{count}"),
         };
-        ui.painter().text(ui.cursor().left_center(), Align2::LEFT_CENTER, more, FontId::proportional(13.0), Color32::GRAY);
+        ui.painter().text(
+            ui.cursor().left_center(),
+            Align2::LEFT_CENTER,
+            more,
+            FontId::proportional(13.0),
+            Color32::GRAY,
+        );
     });
 }
 

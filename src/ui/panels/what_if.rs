@@ -112,8 +112,10 @@ fn show_comparison(ui: &mut Ui, comparison: &Comparison) {
     if comparison.same {
         ui.colored_label(GOOD, "Nothing differs.");
     } else if let Some(first) = &comparison.first_difference {
-        let text =
-            format!("It first differs on turn {}.\nRecorded: {}\nReplayed: {}", first.turn, first.recorded, first.replayed);
+        let text = format!(
+            "It first differs on turn {}.\nRecorded: {}\nReplayed: {}",
+            first.turn, first.recorded, first.replayed
+        );
         ui.colored_label(GOLD, text);
     } else {
         ui.colored_label(GOLD, "The logs are the same, but the state differs.");

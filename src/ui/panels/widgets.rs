@@ -10,7 +10,11 @@ use egui::{Align2, Button, Id, Key, Pos2, Response, RichText, ScrollArea, TextEd
 /// A framed panel whose `pivot` is at a fixed place.
 pub fn card<T>(context: &egui::Context, name: &str, pivot: Align2, at: Pos2, contents: impl FnOnce(&mut Ui) -> T) -> T {
     let frame = egui::Frame::window(&context.global_style()).inner_margin(egui::Margin::symmetric(10, 7));
-    egui::Area::new(Id::new(name)).pivot(pivot).fixed_pos(at).show(context, |ui| frame.show(ui, contents).inner).inner
+    egui::Area::new(Id::unique(name))
+        .pivot(pivot)
+        .fixed_pos(at)
+        .show(context, |ui| frame.show(ui, contents).inner)
+        .inner
 }
 
 /// The card at the right of Design and of the Lab. Its contents are told how tall they may be.
@@ -105,7 +109,7 @@ pub fn path_field(ui: &mut Ui, path: &mut String, verb: &str) -> PathAnswer {
 
 /// Tells the tests that drive the window where a widget is, once and whenever it moves.
 pub fn traced(name: &str, response: Response) -> Response {
-    let id = Id::new(("traced", name));
+    let id = Id::unique(("traced", name));
     let centre = response.rect.center();
     let before = response.ctx.data_mut(|data| std::mem::replace(data.get_temp_mut_or_default(id), centre));
     if before != centre {

@@ -12,7 +12,7 @@ use crate::ui::platform::keyboard::{is_modifier, key_for, modifiers_after};
 
 /// A dialog takes one frame to find its size, one to ask for the keyboard focus, and one to get it.
 const FRAMES_AFTER_A_KEY: u32 = 4;
-const FRAMES_AFTER_A_CLICK: u32 = 2;
+const FRAMES_AFTER_A_CLICK: u32 = 3;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Input {

@@ -2,9 +2,10 @@
 
 #[cfg(target_os = "linux")]
 mod dead_keys;
+mod egui_input;
+mod egui_painter;
+mod frame_loop;
 mod graphics;
 mod input;
 mod keyboard;
-mod window;
-
-pub use window::{check_display, run};
+pub mod window;

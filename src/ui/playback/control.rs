@@ -148,7 +148,9 @@ impl Playback {
             return is_asked && !is_ordered && decisions::has_something_to_do(battle, unit);
         }
         self.is_duel(games)
-            && (order.is_none() || decisions::is_stuck(games.shown(), actor) || decisions::would_use_skill(battle, actor))
+            && (order.is_none()
+                || decisions::is_stuck(games.shown(), actor)
+                || decisions::would_use_skill(battle, actor))
     }
 
     fn is_handed_over(&self, battle: &Battle) -> bool {
@@ -240,7 +242,8 @@ impl Playback {
         let game = &mut workspace.games.current.game;
         let result = if game.battle().awaits_plans() {
             self.planner.take_if(|planner| planner.made_for != revision);
-            let planner = self.planner.get_or_insert_with(|| BackgroundPlanner::start(&workspace.mods.in_force, revision));
+            let planner =
+                self.planner.get_or_insert_with(|| BackgroundPlanner::start(&workspace.mods.in_force, revision));
             let Some(plans) = planner.plans(game.revision(), game.battle()) else { return false };
             for line in plans.printed {
                 print_line(line);

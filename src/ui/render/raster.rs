@@ -66,49 +66,15 @@ fn source_point(quad: &Quad, point: Pos2) -> Option<Pos2> {
     None
 }
 
-/// Draws egui's text and shapes over a picture.
-pub fn overlay(target: &mut Image, meshes: &[egui::ClippedPrimitive], font: &egui::FontImage) {
-    for clipped in meshes {
-        let egui::epaint::Primitive::Mesh(mesh) = &clipped.primitive else { continue };
-        for corners in
-            mesh.indices.chunks_exact(3).map(|indices| [0, 1, 2].map(|corner| mesh.vertices[indices[corner] as usize]))
-        {
-            let [one, two, three] = corners.map(|corner| corner.pos);
-            let extent = Rect::from_points(&[one, two, three]);
-            for (x, y) in span(extent.min.y, extent.max.y, target.size[1])
-                .flat_map(|y| span(extent.min.x, extent.max.x, usize::MAX).map(move |x| (x, y)))
-            {
-                // Off the pixel's middle, so that one on an edge belongs to only one of two triangles.
-                let (u, v) = shares([one, two, three], pos2(x as f32 + 0.501, y as f32 + 0.502));
-                if x < target.size[0] && u >= 0.0 && v >= 0.0 && u + v <= 1.0 {
-                    let mixed = |part: &dyn Fn(&egui::epaint::Vertex) -> f32| {
-                        (1.0 - u - v) * part(&corners[0]) + u * part(&corners[1]) + v * part(&corners[2])
-                    };
-                    let [column, row] = [0, 1].map(|axis| {
-                        ((mixed(&|corner| corner.uv[axis]) * font.size[axis] as f32) as usize).min(font.size[axis] - 1)
-                    });
-                    let ink = [0, 1, 2, 3].map(|part| {
-                        mixed(&|corner| corner.color[part].into()) * font.pixels[row * font.size[0] + column].powf(0.55)
-                    });
-                    let pixel = &mut target.pixels[y * target.size[0] + x];
-                    (0..3).for_each(|part| {
-                        pixel[part] = (f32::from(pixel[part]) * (1.0 - ink[3] / 255.0) + ink[part]) as u8
-                    });
-                }
-            }
-        }
-    }
-}
-
 /// The rows or columns of pixels from `low` to `high`, clipped to an image that has `count` of them.
-fn span(low: f32, high: f32, count: usize) -> std::ops::Range<usize> {
+pub fn span(low: f32, high: f32, count: usize) -> std::ops::Range<usize> {
     let start = low.max(0.0) as usize;
     let end = (high + 1.0).max(0.0) as usize;
     start..end.min(count)
 }
 
 /// The barycentric coordinates of a point: how far it is from a triangle's first corner toward each of the other two.
-fn shares([origin, second, third]: [Pos2; 3], point: Pos2) -> (f32, f32) {
+pub fn shares([origin, second, third]: [Pos2; 3], point: Pos2) -> (f32, f32) {
     let to_second = second - origin;
     let to_third = third - origin;
     let to_point = point - origin;

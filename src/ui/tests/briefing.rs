@@ -1,8 +1,9 @@
 //! A scenario with advice opens on a briefing, and one with a recorded result is compared with it.
 
-use super::Window;
+use crate::history::Action;
 use crate::rules::state::SideId;
-use crate::ui::panels::{against_the_record, briefing};
+use crate::ui::panels::result::against_the_record;
+use crate::ui::tests::window::Window;
 use egui::{Id, Modifiers, PointerButton, Pos2};
 
 fn marathon() -> Window {
@@ -14,20 +15,20 @@ fn marathon() -> Window {
 }
 
 fn press(window: &mut Window, button: &str) {
-    let centre: Pos2 = window.context.data(|data| data.get_temp(Id::new(("traced", button)))).unwrap();
+    let centre: Pos2 = window.context.data(|data| data.get_temp(Id::unique(("traced", button)))).unwrap();
     window.drag_between(PointerButton::Primary, centre, centre, Modifiers::NONE);
 }
 
 #[test]
 fn the_battle_waits_for_the_player_to_take_a_side_from_its_commander() {
     let mut window = marathon();
-    assert!(briefing::is_open(&window.app));
+    assert!(window.app.modes.play.briefing.is_open(window.app.view()));
     assert_eq!(window.battle().turn(), 1);
 
     press(&mut window, "Lead Persia");
-    assert!(!briefing::is_open(&window.app));
+    assert!(!window.app.modes.play.briefing.is_open(window.app.view()));
     let sides = [SideId(0), SideId(1)];
-    assert_eq!(sides.map(|side| window.app.session.is_human(side)), [false, true]);
+    assert_eq!(sides.map(|side| window.app.workspace.games.is_human(side)), [false, true]);
     assert_eq!(sides.map(|side| window.battle()[side].commander.is_some()), [true, false]);
     let battle = window.battle();
     assert!(battle.formations().all(|body| battle[body].side == sides[0] || battle[body].stance.is_none()));
@@ -37,9 +38,9 @@ fn the_battle_waits_for_the_player_to_take_a_side_from_its_commander() {
 fn the_result_is_set_beside_the_recorded_one() {
     let mut window = marathon();
     press(&mut window, "Watch");
-    window.app.perform(Ok(vec![crate::history::Action::Console(
+    window.apply(Action::Console(
         "for i = 1, 9 do battle:damage(battle:units('Athens')[1], 1000) end battle:finish('Persia')".to_owned(),
-    )]));
+    ));
     let expected = [
         "Athens won the real battle.",
         "Athens: 10% dead here, and about 2% then.",

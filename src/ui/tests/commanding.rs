@@ -1,13 +1,14 @@
 //! An army under the player's orders.
 
-use egui::{Event, Key, Modifiers, PointerButton, pos2};
-
-use super::Window;
 use crate::grid::Facing;
 use crate::history::Action;
-use crate::rules::state::{Actor, FormationId, Order, Outcome, SideId, UnitId};
+use crate::rules::state::{Actor, FormationId, Order, Outcome, SideId, Topic, UnitId};
 use crate::testing::tile;
-use crate::ui::app::Mode;
+use crate::ui::app::switching;
+use crate::ui::intent::{Mode, WindowIntent};
+use crate::ui::panels::result::turning_points;
+use crate::ui::tests::window::{FIELD, Window};
+use egui::{Event, Key, Modifiers, PointerButton, pos2};
 
 const ARMIES: &str = r#"(version: 1, size: (50, 30), sides: [
     (name: "red", player: Human, formations: [(type: "closed_line", at: (6, 8), facing: E, units: {"swordsman": 12}),
@@ -20,8 +21,8 @@ fn armies() -> Window {
 
 fn commanding(scenario: &str) -> Window {
     let mut window = Window::on(Some(scenario));
-    window.app.pace.one_by_one = None;
-    window.app.after_exchange();
+    window.app.playback.asks_each_move = None;
+    switching::after_another_game(&mut window.app);
     window
 }
 
@@ -32,8 +33,8 @@ impl Window {
     }
 
     fn advice_at(&mut self, tile: crate::grid::Tile) -> String {
-        self.frame(vec![Event::PointerMoved(self.app.camera.centre_of(tile))]);
-        self.app.preview().lines.join(" ")
+        self.frame(vec![Event::PointerMoved(self.app.field.camera.centre_of(tile))]);
+        self.app.field.hints.preview.lines.join(" ")
     }
 
     fn journey(&self, formation: u32) -> (crate::grid::Tile, Option<Facing>) {
@@ -53,7 +54,7 @@ fn every_turn_waits_for_orders_and_running_on_stops_at_contact() {
     window.right_click(tile(26, 8));
     assert_eq!(window.battle().turn(), 1);
     window.press(Key::Enter);
-    assert!(window.battle().turn() == 2 && window.app.pace.awaits_orders(&window.app.session));
+    assert!(window.battle().turn() == 2 && window.app.playback.awaits_orders(&window.app.workspace.games));
     // It stops once when the enemy comes into sight, and again when they meet.
     window.press(Key::R);
     assert!(window.battle().turn() > 2);
@@ -89,28 +90,26 @@ fn several_formations_wheel_as_one() {
 
 #[test]
 fn one_who_dodges_keeps_facing_his_enemy() {
-    let mut window = Window::on(Some(super::FIELD));
-    window.app.perform(Ok(vec![Action::Console(r#"battle:push(battle:unit("scout"), { 5, 2 })"#.to_owned())]));
+    let mut window = Window::on(Some(FIELD));
+    window.apply(Action::Console(r#"battle:push(battle:unit("scout"), { 5, 2 })"#.to_owned()));
     let scout = window.battle()[UnitId(0)].at;
     assert_eq!(scout, tile(5, 2));
     window.right_click(tile(5, 1));
-    let step = window.app.session.game.record().steps.iter().rev().find_map(|step| match &step.action {
+    let step = window.app.workspace.games.shown().record().steps.iter().rev().find_map(|step| match &step.action {
         Action::Play(command) | Action::Order(Actor::Unit(_), command) => Some(format!("{command:?}")),
         _ => None,
     });
-    assert!(
-        step.as_ref().is_some_and(|step| step.contains("facing: Some(SE)")),
-        "{step:?} {:?}",
-        window.app.notice.map(|notice| notice.text)
-    );
+    assert!(step.as_ref().is_some_and(|step| step.contains("facing: Some(SE)")), "{step:?} {:?}", window.notice());
 }
 
 #[test]
 fn typing_in_the_console_fires_no_shortcut() {
     let mut window = armies();
     window.press(Key::C);
-    [Key::E, Key::P, Key::R, Key::Enter, Key::L].into_iter().for_each(|key| window.press(key));
-    assert_eq!((window.app.mode, window.app.pace.paused, window.battle().turn()), (Mode::Design, false, 1));
+    for key in [Key::E, Key::P, Key::R, Key::Enter, Key::L] {
+        window.press(key);
+    }
+    assert_eq!((window.app.mode(), window.app.playback.paused, window.battle().turn()), (Mode::Design, false, 1));
 }
 
 #[test]
@@ -118,25 +117,25 @@ fn a_drag_that_leaves_the_window_ends_at_its_edge() {
     let mut window = armies();
     window.drag_between(
         PointerButton::Primary,
-        window.app.camera.centre_of(tile(9, 13)),
+        window.app.field.camera.centre_of(tile(9, 13)),
         pos2(-9e4, 9e4),
         Modifiers::NONE,
     );
-    assert_eq!(window.app.controls.sole_formation(window.battle()), Some(FormationId(1)));
+    assert_eq!(window.app.field.controls.sole_formation(window.battle()), Some(FormationId(1)));
 }
 
 #[test]
 fn banners_cover_no_troops_and_panels_leave_most_of_the_field() {
     let mut window = Window::on(None);
-    window.app.controls.select(window.app.session.battle(), FormationId(0).into());
+    window.app.field.controls.select(window.app.workspace.games.battle(), FormationId(0).into());
     for mode in [Mode::Play, Mode::Design, Mode::Lab, Mode::SetUp] {
-        window.app.switch_to(mode);
+        window.apply(WindowIntent::SwitchTo(mode));
         window.frame(Vec::new());
         let picture = window.frame(Vec::new());
         let squares: Vec<_> = window
             .battle()
             .units()
-            .map(|unit| window.app.camera.square(window.battle()[unit].at).shrink(1.0))
+            .map(|unit| window.app.field.camera.square(window.battle()[unit].at).shrink(1.0))
             .collect();
         assert!(
             picture.banners.len() >= 3
@@ -153,9 +152,9 @@ fn banners_cover_no_troops_and_panels_leave_most_of_the_field() {
 /// Follows the lessons to the letter, or else brings the new line up beside the first.
 fn first_battle(seed: u64, flanks: bool) -> Window {
     let mut window = Window::on(None);
-    window.app.session.open_file("first_battle".as_ref()).unwrap();
-    window.app.after_opening();
-    window.app.restart(Some(seed));
+    window.app.workspace.open_file("first_battle".as_ref()).unwrap();
+    switching::after_opening(&mut window.app);
+    switching::restart(&mut window.app, Some(seed));
     window.frame(Vec::new());
     let hastati = FormationId(0);
     let gauls = FormationId(1);
@@ -164,7 +163,7 @@ fn first_battle(seed: u64, flanks: bool) -> Window {
     window.press(Key::Enter);
     assert!(window.battle().state().messages.last().unwrap().text.starts_with("Form:"));
     window.drag(PointerButton::Primary, tile(2, 16), tile(15, 20), Modifiers::NONE);
-    window.app.perform(Ok(vec![window.app.controls.form(&window.app.session, "base:closed_line".into())]));
+    window.apply(window.app.field.controls.form(&window.app.workspace.games, "base:closed_line".into()));
     let lesson = |window: &Window| window.battle().state().messages.last().unwrap().text.clone();
     assert!(lesson(&window).starts_with("March:"));
     window.right_click(if flanks { *window.battle().state().marks.keys().next().unwrap() } else { tile(10, 9) });
@@ -189,9 +188,11 @@ fn the_first_battle_is_won_by_flanking_and_says_why() {
     assert!(flanking.len() >= 5 && head_on.len() <= 2, "{} and {}", flanking.len(), head_on.len());
     flanking[0].key(Key::A, Modifiers::COMMAND);
     assert_eq!(flanking[0].advice_at(tile(14, 4)), "", "an order is offered after the end");
-    let (why, points) = crate::ui::panels::story(&flanking[0].app.session.game);
+    let why = &flanking[0].battle().state().reasons[&Topic::Verdict];
+    let turning_points = turning_points(flanking[0].app.view().game());
+    let points: Vec<&str> = turning_points.iter().map(|point| point.text.as_str()).collect();
     assert!(
-        why.contains("Gaul gives up") && points.iter().any(|point| point.1.contains("Warband breaks")),
+        why.contains("Gaul gives up") && points.iter().any(|point| point.contains("Warband breaks")),
         "{why} {points:?}"
     );
 }
@@ -208,11 +209,11 @@ fn the_pointer_names_an_enemy_in_the_way_of_a_march() {
 fn a_broken_man_takes_no_order_though_those_selected_with_him_do() {
     let runner = r#"player: Human, units: [(name: "runner", type: "swordsman", at: (12, 13))],"#;
     let mut window = commanding(&ARMIES.replace("player: Human,", runner));
-    window.app.perform(Ok(vec![Action::Console("battle:add_status(battle:unit('runner'), 'broken')".into())]));
+    window.apply(Action::Console("battle:add_status(battle:unit('runner'), 'broken')".into()));
     let runner = window.battle().unit_at(tile(12, 13)).unwrap();
     window.click(tile(12, 13));
     window.right_click(tile(20, 20));
-    assert_eq!(window.app.notice.as_ref().unwrap().text, "They will not take orders now");
+    assert_eq!(window.notice(), "They will not take orders now");
     window.key(Key::A, Modifiers::COMMAND);
     window.right_click(tile(20, 20));
     assert!(window.battle()[runner].order.is_none() && window.battle()[FormationId(0)].order.is_some());

@@ -1,11 +1,10 @@
 //! Under fog of war, nothing on the screen depends on an enemy who is not seen.
 
-use super::Window;
 use crate::history::Action;
 use crate::rules::state::SideId;
 use crate::testing::tile;
-use crate::ui::app::Mode;
-use crate::ui::panels::Tab;
+use crate::ui::intent::{Mode, Tab, WindowIntent};
+use crate::ui::tests::window::Window;
 use egui::{Event, Key, Modifiers, Shape};
 
 /// A rider south of a wood, one enemy in plain sight, and north of the wood whatever is given.
@@ -36,30 +35,28 @@ fn words_in(shape: &Shape, words: &mut Vec<String>) {
 
 /// Every text and line of the panels, and the number of quads in the field.
 fn screen(window: &mut Window) -> Vec<String> {
-    window.app.animation.skip();
+    window.app.playback.animation.skip();
     let quads = window.frame(Vec::new()).canvas.quads.len();
-    let screen_rect = Some(egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(1280.0, 720.0)));
-    let input = egui::RawInput { screen_rect, ..Default::default() };
-    let output = window.context.run(input, |context| drop(window.app.frame(context, &[])));
+    let (_, shapes) = window.draw(Vec::new());
     let mut words = vec![quads.to_string()];
-    for clipped in &output.shapes {
+    for clipped in &shapes {
         words_in(&clipped.shape, &mut words);
     }
     words
 }
 
-fn all_screens(hidden: &str, deed: &str) -> Vec<Vec<String>> {
+fn all_screens(hidden: &str, lua: &str) -> Vec<Vec<String>> {
     let mut window = behind_trees(hidden);
-    window.app.perform(Ok(vec![Action::Console(deed.to_owned())]));
+    window.apply(Action::Console(lua.to_owned()));
     window.click(tile(15, 12));
     let mut screens = Vec::new();
     for place in [tile(15, 8), tile(15, 7), tile(14, 9)] {
-        window.frame(vec![Event::PointerMoved(window.app.camera.centre_of(place))]);
+        window.frame(vec![Event::PointerMoved(window.app.field.camera.centre_of(place))]);
         screens.push(screen(&mut window));
     }
-    window.app.switch_to(Mode::Design);
+    window.apply(WindowIntent::SwitchTo(Mode::Design));
     for tab in [Tab::Log, Tab::Inspect] {
-        window.app.panels.tab = tab;
+        window.app.modes.design.tab = tab;
         while window.app.odds.now().is_none() || window.app.odds.is_counting() {
             window.frame(Vec::new());
         }
@@ -74,8 +71,8 @@ fn the_screen_is_the_same_whatever_is_hidden() {
     let lone = all_screens(r#"(type: "worker", at: (1, 1), stance: "passive")"#, "battle:damage(battle:unit(3), 1)");
     let ambush = r#"(type: "elephant", at: (15, 8), facing: S, stance: "passive"),
         (type: "elephant", at: (14, 8), facing: S, stance: "passive"), (type: "archer", at: (2, 2), stance: "passive")"#;
-    let deeds = "battle:log('They gather', battle:unit(3)) battle:log('So do they') battle:damage(battle:unit(5), 999)
+    let lua = "battle:log('They gather', battle:unit(3)) battle:log('So do they') battle:damage(battle:unit(5), 999)
         battle:mark(battle:unit(3), { label = 'here' })";
-    assert_eq!(all_screens(ambush, deeds), lone);
+    assert_eq!(all_screens(ambush, lua), lone);
     assert!(lone[0].iter().any(|text| text == "blue  1 seen"), "{lone:?}");
 }

@@ -1,26 +1,25 @@
 //! The set-up, and going between it and the battle.
 
-use egui::{Key, Modifiers, PointerButton};
-
-use super::Window;
 use crate::grid::Facing;
 use crate::rules::state::{FormationId, SideId};
 use crate::testing::tile;
-use crate::ui::app::Mode;
+use crate::ui::app::switching;
+use crate::ui::documents::saving::SaveKind;
 use crate::ui::input::brush::Tool;
 use crate::ui::input::copying;
-use crate::ui::panels::Intent;
-use crate::ui::table::work::Piece;
+use crate::ui::intent::{Departure, GameIntent, Mode};
+use crate::ui::tests::window::Window;
+use egui::{Key, Modifiers, PointerButton};
 
 fn men_and_elephants() -> Window {
     let mut window = Window::on(None);
-    window.app.intend(Intent::empty_field());
+    window.apply(Departure::to_empty_field());
     window.frame(Vec::new());
-    assert_eq!(window.app.mode, Mode::SetUp);
-    window.app.brush.tool = Tool::Unit("base:swordsman".into());
+    assert_eq!(window.app.mode(), Mode::SetUp);
+    window.brush().tool = Tool::Unit("base:swordsman".into());
     window.drag(PointerButton::Primary, tile(8, 6), tile(9, 15), Modifiers::SHIFT);
     window.key(Key::Tab, Modifiers::NONE);
-    window.app.brush.tool = Tool::Unit("base:elephant".into());
+    window.brush().tool = Tool::Unit("base:elephant".into());
     window.drag(PointerButton::Primary, tile(30, 9), tile(30, 11), Modifiers::NONE);
     window
 }
@@ -43,9 +42,9 @@ fn a_set_up_outlives_its_battles_and_keeps_its_undo() {
     assert_eq!(counts(&window), [20, 3]);
     window.key(Key::E, Modifiers::NONE);
     assert_eq!(window.battle().digest(), ended, "a look at the set-up cost the battle");
-    window.app.play_again();
+    window.apply(GameIntent::Restart);
     assert_eq!(counts(&window), [20, 3]);
-    window.app.session.back_to_previous();
+    window.apply(GameIntent::BackToEarlierBattle);
     assert_eq!(window.battle().digest(), ended);
 
     window.key(Key::E, Modifiers::NONE);
@@ -56,13 +55,13 @@ fn a_set_up_outlives_its_battles_and_keeps_its_undo() {
 #[test]
 fn a_dragged_formation_has_that_width_and_its_mirror_faces_it() {
     let mut window = Window::on(None);
-    window.app.intend(Intent::empty_field());
+    window.apply(Departure::to_empty_field());
     window.frame(Vec::new());
-    (window.app.brush.tool, window.app.brush.shape) =
-        (Tool::Unit("base:swordsman".into()), Some("base:closed_line".into()));
+    window.brush().tool = Tool::Unit("base:swordsman".into());
+    window.brush().shape = Some("base:closed_line".into());
     window.drag(PointerButton::Primary, tile(8, 14), tile(8, 6), Modifiers::NONE);
     let edits = copying::mirrored(window.battle(), SideId(0), SideId(1));
-    window.app.perform(Ok(edits.into_iter().map(crate::history::Action::Edit).collect()));
+    window.apply(edits);
     let stands = |body| (window.battle()[FormationId(body)].anchor, window.battle()[FormationId(body)].facing);
     assert_eq!(
         (counts(&window), stands(0), stands(1)),
@@ -75,13 +74,12 @@ fn a_generated_map_keeps_the_troops_and_a_save_keeps_the_set_up() {
     let mut window = men_and_elephants();
     let plain = window.battle().state().map.clone();
     let edits = copying::generated(window.battle(), 5).unwrap();
-    window.app.perform(Ok(edits.into_iter().map(crate::history::Action::Edit).collect()));
+    window.apply(edits);
     assert!(window.battle().state().map != plain && counts(&window) == [20, 3]);
-    let path = window.mods.0.path().join("save.ron");
     window.key(Key::Enter, Modifiers::NONE);
-    window.app.session.write(&path, Piece::Battle).unwrap();
-    window.app.session.open_file(&path).unwrap();
-    window.app.after_opening();
+    window.write("save.ron", SaveKind::Battle).unwrap();
+    window.open("save.ron");
+    switching::after_opening(&mut window.app);
     window.key(Key::E, Modifiers::NONE);
     assert!(window.battle().state().map != plain && counts(&window) == [20, 3]);
 }
