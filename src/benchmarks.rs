@@ -18,7 +18,11 @@ fn rules() -> Rc<Ruleset> {
 
 fn armies(units: i32, loose: bool) -> Scenario {
     let mut script = std::process::Command::new(concat!(env!("CARGO_MANIFEST_DIR"), "/benches/armies"));
-    let output = script.arg(units.to_string()).args(loose.then_some("loose")).output().expect("the script runs");
+    script.arg(units.to_string());
+    if loose {
+        script.arg("loose");
+    }
+    let output = script.output().expect("the script runs");
     Scenario::parse(&Document::new("", "", decode(&output.stdout))).expect("it prints a scenario")
 }
 
@@ -78,7 +82,8 @@ fn lua_call_of_a_stance_with_nobody_to_strike(bencher: Bencher) {
 #[divan::bench(args = ["base:general", "base:strategist"], sample_count = 5)]
 fn plans_for_a_turn_of_200_units(bencher: Bencher, commander: &str) {
     // With the armies about to meet, which is when the strategist thinks.
-    let (rules, position) = (rules(), after(2, start(&armies(200, false), &rules())).state().clone());
+    let rules = rules();
+    let position = after(2, start(&armies(200, false), &rules)).state().clone();
     let prepared = || {
         let mut battle = Battle::resume(Rc::clone(&rules), position.clone());
         crate::rules::turn::plans::appoint(&mut battle, crate::rules::state::SideId(0), Some(commander.into()))

@@ -75,7 +75,7 @@ pub fn scenario(text: &str) -> Scenario {
 }
 
 pub fn start(scenario: &Scenario, rules: &Rc<Ruleset>) -> Battle {
-    crate::script::built(scenario, rules).unwrap().battle(rules, &Document::default()).unwrap()
+    crate::script::build_scenario(scenario, rules).unwrap().battle(rules, &Document::default()).unwrap()
 }
 
 pub fn tile(x: i32, y: i32) -> Tile {
@@ -123,10 +123,10 @@ pub fn assert_sight_is_true(battle: &Battle) {
     for side in battle.sides() {
         let enemies = || battle.units().filter(|&unit| !battle.is_friend(side, unit));
         let seen: Vec<_> = enemies().filter(|&unit| sight::sees_tile(battle, side, battle[unit].at)).collect();
-        let nearest = sight::nearest_seen_enemy(battle, side, (Tile::default(), battle.bounds()), |_| true, |_| 0);
+        let nearest = sight::nearest_seen_enemy(battle, side, Tile::default(), battle.bounds(), |_| true, |_| 0);
         let key = |unit: &UnitId| {
             let at = battle[*unit].at;
-            (Tile::default().distance(at), Tile::default().spread(at))
+            (Tile::default().distance(at), Tile::default().distance_squared(at))
         };
         assert_eq!(nearest, seen.iter().copied().min_by_key(key));
         assert!(enemies().filter(|&unit| sight::sees(battle, side, unit)).eq(seen));

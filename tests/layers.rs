@@ -29,11 +29,19 @@ fn source() -> BTreeMap<String, String> {
     modules(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src"), "")
 }
 
-/// The paths that follow `crate::`.
-fn paths(text: &str) -> impl Iterator<Item = &str> {
-    text.split("crate::")
-        .skip(1)
-        .filter_map(|rest| rest.split(|c: char| !c.is_alphanumeric() && !"_:".contains(c)).next())
+/// The paths that follow `crate::`. A group, as in `crate::ui::{theme, fonts}`, gives a path for each name in it.
+fn paths(text: &str) -> impl Iterator<Item = String> {
+    let mut found = Vec::new();
+    for rest in text.split("crate::").skip(1) {
+        let path = rest.split(|c: char| !c.is_alphanumeric() && !"_:".contains(c)).next().unwrap();
+        let Some(group) = rest[path.len()..].strip_prefix('{') else {
+            found.push(path.to_owned());
+            continue;
+        };
+        let names = group.split('}').next().unwrap().split(',').map(str::trim);
+        found.extend(names.filter(|name| !name.is_empty()).map(|name| format!("{path}{name}")));
+    }
+    found.into_iter()
 }
 
 fn assert_ordered(prefix: &str, order: &[&str]) {
@@ -43,7 +51,7 @@ fn assert_ordered(prefix: &str, order: &[&str]) {
     let mut imports = 0;
     for (module, text) in source() {
         for path in paths(&text) {
-            if let (Some(own), Some(used)) = (rank(&module), rank(path)) {
+            if let (Some(own), Some(used)) = (rank(&module), rank(&path)) {
                 assert!(used <= own, "{module} uses {path}");
                 imports += 1;
             }
@@ -58,20 +66,51 @@ fn each_layer_uses_only_those_before_it() {
     assert_ordered("script::", &SCRIPT_FOLDERS);
 }
 
-#[test]
-fn no_files_of_script_import_each_other_in_a_circle() {
+/// Takes away the files that import none of those that are left, until none is left or only circles are.
+fn assert_no_circles(folder: &str) {
     let mut left = source();
-    left.retain(|module, _| module.starts_with("script::"));
-    assert!(left.values().all(|text| !text.contains("super::")), "in `script`, import by `crate::script::…`");
+    left.retain(|module, _| module.starts_with(&format!("{folder}::")));
+    assert!(left.len() > 50, "only {} files were found in `{folder}`", left.len());
+    for (module, text) in &left {
+        assert!(!text.contains("super::"), "{module} should import by `crate::{folder}::…`");
+        // What a `mod.rs` passes on, or defines, would hide a circle from this test.
+        for path in paths(text).filter(|path| path.starts_with(&format!("{folder}::"))) {
+            let names_a_file = left.keys().any(|other| is_within(&path, other));
+            assert!(names_a_file, "{module} should import {path} from the file that defines it");
+        }
+    }
+
     while !left.is_empty() {
-        let uses =
-            |text: &str, other: &str| paths(text).any(|path| format!("{path}::").starts_with(&format!("{other}::")));
-        let is_leaf = |text: &str| !left.keys().any(|other| uses(text, other));
-        let leaves: BTreeSet<String> =
-            left.iter().filter(|(_, text)| is_leaf(text)).map(|(name, _)| name.clone()).collect();
+        let mut leaves = BTreeSet::new();
+        for (module, text) in &left {
+            let imports_another = paths(text).any(|path| left.keys().any(|other| is_within(&path, other)));
+            if !imports_another {
+                leaves.insert(module.clone());
+            }
+        }
         assert!(!leaves.is_empty(), "a circle is among {:?}", left.keys());
         left.retain(|module, _| !leaves.contains(module));
     }
+}
+
+fn is_within(path: &str, module: &str) -> bool {
+    format!("{path}::").starts_with(&format!("{module}::"))
+}
+
+#[test]
+fn no_files_of_script_import_each_other_in_a_circle() {
+    assert_no_circles("script");
+}
+
+#[test]
+fn no_files_of_the_window_import_each_other_in_a_circle() {
+    assert_no_circles("ui");
+}
+
+/// Cargo would otherwise take two versions without complaint, and the bindings would not fit the library.
+#[test]
+fn luau_is_built_from_the_version_that_its_bindings_name() {
+    assert_eq!(include_str!("../Cargo.lock").matches("name = \"luau0-src\"").count(), 1);
 }
 
 #[test]

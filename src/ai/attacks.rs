@@ -77,8 +77,8 @@ fn worth_of_attack(
     let blow = blow::preview_in_arc(battle, unit, target, arc, stand)?;
     let mut harm = blow.damage;
     if splashes {
-        let arm = weapons::best(battle, unit, target, stand)?;
-        for (victim, amount, _) in damage::splash_on(battle, (unit, arm), target, stand)? {
+        let weapon = weapons::best(battle, unit, target, stand)?;
+        for (victim, amount, _) in damage::splash_on(battle, unit, weapon, target, stand)? {
             harm += if battle.is_friend(battle[unit].side, victim) { -FRIENDLY_FIRE_WEIGHT * amount } else { amount };
         }
     }

@@ -69,7 +69,7 @@ fn nearest_among(
     area: Rect,
     is_candidate: &dyn Fn(UnitId) -> bool,
 ) -> Option<(UnitId, u32)> {
-    let melee_unit = initiative::roller_of(battle, actor)
+    let melee_unit = initiative::initiative_unit(battle, actor)
         .filter(|&unit| within_grasp && stats::weapon(battle, unit) == Some(Weapon::Melee));
     let is_wanted =
         |enemy: UnitId| is_candidate(enemy) && melee_unit.is_none_or(|unit| can_get_at(battle, actor, unit, enemy));
@@ -78,7 +78,7 @@ fn nearest_among(
     let salt = salt(battle, actor);
     let centre = centre(battle, actor);
     let tie_break = |enemy| unit_tie_break(salt, enemy);
-    let nearest_to_centre = sight::nearest_seen_enemy(battle, side, (centre, area), is_wanted, tie_break)?;
+    let nearest_to_centre = sight::nearest_seen_enemy(battle, side, centre, area, is_wanted, tie_break)?;
 
     Some(match actor {
         Actor::Unit(_) => (nearest_to_centre, centre.distance(battle[nearest_to_centre].at)),
@@ -141,7 +141,7 @@ impl MemberSearch<'_> {
     fn nearness(&self, enemy: UnitId, gap: u32) -> Nearness {
         Nearness {
             gap,
-            squared_distance_to_centre: self.centre.spread(self.battle[enemy].at),
+            squared_distance_to_centre: self.centre.distance_squared(self.battle[enemy].at),
             tie_break: unit_tie_break(self.salt, enemy),
             enemy,
         }

@@ -8,7 +8,7 @@ use crate::rules::stats::modifiers;
 use crate::rules::{Battle, Fault};
 use std::collections::{BTreeMap, BTreeSet};
 
-pub struct Prospect {
+pub struct CandidateForm {
     pub kind: Id,
     pub seated: usize,
     /// The bounds of the slots that would be taken, facing north.
@@ -21,7 +21,7 @@ pub struct Prospect {
 
 /// Every type that the units could form, in load order. A type that would hand over to its `next` is left out, since
 /// that one is listed in its own right.
-pub fn forms(battle: &Battle, units: &[UnitId]) -> Result<Vec<Prospect>, Fault> {
+pub fn forms(battle: &Battle, units: &[UnitId]) -> Result<Vec<CandidateForm>, Fault> {
     let Some(&first) = units.first() else { return Ok(Vec::new()) };
     let at = battle.state().place_of(Actor::Unit(first));
 
@@ -36,7 +36,7 @@ pub fn forms(battle: &Battle, units: &[UnitId]) -> Result<Vec<Prospect>, Fault> 
     Ok(prospects)
 }
 
-fn prospect_of(battle: &Battle, seating: &Seating) -> Prospect {
+fn prospect_of(battle: &Battle, seating: &Seating) -> CandidateForm {
     let seated: Vec<(UnitId, &Slot)> = seating.occupied().map(|(slot, unit)| (unit, &seating.slots[slot])).collect();
 
     let files: BTreeSet<i32> = seated.iter().map(|(_, slot)| slot.right).collect();
@@ -48,10 +48,9 @@ fn prospect_of(battle: &Battle, seating: &Seating) -> Prospect {
     let custom = battle.rules().stats.iter().map(|stat| Stat::Custom(stat.about.id));
     let mut stats = BTreeMap::new();
     for stat in built_in.chain(custom) {
-        let value =
-            |&(unit, slot)| modifiers::in_slot(battle.state(), battle.rules(), unit, (seating.kind, slot), stat);
+        let value = |&(unit, slot)| modifiers::in_slot(battle.state(), battle.rules(), unit, seating.kind, slot, stat);
         stats.insert(Id::from(stat.name()), seated.iter().map(value).sum::<f64>() / seated.len() as f64);
     }
 
-    Prospect { kind: seating.kind, seated: seated.len(), extent, files: files.len(), stats }
+    CandidateForm { kind: seating.kind, seated: seated.len(), extent, files: files.len(), stats }
 }

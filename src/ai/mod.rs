@@ -11,7 +11,7 @@ mod tie_breaks;
 
 pub use attacks::{best_attack, best_target};
 pub use enemies::{centre, nearest_enemy, threats};
-pub use forms::{Prospect, forms};
+pub use forms::{CandidateForm, forms};
 pub use moves::{Choice, Weights, best_move};
 pub use skills::{SkillChoice, best_skill, skill_targets};
 pub use tie_breaks::shuffled;

@@ -116,7 +116,7 @@ fn facing_to_nearest_enemy(tile: Tile, enemies: &[Enemy], facts: &Tally) -> Opti
     if facts.count(tile, Fact::EnemyInRange) == 0.0 {
         return None;
     }
-    let nearest = enemies.iter().min_by_key(|enemy| tile.spread(enemy.at))?;
+    let nearest = enemies.iter().min_by_key(|enemy| tile.distance_squared(enemy.at))?;
     tile.direction_to(nearest.at)
 }
 

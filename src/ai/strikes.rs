@@ -7,7 +7,7 @@ use crate::grid::{Facing, Rect, Tile};
 use crate::rules::combat::{AttackArc, Stand, attack, blow, sight, slopes, targeting, weapons};
 use crate::rules::content::Weapon;
 use crate::rules::state::{Area, Unit, UnitId};
-use crate::rules::stats::Arm;
+use crate::rules::stats::WeaponStats;
 use crate::rules::{Battle, Fault, stats};
 use smallvec::SmallVec;
 
@@ -54,7 +54,7 @@ pub struct StrikeScorer<'a> {
     /// The longest range that the unit has, with any weapon and from any height.
     pub range: u32,
     has_melee_weapon: bool,
-    missiles: SmallVec<[&'a Arm; 2]>,
+    missiles: SmallVec<[&'a WeaponStats; 2]>,
     /// The area that it has been told to attack.
     area: Option<Area>,
     /// For a melee unit these are in order of placing, and for other units the nearest comes first.
@@ -69,9 +69,9 @@ impl<'a> StrikeScorer<'a> {
         let horizon = range.max(if weights.threatened == 0.0 { 1 } else { THREAT_HORIZON / 2 });
         let around = Rect::around(start, steps + horizon);
 
-        let mut seen = sight::seen_enemies_given(battle, side, around, sight::in_plain_view(battle, unit, around));
+        let mut seen = sight::seen_enemies_with_view(battle, side, around, sight::in_plain_view(battle, unit, around));
         if stats::weapon(battle, unit) != Some(Weapon::Melee) {
-            seen.sort_by_cached_key(|&enemy| (start.spread(battle[enemy].at), unit_tie_break(salt, enemy)));
+            seen.sort_by_cached_key(|&enemy| (start.distance_squared(battle[enemy].at), unit_tie_break(salt, enemy)));
         }
         let enemies = seen.into_iter().map(|enemy| Enemy {
             unit: enemy,
@@ -86,7 +86,7 @@ impl<'a> StrikeScorer<'a> {
             weights,
             range,
             has_melee_weapon: stats::melee_range(battle, unit).is_some(),
-            missiles: stats::usable_arms(battle, unit, Weapon::Missile).collect(),
+            missiles: stats::usable_weapons(battle, unit, Weapon::Missile).collect(),
             area: targeting::area_of(battle.state(), unit),
             enemies: enemies.collect(),
         }
@@ -158,9 +158,9 @@ impl<'a> StrikeScorer<'a> {
     #[inline(always)]
     fn can_shoot(&self, from: Tile, enemy: &Enemy) -> bool {
         let battle = self.battle;
-        let reaches = |arm: &&Arm| {
-            attack::covers(battle, arm, from, enemy.at)
-                && attack::is_let_through(battle, self.unit, arm, from, enemy.unit)
+        let reaches = |weapon: &&WeaponStats| {
+            attack::covers(battle, weapon, from, enemy.at)
+                && attack::is_allowed_by_hooks(battle, self.unit, weapon, from, enemy.unit)
         };
         from.distance(enemy.at) <= self.range && self.missiles.iter().any(reaches) && battle.clear_line(from, enemy.at)
     }
@@ -188,9 +188,10 @@ impl<'a> StrikeScorer<'a> {
 
     #[inline(always)]
     fn uses_main_weapon(&self, from: Tile, to: Tile) -> bool {
-        let arms = stats::arms(self.battle, self.unit);
-        arms.len() == 1
-            || weapons::only_one_in_range(self.battle, self.unit, from, to).is_some_and(|arm| arm.name == arms[0].name)
+        let weapons = stats::weapons(self.battle, self.unit);
+        weapons.len() == 1
+            || weapons::only_one_in_range(self.battle, self.unit, from, to)
+                .is_some_and(|weapon| weapon.name == weapons[0].name)
     }
 
     /// What striking an enemy is worth beyond having a target at all, which is nothing if the enemy flees.

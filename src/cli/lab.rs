@@ -9,7 +9,7 @@ use super::variants::{experiment, variants};
 use crate::files::Output;
 use crate::lab::{Played, Progress, Report, Row, Stopping, Variant, play_all, write_csv};
 use crate::rules::Fault;
-use crate::script::unprinted;
+use crate::script::without_printing;
 use std::sync::atomic::Ordering::Relaxed;
 
 /// The fewest seeds between two looks at whether a comparison is decided.
@@ -118,9 +118,9 @@ pub fn lab(terminal: &mut Terminal, arguments: &Lab) -> Done {
     if opened.save.as_ref().is_some_and(|save| save.present.progress.outcome.is_some()) {
         terminal.note("note: the saved battle is over, so every seed ends as it did; save it earlier, with `--turns`");
     }
-    let (rules, loaded) = unprinted(|| opened.load(&terminal.library, &terminal.project.options))?;
+    let (rules, loaded) = without_printing(|| opened.load(&terminal.library, &terminal.project.options))?;
     if opened.save.is_some() {
-        terminal.warn_of_changes(unprinted(|| opened.start(&rules, &loaded.saved_mods()))?.notes);
+        terminal.warn_of_changes(without_printing(|| opened.start(&rules, &loaded.saved_mods()))?.notes);
     }
 
     let experiment = experiment(terminal, &opened, &loaded, arguments);

@@ -5,7 +5,7 @@ use super::terminal::{Done, Terminal, counted};
 use crate::files::{Output, Scenario};
 use crate::project::{copy_built_in_mod, write_new_mod};
 use crate::rules::Fault;
-use crate::script::{self, LoadOptions, ModSource, unprinted};
+use crate::script::{self, LoadOptions, ModSource, without_printing};
 use serde_json::json;
 use std::path::{Path, PathBuf};
 
@@ -70,8 +70,8 @@ pub fn pack(terminal: &mut Terminal, name: &Path, out: Option<&Path>) -> Done {
         return Err(Fault::new(format!("`{id}` is built in or is a zip already, so it has no folder to pack")).into());
     };
 
-    let loaded = unprinted(|| terminal.library.load(&options_for_only(terminal, source)));
-    let warnings = unprinted(|| warnings_of(terminal, &loaded));
+    let loaded = without_printing(|| terminal.library.load(&options_for_only(terminal, source)));
+    let warnings = without_printing(|| warnings_of(terminal, &loaded));
     terminal.print_warnings(&warnings);
     loaded.into_rules()?;
 

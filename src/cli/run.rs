@@ -156,7 +156,7 @@ fn describe_replay(comparison: &Comparison) -> String {
             "The replay first differs on turn {}:\n  recorded: {}\n  replayed: {}",
             first.turn, first.recorded, first.replayed
         ),
-        None => "Every deed is the same, but the final state differs.".to_owned(),
+        None => "Every entry of the log is the same, but the final state differs.".to_owned(),
     };
     if comparison.skipped_commands > 0 {
         text += &format!("\nStances took over from {}.", counted(comparison.skipped_commands, "command"));

@@ -163,7 +163,8 @@ pub fn show(terminal: &mut Terminal, arguments: &Show) -> Done {
     let rules = terminal.library.load(&terminal.options_providing(names)).into_rules()?;
     let kind = rules.names.resolve(Kind::Formation, &arguments.formation, None)?;
     let preview = FormationPreview::new(
-        (&rules, &rules.forced),
+        &rules,
+        &rules.forced,
         Design { kind, params: &arguments.param.iter().cloned().collect() },
         &arguments.units.resolve(&rules.names, None)?,
         arguments.facing,

@@ -4,7 +4,7 @@ use super::locate::{Token, tokens};
 
 /// Turns `facing: "w"` into `facing: W`, `player: "AI"` into `player: Ai`, `at: [3, 4]` into `at: (3, 4)` and
 /// `{archer: 9}` into `{"archer": 9}`. Everything stays on its line.
-pub(super) fn respelt(text: &str) -> String {
+pub(super) fn normalise_spelling(text: &str) -> String {
     let mut result = String::new();
     let mut copied = 0;
     let mut previous = "";

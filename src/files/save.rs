@@ -3,7 +3,7 @@
 use super::saved_map::SavedMap;
 use super::saved_state::{SavedState, is_default};
 use super::text::ron_options;
-use super::validate::Flaw;
+use super::validate::InvalidField;
 use super::{Document, Player, Scenario};
 use crate::history::{LogEntry, Record, Snapshot, Step};
 use crate::rules::Fault;
@@ -129,7 +129,7 @@ impl Save {
             SavedState::of(state, map)
         };
         let snapshot =
-            |old: &Snapshot| SavedSnapshot { commands: old.steps, log_entries: old.deeds, state: saved(&old.state) };
+            |old: &Snapshot| SavedSnapshot { commands: old.steps, log_entries: old.log_len, state: saved(&old.state) };
         let file = SaveFile {
             version: VERSION,
             saved_by: concat!("acies ", env!("CARGO_PKG_VERSION")).to_owned(),
@@ -143,13 +143,13 @@ impl Save {
             snapshots: Streamed(self.record.snapshots.iter().map(snapshot)),
             maps: SavedMap::of_all(&maps),
             strength: self.record.strength.clone(),
-            log_entries_dropped: self.record.deeds_dropped,
-            log: &self.record.deeds,
+            log_entries_dropped: self.record.log_dropped,
+            log: &self.record.log,
         };
 
         // The capacity is generous, since growing would copy megabytes, and pages that are never written cost nothing.
         let units = (self.record.snapshots.len() + 1) * self.present.units.len();
-        let mut text = String::with_capacity(400 * units + 64 * self.record.deeds.len());
+        let mut text = String::with_capacity(400 * units + 64 * self.record.log.len());
         let style = ron::ser::PrettyConfig::new().depth_limit(3).indentor(" ").new_line("\n").compact_structs(false);
         ron_options().to_writer_pretty(&mut text, &file, style).expect("a save is plain data");
         text + "\n"
@@ -158,37 +158,38 @@ impl Save {
     pub fn parse(document: &Document) -> Result<Self, Fault> {
         document.check_version("version", VERSION)?;
         let file: SaveFile = document.parse()?;
-        let damaged = |within: &[&str], Flaw { path, problem }| {
+        let damaged = |within: &[&str], InvalidField { path, problem }| {
             let path: Vec<&str> = within.iter().copied().chain(path.iter().map(String::as_str)).collect();
             Fault::new(problem).within(Self::IMPOSSIBLE).at(document.origin_of(&path))
         };
-        let maps = SavedMap::restore_all(&file.maps).map_err(|problem| damaged(&[], Flaw::at(&["maps"], problem)))?;
-        let present = file.present.restore(&maps).map_err(|flaw| damaged(&["present"], flaw))?;
+        let maps =
+            SavedMap::restore_all(&file.maps).map_err(|problem| damaged(&[], InvalidField::at(&["maps"], problem)))?;
+        let present = file.present.restore(&maps).map_err(|invalid| damaged(&["present"], invalid))?;
 
         let mut record = Record {
             steps: file.commands,
-            deeds: file.log,
-            deeds_dropped: file.log_entries_dropped,
+            log: file.log,
+            log_dropped: file.log_entries_dropped,
             snapshots: Vec::new(),
             strength: file.strength,
         };
         for (position, snapshot) in file.snapshots.into_iter().enumerate() {
-            let damaged = |flaw| damaged(&["snapshots", &position.to_string(), "state"], flaw);
+            let damaged = |invalid| damaged(&["snapshots", &position.to_string(), "state"], invalid);
             let state = snapshot.state.restore(&maps).map_err(damaged)?;
             let previous_turn = record.snapshots.last().map_or(0, |earlier| earlier.state.progress.turn);
             let is_in_order = (previous_turn + 1..=present.progress.turn).contains(&state.progress.turn);
-            if !is_in_order || snapshot.commands > record.steps.len() || snapshot.log_entries > record.deeds.len() {
-                return Err(damaged(Flaw::at(&[], "a snapshot is out of order")));
+            if !is_in_order || snapshot.commands > record.steps.len() || snapshot.log_entries > record.log.len() {
+                return Err(damaged(InvalidField::at(&[], "a snapshot is out of order")));
             }
             record.snapshots.push(Snapshot {
                 state: state.into(),
                 steps: snapshot.commands,
-                deeds: snapshot.log_entries,
+                log_len: snapshot.log_entries,
             });
         }
 
         if record.strength.len() != present.progress.turn as usize {
-            return Err(damaged(&[], Flaw::at(&["strength"], "`strength` does not have a row for each turn")));
+            return Err(damaged(&[], InvalidField::at(&["strength"], "`strength` does not have a row for each turn")));
         }
         let scenario = Scenario { owner: file.scenario_of, ..file.scenario };
         Ok(Self { scenario, mods: file.mods, players: file.players, set: file.set, record, present })

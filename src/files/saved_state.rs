@@ -1,6 +1,6 @@
 //! A battle's state as a save holds it.
 
-use super::validate::{Flaw, checked};
+use super::validate::{InvalidField, checked};
 use crate::grid::{Facing, Tile};
 use crate::rules::content::{Category, Id, Modifier, Slot, TunableValues};
 use crate::rules::state::{
@@ -290,8 +290,8 @@ impl SavedState {
         }
     }
 
-    pub fn restore(self, maps: &[Arc<Map>]) -> Result<State, Flaw> {
-        let map = maps.get(self.map).ok_or_else(|| Flaw::at(&["map"], "it names a map that is not there"))?;
+    pub fn restore(self, maps: &[Arc<Map>]) -> Result<State, InvalidField> {
+        let map = maps.get(self.map).ok_or_else(|| InvalidField::at(&["map"], "it names a map that is not there"))?;
         checked(State {
             settings: self.settings,
             map: Arc::clone(map),

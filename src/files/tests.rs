@@ -88,7 +88,7 @@ fn a_save_of_version_3_keeps_the_map_of_each_turn() {
         woods.push(map.tiles.iter().filter(|&&place| &*map.legend[usize::from(place)] == "base:forest").count());
     }
     assert_eq!(woods, [1, 2, 3]);
-    assert!(game.record().deeds.iter().any(|entry| matches!(entry, LogEntry::About(..))));
+    assert!(game.record().log.iter().any(|entry| matches!(entry, LogEntry::About(..))));
 }
 
 #[test]
@@ -107,7 +107,7 @@ fn a_save_too_large_to_open_gives_up_its_history_and_still_replays() {
         let mut replay = Replay::of(game.battle(), &record, opened.fresh_battle(&rules).unwrap());
         while replay.advance().unwrap() {}
         assert!(replay.compare(game.battle(), &record).same);
-        has_dropped_entries |= record.deeds_dropped > 0;
+        has_dropped_entries |= record.log_dropped > 0;
         most = text.len() * 9 / 10;
     }
     assert!(has_dropped_entries);
@@ -259,7 +259,7 @@ fn opens_and_plays(text: &str) -> bool {
     }
     // A fault is a fine result here. Only a panic fails the test.
     let _ = game.run(2);
-    let _ = game.scrub(Some(2));
+    let _ = game.go_to_turn(Some(2));
     let _ = game.run(1);
     true
 }
@@ -306,7 +306,7 @@ proptest::proptest! {
     fn respelling_keeps_the_lines_of_any_text(
         text in r##"(\(|\)|\[|\]|\{|\}|,|\n| |facing: ?|player: ?|at: ?|units: ?|"|r#"|"#|r|#|--|/\*|\*/|//|w|é|"ß"|1|\\){0,14}"##
     ) {
-        proptest::prop_assert_eq!(super::respell::respelt(&text).matches('\n').count(), text.matches('\n').count());
+        proptest::prop_assert_eq!(super::respell::normalise_spelling(&text).matches('\n').count(), text.matches('\n').count());
         proptest::prop_assert!(super::Scenario::parse(&super::Document::new("", "", text)).is_err());
     }
 }

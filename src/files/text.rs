@@ -1,7 +1,7 @@
 //! Text files as people really store them.
 
 use super::locate::{self, Location, locate};
-use super::respell::respelt;
+use super::respell::normalise_spelling;
 use crate::rules::{Fault, Origin};
 use ron::error::SpannedError;
 use serde::de::DeserializeOwned;
@@ -132,7 +132,7 @@ impl Document {
             return Err(Fault::new("the file is empty").at(self.at_line(Some(1))));
         }
         let read = |text: &str| ron_options().from_str(text);
-        read(&self.text).or_else(|_| read(&respelt(&self.text))).map_err(|error| self.explain(error))
+        read(&self.text).or_else(|_| read(&normalise_spelling(&self.text))).map_err(|error| self.explain(error))
     }
 
     /// Turns the parser's error into a fault, and names the likely cause where the parser would not.

@@ -7,19 +7,19 @@ use crate::rules::state::{Entry, FormationId, Health, Outcome, Progress, Seat, S
 use std::collections::BTreeSet;
 
 /// What is wrong, and the path to it within the state.
-pub(super) struct Flaw {
+pub(super) struct InvalidField {
     pub path: Vec<String>,
     pub problem: String,
 }
 
-impl Flaw {
+impl InvalidField {
     pub fn at(path: &[&str], problem: &str) -> Self {
         Self { path: path.iter().map(ToString::to_string).collect(), problem: problem.to_owned() }
     }
 }
 
 /// Checks the state, and gives each member its seat, which a save records only in the formation.
-pub(super) fn checked(mut state: State) -> Result<State, Flaw> {
+pub(super) fn checked(mut state: State) -> Result<State, InvalidField> {
     check_counts(&state)?;
     check_units(&state)?;
     for index in 0..state.formations.len() {
@@ -30,13 +30,13 @@ pub(super) fn checked(mut state: State) -> Result<State, Flaw> {
     Ok(state)
 }
 
-fn ensure(holds: bool, field: &str, problem: &str) -> Result<(), Flaw> {
-    if holds { Ok(()) } else { Err(Flaw::at(&[field], problem)) }
+fn ensure(holds: bool, field: &str, problem: &str) -> Result<(), InvalidField> {
+    if holds { Ok(()) } else { Err(InvalidField::at(&[field], problem)) }
 }
 
-/// A flaw in the unit or formation at `index`. `what` is `unit` or `formation`.
-fn item_flaw(what: &str, index: usize, problem: &str) -> Flaw {
-    Flaw::at(&[&format!("{what}s"), &index.to_string()], &format!("this {what} {problem}"))
+/// A mistake in the unit or formation at `index`. `what` is `unit` or `formation`.
+fn item_flaw(what: &str, index: usize, problem: &str) -> InvalidField {
+    InvalidField::at(&[&format!("{what}s"), &index.to_string()], &format!("this {what} {problem}"))
 }
 
 fn is_sane(number: f64) -> bool {
@@ -47,7 +47,7 @@ fn is_a_distance(offset: Tile) -> bool {
     offset.x.unsigned_abs().max(offset.y.unsigned_abs()) <= 1 << 20
 }
 
-fn check_counts(state: &State) -> Result<(), Flaw> {
+fn check_counts(state: &State) -> Result<(), InvalidField> {
     let Progress { turn, attacks, unit_turns, outcome, .. } = state.progress;
     ensure((1..=limits::SIDES).contains(&state.sides.len()), "sides", "a battle has 1 to 64 sides")?;
     ensure(state.units.len() <= limits::UNITS, "units", "it is past the limit of 50,000 units")?;
@@ -58,7 +58,7 @@ fn check_counts(state: &State) -> Result<(), Flaw> {
     ensure(!no_side, "progress", "the winner is no side")
 }
 
-fn check_units(state: &State) -> Result<(), Flaw> {
+fn check_units(state: &State) -> Result<(), InvalidField> {
     let mut taken = BTreeSet::new();
     for (index, unit) in state.units.iter().enumerate() {
         let check = |holds: bool, problem: &str| if holds { Ok(()) } else { Err(item_flaw("unit", index, problem)) };
@@ -80,12 +80,12 @@ fn check_units(state: &State) -> Result<(), Flaw> {
     Ok(())
 }
 
-fn check_formation(state: &State, index: usize) -> Result<(), Flaw> {
+fn check_formation(state: &State, index: usize) -> Result<(), InvalidField> {
     let formation = &state.formations[index];
-    let flaw = |problem: &str| item_flaw("formation", index, problem);
-    let check = |holds: bool, problem: &str| if holds { Ok(()) } else { Err(flaw(problem)) };
+    let invalid = |problem: &str| item_flaw("formation", index, problem);
+    let check = |holds: bool, problem: &str| if holds { Ok(()) } else { Err(invalid(problem)) };
 
-    check_slots(&formation.slots).map_err(|fault| flaw(&format!("has {fault}")))?;
+    check_slots(&formation.slots).map_err(|fault| invalid(&format!("has {fault}")))?;
     check(formation.side.index() < state.sides.len(), "is of no side")?;
     if formation.alive() {
         check(state.map.bounds().contains(formation.anchor), "is off the map")?;
@@ -101,7 +101,7 @@ fn check_formation(state: &State, index: usize) -> Result<(), Flaw> {
     check(formation.slots.iter().all(|slot| is_a_distance(slot.shift)), "has a slot that is shifted too far")
 }
 
-fn seat_members(state: &mut State, index: usize) -> Result<(), Flaw> {
+fn seat_members(state: &mut State, index: usize) -> Result<(), InvalidField> {
     let formation = &state.formations[index];
     for (slot, member) in formation.seated() {
         let unit = state.units.get_mut(member.index());
@@ -113,7 +113,7 @@ fn seat_members(state: &mut State, index: usize) -> Result<(), Flaw> {
     Ok(())
 }
 
-fn check_references(state: &State) -> Result<(), Flaw> {
+fn check_references(state: &State) -> Result<(), InvalidField> {
     let is_unmade = |value: &Stored| matches!(*value, Stored::Table(table) if table > state.storage.last_table);
     let mut stored = state.storage.tables.values().flat_map(|table| table.values());
     ensure(!stored.any(is_unmade), "storage", "storage names a table that was never made")?;

@@ -57,13 +57,13 @@ impl Facing {
     }
 
     /// All facings, the nearest to this one first, left before right.
-    pub fn fan(self) -> impl Iterator<Item = Self> {
+    pub fn nearest_first(self) -> impl Iterator<Item = Self> {
         [0, -1, 1, -2, 2, -3, 3, 4].into_iter().map(move |eighths| self.turned(eighths))
     }
 
     /// The facing along `heading`, unless this one is within about 30° of it. The slack stops a formation from
     /// swinging to and fro on a course that lies between two facings.
-    pub fn steered(self, heading: Tile) -> Self {
+    pub fn steer_toward(self, heading: Tile) -> Self {
         let ahead = self.offset().dot(heading);
         let is_close_enough = ahead > 0 && self.offset().cross(heading).abs() * 5 <= ahead * 3;
         if is_close_enough { self } else { Tile::default().direction_to(heading).unwrap_or(self) }

@@ -113,7 +113,7 @@ impl FlowField {
         let course = from.direction_to(aim).unwrap_or_default();
 
         let mut fallback = None;
-        for facing in course.fan() {
+        for facing in course.nearest_first() {
             let to = from.step(facing);
             let Some(cost) = ground.cost(to) else { continue };
             if !ground.fits(from, to) {

@@ -221,7 +221,7 @@ impl FloodFill {
             let predecessors = tile.neighbours().filter(|&from| self.is_predecessor(from, tile));
             tile = predecessors.min_by_key(|&from| {
                 let off_line = (goal - self.origin).cross(from - self.origin);
-                (off_line.abs(), from.spread(self.origin), off_line)
+                (off_line.abs(), from.distance_squared(self.origin), off_line)
             })?;
         }
         path.reverse();
@@ -292,6 +292,6 @@ impl Guide {
 
     #[inline]
     pub fn rank(&self, tile: Tile) -> GoalRank {
-        GoalRank { remaining: self.remaining(tile), distance_squared: tile.spread(self.aim) }
+        GoalRank { remaining: self.remaining(tile), distance_squared: tile.distance_squared(self.aim) }
     }
 }

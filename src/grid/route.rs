@@ -188,7 +188,7 @@ impl Route {
             budget.count_tile();
             // `astar` cannot be told to stop, so past the budget it is given no more neighbours.
             let directions = if budget.is_exceeded() { 0 } else { Facing::ALL.len() };
-            let facings = tile.direction_to(to).unwrap_or_default().fan().take(directions);
+            let facings = tile.direction_to(to).unwrap_or_default().nearest_first().take(directions);
             facings.filter_map(move |facing| weighted_step(footing, tile, facing, toll))
         };
         let estimate = |tile: &Tile| {

@@ -31,7 +31,7 @@ impl Skyline {
 
     /// Whether nothing in the area rises above level 0, so that every line within it is clear.
     #[inline]
-    pub fn is_bare(&self, area: Rect) -> bool {
+    pub fn has_no_obstacles(&self, area: Rect) -> bool {
         self.raised.as_ref().is_none_or(|raised| raised.has_none_in(area))
     }
 
@@ -46,7 +46,7 @@ impl Skyline {
     }
 
     fn sees_through(&self, from: Tile, to: Tile) -> bool {
-        if self.is_bare(Rect::at(from).including(to)) {
+        if self.has_no_obstacles(Rect::at(from).including(to)) {
             return true;
         }
 

@@ -164,7 +164,7 @@ proptest! {
         let is_raised = |tile: Tile| raised.contains(&(tile.x, tile.y));
         let outline = |tile, foot| Outline { foot, top: if is_raised(tile) { foot + 1 } else { foot } };
         let at_level = |level| Skyline::new(bounds, bounds.tiles().map(|tile| outline(tile, level)).collect());
-        prop_assert_eq!(at_level(0).is_bare(area), !area.tiles().any(is_raised));
+        prop_assert_eq!(at_level(0).has_no_obstacles(area), !area.tiles().any(is_raised));
 
         // The same land on a plateau has no bare ground, so each of its lines is traced.
         if bounds.contains(a.into()) && bounds.contains(b.into()) {

@@ -28,7 +28,7 @@ impl Tile {
 
     /// The square of the straight-line distance, which breaks ties between equal king's distances.
     #[inline]
-    pub fn spread(self, other: Self) -> i64 {
+    pub fn distance_squared(self, other: Self) -> i64 {
         (self - other).dot(self - other)
     }
 

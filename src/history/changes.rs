@@ -1,7 +1,7 @@
 //! Saying what a reload changed.
 
 use crate::rules::StringEnum;
-use crate::rules::content::{About, Arrangement, BASE_MOD, Brief, Id, Kind, Roster, Ruleset, split_id};
+use crate::rules::content::{About, Arrangement, BASE_MOD, Id, Kind, LayoutInput, Roster, Ruleset, split_id};
 use std::collections::BTreeSet;
 
 /// The counts of each category in a small, a middling and a mixed roster.
@@ -78,7 +78,7 @@ fn layout_changed(old: &Ruleset, new: &Ruleset, id: Id) -> bool {
         return false;
     }
     SAMPLE_ROSTERS.into_iter().any(|categories| {
-        let brief = Brief { roster: Roster { categories, ..Roster::default() }, ..Brief::default() };
+        let brief = LayoutInput { roster: Roster { categories, ..Roster::default() }, ..LayoutInput::default() };
         let old_slots = old.formations[id].slots_for(brief.clone(), &*old.scripts).ok();
         let new_slots = new.formations[id].slots_for(brief, &*new.scripts).ok();
         old_slots != new_slots

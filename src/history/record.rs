@@ -16,16 +16,16 @@ pub struct Snapshot {
     /// How many of the record's steps came before it.
     pub steps: usize,
     /// How many of the record's log entries came before it.
-    pub deeds: usize,
+    pub log_len: usize,
 }
 
 /// A battle's whole history.
 #[derive(Clone, Debug, Default)]
 pub struct Record {
     pub steps: Vec<Step>,
-    pub deeds: Vec<LogEntry>,
+    pub log: Vec<LogEntry>,
     /// How many of the earliest log entries were dropped to keep a save small enough.
-    pub deeds_dropped: usize,
+    pub log_dropped: usize,
     pub snapshots: Vec<Snapshot>,
     /// For each turn begun, each side's health.
     pub strength: Vec<Vec<f64>>,
@@ -37,8 +37,8 @@ impl Record {
         let snapshots = self.snapshots.partition_point(|snapshot| snapshot.state.progress.turn <= point.turn);
         Self {
             steps: self.steps.split_off(point.steps.min(self.steps.len())),
-            deeds: self.deeds.split_off(point.log_len.min(self.deeds.len())),
-            deeds_dropped: 0,
+            log: self.log.split_off(point.log_len.min(self.log.len())),
+            log_dropped: 0,
             snapshots: self.snapshots.split_off(snapshots),
             strength: self.strength.split_off((point.turn as usize).min(self.strength.len())),
         }
@@ -46,7 +46,7 @@ impl Record {
 
     pub(super) fn append(&mut self, later: Self) {
         self.steps.extend(later.steps);
-        self.deeds.extend(later.deeds);
+        self.log.extend(later.log);
         self.snapshots.extend(later.snapshots);
         self.strength.extend(later.strength);
     }
@@ -56,12 +56,12 @@ impl Record {
     pub fn shrink(&mut self) -> bool {
         if self.snapshots.len() > 1 {
             self.snapshots = self.snapshots.iter().step_by(2).cloned().collect();
-        } else if !self.deeds.is_empty() {
-            let count = self.deeds.len().div_ceil(2);
-            self.deeds.drain(..count);
-            self.deeds_dropped += count;
+        } else if !self.log.is_empty() {
+            let count = self.log.len().div_ceil(2);
+            self.log.drain(..count);
+            self.log_dropped += count;
             for snapshot in &mut self.snapshots {
-                snapshot.deeds = snapshot.deeds.saturating_sub(count);
+                snapshot.log_len = snapshot.log_len.saturating_sub(count);
             }
         } else {
             return self.snapshots.pop().is_some();

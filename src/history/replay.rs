@@ -51,7 +51,7 @@ impl Replay {
         }
 
         let actor_will_not_come =
-            || first.active != active && first.active.is_some_and(|entry| !queue::is_to_come(battle, entry));
+            || first.active != active && first.active.is_some_and(|entry| !queue::is_still_to_act(battle, entry));
         if first.turn < turn || actor_will_not_come() {
             return self.pending.pop_front();
         }
@@ -92,7 +92,7 @@ impl Replay {
             return Ok(());
         }
 
-        let result = Failure::separate(self.game.act_further(step.action))?;
+        let result = Failure::separate(self.game.act_in_same_step(step.action))?;
         if result.is_err() {
             self.skipped += 1;
         }
@@ -109,8 +109,8 @@ impl Replay {
     }
 
     fn first_difference(&self, recorded: &Battle, record: &Record) -> Option<Difference> {
-        let recorded_log = &record.deeds;
-        let replayed_log = self.game.record().deeds.get(self.entries_missing_from(record)..).unwrap_or_default();
+        let recorded_log = &record.log;
+        let replayed_log = self.game.record().log.get(self.entries_missing_from(record)..).unwrap_or_default();
         let matching = recorded_log.iter().zip(replayed_log).take_while(|(old, new)| old == new).count();
         if matching == recorded_log.len().max(replayed_log.len()) {
             return None;
@@ -134,11 +134,11 @@ impl Replay {
     /// How many entries at the start of the replay's log are not in the recorded one.
     fn entries_missing_from(&self, record: &Record) -> usize {
         // A save of version 1 lacks what mods logged as the battle was set up.
-        let lacks_opening = record.deeds_dropped == 0 && record.snapshots.first().is_some_and(|first| first.deeds == 0);
+        let lacks_opening = record.log_dropped == 0 && record.snapshots.first().is_some_and(|first| first.log_len == 0);
         if lacks_opening {
-            self.game.record().snapshots.first().map_or(0, |first| first.deeds)
+            self.game.record().snapshots.first().map_or(0, |first| first.log_len)
         } else {
-            record.deeds_dropped
+            record.log_dropped
         }
     }
 }

@@ -12,7 +12,7 @@ use crate::rules::content::{Category, Id, Ruleset, Slot};
 use crate::rules::state::{Dice, Formation, Outcome, SideId};
 use crate::rules::{Battle, Fault};
 use crate::script::authoring::ShapeFile;
-use crate::script::built;
+use crate::script::build_scenario;
 use rayon::prelude::{IntoParallelRefIterator, ParallelIterator};
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
@@ -95,7 +95,8 @@ impl Search {
     pub fn new(mut original: Variant, mod_id: &str, seed: u64) -> Result<Self, Vec<Fault>> {
         let rules = original.rules()?;
         // A script may give each seed other men, whom one shape could not seat.
-        original.scenario = built(&Scenario { seed: Some(seed), ..original.scenario.clone() }, &rules)?.into_owned();
+        original.scenario =
+            build_scenario(&Scenario { seed: Some(seed), ..original.scenario.clone() }, &rules)?.into_owned();
         original.options.tweaks.retain(|tweak| !tweak.path.is_side());
         let rules = original.rules()?;
 

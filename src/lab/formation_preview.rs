@@ -43,7 +43,8 @@ fn holding_setup(kinds: &[Id], facing: Facing, faction: Option<String>, chosen: 
 
 impl FormationPreview {
     pub fn new(
-        (rules, chosen): (&Rc<Ruleset>, &TunableValues),
+        rules: &Rc<Ruleset>,
+        chosen: &TunableValues,
         design: Design,
         troops: &[(Id, u32)],
         facing: Facing,

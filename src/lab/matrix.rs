@@ -41,7 +41,7 @@ fn named_formations(rules: &Ruleset, names: &[String]) -> Result<Vec<Id>, Fault>
 }
 
 fn preview_of(rules: &Rc<Ruleset>, kind: Id, roster: &[(Id, u32)]) -> Result<FormationPreview, Fault> {
-    FormationPreview::new((rules, &rules.forced), Design::plain(kind), roster, Facing::N, None)
+    FormationPreview::new(rules, &rules.forced, Design::plain(kind), roster, Facing::N, None)
 }
 
 impl Matrix {

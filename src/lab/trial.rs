@@ -5,7 +5,7 @@ use crate::history::{Action, Edit, SideSummary, Summary};
 use crate::rules::content::{Id, Ruleset};
 use crate::rules::state::{Event, Settings, State};
 use crate::rules::{Battle, Failure, Fault, string_enum};
-use crate::script::{Library, LoadOptions, built};
+use crate::script::{Library, LoadOptions, build_scenario};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -109,7 +109,7 @@ impl Variant {
             return Ok(battle);
         }
         let seeded = Scenario { seed: Some(seed), ..self.scenario.clone() };
-        let scenario = built(&seeded, rules)?;
+        let scenario = build_scenario(&seeded, rules)?;
         match &self.form {
             Some(form) => scenario.with_first_formation(form)?.battle(rules, &self.document),
             None => scenario.battle(rules, &self.document),
@@ -125,8 +125,8 @@ impl Variant {
     ) -> Result<Option<(Battle, Row)>, Vec<Fault>> {
         let mut battle = self.begin(rules, seed)?;
         let mut totals = Totals::default();
-        let mut events = battle.take_opening();
-        battle.swap_events(&mut Vec::new());
+        let mut events = battle.take_setup_events();
+        battle.take_events_into(&mut Vec::new());
         totals.add(&battle, &events)?;
         while battle.outcome().is_none() {
             if stop.load(Ordering::Relaxed) {
@@ -134,7 +134,7 @@ impl Variant {
             }
             battle.play_on()?;
             battle.forget_before(battle.checkpoint());
-            battle.swap_events(&mut events);
+            battle.take_events_into(&mut events);
             totals.add(&battle, &events)?;
         }
         let row = totals.into_row(&battle, &self.label, seed);

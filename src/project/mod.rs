@@ -113,7 +113,7 @@ impl Watcher {
 
     /// The mods as they now are, on the first call and whenever they differ. Waits up to `patience` for a change.
     pub fn changed(&mut self, patience: Duration) -> Option<Library> {
-        if self.fingerprint.is_some() && !self.watch.stirred(patience) {
+        if self.fingerprint.is_some() && !self.watch.wait_for_change(patience) {
             return None;
         }
         self.rescan()

@@ -5,7 +5,7 @@ use crate::history::{Action, Game};
 use crate::rules::content::{Kind, Ruleset, SideField};
 use crate::rules::edit::{Loss, reload};
 use crate::rules::{Battle, Failure, Fault};
-use crate::script::{Library, LoadOptions, Loaded, Tweak, built, is_zip};
+use crate::script::{Library, LoadOptions, Loaded, Tweak, build_scenario, is_zip};
 use std::borrow::Cow;
 use std::io::Read;
 use std::path::Path;
@@ -158,7 +158,7 @@ impl Opened {
 
     /// The scenario's battle as it begins, even if a save is open.
     pub fn fresh_battle(&self, rules: &Rc<Ruleset>) -> Result<Battle, Vec<Fault>> {
-        built(&self.scenario, rules)?.battle(rules, &self.document)
+        build_scenario(&self.scenario, rules)?.battle(rules, &self.document)
     }
 
     /// How the mods differ from those of the save.
@@ -192,7 +192,7 @@ impl Opened {
         if let Some(save) = &self.save {
             return self.resume(save, rules, mods);
         }
-        let scenario = built(&self.scenario, rules)?;
+        let scenario = build_scenario(&self.scenario, rules)?;
         let players = scenario.sides.iter().map(|side| side.player).collect();
         let game = Game::new(scenario.battle(rules, &self.document)?);
         Ok(Started { game, players, notes: Vec::new() })
@@ -244,7 +244,7 @@ impl Opened {
             return Err(fault.hint("only a side's commander can be changed there: use the scenario"));
         }
 
-        let scenario = built(&self.scenario, rules)?;
+        let scenario = build_scenario(&self.scenario, rules)?;
         let resolve = |name| rules.names.resolve_in_scenario(Kind::Commander, name, self.scenario.owner.as_deref());
         for (side, entry) in game.battle().sides().zip(&scenario.sides) {
             let commander = entry.commander.as_deref().map(resolve).transpose()?;
@@ -258,7 +258,7 @@ impl Opened {
         if self.save.is_some() || rules.side_tweaks.is_empty() {
             return self.scenario.clone();
         }
-        built(&self.scenario, rules).map_or_else(|_| self.scenario.clone(), Cow::into_owned)
+        build_scenario(&self.scenario, rules).map_or_else(|_| self.scenario.clone(), Cow::into_owned)
     }
 
     pub fn to_save(&self, game: &Game, mods: Vec<SavedMod>, players: &[Player], options: &LoadOptions) -> Save {

@@ -5,7 +5,7 @@ use super::Project;
 use crate::files::{decode, write_atomically};
 use crate::rules::content::{BASE_MOD, Id, Kind, Ruleset, Slot, is_usable_name, split_id};
 use crate::rules::{Fault, StringEnum};
-use crate::script::authoring::{Home, Number, ShapeFile, numbers_of};
+use crate::script::authoring::{Number, NumberSource, ShapeFile, numbers_of};
 use crate::script::{Library, LoadOptions};
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -173,7 +173,7 @@ pub fn write_number(project: &Project, options: &LoadOptions, number: &Number, v
     let rules = load_rules(&library, &options)?;
     let number_path = number.path();
     let now = numbers_of(&rules, &library, number.kind, number.id).into_iter().find(|now| now.path() == number_path);
-    if number.home != Home::Set && now.as_ref().is_none_or(|now| now.value != number.value) {
+    if number.home != NumberSource::Set && now.as_ref().is_none_or(|now| now.value != number.value) {
         let problem = format!("`{number_path}` has been edited in its file meanwhile, and was left as it is");
         return Err(Fault::new(problem));
     }
@@ -201,7 +201,7 @@ pub fn write_number(project: &Project, options: &LoadOptions, number: &Number, v
 
 /// Returns `None` unless the number is a plain literal in one of the user's files.
 fn edit_of_literal(library: &Library, number: &Number, value: f64) -> Option<FileEdit> {
-    let Home::Literal(range) = &number.home else { return None };
+    let NumberSource::Literal(range) = &number.home else { return None };
     let path = PathBuf::from(library.path_of(&number.origin));
     let before = std::fs::read(&path).ok()?;
     let after = spliced(&before, range.clone(), &value.to_string())?;

@@ -12,7 +12,7 @@ mod testing;
 mod value;
 mod vm;
 
-pub use api::building::built;
+pub use api::building::build_scenario;
 pub use api::profiling::profiled;
 pub use load::loaded::Loaded;
 pub use load::options::{LoadOptions, Tweak};
@@ -23,7 +23,7 @@ pub use mods::order::{left_out, search_path};
 pub use mods::packing::{is_pack_of, pack};
 pub use mods::source::ModSource;
 pub use testing::runner::run_test_file;
-pub use vm::printing::{capture_printed, print_line, unprinted};
+pub use vm::printing::{capture_printed, print_line, without_printing};
 pub use vm::profile::Cost;
 
 #[cfg(test)]

@@ -76,7 +76,7 @@ impl Watch {
     }
 
     /// Whether it is time to rescan. Waits up to `patience` for that.
-    pub fn stirred(&mut self, patience: Duration) -> bool {
+    pub fn wait_for_change(&mut self, patience: Duration) -> bool {
         let give_up = Instant::now() + patience;
         loop {
             let due = match self.unreported {

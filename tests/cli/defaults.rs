@@ -26,7 +26,7 @@ fn zip_of(files: &[(&str, &str)]) -> Vec<u8> {
 
 fn names_in(folder: &TestFolder, file: &str) -> Vec<String> {
     let zip = zip::ZipArchive::new(std::fs::File::open(folder.path(file)).unwrap()).unwrap();
-    zip.file_names().map(str::to_owned).collect()
+    zip.file_names().map(|name| name.unwrap().into_owned()).collect()
 }
 
 #[test]
@@ -208,7 +208,7 @@ fn battles_go_on_without_any_one_part_of_base() {
 
 #[test]
 fn a_sprite_that_is_cut_short_is_a_fault() {
-    let whole = std::fs::read(concat!(env!("CARGO_MANIFEST_DIR"), "/assets/sprites/sword.png")).unwrap();
+    let whole = std::fs::read(concat!(env!("CARGO_MANIFEST_DIR"), "/mods/shield_wall/sprites/huscarl.png")).unwrap();
     each([40, whole.len() / 2, whole.len() - 20], |length| {
         let folder = TestFolder::with_lua("acies.override('unit', 'base:hero', { sprite = 'hero.png' })");
         folder.write("mods/m/hero.png", &whole[..length]);

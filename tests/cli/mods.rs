@@ -147,7 +147,7 @@ fn a_mod_brings_its_own_scenarios_and_sprites() {
         ("mods/m/art/own.png", "not a picture"),
     ]);
     folder.run("check").fails(&["own.png", "not a PNG"]);
-    folder.write("mods/m/art/own.png", include_bytes!("../../assets/sprites/bow.png"));
+    folder.write("mods/m/art/own.png", include_bytes!("../../mods/shield_wall/sprites/huscarl.png"));
     assert_eq!(folder.digest("scuffle"), folder.digest("fight.ron"));
 }
 

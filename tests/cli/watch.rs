@@ -110,7 +110,7 @@ fn required_files_manifests_and_sprites() {
     folder.write("mods/m/name.lua", "return 'one'");
     folder.write("mods/m/init.lua", "acies.register_terrain(require('name'), { symbol = 'x', sprite = 'x.png' })");
     watch.0.wait_for("the missing sprite", |line| line.contains("x.png"));
-    folder.write("mods/m/x.png", include_bytes!("../../assets/sprites/mud.png"));
+    folder.write("mods/m/x.png", include_bytes!("../../mods/shield_wall/sprites/huscarl.png"));
     watch.loads("m:one");
     folder.write("mods/m/name.lua", "return 'two'");
     watch.loads("m:two");

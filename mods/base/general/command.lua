@@ -128,7 +128,7 @@ end
 ---@param body acies.Body
 ---@return number
 local function weight_in_front(body)
-  if body.arm == "foot" and #body.units > SMALL_BODY then return body.worth end
+  if body.branch == "foot" and #body.units > SMALL_BODY then return body.worth end
   return body.worth * MINOR_WEIGHT
 end
 
@@ -146,7 +146,7 @@ local function front_of(field)
     x = x + anchor.x * weight
     y = y + anchor.y * weight
     total = total + weight
-    if body.arm == "foot" then pace = math.min(pace, body.steps) end
+    if body.branch == "foot" then pace = math.min(pace, body.steps) end
   end
 
   local main = geometry.best(field.own, weight_in_front) or field.own[1]
@@ -245,7 +245,7 @@ end
 local function deepen(body)
   local formation = body.formation
   if not formation or not formation.alive then return end
-  if body.arm == "foot" and body.gap > 1 then
+  if body.branch == "foot" and body.gap > 1 then
     shapes.fit_front(formation, DEEP_FRONT * #body.units)
   end
 end

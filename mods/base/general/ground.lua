@@ -65,7 +65,7 @@ local function need_of_footing(body)
   if not body then return FOOTING end
 
   local has_long_weapon = body.sample.weapon == "melee" and body.range > ARMS_LENGTH
-  if body.arm == "horse" or has_long_weapon then return FOOTING_OF_THE_UNWIELDY end
+  if body.branch == "horse" or has_long_weapon then return FOOTING_OF_THE_UNWIELDY end
   return FOOTING
 end
 
@@ -126,7 +126,7 @@ function ground.roughness_ahead(field, facing)
   local all = 0
   for i = 1, #field.own, math.ceil(#field.own / MOST_BODIES_SAMPLED) do
     local body = field.own[i]
-    if body.arm ~= "shot" then
+    if body.branch ~= "shot" then
       local half_front = math.min(body.half_width, WIDEST_HALF_FRONT)
       for ahead = 1, ROOM_TO_FIGHT do
         for hand = geometry.LEFT, geometry.RIGHT do

@@ -52,7 +52,7 @@ local END_MARGIN = 2
 local function is_behind_another(field, body, facing)
   for _, other in ipairs(field.own) do
     local ahead, right = geometry.relative(body, facing, other)
-    if other.arm == "foot" and ahead >= LINE_SPACING and math.abs(right) < other.half_width then
+    if other.branch == "foot" and ahead >= LINE_SPACING and math.abs(right) < other.half_width then
       return true
     end
   end
@@ -83,7 +83,7 @@ end
 local function assign_roles(field, orders, facing, wings)
   local foot = {}
   for _, body in ipairs(field.own) do
-    if body.arm == "foot" and not wings[body] then foot[#foot + 1] = body end
+    if body.branch == "foot" and not wings[body] then foot[#foot + 1] = body end
   end
   local reserve = orders.reserve and pick_reserve(field, foot, facing)
   local has_second_line = #foot > MOST_IN_ONE_LINE
@@ -91,11 +91,11 @@ local function assign_roles(field, orders, facing, wings)
   local stations = {}
   for _, body in ipairs(field.own) do
     local role = "line"
-    if body.arm == "baggage" then
+    if body.branch == "baggage" then
       role = "follow"
-    elseif body.arm == "shot" then
+    elseif body.branch == "shot" then
       role = "shoot"
-    elseif body.arm == "horse" then
+    elseif body.branch == "horse" then
       if #foot > 0 then role = orders.horse or "wing" end
     elseif body == reserve or (has_second_line and is_behind_another(field, body, facing)) then
       role = "reserve"
@@ -177,7 +177,7 @@ local function possible_matches(field, front)
       for j, enemy in ipairs(field.enemies) do
         local ahead, right = geometry.relative(station.place, station.facing, enemy)
         if enemy.formation and ahead > 0 and math.abs(right) <= MOST_SHIFT + enemy.half_width then
-          local penalty = enemy.arm == "shot" and SHOOTER_PENALTY or 0
+          local penalty = enemy.branch == "shot" and SHOOTER_PENALTY or 0
           local tie_break = (i + j / 1e3) / 1e6
           local cost = math.abs(right) + ahead / 2 + penalty + tie_break
           matches[#matches + 1] = { station = station, enemy = enemy, right = right, cost = cost }

@@ -81,7 +81,7 @@ end
 ---@param enemy acies.Body
 ---@return boolean
 local function is_thin_line(enemy)
-  if not enemy.formation or enemy.arm ~= "foot" then return false end
+  if not enemy.formation or enemy.branch ~= "foot" then return false end
   return #enemy.units > LONG_LINE and enemy.half_depth <= HALF_A_RANK
 end
 

@@ -43,7 +43,7 @@ end
 ---@return number
 local function reach_of(station, steps)
   local body = station.body
-  local usual_reach = body.arm == "horse" and 2 * steps or steps + 1
+  local usual_reach = body.branch == "horse" and 2 * steps or steps + 1
   local reach = station.orders.reach or usual_reach
   if body.sample.weapon == "missile" then
     return math.max(reach, body.range + steps - INSIDE_RANGE)
@@ -114,7 +114,7 @@ end
 ---@return acies.Body?
 local function prey_of(field, body)
   local prey = geometry.best(field.enemies, function(enemy)
-    if enemy.arm == "foot" or enemy.arm == "horse" then return nil end
+    if enemy.branch == "foot" or enemy.branch == "horse" then return nil end
 
     local turns = geometry.gap(body, enemy) / body.steps
     local is_faster = body.steps > enemy.steps + 1

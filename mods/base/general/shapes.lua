@@ -39,7 +39,7 @@ local MOST_RANKS = 6
 ---@param body acies.Body
 ---@return number
 local function missile_share(field, body)
-  if body.arm == "shot" and body.threat > SAFE_FROM_MELEE then return MISSILE_DUEL_SHARE end
+  if body.branch == "shot" and body.threat > SAFE_FROM_MELEE then return MISSILE_DUEL_SHARE end
   return field.theirs.fire / math.max(field.theirs.worth, 1) / 2
 end
 
@@ -135,7 +135,7 @@ local function merit(field, body, form)
   end
 
   local seated_share = form.seated / #body.units
-  local need_of_speed = body.arm == "shot" and SHOOTERS_NEED_OF_SPEED or NEED_OF_SPEED
+  local need_of_speed = body.branch == "shot" and SHOOTERS_NEED_OF_SPEED or NEED_OF_SPEED
   return worth * seated_share ^ 2 * stats.speed ^ need_of_speed
 end
 
@@ -180,7 +180,7 @@ end
 function shapes.improve(field, body, trait)
   local formation = body.formation
   local too_near = formation and 1 or TOO_NEAR_TO_FORM
-  if body.arm == "baggage" or body.held or body.gap <= too_near then return false end
+  if body.branch == "baggage" or body.held or body.gap <= too_near then return false end
 
   local best = shapes.best_for(field, body, body.units, body.is_melee and trait or nil)
   if not best then return false end

@@ -40,7 +40,7 @@ local NOBODY = {}
 ---@field steps number
 ---@field range number
 ---@field fire number Its shooters' cost, by their range.
----@field arm acies.Branch
+---@field branch acies.Branch
 ---@field nearest? acies.Body The nearest enemy body.
 ---@field gap number The steps to that body.
 ---@field threat number The gap to the nearest that fights hand to hand.
@@ -65,7 +65,7 @@ end
 ---@param unit acies.Unit
 ---@param known table<string, acies.Branch>
 ---@return acies.Branch
-local function arm_of(unit, known)
+local function branch_of(unit, known)
   local key = unit.type .. (unit.weapon or "")
   known[key] = known[key] or branch_of(unit)
   return known[key]
@@ -99,7 +99,7 @@ local function body_of(units, formation, known)
     units = units,
     sample = sample,
     facing = (formation or units[1]).facing,
-    arm = arm_of(sample, known),
+    branch = branch_of(sample, known),
     steps = sample:stat("speed"),
     range = sample:stat("range"),
     is_melee = sample.weapon == "melee",
@@ -132,21 +132,21 @@ local function body_of(units, formation, known)
   return body
 end
 
---- Loose units, sorted into crowds of one arm.
+--- Loose units, sorted into crowds of one branch.
 ---@param units acies.Unit[]
 ---@param known table<string, acies.Branch>
 ---@return acies.Unit[][]
 local function crowds_of(units, known)
   local crowds = {}
-  -- Where the first man of each crowd stands, and his arm.
+  -- Where the first man of each crowd stands, and his branch.
   local first_men = {}
   for _, unit in ipairs(units) do
-    local place = { x = unit.x, y = unit.y, arm = arm_of(unit, known) }
+    local place = { x = unit.x, y = unit.y, branch = branch_of(unit, known) }
     local number = #crowds + 1
     -- Men are mostly placed in order, so the latest crowd is the likeliest.
     for i = #crowds, 1, -1 do
       local is_near = geometry.distance(first_men[i], place) <= CROWD + #crowds[i] / 4
-      if is_near and first_men[i].arm == place.arm and #crowds[i] < LARGEST_CROWD then
+      if is_near and first_men[i].branch == place.branch and #crowds[i] < LARGEST_CROWD then
         number = i
         break
       end
@@ -219,7 +219,7 @@ end
 
 ---@class acies.Army.Survey : acies.Point
 ---@field worth number
----@field foot number The worth of each arm.
+---@field foot number The worth of each branch.
 ---@field horse number
 ---@field shot number
 ---@field baggage number
@@ -231,7 +231,7 @@ local function totals(bodies)
   local army = { x = 0, y = 0, worth = 0, foot = 0, horse = 0, shot = 0, baggage = 0, fire = 0 }
   for _, body in ipairs(bodies) do
     army.worth = army.worth + body.worth
-    army[body.arm] = army[body.arm] + body.worth
+    army[body.branch] = army[body.branch] + body.worth
     army.fire = army.fire + body.fire
     army.x = army.x + body.x * body.worth
     army.y = army.y + body.y * body.worth

@@ -119,7 +119,7 @@ local function can_give_wing(memory, body, each)
   local formation = body.formation
   if not formation or memory.wings[formation] then return false end
   if body.held or body.gap <= TOO_NEAR_TO_SPLIT then return false end
-  if body.arm ~= "foot" and body.arm ~= "horse" then return false end
+  if body.branch ~= "foot" and body.branch ~= "horse" then return false end
 
   local given = memory.wings_given[formation]
   return not given or given.count < each
@@ -212,7 +212,7 @@ local function should_rejoin(field, station, main)
   if main.gap > REJOIN_WITHIN or body.held or main.held then return false end
 
   local enemy = main.nearest
-  local is_loose_foot = enemy and not enemy.formation and enemy.arm == "foot"
+  local is_loose_foot = enemy and not enemy.formation and enemy.branch == "foot"
   if enemy and is_loose_foot and #enemy.units > #body.units then return true end
   return ground.is_barred(field, station.place, station.facing, OPEN_AHEAD)
 end

@@ -82,12 +82,12 @@ acies.test("he holds a ford, and forces it when nobody comes", function(t)
   local terrain = drawn(function(x, y) return x == 16 and math.abs(y - 12) > 2 and "~" or "." end)
   local battle = t:battle(lines({ "general" }, nil, { terrain = terrain }))
   battle:set_stance(battle:formations("B")[1], "stand_ground")
-  local deeds = {}
+  local plans = {}
   while not battle.over do
-    deeds[battle:reason("A"):match("^[^:]*")] = true
+    plans[battle:reason("A"):match("^[^:]*")] = true
     battle:run(1)
   end
-  assert(deeds["holding the crossing"] and deeds["forcing the crossing"] and battle.winner)
+  assert(plans["holding the crossing"] and plans["forcing the crossing"] and battle.winner)
 end)
 
 acies.test("two commanders fight it out, and a seed decides how", function(t)

@@ -49,13 +49,13 @@ pub struct Game {
 impl Game {
     pub fn new(mut battle: Battle) -> Self {
         let mut record = Record::default();
-        LogEntry::record(&battle.take_opening(), &mut record.deeds);
+        LogEntry::record(&battle.take_setup_events(), &mut record.log);
         Self::resume(battle, record)
     }
 
     pub fn resume(mut battle: Battle, record: Record) -> Self {
         // The battle keeps no events until they have been asked for once.
-        battle.swap_events(&mut Vec::new());
+        battle.take_events_into(&mut Vec::new());
 
         let mut game = Self {
             battle,
@@ -84,7 +84,7 @@ impl Game {
     /// The battle as the player may know it. Everything that the player is shown comes from this.
     pub fn view(&self) -> &Battle {
         match self.watchers() {
-            Some(sides) => self.view.get_or_init(|| self.battle.as_seen_by(sides)),
+            Some(sides) => self.view.get_or_init(|| self.battle.copy_for_player(sides)),
             None => &self.battle,
         }
     }
@@ -153,7 +153,7 @@ impl Game {
             checkpoint: self.battle.checkpoint(),
             turn: self.battle.turn(),
             steps: self.record.steps.len(),
-            log_len: self.record.deeds.len(),
+            log_len: self.record.log.len(),
         }
     }
 
@@ -172,7 +172,7 @@ impl Game {
         let before_plans = self.battle.awaits_plans();
 
         let result = change(&mut self.battle);
-        self.battle.swap_events(&mut self.events);
+        self.battle.take_events_into(&mut self.events);
 
         if result.is_err() {
             if self.has_changed_since(before) {
@@ -184,7 +184,7 @@ impl Game {
             if let Some(action) = action {
                 self.record.steps.push(Step { turn: before.turn, active, action, before_plans });
             }
-            LogEntry::record(&self.events, &mut self.record.deeds);
+            LogEntry::record(&self.events, &mut self.record.log);
             self.redoable.clear();
             self.redo_branches.clear();
             self.bump_revision();
@@ -203,7 +203,7 @@ impl Game {
         self.record.snapshots.push(Snapshot {
             state: Rc::new(self.battle.state().clone()),
             steps: self.record.steps.len(),
-            deeds: self.record.deeds.len(),
+            log_len: self.record.log.len(),
         });
         self.record.thin_snapshots();
     }
@@ -211,7 +211,7 @@ impl Game {
     /// Replaces the battle, and drops the undo log, which belonged to the old one.
     fn replace_battle(&mut self, rules: Rc<Ruleset>, state: State) {
         self.battle = Battle::resume(rules, state);
-        self.battle.swap_events(&mut self.events);
+        self.battle.take_events_into(&mut self.events);
         self.branched_at = None;
         self.undoable.clear();
         self.redoable.clear();
@@ -221,7 +221,7 @@ impl Game {
     /// Does what a player asks, as one step for undo. Returns what the console printed.
     pub fn act(&mut self, action: Action) -> Result<String, Failure> {
         let before = self.current_point();
-        let printed = self.act_further(action)?;
+        let printed = self.act_in_same_step(action)?;
         if self.has_changed_since(before) {
             self.undoable.push(before);
         }
@@ -230,7 +230,7 @@ impl Game {
     }
 
     /// As `act`, but one undo takes it back together with the step before it.
-    pub fn act_further(&mut self, action: Action) -> Result<String, Failure> {
+    pub fn act_in_same_step(&mut self, action: Action) -> Result<String, Failure> {
         let printed = self.attempt(Some(action.clone()), |battle| action.perform(battle))?;
         self.is_unsaved = true;
         Ok(printed)
@@ -244,9 +244,9 @@ impl Game {
     }
 
     /// Applies the events of a `play_on` that was done to a copy of the battle on another thread.
-    pub fn repeat(&mut self, events: &[Event]) {
+    pub fn apply_events(&mut self, events: &[Event]) {
         let Ok(()) = self.attempt(None, |battle| {
-            battle.repeat(events);
+            battle.apply_events(events);
             Ok::<_, Infallible>(())
         });
         self.trim_undo_log();

@@ -46,7 +46,7 @@ impl Game {
     }
 
     /// Shows the start of a turn. With None, or if that turn cannot be shown, it shows the latest state.
-    pub fn scrub(&mut self, turn: Option<u32>) -> Result<(), Fault> {
+    pub fn go_to_turn(&mut self, turn: Option<u32>) -> Result<(), Fault> {
         if turn.is_none() && self.future.is_none() {
             return Ok(());
         }
@@ -76,7 +76,7 @@ impl Game {
             checkpoint: self.battle.checkpoint(),
             turn: snapshot.state.progress.turn,
             steps: snapshot.steps,
-            log_len: snapshot.deeds,
+            log_len: snapshot.log_len,
         };
         self.future = Some(Future { latest_state, record: self.record.split_off(&point) });
         self.replace_battle(Rc::clone(self.battle.rules()), State::clone(&snapshot.state));
@@ -101,7 +101,7 @@ impl Game {
         Ok(Some(Snapshot {
             state: Rc::new(replayed.battle.state().clone()),
             steps: snapshot.steps + replayed.record.steps.len(),
-            deeds: snapshot.deeds + replayed.record.deeds.len(),
+            log_len: snapshot.log_len + replayed.record.log.len(),
         }))
     }
 }

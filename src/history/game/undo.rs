@@ -65,7 +65,7 @@ impl Game {
             let turn = branch.turn;
             let previous = self.switch_to_branch(branch);
             self.redo_branches.push(previous);
-            self.scrub(Some(turn))?;
+            self.go_to_turn(Some(turn))?;
         }
         Ok(())
     }

@@ -147,13 +147,13 @@ fn the_timeline_keeps_the_future_until_play_goes_on() {
 
     let present = game.battle().digest();
     for turn in [2, 5, 1, 6, 3] {
-        game.scrub(Some(turn)).unwrap();
+        game.go_to_turn(Some(turn)).unwrap();
         assert_eq!(game.battle().digest(), starts[turn as usize - 1]);
         assert_eq!(game.last_turn(), 6);
     }
-    game.scrub(None).unwrap();
+    game.go_to_turn(None).unwrap();
     assert_eq!(game.battle().digest(), present);
-    game.scrub(Some(2)).unwrap();
+    game.go_to_turn(Some(2)).unwrap();
     game.play_on().unwrap();
     assert_eq!(game.last_turn(), 2);
     assert!(!game.is_in_the_past());
@@ -165,7 +165,7 @@ fn undo_brings_back_the_turns_that_playing_on_gave_up() {
     let (_mods, mut game) = new_game();
     game.run(5).unwrap();
     let first = game.battle().digest();
-    game.scrub(Some(2)).unwrap();
+    game.go_to_turn(Some(2)).unwrap();
     let branch_point = game.battle().digest();
     game.mark_for_undo();
     game.branch();
@@ -183,9 +183,9 @@ fn undo_brings_back_the_turns_that_playing_on_gave_up() {
     assert_eq!(game.record().steps.len(), 1);
 
     // The first branch comes back even after a look at another turn has cleared the steps in between.
-    game.scrub(Some(1)).unwrap();
+    game.go_to_turn(Some(1)).unwrap();
     game.undo().unwrap();
-    game.scrub(None).unwrap();
+    game.go_to_turn(None).unwrap();
     assert_eq!(game.battle().digest(), first);
     assert_eq!(game.record().steps.len(), 0);
 }
@@ -203,7 +203,7 @@ fn thinned_snapshots_are_played_again_from_earlier_ones() {
     let kept: Vec<u32> = game.record().snapshots.iter().map(|snapshot| snapshot.state.progress.turn).collect();
     let thinned = (1..45).find(|turn| !kept.contains(turn)).unwrap();
     assert_eq!(game.record().steps.len(), 45);
-    game.scrub(Some(thinned)).unwrap();
+    game.go_to_turn(Some(thinned)).unwrap();
     assert_eq!(game.battle().digest(), starts[thinned as usize - 1]);
 }
 

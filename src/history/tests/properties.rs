@@ -222,6 +222,6 @@ proptest! {
         resumed.run(u32::MAX).unwrap();
 
         prop_assert_eq!(resumed.battle().digest(), unbroken.battle().digest());
-        prop_assert_eq!(&resumed.record().deeds, &unbroken.record().deeds);
+        prop_assert_eq!(&resumed.record().log, &unbroken.record().log);
     }
 }

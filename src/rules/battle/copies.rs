@@ -10,12 +10,12 @@ use std::sync::Arc;
 
 impl Battle {
     /// A copy without the enemies that the side cannot see, and without its enemies' orders and reasons.
-    pub fn through_eyes_of(&self, side: SideId) -> Self {
-        self.copy_for_side(self.state_known_to(&[side]), side)
+    pub fn copy_for_side(&self, side: SideId) -> Self {
+        self.copy_with_viewpoint(self.state_known_to(&[side]), side)
     }
 
-    /// Like `through_eyes_of`, for a player who may have several sides.
-    pub fn as_seen_by(&self, sides: &[SideId]) -> Self {
+    /// Like `copy_for_side`, for a player who may have several sides.
+    pub fn copy_for_player(&self, sides: &[SideId]) -> Self {
         self.copy_with(self.state_known_to(sides))
     }
 
@@ -23,11 +23,11 @@ impl Battle {
     pub fn fork(&self, side: SideId, seed: u64) -> Self {
         let mut state = self.state_known_to(&[side]);
         prepare_for_simulation(&mut state, seed);
-        self.copy_for_side(state, side)
+        self.copy_with_viewpoint(state, side)
     }
 
     /// Like `fork`, but it hides nothing that is not already hidden in this battle.
-    pub fn rehearsal(&self, seed: u64) -> Self {
+    pub fn fork_without_hiding(&self, seed: u64) -> Self {
         let mut state = self.state().clone();
         prepare_for_simulation(&mut state, seed);
         self.copy_with(state)
@@ -41,7 +41,7 @@ impl Battle {
         Self::from_journal(Rc::clone(&self.rules), self.journal.beside(state), self.serial)
     }
 
-    fn copy_for_side(&self, state: State, side: SideId) -> Self {
+    fn copy_with_viewpoint(&self, state: State, side: SideId) -> Self {
         Self { viewpoint: Some(side), ..self.copy_with(state) }
     }
 

@@ -30,10 +30,10 @@ pub struct Battle {
     pub(super) unhandled: Vec<Event>,
     /// Actors whose place in the turn may have changed.
     pub(super) to_requeue: Vec<Actor>,
-    /// Every event since the last `swap_events`. None until that is first called, so that unwatched battles keep none.
+    /// Every event since the last `take_events_into`. None until that is first called, so that unwatched battles keep none.
     pub(super) recorded: Option<Vec<Event>>,
     /// What mods logged and said while the battle was set up.
-    pub(super) opening: Vec<Event>,
+    pub(super) setup_events: Vec<Event>,
     pub(super) open_transactions: u32,
     /// How many skills and handlers are running. They may form and disband in any phase.
     pub(super) running_scripts: u32,
@@ -65,7 +65,7 @@ impl Battle {
             unhandled: Vec::new(),
             to_requeue: Vec::new(),
             recorded: None,
-            opening: Vec::new(),
+            setup_events: Vec::new(),
             open_transactions: 0,
             running_scripts: 0,
             deferred: RefCell::default(),
@@ -121,8 +121,8 @@ impl Battle {
 
     /// Whether the area has nothing that blocks sight, so that every line within it is clear.
     #[inline]
-    pub fn is_bare(&self, area: Rect) -> bool {
-        self.journal.landscape().skyline(&self.state().map, &self.rules).is_bare(area)
+    pub fn has_no_obstacles(&self, area: Rect) -> bool {
+        self.journal.landscape().skyline(&self.state().map, &self.rules).has_no_obstacles(area)
     }
 
     /// A side's allies, including the side itself.
@@ -235,7 +235,7 @@ impl Battle {
 
     /// Checks whether the command could be played now, without changing anything.
     pub fn check(&self, command: &Command) -> Result<(), Failure> {
-        self.raising(check::plan(self, command)).map(drop)
+        self.raise_deferred(check::plan(self, command)).map(drop)
     }
 
     /// Plays a command for the active unit or formation.
@@ -273,9 +273,9 @@ impl Battle {
         self.state().digest()
     }
 
-    /// Calls a hook from inside a search, which has no way to return an error. A fault is kept for `raising`, and until
+    /// Calls a hook from inside a search, which has no way to return an error. A fault is kept for `raise_deferred`, and until
     /// then this returns None without calling any more hooks.
-    pub(super) fn deferring<T>(&self, ask: impl FnOnce() -> Result<T, Fault>) -> Option<T> {
+    pub(super) fn defer_fault<T>(&self, ask: impl FnOnce() -> Result<T, Fault>) -> Option<T> {
         if self.deferred.borrow().is_some() {
             return None;
         }
@@ -290,7 +290,7 @@ impl Battle {
 
     /// Returns `result`, or the deferred fault if a hook failed while the result was worked out.
     #[inline(always)]
-    pub fn raising<T, E: From<Fault>>(&self, result: Result<T, E>) -> Result<T, E> {
+    pub fn raise_deferred<T, E: From<Fault>>(&self, result: Result<T, E>) -> Result<T, E> {
         let Some(fault) = self.deferred.take() else { return result };
         // The cached reach may have been worked out without that hook's answers.
         self.stat_cache().reach.take();

@@ -57,7 +57,7 @@ impl Battle {
 
     /// Applies the events that happened to an exact copy of this state. No handler runs, since the events already
     /// include what the handlers did.
-    pub fn repeat(&mut self, events: &[Event]) {
+    pub fn apply_events(&mut self, events: &[Event]) {
         for event in events {
             self.emit(event.clone());
         }
@@ -65,14 +65,14 @@ impl Battle {
     }
 
     /// Replaces `events` by those since the last call. None are kept before the first.
-    pub fn swap_events(&mut self, events: &mut Vec<Event>) {
+    pub fn take_events_into(&mut self, events: &mut Vec<Event>) {
         events.clear();
         std::mem::swap(self.recorded.get_or_insert_default(), events);
     }
 
     /// Takes what mods logged and said as the battle was set up. A second call gives nothing.
-    pub fn take_opening(&mut self) -> Vec<Event> {
-        std::mem::take(&mut self.opening)
+    pub fn take_setup_events(&mut self) -> Vec<Event> {
+        std::mem::take(&mut self.setup_events)
     }
 
     /// Makes a change whole or not at all. The outermost transaction also runs handlers and moves the turn on.
@@ -91,7 +91,7 @@ impl Battle {
         });
         self.open_transactions -= 1;
 
-        let result = self.raising(result);
+        let result = self.raise_deferred(result);
         if result.is_err() {
             if self.checkpoint() != checkpoint {
                 self.unwind(checkpoint);

@@ -79,7 +79,7 @@ impl Hidden {
 
     /// Notes that the unit has moved, come or gone, or may see farther.
     #[inline]
-    pub fn stir(&mut self, unit: UnitId) {
+    pub fn note_change(&mut self, unit: UnitId) {
         if self.units.is_empty() {
             return;
         }
@@ -91,20 +91,20 @@ impl Hidden {
     }
 
     #[inline]
-    pub fn next_stirred(&mut self) -> Option<UnitId> {
+    pub fn next_changed(&mut self) -> Option<UnitId> {
         let unit = self.dirty.pop()?;
         self.units[unit.index()].is_dirty = false;
         Some(unit)
     }
 
     /// The enemies that a side might see. Returns None until a list has been set for that side.
-    pub fn doubtful(&self, side: SideId) -> Option<&[UnitId]> {
+    pub fn maybe_seen(&self, side: SideId) -> Option<&[UnitId]> {
         let list = self.candidates.iter().find(|list| list.side == side)?;
         Some(&list.units)
     }
 
     /// Replaces the list of the enemies that a side might see.
-    pub fn doubt(&mut self, side: SideId, units: Vec<UnitId>) {
+    pub fn set_maybe_seen(&mut self, side: SideId, units: Vec<UnitId>) {
         if let Some(position) = self.candidates.iter().position(|list| list.side == side) {
             for unit in self.candidates.swap_remove(position).units {
                 self.units[unit.index()].listed_by.remove(side);

@@ -4,7 +4,7 @@
 use crate::rules::content::{Id, Stat, Weapon};
 use crate::rules::movement::Reach;
 use crate::rules::state::{FormationId, State, UnitId};
-use crate::rules::stats::Arm;
+use crate::rules::stats::WeaponStats;
 use smallvec::SmallVec;
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
@@ -14,7 +14,7 @@ use std::rc::Rc;
 pub(in crate::rules) struct UnitStats {
     /// The built-in stats in the order of `Stat::BUILT_IN`, with its main weapon in hand.
     pub values: [f64; Stat::BUILT_IN.len()],
-    pub arms: SmallVec<[Arm; 1]>,
+    pub weapons: SmallVec<[WeaponStats; 1]>,
     pub sight: u32,
     pub weapon: Option<Weapon>,
     /// The `HookKind::bit` of each hook that applies to it.

@@ -5,17 +5,17 @@ use crate::rules::combat::{Engagement, engagement, sight, slopes};
 use crate::rules::content::Weapon;
 use crate::rules::hooks::{self, HookContext, HookKind};
 use crate::rules::state::UnitId;
-use crate::rules::stats::Arm;
+use crate::rules::stats::WeaponStats;
 use crate::rules::{Battle, Failure, Refusal, limits, require, stats};
 
 #[inline]
-pub fn attacks_left(battle: &Battle, unit: UnitId, arm: &Arm) -> u32 {
-    let attacks = stats::whole_on_turn(arm.attack_rate, battle.turn()).min(limits::ATTACKS);
+pub fn attacks_left(battle: &Battle, unit: UnitId, weapon: &WeaponStats) -> u32 {
+    let attacks = stats::whole_on_turn(weapon.attack_rate, battle.turn()).min(limits::ATTACKS);
     if battle[unit].turn.acted { 0 } else { attacks.saturating_sub(battle[unit].turn.attacks) }
 }
 
 pub fn has_attacks_left(battle: &Battle, unit: UnitId) -> bool {
-    stats::arms(battle, unit).iter().any(|arm| arm.usable && attacks_left(battle, unit, arm) > 0)
+    stats::weapons(battle, unit).iter().any(|weapon| weapon.usable && attacks_left(battle, unit, weapon) > 0)
 }
 
 /// The conditions that attacks and attack skills share.
@@ -33,69 +33,75 @@ pub(in crate::rules) fn check_free_to_fight(battle: &Battle, unit: UnitId) -> Re
     Ok(())
 }
 
-pub fn check_usable(battle: &Battle, unit: UnitId, arm: &Arm) -> Result<(), Refusal> {
-    if arm.usable {
+pub fn check_usable(battle: &Battle, unit: UnitId, weapon: &WeaponStats) -> Result<(), Refusal> {
+    if weapon.usable {
         Ok(())
     } else if battle.kind_of(unit).weapons.is_empty() {
         Err(Refusal::Unarmed)
     } else {
-        Err(Refusal::Spent(arm.name))
+        Err(Refusal::Spent(weapon.name))
     }
 }
 
 /// How far a weapon carries from one tile toward another.
 #[inline]
-pub fn range_toward(battle: &Battle, arm: &Arm, from: Tile, to: Tile) -> u32 {
-    if arm.kind == Weapon::Missile { arm.range + slopes::range(battle, from, to) } else { arm.range.max(1) }
+pub fn range_toward(battle: &Battle, weapon: &WeaponStats, from: Tile, to: Tile) -> u32 {
+    if weapon.kind == Weapon::Missile { weapon.range + slopes::range(battle, from, to) } else { weapon.range.max(1) }
 }
 
 /// Whether a tile is within a weapon's range from another. Facing and line of sight are ignored.
 #[inline]
-pub fn covers(battle: &Battle, arm: &Arm, from: Tile, to: Tile) -> bool {
-    (arm.min_range..=range_toward(battle, arm, from, to)).contains(&from.distance(to))
+pub fn covers(battle: &Battle, weapon: &WeaponStats, from: Tile, to: Tile) -> bool {
+    (weapon.min_range..=range_toward(battle, weapon, from, to)).contains(&from.distance(to))
 }
 
 pub fn check_can_attack(battle: &Battle, unit: UnitId) -> Result<(), Refusal> {
-    check_usable(battle, unit, &stats::arms(battle, unit)[0])?;
+    check_usable(battle, unit, &stats::weapons(battle, unit)[0])?;
     check_free_to_fight(battle, unit)?;
     require(has_attacks_left(battle, unit), Refusal::OutOfAttacks)
 }
 
 /// Whether the mods' `reaches` hooks allow an attack that could otherwise be made.
 #[inline]
-pub fn is_let_through(battle: &Battle, attacker: UnitId, arm: &Arm, from: Tile, target: UnitId) -> bool {
+pub fn is_allowed_by_hooks(
+    battle: &Battle,
+    attacker: UnitId,
+    weapon: &WeaponStats,
+    from: Tile,
+    target: UnitId,
+) -> bool {
     if !hooks::any(battle, HookKind::Reaches, Some(attacker)) {
         return true;
     }
-    let context = HookContext::Aim { attacker, target, from, weapon: (arm.name, arm.kind) };
-    battle.deferring(|| hooks::apply(battle, HookKind::Reaches, Some(attacker), context, true)).unwrap_or(false)
+    let context = HookContext::Aim { attacker, target, from, weapon: (weapon.name, weapon.kind) };
+    battle.defer_fault(|| hooks::apply(battle, HookKind::Reaches, Some(attacker), context, true)).unwrap_or(false)
 }
 
 /// Whether a weapon would reach the target from a tile, facing one way.
 pub fn check_reach(
     battle: &Battle,
     attacker: UnitId,
-    arm: &Arm,
-    pose: (Tile, Facing),
+    weapon: &WeaponStats,
+    from: Tile,
+    facing: Facing,
     target: UnitId,
 ) -> Result<(), Failure> {
-    let (from, facing) = pose;
     let is_living_enemy = battle[target].alive() && !battle.is_friend(battle[attacker].side, target);
     require(is_living_enemy, Refusal::WrongTarget("a living enemy"))?;
 
     let to = battle[target].at;
     let distance = from.distance(to);
-    let range = range_toward(battle, arm, from, to);
+    let range = range_toward(battle, weapon, from, to);
     require(distance <= range, Refusal::TooFar { distance, range })?;
-    require(distance >= arm.min_range, Refusal::TooNear { distance, least: arm.min_range })?;
+    require(distance >= weapon.min_range, Refusal::TooNear { distance, least: weapon.min_range })?;
 
-    match arm.kind {
+    match weapon.kind {
         Weapon::Missile => require(has_shot(battle, attacker, from, target), Refusal::Hidden)?,
         Weapon::Melee if distance <= 1 => check_adjacent_melee(battle, attacker, from, facing, to)?,
         Weapon::Melee => check_long_melee(battle, attacker, from, facing, to)?,
     }
 
-    require(is_let_through(battle, attacker, arm, from, target), Refusal::RuledOut)?;
+    require(is_allowed_by_hooks(battle, attacker, weapon, from, target), Refusal::RuledOut)?;
     Ok(())
 }
 

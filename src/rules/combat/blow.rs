@@ -6,7 +6,7 @@ use crate::rules::content::{Id, Ruleset, Weapon};
 use crate::rules::hooks::{HookContext, HookKind};
 use crate::rules::movement::reach;
 use crate::rules::state::{State, Unit, UnitId};
-use crate::rules::stats::Arm;
+use crate::rules::stats::WeaponStats;
 use crate::rules::{Battle, Fault, hooks, stats, string_enum};
 
 string_enum! { AttackArc { Front = "front", Flank = "flank", Rear = "rear" } }
@@ -69,7 +69,7 @@ pub struct Stand {
 /// One attack with one weapon, whether real or previewed.
 pub(super) struct Blow<'a> {
     pub attacker: UnitId,
-    pub arm: &'a Arm,
+    pub weapon: &'a WeaponStats,
     pub target: UnitId,
     pub arc: AttackArc,
     pub stand: Stand,
@@ -83,7 +83,7 @@ impl Blow<'_> {
             arc: self.arc,
             from: self.stand.from,
             steps: self.stand.steps,
-            weapon: (self.arm.name, self.arm.kind),
+            weapon: (self.weapon.name, self.weapon.kind),
         }
     }
 }
@@ -102,7 +102,7 @@ pub fn stand_now(battle: &Battle, attacker: UnitId) -> Result<Stand, Fault> {
 
 /// The `overhead` hook is called once for all of a shooter's targets, since a call for each would be slow.
 fn overhead_share(battle: &Battle, attacker: UnitId) -> Result<f64, Fault> {
-    if stats::usable_arms(battle, attacker, Weapon::Missile).next().is_none() {
+    if stats::usable_weapons(battle, attacker, Weapon::Missile).next().is_none() {
         return Ok(1.0);
     }
     let share = hooks::apply(battle, HookKind::Overhead, Some(attacker), HookContext::Unit(attacker), 1.0_f64)?;
@@ -142,18 +142,18 @@ pub fn preview_from(
     attacker: UnitId,
     from: Tile,
     target: UnitId,
-    with: Option<&Arm>,
+    with: Option<&WeaponStats>,
 ) -> Result<Preview, Fault> {
     let steps = if varies_by_place(battle, attacker, target) { steps_to(battle, attacker, from)? } else { 0 };
     let facing = if from == battle[attacker].at { Some(battle[attacker].facing) } else { None };
     let engaged_shooter = is_engaged_shooter(battle, attacker, from)?;
     let stand = Stand { from, steps, facing, engaged_shooter, overhead: overhead_share(battle, attacker)? };
 
-    let arm = match with {
-        Some(arm) => arm,
+    let weapon = match with {
+        Some(weapon) => weapon,
         None => weapons::best(battle, attacker, target, stand)?,
     };
-    preview(battle, &Blow { attacker, arm, target, arc: arc_from(battle, from, target), stand })
+    preview(battle, &Blow { attacker, weapon, target, arc: arc_from(battle, from, target), stand })
 }
 
 /// The facing from which a unit's arcs are measured.
@@ -172,7 +172,7 @@ pub fn arc_from(battle: &Battle, from: Tile, target: UnitId) -> AttackArc {
 
 /// Whether a unit on a tile would be a shooter who is engaged.
 pub fn is_engaged_shooter(battle: &Battle, unit: UnitId, from: Tile) -> Result<bool, Fault> {
-    let is_shooter = stats::arms(battle, unit).iter().any(|arm| arm.kind == Weapon::Missile);
+    let is_shooter = stats::weapons(battle, unit).iter().any(|weapon| weapon.kind == Weapon::Missile);
     if !is_shooter || battle.occupancy().enemies_around(battle[unit].side, from).next().is_none() {
         return Ok(false);
     }
@@ -188,18 +188,18 @@ pub fn preview_in_arc(
     arc: AttackArc,
     stand: Stand,
 ) -> Result<Preview, Fault> {
-    let arm = weapons::best(battle, attacker, target, stand)?;
-    preview(battle, &Blow { attacker, arm, target, arc, stand })
+    let weapon = weapons::best(battle, attacker, target, stand)?;
+    preview(battle, &Blow { attacker, weapon, target, arc, stand })
 }
 
 pub(super) fn preview(battle: &Battle, blow: &Blow) -> Result<Preview, Fault> {
-    let Blow { attacker, arm, target, arc, .. } = *blow;
+    let Blow { attacker, weapon, target, arc, .. } = *blow;
     let target_tile = battle[target].at;
 
-    let mut accuracy = arm.accuracy;
+    let mut accuracy = weapon.accuracy;
     let mut cover = 0.0;
     let mut support = 0.0;
-    match arm.kind {
+    match weapon.kind {
         Weapon::Missile => {
             accuracy = missile_accuracy(battle, blow);
             cover = battle.terrain_at(target_tile).map_or(0.0, |terrain| terrain.cover);
@@ -216,13 +216,13 @@ pub(super) fn preview(battle: &Battle, blow: &Blow) -> Result<Preview, Fault> {
     } else {
         damage_before_hooks(battle, blow).max(0.0)
     };
-    Ok(Preview { chance, damage, arc, accuracy, cover, support, weapon: arm.name })
+    Ok(Preview { chance, damage, arc, accuracy, cover, support, weapon: weapon.name })
 }
 
 #[inline(always)]
 fn missile_accuracy(battle: &Battle, blow: &Blow) -> f64 {
     let stand = &blow.stand;
-    let mut accuracy = blow.arm.accuracy;
+    let mut accuracy = blow.weapon.accuracy;
     if stand.engaged_shooter {
         accuracy /= 2.0;
     }
@@ -250,9 +250,9 @@ fn support_for(battle: &Battle, target: UnitId, arc: AttackArc) -> f64 {
 
 #[inline(always)]
 fn damage_before_hooks(battle: &Battle, blow: &Blow) -> f64 {
-    let Blow { attacker, arm, target, .. } = *blow;
+    let Blow { attacker, weapon, target, .. } = *blow;
     let mut total = 0.0;
-    for damage in &arm.damages {
+    for damage in &weapon.damages {
         total += damage.amount * 10.0 / (10.0 + stats::value(battle, target, damage.armour));
     }
     total * counter_factor(battle.state(), battle.rules(), attacker, target)

@@ -35,7 +35,7 @@ pub fn of(battle: &Battle, unit: UnitId) -> Option<Contact> {
     }
 
     let front = blow::front_of(battle, unit);
-    let mut enemies = front.fan().filter(|&way| ways.has(way)).filter_map(|way| battle.unit_at(at.step(way)));
+    let mut enemies = front.nearest_first().filter(|&way| ways.has(way)).filter_map(|way| battle.unit_at(at.step(way)));
     let enemy = enemies.find(|&enemy| !stats::flees(battle, enemy))?;
     let arc = AttackArc::of(at, front, battle[enemy].at);
 

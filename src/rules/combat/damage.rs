@@ -5,7 +5,7 @@ use crate::rules::combat::{AttackArc, Preview, Stand, blow, weapons};
 use crate::rules::content::{Id, Weapon};
 use crate::rules::formation::ranks;
 use crate::rules::state::{Event, Health, Stream, UnitId};
-use crate::rules::stats::{Arm, LEAST_HEALTH};
+use crate::rules::stats::{LEAST_HEALTH, WeaponStats};
 use crate::rules::{Battle, Failure, Fault, stats};
 
 /// What is known of the cause of some damage. Only an attack has an arc and a weapon.
@@ -17,29 +17,30 @@ pub(in crate::rules) struct DamageSource {
 }
 
 pub fn splashes(battle: &Battle, attacker: UnitId) -> bool {
-    stats::arms(battle, attacker).iter().any(|arm| arm.usable && arm.splash > 0.0)
+    stats::weapons(battle, attacker).iter().any(|weapon| weapon.usable && weapon.splash > 0.0)
 }
 
 /// The units that share an edge with the target, each with the splash damage that a hit would do to it and the arc.
 #[inline]
 pub fn splash_on(
     battle: &Battle,
-    (attacker, arm): (UnitId, &Arm),
+    attacker: UnitId,
+    weapon: &WeaponStats,
     target: UnitId,
     stand: Stand,
 ) -> Result<Vec<(UnitId, f64, AttackArc)>, Fault> {
     let mut victims = Vec::new();
-    if arm.splash > 0.0 {
+    if weapon.splash > 0.0 {
         for victim in battle[target].at.neighbours().step_by(2).filter_map(|tile| battle.unit_at(tile)) {
             let arc = blow::arc_from(battle, stand.from, victim);
-            let full_damage = blow::damage_after_hooks(battle, &Blow { attacker, arm, target: victim, arc, stand })?;
-            victims.push((victim, full_damage * arm.splash, arc));
+            let full_damage = blow::damage_after_hooks(battle, &Blow { attacker, weapon, target: victim, arc, stand })?;
+            victims.push((victim, full_damage * weapon.splash, arc));
         }
     }
     Ok(victims)
 }
 
-fn arm_named(battle: &Battle, unit: UnitId, name: Id) -> Result<&Arm, Fault> {
+fn weapon_named(battle: &Battle, unit: UnitId, name: Id) -> Result<&WeaponStats, Fault> {
     weapons::named(battle, unit, name).map_err(|refusal| Failure::from(refusal).into_fault())
 }
 
@@ -53,8 +54,8 @@ pub(in crate::rules) fn strike(
 ) -> Result<(), Fault> {
     let stand = blow::stand_now(battle, attacker)?;
     let arc = blow::arc_from(battle, stand.from, target);
-    let arm = arm_named(battle, attacker, weapon_name)?;
-    let Preview { chance, damage, .. } = blow::preview(battle, &Blow { attacker, arm, target, arc, stand })?;
+    let weapon = weapon_named(battle, attacker, weapon_name)?;
+    let Preview { chance, damage, .. } = blow::preview(battle, &Blow { attacker, weapon, target, arc, stand })?;
 
     // Without dice every attack hits, and its damage is scaled by its chance.
     let uses_dice = battle.state().settings.dice;
@@ -63,9 +64,9 @@ pub(in crate::rules) fn strike(
     let damage = if hit { damage } else { 0.0 };
 
     // The splash is worked out before anyone falls, since a death can end a bonus.
-    let arm = arm_named(battle, attacker, weapon_name)?;
-    let weapon = (arm.name, arm.kind);
-    let splashed = if hit { splash_on(battle, (attacker, arm), target, stand)? } else { Vec::new() };
+    let weapon = weapon_named(battle, attacker, weapon_name)?;
+    let splashed = if hit { splash_on(battle, attacker, weapon, target, stand)? } else { Vec::new() };
+    let weapon = (weapon.name, weapon.kind);
 
     battle.emit(Event::Attacked { attacker, target, arc, chance, hit, damage: damage * share, free, weapon });
     if let Some(left) = weapons::ammo(battle, attacker, weapon_name) {

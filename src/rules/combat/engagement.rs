@@ -41,7 +41,7 @@ pub(in crate::rules) fn fights_hand_to_hand(battle: &Battle, unit: UnitId) -> bo
 
 fn can_engage(battle: &Battle, unit: UnitId) -> bool {
     !stats::flees(battle, unit)
-        && stats::usable_arms(battle, unit, Weapon::Melee).any(|arm| arm.attack_rate > 0.0)
+        && stats::usable_weapons(battle, unit, Weapon::Melee).any(|weapon| weapon.attack_rate > 0.0)
         && attack::check_free_to_fight(battle, unit).is_ok()
 }
 

@@ -24,7 +24,7 @@ pub(in crate::rules) fn note_sight(battle: &Battle, unit: UnitId) {
     }
     ceilings[unit.index()] = ceilings[unit.index()].max(ceiling);
     battle.sight.farthest.update(|farthest| farthest.max(ceiling));
-    battle.journal.hidden().borrow_mut().stir(unit);
+    battle.journal.hidden().borrow_mut().note_change(unit);
 }
 
 pub(in crate::rules) fn note_all_sight(battle: &mut Battle) {
@@ -52,14 +52,15 @@ pub(in crate::rules) fn spots_from(battle: &Battle, unit: UnitId, from: Tile, ti
         return is_clear;
     }
     let context = HookContext::View { unit, from, tile };
-    battle.deferring(|| hooks::apply(battle, HookKind::Sees, Some(unit), context, is_clear)).unwrap_or(is_clear)
+    battle.defer_fault(|| hooks::apply(battle, HookKind::Sees, Some(unit), context, is_clear)).unwrap_or(is_clear)
 }
 
 /// The tiles of an area that a unit sees for certain, without a line being traced. It may see more.
 #[inline]
 pub fn in_plain_view(battle: &Battle, unit: UnitId, area: Rect) -> Rect {
     let view = Rect::around(battle[unit].at, stats::sight(battle, unit)).within(area);
-    let is_plain = !hooks::any(battle, HookKind::Sees, Some(unit)) && battle.is_bare(view.including(battle[unit].at));
+    let is_plain =
+        !hooks::any(battle, HookKind::Sees, Some(unit)) && battle.has_no_obstacles(view.including(battle[unit].at));
     if is_plain && battle[unit].alive() { view } else { Rect::NONE }
 }
 
@@ -85,7 +86,7 @@ fn might_spot(battle: &Battle, watcher: Occupant, tile: Tile) -> bool {
 #[inline]
 fn hidden(battle: &Battle) -> RefMut<'_, Hidden> {
     let mut hidden = battle.journal.hidden().borrow_mut();
-    while let Some(unit) = hidden.next_stirred() {
+    while let Some(unit) = hidden.next_changed() {
         hidden.unmark(battle.enemies_of(battle[unit].side), unit);
         if !hidden.has_marks() {
             continue;
@@ -147,7 +148,7 @@ fn last_spotter(battle: &Battle, side: SideId, unit: UnitId) -> Option<UnitId> {
 
 /// Looks for each enemy that a side might see, and drops from that list those who prove to be hidden. Returns the rest.
 fn prune_candidates(battle: &Battle, side: SideId) -> Vec<UnitId> {
-    let listed = hidden(battle).doubtful(side).map(<[UnitId]>::to_vec);
+    let listed = hidden(battle).maybe_seen(side).map(<[UnitId]>::to_vec);
     let mut units = listed.unwrap_or_else(|| battle.units().collect());
     let is_marked = |unit| battle.journal.hidden().borrow().is_marked(side, unit);
     units.retain(|&unit| {
@@ -155,17 +156,17 @@ fn prune_candidates(battle: &Battle, side: SideId) -> Vec<UnitId> {
         // `sees` comes first, since it is what marks a hidden unit.
         is_living_enemy && (sees(battle, side, unit) || !is_marked(unit))
     });
-    battle.journal.hidden().borrow_mut().doubt(side, units.clone());
+    battle.journal.hidden().borrow_mut().set_maybe_seen(side, units.clone());
     units
 }
 
 /// The enemies that a side sees in an area, in order of placing.
 pub fn seen_enemies(battle: &Battle, side: SideId, area: Rect) -> Vec<UnitId> {
-    seen_enemies_given(battle, side, area, Rect::NONE)
+    seen_enemies_with_view(battle, side, area, Rect::NONE)
 }
 
 /// Like `seen_enemies`, but quicker for a caller who knows that the side sees all of `in_view`.
-pub fn seen_enemies_given(battle: &Battle, side: SideId, area: Rect, in_view: Rect) -> Vec<UnitId> {
+pub fn seen_enemies_with_view(battle: &Battle, side: SideId, area: Rect, in_view: Rect) -> Vec<UnitId> {
     let mut seen = Vec::with_capacity(64);
     for enemy in battle.occupancy().within(area, battle.enemies_of(side)) {
         if in_view.contains(enemy.at) || sees(battle, side, enemy.unit) {
@@ -181,13 +182,14 @@ pub fn seen_enemies_given(battle: &Battle, side: SideId, area: Rect, in_view: Re
 pub fn nearest_seen_enemy(
     battle: &Battle,
     side: SideId,
-    (from, area): (Tile, Rect),
+    from: Tile,
+    area: Rect,
     wanted: impl Fn(UnitId) -> bool,
     rank: impl Fn(UnitId) -> u64,
 ) -> Option<UnitId> {
     let mut search = NearestSearch { battle, side, from, area, wanted, rank, best: None, unseen: 0 };
 
-    let candidate_count = hidden(battle).doubtful(side).map(<[UnitId]>::len);
+    let candidate_count = hidden(battle).maybe_seen(side).map(<[UnitId]>::len);
     if candidate_count.is_some_and(|count| count <= FEW_CANDIDATES) {
         for enemy in prune_candidates(battle, side) {
             if area.contains(battle[enemy].at) {
@@ -250,7 +252,7 @@ impl<Wanted: Fn(UnitId) -> bool, Rank: Fn(UnitId) -> u64> NearestSearch<'_, Want
         if self.is_beyond_best(distance) {
             return;
         }
-        let nearness = Nearness { distance, spread: self.from.spread(at), rank: (self.rank)(enemy), enemy };
+        let nearness = Nearness { distance, spread: self.from.distance_squared(at), rank: (self.rank)(enemy), enemy };
         if self.best.is_some_and(|best| nearness >= best) || !(self.wanted)(enemy) {
             return;
         }

@@ -113,7 +113,7 @@ fn living_unit_at(battle: &Battle, target: Target) -> Option<UnitId> {
 
 pub(in crate::rules) fn use_skill(battle: &mut Battle, user: Actor, skill: Id, target: Target) -> Result<(), Fault> {
     let Skill { phase, cooldown, effect, .. } = battle.rules().skills[skill];
-    let Some(unit) = initiative::roller_of(battle, user) else { return Ok(()) };
+    let Some(unit) = initiative::initiative_unit(battle, user) else { return Ok(()) };
     let formation = if user == Actor::Unit(unit) { None } else { battle[unit].formation() };
     // The units that give up their attacks are listed first, since the skill may break the formation up.
     let spent: Vec<UnitId> = if phase == Phase::Attack { units_of(battle, user).collect() } else { Vec::new() };

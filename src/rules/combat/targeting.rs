@@ -4,7 +4,7 @@ use crate::grid::{Facing, Facings, Rect, Tile};
 use crate::rules::combat::{AttackArc, attack, blow, engagement, sight, slopes};
 use crate::rules::content::{Id, Weapon};
 use crate::rules::state::{Area, Order, SideId, State, Unit, UnitId};
-use crate::rules::stats::Arm;
+use crate::rules::stats::WeaponStats;
 use crate::rules::{Battle, Failure, Fault, stats};
 use smallvec::SmallVec;
 
@@ -28,53 +28,53 @@ pub fn targets(battle: &Battle, unit: UnitId) -> Result<Vec<UnitId>, Fault> {
     targets_with(battle, unit, None)
 }
 
-pub fn targets_with(battle: &Battle, unit: UnitId, weapon: Option<Id>) -> Result<Vec<UnitId>, Fault> {
-    let mut targets = reached_by(battle, unit, |arm| weapon.is_none_or(|name| name == arm.name))?.into_vec();
+pub fn targets_with(battle: &Battle, unit: UnitId, wanted: Option<Id>) -> Result<Vec<UnitId>, Fault> {
+    let mut targets = reached_by(battle, unit, |weapon| wanted.is_none_or(|name| name == weapon.name))?.into_vec();
     targets.sort_unstable();
     Ok(targets)
 }
 
 /// The enemies that the weapons which `accepts` picks out can reach, in no particular order.
-fn reached_by(battle: &Battle, unit: UnitId, accepts: impl Fn(&Arm) -> bool) -> Result<Targets, Fault> {
-    let arms = stats::arms(battle, unit);
+fn reached_by(battle: &Battle, unit: UnitId, accepts: impl Fn(&WeaponStats) -> bool) -> Result<Targets, Fault> {
+    let weapons = stats::weapons(battle, unit);
     let mut targets = Targets::new();
     if !battle[unit].alive() {
         return Ok(targets);
     }
 
-    for arm in arms.iter().filter(|arm| arm.usable && accepts(arm)) {
-        match arm.kind {
-            Weapon::Missile => add_missile_targets(battle, unit, arm, &mut targets),
-            Weapon::Melee => add_melee_targets(battle, unit, arm, &mut targets)?,
+    for weapon in weapons.iter().filter(|weapon| weapon.usable && accepts(weapon)) {
+        match weapon.kind {
+            Weapon::Missile => add_missile_targets(battle, unit, weapon, &mut targets),
+            Weapon::Melee => add_melee_targets(battle, unit, weapon, &mut targets)?,
         }
     }
-    if arms.len() > 1 {
+    if weapons.len() > 1 {
         targets.sort_unstable();
         targets.dedup();
     }
     Ok(targets)
 }
 
-fn add_missile_targets(battle: &Battle, unit: UnitId, arm: &Arm, targets: &mut Targets) {
+fn add_missile_targets(battle: &Battle, unit: UnitId, weapon: &WeaponStats, targets: &mut Targets) {
     let Unit { at, side, .. } = battle[unit];
-    let area = Rect::around(at, arm.range + slopes::most_range(battle));
+    let area = Rect::around(at, weapon.range + slopes::most_range(battle));
     let in_view = sight::in_plain_view(battle, unit, area);
     for enemy in battle.occupancy().within(area, battle.enemies_of(side)) {
-        if !attack::covers(battle, arm, at, enemy.at) {
+        if !attack::covers(battle, weapon, at, enemy.at) {
             continue;
         }
         let has_shot = in_view.contains(enemy.at) || attack::has_shot(battle, unit, at, enemy.unit);
-        if has_shot && attack::is_let_through(battle, unit, arm, at, enemy.unit) {
+        if has_shot && attack::is_allowed_by_hooks(battle, unit, weapon, at, enemy.unit) {
             targets.push(enemy.unit);
         }
     }
 }
 
-fn add_melee_targets(battle: &Battle, unit: UnitId, arm: &Arm, targets: &mut Targets) -> Result<(), Fault> {
+fn add_melee_targets(battle: &Battle, unit: UnitId, weapon: &WeaponStats, targets: &mut Targets) -> Result<(), Fault> {
     let Unit { at, facing, side, .. } = battle[unit];
     for direction in battle.occupancy().enemies_around(side, at).with(facing) {
-        if let Some((enemy, _)) = enemy_along(battle, side, at, direction, arm.range)
-            && Failure::separate(attack::check_reach(battle, unit, arm, (at, facing), enemy))?.is_ok()
+        if let Some((enemy, _)) = enemy_along(battle, side, at, direction, weapon.range)
+            && Failure::separate(attack::check_reach(battle, unit, weapon, at, facing, enemy))?.is_ok()
         {
             targets.push(enemy);
         }
@@ -98,7 +98,7 @@ pub fn candidates(battle: &Battle, unit: UnitId, also: impl Fn(UnitId) -> bool) 
         return Ok(Targets::new());
     }
 
-    let mut targets = reached_by(battle, unit, |arm| attack::attacks_left(battle, unit, arm) > 0)?;
+    let mut targets = reached_by(battle, unit, |weapon| attack::attacks_left(battle, unit, weapon) > 0)?;
     if !targets.is_empty()
         && let Some(area) = area_of(battle.state(), unit)
     {
@@ -202,8 +202,9 @@ pub fn best_posture(
 /// Whether any of a unit's melee weapons would reach an enemy from a tile, if the unit faced it.
 #[inline]
 fn melee_reaches(battle: &Battle, unit: UnitId, from: Tile, enemy: UnitId) -> bool {
-    stats::usable_arms(battle, unit, Weapon::Melee).any(|arm| {
-        attack::covers(battle, arm, from, battle[enemy].at) && attack::is_let_through(battle, unit, arm, from, enemy)
+    stats::usable_weapons(battle, unit, Weapon::Melee).any(|weapon| {
+        attack::covers(battle, weapon, from, battle[enemy].at)
+            && attack::is_allowed_by_hooks(battle, unit, weapon, from, enemy)
     })
 }
 
@@ -222,7 +223,7 @@ impl Surroundings {
         let mut best = Posture { facing: preferred, target: None, exposed_to: 0 };
         let mut best_worth = f64::NEG_INFINITY;
         let mut best_safety = 0;
-        for facing in preferred.fan() {
+        for facing in preferred.nearest_first() {
             let target = self.best_attack(facing);
             let worth = target.map_or(-1.0, |(_, worth)| worth);
             if worth <= best_worth - TOLERANCE {

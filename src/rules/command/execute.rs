@@ -11,7 +11,7 @@ use crate::rules::{Battle, Failure, Fault};
 
 /// Plays a command for the active unit or formation. A formation's Move or Attack becomes its standing order.
 pub fn play(battle: &mut Battle, command: &Command) -> Result<(), Failure> {
-    let plan = battle.raising(check::plan(battle, command))?;
+    let plan = battle.raise_deferred(check::plan(battle, command))?;
     Ok(battle.transact(|battle| match plan {
         Plan::Travel(formation, journey) => {
             orders::set(battle, Actor::Formation(formation), Some(Order::Move(journey)));

@@ -17,7 +17,7 @@ pub(in crate::rules) fn set(battle: &mut Battle, actor: Actor, order: Option<Ord
 }
 
 /// The status that makes a loose unit or a formation ignore the player. For a formation it is its commander's status.
-pub fn unruly_by(battle: &Battle, actor: Actor) -> Option<&StatusType> {
+pub fn status_ignoring_player(battle: &Battle, actor: Actor) -> Option<&StatusType> {
     let unit = match actor {
         Actor::Unit(unit) if battle[unit].seat.is_some() => return None,
         Actor::Unit(unit) => unit,
@@ -118,7 +118,7 @@ pub(in crate::rules) fn follow(battle: &mut Battle, actor: Actor) -> Result<bool
 fn update_attack(battle: &mut Battle, actor: Actor, assault: Assault, has_met_enemy: bool) {
     let side = battle.state().side_of(actor);
     let place = battle.state().place_of(actor);
-    let sees_enemy = sight::nearest_seen_enemy(battle, side, (place, assault.area.rect()), |_| true, |_| 0).is_some();
+    let sees_enemy = sight::nearest_seen_enemy(battle, side, place, assault.area.rect(), |_| true, |_| 0).is_some();
 
     let is_done = !sees_enemy && (has_met_enemy || assault.area.contains(place));
     let order = if is_done { None } else { Some(Order::Attack { assault, met: has_met_enemy || sees_enemy }) };

@@ -30,6 +30,30 @@ pub struct Sprite {
     pub file: String,
 }
 
+/// The sprites that need no file. The window draws figures and ground in code, and these names tell it which.
+pub const STOCK_SPRITES: [&str; 20] = [
+    "banner",
+    "bow",
+    "catapult",
+    "cross",
+    "elephant",
+    "forest",
+    "grass",
+    "helmet",
+    "horse",
+    "horse_bow",
+    "javelin",
+    "mud",
+    "pick",
+    "pilum",
+    "rock",
+    "shield",
+    "spear",
+    "sword",
+    "water",
+    "wheel",
+];
+
 #[derive(Clone, Debug)]
 pub struct UnitType {
     pub about: About,

@@ -17,14 +17,14 @@ mod weapon;
 pub use catalog::{About, Catalog, Defined, Source};
 pub use definitions::{
     ATTACKS_ON_THE_MOVE, Arrangement, Category, Colour, Commander, CustomStat, FormationType, Meter, RecordedResult,
-    Rule, ScenarioScript, Skill, SlotRule, Sprite, Stance, StatusType, TargetKind, UnitType,
+    Rule, STOCK_SPRITES, ScenarioScript, Skill, SlotRule, Sprite, Stance, StatusType, TargetKind, UnitType,
 };
 pub use drawing::{Drawn, Figure, Gauge, Overlay, Reading};
 pub use id::{BASE_MOD, Id, bare_name, is_usable_name, mod_of, split_id};
 pub use names::{Kind, Names};
 pub use ruleset::Ruleset;
 pub use shape::parse_shape;
-pub use slots::{Accepts, Brief, PlacedSlot, Roster, Slot, check_slot_count, check_slots, rows};
+pub use slots::{Accepts, LayoutInput, PlacedSlot, Roster, Slot, check_slot_count, check_slots, rows};
 pub use stat::{Modifier, ModifierKind, Stat};
 pub use terrain::{Gaits, Slope, Terrain};
 pub use tunable::{Param, Setting, Tunable, TunableValue, TunableValues};

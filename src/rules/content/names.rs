@@ -110,7 +110,7 @@ impl Names {
     }
 
     /// What the bare name would mean in its own mod, if that mod had not registered it.
-    pub fn namesake(&self, kind: Kind, id: Id) -> Option<Id> {
+    pub fn shadowed_by(&self, kind: Kind, id: Id) -> Option<Id> {
         let (owner, bare) = split_id(id.as_str());
         let mut others = self.search_paths.get(owner)?.iter().filter(|other| *other != owner);
         others.find_map(|other| self.find(kind, &format!("{other}:{bare}"), None))

@@ -124,7 +124,7 @@ impl Ruleset {
     }
 
     /// Gives each unit type its gait, once all types and terrains are there.
-    pub fn sort_out_gaits(&mut self) -> Result<(), Fault> {
+    pub fn assign_gaits(&mut self) -> Result<(), Fault> {
         let costs = |classes: &[Id]| self.terrains.iter().map(|terrain| terrain.cost_for(classes)).collect::<Vec<_>>();
         let mut costs_by_gait = vec![costs(&[])];
         for unit in self.units.iter_mut() {

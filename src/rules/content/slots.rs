@@ -105,7 +105,7 @@ impl Roster {
 
 /// The input of a layout function: everything that its slots may depend on.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Brief {
+pub struct LayoutInput {
     pub roster: Roster,
     pub params: TunableValues,
     pub settings: TunableValues,
@@ -159,12 +159,12 @@ pub fn check_slots(slots: &[Slot]) -> Result<(), Fault> {
 
 impl FormationType {
     /// Its slots for a roster, in fill order.
-    pub fn slots_for(&self, brief: Brief, scripts: &dyn Scripts) -> Result<Arc<[Slot]>, Fault> {
+    pub fn slots_for(&self, input: LayoutInput, scripts: &dyn Scripts) -> Result<Arc<[Slot]>, Fault> {
         let slots = match self.arrangement {
             Arrangement::Drawn(ref slots) => Arc::clone(slots),
-            Arrangement::Width(width) => rows(width, brief.roster.count().min(limits::SLOTS)).into(),
+            Arrangement::Width(width) => rows(width, input.roster.count().min(limits::SLOTS)).into(),
             Arrangement::Layout(layout) => {
-                scripts.layout(layout, Brief { params: self.params_given(&brief.params), ..brief })?
+                scripts.layout(layout, LayoutInput { params: self.params_given(&input.params), ..input })?
             }
         };
         if !self.faces_outward {

@@ -124,9 +124,9 @@ pub fn start(rules: Rc<Ruleset>, setup: &Setup) -> Result<Battle, SetupError> {
         Ok(cycle::start_turn(battle)?)
     })?;
 
-    battle.opening = battle.recorded.take().unwrap_or_default();
-    battle.opening.retain(|event| matches!(event, Event::Logged(..) | Event::Said(_) | Event::Recorded(_)));
-    battle.opening.shrink_to_fit();
+    battle.setup_events = battle.recorded.take().unwrap_or_default();
+    battle.setup_events.retain(|event| matches!(event, Event::Logged(..) | Event::Said(_) | Event::Recorded(_)));
+    battle.setup_events.shrink_to_fit();
     battle.forget_before(battle.checkpoint());
     Ok(battle)
 }

@@ -51,7 +51,7 @@ fn keep_anchor_on_ground(battle: &mut Battle, formation: FormationId) {
 
     // A member's tile is preferred, since it is on the same side of any wall as the members are.
     let member_tiles = battle[formation].members().map(|unit| battle[unit].at);
-    let of_member = member_tiles.filter(|&tile| can_stand(tile)).min_by_key(|tile| tile.spread(old));
+    let of_member = member_tiles.filter(|&tile| can_stand(tile)).min_by_key(|tile| tile.distance_squared(old));
     let nearest = of_member.or_else(|| placement::nearest_tile(battle.bounds(), old, facing.turned(4), can_stand));
     if let Some(anchor) = nearest {
         battle.emit(Event::Anchored { formation, anchor, facing });

@@ -7,7 +7,7 @@ use crate::rules::formation::{Detours, Walker, walks};
 use crate::rules::movement::footing;
 use crate::rules::state::{Event, Formation, FormationId, UnitId};
 
-/// These are counts of directions from the start of `Facing::fan`.
+/// These are counts of directions from the start of `Facing::nearest_first`.
 const STRAIGHT_AHEAD: usize = 1;
 const AHEAD_AND_DIAGONALS: usize = 3;
 
@@ -41,7 +41,7 @@ pub(super) fn tiles_until_contact(
                 && on_same_ground(ground, at, tile)
         };
         let mut slots = footprint.iter().map(|&(offset, _)| at + offset);
-        slots.any(|slot| heading.fan().take(directions).any(|direction| is_enemy_ahead(slot.step(direction))))
+        slots.any(|slot| heading.nearest_first().take(directions).any(|direction| is_enemy_ahead(slot.step(direction))))
     };
 
     let mut from = anchor;

@@ -146,7 +146,7 @@ impl Approach<'_> {
     /// The straight path that gets nearest to a goal this turn, without meeting an enemy or ending among friends.
     fn straight_toward(&self, goal: Tile) -> Option<Vec<Tile>> {
         let mut stops: Vec<Tile> = Rect::around(self.anchor, self.pace.min(16)).tiles().collect();
-        stops.sort_by_key(|&tile| (tile.spread(goal), self.tie_break(tile)));
+        stops.sort_by_key(|&tile| (tile.distance_squared(goal), self.tie_break(tile)));
         for stop in stops {
             if self.is_clear_of_friends(stop)
                 && let Some(path) = self.straight_to(stop)
@@ -204,7 +204,7 @@ impl Approach<'_> {
                 continue;
             }
 
-            let rank = (Reverse(score), tile.spread(stop), self.tie_break(tile));
+            let rank = (Reverse(score), tile.distance_squared(stop), self.tie_break(tile));
             if best_rank.is_none_or(|best| rank < best)
                 && self.is_clear_of_friends(tile)
                 && let Some(path) = self.straight_to(tile)

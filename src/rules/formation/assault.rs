@@ -72,10 +72,9 @@ fn plan_advance(battle: &Battle, formation: FormationId, assault: Assault) -> Re
 /// The seen enemy that is nearest to the area's centre, and of those to the anchor. Those who flee are a last resort.
 fn nearest_enemy_in(battle: &Battle, formation: FormationId, area: Area) -> Option<UnitId> {
     let Formation { anchor, side, .. } = battle[formation];
-    let tie_break = |enemy: UnitId| battle[enemy].at.spread(anchor) as u64;
-    let search = (area.centre, area.rect());
-    sight::nearest_seen_enemy(battle, side, search, |enemy| !stats::flees(battle, enemy), tie_break)
-        .or_else(|| sight::nearest_seen_enemy(battle, side, search, |_| true, tie_break))
+    let tie_break = |enemy: UnitId| battle[enemy].at.distance_squared(anchor) as u64;
+    sight::nearest_seen_enemy(battle, side, area.centre, area.rect(), |enemy| !stats::flees(battle, enemy), tie_break)
+        .or_else(|| sight::nearest_seen_enemy(battle, side, area.centre, area.rect(), |_| true, tie_break))
 }
 
 /// Missiles can cross what feet cannot, so if no route leads to the goal, this goes as near as the ground allows.

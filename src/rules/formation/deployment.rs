@@ -44,7 +44,7 @@ pub fn pace(battle: &Battle, formation: FormationId, form: Id) -> Result<u32, Fa
 /// The facing along the first tiles of a route.
 pub(super) fn heading(state: &State, formation: FormationId, ahead: &[Tile]) -> Facing {
     let Formation { anchor, facing, .. } = state[formation];
-    ahead.iter().take(LOOK_AHEAD).next_back().map_or(facing, |&tile| facing.steered(tile - anchor))
+    ahead.iter().take(LOOK_AHEAD).next_back().map_or(facing, |&tile| facing.steer_toward(tile - anchor))
 }
 
 /// The nearest to a facing that the formation can turn in one move.

@@ -46,8 +46,8 @@ impl Approach<'_> {
         let mut coverage = Coverage::default();
         for &(offset, unit) in self.armed_with(Weapon::Missile) {
             let from = anchor + offset;
-            let arm = &stats::arms(self.battle, unit)[0];
-            let around = Rect::around(from, arm.range + slopes::most_range(self.battle)).within(self.area.rect());
+            let weapon = &stats::weapons(self.battle, unit)[0];
+            let around = Rect::around(from, weapon.range + slopes::most_range(self.battle)).within(self.area.rect());
             let enemies = || self.battle.occupancy().within(around, self.battle.enemies_of(self.side));
             if enemies().any(|enemy| self.can_shoot(unit, from, enemy.unit)) {
                 coverage.with_a_shot += 1;
@@ -56,19 +56,19 @@ impl Approach<'_> {
 
             let seen = enemies().filter(|enemy| sight::sees(self.battle, self.side, enemy.unit));
             let distances = seen.map(|enemy| from.distance(enemy.at));
-            if let Some(farthest) = distances.filter(|&distance| distance <= arm.range).max() {
+            if let Some(farthest) = distances.filter(|&distance| distance <= weapon.range).max() {
                 coverage.hindered += 1;
-                coverage.too_near += arm.min_range.saturating_sub(farthest);
+                coverage.too_near += weapon.min_range.saturating_sub(farthest);
             }
         }
         coverage
     }
 
     fn can_shoot(&self, unit: UnitId, from: Tile, enemy: UnitId) -> bool {
-        let arm = &stats::arms(self.battle, unit)[0];
-        attack::covers(self.battle, arm, from, self.battle[enemy].at)
+        let weapon = &stats::weapons(self.battle, unit)[0];
+        attack::covers(self.battle, weapon, from, self.battle[enemy].at)
             && attack::has_shot(self.battle, unit, from, enemy)
-            && attack::is_let_through(self.battle, unit, arm, from, enemy)
+            && attack::is_allowed_by_hooks(self.battle, unit, weapon, from, enemy)
     }
 
     /// The shooters advance until two thirds have a shot, and on from there for as long as that gives more of them one.
@@ -106,7 +106,7 @@ impl Approach<'_> {
         for tile in Rect::around(self.anchor, self.pace.min(MAX_SIDESTEPS)).tiles() {
             let Some(path) = self.straight_to(tile) else { continue };
             let worth = self.coverage(tile).worth();
-            let rank = (worth, map.level(tile), Reverse(tile.spread(self.anchor)), self.tie_break(tile));
+            let rank = (worth, map.level(tile), Reverse(tile.distance_squared(self.anchor)), self.tie_break(tile));
             let is_better = worth > to_beat.worth() && best_rank.is_none_or(|best| rank > best);
             if is_better
                 && self.is_clear_of_friends(tile)

@@ -1,6 +1,6 @@
 //! Fitting a formation to reloaded rules or a changed setting.
 
-use crate::rules::content::{Brief, Roster, Ruleset, TunableValues};
+use crate::rules::content::{LayoutInput, Roster, Ruleset, TunableValues};
 use crate::rules::edit::{Cause, Losses};
 use crate::rules::formation::{Design, Detours, ranks, seating, walks};
 use crate::rules::movement::{placement, walk};
@@ -62,15 +62,15 @@ fn slots_changed(
         roster.add(battle.kind_of(unit), 1);
     }
 
-    let brief = |settings: &TunableValues| Brief {
+    let input = |settings: &TunableValues| LayoutInput {
         roster: roster.clone(),
         params: body.params.clone(),
         settings: settings.clone(),
     };
     let old_type = &old_rules.formations[body.form];
     let new_type = &battle.rules().formations[body.form];
-    let new_slots = new_type.slots_for(brief(&battle.state().chosen), &*battle.rules().scripts)?;
-    let old_slots = old_type.slots_for(brief(old_settings), &*old_rules.scripts);
+    let new_slots = new_type.slots_for(input(&battle.state().chosen), &*battle.rules().scripts)?;
+    let old_slots = old_type.slots_for(input(old_settings), &*old_rules.scripts);
     let has_same_slots = old_slots.is_ok_and(|old_slots| old_slots == new_slots) || new_slots == body.slots;
     Ok(old_type.slot_rules != new_type.slot_rules || !has_same_slots)
 }

@@ -1,7 +1,9 @@
 //! Who gets which slot.
 
 use crate::grid::{Facing, Tile};
-use crate::rules::content::{Brief, FormationType, Id, PlacedSlot, Roster, Ruleset, Slot, TunableValues, UnitType};
+use crate::rules::content::{
+    FormationType, Id, LayoutInput, PlacedSlot, Roster, Ruleset, Slot, TunableValues, UnitType,
+};
 use crate::rules::formation::slot_matching;
 use crate::rules::hooks::Callback;
 use crate::rules::state::{FormationId, State, UnitId};
@@ -183,8 +185,8 @@ fn lay_out_slots(battle: &Battle, design: Design, units: &[UnitId]) -> Result<Ar
     for same_type in units.chunk_by(|&one, &other| battle[one].kind == battle[other].kind) {
         roster.add(battle.kind_of(same_type[0]), same_type.len());
     }
-    let brief = Brief { roster, params: design.params.clone(), settings: battle.state().chosen.clone() };
-    battle.rules().formations[design.kind].slots_for(brief, &*battle.rules().scripts)
+    let input = LayoutInput { roster, params: design.params.clone(), settings: battle.state().chosen.clone() };
+    battle.rules().formations[design.kind].slots_for(input, &*battle.rules().scripts)
 }
 
 fn free_slots_for<'a>(battle: &'a Battle, seating: &'a Seating, unit: UnitId) -> impl Iterator<Item = usize> + 'a {

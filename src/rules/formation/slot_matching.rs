@@ -3,7 +3,7 @@
 use crate::grid::{Facing, Tile};
 use crate::rules::content::Id;
 use crate::rules::formation::{Seating, seating};
-use crate::rules::movement::{MAX_MATCHED_EXACTLY, footing, least_walk, least_walk_keeping, walk_weight};
+use crate::rules::movement::{MAX_MATCHED_EXACTLY, footing, least_walk, least_walk_keeping_places, walk_weight};
 use crate::rules::state::UnitId;
 use crate::rules::{Battle, Fault};
 use pathfinding::kuhn_munkres::kuhn_munkres_min;
@@ -26,7 +26,7 @@ pub(super) fn keep_members_in_place(battle: &Battle, seating: &mut Seating) -> R
     if battle.rules().formations[seating.kind].slot_rules.is_empty() {
         seating.anchor = seating.anchor + least_disruptive_shift(battle, seating);
     }
-    match_by_type(battle, seating, least_walk_keeping)
+    match_by_type(battle, seating, least_walk_keeping_places)
 }
 
 /// The shift of the anchor, by one tile at most, that leaves the most members standing on a slot for their type.
@@ -41,7 +41,8 @@ fn least_disruptive_shift(battle: &Battle, seating: &Seating) -> Tile {
     let count_staying = |shift: Tile| in_place.iter().filter(|&&unit| stays(unit, shift)).count();
 
     let ground = footing::common_ground(battle, seating.units());
-    let steps = seating.facing.fan().map(Facing::offset).filter(|&shift| ground.passable(seating.anchor + shift));
+    let steps =
+        seating.facing.nearest_first().map(Facing::offset).filter(|&shift| ground.passable(seating.anchor + shift));
     let shifts = std::iter::once(Tile::default()).chain(steps);
     shifts.min_by_key(|&shift| Reverse(count_staying(shift))).unwrap_or_default()
 }

@@ -164,7 +164,7 @@ impl Planner<'_> {
         // The end of a long line takes more than a turn to come round.
         let slot = self.body.slot_tile(walker.slot);
         let far = positions.iter().map(|position| position.tile).filter(|tile| tile.distance(slot) > walker.steps);
-        Ok(far.min_by_key(|tile| tile.spread(walker.start)))
+        Ok(far.min_by_key(|tile| tile.distance_squared(walker.start)))
     }
 
     /// The free tiles near its slot from which the member could strike, the best first.
@@ -180,7 +180,7 @@ impl Planner<'_> {
                 leaves_file: walker.facing.offset().cross(tile - slot) != 0,
                 distance_from_slot: tile.distance(slot).max(1),
                 arc: Reverse(arc),
-                squared_distance_from_slot: tile.spread(slot),
+                squared_distance_from_slot: tile.distance_squared(slot),
                 to_the_right: ahead.cross(tile - slot),
                 behind: ahead.dot(slot - tile),
                 tile,

@@ -32,7 +32,7 @@ impl HookKind {
         1 << self as u16
     }
 
-    pub fn is_on_a_blow(self) -> bool {
+    pub fn is_per_attack(self) -> bool {
         matches!(self, Self::Chance | Self::DamageDealt | Self::DamageTaken)
     }
 

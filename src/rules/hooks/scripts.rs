@@ -1,7 +1,7 @@
 //! The calls that the rules make into mods. The `script` module implements them.
 
 use crate::rules::command::{Command, Target};
-use crate::rules::content::{Brief, Drawn, PlacedSlot, Reading, Slot};
+use crate::rules::content::{Drawn, LayoutInput, PlacedSlot, Reading, Slot};
 use crate::rules::hooks::{Hook, HookContext, HookValue};
 use crate::rules::state::{Actor, Event, SideId, UnitId};
 use crate::rules::{Battle, Fault, Origin};
@@ -14,7 +14,7 @@ pub struct Callback(pub u32);
 /// A callback that is lent `&Battle` can only look; one that is lent `&mut Battle` can draw dice and store data,
 /// and, unless it is a stance, cause effects.
 pub trait Scripts: std::any::Any {
-    fn layout(&self, callback: Callback, brief: Brief) -> Result<Arc<[Slot]>, Fault>;
+    fn layout(&self, callback: Callback, input: LayoutInput) -> Result<Arc<[Slot]>, Fault>;
     fn slot_accepts(&self, callback: Callback, battle: &Battle, unit: UnitId, slot: PlacedSlot) -> Result<bool, Fault>;
     fn slot_prefers(&self, callback: Callback, battle: &Battle, unit: UnitId, slot: PlacedSlot) -> Result<f64, Fault>;
     fn skill_allows(&self, callback: Callback, battle: &Battle, user: Actor, target: Target) -> Result<bool, Fault>;

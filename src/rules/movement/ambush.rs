@@ -24,7 +24,7 @@ pub(super) fn unseen_enemies(battle: &Battle, unit: UnitId, area: Rect) -> Vec<U
 }
 
 /// The part of a planned path that can be walked. It ends before an unseen enemy, or on a tile that one engages.
-pub(super) fn cut_short<'a>(battle: &Battle, unit: UnitId, path: &'a [Tile]) -> Result<&'a [Tile], Fault> {
+pub(super) fn walkable_part<'a>(battle: &Battle, unit: UnitId, path: &'a [Tile]) -> Result<&'a [Tile], Fault> {
     if path.is_empty() {
         return Ok(path);
     }

@@ -71,6 +71,6 @@ fn one_of_each_sort(battle: &Battle, units: impl Iterator<Item = UnitId>) -> Vec
 fn hooked_step(battle: &Battle, unit: UnitId, from: Tile, to: Tile, cost: u32) -> Option<u32> {
     let context = HookContext::Step { unit, from, to };
     let answer =
-        battle.deferring(|| hooks::apply(battle, HookKind::StepCost, Some(unit), context, Some(f64::from(cost))));
+        battle.defer_fault(|| hooks::apply(battle, HookKind::StepCost, Some(unit), context, Some(f64::from(cost))));
     answer.flatten().map(|cost| cost.ceil().clamp(1.0, MAX_STEP_COST) as u32)
 }

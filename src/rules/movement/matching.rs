@@ -11,7 +11,7 @@ pub(in crate::rules) const MAX_MATCHED_EXACTLY: usize = 400;
 
 /// Steps weigh most. The straight-line distance then shares a long walk among many, and keeps paths from crossing.
 pub(in crate::rules) fn walk_weight(from: Tile, to: Tile) -> i64 {
-    (i64::from(from.distance(to).min(1 << 13)) << 32) + from.spread(to).min(1 << 22)
+    (i64::from(from.distance(to).min(1 << 13)) << 32) + from.distance_squared(to).min(1 << 22)
 }
 
 /// For each walker, the place that it takes so that the total walk is least. There are as many places as walkers.
@@ -90,7 +90,7 @@ fn match_exactly(from: &[Tile], to: &[Tile], walkers: &[usize], places: &[usize]
 }
 
 /// As `least_walk`, but whoever already stands on one of the places keeps it. That never adds to the total of steps.
-pub fn least_walk_keeping(from: &[Tile], to: &[Tile]) -> Vec<usize> {
+pub fn least_walk_keeping_places(from: &[Tile], to: &[Tile]) -> Vec<usize> {
     let mut free = index_by_tile(to);
     let mut place_by_walker = vec![0; from.len()];
     let mut movers = Vec::new();

@@ -11,5 +11,5 @@ pub mod reach;
 pub(super) mod walk;
 
 pub(super) use matching::{MAX_MATCHED_EXACTLY, walk_weight};
-pub use matching::{least_walk, least_walk_keeping};
+pub use matching::{least_walk, least_walk_keeping_places};
 pub use reach::Reach;

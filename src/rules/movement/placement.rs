@@ -46,7 +46,9 @@ fn nearest_by_path(
     let mut seen = FxHashSet::from_iter([start]);
     let mut ring = vec![start];
     while !ring.is_empty() {
-        if let Some(tile) = ring.iter().copied().filter(|&tile| suits(tile)).min_by_key(|tile| tile.spread(start)) {
+        if let Some(tile) =
+            ring.iter().copied().filter(|&tile| suits(tile)).min_by_key(|tile| tile.distance_squared(start))
+        {
             return Some(tile);
         }
 
@@ -72,7 +74,7 @@ pub fn nearest_tile(bounds: Rect, near: Tile, first: Facing, suits: impl Fn(Tile
     let centre = bounds.clamp(near);
     (0..bounds.width().max(bounds.height())).find_map(|radius| {
         let suitable = centre.ring(radius, first).filter(|&tile| bounds.contains(tile) && suits(tile));
-        suitable.min_by_key(|tile| tile.spread(near))
+        suitable.min_by_key(|tile| tile.distance_squared(near))
     })
 }
 

@@ -14,7 +14,7 @@ pub(in crate::rules) fn take_move(
     path: &[Tile],
     facing: Option<Facing>,
 ) -> Result<(), Fault> {
-    let path = ambush::cut_short(battle, unit, path)?;
+    let path = ambush::walkable_part(battle, unit, path)?;
     battle.emit(Event::MoveSpent { unit, marched: false });
     along(battle, unit, path)?;
     separate_stacked_units(battle)?;

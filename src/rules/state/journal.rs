@@ -181,7 +181,7 @@ impl Journal {
         let before = Occupant::of(id, unit);
         edit(unit);
         self.occupancy.replace(before, Occupant::of(id, unit));
-        self.hidden.get_mut().stir(id);
+        self.hidden.get_mut().note_change(id);
     }
 
     fn exchange_last_unit(&mut self, held: &mut Option<Box<Unit>>) {
@@ -190,7 +190,7 @@ impl Journal {
             Some(unit) => {
                 let id = UnitId(units.len() as u32);
                 self.occupancy.replace(None, Occupant::of(id, &unit));
-                self.hidden.get_mut().stir(id);
+                self.hidden.get_mut().note_change(id);
                 units.push(*unit);
             }
             None => {

@@ -2,7 +2,7 @@
 
 use crate::rules::content::{Stat, Weapon};
 use crate::rules::state::{Health, UnitId};
-use crate::rules::stats::{Arm, modifiers};
+use crate::rules::stats::{WeaponStats, modifiers};
 use crate::rules::{Battle, limits};
 
 /// A unit with less health than this is dead.
@@ -45,31 +45,31 @@ pub fn weapon(battle: &Battle, unit: UnitId) -> Option<Weapon> {
 
 #[inline]
 pub fn range(battle: &Battle, unit: UnitId) -> u32 {
-    arms(battle, unit)[0].range
+    weapons(battle, unit)[0].range
 }
 
 /// A unit's weapons, the main one first. There is always at least one.
 #[inline]
-pub fn arms(battle: &Battle, unit: UnitId) -> &[Arm] {
-    &battle.stats_of(unit).arms
+pub fn weapons(battle: &Battle, unit: UnitId) -> &[WeaponStats] {
+    &battle.stats_of(unit).weapons
 }
 
 #[inline]
-pub fn usable_arms(battle: &Battle, unit: UnitId, kind: Weapon) -> impl Iterator<Item = &Arm> {
-    arms(battle, unit).iter().filter(move |arm| arm.usable && arm.kind == kind)
+pub fn usable_weapons(battle: &Battle, unit: UnitId, kind: Weapon) -> impl Iterator<Item = &WeaponStats> {
+    weapons(battle, unit).iter().filter(move |weapon| weapon.usable && weapon.kind == kind)
 }
 
 /// The range of its longest melee weapon, or None if it cannot fight hand to hand.
 #[inline]
 pub fn melee_range(battle: &Battle, unit: UnitId) -> Option<u32> {
-    usable_arms(battle, unit, Weapon::Melee).map(|arm| arm.range).max()
+    usable_weapons(battle, unit, Weapon::Melee).map(|weapon| weapon.range).max()
 }
 
 /// The longest range of any of its weapons, on level ground.
 #[inline]
 pub fn longest_range(battle: &Battle, unit: UnitId) -> u32 {
-    let usable = arms(battle, unit).iter().filter(|arm| arm.usable);
-    usable.map(|arm| arm.range).fold(range(battle, unit), u32::max)
+    let usable = weapons(battle, unit).iter().filter(|weapon| weapon.usable);
+    usable.map(|weapon| weapon.range).fold(range(battle, unit), u32::max)
 }
 
 #[inline]

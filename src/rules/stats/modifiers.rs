@@ -3,7 +3,7 @@
 use crate::rules::cache::UnitStats;
 use crate::rules::content::{Id, Modifier, ModifierKind, Ruleset, Slot, Stat, UnitType};
 use crate::rules::state::{Seat, State, UnitId};
-use crate::rules::stats::arms;
+use crate::rules::stats::weapons;
 use crate::rules::{hooks, stats};
 
 /// What a modifier comes from.
@@ -48,7 +48,7 @@ impl Sum {
 #[inline]
 pub fn base(state: &State, rules: &Ruleset, unit: UnitId, stat: Stat) -> f64 {
     let kind = rules.type_of(&state[unit]);
-    arms::main_weapon(kind, &state[unit]).stat(stat).unwrap_or_else(|| of_type(rules, kind, stat))
+    weapons::main_weapon(kind, &state[unit]).stat(stat).unwrap_or_else(|| of_type(rules, kind, stat))
 }
 
 #[inline]
@@ -91,7 +91,7 @@ pub(super) fn modified(
 }
 
 /// What a stat would be in a slot of a formation that the unit is not in, statuses aside.
-pub fn in_slot(state: &State, rules: &Ruleset, unit: UnitId, (form, slot): (Id, &Slot), stat: Stat) -> f64 {
+pub fn in_slot(state: &State, rules: &Ruleset, unit: UnitId, form: Id, slot: &Slot, stat: Stat) -> f64 {
     let definition = &rules.formations[form];
     let kind = rules.type_of(&state[unit]);
     let mut sum = Sum::default();
@@ -201,9 +201,9 @@ pub(in crate::rules) fn unit_stats(state: &State, rules: &Ruleset, unit: UnitId)
     let membership = membership_of(state, unit);
     let formation = state[unit].formation().map(|formation| state[formation].kind);
     let mut stats = built_in_stats(state, rules, unit, membership);
-    let arms = arms::arms_of(state, rules, unit, membership, &stats);
+    let weapons = weapons::weapons_of(state, rules, unit, membership, &stats);
 
-    let main_weapon = arms::main_weapon(rules.type_of(&state[unit]), &state[unit]);
+    let main_weapon = weapons::main_weapon(rules.type_of(&state[unit]), &state[unit]);
     for &(stat, base) in &main_weapon.stats {
         if let Some(position) = stat.position() {
             stats[position] = modified(state, rules, unit, stat, base, membership);
@@ -216,8 +216,8 @@ pub(in crate::rules) fn unit_stats(state: &State, rules: &Ruleset, unit: UnitId)
     UnitStats {
         sight: tiles(Stat::Sight),
         values: stats,
-        weapon: if arms[0].usable { Some(arms[0].kind) } else { None },
-        arms,
+        weapon: if weapons[0].usable { Some(weapons[0].kind) } else { None },
+        weapons,
         hooks: hooks::kind_bits(state, rules, unit),
         forbidden_by: formation.filter(|&kind| !rules.formations[kind].can_attack),
         disarmed_by: statuses().find(|status| status.forbids_attack).map(|status| status.about.id),

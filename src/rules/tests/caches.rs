@@ -50,7 +50,7 @@ fn a_battle_goes_on_alike_after_undo_a_reload_a_fork_and_a_fresh_start() {
 
         battle.run(3, |_| {}).unwrap();
         battle.unwind(checkpoint);
-        battle.rehearsal(7).run(2, |_| {}).unwrap();
+        battle.fork_without_hiding(7).run(2, |_| {}).unwrap();
 
         battle.run(2, |_| {}).unwrap();
         afresh.run(2, |_| {}).unwrap();

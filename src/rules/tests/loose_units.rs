@@ -119,9 +119,9 @@ fn check_moves_while_engaged(battle: &mut Battle, unit: UnitId) -> Result<(), Te
             let still_engages = engagement::engages(battle, enemy, end) != Ok(Engagement::None);
             prop_assert!(still_engages || !was_full, "it slipped a full engagement");
             if still_engages {
-                let arm = &stats::arms(battle, enemy)[0];
+                let weapon = &stats::weapons(battle, enemy)[0];
                 let Unit { at, facing, .. } = battle[enemy];
-                prop_assert!(attack::check_reach(battle, enemy, arm, (at, facing), unit).is_ok());
+                prop_assert!(attack::check_reach(battle, enemy, weapon, at, facing, unit).is_ok());
             }
         }
         battle.unwind(before);

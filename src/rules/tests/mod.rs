@@ -26,8 +26,8 @@ fn terrain(side: usize, rough: u32) -> impl Strategy<Value = Vec<String>> {
 /// The events that `act` causes.
 fn events_of(battle: &mut Battle, act: impl FnOnce(&mut Battle)) -> Vec<Event> {
     let mut events = Vec::new();
-    battle.swap_events(&mut events);
+    battle.take_events_into(&mut events);
     act(battle);
-    battle.swap_events(&mut events);
+    battle.take_events_into(&mut events);
     events
 }

@@ -7,7 +7,7 @@ use crate::rules::{Battle, Fault, hooks, stats};
 use std::cmp::Ordering;
 
 /// The unit at whose roll an actor moves.
-pub fn roller_of(battle: &Battle, actor: Actor) -> Option<UnitId> {
+pub fn initiative_unit(battle: &Battle, actor: Actor) -> Option<UnitId> {
     match actor {
         Actor::Unit(unit) => Some(unit),
         Actor::Formation(formation) => battle.commander(formation),

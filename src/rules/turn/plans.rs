@@ -36,7 +36,7 @@ fn plan_for(battle: &mut Battle, side: SideId) -> Result<(), Fault> {
         return Ok(());
     }
 
-    let mut view = battle.through_eyes_of(side);
+    let mut view = battle.copy_for_side(side);
     // With a transaction open, the copy neither runs handlers nor moves the turn on.
     view.open_transactions = 1;
     view.recorded = Some(Vec::new());

@@ -6,7 +6,7 @@ use crate::rules::turn::initiative;
 use crate::rules::{Battle, Fault, hooks};
 
 /// Whether an entry is among those still to act.
-pub fn is_to_come(battle: &Battle, entry: Entry) -> bool {
+pub fn is_still_to_act(battle: &Battle, entry: Entry) -> bool {
     let state = battle.state();
     if battle.outcome().is_some() || !state.knows(entry.actor) || !state.is_due(entry) {
         return false;
@@ -35,7 +35,7 @@ pub(in crate::rules) fn requeue(battle: &mut Battle, stays_active: Option<Entry>
         }
     }
     for actor in displaced {
-        let Some(unit) = initiative::roller_of(battle, actor) else { continue };
+        let Some(unit) = initiative::initiative_unit(battle, actor) else { continue };
         let position =
             position_before(battle, |other| stays_active != Some(other) && comes_after_move_of(battle, other, unit));
         battle.emit(Event::Queued { position, entry: move_entry(actor) });
@@ -65,7 +65,7 @@ fn comes_after_move_of(battle: &Battle, entry: Entry, unit: UnitId) -> bool {
         return true;
     }
     let has_higher_roll = |other| initiative::compare(battle.state(), other, unit).is_gt();
-    battle.state().is_due(entry) && initiative::roller_of(battle, entry.actor).is_some_and(has_higher_roll)
+    battle.state().is_due(entry) && initiative::initiative_unit(battle, entry.actor).is_some_and(has_higher_roll)
 }
 
 /// Where to insert an entry so that it acts just before all those that come later. The queue is played from its end.

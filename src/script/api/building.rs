@@ -16,7 +16,7 @@ use std::borrow::Cow;
 use std::cell::RefCell;
 
 /// The scenario as it is played: built, if it only names its script, and with the command line's changes.
-pub fn built<'a>(scenario: &'a Scenario, rules: &Ruleset) -> Result<Cow<'a, Scenario>, Fault> {
+pub fn build_scenario<'a>(scenario: &'a Scenario, rules: &Ruleset) -> Result<Cow<'a, Scenario>, Fault> {
     let mut scenario = match &scenario.script {
         Some(script) if scenario.sides.is_empty() => Cow::Owned(from_script(scenario, script, rules)?),
         _ => Cow::Borrowed(scenario),

@@ -130,7 +130,7 @@ impl<'a> Call<'a> {
                 format!("`{name}` is not allowed on a unit or formation of {owner}: a commander has only its own side");
             return Err(Fault::new(problem).about(name).into());
         }
-        if let Some(status) = orders::unruly_by(battle, actor) {
+        if let Some(status) = orders::status_ignoring_player(battle, actor) {
             let problem = format!("it takes no orders while it has the status {}", status.about.id);
             return Err(Refusal::Unsuitable(problem).into());
         }

@@ -1,7 +1,7 @@
 //! Answering the rules' questions by calling Lua.
 
 use crate::rules::command::{Command, Target};
-use crate::rules::content::{Brief, Drawn, PlacedSlot, Reading, Ruleset, Slot, check_slot_count, check_slots};
+use crate::rules::content::{Drawn, LayoutInput, PlacedSlot, Reading, Ruleset, Slot, check_slot_count, check_slots};
 use crate::rules::hooks::{Callback, Hook, HookContext, HookValue, Scripts};
 use crate::rules::state::{Actor, Event, SideId, UnitId};
 use crate::rules::{Battle, Fault, Origin};
@@ -24,10 +24,10 @@ use std::sync::Arc;
 
 const MOST_CACHED_SLOTS: usize = 100_000;
 
-/// The results of earlier calls of layouts. They can be reused because a layout depends on its brief alone.
+/// The results of earlier calls of layouts. They can be reused because a layout depends on its input alone.
 #[derive(Default)]
 struct LayoutCache {
-    results: FxHashMap<(Callback, Brief), Arc<[Slot]>>,
+    results: FxHashMap<(Callback, LayoutInput), Arc<[Slot]>>,
     slot_count: usize,
 }
 
@@ -66,8 +66,8 @@ impl LuaScripts {
         self.host.call(callback, lent, place, |stored| self.gate.enter(|stack| run(Bridge::new(stack, battle), stored)))
     }
 
-    fn run_layout(&self, bridge: Bridge, layout: &StoredCallback, brief: &Brief) -> Result<Arc<[Slot]>, Fault> {
-        let returned = bridge.stack.owned(bridge.call(&layout.function, (&brief.roster, &brief.params))?);
+    fn run_layout(&self, bridge: Bridge, layout: &StoredCallback, input: &LayoutInput) -> Result<Arc<[Slot]>, Fault> {
+        let returned = bridge.stack.owned(bridge.call(&layout.function, (&input.roster, &input.params))?);
         let Some(table) = returned.as_table() else {
             let found = describe(&returned);
             return Err(Fault::new(format!("a layout must return a list of slots, and this one returned {found}")));
@@ -90,7 +90,7 @@ impl LuaScripts {
             return Ok(console);
         }
 
-        Gate::note_births(&self.lua)?;
+        Gate::record_creation_order(&self.lua)?;
         let globals = sandbox::environment(&self.host, Some(""))?;
         let show = sandbox::assertions(&self.lua, &self.host)?.show;
         // Each line is a chunk of its own, which must see what earlier lines assigned.
@@ -136,16 +136,16 @@ fn read_gauge<'a>(bridge: Bridge<'a>, answer: Value<'a>) -> Result<Reading, Faul
 }
 
 impl Scripts for LuaScripts {
-    fn layout(&self, callback: Callback, brief: Brief) -> Result<Arc<[Slot]>, Fault> {
-        let key = (callback, brief);
+    fn layout(&self, callback: Callback, input: LayoutInput) -> Result<Arc<[Slot]>, Fault> {
+        let key = (callback, input);
         if let Some(slots) = self.layouts.borrow().results.get(&key) {
             return Ok(Arc::clone(slots));
         }
 
-        let (_, brief) = &key;
-        self.host.settings.replace(brief.settings.clone());
+        let (_, input) = &key;
+        self.host.settings.replace(input.settings.clone());
         let slots =
-            self.call(callback, Lent::Nothing, "a layout", |bridge, layout| self.run_layout(bridge, layout, brief))?;
+            self.call(callback, Lent::Nothing, "a layout", |bridge, layout| self.run_layout(bridge, layout, input))?;
 
         let cache = &mut *self.layouts.borrow_mut();
         if cache.slot_count > MOST_CACHED_SLOTS {

@@ -1,6 +1,6 @@
 //! Making values for Lua.
 
-use crate::ai::{Choice, Prospect, SkillChoice};
+use crate::ai::{CandidateForm, Choice, SkillChoice};
 use crate::grid::{Facing, Tile};
 use crate::rules::combat::contact::Contact;
 use crate::rules::combat::{AttackArc, Engagement, Preview};
@@ -10,7 +10,7 @@ use crate::rules::hooks::{HookContext, HookValue};
 use crate::rules::state::{
     Actor, Assault, Entry, Event, FormationId, Journey, Message, Order, Outcome, Phase, Status, UnitId,
 };
-use crate::rules::stats::{Arm, Muster};
+use crate::rules::stats::{Muster, WeaponStats};
 use crate::rules::{Fault, StringEnum};
 use crate::script::api::bridge::Bridge;
 use crate::script::vm::handle::Handle;
@@ -31,7 +31,7 @@ pub struct AttackCommand {
 
 /// One of a unit's weapons, with the ammunition that is left for it.
 pub struct WeaponInfo<'a> {
-    pub arm: &'a Arm,
+    pub weapon: &'a WeaponStats,
     pub ammo: Option<u32>,
 }
 
@@ -138,7 +138,7 @@ outgoing! {
     Drawn: |shape, bridge| {
         record!(bridge, { c"figure": shape.figure.as_str(), c"places": shape.places, c"text": shape.text })
     };
-    Prospect: |prospect, bridge| {
+    CandidateForm: |prospect, bridge| {
         let rules = bridge.stack.host.loaded_rules()?;
         let form = &rules.formations[prospect.kind];
         record!(bridge, {
@@ -148,8 +148,8 @@ outgoing! {
         })
     };
     Message: |message, bridge| record!(bridge, { c"turn": message.turn, c"text": &*message.text });
-    WeaponInfo<'_>: |WeaponInfo { arm, ammo }, bridge| record!(bridge, {
-        c"name": arm.name, c"kind": arm.kind, c"range": arm.range, c"min_range": arm.min_range, c"ammo": ammo,
+    WeaponInfo<'_>: |WeaponInfo { weapon, ammo }, bridge| record!(bridge, {
+        c"name": weapon.name, c"kind": weapon.kind, c"range": weapon.range, c"min_range": weapon.min_range, c"ammo": ammo,
     });
     PlacedSlot<'_>: |placed, bridge| bridge.push(SeatedSlot { placed, unit: None })?;
     SeatedSlot<'_>: |SeatedSlot { placed, unit }, bridge| {

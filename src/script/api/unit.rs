@@ -5,7 +5,7 @@ use crate::rules::combat::{blow, contact, engagement, targeting, weapons};
 use crate::rules::content::{Id, Kind};
 use crate::rules::movement::reach;
 use crate::rules::state::{Area, UnitId};
-use crate::rules::stats::Arm;
+use crate::rules::stats::WeaponStats;
 use crate::rules::{Battle, Failure, Fault, StringEnum, stats};
 use crate::script::api::bridge::Bridge;
 use crate::script::api::member::Member::{self, Field, Method};
@@ -55,7 +55,7 @@ pub static MEMBERS: &[Member<UnitId>] = &[
         let name = call.read(0, Bridge::weapon)?;
         call.query(5, |battle| {
             // It is a fault to ask about a weapon that the unit does not have.
-            arm_named(battle, unit, name)?;
+            weapon_named(battle, unit, name)?;
             Ok(weapons::ammo(battle, unit, name))
         })
     }),
@@ -84,8 +84,8 @@ pub static MEMBERS: &[Member<UnitId>] = &[
         let from = call.optional(1, Bridge::place)?;
         let with = call.optional(2, Bridge::weapon)?;
         call.query(20, |battle| {
-            let arm = with.map(|name| arm_named(battle, unit, name)).transpose()?;
-            blow::preview_from(battle, unit, from.unwrap_or(battle[unit].at), target, arm)
+            let weapon = with.map(|name| weapon_named(battle, unit, name)).transpose()?;
+            blow::preview_from(battle, unit, from.unwrap_or(battle[unit].at), target, weapon)
         })
     }),
     Method("targets", |call, unit| {
@@ -108,14 +108,14 @@ pub static MEMBERS: &[Member<UnitId>] = &[
 fn weapons_of(battle: &Battle, unit: UnitId) -> Vec<WeaponInfo<'_>> {
     let mut carried = Vec::new();
     for weapon in &battle.kind_of(unit).weapons {
-        if let Ok(arm) = weapons::named(battle, unit, weapon.name) {
-            carried.push(WeaponInfo { arm, ammo: weapons::ammo(battle, unit, weapon.name) });
+        if let Ok(weapon) = weapons::named(battle, unit, weapon.name) {
+            carried.push(WeaponInfo { weapon, ammo: weapons::ammo(battle, unit, weapon.name) });
         }
     }
     carried
 }
 
-fn arm_named(battle: &Battle, unit: UnitId, name: Id) -> Result<&Arm, Fault> {
+fn weapon_named(battle: &Battle, unit: UnitId, name: Id) -> Result<&WeaponStats, Fault> {
     let known = battle.kind_of(unit).weapons.iter().map(|weapon| weapon.name.as_str());
     weapons::named(battle, unit, name).map_err(|_| Fault::unknown("weapon", &name, known).within(battle[unit].kind))
 }

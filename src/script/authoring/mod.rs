@@ -4,7 +4,7 @@ mod lua_text;
 mod numbers;
 mod shape_file;
 
-pub use numbers::{Home, Number, numbers_of};
+pub use numbers::{Number, NumberSource, numbers_of};
 pub use shape_file::{ShapeFile, drawing};
 
 use crate::rules::content::About;

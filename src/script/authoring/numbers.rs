@@ -9,7 +9,7 @@ use std::ops::Range;
 
 /// Where a number's value comes from, which decides how it can be changed.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Home {
+pub enum NumberSource {
     /// It is written at these bytes of one of the user's files.
     Literal(Range<usize>),
     /// An expression in one of the user's files works it out.
@@ -28,7 +28,7 @@ pub struct Number {
     pub words: Vec<String>,
     pub value: f64,
     pub origin: Origin,
-    pub home: Home,
+    pub home: NumberSource,
     labels: Vec<Label>,
 }
 
@@ -60,15 +60,15 @@ impl Number {
     }
 }
 
-fn home_of(library: &Library, value: &LocatedValue, origin: &Origin) -> Home {
+fn home_of(library: &Library, value: &LocatedValue, origin: &Origin) -> NumberSource {
     if origin.file.is_empty() {
-        return Home::Set;
+        return NumberSource::Set;
     }
     let folder = library.mods.get(&origin.mod_id).and_then(|source| source.folder.as_ref());
     if !folder.is_some_and(|folder| folder.is_dir()) {
-        return Home::BuiltIn;
+        return NumberSource::BuiltIn;
     }
-    value.place.literal().map_or(Home::Computed, Home::Literal)
+    value.place.literal().map_or(NumberSource::Computed, NumberSource::Literal)
 }
 
 /// Adds each number within `value` to `found`. `number` holds the keys that lead to `value`.
@@ -105,7 +105,7 @@ pub fn numbers_of(rules: &Ruleset, library: &Library, kind: Kind, id: Id) -> Vec
             words: Vec::new(),
             value: 0.0,
             origin: Origin::default(),
-            home: Home::Set,
+            home: NumberSource::Set,
             labels: Vec::new(),
         };
         gather(library, definition, root, &mut found);

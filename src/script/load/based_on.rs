@@ -83,7 +83,7 @@ impl Finisher<'_> {
         let mut parent = based_on.id(self.names, draft.kind)?;
         // An `archer` that is based on "archer" means the one whose name it has taken.
         if parent == draft.id {
-            parent = self.names.namesake(draft.kind, draft.id).unwrap_or(draft.id);
+            parent = self.names.shadowed_by(draft.kind, draft.id).unwrap_or(draft.id);
         }
 
         if self.waiting.contains(&(draft.kind, parent)) {

@@ -2,13 +2,13 @@
 
 use crate::rules::content::{
     About, Commander, CustomStat, DamageType, Gauge, Id, Kind, Meter, ModifierKind, Names, Overlay, RecordedResult,
-    Rule, Ruleset, ScenarioScript, Setting, Skill, SlotRule, Sprite, Stance, Stat, StatusType, split_id,
+    Rule, Ruleset, STOCK_SPRITES, ScenarioScript, Setting, Skill, SlotRule, Sprite, Stance, Stat, StatusType, split_id,
 };
 use crate::rules::hooks::{Callback, Hook, HookKind, Hooks};
 use crate::rules::state::EventKind;
 use crate::rules::{Fault, Origin, StringEnum, capitalised};
 use crate::script::load::registry::Draft;
-use crate::script::mods::library::{Library, stock_sprites};
+use crate::script::mods::library::Library;
 use crate::script::value::fields::Fields;
 use crate::script::value::located_value::LocatedValue;
 use crate::script::vm::host::Host;
@@ -240,14 +240,12 @@ fn read_sprite(value: &LocatedValue, library: &Library) -> Result<Sprite, Fault>
     let sprite = Sprite { mod_id: value.place.mod_id().to_owned(), file: value.string()? };
     let images = library.mods.get(&sprite.mod_id).map(|source| &source.images);
 
-    if library.sprite(&sprite).is_none() {
+    if library.sprite(&sprite).is_none() && !STOCK_SPRITES.contains(&sprite.file.as_str()) {
         let mut known: Vec<&str> = Vec::new();
         if let Some(images) = images {
             known.extend(images.keys().map(String::as_str));
         }
-        for (name, _) in stock_sprites() {
-            known.push(name);
-        }
+        known.extend(STOCK_SPRITES);
         return Err(Fault::unknown("sprite", &sprite.file, known));
     }
 

@@ -87,7 +87,7 @@ impl Library {
         let (lua, gate) = sandbox::create(&host, install)?;
         // The built-in mods have no tables or functions as keys.
         if test_file.is_some() || loaded.mods.iter().any(|source| !source.is_built_in) {
-            Gate::note_births(&lua)?;
+            Gate::record_creation_order(&lua)?;
         }
         let sources = Rc::clone(&library);
         host.source_line.get_or_init(|| Box::new(move |origin| source_line(&sources, origin)));
@@ -99,7 +99,7 @@ impl Library {
         load.seal()?;
 
         formation_lists::widen_formation_lists(&mut rules);
-        if let Err(fault) = rules.sort_out_gaits() {
+        if let Err(fault) = rules.assign_gaits() {
             loaded.errors.push(fault);
         }
         let rules = Rc::new(rules);

@@ -5,7 +5,7 @@ use crate::rules::{Fault, FaultKind, StringEnum};
 use crate::script::load::options::{LoadOptions, Tweak};
 use crate::script::mods::library::Library;
 use crate::script::mods::source::{ModSource, is_test};
-use crate::script::vm::printing::unprinted;
+use crate::script::vm::printing::without_printing;
 
 /// The content that a path or its value names, as in `unit.huscarl.speed` and `side.Rome.first.type=schiltron`.
 fn named_by(tweak: &Tweak) -> Option<(Kind, String)> {
@@ -67,7 +67,7 @@ impl Library {
                 let provides = if !owner.is_empty() {
                     source.id == owner
                 } else if source.manifest.replaces.is_empty() && registers(source, *kind, bare) {
-                    let known = known.get_or_insert_with(|| unprinted(|| self.load(options).names));
+                    let known = known.get_or_insert_with(|| without_printing(|| self.load(options).names));
                     known.ids(*kind).iter().all(|id| split_id(id).1 != bare)
                 } else {
                     false

@@ -111,7 +111,7 @@ impl Loader {
         }
 
         set(FileState::Running);
-        let result = self.call_chunk(mod_id, &chunk, name).map_err(|fault| self.host.advised(fault));
+        let result = self.call_chunk(mod_id, &chunk, name).map_err(|fault| self.host.with_advice(fault));
         set(result.clone().map_or_else(FileState::Failed, FileState::Done));
 
         if let Ok(module) = &result
@@ -126,7 +126,7 @@ impl Loader {
     fn call_chunk(&self, mod_id: &str, chunk: &Function, name: &str) -> Result<Value, Fault> {
         let globals = self.registry.borrow().own_globals.get(mod_id).cloned();
         let check_globals = || match &globals {
-            Some(globals) => sandbox::heed_redefinitions(&self.host, globals),
+            Some(globals) => sandbox::allow_redefined_builtins(&self.host, globals),
             None => Ok(()),
         };
 

@@ -6,11 +6,11 @@ use crate::rules::content::{Id, Kind, ScenarioScript, split_id};
 use crate::script::load::options::LoadOptions;
 use crate::script::mods::library::Library;
 use crate::script::mods::source::{ModSource, is_test};
-use crate::script::vm::printing::unprinted;
+use crate::script::vm::printing::without_printing;
 use std::path::Path;
 
 /// A scenario file that does no more than name a script.
-pub fn stand_in(id: Id, script: Option<&ScenarioScript>) -> Document {
+pub fn file_for_script(id: Id, script: Option<&ScenarioScript>) -> Document {
     let mut scenario = Scenario { script: Some(id.to_string()), ..Scenario::empty() };
     if let Some(script) = script {
         scenario.name = script.about.name.clone();
@@ -40,11 +40,11 @@ impl Library {
         let mut faults = Vec::new();
         for source in self.mods.values().filter(|source| wanted(&source.id) && may_register_scenarios(source)) {
             let options = LoadOptions { enabled: vec![source.id.clone()], ..LoadOptions::default() };
-            let loaded = unprinted(|| self.load(&options));
+            let loaded = without_printing(|| self.load(&options));
             for &id in loaded.names.ids(Kind::Scenario).iter().filter(|id| owner_of(id) == source.id) {
                 let script = loaded.rules.as_ref().map(|rules| &rules.scenarios[id]);
                 if script.is_none_or(|script| script.build.is_some()) {
-                    found.push((id.to_string(), stand_in(id, script)));
+                    found.push((id.to_string(), file_for_script(id, script)));
                 }
             }
 

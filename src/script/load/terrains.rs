@@ -44,7 +44,7 @@ impl Reader<'_> {
             range: self.fields.get("range", |value| value.number(0.0)).unwrap_or(0.0),
             most: self.fields.get("most", levels).unwrap_or(limits::LEVEL),
             hides: self.fields.get("hides", levels).unwrap_or(0),
-            hooks: self.hooks(HookKind::is_on_a_blow, "a slope has hooks only on blows"),
+            hooks: self.hooks(HookKind::is_per_attack, "a slope has hooks only on blows"),
         }
     }
 }

@@ -1,8 +1,8 @@
 //! Checks across definitions, once all of them have been read.
 
 use crate::rules::content::{
-    ATTACKS_ON_THE_MOVE, About, Arrangement, Brief, Category, FormationType, Id, Kind, Ruleset, Terrain, UnitType,
-    split_id,
+    ATTACKS_ON_THE_MOVE, About, Arrangement, Category, FormationType, Id, Kind, LayoutInput, Ruleset, Terrain,
+    UnitType, split_id,
 };
 use crate::rules::{Fault, StringEnum, format_number};
 use crate::script::load::registry::Draft;
@@ -92,9 +92,9 @@ fn failing_layouts(rules: &Ruleset, library: &Library) -> Vec<Fault> {
 fn try_layout(rules: &Ruleset, formation: &FormationType) -> Result<(), Fault> {
     let accepted = rules.units.iter().filter(|unit| formation.takes_class_of(unit) && unit.category != Category::Lead);
     let fallback = UnitType { category: Category::Melee, ..UnitType::default() };
-    let mut brief = Brief::default();
-    brief.roster.add(accepted.min_by_key(|unit| unit.category).unwrap_or(&fallback), formation.min.max(2));
-    formation.slots_for(brief, &*rules.scripts)?;
+    let mut input = LayoutInput::default();
+    input.roster.add(accepted.min_by_key(|unit| unit.category).unwrap_or(&fallback), formation.min.max(2));
+    formation.slots_for(input, &*rules.scripts)?;
     Ok(())
 }
 

@@ -13,7 +13,7 @@ use semver::Version;
 use std::collections::BTreeMap;
 use std::hash::{Hash, Hasher};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, LazyLock, OnceLock};
+use std::sync::{Arc, OnceLock};
 use std::time::SystemTime;
 use xxhash_rust::xxh3::Xxh3;
 
@@ -202,13 +202,9 @@ impl Library {
         }
     }
 
-    /// A mod's own PNG file, or the stock art of that name.
+    /// The PNG file of a sprite. A stock sprite has none.
     pub fn sprite(&self, sprite: &Sprite) -> Option<&[u8]> {
-        if sprite.file.ends_with(".png") {
-            self.mods.get(&sprite.mod_id)?.images.get(&sprite.file).map(|image| image.bytes())
-        } else {
-            stock_sprites().find(|&(name, _)| name == sprite.file).map(|(_, bytes)| bytes)
-        }
+        self.mods.get(&sprite.mod_id)?.images.get(&sprite.file).map(|image| image.bytes())
     }
 
     /// The built-in scenarios by name, and mods' as `mod:name`.
@@ -312,13 +308,4 @@ fn stray_file_warning(path: &Path) -> Option<Fault> {
 fn built_in_files(folder: &str) -> Vec<(&'static str, &'static [u8])> {
     let Some(folder) = embedded::assets().get_dir(folder) else { return Vec::new() };
     folder.files().filter_map(|file| Some((file.path().file_name()?.to_str()?, file.contents()))).collect()
-}
-
-/// The built-in pictures, by name.
-pub fn stock_sprites() -> impl Iterator<Item = (&'static str, &'static [u8])> {
-    static SPRITES: LazyLock<Vec<(&str, &[u8])>> = LazyLock::new(|| {
-        let files = built_in_files("sprites");
-        files.into_iter().filter_map(|(file, bytes)| Some((file.strip_suffix(".png")?, bytes))).collect()
-    });
-    SPRITES.iter().copied()
 }

@@ -39,7 +39,7 @@ pub fn pack(id: &str, folder: &Path) -> Result<Packed, Fault> {
     let root = folder.canonicalize().map_err(|error| failed(error.into()))?;
 
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
-    zip.set_comment(PACKED);
+    zip.set_comment(PACKED).map_err(failed)?;
     let mut left_out = Vec::new();
     let mut total = 0;
     for (file, path) in files {

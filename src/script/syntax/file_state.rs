@@ -30,7 +30,7 @@ fn is_reached(function: &Function, from: &BTreeSet<usize>, functions: &[Function
 }
 
 /// The first line on which each variable that outlasts a callback is written, with the variable's name.
-pub fn lasting_writes(tree: &Ast, callback_lines: &BTreeSet<u32>) -> Vec<(u32, String)> {
+pub fn writes_to_file_state(tree: &Ast, callback_lines: &BTreeSet<u32>) -> Vec<(u32, String)> {
     let functions = Survey::of(tree).functions;
     let in_battle = battle_functions(&functions, callback_lines);
 

@@ -1,7 +1,7 @@
 //! Warnings about a file that loads.
 
 use crate::rules::{Fault, Origin};
-use crate::script::syntax::file_state::lasting_writes;
+use crate::script::syntax::file_state::writes_to_file_state;
 use crate::script::syntax::tokens::line_of_first;
 use crate::script::syntax::tree::{Unreadable, read_tree};
 use full_moon::LuaVersion;
@@ -18,7 +18,7 @@ pub fn lint(text: &str, file: &Origin, callback_lines: &BTreeSet<u32>) -> Vec<Fa
     }
 
     let at = |line| Origin { line: Some(line), ..file.clone() };
-    let writes_as = |version| read_tree(text, version, |tree| lasting_writes(tree, callback_lines));
+    let writes_as = |version| read_tree(text, version, |tree| writes_to_file_state(tree, callback_lines));
     // The parser cannot recover from a backtick in Lua 5.1, so it is not shown one.
     let as_lua_5_1 = match first_backtick_string(text) {
         Some(line) => Err(Unreadable { line }),

@@ -3,10 +3,10 @@
 use crate::files::{Document, Scenario};
 use crate::rules::content::{Kind, Ruleset};
 use crate::rules::{Fault, Origin};
-use crate::script::api::building::built;
+use crate::script::api::building::build_scenario;
 use crate::script::load::options::LoadOptions;
 use crate::script::load::pipeline::LuaState;
-use crate::script::load::scenarios::stand_in;
+use crate::script::load::scenarios::file_for_script;
 use crate::script::mods::library::Library;
 use crate::script::value::located_value::LocatedValue;
 use crate::script::value::scenario_table;
@@ -135,7 +135,7 @@ impl BattleMaker {
         }
         let script_id = format!("{prefix}{}", name.trim_start_matches(&prefix));
         if let Some(id) = rules.names.find(Kind::Scenario, &script_id, None) {
-            return Ok(stand_in(id, None));
+            return Ok(file_for_script(id, None));
         }
         self.library.scenario(name)
     }
@@ -151,7 +151,8 @@ fn start_battle(host: &Host, scenario: &Scenario, document: &Document) -> Result
             .hint("add it to `depends`, or pass `--enable`"));
     }
 
-    let mut battle = built(scenario, &rules)?.battle(&rules, document).map_err(|mut faults| faults.swap_remove(0))?;
+    let mut battle =
+        build_scenario(scenario, &rules)?.battle(&rules, document).map_err(|mut faults| faults.swap_remove(0))?;
     battle.make_plans()?;
     host.budget.spend(2000 + battle.state().map.tiles.len() / 4 + 10 * battle.state().units.len())?;
 

@@ -257,7 +257,7 @@ impl Host {
         self.latest_number.update(|latest| latest + 1);
         let _restore_number = Restore::after_setting(&self.callback_number, self.latest_number.get());
 
-        let mut result = run().map_err(|fault| self.advised(fault));
+        let mut result = run().map_err(|fault| self.with_advice(fault));
 
         if self.cleanups.get() > earlier_cleanups {
             self.budget.reset(Allowance::UNLIMITED);
@@ -275,7 +275,7 @@ impl Host {
 
     /// Explains a fault that comes from a rule of the sandbox, and says what to do instead.
     #[cold]
-    pub fn advised(&self, fault: Fault) -> Fault {
+    pub fn with_advice(&self, fault: Fault) -> Fault {
         let line = self.source_line_of(&fault).unwrap_or_default();
         add_advice(self.seal.explain(fault), &line)
     }
@@ -411,7 +411,7 @@ impl Host {
 
     #[inline(always)]
     pub fn read_battle<T>(&self, serial: u32, read: impl FnOnce(&Battle) -> Result<T, Fault>) -> Result<T, Fault> {
-        let read = |battle: &Battle| battle.raising(read(battle));
+        let read = |battle: &Battle| battle.raise_deferred(read(battle));
         let Some(loan) = self.loan.get() else {
             let result = read(&self.test_battle(serial)?.battle.borrow());
             self.seal.set_on(false);
@@ -433,7 +433,7 @@ impl Host {
     ) -> Result<Result<T, Refusal>, Fault> {
         let change = |battle: &mut Battle| {
             let result = change(battle);
-            Failure::separate(battle.raising(result))
+            Failure::separate(battle.raise_deferred(result))
         };
         let Some(loan) = self.loan.get() else { return self.change_test_battle(serial, change) };
         if loan.permission < needed.max(Permission::Decide) {

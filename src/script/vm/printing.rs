@@ -15,7 +15,7 @@ pub fn capture_printed() -> Vec<String> {
 }
 
 /// Discards whatever mods print during `run`. This suits a load that the user did not ask for.
-pub fn unprinted<T>(run: impl FnOnce() -> T) -> T {
+pub fn without_printing<T>(run: impl FnOnce() -> T) -> T {
     let outer = PRINTED.replace(Some(Vec::new()));
     let result = run();
     PRINTED.set(outer);

@@ -121,7 +121,7 @@ pub fn add_stand_ins(lua: &Lua, host: &Rc<Host>, globals: &Table) -> Result<(), 
 }
 
 /// Luau takes short cuts to the standard functions, which must stop once a mod has put its own in their place.
-pub fn heed_redefinitions(host: &Host, globals: &Table) -> Result<(), Fault> {
+pub fn allow_redefined_builtins(host: &Host, globals: &Table) -> Result<(), Fault> {
     if !host.prelude().is_intact.call::<bool>(globals)? {
         globals.set_safeenv(false);
     }

@@ -169,7 +169,7 @@ impl Gate {
     }
 
     /// Makes an attached state record the order in which tables and functions are made. It slows a battle by 3%.
-    pub fn note_births(lua: &Lua) -> mlua::Result<()> {
+    pub fn record_creation_order(lua: &Lua) -> mlua::Result<()> {
         // SAFETY: `mlua` does not use this callback, and `sandbox::create` attaches every state that mods run in.
         unsafe { lua.exec_raw((), |state| (*ffi::lua_callbacks(state)).onallocate = Some(record_creation)) }
     }

@@ -42,7 +42,7 @@ pub fn apply(app: &mut App, intent: TimeIntent) {
             after_jump(app);
         }
         TimeIntent::GoToTurn(turn) => {
-            if let Err(fault) = games.current.game.scrub(turn) {
+            if let Err(fault) = games.current.game.go_to_turn(turn) {
                 app.refuse(fault);
             }
             after_jump(app);

@@ -116,7 +116,8 @@ struct FrameDrawer<'a> {
 }
 
 impl<'a> FrameDrawer<'a> {
-    fn new((width, height): (u32, u32), area: Rect, library: &'a Library) -> Self {
+    fn new(size: (u32, u32), area: Rect, library: &'a Library) -> Self {
+        let (width, height) = size;
         let whole = egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(width as f32, height as f32));
         let camera = Camera::showing(whole, whole.with_min_y(CAPTION_HEIGHT), area);
         let context = egui::Context::default();

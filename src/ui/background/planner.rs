@@ -34,9 +34,9 @@ pub struct BackgroundPlanner {
 fn make_plans(rules: Rc<Ruleset>, state: State) -> Result<Vec<Event>, Fault> {
     let mut battle = Battle::resume(rules, state);
     let mut events = Vec::new();
-    battle.swap_events(&mut events);
+    battle.take_events_into(&mut events);
     battle.make_plans()?;
-    battle.swap_events(&mut events);
+    battle.take_events_into(&mut events);
     Ok(events)
 }
 

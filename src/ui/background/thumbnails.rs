@@ -3,7 +3,7 @@
 use crate::files::Document;
 use crate::project::Opened;
 use crate::rules::catch_panic;
-use crate::script::{Library, LoadOptions, built};
+use crate::script::{Library, LoadOptions, build_scenario};
 use crate::ui::background::thread;
 use crate::ui::render::animation::Animation;
 use crate::ui::render::camera::Camera;
@@ -47,7 +47,7 @@ pub fn draw_in_background(library: Library, options: LoadOptions, scenarios: Vec
 fn draw(library: &Library, options: &LoadOptions, document: &Document, index: usize) -> Option<Thumbnail> {
     let opened = Opened::parse(document).ok()?;
     let rules = library.load(&opened.load_options(library, options)).rules?;
-    let scenario = built(&opened.scenario, &rules).ok()?;
+    let scenario = build_scenario(&opened.scenario, &rules).ok()?;
     let battle = scenario.battle(&rules, document).ok()?;
 
     let mut camera = Camera::default();

@@ -81,7 +81,7 @@ impl Games {
     /// Whether the player gives this actor its commands.
     pub fn commands(&self, actor: Actor) -> bool {
         let battle = self.battle();
-        self.is_human(battle.state().side_of(actor)) && orders::unruly_by(battle, actor).is_none()
+        self.is_human(battle.state().side_of(actor)) && orders::status_ignoring_player(battle, actor).is_none()
     }
 
     pub fn set_player(&mut self, side: SideId, player: Player) {

@@ -4,7 +4,7 @@ use crate::files::{Document, Scenario};
 use crate::history::Game;
 use crate::rules::Fault;
 use crate::rules::content::Ruleset;
-use crate::script::built;
+use crate::script::build_scenario;
 use std::rc::Rc;
 
 pub struct SetUp {
@@ -17,7 +17,7 @@ pub struct SetUp {
 
 impl SetUp {
     pub fn of(scenario: &Scenario, rules: &Rc<Ruleset>) -> Result<Self, Vec<Fault>> {
-        let mut scenario = built(scenario, rules)?.into_owned();
+        let mut scenario = build_scenario(scenario, rules)?.into_owned();
         let script = scenario.script.take();
         let battle = scenario.battle(rules, &Document::default())?;
         Ok(Self { played_as: battle.digest(), game: Game::new(battle), script })

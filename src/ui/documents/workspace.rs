@@ -6,7 +6,7 @@ use crate::project::writing::{Written, write_number, write_shape};
 use crate::project::{Opened, Project, Started, Watcher};
 use crate::rules::content::{Id, Kind, Slot, TunableValue, TweakPath};
 use crate::rules::{Failure, Fault};
-use crate::script::authoring::{Home, Number, numbers_of};
+use crate::script::authoring::{Number, NumberSource, numbers_of};
 use crate::script::{Library, LoadOptions, Tweak};
 use crate::ui::documents::games::{BattleDocument, Games};
 use crate::ui::documents::mods::{LoadedRules, Mods};
@@ -188,7 +188,7 @@ impl Workspace {
         let was_typed = matches!(action, Action::Console(_));
         let described = format!("{action:?}");
         let game = self.games.shown_mut();
-        let result = if joins_last_step { game.act_further(action) } else { game.act(action) };
+        let result = if joins_last_step { game.act_in_same_step(action) } else { game.act(action) };
         trace(|| format!("action {} {described}", if result.is_ok() { "done" } else { "refused" }));
         if !was_typed && let Err(Failure::Fault(fault)) = &result {
             self.mods.note_failure(fault);
@@ -366,7 +366,7 @@ impl Workspace {
             match write_number(self.mods.project(), &self.mods.in_force.options, number, tuned.value) {
                 Ok(file) => {
                     written.push(file);
-                    if number.home == Home::Set {
+                    if number.home == NumberSource::Set {
                         failure = Some(format!("It is written, but `--set` still overrules {}", number.path()));
                     }
                 }

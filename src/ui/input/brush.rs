@@ -106,7 +106,7 @@ impl Brush {
         let size = self.size as i32;
         // The coordinates are doubled, because the middle of a brush of even size lies between tiles.
         let doubled_middle = Tile::new(size - 1, size - 1);
-        let is_in_circle = |&tile: &Tile| (tile + tile).spread(doubled_middle) <= i64::from(size * size);
+        let is_in_circle = |&tile: &Tile| (tile + tile).distance_squared(doubled_middle) <= i64::from(size * size);
         let under_pointer = Tile::new((size - 1) / 2, (size - 1) / 2);
         Rect::of_size(size, size).tiles().filter(is_in_circle).map(|tile| tile - under_pointer).collect()
     }
@@ -184,7 +184,7 @@ pub(super) fn preview_formation(
 ) -> Result<FormationPreview, Fault> {
     let design = Design { kind: setup.kind, params: &setup.params };
     let faction = battle[side].faction.clone();
-    FormationPreview::new((battle.rules(), &battle.state().chosen), design, &setup.units, setup.facing, faction)
+    FormationPreview::new(battle.rules(), &battle.state().chosen, design, &setup.units, setup.facing, faction)
 }
 
 /// What a press on a tile takes hold of. A member brings its whole formation, unless it alone is selected.

@@ -9,7 +9,7 @@ use crate::rules::Battle;
 use crate::rules::content::Id;
 use crate::rules::edit::{FormationSetup, UnitSetup};
 use crate::rules::state::{Actor, FormationId, Map, SideId, UnitId};
-use crate::script::built;
+use crate::script::build_scenario;
 use crate::ui::input::actors::facing_of;
 
 /// The edit that places a copy of a unit or a formation. The copy is unhurt, and has no name.
@@ -94,7 +94,7 @@ pub fn mirrored(battle: &Battle, from: SideId, to: SideId) -> Vec<Edit> {
 fn map_of_script(battle: &Battle, script: Id, seed: u64) -> Option<Map> {
     let rules = battle.rules();
     let request = Scenario { script: Some(script.to_string()), seed: Some(seed), ..Scenario::empty() };
-    let scenario = built(&request, rules).ok()?;
+    let scenario = build_scenario(&request, rules).ok()?;
     let new_battle = scenario.battle(rules, &Document::default()).ok()?;
     Some(Map::clone(&new_battle.state().map))
 }

@@ -81,10 +81,10 @@ struct Forecast {
 impl Forecast {
     /// Returns `None` if an order is refused or a mod fails.
     fn play_trial(&mut self, battle: &Battle, orders: &[Action], seed: u64) -> Option<()> {
-        let mut trial = battle.rehearsal(seed);
+        let mut trial = battle.fork_without_hiding(seed);
         // A battle keeps no events until they are first asked for.
         let mut events = Vec::new();
-        trial.swap_events(&mut events);
+        trial.take_events_into(&mut events);
         for order in orders {
             order.perform(&mut trial).ok()?;
         }
@@ -93,7 +93,7 @@ impl Forecast {
         while trial.turn() < battle.turn() + MAX_TURNS && self.is_undecided(&trial) {
             let turn = trial.turn();
             trial.run(1, |_| {}).ok()?;
-            trial.swap_events(&mut events);
+            trial.take_events_into(&mut events);
             for event in &events {
                 let Some(arc) = self.arc_of_our_attack(event) else { continue };
                 if first_strike_turn.is_none() {

@@ -106,7 +106,7 @@ pub fn orders_to_reach(battle: &Battle, actors: &[Actor], front: Frontage, waypo
     let centre = Tile::centre_of(groups.iter().map(|group| group.position)).unwrap_or(front.middle);
     let last_leg = front.middle - waypoints.last().copied().unwrap_or(centre);
     let old_facing = average_facing(battle, &groups);
-    let new_facing = front.facing.unwrap_or(old_facing.steered(last_leg));
+    let new_facing = front.facing.unwrap_or(old_facing.steer_toward(last_leg));
     let eighths = new_facing as i32 - old_facing as i32;
 
     // Only a single group is fitted to the width of the drag.

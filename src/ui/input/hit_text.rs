@@ -17,7 +17,7 @@ fn percent(share: f64) -> String {
 
 /// The weapon is named only if the attacker has more than one.
 fn summary(battle: &Battle, attacker: UnitId, target: UnitId, attack: &AttackPreview) -> String {
-    let has_choice = stats::arms(battle, attacker).len() > 1;
+    let has_choice = stats::weapons(battle, attacker).len() > 1;
     let weapon = if has_choice { format!("{}: ", capitalised(&attack.weapon)) } else { String::new() };
     let hitpoints = stats::hp(battle, target).ceil();
     format!("{weapon}{} to hit, for {:.0} of its {hitpoints:.0}", percent(attack.chance), attack.damage)

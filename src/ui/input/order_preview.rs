@@ -120,7 +120,7 @@ impl Preview {
         let mut resized = None;
         for action in actions.iter().take(MAX_ROUTES) {
             if let Action::Params(formation, _) = action {
-                let mut copy = battle.through_eyes_of(battle[*formation].side);
+                let mut copy = battle.copy_for_side(battle[*formation].side);
                 resized = match action.perform(&mut copy) {
                     Ok(_) => Some(copy),
                     Err(_) => None,

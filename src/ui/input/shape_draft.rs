@@ -2,7 +2,7 @@
 
 use crate::grid::{Rect, Tile};
 use crate::rules::Battle;
-use crate::rules::content::{Accepts, Brief, Category, Id, Roster, Slot};
+use crate::rules::content::{Accepts, Category, Id, LayoutInput, Roster, Slot};
 
 /// A larger shape does not fit on the grid, so painting then starts from nothing.
 const MOST_SLOTS_A_SIDE: i32 = 36;
@@ -37,7 +37,7 @@ fn sample_slots(battle: &Battle, kind: Id) -> Vec<Slot> {
     let mut roster = Roster::default();
     roster.categories[Category::Melee as usize] = 16;
     let rules = battle.rules();
-    let slots = rules.formations[kind].slots_for(Brief { roster, ..Brief::default() }, &*rules.scripts);
+    let slots = rules.formations[kind].slots_for(LayoutInput { roster, ..LayoutInput::default() }, &*rules.scripts);
     slots.map(|slots| slots.to_vec()).unwrap_or_default()
 }
 

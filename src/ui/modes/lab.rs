@@ -2,7 +2,7 @@
 
 use crate::files::{Player, Scenario};
 use crate::lab::{Report, Row};
-use crate::script::built;
+use crate::script::build_scenario;
 use crate::ui::background::lab_run::LabRun;
 use crate::ui::documents::workspace::Workspace;
 use crate::ui::intent::{Departure, Intents};
@@ -130,7 +130,7 @@ impl LabMode {
 /// One of the lab's battles, with every side playing by itself as it did there.
 fn to_watch(view: View, scenario: &Scenario, seed: u64) -> Scenario {
     let seeded = Scenario { seed: Some(seed), ..scenario.clone() };
-    let mut scenario = match built(&seeded, view.rules()) {
+    let mut scenario = match build_scenario(&seeded, view.rules()) {
         Ok(built) => built.into_owned(),
         Err(_) => seeded,
     };

@@ -57,7 +57,7 @@ fn show_stat(ui: &mut Ui, battle: &Battle, unit: UnitId, stat: Stat, intents: &m
 /// A stat such as `melee_damage` may be written on the unit's first weapon, by its own name, or as `damage`.
 fn place_of_base(battle: &Battle, unit: UnitId, stat: Stat) -> Option<String> {
     let kind = battle.kind_of(unit);
-    let first_weapon = kind.weapons.iter().find(|weapon| weapon.name == stats::arms(battle, unit)[0].name);
+    let first_weapon = kind.weapons.iter().find(|weapon| weapon.name == stats::weapons(battle, unit)[0].name);
     let field = if first_weapon.is_some_and(|weapon| weapon.stat(stat).is_some()) {
         "weapons"
     } else {

@@ -148,7 +148,7 @@ fn show_weapons(ui: &mut Ui, battle: &Battle, unit: UnitId) {
     }
 
     heading(ui, "Weapons");
-    for (index, weapon) in stats::arms(battle, unit).iter().enumerate() {
+    for (index, weapon) in stats::weapons(battle, unit).iter().enumerate() {
         let mut parts = Vec::new();
         for damage in &weapon.damages {
             let (_, armour) = split_id(damage.armour.name());

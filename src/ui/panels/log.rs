@@ -48,7 +48,7 @@ fn with_reason(battle: &Battle, entry: &LogEntry) -> Option<String> {
 pub fn latest_reason(view: View) -> Option<String> {
     let battle = view.battle();
     let witness = Witness::of(view.game());
-    for entry in view.game().record().deeds.iter().rev().take(MOST_SEARCHED_FOR_A_REASON) {
+    for entry in view.game().record().log.iter().rev().take(MOST_SEARCHED_FOR_A_REASON) {
         if matches!(*entry, LogEntry::Turn(turn) if turn < battle.turn()) {
             break;
         }
@@ -71,7 +71,7 @@ impl Log {
         ui.checkbox(&mut self.shows_moves, "Show moves");
         let battle = view.battle();
         let witness = Witness::of(view.game());
-        let known = view.game().record().deeds.iter().rev().filter(|entry| witness.knows_of(entry)).take(MOST_SEARCHED);
+        let known = view.game().record().log.iter().rev().filter(|entry| witness.knows_of(entry)).take(MOST_SEARCHED);
         let mut entries: Vec<&LogEntry> =
             known.filter(|entry| self.shows_moves || !entry.is_movement()).take(LONGEST_LOG).collect();
         entries.reverse();

@@ -121,7 +121,7 @@ fn weapon_buttons(ui: &mut Ui, view: View, unit: UnitId, intents: &mut Intents) 
     if battle.kind_of(unit).weapons.len() < 2 {
         return;
     }
-    for weapon in stats::arms(battle, unit).iter() {
+    for weapon in stats::weapons(battle, unit).iter() {
         let is_picked = view.field.controls.picked_weapon(unit) == Some(weapon.name);
         let label = match weapons::ammo(battle, unit, weapon.name) {
             Some(left) => format!("{} ({left})", weapon.name),

@@ -29,7 +29,7 @@ pub fn turning_points(game: &Game) -> Vec<TurningPoint> {
     let mut points = Vec::new();
     let mut deaths_by_turn = BTreeMap::new();
     let mut turn = 1;
-    for entry in &game.record().deeds {
+    for entry in &game.record().log {
         match entry {
             LogEntry::Turn(next) => turn = *next,
             LogEntry::Died(_) => *deaths_by_turn.entry(turn).or_insert(0) += 1,

@@ -3,7 +3,7 @@
 use crate::rules::content::{Id, Kind, Ruleset};
 use crate::rules::state::UnitId;
 use crate::rules::{Battle, StringEnum, capitalised};
-use crate::script::authoring::{Home, Number, numbers_of};
+use crate::script::authoring::{Number, NumberSource, numbers_of};
 use crate::ui::documents::tuning::Tuning;
 use crate::ui::intent::{Intents, OddsIntent, RulesIntent};
 use crate::ui::panels::number_format::{self, Scale};
@@ -197,10 +197,12 @@ fn show_number(ui: &mut Ui, view: View, in_force: &Number, intents: &mut Intents
 
 fn show_label(ui: &mut Ui, number: &Number, is_tuned: bool) {
     let (mark, hint) = match number.home {
-        Home::Literal(_) => ("", format!("Written at {}", number.origin)),
-        Home::BuiltIn => ("", format!("Built in, at {}. Write puts an override in your own mod", number.origin)),
-        Home::Computed => ("computed", format!("Computed at {}, so Write adds an override", number.origin)),
-        Home::Set => ("set", "Set on the command line, or by the save".to_owned()),
+        NumberSource::Literal(_) => ("", format!("Written at {}", number.origin)),
+        NumberSource::BuiltIn => {
+            ("", format!("Built in, at {}. Write puts an override in your own mod", number.origin))
+        }
+        NumberSource::Computed => ("computed", format!("Computed at {}, so Write adds an override", number.origin)),
+        NumberSource::Set => ("set", "Set on the command line, or by the save".to_owned()),
     };
     ui.colored_label(if is_tuned { GOLD } else { TEXT }, number_format::label(number)).on_hover_text(&hint);
     ui.label(RichText::new(mark).small().color(FAINT)).on_hover_text(&hint);

@@ -45,7 +45,7 @@ impl Sketches {
         let key = Key { kind: design.kind, params, settings: settings.clone(), troops: troops.to_vec(), facing };
         let index = self.made.iter().position(|(made_for, _)| *made_for == key).unwrap_or(self.made.len());
         if index == self.made.len() {
-            self.made.push((key, FormationPreview::new((view.rules(), settings), design, troops, facing, None)));
+            self.made.push((key, FormationPreview::new(view.rules(), settings, design, troops, facing, None)));
         }
         let (_, sketch) = &self.made[index];
         sketch

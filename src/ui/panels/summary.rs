@@ -51,7 +51,7 @@ fn describe(ui: &mut Ui, battle: &Battle, actor: Actor) {
     if let Actor::Formation(formation) = actor {
         describe_formation(ui, battle, formation);
     }
-    if let Some(status) = orders::unruly_by(battle, actor) {
+    if let Some(status) = orders::status_ignoring_player(battle, actor) {
         ui.colored_label(BAD, &status.about.description);
     } else if let Some(order) = battle.state().order_of(actor) {
         ui.label(match order {

@@ -24,7 +24,7 @@ pub fn show(ui: &mut Ui, view: View, width: f32, intents: &mut Intents) {
     };
     let room = ((width - 130.0) / (TOKEN_SIZE + GAP)).max(0.0) as usize;
     let mut queue =
-        battle.state().phase_queue().filter_map(|actor| Some((actor, initiative::roller_of(battle, actor)?)));
+        battle.state().phase_queue().filter_map(|actor| Some((actor, initiative::initiative_unit(battle, actor)?)));
 
     ui.horizontal_top(|ui| {
         ui.label(RichText::new(rule).size(11.5));

@@ -248,7 +248,7 @@ impl Playback {
             for line in plans.printed {
                 print_line(line);
             }
-            plans.events.map(|events| game.repeat(&events))
+            plans.events.map(|events| game.apply_events(&events))
         } else {
             self.ordered_turn = Some(game.battle().turn());
             game.play_on()

@@ -184,11 +184,7 @@ fn guess_cover(terrain: &Terrain) -> Cover {
 
 /// The image of a sprite that is a mod's own PNG file. A stock sprite gives `None`, since only its name is used.
 fn custom_image(library: &Library, sprite: Option<&Sprite>) -> Option<Image> {
-    let sprite = sprite?;
-    if !sprite.file.ends_with(".png") {
-        return None;
-    }
-    decode_png(library.sprite(sprite)?)
+    decode_png(library.sprite(sprite?)?)
 }
 
 fn decode_png(bytes: &[u8]) -> Option<Image> {

@@ -118,7 +118,7 @@ fn find_room(scene: &Scene, outline: &Outline, size: Vec2, outlines: &[Outline],
     let rear = scene.battle[outline.formation].facing.turned(4);
     let zoom = scene.camera.zoom;
     for gap in [0.0, zoom, 2.5 * zoom] {
-        for direction in rear.fan() {
+        for direction in rear.nearest_first() {
             let rect = rect_beside(outline, size, heading(direction), gap);
             if is_free(scene, rect, outlines, placed) {
                 return Some(rect);

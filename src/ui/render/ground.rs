@@ -90,7 +90,7 @@ impl Ground {
         let scale = ((0.8 * camera.zoom * camera.density) as u32).next_power_of_two().min(MAX_SCALE);
         let mut detailed = chunks_in_view(camera, scale);
         let middle = camera.tile_at(camera.viewport.center());
-        detailed.sort_by_key(|key| key.tiles().min.spread(middle));
+        detailed.sort_by_key(|key| key.tiles().min.distance_squared(middle));
 
         // At least one chunk is painted however short the time is, so that the ground is finished in the end.
         let mut has_painted = false;

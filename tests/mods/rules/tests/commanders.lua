@@ -14,27 +14,27 @@ local function field(ours, options)
   } }
 end
 
-local deed
-acies.register_commander("scripted", { plan = function(battle, side) return deed and deed(battle, side) end })
+local on_plan
+acies.register_commander("scripted", { plan = function(battle, side) return on_plan and on_plan(battle, side) end })
 
 --- The error, if any, of a commander who does this on the second turn.
 local function attempt(t, action)
-  deed = nil
+  on_plan = nil
   local battle = t:battle(field("scripted", { lurker = "cavalry" }))
   battle:set_stance(battle:unit("lurker"), "passive")
-  deed = action
+  on_plan = action
   local ok, problem = pcall(battle.run, battle, 1)
-  deed = nil
+  on_plan = nil
   return not ok and problem or nil, battle
 end
 
 acies.test("8.1 a commander plans once as each turn begins, and a side with none has none", function(t)
-  deed = function(battle, side)
+  on_plan = function(battle, side)
     battle.storage.calls = (battle.storage.calls or "") .. side .. battle.turn .. tostring(battle:unit("scout").moved)
   end
   local battle = t:battle(field("scripted"))
   battle:run(1)
-  deed = nil
+  on_plan = nil
   t:equal(battle.storage.calls, "A1falseA2false")
   t:equal({ battle:commander("A"), battle:commander("B") }, { "rules:scripted" })
 end)

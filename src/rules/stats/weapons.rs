@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 
 /// A weapon of one unit, with that unit's modifiers applied.
 #[derive(Debug, PartialEq)]
-pub struct Arm {
+pub struct WeaponStats {
     pub name: Id,
     pub kind: Weapon,
     /// It is false once the ammunition is spent, and for the bare hands of an unarmed unit.
@@ -48,13 +48,13 @@ pub(in crate::rules) fn main_weapon<'a>(kind: &'a UnitType, unit: &Unit) -> &'a 
 }
 
 /// A unit's weapons, the main one first. `unarmed_stats` are the unit's stats without any weapon.
-pub(super) fn arms_of(
+pub(super) fn weapons_of(
     state: &State,
     rules: &Ruleset,
     unit: UnitId,
     membership: Option<Membership>,
     unarmed_stats: &[f64; Stat::BUILT_IN.len()],
-) -> SmallVec<[Arm; 1]> {
+) -> SmallVec<[WeaponStats; 1]> {
     let kind = rules.type_of(&state[unit]);
     let main = main_weapon(kind, &state[unit]);
     let others = kind.weapons.iter().filter(|other| other.name != main.name);
@@ -69,7 +69,7 @@ fn apply_modifiers(
     membership: Option<Membership>,
     unarmed_stats: &[f64; Stat::BUILT_IN.len()],
     weapon: &WeaponType,
-) -> Arm {
+) -> WeaponStats {
     let kind = rules.type_of(&state[unit]);
     let modified = |stat, base| modifiers::modified(state, rules, unit, stat, base, membership);
     let value = |stat: Stat| match (weapon.stat(stat), stat.position()) {
@@ -79,7 +79,7 @@ fn apply_modifiers(
     };
 
     let damages = rules.damage_stats.iter().map(|&(stat, armour)| Damage { amount: value(stat), armour });
-    Arm {
+    WeaponStats {
         name: weapon.name,
         kind: weapon.kind,
         usable: state[unit].ammo(weapon) != Some(0),
