@@ -4,7 +4,6 @@ use crate::history::Action;
 use crate::rules::state::SideId;
 use crate::ui::panels::result::against_the_record;
 use crate::ui::tests::window::Window;
-use egui::{Id, Modifiers, PointerButton, Pos2};
 
 fn marathon() -> Window {
     let mut window = Window::on(Some(r#"(version: 1, mods: ["history"], script: "history:marathon", sides: [])"#));
@@ -14,18 +13,13 @@ fn marathon() -> Window {
     window
 }
 
-fn press(window: &mut Window, button: &str) {
-    let centre: Pos2 = window.context.data(|data| data.get_temp(Id::unique(("traced", button)))).unwrap();
-    window.drag_between(PointerButton::Primary, centre, centre, Modifiers::NONE);
-}
-
 #[test]
 fn the_battle_waits_for_the_player_to_take_a_side_from_its_commander() {
     let mut window = marathon();
     assert!(window.app.modes.play.briefing.is_open(window.app.view()));
     assert_eq!(window.battle().turn(), 1);
 
-    press(&mut window, "Lead Persia");
+    window.press_button("Lead Persia");
     assert!(!window.app.modes.play.briefing.is_open(window.app.view()));
     let sides = [SideId(0), SideId(1)];
     assert_eq!(sides.map(|side| window.app.workspace.games.is_human(side)), [false, true]);
@@ -37,7 +31,7 @@ fn the_battle_waits_for_the_player_to_take_a_side_from_its_commander() {
 #[test]
 fn the_result_is_set_beside_the_recorded_one() {
     let mut window = marathon();
-    press(&mut window, "Watch");
+    window.press_button("Watch");
     window.apply(Action::Console(
         "for i = 1, 9 do battle:damage(battle:units('Athens')[1], 1000) end battle:finish('Persia')".to_owned(),
     ));

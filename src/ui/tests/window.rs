@@ -98,6 +98,13 @@ impl Window {
         self.drag(PointerButton::Secondary, at, at, Modifiers::NONE);
     }
 
+    /// Clicks a button that `widgets` made, by its label.
+    pub fn press_button(&mut self, label: &str) {
+        let centre = self.context.data(|data| data.get_temp(egui::Id::unique(("traced", label))));
+        let centre = centre.unwrap_or_else(|| panic!("no button called {label} has been shown"));
+        self.drag_between(PointerButton::Primary, centre, centre, Modifiers::NONE);
+    }
+
     pub fn key(&mut self, key: Key, modifiers: Modifiers) {
         let change = |pressed| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers };
         self.frame(vec![change(true), change(false)]);
