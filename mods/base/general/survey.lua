@@ -65,7 +65,7 @@ end
 ---@param unit acies.Unit
 ---@param known table<string, acies.Branch>
 ---@return acies.Branch
-local function branch_of(unit, known)
+local function cached_branch_of(unit, known)
   local key = unit.type .. (unit.weapon or "")
   known[key] = known[key] or branch_of(unit)
   return known[key]
@@ -99,7 +99,7 @@ local function body_of(units, formation, known)
     units = units,
     sample = sample,
     facing = (formation or units[1]).facing,
-    branch = branch_of(sample, known),
+    branch = cached_branch_of(sample, known),
     steps = sample:stat("speed"),
     range = sample:stat("range"),
     is_melee = sample.weapon == "melee",
@@ -141,7 +141,7 @@ local function crowds_of(units, known)
   -- Where the first man of each crowd stands, and his branch.
   local first_men = {}
   for _, unit in ipairs(units) do
-    local place = { x = unit.x, y = unit.y, branch = branch_of(unit, known) }
+    local place = { x = unit.x, y = unit.y, branch = cached_branch_of(unit, known) }
     local number = #crowds + 1
     -- Men are mostly placed in order, so the latest crowd is the likeliest.
     for i = #crowds, 1, -1 do
