@@ -14,4 +14,5 @@ pub use enemies::{centre, nearest_enemy, threats};
 pub use forms::{CandidateForm, forms};
 pub use moves::{Choice, Weights, best_move};
 pub use skills::{SkillChoice, best_skill, skill_targets};
+#[cfg(any(test, feature = "benchmarks"))]
 pub use tie_breaks::shuffled;
