@@ -126,7 +126,7 @@ fn a_load_leaves_no_lua_state_behind() {
 }
 
 #[test]
-fn built_in_files_need_none_of_what_precompiling_skips() {
+fn built_in_files_need_no_guards_on_their_loops() {
     for source in Library::scan(&[]).mods.values() {
         for (file, lua) in source.lua.iter().filter(|(file, _)| !is_test(file)) {
             let text = &*lua.document.text;

@@ -184,9 +184,9 @@ local function last_test_lines(battle, body)
   if not text then return {} end
 
   local lines = {}
-  for line in text:gmatch("[^\n]+") do
+  string.gsub(text, "[^\n]+", function(line)
     lines[#lines + 1] = line
-  end
+  end)
   return lines
 end
 

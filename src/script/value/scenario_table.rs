@@ -12,12 +12,18 @@ pub fn scenario(table: &LocatedValue) -> Result<Scenario, Fault> {
         return Err(disable.locate(Fault::new("`disable` works only in a scenario file").about("disable")));
     }
 
-    let mut scenario = Scenario::deserialize(&with_version(table)?)?;
+    let mut scenario = Scenario::deserialize(&with_version(table)?).map_err(without_offering_disable)?;
 
     // For `dice`, `false` is a value, and not a field left out.
     let is_diceless = table.field("dice").is_some_and(LocatedValue::is_false);
     scenario.dice = Some(!is_diceless);
     Ok(scenario)
+}
+
+/// The hint for an unknown field lists those of a file, and `disable` would only lead to another fault.
+fn without_offering_disable(mut fault: Fault) -> Fault {
+    fault.hint = fault.hint.take().map(|hint| hint.replace(" disable,", ""));
+    fault
 }
 
 /// A table may leave out the `version` that a file must have.
