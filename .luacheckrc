@@ -5,3 +5,4 @@ exclude_files = { "target" }
 
 -- Annotations declare functions with empty bodies, and an annotation cannot be wrapped.
 files["assets/api"] = { globals = { "acies" }, unused = false, max_comment_line_length = false }
+files["assets/api/sandbox.lua"] = { global = false }

@@ -97,6 +97,20 @@ function acies.register_scenario(id, definition) end
 ---@return acies.Value
 function acies.setting(id) end
 
+--- A copy of a definition that can only be read, as overrides and `--set` have left it. It has its `id`, and names other
+--- content in full. Units, formations, skills and terrains have their default numbers filled in. It works in any callback,
+--- and not while files load.
+---@param kind acies.Kind
+---@param id string
+---@return table
+function acies.definition(kind, id) end
+
+--- Gives these fields to every definition of a kind that is registered later, leaves them out and has no `based_on`.
+--- Base gives units `classes = { "military" }`, `default_formation = "closed_line"` and `cost = 10` in this way.
+---@param kind acies.Kind
+---@param fields table
+function acies.defaults(kind, fields) end
+
 --- Takes away what any mod has registered, once all files have run. Definitions that name it go on without it.
 ---@param kind acies.Kind
 ---@param id string
@@ -201,20 +215,24 @@ function acies.test(title, body) end
 ---@field name? string What the window calls it. Default its id, in capitalised words.
 ---@field description? string What the window says about it.
 ---@field based_on? string Another of its kind, whose fields it starts from.
----@field category? acies.Category Which slots it may take. It is needed unless `based_on` gives it.
----@field classes? string[] Words that formations, `counters` and `has_class` look for. Default none.
----@field traits? string[] Words for `has_trait`. With `attacks_on_the_move` it may attack on the march.
----@field formations? string[]|"any" The formations that it may enter. Default none.
----@field default_formation? string What it forms when a scenario places a body of it and names no type.
----@field weapon? acies.Weapon Arms it with one weapon, which has its own stats. With `weapons`, the kind that is its main one.
----@field weapons? acies.WeaponDefinition[] Its main one is the first unspent of the kind that suits its category. Default unarmed.
----@field cost? number Its worth. Within a category, the dearest choose their slots first. Default 0.
+---@field category? acies.Category Which slots it may take. Default `melee` or `ranged` by its weapon, and `protected` with none.
+---@field classes? string[] Words that formations, `counters` and `has_class` look for. Under base, default `military`.
+---@field traits? string[] Words for `has_trait`. With `attacks_on_the_move` it may attack on the march, and with `flies` it crosses anything.
+---@field formations? string[]|"any" The formations that it may enter. Default `"any"`.
+---@field default_formation? string What it forms when a scenario places a body of it and names no type. Under base, default `closed_line`.
+---@field weapon? acies.Weapon Arms it with one weapon, which has its own stats. With `weapons`, the kind that is its main one. A unit that gives damage has by default the one that suits its category.
+---@field weapons? acies.WeaponDefinition[] Its main one is the first unspent of the kind that suits its category.
+---@field cost? number Its worth. Within a category, the dearest choose their slots first. Default 10 under base, and otherwise 0.
 ---@field counters? table<string, number> Factors on its damage, by the target's class. The highest applies.
 ---@field skills? string[] The skills that it has. Default none.
 ---@field stance? string Default the stance that is marked `default`.
----@field sprite? string A stock sprite such as `"sword"`, or the path of a PNG file in the mod.
+---@field sprite? string A stock sprite such as `"sword"`, or the path of a PNG file in the mod, which is drawn as an emblem.
+---@field figure? string A PNG file of the whole unit from above, facing up. Its magenta parts take the side's colour.
+---@field figure_size? number How many tiles across the `figure` is drawn. Default 1.
+---@field missile? string A PNG file of what it shoots, pointing up.
+---@field effect? string A PNG file that is shown where it hits.
 ---@field hooks? acies.Hooks Rules that change for units of this type.
----@field hitpoints? number Health when unhurt. Above 0. It is needed unless `based_on` gives it.
+---@field hitpoints? number Health when unhurt. Above 0. Default 100.
 ---@field regen? number Health regained at the end of each turn. Default 0.
 ---@field speed? number Steps a turn. Fractions carry over. Default 4.
 ---@field sight? number How far it sees. Default 12.
@@ -222,9 +240,9 @@ function acies.test(title, body) end
 ---@field armour_weight? number Taken from its roll. Default 0.
 ---@field accuracy? number Chance to hit. Default 0.8.
 ---@field attack_rate? number Attacks a turn. Fractions carry over. Default 1.
----@field range? number How far a missile flies, or a melee weapon reaches straight ahead. Default 1.
+---@field range? number How far a missile flies, or a melee weapon reaches straight ahead. Default 6 for a missile, and otherwise 1.
 ---@field splash? number The fraction of a hit dealt to units that share an edge with the target. Default 0.
----@field damage? number Sets the three built-in kinds of damage, but for those given by name.
+---@field damage? number Short for `melee_damage`, or with a missile weapon for `pierce_damage`.
 ---@field melee_damage? number Met by `melee_armour`. Default 0.
 ---@field pierce_damage? number Met by `pierce_armour`. Default 0.
 ---@field crush_damage? number Met by `crush_armour`. Default 0.
@@ -238,13 +256,15 @@ function acies.test(title, body) end
 ---@class acies.WeaponDefinition
 ---@field kind acies.Weapon A unit with any unspent melee weapon engages.
 ---@field name? string What `with` and `unit:ammo` call it. Default its kind.
+---@field missile? string A PNG file of what it shoots, pointing up.
+---@field effect? string A PNG file that is shown where it hits.
 ---@field ammo? integer The attacks that it can make in all. Default no limit.
 ---@field min_range? integer The nearest that a target may be. Default 0.
 ---@field range? number Default the unit's, as for the rest.
 ---@field accuracy? number Chance to hit.
 ---@field attack_rate? number It attacks while the unit has made fewer attacks this turn, with any weapon, than this gives.
 ---@field splash? number The fraction of a hit dealt to units that share an edge with the target.
----@field damage? number Sets the three built-in kinds of damage, but for those given by name.
+---@field damage? number Short for `melee_damage`, or with a missile weapon for `pierce_damage`.
 ---@field melee_damage? number Met by `melee_armour`.
 ---@field pierce_damage? number Met by `pierce_armour`.
 ---@field crush_damage? number Met by `crush_armour`.
@@ -385,6 +405,7 @@ function acies.test(title, body) end
 ---@field name? string What the window calls it. Default its id, in capitalised words.
 ---@field description? string What the window says about it.
 ---@field based_on? string Another of its kind, whose fields it starts from.
+---@field group? string The heading under which the window lists it, with others of that group.
 ---@field default? acies.Value It is needed, unless there are `choices`, where it defaults to the first.
 ---@field min? number The least that a number may be.
 ---@field max? number The most that a number may be.
@@ -464,16 +485,19 @@ function Dice:random(n) end
 ---@field name? string What the window calls it. Default its id, in capitalised words.
 ---@field description? string What the window says about it.
 ---@field based_on? string Another of its kind, whose fields it starts from.
----@field phase acies.Phase A `"move"` skill leaves the move; an `"attack"` skill replaces the turn's attacks.
+---@field phase? acies.Phase A `"move"` skill leaves the move; an `"attack"` skill replaces the turn's attacks. Default `"attack"`.
 ---@field target? "enemy"|"ally"|"tile"|"none" What it is aimed at. A unit is its own ally. Default `"none"`.
 ---@field range? integer The farthest that the target may be, in any direction. Default 1.
+---@field area? integer The radius around the target that the window shows while aiming. `use` does the work. Default 0.
+---@field missile? string A PNG file, pointing up, that flies from the user to the target.
+---@field effect? string A PNG file that bursts over the `area`.
 ---@field cooldown? integer Used on turn `t`, it is ready on `t + cooldown`. Default 0.
 ---@field use fun(battle: acies.Battle, user: any, target: any) Does it. Effects work here.
 ---@field can_use? fun(battle: acies.Battle, user: any, target: any): any False or nil refuses.
 ---@field score? fun(battle: acies.Battle, user: any, target: any): number|boolean|nil Stances use it if above 0. True is 1.
 ---@field score_members? boolean With false, `score` is asked only for loose units. Default true.
 
---- A way of playing. It is asked for as long as its actor is active, unless a Move stands. Nil passes.
+--- A way of playing. It is asked for as long as its actor is active, unless a Move or a skill stands. Nil passes.
 --- Under a standing Attack it is still asked, and decides how far to go: returning `actor.current_order` just obeys.
 ---@class acies.StanceDefinition
 ---@field name? string What the window calls it. Default its id, in capitalised words.
@@ -882,9 +906,11 @@ function Battle:random(n) end
 -- Effects work in a skill's `use`, in event handlers, in tests and in the console, and show at once.
 -- Anywhere else they are errors.
 
---- Takes health away, ignoring armour and hooks. The dead take no harm.
+--- Takes health away. A number ignores armour and hooks. Amounts by type, as in `{ fire = 20, crush = 5 }`, are met by
+--- armour and go through `damage_dealt` and `damage_taken`, with the first type as the `weapon`. With no `source`, only
+--- `damage_taken` is asked, and the unit is its own `attacker`. The dead take no harm.
 ---@param unit acies.Unit
----@param amount number
+---@param amount number|table<string, number>
 ---@param source? acies.Unit Who is named in `unit_damaged` and `unit_died`.
 ---@return true ok
 function Battle:damage(unit, amount, source) end
@@ -1138,7 +1164,7 @@ function Battle:mark(place, options) end
 ---@field health number Its health as a share of its `hitpoints`, from 0 to 1.
 ---@field stance string The id of the stance that plays it: for a member, its formation's.
 ---@field own_stance? string The stance that a scenario, a player or `set_stance` gave it, if any.
----@field current_order? acies.Command Its standing Move or Attack.
+---@field current_order? acies.Command Its standing Move, Attack or skill.
 ---@field formation? acies.Formation The formation of which it is a member.
 ---@field slot? integer Its slot's place in the fill order.
 ---@field in_place boolean Whether it is a member within one step of its slot.
@@ -1280,12 +1306,20 @@ function Unit:gauge(id) end
 ---@return integer? distance
 function Unit:nearest_enemy(within_grasp, without, within) end
 
---- An effect: gives a loose unit a standing Move or Attack. Nil or `{ hold = true }` ends one.
+--- An effect: gives a loose unit a standing Move or Attack, or any unit a skill to use. Nil or `{ hold = true }` ends one.
 ---@param command acies.Command?
 ---@return true? ok
 ---@return acies.Refusal? code
 ---@return string? message
 function Unit:order(command) end
+
+--- An effect: keeps one of its skills from the stance, so that only an order uses it. False gives it back.
+---@param skill string
+---@param is_reserved? boolean
+---@return true? ok
+---@return acies.Refusal? code
+---@return string? message
+function Unit:reserve(skill, is_reserved) end
 
 --- A weapon as it is now, with bonuses.
 ---@class acies.Arm
@@ -1322,7 +1356,7 @@ function Unit:order(command) end
 ---@field commander? acies.Unit The member in its lead slot, else the first. Nil once it has disbanded.
 ---@field stance? string The id of the stance set for it, else its type's, else its commander's while it has one.
 ---@field own_stance? string The stance that a scenario, a player or `set_stance` gave it, if any.
----@field current_order? acies.Command Its standing Move or Attack.
+---@field current_order? acies.Command Its standing Move, Attack or skill.
 ---@field moved boolean Whether it has had its move this turn.
 ---@field advancing boolean Whether it has made an Attack this turn with an `advance` that was not 0.
 ---@field run_up integer The longest `run_up` among its members.
@@ -1407,12 +1441,20 @@ function Formation:gauge(id) end
 ---@return integer? distance
 function Formation:nearest_enemy(within_grasp, without, within) end
 
---- An effect: gives it a standing Move or Attack. Nil or `{ hold = true }` ends one.
+--- An effect: gives it a standing Move, Attack or skill, which may be its members'. Nil or `{ hold = true }` ends one.
 ---@param command acies.Command?
 ---@return true? ok
 ---@return acies.Refusal? code
 ---@return string? message
 function Formation:order(command) end
+
+--- An effect: keeps a skill of its own or of its members from the stance, so that only an order uses it. False gives it back.
+---@param skill string
+---@param is_reserved? boolean
+---@return true? ok
+---@return acies.Refusal? code
+---@return string? message
+function Formation:reserve(skill, is_reserved) end
 
 --- An effect: takes a unit in, and seats everyone anew. It may bump a member, or turn into its `next`.
 ---@param unit acies.Unit
@@ -1801,6 +1843,11 @@ function Battle:skip_to(actor, phase) end
 ---@param turns? integer Default 1.
 ---@return true ok
 function Battle:run(turns) end
+
+--- Stops the window at this line, with its callers and their locals. It works in any callback, and does nothing in a
+--- fork or outside the window.
+---@param note? string
+function Battle:pause(note) end
 
 --- Takes back the last `play` or effect, dice included. It works only in a test's own code.
 ---@return true ok

@@ -8,6 +8,7 @@ acies.register_skill("war_cry", {
   -- A skill of the "move" phase leaves the unit its move. One of the "attack" phase takes the place of its attacks.
   phase = "attack",
   cooldown = 4,
+  area = RADIUS,
   use = function(battle, unit)
     for _, friend in ipairs(battle:units_near(unit, RADIUS, unit.side)) do
       battle:add_status(friend, "roused", 2)
@@ -21,8 +22,7 @@ acies.register_skill("war_cry", {
 
 acies.register_unit("champion", {
   description = "Leads from the front, and rouses those around him.",
-  category = "lead", classes = { "hero" }, formations = "any",
-  weapon = "melee", cost = 25, hitpoints = 180, initiative = 7, melee_damage = 36, armour = 6,
+  category = "lead", classes = { "hero" }, cost = 25, hitpoints = 180, initiative = 7, damage = 36, armour = 6,
   -- The usual nerve is 10. He lends his to the men whom he leads.
   nerve = 13,
   skills = { "war_cry" }, sprite = "banner",

@@ -121,3 +121,6 @@ acies.register_unit("hero", {
   melee_damage = 48, accuracy = 0.9, armour = 8, skills = { "dodge" },
   sprite = "helmet",
 })
+
+-- A mod's unit that leaves these out can stand in base's lines.
+acies.defaults("unit", { classes = { "military" }, default_formation = "closed_line", cost = 10 })

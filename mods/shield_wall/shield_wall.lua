@@ -1,9 +1,7 @@
 acies.register_unit("huscarl", {
   description = "Heavy foot with a round shield.",
-  category = "melee", classes = { "military", "foot_sword" }, traits = { "shield" },
-  formations = "any", default_formation = "shield_wall",
-  weapon = "melee", cost = 12, hitpoints = 110, initiative = 4, armour_weight = 3,
-  melee_damage = 28, melee_armour = 6, pierce_armour = 5, crush_armour = 2,
+  based_on = "swordsman", traits = { "shield" }, skills = false, default_formation = "shield_wall",
+  cost = 12, hitpoints = 110, initiative = 4, armour_weight = 3, damage = 28, melee_armour = 6, pierce_armour = 5,
   sprite = "sprites/huscarl.png",
 })
 

@@ -39,7 +39,5 @@ acies.register_skill("shove", {
 
 acies.register_unit("brawler", {
   description = "Big foot, who shove where a sword would not bite.",
-  category = "melee", classes = { "military", "foot_sword" }, formations = "any", default_formation = "closed_line",
-  weapon = "melee", cost = 12, hitpoints = 120, initiative = 5, armour_weight = 2,
-  melee_damage = 24, armour = 4, skills = { "shove" }, sprite = "shield",
+  based_on = "swordsman", cost = 12, hitpoints = 120, damage = 24, armour = 4, skills = { "shove" }, sprite = "shield",
 })

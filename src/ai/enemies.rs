@@ -95,7 +95,7 @@ fn nearest_among(
 fn can_get_at(battle: &Battle, actor: Actor, unit: UnitId, enemy: UnitId) -> bool {
     let from = battle[unit].at;
     let to = battle[enemy].at;
-    footing::ground_of(battle, actor).connected(from, to) || from.distance(to) <= stats::longest_range(battle, unit)
+    footing::ways_of(battle, actor).connected(from, to) || from.distance(to) <= stats::longest_range(battle, unit)
 }
 
 /// How near an enemy is to a formation. The fields are compared in order, and the least is the nearest.

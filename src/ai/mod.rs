@@ -4,6 +4,7 @@ mod attacks;
 mod enemies;
 mod forms;
 mod moves;
+mod score_map;
 mod skills;
 mod strikes;
 mod surroundings;
@@ -13,6 +14,7 @@ pub use attacks::{best_attack, best_target};
 pub use enemies::{centre, nearest_enemy, threats};
 pub use forms::{CandidateForm, forms};
 pub use moves::{Choice, Weights, best_move};
+pub use score_map::{ScoreMap, score_map};
 pub use skills::{SkillChoice, best_skill, skill_targets};
 #[cfg(any(test, feature = "benchmarks"))]
 pub use tie_breaks::shuffled;

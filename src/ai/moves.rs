@@ -1,6 +1,7 @@
 //! Scoring every tile that a unit can reach, by a stance's weights.
 
 use super::enemies::threat_range;
+use super::score_map::{self, ScoreMap};
 use super::strikes::{Enemy, Strike, StrikeScorer};
 use super::surroundings::{Fact, Nearest, Tally};
 use super::tie_breaks::{salt, shuffled};
@@ -58,6 +59,22 @@ pub struct Choice {
 
 /// The best tile and facing for a unit's move now. Staying put is always among the choices.
 pub fn best_move(battle: &Battle, unit: UnitId, weights: &Weights) -> Result<Choice, Fault> {
+    if !score_map::is_watching(unit) {
+        return weigh_moves(battle, unit, weights, |_, _| {});
+    }
+    let mut scores = Vec::new();
+    let best = weigh_moves(battle, unit, weights, |tile, score| scores.push((tile, score)))?;
+    score_map::note(ScoreMap { scores, best: best.tile });
+    Ok(best)
+}
+
+/// `note` is told the score of each tile.
+fn weigh_moves(
+    battle: &Battle,
+    unit: UnitId,
+    weights: &Weights,
+    mut note: impl FnMut(Tile, f64),
+) -> Result<Choice, Fault> {
     let Unit { at: start, facing, .. } = battle[unit];
     let steps = reach::steps_of(battle, unit)?;
     let mut best = Choice { tile: start, facing, score: 0.0, target: None };
@@ -93,6 +110,7 @@ pub fn best_move(battle: &Battle, unit: UnitId, weights: &Weights) -> Result<Cho
             score = score + strike.worth + weights.engaged * facts.count(tile, Fact::Engager);
         }
 
+        note(tile, score);
         if is_first || score > best.score || (score == best.score && tie_break(tile) > tie_break(best.tile)) {
             best = Choice { tile, facing, score, target: strike.target };
             fighting_facing = strike.facing;

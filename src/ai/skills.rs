@@ -4,7 +4,7 @@ use super::tie_breaks::{salt, shuffled};
 use crate::grid::Rect;
 use crate::rules::cache::SideSet;
 use crate::rules::combat::skills;
-use crate::rules::command::Target;
+use crate::rules::command::{Target, skill_orders};
 use crate::rules::content::{Id, Skill, TargetKind};
 use crate::rules::state::{Actor, Phase, UnitId};
 use crate::rules::{Battle, Failure, Fault};
@@ -72,7 +72,9 @@ fn best_own_skill(battle: &Battle, user: Actor) -> Result<Option<SkillChoice>, F
         if phase != battle.phase() || (is_member && !score_members) {
             continue;
         }
-        if skills::check_ready(battle, user, skill, phase).is_err() {
+        if skills::check_ready(battle, user, skill, phase).is_err()
+            || skill_orders::is_kept_from_stance(battle, user, skill)
+        {
             continue;
         }
 

@@ -2,6 +2,7 @@
 
 use crate::files::Troops;
 use crate::grid::Facing;
+use crate::lab::price;
 use crate::rules::content::{Id, Kind, TunableValue, TweakPath, is_usable_name};
 use crate::rules::{Fault, StringEnum, limits};
 use crate::script::Tweak;
@@ -115,9 +116,14 @@ pub enum Command {
         after_help = "Examples:\n  acies lab last_stand --battles 200 --vary formation.box.bonus.melee_armour=0.1,0.2,0.4\n  acies lab wedge --form loose,wedge --csv battles.csv\n  acies lab mob --solve side.Line.first.units.swordsman=12..24"
     )]
     Lab(Lab),
-    /// Play every formation against every other, with one roster
-    #[command(after_help = "Example:\n  acies matrix --units swordsman=16,archer=8 --battles 50")]
+    /// Play every formation against every other with one roster, or every unit type with one budget
+    #[command(
+        after_help = "Examples:\n  acies matrix --units swordsman=16,archer=8 --battles 50\n  acies matrix --budget 400 --battles 20"
+    )]
     Matrix(Matrix),
+    /// Find the cost at which a unit is an even buy against base's troops
+    #[command(after_help = "Example:\n  acies price cavalry --set unit.cavalry.speed=10")]
+    Price(Price),
     /// Search for the shape that does best as the first side's first formation, and write it as a mod
     #[command(after_help = "Example:\n  acies evolve mob --out mods/found")]
     Evolve(Evolve),
@@ -188,6 +194,9 @@ pub struct Run {
     /// Write a save, which is also a replay
     #[arg(long, value_name = "OUT")]
     pub save: Option<PathBuf>,
+    /// Print everything that happens, with the reasons of stances and commanders
+    #[arg(long)]
+    pub log: bool,
     /// Run again after every save
     #[arg(long)]
     pub watch: bool,
@@ -282,13 +291,33 @@ impl Seeds {
 #[derive(Args)]
 pub struct Matrix {
     /// Each side's roster, as in swordsman=12,archer=4
-    #[arg(long, value_name = "TYPE=N,…")]
-    pub units: Troops,
+    #[arg(long, value_name = "TYPE=N,…", required_unless_present = "budget")]
+    pub units: Option<Troops>,
+    /// Play unit types against each other, with as many of each as this buys
+    #[arg(long, value_name = "COST", conflicts_with_all = ["units", "formations"], value_parser = value_parser!(u32).range(1..))]
+    pub budget: Option<u32>,
+    /// The unit types that take part [default: all that can fight]
+    #[arg(long, value_name = "TYPE,…", value_delimiter = ',', conflicts_with = "units")]
+    pub types: Vec<String>,
     /// `loose` always takes part [default: all that can seat the roster]
     #[arg(long, value_name = "ID,…", value_delimiter = ',')]
     pub formations: Vec<String>,
     #[command(flatten)]
     pub seeds: Seeds,
+}
+
+#[derive(Args)]
+pub struct Price {
+    pub unit: String,
+    /// About how many battles to play against each opponent
+    #[arg(long, value_name = "N", default_value_t = price::USUAL_BATTLES, value_parser = value_parser!(u64).range(price::FEWEST_BATTLES..=100_000))]
+    pub battles: u64,
+    /// The first seed
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u64).range(..1 << 62))]
+    pub seed: u64,
+    /// Battles to play at once [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
+    pub jobs: Option<u16>,
 }
 
 /// The values that `--vary` gives one path, each once.

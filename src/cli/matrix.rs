@@ -5,6 +5,7 @@ use super::lab::play;
 use super::terminal::{Done, Terminal, columns};
 use crate::lab::Matrix;
 use crate::lab::standings::{self, Score, Scores, Standing};
+use crate::rules::Fault;
 use crate::rules::content::{Kind, split_id};
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
@@ -75,11 +76,19 @@ fn entrant_as_json(entrants: &[String], entrant: &str, scores: &[Score], standin
     })
 }
 
+fn pairings(terminal: &Terminal, arguments: &arguments::Matrix) -> Result<Matrix, Vec<Fault>> {
+    if let Some(units) = &arguments.units {
+        let formations = arguments.formations.iter().map(|name| (Kind::Formation, name.clone()));
+        let options = terminal.options_providing(units.names().chain(formations));
+        return Matrix::of_formations(&terminal.library, &options, units, &arguments.formations);
+    }
+    let options = terminal.options_providing(arguments.types.iter().map(|name| (Kind::Unit, name.clone())));
+    Matrix::of_unit_types(&terminal.library, &options, arguments.budget.unwrap_or(0).into(), &arguments.types)
+}
+
 pub fn matrix(terminal: &mut Terminal, arguments: &arguments::Matrix) -> Done {
     terminal.warn_of_skipped_files();
-    let formations = arguments.formations.iter().map(|name| (Kind::Formation, name.clone()));
-    let options = terminal.options_providing(arguments.units.names().chain(formations));
-    let matrix = Matrix::new(&terminal.library, &options, &arguments.units, &arguments.formations)?;
+    let matrix = pairings(terminal, arguments)?;
     for (kind, why) in &matrix.barred {
         terminal.note(format!("left out {kind}: {why}"));
     }
@@ -95,7 +104,11 @@ pub fn matrix(terminal: &mut Terminal, arguments: &arguments::Matrix) -> Done {
     let standings = standings::from_scores(&scores);
     if terminal.json {
         for (index, entrant) in entrants.iter().enumerate() {
-            terminal.say(entrant_as_json(entrants, entrant, &scores[index], &standings[index]))?;
+            let mut line = entrant_as_json(entrants, entrant, &scores[index], &standings[index]);
+            if arguments.budget.is_some() {
+                line["unit"] = json!(entrant);
+            }
+            terminal.say(line)?;
         }
     } else {
         let names: Vec<&str> = entrants.iter().map(|entrant| split_id(entrant).1).collect();

@@ -6,6 +6,7 @@ mod evolve;
 mod lab;
 mod matrix;
 mod mods;
+mod price;
 mod profile;
 mod progress;
 mod report;
@@ -68,6 +69,7 @@ fn execute(terminal: &mut Terminal, command: &Command) -> Done {
         Command::Show(arguments) => show::show(terminal, arguments),
         Command::Lab(arguments) => lab::lab(terminal, arguments),
         Command::Matrix(arguments) => matrix::matrix(terminal, arguments),
+        Command::Price(arguments) => price::price(terminal, arguments),
         Command::Evolve(arguments) => evolve::evolve(terminal, arguments),
         Command::Report { files } => report::report(terminal, files),
         Command::New { name } => mods::new(terminal, name),

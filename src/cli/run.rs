@@ -3,7 +3,8 @@
 use super::arguments::{Play, Run};
 use super::terminal::{Done, Stop, Terminal, columns, counted};
 use crate::files::Output;
-use crate::history::{Action, Comparison, Edit, Replay, Summary};
+use crate::history::narration::{Line, narrate};
+use crate::history::{Action, Comparison, Edit, Game, Replay, Summary};
 use crate::lab::Variant;
 use crate::project::{Opened, Started};
 use crate::rules::content::{Kind, TweakPath};
@@ -85,6 +86,28 @@ fn note_absent_units(terminal: &Terminal, battle: &Battle) {
     }
 }
 
+fn print_line(terminal: &Terminal, line: &Line) -> Done {
+    terminal.result(line, || format!("{:>3}  {}", line.turn, line.text))
+}
+
+/// Each line is printed as it happens, so that the log leads up to any failure.
+fn run_with_log(terminal: &Terminal, game: &mut Game, turns: u32, is_from_the_start: bool) -> Done {
+    if is_from_the_start {
+        for entry in &game.record().log {
+            print_line(terminal, &Line { turn: game.battle().turn(), text: entry.describe(game.battle()) })?;
+        }
+    }
+    let until = game.battle().turn().saturating_add(turns);
+    while game.battle().outcome().is_none() && game.battle().turn() < until {
+        let turn = game.battle().turn();
+        game.play_on()?;
+        for line in narrate(game.battle(), game.events(), turn) {
+            print_line(terminal, &line)?;
+        }
+    }
+    Ok(())
+}
+
 pub fn run(terminal: &mut Terminal, arguments: &Run) -> Done {
     let mut opened = terminal.open(&arguments.file)?;
     let (rules, loaded) = opened.load(&terminal.library, &terminal.project.options)?;
@@ -94,7 +117,7 @@ pub fn run(terminal: &mut Terminal, arguments: &Run) -> Done {
     }
 
     // With no save to read or write, no history needs to be kept.
-    if opened.save.is_none() && arguments.save.is_none() {
+    if opened.save.is_none() && arguments.save.is_none() && !arguments.log {
         let mut battle = opened.fresh_battle(&rules)?;
         battle.run(turns, |battle| battle.forget_before(battle.checkpoint()))?;
         note_absent_units(terminal, &battle);
@@ -112,7 +135,11 @@ pub fn run(terminal: &mut Terminal, arguments: &Run) -> Done {
     {
         game.act(Action::Edit(Edit::Settings(Settings { seed, ..settings }))).map_err(Failure::into_fault)?;
     }
-    game.run(turns)?;
+    if arguments.log {
+        run_with_log(terminal, &mut game, turns, opened.save.is_none())?;
+    } else {
+        game.run(turns)?;
+    }
     note_absent_units(terminal, game.battle());
     let summary = Summary::of(game.battle());
 

@@ -8,7 +8,7 @@ use crate::rules::state::{
     SideId, State, Status, Storage, Stored, TableId, Topic, Unit, UnitId, UnitTurn,
 };
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 pub(super) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
@@ -39,6 +39,8 @@ pub(super) struct SavedState {
     messages: Vec<Message>,
     #[serde(default, skip_serializing_if = "is_default")]
     plans_due: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    reserved_skills: BTreeSet<(Actor, Id)>,
     #[serde(default, skip_serializing_if = "is_default")]
     reasons: BTreeMap<Topic, Arc<str>>,
 }
@@ -286,6 +288,7 @@ impl SavedState {
             script: state.script,
             messages: state.messages.clone(),
             plans_due: state.plans_due,
+            reserved_skills: state.reserved_skills.clone(),
             reasons: state.reasons.clone(),
         }
     }
@@ -307,6 +310,7 @@ impl SavedState {
             script: self.script,
             messages: self.messages,
             plans_due: self.plans_due,
+            reserved_skills: self.reserved_skills,
             reasons: self.reasons,
         })
     }

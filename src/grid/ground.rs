@@ -2,7 +2,7 @@
 
 use super::field::FlowFieldCache;
 use super::tile_counts::TileCounts;
-use super::{Rect, Tile};
+use super::{Facing, Rect, Tile};
 use std::cell::{OnceCell, RefCell};
 
 /// The map as one kind of walker finds it, prepared for quick questions.
@@ -31,6 +31,25 @@ impl Ground {
             padded_costs: OnceCell::new(),
             fields: RefCell::default(),
         }
+    }
+
+    /// This ground as a flier finds it. Every tile costs one step, and an impassable one can be crossed if it is on a
+    /// straight line of at most `glide` such tiles, with somewhere to land at both ends. `u32::MAX` opens them all.
+    pub fn air_above(&self, glide: u32) -> Self {
+        let mut costs: Vec<u8> = self.costs.iter().map(|&cost| u8::from(cost != 0 || glide == u32::MAX)).collect();
+        let is_gap = |tile| self.bounds.contains(tile) && !self.passable(tile);
+        for shore in self.bounds.tiles().filter(|&tile| self.passable(tile)) {
+            for way in [Facing::NE, Facing::E, Facing::SE, Facing::S] {
+                let onward = std::iter::successors(Some(shore.step(way)), |tile| Some(tile.step(way)));
+                let gap: Vec<Tile> = onward.take_while(|&tile| is_gap(tile)).take(glide as usize).collect();
+                if gap.last().is_some_and(|last| self.passable(last.step(way))) {
+                    for index in gap.into_iter().filter_map(|tile| self.index(tile)) {
+                        costs[index] = 1;
+                    }
+                }
+            }
+        }
+        Self::new(self.bounds, costs)
     }
 
     pub fn bounds(&self) -> Rect {

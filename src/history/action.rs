@@ -1,7 +1,7 @@
 //! What a player can do to a battle. Stances' choices are not recorded: a replay asks them again.
 
 use crate::grid::{Facing, Tile};
-use crate::rules::command::{Command, Move, Target, orders};
+use crate::rules::command::{Command, Move, Target, orders, skill_orders};
 use crate::rules::content::{Id, Kind, TunableValue, TunableValues};
 use crate::rules::edit::{FormationSetup, UnitSetup, editor, effects, settings, setup};
 use crate::rules::formation::{FormOptions, membership};
@@ -30,6 +30,8 @@ pub enum Action {
     /// Changes one of a mod's settings.
     Choose(Id, TunableValue),
     SetStance(Actor, Option<Id>),
+    /// Keeps a skill from the stance, or with false gives it back.
+    ReserveSkill(Actor, Id, bool),
     /// Gives a side a commander, or takes its own away.
     Appoint(SideId, Option<Id>),
     Edit(Edit),
@@ -87,11 +89,14 @@ impl Action {
             Self::Choose(setting, value) => settings::choose(battle, *setting, value)?,
             Self::Disband(formation) => membership::disband(battle, *formation)?,
             Self::SetStance(actor, stance) => effects::set_stance(battle, *actor, *stance)?,
+            Self::ReserveSkill(actor, skill, is_reserved) => {
+                skill_orders::reserve(battle, *actor, *skill, *is_reserved)?
+            }
             Self::Appoint(side, commander) => plans::appoint(battle, *side, *commander)?,
             Self::Edit(edit) => editor::apply(battle, |battle| edit.perform(battle))?,
             Self::Console(code) => {
                 let rules = Rc::clone(battle.rules());
-                return Ok(rules.scripts.console(battle, code)?);
+                return Ok(rules.scripts.console(battle, code, &[])?);
             }
             Self::Reload => {}
         }
@@ -102,7 +107,8 @@ impl Action {
         let state = battle.state();
         match self {
             Self::Play(command) => command_references_exist(battle, command),
-            Self::Order(actor, _) => state.knows(*actor),
+            Self::Order(actor, command) => state.knows(*actor) && command_references_exist(battle, command),
+            Self::ReserveSkill(actor, ..) => state.knows(*actor),
             Self::OrderGroup { units, .. } => units_exist(battle, units),
             Self::Form(kind, units) => is_defined(battle, Kind::Formation, *kind) && units_exist(battle, units),
             Self::Join(formation, unit) => state.knows(Actor::Formation(*formation)) && state.knows(Actor::Unit(*unit)),

@@ -4,6 +4,7 @@ mod action;
 mod changes;
 mod game;
 mod log;
+pub mod narration;
 mod record;
 mod replay;
 mod summary;

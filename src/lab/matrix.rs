@@ -1,33 +1,20 @@
-//! A round robin of formations, each with the same roster.
+//! A round robin: of formations with the same roster, or of unit types with the same budget.
 
+use super::armies::{Army, face_to_face, preview_of};
 use super::standings::Score;
-use super::{FormationPreview, Row, Variant};
-use crate::files::{FormationEntry, Scenario, SideEntry, Troops};
-use crate::grid::{Facing, Tile};
-use crate::rules::Fault;
-use crate::rules::content::{Id, Kind, Ruleset};
-use crate::rules::formation::Design;
+use super::{Row, Variant};
+use crate::files::{FormationEntry, Troops};
+use crate::rules::content::{Id, Kind, Ruleset, UnitType};
+use crate::rules::{Fault, format_number, limits};
 use crate::script::{Library, LoadOptions};
-use std::rc::Rc;
-
-/// The tiles between the two fronts.
-const GAP: i32 = 11;
-/// The tiles behind and beside the armies.
-const MARGIN: i32 = 8;
 
 pub struct Matrix {
-    /// Formations by id, and last the same units loose.
+    /// Formations by id and last the same units loose, or else unit types by id.
     pub entrants: Vec<String>,
-    /// Those that cannot seat the roster, and why.
+    /// Those that cannot take part, and why.
     pub barred: Vec<(Id, String)>,
     /// One for each pair.
     pub variants: Vec<Variant>,
-}
-
-struct Entrant {
-    label: String,
-    entry: FormationEntry,
-    preview: FormationPreview,
 }
 
 fn pairing(one: &str, other: &str) -> String {
@@ -40,13 +27,25 @@ fn named_formations(rules: &Ruleset, names: &[String]) -> Result<Vec<Id>, Fault>
     formations.map(|name| rules.names.resolve(Kind::Formation, name, None)).collect()
 }
 
-fn preview_of(rules: &Rc<Ruleset>, kind: Id, roster: &[(Id, u32)]) -> Result<FormationPreview, Fault> {
-    FormationPreview::new(rules, &rules.forced, Design::plain(kind), roster, Facing::N, None)
+/// How many of a type a budget buys, or why it cannot take part.
+fn count_for(unit: &UnitType, budget: f64) -> Result<u32, String> {
+    let count = (budget / unit.cost).floor();
+    if unit.cost <= 0.0 {
+        Err("it has no `cost`".to_owned())
+    } else if unit.weapons.is_empty() && unit.skills.is_empty() {
+        Err("it has no weapon and no skill".to_owned())
+    } else if count < 1.0 {
+        Err(format!("it costs {}, which is more than the budget", format_number(unit.cost)))
+    } else if count > limits::SLOTS as f64 {
+        Err(format!("the budget buys more than the limit of {} of them", limits::SLOTS))
+    } else {
+        Ok(count as u32)
+    }
 }
 
 impl Matrix {
     /// With no formations named, all that can seat the roster take part. The loose always do.
-    pub fn new(
+    pub fn of_formations(
         library: &Library,
         options: &LoadOptions,
         troops: &Troops,
@@ -57,7 +56,7 @@ impl Matrix {
         let named = named_formations(&rules, formations)?;
         let candidates = if named.is_empty() { rules.names.ids(Kind::Formation) } else { &named };
 
-        let mut entrants: Vec<Entrant> = Vec::new();
+        let mut entrants: Vec<Army> = Vec::new();
         let mut barred = Vec::new();
         for &kind in candidates {
             let preview = preview_of(&rules, kind, &roster)?;
@@ -69,21 +68,50 @@ impl Matrix {
             } else if entrants.iter().all(|entrant| entrant.label != kind.as_str()) {
                 let entry =
                     FormationEntry { kind: Some(kind.to_string()), units: troops.clone(), ..FormationEntry::default() };
-                entrants.push(Entrant { label: kind.to_string(), entry, preview });
+                entrants.push(Army::formed(&kind, entry, preview.extent()));
             }
         }
 
         // The loose units start from the places of the widest formation, so that they too can all reach the enemy.
-        let Some(widest) = entrants.iter().max_by_key(|entrant| entrant.preview.extent().width()) else {
+        let Some(widest) = entrants.iter().max_by_key(|entrant| entrant.extent.width()) else {
             let why = barred.first().map_or("", |(_, why)| why);
             return Err(Fault::new(format!("no formation can seat these units: {why}")).into());
         };
-        entrants.push(Entrant {
-            label: "loose".to_owned(),
-            entry: FormationEntry { loose: true, ..widest.entry.clone() },
-            preview: preview_of(&rules, widest.preview.seating.kind, &roster)?,
-        });
+        entrants.push(widest.broken_up("loose"));
+        Ok(Self::of_armies(library, options, entrants, barred))
+    }
 
+    /// Each type gets as many units as the budget buys. With no types named, all that can fight take part.
+    pub fn of_unit_types(
+        library: &Library,
+        options: &LoadOptions,
+        budget: f64,
+        types: &[String],
+    ) -> Result<Self, Vec<Fault>> {
+        let rules = library.load(options).into_rules()?;
+        let named: Vec<Id> =
+            types.iter().map(|name| rules.names.resolve(Kind::Unit, name, None)).collect::<Result<_, _>>()?;
+
+        let mut entrants = Vec::new();
+        let mut barred = Vec::new();
+        for unit in rules.units.iter().filter(|unit| named.is_empty() || named.contains(&unit.about.id)) {
+            let id = unit.about.id;
+            match count_for(unit, budget) {
+                Ok(count) => entrants.push(Army::of_one_type(&rules, &id, id, count)?),
+                Err(why) => barred.push((id, why)),
+            }
+        }
+        if entrants.len() < 2 {
+            let fault = Fault::new("fewer than two types of unit can take part");
+            return Err(match barred.first() {
+                Some((id, why)) => fault.hint(format!("`{id}` is left out, since {why}")).into(),
+                None => fault.hint("name at least two with `--types`").into(),
+            });
+        }
+        Ok(Self::of_armies(library, options, entrants, barred))
+    }
+
+    fn of_armies(library: &Library, options: &LoadOptions, entrants: Vec<Army>, barred: Vec<(Id, String)>) -> Self {
         let mut variants = Vec::new();
         for (index, one) in entrants.iter().enumerate() {
             for other in &entrants[index + 1..] {
@@ -95,7 +123,7 @@ impl Matrix {
                 ));
             }
         }
-        Ok(Self { variants, entrants: entrants.into_iter().map(|entrant| entrant.label).collect(), barred })
+        Self { variants, entrants: entrants.into_iter().map(|entrant| entrant.label).collect(), barred }
     }
 
     /// How one entrant did against another.
@@ -104,26 +132,5 @@ impl Matrix {
         let played: Vec<&Row> = rows.iter().filter(|row| labels.contains(&row.variant)).collect();
         let wins = played.iter().filter(|row| row.winner.as_deref() == Some(entrant)).count();
         Score { wins, battles: played.len() }
-    }
-}
-
-fn face_to_face(south: &Entrant, north: &Entrant) -> Scenario {
-    let near = south.preview.extent();
-    let far = north.preview.extent();
-    let middle = [near.min.x, near.max.x, far.min.x, far.max.x].into_iter().map(i32::abs).max().unwrap_or(0) + MARGIN;
-    let north_anchor = MARGIN + far.max.y;
-    let south_anchor = north_anchor - far.min.y + GAP - near.min.y;
-    let width = 2 * middle + 1;
-    let height = south_anchor + near.max.y + MARGIN + 1;
-
-    let side = |entrant: &Entrant, y, facing| SideEntry {
-        name: entrant.label.clone(),
-        formations: vec![FormationEntry { at: Tile::new(middle, y), facing, ..entrant.entry.clone() }],
-        ..SideEntry::default()
-    };
-    Scenario {
-        size: Some((width as u64, height as u64)),
-        sides: vec![side(south, south_anchor, Facing::N), side(north, north_anchor, Facing::S)],
-        ..Scenario::empty()
     }
 }

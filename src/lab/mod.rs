@@ -1,9 +1,11 @@
 //! Many battles, and what they say.
 
+mod armies;
 pub mod evolve;
 mod formation_preview;
 mod genome;
 mod matrix;
+pub mod price;
 mod report;
 mod runner;
 pub mod solve;

@@ -172,7 +172,7 @@ impl Totals {
             }
         }
         if self.metrics.len() > MOST_METRICS {
-            return Err(Fault::new("`battle:record` is past the limit of 1,000 names in a battle"));
+            return Err(battle.add_moment(Fault::new("`battle:record` is past the limit of 1,000 names in a battle")));
         }
         Ok(())
     }

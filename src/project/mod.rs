@@ -1,5 +1,6 @@
 //! What the commands and the window have in common: the mods in use, and the scenario or save that is open.
 
+pub mod file_edit;
 mod opened;
 mod scaffold;
 pub mod writing;

@@ -9,7 +9,12 @@ use std::path::{Path, PathBuf};
 /// Stands for the new mod's name, in the template's text and file names.
 const PLACEHOLDER: &str = "my_mod";
 
-const EDITOR_SETTINGS: &str = "{\n  \"runtime.version\": \"Lua 5.1\",\n  \"workspace.library\": [\".acies\"]\n}\n";
+/// The files that set an editor up, each with its path in the assets and its path in the mod.
+const EDITOR_FILES: [(&str, &str); 3] = [
+    ("api/luarc.json", ".luarc.json"),
+    ("api/acies.lua", ".acies/acies.lua"),
+    ("api/sandbox.lua", ".acies/sandbox.lua"),
+];
 
 /// Every file under a folder, with its path from `root` and its contents.
 fn files_in(folder: &Dir<'static>, root: &Path) -> Vec<(PathBuf, Vec<u8>)> {
@@ -32,9 +37,10 @@ pub fn write_mod(folder: &Path, mut files: Vec<(PathBuf, Vec<u8>)>) -> Result<Pa
         return Err(Fault::new(format!("{} already exists, and was left as it is", folder.display())));
     }
 
-    files.push((".luarc.json".into(), EDITOR_SETTINGS.into()));
-    if let Some(annotations) = embedded::assets().get_file("api/acies.lua") {
-        files.push((".acies/acies.lua".into(), annotations.contents().to_vec()));
+    for (asset, path) in EDITOR_FILES {
+        if let Some(file) = embedded::assets().get_file(asset) {
+            files.push((path.into(), file.contents().to_vec()));
+        }
     }
     write_folder(folder, &files).map_err(|error| Fault::new(format!("cannot write {}: {error}", folder.display())))?;
     Ok(folder.to_owned())

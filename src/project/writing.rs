@@ -1,54 +1,18 @@
-//! Writing a changed number or a drawn shape into the user's mods. Each is tried in memory first, on the files as they
+//! Writing a changed number, a drawn shape or an edited unit into the user's mods. Each is tried in memory first, on the files as they
 //! are at that moment, so nothing that an editor has saved is lost.
 
 use super::Project;
-use crate::files::{decode, write_atomically};
-use crate::rules::content::{BASE_MOD, Id, Kind, Ruleset, Slot, is_usable_name, split_id};
+use super::file_edit::{FileEdit, edit_that_appends, spliced};
+use crate::files::decode;
+use crate::rules::content::{BASE_MOD, Id, Kind, Ruleset, Slot, is_usable_name, mod_of, split_id};
 use crate::rules::{Fault, StringEnum};
-use crate::script::authoring::{Number, NumberSource, ShapeFile, numbers_of};
+use crate::script::authoring::{Number, NumberSource, ShapeFile, UnitDraft, numbers_of};
 use crate::script::{Library, LoadOptions};
 use std::collections::BTreeMap;
-use std::ops::Range;
 use std::path::PathBuf;
 use std::rc::Rc;
 
 const OVERRIDES: &str = "overrides.lua";
-
-pub struct FileEdit {
-    pub path: PathBuf,
-    before: Option<Vec<u8>>,
-    after: Vec<u8>,
-}
-
-impl FileEdit {
-    fn apply(self) -> Result<Self, Fault> {
-        if let Some(folder) = self.path.parent()
-            && let Err(error) = std::fs::create_dir_all(folder)
-        {
-            return Err(Fault::new(format!("cannot write {}: {error}", self.path.display())));
-        }
-        write_atomically(&self.path, &self.after)?;
-        Ok(self)
-    }
-
-    /// Whether the file still holds just what this edit wrote.
-    fn is_untouched(&self) -> bool {
-        std::fs::read(&self.path).is_ok_and(|now| now == self.after)
-    }
-
-    pub fn undo(&self) -> Result<(), Fault> {
-        let shown = self.path.display();
-        if !self.is_untouched() {
-            return Err(Fault::new(format!("{shown} has been edited since, and was left as it is")));
-        }
-        match &self.before {
-            Some(before) => write_atomically(&self.path, before),
-            None => {
-                std::fs::remove_file(&self.path).map_err(|error| Fault::new(format!("cannot remove {shown}: {error}")))
-            }
-        }
-    }
-}
 
 /// What was written, and the mod that must be on for it to count.
 pub struct Written {
@@ -94,8 +58,8 @@ impl UserMod {
         Self { folder: project.first_folder().join(&id), id, new_manifest: Some(manifest) }
     }
 
-    /// Loads the mods as they would be with this file in this mod. Nothing is written.
-    fn try_file(&self, library: &Library, options: &LoadOptions, file: &str, text: &str) -> Result<Definitions, Fault> {
+    /// The mods as they would be with this file in this mod. Nothing is written.
+    fn with_file(&self, library: &Library, options: &LoadOptions, file: &str, text: &str) -> (Library, LoadOptions) {
         let mut library = library.clone();
         if let Some(manifest) = &self.new_manifest {
             library.put_file(&self.id, "mod.ron", manifest);
@@ -104,7 +68,30 @@ impl UserMod {
 
         let mut options = options.clone();
         options.enabled.push(self.id.clone());
+        (library, options)
+    }
+
+    fn try_file(&self, library: &Library, options: &LoadOptions, file: &str, text: &str) -> Result<Definitions, Fault> {
+        let (library, options) = self.with_file(library, options, file, text);
         definitions(&library, &options)
+    }
+
+    /// Writes a whole file, if the mods load with it. It replaces a file only if one of `earlier` wrote it.
+    fn write_new_file<'a>(
+        self,
+        library: &Library,
+        options: &LoadOptions,
+        file: &str,
+        text: String,
+        mut earlier: impl Iterator<Item = &'a FileEdit>,
+    ) -> Result<Written, Fault> {
+        let path = self.folder.join(file);
+        if path.exists() && !earlier.any(|edit| edit.path == path && edit.is_untouched()) {
+            let fault = Fault::new(format!("{} already exists, and was left as it is", path.display()));
+            return Err(fault.hint("choose another name"));
+        }
+        self.try_file(library, options, file, &text).map_err(|fault| Fault::new(fault.explanation()))?;
+        self.write(FileEdit { before: std::fs::read(&path).ok(), path, after: text.into_bytes() })
     }
 
     fn write(self, edit: FileEdit) -> Result<Written, Fault> {
@@ -136,36 +123,6 @@ fn definitions(library: &Library, options: &LoadOptions) -> Result<Definitions, 
     Ok(definitions)
 }
 
-/// A file's bytes with one range of its text replaced, in whatever encoding and line ends it has.
-fn spliced(bytes: &[u8], range: Range<usize>, new: &str) -> Option<Vec<u8>> {
-    let text = decode(bytes);
-    let old = text.get(range.clone())?;
-    let wanted = format!("{}{new}{}", &text[..range.start], &text[range.end..]);
-    let new = if bytes.contains(&b'\r') { new.replace('\n', "\r\n") } else { new.to_owned() };
-    let encodings: [fn(&str) -> Vec<u8>; 3] = [
-        |text| text.into(),
-        |text| text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-        |text| text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-    ];
-
-    // Offsets in the text are not those in the bytes, so the old text is found by how often it has come before.
-    let earlier = (0..range.start).filter(|&at| text.as_bytes()[at..].starts_with(old.as_bytes())).count();
-    for encode in encodings {
-        let old = encode(old);
-        let found = if old.is_empty() {
-            Some(bytes.len())
-        } else {
-            (0..bytes.len()).filter(|&at| bytes[at..].starts_with(&old)).nth(earlier)
-        };
-        let Some(at) = found else { continue };
-        let result = [&bytes[..at], &encode(&new), &bytes[at + old.len()..]].concat();
-        if decode(&result) == wanted {
-            return Some(result);
-        }
-    }
-    None
-}
-
 /// Changes its literal if that changes this number alone, and otherwise adds an override.
 pub fn write_number(project: &Project, options: &LoadOptions, number: &Number, value: f64) -> Result<Written, Fault> {
     let mut library = project.scan();
@@ -173,7 +130,7 @@ pub fn write_number(project: &Project, options: &LoadOptions, number: &Number, v
     let rules = load_rules(&library, &options)?;
     let number_path = number.path();
     let now = numbers_of(&rules, &library, number.kind, number.id).into_iter().find(|now| now.path() == number_path);
-    if number.home != NumberSource::Set && now.as_ref().is_none_or(|now| now.value != number.value) {
+    if number.source != NumberSource::Set && now.as_ref().is_none_or(|now| now.value != number.value) {
         let problem = format!("`{number_path}` has been edited in its file meanwhile, and was left as it is");
         return Err(Fault::new(problem));
     }
@@ -201,21 +158,11 @@ pub fn write_number(project: &Project, options: &LoadOptions, number: &Number, v
 
 /// Returns `None` unless the number is a plain literal in one of the user's files.
 fn edit_of_literal(library: &Library, number: &Number, value: f64) -> Option<FileEdit> {
-    let NumberSource::Literal(range) = &number.home else { return None };
+    let NumberSource::Literal(range) = &number.source else { return None };
     let path = PathBuf::from(library.path_of(&number.origin));
     let before = std::fs::read(&path).ok()?;
     let after = spliced(&before, range.clone(), &value.to_string())?;
     Some(FileEdit { path, before: Some(before), after })
-}
-
-/// The file need not exist yet.
-fn edit_that_appends(path: PathBuf, line: &str) -> FileEdit {
-    let before = std::fs::read(&path).ok();
-    let bytes = before.as_deref().unwrap_or_default();
-    let text = decode(bytes);
-    let line_break = if text.is_empty() || text.ends_with('\n') { "" } else { "\n" };
-    let after = spliced(bytes, text.len()..text.len(), &format!("{line_break}{line}")).unwrap_or_default();
-    FileEdit { path, before, after }
 }
 
 /// Registers a shape with the numbers of `original`. It replaces a file only if one of `earlier` wrote it.
@@ -225,7 +172,7 @@ pub fn write_shape<'a>(
     original: Id,
     name: &str,
     slots: &[Slot],
-    mut earlier: impl Iterator<Item = &'a FileEdit>,
+    earlier: impl Iterator<Item = &'a FileEdit>,
 ) -> Result<Written, Fault> {
     if !is_usable_name(name) {
         return Err(Fault::new("a formation's id is 1 to 64 letters, digits, `_` or `-`"));
@@ -235,15 +182,39 @@ pub fn write_shape<'a>(
     let rules = load_rules(&library, options)?;
     let (owner, _) = split_id(&original);
     let own = UserMod::for_content_of(owner, project, &library);
-    let file = format!("formations/{name}.lua");
-    let path = own.folder.join(&file);
     let description = format!("Painted from {}.", rules.formations.name(original));
     let text = ShapeFile::like(&rules, original, &own.id).lua(name, &description, slots);
+    own.write_new_file(&library, options, &format!("formations/{name}.lua"), text, earlier)
+}
 
-    if path.exists() && !earlier.any(|edit| edit.path == path && edit.is_untouched()) {
-        let fault = Fault::new(format!("{} already exists, and was left as it is", path.display()));
-        return Err(fault.hint("choose another name"));
-    }
-    own.try_file(&library, options, &file, &text).map_err(|fault| Fault::new(fault.explanation()))?;
-    own.write(FileEdit { before: std::fs::read(&path).ok(), path, after: text.into_bytes() })
+/// The mods as they would be if a unit were written.
+pub struct UnitTrial {
+    pub library: Library,
+    pub options: LoadOptions,
+    pub unit: Id,
+    /// The file that it would be written to.
+    pub path: PathBuf,
+}
+
+fn file_of(draft: &UnitDraft) -> String {
+    format!("units/{}.lua", draft.bare_id())
+}
+
+pub fn try_unit(project: &Project, library: &Library, options: &LoadOptions, draft: &UnitDraft) -> UnitTrial {
+    let own = UserMod::for_content_of(mod_of(&draft.based_on), project, library);
+    let (library, options) = own.with_file(library, options, &file_of(draft), &draft.lua());
+    let unit = Id::from(&format!("{}:{}", own.id, draft.bare_id()));
+    UnitTrial { library, options, unit, path: own.folder.join(file_of(draft)) }
+}
+
+/// It replaces a file only if one of `earlier` wrote it.
+pub fn write_unit<'a>(
+    project: &Project,
+    options: &LoadOptions,
+    draft: &UnitDraft,
+    earlier: impl Iterator<Item = &'a FileEdit>,
+) -> Result<Written, Fault> {
+    let library = project.scan();
+    let own = UserMod::for_content_of(mod_of(&draft.based_on), project, &library);
+    own.write_new_file(&library, options, &file_of(draft), draft.lua(), earlier)
 }

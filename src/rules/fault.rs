@@ -1,5 +1,6 @@
 //! Mistakes in content, and where they are.
 
+use crate::rules::breakpoint::Caller;
 use std::fmt;
 use std::ops::{Deref, DerefMut};
 
@@ -48,6 +49,8 @@ pub struct Problem {
     pub trail: Vec<(String, Origin)>,
     /// The turn and the seed of the battle in which it happened.
     pub moment: Option<(u32, u64)>,
+    /// The functions that were running, with their locals. Only the window asks for these.
+    pub callers: Vec<Caller>,
 }
 
 /// A boxed problem, so that results stay small.

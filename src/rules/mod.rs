@@ -4,6 +4,7 @@
 //! (`command::execute`), and only applying an event alters the state (`state::apply`). The journal logs what each
 //! event overwrites, for rollback and undo.
 
+pub mod breakpoint;
 pub mod cache;
 pub mod combat;
 pub mod command;

@@ -23,6 +23,7 @@ pub use mods::order::{left_out, search_path};
 pub use mods::packing::{is_pack_of, pack};
 pub use mods::source::ModSource;
 pub use testing::runner::run_test_file;
+pub use vm::debugging::debugged;
 pub use vm::printing::{capture_printed, print_line, without_printing};
 pub use vm::profile::Cost;
 

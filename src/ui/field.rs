@@ -121,7 +121,7 @@ impl Field {
 
         let game = workspace.games.shown();
         let scene = Scene {
-            battle: game.view(),
+            battle: workspace.games.visible_battle(),
             revisions: (workspace.revision(), game.revision()),
             camera: self.camera,
             animation,

@@ -4,7 +4,7 @@ use crate::files::{Player, Scenario, SideEntry};
 use crate::history::{Action, Edit, Game};
 use crate::rules::content::{Id, Slot};
 use crate::rules::state::{Actor, SideId, UnitId};
-use crate::script::authoring::Number;
+use crate::script::authoring::{Number, UnitDraft};
 use crate::ui::documents::saving::SaveKind;
 use crate::ui::input::controls::Aim;
 use crate::ui::input::gesture::Gesture;
@@ -54,6 +54,9 @@ pub enum TimeIntent {
     AskEachAttack(bool),
     /// Goes on after a mod has failed.
     TryAgain,
+    /// These two go on from a `battle:pause`.
+    LeavePause,
+    IgnorePausedLine,
     Undo,
     Redo,
     /// Shows the start of a turn, or with none the latest state.
@@ -70,7 +73,9 @@ pub enum FieldIntent {
     RecallGroup(usize),
     Aim(Option<Aim>),
     PickWeapon(Option<(UnitId, Id)>),
-    UseSkill(Actor, Id),
+    /// The selected troops use a skill, once it is aimed if it needs to be.
+    UseSkill(Id),
+    ShowScores(bool),
     /// The brush places troops for the next side.
     NextSide,
     /// The brush places copies of the selection.
@@ -87,6 +92,7 @@ pub enum RulesIntent {
     WriteNumbers,
     Revert,
     WriteShape { original: Id, name: String, slots: Vec<Slot> },
+    WriteUnit { draft: Box<UnitDraft>, then_place: bool },
     SwitchMod(String, bool),
     SwitchRule(Id, bool),
     ForceHeldBackReload,
@@ -130,6 +136,8 @@ pub enum WindowIntent {
     ToggleHelp,
     ToggleWorkshop,
     StartWhatIf,
+    /// Opens the unit editor on a new unit that is based on this one.
+    EditUnit(Id),
     /// Backs out of the latest thing: a drag, the open windows, an aim, or the selection.
     Cancel,
     /// Tells the user why something cannot be done.

@@ -19,3 +19,4 @@ mod sharing;
 mod state;
 mod test_folder;
 mod watch;
+mod workbench;

@@ -6,6 +6,7 @@ mod undo;
 
 use super::record::Point;
 use super::{Action, LogEntry, Record, Snapshot, Step};
+use crate::rules::breakpoint::Local;
 use crate::rules::content::Ruleset;
 use crate::rules::state::{Checkpoint, Event, SideId, State};
 use crate::rules::{Battle, Failure, Fault, stats};
@@ -234,6 +235,12 @@ impl Game {
         let printed = self.attempt(Some(action.clone()), |battle| action.perform(battle))?;
         self.is_unsaved = true;
         Ok(printed)
+    }
+
+    /// Makes these the globals of the console, and changes nothing in the battle.
+    pub fn lend_locals(&mut self, locals: &[(String, Local)]) -> Result<(), Fault> {
+        let rules = Rc::clone(self.battle.rules());
+        rules.scripts.console(&mut self.battle, "", locals).map(drop)
     }
 
     /// Lets the active actor's order or stance play.

@@ -110,7 +110,12 @@ impl Battle {
 
     #[inline]
     pub fn ground(&self, gaits: Gaits) -> &Ground {
-        self.journal.landscape().ground(&self.state().map, &self.rules, gaits)
+        self.journal.landscape().ground(&self.state().map, &self.rules, gaits, None)
+    }
+
+    /// The air, for fliers who land as these gaits stand and who can cross `glide` tiles without landing.
+    pub fn air(&self, gaits: Gaits, glide: u32) -> &Ground {
+        self.journal.landscape().ground(&self.state().map, &self.rules, gaits, Some(glide))
     }
 
     /// Whether nothing between two tiles hides one from the other.
@@ -241,12 +246,15 @@ impl Battle {
     /// Plays a command for the active unit or formation.
     pub fn play(&mut self, command: &Command) -> Result<(), Failure> {
         self.make_plans()?;
-        execute::play(self, command)
+        match execute::play(self, command) {
+            Err(Failure::Fault(fault)) => Err(self.add_moment(fault).into()),
+            played => played,
+        }
     }
 
     /// Lets the commanders plan, if they have yet to.
     pub fn make_plans(&mut self) -> Result<(), Fault> {
-        plans::make(self)
+        plans::make(self).map_err(|fault| self.add_moment(fault))
     }
 
     pub fn awaits_plans(&self) -> bool {
@@ -267,6 +275,13 @@ impl Battle {
             after(self);
         }
         Ok(())
+    }
+
+    /// Says in a fault which turn and seed bring it back, unless it already does.
+    #[cold]
+    pub fn add_moment(&self, mut fault: Fault) -> Fault {
+        fault.moment.get_or_insert((self.turn(), self.state().settings.seed));
+        fault
     }
 
     pub fn digest(&self) -> String {

@@ -85,7 +85,7 @@ impl Battle {
         self.open_transactions += 1;
         let result = change(self).and_then(|value| {
             if self.open_transactions == 1 {
-                cycle::advance(self)?;
+                cycle::advance(self).map_err(|fault| self.add_moment(fault))?;
             }
             Ok(value)
         });

@@ -10,6 +10,8 @@ type GroundLink = OnceCell<Box<GroundNode>>;
 
 struct GroundNode {
     gaits: Gaits,
+    /// For fliers, how many tiles they can cross without landing.
+    glide: Option<u32>,
     ground: Ground,
     next: GroundLink,
 }
@@ -22,15 +24,19 @@ pub(in crate::rules) struct Landscape {
 }
 
 impl Landscape {
-    /// The ground that all of these gaits can cross, at the cost of the slowest.
+    /// The ground that all of these gaits can cross, at the cost of the slowest. With `glide`, it is the air above that.
     #[inline]
-    pub fn ground(&self, map: &Map, rules: &Ruleset, gaits: Gaits) -> &Ground {
+    pub fn ground(&self, map: &Map, rules: &Ruleset, gaits: Gaits, glide: Option<u32>) -> &Ground {
         let mut link = &self.grounds;
         loop {
             let node = link.get_or_init(|| {
-                Box::new(GroundNode { gaits, ground: ground_for(map, rules, gaits), next: OnceCell::new() })
+                let mut ground = ground_for(map, rules, gaits);
+                if let Some(glide) = glide {
+                    ground = ground.air_above(glide);
+                }
+                Box::new(GroundNode { gaits, glide, ground, next: OnceCell::new() })
             });
-            if node.gaits == gaits {
+            if node.gaits == gaits && node.glide == glide {
                 return &node.ground;
             }
             link = &node.next;

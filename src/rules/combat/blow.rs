@@ -6,7 +6,7 @@ use crate::rules::content::{Id, Ruleset, Weapon};
 use crate::rules::hooks::{HookContext, HookKind};
 use crate::rules::movement::reach;
 use crate::rules::state::{State, Unit, UnitId};
-use crate::rules::stats::WeaponStats;
+use crate::rules::stats::{Damage, WeaponStats};
 use crate::rules::{Battle, Fault, hooks, stats, string_enum};
 
 string_enum! { AttackArc { Front = "front", Flank = "flank", Rear = "rear" } }
@@ -251,11 +251,38 @@ fn support_for(battle: &Battle, target: UnitId, arc: AttackArc) -> f64 {
 #[inline(always)]
 fn damage_before_hooks(battle: &Battle, blow: &Blow) -> f64 {
     let Blow { attacker, weapon, target, .. } = *blow;
+    after_armour(battle, target, &weapon.damages) * counter_factor(battle.state(), battle.rules(), attacker, target)
+}
+
+#[inline(always)]
+fn after_armour(battle: &Battle, target: UnitId, damages: &[Damage]) -> f64 {
     let mut total = 0.0;
-    for damage in &weapon.damages {
+    for damage in damages {
         total += damage.amount * 10.0 / (10.0 + stats::value(battle, target, damage.armour));
     }
-    total * counter_factor(battle.state(), battle.rules(), attacker, target)
+    total
+}
+
+/// What damage by type comes to. Hooks see it as a blow of a weapon called `name`, which is a missile unless its source
+/// is next to the target. With no source, the target stands in as the attacker and only `damage_taken` is asked.
+pub(in crate::rules) fn damage_of_effect(
+    battle: &Battle,
+    target: UnitId,
+    damages: &[Damage],
+    name: Id,
+    source: Option<UnitId>,
+) -> Result<f64, Fault> {
+    let attacker = source.unwrap_or(target);
+    let from = battle[attacker].at;
+    let kind = if from.distance(battle[target].at) > 1 { Weapon::Missile } else { Weapon::Melee };
+    let arc = if from == battle[target].at { AttackArc::Front } else { arc_from(battle, from, target) };
+    let context = HookContext::Blow { attacker, target, arc, from, steps: 0, weapon: (name, kind) };
+
+    let mut amount = after_armour(battle, target, damages);
+    if source.is_some() {
+        amount = hooks::apply(battle, HookKind::DamageDealt, source, context, amount)?;
+    }
+    Ok(hooks::apply(battle, HookKind::DamageTaken, Some(target), context, amount)?.max(0.0))
 }
 
 #[inline(never)]

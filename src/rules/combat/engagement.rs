@@ -106,10 +106,13 @@ pub fn engaged_tiles(battle: &Battle, unit: UnitId) -> Result<Vec<(Tile, Engagem
     Ok(tiles)
 }
 
-/// The enemies that would engage a unit if it stood on a tile.
+/// The enemies that would engage a unit if it stood on a tile. None engages a flier.
 pub(in crate::rules) fn holds_at(battle: &Battle, unit: UnitId, tile: Tile) -> Result<Holds, Fault> {
     let mut holds = Holds::default();
     for direction in battle.occupancy().enemies_around(battle[unit].side, tile) {
+        if battle.kind_of(unit).flies {
+            break;
+        }
         let Some(enemy) = battle.unit_at(tile.step(direction)) else { continue };
         let before_hooks = engages_toward(battle, enemy, direction.turned(4))?;
         let context = HookContext::Contact { unit, enemy };

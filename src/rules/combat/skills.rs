@@ -63,7 +63,7 @@ pub fn check_ready(battle: &Battle, user: Actor, skill: Id, phase: Phase) -> Res
 /// Checks a skill's target, and returns it as the skill will receive it.
 pub fn check_target(battle: &Battle, user: Actor, skill: Id, target: Target) -> Result<Target, Failure> {
     let definition = &battle.rules().skills[skill];
-    let target = convert_target(battle, user, definition.target, target)?;
+    let target = convert_target(battle, user, skill, target)?;
     let tile = match target {
         Target::Tile(tile) => tile,
         Target::Unit(other) => battle[other].at,
@@ -83,13 +83,19 @@ pub fn check_target(battle: &Battle, user: Actor, skill: Id, target: Target) -> 
 }
 
 /// Converts a target to the kind that a skill takes. A unit stands for its tile, and a tile for the unit on it.
-fn convert_target(battle: &Battle, user: Actor, kind: TargetKind, target: Target) -> Result<Target, Refusal> {
+pub(in crate::rules) fn convert_target(
+    battle: &Battle,
+    user: Actor,
+    skill: Id,
+    target: Target,
+) -> Result<Target, Refusal> {
+    let kind = battle.rules().skills[skill].target;
     match kind {
         TargetKind::None => Ok(Target::None),
         TargetKind::Tile => match target {
             Target::Tile(_) => Ok(target),
-            Target::Unit(other) => Ok(Target::Tile(battle[other].at)),
-            Target::None => Err(Refusal::WrongTarget("a tile")),
+            Target::Unit(other) if battle.state().knows(other.into()) => Ok(Target::Tile(battle[other].at)),
+            Target::Unit(_) | Target::None => Err(Refusal::WrongTarget("a tile")),
         },
         TargetKind::Ally | TargetKind::Enemy => {
             let side = battle.state().side_of(user);
@@ -105,7 +111,7 @@ fn convert_target(battle: &Battle, user: Actor, kind: TargetKind, target: Target
 
 fn living_unit_at(battle: &Battle, target: Target) -> Option<UnitId> {
     match target {
-        Target::Unit(unit) if battle[unit].alive() => Some(unit),
+        Target::Unit(unit) if battle.state().knows(unit.into()) && battle[unit].alive() => Some(unit),
         Target::Tile(tile) => battle.unit_at(tile),
         Target::Unit(_) | Target::None => None,
     }

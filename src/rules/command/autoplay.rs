@@ -1,6 +1,6 @@
 //! Letting standing orders and stances play.
 
-use crate::rules::command::{Command, check, execute, orders};
+use crate::rules::command::{Command, check, execute, orders, skill_orders};
 use crate::rules::content::{Id, Stance};
 use crate::rules::hooks::Callback;
 use crate::rules::state::{Actor, Entry, FormationId, Phase, UnitId};
@@ -33,7 +33,7 @@ fn formation_stance(battle: &Battle, formation: FormationId) -> Option<Id> {
     own.or_else(|| unit_stance(battle, battle.commander(formation)?))
 }
 
-/// Plays the active entry to its end, by its standing Move if it has one, else by its stance.
+/// Plays the active entry to its end, by its standing order if that says what to do, else by its stance.
 pub fn play_on(battle: &mut Battle) -> Result<(), Fault> {
     let Some(entry) = battle.active() else { return Ok(()) };
     let turn = battle.turn();
@@ -42,7 +42,8 @@ pub fn play_on(battle: &mut Battle) -> Result<(), Fault> {
     let max_answers = SPARE_ANSWERS + 4 * members + attacks;
 
     for answers in 1.. {
-        battle.transact(|battle| play_one_command(battle, entry, answers > max_answers))?;
+        let played = battle.transact(|battle| play_one_command(battle, entry, answers > max_answers));
+        played.map_err(|fault| battle.add_moment(fault))?;
         if battle.turn() != turn || battle.active() != Some(entry) {
             break;
         }
@@ -52,7 +53,7 @@ pub fn play_on(battle: &mut Battle) -> Result<(), Fault> {
 
 fn play_one_command(battle: &mut Battle, entry: Entry, has_answered_too_often: bool) -> Result<(), Fault> {
     let Entry { actor, phase } = entry;
-    if phase == Phase::Move && orders::follow(battle, actor)? {
+    if skill_orders::use_if_due(battle, entry)? || (phase == Phase::Move && orders::follow(battle, actor)?) {
         return Ok(());
     }
     let Some(stance) = stance_of(battle, actor) else {
@@ -63,10 +64,13 @@ fn play_one_command(battle: &mut Battle, entry: Entry, has_answered_too_often: b
     let rules = Rc::clone(battle.rules());
     let stance = &rules.stances[stance];
     let callback = if phase == Phase::Move { stance.moves } else { stance.attacks };
-    let command = match callback {
+    let mut command = match callback {
         Some(callback) => rules.scripts.decide(callback, battle, actor)?,
         None => Command::Pass,
     };
+    if skill_orders::uses_kept_skill(battle, &command) {
+        command = Command::Pass;
+    }
     if has_answered_too_often {
         let problem = format!("never ends the {phase} phase of {}", battle.label(actor));
         return Err(stance_fault(battle, stance, callback, &problem)

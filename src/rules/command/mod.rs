@@ -6,6 +6,7 @@ pub mod autoplay;
 pub(super) mod check;
 pub mod execute;
 pub mod orders;
+pub mod skill_orders;
 mod types;
 
 pub(super) use check::Plan;

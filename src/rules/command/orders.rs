@@ -2,7 +2,7 @@
 
 use crate::grid::{Rect, Tile};
 use crate::rules::combat::sight;
-use crate::rules::command::{Command, Move};
+use crate::rules::command::{Command, Move, skill_orders};
 use crate::rules::content::StatusType;
 use crate::rules::formation::march;
 use crate::rules::movement::{footing, journey, placement};
@@ -11,9 +11,13 @@ use crate::rules::{Battle, Failure, Fault, Refusal, limits, require};
 use std::sync::Arc;
 
 pub(in crate::rules) fn set(battle: &mut Battle, actor: Actor, order: Option<Order>) {
-    if battle.state().order_of(actor) != order.as_ref() && battle.state().is_alive(actor) {
-        battle.emit(Event::OrderSet { actor, order: order.map(Arc::new) });
+    if battle.state().order_of(actor) == order.as_ref() || !battle.state().is_alive(actor) {
+        return;
     }
+    if let Actor::Formation(formation) = actor {
+        skill_orders::pass_to_members(battle, formation, order.as_ref());
+    }
+    battle.emit(Event::OrderSet { actor, order: order.map(Arc::new) });
 }
 
 /// The status that makes a loose unit or a formation ignore the player. For a formation it is its commander's status.
@@ -38,7 +42,7 @@ pub fn check_journey(battle: &Battle, actor: Actor, order: &Move) -> Result<Jour
     let footing = footing::of(battle, actor);
     let mut from = start;
     for &tile in via.iter().skip_while(|&&tile| tile == start) {
-        placement::check_ground(footing.ground, tile)?;
+        placement::check_ground(footing::ground_of(battle, actor), tile)?;
         require(footing.has_way(from, tile), Refusal::NoWay(tile))?;
         from = tile;
     }
@@ -70,13 +74,18 @@ pub(in crate::rules) fn check_assault(bounds: Rect, assault: Assault) -> Result<
     Ok(Assault { area: Area { centre, radius: bounded(radius) }, advance, step_out, ..assault })
 }
 
-/// Sets a standing Move or Attack, or ends one. It is free, and moves nobody.
+/// Sets a standing order, or ends one. It is free, and moves nobody.
 pub fn give(battle: &mut Battle, actor: Actor, command: &Command) -> Result<(), Failure> {
     require(battle.state().is_alive(actor), Refusal::NotAllowed("it is no longer on the board"))?;
     let is_member = matches!(actor, Actor::Unit(unit) if battle[unit].seat.is_some());
-    require(!is_member, Refusal::NotAllowed("a member follows its formation's order"))?;
+    let is_about_a_skill = match command {
+        Command::Pass | Command::Hold => matches!(battle.state().order_of(actor), Some(Order::Skill(..))),
+        _ => matches!(command, Command::Skill(..)),
+    };
+    require(!is_member || is_about_a_skill, Refusal::NotAllowed("a member follows its formation's order"))?;
 
     let order = match command {
+        &Command::Skill(skill, target) => Some(Order::Skill(skill, skill_orders::check(battle, actor, skill, target)?)),
         Command::Pass | Command::Hold => None,
         Command::Move(order) => Some(Order::Move(check_journey(battle, actor, order)?)),
         &Command::Withdraw(place) => Some(Order::Move(check_withdrawal(battle, actor, place)?)),
@@ -84,18 +93,19 @@ pub fn give(battle: &mut Battle, actor: Actor, command: &Command) -> Result<(), 
             Some(Order::Attack { assault: check_assault(battle.bounds(), assault)?, met: false })
         }
         _ => {
-            let reason = "only a Move, a withdrawal or an Attack on an area can stand as an order";
+            let reason = "only a Move, a withdrawal, a skill or an Attack on an area can stand as an order";
             return Err(Refusal::NotAllowed(reason).into());
         }
     };
     battle.change(|battle| set(battle, actor, order))
 }
 
-/// Follows the actor's Move, if one stands, and drops an Attack that is done. Returns whether it has moved.
+/// Moves the actor as its Move or its skill requires, if one stands, and drops an Attack that is done. Returns whether it has moved.
 pub(in crate::rules) fn follow(battle: &mut Battle, actor: Actor) -> Result<bool, Fault> {
     let Some(order) = battle.state().order_of(actor).cloned() else { return Ok(false) };
     let journey = match order {
         Order::Move(ref journey) => journey,
+        Order::Skill(skill, target) => return skill_orders::move_for(battle, actor, skill, target),
         Order::Attack { assault, met } => {
             update_attack(battle, actor, assault, met);
             return Ok(false);

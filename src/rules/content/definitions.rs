@@ -20,6 +20,8 @@ string_enum! { TargetKind { Enemy = "enemy", Ally = "ally", Tile = "tile", None 
 
 /// The only trait that the engine knows. A unit that has it may attack after a march.
 pub const ATTACKS_ON_THE_MOVE: &str = "attacks_on_the_move";
+/// The trait of a unit that crosses any ground, units and engagement.
+pub const FLIES: &str = "flies";
 
 pub type Colour = [u8; 3];
 
@@ -30,29 +32,35 @@ pub struct Sprite {
     pub file: String,
 }
 
-/// The sprites that need no file. The window draws figures and ground in code, and these names tell it which.
-pub const STOCK_SPRITES: [&str; 20] = [
-    "banner",
-    "bow",
-    "catapult",
-    "cross",
-    "elephant",
-    "forest",
-    "grass",
+/// The sprites of units that need no file. The window draws figures in code, and these names tell it which.
+pub const STOCK_FIGURES: [&str; 15] = [
+    "sword",
+    "shield",
     "helmet",
+    "banner",
+    "pick",
+    "cross",
+    "spear",
+    "bow",
+    "javelin",
+    "pilum",
     "horse",
     "horse_bow",
-    "javelin",
-    "mud",
-    "pick",
-    "pilum",
-    "rock",
-    "shield",
-    "spear",
-    "sword",
-    "water",
     "wheel",
+    "elephant",
+    "catapult",
 ];
+/// The same for terrains.
+pub const STOCK_GROUND: [&str; 5] = ["grass", "mud", "forest", "water", "rock"];
+
+/// The pictures of a weapon or a skill in use.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Looks {
+    /// It flies from the user to the target.
+    pub missile: Option<Sprite>,
+    /// It bursts on the target.
+    pub effect: Option<Sprite>,
+}
 
 #[derive(Clone, Debug)]
 pub struct UnitType {
@@ -68,6 +76,7 @@ pub struct UnitType {
     pub weapon: Option<Weapon>,
     pub weapons: Vec<WeaponType>,
     pub attacks_on_the_move: bool,
+    pub flies: bool,
     pub cost: f64,
     pub stats: [f64; Stat::BUILT_IN.len()],
     pub custom_stats: Vec<(Id, f64)>,
@@ -75,6 +84,9 @@ pub struct UnitType {
     pub skills: Vec<Id>,
     pub stance: Option<Id>,
     pub sprite: Option<Sprite>,
+    /// A picture of the whole unit from above, and its width in tiles.
+    pub figure: Option<Sprite>,
+    pub figure_size: f64,
     pub hooks: Hooks,
 }
 
@@ -91,6 +103,7 @@ impl Default for UnitType {
             weapon: None,
             weapons: Vec::new(),
             attacks_on_the_move: false,
+            flies: false,
             cost: 0.0,
             stats: Stat::BUILT_IN.map(|(_, _, default)| default),
             custom_stats: Vec::new(),
@@ -98,12 +111,19 @@ impl Default for UnitType {
             skills: Vec::new(),
             stance: None,
             sprite: None,
+            figure: None,
+            figure_size: 1.0,
             hooks: Hooks::default(),
         }
     }
 }
 
 impl UnitType {
+    /// The first weapon of the kind that it prefers, or else its first.
+    pub fn main_weapon(&self) -> Option<&WeaponType> {
+        self.weapons.iter().find(|weapon| Some(weapon.kind) == self.weapon).or(self.weapons.first())
+    }
+
     /// Whether a word names its category or one of its classes.
     pub fn is(&self, word: Id) -> bool {
         self.classes.contains(&word) || self.category.as_str() == word.as_str()
@@ -229,6 +249,9 @@ pub struct Skill {
     pub phase: Phase,
     pub target: TargetKind,
     pub range: u32,
+    /// The radius around the target that it affects. This is only shown: the skill's `use` does the work.
+    pub area: u32,
+    pub looks: Looks,
     pub cooldown: u32,
     pub effect: Option<Callback>,
     pub can_use: Option<Callback>,
@@ -244,6 +267,8 @@ impl Default for Skill {
             phase: Phase::Attack,
             target: TargetKind::None,
             range: 1,
+            area: 0,
+            looks: Looks::default(),
             cooldown: 0,
             effect: None,
             can_use: None,

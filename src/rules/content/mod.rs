@@ -16,8 +16,9 @@ mod weapon;
 
 pub use catalog::{About, Catalog, Defined, Source};
 pub use definitions::{
-    ATTACKS_ON_THE_MOVE, Arrangement, Category, Colour, Commander, CustomStat, FormationType, Meter, RecordedResult,
-    Rule, STOCK_SPRITES, ScenarioScript, Skill, SlotRule, Sprite, Stance, StatusType, TargetKind, UnitType,
+    ATTACKS_ON_THE_MOVE, Arrangement, Category, Colour, Commander, CustomStat, FLIES, FormationType, Looks, Meter,
+    RecordedResult, Rule, STOCK_FIGURES, STOCK_GROUND, ScenarioScript, Skill, SlotRule, Sprite, Stance, StatusType,
+    TargetKind, UnitType,
 };
 pub use drawing::{Drawn, Figure, Gauge, Overlay, Reading};
 pub use id::{BASE_MOD, Id, bare_name, is_usable_name, mod_of, split_id};

@@ -32,6 +32,8 @@ pub struct Tunable {
 #[derive(Clone, Debug, Default)]
 pub struct Setting {
     pub about: About,
+    /// The heading under which the window lists it.
+    pub group: Option<String>,
     pub tunable: Tunable,
 }
 

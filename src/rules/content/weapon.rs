@@ -1,9 +1,19 @@
 //! What units fight with, and the kinds of damage that mods add.
 
-use crate::rules::content::{About, Id, Stat};
+use crate::rules::content::{About, Id, Looks, Stat};
 use crate::rules::string_enum;
 
 string_enum! { Weapon { Melee = "melee", Missile = "missile" } }
+
+impl Weapon {
+    /// The stat that a plain `damage` sets for a weapon of this kind.
+    pub fn usual_damage(self) -> Stat {
+        match self {
+            Self::Melee => Stat::MeleeDamage,
+            Self::Missile => Stat::PierceDamage,
+        }
+    }
+}
 
 #[derive(Clone, Debug)]
 pub struct WeaponType {
@@ -14,6 +24,7 @@ pub struct WeaponType {
     pub ammo: Option<u32>,
     /// These replace the unit's own stats while it uses the weapon.
     pub stats: Vec<(Stat, f64)>,
+    pub looks: Looks,
 }
 
 impl WeaponType {

@@ -1,6 +1,7 @@
 //! Changes that skills, handlers, tests and the console make directly.
 
 use crate::grid::{Facing, Tile};
+use crate::rules::combat::blow;
 use crate::rules::combat::damage::DamageSource;
 use crate::rules::combat::{damage, weapons};
 use crate::rules::content::{Id, Modifier};
@@ -10,6 +11,7 @@ use crate::rules::movement::{footing, placement, walk};
 use crate::rules::state::{
     Actor, Event, FormationId, Health, Life, Mark, Outcome, SideId, State, Status, Unit, UnitId, UnitTurn,
 };
+use crate::rules::stats::Damage;
 use crate::rules::turn::{queue, victory};
 use crate::rules::{Battle, Failure, Fault, Refusal, limits, require};
 use std::sync::Arc;
@@ -22,6 +24,21 @@ pub(in crate::rules) fn check_alive(state: &State, unit: UnitId) -> Result<(), R
 pub fn damage(battle: &mut Battle, unit: UnitId, amount: f64, source: Option<UnitId>) -> Result<(), Failure> {
     let source = DamageSource { unit: source, ..DamageSource::default() };
     Ok(battle.transact(|battle| damage::wound(battle, unit, amount, source))?)
+}
+
+/// Deals damage that armour and the hooks lessen. It does nothing to a dead unit.
+pub fn damage_by_type(
+    battle: &mut Battle,
+    unit: UnitId,
+    damages: &[Damage],
+    name: Id,
+    source: Option<UnitId>,
+) -> Result<(), Failure> {
+    if !battle[unit].alive() {
+        return Ok(());
+    }
+    let amount = blow::damage_of_effect(battle, unit, damages, name, source)?;
+    damage(battle, unit, amount, source)
 }
 
 pub fn heal(battle: &mut Battle, unit: UnitId, amount: f64) -> Result<(), Failure> {

@@ -103,6 +103,7 @@ fn empty_state(rules: &Ruleset, setup: &Setup) -> State {
         script: setup.script,
         messages: Vec::new(),
         plans_due: false,
+        reserved_skills: Default::default(),
         reasons: Default::default(),
         chosen,
     }

@@ -87,7 +87,7 @@ fn worst_lag(battle: &Battle, formation: FormationId, walkers: &[Walker], anchor
     let mut worst_of_near = 0;
     let mut far_behind = 0;
     for (walker, goal) in walkers.iter().zip(goals) {
-        if !walker.is_free() || !footing::ground_of(battle, walker.unit).connected(walker.start, goal) {
+        if !walker.is_free() || !footing::ways_of(battle, walker.unit).connected(walker.start, goal) {
             continue;
         }
         let allowed = 2 * walker.steps;

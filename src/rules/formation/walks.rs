@@ -127,7 +127,10 @@ pub(super) fn slot_goals(
         battle.unit_at(tile).is_none_or(|unit| battle[unit].formation() == Some(formation) && !blocked.contains(&tile))
     };
 
-    let is_usable = |tile| ground.connected(origin, tile) && !needs_long_detour(tile) && will_be_vacant(tile);
+    let standing = footing::ground_of(battle, formation);
+    let is_usable = |tile| {
+        standing.passable(tile) && ground.connected(origin, tile) && !needs_long_detour(tile) && will_be_vacant(tile)
+    };
     placement::usable_places(battle.bounds(), &slots, body.facing, is_usable)
 }
 

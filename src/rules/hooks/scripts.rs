@@ -1,5 +1,6 @@
 //! The calls that the rules make into mods. The `script` module implements them.
 
+use crate::rules::breakpoint::Local;
 use crate::rules::command::{Command, Target};
 use crate::rules::content::{Drawn, LayoutInput, PlacedSlot, Reading, Slot};
 use crate::rules::hooks::{Hook, HookContext, HookValue};
@@ -26,7 +27,7 @@ pub trait Scripts: std::any::Any {
     fn hook(&self, hook: Hook, battle: &Battle, context: HookContext, value: HookValue) -> Result<HookValue, Fault>;
     fn gauge(&self, callback: Callback, battle: &Battle, actor: Actor) -> Result<Option<Reading>, Fault>;
     fn overlay(&self, callback: Callback, battle: &Battle) -> Result<Vec<Drawn>, Fault>;
-    /// Runs a line typed at the console, and gives what it returned as text.
-    fn console(&self, battle: &mut Battle, code: &str) -> Result<String, Fault>;
+    /// Runs a line typed at the console, and gives what it returned as text. The `locals` become its globals.
+    fn console(&self, battle: &mut Battle, code: &str, locals: &[(String, Local)]) -> Result<String, Fault>;
     fn origin(&self, callback: Callback) -> Origin;
 }

@@ -28,6 +28,10 @@ pub(super) fn walkable_part<'a>(battle: &Battle, unit: UnitId, path: &'a [Tile])
     if path.is_empty() {
         return Ok(path);
     }
+    if battle.kind_of(unit).flies {
+        let can_land = |&tile: &Tile| placement::check_vacant(battle, battle[unit].kind, tile).is_ok();
+        return Ok(&path[..path.iter().rposition(can_land).map_or(0, |last| last + 1)]);
+    }
     let start = battle[unit].at;
     let extent = path.iter().fold(Rect::at(start), |extent, &tile| extent.including(tile));
     let unseen = unseen_enemies(battle, unit, extent.grown(1));

@@ -1,9 +1,10 @@
 //! What the ground costs a unit, or a formation, which must take a way that all its members can.
 
 use crate::grid::{Footing, Ground, Tile};
-use crate::rules::content::Gaits;
+use crate::rules::content::{Gaits, Stat};
 use crate::rules::hooks::{HookContext, HookKind};
 use crate::rules::state::{Actor, UnitId};
+use crate::rules::stats::modifiers;
 use crate::rules::{Battle, hooks};
 
 const MAX_STEP_COST: f64 = 255.0;
@@ -18,6 +19,7 @@ pub fn common_ground(battle: &Battle, units: impl Iterator<Item = UnitId>) -> &G
     battle.ground(gaits.unwrap_or(Gaits::PLAIN))
 }
 
+/// The ground on which an actor can stand.
 #[inline]
 pub fn ground_of(battle: &Battle, actor: impl Into<Actor>) -> &Ground {
     match actor.into() {
@@ -26,11 +28,39 @@ pub fn ground_of(battle: &Battle, actor: impl Into<Actor>) -> &Ground {
     }
 }
 
-/// The ground, with what `step_cost` hooks make of it.
+/// The ground over which an actor plans its way. That is the air, if it flies or all its members do.
+#[inline]
+pub fn ways_of(battle: &Battle, actor: impl Into<Actor>) -> &Ground {
+    let actor = actor.into();
+    let air = match actor {
+        Actor::Unit(unit) => air_of(battle, std::iter::once(unit)),
+        Actor::Formation(formation) => air_of(battle, battle[formation].members()),
+    };
+    air.unwrap_or_else(|| ground_of(battle, actor))
+}
+
+/// Returns None unless all of these units fly. They must land after each move, so the slowest limits what they cross.
+#[inline]
+fn air_of(battle: &Battle, units: impl Iterator<Item = UnitId>) -> Option<&Ground> {
+    let mut gaits = 0;
+    let mut least_speed = f64::MAX;
+    for unit in units {
+        let kind = battle.kind_of(unit);
+        if !kind.flies {
+            return None;
+        }
+        gaits |= kind.gait.0;
+        least_speed = least_speed.min(modifiers::of_type(battle.rules(), kind, Stat::Speed));
+    }
+    let glide = (least_speed as u32).saturating_sub(1);
+    if gaits == 0 { None } else { Some(battle.air(Gaits(gaits), glide)) }
+}
+
+/// The ground of `ways_of`, with what `step_cost` hooks make of it.
 #[inline]
 pub fn of(battle: &Battle, actor: impl Into<Actor>) -> Footing<'_> {
     let actor = actor.into();
-    let mut footing = Footing::on(ground_of(battle, actor));
+    let mut footing = Footing::on(ways_of(battle, actor));
     let is_hooked = |unit| hooks::any(battle, HookKind::StepCost, Some(unit));
     match actor {
         Actor::Unit(unit) if is_hooked(unit) => {

@@ -83,5 +83,5 @@ pub fn order(battle: &mut Battle, units: &[UnitId], order: &Move, width: Option<
 }
 
 fn can_get_to(battle: &Battle, unit: UnitId, tile: Tile) -> bool {
-    footing::ground_of(battle, unit).connected(battle[unit].at, tile)
+    footing::ways_of(battle, unit).connected(battle[unit].at, tile)
 }

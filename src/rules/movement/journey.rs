@@ -26,7 +26,9 @@ pub fn guide_to(
     let footing = footing::of(battle, unit);
     let ground = footing.ground;
     let nearby = Rect::around(start, steps + 1);
-    let is_obstacle = |other| other != unit && in_the_way(other) && sight::sees(battle, battle[unit].side, other);
+    let flies = battle.kind_of(unit).flies;
+    let is_obstacle =
+        |other| !flies && other != unit && in_the_way(other) && sight::sees(battle, battle[unit].side, other);
     let obstructs = |tile: Tile| tile != goal && battle.unit_at(tile).is_some_and(is_obstacle);
     if footing.is_open(nearby.including(goal)) && !start.line_to(goal).take(4 * steps as usize + 4).any(obstructs) {
         return Some(Guide::straight(goal));

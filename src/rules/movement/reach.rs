@@ -3,11 +3,12 @@
 use crate::grid::{Facings, FloodFill, Patch, Rect, Route, Tile};
 
 use crate::rules::combat::{Engagement, Holds, engagement, sight};
-use crate::rules::content::Stat;
+use crate::rules::content::{Gaits, Stat};
 use crate::rules::hooks::{HookContext, HookKind};
 use crate::rules::movement::{ambush, footing, placement};
 use crate::rules::state::UnitId;
 use crate::rules::{Battle, Failure, Fault, Refusal, hooks, stats};
+use rustc_hash::FxHashSet;
 use std::rc::Rc;
 
 /// Where a unit's steps and engagement let it walk, including tiles that friends stand on.
@@ -19,6 +20,8 @@ pub struct Reach {
     forbidden: Facings,
     /// Enemies that were left out of it, since the unit's side does not see them.
     unseen: Vec<UnitId>,
+    /// The tiles that a flier can cross, but not land on.
+    no_landing: FxHashSet<Tile>,
 }
 
 impl Reach {
@@ -30,7 +33,7 @@ impl Reach {
     #[inline]
     fn allows(&self, tile: Tile) -> bool {
         let mut forbidden = self.forbidden;
-        !forbidden.any(|direction| self.start.step(direction) == tile)
+        !forbidden.any(|direction| self.start.step(direction) == tile) && !self.no_landing.contains(&tile)
     }
 
     pub fn cost(&self, tile: Tile) -> Option<u32> {
@@ -82,6 +85,9 @@ pub(in crate::rules) fn with_steps(battle: &Battle, unit: UnitId, steps: u32, ho
 }
 
 fn search(battle: &Battle, unit: UnitId, steps: u32, holds: &Holds, unseen: Vec<UnitId>) -> Result<Reach, Fault> {
+    if battle.kind_of(unit).flies {
+        return Ok(search_the_air(battle, unit, steps, unseen));
+    }
     let start = battle[unit].at;
     let side = battle[unit].side;
     let steps = if holds.by.is_empty() { steps } else { steps.min(1) };
@@ -108,7 +114,26 @@ fn search(battle: &Battle, unit: UnitId, steps: u32, holds: &Holds, unseen: Vec<
     }
 
     let forbidden = forbidden_directions(battle, start, holds)?;
-    Ok(Reach { start, fill: patch.flood_fill(&footing, start, steps), forbidden, unseen })
+    Ok(Reach {
+        start,
+        fill: patch.flood_fill(&footing, start, steps),
+        forbidden,
+        unseen,
+        no_landing: FxHashSet::default(),
+    })
+}
+
+/// Nothing bars a flier's way, but it lands only where it could stand.
+fn search_the_air(battle: &Battle, unit: UnitId, steps: u32, unseen: Vec<UnitId>) -> Reach {
+    let start = battle[unit].at;
+    let mut footing = footing::of(battle, unit);
+    footing.ground = battle.air(Gaits::PLAIN, u32::MAX);
+    let fill = Patch::new(footing.ground, Rect::around(start, steps)).flood_fill(&footing, start, steps);
+
+    let has_enemy = |tile| battle.enemy_at(battle[unit].side, tile).is_some_and(|enemy| !unseen.contains(&enemy));
+    let is_barred = |&tile: &Tile| tile != start && (has_enemy(tile) || !placement::can_stand(battle, unit, tile));
+    let no_landing = fill.tiles().map(|(tile, _)| tile).filter(is_barred).collect();
+    Reach { start, fill, forbidden: Facings::default(), unseen, no_landing }
 }
 
 /// The directions in which a full engagement forbids a step.
@@ -157,6 +182,10 @@ fn straight_path_avoiding(
     let from = battle[unit].at;
     let area = Rect::at(from).including(to);
     if from.distance(to) > steps || !battle.bounds().contains(to) || !footing::of(battle, unit).is_open(area) {
+        return None;
+    }
+
+    if battle.kind_of(unit).flies && !placement::can_stand(battle, unit, to) {
         return None;
     }
 

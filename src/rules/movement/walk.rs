@@ -28,6 +28,9 @@ pub(in crate::rules) fn take_move(
 /// Walks a path that has been checked, with handlers between the steps. They may bar, kill, push or halt the
 /// walker; one that is halted on a friend's tile goes on to the next free one.
 pub(in crate::rules) fn along(battle: &mut Battle, unit: UnitId, path: &[Tile]) -> Result<(), Fault> {
+    if battle.kind_of(unit).flies {
+        return fly_along(battle, unit, path);
+    }
     if !battle.is_handled(EventKind::UnitStepped) {
         along_without_handlers(battle, unit, path);
         return Ok(());
@@ -45,6 +48,32 @@ pub(in crate::rules) fn along(battle: &mut Battle, unit: UnitId, path: &[Tile]) 
         battle.emit(Event::Walked { unit, tiles: 1, travel: to - from });
         handlers::run(battle)?;
         from = to;
+    }
+    Ok(())
+}
+
+/// A flier's steps pass over the tiles on which it could not land, so it is never seen to be on one.
+fn fly_along(battle: &mut Battle, unit: UnitId, path: &[Tile]) -> Result<(), Fault> {
+    let mut from = battle[unit].at;
+    let mut tiles = 0;
+    for (index, &to) in path.iter().enumerate() {
+        let flier = &battle[unit];
+        if flier.turn.halted || !flier.alive() || flier.at != from {
+            break;
+        }
+        tiles += 1;
+        // A member's last step may be onto a fellow who is about to leave.
+        let is_last = index + 1 == path.len();
+        let is_taken = if is_last { battle.enemy_at(flier.side, to).is_some() } else { battle.unit_at(to).is_some() };
+        if is_taken || !placement::can_stand(battle, unit, to) {
+            continue;
+        }
+
+        battle.emit(Event::Stepped { unit, from, to, pushed: false });
+        battle.emit(Event::Walked { unit, tiles, travel: to - from });
+        handlers::run(battle)?;
+        from = to;
+        tiles = 0;
     }
     Ok(())
 }

@@ -109,6 +109,7 @@ impl Journal {
             Event::Said(ref text) => self.add_message(text),
             Event::PlansDue(due) => self.write(Change::PlansDue(due)),
             Event::Explained { topic, ref reason } => self.write(Change::Reason(topic, reason.clone())),
+            Event::SkillReserved { user, skill, is_reserved } => self.write(Change::Reserved(user, skill, is_reserved)),
             Event::ScriptDropped => self.write(Change::Script(None)),
             Event::Chosen(ref chosen) => self.write(Change::Chosen(chosen.clone())),
             Event::StatusAdded { unit, ref status } => self.update_unit(unit, |unit| add_status(unit, status)),

@@ -5,7 +5,7 @@ use crate::rules::content::{Id, TunableValues};
 use crate::rules::state::{Actor, Dice, Formation, Map, Mark, SideId, Storage, Unit};
 use crate::rules::string_enum;
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -34,6 +34,9 @@ pub struct State {
     /// A turn has begun, and the commanders have yet to plan it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub plans_due: bool,
+    /// The skills that stances leave alone, each with the unit or formation that has it.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub reserved_skills: BTreeSet<(Actor, Id)>,
     /// The reasons that commanders and stances gave. The digest leaves them out, since their wording decides nothing.
     #[serde(skip)]
     pub reasons: BTreeMap<Topic, Arc<str>>,

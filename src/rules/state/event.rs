@@ -123,6 +123,11 @@ pub enum Event {
         target: Target,
         ready_on: u32,
     },
+    SkillReserved {
+        user: Actor,
+        skill: Id,
+        is_reserved: bool,
+    },
     StatusAdded {
         unit: UnitId,
         status: Status,

@@ -5,7 +5,7 @@ use crate::grid::{Facing, Tile};
 use crate::rules::cache::{Hidden, Landscape, Occupancy, Occupant, StatCache};
 use crate::rules::content::{Id, TunableValues};
 use crate::rules::state::{
-    Area, Dice, Entry, Formation, FormationId, Health, Key, Map, Mark, Message, Progress, Seat, Settings, Side, State,
+    Actor, Area, Dice, Entry, Formation, FormationId, Health, Key, Map, Mark, Message, Progress, Seat, Settings, Side, State,
     Stored, Stream, TableId, Unit, UnitId, UnitTurn,
 };
 use std::cell::RefCell;
@@ -55,6 +55,7 @@ pub(super) enum Change {
     Script(Option<Id>),
     Messages(Vec<Message>),
     PlansDue(bool),
+    Reserved(Actor, Id, bool),
     Reason(Topic, Option<Arc<str>>),
 }
 
@@ -326,6 +327,11 @@ impl Journal {
             }
             Change::Chosen(chosen) => swap(&mut state.chosen, chosen),
             Change::PlansDue(due) => swap(&mut state.plans_due, due),
+            Change::Reserved(user, skill, is_reserved) => {
+                let key = (*user, *skill);
+                let reserved = &mut state.reserved_skills;
+                *is_reserved = if *is_reserved { !reserved.insert(key) } else { reserved.remove(&key) };
+            }
             Change::Reason(topic, held) => {
                 *held = match held.take() {
                     Some(reason) => state.reasons.insert(*topic, reason),

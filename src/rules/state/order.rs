@@ -1,6 +1,8 @@
 //! Standing orders, which last from turn to turn.
 
 use crate::grid::{Facing, Rect, Tile};
+use crate::rules::command::Target;
+use crate::rules::content::Id;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -44,6 +46,8 @@ pub enum Order {
         /// Whether an enemy has been seen in the area. If so, the order is done once the area is empty.
         met: bool,
     },
+    /// The actor goes into range if it must, and uses the skill once, as soon as it can.
+    Skill(Id, Target),
 }
 
 /// What is left of a Move.

@@ -12,4 +12,4 @@ pub use current::{
 pub(super) use modifiers::Membership;
 pub use modifiers::StatSource;
 pub use muster::{Muster, muster};
-pub use weapons::WeaponStats;
+pub use weapons::{Damage, WeaponStats};

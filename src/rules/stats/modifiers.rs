@@ -52,7 +52,7 @@ pub fn base(state: &State, rules: &Ruleset, unit: UnitId, stat: Stat) -> f64 {
 }
 
 #[inline]
-pub(super) fn of_type(rules: &Ruleset, kind: &UnitType, stat: Stat) -> f64 {
+pub fn of_type(rules: &Ruleset, kind: &UnitType, stat: Stat) -> f64 {
     match stat {
         Stat::Custom(id) => {
             let of_unit = kind.custom_stats.iter().find(|&&(other, _)| other == id);

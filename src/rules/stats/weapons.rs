@@ -1,6 +1,6 @@
 //! A unit's weapons as they are now, with every modifier applied.
 
-use crate::rules::content::{Id, Ruleset, Stat, UnitType, Weapon, WeaponType};
+use crate::rules::content::{Id, Looks, Ruleset, Stat, UnitType, Weapon, WeaponType};
 use crate::rules::state::{State, Unit, UnitId};
 use crate::rules::stats::{Membership, modifiers, whole_tiles};
 use smallvec::SmallVec;
@@ -35,6 +35,7 @@ static BARE_HANDS: LazyLock<WeaponType> = LazyLock::new(|| WeaponType {
     min_range: 0,
     ammo: Some(0),
     stats: Vec::new(),
+    looks: Looks::default(),
 });
 
 /// The first weapon of the unit's preferred kind that still has ammunition, or else the first of any kind that does.

@@ -2,7 +2,7 @@
 
 use crate::ai;
 use crate::rules::combat::{contact, skills};
-use crate::rules::command::{autoplay, orders};
+use crate::rules::command::{autoplay, orders, skill_orders};
 use crate::rules::content::{Id, Kind};
 use crate::rules::state::{Actor, UnitId};
 use crate::rules::{Battle, stats};
@@ -55,6 +55,11 @@ pub static MEMBERS: &[Member<Actor>] = &[
     Method("order", |call, actor| {
         let command = call.command(0)?;
         call.order([actor], |battle| orders::give(battle, actor, &command))
+    }),
+    Method("reserve", |call, actor| {
+        let skill = call.id(0, Kind::Skill)?;
+        let is_reserved = call.optional(1, Bridge::flag)?.unwrap_or(true);
+        call.order([actor], |battle| skill_orders::reserve(battle, actor, skill, is_reserved))
     }),
     Method("gauge", |call, actor| {
         let id = call.id(0, Kind::Gauge)?;

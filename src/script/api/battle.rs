@@ -2,8 +2,10 @@
 
 use crate::ai;
 use crate::grid::{Footing, Rect, Route, Tile};
+use crate::rules::Refusal;
 use crate::rules::cache::SideSet;
 use crate::rules::combat::{blow, contact, sight};
+use crate::rules::command::skill_orders;
 use crate::rules::content::{Gaits, Kind};
 use crate::rules::movement::footing;
 use crate::rules::state::{Actor, FormationId, Stream, UnitId};
@@ -187,7 +189,13 @@ pub static MEMBERS: &[Member<()>] = &[
     Method("check", |call, ()| {
         let command = call.command(0)?;
         call.bridge.spend(100)?;
-        let verdict = call.bridge.read_battle(|battle| Failure::separate(battle.check(&command)))?;
+        let is_stance = call.bridge.stack.host.permission() == Permission::Decide;
+        let verdict = call.bridge.read_battle(|battle| {
+            if is_stance && skill_orders::uses_kept_skill(battle, &command) {
+                return Ok(Err(Refusal::NotAllowed("that skill is kept for an order")));
+            }
+            Failure::separate(battle.check(&command))
+        })?;
         call.answer(verdict)
     }),
 ];

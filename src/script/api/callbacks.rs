@@ -1,5 +1,6 @@
 //! Answering the rules' questions by calling Lua.
 
+use crate::rules::breakpoint::Local;
 use crate::rules::command::{Command, Target};
 use crate::rules::content::{Drawn, LayoutInput, PlacedSlot, Reading, Ruleset, Slot, check_slot_count, check_slots};
 use crate::rules::hooks::{Callback, Hook, HookContext, HookValue, Scripts};
@@ -10,6 +11,7 @@ use crate::script::value::fields::Fields;
 use crate::script::value::located_value::LocatedValue;
 use crate::script::vm::budget::Allowance;
 use crate::script::vm::compile::compile;
+use crate::script::vm::debugging::{restore_local, take_error_callers};
 use crate::script::vm::describe::describe;
 use crate::script::vm::handle::Handle;
 use crate::script::vm::host::{Host, Lent, Permission, StoredCallback};
@@ -63,7 +65,9 @@ impl LuaScripts {
         run: impl FnOnce(Bridge, &StoredCallback) -> Result<T, Fault>,
     ) -> Result<T, Fault> {
         let battle = lent.battle().map_or(Handle::NO_BATTLE, Handle::of);
-        self.host.call(callback, lent, place, |stored| self.gate.enter(|stack| run(Bridge::new(stack, battle), stored)))
+        self.host.call(callback, lent, place, |stored| {
+            self.gate.enter(|stack| run(Bridge::new(stack, battle), stored)).map_err(with_callers)
+        })
     }
 
     fn run_layout(&self, bridge: Bridge, layout: &StoredCallback, input: &LayoutInput) -> Result<Arc<[Slot]>, Fault> {
@@ -97,6 +101,17 @@ impl LuaScripts {
         globals.set_safeenv(false);
         Ok(self.console.get_or_init(|| Console { globals, show }))
     }
+}
+
+/// Gives a fault the callers that were noted as it was raised, unless it has those of an inner callback.
+#[cold]
+fn with_callers(mut fault: Fault) -> Fault {
+    let callers = take_error_callers();
+    if fault.callers.is_empty() && !callers.is_empty() {
+        fault.origin.get_or_insert_with(|| callers[0].line.clone());
+        fault.callers = callers;
+    }
+    fault
 }
 
 /// Compiles a line as an expression if it is one, and otherwise as statements.
@@ -240,8 +255,11 @@ impl Scripts for LuaScripts {
         })
     }
 
-    fn console(&self, battle: &mut Battle, code: &str) -> Result<String, Fault> {
+    fn console(&self, battle: &mut Battle, code: &str, locals: &[(String, Local)]) -> Result<String, Fault> {
         let Console { globals, show } = self.open_console()?;
+        for (name, local) in locals {
+            globals.raw_set(name.as_str(), restore_local(&self.lua, local, Handle::of(battle))?)?;
+        }
         let bytecode = compile_console_line(code)?;
         globals.raw_set("battle", Handle::of(battle).to_userdata())?;
         let line = sandbox::instantiate(&self.lua, &bytecode, "=console", globals)?;

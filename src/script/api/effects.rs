@@ -1,11 +1,12 @@
 //! The battle's effects.
 
 use crate::rules::command::Move;
-use crate::rules::content::{Colour, Id, Kind, ModifierKind, Names};
+use crate::rules::content::{Colour, Id, Kind, ModifierKind, Names, Stat, bare_name};
 use crate::rules::edit::{FormationSetup, UnitSetup, effects, setup, terrain};
 use crate::rules::formation::{FormOptions, bending, membership};
 use crate::rules::movement::group;
 use crate::rules::state::{Actor, Mark, SideId, UnitId};
+use crate::rules::stats::Damage;
 use crate::rules::{Fault, StringEnum, limits};
 use crate::script::api::bridge::Bridge;
 use crate::script::api::call::Call;
@@ -19,8 +20,12 @@ const DEFAULT_MARK_COLOUR: Colour = [255, 214, 90];
 pub static MEMBERS: &[Member<()>] = &[
     Method("damage", |call, ()| {
         let unit = call.unit(0)?;
-        let amount = call.read(1, read_amount)?;
         let source = call.optional(2, Bridge::unit)?;
+        if let Value::Table(_) = call.argument(1) {
+            let TypedDamage { name, damages } = call.read(1, read_typed_damage)?;
+            return call.effect(|battle| effects::damage_by_type(battle, unit, &damages, name, source));
+        }
+        let amount = call.read(1, read_amount)?;
         call.effect(|battle| effects::damage(battle, unit, amount, source))
     }),
     Method("heal", |call, ()| {
@@ -178,6 +183,34 @@ fn change_meter<'a>(call: &Call<'a>, change: fn(f64, f64) -> f64) -> Returned<'a
 
 fn read_amount<'a>(bridge: Bridge<'a>, amount: Value<'a>) -> Result<f64, Fault> {
     bridge.number(amount, 0.0)
+}
+
+struct TypedDamage {
+    /// The first of its types.
+    name: Id,
+    damages: Vec<Damage>,
+}
+
+/// Reads a table such as `{ fire = 20, crush = 5 }`.
+fn read_typed_damage<'a>(bridge: Bridge<'a>, table: Value<'a>) -> Result<TypedDamage, Fault> {
+    let rules = bridge.stack.host.loaded_rules()?;
+    let table = bridge.located(table)?;
+    let amounts = table.named()?;
+    let Some(&(first, _)) = amounts.first() else {
+        return Err(Fault::new("it names no type of damage").hint("write, for example, `{ crush = 20 }`"));
+    };
+
+    let mut damages = Vec::new();
+    for (name, amount) in amounts {
+        let stat = Stat::resolve(&rules.names, &format!("{name}_damage"), bridge.stack.calling_mod()).ok();
+        let Some(&(_, armour)) = rules.damage_stats.iter().find(|&&(damage, _)| Some(damage) == stat) else {
+            let known =
+                rules.damage_stats.iter().map(|(damage, _)| bare_name(damage.name()).trim_end_matches("_damage"));
+            return Err(Fault::unknown("type of damage", name, known));
+        };
+        damages.push(Damage { amount: amount.number(0.0).map_err(|fault| fault.within(format!("`{name}`")))?, armour });
+    }
+    Ok(TypedDamage { name: bare_name(first).into(), damages })
 }
 
 fn read_stance<'a>(bridge: Bridge<'a>, name: Value<'a>) -> Result<Id, Fault> {

@@ -167,6 +167,7 @@ outgoing! {
             let via = if via.is_empty() { None } else { Some(via.clone()) };
             record!(bridge, { c"move": *goal, c"via": via, c"facing": *facing })
         }
+        &Order::Skill(skill, target) => record!(bridge, { c"skill": skill, c"target": target }),
         &Order::Attack { assault: Assault { area, facing, advance, step_out }, .. } => {
             let step_out = if step_out > 0 { Some(step_out) } else { None };
             record!(bridge, {

@@ -1,5 +1,6 @@
-//! The battle's methods that play it on, which tests, forks and the console may call.
+//! The battle's methods that pause it, and those that play it on, which tests, forks and the console may call.
 
+use crate::rules::breakpoint::Pause;
 use crate::rules::command::Command;
 use crate::rules::state::{Actor, Entry, Phase};
 use crate::rules::{Battle, Failure, Fault, Refusal};
@@ -7,6 +8,7 @@ use crate::script::api::bridge::Bridge;
 use crate::script::api::call::Call;
 use crate::script::api::member::Member::{self, Method};
 use crate::script::api::planning::OUT_OF_FORESIGHT;
+use crate::script::vm::debugging::{note_pause, wants_pause};
 use crate::script::vm::host::{Host, Permission};
 use crate::script::vm::stack::Returned;
 
@@ -28,6 +30,15 @@ pub static MEMBERS: &[Member<()>] = &[
             }
             Ok(())
         })
+    }),
+    Method("pause", |call, ()| {
+        let note = call.optional(0, Bridge::short_text)?.unwrap_or_default();
+        let stack = call.bridge.stack;
+        if wants_pause() && !stack.host.in_fork.get() {
+            let state = call.bridge.read_battle(|battle| Ok(battle.state().clone()))?;
+            note_pause(Pause { note, callers: stack.callers(), state });
+        }
+        Ok(stack.nothing())
     }),
     Method("undo", |call, ()| {
         let host = call.bridge.stack.host;

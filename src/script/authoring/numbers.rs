@@ -2,8 +2,10 @@
 
 use crate::rules::Origin;
 use crate::rules::content::{Id, Kind, Ruleset, TunableValue, TweakPath};
-use crate::script::authoring::{definition_of, lua_text};
+use crate::script::authoring::lua_text;
+use crate::script::value::in_force::definition_in_force;
 use crate::script::value::located_value::{Label, LocatedValue, Shape};
+use crate::script::value::place::Place;
 use crate::script::{Library, Tweak};
 use std::ops::Range;
 
@@ -16,6 +18,8 @@ pub enum NumberSource {
     Computed,
     /// It is in a mod that is not a folder of the user's.
     BuiltIn,
+    /// The definition leaves it at its default.
+    Default,
     /// It is in no file, but was set from outside.
     Set,
 }
@@ -28,7 +32,7 @@ pub struct Number {
     pub words: Vec<String>,
     pub value: f64,
     pub origin: Origin,
-    pub home: NumberSource,
+    pub source: NumberSource,
     labels: Vec<Label>,
 }
 
@@ -60,7 +64,10 @@ impl Number {
     }
 }
 
-fn home_of(library: &Library, value: &LocatedValue, origin: &Origin) -> NumberSource {
+fn source_of(library: &Library, value: &LocatedValue, origin: &Origin) -> NumberSource {
+    if matches!(*value.place, Place::Default(_)) {
+        return NumberSource::Default;
+    }
     if origin.file.is_empty() {
         return NumberSource::Set;
     }
@@ -76,7 +83,7 @@ fn gather(library: &Library, value: &LocatedValue, mut number: Number, found: &m
     if let Shape::Number(amount) = value.shape {
         number.value = amount;
         number.origin = value.place.origin();
-        number.home = home_of(library, value, &number.origin);
+        number.source = source_of(library, value, &number.origin);
         found.push(number);
         return;
     }
@@ -98,17 +105,19 @@ fn gather(library: &Library, value: &LocatedValue, mut number: Number, found: &m
 
 pub fn numbers_of(rules: &Ruleset, library: &Library, kind: Kind, id: Id) -> Vec<Number> {
     let mut found = Vec::new();
-    if let Some(definition) = rules.about(kind, id).and_then(definition_of) {
+    if let Some(definition) = definition_in_force(rules, kind, id) {
         let root = Number {
             kind,
             id,
             words: Vec::new(),
             value: 0.0,
             origin: Origin::default(),
-            home: NumberSource::Set,
+            source: NumberSource::Set,
             labels: Vec::new(),
         };
-        gather(library, definition, root, &mut found);
+        gather(library, &definition, root, &mut found);
     }
+    // What the mod wrote comes before what it left out.
+    found.sort_by_key(|number| number.source == NumberSource::Default);
     found
 }

@@ -3,8 +3,8 @@
 use crate::grid::{Facing, Rect, Tile};
 use crate::rules::StringEnum;
 use crate::rules::content::{About, BASE_MOD, Id, ModifierKind, Ruleset, Slot, Stat, split_id};
-use crate::script::authoring::definition_of;
 use crate::script::authoring::lua_text::{self, quoted};
+use crate::script::value::in_force::as_written;
 use crate::script::value::located_value::Label;
 use std::collections::BTreeMap;
 
@@ -75,7 +75,7 @@ fn slot_fields(slot: &Slot) -> Vec<String> {
 
 /// The fields that a new shape keeps from the original, as Lua source.
 fn copied_fields(original: &About) -> Vec<String> {
-    let Some(entries) = definition_of(original).and_then(|definition| definition.entries()) else { return Vec::new() };
+    let Some(entries) = as_written(original).and_then(|definition| definition.entries()) else { return Vec::new() };
     let mut fields = Vec::new();
     let mut has_function = false;
     for (label, value) in entries {

@@ -2,11 +2,12 @@
 
 use crate::rules::content::{
     About, Commander, CustomStat, DamageType, Gauge, Id, Kind, Meter, ModifierKind, Names, Overlay, RecordedResult,
-    Rule, Ruleset, STOCK_SPRITES, ScenarioScript, Setting, Skill, SlotRule, Sprite, Stance, Stat, StatusType, split_id,
+    Rule, Ruleset, ScenarioScript, Setting, Skill, SlotRule, Sprite, Stance, Stat, StatusType, split_id,
 };
 use crate::rules::hooks::{Callback, Hook, HookKind, Hooks};
 use crate::rules::state::EventKind;
 use crate::rules::{Fault, Origin, StringEnum, capitalised};
+use crate::script::load::pictures::{read_looks, read_sprite};
 use crate::script::load::registry::Draft;
 use crate::script::mods::library::Library;
 use crate::script::value::fields::Fields;
@@ -41,7 +42,7 @@ impl<'a> Reader<'a> {
             Kind::Terrain => rules.terrains.insert(self.terrain(about)),
             Kind::Slope => rules.slopes.insert(self.slope(about)),
             Kind::Stat => rules.stats.insert(self.stat(about)),
-            Kind::Setting => rules.settings.insert(Setting { about, tunable: self.fields.tunable() }),
+            Kind::Setting => rules.settings.insert(self.setting(about)),
             Kind::DamageType => rules.damage_types.insert(DamageType { about }),
             Kind::Scenario => rules.scenarios.insert(self.scenario(about)),
             Kind::Overlay => rules.overlays.insert(self.overlay(about)),
@@ -54,6 +55,10 @@ impl<'a> Reader<'a> {
             Kind::Stance => self.add_stance(about, rules),
             Kind::SlotRule => rules.slot_rules.insert(self.slot_rule(about)),
         }
+    }
+
+    fn setting(&mut self, about: About) -> Setting {
+        Setting { about, group: self.fields.get("group", LocatedValue::string), tunable: self.fields.tunable() }
     }
 
     fn overlay(&mut self, about: About) -> Overlay {
@@ -218,9 +223,11 @@ impl<'a> Reader<'a> {
         let default = Skill::default();
         Skill {
             about,
-            phase: self.fields.require("phase", |value| value.word("phase")).unwrap_or(default.phase),
+            phase: self.fields.get("phase", |value| value.word("phase")).unwrap_or(default.phase),
             target: self.fields.get("target", |value| value.word("target")).unwrap_or(default.target),
             range: self.fields.get("range", LocatedValue::count).unwrap_or(default.range),
+            area: self.fields.get("area", LocatedValue::count).unwrap_or(default.area),
+            looks: read_looks(&mut self.fields, self.library),
             cooldown: self.fields.get("cooldown", LocatedValue::count).unwrap_or(default.cooldown),
             effect: self.required_callback("use"),
             can_use: self.callback("can_use"),
@@ -233,26 +240,6 @@ impl<'a> Reader<'a> {
 /// What a callback is called in an error's trail.
 fn role(draft: &Draft, part: &str) -> String {
     format!("{part} of the {} `{}`", draft.kind, draft.id)
-}
-
-/// A sprite is an image of the mod that names it, or one of the stock ones.
-fn read_sprite(value: &LocatedValue, library: &Library) -> Result<Sprite, Fault> {
-    let sprite = Sprite { mod_id: value.place.mod_id().to_owned(), file: value.string()? };
-    let images = library.mods.get(&sprite.mod_id).map(|source| &source.images);
-
-    if library.sprite(&sprite).is_none() && !STOCK_SPRITES.contains(&sprite.file.as_str()) {
-        let mut known: Vec<&str> = Vec::new();
-        if let Some(images) = images {
-            known.extend(images.keys().map(String::as_str));
-        }
-        known.extend(STOCK_SPRITES);
-        return Err(Fault::unknown("sprite", &sprite.file, known));
-    }
-
-    match images.and_then(|images| images.get(&sprite.file)?.problem()) {
-        Some(problem) => Err(Fault::new(format!("{} {problem}", sprite.file))),
-        None => Ok(sprite),
-    }
 }
 
 fn recorded_result(table: &LocatedValue) -> Result<RecordedResult, Fault> {

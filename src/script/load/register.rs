@@ -1,8 +1,9 @@
 //! The `acies` table: what a mod's files can call while they load.
 
-use crate::rules::content::{DamageType, Id, Kind, TunableValue, is_usable_name, split_id};
+use crate::rules::content::{DamageType, Id, Kind, is_usable_name, split_id};
 use crate::rules::hooks::Hook;
 use crate::rules::{Fault, Origin, StringEnum};
+use crate::script::load::lookups::{definition_function, setting_function, text_argument, word_argument};
 use crate::script::load::registry::{Draft, Handler, Loader, Override, Patch, Removal, Test};
 use crate::script::mods::source::is_test;
 use crate::script::value::located_value::LocatedValue;
@@ -15,44 +16,8 @@ use mlua::{Function, Lua, Table, Value};
 /// The limit on the definitions, hooks, handlers and tests of all mods together.
 const MOST_REGISTERED: u32 = 50_000;
 
-pub fn text_argument(value: &Value, what: &str) -> Result<String, Fault> {
-    let text = value.as_string().map(|text| text.to_string_lossy());
-    text.ok_or_else(|| Fault::new(format!("expected {what} as a string, found {}", describe(value))))
-}
-
-fn word_argument<W: StringEnum>(value: &Value, what: &str) -> Result<W, Fault> {
-    let text = text_argument(value, &format!("the {what}"))?;
-    W::from_name(&text).ok_or_else(|| Fault::unknown(what, &text, W::names()))
-}
-
 fn function_argument(value: Value) -> Result<Function, Fault> {
     value.as_function().cloned().ok_or_else(|| Fault::new(format!("expected a function, found {}", describe(&value))))
-}
-
-fn setting(lua: &Lua, host: &Host, name: &Value, in_mod: &str) -> Result<Value, Fault> {
-    let too_early = |_| {
-        Fault::new("a setting can change in mid-battle, so it cannot be read while files load")
-            .hint("call `acies.setting` inside the function that needs it")
-    };
-    if host.seal.is_caching.get() {
-        return Err(Fault::new("a setting can change in mid-battle, so a cached function cannot read it")
-            .hint("read it outside, and pass it as an argument"));
-    }
-    let rules = host.loaded_rules().map_err(too_early)?;
-    let name = text_argument(name, "the setting")?;
-
-    let value = match rules.names.resolve(Kind::Setting, &name, Some(in_mod)) {
-        Ok(id) => rules.settings[id].tunable.read(host.chosen(id).as_ref()).clone(),
-        Err(fault) => {
-            let removed = rules.names.find_removed(Kind::Setting, &name).ok_or(fault)?;
-            rules.removed_settings[&removed].clone()
-        }
-    };
-    Ok(match value {
-        TunableValue::Flag(flag) => Value::Boolean(flag),
-        TunableValue::Number(number) => Value::Number(number),
-        TunableValue::Text(text) => lua.pack(text.as_str())?,
-    })
 }
 
 /// What a registering function was called with. Any that the caller left out are nil.
@@ -62,7 +27,8 @@ type Arguments = (Value, Value, Value);
 type Registration = fn(&Loader, Arguments, Origin, u32) -> Result<(), Fault>;
 
 /// The registering functions of `acies`, other than `register_<kind>`.
-const OTHER_FUNCTIONS: [(&str, Registration); 5] = [
+const OTHER_FUNCTIONS: [(&str, Registration); 6] = [
+    ("defaults", Loader::add_defaults),
     ("override", Loader::add_override),
     ("remove", Loader::add_removal),
     ("hook", Loader::add_hook),
@@ -74,7 +40,7 @@ pub fn function_names() -> Vec<String> {
     Kind::names()
         .map(|kind| format!("register_{kind}"))
         .chain(OTHER_FUNCTIONS.map(|(name, _)| name.to_owned()))
-        .chain(["setting", "exists", "cached"].map(str::to_owned))
+        .chain(["setting", "definition", "exists", "cached"].map(str::to_owned))
         .collect()
 }
 
@@ -100,13 +66,14 @@ impl Loader {
         }
 
         let id = Id::from(&format!("{}:{bare}", self.source.id));
-        let definition = match self.copy(&fields, origin) {
+        let mut definition = match self.copy(&fields, origin) {
             Ok(definition) => definition,
             Err(fault) => {
                 self.registry.borrow_mut().unregistered.push(bare.to_owned());
                 return Err(fault);
             }
         };
+        self.registry.borrow().fill_in_defaults(kind, &mut definition);
         let place = definition.place.clone();
         self.insert_draft(Draft { kind, id, definition: definition.into(), order, based_on: None })?;
 
@@ -147,6 +114,13 @@ impl Loader {
             table => Patch::Table(self.copy(&table, origin.clone())?),
         };
         self.registry.borrow_mut().overrides.push(Override { kind, name, patch, origin });
+        Ok(())
+    }
+
+    fn add_defaults(&self, (kind, fields, _): Arguments, origin: Origin, _: u32) -> Result<(), Fault> {
+        let kind = word_argument(&kind, "kind")?;
+        let fields = self.copy(&fields, origin)?;
+        self.registry.borrow_mut().defaults.push((kind, fields));
         Ok(())
     }
 
@@ -243,10 +217,8 @@ impl Loader {
         let exists = function(lua, &self.host, move |_, _, (kind, name): (Value, Value)| loader.exists(&kind, &name))?;
         acies.set("exists", exists)?;
         acies.set("cached", &self.host.prelude().cached)?;
-        let own_mod = self.source.id.clone();
-        let read_setting =
-            function(lua, &self.host, move |lua, host, name: Value| setting(lua, host, &name, &own_mod))?;
-        acies.set("setting", read_setting)?;
+        acies.set("setting", setting_function(lua, &self.host, &self.source.id)?)?;
+        acies.set("definition", definition_function(lua, &self.host, &self.source.id)?)?;
 
         let unknown = |_: &Lua, _: &Host, (_, name): (Value, String)| {
             Err::<(), _>(Fault::unknown("function of `acies`", &name, function_names().iter().map(String::as_str)))

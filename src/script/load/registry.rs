@@ -62,6 +62,8 @@ pub struct Test {
 #[derive(Default)]
 pub struct Registry {
     pub drafts: Vec<Draft>,
+    /// The fields of each call of `acies.defaults`, in load order.
+    pub defaults: Vec<(Kind, LocatedValue)>,
     pub overrides: Vec<Override>,
     pub removals: Vec<Removal>,
     pub hooks: Hooks,
@@ -95,6 +97,19 @@ impl Draft {
 }
 
 impl Registry {
+    /// Gives a new definition each default that it leaves out. One that is based on another takes that one's instead.
+    pub fn fill_in_defaults(&self, kind: Kind, definition: &mut LocatedValue) {
+        if definition.field("based_on").is_some() {
+            return;
+        }
+        let Some(own) = definition.entries_mut() else { return };
+        for (_, defaults) in self.defaults.iter().rev().filter(|(other, _)| *other == kind) {
+            for (label, value) in defaults.entries().into_iter().flatten() {
+                own.entry(label.clone()).or_insert_with(|| value.clone());
+            }
+        }
+    }
+
     pub fn draft(&mut self, kind: Kind, id: Id) -> Option<&mut Draft> {
         self.positions.get(&(kind, id)).map(|&position| &mut self.drafts[position])
     }

@@ -2,7 +2,7 @@
 
 use crate::rules::Fault;
 use crate::rules::content::BASE_MOD;
-use crate::script::load::register::text_argument;
+use crate::script::load::lookups::text_argument;
 use crate::script::load::registry::{FileState, Loader};
 use crate::script::mods::source::{ModSource, is_test};
 use crate::script::syntax::tokens::short_strings;

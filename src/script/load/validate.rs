@@ -1,11 +1,13 @@
 //! Checks across definitions, once all of them have been read.
 
 use crate::rules::content::{
-    ATTACKS_ON_THE_MOVE, About, Arrangement, Category, FormationType, Id, Kind, LayoutInput, Ruleset, Terrain,
-    UnitType, split_id,
+    About, Arrangement, Category, FormationType, Id, Kind, LayoutInput, Ruleset, Terrain, UnitType, WeaponType,
+    split_id,
 };
-use crate::rules::{Fault, StringEnum, format_number};
+use crate::rules::stats::modifiers;
+use crate::rules::{Fault, format_number};
 use crate::script::load::registry::Draft;
+use crate::script::load::spelling::misspelt_words;
 use crate::script::mods::library::Library;
 use crate::script::value::located_value::{LocatedValue, Shape};
 use std::collections::{BTreeMap, BTreeSet};
@@ -18,7 +20,8 @@ pub struct Findings {
 
 pub fn check_ruleset(rules: &Ruleset, library: &Library) -> Findings {
     let mut findings = Findings::default();
-    check_spelling(rules, &mut findings);
+    findings.errors.extend(misspelt_words(rules, library));
+    findings.warnings.extend(rules.units.iter().filter_map(|unit| harmless_unit(rules, unit)));
     check_symbols(rules, &mut findings);
     findings.errors.extend(loops(rules, "next", |formation| formation.next));
     findings.errors.extend(loops(rules, "prior", |formation| formation.prior));
@@ -122,53 +125,17 @@ pub fn penalty_outweighs_bonus(draft: &Draft) -> Option<Fault> {
     Some(penalties.locate(fault.about("penalty").hint("raise its `bonus`, or lower its `penalty`")))
 }
 
-/// The words that are in use for one purpose, and what a message calls such a word.
-struct Vocabulary<'a> {
-    what: &'static str,
-    known: BTreeSet<&'a str>,
-}
-
-impl Vocabulary<'_> {
-    /// A fault for each word of a field that is not known, but is close to one that is.
-    fn misspellings<'w>(&self, about: &About, field: &str, words: impl IntoIterator<Item = &'w Id>) -> Vec<Fault> {
-        let mut faults = Vec::new();
-        for word in words {
-            if self.known.contains(word.as_str()) {
-                continue;
-            }
-            let is_close = |other: &&str| strsim::damerau_levenshtein(word, other) <= 1 + word.len() / 8;
-            let close: Vec<&str> = self.known.iter().copied().filter(is_close).collect();
-            if !close.is_empty() {
-                let fault = Fault::unknown(self.what, word, close).within(format!("`{}`: `{field}`", about.id));
-                faults.push(fault.at(about.origin_of(field)));
-            }
-        }
-        faults
+/// Warns of a unit that is meant to fight, and could never hurt anyone.
+fn harmless_unit(rules: &Ruleset, unit: &UnitType) -> Option<Fault> {
+    let is_a_fighter = !unit.weapons.is_empty() || matches!(unit.category, Category::Melee | Category::Ranged);
+    let has_other_means = !unit.skills.is_empty() || !unit.hooks.is_empty();
+    let is_disarmed_on_purpose = unit.weapons.is_empty() && unit.about.has("weapon");
+    let deals = |weapon: &WeaponType, stat| weapon.stat(stat).unwrap_or(modifiers::of_type(rules, unit, stat)) > 0.0;
+    let deals_damage =
+        unit.weapons.iter().any(|weapon| rules.damage_stats.iter().any(|&(stat, _)| deals(weapon, stat)));
+    if !is_a_fighter || has_other_means || is_disarmed_on_purpose || deals_damage {
+        return None;
     }
-}
-
-/// Any word may be a class or a trait, so a misspelt one can be told only by its likeness to one in use.
-fn check_spelling(rules: &Ruleset, findings: &mut Findings) {
-    let Findings { errors, warnings } = findings;
-    let in_use: BTreeSet<&str> = rules.units.iter().flat_map(|unit| &unit.classes).map(Id::as_str).collect();
-    let with_categories = in_use.iter().copied().chain(Category::names()).collect();
-    let categories_and_classes = Vocabulary { what: "category or class", known: with_categories };
-    let classes = Vocabulary { what: "class", known: in_use };
-    let traits = Vocabulary { what: "trait", known: BTreeSet::from([ATTACKS_ON_THE_MOVE]) };
-
-    for formation in rules.formations.iter() {
-        let about = &formation.about;
-        warnings.extend(classes.misspellings(about, "classes", &formation.classes));
-        errors.extend(categories_and_classes.misspellings(about, "bonus_for", &formation.bonus_for));
-        errors.extend(categories_and_classes.misspellings(about, "penalty_for", &formation.penalty_for));
-    }
-    for Terrain { about, costs, closed_to, open_to, .. } in rules.terrains.iter() {
-        warnings.extend(classes.misspellings(about, "costs", costs.iter().map(|(class, _)| class)));
-        warnings.extend(classes.misspellings(about, "closed_to", closed_to));
-        warnings.extend(classes.misspellings(about, "open_to", open_to));
-    }
-    for unit in rules.units.iter() {
-        warnings.extend(classes.misspellings(&unit.about, "counters", unit.counters.iter().map(|(class, _)| class)));
-        warnings.extend(traits.misspellings(&unit.about, "traits", &unit.traits));
-    }
+    let fault = Fault::new(format!("unit `{}` deals no damage", unit.about.id));
+    Some(fault.at(unit.about.origin.clone()).hint("give it `damage`, as in `damage = 30`"))
 }

@@ -99,6 +99,20 @@ impl<'a> Fields<'a> {
         items.filter_map(|item| self.ok_or_report(name, read(item))).collect()
     }
 
+    /// Reads a list of tables, and reports every fault of each. An item that is `false` is left out.
+    pub fn tables<T>(&mut self, name: &'a str, read: impl Fn(&mut Self, &'a LocatedValue) -> T) -> Vec<T> {
+        let Some(items) = self.get(name, LocatedValue::items) else { return Vec::new() };
+        let mut values = Vec::new();
+        for item in items.filter(|item| !item.is_false()) {
+            let mut fields = Self::of(item);
+            values.push(read(&mut fields, item));
+            for fault in fields.finish() {
+                self.report(name, fault.within(format!("`{name}`")));
+            }
+        }
+        values
+    }
+
     /// Reads a map of names, going on after a faulty entry.
     pub fn each(&mut self, name: &'a str, mut read: impl FnMut(&'a str, &'a LocatedValue) -> Result<(), Fault>) {
         for (key, value) in self.get(name, LocatedValue::named).unwrap_or_default() {

@@ -2,6 +2,7 @@
 
 pub mod deserializer;
 pub mod fields;
+pub mod in_force;
 pub mod located_value;
 pub mod modifiers_and_slots;
 pub mod place;

@@ -11,6 +11,8 @@ pub enum Place {
     Call(Origin, Option<Arc<LuaFile>>),
     /// The entry of a table with this key, as `Label` shows it.
     Field(Rc<Place>, String),
+    /// Nobody wrote the value. It is a default of the definition that is registered here.
+    Default(Origin),
 }
 
 /// Where to look for a value in the source.
@@ -25,7 +27,7 @@ impl Place {
     /// The call that the value was passed to.
     pub fn call(&self) -> &Origin {
         match self {
-            Self::Call(origin, _) => origin,
+            Self::Call(origin, _) | Self::Default(origin) => origin,
             Self::Field(table, _) => table.call(),
         }
     }
@@ -46,6 +48,7 @@ impl Place {
             Self::Call(origin, file) => {
                 Some(SourcePath { file: file.as_deref()?, call_line: origin.line?, keys: Vec::new() })
             }
+            Self::Default(_) => None,
             Self::Field(table, key) => {
                 let mut path = table.source_path()?;
                 path.keys.push(key.clone());

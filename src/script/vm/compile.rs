@@ -80,6 +80,8 @@ pub fn is_built_in(text: &str) -> bool {
 pub fn compile_trusted(text: &str) -> Result<Vec<u8>, SyntaxError> {
     // A loop over `next` or `pairs` would otherwise walk the table in Luau's own order, without calling them.
     let compiler = Compiler::new().set_disabled_builtins(REPLACED_BUILTINS).set_mutable_globals(["next", "pairs"]);
+    // This level keeps the names of locals, for the window to show.
+    let compiler = compiler.set_debug_level(2);
     compiler.compile(text).map_err(|error| {
         let message = match error {
             mlua::Error::SyntaxError { message, .. } => message,

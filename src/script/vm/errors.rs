@@ -24,6 +24,8 @@ pub fn origin_of_chunk(chunk: &str, line: Option<usize>) -> Option<Origin> {
 
 /// How many of Lua's frames are searched for the callers of a fault.
 pub const DEEPEST_TRAIL: usize = 64;
+/// How many of them a fault lists.
+pub const MOST_CALLERS: usize = 12;
 
 /// The lines of mods that are running now, innermost first.
 fn callers(lua: &Lua) -> impl Iterator<Item = Origin> {
@@ -39,7 +41,6 @@ pub fn caller(lua: &Lua) -> Option<Origin> {
 
 /// Gives a fault that has no origin the first of these lines as its origin, and the rest as its callers.
 pub fn with_origin(mut fault: Fault, lines: impl Iterator<Item = Origin>) -> Fault {
-    const MOST_CALLERS: usize = 12;
     if fault.origin.is_none() {
         let mut lines: Vec<Origin> = lines.collect();
         lines.dedup();

@@ -3,6 +3,7 @@
 pub mod budget;
 pub mod compile;
 mod creation_order;
+pub mod debugging;
 pub mod describe;
 pub mod errors;
 pub mod handle;

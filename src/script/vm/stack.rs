@@ -12,8 +12,10 @@
 #![allow(unsafe_code)]
 
 use crate::rules::Fault;
+use crate::rules::breakpoint::{Caller, Local};
 use crate::script::vm::budget::MEMORY_LIMIT;
-use crate::script::vm::errors::{DEEPEST_TRAIL, mod_of_chunk, origin_of_chunk, raise, with_origin};
+use crate::script::vm::debugging::{copy_local, is_debugging, note_error_callers};
+use crate::script::vm::errors::{DEEPEST_TRAIL, MOST_CALLERS, mod_of_chunk, origin_of_chunk, raise, with_origin};
 use crate::script::vm::handle::Handle;
 use crate::script::vm::host::Host;
 use crate::script::vm::profile::{Cost, FunctionId};
@@ -247,6 +249,16 @@ unsafe extern "C-unwind" fn run_native<F: Fn(Stack) -> Returned + Copy>(state: *
         Ok(results) => stack.take(results),
         Err(fault) => stack.throw(fault),
     }
+}
+
+/// # Safety
+/// Only Lua may call this, as the error handler of a call in an attached state.
+unsafe extern "C-unwind" fn handle_error(state: *mut lua_State) -> c_int {
+    // SAFETY: the state is attached, and Lua protects the call of a handler.
+    let stack = unsafe { Stack::of(state) };
+    note_error_callers(stack.callers());
+    // The error is the handler's one argument, and goes on as it is.
+    stack.take(stack.push(stack.at(1)))
 }
 
 /// Luau passes an interrupt a negative number, unless it is the garbage collector that interrupts.
@@ -626,9 +638,66 @@ impl<'a> Stack<'a> {
     pub fn call(self, function_and_arguments: Pushed<'a>) -> Value<'a> {
         let count = self.take(function_and_arguments);
         assert!(count > 0, "there is no function to call");
-        // SAFETY: the state is live, and `take` has checked that the function and its arguments are on top.
-        unsafe { ffi::lua_call(self.state, count - 1, 1) };
+        if is_debugging() {
+            self.call_noting_callers(count);
+        } else {
+            // SAFETY: the state is live, and `take` has checked that the function and its arguments are on top.
+            unsafe { ffi::lua_call(self.state, count - 1, 1) };
+        }
         self.at(self.top())
+    }
+
+    /// Calls the function that is under its arguments, `count` values in all. An error's callers are noted while they
+    /// are still there, and it is then raised again.
+    #[cold]
+    fn call_noting_callers(self, count: c_int) {
+        let handler = self.top() - count + 1;
+        // SAFETY: the state is live. The handler goes under the function, above every value that has been read, and is
+        // taken away again. A failed call leaves its error on top, and `Gate::enter` protects what raises it.
+        unsafe {
+            ffi::lua_pushcfunction(self.state, handle_error);
+            ffi::lua_insert(self.state, handler);
+            let status = ffi::lua_pcall(self.state, count - 1, 1, handler);
+            ffi::lua_remove(self.state, handler);
+            if status != ffi::LUA_OK {
+                ffi::lua_error(self.state);
+            }
+        }
+    }
+
+    /// The mods' functions that are running, innermost first, with their locals.
+    pub fn callers(self) -> Vec<Caller> {
+        let mut callers = Vec::new();
+        for (level, frame) in (0..).zip(self.frames(0, c"sln")).take(DEEPEST_TRAIL) {
+            if let Some(line) = origin_of_chunk(frame.chunk, Some(frame.line as usize))
+                && callers.len() < MOST_CALLERS
+            {
+                callers.push(Caller { function: frame.name.to_owned(), line, locals: self.locals_at(level) });
+            }
+        }
+        callers
+    }
+
+    fn locals_at(self, level: c_int) -> Vec<(String, Local)> {
+        let mut locals = Vec::new();
+        for number in 1.. {
+            // SAFETY: the state is live. Lua pushes the local and gives its name, or else gives null and pushes nothing.
+            let name = unsafe { ffi::lua_getlocal(self.state, level, number) };
+            if name.is_null() {
+                break;
+            }
+            let value = self.owned(self.at(self.top()));
+            // SAFETY: the name belongs to a running function. Nothing refers to the value that has just been pushed.
+            let name = unsafe {
+                ffi::lua_pop(self.state, 1);
+                text_or_empty(name)
+            };
+            // Such names are either unused, or those of the guards that compiling adds.
+            if !name.starts_with('_') {
+                locals.push((name.to_owned(), copy_local(self.host, &value)));
+            }
+        }
+        locals
     }
 
     /// Pushes a table with room for so many items and named fields.

@@ -4,6 +4,7 @@ use crate::ui::app::state::App;
 use crate::ui::app::{files, rules, switching, time, troops};
 use crate::ui::input::brush::Tool;
 use crate::ui::intent::{Intent, Mode, OddsIntent, WindowIntent};
+use crate::ui::panels::unit_editor::UnitEditor;
 use crate::ui::panels::what_if::WhatIf;
 
 pub fn apply(app: &mut App, intent: impl Into<Intent>) {
@@ -43,6 +44,9 @@ fn apply_to_window(app: &mut App, intent: WindowIntent) {
             if app.check_fog_is_off() {
                 app.shared.what_if = WhatIf::start(&app.workspace);
             }
+        }
+        WindowIntent::EditUnit(original) => {
+            app.shared.unit_editor = Some(UnitEditor::new(app.view().rules(), original))
         }
         WindowIntent::Cancel => cancel(app),
         WindowIntent::Refuse(why) => app.refuse(why),

@@ -3,9 +3,12 @@
 use crate::history::Action;
 use crate::rules::capitalised;
 use crate::rules::content::{Id, Slot};
+use crate::script::authoring::UnitDraft;
 use crate::ui::app::state::App;
+use crate::ui::app::switching;
 use crate::ui::app::troops;
-use crate::ui::intent::RulesIntent;
+use crate::ui::input::brush::Tool;
+use crate::ui::intent::{Mode, RulesIntent, Tab};
 
 pub fn apply(app: &mut App, intent: RulesIntent) {
     let workspace = &mut app.workspace;
@@ -25,6 +28,7 @@ pub fn apply(app: &mut App, intent: RulesIntent) {
             }
         }
         RulesIntent::WriteShape { original, name, slots } => write_shape(app, original, &name, &slots),
+        RulesIntent::WriteUnit { draft, then_place } => write_unit(app, &draft, then_place),
         RulesIntent::SwitchMod(id, is_on) => {
             workspace.switch_mod(&id, is_on);
             workspace.reload();
@@ -54,4 +58,25 @@ fn write_shape(app: &mut App, original: Id, name: &str, slots: &[Slot]) {
         }
         _ => app.tell(notice),
     }
+}
+
+/// To place the unit, the editor closes and the brush takes it.
+fn write_unit(app: &mut App, draft: &UnitDraft, then_place: bool) {
+    let (unit, notice) = match app.workspace.write_unit(draft) {
+        Ok(written) => written,
+        Err(fault) => return app.refuse(fault),
+    };
+    if !then_place {
+        return app.tell(notice);
+    }
+
+    app.shared.unit_editor = None;
+    if app.mode() != Mode::SetUp {
+        switching::switch_to(app, Mode::Design);
+        app.modes.design.open_tab(Tab::Edit);
+    }
+    if let Some(brush) = app.modes.brush_mut(app.mode()) {
+        brush.tool = Tool::Unit(unit);
+    }
+    app.tell(format!("{notice}. Click the field to place it"));
 }

@@ -11,6 +11,7 @@ use crate::ui::modes::all::Modes;
 use crate::ui::modes::shared::SharedPanels;
 use crate::ui::panels::dialog::Dialog;
 use crate::ui::panels::notice::Notice;
+use crate::ui::panels::unit_editor::UnitEditor;
 use crate::ui::playback::control::Playback;
 use crate::ui::view::View;
 use std::thread::JoinHandle;
@@ -88,7 +89,10 @@ impl App {
 
     /// Whether work in the background will have something new to show, for which a few frames a second are enough.
     pub fn is_calculating(&self) -> bool {
-        self.odds.is_counting() || self.modes.lab.is_running() || self.clip.is_some()
+        self.odds.is_counting()
+            || self.modes.lab.is_running()
+            || self.clip.is_some()
+            || self.shared.unit_editor.as_ref().is_some_and(UnitEditor::is_pricing)
     }
 
     /// Autosaves, and waits up to `patience` for the mods to change. Says whether there is anything new to show.
@@ -121,6 +125,8 @@ impl App {
             watchers.extend(games.battle().sides().filter(|&side| games.is_human(side)));
         }
         games.shown_mut().set_watchers(watchers);
+        let (game, pauses) = games.shown_with_pauses();
+        pauses.drop_if_stale(game);
         self.field.controls.tidy(games.visible_battle());
     }
 

@@ -8,6 +8,11 @@ use std::time::Duration;
 pub fn apply(app: &mut App, intent: TimeIntent) {
     let games = &mut app.workspace.games;
     match intent {
+        TimeIntent::LeavePause => games.pauses.go_on(),
+        TimeIntent::EndTurn | TimeIntent::RunOn | TimeIntent::Step { .. } if games.pauses.current().is_some() => {
+            games.pauses.go_on()
+        }
+        TimeIntent::IgnorePausedLine => games.pauses.ignore_line(),
         TimeIntent::EndTurn => {
             go_on_from_here(app);
             app.playback.end_turn(&app.workspace.games);

@@ -54,7 +54,7 @@ pub fn act(app: &mut App, actions: Vec<Action>) {
 }
 
 fn run_lua(app: &mut App, code: String) {
-    let answer = app.workspace.act(Action::Console(code.clone()), false);
+    let answer = app.workspace.run_lua(&code);
     app.playback.animate(app.workspace.games.shown());
     trace(|| format!("console {}", answer.as_ref().unwrap_or_else(|problem| problem)));
     app.modes.design.console.add_answer(code, answer);
@@ -80,10 +80,11 @@ pub fn apply_to_field(app: &mut App, intent: FieldIntent) {
         FieldIntent::RecallGroup(number) => controls.recall_group(number, battle),
         FieldIntent::Aim(aim) => controls.aim = aim,
         FieldIntent::PickWeapon(weapon) => controls.weapon = weapon,
-        FieldIntent::UseSkill(user, skill) => {
-            let actions = controls.use_skill(games, user, skill);
+        FieldIntent::UseSkill(skill) => {
+            let actions = controls.use_skill(games, skill);
             act(app, actions);
         }
+        FieldIntent::ShowScores(shows) => controls.shows_scores = shows,
         FieldIntent::NextSide => {
             if let Some(brush) = brush {
                 brush.side = SideId((brush.side.0 + 1) % battle.state().sides.len() as u32);

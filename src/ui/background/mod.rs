@@ -5,5 +5,6 @@ pub mod lab_run;
 pub mod odds;
 pub mod odds_count;
 pub mod planner;
+pub mod price_run;
 pub mod thread;
 pub mod thumbnails;

@@ -1,9 +1,10 @@
 //! Commanders plan on a thread of their own.
 
+use crate::rules::breakpoint::Pause;
 use crate::rules::content::Ruleset;
 use crate::rules::state::{Event, State};
 use crate::rules::{Battle, Fault, catch_panic};
-use crate::script::capture_printed;
+use crate::script::{capture_printed, debugged};
 use crate::ui::background::thread;
 use crate::ui::documents::mods::LoadedRules;
 use std::rc::Rc;
@@ -19,6 +20,7 @@ pub struct Plans {
     revision: u64,
     pub events: Result<Vec<Event>, Fault>,
     pub printed: Vec<String>,
+    pub pauses: Vec<Pause>,
 }
 
 /// The thread has its own Lua state, of the same mods. It ends when this is dropped.
@@ -52,8 +54,9 @@ impl BackgroundPlanner {
             capture_printed();
             while let Ok(first) = inbox.recv() {
                 let Request { revision, state } = inbox.try_iter().last().unwrap_or(first);
-                let events = catch_panic("a commander was planning", || make_plans(rules.clone()?, state)).flatten();
-                if outbox.send(Plans { revision, events, printed: capture_printed() }).is_err() {
+                let plan = || catch_panic("a commander was planning", || make_plans(rules.clone()?, state)).flatten();
+                let (events, pauses) = debugged(plan);
+                if outbox.send(Plans { revision, events, printed: capture_printed(), pauses }).is_err() {
                     return;
                 }
             }

@@ -7,6 +7,7 @@ use crate::rules::Battle;
 use crate::rules::command::orders;
 use crate::rules::state::{Actor, SideId};
 use crate::ui::documents::mods::Mods;
+use crate::ui::documents::pauses::Pauses;
 use crate::ui::documents::setup::{SetUp, SetUpState};
 
 /// A battle with its history, and the scenario or save that it began from.
@@ -21,6 +22,7 @@ pub struct Games {
     pub earlier: Option<BattleDocument>,
     pub setup: SetUpState,
     pub players: Vec<Player>,
+    pub pauses: Pauses,
 }
 
 impl BattleDocument {
@@ -38,7 +40,7 @@ impl BattleDocument {
 
 impl Games {
     pub fn new(current: BattleDocument, players: Vec<Player>) -> Self {
-        Self { current, earlier: None, setup: SetUpState::NotMade, players }
+        Self { current, earlier: None, setup: SetUpState::NotMade, players, pauses: Pauses::default() }
     }
 
     pub fn is_setting_up(&self) -> bool {
@@ -60,6 +62,13 @@ impl Games {
         }
     }
 
+    pub fn shown_with_pauses(&mut self) -> (&Game, &mut Pauses) {
+        match &self.setup {
+            SetUpState::Open(setup) => (&setup.game, &mut self.pauses),
+            _ => (&self.current.game, &mut self.pauses),
+        }
+    }
+
     /// The battle on show, with whatever the fog hides.
     pub fn battle(&self) -> &Battle {
         self.shown().battle()
@@ -67,7 +76,10 @@ impl Games {
 
     /// The battle on show as the player may know it. All that is drawn, listed, previewed or forecast comes from this.
     pub fn visible_battle(&self) -> &Battle {
-        self.shown().view()
+        match self.pauses.current() {
+            Some(pause) => &pause.battle,
+            None => self.shown().view(),
+        }
     }
 
     pub fn scenario(&self) -> &Scenario {

@@ -4,6 +4,7 @@ use crate::files::{Document, SavedMod};
 use crate::history::{Game, rule_changes};
 use crate::project::{Project, Watcher};
 use crate::rules::Fault;
+use crate::rules::breakpoint::Caller;
 use crate::rules::content::{Id, Kind, Ruleset, TunableValue, TweakPath};
 use crate::script::{Library, LoadOptions, Loaded, Tweak, render};
 use crate::ui::trace::trace;
@@ -39,7 +40,13 @@ pub struct ModStatus {
     pub changes: Vec<String>,
     pub held_back: Option<HeldBack>,
     /// A callback failed, which pauses the battle until the mods change.
-    pub failure: Option<String>,
+    pub failure: Option<LuaFailure>,
+}
+
+pub struct LuaFailure {
+    /// The fault as the terminal would show it.
+    pub text: String,
+    pub callers: Vec<Caller>,
 }
 
 pub struct Mods {
@@ -203,7 +210,8 @@ impl Mods {
     /// A callback has failed in the battle.
     pub fn note_failure(&mut self, fault: &Fault) {
         trace(|| format!("failure {fault}"));
-        self.status.failure = Some(render(fault, false, &self.in_force.library, None, false));
+        let text = render(fault, false, &self.in_force.library, None, false);
+        self.status.failure = Some(LuaFailure { text, callers: fault.callers.clone() });
     }
 
     /// Faults as one text, with source lines from the mods and from `document`.

@@ -1,6 +1,6 @@
 //! The numbers that the designer has tuned, which are in force but in no file until he writes them.
 
-use crate::project::writing::FileEdit;
+use crate::project::file_edit::FileEdit;
 use crate::rules::Fault;
 use crate::rules::content::Ruleset;
 use crate::script::authoring::{Number, numbers_of};

@@ -2,17 +2,14 @@
 
 use crate::files::Scenario;
 use crate::history::{Action, Game};
-use crate::project::writing::{Written, write_number, write_shape};
 use crate::project::{Opened, Project, Started, Watcher};
-use crate::rules::content::{Id, Kind, Slot, TunableValue, TweakPath};
+use crate::rules::breakpoint::{Pause, locals_of};
 use crate::rules::{Failure, Fault};
-use crate::script::authoring::{Number, NumberSource, numbers_of};
-use crate::script::{Library, LoadOptions, Tweak};
+use crate::script::{Library, LoadOptions, Tweak, debugged};
 use crate::ui::documents::games::{BattleDocument, Games};
 use crate::ui::documents::mods::{LoadedRules, Mods};
 use crate::ui::documents::tuning::Tuning;
 use crate::ui::trace::trace;
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::time::Duration;
@@ -148,6 +145,7 @@ impl Workspace {
                 .map_err(|faults| self.mods.explain(&faults, Some(&opened.document)))?;
         trace(|| format!("opened {}", opened.scenario.name));
         self.missing_mods = missing_mods(&opened, &self.mods.library);
+        self.switches += self.games.pauses.revision;
         self.games = Games::new(BattleDocument { opened, game }, players);
         self.mods.replace(in_force);
         self.file = None;
@@ -166,7 +164,7 @@ impl Workspace {
     /// Goes up whenever other rules come into force or another game is put on show. With the game's own revision, it
     /// tells whether anything that was worked out from them still holds.
     pub fn revision(&self) -> u64 {
-        self.mods.revision + self.switches
+        self.mods.revision + self.switches + self.games.pauses.revision
     }
 
     /// Faults as one text, with source lines from the mods and from the file that is open.
@@ -188,12 +186,31 @@ impl Workspace {
         let was_typed = matches!(action, Action::Console(_));
         let described = format!("{action:?}");
         let game = self.games.shown_mut();
-        let result = if joins_last_step { game.act_in_same_step(action) } else { game.act(action) };
+        let (result, pauses) =
+            debugged(|| if joins_last_step { game.act_in_same_step(action) } else { game.act(action) });
+        self.note_pauses(pauses);
         trace(|| format!("action {} {described}", if result.is_ok() { "done" } else { "refused" }));
         if !was_typed && let Err(Failure::Fault(fault)) = &result {
             self.mods.note_failure(fault);
         }
         result.map_err(|failure| failure.to_string())
+    }
+
+    /// Stops the window at the first of the pauses that mods have just made.
+    pub fn note_pauses(&mut self, pauses: Vec<Pause>) {
+        let (game, own) = self.games.shown_with_pauses();
+        own.add(pauses, game);
+    }
+
+    /// Runs a line typed in the console. While Lua is paused or has failed, the line can use its locals.
+    pub fn run_lua(&mut self, code: &str) -> Result<String, String> {
+        if let Some(answer) = self.games.pauses.run_lua(code) {
+            return answer.map_err(|fault| fault.to_string());
+        }
+        if let Some(failure) = &self.mods.status.failure {
+            self.games.shown_mut().lend_locals(&locals_of(&failure.callers)).map_err(|fault| fault.to_string())?;
+        }
+        self.act(Action::Console(code.to_owned()), false)
     }
 
     /// A reload reaches only the game on show, so one that comes on show may still be under older rules.
@@ -206,6 +223,7 @@ impl Workspace {
             self.notices.push(fault.to_string());
         }
         self.switches += 1;
+        self.games.pauses.clear();
         self.mods.status.failure = None;
     }
 
@@ -278,7 +296,7 @@ impl Workspace {
     }
 
     /// If new rules came into force, gives a notice of what changed.
-    fn reload_quietly(&mut self) -> Option<String> {
+    pub(super) fn reload_quietly(&mut self) -> Option<String> {
         let opened = &self.games.current.opened;
         if self.missing_mods.is_some() && missing_mods(opened, &self.mods.library).is_none() {
             self.mods.options = opened.load_options(&self.mods.library, &self.mods.options);
@@ -298,57 +316,6 @@ impl Workspace {
         self.mods.put_in_force(loaded, self.games.shown_mut(), false)
     }
 
-    pub fn force_held_back_reload(&mut self) {
-        if let Some(notice) = self.mods.force_held_back(self.games.shown_mut()) {
-            self.notices.push(notice);
-        }
-    }
-}
-
-/// Tuning numbers, and writing them and painted shapes into the user's mods.
-impl Workspace {
-    /// Refuses a value that the mods cannot have.
-    pub fn tune(&mut self, number: &Number, value: f64) -> Result<(), String> {
-        if !self.mods.status.errors.is_empty() {
-            return Err("Mend the mods' mistake first".to_owned());
-        }
-        let before = self.tuning.numbers.clone();
-        self.tuning.set(number, value);
-        self.reload_quietly();
-        if let Some(error) = self.mods.status.errors.first() {
-            let headline = error.lines().next().unwrap_or_default().trim_start_matches("error: ").to_owned();
-            self.tuning.numbers = before;
-            self.reload_quietly();
-            return Err(headline);
-        }
-
-        // A value that this battle has chosen for a setting would hide the new default.
-        if number.kind == Kind::Setting && self.games.battle().state().chosen.contains_key(&number.id) {
-            self.act(Action::Choose(number.id, TunableValue::Number(value)), true)?;
-        }
-        Ok(())
-    }
-
-    /// The save that was just opened has these paths set. They become tuned numbers again, which can be written.
-    pub fn restore_tuned_numbers(&mut self, paths: &[TweakPath]) {
-        let mut options = self.mods.options.clone();
-        let tweaks: Vec<Tweak> = options.tweaks.extract_if(.., |tweak| paths.contains(&tweak.path)).collect();
-        if tweaks.is_empty() {
-            return;
-        }
-        let Some(untuned) = self.mods.library.load(&options).rules else { return };
-        for tweak in tweaks {
-            let Some((kind, id)) = tweak.path.find_definition(&untuned.names) else { continue };
-            let TunableValue::Number(value) = tweak.value else { continue };
-            let numbers = numbers_of(&untuned, &self.mods.library, kind, id);
-            if let Some(number) = numbers.iter().find(|number| number.path() == tweak.path) {
-                self.mods.options.tweaks.retain(|other| other.path != tweak.path);
-                self.tuning.set(number, value);
-            }
-        }
-        self.reload_quietly();
-    }
-
     fn drop_outdated_numbers(&mut self, options: &LoadOptions) {
         if !self.tuning.numbers.is_empty()
             && let Some(untuned) = self.mods.library.load(options).rules
@@ -357,62 +324,9 @@ impl Workspace {
         }
     }
 
-    /// Gives what to tell the user. A number that cannot be written stays tuned.
-    pub fn write_numbers(&mut self) -> Result<String, String> {
-        let mut written = Vec::new();
-        let mut failure = None;
-        for tuned in std::mem::take(&mut self.tuning.numbers) {
-            let number = &tuned.original;
-            match write_number(self.mods.project(), &self.mods.in_force.options, number, tuned.value) {
-                Ok(file) => {
-                    written.push(file);
-                    if number.home == NumberSource::Set {
-                        failure = Some(format!("It is written, but `--set` still overrules {}", number.path()));
-                    }
-                }
-                Err(fault) => {
-                    failure = Some(fault.to_string());
-                    self.tuning.numbers.push(tuned);
-                }
-            }
+    pub fn force_held_back_reload(&mut self) {
+        if let Some(notice) = self.mods.force_held_back(self.games.shown_mut()) {
+            self.notices.push(notice);
         }
-        let notice = self.load_written(written);
-        failure.map_or(Ok(notice), Err)
-    }
-
-    /// Gives the new formation's id, and what to tell the user.
-    pub fn write_shape(&mut self, original: Id, name: &str, slots: &[Slot]) -> Result<(Id, String), Fault> {
-        let options = &self.mods.in_force.options;
-        let written = write_shape(self.mods.project(), options, original, name, slots, self.tuning.file_edits())?;
-        let id = Id::from(&format!("{}:{name}", written.mod_id));
-        Ok((id, self.load_written(vec![written])))
-    }
-
-    /// Loads what was just written, and says where it went.
-    fn load_written(&mut self, written: Vec<Written>) -> String {
-        let paths: BTreeSet<String> = written.iter().map(|file| file.edit.path.display().to_string()).collect();
-        self.mods.rescan();
-        let mut edits = Vec::new();
-        for Written { edit, mod_id } in written {
-            edits.push(edit);
-            if !self.mods.is_loaded(&mod_id) {
-                self.switch_mod(&mod_id, true);
-            }
-        }
-        self.tuning.note_write(edits);
-        self.reload_quietly();
-        format!("Wrote {}", Vec::from_iter(paths).join(", "))
-    }
-
-    /// Takes back the numbers that are not written, or else the last Write.
-    pub fn revert(&mut self) -> Result<(), Fault> {
-        let result = if self.tuning.numbers.is_empty() { self.tuning.undo_last_write() } else { Ok(()) };
-        for tuned in std::mem::take(&mut self.tuning.numbers) {
-            // This also takes back the battle's own choice for a setting. If the mods have a mistake, that shows anyway.
-            let _ = self.tune(&tuned.original, tuned.original.value);
-        }
-        self.mods.rescan();
-        self.reload();
-        result
     }
 }

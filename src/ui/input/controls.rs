@@ -16,8 +16,8 @@ use crate::ui::input::gesture::Gesture;
 pub enum Aim {
     /// It chooses the area of an Attack.
     Attack,
-    /// It chooses the target on which an actor uses a skill.
-    Skill(Actor, Id),
+    /// It chooses the target on which the selected troops use a skill.
+    Skill(Id),
     /// It chooses the formation that the selected units join.
     Join,
 }
@@ -30,6 +30,8 @@ pub struct Controls {
     pub aim: Option<Aim>,
     /// A unit, and the weapon that the player has picked for its next attack.
     pub weapon: Option<(UnitId, Id)>,
+    /// Whether the field shows how the selected unit's stance scores its moves.
+    pub shows_scores: bool,
     /// The selection that is stored under each digit key.
     groups: [BTreeSet<UnitId>; 10],
 }
@@ -39,12 +41,10 @@ fn is_alive_and_known(battle: &Battle, actor: Actor) -> bool {
 }
 
 impl Controls {
-    /// Drops any unit that is dead or out of sight from the selection, and stops aiming a skill whose user is.
+    /// Drops any unit that is dead or out of sight from the selection, and stops aiming a skill if none is left.
     pub fn tidy(&mut self, battle: &Battle) {
         self.selection.retain(|&unit| is_alive_and_known(battle, Actor::Unit(unit)));
-        if let Some(Aim::Skill(user, _)) = self.aim
-            && !is_alive_and_known(battle, user)
-        {
+        if self.selection.is_empty() && matches!(self.aim, Some(Aim::Skill(_))) {
             self.aim = None;
         }
     }

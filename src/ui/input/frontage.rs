@@ -160,7 +160,10 @@ fn rotated(offset: Tile, eighths: i32) -> Tile {
 /// The nearest tile that an actor can walk to. So a group whose place in the layout is in a river stands on the bank.
 fn reachable_near(battle: &Battle, actor: Actor, tile: Tile, facing: Facing) -> Option<Tile> {
     let start = battle.state().place_of(actor);
-    let is_reachable = |candidate| footing::ground_of(battle, actor).connected(start, candidate);
+    let is_reachable = |candidate| {
+        footing::ground_of(battle, actor).passable(candidate)
+            && footing::ways_of(battle, actor).connected(start, candidate)
+    };
     placement::nearest_tile(battle.bounds(), tile, facing, is_reachable)
 }
 

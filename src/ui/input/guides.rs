@@ -1,14 +1,16 @@
 //! The marks on the field that do not depend on the pointer: standing orders, reach, engagements and targets.
 
-use crate::ai::skill_targets;
+use crate::ai::{ScoreMap, score_map};
 use crate::grid::{Rect, Route, Tile};
 use crate::rules::combat::{Engagement, engagement, targeting};
-use crate::rules::command::Target;
+use crate::rules::command::skill_orders;
 use crate::rules::movement::{footing, reach};
 use crate::rules::state::{Actor, Order, Phase, UnitId};
 use crate::rules::{Battle, stats};
+use crate::script::without_printing;
 use crate::ui::documents::games::Games;
 use crate::ui::input::controls::{Aim, Controls};
+use crate::ui::input::skills::{area_mark, range_marks};
 use crate::ui::render::canvas::Ink;
 use crate::ui::render::marks::Mark;
 use crate::ui::theme::{GOLD_INK, HOSTILE_INK};
@@ -26,16 +28,34 @@ pub fn marks(games: &Games, controls: &Controls) -> Vec<Mark> {
         marks.push(Mark::Destination(waypoint, None));
     }
 
-    if let Some(unit) = controls.sole_unit() {
-        mark_surroundings(battle, unit, &mut marks);
+    if let Some(Aim::Skill(skill)) = controls.aim {
+        marks.extend(range_marks(games, controls, skill));
+        return marks;
     }
 
-    for target in possible_targets(games, controls) {
-        match target {
-            Target::Unit(unit) => marks.push(Mark::Target(battle[unit].at, Ink::WHITE)),
-            Target::Tile(tile) => marks.push(Mark::Tint(tile, GOLD_INK.faded(0.25))),
-            Target::None => {}
+    match controls.sole_unit() {
+        Some(unit) if controls.shows_scores => marks.extend(score_marks(battle, unit)),
+        Some(unit) => mark_surroundings(battle, unit, &mut marks),
+        None => {}
+    }
+    if let Some(attacker) = controls.attacker(games) {
+        for enemy in targeting::targets(battle, attacker).unwrap_or_default() {
+            marks.push(Mark::Target(battle[enemy].at, Ink::WHITE));
         }
+    }
+    marks
+}
+
+/// How the unit's stance scores each tile that it can reach. A stance that fails here says why when it really plays.
+fn score_marks(battle: &Battle, unit: UnitId) -> Vec<Mark> {
+    let Ok(Some(ScoreMap { scores, best })) = without_printing(|| score_map(battle, unit)) else { return Vec::new() };
+    let lowest = scores.iter().map(|&(_, score)| score).fold(f64::MAX, f64::min);
+    let highest = scores.iter().map(|&(_, score)| score).fold(f64::MIN, f64::max);
+
+    let mut marks = vec![Mark::Target(best, Ink::WHITE)];
+    for (tile, score) in scores {
+        let share = if highest > lowest { (score - lowest) / (highest - lowest) } else { 1.0 };
+        marks.push(Mark::Score { tile, score, share: share as f32 });
     }
     marks
 }
@@ -53,39 +73,43 @@ pub(super) fn route_through(battle: &Battle, actor: Actor, stops: impl IntoItera
     tiles
 }
 
-/// Arrows for the standing orders of all the player's formations, and of those loose units that are selected.
+/// Arrows for the standing orders of all the player's formations, and of those units that are selected.
 fn order_arrows(games: &Games, controls: &Controls) -> Vec<Mark> {
     let battle = games.visible_battle();
     let selected = controls.own_actors(games);
     let formations = battle.formations().filter(|&formation| games.is_human(battle[formation].side));
-    let loose_units = selected.iter().copied().filter(|actor| matches!(actor, Actor::Unit(_)));
-    let actors = formations.map(Actor::from).chain(loose_units);
-    actors.filter_map(|actor| order_arrow(battle, actor, selected.contains(&actor))).take(MAX_ORDER_ARROWS).collect()
-}
+    let selected_units = controls.own_units(games).into_iter().map(Actor::Unit);
 
-fn order_arrow(battle: &Battle, actor: Actor, is_selected: bool) -> Option<Mark> {
-    let opacity = if is_selected { 0.9 } else { 0.55 };
-    let arrow = match battle.state().order_of(actor)? {
-        Order::Move(journey) => {
-            let stops = journey.via.iter().copied().chain([journey.goal]);
-            Mark::Route { tiles: route_through(battle, actor, stops), ink: GOLD_INK.faded(opacity) }
+    let mut marks = Vec::new();
+    for actor in formations.map(Actor::from).chain(selected_units) {
+        if marks.len() < MAX_ORDER_ARROWS {
+            let is_selected = matches!(actor, Actor::Unit(_)) || selected.contains(&actor);
+            mark_order(battle, actor, if is_selected { 0.9 } else { 0.55 }, &mut marks);
         }
-        Order::Attack { assault, .. } => {
-            Mark::Route { tiles: route_through(battle, actor, [assault.area.centre]), ink: HOSTILE_INK.faded(opacity) }
-        }
-    };
-    Some(arrow)
-}
-
-/// The targets of the skill that is being aimed, or else those of the unit whose turn it is to attack.
-fn possible_targets(games: &Games, controls: &Controls) -> Vec<Target> {
-    let battle = games.visible_battle();
-    if let Some(Aim::Skill(user, skill)) = controls.aim {
-        return skill_targets(battle, user, skill).unwrap_or_default();
     }
-    let Some(attacker) = controls.attacker(games) else { return Vec::new() };
-    let enemies = targeting::targets(battle, attacker).unwrap_or_default();
-    enemies.into_iter().map(Target::Unit).collect()
+    marks
+}
+
+fn mark_order(battle: &Battle, actor: Actor, opacity: f32, marks: &mut Vec<Mark>) {
+    let hostile = HOSTILE_INK.faded(opacity);
+    match battle.state().order_of(actor) {
+        Some(Order::Move(journey)) => {
+            let stops = journey.via.iter().copied().chain([journey.goal]);
+            marks.push(Mark::Route { tiles: route_through(battle, actor, stops), ink: GOLD_INK.faded(opacity) });
+        }
+        Some(Order::Attack { assault, .. }) => {
+            marks.push(Mark::Route { tiles: route_through(battle, actor, [assault.area.centre]), ink: hostile });
+        }
+        Some(&Order::Skill(skill, target)) => {
+            let place = battle.state().place_of(actor);
+            let aim = skill_orders::aim_of(battle, actor, target);
+            marks.push(area_mark(battle, skill, aim, opacity));
+            if aim != place {
+                marks.push(Mark::Route { tiles: vec![place, aim], ink: hostile });
+            }
+        }
+        None => {}
+    }
 }
 
 /// Marks where a unit can move to, what the enemies near it threaten, and what its own weapon reaches.

@@ -18,3 +18,4 @@ mod orders;
 pub mod pointer;
 pub mod previews;
 pub mod shape_draft;
+pub mod skills;

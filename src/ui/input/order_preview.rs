@@ -1,8 +1,7 @@
 //! Previews what a gesture would do during a battle.
 
 use crate::history::Action;
-use crate::rules::combat::{blow, skills, weapons};
-use crate::rules::command::Target;
+use crate::rules::combat::{blow, weapons};
 use crate::rules::formation::membership;
 use crate::rules::state::UnitId;
 use crate::rules::{Battle, stats};
@@ -15,6 +14,7 @@ use crate::ui::input::guides::route_through;
 use crate::ui::input::hit_text::describe_attack;
 use crate::ui::input::move_preview::preview_move;
 use crate::ui::input::previews::Preview;
+use crate::ui::input::skills::preview_skill;
 use crate::ui::render::canvas::Ink;
 use crate::ui::render::marks::Mark;
 use crate::ui::theme::HOSTILE_INK;
@@ -32,7 +32,7 @@ impl Preview {
 
         let mut preview = Self::default();
         if let Some(aim) = controls.aim {
-            preview.show_aim(battle, aim, &own_units, gesture);
+            preview.show_aim(games, controls, aim, &own_units, gesture);
         } else if gesture.is_drag() && !gesture.secondary {
             preview.marks.push(Mark::Area(gesture.rect(), Ink::WHITE));
         } else if !gesture.is_drag()
@@ -48,18 +48,14 @@ impl Preview {
         preview
     }
 
-    fn show_aim(&mut self, battle: &Battle, aim: Aim, own_units: &[UnitId], gesture: &Gesture) {
+    fn show_aim(&mut self, games: &Games, controls: &Controls, aim: Aim, own_units: &[UnitId], gesture: &Gesture) {
         match aim {
             Aim::Attack => {
                 self.marks.push(Mark::Area(gesture.area().rect(), HOSTILE_INK));
                 self.add_line("Drag out the area to attack");
             }
-            Aim::Join => self.show_join(battle, own_units, gesture),
-            Aim::Skill(user, skill) => {
-                if let Err(reason) = skills::check_target(battle, user, skill, Target::Tile(gesture.from)) {
-                    self.refuse(reason);
-                }
-            }
+            Aim::Join => self.show_join(games.visible_battle(), own_units, gesture),
+            Aim::Skill(skill) => *self = preview_skill(games, controls, skill, gesture.from),
         }
     }
 

@@ -15,6 +15,7 @@ use crate::ui::input::actors::units_of;
 use crate::ui::input::controls::{Aim, Controls};
 use crate::ui::input::frontage::{Frontage, orders_to_reach};
 use crate::ui::input::gesture::{CLICKED_ATTACK_RADIUS, Gesture};
+use crate::ui::input::skills::skill_actions;
 
 impl Controls {
     /// The actions that a gesture asks for. One that only changes the selection or the waypoints gives none.
@@ -61,9 +62,9 @@ impl Controls {
         let clicked = battle.unit_at(gesture.from);
         match aim {
             Aim::Attack => self.orders(games, |_| Command::AttackArea(Assault::on(gesture.area()))),
-            Aim::Skill(user, skill) => {
+            Aim::Skill(skill) => {
                 let target = clicked.map_or(Target::Tile(gesture.from), Target::Unit);
-                Ok(vec![skill_action(user, skill, target)])
+                Ok(skill_actions(games, self, skill, target))
             }
             Aim::Join => {
                 let Some(formation) = clicked.and_then(|unit| battle[unit].formation()) else {
@@ -123,11 +124,11 @@ impl Controls {
     }
 
     /// Gives the action for a skill that needs no target. For any other skill it starts aiming, and gives no action.
-    pub fn use_skill(&mut self, games: &Games, user: Actor, skill: Id) -> Vec<Action> {
+    pub fn use_skill(&mut self, games: &Games, skill: Id) -> Vec<Action> {
         if games.visible_battle().rules().skills[skill].target == TargetKind::None {
-            return vec![skill_action(user, skill, Target::None)];
+            return skill_actions(games, self, skill, Target::None);
         }
-        self.aim = Some(Aim::Skill(user, skill));
+        self.aim = Some(Aim::Skill(skill));
         Vec::new()
     }
 
@@ -179,12 +180,4 @@ fn facing_toward_engager(battle: &Battle, unit: UnitId, goal: Tile) -> Option<Fa
 fn is_too_far(battle: &Battle, unit: UnitId, goal: Tile) -> bool {
     let path = reach::path_for(battle, unit, goal);
     matches!(path, Err(Failure::Refused(Refusal::TooManySteps { .. } | Refusal::Barred(_))))
-}
-
-fn skill_action(user: Actor, skill: Id, target: Target) -> Action {
-    let command = Command::Skill(skill, target);
-    match user {
-        Actor::Unit(unit) => Action::Play(Command::Member(unit, Box::new(command))),
-        Actor::Formation(_) => Action::Play(command),
-    }
 }

@@ -5,6 +5,7 @@ use crate::ui::panels::command_bar::CommandBar;
 use crate::ui::panels::dialog::Dialog;
 use crate::ui::panels::notice::Notice;
 use crate::ui::panels::start::StartScreen;
+use crate::ui::panels::unit_editor::UnitEditor;
 use crate::ui::panels::what_if::WhatIf;
 use crate::ui::panels::workshop::Workshop;
 use crate::ui::panels::{help, objective, top_bar, trouble};
@@ -17,6 +18,7 @@ pub struct SharedPanels {
     pub is_help_open: bool,
     pub workshop: Workshop,
     pub what_if: WhatIf,
+    pub unit_editor: Option<UnitEditor>,
     /// While it is open, it is shown in place of the mode.
     pub start_screen: Option<StartScreen>,
     pub dialog: Option<Dialog>,
@@ -61,5 +63,10 @@ impl SharedPanels {
         help::show(context, &mut self.is_help_open);
         self.workshop.show(context, view, intents);
         self.what_if.show(context, view, intents);
+        if let Some(editor) = &mut self.unit_editor
+            && !editor.show(context, view, intents)
+        {
+            self.unit_editor = None;
+        }
     }
 }

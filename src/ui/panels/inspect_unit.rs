@@ -1,11 +1,12 @@
 //! What the Inspect tab says of a unit: its state, its place in its formation, and its weapons.
 
+use crate::history::narration::describe_order;
 use crate::rules::combat::{Engagement, attack, engagement, weapons};
 use crate::rules::command::autoplay;
 use crate::rules::content::{Id, Stat, WeaponType, split_id};
 use crate::rules::formation::by_precedence;
-use crate::rules::state::{Order, Seat, UnitId};
-use crate::rules::{Battle, Refusal, StringEnum, format_number, stats};
+use crate::rules::state::{Seat, UnitId};
+use crate::rules::{Battle, Refusal, StringEnum, capitalised, format_number, stats};
 use crate::ui::panels::troops::{self, GaugeText};
 use crate::ui::panels::widgets::heading;
 use crate::ui::render::art::Art;
@@ -47,12 +48,8 @@ fn show_header(ui: &mut Ui, battle: &Battle, art: &Art, unit: UnitId) {
 
 fn show_orders(ui: &mut Ui, battle: &Battle, unit: UnitId) {
     let stance = autoplay::stance_of(battle, unit.into()).map_or("none", |stance| battle.rules().stances.name(stance));
-    let order = match battle.state().order_of(battle.state().mover(unit)) {
-        Some(Order::Move(journey)) if journey.withdraws => format!(" · Withdraw to {}", journey.goal),
-        Some(Order::Move(journey)) => format!(" · Move to {}", journey.goal),
-        Some(Order::Attack { assault, .. }) => format!(" · Attack around {}", assault.area.centre),
-        None => String::new(),
-    };
+    let order = battle.state().order_of(unit.into()).or(battle.state().order_of(battle.state().mover(unit)));
+    let order = order.map(|order| format!(" · {}", capitalised(&describe_order(battle, order)))).unwrap_or_default();
     ui.label(format!("Roll {} · {stance}{order}", format_number(battle[unit].turn.roll)));
 }
 

@@ -1,7 +1,9 @@
 //! The Inspect tab: why things are as they are.
 
-use crate::ui::intent::Intents;
+use crate::ui::intent::{FieldIntent, Intents};
+use crate::ui::panels::widgets::checkbox;
 use crate::ui::panels::{inspect_stats, inspect_tile, inspect_unit};
+use crate::ui::render::marks::Mark;
 use crate::ui::view::View;
 use egui::Ui;
 
@@ -15,6 +17,9 @@ pub fn show(ui: &mut Ui, view: View, intents: &mut Intents) {
     if is_untouched && hovered.is_none() && field.controls.aim.is_none() {
         show_welcome(ui, view);
     }
+    if field.controls.sole_unit().is_some() {
+        show_scores_switch(ui, view, intents);
+    }
     if let Some(tile) = tile {
         inspect_tile::show(ui, battle, tile, &field.controls.selection);
     }
@@ -26,6 +31,17 @@ pub fn show(ui: &mut Ui, view: View, intents: &mut Intents) {
         None => {
             ui.weak("Point at a unit or select one to see its numbers.");
         }
+    }
+}
+
+fn show_scores_switch(ui: &mut Ui, view: View, intents: &mut Intents) {
+    let is_on = view.field.controls.shows_scores;
+    let hint = "What its stance's `best_move` makes of each tile, were it to move now";
+    if let Some(is_on) = checkbox(ui, is_on, "Show move scores", hint) {
+        intents.push(FieldIntent::ShowScores(is_on));
+    }
+    if is_on && !view.field.hints.guides.iter().any(|mark| matches!(mark, Mark::Score { .. })) {
+        ui.weak("Its stance does not call `best_move` for it now.");
     }
 }
 

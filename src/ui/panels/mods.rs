@@ -6,7 +6,7 @@ use crate::rules::content::{Ruleset, Setting};
 use crate::script::left_out;
 use crate::ui::documents::mods::{ModStatus, Mods};
 use crate::ui::intent::{FieldIntent, Intents, RulesIntent};
-use crate::ui::panels::widgets::{checkbox, heading};
+use crate::ui::panels::widgets::{checkbox, heading, traced};
 use crate::ui::panels::{faults, tunables};
 use crate::ui::theme::{BAD, GOLD};
 use crate::ui::view::View;
@@ -30,7 +30,7 @@ fn show_status(ui: &mut Ui, status: &ModStatus, intents: &mut Intents) {
     if status.failure.is_some() || !status.errors.is_empty() {
         heading(ui, "Errors");
     }
-    for error in status.failure.iter().chain(&status.errors) {
+    for error in status.failure.iter().map(|failure| &failure.text).chain(&status.errors) {
         faults::show(ui, error, BAD, intents);
     }
     if !status.warnings.is_empty() {
@@ -92,14 +92,32 @@ fn show_settings(ui: &mut Ui, battle: &Battle, intents: &mut Intents) {
     if settings.iter().next().is_some() {
         heading(ui, "Settings");
     }
-    for Setting { about, tunable } in settings.iter() {
-        ui.horizontal(|ui| {
-            ui.label(&about.name).on_hover_text(format!("{}, by default {}", about.id, tunable.default));
-            let now = tunable.read(battle.state().chosen.get(&about.id));
-            if let Some(value) = tunables::control(ui, &about.id, tunable, now) {
-                intents.push(Action::Choose(about.id, value));
+    let mut groups = Vec::new();
+    for setting in settings.iter() {
+        match &setting.group {
+            Some(group) if groups.contains(&group) => {}
+            Some(group) => groups.push(group),
+            None => show_setting(ui, battle, setting, intents),
+        }
+    }
+    for group in groups {
+        let section = ui.collapsing(group, |ui| {
+            for setting in settings.iter().filter(|setting| setting.group.as_ref() == Some(group)) {
+                show_setting(ui, battle, setting, intents);
             }
         });
-        show_description(ui, &about.id, &about.description);
+        traced(group, section.header_response);
     }
+}
+
+fn show_setting(ui: &mut Ui, battle: &Battle, setting: &Setting, intents: &mut Intents) {
+    let Setting { about, tunable, .. } = setting;
+    ui.horizontal(|ui| {
+        ui.label(&about.name).on_hover_text(format!("{}, by default {}", about.id, tunable.default));
+        let now = tunable.read(battle.state().chosen.get(&about.id));
+        if let Some(value) = tunables::control(ui, &about.id, tunable, now) {
+            intents.push(Action::Choose(about.id, value));
+        }
+    });
+    show_description(ui, &about.id, &about.description);
 }

@@ -2,13 +2,15 @@
 
 use crate::rules::content::{Kind, Ruleset, Tunable};
 use crate::rules::{capitalised, format_number};
-use crate::script::authoring::Number;
+use crate::script::authoring::{Number, NumberSource};
 use std::ops::RangeInclusive;
 
 /// These words of a number's path say nothing that its label needs.
 const UNSAID: [&str; 5] = ["bonus", "penalty", "default", "weapons", "params"];
 /// These fields take fractions even where their value is whole.
-const FRACTIONAL: [&str; 3] = ["accuracy", "attack rate", "cover"];
+const FRACTIONAL: [&str; 6] = ["accuracy", "attack rate", "cover", "splash", "support", "figure size"];
+/// The end of the slider of a count that is 0.
+const MOST_FROM_ZERO: f64 = 10.0;
 
 /// A bonus or a penalty is shown as a percentage, with this sign. Other numbers have none.
 fn percentage_sign(number: &Number) -> Option<&'static str> {
@@ -59,11 +61,14 @@ impl Scale {
     /// It goes from zero to twice the value, unless the number's definition gives limits.
     pub fn of(rules: &Ruleset, number: &Number) -> Self {
         let tunable = tunable_of(rules, number);
-        let is_whole = number.value.fract() == 0.0 && number.value != 0.0;
+        let is_whole = number.value.fract() == 0.0 && (number.value != 0.0 || number.source == NumberSource::Default);
         let is_fractional = number.words.last().is_some_and(|field| FRACTIONAL.contains(&field.as_str()));
         let is_count = is_whole && !is_fractional && percentage_sign(number).is_none() && tunable.is_none();
 
         let mut most = (2.0 * number.value.abs()).max(if is_count { 4.0 } else { 1.0 }).ceil();
+        if is_count && number.value == 0.0 {
+            most = MOST_FROM_ZERO;
+        }
         let mut least = if number.value < 0.0 { -most } else { 0.0 };
         let mut step = if is_count { 1.0 } else { 0.01 };
         if let Some(tunable) = tunable {

@@ -2,15 +2,15 @@
 
 use crate::grid::Tile;
 use crate::history::Action;
-use crate::rules::combat::{skills, weapons};
+use crate::rules::combat::weapons;
 use crate::rules::command::{Command, autoplay};
 use crate::rules::content::{Id, Stance};
 use crate::rules::state::{Actor, Entry, FormationId, Phase, UnitId};
 use crate::rules::{Battle, stats};
 use crate::ui::input::controls::Aim;
 use crate::ui::intent::{FieldIntent, Intents};
-use crate::ui::panels::tunables;
 use crate::ui::panels::widgets::{self, traced};
+use crate::ui::panels::{skill_buttons, tunables};
 use crate::ui::theme::GOLD;
 use crate::ui::view::View;
 use egui::{ComboBox, Ui};
@@ -37,14 +37,10 @@ pub fn show(ui: &mut Ui, view: View, intents: &mut Intents) {
         if !changes.is_empty() {
             intents.push(Action::Params(formation, changes));
         }
-        skill_buttons(ui, view, formation.into(), intents);
     } else if let [unit] = units[..] {
         weapon_buttons(ui, view, unit, intents);
-        skill_buttons(ui, view, unit.into(), intents);
-        if let Some(formation) = battle[unit].formation() {
-            skill_buttons(ui, view, formation.into(), intents);
-        }
     }
+    skill_buttons::show(ui, view, intents);
 }
 
 fn show_prompt(ui: &mut Ui, view: View) {
@@ -131,39 +127,6 @@ fn weapon_buttons(ui: &mut Ui, view: View, unit: UnitId, intents: &mut Intents) 
             traced(&weapon.name, ui.add_enabled(weapon.usable || is_picked, widgets::toggle(&label, is_picked)));
         if button.on_hover_text("Attack with this. With none picked, the best for the target is used").clicked() {
             intents.push(FieldIntent::PickWeapon(if is_picked { None } else { Some((unit, weapon.name)) }));
-        }
-    }
-}
-
-/// A member's skill can be used on its formation's turn, and a formation's on the turn of any member.
-fn has_the_turn(battle: &Battle, user: Actor) -> bool {
-    let Some(Entry { actor: active, .. }) = battle.active() else { return false };
-    let mover = |actor| match actor {
-        Actor::Unit(unit) => battle.state().mover(unit),
-        Actor::Formation(_) => actor,
-    };
-    active == user || mover(active) == user || active == mover(user)
-}
-
-fn skill_buttons(ui: &mut Ui, view: View, user: Actor, intents: &mut Intents) {
-    let battle = view.battle();
-    for &skill in skills::skills_of(battle, user) {
-        let about = &battle.rules().skills[skill].about;
-        let why_not = match skills::check_ready(battle, user, skill, battle.phase()) {
-            Err(why) => Some(why.to_string()),
-            Ok(()) if !has_the_turn(view.games().battle(), user) => Some("it is not its turn".to_owned()),
-            Ok(()) => None,
-        };
-        let label = match battle.state().cooldown(user, skill) {
-            0 => about.name.clone(),
-            turns => format!("{} ({turns})", about.name),
-        };
-
-        let is_aiming = view.field.controls.aim == Some(Aim::Skill(user, skill));
-        let button = traced(&skill, ui.add_enabled(why_not.is_none(), widgets::toggle(&label, is_aiming)));
-        let disabled_hint = format!("{}\nNot now: {}", about.description, why_not.unwrap_or_default());
-        if button.on_hover_text(&about.description).on_disabled_hover_text(disabled_hint).clicked() {
-            intents.push(FieldIntent::UseSkill(user, skill));
         }
     }
 }

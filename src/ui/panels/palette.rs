@@ -6,7 +6,7 @@ use crate::rules::state::SideId;
 use crate::rules::{Battle, format_number, limits};
 use crate::ui::input::brush::{Brush, Tool};
 use crate::ui::input::copying;
-use crate::ui::intent::{FieldIntent, Intents};
+use crate::ui::intent::{FieldIntent, Intents, WindowIntent};
 use crate::ui::panels::scenario_form::ScenarioForm;
 use crate::ui::panels::troops;
 use crate::ui::panels::widgets::{self, heading, traced};
@@ -44,6 +44,7 @@ impl Palette {
             for unit in battle.rules().units.iter() {
                 unit_button(ui, &view.field.art, unit, brush);
             }
+            new_unit_button(ui, battle.rules(), brush, intents);
         });
         ui.add(Label::new(RichText::new(hint(battle.rules(), brush)).size(12.0).color(GOLD)).truncate());
         ui.horizontal(|ui| choose_shape(ui, battle.rules(), brush));
@@ -99,6 +100,16 @@ fn unit_button(ui: &mut Ui, art: &Art, unit: &UnitType, brush: &mut Brush) {
     let hint = format!("{}, cost {}\n{}", about.name, format_number(unit.cost), about.description);
     if traced(&about.id, token).on_hover_text(hint).clicked() {
         brush.tool = Tool::Unit(about.id);
+    }
+}
+
+fn new_unit_button(ui: &mut Ui, rules: &Ruleset, brush: &Brush, intents: &mut Intents) {
+    let picked = if let Tool::Unit(id) = brush.tool { rules.units.find(id) } else { None };
+    let Some(original) = picked.or(rules.units.iter().next()) else { return };
+    let button = ui.add_sized([TOKEN_SIZE, TOKEN_SIZE], Button::new(RichText::new("New\nunit…").size(11.5)));
+    if traced("New unit", button).on_hover_text(format!("Make a unit, starting from {}", original.about.name)).clicked()
+    {
+        intents.push(WindowIntent::EditUnit(original.about.id));
     }
 }
 

@@ -5,7 +5,7 @@ use crate::rules::state::UnitId;
 use crate::rules::{Battle, StringEnum, capitalised};
 use crate::script::authoring::{Number, NumberSource, numbers_of};
 use crate::ui::documents::tuning::Tuning;
-use crate::ui::intent::{Intents, OddsIntent, RulesIntent};
+use crate::ui::intent::{Intents, OddsIntent, RulesIntent, WindowIntent};
 use crate::ui::panels::number_format::{self, Scale};
 use crate::ui::panels::widgets::{self, traced};
 use crate::ui::panels::{faults, odds};
@@ -50,6 +50,17 @@ fn first_on_the_field(battle: &Battle) -> Option<Subject> {
     formations.chain(units).find(|subject| battle.rules().about(subject.kind, subject.id).is_some())
 }
 
+fn group_of(rules: &Ruleset, subject: Subject) -> Option<&str> {
+    if subject.kind == Kind::Setting { rules.settings[subject.id].group.as_deref() } else { None }
+}
+
+/// The settings of a group are shown together. Anything else is shown alone.
+fn listed_with(rules: &Ruleset, subject: Subject) -> Vec<Id> {
+    let Some(group) = group_of(rules, subject) else { return vec![subject.id] };
+    let members = rules.settings.iter().filter(|setting| setting.group.as_deref() == Some(group));
+    members.map(|setting| setting.about.id).collect()
+}
+
 impl RulesTab {
     /// Gives the formation type that the user has asked to paint a new shape from, if he has.
     pub fn show(&mut self, ui: &mut Ui, view: View, height: f32, intents: &mut Intents) -> Option<Id> {
@@ -61,7 +72,9 @@ impl RulesTab {
 
         let wanted = Some((view.workspace.mods.revision, subject));
         if self.numbers_of != wanted {
-            self.numbers = numbers_of(view.rules(), &view.workspace.mods.in_force.library, subject.kind, subject.id);
+            let library = &view.workspace.mods.in_force.library;
+            let ids = listed_with(view.rules(), subject).into_iter();
+            self.numbers = ids.flat_map(|id| numbers_of(view.rules(), library, subject.kind, id)).collect();
             self.numbers_of = wanted;
         }
         let other_height = if view.odds.curve().is_some() { OTHER_HEIGHT + CURVE_HEIGHT } else { OTHER_HEIGHT };
@@ -136,12 +149,15 @@ fn choose_kind(ui: &mut Ui, rules: &Ruleset, subject: &mut Subject) {
 
 fn choose_id(ui: &mut Ui, rules: &Ruleset, subject: &mut Subject) {
     let kind = subject.kind;
-    let name_of = |id| rules.about(kind, id).map_or("", |about| &about.name);
+    let own_name = |id| rules.about(kind, id).map_or("", |about| &about.name);
+    let name_of = |id| group_of(rules, Subject { kind, id }).unwrap_or(own_name(id));
     let title = RichText::new(name_of(subject.id)).font(theme::bold(14.0));
     let list = ComboBox::from_id_salt("subject").width(ui.available_width()).height(420.0).truncate();
     let list = list.selected_text(title).show_ui(ui, |ui| {
         for &id in rules.names.ids(kind) {
-            ui.selectable_value(&mut subject.id, id, name_of(id));
+            if listed_with(rules, Subject { kind, id })[0] == id {
+                ui.selectable_value(&mut subject.id, id, name_of(id));
+            }
         }
     });
     traced("subject", list.response);
@@ -151,6 +167,13 @@ fn choose_id(ui: &mut Ui, rules: &Ruleset, subject: &mut Subject) {
 fn show_origin_row(ui: &mut Ui, rules: &Ruleset, subject: Subject, intents: &mut Intents) -> bool {
     if let Some(about) = rules.about(subject.kind, subject.id) {
         faults::link(ui, &about.origin.to_string(), intents);
+    }
+    if subject.kind == Kind::Unit
+        && traced("New unit", ui.small_button("New unit…"))
+            .on_hover_text("Make a unit that is based on this one")
+            .clicked()
+    {
+        intents.push(WindowIntent::EditUnit(subject.id));
     }
     if subject.kind != Kind::Formation {
         return false;
@@ -168,7 +191,7 @@ fn show_number(ui: &mut Ui, view: View, in_force: &Number, intents: &mut Intents
 
     ui.spacing_mut().item_spacing.y = 0.0;
     ui.horizontal(|ui| {
-        show_label(ui, number, tuned.is_some());
+        show_label(ui, view.rules(), number, tuned.is_some());
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             ui.spacing_mut().button_padding.y = 0.0;
             let field = DragValue::new(&mut value)
@@ -195,8 +218,9 @@ fn show_number(ui: &mut Ui, view: View, in_force: &Number, intents: &mut Intents
     }
 }
 
-fn show_label(ui: &mut Ui, number: &Number, is_tuned: bool) {
-    let (mark, hint) = match number.home {
+fn show_label(ui: &mut Ui, rules: &Ruleset, number: &Number, is_tuned: bool) {
+    let (mark, mut hint) = match number.source {
+        NumberSource::Default => ("default", "Its definition leaves this out, so Write adds an override".to_owned()),
         NumberSource::Literal(_) => ("", format!("Written at {}", number.origin)),
         NumberSource::BuiltIn => {
             ("", format!("Built in, at {}. Write puts an override in your own mod", number.origin))
@@ -204,7 +228,13 @@ fn show_label(ui: &mut Ui, number: &Number, is_tuned: bool) {
         NumberSource::Computed => ("computed", format!("Computed at {}, so Write adds an override", number.origin)),
         NumberSource::Set => ("set", "Set on the command line, or by the save".to_owned()),
     };
-    ui.colored_label(if is_tuned { GOLD } else { TEXT }, number_format::label(number)).on_hover_text(&hint);
+    let mut label = number_format::label(number);
+    if number.kind == Kind::Setting {
+        let about = &rules.settings[number.id].about;
+        label.clone_from(&about.name);
+        hint = format!("{}\nsetting.{}\n{hint}", about.description, about.id);
+    }
+    ui.colored_label(if is_tuned { GOLD } else { TEXT }, label).on_hover_text(&hint);
     ui.label(RichText::new(mark).small().color(FAINT)).on_hover_text(&hint);
 }
 

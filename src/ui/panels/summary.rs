@@ -1,8 +1,9 @@
 //! The selection at a glance.
 
+use crate::history::narration::describe_order;
 use crate::lab::describe_modifiers;
 use crate::rules::command::orders;
-use crate::rules::state::{Actor, FormationId, Order};
+use crate::rules::state::{Actor, FormationId};
 use crate::rules::{Battle, capitalised, stats};
 use crate::ui::panels::layout::MARGIN;
 use crate::ui::panels::troops::{self, GaugeText};
@@ -54,11 +55,7 @@ fn describe(ui: &mut Ui, battle: &Battle, actor: Actor) {
     if let Some(status) = orders::status_ignoring_player(battle, actor) {
         ui.colored_label(BAD, &status.about.description);
     } else if let Some(order) = battle.state().order_of(actor) {
-        ui.label(match order {
-            Order::Move(journey) if journey.withdraws => "Ordered to withdraw.",
-            Order::Move(_) => "Ordered to move.",
-            Order::Attack { .. } => "Ordered to attack.",
-        });
+        ui.label(format!("Ordered to {}.", describe_order(battle, order)));
     }
     troops::reasons(ui, battle, actor);
 }

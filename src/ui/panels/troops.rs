@@ -15,18 +15,19 @@ use egui::{Color32, ProgressBar, Response, RichText, Sense, Slider, SliderClampi
 use std::collections::BTreeMap;
 
 const GRASS: Color32 = Color32::from_rgb(132, 146, 96);
+/// The field has a sheet of figures, and the unit editor another.
+const SHEETS_KEPT: usize = 2;
 const MOST_OF_A_TYPE: u32 = 1000;
 
 /// The sheet of figures as a texture of egui's, which is kept until the art changes.
 fn sheet_texture(context: &egui::Context, art: &Art) -> TextureHandle {
-    let key = egui::Id::unique("sheet");
-    if let Some((id, texture)) = context.data(|data| data.get_temp::<(u64, TextureHandle)>(key))
-        && id == art.sheet.id
-    {
-        return texture;
-    }
-    let texture = widgets::texture(context, &art.sheet);
-    context.data_mut(|data| data.insert_temp(key, (art.sheet.id, texture.clone())));
+    let key = egui::Id::unique("sheets");
+    let mut sheets: Vec<(u64, TextureHandle)> = context.data(|data| data.get_temp(key)).unwrap_or_default();
+    let known = sheets.extract_if(.., |(id, _)| *id == art.sheet.id).next();
+    let texture = known.map_or_else(|| widgets::texture(context, &art.sheet), |(_, texture)| texture);
+    sheets.insert(0, (art.sheet.id, texture.clone()));
+    sheets.truncate(SHEETS_KEPT);
+    context.data_mut(|data| data.insert_temp(key, sheets));
     texture
 }
 

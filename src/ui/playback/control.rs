@@ -4,7 +4,7 @@ use crate::history::{Action, Game};
 use crate::rules::Battle;
 use crate::rules::command::Command;
 use crate::rules::state::{Actor, Entry, Order, Phase};
-use crate::script::print_line;
+use crate::script::{debugged, print_line};
 use crate::ui::background::planner::BackgroundPlanner;
 use crate::ui::documents::games::Games;
 use crate::ui::documents::workspace::Workspace;
@@ -95,7 +95,10 @@ pub struct Playback {
 
 /// Whether there are turns to be played, and no commander is still to plan.
 fn is_under_way(games: &Games) -> bool {
-    !games.is_setting_up() && games.battle().outcome().is_none() && !games.battle().awaits_plans()
+    !games.is_setting_up()
+        && games.pauses.current().is_none()
+        && games.battle().outcome().is_none()
+        && !games.battle().awaits_plans()
 }
 
 /// What the battle is waiting for.
@@ -144,7 +147,7 @@ impl Playback {
             && let Actor::Unit(unit) = actor
         {
             let is_asked = self.asks_each_attack || (battle[unit].seat.is_none() && self.is_duel(games));
-            let is_ordered = matches!(order, Some(Order::Attack { .. }));
+            let is_ordered = matches!(order, Some(Order::Attack { .. } | Order::Skill(..)));
             return is_asked && !is_ordered && decisions::has_something_to_do(battle, unit);
         }
         self.is_duel(games)
@@ -176,7 +179,7 @@ impl Playback {
         if games.is_setting_up() || workspace.mods.status.failure.is_some() || workspace.missing_mods.is_some() {
             return false;
         }
-        if self.is_paused(games) && !self.is_handed_over(games.battle()) {
+        if games.pauses.current().is_some() || (self.is_paused(games) && !self.is_handed_over(games.battle())) {
             return false;
         }
         games.battle().active().is_some() && !self.awaits_orders(games) && self.awaited(games).is_none()
@@ -187,10 +190,7 @@ impl Playback {
         let battle = games.battle();
         let Some(Entry { actor, phase: Phase::Move }) = battle.active() else { return false };
         let is_players = games.commands(actor) && battle[battle.state().side_of(actor)].commander.is_none();
-        is_players
-            && !battle.awaits_plans()
-            && !self.is_handed_over(battle)
-            && (decisions::is_idle(battle, actor) || decisions::would_use_skill(battle, actor))
+        is_players && !battle.awaits_plans() && !self.is_handed_over(battle) && decisions::is_idle(battle, actor)
     }
 }
 
@@ -240,7 +240,7 @@ impl Playback {
         }
         let revision = workspace.revision();
         let game = &mut workspace.games.current.game;
-        let result = if game.battle().awaits_plans() {
+        let (result, pauses) = if game.battle().awaits_plans() {
             self.planner.take_if(|planner| planner.made_for != revision);
             let planner =
                 self.planner.get_or_insert_with(|| BackgroundPlanner::start(&workspace.mods.in_force, revision));
@@ -248,15 +248,19 @@ impl Playback {
             for line in plans.printed {
                 print_line(line);
             }
-            plans.events.map(|events| game.apply_events(&events))
+            (plans.events.map(|events| game.apply_events(&events)), plans.pauses)
         } else {
             self.ordered_turn = Some(game.battle().turn());
-            game.play_on()
+            debugged(|| game.play_on())
         };
 
         match &result {
             Ok(()) => self.animate(game),
             Err(fault) => workspace.mods.note_failure(fault),
+        }
+        workspace.note_pauses(pauses);
+        if workspace.games.pauses.current().is_some() {
+            self.animation.skip();
         }
         result.is_ok()
     }

@@ -23,7 +23,7 @@ pub fn has_something_to_do(battle: &Battle, unit: UnitId) -> bool {
 
 /// Whether its stance would spend a skill on this move.
 pub fn would_use_skill(battle: &Battle, actor: Actor) -> bool {
-    let is_moving = matches!(battle.state().order_of(actor), Some(Order::Move(_)));
+    let is_moving = matches!(battle.state().order_of(actor), Some(Order::Move(_) | Order::Skill(..)));
     matches!(actor, Actor::Unit(_)) && !is_moving && ai::best_skill(battle, actor).is_ok_and(|skill| skill.is_some())
 }
 

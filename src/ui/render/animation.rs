@@ -9,7 +9,8 @@ use rustc_hash::FxHashMap;
 
 use crate::grid::Tile;
 use crate::rules::Battle;
-use crate::rules::content::Weapon;
+use crate::rules::command::{Target, skill_orders};
+use crate::rules::content::{Id, Looks, Sprite, Weapon};
 use crate::rules::state::{Event, UnitId};
 use crate::ui::render::camera::middle_of;
 use crate::ui::render::soldiers::Figure;
@@ -17,6 +18,7 @@ use crate::ui::render::soldiers::Figure;
 const STEP_TIME: f64 = 0.13;
 const STRIKE_TIME: f64 = 0.36;
 const FLIGHT_TIME: f64 = 1.4 * STRIKE_TIME;
+const BURST_TIME: f64 = 0.5;
 const TEXT_TIME: f64 = 0.8;
 
 /// No more effects than this are shown at once, and no more dying units.
@@ -51,9 +53,27 @@ struct Death {
 }
 
 pub enum EffectKind {
-    Shot { from: Tile },
-    Spark { from: Tile, is_charge: bool },
-    Text { text: String, is_harmful: bool },
+    Shot {
+        from: Tile,
+    },
+    Spark {
+        from: Tile,
+        is_charge: bool,
+    },
+    Text {
+        text: String,
+        is_harmful: bool,
+    },
+    /// A mod's own missile.
+    Missile {
+        from: Tile,
+        picture: Sprite,
+    },
+    /// A mod's own effect, which covers the tiles within `radius`.
+    Burst {
+        radius: u32,
+        picture: Sprite,
+    },
 }
 
 pub struct Effect {
@@ -101,34 +121,45 @@ impl Animation {
     pub fn show(&mut self, battle: &Battle, events: &[Event]) -> f64 {
         let is_small_battle = is_small(battle);
         let mut most_steps = 0;
-        let mut attack_pause = 0.0;
+        let mut attack_pause: f64 = 0.0;
+        let mut time_to_land = STRIKE_TIME;
         for event in events {
             match *event {
                 Event::Stepped { unit, from, to, .. } => {
                     let walk =
                         self.walks.entry(unit).or_insert_with(|| Walk { tiles: vec![from], started: self.clock });
-                    walk.tiles.push(to);
+                    // One step of a flier may pass over several tiles.
+                    walk.tiles.extend(from.line_to(to));
                     most_steps = most_steps.max(walk.step_count());
                 }
-                Event::Attacked { attacker, target, hit, weapon: (_, weapon), .. } => {
+                Event::Attacked { attacker, target, hit, weapon: (weapon, _), .. } => {
                     self.start_attack(battle, attacker, target, weapon, hit);
                     attack_pause = if is_small_battle { STRIKE_TIME / 1.5 } else { STRIKE_TIME / 6.0 };
                 }
                 Event::Damaged { unit, amount, .. } if is_small_battle => {
                     let text = EffectKind::Text { text: format!("-{amount:.0}"), is_harmful: true };
-                    self.add_effect(text, battle[unit].at, STRIKE_TIME, TEXT_TIME);
+                    self.add_effect(text, battle[unit].at, time_to_land, TEXT_TIME);
                 }
                 Event::Healed { unit, amount, .. } if is_small_battle => {
                     let text = EffectKind::Text { text: format!("+{amount:.0}"), is_harmful: false };
                     self.add_effect(text, battle[unit].at, 0.0, TEXT_TIME);
                 }
-                Event::SkillUsed { unit, skill, formation, .. } if is_small_battle || formation.is_some() => {
-                    let name = battle.rules().skills.name(skill).to_owned();
-                    let text = EffectKind::Text { text: name, is_harmful: false };
-                    self.add_effect(text, battle[unit].at, 0.0, TEXT_TIME);
+                Event::SkillUsed { unit, skill, formation, target, .. } => {
+                    if is_small_battle || formation.is_some() {
+                        let name = battle.rules().skills.name(skill).to_owned();
+                        self.add_effect(
+                            EffectKind::Text { text: name, is_harmful: false },
+                            battle[unit].at,
+                            0.0,
+                            TEXT_TIME,
+                        );
+                    }
+                    let takes = self.start_skill(battle, unit, skill, target);
+                    time_to_land = takes.max(STRIKE_TIME);
+                    attack_pause = takes.max(attack_pause);
                 }
                 Event::Died { unit, .. } if self.deaths.len() < MAX_EFFECTS => {
-                    self.deaths.push(Death { unit, falls_at: self.clock + STRIKE_TIME });
+                    self.deaths.push(Death { unit, falls_at: self.clock + time_to_land });
                 }
                 _ => {}
             }
@@ -138,18 +169,43 @@ impl Animation {
         walk_pause.max(attack_pause)
     }
 
-    fn start_attack(&mut self, battle: &Battle, attacker: UnitId, target: UnitId, weapon: Weapon, hit: bool) {
+    /// Shows a skill's own pictures, if it has any. Returns how long its missile is in the air.
+    fn start_skill(&mut self, battle: &Battle, user: UnitId, skill: Id, target: Target) -> f64 {
+        let skill = &battle.rules().skills[skill];
+        let from = battle[user].at;
+        let to = skill_orders::aim_of(battle, user.into(), target);
+        let mut flight_time = 0.0;
+        if let Some(picture) = skill.looks.missile.clone() {
+            flight_time = FLIGHT_TIME;
+            self.add_effect(EffectKind::Missile { from, picture }, to, 0.0, flight_time);
+        }
+        if let Some(picture) = skill.looks.effect.clone() {
+            self.add_effect(EffectKind::Burst { radius: skill.area, picture }, to, flight_time, BURST_TIME);
+        }
+        flight_time
+    }
+
+    fn start_attack(&mut self, battle: &Battle, attacker: UnitId, target: UnitId, weapon: Id, hit: bool) {
+        let Some(weapon) = battle.kind_of(attacker).weapons.iter().find(|other| other.name == weapon) else { return };
+        let Looks { missile, effect } = weapon.looks.clone();
         let from = battle[attacker].at;
         let to = battle[target].at;
-        let is_shot = weapon == Weapon::Missile;
+        let is_shot = weapon.kind == Weapon::Missile;
         if is_shot {
-            self.add_effect(EffectKind::Shot { from }, to, 0.0, FLIGHT_TIME);
+            let shot = missile.map_or(EffectKind::Shot { from }, |picture| EffectKind::Missile { from, picture });
+            self.add_effect(shot, to, 0.0, FLIGHT_TIME);
         }
 
         if hit {
             let is_charge = !is_shot && battle[attacker].turn.walked >= MIN_CHARGE_DISTANCE;
             let delay = if is_shot { FLIGHT_TIME } else { 0.5 * STRIKE_TIME };
-            self.add_effect(EffectKind::Spark { from, is_charge }, to, delay, STRIKE_TIME);
+            let spark = EffectKind::Spark { from, is_charge };
+            self.add_effect(
+                effect.map_or(spark, |picture| EffectKind::Burst { radius: 0, picture }),
+                to,
+                delay,
+                STRIKE_TIME,
+            );
         } else if is_small(battle) {
             let text = EffectKind::Text { text: "miss".to_owned(), is_harmful: false };
             self.add_effect(text, to, STRIKE_TIME, TEXT_TIME / 2.0);

@@ -1,13 +1,14 @@
 //! Decides how each type of unit and terrain looks.
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use crate::rules::content::{Category, Id, Ruleset, Sprite, Stat, Terrain, UnitType, Weapon, WeaponType};
+use crate::rules::content::{Category, Id, Looks, Ruleset, Sprite, Stat, Terrain, UnitType, Weapon};
 use crate::script::Library;
 use crate::ui::render::canvas::{Cell, Image};
-use crate::ui::render::sprite_sheet::SheetBuilder;
+use crate::ui::render::sprite_sheet::{Cutout, SheetBuilder};
 
 /// A unit with no sprite is drawn as a rider if it is at least this fast.
 const MIN_RIDER_SPEED: f64 = 6.0;
@@ -43,6 +44,18 @@ pub struct Look {
     pub is_leader: bool,
     /// A mod's own picture, which is drawn instead of a soldier.
     pub emblem: Option<Cell>,
+    pub figure: Option<OwnFigure>,
+    pub flies: bool,
+}
+
+/// A mod's picture of a whole unit.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct OwnFigure {
+    pub body: Cutout,
+    /// What is drawn over the body in the side's colour.
+    pub livery: Cutout,
+    /// In tiles.
+    pub size: f32,
 }
 
 /// What is painted on a terrain besides its colour.
@@ -68,6 +81,8 @@ pub struct Art {
     pub sheet: Rc<Image>,
     looks: FxHashMap<Id, Look>,
     surfaces: FxHashMap<Id, Surface>,
+    /// The missiles and effects of weapons and skills.
+    cutouts: BTreeMap<Sprite, Cutout>,
 }
 
 impl Art {
@@ -77,7 +92,10 @@ impl Art {
         for unit in rules.units.iter() {
             let mut look = look_of(unit);
             if let Some(image) = custom_image(library, unit.sprite.as_ref()) {
-                look.emblem = sheet.add_emblem(image);
+                look.emblem = sheet.add(image).map(|emblem| emblem.cell);
+            }
+            if let Some(image) = custom_image(library, unit.figure.as_ref()) {
+                look.figure = own_figure(&mut sheet, &image, unit.figure_size as f32);
             }
             looks.insert(unit.about.id, look);
         }
@@ -92,14 +110,37 @@ impl Art {
             surfaces.insert(terrain.about.id, surface);
         }
 
-        Self { sheet: Rc::new(sheet.build()), looks, surfaces }
+        let mut cutouts = BTreeMap::new();
+        let of_weapons = rules.units.iter().flat_map(|unit| &unit.weapons).map(|weapon| &weapon.looks);
+        for Looks { missile, effect } in of_weapons.chain(rules.skills.iter().map(|skill| &skill.looks)) {
+            for sprite in missile.iter().chain(effect) {
+                if !cutouts.contains_key(sprite)
+                    && let Some(cutout) = custom_image(library, Some(sprite)).and_then(|image| sheet.add(image))
+                {
+                    cutouts.insert(sprite.clone(), cutout);
+                }
+            }
+        }
+
+        Self { sheet: Rc::new(sheet.build()), looks, surfaces, cutouts }
+    }
+
+    pub fn cutout(&self, sprite: &Sprite) -> Option<Cutout> {
+        self.cutouts.get(sprite).copied()
     }
 
     /// A type that is no longer in the rules is drawn as an unarmed man.
     pub fn look(&self, unit: Id) -> Look {
         match self.looks.get(&unit) {
             Some(&look) => look,
-            None => Look { mount: Mount::Foot, gear: Gear::Satchel, is_leader: false, emblem: None },
+            None => Look {
+                mount: Mount::Foot,
+                gear: Gear::Satchel,
+                is_leader: false,
+                emblem: None,
+                figure: None,
+                flies: false,
+            },
         }
     }
 
@@ -117,14 +158,35 @@ fn sprite_name(sprite: Option<&Sprite>) -> &str {
     sprite.map_or("", |sprite| sprite.file.as_str())
 }
 
-fn main_weapon(unit: &UnitType) -> Option<&WeaponType> {
-    let preferred = unit.weapons.iter().find(|weapon| Some(weapon.kind) == unit.weapon);
-    preferred.or(unit.weapons.first())
+/// Magenta in a figure stands for its side's colour. A figure with none is tinted all over.
+fn own_figure(sheet: &mut SheetBuilder, image: &Image, size: f32) -> Option<OwnFigure> {
+    let is_magenta =
+        |&[red, green, blue, alpha]: &[u8; 4]| alpha > 0 && red.abs_diff(blue) <= red / 8 && green < red / 2;
+    let has_magenta = image.pixels.iter().any(is_magenta);
+
+    let mut body = Vec::new();
+    let mut livery = Vec::new();
+    for pixel in &image.pixels {
+        let [red, green, blue, alpha] = *pixel;
+        let brightness = red.max(green).max(blue);
+        let tint = if is_magenta(pixel) {
+            alpha
+        } else if has_magenta {
+            0
+        } else {
+            alpha / 2
+        };
+        body.push(if is_magenta(pixel) { [green, green, green, alpha] } else { *pixel });
+        livery.push([brightness, brightness, brightness, tint]);
+    }
+    let body = sheet.add(Image::new(image.size, body))?;
+    let livery = sheet.add(Image::new(image.size, livery))?;
+    Some(OwnFigure { body, livery, size })
 }
 
 /// A stat as the main weapon gives it, or else as the unit does.
 fn base_stat(unit: &UnitType, stat: Stat) -> f64 {
-    let of_weapon = main_weapon(unit).and_then(|weapon| weapon.stat(stat));
+    let of_weapon = unit.main_weapon().and_then(|weapon| weapon.stat(stat));
     let of_unit = stat.position().map(|index| unit.stats[index]);
     of_weapon.or(of_unit).unwrap_or(0.0)
 }
@@ -132,7 +194,14 @@ fn base_stat(unit: &UnitType, stat: Stat) -> f64 {
 /// The name of a stock sprite says what to draw. Whatever it leaves open is guessed from the unit's stats.
 fn look_of(unit: &UnitType) -> Look {
     let mount = mount_of(unit);
-    Look { mount, gear: gear_of(unit, mount), is_leader: unit.category == Category::Lead, emblem: None }
+    Look {
+        mount,
+        gear: gear_of(unit, mount),
+        is_leader: unit.category == Category::Lead,
+        emblem: None,
+        figure: None,
+        flies: unit.flies,
+    }
 }
 
 fn mount_of(unit: &UnitType) -> Mount {
@@ -147,7 +216,7 @@ fn mount_of(unit: &UnitType) -> Mount {
 }
 
 fn gear_of(unit: &UnitType, mount: Mount) -> Gear {
-    let Some(weapon) = main_weapon(unit) else { return Gear::Satchel };
+    let Some(weapon) = unit.main_weapon() else { return Gear::Satchel };
     let sprite = sprite_name(unit.sprite.as_ref());
     match weapon.kind {
         Weapon::Missile => match sprite {

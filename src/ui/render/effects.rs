@@ -4,9 +4,11 @@ use egui::{Pos2, Vec2, vec2};
 
 use crate::grid::Tile;
 use crate::ui::render::animation::EffectKind;
+use crate::ui::render::art::Art;
 use crate::ui::render::camera::{Camera, MIN_ZOOM_FOR_FIGURES};
 use crate::ui::render::canvas::{Canvas, Cell, Ink};
 use crate::ui::render::scene::{Caption, Scene};
+use crate::ui::render::sprite_sheet::Cutout;
 
 const MISSILE: Ink = Ink::of([48, 36, 26]);
 const SPARK: Ink = Ink::of([255, 246, 208]);
@@ -17,7 +19,7 @@ const SPARK_RAYS: u32 = 6;
 /// A sixth of a turn, in radians.
 const ANGLE_BETWEEN_RAYS: f32 = 1.047;
 
-pub(super) fn draw_effects(scene: &Scene, canvas: &mut Canvas, captions: &mut Vec<Caption>) {
+pub(super) fn draw_effects(scene: &Scene, art: &Art, canvas: &mut Canvas, captions: &mut Vec<Caption>) {
     let camera = &scene.camera;
     for (effect, progress) in scene.animation.effects() {
         if scene.is_fogged(effect.at) {
@@ -26,6 +28,18 @@ pub(super) fn draw_effects(scene: &Scene, canvas: &mut Canvas, captions: &mut Ve
         match effect.kind {
             EffectKind::Shot { from } => draw_shot(canvas, camera, from, effect.at, progress),
             EffectKind::Spark { from, is_charge } => draw_spark(canvas, camera, from, effect.at, is_charge, progress),
+            EffectKind::Missile { from, ref picture } => {
+                if let Some(cutout) = art.cutout(picture) {
+                    draw_own_missile(canvas, camera, cutout, from, effect.at, progress);
+                }
+            }
+            EffectKind::Burst { radius, ref picture } => {
+                if let Some(cutout) = art.cutout(picture) {
+                    let size = (2 * radius + 1) as f32 * camera.zoom * (0.5 + 0.7 * progress.sqrt());
+                    let ink = Ink::WHITE.faded((2.0 - 2.0 * progress).min(1.0));
+                    cutout.draw(canvas, camera.centre_of(effect.at), Vec2::UP, size, ink);
+                }
+            }
             EffectKind::Text { ref text, is_harmful } => {
                 if camera.zoom >= MIN_ZOOM_FOR_FIGURES {
                     captions.push(floating_text(camera, effect.at, text, is_harmful, progress));
@@ -50,6 +64,14 @@ fn draw_shot(canvas: &mut Canvas, camera: &Camera, shooter: Tile, target: Tile, 
     let head = point_of_flight(from, to, progress);
     canvas.line(trail_end, tail, 1.5, Ink::WHITE.faded(0.3));
     canvas.line(tail, head, 1.3, MISSILE);
+}
+
+fn draw_own_missile(canvas: &mut Canvas, camera: &Camera, cutout: Cutout, shooter: Tile, target: Tile, progress: f32) {
+    let from = camera.centre_of(shooter);
+    let to = camera.centre_of(target);
+    let place = point_of_flight(from, to, progress);
+    let forward = (point_of_flight(from, to, progress + 0.05) - place).normalized();
+    cutout.draw(canvas, place, forward, camera.zoom, Ink::WHITE);
 }
 
 /// A missile flies in a parabola, whose height is shown by moving it up the screen.

@@ -7,10 +7,14 @@ use crate::ui::render::art::Art;
 use crate::ui::render::camera::Camera;
 use crate::ui::render::canvas::{Canvas, Cell, Ink, smoothed};
 use crate::ui::render::marks::Mark;
-use crate::ui::render::scene::Scene;
+use crate::ui::render::scene::{Caption, Scene};
 use crate::ui::render::soldiers::{Figure, heading};
 
 const WARNING: Ink = Ink::of([255, 176, 48]);
+const LOW_SCORE: Ink = Ink::of([44, 30, 110]);
+const HIGH_SCORE: Ink = Ink::of([255, 200, 40]);
+/// A tile is too small for a number at any lower zoom.
+const MIN_ZOOM_FOR_SCORES: f32 = 24.0;
 const LOW_HEAT: Ink = Ink::of([255, 214, 64]);
 const HIGH_HEAT: Ink = Ink::of([200, 16, 40]);
 
@@ -36,6 +40,17 @@ pub(super) fn draw_marks(scene: &Scene, art: &Art, canvas: &mut Canvas, layer: L
     }
 }
 
+pub(super) fn caption_scores(scene: &Scene, captions: &mut Vec<Caption>) {
+    for mark in scene.marks {
+        if let &Mark::Score { tile, score, .. } = mark
+            && scene.camera.zoom >= MIN_ZOOM_FOR_SCORES
+        {
+            let text = if score.abs() < 9.95 { format!("{score:.1}") } else { format!("{score:.0}") };
+            captions.push(Caption { at: scene.camera.centre_of(tile), text, ink: Ink::WHITE });
+        }
+    }
+}
+
 fn draw_mark(canvas: &mut Canvas, camera: &Camera, art: &Art, mark: &Mark) {
     let zoom = camera.zoom;
     match *mark {
@@ -51,6 +66,9 @@ fn draw_mark(canvas: &mut Canvas, camera: &Camera, art: &Art, mark: &Mark) {
             let strength = heat.sqrt();
             let ink = LOW_HEAT.mixed(HIGH_HEAT, strength).faded(0.9 * strength);
             canvas.spot(Cell::GLOW, camera.centre_of(tile), 1.25 * zoom, ink);
+        }
+        Mark::Score { tile, share, .. } => {
+            canvas.rect(camera.square(tile).shrink(0.5), LOW_SCORE.mixed(HIGH_SCORE, share).faded(0.6))
         }
         Mark::Engaged { tile, direction, is_full } => {
             draw_engagement(canvas, camera.centre_of(tile), zoom, heading(direction), is_full);

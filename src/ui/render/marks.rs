@@ -19,6 +19,8 @@ pub enum Mark {
     Tint(Tile, Ink),
     /// A spot of a heat map, with a strength from 0 to 1.
     Heat(Tile, f32),
+    /// A stance's score for a tile. `share` runs from 0 for the lowest score on show to 1 for the highest.
+    Score { tile: Tile, score: f64, share: f32 },
     /// A tile that an enemy engages. `direction` leads from the enemy to the tile.
     Engaged { tile: Tile, direction: Facing, is_full: bool },
     /// A tile that a long melee weapon reaches, and the direction in which the weapon points.

@@ -23,6 +23,6 @@ pub mod raster_shapes;
 pub mod renderer;
 pub mod scene;
 pub mod soldiers;
-mod sprite_sheet;
+pub mod sprite_sheet;
 pub mod timing;
 mod units;

@@ -14,7 +14,7 @@ use crate::ui::render::drawings::Drawings;
 use crate::ui::render::effects::draw_effects;
 use crate::ui::render::fog::Fog;
 use crate::ui::render::ground::Ground;
-use crate::ui::render::mark_shapes::{Layer, draw_marks};
+use crate::ui::render::mark_shapes::{Layer, caption_scores, draw_marks};
 use crate::ui::render::outlines::outlines_of;
 use crate::ui::render::picture::Picture;
 use crate::ui::render::scene::Scene;
@@ -63,7 +63,8 @@ impl Renderer {
         draw_marks(scene, &art, &mut canvas, Layer::UnderUnits);
         draw_units(scene, &art, &units, &mut canvas);
         draw_marks(scene, &art, &mut canvas, Layer::OverUnits);
-        draw_effects(scene, &mut canvas, &mut captions);
+        caption_scores(scene, &mut captions);
+        draw_effects(scene, &art, &mut canvas, &mut captions);
 
         let banners = place_banners(scene, &outlines);
         Picture { ground, canvas, art, banners, captions, is_finished }

@@ -4,7 +4,7 @@ use egui::{Pos2, Vec2, vec2};
 
 use crate::grid::Facing;
 use crate::rules::state::{SideId, Unit};
-use crate::ui::render::art::{Art, Gear, Look, Mount};
+use crate::ui::render::art::{Art, Gear, Look, Mount, OwnFigure};
 use crate::ui::render::canvas::{Canvas, Cell, DISC_RADIUS, Ink};
 use crate::ui::theme::{GOLD_INK, side_colour};
 
@@ -53,11 +53,16 @@ impl Figure {
 
     /// Draws the figure so that it roughly fills a square whose side is `size`.
     pub fn draw(&self, canvas: &mut Canvas, centre: Pos2, size: f32) {
-        let shadow_centre = centre + Vec2::splat(0.07 * size);
+        let height = if self.look.flies { 0.3 } else { 0.07 };
+        let shadow_centre = centre + Vec2::splat(height * size);
         canvas.spot(Cell::GLOW, shadow_centre, 0.5 * size, Ink::BLACK.faded(0.4 * self.opacity));
 
         let lunge = self.forward * (0.16 * size * self.thrust);
         let mut pen = Pen { canvas, figure: self, centre: centre + lunge, size };
+        if let Some(figure) = self.look.figure {
+            pen.draw_own_figure(figure);
+            return;
+        }
         if let Some(emblem) = self.look.emblem {
             pen.draw_emblem(emblem);
             return;
@@ -251,6 +256,24 @@ impl Pen<'_> {
     }
 
     /// The emblem stays upright, so a pointer on its disc shows the facing.
+    /// It sways as it walks, since it has no feet to move.
+    fn draw_own_figure(&mut self, own: OwnFigure) {
+        let Figure { forward, side, stride, opacity, is_fleeing, .. } = *self.figure;
+        let forward = (forward + forward.rot90() * (0.12 * stride)).normalized();
+        let size = own.size * self.size;
+        own.body.draw(self.canvas, self.centre, forward, size, Ink::WHITE.faded(opacity));
+        own.livery.draw(
+            self.canvas,
+            self.centre,
+            forward,
+            size,
+            side_colour(side).mixed(Ink::WHITE, 0.1).faded(opacity),
+        );
+        if is_fleeing {
+            self.draw_white_flag();
+        }
+    }
+
     fn draw_emblem(&mut self, emblem: Cell) {
         let white = Ink::WHITE.faded(self.figure.opacity);
         let pointer = [vec2(0.0, 0.62), vec2(-0.2, 0.32), vec2(0.2, 0.32)].map(|point| self.to_screen(point));

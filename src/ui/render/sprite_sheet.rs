@@ -1,6 +1,7 @@
-//! Builds the one texture that holds the basic shapes and the emblems of mods' units.
+//! Builds the one texture that holds the basic shapes and mods' pictures.
 
-use crate::ui::render::canvas::{CELL_SIZE, CELLS_PER_ROW, Cell, DISC_RADIUS, Image};
+use crate::ui::render::canvas::{CELL_SIZE, CELLS_PER_ROW, Canvas, Cell, DISC_RADIUS, Image, Ink};
+use egui::{Pos2, Vec2, vec2};
 
 const MAX_CELLS: usize = 64 * CELLS_PER_ROW;
 const TRANSPARENT: [u8; 4] = [255, 255, 255, 0];
@@ -11,21 +12,38 @@ type Shape = fn(x: f32, y: f32) -> [u8; 4];
 /// These fill the first cells, in the order of `Cell`'s constants.
 const SHAPES: [Shape; 5] = [disc, glow, ball, ring, dashed_ring];
 
+/// A mod's picture in the sprite sheet.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Cutout {
+    pub cell: Cell,
+    /// Its width and height, of which the greater is 1.
+    pub shape: Vec2,
+}
+
 #[derive(Default)]
 pub struct SheetBuilder {
     /// These fill the cells that follow the shapes.
-    emblems: Vec<Image>,
+    pictures: Vec<Image>,
+}
+
+impl Cutout {
+    /// Draws it `size` across, with its top toward `forward`, which is a unit vector.
+    pub fn draw(self, canvas: &mut Canvas, centre: Pos2, forward: Vec2, size: f32, ink: Ink) {
+        let half = self.shape * (size / 2.0);
+        canvas.sprite(self.cell, centre, -forward.rot90() * half.x, -forward * half.y, ink);
+    }
 }
 
 impl SheetBuilder {
-    /// Returns the emblem's cell, or `None` if the sheet is full.
-    pub fn add_emblem(&mut self, image: Image) -> Option<Cell> {
+    /// Returns `None` if the sheet is full.
+    pub fn add(&mut self, image: Image) -> Option<Cutout> {
         let index = self.cell_count();
         if index >= MAX_CELLS {
             return None;
         }
-        self.emblems.push(image);
-        Some(Cell(index))
+        let size = vec2(image.size[0] as f32, image.size[1] as f32);
+        self.pictures.push(image);
+        Some(Cutout { cell: Cell(index), shape: size / size.max_elem() })
     }
 
     pub fn build(&self) -> Image {
@@ -44,15 +62,15 @@ impl SheetBuilder {
     }
 
     fn cell_count(&self) -> usize {
-        SHAPES.len() + self.emblems.len()
+        SHAPES.len() + self.pictures.len()
     }
 
     fn colour_at(&self, cell_index: usize, x: f32, y: f32) -> [u8; 4] {
         if let Some(shape) = SHAPES.get(cell_index) {
             return shape(x, y);
         }
-        match self.emblems.get(cell_index - SHAPES.len()) {
-            Some(emblem) => emblem.sample((x + 1.0) / 2.0, (y + 1.0) / 2.0),
+        match self.pictures.get(cell_index - SHAPES.len()) {
+            Some(picture) => picture.sample((x + 1.0) / 2.0, (y + 1.0) / 2.0),
             None => TRANSPARENT,
         }
     }

@@ -61,7 +61,7 @@ fn write_changes_one_literal_in_any_encoding_and_revert_takes_it_back() {
 fn a_computed_or_built_in_number_is_written_as_an_override() {
     let mut window = Window::on(Some(FIELD));
     window.save_mod(&TRIAL.replace("= 100", "= 2 * 50"));
-    assert_eq!(window.number("trial:guard", "hitpoints").home, NumberSource::Computed);
+    assert_eq!(window.number("trial:guard", "hitpoints").source, NumberSource::Computed);
     window.tune("trial:guard", "hitpoints", 70.0);
     window.tune("base:archer", "range", 3.0);
     window.app.workspace.write_numbers().unwrap();

@@ -8,3 +8,4 @@ mod playing;
 mod saving;
 mod setting_up;
 mod window;
+mod workbench;

@@ -177,7 +177,7 @@ fn a_mistake_keeps_the_old_rules_and_a_failing_callback_pauses_until_it_is_mende
     window.save_mod(&format!("{TRIAL}\nacies.on('turn_ended', function() error('oops') end)"));
     window.key(Key::T, Modifiers::NONE);
     window.settle();
-    assert!(window.app.workspace.mods.status.failure.as_ref().unwrap().contains("init.lua:4"));
+    assert!(window.app.workspace.mods.status.failure.as_ref().unwrap().text.contains("init.lua:4"));
     assert_eq!((window.battle().turn(), window.app.workspace.mods.status.errors.len()), (1, 0));
     window.save_mod(TRIAL);
     window.settle();
