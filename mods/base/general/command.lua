@@ -7,6 +7,7 @@ local line = require("general.line")
 local maths = require("lib.maths")
 local moves = require("general.moves")
 local plans = require("general.plans")
+local register_numbers = require("lib.numbers")
 local roles = require("general.roles")
 local shapes = require("general.shapes")
 local stored = require("lib.stored")
@@ -15,35 +16,37 @@ local wings = require("general.wings")
 
 local command = { plans = plans }
 
--- The current plan counts this many times its score, so that he does not keep changing his mind.
-local CURRENT_PLAN_BONUS = 1.25
--- A lull is a run of turns in which the armies come no nearer and nobody is hurt. After one this long he waits no more.
-local PATIENCE = 6
--- After a lull this long, every body is left to its stance, which searches and closes, so that no battle stalls.
-local STALLED = 3 * PATIENCE
--- He believes that the enemies in sight are the main army once they are worth about two thirds of his own, or once a
--- lull has lasted so many turns.
-local TRUST_IN_NUMBERS = 1.5
-local LULL_TO_TRUST = 4
--- Bodies of foot with more men than this make the front. Any other body has only a tiny say in where it is.
-local SMALL_BODY = 6
-local MINOR_WEIGHT = 1e-3
--- An enemy who is at most this far to the side of the army's end counts as before it.
-local SLACK = 3
--- The army wheels when its goal is less than this far ahead for each tile to the side, unless the enemy is this near.
-local WHEEL_SLOPE = 0.8
-local TOO_NEAR_TO_WHEEL = 4
--- Until the enemy is this near, he looks for other ground to hold if what he has is this poor or this far away.
-local TOO_NEAR_TO_MOVE_POST = 9
-local POOR_POST = 0.3
-local DISTANT_POST = 12
+local numbers = register_numbers("General", "general", {
+  current_plan_bonus = { 1.25, "The plan in hand counts this many times its score, so that plans stick.", max = 100 },
+  patience = {
+    6, "He waits no more after this many turns in which nobody comes nearer or is hurt.", whole = true, max = 1000,
+  },
+  unseen_patience = { 2, "He waits this many times as long for an enemy who is not in sight.", max = 100 },
+  stalled_after = { 3, "After a lull of this many times his patience, he leaves every body to its stance.", max = 100 },
+  fire_to_endure = { 1, "He waits under fire only if his own fire is stronger by this much." },
+  trust_in_numbers = {
+    1.5, "He takes those in sight for the main army once this many times their worth matches his.", max = 100,
+  },
+  lull_to_trust = {
+    4, "He takes those in sight for the main army after a lull of this many turns.", whole = true, min = 1,
+  },
+  small_body = { 6, "Bodies of foot with more men than this make the army's front.", whole = true },
+  minor_weight = { 0.001, "Any other body has this share of a say in where the front is.", min = 0.0001, max = 1 },
+  slack = { 3, "An enemy at most this far to the side of the army's end counts as before it." },
+  wheel_slope = {
+    0.8, "The army wheels when its goal is less than this far ahead for each tile to the side.", max = 100,
+  },
+  too_near_to_wheel = { 4, "The army does not wheel with the enemy this near.", whole = true },
+  too_near_to_move_post = { 9, "He looks for no other ground to hold with the enemy this near.", whole = true },
+  poor_post = { 0.3, "He looks for other ground if his is worth fewer levels of height than this." },
+  distant_post = { 12, "He looks for other ground if his is farther away than this.", whole = true },
+  reshape_within = { 14, "He weighs a formation's shape when the enemy is this near.", whole = true },
+  deep_front = { 0.2, "A body that is to push has this many files for each of its men.", min = 0.01, max = 1 },
+})
+
 -- The most men whose shapes are weighed in one turn. Each turn starts so many bodies farther down the list.
 local MOST_WEIGHED = 400
 local BODIES_SKIPPED = 7
--- Shapes are weighed with the enemy this near.
-local RESHAPE_WITHIN = 14
--- The files of a body that is to push, for each of its men.
-local DEEP_FRONT = 0.2
 -- Farther than any two places on a map are apart.
 local FAR_AWAY = 1e6
 
@@ -92,7 +95,8 @@ local function memory_of(field)
   return memory
 end
 
---- Counts the turns of a lull, and decides when the general has waited long enough.
+--- Counts the turns of a lull, in which the armies come no nearer and nobody is hurt, and decides when the general has
+--- waited long enough.
 ---@param field acies.Field
 ---@param memory acies.Memory
 local function update_patience(field, memory)
@@ -100,14 +104,15 @@ local function update_patience(field, memory)
   local was_hurt = health < memory.health
   local is_in_contact = field.gap <= 1
   local is_eventful = field.gap < memory.nearest or (was_hurt and is_in_contact)
-  local is_outshot = was_hurt and not is_in_contact and field.ours.fire < field.theirs.fire + 1
+  local is_outshot = was_hurt and not is_in_contact and field.ours.fire < field.theirs.fire + numbers.fire_to_endure
 
   memory.lull = is_eventful and 0 or memory.lull + 1
   memory.health = health
   memory.nearest = math.min(field.gap, memory.nearest)
 
-  -- An unseen enemy may still be on his way, so he is given twice as long.
-  local patience = #field.enemies > 0 and PATIENCE or 2 * PATIENCE
+  -- An unseen enemy may still be on his way, so he is given longer.
+  local patience = numbers.patience
+  if #field.enemies == 0 then patience = patience * numbers.unseen_patience end
   if is_outshot or memory.lull >= patience then memory.is_impatient = true end
 end
 
@@ -116,8 +121,8 @@ end
 ---@param field acies.Field
 ---@param memory acies.Memory
 local function update_enemy_position(field, memory)
-  local trust = TRUST_IN_NUMBERS * field.theirs.worth / field.ours.worth
-  if #field.enemies > 0 then trust = trust + memory.lull / LULL_TO_TRUST end
+  local trust = numbers.trust_in_numbers * field.theirs.worth / field.ours.worth
+  if #field.enemies > 0 then trust = trust + memory.lull / numbers.lull_to_trust end
   trust = math.min(trust, 1)
 
   memory.x = maths.round(memory.x + trust * (field.theirs.x - memory.x))
@@ -128,8 +133,8 @@ end
 ---@param body acies.Body
 ---@return number
 local function weight_in_front(body)
-  if body.branch == "foot" and #body.units > SMALL_BODY then return body.worth end
-  return body.worth * MINOR_WEIGHT
+  if body.branch == "foot" and #body.units > numbers.small_body then return body.worth end
+  return body.worth * numbers.minor_weight
 end
 
 --- The middle of the front, the pace of the slowest who stand in it, and the body that counts for most.
@@ -168,7 +173,7 @@ local function goal_of(field, memory, here)
   end
 
   local ahead, right = geometry.relative(here, memory.facing, memory)
-  local is_before_it = ahead > 0 and math.abs(right) <= half_front + SLACK
+  local is_before_it = ahead > 0 and math.abs(right) <= half_front + numbers.slack
   if is_before_it then return geometry.offset(here, memory.facing, ahead, 0) end
   return { x = memory.x, y = memory.y }
 end
@@ -180,7 +185,7 @@ end
 ---@param goal acies.Tile
 local function wheel_toward(field, memory, here, goal)
   local ahead, right = geometry.relative(here, memory.facing, goal)
-  if ahead >= WHEEL_SLOPE * math.abs(right) or field.gap <= TOO_NEAR_TO_WHEEL then return end
+  if ahead >= numbers.wheel_slope * math.abs(right) or field.gap <= numbers.too_near_to_wheel then return end
 
   local hand = right < 0 and geometry.LEFT or geometry.RIGHT
   local eighths = ahead < 0 and facings.QUARTER_TURN or 1
@@ -195,8 +200,8 @@ end
 local function needs_new_post(field, memory, here)
   local post = memory.post
   if not post then return true end
-  if field.gap <= TOO_NEAR_TO_MOVE_POST or field.battle.forked then return false end
-  return memory.edge < POOR_POST or geometry.distance(post, here) > DISTANT_POST
+  if field.gap <= numbers.too_near_to_move_post or field.battle.forked then return false end
+  return memory.edge < numbers.poor_post or geometry.distance(post, here) > numbers.distant_post
 end
 
 ---@param field acies.Field
@@ -236,7 +241,7 @@ end
 ---@param body acies.Body
 ---@return boolean
 local function is_due_for_reshaping(situation, body)
-  if not body.formation or body.gap <= RESHAPE_WITHIN then return true end
+  if not body.formation or body.gap <= numbers.reshape_within then return true end
   return situation.field.battle.turn == 1 and not situation.objective
 end
 
@@ -246,7 +251,7 @@ local function deepen(body)
   local formation = body.formation
   if not formation or not formation.alive then return end
   if body.branch == "foot" and body.gap > 1 then
-    shapes.fit_front(formation, DEEP_FRONT * #body.units)
+    shapes.fit_front(formation, numbers.deep_front * #body.units)
   end
 end
 
@@ -312,7 +317,7 @@ function command.ranked(situation)
     if not plan.needs or plan.needs(situation) then
       ranked[#ranked + 1] = number
       local score = plan.score(situation)
-      if number == current then score = score * CURRENT_PLAN_BONUS end
+      if number == current then score = score * numbers.current_plan_bonus end
       -- Of plans that score the same, the earlier one comes first.
       scores[number] = score - number / 1e6
     end
@@ -372,7 +377,7 @@ function command.follow(situation, number)
   local plan = plans[number]
   local memory = memory_of(situation.field)
   local battle = situation.field.battle
-  local is_stalled = memory.lull >= STALLED and not situation.objective
+  local is_stalled = memory.lull >= numbers.stalled_after * numbers.patience and not situation.objective
   local _, reason = plan.score(situation)
   memory.plan = number
   battle:explain(situation.field.side, is_stalled and "seeking them out: they keep away" or reason)

@@ -2,16 +2,22 @@
 local facings = require("lib.facings")
 local geometry = require("general.geometry")
 local moves = require("general.moves")
+local register_numbers = require("lib.numbers")
 
 local flanking = {}
 
--- An opening that is more turns away than this will have closed.
-local MOST_TURNS = 3
--- Added to the turns that it takes to reach an opening, so that one close by does not score without limit.
-local TURNS_TO_STRIKE = 0.5
--- A body strikes once it is at most this far to the side of the opening. If it has to wheel, it needs this much room.
-local LINED_UP = 1.5
-local ROOM_TO_WHEEL = 3
+local numbers = register_numbers("General's flanking", "flanking", {
+  most_turns = { 3, "A body looks for openings on enemies who are at most this many turns away.", max = 100 },
+  turns_to_go_round = { 1, "The opening itself may be this many turns farther away.", max = 100 },
+  turns_to_strike = {
+    0.5, "This is added to the turns to an opening, so that a near one does not score without limit.",
+    min = 0.1, max = 100,
+  },
+  lined_up = { 1.5, "A body strikes once it is at most this far to the side of the opening." },
+  room_to_wheel = { 3, "A body that has to wheel before it strikes needs this much room." },
+  aim_short = { 1, "From far off, a body aims this many tiles short of the opening.", whole = true, max = 20 },
+})
+
 -- The `hand` of an opening that is on neither flank.
 local REAR = 0
 
@@ -69,8 +75,8 @@ end
 ---@return number
 local function score_of(body, opening)
   local turns = geometry.distance(body, opening.place) / body.steps
-  if turns <= MOST_TURNS + 1 then
-    return math.sqrt(opening.enemy.worth) / (TURNS_TO_STRIKE + turns)
+  if turns <= numbers.most_turns + numbers.turns_to_go_round then
+    return math.sqrt(opening.enemy.worth) / (numbers.turns_to_strike + turns)
   end
   return 0
 end
@@ -82,8 +88,9 @@ end
 function flanking.best_opening(field, body)
   local best = nil
   local best_score = 0
+  local reach = numbers.most_turns * body.steps
   for _, enemy in ipairs(field.enemies) do
-    local is_near = geometry.gap(body, enemy) <= MOST_TURNS * body.steps
+    local is_near = geometry.gap(body, enemy) <= reach
     if enemy.formation and enemy.held and is_near then
       for _, opening in ipairs(openings_on(field.battle, enemy)) do
         local score = score_of(body, opening)
@@ -105,16 +112,16 @@ end
 function flanking.take(field, body, opening)
   local formation = body.formation --[[@as acies.Formation]]
   local ahead, right = geometry.relative(formation, opening.facing, opening.place)
-  local is_lined_up = ahead >= 0 and math.abs(right) <= LINED_UP
-  local can_face_it = formation.facing == opening.facing or ahead >= ROOM_TO_WHEEL
+  local is_lined_up = ahead >= 0 and math.abs(right) <= numbers.lined_up
+  local can_face_it = formation.facing == opening.facing or ahead >= numbers.room_to_wheel
   if is_lined_up and can_face_it then
     moves.attack(body, opening.enemy, opening.facing)
     return opening.hand == REAR and "striking their rear" or "striking their flank"
   end
 
-  -- From far off it aims a tile short, since a body that brushed past the corner would be drawn into the fight there.
+  -- From far off it aims short, since a body that brushed past the corner would be drawn into the fight there.
   local is_far = geometry.distance(formation, opening.place) > formation:steps()
-  local short_by = is_far and 1 or 0
+  local short_by = is_far and numbers.aim_short or 0
   local goal = geometry.offset(opening.place, opening.facing, -short_by, 0)
   moves.go(field, body, goal, opening.facing)
   return "going round their flank"

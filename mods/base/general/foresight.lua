@@ -1,28 +1,30 @@
 -- The strategist's turn: the general's plans are played out in forks, and the one that ends best is followed.
 local command = require("general.command")
+local register_numbers = require("lib.numbers")
 local survey = require("general.survey")
 
 local foresight = {}
 
--- The unit-turns spent on one choice, the turns that each try lasts, and the most rounds of tries.
-local BUDGET = 20000
-local HORIZON = 5
-local MOST_ROUNDS = 4
--- Plans are tried only with the enemy this near, and while more than this share of the army is free to manoeuvre.
-local NEAR = 9
-local LEAST_FREE_SHARE = 1 / 8
--- The share of a body's worth that depends on its cohesion.
-local COHESION_SHARE = 0.75
--- What a win adds to the score of a try.
-local WIN_SCORE = 0.25
+local numbers = register_numbers("Strategist", "strategist", {
+  budget = { 20000, "He spends at most this many unit-turns on one choice.", whole = true, max = 50000 },
+  horizon = { 5, "He plays each try out for this many turns.", whole = true, min = 1, max = 20 },
+  most_rounds = { 4, "He tries a plan at most this many times.", whole = true, max = 10 },
+  try_within = { 9, "He tries plans only with the enemy this near.", whole = true },
+  least_free_share = {
+    0.125, "He tries plans only while more than this share of the army is free to manoeuvre.", max = 1,
+  },
+  cohesion_share = { 0.75, "This share of a body's worth depends on its cohesion.", max = 1 },
+  win_score = { 0.25, "A win adds this much to the score of a try.", max = 10 },
+})
 
 --- What bodies are worth, by how far from breaking they are.
 ---@param bodies acies.Body[]
 ---@return number
 local function fighting_worth(bodies)
+  local cohesion_share = numbers.cohesion_share
   local total = 0
   for _, body in ipairs(bodies) do
-    local share = (1 - COHESION_SHARE) + COHESION_SHARE * survey.gauge(body, "cohesion")
+    local share = (1 - cohesion_share) + cohesion_share * survey.gauge(body, "cohesion")
     total = total + body.worth * share
   end
   return total
@@ -38,7 +40,7 @@ local function has_choices(field)
       free = free + body.worth
     end
   end
-  return free > field.ours.worth * LEAST_FREE_SHARE
+  return free > field.ours.worth * numbers.least_free_share
 end
 
 --- How well a battle stands for a side: its lead in troops that can fight, from -1 to 1, and a little more for a win.
@@ -50,8 +52,8 @@ local function score_of(battle, side, stakes)
   local field = survey.field(battle, side)
   local lead = (fighting_worth(field.own) - fighting_worth(field.enemies)) / stakes
   if not battle.winner then return lead end
-  if battle:allied(battle.winner, side) then return lead + WIN_SCORE end
-  return lead - WIN_SCORE
+  if battle:allied(battle.winner, side) then return lead + numbers.win_score end
+  return lead - numbers.win_score
 end
 
 --- The enemy sides that have a commander.
@@ -85,7 +87,7 @@ local function try(situation, number, seed)
       command.forget(battle, rival)
     end
 
-    for turn = 1, HORIZON do
+    for turn = 1, numbers.horizon do
       if turn == 1 then
         -- Following a plan replaces the situation's `field`, and the next try needs the original.
         local copy = setmetatable({}, { __index = situation })
@@ -117,8 +119,8 @@ end
 ---@return integer best, integer tries
 local function find_best_plan(situation, ranked)
   local battle = situation.field.battle
-  local cost_of_try = (HORIZON + 1) * #battle:units()
-  local most_tries = math.floor(math.min(BUDGET, battle.foresight) / cost_of_try)
+  local cost_of_try = (numbers.horizon + 1) * #battle:units()
+  local most_tries = math.floor(math.min(numbers.budget, battle.foresight) / cost_of_try)
   -- The first round may use half of the tries.
   local candidates = first_of(ranked, math.max(math.min(#ranked, math.floor(most_tries / 2)), 1))
 
@@ -129,7 +131,7 @@ local function find_best_plan(situation, ranked)
   end
 
   local tries = 0
-  for round = 1, MOST_ROUNDS do
+  for round = 1, numbers.most_rounds do
     if #candidates < 2 or tries + #candidates > most_tries then break end
 
     local seed = 100 * battle.turn + round
@@ -153,7 +155,7 @@ function foresight.plan(battle, side)
 
   local ranked = command.ranked(situation)
   -- Far from the enemy there is nothing to play out.
-  if situation.field.gap > NEAR or not has_choices(situation.field) then
+  if situation.field.gap > numbers.try_within or not has_choices(situation.field) then
     command.follow(situation, ranked[1])
     return
   end

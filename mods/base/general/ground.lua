@@ -1,34 +1,39 @@
 -- Judging ground: where a body had best receive the enemy, and where a way is narrow.
 local geometry = require("general.geometry")
 local maths = require("lib.maths")
+local register_numbers = require("lib.numbers")
 
 local ground = {}
 
--- Good ground is looked for up to this far ahead of the army, and this far behind it and to each side.
-local SEARCH_AHEAD = 10
-local SEARCH_AROUND = 3
--- The army must be able to get there while the enemy is still this far off.
-local ENEMY_CLEARANCE = 6
--- A walk of this many tiles costs as much as a level of height gains.
-local TILES_PER_LEVEL = 100
--- A front is judged by the ground at its middle and at so many places to each side, within this half width.
+local numbers = register_numbers("General's ground", "ground", {
+  search_ahead = { 10, "He looks for good ground up to this far ahead of the army.", whole = true, max = 40 },
+  search_around = {
+    3, "He looks for good ground this far behind the army and to each side.", whole = true, min = 1, max = 20,
+  },
+  enemy_clearance = {
+    6, "The army must be able to get to its ground while the enemy is still this far off.", whole = true, max = 100,
+  },
+  tiles_per_level = { 100, "A walk of this many tiles costs as much as a level of height gains.", min = 1 },
+  widest_half_front = { 8, "A front is judged by the ground at most this far to each side of its middle." },
+  most_levels = { 2, "Height counts up to this many levels.", whole = true },
+  barred = { 1, "Ground where nobody can stand costs as much as this many levels of height.", max = 100 },
+  footing = { 0.7, "Bad footing costs foot with short weapons as much as this many levels of height.", max = 100 },
+  unwieldy_footing = {
+    2, "Bad footing costs horse and long weapons as much as this many levels of height.", max = 100,
+  },
+  arms_length = { 1.5, "A weapon with more range than this is a long one." },
+  room_to_fight = {
+    12, "The army wants this many clear tiles ahead, for its wings to work in.", whole = true, max = 40,
+  },
+  crossing_within = { 14, "He looks for a crossing this far along the way.", whole = true, max = 50 },
+  banks = { 7, "He looks for the banks of a crossing this far to each side.", whole = true, max = 30 },
+})
+
+-- A front is judged by the ground at its middle and at so many places to each side.
 local SAMPLES_TO_A_SIDE = 2
 local SAMPLES = 2 * SAMPLES_TO_A_SIDE + 1
-local WIDEST_HALF_FRONT = 8
--- Height counts up to this many levels.
-local MOST_LEVELS = 2
 -- In a large army, the ground is looked at before only about this many bodies.
 local MOST_BODIES_SAMPLED = 12
--- A crossing is looked for this far along the way, and its banks this far to each side.
-local CROSSING_WITHIN = 14
-local BANKS = 7
--- The tiles ahead that an army wants clear, for its wings to work in.
-local ROOM_TO_FIGHT = 12
--- What bad footing is worth, in levels of height: to foot with short weapons, and to horse or long weapons.
-local FOOTING = 0.7
-local FOOTING_OF_THE_UNWIELDY = 2
--- A weapon with more range than this is a long one.
-local ARMS_LENGTH = 1.5
 -- A tile's key is `y * ROW + x`.
 local ROW = 1e5
 
@@ -62,33 +67,51 @@ end
 ---@param body acies.Body?
 ---@return number
 local function need_of_footing(body)
-  if not body then return FOOTING end
+  if not body then return numbers.footing end
 
-  local has_long_weapon = body.sample.weapon == "melee" and body.range > ARMS_LENGTH
-  if body.branch == "horse" or has_long_weapon then return FOOTING_OF_THE_UNWIELDY end
-  return FOOTING
+  local has_long_weapon = body.sample.weapon == "melee" and body.range > numbers.arms_length
+  if body.branch == "horse" or has_long_weapon then return numbers.unwieldy_footing end
+  return numbers.footing
+end
+
+--- What ground means to a body that is to meet its nearest enemy. Costs are in levels of height.
+---@class acies.GroundNeeds
+---@field half_front number
+---@field most_levels number
+---@field barred number The cost of a place where nobody can stand.
+---@field our_footing number The cost of bad footing to the body.
+---@field their_footing number The same to its enemy.
+
+---@param body acies.Body
+---@return acies.GroundNeeds
+local function needs_of(body)
+  return {
+    half_front = math.min(body.half_width, numbers.widest_half_front),
+    most_levels = numbers.most_levels,
+    barred = numbers.barred,
+    our_footing = need_of_footing(body),
+    their_footing = need_of_footing(body.nearest),
+  }
 end
 
 --- What a body would gain by the ground, in levels of height, if it met an enemy with its front here.
 ---@param field acies.Field
----@param body acies.Body
+---@param needs acies.GroundNeeds
 ---@param place acies.Tile
 ---@param facing acies.Facing
----@param enemy acies.Body?
 ---@return number
-function ground.edge(field, body, place, facing, enemy)
+local function edge_at(field, needs, place, facing)
   local edge = 0
-  local half_front = math.min(body.half_width, WIDEST_HALF_FRONT)
   for sample = -SAMPLES_TO_A_SIDE, SAMPLES_TO_A_SIDE do
-    local right = sample * half_front / (SAMPLES / 2)
+    local right = sample * needs.half_front / (SAMPLES / 2)
     local here = terrain_at(field, geometry.offset(place, facing, 0, right))
     local before = terrain_at(field, geometry.offset(place, facing, 1, right))
     if not here or not here.passable then
-      edge = edge - 1
+      edge = edge - needs.barred
     elseif before and before.passable then
-      edge = edge + maths.clamp(here.elevation - before.elevation, -MOST_LEVELS, MOST_LEVELS)
-      if here.cost > 1 then edge = edge - need_of_footing(body) end
-      if before.cost > 1 then edge = edge + need_of_footing(enemy) end
+      edge = edge + maths.clamp(here.elevation - before.elevation, -needs.most_levels, needs.most_levels)
+      if here.cost > 1 then edge = edge - needs.our_footing end
+      if before.cost > 1 then edge = edge + needs.their_footing end
     end
   end
   return edge / SAMPLES
@@ -102,19 +125,22 @@ end
 ---@return acies.Tile, number edge
 function ground.best_near(field, main, front, facing)
   -- The enemy is coming too, so only half of the way to him is ours.
-  local farthest = maths.clamp((field.gap - ENEMY_CLEARANCE) / 2, 0, SEARCH_AHEAD)
+  local farthest = maths.clamp((field.gap - numbers.enemy_clearance) / 2, 0, numbers.search_ahead)
+  local around = numbers.search_around
   local places = {}
-  for ahead = -SEARCH_AROUND, farthest do
-    for right = -SEARCH_AROUND, SEARCH_AROUND, SEARCH_AROUND do
+  for ahead = -around, farthest do
+    for right = -around, around, around do
       places[#places + 1] = geometry.offset(front, facing, ahead, right)
     end
   end
 
+  local needs = needs_of(main)
+  local tiles_per_level = numbers.tiles_per_level
   local best = geometry.best(places, function(place)
-    return ground.edge(field, main, place, facing, main.nearest) - geometry.distance(place, front) / TILES_PER_LEVEL
+    return edge_at(field, needs, place, facing) - geometry.distance(place, front) / tiles_per_level
   end)
   best = best or places[1]
-  return best, ground.edge(field, main, best, facing, main.nearest)
+  return best, edge_at(field, needs, best, facing)
 end
 
 --- The share of the ground before the army's hand-to-hand troops that is slow or barred.
@@ -127,8 +153,8 @@ function ground.roughness_ahead(field, facing)
   for i = 1, #field.own, math.ceil(#field.own / MOST_BODIES_SAMPLED) do
     local body = field.own[i]
     if body.branch ~= "shot" then
-      local half_front = math.min(body.half_width, WIDEST_HALF_FRONT)
-      for ahead = 1, ROOM_TO_FIGHT do
+      local half_front = math.min(body.half_width, numbers.widest_half_front)
+      for ahead = 1, numbers.room_to_fight do
         for hand = geometry.LEFT, geometry.RIGHT do
           local terrain = terrain_at(field, geometry.offset(body, facing, ahead + 1, hand * half_front))
           if terrain and terrain.cost ~= 1 then rough = rough + 1 end
@@ -161,7 +187,7 @@ end
 ---@param hand integer
 ---@return integer?
 local function distance_to_bank(field, tile, facing, hand)
-  for distance = 1, BANKS do
+  for distance = 1, numbers.banks do
     for ahead = -1, 1 do
       local terrain = terrain_at(field, geometry.offset(tile, facing, ahead, hand * distance))
       if terrain and not terrain.passable then return distance end
@@ -176,7 +202,7 @@ end
 ---@param facing acies.Facing
 ---@return acies.Tile?, integer? width
 function ground.crossing(field, path, facing)
-  for i = 1, math.min(#path - 2, CROSSING_WITHIN) do
+  for i = 1, math.min(#path - 2, numbers.crossing_within) do
     local right = distance_to_bank(field, path[i], facing, geometry.RIGHT)
     local left = right and distance_to_bank(field, path[i], facing, geometry.LEFT)
     if right and left then

@@ -1,7 +1,29 @@
 -- Drawing the army up: a role and a station for every body, from a plan's few choices.
 local geometry = require("general.geometry")
+local register_numbers = require("lib.numbers")
 
 local line = {}
+
+local numbers = register_numbers("General's stations", "stations", {
+  least_gap = { 1, "Neighbours have at least this many empty files between them.", max = 50 },
+  wing_gap = { 7, "Neighbours with a wing between them have at least this many empty files for it.", max = 50 },
+  widest_gap = { 9, "Neighbours have at most this many empty files between them.", max = 50 },
+  wing_behind = { 2, "Horse on the wings waits this far behind the front.", max = 50 },
+  guard_behind = { 3, "Horse that guards a flank waits this far behind the front.", max = 50 },
+  reserve_behind = { 6, "A reserve waits this far behind the front.", max = 50 },
+  shooters_behind = { 0, "Shooters who are not a screen wait this far behind the front.", max = 50 },
+  baggage_behind = { 7, "The unarmed keep this far behind the front.", max = 50 },
+  screen_ahead = { 3, "Shooters who screen the front stand this far before it.", max = 50 },
+  refused_slope = { 0.4, "A refused end hangs back this far for each tile from the middle.", max = 5 },
+  most_shift = { 6, "A body moves at most this far across to be opposite an enemy.", max = 100 },
+  most_in_one_line = {
+    4, "With more bodies of foot than this, those that stand behind others are a second line.", whole = true,
+  },
+  line_spacing = { 4, "A body is behind another whose middle is at least this far ahead of its own.", min = 1 },
+  ahead_cost = { 0.5, "In pairing off, each tile ahead counts as this many tiles to the side.", max = 100 },
+  shooter_penalty = { 4, "In pairing off, shooters count as this many tiles farther to the side.", max = 100 },
+  end_margin = { 2, "A body that is narrower than its enemy keeps this many files inside his end.", max = 50 },
+})
 
 --- What a plan decides.
 ---@class acies.Orders
@@ -24,35 +46,15 @@ local line = {}
 ---@field opposite? acies.Body The enemy that it is to take on.
 ---@field is_inner? boolean Whether it has others of the line on both sides.
 
--- The empty files between neighbours: the fewest, what a wing between them needs, and the most.
-local LEAST_GAP = 1
-local WING_GAP = 7
-local WIDEST_GAP = 9
--- How far behind the front each role waits.
-local BEHIND = { line = 0, wing = 2, guard = 3, reserve = 6, shoot = 0, follow = 7 }
--- How far before the front shooters stand when they screen it.
-local SCREEN_AHEAD = 3
--- How far a refused end hangs back, for each tile from the middle.
-local REFUSED_SLOPE = 0.4
--- How far a body moves across to be opposite an enemy.
-local MOST_SHIFT = 6
--- In an army with more bodies of foot than this, those that stand behind others are a second line.
-local MOST_IN_ONE_LINE = 4
--- A body is behind another whose middle is at least this far ahead of its own.
-local LINE_SPACING = 4
--- In pairing off, shooters count as this many tiles farther to the side than they are.
-local SHOOTER_PENALTY = 4
--- A body that is narrower than its enemy keeps this many files inside his end.
-local END_MARGIN = 2
-
 ---@param field acies.Field
 ---@param body acies.Body
 ---@param facing acies.Facing
 ---@return boolean
 local function is_behind_another(field, body, facing)
+  local line_spacing = numbers.line_spacing
   for _, other in ipairs(field.own) do
     local ahead, right = geometry.relative(body, facing, other)
-    if other.branch == "foot" and ahead >= LINE_SPACING and math.abs(right) < other.half_width then
+    if other.branch == "foot" and ahead >= line_spacing and math.abs(right) < other.half_width then
       return true
     end
   end
@@ -86,7 +88,7 @@ local function assign_roles(field, orders, facing, wings)
     if body.branch == "foot" and not wings[body] then foot[#foot + 1] = body end
   end
   local reserve = orders.reserve and pick_reserve(field, foot, facing)
-  local has_second_line = #foot > MOST_IN_ONE_LINE
+  local has_second_line = #foot > numbers.most_in_one_line
 
   local stations = {}
   for _, body in ipairs(field.own) do
@@ -144,9 +146,9 @@ local function spaced(front, rights, hands)
     spread[station] = 0
     if before then
       local widths = before.body.half_width + station.body.half_width
-      local least_gap = has_wing_between(hands, before.body, station.body) and WING_GAP or LEAST_GAP
+      local least_gap = has_wing_between(hands, before.body, station.body) and numbers.wing_gap or numbers.least_gap
       local gap = math.max(rights[station] - rights[before] - widths, least_gap)
-      spread[station] = spread[before] + widths + math.min(gap, WIDEST_GAP)
+      spread[station] = spread[before] + widths + math.min(gap, numbers.widest_gap)
     end
     total = total + (spread[station] - rights[station]) * station.body.worth
     worth = worth + station.body.worth
@@ -171,15 +173,18 @@ end
 ---@param front acies.Station[]
 ---@return acies.Match[]
 local function possible_matches(field, front)
+  local most_shift = numbers.most_shift
+  local shooter_penalty = numbers.shooter_penalty
+  local ahead_cost = numbers.ahead_cost
   local matches = {}
   for i, station in ipairs(front) do
     if station.role == "line" then
       for j, enemy in ipairs(field.enemies) do
         local ahead, right = geometry.relative(station.place, station.facing, enemy)
-        if enemy.formation and ahead > 0 and math.abs(right) <= MOST_SHIFT + enemy.half_width then
-          local penalty = enemy.branch == "shot" and SHOOTER_PENALTY or 0
+        if enemy.formation and ahead > 0 and math.abs(right) <= most_shift + enemy.half_width then
+          local penalty = enemy.branch == "shot" and shooter_penalty or 0
           local tie_break = (i + j / 1e3) / 1e6
-          local cost = math.abs(right) + ahead / 2 + penalty + tie_break
+          local cost = math.abs(right) + ahead * ahead_cost + penalty + tie_break
           matches[#matches + 1] = { station = station, enemy = enemy, right = right, cost = cost }
         end
       end
@@ -201,7 +206,7 @@ local function pair_off(field, front)
       taken[match.enemy] = true
 
       -- A narrower body need only be somewhere before him.
-      local slack = math.max(match.enemy.half_width - station.body.half_width - END_MARGIN, 0)
+      local slack = math.max(match.enemy.half_width - station.body.half_width - numbers.end_margin, 0)
       local shift = math.max(math.abs(match.right) - slack, 0)
       local hand = match.right < 0 and geometry.LEFT or geometry.RIGHT
       station.place = geometry.offset(station.place, station.facing, 0, shift * hand)
@@ -220,6 +225,19 @@ end
 ---@return boolean
 local function is_in_front(station)
   return station.role ~= "reserve" and station.role ~= "follow" and not is_screen(station)
+end
+
+--- How far behind the front each role waits.
+---@return table<string, number>
+local function distances_behind()
+  return {
+    line = 0,
+    wing = numbers.wing_behind,
+    guard = numbers.guard_behind,
+    reserve = numbers.reserve_behind,
+    shoot = numbers.shooters_behind,
+    follow = numbers.baggage_behind,
+  }
 end
 
 --- A station for each body that is not a wing of another.
@@ -246,11 +264,12 @@ function line.stations(situation, orders, wings)
   end
 
   local spread = spaced(front, rights, hands_with_wings(wings))
+  local behind_by_role = distances_behind()
   for _, station in ipairs(stations) do
     local right = spread[station] or rights[station]
-    local behind = is_screen(station) and -SCREEN_AHEAD or BEHIND[station.role]
+    local behind = is_screen(station) and -numbers.screen_ahead or behind_by_role[station.role]
     if orders.refused then
-      behind = behind + math.max(right * orders.refused, 0) * REFUSED_SLOPE
+      behind = behind + math.max(right * orders.refused, 0) * numbers.refused_slope
     end
     station.place = geometry.offset(orders.place, facing, -behind, right)
   end

@@ -1,11 +1,13 @@
 -- The orders that the general gives to a body.
 local ground = require("general.ground")
 local maths = require("lib.maths")
+local register_numbers = require("lib.numbers")
 
 local moves = {}
 
--- An Attack on a body takes in this many tiles around it.
-local ATTACK_MARGIN = 3
+local numbers = register_numbers("General", "general", {
+  attack_margin = { 3, "His Attack on a body takes in this many tiles around it.", whole = true, max = 50 },
+})
 
 --- A Move of one turn's worth, so that the body keeps its shape and may strike. Returns where it will be after it.
 ---@param field acies.Field
@@ -58,7 +60,7 @@ function moves.attack(body, enemy, facing)
   if enemy == body.nearest and not facing then return end
 
   local centre = { x = maths.round(enemy.x), y = maths.round(enemy.y) }
-  local radius = math.ceil(math.max(enemy.half_width, enemy.half_depth)) + ATTACK_MARGIN
+  local radius = math.ceil(math.max(enemy.half_width, enemy.half_depth)) + numbers.attack_margin
   body.formation:order({ attack_area = centre, radius = radius, facing = facing })
 end
 

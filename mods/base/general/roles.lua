@@ -3,23 +3,31 @@
 local flanking = require("general.flanking")
 local geometry = require("general.geometry")
 local moves = require("general.moves")
+local register_numbers = require("lib.numbers")
 local shapes = require("general.shapes")
 local survey = require("general.survey")
 
 local roles = {}
 
--- A body of the line stops this far from the enemy, so that it has a run-up when it goes in.
-local LAST_HALT = 3
--- Shooters in the line go in once a turn's advance would bring them this far inside their range.
-local INSIDE_RANGE = 2
--- Shooters are left to their stance once the armies are this near.
-local ARMIES_CLOSE = 2
--- A reserve relieves a friend who is less than this far ahead, once his vigour is below `TIRED`. He must still have
--- enough cohesion to withdraw, and he goes a little way behind the reserve.
-local RELIEF_RANGE = 10
-local TIRED = 0.7
-local FIT_TO_WITHDRAW = 0.35
-local BEHIND_THE_RESERVE = 2
+local numbers = register_numbers("General's roles", "roles", {
+  last_halt = {
+    3, "A body of the line stops this far from the enemy, so that it has a run-up.", whole = true, max = 50,
+  },
+  horse_turns = { 2, "Horse in the line goes in once the enemy is this many turns away.", max = 100 },
+  inside_range = {
+    2, "Shooters in the line go in once a turn's advance would bring them this far into range.", whole = true, max = 50,
+  },
+  few_shooters = { 0.5, "The line does not chase shooters who are less than this share of the enemy's army.", max = 1 },
+  armies_close = { 2, "Shooters are left to their stance once the armies are this near.", whole = true },
+  chase_turns = { 2, "A wing chases slower shooters or baggage from at most this many turns away.", max = 100 },
+  chase_speed = { 1, "A wing chases only those whom it outpaces by more than this many steps." },
+  challenge_turns = { 2, "A wing meets an enemy who could be upon it in this many turns.", max = 100 },
+  challenge_share = { 0.5, "A wing meets that enemy only if it has at least this share of his worth.", max = 100 },
+  relief_range = { 10, "A reserve relieves a friend who is less than this far ahead." },
+  tired = { 0.7, "A reserve relieves a friend whose vigour is below this.", max = 1 },
+  fit_to_withdraw = { 0.35, "A friend is relieved only if he still has this much cohesion.", max = 1 },
+  behind_the_reserve = { 2, "A friend who is relieved goes this far behind the reserve.", max = 20 },
+})
 
 --- Whether a body can get to its nearest enemy this turn.
 ---@param body acies.Body
@@ -43,10 +51,10 @@ end
 ---@return number
 local function reach_of(station, steps)
   local body = station.body
-  local usual_reach = body.branch == "horse" and 2 * steps or steps + 1
+  local usual_reach = body.branch == "horse" and numbers.horse_turns * steps or steps + 1
   local reach = station.orders.reach or usual_reach
   if body.sample.weapon == "missile" then
-    return math.max(reach, body.range + steps - INSIDE_RANGE)
+    return math.max(reach, body.range + steps - numbers.inside_range)
   end
   return reach
 end
@@ -64,7 +72,7 @@ local function should_go_in(field, station, steps)
 
   -- Chasing skirmishers would only draw it out of the line, unless they are most of the enemy's army.
   local is_nearest_a_shooter = body.threat > body.gap
-  local are_shooters_few = field.theirs.shot < field.theirs.worth / 2
+  local are_shooters_few = field.theirs.shot < field.theirs.worth * numbers.few_shooters
   local is_lured = is_nearest_a_shooter and are_shooters_few and body.gap > steps + 1
   return not is_lured
 end
@@ -75,7 +83,7 @@ end
 local function halting_place(station)
   local body = station.body
   local ahead = geometry.relative(body.formation or body, station.facing, station.place)
-  local room = math.max(body.gap - LAST_HALT, 1)
+  local room = math.max(body.gap - numbers.last_halt, 1)
   local too_far = math.max(ahead - room, 0)
   return geometry.offset(station.place, station.facing, -too_far, 0)
 end
@@ -113,12 +121,14 @@ end
 ---@param body acies.Body
 ---@return acies.Body?
 local function prey_of(field, body)
+  local chase_speed = numbers.chase_speed
+  local chase_turns = numbers.chase_turns
   local prey = geometry.best(field.enemies, function(enemy)
     if enemy.branch == "foot" or enemy.branch == "horse" then return nil end
 
     local turns = geometry.gap(body, enemy) / body.steps
-    local is_faster = body.steps > enemy.steps + 1
-    local can_catch = turns <= 1 or (is_faster and turns <= 2)
+    local is_faster = body.steps > enemy.steps + chase_speed
+    local can_catch = turns <= 1 or (is_faster and turns <= chase_turns)
     if can_catch and survey.harm(body, enemy) > survey.harm(enemy, body) then
       return enemy.worth / (1 + turns)
     end
@@ -132,10 +142,11 @@ end
 ---@param body acies.Body
 ---@return acies.Body?
 local function challenger_of(field, body)
+  local turns = numbers.challenge_turns
   local challenger = geometry.best(field.enemies, function(enemy)
     local gap = geometry.gap(body, enemy)
     local is_coming = enemy.is_melee and not enemy.held and enemy.nearest == body
-    if is_coming and gap <= 2 * enemy.steps then return -gap end
+    if is_coming and gap <= turns * enemy.steps then return -gap end
     return nil
   end)
   return challenger
@@ -151,7 +162,7 @@ function roles.wing(field, station)
   if not body.formation and can_reach_enemy(body) then return moves.free(body) end
 
   local challenger = challenger_of(field, body)
-  if challenger and body.worth >= challenger.worth / 2 then
+  if challenger and body.worth >= challenger.worth * numbers.challenge_share then
     moves.attack(body, challenger)
     return "meeting those who come at it"
   end
@@ -175,15 +186,16 @@ end
 ---@param body acies.Body
 ---@return acies.Body?
 local function tired_friend(field, body)
+  local relief_range = numbers.relief_range
   local most_tired = geometry.best(field.own, function(friend)
     if not friend.held or not friend.formation or friend.facing ~= body.facing then return nil end
 
     local ahead, right = geometry.relative(body, body.facing, friend)
-    local is_before = ahead > 0 and ahead < RELIEF_RANGE and math.abs(right) < body.half_width
+    local is_before = ahead > 0 and ahead < relief_range and math.abs(right) < body.half_width
     if not is_before then return nil end
 
     local vigour = survey.gauge(friend, "vigour")
-    if vigour < TIRED and survey.gauge(friend, "cohesion") >= FIT_TO_WITHDRAW then
+    if vigour < numbers.tired and survey.gauge(friend, "cohesion") >= numbers.fit_to_withdraw then
       return -vigour
     end
     return nil
@@ -205,7 +217,7 @@ function roles.reserve(field, station)
 
   local friend = tired_friend(field, body)
   if friend and friend.formation then
-    local behind = geometry.offset(body, body.facing, -body.half_depth - BEHIND_THE_RESERVE, 0)
+    local behind = geometry.offset(body, body.facing, -body.half_depth - numbers.behind_the_reserve, 0)
     friend.formation:order({ withdraw = behind })
     moves.free(body)
     return "relieving a tired line"
@@ -248,7 +260,7 @@ end
 ---@return string, acies.Tile?
 function roles.shoot(field, station)
   local body = station.body
-  if body.held or field.gap <= ARMIES_CLOSE then return moves.free(body) end
+  if body.held or field.gap <= numbers.armies_close then return moves.free(body) end
 
   local has_no_line = field.ours.foot + field.ours.horse == 0
   local can_soon_shoot = body.gap <= body.range + body.steps

@@ -1,18 +1,21 @@
 -- Both armies as bodies of troops, judged by their stats and previews and never by their ids.
 local front = require("lib.front")
 local geometry = require("general.geometry")
+local register_numbers = require("lib.numbers")
 
 local survey = {}
 
--- Loose men this near to each other are one crowd, up to so many.
-local CROWD = 6
-local LARGEST_CROWD = 60
--- Those with so many steps count as horse.
-local FAST = 6
--- A shooter with this range adds exactly his cost to the fire of his body.
-local USUAL_RANGE = 8
--- A shooter counts as foot if his best blow does this share of the harm of his best shot.
-local REAL_WEAPON = 0.5
+local numbers = register_numbers("General's survey", "survey", {
+  crowd_radius = { 6, "Loose men this near to the first of a crowd belong to it.", min = 2 },
+  crowd_growth = { 0.25, "A crowd reaches this much farther for each man in it.", max = 10 },
+  largest_crowd = { 60, "A crowd has at most this many men.", whole = true, min = 10 },
+  horse_speed = { 6, "Those who fight hand to hand count as horse if they have this many steps." },
+  usual_range = { 8, "A shooter with this range adds exactly his cost to the fire of his body.", min = 1, max = 100 },
+  real_weapon = {
+    0.5, "A shooter counts as foot if his best blow does this share of the harm of his best shot.", max = 100,
+  },
+})
+
 -- With more enemy bodies than this, the field is divided into squares so wide, to find the nearest quickly.
 local FEW_BODIES = 40
 local SQUARE_WIDTH = 24
@@ -51,14 +54,14 @@ local NOBODY = {}
 ---@return acies.Branch
 local function branch_of(unit)
   if not unit.weapon then return "baggage" end
-  if unit.weapon == "melee" then return unit:stat("speed") >= FAST and "horse" or "foot" end
+  if unit.weapon == "melee" then return unit:stat("speed") >= numbers.horse_speed and "horse" or "foot" end
 
   -- Shooters stand in the line if they have a real weapon for it, and not just a knife.
   local best = { melee = 0, missile = 0 }
   for _, weapon in ipairs(unit.weapons) do
     best[weapon.kind] = math.max(best[weapon.kind], unit:preview(unit, nil, weapon.name).damage)
   end
-  return best.melee >= REAL_WEAPON * best.missile and "foot" or "shot"
+  return best.melee >= numbers.real_weapon * best.missile and "foot" or "shot"
 end
 
 --- `branch_of`, worked out once for all the units that are alike.
@@ -111,6 +114,7 @@ local function body_of(units, formation, known)
     gap = math.huge, threat = math.huge,
   }
 
+  local usual_range = numbers.usual_range
   local places = {}
   for i, unit in ipairs(units) do
     local place = { x = unit.x, y = unit.y }
@@ -124,7 +128,7 @@ local function body_of(units, formation, known)
     body.worth = body.worth + math.max(unit.cost, 1) * unit.health
     body.hp = body.hp + unit.hp
     if unit.weapon == "missile" then
-      body.fire = body.fire + unit.cost * unit:stat("range") / USUAL_RANGE
+      body.fire = body.fire + unit.cost * unit:stat("range") / usual_range
     end
   end
 
@@ -137,6 +141,9 @@ end
 ---@param known table<string, acies.Branch>
 ---@return acies.Unit[][]
 local function crowds_of(units, known)
+  local radius = numbers.crowd_radius
+  local growth = numbers.crowd_growth
+  local largest = numbers.largest_crowd
   local crowds = {}
   -- Where the first man of each crowd stands, and his branch.
   local first_men = {}
@@ -145,8 +152,8 @@ local function crowds_of(units, known)
     local number = #crowds + 1
     -- Men are mostly placed in order, so the latest crowd is the likeliest.
     for i = #crowds, 1, -1 do
-      local is_near = geometry.distance(first_men[i], place) <= CROWD + #crowds[i] / 4
-      if is_near and first_men[i].branch == place.branch and #crowds[i] < LARGEST_CROWD then
+      local is_near = geometry.distance(first_men[i], place) <= radius + #crowds[i] * growth
+      if is_near and first_men[i].branch == place.branch and #crowds[i] < largest then
         number = i
         break
       end

@@ -4,32 +4,33 @@ local geometry = require("general.geometry")
 local ground = require("general.ground")
 local maths = require("lib.maths")
 local moves = require("general.moves")
+local register_numbers = require("lib.numbers")
 local roles = require("general.roles")
 local shapes = require("general.shapes")
 
 local wings = {}
 
--- A wing has the fewest men who can form up, but no fewer than so many, and between these shares of its body.
-local FEWEST = 4
-local LEAST_SHARE = 0.15
-local MOST_SHARE = 0.34
--- The empty files between it and its body, and how far it hangs back.
-local CLEARANCE = 2.5
-local HANG_BACK = 0.5
--- The empty files that there must be beside a body for it to give up a wing, and the most that are counted.
-local NEEDS_ROOM = 3
-local MOST_ROOM = 10
--- With the enemy this near, a wing that has nothing to do goes back into its line.
-local REJOIN_WITHIN = 12
--- No wing is made with the enemy this near.
-local TOO_NEAR_TO_SPLIT = 4
--- A friend who is less than this far ahead or behind is level with a body.
-local LEVEL_WITHIN = 6
--- A wing goes out by at most this much more to clear a wider enemy, whose end it may overlap by so much.
-local MOST_WIDENING = 5
-local END_OVERLAP = 1.5
--- A wing needs this many open tiles ahead of its place.
-local OPEN_AHEAD = 3
+local numbers = register_numbers("General's wings", "wings", {
+  fewest = { 4, "A wing has at least this many men.", whole = true, min = 2 },
+  least_share = { 0.15, "A wing has at least this share of its body's men.", max = 0.5 },
+  most_share = { 0.34, "A wing has at most this share of its body's men.", max = 0.5 },
+  clearance = { 2.5, "A wing keeps this many empty files between itself and its body.", max = 50 },
+  hang_back = { 0.5, "A wing hangs this far back from its body.", max = 50 },
+  needs_room = { 3, "A body gives up a wing only with this many empty files beside it." },
+  most_room = { 10, "At most this many empty files beside a body are counted.", whole = true, max = 50 },
+  rejoin_within = {
+    12, "With the enemy this near, a wing that has nothing to do goes back into its line.", whole = true,
+  },
+  too_near_to_split = { 4, "No wing is made with the enemy this near.", whole = true },
+  level_within = { 6, "A friend who is less than this far ahead or behind is level with a body." },
+  most_widening = { 5, "A wing goes out by at most this much more to clear a wider enemy.", max = 50 },
+  end_overlap = { 1.5, "A wing may overlap the end of a wider enemy by this much.", max = 50 },
+  open_ahead = { 3, "A wing needs this many open tiles ahead of its place.", whole = true, max = 30 },
+  chase_margin = {
+    2, "A wing is let loose with its body if the enemy is more than this far beyond a turn's advance.", whole = true,
+  },
+  safe_turns = { 2, "A wing is let loose only if melee troops are more than this many of its turns away.", max = 100 },
+})
 
 ---@class acies.Wing
 ---@field main acies.Body
@@ -62,8 +63,9 @@ end
 ---@param hand integer
 ---@return number
 local function room_beside(field, memory, body, hand)
-  ---@type number
-  local room = MOST_ROOM
+  local most_room = numbers.most_room
+  local level_within = numbers.level_within
+  local room = most_room
   while room > 0 do
     local farthest = geometry.offset(body, body.facing, 0, hand * (body.half_width + room))
     local is_on_the_map = field.battle:terrain(farthest) ~= nil
@@ -73,10 +75,10 @@ local function room_beside(field, memory, body, hand)
 
   for _, other in ipairs(field.own) do
     local ahead, right = geometry.relative(body, body.facing, other)
-    if hand * right > 0 and math.abs(ahead) < LEVEL_WITHIN then
+    if hand * right > 0 and math.abs(ahead) < level_within then
       local gap = hand * right - body.half_width - other.half_width
       local given = other.formation and memory.wings_given[other.formation]
-      local is_taken = given and given.hand == -hand and gap < MOST_ROOM
+      local is_taken = given and given.hand == -hand and gap < most_room
       room = math.min(room, is_taken and 0 or gap)
     end
   end
@@ -99,8 +101,8 @@ local function split_off(field, body, hand)
   end
   table.sort(fighters, function(one, other) return outward[one] > outward[other] end)
 
-  local fewest = math.max(FEWEST, math.ceil(LEAST_SHARE * #body.units))
-  local most = math.min(MOST_SHARE * #body.units, #fighters / 2)
+  local fewest = math.max(numbers.fewest, math.ceil(numbers.least_share * #body.units))
+  local most = math.min(numbers.most_share * #body.units, #fighters / 2)
   for size = fewest, most do
     local party = { unpack(fighters, 1, size) }
     local form = shapes.best_for(field, body, party)
@@ -118,7 +120,7 @@ end
 local function can_give_wing(memory, body, each)
   local formation = body.formation
   if not formation or memory.wings[formation] then return false end
-  if body.held or body.gap <= TOO_NEAR_TO_SPLIT then return false end
+  if body.held or body.gap <= numbers.too_near_to_split then return false end
   if body.branch ~= "foot" and body.branch ~= "horse" then return false end
 
   local given = memory.wings_given[formation]
@@ -151,7 +153,7 @@ local function give_wing(field, memory, body)
   local hand = given and -given.hand or roomier_hand(field, memory, body)
   local count = given and given.count or 0
   memory.wings_given[main] = { count = count + 1, hand = hand }
-  if room_beside(field, memory, body, hand) < NEEDS_ROOM then return false end
+  if room_beside(field, memory, body, hand) < numbers.needs_room then return false end
 
   local wing = split_off(field, body, hand)
   if not wing then return false end
@@ -194,12 +196,12 @@ local function place_beside(body, wing, anchor, facing, enemy)
   local edge = (right - left) / 2
   if enemy then
     local _, across = geometry.relative(anchor, facing, enemy)
-    local enemy_edge = wing.hand * across + enemy.half_width - END_OVERLAP
-    edge = maths.clamp(enemy_edge, edge, edge + MOST_WIDENING)
+    local enemy_edge = wing.hand * across + enemy.half_width - numbers.end_overlap
+    edge = maths.clamp(enemy_edge, edge, edge + numbers.most_widening)
   end
 
-  local aside = edge + CLEARANCE + body.half_width
-  return geometry.offset(anchor, facing, -HANG_BACK, wing.hand * aside)
+  local aside = edge + numbers.clearance + body.half_width
+  return geometry.offset(anchor, facing, -numbers.hang_back, wing.hand * aside)
 end
 
 --- Whether a wing should go back into its line, since the enemy is near and it has no flank to get at.
@@ -209,12 +211,12 @@ end
 ---@return boolean
 local function should_rejoin(field, station, main)
   local body = station.body
-  if main.gap > REJOIN_WITHIN or body.held or main.held then return false end
+  if main.gap > numbers.rejoin_within or body.held or main.held then return false end
 
   local enemy = main.nearest
   local is_loose_foot = enemy and not enemy.formation and enemy.branch == "foot"
   if enemy and is_loose_foot and #enemy.units > #body.units then return true end
-  return ground.is_barred(field, station.place, station.facing, OPEN_AHEAD)
+  return ground.is_barred(field, station.place, station.facing, numbers.open_ahead)
 end
 
 --- Gives a wing its order, and returns the reason.
@@ -239,8 +241,8 @@ function wings.lead(field, body, wing, station, anchor)
   end
 
   -- When its main body has been let loose on a distant enemy, the wing goes too, unless it is threatened.
-  local is_main_chasing = not anchor and not main.held and main.gap > main.steps + 2
-  if is_main_chasing and body.threat > 2 * body.steps then return moves.free(body) end
+  local is_main_chasing = not anchor and not main.held and main.gap > main.steps + numbers.chase_margin
+  if is_main_chasing and body.threat > numbers.safe_turns * body.steps then return moves.free(body) end
 
   local reason = roles.wing(field, own_station)
   return reason

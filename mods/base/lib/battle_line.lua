@@ -3,18 +3,28 @@
 local facings = require("lib.facings")
 local front = require("lib.front")
 local maths = require("lib.maths")
+local register_numbers = require("lib.numbers")
 local stored = require("lib.stored")
 
 local battle_line = {}
 
--- Neighbours have at most this many empty files between them, and their fronts are at most this far apart.
-local WIDEST_GAP = 8
-local DEEPEST_STEP = 6
--- An enemy who covers the whole of a formation's front counts as this many tiles nearer.
-local FULL_COVER_BONUS = 4
--- The way must be open for this many tiles past a formation's goal, with a detour of at most so many steps.
-local LOOK_AHEAD = 2
-local LONGEST_DETOUR = 2
+local numbers = register_numbers("Battle line", "battle_line", {
+  widest_gap = { 8, "Neighbours in a line have at most this many empty files between them.", whole = true },
+  most_overlap = { 1, "Neighbours in a line share at most this many files.", whole = true },
+  deepest_step = { 6, "The fronts of neighbours in a line are at most this far apart.", whole = true },
+  full_cover_bonus = {
+    4, "An enemy who covers all of a formation's front counts as this many tiles nearer.", max = 100,
+  },
+  level_within = {
+    1, "A formation with nobody opposite turns inward this near to being level with the enemy.", whole = true,
+  },
+  look_ahead = {
+    2, "A formation keeps in line only if the way is open this far past its goal.", whole = true, max = 20,
+  },
+  longest_detour = {
+    2, "A formation leaves its line if its way ahead needs a detour of more steps than this.", whole = true,
+  },
+})
 
 --- Where a formation stands, in tiles across and along some facing.
 ---@class acies.Footprint
@@ -67,11 +77,14 @@ end
 ---@param member acies.Footprint
 ---@return acies.Footprint[]?
 local function line_beside(lines, member)
+  local most_overlap = numbers.most_overlap
+  local widest_gap = numbers.widest_gap
+  local deepest_step = numbers.deepest_step
   for _, line in ipairs(lines) do
     local neighbour = line[#line]
     local shared = overlap(neighbour, member)
-    local is_beside = shared <= 1 and shared >= -WIDEST_GAP
-    if is_beside and math.abs(neighbour.front - member.front) <= DEEPEST_STEP then return line end
+    local is_beside = shared <= most_overlap and shared >= -widest_gap
+    if is_beside and math.abs(neighbour.front - member.front) <= deepest_step then return line end
   end
   return nil
 end
@@ -111,10 +124,11 @@ end
 local function opposite_of(member, enemies)
   local best = nil
   local least = math.huge
+  local full_cover_bonus = numbers.full_cover_bonus
   for _, enemy in ipairs(enemies) do
     local shared = overlap(member, enemy)
     local width = member.right - member.left + 1
-    local distance = enemy.rear - member.front - FULL_COVER_BONUS * shared / width
+    local distance = enemy.rear - member.front - full_cover_bonus * shared / width
     if shared > 0 and enemy.front > member.front and distance < least then
       best = enemy.formation
       least = distance
@@ -155,7 +169,7 @@ end
 ---@return acies.Tile
 local function due_at(battle, formation, place)
   if place and place.turn == battle.turn - 1 and not place.is_joined then
-    if battle:distance(formation, place) <= DEEPEST_STEP then
+    if battle:distance(formation, place) <= numbers.deepest_step then
       return { x = place.x, y = place.y }
     end
   end
@@ -296,7 +310,7 @@ function battle_line.keep(battle, formation, aim)
     local theirs = footprint(battle, body, facing)
     -- It is level with the enemy when their middles are, and it goes no farther than that.
     local to_go = math.floor((theirs.rear + theirs.front - ours.rear - ours.front) / 2)
-    if to_go <= 1 then return nil end
+    if to_go <= numbers.level_within then return nil end
     if to_go < battle:distance(formation, goal) then
       goal = battle:step(formation, facing, to_go)
     end
@@ -306,9 +320,9 @@ function battle_line.keep(battle, formation, aim)
 
   -- Where the ground bars the way ahead, each formation has to find its own.
   if not battle:connected(formation, goal) then return nil end
-  local beyond = battle:step(goal, facing, LOOK_AHEAD)
+  local beyond = battle:step(goal, facing, numbers.look_ahead)
   local path = battle:path(formation, beyond)
-  if not path or #path > battle:distance(formation, beyond) + LONGEST_DETOUR then return nil end
+  if not path or #path > battle:distance(formation, beyond) + numbers.longest_detour then return nil end
 
   return { attack_area = goal, radius = 0, facing = facing }
 end

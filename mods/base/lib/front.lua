@@ -1,15 +1,24 @@
 -- Questions about a formation's front as a whole. Other mods get these with `require("base:lib.front")`.
 local facings = require("lib.facings")
+local register_numbers = require("lib.numbers")
 
 local front = {}
+
+local numbers = register_numbers("All stances", "facing", {
+  present_weight = {
+    2.5, "In squaring up to an enemy, the facing that a formation has counts this many times as much.", max = 100,
+  },
+  near_turns = { 2, "A formation squares up to an enemy who is about this many turns away.", max = 100 },
+  near_margin = {
+    2, "A formation squares up to an enemy this many tiles before those turns call for it.", whole = true,
+  },
+})
 
 local QUARTER_TURN = facings.QUARTER_TURN
 local HALF_TURN = facings.HALF_TURN
 local EIGHTHS = { N = 0, NE = 1, E = 2, SE = 3, S = 4, SW = 5, W = 6, NW = 7 }
 -- The turns from an enemy's facing that meet his front, each of his flanks, and his rear.
 local APPROACHES = { HALF_TURN, QUARTER_TURN, -QUARTER_TURN, 0 }
--- Wheeling costs time and order, so the facing that a formation already has counts this many times as much.
-local PRESENT_FACING_WEIGHT = 2.5
 
 --- The angle between two facings in eighths of a circle, from 0 to 4.
 ---@param one acies.Facing
@@ -91,7 +100,7 @@ function front.square_to(battle, formation, enemy)
     local facing = battle:turned(enemy.facing, turn)
     local step = facings.vector(battle, facing)
     local score = (to.x - from.x) * step.x + (to.y - from.y) * step.y
-    if facing == formation.facing then score = score * PRESENT_FACING_WEIGHT end
+    if facing == formation.facing then score = score * numbers.present_weight end
     if score > best_score then
       best = facing
       best_score = score
@@ -100,12 +109,12 @@ function front.square_to(battle, formation, enemy)
   return best
 end
 
---- Whether a formation could be upon an enemy at this distance in about two turns.
+--- Whether a formation could be upon an enemy at this distance soon enough to square up to him now.
 ---@param formation acies.Formation
 ---@param distance integer
 ---@return boolean
 local function is_near(formation, distance)
-  return distance <= 2 * formation:steps() + 2
+  return distance <= numbers.near_turns * formation:steps() + numbers.near_margin
 end
 
 --- Whether a formation faces an enemy formation head on.

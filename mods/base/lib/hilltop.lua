@@ -1,8 +1,10 @@
 -- Shooters who stand above the enemy wait for him there, for as long as he is in range or keeps coming.
+local register_numbers = require("lib.numbers")
 local stored = require("lib.stored")
 
--- The turns that they wait for an enemy who comes no nearer.
-local PATIENCE = 4
+local numbers = register_numbers("All stances", "hilltop", {
+  patience = { 4, "Shooters on a hill wait this many turns for an enemy who comes no nearer.", whole = true },
+})
 
 --- Whether shooters should stay where they are and not go to meet an enemy.
 ---@param battle acies.Battle
@@ -24,5 +26,5 @@ return function(battle, actor, enemy)
     watch = { x = actor.x, y = actor.y, height = height, distance = battle:distance(actor, enemy), turn = battle.turn }
     watches[actor] = watch
   end
-  return battle.turn < watch.turn + PATIENCE
+  return battle.turn < watch.turn + numbers.patience
 end

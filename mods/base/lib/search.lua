@@ -1,28 +1,33 @@
 -- Where to go when no enemy is in sight: to where one was last known to be, else straight across the map, then from
 -- cell to cell until all of it has been swept, and then again, looking into the woods on the way.
 local maths = require("lib.maths")
+local register_numbers = require("lib.numbers")
 local sightings = require("lib.sightings")
 local stored = require("lib.stored")
 
 local search = {}
 
--- Only an actor that begins its search by this turn goes straight across. It looks for a goal at these intervals.
-local LAST_TURN_TO_CROSS = 2
+local numbers = register_numbers("Searching", "search", {
+  last_turn_to_cross = { 2, "Only those who begin to search by this turn go straight across the map.", whole = true },
+  cell_margin = { 2, "The map is swept in cells that are this much wider than the searcher's sight.", max = 100 },
+  thicket_width = { 3, "Woods are searched in squares this wide.", whole = true, min = 1, max = 20 },
+  thicket_range = { 7, "A searcher looks into woods that are at most this far away.", whole = true, max = 20 },
+  sight_to_arrive = {
+    6, "A searcher has arrived when his sight is this many times the distance to his goal.", min = 1,
+  },
+  turns_per_tile = { 2, "A searcher allows this many turns for each tile of the way before he gives up.", max = 100 },
+  spare_turns = {
+    10, "A searcher allows this many more turns before he gives up on a goal.", whole = true, max = 1000,
+  },
+})
+
+-- An actor that goes straight across looks for a goal at these intervals.
 local CROSSING_INTERVAL = 4
--- A cell is this much wider than the searcher's sight, unless the map would have too many of them.
-local CELL_MARGIN = 2
+-- On a large map the cells are widened, so that there are at most this many across it.
 local MOST_CELLS_ACROSS = 16
 -- A visit to a cell counts for more than the square of any distance.
 local VISIT_COST = 1e7
 local TRIES_IN_A_CELL = 9
--- Woods are searched in squares this wide, which is what a unit among trees can see, and only this far away.
-local THICKET_WIDTH = 3
-local THICKET_RANGE = 7
--- A goal has been reached when the searcher's sight is this many times the distance to it.
-local SIGHT_TO_ARRIVE = 6
--- A searcher gives up on a goal after so many turns for each tile of the way, and some to spare.
-local TURNS_PER_TILE = 2
-local SPARE_TURNS = 10
 
 --- The map, divided into cells that are numbered from 0, row by row.
 ---@class acies.SearchGrid
@@ -62,7 +67,7 @@ end
 ---@param actor acies.Actor
 ---@return acies.SearchGrid
 local function grid_for(battle, actor)
-  local size = sight_of(actor) + CELL_MARGIN
+  local size = sight_of(actor) + numbers.cell_margin
   local columns = math.min(math.ceil(battle.width / size), MOST_CELLS_ACROSS)
   local rows = math.min(math.ceil(battle.height / size), MOST_CELLS_ACROSS)
   return { columns = columns, rows = rows, cell_width = battle.width / columns, cell_height = battle.height / rows }
@@ -172,15 +177,17 @@ local function next_thicket(battle, actor)
   local best = nil
   local best_key = nil
   local least_distance = math.huge
+  local range = numbers.thicket_range
+  local width = numbers.thicket_width
 
   -- The scan starts from a random corner, so that ties favour no direction.
   local step = maths.random_sign(battle)
-  for y = from_y - step * THICKET_RANGE, from_y + step * THICKET_RANGE, step do
-    for x = from_x - step * THICKET_RANGE, from_x + step * THICKET_RANGE, step do
+  for y = from_y - step * range, from_y + step * range, step do
+    for x = from_x - step * range, from_x + step * range, step do
       local distance = (x - from_x) ^ 2 + (y - from_y) ^ 2
       if distance < least_distance and is_hidden_all_round(battle, x, y) then
         local place = { x = x, y = y }
-        local key = actor.side .. " " .. math.floor(x / THICKET_WIDTH) .. " " .. math.floor(y / THICKET_WIDTH)
+        local key = actor.side .. " " .. math.floor(x / width) .. " " .. math.floor(y / width)
         if not searched[key] and battle:connected(actor, place) then
           best = place
           best_key = key
@@ -204,7 +211,7 @@ local function next_goal(battle, actor, last_goal)
   if last_goal and last_goal.again then
     local thicket = next_thicket(battle, actor)
     if thicket then return thicket, true end
-  elseif not last_goal and battle.turn <= LAST_TURN_TO_CROSS then
+  elseif not last_goal and battle.turn <= numbers.last_turn_to_cross then
     local far_side = across(battle, actor)
     if far_side then return far_side end
   end
@@ -223,14 +230,14 @@ function search.goal(battle, actor)
   local goal = goals[actor]
   if goal then
     local place = { x = goal.x, y = goal.y }
-    local is_near = battle:distance(actor, place) <= sight_of(actor) / SIGHT_TO_ARRIVE
+    local is_near = battle:distance(actor, place) <= sight_of(actor) / numbers.sight_to_arrive
     local has_arrived = is_near and battle:clear_line(actor, place)
     if not has_arrived and battle.turn <= goal.give_up then return place end
   end
 
   local place, again = next_goal(battle, actor, goal)
   place = place or { x = actor.x, y = actor.y }
-  local give_up = battle.turn + TURNS_PER_TILE * battle:distance(actor, place) + SPARE_TURNS
+  local give_up = battle.turn + numbers.turns_per_tile * battle:distance(actor, place) + numbers.spare_turns
   goals[actor] = { x = place.x, y = place.y, give_up = give_up, again = again }
   return place
 end

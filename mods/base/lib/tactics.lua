@@ -1,23 +1,59 @@
 -- Pieces that the stances share. Other mods get them with `require("base:lib.tactics")`.
 local maths = require("lib.maths")
+local register_numbers = require("lib.numbers")
 
 local tactics = {}
 
+local numbers = register_numbers("All stances", "stances", {
+  patience = {
+    5, "Those who wait for a better moment go in together, once in this many turns.", whole = true, min = 1,
+  },
+  impatient_strike = {
+    100, "A loose man who has run out of patience gives this weight to having a target.", max = 1000,
+  },
+  crowd_radius = {
+    5, "A formation aims at the middle of the loose enemies this near to the nearest.", whole = true, max = 30,
+  },
+})
+
+local unarmed = register_numbers("All stances", "unarmed", {
+  follow_range = { 12, "An unarmed man looks this far for a friend to follow.", whole = true, max = 50 },
+  follow_distance = { 2, "An unarmed man stops this near to the friend whom he follows.", whole = true },
+  tiles_per_health = {
+    30, "In choosing whom to follow, this many tiles count as much as all of a friend's health.", min = 1,
+  },
+  approach = { 1, "An unarmed man gives this weight to each step toward his friend.", max = 100 },
+  threatened = { -1, "An unarmed man gives this weight to each enemy who could strike him.", min = -100, max = 100 },
+  safety_margin = {
+    2, "An unarmed formation keeps this far beyond what an enemy could reach in a turn.", whole = true,
+  },
+})
+
+local missile = register_numbers("Loose fighters", "loose_missile", {
+  strike = { 10, "A shooter gives this weight to having a target.", max = 1000 },
+  damage = { 0.2, "A shooter gives this weight to each point of damage that he expects to do.", max = 100 },
+  engaged = { -6, "A shooter gives this weight to each enemy who would engage him.", min = -100, max = 100 },
+  distance = { 0.6, "A shooter gives this weight to each step from the enemy, up to his range.", max = 100 },
+  cover = { 3, "A shooter gives this weight to cover.", max = 100 },
+  elevation = { 0.5, "A shooter gives this weight to each level of height.", max = 100 },
+  approach = { 0.3, "A shooter gives this weight to each step toward his goal.", max = 100 },
+})
+
+local melee = register_numbers("Loose fighters", "loose_melee", {
+  strike = { 5, "A fighter gives this weight to having a target.", max = 1000 },
+  damage = { 0.4, "A fighter gives this weight to each point of damage that he expects to do.", max = 100 },
+  wounded = { 5, "A fighter gives this weight to the share of its health that his target has lost.", max = 100 },
+  rear = { 1, "A fighter gives this weight to being behind his target.", max = 100 },
+  committed = { 1, "A fighter gives this weight to outflanking a target that has already moved.", max = 100 },
+  exposed = { -2, "A fighter gives this weight to each enemy on his flank or rear.", min = -100, max = 100 },
+  engaged = { -11, "A fighter gives this weight to each enemy who would engage him.", min = -100, max = 100 },
+  friends = { -0.6, "A fighter gives this weight to each friend next to him.", min = -100, max = 100 },
+  threatened = { -0.25, "A fighter gives this weight to each enemy who could strike him.", min = -100, max = 100 },
+  approach = { 0.5, "A fighter gives this weight to each step toward his goal.", max = 100 },
+})
+
 -- An Attack with this radius takes in every enemy that members could reach.
 local EVERYWHERE = 1024
--- Those who are waiting for a better moment go in together, once in so many turns.
-local PATIENCE = 5
--- The weight of a blow for a unit that has run out of patience. It outweighs any risk.
-local STRIKE_AT_ANY_COST = 100
--- An unarmed unit looks this far for a friend to follow, and stops this near to him.
-local FOLLOW_RANGE = 12
-local FOLLOW_DISTANCE = 2
--- In choosing whom to follow, this many tiles count as much as the whole of a friend's health.
-local TILES_PER_HEALTH = 30
--- An unarmed formation keeps this far beyond what an enemy could reach in a turn.
-local SAFETY_MARGIN = 2
--- Loose enemies this near to one of them are a crowd.
-local CROWD_RADIUS = 5
 -- Enough to tip a half up or down when it is rounded.
 local ROUNDING_NUDGE = 0.0005
 
@@ -64,7 +100,7 @@ end
 ---@param battle acies.Battle
 ---@return boolean
 function tactics.impatient(battle)
-  return battle.turn % PATIENCE == 0
+  return battle.turn % numbers.patience == 0
 end
 
 --- The weights of a unit that wants to fight, for `unit:best_move`.
@@ -74,16 +110,31 @@ end
 function tactics.fighting(unit, toward)
   if unit.weapon == "missile" then
     return {
-      strike = 10, damage = 0.2, engaged = -6, distance = 0.6, cover = 3, elevation = 0.5, approach = 0.3,
+      strike = missile.strike,
+      damage = missile.damage,
+      engaged = missile.engaged,
+      distance = missile.distance,
+      cover = missile.cover,
+      elevation = missile.elevation,
+      approach = missile.approach,
       toward = toward,
     }
   end
 
-  -- These weights did best for a mob against a line: spread out, and strike from where few can strike back. Enemies
+  -- The defaults do best for a mob against a line: spread out, and strike from where few can strike back. Enemies
   -- who have moved threaten little and cannot turn, so late movers go round and early ones hang back.
   return {
-    strike = 5, damage = 0.4, wounded = 5, rear = 1, committed = 1, exposed = -2, engaged = -11, friends = -0.6,
-    threatened = -0.25, approach = 0.5, toward = toward,
+    strike = melee.strike,
+    damage = melee.damage,
+    wounded = melee.wounded,
+    rear = melee.rear,
+    committed = melee.committed,
+    exposed = melee.exposed,
+    engaged = melee.engaged,
+    friends = melee.friends,
+    threatened = melee.threatened,
+    approach = melee.approach,
+    toward = toward,
   }
 end
 
@@ -101,7 +152,7 @@ function tactics.fight(battle, unit, weights, enemy)
   if target or not enemy then return move end
   if not tactics.impatient(battle) then return move end
 
-  weights.strike = STRIKE_AT_ANY_COST
+  weights.strike = numbers.impatient_strike
   weights.threatened = 0
   weights.friends = 0
   return (unit:best_move(weights))
@@ -114,8 +165,9 @@ end
 local function neediest_friend(battle, unit)
   local best = nil
   local greatest_need = -math.huge
-  for _, friend in ipairs(battle:units_near(unit, FOLLOW_RANGE, unit.side)) do
-    local need = -friend.health - battle:distance(unit, friend) / TILES_PER_HEALTH
+  local tiles_per_health = unarmed.tiles_per_health
+  for _, friend in ipairs(battle:units_near(unit, unarmed.follow_range, unit.side)) do
+    local need = -friend.health - battle:distance(unit, friend) / tiles_per_health
     local is_candidate = need > greatest_need and friend.weapon and not friend.flees
     if is_candidate and battle:connected(unit, friend) then
       best = friend
@@ -131,10 +183,10 @@ end
 ---@return acies.Command?
 function tactics.follow(battle, unit)
   local friend = neediest_friend(battle, unit)
-  if not friend then return (unit:best_move({ threatened = -1 })) end
+  if not friend then return (unit:best_move({ threatened = unarmed.threatened })) end
 
-  local approach = battle:distance(unit, friend) > FOLLOW_DISTANCE and 1 or 0
-  return (unit:best_move({ approach = approach, threatened = -1, toward = friend }))
+  local approach = battle:distance(unit, friend) > unarmed.follow_distance and unarmed.approach or 0
+  return (unit:best_move({ approach = approach, threatened = unarmed.threatened, toward = friend }))
 end
 
 --- The move of an unarmed unit or formation. A formation backs away from an enemy who is near.
@@ -146,7 +198,7 @@ function tactics.keep_back(battle, actor)
 
   local enemy, distance = actor:nearest_enemy()
   if not enemy or enemy.flees then return nil end
-  if distance > enemy:steps() + enemy:stat("range") + SAFETY_MARGIN then return nil end
+  if distance > enemy:steps() + enemy:stat("range") + unarmed.safety_margin then return nil end
 
   local away = battle:direction(enemy, actor) or actor.facing
   local retreat = { move = battle:step(actor, away, actor:steps()) }
@@ -162,7 +214,7 @@ function tactics.mass(battle, enemy, side)
   local formation = enemy.formation
   if formation and enemy.in_place then return formation:centre() end
 
-  local crowd = battle:enemies_near(enemy, CROWD_RADIUS, side)
+  local crowd = battle:enemies_near(enemy, numbers.crowd_radius, side)
   local total_x = 0
   local total_y = 0
   for _, other in ipairs(crowd) do

@@ -3,7 +3,7 @@ local register_numbers = require("lib.numbers")
 
 local charge = {}
 
-register_numbers({
+register_numbers("Ground, charges and missiles", nil, {
   impact = { 0.4, "What a charge adds to a blow, for each time that it has a foot soldier's momentum." },
   most_impact = { 3, "The most that a charge multiplies a blow by." },
   impact_on_spears = { 0.5, "What a horse's blow is multiplied by when it charges set spears." },

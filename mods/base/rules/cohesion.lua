@@ -7,7 +7,7 @@ local register_numbers = require("lib.numbers")
 require("rules.outnumbered")
 require("rules.pushing")
 
-register_numbers({
+register_numbers("Cohesion", nil, {
   depth_steadies = { 0.33, "Stress is divided by the ranks behind the fighting, raised to this power." },
   ranks_that_count = { 6, "Ranks beyond this many neither steady a body nor push." },
   shock_lump = { 0.125, "What a failed test costs. With larger lumps, luck counts for more." },

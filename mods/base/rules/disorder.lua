@@ -2,7 +2,7 @@
 local charge = require("rules.charge")
 local register_numbers = require("lib.numbers")
 
-register_numbers({
+register_numbers("Ground, charges and missiles", nil, {
   foot_disorder = { 0.3, "The disorder of formed foot on bad ground. That of long weapons and horse is 1." },
 })
 

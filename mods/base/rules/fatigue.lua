@@ -1,7 +1,7 @@
 -- Men who stand next to the enemy tire, and the rest get their breath back slowly.
 local register_numbers = require("lib.numbers")
 
-register_numbers({
+register_numbers("Fatigue and relief", nil, {
   fatigue_rate = { 0.15, "The fatigue of a turn's fighting. At 1 a man is spent." },
   rest_rate = { 0.02, "The fatigue that a man sheds each turn." },
 })

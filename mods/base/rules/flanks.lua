@@ -3,7 +3,7 @@
 local facings = require("lib.facings")
 local register_numbers = require("lib.numbers")
 
-register_numbers({
+register_numbers("Stress", nil, {
   flank_stress = { 14, "The further stress of losing all of a man's health to blows on a flank." },
   rear_stress = { 16, "The further stress of losing all of a man's health to blows from behind." },
   lapping_flankers = { 0.32, "The share of that stress from men who only lap round the end of a line." },

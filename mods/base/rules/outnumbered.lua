@@ -2,7 +2,7 @@
 -- why a crowd cannot stand against ranks.
 local register_numbers = require("lib.numbers")
 
-register_numbers({
+register_numbers("Stress", nil, {
   outnumbered_stress = { 0.9, "The further stress of a turn's wounds, with nobody behind and only enemies around." },
 })
 

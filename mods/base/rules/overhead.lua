@@ -1,7 +1,7 @@
 -- A shot over a friend's head is less accurate, since the shooter cannot see well.
 local register_numbers = require("lib.numbers")
 
-register_numbers({
+register_numbers("Ground, charges and missiles", nil, {
   overhead_accuracy = { 0.55, "The share of his accuracy that a shooter keeps with a friend in the way." },
 })
 

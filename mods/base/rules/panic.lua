@@ -5,7 +5,7 @@ local register_numbers = require("lib.numbers")
 -- That rule sets men running as the turn ends, so it has to run first.
 require("rules.rout")
 
-register_numbers({
+register_numbers("Rout", nil, {
   panic_stress = { 2, "The stress of one man's flight, which the friends near him share." },
   panic_in_ranks = { 0.4, "The part of it that is felt by men in formation." },
   panic_range = { 10, "How far the sight of a man who breaks is felt." },

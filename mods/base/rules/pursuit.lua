@@ -1,7 +1,7 @@
 -- Few die while both sides stand. The killing begins when one turns its back.
 local register_numbers = require("lib.numbers")
 
-register_numbers({
+register_numbers("Rout", nil, {
   pursuit_damage = { 2.5, "What blows on a man who runs are multiplied by." },
 })
 

@@ -6,7 +6,7 @@ local facings = require("lib.facings")
 local front = require("lib.front")
 local register_numbers = require("lib.numbers")
 
-register_numbers({
+register_numbers("Pushing", nil, {
   push_margin = { 1.5, "How many times heavier than another a file must be to push it at all." },
   push_chance = { 1, "The chance of a push in a turn, for each further time that a file is heavier." },
   push_stress = { 0.2, "The stress on each man of a file that is pushed back." },

@@ -1,7 +1,7 @@
 -- A man who is worn changes places with a fresher one of his own kind from the file behind him.
 local register_numbers = require("lib.numbers")
 
-register_numbers({
+register_numbers("Fatigue and relief", nil, {
   relief_at = { 0.25, "How much more worn than another a man must be for that one to relieve him." },
 })
 

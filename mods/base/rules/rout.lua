@@ -6,7 +6,7 @@ local stored = require("lib.stored")
 
 local rout = {}
 
-register_numbers({
+register_numbers("Rout", nil, {
   rally_turns = { 4, "The turns for which most of a broken body must be safe before it rallies." },
   rally_distance = { 6, "A man who runs is safe with no enemy this near." },
   triumph = { 0.25, "The shock that a body sheds when an enemy as large as itself breaks before it." },

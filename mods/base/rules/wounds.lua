@@ -2,7 +2,7 @@
 local cohesion = require("lib.cohesion")
 local register_numbers = require("lib.numbers")
 
-register_numbers({
+register_numbers("Stress", nil, {
   wound_stress = { 2.7, "The stress of losing all of a man's health to blows." },
   missile_stress = { 1.5, "The stress of losing all of a man's health to missiles." },
   death_stress = { 0.3, "The stress of a death, which the friends nearby share." },

@@ -9,26 +9,28 @@ local run_up = require("lib.run_up")
 local search = require("lib.search")
 local tactics = require("lib.tactics")
 
--- A formation that cannot attack changes to one of these when the enemy is this near.
-local FIGHTING_FORMS = { "closed_line", "box" }
-local DEPLOY_WITHIN = 4
--- Troops who throw first halt for it when the enemy is this near. They go this far into range, so that the second rank
--- can throw too.
-local THROW_WITHIN = 12
-local INSIDE_RANGE = 2
--- What each level is worth to a shooter who keeps his hill. It is more than any shot.
-local STAYING_HIGH = 30
--- Members leave their places only when the enemy is at most this far beyond a turn's advance.
-local STEP_OUT_WITHIN = 4
--- How far they go to swarm over those who cannot fight back, and how far among a crowd.
-local SWARM_STEP_OUT = 3
-local CROWD_STEP_OUT = 1
--- The ends of even a short line may go this far from their places.
-local LEAST_LAP = 4
-
-register_numbers({
-  lap_share = { 0.24, "How far the ends of a line go from their places to lap round, as a share of its front." },
+local numbers = register_numbers("Aggressive stance", "aggressive", {
+  deploy_within = { 4, "A formation that cannot attack changes shape when the enemy is this near.", whole = true },
+  throw_within = { 12, "Troops who throw first halt for it when the enemy is this near.", whole = true },
+  inside_range = {
+    2, "Throwers go this far into range, so that the second rank can throw too.", whole = true, max = 20,
+  },
+  staying_high = { 30, "A loose shooter who keeps his hill gives each level this weight.", max = 1000 },
+  step_out_within = {
+    4, "Men leave their places with the enemy at most this far beyond a turn's advance.", whole = true,
+  },
+  swarm_step_out = { 3, "Men step out this far to swarm over those who cannot fight back.", whole = true, max = 20 },
+  crowd_step_out = { 1, "Men step out this far among a crowd of loose enemies.", whole = true, max = 20 },
+  blind_step_out = { 1, "Men step out this far in an ordered attack with no enemy in sight.", whole = true, max = 20 },
+  least_lap = { 4, "The ends of even a short line may go this far from their places.", whole = true, max = 20 },
 })
+
+local lapping = register_numbers("Aggressive stance", nil, {
+  lap_share = { 0.24, "The ends of a line lap round by at most this share of its front." },
+})
+
+-- A formation that cannot attack changes to one of these when the enemy is near.
+local FIGHTING_FORMS = { "closed_line", "box" }
 
 --- How far members may leave their places. They swarm over those who cannot fight back, and go for the ends and gaps
 --- of a front. Among a crowd they stay by their places, and with formed troops on a flank or the rear they close up.
@@ -38,14 +40,14 @@ register_numbers({
 ---@return integer
 local function step_out(formation, enemy, distance)
   local body = enemy.formation
-  if distance > formation:steps() + STEP_OUT_WITHIN then return 0 end
+  if distance > formation:steps() + numbers.step_out_within then return 0 end
   if front.is_outflanked(formation) then return 0 end
-  if enemy.flees or enemy.weapon ~= "melee" then return SWARM_STEP_OUT end
-  if not body then return CROWD_STEP_OUT end
+  if enemy.flees or enemy.weapon ~= "melee" then return numbers.swarm_step_out end
+  if not body then return numbers.crowd_step_out end
 
   local overhang, gaps = front.openings(formation, body)
   local _, _, files = formation:frontage()
-  local farthest = math.max(math.floor(files * acies.setting("lap_share")), LEAST_LAP)
+  local farthest = math.max(math.floor(files * lapping.lap_share), numbers.least_lap)
   return math.min(math.max(overhang, gaps), farthest) --[[@as integer]]
 end
 
@@ -70,10 +72,10 @@ end
 ---@param distance integer
 ---@return string? reason, integer? steps
 local function reason_to_halt(battle, formation, enemy, distance)
-  if distance > 1 and distance <= THROW_WITHIN and not tactics.impatient(battle) then
+  if distance > 1 and distance <= numbers.throw_within and not tactics.impatient(battle) then
     local range = throwing_range(formation)
     if range then
-      return "halting to throw before it closes", math.max(distance - range + INSIDE_RANGE, 0)
+      return "halting to throw before it closes", math.max(distance - range + numbers.inside_range, 0)
     end
   end
 
@@ -129,7 +131,7 @@ local function attack_opposite(battle, formation, opposite, gap)
   local left, right = formation:frontage()
   local ahead = battle:step(formation, formation.facing, gap)
   command.attack_area = { maths.clamp(ahead.x, 0, battle.width - 1), maths.clamp(ahead.y, 0, battle.height - 1) }
-  command.radius = math.ceil((right - left) / 2) + LEAST_LAP
+  command.radius = math.ceil((right - left) / 2) + numbers.least_lap
   return command
 end
 
@@ -172,7 +174,7 @@ end
 ---@return acies.Command?
 local function seek_enemy(battle, formation)
   local area = tactics.ordered_area(formation)
-  if area then return formation:member_skill() or tactics.assault(formation, area, 1) end
+  if area then return formation:member_skill() or tactics.assault(formation, area, numbers.blind_step_out) end
 
   local goal = search.goal(battle, formation)
   local onward = battle_line.keep(battle, formation, goal) or tactics.advance(formation, goal)
@@ -209,7 +211,7 @@ local function move_formation(battle, formation)
     return tactics.because(battle, formation, "attacking as ordered", command)
   end
 
-  if distance <= DEPLOY_WITHIN and not formation.can_attack then
+  if distance <= numbers.deploy_within and not formation.can_attack then
     local change = deploy(battle)
     if change then return change end
   end
@@ -240,7 +242,7 @@ local function move_unit(battle, unit)
       weights.leash = steps
     end
     if not area and keeps_hilltop(battle, unit, enemy) then
-      weights.elevation = STAYING_HIGH
+      weights.elevation = numbers.staying_high
     end
   end
   return tactics.fight(battle, unit, weights, enemy)

@@ -1,12 +1,15 @@
 -- Keep to a post, and leave it only for a few steps to meet an enemy.
 local front = require("lib.front")
+local register_numbers = require("lib.numbers")
 local stored = require("lib.stored")
 local tactics = require("lib.tactics")
 
--- How far it will go from its post.
-local LEASH = 3
--- Troops who fight hand to hand count an enemy this near as within reach.
-local MELEE_REACH = 2
+local numbers = register_numbers("Defensive stance", "defensive", {
+  leash = { 3, "Troops go at most this far from their post.", whole = true, max = 100 },
+  melee_reach = { 2, "Troops who fight hand to hand count an enemy this near as within reach.", whole = true },
+  step_out = { 1, "Men leave their places by at most this far to reach an enemy.", whole = true, max = 20 },
+})
+
 -- With no enemy in sight, a unit faces a point this far ahead of its post.
 local FAR_AHEAD = 100
 
@@ -29,15 +32,15 @@ end
 local function hold_with_formation(battle, formation)
   local post = post_of(battle, formation)
   local enemy, distance = formation:nearest_enemy()
-  local slack = math.max(LEASH - battle:distance(formation, post), 0)
+  local slack = math.max(numbers.leash - battle:distance(formation, post), 0)
   local commander = formation.commander --[[@as acies.Unit]]
-  local reach = commander.weapon == "missile" and commander:stat("range") or MELEE_REACH
+  local reach = commander.weapon == "missile" and commander:stat("range") or numbers.melee_reach
 
   if enemy and not enemy.flees and distance <= slack + reach then
-    local command = tactics.assault(formation, enemy, 1)
+    local command = tactics.assault(formation, enemy, numbers.step_out)
     command.advance = slack
     command.facing = front.toward(battle, formation, enemy, distance --[[@as integer]])
-    if not command.facing and distance <= MELEE_REACH then
+    if not command.facing and distance <= numbers.melee_reach then
       command.facing = formation.facing
     end
     return formation:member_skill() or tactics.because(battle, formation, "meeting an enemy who came near", command)
@@ -56,7 +59,7 @@ local function hold_alone(battle, unit)
   local enemy = unit:nearest_enemy()
   local weights = tactics.fighting(unit, post)
   weights.home = post
-  weights.leash = math.max(LEASH, battle:distance(unit, post))
+  weights.leash = math.max(numbers.leash, battle:distance(unit, post))
   weights.watch = enemy or battle:step(post, post.facing, FAR_AHEAD)
   return tactics.fight(battle, unit, weights, enemy)
 end
@@ -71,7 +74,7 @@ acies.register_stance("defensive", {
     local area = tactics.ordered_area(actor)
     if actor.kind == "formation" then
       ---@cast actor acies.Formation
-      if area then return tactics.assault(actor, area, 1) end
+      if area then return tactics.assault(actor, area, numbers.step_out) end
       return hold_with_formation(battle, actor)
     end
 

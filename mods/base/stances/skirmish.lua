@@ -1,11 +1,32 @@
 -- Shoot from as far off as possible, and fall back from whoever comes near.
 local aggressive = require("stances.aggressive")
 local maths = require("lib.maths")
+local register_numbers = require("lib.numbers")
 local search = require("lib.search")
 local tactics = require("lib.tactics")
 
--- It starts to veer when it is this near to the edge of the map.
-local ELBOW_ROOM = 6
+local numbers = register_numbers("Skirmish stance", "skirmish", {
+  elbow_room = {
+    6, "A formation that falls back starts to veer this near to the edge of the map.", whole = true, max = 50,
+  },
+  veer_cost = { 1, "Veering by an eighth of a circle is as bad as this many tiles of lost elbow room.", max = 100 },
+  inside_range = {
+    1, "A formation keeps this far inside its range, so that both ranks can shoot.", whole = true, max = 20,
+  },
+  strike = { 20, "Out of range, a loose man gives this weight to having a target.", max = 1000 },
+  strike_in_range = { 4, "In range, a loose man gives this weight to having a target.", max = 1000 },
+  threatened = {
+    -1, "Out of range, a loose man gives this weight to each enemy who could strike him.", min = -100, max = 100,
+  },
+  threatened_in_range = {
+    -5, "In range, a loose man gives this weight to each enemy who could strike him.", min = -100, max = 100,
+  },
+  engaged = { -8, "A loose man gives this weight to each enemy who would engage him.", min = -100, max = 100 },
+  distance = { 0.8, "A loose man gives this weight to each step from the enemy, up to his range.", max = 100 },
+  damage = { 0.05, "A loose man gives this weight to each point of damage that he expects to do.", max = 100 },
+  cover = { 2, "A loose man gives this weight to cover.", max = 100 },
+  approach = { 0.1, "A loose man gives this weight to each step toward his goal.", max = 100 },
+})
 
 --- How far a tile lies outside the map. It is 0 for a tile on the map.
 ---@param battle acies.Battle
@@ -28,13 +49,15 @@ local function fall_back(battle, formation, enemy, steps)
   local away = battle:direction(threat, formation) or formation.facing
   -- The dice say whether it tries its left or its right first.
   local veer = maths.random_sign(battle)
+  local elbow_room = numbers.elbow_room
+  local veer_cost = numbers.veer_cost
 
   local best = nil
   local best_score = -math.huge
   for _, turn in ipairs({ 0, veer, -veer, 2 * veer, -2 * veer }) do
     local direction = battle:turned(away, turn)
-    local beyond = battle:step(formation, direction, steps + ELBOW_ROOM)
-    local score = -distance_off_map(battle, beyond) - turn * turn
+    local beyond = battle:step(formation, direction, steps + elbow_room)
+    local score = -distance_off_map(battle, beyond) - veer_cost * turn * turn
     local command = { move = battle:step(formation, direction, steps), facing = formation.facing }
     if score > best_score and battle:check(command) then
       best = command
@@ -52,7 +75,7 @@ end
 ---@return integer
 local function gap_to_keep(battle, formation, enemy, distance)
   local range = math.floor(formation.commander:stat("range"))
-  local gap = math.max(range - 1, 1)
+  local gap = math.max(range - numbers.inside_range, 1)
   if enemy.moved then return gap end
   if distance > range and tactics.impatient(battle) then return gap end
 
@@ -91,11 +114,18 @@ end
 ---@return acies.Command
 local function move_unit(unit, aim, distance)
   local weights = {
-    strike = 20, threatened = -1, engaged = -8, distance = 0.8, damage = 0.05, cover = 2, approach = 0.1, toward = aim,
+    strike = numbers.strike,
+    threatened = numbers.threatened,
+    engaged = numbers.engaged,
+    distance = numbers.distance,
+    damage = numbers.damage,
+    cover = numbers.cover,
+    approach = numbers.approach,
+    toward = aim,
   }
   if distance and distance <= unit:stat("range") then
-    weights.strike = 4
-    weights.threatened = -5
+    weights.strike = numbers.strike_in_range
+    weights.threatened = numbers.threatened_in_range
   end
   return (unit:best_move(weights))
 end

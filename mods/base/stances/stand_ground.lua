@@ -1,4 +1,10 @@
+local register_numbers = require("lib.numbers")
 local tactics = require("lib.tactics")
+
+local numbers = register_numbers("Stand ground stance", "stand_ground", {
+  strike = { 1, "In turning, a loose man gives this weight to having a target.", max = 1000 },
+  damage = { 1, "In turning, a loose man gives this weight to each point of damage that he expects to do.", max = 100 },
+})
 
 acies.register_stance("stand_ground", {
   description = "Never moves, but turns and attacks.",
@@ -15,7 +21,8 @@ acies.register_stance("stand_ground", {
     end
 
     ---@cast actor acies.Unit
-    local best = actor:best_move({ strike = 1, damage = 1, home = actor, leash = 0, watch = enemy })
+    local weights = { strike = numbers.strike, damage = numbers.damage, home = actor, leash = 0, watch = enemy }
+    local best = actor:best_move(weights)
     return { facing = best.facing }
   end,
   attack = tactics.strike,
