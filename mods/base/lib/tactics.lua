@@ -65,6 +65,18 @@ function tactics.strike(_, unit)
   return unit:best_skill() or unit:best_attack()
 end
 
+--- The movement skill that is worth using before a move, if any. A formation's own comes before those of its members.
+---@param actor acies.Actor
+---@return acies.Command?
+function tactics.movement_skill(actor)
+  if actor.kind == "formation" then
+    ---@cast actor acies.Formation
+    return actor:member_skill()
+  end
+  ---@cast actor acies.Unit
+  return (actor:best_skill())
+end
+
 --- Records the reason for a formation's command, and returns the command. Loose units are too many to give reasons.
 ---@param battle acies.Battle
 ---@param actor acies.Actor
@@ -189,11 +201,13 @@ function tactics.follow(battle, unit)
   return (unit:best_move({ approach = approach, threatened = unarmed.threatened, toward = friend }))
 end
 
---- The move of an unarmed unit or formation. A formation backs away from an enemy who is near.
+--- The move of an unarmed unit or formation, after any skill. A formation backs away from an enemy who is near.
 ---@param battle acies.Battle
 ---@param actor acies.Actor
 ---@return acies.Command?
 function tactics.keep_back(battle, actor)
+  local skill = tactics.movement_skill(actor)
+  if skill then return skill end
   if actor.kind == "unit" then return tactics.follow(battle, actor --[[@as acies.Unit]]) end
 
   local enemy, distance = actor:nearest_enemy()

@@ -225,7 +225,7 @@ local function move_unit(battle, unit)
   local enemy, distance = unit:nearest_enemy(true)
   local area = tactics.ordered_area(unit)
   local aim = area or enemy
-  if not aim then return tactics.advance(unit, search.goal(battle, unit)) end
+  if not aim then return unit:best_skill() or tactics.advance(unit, search.goal(battle, unit)) end
 
   local weights = tactics.fighting(unit, aim)
   if not enemy or not distance or enemy.flees then

@@ -43,7 +43,7 @@ local function hold_with_formation(battle, formation)
     if not command.facing and distance <= numbers.melee_reach then
       command.facing = formation.facing
     end
-    return formation:member_skill() or tactics.because(battle, formation, "meeting an enemy who came near", command)
+    return tactics.because(battle, formation, "meeting an enemy who came near", command)
   end
 
   local go_home = { move = post, facing = post.facing }
@@ -74,6 +74,8 @@ acies.register_stance("defensive", {
     local area = tactics.ordered_area(actor)
     if actor.kind == "formation" then
       ---@cast actor acies.Formation
+      local skill = actor:member_skill()
+      if skill then return skill end
       if area then return tactics.assault(actor, area, numbers.step_out) end
       return hold_with_formation(battle, actor)
     end

@@ -145,6 +145,9 @@ acies.register_stance("skirmish", {
     if not tactics.is_armed(actor) then return tactics.keep_back(battle, actor) end
     if has_nothing_to_shoot(actor) then return aggressive.move(battle, actor) end
 
+    local skill = tactics.movement_skill(actor)
+    if skill then return skill end
+
     local enemy, distance = actor:nearest_enemy()
     local aim = tactics.ordered_area(actor) or enemy
     if not aim then
@@ -154,10 +157,10 @@ acies.register_stance("skirmish", {
 
     if actor.kind == "formation" then
       ---@cast actor acies.Formation
-      return actor:member_skill() or move_formation(battle, actor, aim)
+      return move_formation(battle, actor, aim)
     end
     ---@cast actor acies.Unit
-    return actor:best_skill() or move_unit(actor, aim, distance)
+    return move_unit(actor, aim, distance)
   end,
   attack = tactics.strike,
 })

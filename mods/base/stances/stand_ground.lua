@@ -9,6 +9,9 @@ local numbers = register_numbers("Stand ground stance", "stand_ground", {
 acies.register_stance("stand_ground", {
   description = "Never moves, but turns and attacks.",
   move = function(_, actor)
+    local skill = tactics.movement_skill(actor)
+    if skill then return skill end
+
     local enemy = actor:nearest_enemy()
     if not enemy then return nil end
 
@@ -17,7 +20,7 @@ acies.register_stance("stand_ground", {
       local command = tactics.assault(actor, enemy, 0)
       command.advance = 0
       command.facing = command.facing or actor.facing
-      return actor:member_skill() or command
+      return command
     end
 
     ---@cast actor acies.Unit
