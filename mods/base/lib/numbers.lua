@@ -24,6 +24,7 @@ return function(group, prefix, entries)
 
     ids[name] = prefix and prefix .. "_" .. name or name
     acies.register_setting(ids[name], {
+      group = group,
       description = entry[2],
       default = default,
       min = least,
