@@ -495,7 +495,7 @@ function Dice:random(n) end
 ---@field use fun(battle: acies.Battle, user: any, target: any) Does it. Effects work here.
 ---@field can_use? fun(battle: acies.Battle, user: any, target: any): any False or nil refuses.
 ---@field score? fun(battle: acies.Battle, user: any, target: any): number|boolean|nil Stances use it if above 0. True is 1.
----@field score_members? boolean With false, `score` is asked only for loose units. Default true.
+---@field score_members? boolean With false, it is meant for loose units: `score` is asked only for them, and a whole formation has no button for it. Default true.
 
 --- A way of playing. It is asked for as long as its actor is active, unless a Move or a skill stands. Nil passes.
 --- Under a standing Attack it is still asked, and decides how far to go: returning `actor.current_order` just obeys.

@@ -12,21 +12,21 @@ local RIVER_STRAY = 4
 -- Above 1, a hill reaches its full height short of its centre, and so has a flat top.
 local HILL_STEEPNESS = 1.3
 
--- Each army takes one body from each list. All in a list cost the same.
+-- Each army takes one body from each list. All in a list cost about the same.
 local CENTRES = {
   { type = "closed_line", units = { swordsman = 18 } },
   { type = "closed_line", units = { legionary = 15 } },
-  { type = "closed_line", units = { swordsman = 14, hero = 1 } },
+  { type = "closed_line", units = { swordsman = 15, hero = 1 } },
   { type = "closed_line", units = { spearman = 12, swordsman = 6 } },
 }
 local SHOOTERS = {
-  { type = "open_line", units = { archer = 10 } },
+  { type = "open_line", units = { archer = 11 } },
   { type = "skirmish", units = { javelineer = 10 } },
 }
 local WINGS = {
   { type = "closed_line", units = { cavalry = 9 } },
-  { type = "wedge", units = { swordsman = 14, hero = 1 } },
-  { type = "closed_line", units = { swordsman = 12, archer = 6 } },
+  { type = "wedge", units = { swordsman = 15, hero = 1 } },
+  { type = "closed_line", units = { swordsman = 14, archer = 6 } },
 }
 
 --- Open ground stands in for a terrain that another mod has removed.

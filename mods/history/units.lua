@@ -78,6 +78,7 @@ acies.register_unit("bowman", {
 })
 acies.register_unit("horse_bowman", {
   based_on = "base:horse_archer", description = "A Parthian, with one quiver.",
+  cost = 20,
 })
 acies.register_unit("supplied_horse_bowman", {
   based_on = "horse_bowman", description = "A Parthian, whose quiver is filled again from a train of camels.",

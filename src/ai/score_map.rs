@@ -40,7 +40,7 @@ pub fn score_map(battle: &Battle, unit: UnitId) -> Result<Option<ScoreMap>, Faul
     state.progress.phase = Phase::Move;
     state.units[unit.index()].turn.moved = false;
     state.queue.push(Entry { actor, phase: Phase::Move });
-    let mut copy = Battle::resume(Rc::clone(rules), state);
+    let mut copy = Battle::frozen(Rc::clone(rules), state);
 
     WATCHED.set(Some(unit));
     let decided = rules.scripts.decide(callback, &mut copy, actor);

@@ -71,11 +71,16 @@ impl<'a> Resolver<'a> {
         name.as_ref().map(|name| self.rules.names.resolve_in_scenario(kind, name, self.owner)).transpose()
     }
 
-    /// The `default_formation` of the unit type that takes precedence among those that have one.
+    /// The `default_formation` of the unit type that takes precedence among those that have one. If the units are
+    /// too few for it, this is the first of its `prior` types for which they are enough.
     fn default_formation(&self, units: &[(Id, u32)]) -> Option<Id> {
         let kinds = units.iter().map(|&(kind, _)| &self.rules.units[kind]);
         let first = kinds.filter(|kind| kind.default_formation.is_some()).min_by(|a, b| by_precedence(a, b))?;
-        first.default_formation
+
+        let count: u64 = units.iter().map(|&(_, count)| u64::from(count)).sum();
+        let formations = &self.rules.formations;
+        let mut smaller = std::iter::successors(first.default_formation, |&kind| formations[kind].prior);
+        smaller.find(|&kind| formations[kind].min as u64 <= count).or(first.default_formation)
     }
 
     fn unit(&mut self, entry: &'a UnitEntry) -> Result<UnitSetup, Fault> {
@@ -90,6 +95,8 @@ impl<'a> Resolver<'a> {
         let Some(kind) = self.id(Kind::Formation, &entry.kind)?.or(self.default_formation(&units)) else {
             return Err(Fault::new("this formation has no `type`, and its units have no `default_formation`"));
         };
+        let count: u64 = units.iter().map(|&(_, count)| u64::from(count)).sum();
+        let are_too_few = entry.kind.is_none() && count < self.rules.formations[kind].min as u64;
         let name = claim_name(&mut self.formation_names, &entry.name)?;
         let stance = self.id(Kind::Stance, &entry.stance)?;
         Ok(FormationSetup {
@@ -99,7 +106,7 @@ impl<'a> Resolver<'a> {
             facing: entry.facing,
             stance,
             units,
-            loose: entry.loose,
+            loose: entry.loose || are_too_few,
             params: entry.params.clone(),
         })
     }

@@ -3,9 +3,18 @@
 /// Names a side, a unit, a formation, a scenario and one of each kind of content, so it suits most strings.
 pub const SAMPLE: &str = r#""sample""#;
 
+const PICTURE: &str = r#""sample.png""#;
+
 /// Places where the usual example of the type would be refused for its meaning.
 const VALUES: &[(&str, &str)] = &[
     ("UnitDefinition.sprite", r#""sword""#),
+    ("UnitDefinition.figure", PICTURE),
+    ("UnitDefinition.missile", PICTURE),
+    ("UnitDefinition.effect", PICTURE),
+    ("WeaponDefinition.missile", PICTURE),
+    ("WeaponDefinition.effect", PICTURE),
+    ("SkillDefinition.missile", PICTURE),
+    ("SkillDefinition.effect", PICTURE),
     ("TerrainDefinition.sprite", r#""forest""#),
     ("TerrainDefinition.symbol", r#""t""#),
     ("TerrainDefinition.colour", r##""#102030""##),

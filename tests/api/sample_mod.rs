@@ -29,6 +29,8 @@ impl SampleMod {
         // The helpers remember what callbacks are given, which only a file under `tests` may do.
         sample.write("tests/sample.lua", include_str!("lua/sample.lua"));
         sample.write("scenarios/sample.ron", SCENARIO);
+        let picture = include_bytes!("../../mods/fantasy/art/spark.png");
+        fs::write(sample.0.path().join("mods/base/sample.png"), picture).unwrap();
         sample
     }
 

@@ -19,7 +19,7 @@ pub struct Trial {
 fn test_file(function: &Item, case: &Case) -> String {
     let mut loading = String::new();
     let mut testing = String::new();
-    if function.as_method().is_some() || function.name == "acies.setting" {
+    if function.as_method().is_some() || ["acies.setting", "acies.definition"].contains(&function.name.as_str()) {
         testing = format!("local battle = sample.start(t)\n{}", case.code);
     } else if case.is_returned {
         loading = format!("{}\n{}", case.code, examples::use_of(&function.name));

@@ -43,7 +43,7 @@ acies.test("the general beats an equal line with no commander", function(t)
   assert(wins >= 9, wins .. " wins")
 end)
 
-acies.test("he beats archers who stand still in close order, at 70% of his cost", function(t)
+acies.test("he beats archers who stand still in close order, at 70% of his numbers", function(t)
   local scenario = lines({ "general" }, {
     { type = "closed_line", at = { 8, 12 }, facing = "E", units = { swordsman = 30 } },
   })

@@ -3,6 +3,7 @@
 use super::Battle;
 use crate::grid::{Facing, Tile};
 use crate::rules::combat::sight;
+use crate::rules::content::Ruleset;
 use crate::rules::content::{Id, TunableValues};
 use crate::rules::state::{Actor, Dice, Formation, Health, Life, SideId, State, Topic, Unit, UnitId, UnitTurn};
 use std::rc::Rc;
@@ -31,6 +32,11 @@ impl Battle {
         let mut state = self.state().clone();
         prepare_for_simulation(&mut state, seed);
         self.copy_with(state)
+    }
+
+    /// A battle that stands still at some line of Lua. Effects work on it, but run no handlers and never move the turn on.
+    pub fn frozen(rules: Rc<Ruleset>, state: State) -> Self {
+        Self { open_transactions: 1, ..Self::resume(rules, state) }
     }
 
     pub fn viewpoint(&self) -> Option<SideId> {

@@ -5,8 +5,8 @@ use crate::grid::{Facing, Tile};
 use crate::rules::cache::{Hidden, Landscape, Occupancy, Occupant, StatCache};
 use crate::rules::content::{Id, TunableValues};
 use crate::rules::state::{
-    Actor, Area, Dice, Entry, Formation, FormationId, Health, Key, Map, Mark, Message, Progress, Seat, Settings, Side, State,
-    Stored, Stream, TableId, Unit, UnitId, UnitTurn,
+    Actor, Area, Dice, Entry, Formation, FormationId, Health, Key, Map, Mark, Message, Progress, Seat, Settings, Side,
+    State, Stored, Stream, TableId, Unit, UnitId, UnitTurn,
 };
 use std::cell::RefCell;
 use std::collections::VecDeque;

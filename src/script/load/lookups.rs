@@ -4,10 +4,10 @@ use crate::rules::content::{Id, Kind, Ruleset, TunableValue};
 use crate::rules::{Fault, StringEnum};
 use crate::script::value::in_force::definition_in_force;
 use crate::script::vm::describe::describe;
-use crate::script::vm::host::Host;
+use crate::script::vm::host::{Host, SettingNames};
 use crate::script::vm::natives::function;
+use crate::script::vm::stack::{self, Returned, Stack, native};
 use mlua::{Function, Lua, Table, Value};
-use rustc_hash::FxHashMap;
 use std::cell::RefCell;
 use std::rc::Rc;
 
@@ -21,52 +21,51 @@ pub fn word_argument<W: StringEnum>(value: &Value, what: &str) -> Result<W, Faul
     W::from_name(&text).ok_or_else(|| Fault::unknown(what, &text, W::names()))
 }
 
-/// `acies.setting` as one mod has it.
-struct SettingReader {
-    in_mod: String,
-    /// What each name has been found to mean. Stances read many settings on every move.
-    resolved: RefCell<FxHashMap<String, Id>>,
-}
-
-impl SettingReader {
-    fn read(&self, lua: &Lua, host: &Host, name: &Value) -> Result<Value, Fault> {
-        if host.seal.is_caching.get() {
-            return Err(Fault::new("a setting can change in mid-battle, so a cached function cannot read it")
-                .hint("read it outside, and pass it as an argument"));
-        }
-        let rules = host.loaded_rules().map_err(|_| {
-            Fault::new("a setting can change in mid-battle, so it cannot be read while files load")
-                .hint("call `acies.setting` inside the function that needs it")
-        })?;
-
-        let id = self.resolve(&rules, text_argument(name, "the setting")?)?;
-        let chosen = host.chosen(id);
-        let value = match rules.settings.find(id) {
-            Some(setting) => setting.tunable.read(chosen.as_ref()),
-            None => &rules.removed_settings[&id],
-        };
-        Ok(match value {
-            TunableValue::Flag(flag) => Value::Boolean(*flag),
-            TunableValue::Number(number) => Value::Number(*number),
-            TunableValue::Text(text) => lua.pack(text.as_str())?,
-        })
+/// The setting may be one that a mod has removed.
+fn resolve_setting(stack: Stack, rules: &Ruleset) -> Result<Id, Fault> {
+    let names = &stack.host.setting_names.borrow()[stack.label()];
+    if let stack::Value::Text(name) = stack.argument(0)
+        && let Some(&id) = names.resolved.borrow().get(name)
+    {
+        return Ok(id);
     }
 
-    /// The setting may be one that a mod has removed.
-    fn resolve(&self, rules: &Ruleset, name: String) -> Result<Id, Fault> {
-        if let Some(&id) = self.resolved.borrow().get(&name) {
-            return Ok(id);
-        }
-        let found = rules.names.resolve(Kind::Setting, &name, Some(&self.in_mod));
-        let id = found.or_else(|fault| rules.names.find_removed(Kind::Setting, &name).ok_or(fault))?;
-        self.resolved.borrow_mut().insert(name, id);
-        Ok(id)
-    }
+    let name = text_argument(&stack.owned(stack.argument(0)), "the setting")?;
+    let found = rules.names.resolve(Kind::Setting, &name, Some(&names.in_mod));
+    let id = found.or_else(|fault| rules.names.find_removed(Kind::Setting, &name).ok_or(fault))?;
+    names.resolved.borrow_mut().insert(name.into_bytes(), id);
+    Ok(id)
 }
 
-pub fn setting_function(lua: &Lua, host: &Rc<Host>, in_mod: &str) -> mlua::Result<Function> {
-    let reader = SettingReader { in_mod: in_mod.to_owned(), resolved: RefCell::default() };
-    function(lua, host, move |lua, host, name: Value| reader.read(lua, host, &name))
+/// Stances read many settings on every move, so this works on Lua's stack directly.
+fn read_setting(stack: Stack) -> Returned {
+    let host = stack.host;
+    if host.seal.is_caching.get() {
+        return Err(Fault::new("a setting can change in mid-battle, so a cached function cannot read it")
+            .hint("read it outside, and pass it as an argument"));
+    }
+    let rules = host.loaded_rules().map_err(|_| {
+        Fault::new("a setting can change in mid-battle, so it cannot be read while files load")
+            .hint("call `acies.setting` inside the function that needs it")
+    })?;
+
+    let id = resolve_setting(stack, &rules)?;
+    let chosen = host.chosen(id);
+    let value = match rules.settings.find(id) {
+        Some(setting) => setting.tunable.read(chosen.as_ref()),
+        None => &rules.removed_settings[&id],
+    };
+    Ok(match value {
+        TunableValue::Flag(flag) => stack.push(stack::Value::Flag(*flag)),
+        TunableValue::Number(number) => stack.push(stack::Value::Number(*number)),
+        TunableValue::Text(text) => stack.push_text(text.as_bytes()),
+    })
+}
+
+pub fn setting_function(lua: &Lua, host: &Host, in_mod: &str) -> mlua::Result<Function> {
+    let mut by_mod = host.setting_names.borrow_mut();
+    by_mod.push(SettingNames { in_mod: in_mod.to_owned(), resolved: RefCell::default() });
+    native(lua, read_setting, by_mod.len() - 1)
 }
 
 fn freeze(value: &Value) -> mlua::Result<()> {

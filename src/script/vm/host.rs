@@ -14,6 +14,7 @@ use crate::script::vm::profile::{Cost, Profile};
 use crate::script::vm::seal::{Role, Seal};
 use crate::script::vm::unavailable::add_advice;
 use mlua::{Function, Table};
+use rustc_hash::FxHashMap;
 use std::any::Any;
 use std::cell::{Cell, OnceCell, RefCell};
 use std::ptr::NonNull;
@@ -135,6 +136,12 @@ pub struct StorageProxy {
     pub proxy: mlua::Value,
 }
 
+/// The names that one mod has passed to `acies.setting`, and the setting that each means.
+pub struct SettingNames {
+    pub in_mod: String,
+    pub resolved: RefCell<FxHashMap<Vec<u8>, Id>>,
+}
+
 pub struct Host {
     pub budget: Budget,
     /// This is `None` while files or a test's own code run, rather than a callback.
@@ -156,6 +163,7 @@ pub struct Host {
     pub seal: Seal,
     /// The settings that a callback with no battle runs under.
     pub settings: RefCell<TunableValues>,
+    pub setting_names: RefCell<Vec<SettingNames>>,
     pub creation_order: CreationOrder,
     /// Each callback, file or test gets a number as it begins. This is the number of the one that is running.
     pub callback_number: Cell<u64>,
@@ -202,6 +210,7 @@ impl Host {
             cleanups: Cell::new(0),
             seal: Seal::default(),
             settings: RefCell::default(),
+            setting_names: RefCell::default(),
             creation_order: CreationOrder::default(),
             callback_number: Cell::new(0),
             latest_number: Cell::new(0),

@@ -32,14 +32,15 @@ impl Pauses {
 
     /// `game` is as the command that made these pauses has left it.
     pub fn add(&mut self, pauses: Vec<Pause>, game: &Game) {
-        for Pause { note, callers, state } in pauses {
+        for Pause { note, callers, mut state } in pauses {
             if callers.first().is_some_and(|caller| self.ignored_lines.contains(&caller.line)) {
                 continue;
             }
-            let mut battle = Battle::resume(Rc::clone(game.battle().rules()), state);
+            let rules = game.battle().rules();
             if let Some(sides) = game.watchers() {
-                battle = battle.copy_for_player(sides);
+                state = Battle::resume(Rc::clone(rules), state).copy_for_player(sides).state().clone();
             }
+            let battle = Battle::frozen(Rc::clone(rules), state);
             trace(|| format!("paused {note}"));
             self.waiting.push_back(PausedAt { note, callers, battle });
             self.game_revision = game.revision();

@@ -19,14 +19,18 @@ use crate::ui::theme::{GOLD_INK, HOSTILE_INK};
 /// The range is shown for no more actors than this.
 const MOST_RANGES: usize = 6;
 
-/// Each skill that any of the player's selected troops has, once.
+/// Each skill that any of the player's selected troops has, once. One that is meant for loose men is offered to a
+/// member only if he is selected alone.
 pub fn skills_of_selection(games: &Games, controls: &Controls) -> Vec<Id> {
     let battle = games.visible_battle();
     let units = controls.own_units(games).into_iter().map(Actor::Unit);
     let mut skills = Vec::new();
     for actor in controls.own_actors(games).into_iter().chain(units) {
         for &skill in skills_of(battle, actor) {
-            if !skills.contains(&skill) {
+            let is_among_members =
+                matches!(actor, Actor::Unit(unit) if battle[unit].seat.is_some()) && controls.selection.len() > 1;
+            let is_offered = !is_among_members || battle.rules().skills[skill].score_members;
+            if is_offered && !skills.contains(&skill) {
                 skills.push(skill);
             }
         }

@@ -157,6 +157,14 @@ acies.test("a script", function(t)
   local battle = t:battle("rolled")
   local unit, formation = battle:unit("sample"), battle:formation("sample")
   for _, id in ipairs({ "sample", "flag", "word" }) do observer.results("acies.setting", acies.setting(id)) end
+  observer.results("acies.definition", acies.definition("unit", "sample"))
+  call(battle, "pause", "a note")
+  for _, actor in ipairs({ unit, formation }) do
+    call(actor, "reserve", "sample", false)
+    call(actor, "reserve", "placed", false)
+  end
+  call(formation.members[1], "reserve", "drill")
+  call(battle:form("ruled", { battle:spawn({ type = "porter", side = "sample", at = { 7, 0 } }) }), "reserve", "drill")
   battle:message("hello")
   call(battle, "record", "sample")
   call(battle, "record", "sample", 2)
@@ -190,7 +198,7 @@ acies.test("planning", function(t)
     battle:set_commander("sample", commander)
     battle:run(1)
   end
-  battle:explain(unit, "a deed")
+  battle:explain(unit, "a reason")
   call(battle, "reason", unit)
   call(battle, "commander", "sample")
   call(battle, "forms", formation.members)

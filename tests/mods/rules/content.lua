@@ -14,7 +14,7 @@ stage.unit_type("pike", { range = 3 })
 stage.unit_type("guard", { cost = 20, classes = { "elite" } })
 stage.unit_type("chief", { category = "lead" })
 stage.unit_type("bow", { category = "ranged", weapon = "missile", range = 5, accuracy = 0.8 })
-acies.register_unit("porter", { category = "protected", formations = "any", hitpoints = 100, stance = "passive" })
+acies.register_unit("porter", { category = "protected", formations = "any", stance = "passive", cost = 0 })
 
 acies.register_formation("rank", { min = 2, width = 5 })
 acies.register_formation("block", { min = 2, width = 3, bonus = { melee_armour = 1 }, add = { armour = 5 } })

@@ -29,7 +29,7 @@ end)
 
 acies.test("units with nothing but damage form a line and fight", function(t)
   local battle = t:battle({ size = { 24, 15 }, sides = {
-    { name = "A", formations = { { at = { 6, 7 }, facing = "E", units = { axeman = 12 } } } },
+    { name = "A", formations = { { at = { 6, 7 }, facing = "E", units = { axeman = 14 } } } },
     { name = "B", formations = { { at = { 16, 7 }, facing = "W", units = { axeman = 6 } } } },
   } })
   battle:run(30)

@@ -7,7 +7,9 @@ stage.unit_type("runner", { speed = 8 })
 stage.unit_type("axe", {})
 stage.unit_type("cadet", { formations = { "pair" }, default_formation = "pair" })
 stage.unit_type("rallier", { skills = { "rally" } })
-acies.register_unit("hermit", { category = "melee", hitpoints = 100 })
+acies.register_unit("hermit", { category = "melee", hitpoints = 100, formations = {} })
+stage.unit_type("drifter", { default_formation = false })
+stage.unit_type("recruit", { default_formation = "host" })
 
 acies.register_formation("pair", { min = 1, shape = "mr1 mr2", next = "quad" })
 acies.register_formation("quad", { min = 3, shape = "mr1 mr2\nmr3 mr4", prior = "pair", next = "host" })
@@ -67,10 +69,17 @@ acies.test("6.2 a body placed with no type takes its units' default formation", 
       sides = { { name = "a", formations = { { at = { 4, 4 }, units = { [kind] = 2 } } } } } })
   end
   t:equal(place("cadet"):formations()[1].type, "rules:pair")
-  stage.fails("default_formation", place, "foot")
+  stage.fails("default_formation", place, "drifter")
 end)
 
-acies.test("6.2 a unit enters only what its list allows, and nothing without one", function(t)
+acies.test("6.2 too few for their default formation take its prior, or else stand loose", function(t)
+  local battle = t:battle({ size = { 20, 9 }, sides = { { name = "a", formations = {
+    { at = { 4, 4 }, units = { recruit = 4 } }, { at = { 14, 4 }, units = { swordsman = 3 } },
+  } } } })
+  t:equal({ #battle:formations(), battle:formations()[1].type, #battle:units() }, { 1, "rules:quad", 7 })
+end)
+
+acies.test("6.2 a unit enters only what its list allows", function(t)
   local battle, units = muster(t, "hermit hermit")
   t:equal(verdict(battle:form("rank", units)), "not_allowed")
   battle, units = muster(t, "cadet cadet")

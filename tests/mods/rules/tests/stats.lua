@@ -18,10 +18,10 @@ acies.test("2.1 stats that a type does not name have their defaults", function(t
   for stat, value in pairs(defaults) do t:near(the.a:stat(stat), value, stat) end
 end)
 
-acies.test("2.1 damage and armour name all three types, in either spelling", function(t)
+acies.test("2.1 `armour` names all three types, in either spelling, and `damage` only one", function(t)
   local _, the = open(t, { "a plated 0,0" })
   for kind, armour in pairs({ melee = 2, pierce = 2, crush = 9 }) do
-    t:equal({ the.a:stat(kind .. "_damage"), the.a:stat(kind .. "_armour") }, { 3, armour })
+    t:equal({ the.a:stat(kind .. "_damage"), the.a:stat(kind .. "_armour") }, { kind == "melee" and 3 or 0, armour })
     t:equal(the.a:stat(kind .. "_armor"), armour)
   end
 end)
