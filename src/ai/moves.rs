@@ -151,7 +151,9 @@ fn gather_facts(
     let could_end_on = |tile| battle.unit_at(tile).is_none_or(|other| other == unit) && reach.cost(tile).is_some();
     for enemy in &strikes.enemies {
         tally.add(Rect::around(enemy.at, strikes.range.max(1)), Fact::EnemyInRange);
-        if weights.threatened != 0.0 && stats::weapon(battle, enemy.unit) == Some(Weapon::Melee) {
+        let is_a_threat =
+            || stats::weapon(battle, enemy.unit) == Some(Weapon::Melee) && !stats::flees(battle, enemy.unit);
+        if weights.threatened != 0.0 && is_a_threat() {
             tally.add(Rect::around(enemy.at, threat_range(battle, enemy.unit)), Fact::Threat);
         }
         if weights.engaged != 0.0 && window.grown(1).contains(enemy.at) {

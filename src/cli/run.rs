@@ -63,7 +63,11 @@ fn describe(summary: &Summary) -> String {
 
     let mut sides = Vec::new();
     for side in &summary.sides {
-        sides.push(vec![format!("  {}", side.name), format!("{} alive", side.alive), format!("{} lost", side.lost)]);
+        let mut row = vec![format!("  {}", side.name), format!("{} alive", side.alive), format!("{} lost", side.lost)];
+        if side.removed > 0 {
+            row.push(format!("{} left the field", side.removed));
+        }
+        sides.push(row);
     }
     lines.push(columns(&sides));
 

@@ -130,6 +130,7 @@ fn a_rename_in_rust_cannot_change_the_format() {
         Play(Skill("s",r#None)) Play(Skill("s",Unit(1))) Play(Skill("s",Tile((1,2))))
         Order(Unit(1),Hold) OrderGroup(units:[1],order:(to:(1,2),via:[],facing:E),width:2)
         Form("f",[1]) Join(0,1) Leave(1) Become(0,"f") Disband(0) SetStance(Formation(0),"s") Console("c") Reload
+        ReserveSkill(Unit(1),"s",true)
         Edit(PlaceUnit(0,(name:"n",kind:"k",at:(1,2),facing:SE,stance:"s")))
         Edit(PlaceFormation(0,(name:"n",kind:"k",at:(1,2),facing:S,stance:"s",units:[("u",2)],loose:true)))
         Edit(Relocate(Unit(1),(1,2),SW)) Edit(Remove([1])) Edit(Paint([(1,2)],"t")) Edit(Resize(3,4))
@@ -139,12 +140,13 @@ fn a_rename_in_rust_cannot_change_the_format() {
         "(turn:1,active:(actor:Unit(0),phase:Move),action:Reload) (turn:1,active:(actor:Unit(0),phase:Attack),action:Reload)",
     ));
     assert_spelled::<LogEntry>(&list(
-        r#"Turn(1) Moved(0,(1,2)) Pushed(0,(1,2)) Hit(0,1,2.5) Missed(0,1) Used(0,"s") Died(0) Formed(0,"f")
+        r#"Turn(1) Moved(0,(1,2)) Pushed(0,(1,2)) Hit(0,1,2.5) Missed(0,1) Hurt(0,1,2.5) Used(0,"s") Died(0) Formed(0,"f")
         Disbanded(0) Note("n") About(Unit(0),"n") Ended(Won(0)) Ended(Draw)"#,
     ));
     assert_spelled::<Order>(&list(
         "Move((via:[],goal:(1,2),facing:W)) Move((via:[],goal:(1,2),facing:W,withdraws:true)) Attack(assault:(area:(centre:(1,2),radius:3),facing:NW,advance:1,step_out:0),met:true)",
     ));
+    assert_spelled::<Order>(&[r#"Skill("s",Unit(1))"#]);
     assert_spelled::<Stat>(&list(
         r#"Hitpoints Regen Speed Sight Initiative ArmourWeight Accuracy AttackRate Range Splash MeleeDamage
         PierceDamage CrushDamage MeleeArmour PierceArmour CrushArmour Custom("s")"#,

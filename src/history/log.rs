@@ -13,6 +13,8 @@ pub enum LogEntry {
     Pushed(UnitId, Tile),
     Hit(UnitId, UnitId, f64),
     Missed(UnitId, UnitId),
+    /// Damage that came from no blow, and who dealt it if anyone did.
+    Hurt(UnitId, Option<UnitId>, f64),
     Used(UnitId, Id),
     Died(UnitId),
     Formed(FormationId, Id),
@@ -40,6 +42,7 @@ impl LogEntry {
                 }
                 Event::Attacked { attacker, target, hit: true, damage, .. } => Self::Hit(attacker, target, damage),
                 Event::Attacked { attacker, target, .. } => Self::Missed(attacker, target),
+                Event::Damaged { unit, amount, source, weapon: None, .. } => Self::Hurt(unit, source, amount),
                 Event::SkillUsed { unit, skill, .. } => Self::Used(unit, skill),
                 Event::Died { unit, .. } => Self::Died(unit),
                 Event::Formed { formation, ref body } => Self::Formed(formation, body.form),
@@ -76,6 +79,10 @@ impl LogEntry {
                 format!("{} hits {} for {}", unit(attacker), unit(target), format_number(*damage))
             }
             Self::Missed(attacker, target) => format!("{} misses {}", unit(attacker), unit(target)),
+            Self::Hurt(hurt, source, damage) => {
+                let from = source.map(|source| format!(" from {}", unit(&source))).unwrap_or_default();
+                format!("{} takes {} damage{from}", unit(hurt), format_number(*damage))
+            }
             Self::Used(user, skill) => format!("{} uses {}", unit(user), battle.rules().skills.name(*skill)),
             Self::Died(fallen) => format!("{} falls", unit(fallen)),
             Self::Formed(id, form) => {

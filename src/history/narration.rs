@@ -78,10 +78,6 @@ fn describe_detail(battle: &Battle, event: &Event) -> Option<String> {
             let user = formation.map_or(Actor::Unit(unit), Actor::Formation);
             format!("{} uses {}{}", battle.label(user), rules.skills.name(skill), on(battle, target))
         }
-        Event::Damaged { unit, amount, source, weapon: None, .. } => {
-            let from = source.map(|source| format!(" from {}", name(source))).unwrap_or_default();
-            format!("{} takes {} damage{from}", name(unit), format_number(amount))
-        }
         Event::Healed { unit, amount, .. } => format!("{} regains {} health", name(unit), format_number(amount)),
         Event::StatusAdded { unit, ref status } => format!("{} gains {}", name(unit), rules.statuses.name(status.id)),
         Event::StatusRemoved { unit, status } => format!("{} loses {}", name(unit), rules.statuses.name(status)),

@@ -1,7 +1,7 @@
 //! A battle in a few figures.
 
 use crate::rules::Battle;
-use crate::rules::state::{Message, SideId};
+use crate::rules::state::{Life, Message, SideId};
 use serde::Serialize;
 
 /// How a battle stands. These are the JSON fields of `acies run`.
@@ -27,6 +27,8 @@ pub struct SideSummary {
     pub team: Option<String>,
     pub alive: u32,
     pub lost: usize,
+    /// Those who left the field alive.
+    pub removed: usize,
 }
 
 impl Summary {
@@ -36,6 +38,7 @@ impl Summary {
             team: battle[side].team.clone(),
             alive: battle.occupancy().living(side),
             lost: battle.state().lost(side),
+            removed: battle.state().units.iter().filter(|unit| unit.side == side && unit.life == Life::Removed).count(),
         };
         Self {
             winner: battle.state().winner().map(str::to_owned),

@@ -53,7 +53,7 @@ impl<'a> Witness<'a> {
                 let both = [Actor::Unit(attacker), Actor::Unit(target)];
                 both.iter().any(|&unit| self.is_own(unit)) || both.iter().all(|&unit| self.knows(unit))
             }
-            LogEntry::Used(unit, _) | LogEntry::Died(unit) => self.knows(unit.into()),
+            LogEntry::Hurt(unit, ..) | LogEntry::Used(unit, _) | LogEntry::Died(unit) => self.knows(unit.into()),
             LogEntry::Formed(formation, _) | LogEntry::Disbanded(formation) => self.knows(formation.into()),
             LogEntry::About(actor, _) => self.knows(actor),
             // A plain note might be about a hidden unit, so it is shown only if it was a message to the player.

@@ -15,6 +15,8 @@ use serde::Serialize;
 use std::rc::Rc;
 use std::sync::atomic::Ordering::Relaxed;
 
+/// Against an opponent that it beats, a unit is worth at least this many times its price.
+const CLEAR_MARGIN: f64 = 1.1;
 /// The battles against each opponent.
 pub const USUAL_BATTLES: u64 = 64;
 pub const FEWEST_BATTLES: u64 = 32;
@@ -168,9 +170,9 @@ impl Pricing {
         let mut beaten_by = Vec::new();
         for matchup in &matchups {
             let [least, most] = matchup.estimate.interval;
-            if least > estimate.price {
+            if least > estimate.price * CLEAR_MARGIN {
                 beats.push(matchup.against);
-            } else if most < estimate.price {
+            } else if most < estimate.price / CLEAR_MARGIN {
                 beaten_by.insert(0, matchup.against);
             }
         }

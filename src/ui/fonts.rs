@@ -30,12 +30,22 @@ fn own_fonts() -> FontDefinitions {
         (FontFamily::Name(BOLD.into()), BOLD, ttf_noto_sans::BOLD),
     ];
     for (family, name, bytes) in faces {
-        fonts.font_data.insert(name.to_owned(), FontData::from_static(bytes).into());
+        fonts.font_data.insert(name.to_owned(), FontData::from_owned(without_glyph_classes(bytes)).into());
         let mut names = vec![name.to_owned()];
         names.extend_from_slice(&symbols);
         fonts.families.insert(family, names);
     }
     fonts
+}
+
+/// This edition of Noto Sans wrongly lists ` and other accents that stand alone as marks, which then take up no room.
+/// Once that table has another name, the text shaper goes by Unicode's classes.
+fn without_glyph_classes(font_file: &[u8]) -> Vec<u8> {
+    let mut bytes = font_file.to_vec();
+    if let Some(start) = bytes.windows(4).position(|name| name == b"GDEF") {
+        bytes[start + 3] = b'X';
+    }
+    bytes
 }
 
 /// Of the faces that have the letter, this takes the one that is most like a regular sans-serif.

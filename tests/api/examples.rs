@@ -35,6 +35,8 @@ const VALUES: &[(&str, &str)] = &[
 /// Optional fields that a table of a class is given. Where one field is tried, its own entry comes first.
 const COMPANIONS: &[(&str, &str)] = &[
     ("UnitDefinition", r#"weapon = "melee", category = "lead", hitpoints = 1"#),
+    ("SkillDefinition", r#"phase = "move""#),
+    ("SkillDefinition.phase", ""),
     ("FormationDefinition", "width = 2"),
     ("FormationDefinition.width", ""),
     ("FormationDefinition.shape", ""),

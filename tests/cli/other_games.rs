@@ -108,7 +108,7 @@ fn a_game_plays_without_base_and_without_the_examples() {
 
 #[test]
 fn a_mods_own_name_is_not_taken_over_by_content_that_base_gained_later() {
-    let folder = TestFolder::with_lua("acies.register_unit('legionary', { category = 'melee', hitpoints = 1 })");
+    let folder = TestFolder::with_lua("acies.register_unit('legionary', { damage = 1, formations = {} })");
     folder.run("show closed_line --units m:legionary=9").fails(&["m:legionary"]);
     folder.run("show closed_line --units legionary=9").succeeds();
 }

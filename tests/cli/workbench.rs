@@ -35,7 +35,7 @@ fn the_log_tells_the_battle_with_its_reasons_and_does_not_change_it() {
     let folder = TestFolder::with_lua("acies.on('turn_ended', function(battle) battle:pause('here') end)");
     let lines = folder.run("run demo --log --json").succeeds().json_lines();
     let (result, log) = lines.split_last().unwrap();
-    assert_eq!(result["digest"], folder.digest("run demo").as_str());
+    assert_eq!(result["digest"], folder.digest("demo").as_str());
 
     let turns: Vec<u64> = log.iter().map(|line| line["turn"].as_u64().unwrap()).collect();
     assert!(turns.is_sorted() && turns.last() == result["turns"].as_u64().as_ref());
@@ -74,12 +74,17 @@ fn a_price_follows_the_units_worth_and_not_its_cost() {
         acies.register_unit('copy', { based_on = 'cavalry', cost = 900 })
         acies.register_unit('giant', { based_on = 'cavalry', hitpoints = 700, melee_damage = 120 })",
     );
-    let copy = folder.json("price copy --battles 32");
+    let price = |unit: &str| {
+        let mut lines = folder.run(&format!("price {unit} --battles 32 --json")).succeeds().json_lines();
+        lines.pop().unwrap()
+    };
+    let copy = price("copy");
     let [least, most] = [0, 1].map(|end| copy["interval"][end].as_f64().unwrap());
     assert!(least < price_of(&copy) && price_of(&copy) < most && (10.0..30.0).contains(&price_of(&copy)), "{copy}");
     assert_eq!(copy["beaten_by"][0], "base:spearman");
-    assert_eq!(copy, folder.json("price copy --battles 32 --jobs 1"));
-    assert!(price_of(&folder.json("price giant --battles 32")) > 2.0 * price_of(&copy));
+    assert!(!copy["beaten_by"].as_array().unwrap().contains(&"base:cavalry".into()), "{copy}");
+    assert_eq!(copy, price("copy --jobs 1"));
+    assert!(price_of(&price("giant")) > 2.0 * price_of(&copy));
     folder.run("price cpoy").fails(&["did you mean"]);
 }
 
@@ -113,4 +118,27 @@ fn a_new_mods_editor_knows_the_sandboxs_globals_and_no_others() {
         }
     }
     assert_eq!(in_editor, in_sandbox);
+}
+
+#[test]
+fn a_new_damage_takes_the_place_of_a_mods_own_type_too() {
+    let folder = TestFolder::with_lua(
+        "acies.register_damage_type('plasma', {})
+        acies.register_unit('marine', { weapon = 'missile', plasma_damage = 14 })
+        acies.register_unit('heavy', { based_on = 'marine', damage = 30 })",
+    );
+    folder.write(
+        "mods/m/tests/heavy.lua",
+        "acies.test('heavy', function(t)
+          local heavy = acies.definition('unit', 'heavy')
+          t:equal(heavy.plasma_damage or 0, 0)
+          t:equal(heavy.damage, 30)
+        end)",
+    );
+    folder.run("test m").succeeds();
+}
+
+#[test]
+fn the_fault_of_a_mod_is_given_when_its_scenario_is_not_found() {
+    TestFolder::with_lua("acies.unit({})").run("run m:field").fails(&["init.lua:1"]);
 }

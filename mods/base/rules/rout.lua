@@ -260,6 +260,15 @@ local function continue_rout(battle, record)
   return true
 end
 
+--- Breaks a body after the routs of this turn have been played, and sets its men running all the same.
+---@param battle acies.Battle
+---@param body acies.Actor
+function rout.put_to_flight(battle, body)
+  rout.break_up(battle, body)
+  local routs = battle.storage.routs
+  if continue_rout(battle, routs[body]) then routs[body] = nil end
+end
+
 acies.register_rule("rout", {
   description = "A body with no cohesion left disbands and runs. It may rally once.",
   on = {

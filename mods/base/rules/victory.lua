@@ -7,12 +7,12 @@ local stored = require("lib.stored")
 
 acies.register_setting("gives_up_at", {
   description = "The share of an army that must be broken, fled or dead for it to give up. At 0 it never does.",
-  default = 0.6, min = 0, max = 1,
+  group = "Rout", default = 0.6, min = 0, max = 1,
 })
 
 acies.register_setting("pursuit_turns", {
   description = "The turns for which a battle goes on after the last army has given up.",
-  default = 3, min = 0, step = 1,
+  group = "Rout", default = 3, min = 0, step = 1,
 })
 
 ---@class acies.Defeat
@@ -112,7 +112,7 @@ end
 local function put_to_flight(battle, army)
   for _, body in ipairs(cohesion.bodies(battle)) do
     if battle:allied(body.side, army.side) and not cohesion.is_fearless(body) then
-      rout.break_up(battle, body)
+      rout.put_to_flight(battle, body)
     end
   end
 end

@@ -104,6 +104,8 @@ impl Ruleset {
 
         let fault = match candidates[..] {
             [only] => return Ok(only),
+            [] if self.terrains.iter().next().is_none() => Fault::new(format!("unknown terrain symbol `{symbol}`"))
+                .hint("no mod has registered a terrain: use `acies.register_terrain`"),
             [] => Fault::new(format!("unknown terrain symbol `{symbol}`"))
                 .hint(format!("known: {}", self.list_terrain_symbols())),
             [first, second, ..] => {

@@ -72,7 +72,7 @@ fn parse_slot(word: &str) -> Result<(Accepts, Option<u32>), Fault> {
     let unreadable = || {
         Fault::new(format!("`{word}` in the shape is not a slot"))
             .about(word)
-            .hint("a slot is some of the letters l, m, r and p, then perhaps a number, as in `mr2`; `.` is a gap")
+            .hint("put spaces between slots. Each is some of l (lead), m (melee), r (ranged) and p (protected), then perhaps a number, as in `mr2`; `.` is a gap")
     };
 
     let first_digit = word.find(|c: char| c.is_ascii_digit()).unwrap_or(word.len());

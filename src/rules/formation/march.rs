@@ -78,8 +78,11 @@ fn plan_travel(
     };
     let affordable = if marches { affordable_in(deployment.form)? } else { tiles.len() };
 
-    let footprint = deployment::footprint(battle.state(), formation, &deployment);
-    let clear = advance::tiles_until_contact(battle, formation, &footprint, &tiles[..affordable]);
+    let mut clear = affordable;
+    if !battle[formation].members().all(|unit| battle.kind_of(unit).flies) {
+        let footprint = deployment::footprint(battle.state(), formation, &deployment);
+        clear = advance::tiles_until_contact(battle, formation, &footprint, &tiles[..affordable]);
+    }
     Ok(TravelPlan { deployment, affordable, clear, marches })
 }
 

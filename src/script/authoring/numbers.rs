@@ -3,10 +3,11 @@
 use crate::rules::Origin;
 use crate::rules::content::{Id, Kind, Ruleset, TunableValue, TweakPath};
 use crate::script::authoring::lua_text;
+use crate::script::load::options::Tweak;
+use crate::script::mods::library::Library;
 use crate::script::value::in_force::definition_in_force;
 use crate::script::value::located_value::{Label, LocatedValue, Shape};
 use crate::script::value::place::Place;
-use crate::script::{Library, Tweak};
 use std::ops::Range;
 
 /// Where a number's value comes from, which decides how it can be changed.

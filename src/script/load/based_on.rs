@@ -76,7 +76,7 @@ impl Finisher<'_> {
             merged.merge(own.clone());
             merged.place = own.place;
         }
-        draft.revise(merged)
+        draft.revise(merged, self.names)
     }
 
     fn parent_of(&self, draft: &Draft, based_on: &LocatedValue) -> Result<Id, Fault> {
@@ -106,12 +106,12 @@ impl Finisher<'_> {
 
         for change in self.overrides.remove(&key).unwrap_or_default() {
             let changed = apply_override(self.lua, self.host, &draft.definition, change);
-            if let Err(fault) = changed.and_then(|definition| draft.revise(definition)) {
+            if let Err(fault) = changed.and_then(|definition| draft.revise(definition, self.names)) {
                 self.faults.push(fault);
             }
         }
         for tweak in self.tweaks.remove(&key).unwrap_or_default() {
-            if let Err(fault) = apply_tweak(&mut draft, tweak) {
+            if let Err(fault) = apply_tweak(&mut draft, tweak, self.names) {
                 self.faults.push(within_tweak(fault, tweak));
             }
         }

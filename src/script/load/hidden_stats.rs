@@ -3,7 +3,7 @@
 //! `melee_armour` hides `armour`, and a weapon's `range` hides the unit's.
 
 use crate::rules::Fault;
-use crate::rules::content::Stat;
+use crate::rules::content::{Names, Stat};
 use crate::script::value::located_value::{Label, LocatedValue, Shape};
 use std::rc::Rc;
 
@@ -20,7 +20,7 @@ fn is_changed(now: &LocatedValue, before: Option<&LocatedValue>, field: &str) ->
 
 /// A new `armour` or `damage` takes the place of the single stats that were there, such as `melee_armour`. They stay if
 /// it already stood beside them as the value for the remaining stats.
-fn drop_single_stats(now: &mut LocatedValue, before: Option<&LocatedValue>) {
+fn drop_single_stats(now: &mut LocatedValue, before: Option<&LocatedValue>, names: &Names) {
     for family in ["damage", "armour"] {
         let Some(singles) = Stat::family(family) else { continue };
         let was_in_use = before.is_some_and(|old| {
@@ -30,14 +30,32 @@ fn drop_single_stats(now: &mut LocatedValue, before: Option<&LocatedValue>) {
             continue;
         }
 
-        for single in singles.map(Stat::name) {
-            if !is_changed(now, before, single)
+        let replaced = match family {
+            "damage" => damage_fields(now, names),
+            _ => singles.map(|single| single.name().to_owned()).to_vec(),
+        };
+        for single in replaced {
+            if !is_changed(now, before, &single)
                 && let Some(fields) = now.entries_mut()
             {
-                fields.remove(&Label::name(single));
+                fields.remove(&Label::name(&single));
             }
         }
     }
+}
+
+/// The fields that give damage of one type, which may be a mod's own.
+fn damage_fields(table: &LocatedValue, names: &Names) -> Vec<String> {
+    let types = Stat::damage_types(names);
+    let mut fields = Vec::new();
+    for (name, value) in table.named().unwrap_or_default() {
+        if let Ok(stat) = Stat::resolve(names, name, Some(value.place.mod_id()))
+            && types.iter().any(|&(damage, _)| damage == stat)
+        {
+            fields.push(name.to_owned());
+        }
+    }
+    fields
 }
 
 /// Refuses a new stat that would change nothing, because every weapon has its own.
@@ -65,14 +83,14 @@ fn check_weapons(unit: &LocatedValue, before: &LocatedValue) -> Result<(), Fault
 }
 
 /// Removes the old fields that would hide a change to a unit, and fails if a change would be hidden all the same.
-pub fn unhide_changes(unit: &mut LocatedValue, before: &LocatedValue) -> Result<(), Fault> {
-    drop_single_stats(unit, Some(before));
+pub fn unhide_changes(unit: &mut LocatedValue, before: &LocatedValue, names: &Names) -> Result<(), Fault> {
+    drop_single_stats(unit, Some(before), names);
 
     let old_weapons = before.field("weapons").and_then(LocatedValue::entries);
     let weapons = unit.entries_mut().and_then(|fields| fields.get_mut(&Label::name("weapons"))?.entries_mut());
     if let Some(weapons) = weapons {
         for (label, weapon) in weapons {
-            drop_single_stats(weapon, old_weapons.and_then(|old| old.get(label)));
+            drop_single_stats(weapon, old_weapons.and_then(|old| old.get(label)), names);
         }
     }
     check_weapons(unit, before)

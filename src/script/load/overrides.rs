@@ -43,7 +43,7 @@ pub fn within_tweak(fault: Fault, tweak: &Tweak) -> Fault {
 }
 
 /// Writes a tweak's value into the definition that its path leads to.
-pub fn apply_tweak(draft: &mut Draft, tweak: &Tweak) -> Result<(), Fault> {
+pub fn apply_tweak(draft: &mut Draft, tweak: &Tweak, names: &Names) -> Result<(), Fault> {
     let keys: Vec<&str> = match &tweak.path {
         TweakPath::Field { keys, .. } => keys.iter().map(String::as_str).collect(),
         TweakPath::Rule(_) => vec!["enabled"],
@@ -73,7 +73,7 @@ pub fn apply_tweak(draft: &mut Draft, tweak: &Tweak) -> Result<(), Fault> {
         TunableValue::Text(text) => Shape::Text(text.clone()),
     };
     *value = LocatedValue { shape, place };
-    draft.revise(definition)
+    draft.revise(definition, names)
 }
 
 /// The entry that one key of a path means. An item of a list, such as a weapon, is known by its name or its position.

@@ -1,6 +1,6 @@
 //! What the files of a load have registered so far.
 
-use crate::rules::content::{Id, Kind};
+use crate::rules::content::{Id, Kind, Names};
 use crate::rules::hooks::{Callback, Hooks};
 use crate::rules::state::EventKind;
 use crate::rules::{Fault, Origin};
@@ -87,9 +87,9 @@ pub struct Registry {
 }
 
 impl Draft {
-    pub fn revise(&mut self, mut definition: LocatedValue) -> Result<(), Fault> {
+    pub fn revise(&mut self, mut definition: LocatedValue, names: &Names) -> Result<(), Fault> {
         if self.kind == Kind::Unit {
-            unhide_changes(&mut definition, &self.definition)?;
+            unhide_changes(&mut definition, &self.definition, names)?;
         }
         self.definition = definition.into();
         Ok(())

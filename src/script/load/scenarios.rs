@@ -35,10 +35,10 @@ fn may_register_scenarios(source: &ModSource) -> bool {
 
 impl Library {
     /// Each mod is loaded by itself, since an optional one may replace another. Also gives those loads' faults.
-    fn scripted_scenarios(&self, wanted: impl Fn(&str) -> bool) -> (Vec<(String, Document)>, Vec<Fault>) {
+    fn scripted_scenarios(&self, wanted: impl Fn(&ModSource) -> bool) -> (Vec<(String, Document)>, Vec<Fault>) {
         let mut found = Vec::new();
         let mut faults = Vec::new();
-        for source in self.mods.values().filter(|source| wanted(&source.id) && may_register_scenarios(source)) {
+        for source in self.mods.values().filter(|source| wanted(source)) {
             let options = LoadOptions { enabled: vec![source.id.clone()], ..LoadOptions::default() };
             let loaded = without_printing(|| self.load(&options));
             for &id in loaded.names.ids(Kind::Scenario).iter().filter(|id| owner_of(id) == source.id) {
@@ -57,7 +57,7 @@ impl Library {
     /// Every scenario with its id: first the files, and then those that mods build.
     pub fn scenarios(&self) -> Vec<(String, Document)> {
         let files = self.scenario_files();
-        let (mut scripted, _) = self.scripted_scenarios(|_| true);
+        let (mut scripted, _) = self.scripted_scenarios(may_register_scenarios);
         scripted.retain(|(id, _)| files.iter().all(|(file_id, _)| file_id != id));
         [files, scripted].concat()
     }
@@ -96,7 +96,9 @@ impl Library {
         }
 
         let owner = owner_of(name);
-        let (scripted, faults) = self.scripted_scenarios(|id| owner.is_empty() || id == owner);
+        let may_have_it =
+            |source: &ModSource| source.id == owner || (owner.is_empty() && may_register_scenarios(source));
+        let (scripted, faults) = self.scripted_scenarios(may_have_it);
         if let Some(found) = pick(&scripted, name)? {
             return Ok(found);
         }

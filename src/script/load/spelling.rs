@@ -18,20 +18,38 @@ struct Vocabulary<'a> {
     known: BTreeSet<&'a str>,
 }
 
+/// A word without its English ending, so that "fly", "flying" and "flies" are the same.
+fn stem(word: &str) -> String {
+    let word = word.to_lowercase();
+    let bare = ["ing", "es", "s"].into_iter().find_map(|ending| word.strip_suffix(ending)).unwrap_or(&word);
+    match bare.strip_suffix('y') {
+        Some(start) => format!("{start}i"),
+        None => bare.to_owned(),
+    }
+}
+
 impl Vocabulary<'_> {
+    /// The known word that an unknown one is another form of, or is a slip of the finger away from.
+    fn likely_meant(&self, word: &str) -> Option<&str> {
+        if self.known.contains(word) {
+            return None;
+        }
+        if let Some(other_form) = self.known.iter().find(|other| stem(other) == stem(word)) {
+            return Some(other_form);
+        }
+        let distance = |other: &str| strsim::damerau_levenshtein(&word.to_lowercase(), &other.to_lowercase());
+        let nearest = self.known.iter().min_by_key(|other| distance(other))?;
+        let is_near = word.len() >= SHORTEST_CHECKED && distance(nearest) <= 1 + word.len() / 8;
+        if is_near { Some(nearest) } else { None }
+    }
+
     /// A fault for each word of a field that is not known, but is close to one that is.
     fn misspellings<'w>(&self, about: &About, field: &str, words: impl IntoIterator<Item = &'w Id>) -> Vec<Fault> {
         let mut faults = Vec::new();
         for word in words {
-            if self.known.contains(word.as_str()) || word.len() < SHORTEST_CHECKED {
-                continue;
-            }
-            let distance = |other: &str| strsim::damerau_levenshtein(&word.to_lowercase(), &other.to_lowercase());
-            if let Some(nearest) = self.known.iter().min_by_key(|other| distance(other))
-                && distance(nearest) <= 1 + word.len() / 8
-            {
+            if let Some(meant) = self.likely_meant(word) {
                 let fault = Fault::new(format!("`{}`: `{field}`: unknown {} `{word}`", about.id, self.what));
-                faults.push(fault.about(word).hint(format!("did you mean `{nearest}`?")).at(about.origin_of(field)));
+                faults.push(fault.about(word).hint(format!("did you mean `{meant}`?")).at(about.origin_of(field)));
             }
         }
         faults
@@ -111,6 +129,10 @@ fn check_given_words(rules: &Ruleset, library: &Library, faults: &mut Vec<Fault>
     for unit in rules.units.iter() {
         faults.extend(classes.misspellings(&unit.about, "classes", &unit.classes));
         faults.extend(traits.misspellings(&unit.about, "traits", &unit.traits));
+        if !classes.known.contains(FLIES) && !unit.flies && unit.classes.iter().any(|class| *class == FLIES) {
+            let fault = Fault::new(format!("`{}`: `classes`: `{FLIES}` is a trait, and not a class", unit.about.id));
+            faults.push(fault.about(FLIES).hint("move it to `traits`").at(unit.about.origin_of("classes")));
+        }
     }
     for formation in rules.formations.iter() {
         faults.extend(traits.misspellings(&formation.about, "traits", &formation.traits));

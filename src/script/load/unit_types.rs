@@ -48,6 +48,7 @@ impl Reader<'_> {
         unit.figure_size = self.fields.get("figure_size", positive_number).unwrap_or(1.0);
         unit.hooks = self.bearer_hooks();
         self.base_stats(&mut unit);
+        self.fields.explain_unknown(hint_for_field);
         unit
     }
 
@@ -142,6 +143,17 @@ impl Reader<'_> {
             unit.stats[position] = amount;
         }
     }
+}
+
+/// What a modder most likely meant by a field that a unit does not have, where no misspelling explains it.
+fn hint_for_field(name: &str, value: &LocatedValue) -> Option<String> {
+    if matches!(name, "hp" | "health" | "max_hp" | "life") {
+        return Some("did you mean `hitpoints`?".to_owned());
+    }
+    if matches!(value.shape, Shape::Flag(true)) {
+        return Some(format!("if it is a trait, write `traits = {{ \"{name}\" }}`"));
+    }
+    None
 }
 
 fn usual_weapon(category: Category) -> Option<Weapon> {

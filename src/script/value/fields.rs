@@ -123,6 +123,18 @@ impl<'a> Fields<'a> {
         }
     }
 
+    /// Reports each field that nothing has asked for, and for which there is a better hint than its nearest name.
+    pub fn explain_unknown(&mut self, hint_for: impl Fn(&str, &LocatedValue) -> Option<String>) {
+        for (name, value) in self.table.named().unwrap_or_default() {
+            if !self.asked.contains(&name)
+                && let Some(hint) = hint_for(name, value)
+            {
+                self.asked.push(name);
+                self.report(name, Fault::new(format!("unknown field `{name}`")).hint(hint));
+            }
+        }
+    }
+
     /// All faults, with one for each field that nothing asked for.
     pub fn finish(mut self) -> Vec<Fault> {
         let Some(entries) = self.table.entries() else { return self.faults };

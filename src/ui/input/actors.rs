@@ -2,6 +2,7 @@
 
 use crate::grid::Facing;
 use crate::rules::Battle;
+use crate::rules::content::Id;
 use crate::rules::state::{Actor, UnitId};
 
 /// The unit itself, or the members of the formation.
@@ -16,5 +17,13 @@ pub fn facing_of(battle: &Battle, actor: Actor) -> Facing {
     match actor {
         Actor::Unit(unit) => battle[unit].facing,
         Actor::Formation(formation) => battle[formation].facing,
+    }
+}
+
+/// The stance that it has been given, rather than that of its type.
+pub fn own_stance(battle: &Battle, actor: Actor) -> Option<Id> {
+    match actor {
+        Actor::Unit(unit) => battle[unit].stance,
+        Actor::Formation(formation) => battle[formation].stance,
     }
 }

@@ -88,6 +88,7 @@ impl FormationBar {
         if self.made_for.as_ref() != Some(&selection) {
             let formations = view.rules().formations.iter().take(MOST_CHOICES);
             self.choices = formations.map(|formation| self.choice(view, formation, &selection.units)).collect();
+            self.choices.sort_by_key(|choice| choice.refusal.is_some());
             self.made_for = Some(selection);
         }
     }

@@ -44,6 +44,11 @@ fn show_header(ui: &mut Ui, battle: &Battle, art: &Art, unit: UnitId) {
         });
     });
     ui.weak(&kind.about.description);
+    for (title, words) in [("Classes", &kind.classes), ("Traits", &kind.traits)] {
+        if !words.is_empty() {
+            ui.weak(format!("{title}: {}", Vec::from_iter(words.iter().map(Id::as_str)).join(", ")));
+        }
+    }
 }
 
 fn show_orders(ui: &mut Ui, battle: &Battle, unit: UnitId) {

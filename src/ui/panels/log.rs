@@ -20,6 +20,7 @@ fn subject(battle: &Battle, entry: &LogEntry) -> Option<UnitId> {
         | LogEntry::Pushed(unit, _)
         | LogEntry::Hit(unit, ..)
         | LogEntry::Missed(unit, _)
+        | LogEntry::Hurt(unit, ..)
         | LogEntry::Used(unit, _)
         | LogEntry::Died(unit)
             if battle.state().knows(unit.into()) =>

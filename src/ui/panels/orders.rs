@@ -7,6 +7,7 @@ use crate::rules::command::{Command, autoplay};
 use crate::rules::content::{Id, Stance};
 use crate::rules::state::{Actor, Entry, FormationId, Phase, UnitId};
 use crate::rules::{Battle, stats};
+use crate::ui::input::actors::own_stance;
 use crate::ui::input::controls::Aim;
 use crate::ui::intent::{FieldIntent, Intents};
 use crate::ui::panels::widgets::{self, traced};
@@ -29,7 +30,7 @@ pub fn show(ui: &mut Ui, view: View, intents: &mut Intents) {
     aim_button(ui, view, "Attack (A)", "Then drag out an area", Aim::Attack, intents);
     aim_button(ui, view, "Join", "Then click the formation to join", Aim::Join, intents);
     order_buttons(ui, view, &units, &actors, intents);
-    stance_list(ui, battle, &actors, intents);
+    stance_list(ui, view, &actors, intents);
 
     if let Some(formation) = controls.sole_formation(battle) {
         let definition = &battle.rules().formations[battle[formation].kind];
@@ -98,18 +99,36 @@ fn order_buttons(ui: &mut Ui, view: View, units: &[UnitId], actors: &[Actor], in
     }
 }
 
-fn stance_list(ui: &mut Ui, battle: &Battle, actors: &[Actor], intents: &mut Intents) {
-    let stances: BTreeSet<Option<Id>> = actors.iter().map(|&actor| autoplay::stance_of(battle, actor)).collect();
-    let shared_stance = if stances.len() == 1 { stances.first().copied().flatten() } else { None };
-    let title = shared_stance.map_or("Stance", |stance| battle.rules().stances.name(stance));
-    ComboBox::from_id_salt("stance").selected_text(title).show_ui(ui, |ui| {
-        for Stance { about, .. } in battle.rules().stances.iter() {
-            let choice = ui.selectable_label(shared_stance == Some(about.id), &about.name);
-            if choice.on_hover_text(&about.description).clicked() {
-                intents.push(Vec::from_iter(actors.iter().map(|&actor| Action::SetStance(actor, Some(about.id)))));
+/// With no stance of his choosing and no commander, the player's troops wait for his orders.
+fn stance_in_play(view: View, actor: Actor) -> Option<Id> {
+    let battle = view.battle();
+    let has_commander = battle[battle.state().side_of(actor)].commander.is_some();
+    let waits = own_stance(battle, actor).is_none() && !has_commander && !view.is_editing;
+    if waits { None } else { autoplay::stance_of(battle, actor) }
+}
+
+pub fn stance_list(ui: &mut Ui, view: View, actors: &[Actor], intents: &mut Intents) {
+    let rules = view.rules();
+    let stances: BTreeSet<Option<Id>> = actors.iter().map(|&actor| stance_in_play(view, actor)).collect();
+    let title = match stances.first() {
+        Some(None) if stances.len() == 1 => "Await orders",
+        Some(&Some(stance)) if stances.len() == 1 => rules.stances.name(stance),
+        _ => "Mixed stances",
+    };
+    let list = ComboBox::from_id_salt("stance").selected_text(title).show_ui(ui, |ui| {
+        let mut choice = |stance: Option<Id>, name: &str, description: &str| {
+            if traced(name, ui.selectable_label(title == name, name)).on_hover_text(description).clicked() {
+                intents.push(Vec::from_iter(actors.iter().map(|&actor| Action::SetStance(actor, stance))));
             }
+        };
+        if !view.is_editing {
+            choice(None, "Await orders", "They stay where they are, and fight whoever comes.");
+        }
+        for Stance { about, .. } in rules.stances.iter() {
+            choice(Some(about.id), &about.name, &about.description);
         }
     });
+    traced("stance", list.response).on_hover_text("What they do when they have no order");
 }
 
 fn weapon_buttons(ui: &mut Ui, view: View, unit: UnitId, intents: &mut Intents) {

@@ -17,7 +17,7 @@ const KINDS: [Kind; 7] =
     [Kind::Formation, Kind::Unit, Kind::Skill, Kind::Setting, Kind::Status, Kind::Meter, Kind::Terrain];
 const MOST_NUMBERS: usize = 200;
 /// The height of all that is not the list of numbers, and what a curve adds to it.
-const OTHER_HEIGHT: f32 = 120.0;
+const OTHER_HEIGHT: f32 = 150.0;
 const CURVE_HEIGHT: f32 = 110.0;
 
 /// The definition whose numbers are on show.
@@ -74,7 +74,11 @@ impl RulesTab {
         if self.numbers_of != wanted {
             let library = &view.workspace.mods.in_force.library;
             let ids = listed_with(view.rules(), subject).into_iter();
-            self.numbers = ids.flat_map(|id| numbers_of(view.rules(), library, subject.kind, id)).collect();
+            let mut numbers: Vec<Number> =
+                ids.flat_map(|id| numbers_of(view.rules(), library, subject.kind, id)).collect();
+            // A default that is dragged is no longer one, and would move up the list from under the pointer.
+            numbers.sort_by_key(|new| self.numbers.iter().position(|old| old.path() == new.path()));
+            self.numbers = numbers;
             self.numbers_of = wanted;
         }
         let other_height = if view.odds.curve().is_some() { OTHER_HEIGHT + CURVE_HEIGHT } else { OTHER_HEIGHT };
@@ -154,7 +158,11 @@ fn choose_id(ui: &mut Ui, rules: &Ruleset, subject: &mut Subject) {
     let title = RichText::new(name_of(subject.id)).font(theme::bold(14.0));
     let list = ComboBox::from_id_salt("subject").width(ui.available_width()).height(420.0).truncate();
     let list = list.selected_text(title).show_ui(ui, |ui| {
-        for &id in rules.names.ids(kind) {
+        let mut ids = rules.names.ids(kind).to_vec();
+        if kind == Kind::Setting {
+            ids.sort_by_key(|&id| name_of(id));
+        }
+        for id in ids {
             if listed_with(rules, Subject { kind, id })[0] == id {
                 ui.selectable_value(&mut subject.id, id, name_of(id));
             }

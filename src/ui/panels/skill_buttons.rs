@@ -22,7 +22,9 @@ pub fn show(ui: &mut Ui, view: View, intents: &mut Intents) {
             actors.iter().flat_map(|&actor| skill_orders::users(view.battle(), actor, skill)).collect();
         ui.separator();
         order_button(ui, view, skill, &users, intents);
-        auto_box(ui, view.battle(), skill, &users, intents);
+        if view.rules().skills[skill].score.is_some() {
+            auto_box(ui, view.battle(), skill, &users, intents);
+        }
     }
 }
 

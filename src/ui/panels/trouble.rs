@@ -24,7 +24,7 @@ pub fn show(context: &egui::Context, view: View, intents: &mut Intents) {
 
     let free = view.field.camera.focus;
     if let Some(pause) = pause {
-        widgets::card(context, "pause", Align2::LEFT_TOP, free.left_top() + vec2(8.0, 8.0), |ui| {
+        widgets::card(context, "pause", Align2::LEFT_BOTTOM, free.left_bottom() + vec2(8.0, -48.0), |ui| {
             show_pause(ui, pause, intents)
         });
         return;

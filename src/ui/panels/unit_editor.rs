@@ -22,6 +22,7 @@ use egui::{ComboBox, Label, ProgressBar, RichText, Ui, vec2};
 const FORM_WIDTH: f32 = 470.0;
 const SIDE_WIDTH: f32 = 250.0;
 const HEIGHT: f32 = 400.0;
+const PRICE_HEIGHT: f32 = 130.0;
 
 /// What the mods make of a draft.
 struct Tried {
@@ -84,6 +85,7 @@ impl UnitEditor {
             ui.horizontal_top(|ui| {
                 ui.vertical(|ui| {
                     ui.set_width(FORM_WIDTH);
+                    ui.set_min_height(HEIGHT + 30.0);
                     self.choose_original(ui, view.rules());
                     let pictures = self.pictures();
                     widgets::scrolled(ui, "unit form", HEIGHT, |ui| unit_form::show(ui, &mut self.draft, &pictures));
@@ -167,7 +169,11 @@ impl UnitEditor {
             }
         });
         let path = trial.path.display().to_string();
-        self.show_price(ui, rules);
+        // The price has the same room before and after it is found, so that the buttons stay where they are.
+        ui.vertical(|ui| {
+            ui.set_min_height(PRICE_HEIGHT);
+            self.show_price(ui, rules);
+        });
 
         ui.separator();
         ui.small(path);
@@ -187,7 +193,8 @@ impl UnitEditor {
         let price = match &self.pricing {
             Pricing::Found(price) => price,
             Pricing::Running(run) => {
-                ui.add(ProgressBar::new(run.share_done()).text("Playing battles"));
+                ui.add(ProgressBar::new(run.share_done()));
+                ui.weak("Playing battles to find it…");
                 return;
             }
             Pricing::Failed(problem) => {

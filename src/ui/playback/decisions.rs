@@ -5,7 +5,7 @@ use crate::history::{Action, Game};
 use crate::rules::Battle;
 use crate::rules::combat::{Engagement, attack, engagement, skills, targeting};
 use crate::rules::state::{Actor, Order, Phase, UnitId};
-use crate::ui::input::actors::units_of;
+use crate::ui::input::actors::{own_stance, units_of};
 
 fn has_skill_to_use(battle: &Battle, user: Actor) -> bool {
     skills::skills_of(battle, user).iter().any(|&skill| {
@@ -29,10 +29,7 @@ pub fn would_use_skill(battle: &Battle, actor: Actor) -> bool {
 
 /// Whether it has no order, no stance of the player's choosing and no enemy beside it. It then holds its ground.
 pub fn is_idle(battle: &Battle, actor: Actor) -> bool {
-    let stance = match actor {
-        Actor::Unit(unit) => battle[unit].stance,
-        Actor::Formation(formation) => battle[formation].stance,
-    };
+    let stance = own_stance(battle, actor);
     let is_beside_an_enemy =
         |unit: UnitId| battle.occupancy().enemies_around(battle[unit].side, battle[unit].at).next().is_some();
     stance.is_none() && battle.state().order_of(actor).is_none() && !units_of(battle, actor).any(is_beside_an_enemy)

@@ -223,3 +223,13 @@ fn the_editor_writes_a_unit_and_hands_it_to_the_brush() {
     window.apply(RulesIntent::WriteUnit { draft, then_place: false });
     assert!(window.notice().contains("already exists") && std::fs::read_to_string(&file).unwrap().contains("Mine"));
 }
+
+#[test]
+fn a_backtick_takes_up_room_of_its_own() {
+    let window = Window::on(None);
+    let width = |text: &str| {
+        let font = egui::FontId::proportional(20.0);
+        window.context.fonts_mut(|fonts| fonts.layout_no_wrap(text.to_owned(), font, egui::Color32::WHITE).size().x)
+    };
+    assert!(width("`move`") > width("move") + 8.0);
+}

@@ -20,7 +20,8 @@ acies.test("1.11 a flier crosses any ground at one step a tile, and cannot end o
 end)
 
 acies.test("1.11 it leaves an engagement, and crosses a line of enemies", function(t)
-  local battle, the = open(t, { "a bird 2,1 E" }, { "b wall 3,0 W", "c wall 3,1 W", "d wall 3,2 W" }, { size = { 9, 3 } })
+  local line = { "b wall 3,0 W", "c wall 3,1 W", "d wall 3,2 W" }
+  local battle, the = open(t, { "a bird 2,1 E" }, line, { size = { 9, 3 } })
   t:equal(ask(battle, the.a, "move", { move = the.c }), "unreachable")
   act(battle, the.a, "move", { move = { 7, 1 } })
   t:equal({ at(the.a), at(the.c), battle:unit_at({ 3, 1 }) == the.c }, { "7,1", "3,1", true })
@@ -47,6 +48,15 @@ acies.test("1.11 a formation of fliers crosses a river, and one with a walker ca
 
   local _, mixed = open(t, { "f flock 3,4 E bird=5 wall=1" }, nil, { terrain = terrain })
   t:equal(stage.verdict(mixed.f:order({ move = { 17, 4 } })), "unreachable")
+end)
+
+acies.test("1.11 a formation of fliers that is told to move crosses a line of enemies", function(t)
+  local line = {}
+  for y = 0, 8 do line[y + 1] = ("w%d wall 7,%d W"):format(y, y) end
+  local battle, the = open(t, { "f flock 3,4 E bird=6" }, line, { size = { 21, 9 } })
+  assert(the.f:order({ move = { 17, 4 } }))
+  battle:run(8)
+  t:equal({ at(the.f), stage.dressed(the.f) }, { "17,4", true })
 end)
 
 acies.test("1.11 fliers under a stance find an enemy beyond a river", function(t)
