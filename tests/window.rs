@@ -252,9 +252,9 @@ fn a_player_forms_marches_attacks_undoes_edits_saves_and_reloads() {
     screen.expect("asking about unsaved work");
     screen.press("Cancel");
     screen.key("ctrl+shift+s");
-    screen.input("type --delay 60 edited.ron");
+    screen.input("type --delay 60 ./edited");
     screen.key("Return");
-    screen.expect("wrote edited.ron");
+    screen.expect("wrote ./edited.ron");
     let scenario = std::fs::read_to_string(screen.folder.path().join("edited.ron")).unwrap();
     assert!(
         scenario.contains(r#"(type: "elephant", at: (2, 2), facing: E)"#) && scenario.contains(r#"type: "box""#),

@@ -231,6 +231,7 @@ function acies.test(title, body) end
 ---@field figure_size? number How many tiles across the `figure` is drawn. Default 1.
 ---@field missile? string A PNG file of what it shoots, pointing up.
 ---@field effect? string A PNG file that is shown where it hits.
+---@field sound? string The name of the sound of its attack.
 ---@field hooks? acies.Hooks Rules that change for units of this type.
 ---@field hitpoints? number Health when unhurt. Above 0. Default 100.
 ---@field regen? number Health regained at the end of each turn. Default 0.
@@ -258,6 +259,7 @@ function acies.test(title, body) end
 ---@field name? string What `with` and `unit:ammo` call it. Default its kind.
 ---@field missile? string A PNG file of what it shoots, pointing up.
 ---@field effect? string A PNG file that is shown where it hits.
+---@field sound? string The name of the sound of its attack.
 ---@field ammo? integer The attacks that it can make in all. Default no limit.
 ---@field min_range? integer The nearest that a target may be. Default 0.
 ---@field range? number Default the unit's, as for the rest.
@@ -418,6 +420,8 @@ function acies.test(title, body) end
 ---@field description? string What the window says about it.
 ---@field based_on? string Another of its kind, whose fields it starts from.
 ---@field objective? string What the player is to do, shown over the board.
+---@field group? string The tab of the start screen that lists it: `"Learn"`, `"Battles"`, `"History"` or a name of your own.
+---@field order? integer Its place in that group. Those with none come last.
 ---@field advice? table<string, string> What to try, by side. With it, the window opens on a briefing that lets the player take any of those sides.
 ---@field recorded? acies.RecordedResult How the real battle came out. The window's result compares the two.
 ---@field build? fun(dice: acies.Dice): acies.Scenario Makes the map and sides. Without it, a scenario file names this as its `script`.
@@ -456,6 +460,7 @@ function Dice:random(n) end
 ---@field hooks? acies.Hooks Rules that change for units that have it.
 ---@field ignores_player? boolean Neither the player nor a commander can command a loose unit that has it, or a formation that it leads. Stances and mods still do.
 ---@field flees? boolean Its bearer is running away. It engages nobody, is a target of last resort, and is drawn so. Default false.
+---@field charges? boolean The window shows its bearer as charging home, and throwing back those whom it hits. Default false.
 ---@field can_attack? boolean With false, its bearer has no attack or attack skill, and engages nobody. Default true.
 
 --- A number that every unit keeps. It starts at 0 and never goes below. Its modifiers are as they stand when it is 1,
@@ -491,6 +496,7 @@ function Dice:random(n) end
 ---@field area? integer The radius around the target that the window shows while aiming. `use` does the work. Default 0.
 ---@field missile? string A PNG file, pointing up, that flies from the user to the target.
 ---@field effect? string A PNG file that bursts over the `area`.
+---@field sound? string The name of a sound that is played when it is used.
 ---@field cooldown? integer Used on turn `t`, it is ready on `t + cooldown`. Default 0.
 ---@field use fun(battle: acies.Battle, user: any, target: any) Does it. Effects work here.
 ---@field can_use? fun(battle: acies.Battle, user: any, target: any): any False or nil refuses.
@@ -881,6 +887,8 @@ function Battle:random(n) end
 ---@field alive number Of the living.
 ---@field removed number Of those who were taken off the board without dying.
 ---@field strength number Of the living, each by its share of health.
+---@field men integer How many have been on the board. This and `dead` are counts, and not costs.
+---@field dead integer How many of them have died.
 
 --- The ground of one tile.
 ---@class acies.Terrain
@@ -1096,6 +1104,14 @@ function Battle:record(name, amount) end
 ---@return true ok
 function Battle:message(text) end
 
+--- Tells the player of something at once, with a link to where it happened, and writes it in the log. The window stops
+--- running on for it. Under fog of war he is told only of what he can see.
+---@param text string Up to 200 characters.
+---@param about acies.Actor
+---@param options? acies.AnnounceOptions
+---@return true ok
+function Battle:announce(text, about, options) end
+
 --- Marks a tile in the window.
 ---@param place acies.Place
 ---@param options? acies.MarkOptions
@@ -1135,6 +1151,11 @@ function Battle:mark(place, options) end
 ---@field via? acies.Place[] Waypoints on the way.
 ---@field facing? acies.Facing How it is to face there.
 ---@field width? integer Units in a row.
+
+--- Options of `battle:announce`.
+---@class acies.AnnounceOptions
+---@field sound? string The name of a sound to play.
+---@field plays_out? integer The window lets stances play this many turns for the player, as for a pursuit. Default 0.
 
 --- Options of `battle:mark`.
 ---@class acies.MarkOptions
@@ -1863,6 +1884,8 @@ function Battle:undo() end
 ---@field turn_limit? integer The turn after which it is a draw. Default 200.
 ---@field mods? string[] Mods that must be loaded.
 ---@field objective? string What the player is to do.
+---@field group? string The tab of the start screen that lists it: `"Learn"`, `"Battles"`, `"History"` or a name of your own.
+---@field order? integer Its place in that group. Those with none come last.
 ---@field script? string A registered scenario, whose `on` and `hooks` act in this one.
 ---@field settings? table<string, acies.Value> Mods' settings, by id.
 ---@field legend? table<string, string> Terrains by symbol, in place of what the symbols would otherwise mean.

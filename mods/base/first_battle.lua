@@ -72,6 +72,7 @@ acies.register_scenario("first_battle", {
   name = "Your first battle",
   description = "Start here. Learn to move, to form a line, and to strike a flank.",
   objective = "Break the Gauls. Head on, they are too strong for you.",
+  group = "Learn", order = 1,
   build = function()
     return {
       size = { 36, 22 },

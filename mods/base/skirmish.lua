@@ -163,6 +163,7 @@ end
 acies.register_scenario("skirmish", {
   description = "Woods, hills and a river with three fords. Each seed gives another field and other armies.",
   objective = "Break the enemy's army.",
+  group = "Battles", order = 2,
   build = function(dice)
     local width = 46 + dice:random(10)
     local height = 34 + dice:random(4)

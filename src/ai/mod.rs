@@ -16,5 +16,4 @@ pub use forms::{CandidateForm, forms};
 pub use moves::{Choice, Weights, best_move};
 pub use score_map::{ScoreMap, score_map};
 pub use skills::{SkillChoice, best_skill, skill_targets};
-#[cfg(any(test, feature = "benchmarks"))]
 pub use tie_breaks::shuffled;

@@ -176,7 +176,7 @@ pub struct Play {
     /// Write the whole battle as a moving picture and exit; it needs no display
     #[arg(long, value_name = "OUT.gif", conflicts_with_all = ["screenshot", "turns"])]
     pub clip: Option<PathBuf>,
-    /// The window's size [default: 1280x720, and 800x450 for a clip]
+    /// The window's size [default: 1280x720 as far as the screen allows, and 800x450 for a clip]
     #[arg(long, value_name = "WxH", value_parser = window_size)]
     pub size: Option<(u32, u32)>,
 }

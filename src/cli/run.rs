@@ -31,7 +31,7 @@ pub fn play(terminal: &mut Terminal, arguments: &Play) -> Done {
         seed: arguments.seed,
         turns: arguments.turns,
         screenshot: arguments.screenshot.clone(),
-        size: arguments.size.unwrap_or((1280, 720)),
+        size: arguments.size,
     })?;
     Ok(())
 }

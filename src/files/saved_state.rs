@@ -5,7 +5,7 @@ use crate::grid::{Facing, Tile};
 use crate::rules::content::{Category, Id, Modifier, Slot, TunableValues};
 use crate::rules::state::{
     Actor, Area, Dice, Entry, Formation, Health, Key, Life, Map, Mark, Message, Order, Phase, Progress, Settings, Side,
-    SideId, State, Status, Storage, Stored, TableId, Topic, Unit, UnitId, UnitTurn,
+    SideId, State, Status, Storage, Stored, TableId, Title, Topic, Unit, UnitId, UnitTurn,
 };
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
@@ -110,6 +110,8 @@ struct SavedFormation {
     params: TunableValues,
     #[serde(default, skip_serializing_if = "is_default")]
     ready_on: Vec<(Id, u32)>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    title: Option<Title>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -245,6 +247,7 @@ impl SavedFormation {
             advancing: formation.advancing,
             params: formation.params.clone(),
             ready_on: formation.ready_on.clone(),
+            title: formation.title,
         }
     }
 
@@ -266,6 +269,7 @@ impl SavedFormation {
             advancing: self.advancing,
             params: self.params,
             ready_on: self.ready_on,
+            title: self.title,
         }
     }
 }

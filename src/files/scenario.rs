@@ -21,6 +21,11 @@ pub struct Scenario {
     pub description: String,
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub objective: String,
+    /// Where the start screen lists it.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub group: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub order: Option<u32>,
     /// A registered scenario, whose rules apply. With no `sides` here, it builds the battle too.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub script: Option<String>,

@@ -3,7 +3,8 @@
 use super::{FormationEntry, Player, Scenario, SideEntry, Troops, UnitEntry};
 use crate::rules::Battle;
 use crate::rules::content::{BASE_MOD, Id, Kind, Names, split_id};
-use crate::rules::state::{Formation, Settings, SideId, Unit};
+use crate::rules::formation::{Design, seating};
+use crate::rules::state::{Formation, FormationId, Settings, SideId, Unit, UnitId};
 
 /// An id as a scenario would spell it, so that it means the same in any mod's folder.
 fn spelled(names: &Names, kind: Kind, id: Id) -> String {
@@ -47,10 +48,23 @@ fn formation_entry(battle: &Battle, formation: &Formation) -> FormationEntry {
     }
 }
 
-fn side_entry(battle: &Battle, side: SideId, players: &[Player]) -> SideEntry {
+/// Whether a formation that was set out afresh would stand on the very tiles that this one does.
+fn stands_as_new(battle: &Battle, formation: &Formation) -> bool {
+    let members: Vec<UnitId> = formation.members().collect();
+    let design = Design { kind: formation.kind, params: &formation.params };
+    let Ok(seating) = seating::seat_following_next(battle, design, &members, formation.anchor, formation.facing) else {
+        return false;
+    };
+    let is_held = |slot| battle.unit_at(seating.placed(slot).tile).is_some_and(|unit| members.contains(&unit));
+    seating.left_out.is_empty() && seating.occupied().all(|(slot, _)| is_held(slot))
+}
+
+/// The members of any formation that is not among `formed` are written as loose units.
+fn side_entry(battle: &Battle, side: SideId, players: &[Player], formed: &[FormationId]) -> SideEntry {
     let names = &battle.rules().names;
-    let loose = battle.units().map(|unit| &battle[unit]).filter(|unit| unit.side == side && unit.seat.is_none());
-    let formations = battle.formations().map(|formation| &battle[formation]).filter(|body| body.side == side);
+    let is_loose = |unit: &Unit| unit.formation().is_none_or(|formation| formed.binary_search(&formation).is_err());
+    let loose = battle.units().map(|unit| &battle[unit]).filter(|unit| unit.side == side && is_loose(unit));
+    let formations = formed.iter().map(|&formation| &battle[formation]).filter(|body| body.side == side);
     SideEntry {
         name: battle[side].name.clone(),
         faction: battle[side].faction.clone(),
@@ -65,14 +79,26 @@ fn side_entry(battle: &Battle, side: SideId, players: &[Player]) -> SideEntry {
 impl Scenario {
     /// This scenario with the map, sides and living units of a battle as they stand. Wounds and orders are not kept.
     pub fn with_position(&self, battle: &Battle, players: &[Player]) -> Self {
+        self.with_troops(battle, players, &Vec::from_iter(battle.formations()))
+    }
+
+    /// The same, except that every man is on his own tile. A formation that is out of shape is written as loose men.
+    pub fn with_exact_position(&self, battle: &Battle, players: &[Player]) -> Self {
+        let in_shape = battle.formations().filter(|&formation| stands_as_new(battle, &battle[formation]));
+        self.with_troops(battle, players, &Vec::from_iter(in_shape))
+    }
+
+    fn with_troops(&self, battle: &Battle, players: &[Player], formed: &[FormationId]) -> Self {
         let state = battle.state();
         let Settings { seed, dice, turn_limit } = state.settings;
         let scenario = Self {
             seed: Some(seed),
             dice: if dice { None } else { Some(false) },
             turn_limit: if turn_limit == Settings::default().turn_limit { None } else { Some(turn_limit) },
-            sides: battle.sides().map(|side| side_entry(battle, side, players)).collect(),
+            sides: battle.sides().map(|side| side_entry(battle, side, players, formed)).collect(),
             script: state.script.map(|id| id.to_string()),
+            group: String::new(),
+            order: None,
             owner: None,
             ..self.with_settings(battle)
         };

@@ -147,6 +147,8 @@ impl Scenario {
             name,
             description,
             objective,
+            group,
+            order,
             script,
             seed,
             dice,
@@ -167,6 +169,8 @@ impl Scenario {
         fields.add("name", quoted(name));
         fields.text_unless_empty("description", description);
         fields.text_unless_empty("objective", objective);
+        fields.text_unless_empty("group", group);
+        fields.optional("order", *order);
         fields.optional_text("script", script);
         fields.optional("seed", *seed);
         fields.optional("dice", *dice);

@@ -126,13 +126,14 @@ fn a_rename_in_rust_cannot_change_the_format() {
     assert_spelled::<Action>(&list(
         r#"Play(Pass) Play(Hold) Play(Attack(1)) Play(Become("b")) Play(Member(1,Pass))
         Play(Move((to:(1,2),via:[],facing:NE)))
-        Play(AttackArea((area:(centre:(1,2),radius:3),facing:N,advance:1,step_out:2)))
+        Play(AttackArea((area:(centre:(1,2),radius:3),facing:N,advance:1,step_out:2,quarry:Formation(1))))
         Play(Skill("s",r#None)) Play(Skill("s",Unit(1))) Play(Skill("s",Tile((1,2))))
         Order(Unit(1),Hold) OrderGroup(units:[1],order:(to:(1,2),via:[],facing:E),width:2)
         Form("f",[1]) Join(0,1) Leave(1) Become(0,"f") Disband(0) SetStance(Formation(0),"s") Console("c") Reload
         ReserveSkill(Unit(1),"s",true)
         Edit(PlaceUnit(0,(name:"n",kind:"k",at:(1,2),facing:SE,stance:"s")))
         Edit(PlaceFormation(0,(name:"n",kind:"k",at:(1,2),facing:S,stance:"s",units:[("u",2)],loose:true)))
+        Edit(Replace(0,(name:"n",kind:"k",at:(1,2),facing:S,stance:"s",units:[("u",2)],loose:false)))
         Edit(Relocate(Unit(1),(1,2),SW)) Edit(Remove([1])) Edit(Paint([(1,2)],"t")) Edit(Resize(3,4))
         Edit(Sides([(name:"n",faction:"f")])) Edit(Settings((seed:1,dice:true,turn_limit:9)))"#,
     ));

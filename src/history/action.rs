@@ -44,6 +44,8 @@ pub enum Action {
 pub enum Edit {
     PlaceUnit(SideId, UnitSetup),
     PlaceFormation(SideId, FormationSetup),
+    /// The formation and its men go, and new ones take their place.
+    Replace(FormationId, FormationSetup),
     Relocate(Actor, Tile, Facing),
     Remove(Vec<UnitId>),
     Paint(Vec<Tile>, Id),
@@ -135,6 +137,14 @@ impl Edit {
             Self::PlaceFormation(side, setup) => {
                 setup::spawn_formation(battle, *side, setup, setup::IfBlocked::Refuse).map(drop)
             }
+            Self::Replace(formation, setup) => {
+                let side = battle[*formation].side;
+                for unit in battle.state().members(*formation) {
+                    effects::remove(battle, unit)?;
+                }
+                effects::check_name_free(battle.state(), setup.name.as_deref())?;
+                setup::spawn_formation(battle, side, setup, setup::IfBlocked::Refuse).map(drop)
+            }
             Self::Relocate(actor, at, facing) => editor::relocate(battle, *actor, *at, *facing),
             Self::Remove(units) => {
                 for &unit in units {
@@ -157,11 +167,9 @@ impl Edit {
                     && is_defined(battle, Kind::Unit, setup.kind)
                     && is_valid_stance(battle, setup.stance)
             }
-            Self::PlaceFormation(side, setup) => {
-                side_exists(battle, *side)
-                    && is_defined(battle, Kind::Formation, setup.kind)
-                    && setup.units.iter().all(|&(kind, _)| is_defined(battle, Kind::Unit, kind))
-                    && is_valid_stance(battle, setup.stance)
+            Self::PlaceFormation(side, setup) => side_exists(battle, *side) && is_valid_setup(battle, setup),
+            Self::Replace(formation, setup) => {
+                battle.state().knows((*formation).into()) && is_valid_setup(battle, setup)
             }
             Self::Relocate(actor, ..) => battle.state().knows(*actor),
             Self::Remove(units) => units_exist(battle, units),
@@ -194,6 +202,12 @@ fn side_exists(battle: &Battle, side: SideId) -> bool {
 
 fn is_defined(battle: &Battle, kind: Kind, id: Id) -> bool {
     battle.rules().about(kind, id).is_some()
+}
+
+fn is_valid_setup(battle: &Battle, setup: &FormationSetup) -> bool {
+    is_defined(battle, Kind::Formation, setup.kind)
+        && setup.units.iter().all(|&(kind, _)| is_defined(battle, Kind::Unit, kind))
+        && is_valid_stance(battle, setup.stance)
 }
 
 fn is_valid_stance(battle: &Battle, stance: Option<Id>) -> bool {

@@ -44,7 +44,10 @@ pub fn describe_order(battle: &Battle, order: &Order) -> String {
     match order {
         Order::Move(journey) if journey.withdraws => format!("withdraw to {}", journey.goal),
         Order::Move(journey) => format!("move to {}", journey.goal),
-        Order::Attack { assault, .. } => format!("attack around {}", assault.area.centre),
+        Order::Attack { assault, .. } => match assault.quarry {
+            Some(quarry) if battle.state().knows(quarry) => format!("attack {}", battle.label(quarry)),
+            _ => format!("attack around {}", assault.area.centre),
+        },
         &Order::Skill(skill, target) => format!("use {}{}", battle.rules().skills.name(skill), on(battle, target)),
     }
 }

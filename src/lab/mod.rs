@@ -1,11 +1,13 @@
 //! Many battles, and what they say.
 
 mod armies;
+pub mod custom_battle;
 pub mod evolve;
 mod formation_preview;
 mod genome;
 mod matrix;
 pub mod price;
+mod recruiting;
 mod report;
 mod runner;
 pub mod solve;

@@ -21,6 +21,7 @@ pub use mods::diagnostics::render;
 pub use mods::library::Library;
 pub use mods::order::{left_out, search_path};
 pub use mods::packing::{is_pack_of, pack};
+pub use mods::sound::Recording;
 pub use mods::source::ModSource;
 pub use testing::runner::run_test_file;
 pub use vm::debugging::debugged;

@@ -97,6 +97,7 @@ fn the_annotations_name_every_field_of_every_definition() {
         };
         let draft = Draft { kind, id: "trial:empty".into(), based_on: None, definition: definition.into(), order: 0 };
         let mut reader = Reader {
+            sounds: &[],
             host: &host,
             library: &library,
             names: &names,

@@ -7,7 +7,23 @@ use std::process::Command;
 use crate::rules::Origin;
 use crate::script::Library;
 
-const COPY_NOTICE: &str = "That file is built in, so this is a copy. `acies copy MOD` writes one that counts";
+const COPY_NOTICE: &str = "That file is built in, so this is a copy, and changes to it do nothing. Run `acies copy MOD` for one that you can change.";
+
+/// With no editor named, the first of these that is installed is used. All have a window, and can go to a line.
+const USUAL_EDITORS: [&str; 12] = [
+    "code",
+    "codium",
+    "cursor",
+    "zed",
+    "subl",
+    "kate",
+    "gnome-text-editor",
+    "gedit",
+    "notepad++",
+    "C:/Program Files/Notepad++/notepad++.exe",
+    "C:/Program Files/Sublime Text/subl.exe",
+    "/Applications/Visual Studio Code.app/Contents/Resources/app/bin/code",
+];
 
 /// Opens a place that is written as in a fault, such as `base/units.lua:12:3`. It may return a notice for the user.
 pub fn open(library: &Library, place: &str) -> io::Result<Option<String>> {
@@ -17,9 +33,12 @@ pub fn open(library: &Library, place: &str) -> io::Result<Option<String>> {
     // A missing file is an error here, since an editor would quietly open an empty one.
     path.metadata()?;
 
-    match editor_command().as_deref() {
+    match editor_command().or_else(usual_editor).as_deref() {
         Some([editor, options @ ..]) => {
-            let mut child = Command::new(editor).args(options).args(arguments_for(editor, &path, line)).spawn()?;
+            // On Windows `code` is a script, which `Command` would not find by its bare name.
+            let program =
+                which::which(editor).map_err(|_| io::Error::other(format!("there is no program `{editor}`")))?;
+            let mut child = Command::new(program).args(options).args(arguments_for(editor, &path, line)).spawn()?;
             // Waiting for the editor keeps it from becoming a zombie process when it ends.
             std::thread::spawn(move || child.wait());
         }
@@ -72,7 +91,16 @@ fn file_on_disk(library: &Library, name: &str) -> io::Result<FileOnDisk> {
 fn editor_command() -> Option<Vec<String>> {
     let command = non_blank_variable("VISUAL").or_else(|| non_blank_variable("EDITOR"))?;
     // The path of a program may have spaces in it, and must then not be split.
-    if Path::new(&command).is_file() { Some(vec![command]) } else { shlex::split(&command) }
+    if Path::new(&command).is_file() {
+        return Some(vec![command]);
+    }
+    // On Windows a backslash is part of a path, and escapes nothing.
+    shlex::split(&if cfg!(windows) { command.replace('\\', "/") } else { command })
+}
+
+fn usual_editor() -> Option<Vec<String>> {
+    let editor = USUAL_EDITORS.into_iter().find(|editor| which::which(editor).is_ok())?;
+    Some(vec![editor.to_owned()])
 }
 
 fn non_blank_variable(name: &str) -> Option<String> {
@@ -84,9 +112,11 @@ fn arguments_for(editor: &str, path: &Path, line: u32) -> Vec<String> {
     let name = Path::new(editor).file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
     let path = path.display();
     match name.as_str() {
-        "code" | "codium" | "cursor" => vec!["-g".to_owned(), format!("{path}:{line}")],
-        "subl" | "zed" | "hx" => vec![format!("{path}:{line}")],
-        "kate" | "idea" => vec!["--line".to_owned(), line.to_string(), path.to_string()],
+        "code" | "code-insiders" | "codium" | "cursor" => vec!["-g".to_owned(), format!("{path}:{line}")],
+        "subl" | "sublime_text" | "zed" | "hx" => vec![format!("{path}:{line}")],
+        "kate" | "idea" | "idea64" | "rustrover" | "rustrover64" => {
+            vec!["--line".to_owned(), line.to_string(), path.to_string()]
+        }
         "notepad++" => vec![format!("-n{line}"), path.to_string()],
         "notepad" => vec![path.to_string()],
         _ => vec![format!("+{line}"), path.to_string()],

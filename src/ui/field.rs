@@ -1,9 +1,11 @@
 //! The field on the screen: where the camera is, what is selected and pointed at, and the picture of it all.
 
+use crate::rules::Battle;
 use crate::rules::state::{Entry, FormationId};
 use crate::ui::documents::games::Games;
 use crate::ui::documents::workspace::Workspace;
-use crate::ui::input::controls::Controls;
+use crate::ui::input::controls::{Aim, Controls};
+use crate::ui::input::gesture::Gesture;
 use crate::ui::input::hints::Hints;
 use crate::ui::input::pointer::Pointer;
 use crate::ui::playback::control::Playback;
@@ -18,6 +20,10 @@ use crate::ui::trace::trace;
 use egui::Rect;
 use std::rc::Rc;
 use std::time::Duration;
+
+/// How far a charge jolts the picture, in tiles, and at most in points.
+const SHAKE: f32 = 0.09;
+const MOST_SHAKE: f32 = 4.0;
 
 /// What the battle is waiting for the player to do.
 #[derive(Clone, Copy, PartialEq)]
@@ -74,6 +80,20 @@ impl Field {
         Some(*formation)
     }
 
+    /// A click on an enemy's banner, or on that of a formation to join, counts as one on its commander. Any other
+    /// banner may just lie over the place that the selected troops are to go to.
+    pub fn redirected_from_banner(&self, battle: &Battle, gesture: Gesture) -> Gesture {
+        let pointed = self.banner_under_pointer().filter(|&formation| battle.state().knows(formation.into()));
+        let Some(commander) = pointed.and_then(|formation| battle.commander(formation)) else { return gesture };
+        let is_enemy =
+            self.controls.selection.first().is_some_and(|&own| !battle.is_friend(battle[own].side, commander));
+        if gesture.dragged.is_some() || !(is_enemy || self.controls.aim == Some(Aim::Join)) {
+            return gesture;
+        }
+        let at = battle[commander].at;
+        Gesture { from: at, to: at, trail: vec![at], ..gesture }
+    }
+
     /// Selects whoever the battle is waiting for, once each time that it begins to wait.
     pub fn prompt(&mut self, games: &Games, playback: &Playback) {
         let battle = games.battle();
@@ -120,10 +140,13 @@ impl Field {
         }
 
         let game = workspace.games.shown();
+        let mut camera = self.camera;
+        let is_seen = |tile| self.camera.visible().contains(tile) && game.is_in_sight(tile);
+        camera.pan(animation.shake(is_seen) * (SHAKE * camera.zoom).min(MOST_SHAKE));
         let scene = Scene {
             battle: workspace.games.visible_battle(),
             revisions: (workspace.revision(), game.revision()),
-            camera: self.camera,
+            camera,
             animation,
             selection: &self.controls.selection,
             watchers: game.watchers(),

@@ -1,11 +1,14 @@
 //! All that a panel, a key or a gesture can ask for. `app::apply` carries it out.
 
 use crate::files::{Player, Scenario, SideEntry};
+use crate::grid::Tile;
 use crate::history::{Action, Edit, Game};
 use crate::rules::content::{Id, Slot};
-use crate::rules::state::{Actor, SideId, UnitId};
+use crate::rules::edit::FormationSetup;
+use crate::rules::state::{Actor, FormationId, SideId, UnitId};
 use crate::script::authoring::{Number, UnitDraft};
-use crate::ui::documents::saving::SaveKind;
+use crate::ui::documents::preferences::Preferences;
+use crate::ui::documents::saving::{SaveKind, UNTITLED};
 use crate::ui::input::controls::Aim;
 use crate::ui::input::gesture::Gesture;
 use crate::ui::playback::control::Handover;
@@ -32,6 +35,8 @@ pub enum GameIntent {
     /// The player leads this side and no other, or with none he watches.
     TakeSide(Option<SideId>),
     Rename(String),
+    /// In the set-up, gives a formation another name or number of men.
+    Replace(FormationId, Box<FormationSetup>),
     /// Begins a battle from the set-up.
     Fight,
     Restart,
@@ -66,7 +71,12 @@ pub enum TimeIntent {
 /// Selecting, aiming, and what the field shows.
 pub enum FieldIntent {
     Gesture(Gesture),
-    Select(Actor),
+    /// A click on a banner or a card. If it `adds`, the actor joins the selection, or leaves it if it is in it already.
+    Pick {
+        actor: Actor,
+        adds: bool,
+    },
+    SelectLoose,
     SelectAndReveal(Actor),
     SelectAll,
     StoreGroup(usize),
@@ -83,6 +93,7 @@ pub enum FieldIntent {
     SetFog(bool),
     ShowOverlay(Id, bool),
     FitMap,
+    LookAt(Tile),
     Pan(Vec2),
 }
 
@@ -113,6 +124,9 @@ pub enum FileIntent {
     ShowStartScreen,
     CloseStartScreen,
     ChooseFileToOpen,
+    ChooseCustomBattle,
+    /// Opens the folder of My battles in the system's file manager.
+    ShowOwnFolder,
     /// If the user was about to leave, he does once the file is written.
     ChooseFileToSave(SaveKind),
     Save(PathBuf, SaveKind),
@@ -135,6 +149,8 @@ pub enum WindowIntent {
     OpenTab(Tab),
     ToggleHelp,
     ToggleWorkshop,
+    ToggleSettings,
+    SetPreferences(Preferences),
     StartWhatIf,
     /// Opens the unit editor on a new unit that is based on this one.
     EditUnit(Id),
@@ -169,6 +185,8 @@ pub enum Departure {
     Quit,
     OpenFile(PathBuf),
     OpenScenario(Box<Scenario>),
+    /// The scenario opens in Set up.
+    SetUpScenario(Box<Scenario>),
     /// Another course of the same battle takes its place.
     Adopt(Box<Game>),
 }
@@ -177,7 +195,7 @@ impl Departure {
     pub fn to_empty_field() -> Self {
         let side = |name: &str| SideEntry { name: name.to_owned(), ..SideEntry::default() };
         Self::OpenScenario(Box::new(Scenario {
-            name: "Untitled".to_owned(),
+            name: UNTITLED.to_owned(),
             size: Some((40, 22)),
             sides: vec![side("Red"), side("Blue")],
             ..Scenario::empty()

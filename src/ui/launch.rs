@@ -5,7 +5,6 @@ use crate::rules::Fault;
 use crate::ui::app::apply::apply;
 use crate::ui::app::state::App;
 use crate::ui::app::switching;
-use crate::ui::documents::autosave::Autosave;
 use crate::ui::documents::workspace::Workspace;
 use crate::ui::intent::FileIntent;
 use crate::ui::platform::window;
@@ -18,7 +17,7 @@ pub struct Launch {
     /// Stances play this many turns before the window opens.
     pub turns: u32,
     pub screenshot: Option<PathBuf>,
-    pub size: (u32, u32),
+    pub size: Option<(u32, u32)>,
 }
 
 pub fn open(launch: Launch) -> Result<(), Vec<Fault>> {
@@ -27,11 +26,14 @@ pub fn open(launch: Launch) -> Result<(), Vec<Fault>> {
     workspace.games.current.game.run(launch.turns)?;
 
     let is_for_a_screenshot = launch.screenshot.is_some();
-    let autosave = if is_for_a_screenshot { None } else { Autosave::in_data_folder() };
-    let mut app = App::new(workspace, autosave);
+    let mut app = App::new(workspace);
+    if !is_for_a_screenshot && let Some(folder) = dirs::data_local_dir() {
+        app.use_data_folder(&folder.join("acies"));
+    }
     switching::after_opening(&mut app);
     if is_for_a_screenshot {
         app.playback.paused = true;
+        app.modes.play.briefing.close();
     } else if launch.file.is_none() && launch.seed.is_none() && launch.turns == 0 {
         apply(&mut app, FileIntent::ShowStartScreen);
     }
@@ -41,7 +43,7 @@ pub fn open(launch: Launch) -> Result<(), Vec<Fault>> {
 /// Gives a function that does the window's own work for one frame, with nothing drawn.
 #[cfg(feature = "benchmarks")]
 pub fn headless_frames(file: &std::path::Path) -> Result<impl FnMut() -> usize + use<>, Vec<Fault>> {
-    let mut app = App::new(Workspace::start(Project::default(), Some(file), None)?, None);
+    let mut app = App::new(Workspace::start(Project::default(), Some(file), None)?);
     app.playback.paused = true;
     let context = egui::Context::default();
     crate::ui::theme::apply(&context);

@@ -19,6 +19,7 @@ mod playback;
 mod render;
 mod right_to_left;
 mod shortcuts;
+mod sound;
 mod theme;
 mod trace;
 mod view;

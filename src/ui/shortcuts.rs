@@ -2,6 +2,7 @@
 
 use crate::history::{Action, Edit};
 use crate::rules::command::Command;
+use crate::ui::documents::preferences::Preferences;
 use crate::ui::documents::saving::SaveKind;
 use crate::ui::input::controls::Aim;
 use crate::ui::input::keys::Shortcut;
@@ -12,7 +13,13 @@ use crate::ui::view::View;
 /// Gives none if the shortcut means nothing now.
 pub fn intent_of(shortcut: Shortcut, view: View) -> Option<Intent> {
     let toggle = |mode| WindowIntent::SwitchTo(if view.mode == mode { Mode::Play } else { mode }).into();
+    let now = view.preferences;
+    let prefer = |preferences| WindowIntent::SetPreferences(preferences).into();
     Some(match shortcut {
+        Shortcut::FullScreen => prefer(Preferences { is_full_screen: !now.is_full_screen, ..now }),
+        Shortcut::Mute => prefer(Preferences { is_muted: !now.is_muted, ..now }),
+        Shortcut::Enlarge(by) => prefer(Preferences { interface_size: now.interface_size + by, ..now }),
+        Shortcut::JumpToNews => FieldIntent::LookAt(view.playback.news.items().next_back()?.at).into(),
         Shortcut::Undo => TimeIntent::Undo.into(),
         Shortcut::Redo => TimeIntent::Redo.into(),
         Shortcut::Open => FileIntent::ChooseFileToOpen.into(),
@@ -70,6 +77,7 @@ fn while_commanding(shortcut: Shortcut, view: View) -> Option<Intent> {
         Shortcut::Pause => TimeIntent::TogglePause.into(),
         Shortcut::AimAttack => FieldIntent::Aim(Some(Aim::Attack)).into(),
         Shortcut::Halt => view.field.controls.orders(view.games(), |_| Command::Hold).into(),
+        Shortcut::Withdraw => view.field.controls.withdrawals(view.games(), None).into(),
         Shortcut::WhatIf => WindowIntent::StartWhatIf.into(),
         _ => return None,
     })

@@ -39,6 +39,8 @@ pub fn bold(size: f32) -> FontId {
 
 pub fn apply(context: &egui::Context) {
     fonts::install(context);
+    // The size of the interface is one of the player's settings, which are remembered.
+    context.options_mut(|options| options.zoom_with_keyboard = false);
     context.set_theme(egui::Theme::Dark);
     context.global_style_mut(|style| {
         style_windows(&mut style.visuals);

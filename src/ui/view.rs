@@ -5,6 +5,7 @@ use crate::rules::Battle;
 use crate::rules::content::Ruleset;
 use crate::ui::background::odds::Odds;
 use crate::ui::documents::games::Games;
+use crate::ui::documents::preferences::Preferences;
 use crate::ui::documents::workspace::Workspace;
 use crate::ui::field::Field;
 use crate::ui::intent::Mode;
@@ -17,6 +18,7 @@ pub struct View<'a> {
     pub playback: &'a Playback,
     pub field: &'a Field,
     pub odds: &'a Odds,
+    pub preferences: Preferences,
     pub mode: Mode,
     /// Whether gestures are edits, as they are in Set up and on Design's Edit tab.
     pub is_editing: bool,

@@ -4,6 +4,7 @@
 pub const SAMPLE: &str = r#""sample""#;
 
 const PICTURE: &str = r#""sample.png""#;
+const SOUND: &str = r#""clash""#;
 
 /// Places where the usual example of the type would be refused for its meaning.
 const VALUES: &[(&str, &str)] = &[
@@ -15,6 +16,10 @@ const VALUES: &[(&str, &str)] = &[
     ("WeaponDefinition.effect", PICTURE),
     ("SkillDefinition.missile", PICTURE),
     ("SkillDefinition.effect", PICTURE),
+    ("UnitDefinition.sound", SOUND),
+    ("WeaponDefinition.sound", SOUND),
+    ("SkillDefinition.sound", SOUND),
+    ("AnnounceOptions.sound", SOUND),
     ("TerrainDefinition.sprite", r#""forest""#),
     ("TerrainDefinition.symbol", r#""t""#),
     ("TerrainDefinition.colour", r##""#102030""##),

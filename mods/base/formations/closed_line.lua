@@ -11,12 +11,14 @@ acies.register_formation("closed_line", {
   marches_as = "closed_column", prior = "short_line",
   params = {
     depth = { description = "Ranks. At 0 it has two, or three if large.", default = 0, min = 0, max = 8, step = 1 },
+    files = layout.FILES,
   },
   layout = function(roster, params)
     local depth = params.depth
     if depth <= 0 then
       depth = roster.count <= MOST_IN_TWO_RANKS and 2 or 3
     end
-    return layout.deal(layout.line(roster, depth --[[@as integer]]), roster)
+    local spots = layout.line(roster, depth --[[@as integer]], params.files --[[@as integer]])
+    return layout.deal(spots, roster)
   end,
 })

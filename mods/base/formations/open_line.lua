@@ -6,7 +6,9 @@ acies.register_formation("open_line", {
   bonus = { pierce_armour = 3, crush_armour = 3 },
   penalty = { speed = 0.1, melee_armour = 0.5 },
   marches_as = "open_column",
-  layout = function(roster)
-    return layout.deal(layout.staggered(layout.line(roster, 3)), roster)
+  params = { files = layout.FILES },
+  layout = function(roster, params)
+    local spots = layout.line(roster, 3, params.files --[[@as integer]])
+    return layout.deal(layout.staggered(spots), roster)
   end,
 })

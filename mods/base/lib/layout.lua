@@ -87,9 +87,12 @@ end
 --- A line about `depth` deep, with nobody but the lead and melee units in front if there are any.
 ---@param roster acies.Roster
 ---@param depth integer
+---@param files? integer If this is above 0, the line is so many men wide, whatever its depth.
 ---@return acies.Spot[]
-function layout.line(roster, depth)
+function layout.line(roster, depth, files)
   local count = layout.size(roster)
+  if files and files > 0 then return layout.rows(count, files) end
+
   local fighters = count - roster.ranged - roster.protected
   local width = math.ceil(count / depth)
   if fighters == 0 or fighters >= width then return layout.rows(count, width) end
@@ -99,6 +102,12 @@ function layout.line(roster, depth)
   local width_behind = math.ceil((count - fighters) / ranks_behind)
   return layout.rows(count, width_behind, fighters)
 end
+
+--- The parameter of a line whose front the player can draw to any width.
+---@type acies.Param
+layout.FILES = {
+  description = "The men in its front rank. At 0 its depth decides.", default = 0, min = 0, step = 1,
+}
 
 --- Spots three abreast.
 ---@param roster acies.Roster

@@ -69,6 +69,7 @@ end
 
 acies.register_status("charging", {
   description = "Has run into the enemy this turn.",
+  charges = true,
   hooks = { damage_dealt = charge_damage },
 })
 

@@ -1,4 +1,5 @@
 -- At the end of each turn, every body that was under stress takes a test. Depth and nerve steady it.
+local causes = require("lib.causes")
 local cohesion = require("lib.cohesion")
 local maths = require("lib.maths")
 local register_numbers = require("lib.numbers")
@@ -54,6 +55,7 @@ end
 
 ---@class acies.CohesionTest
 ---@field stresses table<string, number> By their meters.
+---@field total number Their sum.
 ---@field ranks number
 ---@field steadiness number
 ---@field courage number
@@ -77,7 +79,7 @@ local function test_for(body, meters)
   local steadiness = ranks ^ acies.setting("depth_steadies")
   local courage = cohesion.courage(body)
   return {
-    stresses = stresses, ranks = ranks, steadiness = steadiness, courage = courage,
+    stresses = stresses, total = total, ranks = ranks, steadiness = steadiness, courage = courage,
     strain = total / steadiness / courage,
   }
 end
@@ -110,9 +112,15 @@ end
 ---@param battle acies.Battle
 ---@param body acies.Actor
 local function update_status(battle, body)
-  local step = math.min(cohesion.step(body:meter("shock")), cohesion.WAVERING)
-  if body:meter("step") == step then return end
+  local true_step = cohesion.step(body:meter("shock"))
+  local step = math.min(true_step, cohesion.WAVERING)
+  local old_step = body:meter("step")
+  if old_step == step then return end
 
+  -- A formation's step is the mean of its men's, so it may be a fraction after others have joined it.
+  if true_step == cohesion.WAVERING and old_step <= step - 0.5 and body.kind == "formation" then
+    causes.announce(battle, body, "wavers", "waver")
+  end
   battle:set_meter(body, "step", step)
   for _, unit in ipairs(body.members or { body }) do
     battle:remove_status(unit, "shaken")
@@ -150,6 +158,7 @@ local function end_turn_for(battle, body)
   if test then
     test.lost = roll_shock(battle, test.strain)
     battle:add_meter(body, "shock", test.lost)
+    if test.lost > 0 then causes.note(battle, body, test) end
   elseif shock and cohesion.step(shock) < cohesion.BROKEN and is_safe(body) then
     cohesion.hearten(battle, body, acies.setting("recovery") --[[@as number]])
   end

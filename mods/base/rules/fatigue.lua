@@ -31,7 +31,7 @@ acies.register_gauge("vigour", {
   colour = "#6fb4e8",
   value = function(_, actor)
     local fatigue = actor:meter("fatigue")
-    if fatigue == 0 or actor.flees then return nil end
+    if actor.flees or (fatigue == 0 and actor.kind == "unit") then return nil end
     return { share = 1 - fatigue, label = fatigue >= TIRED and "tired" or nil }
   end,
 })

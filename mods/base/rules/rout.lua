@@ -1,4 +1,5 @@
 -- A body whose cohesion is gone scatters and runs. Left alone it rallies, and the second time it leaves the field.
+local causes = require("lib.causes")
 local cohesion = require("lib.cohesion")
 local maths = require("lib.maths")
 local register_numbers = require("lib.numbers")
@@ -47,12 +48,9 @@ function rout.break_up(battle, body)
   local routs = stored(battle, "routs")
   routs[body] = {
     units = runners, calm = 0, turn = battle.turn,
-    type = body.members and body.type, name = body.name, stance = body.own_stance,
+    type = body.members and body.type, name = body.members and tostring(body), stance = body.own_stance,
   }
-  if body.kind == "formation" then
-    battle:log(tostring(body) .. " breaks", units[1])
-    body:disband()
-  end
+  if body.kind == "formation" then body:disband() end
 
   battle:set_meter(units, "step", 0)
   for _, unit in ipairs(runners) do
@@ -106,6 +104,7 @@ local function break_bodies(battle)
   for _, body in ipairs(breaking) do
     if must_break(body) then
       hearten_its_enemies(battle, body)
+      if body.kind == "formation" then causes.announce(battle, body, "breaks", "rout") end
       rout.break_up(battle, body)
     end
   end
@@ -139,6 +138,8 @@ local function form_up_again(battle, record, units)
   local enemy = gathered[1]:nearest_enemy()
   local facing = enemy and battle:direction(gathered[1], enemy)
   local formation = battle:form(record.type, gathered, { name = record.name, facing = facing })
+    -- Another formation may have taken its name while it ran.
+    or battle:form(record.type, gathered, { facing = facing })
 
   for _, unit in ipairs(units) do
     if record.stance and not unit.formation then
@@ -147,7 +148,7 @@ local function form_up_again(battle, record, units)
   end
   if formation then
     battle:set_stance(formation, record.stance)
-    battle:log(tostring(formation) .. " rallies", formation)
+    battle:announce(tostring(formation) .. " rallies", formation, { sound = "rally" })
   end
 end
 

@@ -1,7 +1,7 @@
 -- An army gives up once enough of its cost is broken, fled or dead, if any of those broke. Allies are one army.
 -- Those who were still standing then run too.
+local causes = require("lib.causes")
 local cohesion = require("lib.cohesion")
-local maths = require("lib.maths")
 local rout = require("rules.rout")
 local stored = require("lib.stored")
 
@@ -18,7 +18,7 @@ acies.register_setting("pursuit_turns", {
 ---@class acies.Defeat
 ---@field turn integer
 ---@field fielded number
----@field share number How much of the army was out.
+---@field reason? string
 
 ---@class acies.Army
 ---@field side string The first of its sides.
@@ -27,6 +27,9 @@ acies.register_setting("pursuit_turns", {
 ---@field strength number
 ---@field out number The cost of the dead and the broken. Men who were taken off in good order are not out.
 ---@field broken number
+---@field men integer These three are counts of heads.
+---@field dead integer
+---@field running integer
 
 --- The army in `armies` that a side belongs to. If there is none yet, it adds one.
 ---@param battle acies.Battle
@@ -38,7 +41,9 @@ local function army_of(battle, armies, side)
     if battle:allied(army.side, side) then return army end
   end
 
-  local army = { side = side, fielded = 0, alive = 0, strength = 0, out = 0, broken = 0 }
+  local army = {
+    side = side, fielded = 0, alive = 0, strength = 0, out = 0, broken = 0, men = 0, dead = 0, running = 0,
+  }
   armies[#armies + 1] = army
   return army
 end
@@ -58,6 +63,9 @@ local function armies_of(battle)
       army.strength = army.strength + all.strength
       army.out = army.out + dead + broken.alive + broken.removed
       army.broken = army.broken + broken.fielded
+      army.men = army.men + all.men
+      army.dead = army.dead + all.dead
+      army.running = army.running + broken.men - broken.dead
     end
   end
   return armies
@@ -86,11 +94,20 @@ local function reason_for(armies, defeats)
   local sentences = {}
   for _, army in ipairs(armies) do
     if defeats[army.side] then
-      local percent = maths.round(100 * defeats[army.side].share)
-      sentences[#sentences + 1] = army.side .. " gives up, with " .. percent .. "% broken or fallen."
+      sentences[#sentences + 1] = defeats[army.side].reason or army.side .. " gives up."
     end
   end
   return table.concat(sentences, " ")
+end
+
+---@param battle acies.Battle
+---@param army acies.Army
+---@return string
+local function describe_defeat(battle, army)
+  local form = "%s gives up, with %d of its %d men fallen and %d in flight."
+  local sentence = form:format(army.side, army.dead, army.men, army.running)
+  local cause = causes.chief(battle, army.side)
+  return cause and sentence .. " They were shaken most by " .. cause .. "." or sentence
 end
 
 --- An army's defeat, or nil while it stands. Men who rally do not undo a defeat. Only reinforcements can.
@@ -104,7 +121,7 @@ local function defeat_of(battle, army, limit)
 
   local has_lost_heart = army.broken > 0 and army.out >= army.fielded * limit
   if army.alive > 0 and not has_lost_heart then return nil end
-  return { turn = battle.turn, fielded = army.fielded, share = army.out / army.fielded }
+  return { turn = battle.turn, fielded = army.fielded, reason = describe_defeat(battle, army) }
 end
 
 ---@param battle acies.Battle
@@ -117,6 +134,18 @@ local function put_to_flight(battle, army)
   end
 end
 
+--- Tells the player that an army has given up. If the battle is decided, the window plays the pursuit out for him.
+---@param battle acies.Battle
+---@param army acies.Army
+---@param is_decided boolean
+local function announce_defeat(battle, army, is_decided)
+  local runner = battle:units(army.side)[1]
+  if not runner then return end
+  local pursuit = is_decided and acies.setting("pursuit_turns") or 0
+  ---@cast pursuit integer
+  battle:announce(army.side .. " gives up, and its whole army runs", runner, { sound = "rout", plays_out = pursuit })
+end
+
 ---@param battle acies.Battle
 local function judge(battle)
   local limit = acies.setting("gives_up_at") --[[@as number]]
@@ -125,18 +154,25 @@ local function judge(battle)
   local armies = armies_of(battle)
   local defeats = stored(battle, "defeats")
   local standing = {}
+  local just_beaten = {}
   local last_beaten = 0
   for _, army in ipairs(armies) do
     local defeat = defeat_of(battle, army, limit)
     defeats[army.side] = defeat
     if defeat then
-      if defeat.turn == battle.turn then put_to_flight(battle, army) end
+      if defeat.turn == battle.turn then just_beaten[#just_beaten + 1] = army end
       last_beaten = math.max(last_beaten, defeat.turn)
     else
       standing[#standing + 1] = army.side
     end
   end
-  if #armies < 2 or #standing > 1 then return end
+
+  local is_decided = #armies >= 2 and #standing <= 1
+  for _, army in ipairs(just_beaten) do
+    announce_defeat(battle, army, is_decided)
+    put_to_flight(battle, army)
+  end
+  if not is_decided then return end
 
   local last_turn = math.min(last_beaten + acies.setting("pursuit_turns"), battle.turn_limit)
   if battle.turn >= last_turn then

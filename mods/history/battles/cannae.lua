@@ -69,6 +69,8 @@ acies.register_scenario("cannae", {
   description = "The largest army that Rome has ever raised drives at Hannibal's centre, which bends back before it. "
     .. "His Africans close on its flanks, and his horse, having cleared the wings, rides into its rear. From "
     .. "Polybius, 3.107 to 117, and Livy, 22.44 to 49.",
+  objective = "Break the enemy's army.",
+  group = "History", order = 3,
   advice = {
     Carthage = "Withdraw your centre step by step. Win on the wings, and bring the horse round behind the legions.",
     Rome = "You have the numbers. Face your outer legions to the flanks, and keep one to guard the rear.",

@@ -45,6 +45,8 @@ acies.register_scenario("carrhae", {
   description = "Surena's horse archers ride round Crassus's square in the desert, and his lancers keep it from "
     .. "opening out. The Romans wait for the arrows to run out, and then see camels bringing more. From "
     .. "Plutarch, Crassus 23 to 31.",
+  objective = "Break the enemy's army.",
+  group = "History", order = 6,
   advice = {
     Parthia = "Keep your distance and keep shooting. Save the cataphracts for whoever comes out, or breaks.",
     Rome = "You cannot outlast them. Spread out, and drive them against the edge of the field.",

@@ -63,6 +63,8 @@ acies.register_scenario("cynoscephalae", {
   description = "The armies meet by chance on a range of broken ridges. Philip's right comes down in good order and "
     .. "drives the Romans back. His left is caught on the rough ground and scattered, and a tribune turns "
     .. "twenty maniples onto the rear of the rest. From Polybius, 18.19 to 27, and Livy, 33.7 to 10.",
+  objective = "Break the enemy's army.",
+  group = "History", order = 5,
   advice = {
     Rome = "Do not meet pikes in front on smooth ground. Attack those on the scree, and then turn behind the "
       .. "others.",

@@ -72,6 +72,8 @@ acies.register_scenario("hastings", {
   description = "The English hold a ridge behind a wall of shields, and charge after charge fails against it. The "
     .. "Norman horse pretends to flee, and those who run down after it are cut to pieces. From William of "
     .. "Poitiers, Gesta Guillelmi 2.16 to 24.",
+  objective = "Break the enemy's army.",
+  group = "History", order = 8,
   advice = {
     Normandy = "You cannot win uphill. Draw the fyrd down, destroy it on the level, and only then go up.",
     England = "Stay on the ridge, whatever they do.",

@@ -45,6 +45,8 @@ acies.register_scenario("leuctra", {
   description = "Epaminondas masses the Thebans fifty shields deep on his left, opposite the Spartan king, and holds "
     .. "back the rest. The Spartans break before their unwilling allies have struck a blow. From Xenophon, "
     .. "Hellenica 6.4, and Diodorus, 15.55 to 56.",
+  objective = "Break the enemy's army.",
+  group = "History", order = 2,
   advice = {
     Thebes = "Strike the Lacedaemonians with the deep column, and keep your right out of the fight until they "
       .. "break.",

@@ -61,6 +61,8 @@ acies.register_scenario("marathon", {
   description = "A Persian army twice the size of theirs has landed a day's march from Athens. The Athenians stretch "
     .. "their line to match it by thinning the centre. The centre gives way, but the deep wings rout those "
     .. "before them and turn inward. From Herodotus, 6.109 to 117.",
+  objective = "Break the enemy's army.",
+  group = "History", order = 1,
   advice = {
     Athens = "Your wings must win before your centre's defeat tells. Close quickly, and do not chase: turn "
       .. "inward.",

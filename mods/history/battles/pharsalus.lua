@@ -49,6 +49,8 @@ acies.register_scenario("pharsalus", {
   description = "Pompey has about twice the men and many times the horse, and means to roll up Caesar's right. Caesar "
     .. "hides a fourth line behind his own few riders. It routs the horse, and then comes round Pompey's "
     .. "flank. From Caesar, Civil War 3.88 to 99, and Plutarch, Caesar 44 to 46.",
+  objective = "Break the enemy's army.",
+  group = "History", order = 7,
   advice = {
     Caesar = "Meet the horse with the fourth line's points. Then take it round his left before your legions "
       .. "tire.",

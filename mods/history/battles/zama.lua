@@ -43,6 +43,8 @@ acies.register_scenario("zama", {
   description = "Scipio's horse chases Hannibal's from the field. His foot fights through two lines and meets the "
     .. "veterans of Italy, and neither gives way until the horse comes back into their rear. From Polybius, "
     .. "15.9 to 14.",
+  objective = "Break the enemy's army.",
+  group = "History", order = 4,
   advice = {
     Rome = "Beat their horse, and bring yours back behind the veterans before your foot is spent.",
     Carthage = "You will lose on the wings. Beat the legions before their horse returns, or face it with a line.",

@@ -6,7 +6,9 @@ mod undo;
 
 use super::record::Point;
 use super::{Action, LogEntry, Record, Snapshot, Step};
+use crate::grid::Tile;
 use crate::rules::breakpoint::Local;
+use crate::rules::combat::sight;
 use crate::rules::content::Ruleset;
 use crate::rules::state::{Checkpoint, Event, SideId, State};
 use crate::rules::{Battle, Failure, Fault, stats};
@@ -99,6 +101,11 @@ impl Game {
     pub fn is_hidden(&self, side: SideId) -> bool {
         let is_ally = |&watcher: &SideId| self.battle.allies_of(watcher) == self.battle.allies_of(side);
         self.watchers().is_some_and(|sides| !sides.iter().any(is_ally))
+    }
+
+    /// Whether the fog, if there is any, leaves a tile in the player's sight.
+    pub fn is_in_sight(&self, tile: Tile) -> bool {
+        self.watchers().is_none_or(|sides| sides.iter().any(|&side| sight::sees_tile(&self.battle, side, tile)))
     }
 
     pub fn set_watchers(&mut self, sides: Vec<SideId>) {

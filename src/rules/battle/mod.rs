@@ -10,6 +10,7 @@ use crate::rules::combat::sight;
 use crate::rules::command::{Command, autoplay, check, execute};
 use crate::rules::content::{Gaits, Ruleset, Terrain, UnitType};
 use crate::rules::edit::{Setup, SetupError, setup};
+use crate::rules::formation::titles;
 use crate::rules::state::{Actor, Entry, Event, FormationId, Journal, Outcome, Phase, SideId, State, UnitId};
 use crate::rules::stats::modifiers;
 use crate::rules::turn::plans;
@@ -234,7 +235,7 @@ impl Battle {
 
         match actor {
             Actor::Unit(id) => format!("{} {}", self.rules.units.name(self[id].kind), id.index() + 1),
-            Actor::Formation(id) => format!("{} {}", self.rules.formations.name(self[id].kind), id.index() + 1),
+            Actor::Formation(id) => titles::describe(self, &self[id], id.index()),
         }
     }
 

@@ -6,7 +6,7 @@ use crate::rules::command::{Command, Move, skill_orders};
 use crate::rules::content::StatusType;
 use crate::rules::formation::march;
 use crate::rules::movement::{footing, journey, placement};
-use crate::rules::state::{Actor, Area, Assault, Event, Journey, Order};
+use crate::rules::state::{Actor, Area, Assault, Event, Journey, Order, SideId};
 use crate::rules::{Battle, Failure, Fault, Refusal, limits, require};
 use std::sync::Arc;
 
@@ -123,10 +123,34 @@ pub(in crate::rules) fn follow(battle: &mut Battle, actor: Actor) -> Result<bool
     Ok(true)
 }
 
+/// The ground that an enemy stands on, as far as a side can see him, and a margin around it.
+pub fn area_around(battle: &Battle, side: SideId, enemy: Actor) -> Option<Area> {
+    const MARGIN: u32 = 2;
+
+    if !battle.state().knows(enemy) || !battle.state().is_alive(enemy) {
+        return None;
+    }
+    let units = match enemy {
+        Actor::Unit(unit) => vec![unit],
+        Actor::Formation(formation) => battle.state().members(formation),
+    };
+    let seen = units.into_iter().filter(|&unit| sight::sees(battle, side, unit));
+    let tiles: Vec<Tile> = seen.map(|unit| battle[unit].at).collect();
+    let centre = Tile::centre_of(tiles.iter().copied())?;
+    let farthest = tiles.iter().map(|tile| tile.distance(centre)).max().unwrap_or(0);
+    Some(Area { centre, radius: farthest + MARGIN })
+}
+
+/// Where an Attack's quarry now is. If it has none, or he is gone or out of sight, the area stays where it was.
+pub fn present_area(battle: &Battle, side: SideId, assault: Assault) -> Area {
+    assault.quarry.and_then(|quarry| area_around(battle, side, quarry)).unwrap_or(assault.area)
+}
+
 /// An Attack is done when no enemy is seen in its area, provided that one was seen there before, or that the actor has
 /// got there.
-fn update_attack(battle: &mut Battle, actor: Actor, assault: Assault, has_met_enemy: bool) {
+fn update_attack(battle: &mut Battle, actor: Actor, mut assault: Assault, has_met_enemy: bool) {
     let side = battle.state().side_of(actor);
+    assault.area = present_area(battle, side, assault);
     let place = battle.state().place_of(actor);
     let sees_enemy = sight::nearest_seen_enemy(battle, side, place, assault.area.rect(), |_| true, |_| 0).is_some();
 

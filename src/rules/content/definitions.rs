@@ -53,13 +53,14 @@ pub const STOCK_FIGURES: [&str; 15] = [
 /// The same for terrains.
 pub const STOCK_GROUND: [&str; 5] = ["grass", "mud", "forest", "water", "rock"];
 
-/// The pictures of a weapon or a skill in use.
+/// The pictures and the sound of a weapon or a skill in use.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Looks {
     /// It flies from the user to the target.
     pub missile: Option<Sprite>,
     /// It bursts on the target.
     pub effect: Option<Sprite>,
+    pub sound: Option<Id>,
 }
 
 #[derive(Clone, Debug)]
@@ -218,6 +219,8 @@ pub struct StatusType {
     pub hooks: Hooks,
     pub ignores_player: bool,
     pub flees: bool,
+    /// Whether the window shows its bearer as charging home.
+    pub charges: bool,
     pub forbids_attack: bool,
 }
 
@@ -304,6 +307,8 @@ pub struct SlotRule {
 pub struct ScenarioScript {
     pub about: About,
     pub objective: String,
+    pub group: String,
+    pub order: Option<u32>,
     /// What to try, by the name of each side that the player may take.
     pub advice: Vec<(String, String)>,
     pub recorded: Option<RecordedResult>,

@@ -24,6 +24,8 @@ macro_rules! ruleset {
             /// For each event, its handlers with their places in load order.
             pub handlers: [Vec<(u32, Callback)>; EventKind::ALL.len()],
             pub default_stance: Option<Id>,
+            /// The names of the stock sounds and of those that the mods bring.
+            pub sounds: Vec<Id>,
             /// Settings from the command line, which outrank a scenario's.
             pub forced: TunableValues,
             /// The default of each setting that a mod has removed. Code that still reads such a setting gets this
@@ -43,6 +45,7 @@ macro_rules! ruleset {
                     hooks: Hooks::new(),
                     handlers: Default::default(),
                     default_stance: None,
+                    sounds: Vec::new(),
                     forced: TunableValues::new(),
                     removed_settings: TunableValues::new(),
                     side_tweaks: Vec::new(),

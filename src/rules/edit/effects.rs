@@ -9,7 +9,7 @@ use crate::rules::edit::UnitSetup;
 use crate::rules::formation::ranks;
 use crate::rules::movement::{footing, placement, walk};
 use crate::rules::state::{
-    Actor, Event, FormationId, Health, Life, Mark, Outcome, SideId, State, Status, Unit, UnitId, UnitTurn,
+    Actor, Announcement, Event, FormationId, Health, Life, Mark, Outcome, SideId, State, Status, Unit, UnitId, UnitTurn,
 };
 use crate::rules::stats::Damage;
 use crate::rules::turn::{queue, victory};
@@ -152,6 +152,27 @@ pub fn set_stance(battle: &mut Battle, actor: Actor, stance: Option<Id>) -> Resu
 /// Under fog of war, the line is shown only to a player who can see whom it is `about`.
 pub fn log(battle: &mut Battle, text: String, about: Option<Actor>) -> Result<(), Failure> {
     battle.change(|battle| battle.emit(Event::Logged(text, about)))
+}
+
+/// It goes into the log too.
+pub fn announce(
+    battle: &mut Battle,
+    about: Actor,
+    text: String,
+    sound: Option<Id>,
+    plays_out: u32,
+) -> Result<(), Failure> {
+    let side = battle.state().side_of(about);
+    let at = battle.state().place_of(about);
+    // A formation that has broken up can no longer be seen, but its men can.
+    let witness = match about {
+        Actor::Formation(formation) => battle.commander(formation).map_or(about, Actor::Unit),
+        Actor::Unit(_) => about,
+    };
+    battle.change(|battle| {
+        battle.emit(Event::Logged(text.clone(), Some(witness)));
+        battle.emit(Event::Announced(Box::new(Announcement { text, side, at, sound, plays_out })));
+    })
 }
 
 pub fn record(battle: &mut Battle, name: String, amount: f64) -> Result<(), Failure> {

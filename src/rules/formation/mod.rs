@@ -15,6 +15,7 @@ pub mod seating;
 mod slot_matching;
 mod spacing;
 mod step_out;
+pub(super) mod titles;
 pub(super) mod walks;
 mod withdrawal;
 

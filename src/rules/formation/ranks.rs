@@ -3,6 +3,7 @@
 use crate::rules::combat::{Engagement, engagement};
 use crate::rules::command::orders;
 use crate::rules::content::{Id, TunableValues};
+use crate::rules::formation::titles;
 use crate::rules::formation::{Seating, seating, slot_matching};
 use crate::rules::state::{Actor, Event, Formation, FormationId, SideId, UnitId};
 use crate::rules::{Battle, Fault};
@@ -17,6 +18,7 @@ pub(in crate::rules) fn create_formation(
     let formation = FormationId(battle.state().formations.len() as u32);
     let Seating { kind, anchor, facing, slots, seats, .. } = seating;
     let moved = battle.turn() > 0 && seats.iter().flatten().all(|&unit| battle[unit].turn.moved);
+    let title = if name.is_none() { titles::next_title(battle, &seats) } else { None };
     let body = Formation {
         name: name.map(Arc::from),
         kind,
@@ -34,6 +36,7 @@ pub(in crate::rules) fn create_formation(
         advancing: false,
         params: TunableValues::new(),
         ready_on: Vec::new(),
+        title,
     };
     battle.emit(Event::Formed { formation, body: Box::new(body) });
 

@@ -178,6 +178,7 @@ impl Journal {
             | Event::Joined { .. }
             | Event::GaveGround { .. }
             | Event::Logged(..)
+            | Event::Announced(_)
             | Event::Recorded(_) => {}
         }
     }

@@ -7,7 +7,7 @@ use crate::rules::command::Target;
 use crate::rules::content::{Id, Slot, TunableValues, Weapon};
 use crate::rules::state::{
     Actor, Area, Dice, Entry, Formation, FormationId, Health, Key, Map, Mark, Order, Outcome, Phase, Settings, Side,
-    Status, Stored, Stream, TableId, Unit, UnitId,
+    SideId, Status, Stored, Stream, TableId, Unit, UnitId,
 };
 use crate::rules::string_enum;
 use std::sync::Arc;
@@ -224,6 +224,7 @@ pub enum Event {
         mark: Option<Mark>,
     },
     Logged(String, Option<Actor>),
+    Announced(Box<Announcement>),
     /// A named amount that a mod reports, for the lab to add up.
     Recorded(Box<(String, f64)>),
     Said(String),
@@ -251,6 +252,18 @@ pub enum Event {
     BattleReopened {
         contested: bool,
     },
+}
+
+/// News that the window tells the player at once.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Announcement {
+    pub text: String,
+    /// Whom it is about, and where they were.
+    pub side: SideId,
+    pub at: Tile,
+    pub sound: Option<Id>,
+    /// The window lets stances play this many turns for the player.
+    pub plays_out: u32,
 }
 
 string_enum! {

@@ -34,6 +34,15 @@ pub struct Formation {
     /// The turn on which each of its own skills that was used is ready again.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub ready_on: Vec<(Id, u32)>,
+    /// What it is called if it has no name.
+    pub title: Option<Title>,
+}
+
+/// A formation is called after the type that most of its men had when it formed, as in "Archer II".
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Title {
+    pub troops: Id,
+    pub number: u32,
 }
 
 impl Formation {

@@ -15,8 +15,8 @@ mod unit;
 
 pub use battle_state::{Entry, Message, Outcome, Phase, Progress, Settings, Side, State, Topic};
 pub use dice::{Dice, Stream};
-pub use event::{Event, EventKind};
-pub use formation::Formation;
+pub use event::{Announcement, Event, EventKind};
+pub use formation::{Formation, Title};
 pub use ids::{Actor, FormationId, SideId, UnitId};
 pub(super) use journal::Journal;
 pub use journal::{Checkpoint, Undone};

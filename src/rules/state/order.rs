@@ -3,6 +3,7 @@
 use crate::grid::{Facing, Rect, Tile};
 use crate::rules::command::Target;
 use crate::rules::content::Id;
+use crate::rules::state::Actor;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -30,11 +31,14 @@ pub struct Assault {
     pub advance: Option<u32>,
     /// How far members may leave their slots to reach an enemy.
     pub step_out: u32,
+    /// The enemy whom the area follows.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub quarry: Option<Actor>,
 }
 
 impl Assault {
     pub fn on(area: Area) -> Self {
-        Self { area, facing: None, advance: None, step_out: 0 }
+        Self { area, facing: None, advance: None, step_out: 0, quarry: None }
     }
 }
 

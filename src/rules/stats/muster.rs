@@ -14,6 +14,9 @@ pub struct Muster {
     pub removed: f64,
     /// The living, each weighted by its share of health.
     pub strength: f64,
+    /// These two are counts of heads.
+    pub men: u32,
+    pub dead: u32,
 }
 
 /// Adds up a side's units or, if a status is given, those of them that have it.
@@ -30,11 +33,14 @@ pub fn muster(battle: &Battle, side: SideId, status: Option<Id>) -> Muster {
 
         let cost = battle.kind_of(id).cost.max(1.0);
         sums.fielded += cost;
+        sums.men += 1;
         if unit.alive() {
             sums.alive += cost;
             sums.strength += cost * unit.health.share();
         } else if unit.life == Life::Removed {
             sums.removed += cost;
+        } else {
+            sums.dead += 1;
         }
     }
     sums

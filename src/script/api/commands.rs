@@ -179,6 +179,7 @@ impl<'a> Bridge<'a> {
             facing: self.field("facing", fields.facing, Self::facing)?,
             advance: self.field("advance", fields.advance, Self::count)?,
             step_out: self.field("step_out", fields.step_out, Self::count)?.unwrap_or(0),
+            quarry: None,
         })
     }
 

@@ -1,7 +1,7 @@
 //! The battle's effects.
 
 use crate::rules::command::Move;
-use crate::rules::content::{Colour, Id, Kind, ModifierKind, Names, Stat, bare_name};
+use crate::rules::content::{Colour, Id, Kind, ModifierKind, Names, Stat, bare_name, find_sound};
 use crate::rules::edit::{FormationSetup, UnitSetup, effects, setup, terrain};
 use crate::rules::formation::{FormOptions, bending, membership};
 use crate::rules::movement::group;
@@ -141,6 +141,12 @@ pub static MEMBERS: &[Member<()>] = &[
         let about = call.optional(1, Bridge::actor)?;
         call.effect(|battle| effects::log(battle, text, about))
     }),
+    Method("announce", |call, ()| {
+        let text = call.read(0, Bridge::short_text)?;
+        let about = call.read(1, Bridge::actor)?;
+        let (sound, plays_out) = call.read(2, read_announce_options)?;
+        call.effect(|battle| effects::announce(battle, about, text, sound, plays_out))
+    }),
     Method("record", |call, ()| {
         let name = call.read(0, Bridge::short_text)?.trim().to_owned();
         let amount = call.optional(1, |bridge, amount| bridge.number(amount, f64::MIN))?.unwrap_or(1.0);
@@ -232,6 +238,14 @@ fn read_group_order<'a>(bridge: Bridge<'a>, table: Value<'a>) -> Result<(Move, O
     let width =
         bridge.field("width", width, |bridge, width| Ok(bridge.whole(width, 1..=limits::UNITS as i64)? as u32))?;
     Ok((bridge.move_order(to, via, facing)?, width))
+}
+
+/// Returns the sound, and the turns that are to play out.
+fn read_announce_options<'a>(bridge: Bridge<'a>, table: Value<'a>) -> Result<(Option<Id>, u32), Fault> {
+    let [sound, plays_out] = bridge.fields(table, &["sound", "plays_out"])?;
+    let rules = bridge.stack.host.loaded_rules()?;
+    let sound = bridge.field("sound", sound, |bridge, name| find_sound(&bridge.short_text(name)?, &rules.sounds))?;
+    Ok((sound, bridge.field("plays_out", plays_out, Bridge::count)?.unwrap_or(0)))
 }
 
 struct MarkOptions {

@@ -104,6 +104,7 @@ outgoing! {
     };
     Muster: |sums, bridge| record!(bridge, {
         c"fielded": sums.fielded, c"alive": sums.alive, c"removed": sums.removed, c"strength": sums.strength,
+        c"men": sums.men, c"dead": sums.dead,
     });
     Choice: |choice, bridge| record!(bridge, { c"move": choice.tile, c"facing": choice.facing });
     AttackCommand: |command, bridge| record!(bridge, { c"attack": command.target });
@@ -168,7 +169,7 @@ outgoing! {
             record!(bridge, { c"move": *goal, c"via": via, c"facing": *facing })
         }
         &Order::Skill(skill, target) => record!(bridge, { c"skill": skill, c"target": target }),
-        &Order::Attack { assault: Assault { area, facing, advance, step_out }, .. } => {
+        &Order::Attack { assault: Assault { area, facing, advance, step_out, .. }, .. } => {
             let step_out = if step_out > 0 { Some(step_out) } else { None };
             record!(bridge, {
                 c"attack_area": area.centre, c"radius": area.radius, c"facing": facing,

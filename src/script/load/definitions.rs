@@ -22,6 +22,7 @@ pub struct Reader<'a> {
     /// These include what has been removed, so that it is not a mistake to mention it.
     pub names: &'a Names,
     pub removed: &'a BTreeMap<(Kind, Id), Origin>,
+    pub sounds: &'a [Id],
     pub draft: &'a Draft,
     pub fields: Fields<'a>,
 }
@@ -85,6 +86,7 @@ impl<'a> Reader<'a> {
             hooks: self.bearer_hooks(),
             ignores_player: self.fields.flag("ignores_player", false),
             flees: self.fields.flag("flees", false),
+            charges: self.fields.flag("charges", false),
             forbids_attack: !self.fields.flag("can_attack", true),
         }
     }
@@ -206,8 +208,11 @@ impl<'a> Reader<'a> {
             Ok(())
         });
         let recorded = self.fields.get("recorded", recorded_result);
+        let group = self.fields.get("group", LocatedValue::string).unwrap_or_default();
+        let order = self.fields.get("order", LocatedValue::count);
         let build = self.callback("build");
-        ScenarioScript { about, objective, advice, recorded, build, hooks: self.hooks_of_any_kind(), handlers }
+        let hooks = self.hooks_of_any_kind();
+        ScenarioScript { about, objective, group, order, advice, recorded, build, hooks, handlers }
     }
 
     fn stat(&mut self, about: About) -> CustomStat {
@@ -227,7 +232,7 @@ impl<'a> Reader<'a> {
             target: self.fields.get("target", |value| value.word("target")).unwrap_or(default.target),
             range: self.fields.get("range", LocatedValue::count).unwrap_or(default.range),
             area: self.fields.get("area", LocatedValue::count).unwrap_or(default.area),
-            looks: read_looks(&mut self.fields, self.library),
+            looks: read_looks(&mut self.fields, self.library, self.sounds),
             cooldown: self.fields.get("cooldown", LocatedValue::count).unwrap_or(default.cooldown),
             effect: self.required_callback("use"),
             can_use: self.callback("can_use"),

@@ -1,7 +1,7 @@
-//! Reading the fields that name a mod's pictures.
+//! Reading the fields that name a mod's pictures and sounds.
 
 use crate::rules::Fault;
-use crate::rules::content::{Looks, STOCK_FIGURES, STOCK_GROUND, Sprite};
+use crate::rules::content::{Id, Looks, STOCK_FIGURES, STOCK_GROUND, Sprite, find_sound};
 use crate::script::mods::library::Library;
 use crate::script::value::fields::Fields;
 use crate::script::value::located_value::LocatedValue;
@@ -16,10 +16,11 @@ pub fn read_sprite(value: &LocatedValue, library: &Library) -> Result<Sprite, Fa
     read_file_or_name(value, library, "sprite", &[STOCK_FIGURES.as_slice(), &STOCK_GROUND].concat())
 }
 
-pub fn read_looks(fields: &mut Fields, library: &Library) -> Looks {
+pub fn read_looks(fields: &mut Fields, library: &Library, sounds: &[Id]) -> Looks {
     Looks {
         missile: fields.get("missile", |value| read_picture(value, library)),
         effect: fields.get("effect", |value| read_picture(value, library)),
+        sound: fields.get("sound", |value| find_sound(&value.string()?, sounds)),
     }
 }
 

@@ -209,6 +209,8 @@ impl Load {
 
         let scripts = LuaScripts::new(self.lua.clone(), gate, Rc::clone(&self.host));
         let mut rules = Ruleset::new(loaded.names.clone(), Box::new(scripts));
+        let sounds = self.library.sound_names(all_names.search_paths.keys());
+        rules.sounds.clone_from(&sounds);
         rules.forced = forced;
         rules.removed_settings = removed_settings;
         for tweak in &options.tweaks {
@@ -224,6 +226,7 @@ impl Load {
                 library: &self.library,
                 names: &all_names,
                 removed: &loaded.names.removed,
+                sounds: &sounds,
                 draft,
                 fields: Fields::of(&draft.definition),
             };

@@ -15,6 +15,8 @@ pub fn file_for_script(id: Id, script: Option<&ScenarioScript>) -> Document {
     if let Some(script) = script {
         scenario.name = script.about.name.clone();
         scenario.description = script.about.description.clone();
+        scenario.group = script.group.clone();
+        scenario.order = script.order;
     }
     Document::new(owner_of(&id), "", scenario.to_ron())
 }

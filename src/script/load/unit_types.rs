@@ -1,7 +1,7 @@
 //! Reading a type of unit.
 
 use crate::rules::content::{
-    ATTACKS_ON_THE_MOVE, About, Category, FLIES, Kind, Looks, Names, Stat, UnitType, Weapon, WeaponType, split_id,
+    ATTACKS_ON_THE_MOVE, About, Category, FLIES, Id, Kind, Looks, Names, Stat, UnitType, Weapon, WeaponType, split_id,
 };
 use crate::rules::{Fault, StringEnum};
 use crate::script::load::definitions::Reader;
@@ -56,8 +56,8 @@ impl Reader<'_> {
     fn weapons_and_category(&mut self, unit: &mut UnitType) {
         let category = self.fields.get("category", |value| value.word::<Category>("category"));
         let given = self.fields.get("weapon", |value| value.word::<Weapon>("weapon"));
-        let looks = read_looks(&mut self.fields, self.library);
-        let read_weapon = |fields: &mut _, table| weapon(fields, table, self.names, self.library, &looks);
+        let looks = read_looks(&mut self.fields, self.library, self.sounds);
+        let read_weapon = |fields: &mut _, table| weapon(fields, table, self.names, self.library, self.sounds, &looks);
         unit.weapons = self.fields.tables("weapons", read_weapon);
 
         // With no list, it has one weapon, which is named after its kind and uses the unit's stats.
@@ -229,6 +229,7 @@ fn weapon<'a>(
     table: &'a LocatedValue,
     names: &Names,
     library: &Library,
+    sounds: &[Id],
     units_looks: &Looks,
 ) -> WeaponType {
     let kind = fields.require("kind", |value| value.word("kind of weapon")).unwrap_or(Weapon::Melee);
@@ -241,7 +242,7 @@ fn weapon<'a>(
     }
     fields.suggest(damages.iter().map(|stat| split_id(stat.name()).1));
 
-    let mut looks = read_looks(fields, library);
+    let mut looks = read_looks(fields, library, sounds);
     if kind == Weapon::Missile && looks == Looks::default() {
         looks = units_looks.clone();
     }

@@ -2,7 +2,8 @@
 
 use crate::embedded;
 use crate::files::{Document, decode, read_limited, read_version};
-use crate::rules::content::Sprite;
+use crate::rules::StringEnum;
+use crate::rules::content::{Id, Sprite, StockSound};
 use crate::rules::{Fault, Origin};
 use crate::script::mods::archive::{Archive, zip_stem};
 use crate::script::mods::listing::{Listing, list};
@@ -205,6 +206,15 @@ impl Library {
     /// The PNG file of a sprite. A stock sprite has none.
     pub fn sprite(&self, sprite: &Sprite) -> Option<&[u8]> {
         self.mods.get(&sprite.mod_id)?.images.get(&sprite.file).map(|image| image.bytes())
+    }
+
+    /// The names of the stock sounds, and of those that these mods bring.
+    pub fn sound_names<'a>(&self, mod_ids: impl Iterator<Item = &'a String>) -> Vec<Id> {
+        let mut names: Vec<Id> = StockSound::names().map(Id::from).collect();
+        for source in mod_ids.filter_map(|id| self.mods.get(id)) {
+            names.extend(source.sounds.keys().map(|name| Id::from(name.as_str())));
+        }
+        names
     }
 
     /// The built-in scenarios by name, and mods' as `mod:name`.

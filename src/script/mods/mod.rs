@@ -7,5 +7,6 @@ mod listing;
 mod misplaced;
 pub mod order;
 pub mod packing;
+pub mod sound;
 pub mod source;
 pub mod sprite;

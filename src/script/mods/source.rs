@@ -3,6 +3,7 @@
 use crate::files::{Document, Manifest, decode};
 use crate::rules::{Fault, Origin};
 use crate::script::mods::listing::is_ignored;
+use crate::script::mods::sound::{SoundFile, sound_name};
 use crate::script::mods::sprite::SpriteFile;
 use crate::script::syntax::field_lines::FieldLines;
 use crate::script::syntax::tokens::may_change_library;
@@ -68,6 +69,8 @@ pub struct ModSource {
     /// The manifest and scenarios.
     pub texts: BTreeMap<String, Document>,
     pub images: BTreeMap<String, Arc<SpriteFile>>,
+    /// By their names.
+    pub sounds: BTreeMap<String, SoundFile>,
     /// These are reported only if the mod is switched on.
     pub faults: Vec<Fault>,
 }
@@ -87,6 +90,7 @@ pub(super) fn size_limit(file: &str) -> Option<SizeLimit> {
         "png" => Some(SizeLimit { megabytes: 4, what: "a sprite" }),
         "ron" if file == MANIFEST => Some(SizeLimit { megabytes: 1, what: "a manifest" }),
         "ron" if file.starts_with("scenarios/") => Some(SizeLimit { megabytes: 32, what: "a scenario" }),
+        _ if sound_name(file).is_some() => Some(SizeLimit { megabytes: 4, what: "a sound" }),
         _ => None,
     }
 }
@@ -95,6 +99,8 @@ impl ModSource {
     pub(super) fn add(&mut self, file: &str, bytes: &[u8]) {
         if file.ends_with(".png") {
             self.images.insert(file.to_owned(), Arc::new(SpriteFile::new(bytes)));
+        } else if let Some(name) = sound_name(file) {
+            self.add_sound(file, name, bytes);
         } else if file.ends_with(".lua") {
             self.lua.insert(file.to_owned(), Arc::new(LuaFile::new(&self.id, file, bytes)));
         } else {
@@ -103,6 +109,18 @@ impl ModSource {
                 self.read_manifest(&document);
             }
             self.texts.insert(file.to_owned(), document);
+        }
+    }
+
+    fn add_sound(&mut self, file: &str, name: &str, bytes: &[u8]) {
+        match SoundFile::decode(bytes) {
+            Ok(sound) => {
+                self.sounds.insert(name.to_owned(), sound);
+            }
+            Err(error) => {
+                let fault = Fault::new(format!("cannot be played: {error}"));
+                self.add_fault(file, fault.hint("save it as an uncompressed WAV file"));
+            }
         }
     }
 
@@ -216,7 +234,8 @@ impl ModSource {
         let documents = self.lua.values().map(|lua| &lua.document).chain(self.texts.values());
         let texts = documents.map(|document| (&document.origin.file, document.text.as_bytes()));
         let files = texts.chain(self.images.iter().map(|(file, image)| (file, image.bytes())));
-        files.map(|(file, bytes)| (format!("{}/{file}", self.id), xxhash_rust::xxh3::xxh3_64(bytes)))
+        let hashes = files.map(|(file, bytes)| (format!("{}/{file}", self.id), xxhash_rust::xxh3::xxh3_64(bytes)));
+        hashes.chain(self.sounds.iter().map(|(name, sound)| (format!("{}/sounds/{name}.wav", self.id), sound.hash)))
     }
 }
 

@@ -40,6 +40,13 @@ fn apply_to_window(app: &mut App, intent: WindowIntent) {
         }
         WindowIntent::ToggleHelp => app.shared.is_help_open = !app.shared.is_help_open,
         WindowIntent::ToggleWorkshop => app.shared.workshop.is_open = !app.shared.workshop.is_open,
+        WindowIntent::ToggleSettings => app.shared.is_settings_open = !app.shared.is_settings_open,
+        WindowIntent::SetPreferences(preferences) => {
+            if preferences.speed != app.preferences.speed {
+                app.playback.speed = preferences.speed;
+            }
+            app.preferences = preferences.within_limits();
+        }
         WindowIntent::StartWhatIf => {
             if app.check_fog_is_off() {
                 app.shared.what_if = WhatIf::start(&app.workspace);
@@ -55,7 +62,7 @@ fn apply_to_window(app: &mut App, intent: WindowIntent) {
 
 fn cancel(app: &mut App) {
     app.playback.animation.skip();
-    app.playback.stop_running_on();
+    app.playback.take_back_control();
     if app.field.pointer.cancel() {
         return;
     }

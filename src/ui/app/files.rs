@@ -6,7 +6,8 @@ use crate::ui::background::clip::Clip;
 use crate::ui::documents::autosave::Autosave;
 use crate::ui::documents::saving::{self, SaveKind};
 use crate::ui::editor;
-use crate::ui::intent::{Departure, FileIntent};
+use crate::ui::intent::{Departure, FileIntent, Mode};
+use crate::ui::panels::custom_battle::CustomBattleDialog;
 use crate::ui::panels::dialog::{Dialog, WorkAtRisk};
 use crate::ui::panels::open_dialog::OpenDialog;
 use crate::ui::panels::save_dialog::SaveDialog;
@@ -16,9 +17,15 @@ use std::path::Path;
 
 pub fn apply(app: &mut App, intent: FileIntent) {
     match intent {
-        FileIntent::ShowStartScreen => app.shared.start_screen = Some(StartScreen::new(&app.workspace.mods)),
-        FileIntent::CloseStartScreen => app.shared.start_screen = None,
+        FileIntent::ShowStartScreen => {
+            app.shared.start_screen = Some(StartScreen::new(&app.workspace, app.shared.last_group.as_deref()));
+        }
+        FileIntent::CloseStartScreen => app.shared.close_start_screen(),
         FileIntent::ChooseFileToOpen => show_open_dialog(app, Path::new(""), None),
+        FileIntent::ChooseCustomBattle => {
+            app.shared.dialog = Some(Dialog::CustomBattle(Box::new(CustomBattleDialog::new(&app.workspace))));
+        }
+        FileIntent::ShowOwnFolder => show_own_folder(app),
         FileIntent::ChooseFileToSave(kind) => {
             let then = close_dialog(app);
             app.shared.dialog = Some(Dialog::Save(SaveDialog::new(&app.workspace, kind), then));
@@ -52,8 +59,16 @@ pub fn apply(app: &mut App, intent: FileIntent) {
         FileIntent::OpenInEditor(place) => match editor::open(&app.workspace.mods.library, &place) {
             Ok(Some(notice)) => app.tell(notice),
             Ok(None) => {}
-            Err(error) => app.refuse(format!("Cannot open {place}: {error}. Set VISUAL to your editor")),
+            Err(error) => app
+                .refuse(format!("Cannot open {place}: {error}. Name your editor in the environment variable VISUAL.")),
         },
+    }
+}
+
+fn show_own_folder(app: &mut App) {
+    let Some(folder) = app.workspace.own_folder.clone() else { return };
+    if let Err(error) = std::fs::create_dir_all(&folder).and_then(|()| open::that_detached(&folder)) {
+        app.refuse(format!("Cannot open {}: {error}", folder.display()));
     }
 }
 
@@ -92,6 +107,7 @@ fn leave(app: &mut App, departure: Departure) {
             if let Some(autosave) = app.autosave.take() {
                 autosave.finish();
             }
+            app.save_preferences();
             app.has_quit = true;
         }
         Departure::OpenFile(path) => match app.workspace.open_file(&path) {
@@ -102,6 +118,12 @@ fn leave(app: &mut App, departure: Departure) {
             Ok(()) => switching::after_opening(app),
             Err(problem) => show_open_dialog(app, Path::new(""), Some(problem)),
         },
+        Departure::SetUpScenario(scenario) => {
+            leave(app, Departure::OpenScenario(scenario));
+            if app.shared.dialog.is_none() {
+                switching::switch_to(app, Mode::SetUp);
+            }
+        }
         Departure::Adopt(game) => {
             app.workspace.adopt(*game);
             switching::after_opening(app);

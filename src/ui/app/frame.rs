@@ -1,14 +1,17 @@
 //! One frame: input, time, the field's picture, and the panels over it.
 
+use crate::rules::content::StockSound;
 use crate::ui::app::apply::apply;
 use crate::ui::app::state::App;
+use crate::ui::input::keys::Shortcut;
 use crate::ui::intent::{FieldIntent, Intents, Mode};
-use crate::ui::panels::{layout, pointer_advice};
+use crate::ui::panels::{layout, pointer_advice, settings};
 use crate::ui::render::labels;
 use crate::ui::render::marks::Mark;
 use crate::ui::render::picture::Picture;
 use crate::ui::view::View;
 use crate::ui::{right_to_left, shortcuts};
+use egui::output::OutputEvent;
 use std::time::Duration;
 
 /// Each frame has at least this long to paint ground that has come into view.
@@ -29,31 +32,65 @@ pub fn run(app: &mut App, context: &egui::Context) -> Picture {
     for intent in show_panels(app, context, &picture).into_vec() {
         apply(app, intent);
     }
+    play_sounds(app, context, seconds);
+    // A setting is written once its slider is let go.
+    if !context.input(|input| input.pointer.any_down()) {
+        app.save_preferences();
+    }
     right_to_left::reorder_painted_text(context);
     app.keyboard.end_frame(context);
     picture
 }
 
 fn place_camera(app: &mut App, context: &egui::Context) {
-    app.field.place_camera(context, layout::free_part(app.mode(), context), &app.workspace.games);
+    let free = layout::free_part(app.view(), context);
+    app.field.place_camera(context, free, &app.workspace.games);
 }
 
 fn read_pointer(app: &mut App, context: &egui::Context) {
     place_camera(app, context);
     for gesture in app.field.pointer.read(context, &mut app.field.camera) {
-        let is_plain_click = gesture.dragged.is_none() && !gesture.secondary && !app.view().is_editing;
+        app.modes.play.briefing.close_unless_it_asks(&app.workspace.games);
+        let is_a_click = gesture.dragged.is_none() && !app.view().is_editing;
+        let is_selecting = !gesture.secondary && app.field.controls.aim.is_none();
         match app.field.banner_under_pointer() {
-            Some(formation) if is_plain_click => apply(app, FieldIntent::Select(formation.into())),
+            Some(formation) if is_a_click && is_selecting => {
+                apply(app, FieldIntent::Pick { actor: formation.into(), adds: gesture.shift });
+            }
+            Some(_) if is_a_click => {
+                apply(app, FieldIntent::Gesture(app.field.redirected_from_banner(app.view().battle(), gesture)));
+            }
             _ => apply(app, FieldIntent::Gesture(gesture)),
         }
     }
 }
 
+fn play_sounds(app: &mut App, context: &egui::Context, seconds: f64) {
+    let game = app.workspace.games.shown();
+    for &cue in app.playback.animation.due_cues() {
+        if cue.at.is_none_or(|tile| game.is_in_sight(tile)) {
+            app.soundscape.hear(cue, &app.field.camera);
+        }
+    }
+    let is_a_click = |event: &OutputEvent| matches!(event, OutputEvent::Clicked(_));
+    if context.output(|output| output.events.iter().any(is_a_click)) {
+        app.soundscape.play(StockSound::Click);
+    }
+    app.voices = app.soundscape.take_voices(seconds, app.preferences.gain(), &app.workspace.mods.in_force);
+}
+
 fn read_keys(app: &mut App, context: &egui::Context) {
     for shortcut in app.keyboard.read(context) {
-        if !app.shared.has_modal()
-            && let Some(intent) = shortcuts::intent_of(shortcut, app.view())
-        {
+        let is_briefing = app.mode() == Mode::Play && app.modes.play.briefing.is_open(app.view());
+        if app.shared.has_modal() && !shortcut.is_a_setting() {
+            continue;
+        } else if is_briefing && matches!(shortcut, Shortcut::GoOn | Shortcut::Auto | Shortcut::Cancel) {
+            app.modes.play.briefing.close();
+            continue;
+        } else if is_briefing && matches!(shortcut, Shortcut::RunOn | Shortcut::HandOver | Shortcut::Step) {
+            app.modes.play.briefing.close();
+        }
+        if let Some(intent) = shortcuts::intent_of(shortcut, app.view()) {
             apply(app, intent);
         }
     }
@@ -111,7 +148,11 @@ fn update_hints(app: &mut App) {
 
     let games = &app.workspace.games;
     let field = &mut app.field;
-    let gesture = field.pointer.pending(&field.camera).filter(|gesture| games.battle().bounds().contains(gesture.from));
+    let mut gesture =
+        field.pointer.pending(&field.camera).filter(|gesture| games.battle().bounds().contains(gesture.from));
+    if brush.is_none() {
+        gesture = gesture.map(|gesture| field.redirected_from_banner(games.visible_battle(), gesture));
+    }
     match brush {
         Some(brush) => field.hints.update_for_edits(games.visible_battle(), brush, &field.controls, gesture),
         None if takes_orders => field.hints.update_for_orders(games, revisions, &field.controls, gesture),
@@ -143,7 +184,7 @@ fn show_panels(app: &mut App, context: &egui::Context, picture: &Picture) -> Int
     let (view, modes, shared) = app.split_for_panels();
     let mut intents = Intents::default();
     if let Some(start_screen) = &mut shared.start_screen {
-        start_screen.show(context, shared.dialog.is_some(), &mut intents);
+        start_screen.show(context, view, shared.dialog.is_some() || shared.is_settings_open, &mut intents);
     } else {
         labels::draw_captions(context, picture);
         labels::draw_banners(context, picture);
@@ -152,6 +193,7 @@ fn show_panels(app: &mut App, context: &egui::Context, picture: &Picture) -> Int
         modes.show(context, view, shared.what_if.is_open(), &mut intents);
         shared.show_windows(context, view, &mut intents);
     }
+    settings::show(context, view, &mut shared.is_settings_open, &mut intents);
     if let Some(dialog) = &mut shared.dialog {
         dialog.show(context, view, &mut intents);
     }

@@ -1,8 +1,10 @@
 //! The parts of the window. Only the files of `app` have them all.
 
 use crate::rules::Fault;
+use crate::rules::content::StockSound;
 use crate::ui::background::odds::Odds;
 use crate::ui::documents::autosave::Autosave;
+use crate::ui::documents::preferences::Preferences;
 use crate::ui::documents::workspace::Workspace;
 use crate::ui::field::Field;
 use crate::ui::input::keys::Keyboard;
@@ -13,7 +15,10 @@ use crate::ui::panels::dialog::Dialog;
 use crate::ui::panels::notice::Notice;
 use crate::ui::panels::unit_editor::UnitEditor;
 use crate::ui::playback::control::Playback;
+use crate::ui::sound::mixer::Voice;
+use crate::ui::sound::soundscape::Soundscape;
 use crate::ui::view::View;
+use std::path::{Path, PathBuf};
 use std::thread::JoinHandle;
 use std::time::Duration;
 
@@ -28,26 +33,60 @@ pub struct App {
     pub autosave: Option<Autosave>,
     /// The clip that is being written.
     pub clip: Option<JoinHandle<Result<String, Fault>>>,
+    pub preferences: Preferences,
+    /// The file of the settings, and what it holds.
+    preferences_file: Option<(PathBuf, Preferences)>,
+    pub soundscape: Soundscape,
+    /// The sounds that are to begin now.
+    pub voices: Vec<Voice>,
     pub has_quit: bool,
 }
 
 impl App {
-    pub fn new(workspace: Workspace, autosave: Option<Autosave>) -> Self {
+    pub fn new(workspace: Workspace) -> Self {
         // From here on, what mods print goes to the console.
         crate::script::capture_printed();
-        let mut shared = SharedPanels::default();
-        shared.dialog = autosave.as_ref().and_then(Autosave::abandoned).map(Dialog::Recover);
         Self {
             field: Field::new(&workspace, false),
             workspace,
             playback: Playback::default(),
             modes: Modes::default(),
-            shared,
+            shared: SharedPanels::default(),
             odds: Odds::default(),
             keyboard: Keyboard::default(),
-            autosave,
+            autosave: None,
             clip: None,
+            preferences: Preferences::default(),
+            preferences_file: None,
+            soundscape: Soundscape::default(),
+            voices: Vec::new(),
             has_quit: false,
+        }
+    }
+
+    /// From now on the autosave, the settings and My battles are kept in this folder.
+    pub fn use_data_folder(&mut self, folder: &Path) {
+        self.autosave = Autosave::in_folder(folder);
+        self.shared.dialog = self.autosave.as_ref().and_then(Autosave::abandoned).map(Dialog::Recover);
+        self.workspace.own_folder = Some(folder.join("battles"));
+
+        let path = folder.join("settings.json");
+        match Preferences::read(&path) {
+            Ok(preferences) => self.preferences = preferences,
+            Err(why) => self.workspace.notices.push(why),
+        }
+        self.playback.speed = self.preferences.speed;
+        self.preferences_file = Some((path, self.preferences));
+    }
+
+    pub fn save_preferences(&mut self) {
+        if let Some((path, written)) = &mut self.preferences_file
+            && *written != self.preferences
+        {
+            *written = self.preferences;
+            if let Err(fault) = self.preferences.write(path) {
+                self.refuse(format!("Your settings could not be saved: {fault}"));
+            }
         }
     }
 
@@ -61,6 +100,7 @@ impl App {
             playback: &self.playback,
             field: &self.field,
             odds: &self.odds,
+            preferences: self.preferences,
             mode: self.mode(),
             is_editing: self.modes.brush(self.mode()).is_some(),
         }
@@ -68,9 +108,9 @@ impl App {
 
     /// The view, and beside it the panels' own state, which is all that they may change.
     pub fn split_for_panels(&mut self) -> (View<'_>, &mut Modes, &mut SharedPanels) {
-        let View { mode, is_editing, .. } = self.view();
+        let View { mode, is_editing, preferences, .. } = self.view();
         let Self { workspace, playback, field, odds, modes, shared, .. } = self;
-        (View { workspace, playback, field, odds, mode, is_editing }, modes, shared)
+        (View { workspace, playback, field, odds, preferences, mode, is_editing }, modes, shared)
     }
 
     /// Whether something on the screen makes the battle wait.
@@ -84,7 +124,11 @@ impl App {
     /// Whether the picture will change without any input.
     pub fn is_busy(&self) -> bool {
         let is_playing = !self.is_held() && self.playback.is_running(&self.workspace);
-        is_playing || self.field.is_painting || self.playback.animation.is_running() || self.shared.is_busy()
+        is_playing
+            || self.field.is_painting
+            || self.field.pointer.is_zooming()
+            || self.playback.animation.is_running()
+            || self.shared.is_busy()
     }
 
     /// Whether work in the background will have something new to show, for which a few frames a second are enough.
@@ -113,6 +157,7 @@ impl App {
     /// Tells the user why something was not done.
     pub fn refuse(&mut self, why: impl ToString) {
         self.shared.notice = Some(Notice::refusal(&why.to_string()));
+        self.soundscape.play(StockSound::Refusal);
     }
 
     /// Under fog of war the player knows what his sides know. With no side of his own, or while editing, he sees all.
@@ -134,7 +179,7 @@ impl App {
     pub fn check_fog_is_off(&mut self) -> bool {
         let is_off = self.workspace.games.shown().watchers().is_none();
         if !is_off {
-            self.refuse("That shows the whole field, so press F to lift the fog first");
+            self.refuse("That would show the hidden enemy. Press F to lift the fog of war first.");
         }
         is_off
     }

@@ -6,7 +6,6 @@ use crate::ui::input::controls::Controls;
 use crate::ui::intent::Mode;
 use crate::ui::modes::all::BattleMode;
 use crate::ui::panels::what_if::WhatIf;
-use crate::ui::playback::control::Speed;
 use crate::ui::trace::trace;
 
 pub fn switch_to(app: &mut App, mode: Mode) {
@@ -79,11 +78,13 @@ pub fn after_another_game(app: &mut App) {
 pub fn after_opening(app: &mut App) {
     app.field = Field::new(&app.workspace, app.field.has_fog);
     app.playback.paused = false;
-    app.playback.speed = Speed::default();
+    app.playback.speed = app.preferences.speed;
     app.modes.forget_scenario();
-    app.shared.start_screen = None;
+    app.shared.close_start_screen();
     after_another_game(app);
     if app.workspace.games.battle().state().units.is_empty() {
         switch_to(app, Mode::SetUp);
+    } else {
+        app.modes.play.briefing.open_for_new_scenario(&app.workspace.games);
     }
 }

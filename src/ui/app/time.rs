@@ -28,10 +28,13 @@ pub fn apply(app: &mut App, intent: TimeIntent) {
         TimeIntent::Step { then_pause } => step(app, then_pause),
         TimeIntent::TogglePause => {
             app.playback.paused = !app.playback.is_paused(games);
-            app.playback.stop_running_on();
+            app.playback.take_back_control();
             games.current.game.branch();
         }
-        TimeIntent::NextSpeed => app.playback.speed = app.playback.speed.next(),
+        TimeIntent::NextSpeed => {
+            app.playback.speed = app.playback.speed.next();
+            app.preferences.speed = app.playback.speed;
+        }
         TimeIntent::AskEachMove(asks) => app.playback.asks_each_move = Some(asks),
         TimeIntent::AskEachAttack(asks) => app.playback.asks_each_attack = asks,
         TimeIntent::TryAgain => app.workspace.mods.status.failure = None,

@@ -1,8 +1,9 @@
 //! Carrying out orders, edits and selections.
 
 use crate::files::Player;
-use crate::history::Action;
-use crate::rules::state::SideId;
+use crate::history::{Action, Edit};
+use crate::rules::content::StockSound;
+use crate::rules::state::{Actor, FormationId, SideId, UnitId};
 use crate::ui::app::state::App;
 use crate::ui::app::switching;
 use crate::ui::input::brush::Tool;
@@ -26,6 +27,7 @@ pub fn apply_to_game(app: &mut App, intent: GameIntent) {
             }
         }
         GameIntent::Rename(name) => games.rename(name),
+        GameIntent::Replace(formation, setup) => edit_and_select(app, vec![Edit::Replace(formation, *setup)]),
         GameIntent::Fight => switching::fight(app),
         GameIntent::Restart => switching::restart(app, None),
         GameIntent::RestartWithNextSeed => {
@@ -43,19 +45,35 @@ pub fn apply_to_game(app: &mut App, intent: GameIntent) {
 pub fn act(app: &mut App, actions: Vec<Action>) {
     let mut any_done = false;
     for action in actions {
+        let is_an_order =
+            matches!(action, Action::Order(..) | Action::OrderGroup { .. } | Action::Form(..) | Action::Become(..));
         match app.workspace.act(action, any_done) {
             Ok(_) => {
                 any_done = true;
-                app.playback.animate(app.workspace.games.shown());
+                if is_an_order {
+                    app.soundscape.play(StockSound::Order);
+                }
+                app.playback.animate(&app.workspace.games);
             }
             Err(why) => app.refuse(why),
         }
     }
 }
 
+/// If the edits make one new formation, it is selected, so that it can be given its name and its men.
+fn edit_and_select(app: &mut App, edits: Vec<Edit>) {
+    let count_before = app.workspace.games.battle().state().formations.len();
+    let is_one_edit = edits.len() == 1;
+    act(app, edits.into_iter().map(Action::Edit).collect());
+    let battle = app.workspace.games.battle();
+    if is_one_edit && battle.state().formations.len() == count_before + 1 {
+        app.field.controls.select(battle, FormationId(count_before as u32).into());
+    }
+}
+
 fn run_lua(app: &mut App, code: String) {
     let answer = app.workspace.run_lua(&code);
-    app.playback.animate(app.workspace.games.shown());
+    app.playback.animate(&app.workspace.games);
     trace(|| format!("console {}", answer.as_ref().unwrap_or_else(|problem| problem)));
     app.modes.design.console.add_answer(code, answer);
 }
@@ -67,7 +85,12 @@ pub fn apply_to_field(app: &mut App, intent: FieldIntent) {
     let controls = &mut app.field.controls;
     match intent {
         FieldIntent::Gesture(gesture) => apply_gesture(app, &gesture),
-        FieldIntent::Select(actor) => controls.select(battle, actor),
+        FieldIntent::Pick { actor, adds: false } => controls.select(battle, actor),
+        FieldIntent::Pick { actor, adds: true } => controls.add_or_remove(battle, actor),
+        FieldIntent::SelectLoose => {
+            let is_own_and_loose = |&unit: &UnitId| battle[unit].seat.is_none() && games.commands(Actor::Unit(unit));
+            controls.selection = battle.units().filter(is_own_and_loose).collect();
+        }
         FieldIntent::SelectAndReveal(actor) => {
             controls.select(battle, actor);
             app.field.camera.reveal(battle.state().place_of(actor));
@@ -92,7 +115,7 @@ pub fn apply_to_field(app: &mut App, intent: FieldIntent) {
         }
         FieldIntent::CopySelection => {
             if controls.selection.is_empty() {
-                app.refuse("Select what to copy first");
+                app.refuse("Select what to copy first.");
             } else if let Some(brush) = brush {
                 brush.tool = Tool::Stamp;
             }
@@ -100,6 +123,7 @@ pub fn apply_to_field(app: &mut App, intent: FieldIntent) {
         FieldIntent::SetFog(has_fog) => app.field.has_fog = has_fog,
         FieldIntent::ShowOverlay(overlay, is_shown) => app.field.renderer.drawings.switch(overlay, is_shown),
         FieldIntent::FitMap => app.field.camera.fits = true,
+        FieldIntent::LookAt(tile) => app.field.camera.look_at(tile),
         FieldIntent::Pan(by) => app.field.camera.pan(by),
     }
 }
@@ -111,7 +135,7 @@ fn apply_gesture(app: &mut App, gesture: &Gesture) {
     let controls = &mut app.field.controls;
     match brush {
         Some(brush) => match brush.edits(games.battle(), controls, gesture) {
-            Some(edits) => act(app, edits.into_iter().map(Action::Edit).collect()),
+            Some(edits) => edit_and_select(app, edits),
             None => controls.change_selection(games, gesture, true),
         },
         None => match controls.interpret(games, gesture) {

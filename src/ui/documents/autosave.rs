@@ -69,10 +69,6 @@ fn is_autosave(path: &Path) -> bool {
 }
 
 impl Autosave {
-    pub fn in_data_folder() -> Option<Self> {
-        Self::in_folder(&dirs::data_local_dir()?.join("acies"))
-    }
-
     pub fn in_folder(folder: &Path) -> Option<Self> {
         std::fs::create_dir_all(folder).ok()?;
         let now = SystemTime::now().duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default();

@@ -5,7 +5,7 @@ use crate::history::{Action, Game};
 use crate::project::Opened;
 use crate::rules::Battle;
 use crate::rules::command::orders;
-use crate::rules::state::{Actor, SideId};
+use crate::rules::state::{Actor, Outcome, SideId};
 use crate::ui::documents::mods::Mods;
 use crate::ui::documents::pauses::Pauses;
 use crate::ui::documents::setup::{SetUp, SetUpState};
@@ -96,6 +96,18 @@ impl Games {
         self.is_human(battle.state().side_of(actor)) && orders::status_ignoring_player(battle, actor).is_none()
     }
 
+    pub fn has_a_player(&self) -> bool {
+        self.battle().sides().any(|side| self.is_human(side))
+    }
+
+    /// Whether a side has won that is not the player's, nor allied with one of his.
+    pub fn has_player_lost(&self) -> bool {
+        let battle = self.battle();
+        let Some(Outcome::Won(winner)) = battle.outcome() else { return false };
+        let has_won = |side| self.is_human(side) && battle.allies_of(side) == battle.allies_of(winner);
+        self.has_a_player() && !battle.sides().any(has_won)
+    }
+
     pub fn set_player(&mut self, side: SideId, player: Player) {
         self.players.resize(self.battle().state().sides.len(), Player::Ai);
         self.players[side.index()] = player;
@@ -107,9 +119,16 @@ impl Games {
     }
 
     /// The current battle's troops where they now stand, as a scenario.
+    ///
+    /// A scenario stands each formation in its slots. If those are not all free, as in a melee, the men of any
+    /// formation that is out of shape are written loose.
     pub fn position_as_scenario(&self) -> Result<Scenario, String> {
         let battle = self.current.game.battle();
-        checked(self.scenario().with_position(battle, &self.players), battle)
+        if let Ok(scenario) = checked(self.scenario().with_position(battle, &self.players), battle) {
+            return Ok(scenario);
+        }
+        let scenario = self.scenario().with_exact_position(battle, &self.players);
+        checked(scenario, battle)
     }
 
     pub fn setup_as_scenario(&self, setup: &SetUp) -> Result<Scenario, String> {
@@ -149,9 +168,9 @@ impl Games {
         let battle = setup.game.battle();
         let present: Vec<SideId> = battle.sides().filter(|&side| battle.occupancy().living(side) > 0).collect();
         match present[..] {
-            [] => Err("Place some troops first".to_owned()),
+            [] => Err("Place some troops first.".to_owned()),
             [only] if !self.is_human(only) && setup.script.is_none() => {
-                Err("Place an enemy too, or click a side's name to play it yourself".to_owned())
+                Err("Place an enemy too, or click a side's name in the top bar to play it yourself.".to_owned())
             }
             _ => Ok(()),
         }
@@ -218,6 +237,6 @@ impl Games {
 fn checked(scenario: Scenario, battle: &Battle) -> Result<Scenario, String> {
     match scenario.battle(battle.rules(), &Document::default()) {
         Ok(_) => Ok(scenario),
-        Err(faults) => Err(format!("A scenario stands members in their slots, and here it could not: {}", faults[0])),
+        Err(faults) => Err(format!("These troops could not be set out again from a scenario: {}", faults[0])),
     }
 }

@@ -7,6 +7,7 @@ pub mod autosave;
 pub mod games;
 pub mod mods;
 pub mod pauses;
+pub mod preferences;
 pub mod saving;
 pub mod setup;
 pub mod tuning;

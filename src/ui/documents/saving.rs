@@ -7,6 +7,9 @@ use crate::ui::documents::workspace::{OwnFile, Workspace};
 use crate::ui::trace::trace;
 use std::path::Path;
 
+/// The name of a scenario that the user has not named. It takes that of the first file that it is saved to.
+pub const UNTITLED: &str = "Untitled";
+
 /// What can be written to a file.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum SaveKind {
@@ -79,23 +82,32 @@ fn text_of(workspace: &Workspace, kind: SaveKind) -> Result<String, String> {
             let save = save_of(workspace, kind).ok_or("There is no such battle to save")?;
             save.into_ron().map_err(|fault| fault.to_string())
         }
-        SaveKind::SetUp => {
-            let setup = games.setup.get().ok_or("There is no set-up to save")?;
-            Ok(games.setup_as_scenario(setup)?.to_ron())
-        }
+        SaveKind::SetUp => match games.setup.get() {
+            Some(setup) => Ok(games.setup_as_scenario(setup)?.to_ron()),
+            None => Ok(games.starting_scenario()?.to_ron()),
+        },
         SaveKind::Position => Ok(games.position_as_scenario()?.to_ron()),
     }
 }
 
 pub fn write(workspace: &mut Workspace, path: &Path, kind: SaveKind) -> Result<(), String> {
+    if workspace.games.scenario().name == UNTITLED {
+        workspace.games.current.opened.scenario.name = path.file_stem().unwrap_or_default().to_string_lossy().into();
+    }
     let text = text_of(workspace, kind)?;
+    let is_in_own_folder = path.parent() == workspace.own_folder.as_deref();
+    if is_in_own_folder && let Some(folder) = path.parent() {
+        std::fs::create_dir_all(folder)
+            .map_err(|error| format!("Cannot make the folder {}: {error}", folder.display()))?;
+    }
     kind.output().write(path, text.as_bytes()).map_err(|fault| fault.to_string())?;
     trace(|| format!("wrote {}", path.display()));
     note_written(workspace, kind);
     if kind != SaveKind::EarlierBattle {
         workspace.file = Some(OwnFile { path: path.to_owned(), is_a_save: kind.is_a_save() });
     }
-    workspace.notices.push(format!("Saved {}", path.display()));
+    let place = if is_in_own_folder { "in My battles".to_owned() } else { format!("as {}", path.display()) };
+    workspace.notices.push(format!("Saved {place}"));
     Ok(())
 }
 

@@ -25,6 +25,8 @@ pub struct Workspace {
     pub mods: Mods,
     pub tuning: Tuning,
     pub file: Option<OwnFile>,
+    /// Where My battles are kept, if the user has a data folder.
+    pub own_folder: Option<PathBuf>,
     /// Names the mods that an open save needs and that are missing. Until they are there, it can only be looked at.
     pub missing_mods: Option<String>,
     /// What the user has yet to be told.
@@ -90,6 +92,7 @@ impl Workspace {
             mods: Mods::new(watcher, library, in_force),
             tuning: Tuning::default(),
             file: None,
+            own_folder: None,
             notices: notes,
             switches: 0,
         };

@@ -14,7 +14,7 @@ use crate::rules::{Battle, Fault, limits};
 use crate::ui::input::actors::facing_of;
 use crate::ui::input::controls::Controls;
 use crate::ui::input::copying::copies_at;
-use crate::ui::input::frontage::{Frontage, params_for_width, width_if_all_seated};
+use crate::ui::input::frontage::{Frontage, Part, extent_if_all_seated, params_for_width};
 use crate::ui::input::gesture::Gesture;
 
 /// One gesture paints no more loose units than this.
@@ -139,7 +139,7 @@ impl Brush {
 
     /// A formation of type `kind` whose front is the line that was dragged.
     fn new_formation(&self, battle: &Battle, kind: Id, unit: Id, gesture: &Gesture) -> FormationSetup {
-        let front = Frontage::of(gesture);
+        let mut front = Frontage::of(gesture);
         let definition = &battle.rules().formations[kind];
         let wanted_count = front.width.unwrap_or(DEFAULT_WIDTH) * self.ranks;
         let count = wanted_count.clamp(definition.min as u32, limits::SLOTS as u32);
@@ -150,6 +150,7 @@ impl Brush {
         let mut facing = front.facing.unwrap_or(usual_facing);
         if facing.angle_to(usual_facing) > 2 {
             facing = facing.turned(4);
+            front = front.turned_round();
         }
 
         let mut setup = FormationSetup {
@@ -163,16 +164,19 @@ impl Brush {
             params: TunableValues::new(),
         };
         if let Some(width) = front.width {
-            setup.params = params_for_width(definition, width, |params| self.width_with(battle, &setup, params));
+            setup.params = params_for_width(definition, width, |params| self.extent_with(battle, &setup, params));
+            if let Some(extent) = self.extent_with(battle, &setup, &setup.params) {
+                setup.at = front.anchor_for(Part::whole(width), extent);
+            }
         }
         setup
     }
 
-    /// How wide a new formation would be with other parameters.
-    fn width_with(&self, battle: &Battle, setup: &FormationSetup, params: &TunableValues) -> Option<u32> {
+    /// The extent that a new formation would have with other parameters.
+    fn extent_with(&self, battle: &Battle, setup: &FormationSetup, params: &TunableValues) -> Option<Rect> {
         let trial = FormationSetup { params: params.clone(), ..setup.clone() };
         let preview = preview_formation(battle, self.side, &trial).ok()?;
-        width_if_all_seated(&preview.seating)
+        extent_if_all_seated(&preview.seating)
     }
 }
 

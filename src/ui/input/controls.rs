@@ -66,10 +66,20 @@ impl Controls {
         self.selection = units_of(battle, actor).collect();
     }
 
+    /// Adds an actor's units to the selection, or takes them out if they are all in it.
+    pub fn add_or_remove(&mut self, battle: &Battle, actor: Actor) {
+        let units: BTreeSet<UnitId> = units_of(battle, actor).collect();
+        if units.is_subset(&self.selection) {
+            self.selection.retain(|unit| !units.contains(unit));
+        } else {
+            self.selection.extend(units);
+        }
+    }
+
     /// Selects the units under a click or in a dragged box. Unless `any_side` is set, the player's own are preferred.
     ///
     /// A click on a member selects its whole formation, and a second click selects that member alone. Shift adds to
-    /// the selection, except that a Shift-click on a selected unit removes it.
+    /// the selection, except that a Shift-click on a selected formation or loose unit removes it.
     pub fn change_selection(&mut self, games: &Games, gesture: &Gesture, any_side: bool) {
         let battle = games.visible_battle();
         let mut picked: BTreeSet<UnitId> =
@@ -82,13 +92,12 @@ impl Controls {
         if !gesture.is_drag()
             && let Some(&clicked) = picked.first()
         {
-            let is_selected = self.selection.contains(&clicked);
-            if gesture.shift && is_selected {
-                self.selection.remove(&clicked);
+            if gesture.shift {
+                self.add_or_remove(battle, battle.state().mover(clicked));
                 return;
             }
-            let is_second_click = is_selected && self.sole_formation(battle).is_some();
-            if !gesture.shift && !is_second_click {
+            let is_second_click = self.selection.contains(&clicked) && self.sole_formation(battle).is_some();
+            if !is_second_click {
                 picked = units_of(battle, battle.state().mover(clicked)).collect();
             }
         }

@@ -23,7 +23,7 @@ fn copy_of(battle: &Battle, actor: Actor, side: SideId, at: Tile, facing: Facing
     }
 }
 
-fn setup_like(battle: &Battle, formation: FormationId, at: Tile, facing: Facing) -> FormationSetup {
+pub fn setup_like(battle: &Battle, formation: FormationId, at: Tile, facing: Facing) -> FormationSetup {
     let original = &battle[formation];
     let mut counts = BTreeMap::new();
     for unit in original.members() {

@@ -4,7 +4,7 @@ use crate::grid::{Facing, Rect, Tile};
 use crate::rules::state::Area;
 
 /// The radius of an Attack that is given by a click rather than by dragging out an area.
-pub(super) const CLICKED_ATTACK_RADIUS: u32 = 2;
+const CLICKED_ATTACK_RADIUS: u32 = 2;
 
 /// A press of a mouse button and its release.
 #[derive(Clone, Debug, PartialEq)]
@@ -19,12 +19,14 @@ pub struct Gesture {
     pub secondary: bool,
     /// Whether Shift was held when the button was pressed.
     pub shift: bool,
+    /// The same for Ctrl, or on a Mac for Cmd.
+    pub command: bool,
 }
 
 impl Gesture {
     /// A plain click of the left button.
     pub(super) fn click(tile: Tile) -> Self {
-        Self { from: tile, to: tile, trail: vec![tile], dragged: None, secondary: false, shift: false }
+        Self { from: tile, to: tile, trail: vec![tile], dragged: None, secondary: false, shift: false, command: false }
     }
 
     pub(super) fn is_drag(&self) -> bool {

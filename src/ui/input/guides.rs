@@ -3,7 +3,7 @@
 use crate::ai::{ScoreMap, score_map};
 use crate::grid::{Rect, Route, Tile};
 use crate::rules::combat::{Engagement, engagement, targeting};
-use crate::rules::command::skill_orders;
+use crate::rules::command::{orders, skill_orders};
 use crate::rules::movement::{footing, reach};
 use crate::rules::state::{Actor, Order, Phase, UnitId};
 use crate::rules::{Battle, stats};
@@ -98,7 +98,8 @@ fn mark_order(battle: &Battle, actor: Actor, opacity: f32, marks: &mut Vec<Mark>
             marks.push(Mark::Route { tiles: route_through(battle, actor, stops), ink: GOLD_INK.faded(opacity) });
         }
         Some(Order::Attack { assault, .. }) => {
-            marks.push(Mark::Route { tiles: route_through(battle, actor, [assault.area.centre]), ink: hostile });
+            let area = orders::present_area(battle, battle.state().side_of(actor), *assault);
+            marks.push(Mark::Route { tiles: route_through(battle, actor, [area.centre]), ink: hostile });
         }
         Some(&Order::Skill(skill, target)) => {
             let place = battle.state().place_of(actor);

@@ -7,48 +7,52 @@ pub const HELP: [(&str, &[(&str, &str)]); 4] = [
     (
         "Orders",
         &[
-            ("Click, or drag a box", "Select. Click again for one man; Shift adds; Ctrl+A takes all"),
-            ("Right-click", "Go there, or attack that enemy. Shift adds a waypoint"),
-            ("Right-drag", "Draw the front, from its left end to its right. One man faces the way you drag"),
-            ("A, then drag", "Attack an area"),
-            ("H", "Halt"),
-            ("Ctrl+1…9, 1…9", "Keep a group, select it"),
-            ("Esc", "Cancel, and skip animations"),
+            ("Click, or drag a box", "Select troops. Click again for one man, or hold Shift to add more."),
+            ("Right-click", "Go there, or attack that enemy. Hold Shift to add a waypoint."),
+            ("Right-drag", "Draw their new front, from its left end to its right."),
+            ("Ctrl+right-click, B", "Withdraw to there, or straight back, still facing the enemy."),
+            ("A, then drag", "Attack whoever is in an area."),
+            ("H, Esc", "Halt the selected troops, or cancel what you are doing."),
+            ("Ctrl+A, Ctrl+1…9", "Select all, or keep a group. Its number then selects it."),
         ],
     ),
     (
         "Time",
         &[
-            ("Enter", "End the turn. In a duel, the phase"),
-            ("R", "Run on until something happens"),
-            ("T", "Let your men's stances play the turn"),
-            ("W, Space", "In a duel: this one waits, or its stance plays it"),
-            ("P, N, S", "Pause, single step, next speed"),
-            ("Ctrl+Z, Ctrl+Y", "Undo, redo"),
-            ("F5", "What if: replay under today's rules"),
+            ("Enter", "End the turn, or in a duel the phase."),
+            ("R", "Play turns until something happens."),
+            ("T", "Let your troops play this turn by themselves."),
+            ("W, Space", "In a duel, let this man wait, or play by himself."),
+            ("P, N, S", "Pause, play a single move, or change the speed."),
+            ("Ctrl+Z, Ctrl+Y", "Undo and redo."),
+            ("F5", "Replay the battle under the rules as they are now."),
         ],
     ),
     (
         "Setting up",
         &[
-            ("E, Enter", "To the set-up and back; fight it"),
-            ("Drag", "Paint, or draw a formation's front. Shift fills a box"),
-            ("Right-click, right-drag", "Turn"),
-            ("Tab", "The next side"),
-            ("Ctrl+D, Delete", "Copy the selection, remove it"),
+            ("E, Enter", "Go to the set-up and back, or fight it."),
+            ("Drag", "Paint, or draw a formation's front. Hold Shift to fill a box."),
+            ("Right-click, Tab", "Turn troops, or place troops for the next side."),
+            ("Ctrl+D, Delete", "Copy the selection, or remove it."),
         ],
     ),
     (
         "View and files",
         &[
-            ("Wheel, middle-drag, arrows", "Zoom and pan; Home fits the map"),
-            ("F", "Fog of war"),
-            ("D, I, M, C, K, L", "Design and its odds, Inspect, Mods, Console, the workshop, the Lab"),
-            ("Ctrl+O, Ctrl+S", "Open, save; with Shift, save as a scenario"),
-            ("Ctrl+Q", "Quit"),
+            ("Wheel, middle-drag, arrows", "Zoom and pan. Home shows the whole map."),
+            ("J", "Jump to the latest news."),
+            ("F, F11, Ctrl+M", "Switch the fog of war, the full screen, or the sound."),
+            ("D, I, M, C, K, L", "Open Design, Inspect, Mods, the Console, the workshop or the Lab."),
+            ("Ctrl+O, Ctrl+S, Ctrl+Q", "Open, save or quit."),
         ],
     ),
 ];
+
+/// A text that names keys, as it should read on this system.
+pub fn for_this_keyboard(text: &str) -> String {
+    if cfg!(target_os = "macos") { text.replace("Ctrl", "Cmd") } else { text.to_owned() }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Shortcut {
@@ -87,6 +91,19 @@ pub enum Shortcut {
     WhatIf,
     Fit,
     Pan(Vec2),
+    Withdraw,
+    JumpToNews,
+    FullScreen,
+    Mute,
+    /// Makes the interface larger by this much.
+    Enlarge(f32),
+}
+
+impl Shortcut {
+    /// These work on the start screen and in dialogs too.
+    pub fn is_a_setting(self) -> bool {
+        matches!(self, Self::FullScreen | Self::Mute | Self::Enlarge(_))
+    }
 }
 
 const DIGITS: [Key; 10] =
@@ -106,7 +123,13 @@ fn shortcut(key: Key, modifiers: Modifiers) -> Option<Shortcut> {
         (Key::Q, true) => Shortcut::Quit,
         (Key::A, true) => Shortcut::SelectAll,
         (Key::D, true) => Shortcut::Copy,
+        (Key::M, true) => Shortcut::Mute,
+        (Key::Equals | Key::Plus, true) => Shortcut::Enlarge(0.1),
+        (Key::Minus, true) => Shortcut::Enlarge(-0.1),
         (_, true) => return None,
+        (Key::B, _) => Shortcut::Withdraw,
+        (Key::J, _) => Shortcut::JumpToNews,
+        (Key::F11, _) => Shortcut::FullScreen,
         (Key::Escape, _) => Shortcut::Cancel,
         (Key::A, _) => Shortcut::AimAttack,
         (Key::H, _) => Shortcut::Halt,
@@ -121,7 +144,7 @@ fn shortcut(key: Key, modifiers: Modifiers) -> Option<Shortcut> {
         (Key::F, _) => Shortcut::Fog,
         (Key::E, _) => Shortcut::SetUp,
         (Key::Tab, _) => Shortcut::NextSide,
-        (Key::Delete, _) => Shortcut::Remove,
+        (Key::Delete | Key::Backspace, _) => Shortcut::Remove,
         (Key::D, _) => Shortcut::Design,
         (Key::I, _) => Shortcut::Inspect,
         (Key::M, _) => Shortcut::Mods,
@@ -148,7 +171,7 @@ pub struct Keyboard {
 impl Keyboard {
     /// The shortcuts that were pressed in this frame. While a text field has the keys, only the function keys count.
     pub fn read(&self, context: &egui::Context) -> Vec<Shortcut> {
-        let is_free = |key| !self.is_typing || matches!(key, Key::F1 | Key::F5);
+        let is_free = |key| !self.is_typing || matches!(key, Key::F1 | Key::F5 | Key::F11);
         let pressed = |event: &Event| match *event {
             Event::Key { key, pressed: true, modifiers, .. } if is_free(key) => shortcut(key, modifiers),
             _ => None,

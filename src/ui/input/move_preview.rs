@@ -33,6 +33,12 @@ pub fn preview_move(
             }
         }
         Action::Order(actor, Command::Move(order)) => preview_standing_order(preview, battle, *actor, order)?,
+        &Action::Order(actor, Command::Withdraw(place)) => {
+            orders::check_withdrawal(battle, actor, place)?;
+            preview.marks.push(Mark::Route { tiles: route_through(battle, actor, [place]), ink: GOLD_INK.faded(0.75) });
+            preview.add_line("Withdraw to here");
+            preview.add_line("They step back with their faces to the enemy.");
+        }
         Action::OrderGroup { units, order, width } if units.len() <= MAX_GROUP_SIZE => {
             let (tiles, facing) = group::places(battle, units, order, *width)?;
             for tile in tiles {
@@ -61,8 +67,12 @@ fn preview_immediate_move(
     let adjacent_enemies = goal.neighbours().filter_map(|tile| battle.enemy_at(battle[unit].side, tile));
     let strongest = adjacent_enemies.filter_map(|enemy| engagement::engages(battle, enemy, goal).ok()).max();
     match strongest {
-        Some(Engagement::Full) => preview.add_line("Face to face: it could only sidestep from here"),
-        Some(Engagement::Partial) => preview.add_line("At an enemy's side: it could take one step from here"),
+        Some(Engagement::Full) => {
+            preview.add_line("He would be face to face with an enemy, and could then only step aside.")
+        }
+        Some(Engagement::Partial) => {
+            preview.add_line("He would be at an enemy's side, and could then take only one step.")
+        }
         _ => {}
     }
     Ok(())
@@ -79,7 +89,7 @@ fn preview_standing_order(preview: &mut Preview, battle: &Battle, actor: Actor, 
             preview.marks.push(Mark::Destination(journey.goal, journey.facing));
             let steps_per_turn = reach::steps_of(battle, unit)?.max(1);
             let turns = cost.div_ceil(steps_per_turn).max(1);
-            preview.add_line(format!("Go there: {}", turns_in_words(turns)));
+            preview.add_line(format!("He would be there in {}.", turns_in_words(turns)));
             Ok(())
         }
         Actor::Formation(formation) => preview_formation_move(preview, battle, formation, &journey, &route, cost),
@@ -112,16 +122,19 @@ fn preview_formation_move(
     }
 
     if forecast.halted_by_contact {
-        preview.add_line("Move: it runs into the enemy this turn");
+        preview.add_line("They would run into the enemy this turn.");
     } else if forecast.marches {
         let turns = cost.div_ceil(steps_per_turn) + 1;
-        preview.add_line(format!("March: about {}", turns_in_words(turns)));
+        preview.add_line(format!("A march of about {}", turns_in_words(turns)));
         preview.add_line(match enemy_in_the_way(battle, formation.into(), route) {
-            Some(enemy) => format!("{} is in its way. Shift adds waypoints, to go round.", battle.label(enemy)),
-            None => "It cannot fight on the way.".to_owned(),
+            Some(enemy) => format!(
+                "{} is in their way. Hold Shift and right-click to add waypoints around it.",
+                battle.label(enemy)
+            ),
+            None => "They cannot fight on the way.".to_owned(),
         });
     } else {
-        preview.add_line("Move: there this turn, ready to fight");
+        preview.add_line("They would be there this turn, ready to fight.");
     }
     Ok(())
 }

@@ -36,12 +36,13 @@ impl Preview {
         } else if gesture.is_drag() && !gesture.secondary {
             preview.marks.push(Mark::Area(gesture.rect(), Ink::WHITE));
         } else if !gesture.is_drag()
+            && !gesture.command
             && let Some(other) = pointed
             && let Some(&unit) = own_units.first()
             && !battle.is_friend(battle[unit].side, other)
         {
             preview.show_attack(games, controls, &own_units, other);
-        } else if pointed.is_none() || gesture.secondary {
+        } else if pointed.is_none() || gesture.secondary || gesture.command {
             let actions = controls.move_actions(games, gesture).unwrap_or_default();
             preview.show_moves(battle, &own_units, &actions);
         }

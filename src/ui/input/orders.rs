@@ -4,18 +4,19 @@
 
 use crate::grid::{Facing, Tile};
 use crate::history::Action;
-use crate::rules::combat::engagement;
-use crate::rules::command::{Command, Move, Target};
+use crate::rules::command::{Command, Move, Target, orders};
 use crate::rules::content::{Id, TargetKind};
 use crate::rules::movement::reach;
-use crate::rules::state::{Actor, Area, Assault, Entry, Phase, UnitId};
-use crate::rules::{Battle, Failure, Refusal};
+use crate::rules::state::{Actor, Assault, Entry, Phase, UnitId};
+use crate::rules::{Battle, Failure, Refusal, stats};
 use crate::ui::documents::games::Games;
-use crate::ui::input::actors::units_of;
 use crate::ui::input::controls::{Aim, Controls};
 use crate::ui::input::frontage::{Frontage, orders_to_reach};
-use crate::ui::input::gesture::{CLICKED_ATTACK_RADIUS, Gesture};
+use crate::ui::input::gesture::Gesture;
 use crate::ui::input::skills::skill_actions;
+
+/// With no place given, a formation withdraws this many tiles.
+const USUAL_WITHDRAWAL: i32 = 8;
 
 impl Controls {
     /// The actions that a gesture asks for. One that only changes the selection or the waypoints gives none.
@@ -46,7 +47,8 @@ impl Controls {
             return Ok(Vec::new());
         }
 
-        if let Some(&unit) = own_units.first()
+        if !gesture.command
+            && let Some(&unit) = own_units.first()
             && let Some(enemy) = clicked_enemy(battle, unit, gesture)
         {
             return self.attack_orders(games, enemy);
@@ -68,7 +70,7 @@ impl Controls {
             }
             Aim::Join => {
                 let Some(formation) = clicked.and_then(|unit| battle[unit].formation()) else {
-                    return Err("Click a member of the formation to join");
+                    return Err("Click a man of the formation that they are to join.");
                 };
                 let mut newcomers = self.own_units(games);
                 newcomers.retain(|&unit| battle[unit].formation() != Some(formation));
@@ -89,22 +91,45 @@ impl Controls {
     fn why_nobody_obeys(&self, games: &Games) -> &'static str {
         let battle = games.visible_battle();
         if self.selection.is_empty() {
-            "Select some of your units first"
+            "Select some of your troops first."
         } else if self.selection.iter().any(|&unit| games.is_human(battle[unit].side)) {
-            "They will not take orders now"
+            "They are past taking orders."
         } else {
-            "That side is not yours: click its name in the top bar to take it over"
+            "Those troops are not yours. To take their side over, click its name in the top bar."
         }
     }
 
-    /// Orders to attack the ground that an enemy stands on, or that his whole formation does.
+    /// Orders to attack an enemy, or his whole formation, wherever he goes.
     pub(super) fn attack_orders(&self, games: &Games, enemy: UnitId) -> Result<Vec<Action>, &'static str> {
         let battle = games.visible_battle();
-        let tiles: Vec<Tile> = units_of(battle, battle.state().mover(enemy)).map(|unit| battle[unit].at).collect();
-        let centre = Tile::centre_of(tiles.iter().copied()).unwrap_or(battle[enemy].at);
-        let farthest = tiles.iter().map(|tile| tile.distance(centre)).max().unwrap_or(0);
-        let area = Area { centre, radius: farthest + CLICKED_ATTACK_RADIUS };
-        self.orders(games, |_| Command::AttackArea(Assault::on(area)))
+        let quarry = battle.state().mover(enemy);
+        let clicked = Gesture::click(battle[enemy].at).area();
+        self.orders(games, |actor| {
+            let area = orders::area_around(battle, battle.state().side_of(actor), quarry).unwrap_or(clicked);
+            Command::AttackArea(Assault { quarry: Some(quarry), ..Assault::on(area) })
+        })
+    }
+
+    /// Orders for the selected formations to step back, side by side, to a place or else a fair way straight back.
+    pub fn withdrawals(&self, games: &Games, place: Option<Tile>) -> Result<Vec<Action>, &'static str> {
+        let battle = games.visible_battle();
+        let mut formations = Vec::new();
+        for actor in self.own_actors(games) {
+            if let Actor::Formation(formation) = actor {
+                formations.push(formation);
+            }
+        }
+        let anchors = formations.iter().map(|&formation| battle[formation].anchor);
+        let centre = Tile::centre_of(anchors).ok_or("Only a formation can withdraw. Select one of yours first.")?;
+
+        let mut actions = Vec::new();
+        for formation in formations {
+            let straight_back = Tile::new(0, USUAL_WITHDRAWAL).turned_to(battle[formation].facing);
+            let way = place.map_or(straight_back, |place| place - centre);
+            let goal = battle.bounds().clamp(battle[formation].anchor + way);
+            actions.push(Action::Order(formation.into(), Command::Withdraw(goal)));
+        }
+        Ok(actions)
     }
 
     /// The command by which the active unit attacks an enemy at once, with the weapon that the player picked if any.
@@ -137,6 +162,7 @@ impl Controls {
         let actors = self.own_actors(games);
         match actors[..] {
             [] => Err(self.why_nobody_obeys(games)),
+            _ if gesture.command => self.withdrawals(games, Some(gesture.from)),
             [Actor::Unit(unit)] => Ok(vec![self.move_one_unit(games, unit, gesture)]),
             _ => Ok(orders_to_reach(games.visible_battle(), &actors, Frontage::of(gesture), &self.waypoints)),
         }
@@ -147,7 +173,7 @@ impl Controls {
         let battle = games.visible_battle();
         let actor = Actor::Unit(unit);
         let goal = gesture.from;
-        let toward_enemy = facing_toward_engager(battle, unit, goal);
+        let toward_enemy = facing_toward_opponent(battle, unit, goal);
         let facing = gesture.dragged.or(toward_enemy);
         let command = Command::Move(Move { to: Some(goal), via: self.waypoints.clone(), facing });
 
@@ -169,11 +195,15 @@ fn clicked_enemy(battle: &Battle, unit: UnitId, gesture: &Gesture) -> Option<Uni
     Some(clicked)
 }
 
-/// A unit that sidesteps round an enemy who engages it should keep facing him. This is that facing, from `goal`.
-fn facing_toward_engager(battle: &Battle, unit: UnitId, goal: Tile) -> Option<Facing> {
-    let engagers = engagement::engagers(battle, unit).unwrap_or_default();
-    let adjacent = engagers.into_iter().map(|enemy| battle[enemy].at).find(|tile| tile.distance(goal) == 1)?;
-    goal.direction_to(adjacent)
+/// A unit that steps round an enemy, or away from him, should keep facing him. This is that facing, from `goal`.
+///
+/// It goes by who stands beside him, since after a dodge nobody engages him.
+fn facing_toward_opponent(battle: &Battle, unit: UnitId, goal: Tile) -> Option<Facing> {
+    let side = battle[unit].side;
+    let beside = battle[unit].at.neighbours().chain(goal.neighbours());
+    let opponents =
+        beside.filter(|&tile| battle.enemy_at(side, tile).is_some_and(|enemy| !stats::flees(battle, enemy)));
+    goal.direction_to(opponents.min_by_key(|tile| tile.distance_squared(goal))?)
 }
 
 /// Whether the goal takes more than one move. For any other refusal the move is tried, so that the player is told why.

@@ -1,6 +1,6 @@
 //! Reads the mouse on the board, which pans, zooms and makes gestures.
 
-use egui::{Event, PointerButton, Pos2, Rect};
+use egui::{Event, Modifiers, PointerButton, Pos2, Rect};
 
 use crate::grid::Tile;
 use crate::ui::input::gesture::Gesture;
@@ -9,13 +9,17 @@ use crate::ui::render::camera::Camera;
 /// A press that moves no more than this many points is a click.
 const DRAG_THRESHOLD: f32 = 7.0;
 const ZOOM_PER_NOTCH: f32 = 1.2;
+/// Most of a zoom is done in this many seconds.
+const ZOOM_TIME: f32 = 0.06;
+/// What is left of a zoom is done at once when it is less than this.
+const LEAST_NOTCHES: f32 = 0.02;
 
 /// A button that was pressed on the board, and is still down.
 #[derive(Clone, Copy)]
 struct Press {
     start: Pos2,
     button: PointerButton,
-    shift: bool,
+    modifiers: Modifiers,
 }
 
 #[derive(Default)]
@@ -25,6 +29,9 @@ pub struct Pointer {
     pub position: Option<Pos2>,
     /// The tiles that it has passed over since the press.
     trail: Vec<Tile>,
+    is_command_down: bool,
+    /// The notches of the wheel that the camera has yet to zoom by, and the point that it zooms around.
+    zoom_to_come: Option<(f32, Pos2)>,
 }
 
 impl Pointer {
@@ -43,7 +50,7 @@ impl Pointer {
                 Event::PointerButton { pos, button, pressed: true, modifiers }
                     if is_on_board(context, viewport, pos) =>
                 {
-                    self.press = Some(Press { start: pos, button, shift: modifiers.shift });
+                    self.press = Some(Press { start: pos, button, modifiers });
                     self.trail = vec![camera.tile_at(pos)];
                     pan_from = Some(pos);
                 }
@@ -62,12 +69,16 @@ impl Pointer {
                     if let Some(position) = latest
                         && is_on_board(context, viewport, position)
                     {
-                        camera.zoom_by(ZOOM_PER_NOTCH.powf(delta.y), position);
+                        let waiting = self.zoom_to_come.map_or(0.0, |(notches, _)| notches);
+                        self.zoom_to_come = Some((waiting + delta.y, position));
                     }
                 }
                 _ => {}
             }
         }
+
+        self.zoom(camera, context.input(|input| input.stable_dt));
+        self.is_command_down = context.input(|input| input.modifiers.command);
 
         self.position = None;
         if let Some(position) = latest
@@ -78,13 +89,27 @@ impl Pointer {
         gestures
     }
 
+    /// Zooms by a part of what the wheel has asked for, so that the picture glides rather than jumps.
+    fn zoom(&mut self, camera: &mut Camera, seconds: f32) {
+        let Some((notches, around)) = self.zoom_to_come.take() else { return };
+        let share = if notches.abs() < LEAST_NOTCHES { 1.0 } else { (seconds / ZOOM_TIME).min(1.0) };
+        camera.zoom_by(ZOOM_PER_NOTCH.powf(notches * share), around);
+        if share < 1.0 {
+            self.zoom_to_come = Some((notches * (1.0 - share), around));
+        }
+    }
+
+    pub fn is_zooming(&self) -> bool {
+        self.zoom_to_come.is_some()
+    }
+
     /// The gesture that releasing the button now would make. With no button down, it is a click where the pointer is.
     pub fn pending(&self, camera: &Camera) -> Option<Gesture> {
         let position = self.position?;
         if self.press.is_some() {
             self.gesture_ending_at(camera, position)
         } else {
-            Some(Gesture::click(camera.tile_at(position)))
+            Some(Gesture { command: self.is_command_down, ..Gesture::click(camera.tile_at(position)) })
         }
     }
 
@@ -133,7 +158,8 @@ impl Pointer {
 
         let mut gesture = Gesture::click(camera.tile_at(press.start));
         gesture.secondary = press.button == PointerButton::Secondary;
-        gesture.shift = press.shift;
+        gesture.shift = press.modifiers.shift;
+        gesture.command = press.modifiers.command;
 
         let movement = end - press.start;
         if movement.length() > DRAG_THRESHOLD {

@@ -73,7 +73,9 @@ impl DesignMode {
                 {
                     label = label.color(colour);
                 }
-                traced(&name, ui.selectable_value(&mut self.tab, tab, label));
+                if traced(&name, ui.selectable_label(self.tab == tab, label)).clicked() {
+                    self.open_tab(tab);
+                }
             }
         });
     }

@@ -3,7 +3,7 @@
 use crate::ui::intent::Intents;
 use crate::ui::panels::briefing::Briefing;
 use crate::ui::panels::result::ResultCard;
-use crate::ui::panels::summary;
+use crate::ui::panels::{army_cards, finale, summary};
 use crate::ui::view::View;
 
 /// All of this belongs to one battle, and is forgotten when another comes on show.
@@ -15,7 +15,9 @@ pub struct PlayMode {
 
 impl PlayMode {
     pub fn show(&mut self, context: &egui::Context, view: View, is_what_if_open: bool, intents: &mut Intents) {
+        army_cards::show(context, view, intents);
         summary::show(context, view);
+        finale::show(context, view);
         self.briefing.show(context, view, intents);
         if !is_what_if_open {
             self.result.show(context, view, intents);

@@ -1,6 +1,7 @@
 //! Set up: placing the troops and painting the ground that battles begin from.
 
 use crate::ui::intent::{GameIntent, Intents};
+use crate::ui::panels::formation_form::FormationForm;
 use crate::ui::panels::layout::{CARD_PADDING, MARGIN, PALETTE_WIDTH, TOP_BAR_HEIGHT};
 use crate::ui::panels::palette::Palette;
 use crate::ui::panels::widgets;
@@ -10,6 +11,7 @@ use egui::{Align2, vec2};
 #[derive(Default)]
 pub struct SetUpMode {
     pub palette: Palette,
+    formation_form: FormationForm,
 }
 
 impl SetUpMode {
@@ -20,6 +22,8 @@ impl SetUpMode {
                 intents.push(GameIntent::Fight);
             }
         });
+
+        self.formation_form.show(context, view, intents);
 
         let corner = screen.min + vec2(0.0, TOP_BAR_HEIGHT - MARGIN);
         let height = screen.height() - TOP_BAR_HEIGHT - MARGIN;

@@ -23,7 +23,7 @@ pub struct CommandBar {
 impl CommandBar {
     pub fn show(&mut self, context: &egui::Context, view: View, intents: &mut Intents) {
         let has_own_troops = !view.is_editing && !view.field.controls.own_units(view.games()).is_empty();
-        let free = view.field.camera.focus;
+        let free = view.field.camera.focus.with_min_x(context.content_rect().left());
         let width = (free.width() - 2.0 * MARGIN - 20.0).clamp(BUTTONS_WIDTH + 120.0, 1500.0);
         let left_part = vec2(0.72 * (width - BUTTONS_WIDTH), HEIGHT);
         let foot = pos2(free.center().x, context.content_rect().bottom() - MARGIN);
@@ -63,8 +63,9 @@ impl CommandBar {
 fn hint(view: View) -> &'static str {
     if view.is_editing {
         "The battle waits while you edit it."
-    } else if view.battle().sides().any(|side| view.games().is_human(side)) {
-        "Click your troops. Right-click to move or attack, or right-drag to draw their new front. F1 lists the controls."
+    } else if view.games().has_a_player() {
+        "Click your troops or their card to select them. Then right-click to move or attack, or right-drag to draw their new \
+         front. F1 lists the controls."
     } else {
         "Both sides play by themselves. Click a side's name in the top bar to take it over."
     }
@@ -80,16 +81,21 @@ fn time_buttons(ui: &mut Ui, view: View) -> Option<Shortcut> {
         }
     };
     ui.vertical(|ui| {
-        small_button(ui, if view.playback.is_paused(view.games()) { "Resume" } else { "Pause" }, "P", Shortcut::Pause);
-        small_button(ui, view.playback.speed.label(), "The speed (S)", Shortcut::Speed);
+        small_button(
+            ui,
+            if view.playback.is_paused(view.games()) { "Resume" } else { "Pause" },
+            "Stop or start the battle (P)",
+            Shortcut::Pause,
+        );
+        small_button(ui, view.playback.speed.label(), "Change the speed (S)", Shortcut::Speed);
     });
     ui.vertical(|ui| {
         if is_awaited {
-            small_button(ui, "Wait", "This one passes (W)", Shortcut::Wait);
-            small_button(ui, "Auto", "Its stance plays this one (Space)", Shortcut::Auto);
+            small_button(ui, "Wait", "This man does nothing (W)", Shortcut::Wait);
+            small_button(ui, "Auto", "This man plays by himself (Space)", Shortcut::Auto);
         } else {
-            small_button(ui, "Run on", "Until something happens (R)", Shortcut::RunOn);
-            small_button(ui, "Step", "One actor, then pause (N)", Shortcut::Step);
+            small_button(ui, "Run on", "Play turns until something happens (R)", Shortcut::RunOn);
+            small_button(ui, "Step", "Play a single move, and pause (N)", Shortcut::Step);
         }
     });
 

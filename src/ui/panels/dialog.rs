@@ -3,6 +3,7 @@
 use crate::ui::documents::saving::{self, SaveKind};
 use crate::ui::documents::workspace::Workspace;
 use crate::ui::intent::{Departure, FileIntent, Intents};
+use crate::ui::panels::custom_battle::CustomBattleDialog;
 use crate::ui::panels::open_dialog::OpenDialog;
 use crate::ui::panels::save_dialog::SaveDialog;
 use crate::ui::panels::widgets::button;
@@ -12,6 +13,7 @@ use std::path::{Path, PathBuf};
 
 pub enum Dialog {
     Open(OpenDialog),
+    CustomBattle(Box<CustomBattleDialog>),
     /// With what the user was about to do, if he is saving before he leaves.
     Save(SaveDialog, Option<Departure>),
     /// Asks what to do with the work that leaving would lose.
@@ -47,8 +49,13 @@ impl Dialog {
         match self {
             Self::Save(_, then) => then,
             Self::Unsaved(departure) => Some(departure),
-            Self::Open(_) | Self::Recover(_) => None,
+            Self::Open(_) | Self::CustomBattle(_) | Self::Recover(_) => None,
         }
+    }
+
+    /// Whether it waits for a picture.
+    pub fn is_drawing(&self) -> bool {
+        matches!(self, Self::CustomBattle(dialog) if dialog.is_drawing())
     }
 
     pub fn show(&mut self, context: &egui::Context, view: View, intents: &mut Intents) {
@@ -56,9 +63,10 @@ impl Dialog {
             intents.push(FileIntent::CloseDialog);
         }
         Modal::new(Id::unique("dialog")).show(context, |ui| {
-            ui.set_width(if matches!(self, Self::Open(_)) { 640.0 } else { 440.0 });
+            ui.set_width(if matches!(self, Self::Open(_) | Self::CustomBattle(_)) { 680.0 } else { 440.0 });
             match self {
                 Self::Open(dialog) => dialog.show(ui, intents),
+                Self::CustomBattle(dialog) => dialog.show(ui, view, intents),
                 Self::Save(dialog, _) => dialog.show(ui, intents),
                 Self::Unsaved(departure) => ask_about_unsaved(ui, WorkAtRisk::of(departure, view.workspace), intents),
                 Self::Recover(path) => offer_recovery(ui, path, intents),
@@ -68,7 +76,7 @@ impl Dialog {
 }
 
 fn ask_about_unsaved(ui: &mut Ui, at_risk: WorkAtRisk, intents: &mut Intents) {
-    ui.heading("Some work is not saved");
+    ui.heading("Save before you leave?");
     let mut offer = |label: &str, what: &str, intent: FileIntent| {
         ui.horizontal(|ui| {
             if button(ui, label).clicked() {
@@ -80,13 +88,17 @@ fn ask_about_unsaved(ui: &mut Ui, at_risk: WorkAtRisk, intents: &mut Intents) {
     for kind in at_risk.games {
         let (label, what) = match kind {
             SaveKind::SetUp => ("Save set-up…", "The set-up has changed."),
-            SaveKind::EarlierBattle => ("Save earlier battle…", "The battle before this one is in no file."),
-            SaveKind::Battle | SaveKind::Position => ("Save battle…", "The battle has gone on."),
+            SaveKind::EarlierBattle => ("Save earlier battle…", "The battle before this one has not been saved."),
+            SaveKind::Battle | SaveKind::Position => ("Save battle…", "You have played on since the battle was saved."),
         };
         offer(label, what, FileIntent::ChooseFileToSave(kind));
     }
     if at_risk.tuned_numbers {
-        offer("Write numbers", "Numbers that you dragged are in no Lua file.", FileIntent::WriteNumbersAndLeave);
+        offer(
+            "Write numbers",
+            "The numbers that you dragged are not yet written to your mod.",
+            FileIntent::WriteNumbersAndLeave,
+        );
     }
 
     ui.separator();

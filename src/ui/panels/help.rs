@@ -1,12 +1,12 @@
 //! The list of controls that F1 opens.
 
-use crate::ui::input::keys::HELP;
+use crate::ui::input::keys::{HELP, for_this_keyboard};
 use crate::ui::panels::widgets;
 use crate::ui::theme::GOLD;
 use egui::{Align2, Grid, RichText, Vec2};
 
-const LEGEND: &str = "Amber chevrons mark tiles that an enemy holds: two in front of him, one at his side. \
-                      Entering either ends a move.\nA dashed line is the reach of a spear.";
+const LEGEND: &str = "Amber chevrons mark the tiles in front of an enemy and at his sides. A man who enters one must stop. \
+                      A dashed line shows how far a spear reaches.";
 
 pub fn show(context: &egui::Context, is_open: &mut bool) {
     let window = widgets::floating_window("Controls", context.content_rect().center(), is_open);
@@ -16,7 +16,7 @@ pub fn show(context: &egui::Context, is_open: &mut bool) {
                 ui.label(RichText::new(title).strong().color(GOLD));
                 ui.end_row();
                 for (keys, meaning) in rows {
-                    ui.strong(*keys);
+                    ui.strong(for_this_keyboard(keys));
                     ui.label(*meaning);
                     ui.end_row();
                 }

@@ -1,6 +1,7 @@
 //! The room that the panels take, and what they leave for the field. Sizes are in points.
 
 use crate::ui::intent::Mode;
+use crate::ui::view::View;
 use egui::{Id, Rect, vec2};
 
 /// The gap between a card and the window's edge.
@@ -10,16 +11,24 @@ pub const MARGIN: f32 = 8.0;
 pub const TOP_BAR_HEIGHT: f32 = 52.0;
 pub const BOTTOM_BAR_HEIGHT: f32 = 80.0;
 pub const PALETTE_WIDTH: f32 = 252.0;
+pub const ARMY_CARDS_WIDTH: f32 = 172.0;
 pub const SIDE_PANEL_WIDTH: f32 = 296.0;
 /// How much of a card's width its contents do not get.
 pub const CARD_PADDING: f32 = 30.0;
 
 /// The cards that come and go over the field, and that banners keep clear of.
-const FLOATING_CARDS: [&str; 5] = ["orders", "summary", "objective", "briefing", "result"];
+const FLOATING_CARDS: [&str; 7] = ["orders", "summary", "objective", "briefing", "result", "news", "formation form"];
+
+/// The cards keep their room after the player's last formation is gone, so that the field does not jump.
+pub fn has_army_cards(view: View) -> bool {
+    let games = view.games();
+    view.mode == Mode::Play && games.battle().state().formations.iter().any(|formation| games.is_human(formation.side))
+}
 
 /// The part of the window that no panel is always over.
-pub fn free_part(mode: Mode, context: &egui::Context) -> Rect {
-    let (left, right, bottom) = match mode {
+pub fn free_part(view: View, context: &egui::Context) -> Rect {
+    let (left, right, bottom) = match view.mode {
+        Mode::Play if has_army_cards(view) => (ARMY_CARDS_WIDTH, 0.0, BOTTOM_BAR_HEIGHT),
         Mode::SetUp => (PALETTE_WIDTH, 0.0, MARGIN),
         Mode::Play => (0.0, 0.0, BOTTOM_BAR_HEIGHT),
         Mode::Design | Mode::Lab => (0.0, SIDE_PANEL_WIDTH, BOTTOM_BAR_HEIGHT),

@@ -1,17 +1,22 @@
 //! The small panels that float over the field. Each reads a `View`, keeps its own state if it has any, and adds to the
 //! frame's `Intents`.
 
+pub mod army_cards;
 pub mod briefing;
 pub mod command_bar;
 pub mod console;
+pub mod custom_battle;
 pub mod dialog;
 pub mod faults;
+pub mod finale;
+pub mod formation_form;
 pub mod help;
 pub mod inspector;
 pub mod lab_results;
 pub mod layout;
 pub mod log;
 pub mod mods;
+pub mod news_feed;
 pub mod notice;
 pub mod objective;
 pub mod open_dialog;
@@ -21,6 +26,7 @@ pub mod pointer_advice;
 pub mod result;
 pub mod rules;
 pub mod save_dialog;
+pub mod settings;
 pub mod start;
 pub mod summary;
 pub mod top_bar;
@@ -31,6 +37,7 @@ pub mod widgets;
 pub mod workshop;
 
 mod callers;
+mod catalogue;
 mod formation_bar;
 mod inspect_stats;
 mod inspect_tile;

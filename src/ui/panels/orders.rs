@@ -1,14 +1,14 @@
 //! The row above the bottom bar: what the selected troops can be told to do.
 
-use crate::grid::Tile;
 use crate::history::Action;
 use crate::rules::combat::weapons;
 use crate::rules::command::{Command, autoplay};
 use crate::rules::content::{Id, Stance};
-use crate::rules::state::{Actor, Entry, FormationId, Phase, UnitId};
-use crate::rules::{Battle, stats};
+use crate::rules::state::{Actor, Entry, Phase, UnitId};
+use crate::rules::stats;
 use crate::ui::input::actors::own_stance;
 use crate::ui::input::controls::Aim;
+use crate::ui::input::keys::for_this_keyboard;
 use crate::ui::intent::{FieldIntent, Intents};
 use crate::ui::panels::widgets::{self, traced};
 use crate::ui::panels::{skill_buttons, tunables};
@@ -17,9 +17,6 @@ use crate::ui::view::View;
 use egui::{ComboBox, Ui};
 use std::collections::BTreeSet;
 
-/// The Withdraw button takes a formation this many tiles back.
-const WITHDRAWAL: i32 = 8;
-
 pub fn show(ui: &mut Ui, view: View, intents: &mut Intents) {
     let battle = view.battle();
     let controls = &view.field.controls;
@@ -27,8 +24,8 @@ pub fn show(ui: &mut Ui, view: View, intents: &mut Intents) {
     let actors = controls.own_actors(view.games());
 
     show_prompt(ui, view);
-    aim_button(ui, view, "Attack (A)", "Then drag out an area", Aim::Attack, intents);
-    aim_button(ui, view, "Join", "Then click the formation to join", Aim::Join, intents);
+    aim_button(ui, view, "Attack (A)", "Attack whoever is in an area, which you then drag out.", Aim::Attack, intents);
+    aim_button(ui, view, "Join", "Put these men into a formation, which you then click.", Aim::Join, intents);
     order_buttons(ui, view, &units, &actors, intents);
     stance_list(ui, view, &actors, intents);
 
@@ -47,10 +44,14 @@ pub fn show(ui: &mut Ui, view: View, intents: &mut Intents) {
 fn show_prompt(ui: &mut Ui, view: View) {
     let games = view.games();
     if let Some(Entry { actor, phase }) = view.playback.awaited(games) {
-        let what = if phase == Phase::Move { "move: right-click where" } else { "attack: click a marked target" };
-        ui.colored_label(GOLD, format!("{} to {what}", view.battle().label(actor)));
+        let what = if phase == Phase::Move {
+            "move. Right-click where he should go."
+        } else {
+            "attack. Click a marked target."
+        };
+        ui.colored_label(GOLD, format!("{} is to {what}", view.battle().label(actor)));
     } else if view.playback.awaits_orders(games) && view.playback.is_duel(games) {
-        ui.colored_label(GOLD, "An order stands: change it, Halt it, or press Enter to go on");
+        ui.colored_label(GOLD, "He has an order. Change it, halt him, or press Enter to go on.");
     }
 }
 
@@ -59,11 +60,6 @@ fn aim_button(ui: &mut Ui, view: View, label: &str, hint: &str, aim: Aim, intent
     if traced(label, ui.add(widgets::toggle(label, is_aiming))).on_hover_text(hint).clicked() {
         intents.push(FieldIntent::Aim(if is_aiming { None } else { Some(aim) }));
     }
-}
-
-fn withdrawal(battle: &Battle, formation: FormationId) -> Action {
-    let behind = battle[formation].anchor + Tile::new(0, WITHDRAWAL).turned_to(battle[formation].facing);
-    Action::Order(formation.into(), Command::Withdraw(battle.bounds().clamp(behind)))
 }
 
 fn order_buttons(ui: &mut Ui, view: View, units: &[UnitId], actors: &[Actor], intents: &mut Intents) {
@@ -82,16 +78,17 @@ fn order_buttons(ui: &mut Ui, view: View, units: &[UnitId], actors: &[Actor], in
         traced(label, ui.add_enabled(is_enabled, widgets::toggle(label, false))).on_hover_text(hint).clicked()
     };
     let mut actions = Vec::new();
-    if is_clicked("Halt (H)", has_orders, "End the standing order") {
+    if is_clicked("Halt (H)", has_orders, "Cancel their order.") {
         actions.extend(actors.iter().map(|&actor| Action::Order(actor, Command::Hold)));
     }
-    if is_clicked("Withdraw", has_formations, "Step back, face to the enemy, through any friends") {
-        actions.extend(formations.iter().map(|&formation| withdrawal(battle, formation)));
+    let how = "Step back through any friends, still facing the enemy. Ctrl+right-click says how far.";
+    if is_clicked("Withdraw (B)", has_formations, &for_this_keyboard(how)) {
+        actions.extend(view.field.controls.withdrawals(view.games(), None).unwrap_or_default());
     }
-    if is_clicked("Leave", has_formations && !is_one_whole_formation, "The selected members go loose") {
+    if is_clicked("Leave", has_formations && !is_one_whole_formation, "The selected men leave their formation.") {
         actions.extend(units.iter().filter(|&&unit| battle[unit].seat.is_some()).map(|&unit| Action::Leave(unit)));
     }
-    if is_clicked("Disband", has_formations, "All members go loose") {
+    if is_clicked("Disband", has_formations, "Break the formation up into loose men.") {
         actions.extend(formations.iter().map(|&formation| Action::Disband(formation)));
     }
     if !actions.is_empty() {
@@ -128,7 +125,7 @@ pub fn stance_list(ui: &mut Ui, view: View, actors: &[Actor], intents: &mut Inte
             choice(Some(about.id), &about.name, &about.description);
         }
     });
-    traced("stance", list.response).on_hover_text("What they do when they have no order");
+    traced("stance", list.response).on_hover_text("This is what they do when they have no order.");
 }
 
 fn weapon_buttons(ui: &mut Ui, view: View, unit: UnitId, intents: &mut Intents) {
@@ -144,7 +141,8 @@ fn weapon_buttons(ui: &mut Ui, view: View, unit: UnitId, intents: &mut Intents) 
         };
         let button =
             traced(&weapon.name, ui.add_enabled(weapon.usable || is_picked, widgets::toggle(&label, is_picked)));
-        if button.on_hover_text("Attack with this. With none picked, the best for the target is used").clicked() {
+        if button.on_hover_text("Attack with this weapon. If you pick none, he uses the best for his target.").clicked()
+        {
             intents.push(FieldIntent::PickWeapon(if is_picked { None } else { Some((unit, weapon.name)) }));
         }
     }

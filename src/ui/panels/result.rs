@@ -2,14 +2,15 @@
 
 use crate::history::{Game, LogEntry, Summary};
 use crate::rules::state::{Life, SideId, UnitId};
-use crate::rules::{Battle, capitalised, stats};
+use crate::rules::{Battle, capitalised};
+use crate::ui::documents::games::Games;
 use crate::ui::intent::{FileIntent, GameIntent, Intents, Mode, TimeIntent, WindowIntent};
 use crate::ui::panels::layout::MARGIN;
 use crate::ui::panels::widgets::{self, button, heading};
-use crate::ui::panels::{timeline, troops};
-use crate::ui::theme::{self, FAINT, GOLD, side_ink};
+use crate::ui::panels::{finale, timeline, troops};
+use crate::ui::theme::{self, FAINT, GOLD, side_colour, side_ink};
 use crate::ui::view::View;
-use egui::{Align2, Label, RichText, Sense, Ui, vec2};
+use egui::{Align2, Color32, Label, RichText, Sense, Ui, vec2};
 use std::collections::{BTreeMap, BTreeSet};
 
 const MOST_TURNING_POINTS: usize = 6;
@@ -46,7 +47,7 @@ pub fn turning_points(game: &Game) -> Vec<TurningPoint> {
     if let Some((bloodiest, count)) = deaths_by_turn.into_iter().max_by_key(|&(_, count)| count)
         && count > 1
     {
-        points.insert(0, TurningPoint { turn: bloodiest, text: format!("The bloodiest turn: {count} fall") });
+        points.insert(0, TurningPoint { turn: bloodiest, text: format!("{count} men fall, the most of any turn") });
         points.sort_by_key(|point| point.turn.abs_diff(bloodiest));
     }
     points.truncate(MOST_TURNING_POINTS);
@@ -92,7 +93,7 @@ impl ResultCard {
         let game = view.game();
         let revision = Some(game.revision());
         let is_over = game.battle().outcome().is_some() && game.battle().state().progress.contested;
-        if !is_over || self.closed_at == revision || view.playback.animation.is_running() {
+        if !is_over || self.closed_at == revision || view.playback.animation.is_in_finale() {
             return;
         }
         if self.points_of != revision {
@@ -103,7 +104,7 @@ impl ResultCard {
         let corner = view.field.camera.focus.right_center() - vec2(MARGIN, 0.0);
         widgets::card(context, "result", Align2::RIGHT_CENTER, corner, |ui| {
             ui.set_width(330.0);
-            show_outcome(ui, game.battle());
+            show_outcome(ui, view.games());
             self.show_chart(ui, game);
             self.show_turning_points(ui, intents);
             ui.add_space(6.0);
@@ -138,13 +139,17 @@ impl ResultCard {
     }
 
     fn show_buttons(&mut self, ui: &mut Ui, game: &Game, intents: &mut Intents) {
-        if widgets::main_button(ui, "Again", vec2(80.0, 22.0)).on_hover_text("With the next seed (Enter)").clicked() {
+        if widgets::main_button(ui, "Again", vec2(80.0, 22.0))
+            .on_hover_text("Fight it again with other dice (Enter)")
+            .clicked()
+        {
             intents.push(GameIntent::RestartWithNextSeed);
         }
-        if button(ui, "Change the set-up").on_hover_text("E").clicked() {
+        if button(ui, "Change the set-up").on_hover_text("Change the troops or the ground, and try again (E)").clicked()
+        {
             intents.push(WindowIntent::SwitchTo(Mode::SetUp));
         }
-        if button(ui, "Clip").on_hover_text("Write this battle as a GIF").clicked() {
+        if button(ui, "Clip").on_hover_text("Save this battle as an animated GIF").clicked() {
             intents.push(FileIntent::WriteClip);
         }
         if button(ui, "Close").clicked() {
@@ -153,9 +158,11 @@ impl ResultCard {
     }
 }
 
-fn show_outcome(ui: &mut Ui, battle: &Battle) {
-    ui.label(RichText::new(Summary::headline_of(battle)).font(theme::bold(20.0)).color(GOLD));
-    ui.label(battle.state().verdict().unwrap_or_default());
+fn show_outcome(ui: &mut Ui, games: &Games) {
+    let battle = games.battle();
+    let (title, colour) = finale::title(games);
+    ui.label(RichText::new(title).font(theme::bold(22.0)).color(colour));
+    ui.label(format!("{}. {}", Summary::headline_of(battle), battle.state().verdict().unwrap_or_default()));
     ui.add_space(4.0);
     for side in battle.sides().take(MOST_SIDES) {
         show_losses(ui, battle, side);
@@ -170,18 +177,59 @@ fn show_outcome(ui: &mut Ui, battle: &Battle) {
     }
 }
 
-fn show_losses(ui: &mut Ui, battle: &Battle, side: SideId) {
-    let units = all_units_of(battle, side);
-    let running = units.iter().filter(|&&unit| battle[unit].alive() && stats::flees(battle, unit)).count();
-    let standing = battle.occupancy().living(side) as usize - running;
-    let mut text = format!("{}: {standing} standing", battle[side].name);
-    if running > 0 {
-        text += &format!(", {running} running");
-    }
-    ui.colored_label(side_ink(side), format!("{text}, {} lost", battle.state().lost(side)));
+/// What has become of a side's men.
+#[derive(Debug, Default, PartialEq)]
+pub struct Headcount {
+    pub standing: usize,
+    /// Those who are running, or who left the field while they were.
+    pub fled: usize,
+    /// Those who were taken off the field in good order.
+    pub withdrawn: usize,
+    pub fallen: usize,
+}
 
-    let fallen = troops::count_by_type(battle, units.into_iter().filter(|&unit| battle[unit].life == Life::Dead));
-    if !fallen.is_empty() {
-        ui.label(RichText::new(format!("Fallen: {fallen}")).small().color(FAINT));
+impl Headcount {
+    pub fn of(battle: &Battle, side: SideId) -> Self {
+        let mut count = Self::default();
+        for unit in all_units_of(battle, side) {
+            let has_run = battle[unit].statuses.iter().any(|status| battle.rules().statuses[status.id].flees);
+            match battle[unit].life {
+                Life::Dead => count.fallen += 1,
+                _ if has_run => count.fled += 1,
+                Life::Removed => count.withdrawn += 1,
+                _ => count.standing += 1,
+            }
+        }
+        count
+    }
+}
+
+/// A bar of the side's men, with those who still stand in its full colour.
+fn show_losses(ui: &mut Ui, battle: &Battle, side: SideId) {
+    let count = Headcount::of(battle, side);
+    let colour = Color32::from(side_colour(side));
+    let parts = [
+        (count.standing, "standing", colour),
+        (count.withdrawn, "withdrawn", colour.lerp_to_gamma(FAINT, 0.5)),
+        (count.fled, "fled", colour.lerp_to_gamma(Color32::WHITE, 0.75)),
+        (count.fallen, "fallen", Color32::from_gray(70)),
+    ];
+    let men: usize = parts.iter().map(|(number, ..)| number).sum();
+    let mut words = Vec::new();
+    for (number, what, _) in parts.iter().filter(|(number, ..)| *number > 0) {
+        words.push(format!("{number} {what}"));
+    }
+    ui.colored_label(side_ink(side), format!("{} had {men}: {}", battle[side].name, words.join(", ")));
+
+    let (mut rest, response) = ui.allocate_exact_size(vec2(ui.available_width(), 9.0), Sense::hover());
+    let width_of_a_man = rest.width() / men.max(1) as f32;
+    for (number, _, colour) in parts {
+        let (part, after) = rest.split_left_right_at_x(rest.left() + width_of_a_man * number as f32);
+        ui.painter().rect_filled(part, 0.0, colour);
+        rest = after;
+    }
+    let dead = all_units_of(battle, side).into_iter().filter(|&unit| battle[unit].life == Life::Dead);
+    if count.fallen > 0 {
+        response.on_hover_text(format!("The fallen: {}", troops::count_by_type(battle, dead)));
     }
 }

@@ -1,37 +1,79 @@
 //! Choosing the file to save to.
 
-use crate::ui::documents::saving::SaveKind;
+use crate::ui::documents::saving::{SaveKind, UNTITLED};
 use crate::ui::documents::workspace::Workspace;
 use crate::ui::intent::{FileIntent, Intents};
 use crate::ui::panels::widgets::{self, PathAnswer};
 use crate::ui::theme::{BAD, GOLD};
 use egui::Ui;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+
+/// These cannot be in a file's name on some system.
+const FORBIDDEN_IN_A_NAME: [char; 9] = ['/', '\\', ':', '*', '?', '"', '<', '>', '|'];
 
 pub struct SaveDialog {
     kind: SaveKind,
+    /// A bare name, or a path.
     path: String,
+    own_folder: Option<PathBuf>,
     /// The path at which the user has been warned that a file will be replaced.
     warned_of: Option<String>,
     pub problem: Option<String>,
 }
 
+/// The file that a typed text stands for. A bare name is one in My battles, and every name ends in `.ron`.
+pub fn file_for(typed: &str, own_folder: Option<&Path>) -> PathBuf {
+    let mut name = typed.trim().to_owned();
+    if !name.to_lowercase().ends_with(".ron") {
+        name += ".ron";
+    }
+    let path = Path::new(&name);
+    let is_bare = path.parent() == Some(Path::new(""));
+    match (path.strip_prefix("~"), dirs::home_dir(), own_folder) {
+        (Ok(rest), Some(home), _) => home.join(rest),
+        (_, _, Some(folder)) if is_bare => folder.join(path),
+        _ => path.to_owned(),
+    }
+}
+
+/// What the user would type for a file.
+fn typed_for(path: &Path, own_folder: Option<&Path>) -> String {
+    if path.parent() == own_folder {
+        return path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    }
+    // Without its folder, a file in the working folder would be taken for one in My battles.
+    Path::new(".").join(path.strip_prefix(".").unwrap_or(path)).display().to_string()
+}
+
+/// A name, after the scenario's, that no file has yet.
+fn fresh_name(workspace: &Workspace, kind: SaveKind) -> String {
+    let mut name = workspace.games.scenario().name.replace(FORBIDDEN_IN_A_NAME, " ").trim().to_owned();
+    if name.is_empty() {
+        name = UNTITLED.to_owned();
+    }
+    if kind.is_a_save() {
+        name += &format!(", turn {}", workspace.games.current.game.battle().turn());
+    }
+    let mut names = (1..).map(|number| if number == 1 { name.clone() } else { format!("{name} ({number})") });
+    names.find(|name| !file_for(name, workspace.own_folder.as_deref()).exists()).unwrap_or_default()
+}
+
 impl SaveDialog {
     /// It suggests the file that the battle came from, if that is of the right kind.
     pub fn new(workspace: &Workspace, kind: SaveKind) -> Self {
+        let own_folder = workspace.own_folder.clone();
         let own_path = match &workspace.file {
             Some(file) if file.is_a_save == kind.is_a_save() && kind != SaveKind::EarlierBattle => {
-                Some(file.path.display().to_string())
+                Some(typed_for(&file.path, own_folder.as_deref()))
             }
             _ => None,
         };
-        let usual_name = if kind.is_a_save() { "battle.ron" } else { "scenario.ron" };
-        let path = own_path.clone().unwrap_or(usual_name.to_owned());
-        Self { kind, path, warned_of: own_path, problem: None }
+        let path = own_path.clone().unwrap_or_else(|| fresh_name(workspace, kind));
+        Self { kind, path, own_folder, warned_of: own_path, problem: None }
     }
 
     fn target(&self) -> PathBuf {
-        self.path.trim().into()
+        file_for(&self.path, self.own_folder.as_deref())
     }
 
     fn is_warning(&self) -> bool {
@@ -39,18 +81,28 @@ impl SaveDialog {
     }
 
     pub fn show(&mut self, ui: &mut Ui, intents: &mut Intents) {
-        if self.kind.is_a_save() {
-            ui.heading("Save the battle");
-            ui.label("With its whole history, to go on from or replay.");
-        } else {
-            ui.heading("Save as a scenario");
-            ui.label("The map and the units where they stand, without wounds or orders.");
-        }
+        let (title, what) = match self.kind {
+            SaveKind::Battle | SaveKind::EarlierBattle => {
+                ("Save the battle", "Every turn so far is kept, so you can play on from here or go back.")
+            }
+            SaveKind::SetUp => ("Save the set-up", "This keeps the ground and the armies as the battle begins."),
+            SaveKind::Position => (
+                "Save the position",
+                "This keeps the ground and the troops where they now stand, without wounds or orders.",
+            ),
+        };
+        ui.heading(title);
+        ui.label(what);
         let verb = if self.is_warning() { "Replace" } else { "Save" };
         match widgets::path_field(ui, &mut self.path, verb) {
             PathAnswer::Confirmed => self.confirm(intents),
             PathAnswer::Cancelled => intents.push(FileIntent::CloseDialog),
             PathAnswer::StillTyping => {}
+        }
+        if self.target().parent() == self.own_folder.as_deref() {
+            ui.weak("It will be in My battles. To put it somewhere else, type a path.");
+        } else {
+            ui.weak(format!("It will be written to {}.", self.target().display()));
         }
         if self.is_warning() {
             ui.colored_label(GOLD, "That file exists. Saving replaces it.");

@@ -120,7 +120,7 @@ impl ScenarioForm {
                 intents.push(draft.edits_for(state));
             }
         });
-        if ui.button("Save as scenario…").clicked() {
+        if ui.button("Save as a set-up…").clicked() {
             let kind = if view.mode == Mode::SetUp { SaveKind::SetUp } else { SaveKind::Position };
             intents.push(FileIntent::ChooseFileToSave(kind));
         }

@@ -48,7 +48,10 @@ fn order_button(ui: &mut Ui, view: View, skill: Id, users: &[Actor], intents: &m
 fn auto_box(ui: &mut Ui, battle: &Battle, skill: Id, users: &[Actor], intents: &mut Intents) {
     let mut is_automatic = users.iter().any(|&user| !battle.state().reserved_skills.contains(&(user, skill)));
     let tick_box = traced(&format!("auto {skill}"), ui.checkbox(&mut is_automatic, "auto"));
-    if tick_box.on_hover_text("Let the stance use it too. Without this, only your order does").changed() {
+    if tick_box
+        .on_hover_text("They may use it whenever they see fit. Untick this to save it for your own order.")
+        .changed()
+    {
         intents.push(Vec::from_iter(users.iter().map(|&user| Action::ReserveSkill(user, skill, !is_automatic))));
     }
 }

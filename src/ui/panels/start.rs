@@ -1,59 +1,84 @@
-//! The start screen: every scenario, with a picture.
+//! The start screen: the scenarios by their groups, and the player's own battles, each with a picture.
 
-use crate::files::Scenario;
-use crate::rules::content::{BASE_MOD, split_id};
-use crate::ui::background::thumbnails::{self, Thumbnail};
-use crate::ui::documents::mods::Mods;
-use crate::ui::intent::{Departure, FileIntent, Intents};
-use crate::ui::panels::widgets::{self, traced};
+use crate::ui::background::thumbnails::{self, Source, Thumbnail};
+use crate::ui::documents::workspace::Workspace;
+use crate::ui::intent::{Departure, FileIntent, Intents, WindowIntent};
+use crate::ui::panels::catalogue::{self, Listed};
+use crate::ui::panels::widgets::{self, button, traced};
 use crate::ui::theme::{self, BACKDROP, FAINT, GOLD, TEXT};
+use crate::ui::view::View;
 use egui::text::LayoutJob;
 use egui::{
-    Align2, CentralPanel, Color32, CornerRadius, FontId, Frame, Key, Response, RichText, ScrollArea, Sense,
+    Align, CentralPanel, Color32, CornerRadius, FontId, Frame, Key, Layout, Response, RichText, ScrollArea, Sense,
     TextureHandle, Ui, UiBuilder, Vec2, vec2,
 };
+use std::path::PathBuf;
 use std::sync::mpsc::{Receiver, TryRecvError};
 
 const CARD: Vec2 = vec2(232.0, 196.0);
 const GAP: f32 = 12.0;
-/// These come first, for a newcomer's sake. The rest keep their order.
-const FIRST: [&str; 4] = ["first_battle", "demo", "skirmish", "duel"];
+const MY_BATTLES: &str = "My battles";
+const NO_BATTLES_YET: &str =
+    "The set-ups and battles that you save will be here. Begin with a custom battle or an empty field.";
 
-struct Entry {
-    id: String,
+struct Card {
+    /// A scenario's id, or the path of a file.
+    opens: PathBuf,
     name: String,
     description: String,
     picture: Option<TextureHandle>,
 }
 
 pub struct StartScreen {
-    entries: Vec<Entry>,
+    scenarios: Vec<Listed>,
+    group: String,
+    cards: Vec<Card>,
     /// None once all the pictures have come.
     thumbnails: Option<Receiver<Thumbnail>>,
 }
 
-fn rank(id: &str) -> usize {
-    match split_id(id) {
-        ("" | BASE_MOD, name) => FIRST.iter().position(|&first| first == name).unwrap_or(FIRST.len()),
-        _ => FIRST.len(),
-    }
-}
-
 impl StartScreen {
-    pub fn new(mods: &Mods) -> Self {
-        let library = mods.in_force.library.clone();
-        let mut scenarios = library.scenarios();
-        scenarios.sort_by_key(|(id, _)| rank(id));
+    /// With no `group`, it opens on the first.
+    pub fn new(workspace: &Workspace, group: Option<&str>) -> Self {
+        let scenarios = catalogue::scenarios(&workspace.mods.in_force.library);
+        let first_group = scenarios.first().map_or(MY_BATTLES, |listed| &listed.group);
+        let group = group.unwrap_or(first_group).to_owned();
+        let mut screen = Self { scenarios, group: String::new(), cards: Vec::new(), thumbnails: None };
+        screen.open_group(workspace, group);
+        screen
+    }
 
-        let mut entries = Vec::new();
-        let mut documents = Vec::new();
-        for (id, document) in scenarios {
-            let Scenario { name, description, .. } = Scenario::parse(&document).unwrap_or_default();
-            entries.push(Entry { id, name, description, picture: None });
-            documents.push(document);
+    pub fn group(&self) -> &str {
+        &self.group
+    }
+
+    fn open_group(&mut self, workspace: &Workspace, group: String) {
+        let mut sources = Vec::new();
+        self.cards.clear();
+        for listed in self.scenarios.iter().filter(|listed| listed.group == group) {
+            let Listed { id, name, description, document, .. } = listed;
+            self.cards.push(Card {
+                opens: id.into(),
+                name: name.clone(),
+                description: description.clone(),
+                picture: None,
+            });
+            sources.push(Source::Scenario(document.clone()));
         }
-        let thumbnails = thumbnails::draw_in_background(library, mods.project().options.clone(), documents);
-        Self { entries, thumbnails: Some(thumbnails) }
+        if group == MY_BATTLES
+            && let Some(folder) = &workspace.own_folder
+        {
+            for path in catalogue::own_files(folder) {
+                let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+                self.cards.push(Card { opens: path.clone(), name, description: String::new(), picture: None });
+                sources.push(Source::File(path));
+            }
+        }
+
+        let mods = &workspace.mods;
+        self.thumbnails =
+            Some(thumbnails::draw_in_background(mods.library.clone(), mods.project().options.clone(), sources));
+        self.group = group;
     }
 
     pub fn is_drawing(&self) -> bool {
@@ -63,11 +88,12 @@ impl StartScreen {
     fn collect_thumbnails(&mut self, context: &egui::Context) {
         while let Some(thumbnails) = &self.thumbnails {
             match thumbnails.try_recv() {
-                Ok(thumbnail) => {
-                    let entry = &mut self.entries[thumbnail.index];
-                    entry.name = thumbnail.name;
-                    entry.description = thumbnail.description;
-                    entry.picture = Some(widgets::texture(context, &thumbnail.image));
+                Ok(Thumbnail { index, caption, image }) => {
+                    let card = &mut self.cards[index];
+                    if card.description.is_empty() || image.is_none() {
+                        card.description = caption;
+                    }
+                    card.picture = image.map(|image| widgets::texture(context, &image));
                 }
                 Err(TryRecvError::Empty) => break,
                 Err(TryRecvError::Disconnected) => self.thumbnails = None,
@@ -76,7 +102,7 @@ impl StartScreen {
     }
 
     /// While it `is_under_a_dialog`, Esc is for that dialog.
-    pub fn show(&mut self, context: &egui::Context, is_under_a_dialog: bool, intents: &mut Intents) {
+    pub fn show(&mut self, context: &egui::Context, view: View, is_under_a_dialog: bool, intents: &mut Intents) {
         self.collect_thumbnails(context);
         if !is_under_a_dialog && context.input(|input| input.key_pressed(Key::Escape)) {
             intents.push(FileIntent::CloseStartScreen);
@@ -85,59 +111,99 @@ impl StartScreen {
         let width = context.content_rect().width();
         let columns = ((width - 50.0) / (CARD.x + GAP)).clamp(1.0, 7.0).floor();
         let edge = ((width - columns * (CARD.x + GAP) - 6.0) / 2.0).max(0.0);
-        let backdrop = CentralPanel::default().frame(Frame::new().fill(BACKDROP.gamma_multiply(0.96)));
+        let backdrop = CentralPanel::default().frame(Frame::new().fill(BACKDROP));
         context.root_ui(|ui| {
             backdrop.show(ui, |ui| {
                 let inside = ui.max_rect().shrink2(vec2(edge, 0.0)).with_min_y(22.0);
-                ui.scope_builder(UiBuilder::new().max_rect(inside), |ui| self.show_contents(ui, intents));
+                ui.scope_builder(UiBuilder::new().max_rect(inside), |ui| self.show_contents(ui, view, intents));
             });
         });
     }
 
-    fn show_contents(&self, ui: &mut Ui, intents: &mut Intents) {
+    fn show_contents(&mut self, ui: &mut Ui, view: View, intents: &mut Intents) {
         ui.spacing_mut().item_spacing = Vec2::splat(GAP);
         ui.horizontal(|ui| show_title_row(ui, intents));
-        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+        ui.horizontal_wrapped(|ui| self.show_tabs(ui, view));
+        if self.group == MY_BATTLES {
+            ui.horizontal(|ui| {
+                if self.cards.is_empty() {
+                    ui.label(NO_BATTLES_YET);
+                } else if button(ui, "Open their folder")
+                    .on_hover_text("You can rename, share or delete them there.")
+                    .clicked()
+                {
+                    intents.push(FileIntent::ShowOwnFolder);
+                }
+            });
+        }
+        ScrollArea::vertical().id_salt(&self.group).auto_shrink(false).show(ui, |ui| {
             ui.horizontal_wrapped(|ui| {
-                for entry in &self.entries {
-                    if show_card(ui, entry).clicked() {
-                        intents.push(Departure::OpenFile(entry.id.clone().into()));
+                for card in &self.cards {
+                    if show_card(ui, card).clicked() {
+                        intents.push(Departure::OpenFile(card.opens.clone()));
                     }
                 }
             });
         });
     }
+
+    fn show_tabs(&mut self, ui: &mut Ui, view: View) {
+        let mut groups: Vec<String> = self.scenarios.iter().map(|listed| listed.group.clone()).collect();
+        groups.retain(|group| group != MY_BATTLES);
+        groups.push(MY_BATTLES.to_owned());
+        groups.dedup();
+
+        ui.spacing_mut().item_spacing.x = 4.0;
+        ui.spacing_mut().button_padding = vec2(14.0, 6.0);
+        for group in groups {
+            let tab = ui.selectable_label(group == self.group, RichText::new(&group).font(theme::bold(15.0)));
+            if traced(&group, tab).clicked() {
+                self.open_group(view.workspace, group);
+            }
+        }
+    }
 }
 
 fn show_title_row(ui: &mut Ui, intents: &mut Intents) {
     ui.label(RichText::new("Acies").font(theme::bold(28.0)).color(GOLD));
-    ui.label(RichText::new("Choose a battle, or set up your own.").size(15.0));
-    if widgets::main_button(ui, "Empty field", vec2(110.0, 26.0)).clicked() {
+    ui.label(RichText::new("Choose a battle, or make your own.").size(15.0));
+    if widgets::main_button(ui, "Custom battle", vec2(130.0, 26.0)).clicked() {
+        intents.push(FileIntent::ChooseCustomBattle);
+    }
+    if button(ui, "Empty field").clicked() {
         intents.push(Departure::to_empty_field());
     }
-    if ui.button("Open a file…").clicked() {
-        intents.push(FileIntent::ChooseFileToOpen);
-    }
-    if ui.button("Back to the field").on_hover_text("Esc").clicked() {
-        intents.push(FileIntent::CloseStartScreen);
-    }
+    ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        ui.add_space(GAP);
+        if button(ui, "Back to the field").on_hover_text("Esc").clicked() {
+            intents.push(FileIntent::CloseStartScreen);
+        }
+        if button(ui, "Settings").clicked() {
+            intents.push(WindowIntent::ToggleSettings);
+        }
+        if button(ui, "Open a file…").clicked() {
+            intents.push(FileIntent::ChooseFileToOpen);
+        }
+    });
 }
 
-fn show_card(ui: &mut Ui, entry: &Entry) -> Response {
+fn show_card(ui: &mut Ui, card: &Card) -> Response {
     let (rect, response) = ui.allocate_exact_size(CARD, Sense::click());
     ui.painter().rect_filled(rect, 8.0, Color32::from_gray(if response.hovered() { 62 } else { 42 }));
     let [width, height] = thumbnails::SIZE.map(|side| side as f32);
     let picture = rect.with_max_y(rect.top() + CARD.x * height / width);
-    if let Some(texture) = &entry.picture {
+    if let Some(texture) = &card.picture {
         egui::Image::new(texture).corner_radius(CornerRadius { nw: 8, ne: 8, sw: 0, se: 0 }).paint_at(ui, picture);
     }
 
-    let painter = ui.painter().with_clip_rect(rect.shrink(4.0));
     let corner = picture.left_bottom() + vec2(9.0, 5.0);
-    let name = if entry.name.is_empty() { &entry.id } else { &entry.name };
-    painter.text(corner, Align2::LEFT_TOP, name, theme::bold(14.0), TEXT);
-    let mut words = LayoutJob::simple(entry.description.clone(), FontId::proportional(11.5), FAINT, CARD.x - 18.0);
-    words.wrap.max_rows = 2;
-    painter.galley(corner + vec2(0.0, 22.0), painter.layout_job(words), FAINT);
-    traced(&entry.id, response).on_hover_text(format!("{}\n{}", entry.id, entry.description))
+    let write = |text: &str, below: f32, rows: usize, font: FontId, colour: Color32| {
+        let mut words = LayoutJob::simple(text.to_owned(), font, colour, CARD.x - 18.0);
+        words.wrap.max_rows = rows;
+        ui.painter().galley(corner + vec2(0.0, below), ui.painter().layout_job(words), colour);
+    };
+    write(&card.name, 0.0, 1, theme::bold(14.0), TEXT);
+    write(&card.description, 22.0, 2, FontId::proportional(11.5), FAINT);
+    let id = card.opens.file_name().unwrap_or_default().to_string_lossy();
+    traced(&id, response).on_hover_text(format!("{}\n{}", card.name, card.description))
 }

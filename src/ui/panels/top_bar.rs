@@ -5,6 +5,7 @@ use crate::history::Action;
 use crate::rules::state::{Phase, SideId};
 use crate::rules::{Battle, format_number};
 use crate::ui::documents::saving::SaveKind;
+use crate::ui::input::keys::for_this_keyboard;
 use crate::ui::intent::{
     Departure, FieldIntent, FileIntent, GameIntent, Intent, Intents, Mode, OddsIntent, TimeIntent, WindowIntent,
 };
@@ -98,7 +99,7 @@ fn sides(ui: &mut Ui, view: View, intents: &mut Intents) {
 
         let button =
             menu_button(ui, RichText::new(label).color(side_ink(side)), |ui| side_menu(ui, view, side, intents));
-        traced(&format!("side {}", side.0), button.on_hover_text("Who plays this side"));
+        traced(&format!("side {}", side.0), button.on_hover_text("Click to choose who plays this side."));
         if side.0 == 0 {
             balance_bar(ui, &weights, if view.mode == Mode::Design { 80.0 } else { 150.0 });
         }
@@ -116,7 +117,7 @@ fn balance_bar(ui: &mut Ui, weights: &[f64], width: f32) {
         part.rect_filled(rect, 4.0, side_colour(SideId(side as u32)));
         left = right;
     }
-    response.on_hover_text("Each side's share of the strength that can be seen");
+    response.on_hover_text("This is each side's share of the strength on the field.");
 }
 
 fn side_menu(ui: &mut Ui, view: View, side: SideId, intents: &mut Intents) {
@@ -134,7 +135,7 @@ fn side_menu(ui: &mut Ui, view: View, side: SideId, intents: &mut Intents) {
             intents.push(Action::Appoint(side, id));
         }
     };
-    choice(None, "None", "Each formation thinks for itself");
+    choice(None, "None", "Each formation thinks for itself.");
     for commander in view.rules().commanders.iter() {
         choice(Some(commander.about.id), &commander.about.name, &commander.about.description);
     }
@@ -143,26 +144,31 @@ fn side_menu(ui: &mut Ui, view: View, side: SideId, intents: &mut Intents) {
 fn main_menu(ui: &mut Ui, view: View, intents: &mut Intents) {
     ui.set_min_width(250.0);
     let mut item = |label: &str, keys: &str, is_enabled: bool, intent: Intent| {
-        if traced(label, ui.add_enabled(is_enabled, Button::new(label).shortcut_text(keys))).clicked() {
+        if traced(label, ui.add_enabled(is_enabled, Button::new(label).shortcut_text(for_this_keyboard(keys))))
+            .clicked()
+        {
             ui.close();
             intents.push(intent);
         }
     };
     let has_battle = view.mode != Mode::SetUp;
-    let as_scenario = if has_battle { SaveKind::Position } else { SaveKind::SetUp };
-    item("Scenarios…", "", true, FileIntent::ShowStartScreen.into());
+    let save = |kind| FileIntent::ChooseFileToSave(kind).into();
+    item("Choose a battle…", "", true, FileIntent::ShowStartScreen.into());
+    item("Custom battle…", "", true, FileIntent::ChooseCustomBattle.into());
     item("New empty field", "", true, Departure::to_empty_field().into());
     item("Open…", "Ctrl+O", true, FileIntent::ChooseFileToOpen.into());
-    item("Save battle…", "Ctrl+S", has_battle, FileIntent::ChooseFileToSave(SaveKind::Battle).into());
-    item("Save as scenario…", "Ctrl+Shift+S", true, FileIntent::ChooseFileToSave(as_scenario).into());
+    item("Save battle…", if has_battle { "Ctrl+S" } else { "" }, has_battle, save(SaveKind::Battle));
+    item("Save set-up…", if has_battle { "" } else { "Ctrl+S" }, true, save(SaveKind::SetUp));
+    item("Save position as a set-up…", "Ctrl+Shift+S", has_battle, save(SaveKind::Position));
     item("Undo", "Ctrl+Z", view.game().can_undo(), TimeIntent::Undo.into());
     item("Redo", "Ctrl+Y", view.game().can_redo(), TimeIntent::Redo.into());
     item("Restart", "", true, GameIntent::Restart.into());
-    item("Restart with the next seed", "", true, GameIntent::RestartWithNextSeed.into());
+    item("Restart with other dice", "", true, GameIntent::RestartWithNextSeed.into());
     item("Back to the last battle", "", view.games().can_go_back(), GameIntent::BackToEarlierBattle.into());
-    item("What if", "F5", !view.is_editing, WindowIntent::StartWhatIf.into());
-    item("Write a clip", "", has_battle, FileIntent::WriteClip.into());
+    item("What if the rules were as they are now?", "F5", !view.is_editing, WindowIntent::StartWhatIf.into());
+    item("Save as an animated GIF", "", has_battle, FileIntent::WriteClip.into());
     item("Formation workshop", "K", true, WindowIntent::ToggleWorkshop.into());
+    item("Settings…", "", true, WindowIntent::ToggleSettings.into());
     item("Controls", "F1", true, WindowIntent::ToggleHelp.into());
     item("Quit", "Ctrl+Q", true, Departure::Quit.into());
 
@@ -170,7 +176,7 @@ fn main_menu(ui: &mut Ui, view: View, intents: &mut Intents) {
     if let Some(is_on) = widgets::checkbox(ui, view.field.has_fog, "Fog of war (F)", "") {
         intents.push(FieldIntent::SetFog(is_on));
     }
-    if let Some(is_on) = widgets::checkbox(ui, view.odds.is_shown_in_play, "Live odds in Play too", "") {
+    if let Some(is_on) = widgets::checkbox(ui, view.odds.is_shown_in_play, "Show the odds of winning", "") {
         intents.push(OddsIntent::ShowInPlay(is_on));
     }
     if let Some(is_on) = widgets::checkbox(ui, view.playback.is_duel(view.games()), "Ask me for each move", "") {

@@ -14,7 +14,7 @@ use egui::epaint::Vertex;
 use egui::{Color32, ProgressBar, Response, RichText, Sense, Slider, SliderClamping, TextureHandle, Ui, Vec2};
 use std::collections::BTreeMap;
 
-const GRASS: Color32 = Color32::from_rgb(132, 146, 96);
+pub const GRASS: Color32 = Color32::from_rgb(132, 146, 96);
 /// The field has a sheet of figures, and the unit editor another.
 const SHEETS_KEPT: usize = 2;
 const MOST_OF_A_TYPE: u32 = 1000;

@@ -85,7 +85,8 @@ pub enum PathAnswer {
 /// A field for a file's path that keeps the keyboard, with a button for `verb` and one to cancel.
 pub fn path_field(ui: &mut Ui, path: &mut String, verb: &str) -> PathAnswer {
     let row = ui.horizontal(|ui| {
-        let field = TextEdit::singleline(path).desired_width(ui.available_width() - 130.0).hint_text("A file's path");
+        let field =
+            TextEdit::singleline(path).desired_width(ui.available_width() - 130.0).hint_text("A name or a path");
         let mut output = field.show(ui);
         let was_entered = ui.input(|input| input.key_pressed(Key::Enter)) && output.response.lost_focus();
         if !output.response.has_focus() {

@@ -11,6 +11,7 @@ pub struct EguiInput {
     #[cfg(target_os = "linux")]
     dead_keys: DeadKeys,
     modifiers: Modifiers,
+    is_left_as_right: bool,
     events: Vec<Event>,
 }
 
@@ -21,6 +22,7 @@ impl EguiInput {
             #[cfg(target_os = "linux")]
             dead_keys: DeadKeys::before_the_window_opens(),
             modifiers: Modifiers::NONE,
+            is_left_as_right: false,
             events: Vec::new(),
         }
     }
@@ -52,13 +54,19 @@ impl EguiInput {
                 modifiers,
             }),
             Input::Button { button, is_down, x, y } => {
-                if let Some(button) = button_of(button) {
+                // On a Mac, a click with Control held is a right click.
+                if is_down && button == MouseButton::Left {
+                    self.is_left_as_right = cfg!(target_os = "macos") && modifiers.ctrl;
+                }
+                let is_as_right = button == MouseButton::Left && self.is_left_as_right;
+                if let Some(button) = button_of(if is_as_right { MouseButton::Right } else { button }) {
                     let pos = egui::pos2(x, y) / pixels_per_point;
                     self.events.push(Event::PointerButton { pos, button, pressed: is_down, modifiers });
                 }
             }
             Input::Press { key, typed, .. } => self.press(key, typed),
             Input::Release(code, held) => self.push_key(code, held, false),
+            Input::FocusLost => self.push_key(KeyCode::Unknown, KeyMods::default(), false),
         }
     }
 
@@ -159,6 +167,9 @@ mod tests {
             (KeyCode::Space, Key::Space),
             (KeyCode::Backspace, Key::Backspace),
             (KeyCode::Delete, Key::Delete),
+            (KeyCode::Equal, Key::Equals),
+            (KeyCode::Minus, Key::Minus),
+            (KeyCode::F11, Key::F11),
             (KeyCode::Home, Key::Home),
             (KeyCode::End, Key::End),
         ];

@@ -10,6 +10,7 @@ use crate::ui::platform::egui_input::{EguiInput, apply_output};
 use crate::ui::platform::egui_painter::EguiPainter;
 use crate::ui::platform::graphics::{FieldPainter, read_screen, screenshot_png};
 use crate::ui::platform::input::InputQueue;
+use crate::ui::platform::speaker::Speaker;
 use crate::ui::theme;
 use macroquad::input::utils::{register_input_subscriber, repeat_all_miniquad_input};
 use macroquad::miniquad::window;
@@ -19,6 +20,7 @@ use std::time::{Duration, Instant};
 
 /// The panels need this many points, so they are scaled down in a small window, and up in a large one.
 pub const LEAST_SIZE: egui::Vec2 = egui::vec2(1280.0, 720.0);
+const MOST_CRAMPED_SIZE: egui::Vec2 = egui::vec2(1024.0, 576.0);
 const FRAME_TIME: Duration = Duration::from_millis(16);
 /// The event loop cannot be woken from outside, so an idle window must show a frame in order to look for input.
 /// It does so less often the longer it is left alone. A changed file ends the wait at once.
@@ -41,6 +43,10 @@ pub struct FrameLoop {
     last_activity: Instant,
     /// The last frame, which is shown again while nothing changes.
     still: Option<quad::Texture2D>,
+    speaker: Speaker,
+    is_full_screen: bool,
+    /// The size to go back to from the full screen.
+    windowed_size: Option<egui::Vec2>,
 }
 
 impl FrameLoop {
@@ -58,7 +64,34 @@ impl FrameLoop {
             size: window::screen_size().into(),
             last_activity: Instant::now(),
             still: None,
+            speaker: Speaker::default(),
+            is_full_screen: false,
+            windowed_size: None,
         })
+    }
+
+    /// The size is in pixels.
+    pub fn resize(&mut self, size: egui::Vec2) {
+        if size != self.size {
+            window::set_window_size(size.x as u32, size.y as u32);
+        }
+        self.size = size;
+    }
+
+    fn follow_full_screen_setting(&mut self) {
+        if self.is_full_screen == self.app.preferences.is_full_screen {
+            return;
+        }
+        self.is_full_screen = !self.is_full_screen;
+        window::set_fullscreen(self.is_full_screen);
+        if self.is_full_screen {
+            self.windowed_size = Some(self.size);
+        } else if cfg!(windows)
+            && let Some(size) = self.windowed_size
+        {
+            // There, miniquad leaves the window as large as the screen.
+            self.resize(size);
+        }
     }
 
     pub async fn run_until_quit(mut self) {
@@ -73,6 +106,10 @@ impl FrameLoop {
                 self.still = None;
                 self.draw_frame();
             }
+            for voice in self.app.voices.drain(..) {
+                self.speaker.play(voice);
+            }
+            self.follow_full_screen_setting();
             if self.app.has_quit {
                 return;
             }
@@ -107,14 +144,12 @@ impl FrameLoop {
         }
     }
 
-    /// Pixels to a point, before any zoom that the user has asked egui for.
-    fn scale(&self) -> f32 {
-        let room = (self.size / LEAST_SIZE).min_elem();
-        window::dpi_scale().max(0.7 * room).min(room).max(0.8)
-    }
-
+    /// The player's own choice of size counts only as far as the bars still fit side by side.
     fn pixels_per_point(&self) -> f32 {
-        self.scale() * self.context.zoom_factor()
+        let room = (self.size / LEAST_SIZE).min_elem();
+        let usual = window::dpi_scale().max(0.7 * room).min(room).max(0.8);
+        let most = (self.size / MOST_CRAMPED_SIZE).min_elem().max(usual);
+        (usual * self.app.preferences.interface_size).min(most)
     }
 
     fn take_input(&mut self) {
@@ -144,7 +179,8 @@ impl FrameLoop {
             events: self.input.take_events(),
             ..Default::default()
         };
-        input.viewports.entry(egui::ViewportId::ROOT).or_default().native_pixels_per_point = Some(self.scale());
+        input.viewports.entry(egui::ViewportId::ROOT).or_default().native_pixels_per_point =
+            Some(self.pixels_per_point());
 
         let mut field = None;
         let output = self.context.run_pass(input, |context| field = Some(frame::run(&mut self.app, context)));

@@ -8,11 +8,14 @@ use std::collections::VecDeque;
 
 use macroquad::miniquad::{EventHandler, KeyCode, KeyMods, MouseButton};
 
+use crate::ui::platform::desktop;
 use crate::ui::platform::keyboard::{is_modifier, key_for, modifiers_after};
 
 /// A dialog takes one frame to find its size, one to ask for the keyboard focus, and one to get it.
 const FRAMES_AFTER_A_KEY: u32 = 4;
 const FRAMES_AFTER_A_CLICK: u32 = 3;
+/// One turn of a wheel counts for no more than this, however much the system speeds it up.
+const MOST_NOTCHES: f32 = 3.0;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Input {
@@ -31,6 +34,8 @@ pub enum Input {
         is_repeat: bool,
     },
     Release(KeyCode, KeyMods),
+    /// Another window has the keyboard, so this one will not hear of the keys that are let go.
+    FocusLost,
 }
 
 #[derive(Clone, Copy)]
@@ -110,17 +115,24 @@ impl EventHandler for InputQueue {
     }
 
     fn mouse_wheel_event(&mut self, across: f32, down: f32) {
-        // Systems disagree on the size of a notch.
-        self.waiting.push_back(Input::Wheel(across.clamp(-1.0, 1.0), down.clamp(-1.0, 1.0)));
+        let in_notches = |amount: f32| (amount / desktop::wheel_notch()).clamp(-MOST_NOTCHES, MOST_NOTCHES);
+        self.waiting.push_back(Input::Wheel(in_notches(across), in_notches(down)));
     }
 
     fn mouse_button_down_event(&mut self, button: MouseButton, x: f32, y: f32) {
         self.flush_press();
+        desktop::follow_pointer_outside(true);
         self.waiting.push_back(Input::Button { button, is_down: true, x, y });
     }
 
     fn mouse_button_up_event(&mut self, button: MouseButton, x: f32, y: f32) {
+        desktop::follow_pointer_outside(false);
         self.waiting.push_back(Input::Button { button, is_down: false, x, y });
+    }
+
+    /// Despite its name, miniquad calls this whenever the window loses the focus.
+    fn window_minimized_event(&mut self) {
+        self.waiting.push_back(Input::FocusLost);
     }
 
     fn char_event(&mut self, character: char, _: KeyMods, _: bool) {

@@ -2,6 +2,7 @@
 
 use crate::rules::Fault;
 use crate::ui::app::state::App;
+use crate::ui::platform::desktop::{self, HAS_DISPLAY_SERVERS, is_set};
 use crate::ui::platform::egui_input::EguiInput;
 use crate::ui::platform::frame_loop::{FrameLoop, LEAST_SIZE};
 use crate::ui::platform::graphics::MOST_QUADS;
@@ -12,17 +13,11 @@ use std::path::PathBuf;
 use std::rc::Rc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-const HAS_DISPLAY_SERVERS: bool = cfg!(all(unix, not(target_os = "macos")));
-
 static IS_OPEN: AtomicBool = AtomicBool::new(false);
 
 fn no_window(why: &str) -> Fault {
     Fault::new(format!("cannot open a window: {why}"))
         .hint("`acies run FILE` plays a battle without one, as in `acies run demo`")
-}
-
-fn is_set(variable: &str) -> bool {
-    std::env::var_os(variable).is_some_and(|value| !value.is_empty())
 }
 
 pub fn check_display() -> Result<(), Fault> {
@@ -40,7 +35,7 @@ fn configuration(width: u32, height: u32) -> macroquad::conf::Conf {
         high_dpi: true,
         ..Default::default()
     };
-    if HAS_DISPLAY_SERVERS && !is_set("DISPLAY") {
+    if desktop::uses_wayland() {
         miniquad_conf.platform.linux_backend = conf::LinuxBackend::WaylandOnly;
         // The default of 1 asks EGL for multisampling, which not every driver has.
         miniquad_conf.sample_count = 0;
@@ -53,33 +48,32 @@ fn configuration(width: u32, height: u32) -> macroquad::conf::Conf {
     }
 }
 
-/// X11 counts a window's size in pixels, however small they are.
-fn grow_on_a_dense_screen() {
-    let density = window::dpi_scale();
-    let (width, height) = window::screen_size();
-    if density > 1.0 && width < LEAST_SIZE.x * density {
-        window::set_window_size((width * density) as u32, (height * density) as u32);
-    }
+/// X11 and Windows count a window's size in pixels, however small they are, and whether or not the screen has so many.
+fn fitted_size() -> Option<egui::Vec2> {
+    Some(desktop::fitting_size(LEAST_SIZE, window::dpi_scale(), desktop::room_for_a_window()?))
 }
 
-async fn show(app: App, input: EguiInput, screenshot: Option<PathBuf>) -> Result<(), Fault> {
-    let frame_loop = FrameLoop::new(app, input)?;
+async fn show(app: App, input: EguiInput, fits_screen: bool, screenshot: Option<PathBuf>) -> Result<(), Fault> {
+    let mut frame_loop = FrameLoop::new(app, input)?;
     if let Some(path) = screenshot {
         return frame_loop.take_screenshot(&path).await;
     }
-    grow_on_a_dense_screen();
+    if fits_screen && let Some(size) = fitted_size() {
+        frame_loop.resize(size);
+    }
     frame_loop.run_until_quit().await;
     Ok(())
 }
 
-pub fn run(app: App, size: (u32, u32), screenshot: Option<PathBuf>) -> Result<(), Fault> {
-    let (width, height) = size;
+/// With no `size`, the window is fitted to the screen.
+pub fn run(app: App, size: Option<(u32, u32)>, screenshot: Option<PathBuf>) -> Result<(), Fault> {
+    let (width, height) = size.unwrap_or((LEAST_SIZE.x as u32, LEAST_SIZE.y as u32));
     let outcome = Rc::new(RefCell::new(Ok(())));
     let shared_outcome = Rc::clone(&outcome);
     let input = EguiInput::new();
     let main = async move {
         IS_OPEN.store(true, Ordering::Relaxed);
-        let result = show(app, input.attach_to_window(width, height), screenshot).await;
+        let result = show(app, input.attach_to_window(width, height), size.is_none(), screenshot).await;
         *shared_outcome.borrow_mut() = result;
     };
 

@@ -1,16 +1,19 @@
 //! Playing the battle on at the chosen speed, up to each point where the player has something to decide.
 
-use crate::history::{Action, Game};
-use crate::rules::Battle;
+use crate::history::Action;
 use crate::rules::command::Command;
-use crate::rules::state::{Actor, Entry, Order, Phase};
+use crate::rules::content::StockSound;
+use crate::rules::state::{Actor, Announcement, Entry, Event, Order, Phase};
+use crate::rules::{Battle, StringEnum};
 use crate::script::{debugged, print_line};
 use crate::ui::background::planner::BackgroundPlanner;
 use crate::ui::documents::games::Games;
 use crate::ui::documents::workspace::Workspace;
 use crate::ui::playback::decisions;
+use crate::ui::playback::news::News;
 use crate::ui::playback::situation::Situation;
-use crate::ui::render::animation::Animation;
+use crate::ui::playback::speed::Speed;
+use crate::ui::render::animation::{Animation, EffectKind};
 use crate::ui::render::timing::{self, MOST_IN_A_DUEL};
 use std::time::{Duration, Instant};
 
@@ -18,53 +21,15 @@ use std::time::{Duration, Instant};
 const TIME_SLICE: Duration = Duration::from_millis(12);
 /// Running on stops after this many turns, even if nothing has happened.
 const LONGEST_RUN: u32 = 12;
-
-#[derive(Clone, Copy, Default, PartialEq)]
-pub enum Speed {
-    Half,
-    #[default]
-    Normal,
-    Triple,
-    Tenfold,
-    Instant,
-}
-
-impl Speed {
-    pub fn label(self) -> &'static str {
-        match self {
-            Self::Half => "½×",
-            Self::Normal => "1×",
-            Self::Triple => "3×",
-            Self::Tenfold => "10×",
-            Self::Instant => "Instant",
-        }
-    }
-
-    fn factor(self) -> f64 {
-        match self {
-            Self::Half => 0.5,
-            Self::Normal => 1.0,
-            Self::Triple => 3.0,
-            Self::Tenfold => 10.0,
-            Self::Instant => f64::INFINITY,
-        }
-    }
-
-    pub fn next(self) -> Self {
-        match self {
-            Self::Half => Self::Normal,
-            Self::Normal => Self::Triple,
-            Self::Triple => Self::Tenfold,
-            Self::Tenfold => Self::Instant,
-            Self::Instant => Self::Half,
-        }
-    }
-}
+/// The battle holds its breath for this many seconds when something is announced.
+const PAUSE_FOR_NEWS: f64 = 0.9;
+const ALARM_TIME: f64 = 1.6;
 
 /// How much of the player's part his men's stances have been asked to play.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Handover {
     Phase(u32, Phase),
+    /// Up to the end of this turn.
     Turn(u32),
 }
 
@@ -83,6 +48,7 @@ pub struct Playback {
     /// Whether the player chooses the attacks of his formations' members too.
     pub asks_each_attack: bool,
     pub animation: Animation,
+    pub news: News,
     handover: Option<Handover>,
     /// The turn whose orders have been given.
     ordered_turn: Option<u32>,
@@ -159,7 +125,7 @@ impl Playback {
     fn is_handed_over(&self, battle: &Battle) -> bool {
         match self.handover {
             Some(Handover::Phase(turn, phase)) => turn == battle.turn() && phase == battle.phase(),
-            Some(Handover::Turn(turn)) => turn == battle.turn(),
+            Some(Handover::Turn(turn)) => battle.turn() <= turn,
             None => false,
         }
     }
@@ -207,8 +173,10 @@ impl Playback {
             Some(RunningOn { at_first: Situation::of(games), last_turn: games.battle().turn() + LONGEST_RUN });
     }
 
-    pub fn stop_running_on(&mut self) {
+    /// The player will be asked again as soon as there is something to ask.
+    pub fn take_back_control(&mut self) {
         self.running_on = None;
+        self.handover = None;
     }
 
     pub fn hand_over(&mut self, handover: Handover) {
@@ -222,13 +190,37 @@ impl Playback {
         self.ordered_turn = if has_begun && self.is_duel(games) { Some(battle.turn()) } else { None };
         self.handover = None;
         self.running_on = None;
+        self.news = News::default();
         self.animation.skip();
     }
 
-    /// Shows what the game's latest action did.
-    pub fn animate(&mut self, game: &Game) {
+    /// Shows what the latest action did to the game on show.
+    pub fn animate(&mut self, games: &Games) {
+        let game = games.shown();
         if self.speed != Speed::Instant {
             self.wait = self.wait.min(0.0) + timing::animate_latest(game, &mut self.animation);
+        }
+        for announcement in self.news.collect(game) {
+            self.announce(&announcement, game.battle());
+        }
+        if game.events().iter().any(|event| matches!(event, Event::BattleEnded(_))) {
+            let sound = if games.has_player_lost() { StockSound::Defeat } else { StockSound::Victory };
+            self.animation.add_cue(sound.as_str().into(), None, self.animation.time_to_settle());
+        }
+    }
+
+    fn announce(&mut self, announcement: &Announcement, battle: &Battle) {
+        let delay = self.animation.time_to_settle();
+        self.animation.add_effect(EffectKind::Alarm(announcement.side), announcement.at, delay, ALARM_TIME);
+        if let Some(sound) = announcement.sound {
+            self.animation.add_cue(sound, None, delay);
+        }
+        if self.speed != Speed::Instant {
+            self.wait = self.wait.max(delay + PAUSE_FOR_NEWS);
+        }
+        self.running_on = None;
+        if announcement.plays_out > 0 && !self.paused {
+            self.handover = Some(Handover::Turn(battle.turn().saturating_add(announcement.plays_out - 1)));
         }
     }
 
@@ -255,7 +247,7 @@ impl Playback {
         };
 
         match &result {
-            Ok(()) => self.animate(game),
+            Ok(()) => self.animate(&workspace.games),
             Err(fault) => workspace.mods.note_failure(fault),
         }
         workspace.note_pauses(pauses);

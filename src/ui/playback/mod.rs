@@ -4,4 +4,6 @@
 
 pub mod control;
 mod decisions;
+pub mod news;
 mod situation;
+pub mod speed;

@@ -1,65 +1,44 @@
-//! Shows events as motion. The battle has already changed, so this only decides where and how things are drawn.
+//! What is moving on the screen and is about to be heard. The battle has already changed, so this only decides where
+//! and how things are drawn. `staging` fills it from the battle's events.
 //!
 //! All times are in seconds at normal speed.
 
-use std::f64::consts::PI;
-
-use egui::Vec2;
+use egui::{Vec2, vec2};
 use rustc_hash::FxHashMap;
 
 use crate::grid::Tile;
-use crate::rules::Battle;
-use crate::rules::command::{Target, skill_orders};
-use crate::rules::content::{Id, Looks, Sprite, Weapon};
-use crate::rules::state::{Event, UnitId};
-use crate::ui::render::camera::middle_of;
+use crate::rules::content::{Id, Sprite};
+use crate::rules::state::{SideId, UnitId};
+use crate::ui::render::motion::Motions;
 use crate::ui::render::soldiers::Figure;
 
-const STEP_TIME: f64 = 0.13;
-const STRIKE_TIME: f64 = 0.36;
-const FLIGHT_TIME: f64 = 1.4 * STRIKE_TIME;
-const BURST_TIME: f64 = 0.5;
-const TEXT_TIME: f64 = 0.8;
-
-/// No more effects than this are shown at once, and no more dying units.
-const MAX_EFFECTS: usize = 600;
-/// A melee hit is shown as a charge if the attacker has walked at least this far in its turn.
-const MIN_CHARGE_DISTANCE: u32 = 3;
-/// In a battle with more units than this, a number for every hit would cover the fight.
-const MAX_UNITS_IN_SMALL_BATTLE: u32 = 16;
-
-struct Walk {
-    /// The first is the tile where the walk began.
-    tiles: Vec<Tile>,
-    started: f64,
-}
-
-impl Walk {
-    fn step_count(&self) -> usize {
-        self.tiles.len() - 1
-    }
-}
-
-struct Strike {
-    /// A unit vector from the attacker toward the target.
-    direction: Vec2,
-    started: f64,
-}
-
-/// A unit that has been killed is drawn standing until the hit has landed.
-struct Death {
-    unit: UnitId,
-    falls_at: f64,
-}
+const FALL_TIME: f64 = 0.3;
+const SHAKE_TIME: f64 = 0.35;
+/// How long the beaten run and the winners cheer, before the result is shown.
+const FINALE_TIME: f64 = 2.4;
+/// No more effects than this are shown at once, and no more dying units or sounds.
+const MAX_EFFECTS: usize = 900;
 
 pub enum EffectKind {
+    /// `scatter` is how far from the middle of its tile it comes down.
     Shot {
         from: Tile,
+        scatter: Vec2,
+    },
+    /// A shot that has missed, and stands in the ground.
+    SpentShot {
+        from: Tile,
+        scatter: Vec2,
     },
     Spark {
         from: Tile,
-        is_charge: bool,
     },
+    /// `radius` is in tiles.
+    Dust {
+        radius: f32,
+    },
+    /// Rings that draw the eye to where something has happened.
+    Alarm(SideId),
     Text {
         text: String,
         is_harmful: bool,
@@ -83,18 +62,29 @@ pub struct Effect {
     duration: f64,
 }
 
+/// A sound that is to be played. One with no place is heard wherever the camera is.
+#[derive(Clone, Copy)]
+pub struct Cue {
+    pub sound: Id,
+    pub at: Option<Tile>,
+}
+
 #[derive(Default)]
 pub struct Animation {
     /// The present time. It runs faster when the game's speed is higher.
     clock: f64,
-    walks: FxHashMap<UnitId, Walk>,
-    strikes: FxHashMap<UnitId, Strike>,
-    deaths: Vec<Death>,
+    pub(super) motions: Motions,
+    /// When each unit that the battle no longer has will fall, or fade away. It is drawn standing until then.
+    falls: FxHashMap<UnitId, f64>,
     effects: Vec<Effect>,
-}
-
-fn is_small(battle: &Battle) -> bool {
-    battle.state().progress.living_at_turn_start <= MAX_UNITS_IN_SMALL_BATTLE
+    cues: Vec<(f64, Cue)>,
+    /// The cues that fell due in the last `advance`.
+    due_cues: Vec<Cue>,
+    /// When the ground is shaken, and where.
+    shakes: Vec<(f64, Tile)>,
+    /// When all who are walking will have arrived, and all blows and shots have landed.
+    settles: f64,
+    finale_starts: Option<f64>,
 }
 
 impl Animation {
@@ -102,10 +92,11 @@ impl Animation {
     pub fn advance(&mut self, seconds: f64) {
         self.clock += seconds;
         let now = self.clock;
-        self.walks.retain(|_, walk| now < walk.started + STEP_TIME * walk.step_count() as f64);
-        self.strikes.retain(|_, strike| now < strike.started + STRIKE_TIME);
-        self.deaths.retain(|death| now < death.falls_at);
+        self.motions.drop_finished(now);
+        self.falls.retain(|_, falls_at| now < *falls_at + FALL_TIME);
         self.effects.retain(|effect| now < effect.starts + effect.duration);
+        self.shakes.retain(|(starts, _)| now < starts + SHAKE_TIME);
+        self.due_cues = self.cues.extract_if(.., |(due, _)| *due <= now).map(|(_, cue)| cue).collect();
     }
 
     pub fn skip(&mut self) {
@@ -113,147 +104,93 @@ impl Animation {
     }
 
     pub fn is_running(&self) -> bool {
-        !self.walks.is_empty() || !self.effects.is_empty() || !self.strikes.is_empty() || !self.deaths.is_empty()
+        let has_more = !self.effects.is_empty() || !self.falls.is_empty() || !self.cues.is_empty();
+        has_more || !self.motions.is_empty() || self.is_in_finale()
     }
 
-    /// Starts the animations for some events, and returns how long the next actor should wait.
-    /// That is less time than the animations take, so that one actor's motion overlaps the next one's.
-    pub fn show(&mut self, battle: &Battle, events: &[Event]) -> f64 {
-        let is_small_battle = is_small(battle);
-        let mut most_steps = 0;
-        let mut attack_pause: f64 = 0.0;
-        let mut time_to_land = STRIKE_TIME;
-        for event in events {
-            match *event {
-                Event::Stepped { unit, from, to, .. } => {
-                    let walk =
-                        self.walks.entry(unit).or_insert_with(|| Walk { tiles: vec![from], started: self.clock });
-                    // One step of a flier may pass over several tiles.
-                    walk.tiles.extend(from.line_to(to));
-                    most_steps = most_steps.max(walk.step_count());
-                }
-                Event::Attacked { attacker, target, hit, weapon: (weapon, _), .. } => {
-                    self.start_attack(battle, attacker, target, weapon, hit);
-                    attack_pause = if is_small_battle { STRIKE_TIME / 1.5 } else { STRIKE_TIME / 6.0 };
-                }
-                Event::Damaged { unit, amount, .. } if is_small_battle => {
-                    let text = EffectKind::Text { text: format!("-{amount:.0}"), is_harmful: true };
-                    self.add_effect(text, battle[unit].at, time_to_land, TEXT_TIME);
-                }
-                Event::Healed { unit, amount, .. } if is_small_battle => {
-                    let text = EffectKind::Text { text: format!("+{amount:.0}"), is_harmful: false };
-                    self.add_effect(text, battle[unit].at, 0.0, TEXT_TIME);
-                }
-                Event::SkillUsed { unit, skill, formation, target, .. } => {
-                    if is_small_battle || formation.is_some() {
-                        let name = battle.rules().skills.name(skill).to_owned();
-                        self.add_effect(
-                            EffectKind::Text { text: name, is_harmful: false },
-                            battle[unit].at,
-                            0.0,
-                            TEXT_TIME,
-                        );
-                    }
-                    let takes = self.start_skill(battle, unit, skill, target);
-                    time_to_land = takes.max(STRIKE_TIME);
-                    attack_pause = takes.max(attack_pause);
-                }
-                Event::Died { unit, .. } if self.deaths.len() < MAX_EFFECTS => {
-                    self.deaths.push(Death { unit, falls_at: self.clock + time_to_land });
-                }
-                _ => {}
-            }
-        }
-
-        let walk_pause = most_steps as f64 * STEP_TIME * 0.6;
-        walk_pause.max(attack_pause)
+    pub(super) fn now(&self) -> f64 {
+        self.clock
     }
 
-    /// Shows a skill's own pictures, if it has any. Returns how long its missile is in the air.
-    fn start_skill(&mut self, battle: &Battle, user: UnitId, skill: Id, target: Target) -> f64 {
-        let skill = &battle.rules().skills[skill];
-        let from = battle[user].at;
-        let to = skill_orders::aim_of(battle, user.into(), target);
-        let mut flight_time = 0.0;
-        if let Some(picture) = skill.looks.missile.clone() {
-            flight_time = FLIGHT_TIME;
-            self.add_effect(EffectKind::Missile { from, picture }, to, 0.0, flight_time);
-        }
-        if let Some(picture) = skill.looks.effect.clone() {
-            self.add_effect(EffectKind::Burst { radius: skill.area, picture }, to, flight_time, BURST_TIME);
-        }
-        flight_time
+    pub fn time_to_settle(&self) -> f64 {
+        (self.settles - self.clock).max(0.0)
     }
 
-    fn start_attack(&mut self, battle: &Battle, attacker: UnitId, target: UnitId, weapon: Id, hit: bool) {
-        let Some(weapon) = battle.kind_of(attacker).weapons.iter().find(|other| other.name == weapon) else { return };
-        let Looks { missile, effect } = weapon.looks.clone();
-        let from = battle[attacker].at;
-        let to = battle[target].at;
-        let is_shot = weapon.kind == Weapon::Missile;
-        if is_shot {
-            let shot = missile.map_or(EffectKind::Shot { from }, |picture| EffectKind::Missile { from, picture });
-            self.add_effect(shot, to, 0.0, FLIGHT_TIME);
-        }
-
-        if hit {
-            let is_charge = !is_shot && battle[attacker].turn.walked >= MIN_CHARGE_DISTANCE;
-            let delay = if is_shot { FLIGHT_TIME } else { 0.5 * STRIKE_TIME };
-            let spark = EffectKind::Spark { from, is_charge };
-            self.add_effect(
-                effect.map_or(spark, |picture| EffectKind::Burst { radius: 0, picture }),
-                to,
-                delay,
-                STRIKE_TIME,
-            );
-        } else if is_small(battle) {
-            let text = EffectKind::Text { text: "miss".to_owned(), is_harmful: false };
-            self.add_effect(text, to, STRIKE_TIME, TEXT_TIME / 2.0);
-        }
-
-        let direction = (middle_of(to) - middle_of(from)).normalized();
-        self.strikes.insert(attacker, Strike { direction, started: self.clock });
+    pub(super) fn settle_no_sooner_than(&mut self, time: f64) {
+        self.settles = self.settles.max(time);
     }
 
-    fn add_effect(&mut self, kind: EffectKind, at: Tile, delay: f64, duration: f64) {
+    pub fn add_effect(&mut self, kind: EffectKind, at: Tile, delay: f64, duration: f64) {
         if self.effects.len() < MAX_EFFECTS {
             self.effects.push(Effect { kind, at, starts: self.clock + delay, duration });
         }
     }
 
+    pub fn add_cue(&mut self, sound: Id, at: Option<Tile>, delay: f64) {
+        if self.cues.len() < MAX_EFFECTS {
+            self.cues.push((self.clock + delay, Cue { sound, at }));
+        }
+    }
+
+    pub(super) fn add_fall(&mut self, unit: UnitId, delay: f64) {
+        if self.falls.len() < MAX_EFFECTS {
+            self.falls.insert(unit, self.clock + delay);
+        }
+    }
+
+    pub(super) fn add_shake(&mut self, at: Tile, delay: f64) {
+        self.shakes.push((self.clock + delay, at));
+    }
+
+    pub(super) fn start_finale(&mut self) {
+        self.finale_starts = Some(self.clock.max(self.settles));
+    }
+
+    pub(super) fn drop_finale(&mut self) {
+        self.finale_starts = None;
+    }
+
+    /// How far the battle's last scene has come, from 0 to 1. It stays at 1 once it is over.
+    pub fn finale(&self) -> Option<f32> {
+        Some(((self.clock - self.finale_starts?) / FINALE_TIME).clamp(0.0, 1.0) as f32)
+    }
+
+    pub fn is_in_finale(&self) -> bool {
+        self.finale().is_some_and(|progress| progress < 1.0)
+    }
+
+    pub fn due_cues(&self) -> &[Cue] {
+        &self.due_cues
+    }
+
+    /// How far the picture is jolted by a charge on a tile that `is_seen`. Its length is at most about 1.
+    pub fn shake(&self, is_seen: impl Fn(Tile) -> bool) -> Vec2 {
+        let felt = self.shakes.iter().find(|&&(starts, at)| starts <= self.clock && is_seen(at));
+        let Some((starts, _)) = felt else { return Vec2::ZERO };
+        let progress = ((self.clock - starts) / SHAKE_TIME) as f32;
+        vec2((progress * 23.0).sin(), (progress * 17.0).sin()) * (1.0 - progress)
+    }
+
     /// The point of the map, in tiles, at which to draw a unit that the battle has on the tile `at`.
     #[inline]
     pub fn position(&self, unit: UnitId, at: Tile) -> Vec2 {
-        let Some(walk) = self.walks.get(&unit) else { return middle_of(at) };
-        let steps_taken = ((self.clock - walk.started) / STEP_TIME) as f32;
-        let point_after = |steps: usize| middle_of(walk.tiles.get(steps).copied().unwrap_or(at));
-        let previous = point_after(steps_taken as usize);
-        let next = point_after(steps_taken as usize + 1);
-        previous + (next - previous) * steps_taken.fract()
+        self.motions.position(unit, at, self.clock)
     }
 
-    /// Puts a unit's figure into the pose of its walk and its strike.
-    pub fn pose(&self, unit: UnitId, mut figure: Figure) -> Figure {
-        if let Some(walk) = self.walks.get(&unit) {
-            // Each unit has its own phase, so that they do not all walk in step.
-            let UnitId(phase) = unit;
-            let steps_taken = (self.clock - walk.started) / STEP_TIME;
-            figure.stride = (steps_taken * 4.0 + f64::from(phase)).sin() as f32;
-        }
-
-        if let Some(strike) = self.strikes.get(&unit) {
-            let progress = (self.clock - strike.started) / STRIKE_TIME;
-            figure.thrust = (progress * PI).sin() as f32;
-            // He turns toward the target as he strikes, and back again afterwards.
-            let turn = (1.6 * figure.thrust).min(1.0);
-            figure.forward = (figure.forward + (strike.direction - figure.forward) * turn).normalized();
-        }
-        figure
+    pub fn pose(&self, unit: UnitId, figure: Figure) -> Figure {
+        self.motions.pose(unit, figure, self.clock)
     }
 
-    /// The units that are dead in the battle, but are still drawn standing.
-    pub fn dying_units(&self) -> impl Iterator<Item = UnitId> {
-        self.deaths.iter().map(|death| death.unit)
+    /// The units that are gone from the battle but are still drawn, in order.
+    pub fn falling_units(&self) -> Vec<UnitId> {
+        let mut units: Vec<UnitId> = self.falls.keys().copied().collect();
+        units.sort_unstable();
+        units
+    }
+
+    /// How far a unit that is gone has fallen: 0 while it still stands, and 1 once it lies still.
+    pub fn fallen(&self, unit: UnitId) -> f32 {
+        self.falls.get(&unit).map_or(1.0, |falls_at| ((self.clock - falls_at) / FALL_TIME).max(0.0) as f32)
     }
 
     /// The effects that have started, each with its progress from 0 to 1.

@@ -112,7 +112,7 @@ impl Art {
 
         let mut cutouts = BTreeMap::new();
         let of_weapons = rules.units.iter().flat_map(|unit| &unit.weapons).map(|weapon| &weapon.looks);
-        for Looks { missile, effect } in of_weapons.chain(rules.skills.iter().map(|skill| &skill.looks)) {
+        for Looks { missile, effect, .. } in of_weapons.chain(rules.skills.iter().map(|skill| &skill.looks)) {
             for sprite in missile.iter().chain(effect) {
                 if !cutouts.contains_key(sprite)
                     && let Some(cutout) = custom_image(library, Some(sprite)).and_then(|image| sheet.add(image))
@@ -204,7 +204,7 @@ fn look_of(unit: &UnitType) -> Look {
     }
 }
 
-fn mount_of(unit: &UnitType) -> Mount {
+pub fn mount_of(unit: &UnitType) -> Mount {
     match sprite_name(unit.sprite.as_ref()) {
         "horse" | "horse_bow" => Mount::Horse,
         "wheel" => Mount::Chariot,

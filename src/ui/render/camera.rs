@@ -9,6 +9,7 @@ pub const MIN_ZOOM_FOR_FIGURES: f32 = 10.0;
 /// Below this zoom a formation is drawn as a plain block, without its soldiers.
 pub const MIN_ZOOM_FOR_DOTS: f32 = 5.0;
 
+const CLOSE_ZOOM: f32 = 24.0;
 const MIN_ZOOM: f32 = 0.3;
 const MAX_ZOOM: f32 = 128.0;
 /// Fitting a small map to the screen zooms in no further than this.
@@ -85,6 +86,13 @@ impl Camera {
         if !is_in_view {
             self.centre = middle_of(tile);
         }
+    }
+
+    /// Centres the view on a tile, and zooms in if the men there would be too small to make out.
+    pub fn look_at(&mut self, tile: Tile) {
+        self.centre = middle_of(tile);
+        self.zoom = self.zoom.max(CLOSE_ZOOM);
+        self.fits = false;
     }
 
     pub fn to_screen(self, point: Vec2) -> Pos2 {

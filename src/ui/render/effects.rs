@@ -1,14 +1,18 @@
-//! Draws missiles in flight, the sparks of hits, and the numbers that float up from them.
+//! Draws missiles in flight, sparks, dust, and the numbers that float up from a hit.
+
+use std::f32::consts::TAU;
 
 use egui::{Pos2, Vec2, vec2};
 
 use crate::grid::Tile;
+use crate::rules::state::SideId;
 use crate::ui::render::animation::EffectKind;
 use crate::ui::render::art::Art;
 use crate::ui::render::camera::{Camera, MIN_ZOOM_FOR_FIGURES};
 use crate::ui::render::canvas::{Canvas, Cell, Ink};
 use crate::ui::render::scene::{Caption, Scene};
 use crate::ui::render::sprite_sheet::Cutout;
+use crate::ui::theme::side_colour;
 
 const MISSILE: Ink = Ink::of([48, 36, 26]);
 const SPARK: Ink = Ink::of([255, 246, 208]);
@@ -26,8 +30,20 @@ pub(super) fn draw_effects(scene: &Scene, art: &Art, canvas: &mut Canvas, captio
             continue;
         }
         match effect.kind {
-            EffectKind::Shot { from } => draw_shot(canvas, camera, from, effect.at, progress),
-            EffectKind::Spark { from, is_charge } => draw_spark(canvas, camera, from, effect.at, is_charge, progress),
+            EffectKind::Shot { from, scatter } => {
+                draw_shot(canvas, camera, from, camera.centre_of(effect.at) + scatter * camera.zoom, progress);
+            }
+            EffectKind::SpentShot { from, scatter } => {
+                let point = camera.centre_of(effect.at) + scatter * camera.zoom;
+                let lean = (camera.centre_of(from) - point).normalized() * 0.2 - vec2(0.0, 0.25);
+                canvas.line(point, point + lean * camera.zoom, 1.2, MISSILE.faded((3.0 - 3.0 * progress).min(0.9)));
+            }
+            EffectKind::Spark { from } => draw_spark(canvas, camera, from, effect.at, progress),
+            EffectKind::Dust { radius } => {
+                let size = radius * camera.zoom * (0.5 + 0.8 * progress.sqrt());
+                canvas.spot(Cell::GLOW, camera.centre_of(effect.at), size, DUST.faded(0.75 * (1.0 - progress)));
+            }
+            EffectKind::Alarm(side) => draw_alarm(canvas, camera, effect.at, side, progress),
             EffectKind::Missile { from, ref picture } => {
                 if let Some(cutout) = art.cutout(picture) {
                     draw_own_missile(canvas, camera, cutout, from, effect.at, progress);
@@ -49,9 +65,20 @@ pub(super) fn draw_effects(scene: &Scene, art: &Art, canvas: &mut Canvas, captio
     }
 }
 
-fn draw_shot(canvas: &mut Canvas, camera: &Camera, shooter: Tile, target: Tile, progress: f32) {
+/// Two rings spread from the place, one after the other. They are large enough to be seen at any zoom.
+fn draw_alarm(canvas: &mut Canvas, camera: &Camera, at: Tile, side: SideId, progress: f32) {
+    const POINTS: u32 = 40;
+
+    let spread = (2.0 * progress).fract();
+    let radius = (4.0 * camera.zoom).max(50.0) * spread.sqrt();
+    let point = |index: u32| camera.centre_of(at) + Vec2::angled(TAU * index as f32 / POINTS as f32) * radius;
+    let ring: Vec<Pos2> = (0..=POINTS).map(point).collect();
+    canvas.path(&ring, 6.0, Ink::WHITE.faded(0.8 * (1.0 - spread)));
+    canvas.path(&ring, 3.0, side_colour(side).faded(1.0 - spread));
+}
+
+fn draw_shot(canvas: &mut Canvas, camera: &Camera, shooter: Tile, to: Pos2, progress: f32) {
     let from = camera.centre_of(shooter);
-    let to = camera.centre_of(target);
     // This is the missile's length as a share of its whole flight.
     let length = (0.6 * camera.zoom / from.distance(to).max(1.0)).min(0.3);
 
@@ -63,7 +90,7 @@ fn draw_shot(canvas: &mut Canvas, camera: &Camera, shooter: Tile, target: Tile, 
     let tail = point_of_flight(from, to, progress - length);
     let head = point_of_flight(from, to, progress);
     canvas.line(trail_end, tail, 1.5, Ink::WHITE.faded(0.3));
-    canvas.line(tail, head, 1.3, MISSILE);
+    canvas.line(tail, head, 1.6, MISSILE);
 }
 
 fn draw_own_missile(canvas: &mut Canvas, camera: &Camera, cutout: Cutout, shooter: Tile, target: Tile, progress: f32) {
@@ -81,16 +108,12 @@ fn point_of_flight(from: Pos2, to: Pos2, progress: f32) -> Pos2 {
     from.lerp(to, progress) - vec2(0.0, height)
 }
 
-fn draw_spark(canvas: &mut Canvas, camera: &Camera, attacker: Tile, target: Tile, is_charge: bool, progress: f32) {
+fn draw_spark(canvas: &mut Canvas, camera: &Camera, attacker: Tile, target: Tile, progress: f32) {
     let target_centre = camera.centre_of(target);
     let toward_attacker = (camera.centre_of(attacker) - target_centre).normalized();
     let centre = target_centre + toward_attacker * (0.35 * camera.zoom);
 
-    let mut radius = camera.zoom * (0.15 + 0.3 * progress);
-    if is_charge {
-        radius *= 2.0;
-        canvas.spot(Cell::GLOW, centre, 1.8 * radius, DUST.faded(0.7 * (1.0 - progress)));
-    }
+    let radius = camera.zoom * (0.15 + 0.3 * progress);
 
     // The rotation depends on the tile, so that neighbouring sparks do not look alike.
     let rotation = (target.x + 2 * target.y) as f32;

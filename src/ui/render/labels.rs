@@ -9,6 +9,8 @@ use egui::text::LayoutJob;
 use egui::{Align2, Color32, CornerRadius, LayerId, Painter, Rect, Stroke, StrokeKind, TextFormat, vec2};
 
 const MOST_CAPTIONS: usize = 400;
+/// The cord from a banner toward its men is no longer than this, in points.
+const LONGEST_CORD: f32 = 14.0;
 const MOST_SIDES: usize = 6;
 const TAG_COLOUR: Color32 = Color32::from_rgb(255, 164, 72);
 
@@ -50,6 +52,10 @@ pub fn draw_score(context: &egui::Context, battle: &Battle) {
 
 fn draw_banner(painter: &Painter, banner: &Banner) {
     let rect = banner.rect;
+    let edge = rect.clamp(banner.foot);
+    let cord = (banner.foot - edge).normalized() * edge.distance(banner.foot).min(LONGEST_CORD);
+    painter.line_segment([edge, edge + cord], (2.0, Color32::from(side_colour(banner.side))));
+
     let plate = rect.with_max_x(rect.left() + 28.0);
     // Square and round plates tell the sides apart without their colours.
     let corner = CornerRadius::same(if banner.side.0.is_multiple_of(2) { 4 } else { 14 });

@@ -8,8 +8,9 @@ use crate::rules::cache::SideSet;
 use crate::rules::state::UnitId;
 use crate::script::Library;
 use crate::ui::render::art::Art;
-use crate::ui::render::banners::place_banners;
+use crate::ui::render::banners::BannerPlaces;
 use crate::ui::render::canvas::Canvas;
+use crate::ui::render::corpses::draw_corpses;
 use crate::ui::render::drawings::Drawings;
 use crate::ui::render::effects::draw_effects;
 use crate::ui::render::fog::Fog;
@@ -18,7 +19,7 @@ use crate::ui::render::mark_shapes::{Layer, caption_scores, draw_marks};
 use crate::ui::render::outlines::outlines_of;
 use crate::ui::render::picture::Picture;
 use crate::ui::render::scene::Scene;
-use crate::ui::render::units::{draw_corpses, draw_units};
+use crate::ui::render::units::draw_units;
 
 /// Units this many tiles outside the view are drawn too, because their animation may still be inside it.
 const VIEW_MARGIN: u32 = 8;
@@ -31,6 +32,7 @@ pub struct Renderer {
     art_revision: u64,
     ground: Ground,
     fog: Fog,
+    banner_places: BannerPlaces,
     pub drawings: Drawings,
 }
 
@@ -53,7 +55,7 @@ impl Renderer {
 
         let mut canvas = Canvas::default();
         let mut captions = Vec::new();
-        draw_corpses(scene, &mut canvas);
+        draw_corpses(scene, &art, &mut canvas);
         self.fog.draw(scene, &mut canvas);
         self.drawings.draw(scene, &mut canvas, &mut captions);
         let outlines = outlines_of(scene, &units);
@@ -66,7 +68,7 @@ impl Renderer {
         caption_scores(scene, &mut captions);
         draw_effects(scene, &art, &mut canvas, &mut captions);
 
-        let banners = place_banners(scene, &outlines);
+        let banners = self.banner_places.place(scene, &outlines);
         Picture { ground, canvas, art, banners, captions, is_finished }
     }
 }

@@ -11,10 +11,10 @@ use crate::ui::theme::{GOLD_INK, side_colour};
 pub(super) const DARK: Ink = Ink::of([34, 30, 28]);
 pub(super) const STEEL: Ink = Ink::of([226, 230, 234]);
 const HELMET: Ink = Ink::of([214, 216, 216]);
-const WOOD: Ink = Ink::of([104, 74, 44]);
+pub(super) const WOOD: Ink = Ink::of([104, 74, 44]);
 const SHIELD: Ink = Ink::of([238, 220, 170]);
-const HORSE: Ink = Ink::of([128, 88, 56]);
-const ELEPHANT: Ink = Ink::of([150, 150, 156]);
+pub(super) const HORSE: Ink = Ink::of([128, 88, 56]);
+pub(super) const ELEPHANT: Ink = Ink::of([150, 150, 156]);
 
 /// A soldier in a pose, ready to be drawn.
 #[derive(Clone, Copy)]
@@ -255,7 +255,6 @@ impl Pen<'_> {
         self.outlined_oval(vec2(0.0, -0.4), Vec2::splat(0.1), STEEL);
     }
 
-    /// The emblem stays upright, so a pointer on its disc shows the facing.
     /// It sways as it walks, since it has no feet to move.
     fn draw_own_figure(&mut self, own: OwnFigure) {
         let Figure { forward, side, stride, opacity, is_fleeing, .. } = *self.figure;
@@ -274,6 +273,7 @@ impl Pen<'_> {
         }
     }
 
+    /// The emblem stays upright, so a pointer on its disc shows the facing.
     fn draw_emblem(&mut self, emblem: Cell) {
         let white = Ink::WHITE.faded(self.figure.opacity);
         let pointer = [vec2(0.0, 0.62), vec2(-0.2, 0.32), vec2(0.2, 0.32)].map(|point| self.to_screen(point));

@@ -3,6 +3,7 @@
 use crate::history::Game;
 use crate::rules::state::{Actor, Event};
 use crate::ui::render::animation::Animation;
+use crate::ui::render::staging::stage;
 
 /// With no more loose men than this, the player is asked about each in turn, and each gets his full time.
 pub const MOST_IN_A_DUEL: usize = 12;
@@ -16,5 +17,10 @@ pub fn animate_latest(game: &Game, animation: &mut Animation) -> f64 {
     let units = f64::from(game.battle().state().progress.living_at_turn_start);
     let walked_alone = game.events().iter().any(|event| matches!(event, Event::MoveEnded(Actor::Unit(_))));
     let unhurried = if walked_alone && units > MOST_IN_A_DUEL as f64 { UNHURRIED_WALKERS } else { UNHURRIED_UNITS };
-    animation.show(game.battle(), game.events()) * (unhurried / units).min(1.0)
+    let pause = stage(game.battle(), game.events(), animation) * (unhurried / units).min(1.0);
+
+    // Nobody strikes before all have arrived, and nobody walks off before the last blow has landed.
+    let ends_a_phase =
+        game.events().iter().any(|event| matches!(event, Event::PhaseStarted(_) | Event::TurnEnded { .. }));
+    if ends_a_phase { pause.max(animation.time_to_settle()) } else { pause }
 }

@@ -1,15 +1,15 @@
 //! Draws the units of a scene in as much detail as the zoom allows, with their selection rings and bars.
 
-use egui::{Pos2, Rect, Vec2, vec2};
+use egui::{Pos2, Rect, vec2};
 
-use crate::rules::state::{Life, Unit, UnitId};
+use crate::rules::state::{Life, Outcome, UnitId};
 use crate::rules::stats;
 use crate::ui::render::art::Art;
-use crate::ui::render::camera::{Camera, MIN_ZOOM_FOR_DOTS, MIN_ZOOM_FOR_FIGURES};
+use crate::ui::render::camera::{MIN_ZOOM_FOR_DOTS, MIN_ZOOM_FOR_FIGURES};
 use crate::ui::render::canvas::{Canvas, Cell, Ink};
 use crate::ui::render::gauges::{bar_ink, readings};
 use crate::ui::render::scene::Scene;
-use crate::ui::render::soldiers::{DARK, Figure, STEEL, has_alternate_shapes};
+use crate::ui::render::soldiers::{DARK, Figure, has_alternate_shapes};
 use crate::ui::theme::{GOLD_INK, side_colour};
 
 /// With more units than this in view, they are drawn as dots at any zoom.
@@ -35,7 +35,7 @@ pub(super) fn draw_units(scene: &Scene, art: &Art, units: &[UnitId], canvas: &mu
         }
     }
 
-    for unit in scene.animation.dying_units() {
+    for unit in scene.animation.falling_units() {
         if is_death_visible(scene, unit) {
             draw_figure(scene, art, unit, canvas);
         }
@@ -44,7 +44,7 @@ pub(super) fn draw_units(scene: &Scene, art: &Art, units: &[UnitId], canvas: &mu
         draw_figure(scene, art, unit, canvas);
     }
 
-    if zoom >= MIN_ZOOM_FOR_BARS {
+    if zoom >= MIN_ZOOM_FOR_BARS && scene.animation.finale().is_none() {
         let with_gauges = units.len() <= MAX_UNITS_WITH_GAUGES;
         for &unit in units {
             draw_bars(scene, unit, with_gauges, canvas);
@@ -84,8 +84,29 @@ fn is_death_visible(scene: &Scene, unit: UnitId) -> bool {
 fn draw_figure(scene: &Scene, art: &Art, unit: UnitId, canvas: &mut Canvas) {
     let is_fleeing = stats::flees(scene.battle, unit);
     let at_rest = Figure { is_fleeing, ..Figure::of(art, &scene.battle[unit]) };
-    let posed = scene.animation.pose(unit, at_rest);
-    posed.draw(canvas, scene.screen_position(unit), scene.camera.zoom);
+    let mut figure = scene.animation.pose(unit, at_rest);
+    let mut position = scene.screen_position(unit);
+    if !scene.battle[unit].alive() {
+        figure.opacity = 1.0 - scene.animation.fallen(unit);
+    } else if let Some(progress) = scene.animation.finale() {
+        play_finale(scene, unit, progress, &mut figure, &mut position);
+    }
+    figure.draw(canvas, position, scene.camera.zoom);
+}
+
+/// As the battle ends, those who flee run on until they are out of sight, and the winners shake their weapons.
+fn play_finale(scene: &Scene, unit: UnitId, progress: f32, figure: &mut Figure, position: &mut Pos2) {
+    const TILES_RUN: f32 = 7.0;
+
+    let battle = scene.battle;
+    let own_phase = unit.0 as f32;
+    if figure.is_fleeing {
+        *position += figure.forward * (TILES_RUN * progress * scene.camera.zoom);
+        figure.stride = (progress * 60.0 + own_phase).sin();
+        figure.opacity = (2.0 - 2.0 * progress).min(1.0);
+    } else if matches!(battle.outcome(), Some(Outcome::Won(winner)) if battle.is_friend(winner, unit)) {
+        figure.thrust = (progress * 14.0 + own_phase).sin().abs() * (progress * std::f32::consts::PI).sin();
+    }
 }
 
 /// Draws a unit's health, and above it each of its gauges that is not empty.
@@ -124,31 +145,4 @@ fn bar_rect(unit_position: Pos2, zoom: f32, row: u32) -> Rect {
 fn draw_bar(canvas: &mut Canvas, rect: Rect, share: f32, ink: Ink) {
     canvas.rect(rect.expand(0.6), DARK.faded(0.7));
     canvas.rect(rect.with_max_x(rect.left() + rect.width() * share), ink);
-}
-
-pub(super) fn draw_corpses(scene: &Scene, canvas: &mut Canvas) {
-    if scene.camera.zoom < MIN_ZOOM_FOR_DOTS {
-        return;
-    }
-
-    let view = scene.camera.visible();
-    let still_standing: Vec<UnitId> = scene.animation.dying_units().collect();
-    for (id, unit) in (0..).map(UnitId).zip(&scene.battle.state().units) {
-        let is_corpse_in_view = unit.life == Life::Dead && view.contains(unit.at);
-        if is_corpse_in_view && !still_standing.contains(&id) && !scene.is_fogged(unit.at) {
-            draw_corpse(&scene.camera, id, unit, canvas);
-        }
-    }
-}
-
-fn draw_corpse(camera: &Camera, UnitId(number): UnitId, unit: &Unit, canvas: &mut Canvas) {
-    let zoom = camera.zoom;
-    // The direction looks random, but is the same in every frame.
-    let toward_head = Vec2::angled(number as f32 * 2.4);
-    let sideways = toward_head.rot90();
-    let centre = camera.centre_of(unit.at) + sideways * (0.15 * zoom);
-
-    let tunic = side_colour(unit.side).mixed(DARK, 0.4).faded(0.5);
-    canvas.sprite(Cell::DISC, centre, toward_head * (0.32 * zoom), sideways * (0.14 * zoom), tunic);
-    canvas.spot(Cell::DISC, centre + toward_head * (0.33 * zoom), 0.1 * zoom, STEEL.faded(0.45));
 }

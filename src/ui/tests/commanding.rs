@@ -81,7 +81,7 @@ fn one_drag_gives_place_width_and_facing() {
 fn several_formations_wheel_as_one() {
     let mut window = armies();
     window.key(Key::A, Modifiers::COMMAND);
-    window.drag(PointerButton::Secondary, tile(24, 24), tile(16, 24), Modifiers::NONE);
+    window.drag(PointerButton::Secondary, tile(21, 24), tile(19, 24), Modifiers::NONE);
     assert_eq!(
         [0, 1].map(|body| window.journey(body)),
         [(tile(25, 24), Some(Facing::S)), (tile(15, 24), Some(Facing::S))]
@@ -201,8 +201,8 @@ fn the_first_battle_is_won_by_flanking_and_says_why() {
 fn the_pointer_names_an_enemy_in_the_way_of_a_march() {
     let mut window = commanding(&ARMIES.replace("(6, 8)", "(16, 8)"));
     window.click(window.battle()[FormationId(0)].anchor);
-    assert!(window.advice_at(tile(36, 8)).contains("is in its way"));
-    assert!(window.advice_at(tile(20, 25)).contains("It cannot fight on the way"));
+    assert!(window.advice_at(tile(36, 8)).contains("is in their way"));
+    assert!(window.advice_at(tile(20, 25)).contains("They cannot fight on the way"));
 }
 
 #[test]
@@ -213,7 +213,7 @@ fn a_broken_man_takes_no_order_though_those_selected_with_him_do() {
     let runner = window.battle().unit_at(tile(12, 13)).unwrap();
     window.click(tile(12, 13));
     window.right_click(tile(20, 20));
-    assert_eq!(window.notice(), "They will not take orders now");
+    assert_eq!(window.notice(), "They are past taking orders.");
     window.key(Key::A, Modifiers::COMMAND);
     window.right_click(tile(20, 20));
     assert!(window.battle()[runner].order.is_none() && window.battle()[FormationId(0)].order.is_some());

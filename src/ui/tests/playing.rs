@@ -210,7 +210,7 @@ fn a_save_whose_mod_is_missing_shows_its_last_position() {
     window.write("save.ron", SaveKind::Battle).unwrap();
     std::fs::remove_dir_all(window.path("trial")).unwrap();
     let digest = window.battle().digest();
-    window.app = App::new(workspace_in(&window.mods, Some(&window.path("save.ron"))), None);
+    window.app = App::new(workspace_in(&window.mods, Some(&window.path("save.ron"))));
     window.key(Key::T, Modifiers::NONE);
     assert!(window.app.workspace.missing_mods.as_ref().unwrap().contains("missing: trial"));
     assert_eq!(window.battle().digest(), digest);

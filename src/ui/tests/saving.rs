@@ -88,7 +88,8 @@ fn a_crash_loses_none_of_them() {
 
     // A second crash, straight after the restoring, loses nothing either.
     for _ in 0..2 {
-        window.app = App::new(workspace_in(&window.mods, None), Autosave::in_folder(&folder));
+        window.app = App::new(workspace_in(&window.mods, None));
+        window.app.use_data_folder(&folder);
         let left = window.app.autosave.as_ref().unwrap().abandoned().unwrap();
         window.apply(FileIntent::RestoreAutosave(left));
         window.app.between_frames(std::time::Duration::ZERO);

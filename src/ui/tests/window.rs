@@ -13,7 +13,7 @@ use crate::ui::documents::saving::{self, SaveKind};
 use crate::ui::documents::workspace::Workspace;
 use crate::ui::input::brush::Brush;
 use crate::ui::intent::Intent;
-use crate::ui::playback::control::Speed;
+use crate::ui::playback::speed::Speed;
 use crate::ui::render::picture::Picture;
 use crate::ui::theme;
 use egui::epaint::ClippedShape;
@@ -44,7 +44,7 @@ impl Window {
         let mods = Mods::with(TRIAL);
         mods.write("field.ron", scenario.unwrap_or_default());
         let file = scenario.map(|_| mods.0.path().join("field.ron"));
-        let app = App::new(workspace_in(&mods, file.as_deref()), None);
+        let app = App::new(workspace_in(&mods, file.as_deref()));
         let mut window = Self { app, context: egui::Context::default(), mods };
         theme::apply(&window.context);
         window.app.playback.asks_each_move = scenario.map(|_| true);

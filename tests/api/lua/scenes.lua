@@ -60,6 +60,7 @@ acies.test("a man who was taken off", function(t)
   local battle = sample.start(t)
   call(battle, "remove", battle:unit("sample"))
   call(battle, "muster", "sample")
+  call(battle, "announce", "News", battle:unit("foe"), { sound = "rout", plays_out = 1 })
 end)
 
 acies.test("a withdrawal, with a meter", function(t)
