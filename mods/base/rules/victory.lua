@@ -104,8 +104,8 @@ end
 ---@param army acies.Army
 ---@return string
 local function describe_defeat(battle, army)
-  local form = "%s gives up, with %d of its %d men fallen and %d in flight."
-  local sentence = form:format(army.side, army.dead, army.men, army.running)
+  local form = "%s gives up on turn %d, with %d of its %d men fallen and %d in flight."
+  local sentence = form:format(army.side, battle.turn, army.dead, army.men, army.running)
   local cause = causes.chief(battle, army.side)
   return cause and sentence .. " They were shaken most by " .. cause .. "." or sentence
 end

@@ -60,7 +60,7 @@ acies.test("the verdict waits for the pursuit, gives its reason, and is not undo
   t:equal(battle.over, false)
   battle:run(1)
   t:equal({ battle.winner, battle:units("B")[1].flees }, { "A", false })
-  t:equal(verdict, "B gives up, with 0 of its 2 men fallen and 2 in flight.")
+  t:equal(verdict, "B gives up on turn 1, with 0 of its 2 men fallen and 2 in flight.")
 end)
 
 acies.test("those of a beaten army who still stand run too, and so cannot beat the winners", function(t)

@@ -116,8 +116,11 @@ fn draw_gauges(ui: &Ui, battle: &Battle, id: FormationId, card: Rect, hint: &mut
 }
 
 /// What a formation is doing, in a few words, and their colour.
-pub fn activity(battle: &Battle, id: FormationId) -> (String, Color32) {
+fn activity(battle: &Battle, id: FormationId) -> (String, Color32) {
     let rules = battle.rules();
+    if battle.outcome().is_some() {
+        return ("Standing".to_owned(), FAINT);
+    }
     if let Some(status) = orders::status_ignoring_player(battle, id.into()) {
         return (capitalised(&status.about.name), BAD);
     }

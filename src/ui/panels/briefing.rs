@@ -68,8 +68,10 @@ impl Briefing {
             return;
         }
         let battle = view.games().battle();
-        let corner = view.field.camera.focus.right_center() - vec2(MARGIN, 0.0);
-        widgets::card(context, "briefing", Align2::RIGHT_CENTER, corner, |ui| {
+        // A short card fits between the armies. A long one would hide them there.
+        let pivot = if advice(battle).is_empty() { Align2::CENTER_CENTER } else { Align2::RIGHT_CENTER };
+        let place = pivot.pos_in_rect(&view.field.camera.focus.shrink(MARGIN));
+        widgets::card(context, "briefing", pivot, place, |ui| {
             ui.set_width(310.0);
             show_story(ui, view.games());
             if advice(battle).is_empty() {

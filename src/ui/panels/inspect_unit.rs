@@ -108,6 +108,12 @@ fn show_seat(ui: &mut Ui, battle: &Battle, unit: UnitId, seat: Seat) {
     for (name, value) in own_type.params_given(&formation.params) {
         ui.label(format!("{name}: {value}"));
     }
+    let [front, flank, rear] = own_type.support.map(|share| (100.0 * share).round());
+    if front + flank + rear > 0.0 {
+        ui.label(format!(
+            "Each neighbour makes him {front}% harder to hit in front, {flank}% on the flank and {rear}% behind."
+        ));
+    }
     if let Some(rate) = own_type.turn_rate {
         ui.label(format!("Turns {}° a move at most", 45 * rate));
     }

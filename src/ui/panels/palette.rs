@@ -56,7 +56,7 @@ impl Palette {
 
         ui.add_space(4.0);
         ui.collapsing("Mixed formation", |ui| {
-            ui.small("While any is above 0, a formation is made of these.");
+            ui.small("A new formation gets these troops, unless all are at 0.");
             troops::roster_sliders(ui, battle.rules(), &mut brush.troops);
         });
         ui.collapsing("Sides, size and seed", |ui| self.form.show(ui, view, intents));
@@ -80,7 +80,7 @@ fn choose_side(ui: &mut Ui, battle: &Battle, brush: &mut Brush) {
     for side in battle.sides() {
         let colour = if side == brush.side { BACKDROP } else { side_ink(side) };
         let choice = ui.selectable_value(&mut brush.side, side, RichText::new(&battle[side].name).color(colour));
-        traced(&format!("for {}", side.0), choice).on_hover_text("Place troops for this side (Tab)");
+        traced(&format!("for {}", side.0), choice).on_hover_text("Place troops for this side. Tab goes to the next.");
     }
 }
 
@@ -117,7 +117,7 @@ fn hint(rules: &Ruleset, brush: &Brush) -> String {
     match brush.tool {
         Tool::Unit(id) if brush.shape.is_some() => format!("{}: drag out the front", rules.units.name(id)),
         Tool::Unit(id) => format!("{}: click, or drag to paint", rules.units.name(id)),
-        Tool::Hand => "Pick a type above to place it".to_owned(),
+        Tool::Hand => "Pick a type of troops to place.".to_owned(),
         Tool::Stamp => "Click where the copy goes".to_owned(),
         Tool::Eraser | Tool::Terrain(_) | Tool::Level(_) => "Drag to paint; Shift fills a box".to_owned(),
     }
@@ -155,14 +155,14 @@ fn tool_buttons(ui: &mut Ui, battle: &Battle, brush: &mut Brush, intents: &mut I
         }
     }
     let copy = ui.add(widgets::toggle("Copy", brush.tool == Tool::Stamp));
-    if copy.on_hover_text("The selection (Ctrl+D)").clicked() {
+    if copy.on_hover_text("Place a copy of the selected troops.").clicked() {
         intents.push(FieldIntent::CopySelection);
     }
 
     let from = brush.side;
     let to = SideId((from.0 + 1) % battle.state().sides.len() as u32);
     let mirror = ui.add_enabled(from != to && battle.occupancy().living(from) > 0, Button::new("Mirror"));
-    let hint = format!("{} gets the image of {}'s army", battle[to].name, battle[from].name);
+    let hint = format!("Replace {}'s army by a mirror image of {}'s.", battle[to].name, battle[from].name);
     if traced("Mirror", mirror).on_hover_text(hint).clicked() {
         intents.push(copying::mirrored(battle, from, to));
     }
@@ -194,7 +194,7 @@ fn choose_ground(ui: &mut Ui, view: View, brush: &mut Brush, intents: &mut Inten
         }
     });
 
-    if widgets::button(ui, "Generate a map").on_hover_text("Each click gives another").clicked() {
+    if widgets::button(ui, "Generate a map").on_hover_text("Each click gives another map.").clicked() {
         let seed = view.battle().state().settings.seed.wrapping_add(view.game().revision());
         intents.push(copying::generated(view.battle(), seed));
     }

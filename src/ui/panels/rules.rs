@@ -17,7 +17,7 @@ const KINDS: [Kind; 7] =
     [Kind::Formation, Kind::Unit, Kind::Skill, Kind::Setting, Kind::Status, Kind::Meter, Kind::Terrain];
 const MOST_NUMBERS: usize = 200;
 /// The height of all that is not the list of numbers, and what a curve adds to it.
-const OTHER_HEIGHT: f32 = 150.0;
+const OTHER_HEIGHT: f32 = 165.0;
 const CURVE_HEIGHT: f32 = 110.0;
 
 /// The definition whose numbers are on show.

@@ -48,7 +48,7 @@ pub fn show(context: &egui::Context, view: View) {
 }
 
 fn describe(ui: &mut Ui, battle: &Battle, actor: Actor) {
-    troops::gauges(ui, battle, actor, GaugeText::Description);
+    troops::gauges(ui, battle, actor, GaugeText::Nothing);
     if let Actor::Formation(formation) = actor {
         describe_formation(ui, battle, formation);
     }
@@ -76,17 +76,8 @@ fn describe_formation(ui: &mut Ui, battle: &Battle, id: FormationId) {
     if !shape.penalty.is_empty() {
         note(ui, BAD, capitalised(&describe_modifiers(&shape.penalty)));
     }
-
-    let [front, flank, rear] = battle.rules().formations[formation.kind].support.map(|share| (100.0 * share).round());
-    if front + flank + rear > 0.0 {
-        let text = format!(
-            "Support: each neighbour makes a man {front}% harder to hit in front, \
-             {flank}% on the flank and {rear}% behind."
-        );
-        note(ui, FAINT, text);
-    }
     let out_of_place = formation.members().filter(|&unit| !battle.state().in_place(unit)).count();
     if out_of_place > 0 {
-        note(ui, BAD, format!("{out_of_place} out of place, and so without the bonus."));
+        note(ui, BAD, format!("{out_of_place} of them are out of place, and so do not get the bonus."));
     }
 }

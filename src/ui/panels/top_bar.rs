@@ -59,7 +59,7 @@ fn turn_and_stage(ui: &mut Ui, view: View) {
     let battle = view.battle();
     let stage = if battle.outcome().is_some() {
         "Over"
-    } else if view.playback.is_planning(view.games()) {
+    } else if view.games().battle().awaits_plans() {
         "Planning"
     } else if view.playback.awaits_orders(view.games()) {
         "Orders"
@@ -69,8 +69,8 @@ fn turn_and_stage(ui: &mut Ui, view: View) {
         "Fighting"
     };
     let turn = RichText::new(format!("Turn {}", battle.turn())).font(theme::bold(14.0)).color(TEXT);
-    ui.add_sized([58.0, 20.0], Label::new(turn));
-    ui.add_sized([70.0, 20.0], Label::new(RichText::new(stage).color(FAINT)));
+    ui.add_sized([58.0, 24.0], Label::new(turn));
+    ui.add_sized([70.0, 24.0], Label::new(RichText::new(stage).color(FAINT)));
 }
 
 fn cost_by_side(battle: &Battle) -> Vec<f64> {

@@ -9,7 +9,7 @@ use crate::ui::render::art::Art;
 use crate::ui::render::canvas::{Canvas, Quad};
 use crate::ui::render::gauges::readings;
 use crate::ui::render::soldiers::Figure;
-use crate::ui::theme::{self, BAD, FAINT, GOLD, TEXT};
+use crate::ui::theme::{self, BAD, GOLD, TEXT};
 use egui::epaint::Vertex;
 use egui::{Color32, ProgressBar, Response, RichText, Sense, Slider, SliderClamping, TextureHandle, Ui, Vec2};
 use std::collections::BTreeMap;
@@ -60,8 +60,7 @@ pub fn token(ui: &mut Ui, art: &Art, figure: Figure, size: f32, is_chosen: bool)
 /// What stands under each gauge's bar.
 #[derive(Clone, Copy)]
 pub enum GaugeText {
-    /// What the gauge means.
-    Description,
+    Nothing,
     /// How this reading came about.
     Details,
 }
@@ -86,14 +85,9 @@ pub fn gauges(ui: &mut Ui, battle: &Battle, actor: Actor, under_each: GaugeText)
         let bar = ProgressBar::new(reading.share as f32).text(RichText::new(text).size(12.0).color(TEXT)).fill(fill);
         ui.add(bar).on_hover_text(&gauge.about.description);
 
-        match under_each {
-            GaugeText::Description => {
-                ui.label(RichText::new(&gauge.about.description).size(11.5).color(FAINT));
-            }
-            GaugeText::Details => {
-                for line in &reading.details {
-                    ui.label(RichText::new(line).size(11.5));
-                }
+        if matches!(under_each, GaugeText::Details) {
+            for line in &reading.details {
+                ui.label(RichText::new(line).size(11.5));
             }
         }
     }

@@ -39,7 +39,7 @@ pub struct Banner {
     pub is_selected: bool,
 }
 
-/// The side of each formation on which its banner last stood. It stays there for as long as there is room.
+/// The side of each formation on which its banner last stood. If there is no room at the rear, it stays there.
 #[derive(Default)]
 pub(super) struct BannerPlaces(FxHashMap<FormationId, Facing>);
 
@@ -56,7 +56,7 @@ impl BannerPlaces {
             let rear = scene.battle[outline.formation].facing.turned(4);
             let last_side = self.0.get(&outline.formation).copied();
             let rect_on = |side: Facing| rect_beside(outline, size, heading(side));
-            let mut sides = last_side.into_iter().chain(rear.nearest_first());
+            let mut sides = [rear].into_iter().chain(last_side).chain(rear.nearest_first());
 
             let rect = match sides.find(|&side| is_free(scene, rect_on(side), outlines, &placed)) {
                 Some(side) => {
