@@ -422,6 +422,7 @@ function acies.test(title, body) end
 ---@field objective? string What the player is to do, shown over the board.
 ---@field group? string The tab of the start screen that lists it: `"Learn"`, `"Battles"`, `"History"` or a name of your own.
 ---@field order? integer Its place in that group. Those with none come last.
+---@field next? string The scenario that the window offers once this one is won.
 ---@field advice? table<string, string> What to try, by side. With it, the window opens on a briefing that lets the player take any of those sides.
 ---@field recorded? acies.RecordedResult How the real battle came out. The window's result compares the two.
 ---@field build? fun(dice: acies.Dice): acies.Scenario Makes the map and sides. Without it, a scenario file names this as its `script`.
@@ -1886,6 +1887,7 @@ function Battle:undo() end
 ---@field objective? string What the player is to do.
 ---@field group? string The tab of the start screen that lists it: `"Learn"`, `"Battles"`, `"History"` or a name of your own.
 ---@field order? integer Its place in that group. Those with none come last.
+---@field next? string The scenario that the window offers once this one is won.
 ---@field script? string A registered scenario, whose `on` and `hooks` act in this one.
 ---@field settings? table<string, acies.Value> Mods' settings, by id.
 ---@field legend? table<string, string> Terrains by symbol, in place of what the symbols would otherwise mean.

@@ -3,7 +3,7 @@ local LESSONS = {
   "Move: click the Hastati, right-click halfway to the Gauls, and press Enter to end the turn.",
   "Form: drag a box round your loose men in the south, and click Closed Line in the bar below.",
   "March: right-click the marked place, so that your new line goes wide round the Gauls. Press R until it is there.",
-  "Flank: right-click the Gauls with both lines. One holds their front while the other strikes. R runs on.",
+  "Flank: select each line and right-click the Gauls. One holds their front while the other strikes. Press R.",
 }
 local MOVE = 1
 local FORM = 2
@@ -72,7 +72,7 @@ acies.register_scenario("first_battle", {
   name = "Your first battle",
   description = "Start here. Learn to move, to form a line, and to strike a flank.",
   objective = "Break the Gauls. Head on, they are too strong for you.",
-  group = "Learn", order = 1,
+  group = "Learn", order = 1, next = "challenges:hedge",
   build = function()
     return {
       size = { 36, 22 },
@@ -110,7 +110,7 @@ acies.register_scenario("first_battle", {
 
       local is_flank_attack = event.arc ~= "front" and event.attacker.formation ~= battle:formation("Hastati")
       if is_flank_attack and complete(battle, FLANK) then
-        battle:message("Struck from the side, they lose heart. Watch the bar on their banner.")
+        battle:message("Struck from the side, they lose heart. When the upper bar on their banner empties, they run.")
       end
     end,
   },

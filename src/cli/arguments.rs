@@ -124,6 +124,9 @@ pub enum Command {
     /// Find the cost at which a unit is an even buy against base's troops
     #[command(after_help = "Example:\n  acies price cavalry --set unit.cavalry.speed=10")]
     Price(Price),
+    /// List the challenges, or score an army at one
+    #[command(after_help = "Examples:\n  acies challenge\n  acies challenge hedge")]
+    Challenge(Challenge),
     /// Search for the shape that does best as the first side's first formation, and write it as a mod
     #[command(after_help = "Example:\n  acies evolve mob --out mods/found")]
     Evolve(Evolve),
@@ -151,6 +154,7 @@ impl Command {
     pub fn file(&self) -> Option<&Path> {
         match self {
             Self::Play(Play { file, .. }) => file.as_deref(),
+            Self::Challenge(Challenge { name, .. }) => name.as_deref(),
             Self::Run(Run { file, .. })
             | Self::Lab(Lab { file, .. })
             | Self::Evolve(Evolve { file, .. })
@@ -200,6 +204,18 @@ pub struct Run {
     /// Run again after every save
     #[arg(long)]
     pub watch: bool,
+}
+
+#[derive(Args)]
+pub struct Challenge {
+    /// A challenge's name or file
+    pub name: Option<PathBuf>,
+    /// The army to score, written as a side of a scenario is
+    #[arg(long, value_name = "FILE", requires = "name")]
+    pub army: Option<PathBuf>,
+    /// Battles to play at once [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
+    pub jobs: Option<u16>,
 }
 
 #[derive(Args)]

@@ -1,6 +1,7 @@
 //! Arguments and terminal output.
 
 mod arguments;
+mod challenge;
 mod check;
 mod evolve;
 mod lab;
@@ -36,7 +37,7 @@ pub fn main() -> ExitCode {
 
     let Arguments { command, mods, enable, disable, set, json } = Arguments::parse();
     let command = command.unwrap_or_else(|| Command::Play(Play::parse_from(["play"])));
-    let options = LoadOptions { enabled: enable, disabled: disable, tweaks: set };
+    let options = LoadOptions { enabled: enable, disabled: disable, tweaks: set, fair_play: None };
     let mut project = Project { folders: mods, zips: Vec::new(), options };
     if let Some(file) = command.file() {
         project.include_if_zip(file);
@@ -70,6 +71,7 @@ fn execute(terminal: &mut Terminal, command: &Command) -> Done {
         Command::Lab(arguments) => lab::lab(terminal, arguments),
         Command::Matrix(arguments) => matrix::matrix(terminal, arguments),
         Command::Price(arguments) => price::price(terminal, arguments),
+        Command::Challenge(arguments) => challenge::challenge(terminal, arguments),
         Command::Evolve(arguments) => evolve::evolve(terminal, arguments),
         Command::Report { files } => report::report(terminal, files),
         Command::New { name } => mods::new(terminal, name),

@@ -120,8 +120,9 @@ pub(super) fn locate<'a>(text: &'a str, path: &[&str]) -> Location<'a> {
     let mut previous = "";
     for token in tokens(text) {
         // Only the brackets of the last part that was found can hold the next part.
-        if depth == matched + 1 {
-            let wanted = path[matched];
+        if depth == matched + 1
+            && let Some(&wanted) = path.get(matched)
+        {
             let is_item = in_list && starts_item && token.text != "]" && wanted.parse() == Ok(position);
             let is_field = token.text == ":" && previous.trim_matches('"') == wanted;
             if is_item || is_field {

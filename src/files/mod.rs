@@ -1,5 +1,6 @@
 //! The versioned formats of scenarios, manifests and saves, and reading and writing them safely.
 
+mod challenge;
 mod locate;
 mod manifest;
 mod output;
@@ -18,6 +19,7 @@ mod text;
 mod validate;
 mod version;
 
+pub use challenge::{Challenge, Design, DesignTask};
 pub use manifest::Manifest;
 pub use output::Output;
 pub use save::{Save, SavedMod};

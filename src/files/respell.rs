@@ -16,7 +16,7 @@ pub(super) fn normalise_spelling(text: &str) -> String {
         let field = if previous == ":" { before_previous } else { "" };
         if token == "}" {
             in_map = false;
-        } else if token == "{" && matches!(field, "units" | "params" | "settings") {
+        } else if token == "{" && matches!(field, "units" | "most" | "params" | "settings") {
             in_map = true;
         }
 

@@ -1,6 +1,6 @@
 //! Scenarios. Files and Lua tables are both read into these types, by serde.
 
-use super::Document;
+use super::{Challenge, Document};
 use crate::grid::{Facing, Tile};
 use crate::rules::content::{Id, Kind, Names, TunableValues};
 use crate::rules::state::Settings;
@@ -26,6 +26,11 @@ pub struct Scenario {
     pub group: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub order: Option<u32>,
+    /// The scenario that the window offers once this one is won.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub next: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub challenge: Option<Challenge>,
     /// A registered scenario, whose rules apply. With no `sides` here, it builds the battle too.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub script: Option<String>,

@@ -7,6 +7,9 @@ use std::collections::BTreeSet;
 impl Scenario {
     pub fn names_mut(&mut self) -> Vec<(Kind, &mut String)> {
         let mut names: Vec<_> = self.legend.values_mut().map(|name| (Kind::Terrain, name)).collect();
+        if let Some(challenge) = &mut self.challenge {
+            names.extend(challenge.names_mut());
+        }
         for side in &mut self.sides {
             if let Some(commander) = &mut side.commander {
                 names.push((Kind::Commander, commander));

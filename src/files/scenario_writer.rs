@@ -3,7 +3,7 @@
 //! Serde would write every default and put each field on a line of its own, so this is done by hand. Each function
 //! takes its struct apart in full, so that a new field does not compile until it is written here too.
 
-use super::{FormationEntry, Player, Scenario, SideEntry, UnitEntry};
+use super::{Challenge, Design, FormationEntry, Player, Scenario, SideEntry, UnitEntry};
 use crate::grid::Facing;
 use crate::rules::content::{TunableValue, TunableValues};
 use std::fmt::Display;
@@ -123,7 +123,7 @@ impl FormationEntry {
 }
 
 impl SideEntry {
-    fn to_ron(&self) -> String {
+    pub fn to_ron(&self) -> String {
         let Self { name, faction, team, commander, player, units, formations } = self;
         let mut fields = RonFields::default();
         fields.add("name", quoted(name));
@@ -139,6 +139,29 @@ impl SideEntry {
     }
 }
 
+impl Challenge {
+    fn to_ron(&self) -> String {
+        let Self { budget, zone: (one, other), units, most, hint, lesson, design } = self;
+        let mut fields = RonFields::default();
+        fields.add("budget", budget);
+        fields.add("zone", format!("({one}, {other})"));
+        fields.add("units", format!("[{}]", Vec::from_iter(units.iter().map(|unit| quoted(unit))).join(", ")));
+        if !most.0.is_empty() {
+            fields.map("most", most.0.iter().map(|(kind, count)| (kind.as_str(), count)));
+        }
+        fields.text_unless_empty("hint", hint);
+        fields.text_unless_empty("lesson", lesson);
+        if let Some(Design { task, like, starter }) = design {
+            let mut of_design = RonFields::default();
+            of_design.add("task", format!("{task:?}"));
+            of_design.add("like", quoted(like));
+            of_design.text_unless_empty("starter", starter);
+            fields.add("design", of_design.on_one_line());
+        }
+        fields.on_many_lines()
+    }
+}
+
 impl Scenario {
     /// The text has one line for each unit, formation and row of terrain.
     pub fn to_ron(&self) -> String {
@@ -149,6 +172,8 @@ impl Scenario {
             objective,
             group,
             order,
+            next,
+            challenge,
             script,
             seed,
             dice,
@@ -171,6 +196,8 @@ impl Scenario {
         fields.text_unless_empty("objective", objective);
         fields.text_unless_empty("group", group);
         fields.optional("order", *order);
+        fields.optional_text("next", next);
+        fields.optional("challenge", challenge.as_ref().map(Challenge::to_ron));
         fields.optional_text("script", script);
         fields.optional("seed", *seed);
         fields.optional("dice", *dice);

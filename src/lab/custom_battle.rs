@@ -52,12 +52,11 @@ pub fn make(
     let side = |name: &str| SideEntry { name: name.to_owned(), ..SideEntry::default() };
     let field = Scenario {
         name: "Custom battle".to_owned(),
-        description: format!(
-            "Each side has {} to spend. The ground is that of {}.",
-            request.budget, opened.scenario.name
-        ),
+        description: format!("Each army may cost up to {}. The map is from {}.", request.budget, opened.scenario.name),
         objective: "Break the enemy's army.".to_owned(),
         script: None,
+        challenge: None,
+        next: None,
         turn_limit: None,
         sides: vec![side("Red"), side("Blue")],
         ..opened.scenario.with_position(&original, &[])

@@ -1,10 +1,12 @@
 //! Many battles, and what they say.
 
 mod armies;
+pub mod challenge;
 pub mod custom_battle;
 pub mod evolve;
 mod formation_preview;
 mod genome;
+pub mod judging;
 mod matrix;
 pub mod price;
 mod recruiting;

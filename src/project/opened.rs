@@ -1,11 +1,11 @@
 //! A scenario or save, from a path or by name.
 
-use crate::files::{Document, Player, Save, SavedMod, Scenario, decode, read_limited};
+use crate::files::{DesignTask, Document, Player, Save, SavedMod, Scenario, decode, read_limited};
 use crate::history::{Action, Game};
 use crate::rules::content::{Kind, Ruleset, SideField};
 use crate::rules::edit::{Loss, reload};
 use crate::rules::{Battle, Failure, Fault};
-use crate::script::{Library, LoadOptions, Loaded, Tweak, build_scenario, is_zip};
+use crate::script::{FairPlay, Library, LoadOptions, Loaded, Tweak, build_scenario, is_zip};
 use std::borrow::Cow;
 use std::io::Read;
 use std::path::Path;
@@ -37,6 +37,16 @@ fn looks_like_a_save(path: &Path) -> bool {
         let _ = file.take(4096).read_to_end(&mut head);
     }
     Save::is_save(&Document::new("", "", decode(&head)))
+}
+
+fn fair_play_of(scenario: &Scenario) -> Option<FairPlay> {
+    let design = scenario.challenge.as_ref()?.design.as_ref()?;
+    Some(FairPlay {
+        mods: scenario.own_mods(),
+        like: design.like.clone(),
+        owner: scenario.owner.clone(),
+        gives_slots: design.task == DesignTask::SlotRule,
+    })
 }
 
 impl Opened {
@@ -142,6 +152,7 @@ impl Opened {
             options.tweaks.splice(..0, kept);
         }
 
+        options.fair_play = fair_play_of(&self.scenario);
         library.switch_on_providers(&mut options, self.scenario.names());
         options
     }

@@ -13,6 +13,8 @@ use std::path::PathBuf;
 use std::rc::Rc;
 
 const OVERRIDES: &str = "overrides.lua";
+/// The mod for the player's answers to design challenges. It is kept apart from any mod of his that changes the rules.
+const DESIGNS: &str = "my_designs";
 
 /// What was written, and the mod that must be on for it to count.
 pub struct Written {
@@ -35,6 +37,7 @@ impl UserMod {
         let folder_of = |id: &str| library.mods.get(id)?.folder.clone().filter(|folder| folder.is_dir());
         let is_users = |id: &&String| {
             folder_of(id).is_some()
+                && *id != DESIGNS
                 && !library.mods[*id].manifest.optional
                 && crate::embedded::mods().get_dir(id).is_none()
         };
@@ -48,7 +51,14 @@ impl UserMod {
         } else {
             format!("my_{owner}")
         };
-        if let Some(folder) = folder_of(&id) {
+        Self::named(id, owner, project, library)
+    }
+
+    /// If there is no such folder yet, the mod will be made, and will depend on `owner`.
+    fn named(id: String, owner: &str, project: &Project, library: &Library) -> Self {
+        if let Some(folder) =
+            library.mods.get(&id).and_then(|source| source.folder.clone()).filter(|folder| folder.is_dir())
+        {
             return Self { id, folder, new_manifest: None };
         }
 
@@ -181,10 +191,32 @@ pub fn write_shape<'a>(
     let library = project.scan();
     let rules = load_rules(&library, options)?;
     let (owner, _) = split_id(&original);
-    let own = UserMod::for_content_of(owner, project, &library);
+    let own = match options.fair_play {
+        Some(_) => UserMod::named(DESIGNS.to_owned(), BASE_MOD, project, &library),
+        None => UserMod::for_content_of(owner, project, &library),
+    };
     let description = format!("Painted from {}.", rules.formations.name(original));
     let text = ShapeFile::like(&rules, original, &own.id).lua(name, &description, slots);
     own.write_new_file(&library, options, &format!("formations/{name}.lua"), text, earlier)
+}
+
+/// Gives the path of the player's file for a design challenge, and what was written if it was not there already.
+pub fn write_starter(
+    project: &Project,
+    options: &LoadOptions,
+    name: &str,
+    lua: &str,
+) -> Result<(PathBuf, Option<Written>), Fault> {
+    let library = project.scan();
+    let own = UserMod::named(DESIGNS.to_owned(), BASE_MOD, project, &library);
+    let safe_name = name.replace(|letter: char| !letter.is_alphanumeric(), "_");
+    let file = format!("{safe_name}.lua");
+    let path = own.folder.join(&file);
+    if path.exists() {
+        return Ok((path, None));
+    }
+    let written = own.write_new_file(&library, options, &file, lua.to_owned(), std::iter::empty())?;
+    Ok((path, Some(written)))
 }
 
 /// The mods as they would be if a unit were written.

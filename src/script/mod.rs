@@ -14,6 +14,7 @@ mod vm;
 
 pub use api::building::build_scenario;
 pub use api::profiling::profiled;
+pub use load::fair_play::{FairPlay, is_among};
 pub use load::loaded::Loaded;
 pub use load::options::{LoadOptions, Tweak};
 pub use mods::archive::is_zip;

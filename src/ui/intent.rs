@@ -1,6 +1,6 @@
 //! All that a panel, a key or a gesture can ask for. `app::apply` carries it out.
 
-use crate::files::{Player, Scenario, SideEntry};
+use crate::files::{Challenge, Player, Scenario, SideEntry};
 use crate::grid::Tile;
 use crate::history::{Action, Edit, Game};
 use crate::rules::content::{Id, Slot};
@@ -42,6 +42,7 @@ pub enum GameIntent {
     Restart,
     RestartWithNextSeed,
     BackToEarlierBattle,
+    SetUpBestArmy,
 }
 
 /// Letting the battle go on, and going back in it.
@@ -102,8 +103,17 @@ pub enum RulesIntent {
     Tune(Box<Number>, f64),
     WriteNumbers,
     Revert,
-    WriteShape { original: Id, name: String, slots: Vec<Slot> },
-    WriteUnit { draft: Box<UnitDraft>, then_place: bool },
+    WriteShape {
+        original: Id,
+        name: String,
+        slots: Vec<Slot>,
+    },
+    WriteUnit {
+        draft: Box<UnitDraft>,
+        then_place: bool,
+    },
+    /// Opens the player's Lua for a design challenge, and writes it first if need be.
+    EditStarter,
     SwitchMod(String, bool),
     SwitchRule(Id, bool),
     ForceHeldBackReload,
@@ -130,6 +140,7 @@ pub enum FileIntent {
     /// If the user was about to leave, he does once the file is written.
     ChooseFileToSave(SaveKind),
     Save(PathBuf, SaveKind),
+    ChooseFileForChallenge(Box<Challenge>),
     /// Asks first if that would lose any work.
     Leave(Departure),
     /// These two answer that question.
@@ -185,8 +196,8 @@ pub enum Departure {
     Quit,
     OpenFile(PathBuf),
     OpenScenario(Box<Scenario>),
-    /// The scenario opens in Set up.
-    SetUpScenario(Box<Scenario>),
+    /// The scenario opens in Set up, where the player's army is shown against this budget.
+    SetUpScenario(Box<Scenario>, u32),
     /// Another course of the same battle takes its place.
     Adopt(Box<Game>),
 }

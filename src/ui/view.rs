@@ -1,8 +1,10 @@
 //! What a panel may read. It can change none of it, and asks for changes with an `Intent`.
 
 use crate::history::Game;
+use crate::lab::challenge::Terms;
 use crate::rules::Battle;
 use crate::rules::content::Ruleset;
+use crate::ui::background::judge::Judge;
 use crate::ui::background::odds::Odds;
 use crate::ui::documents::games::Games;
 use crate::ui::documents::preferences::Preferences;
@@ -18,6 +20,7 @@ pub struct View<'a> {
     pub playback: &'a Playback,
     pub field: &'a Field,
     pub odds: &'a Odds,
+    pub judge: &'a Judge,
     pub preferences: Preferences,
     pub mode: Mode,
     /// Whether gestures are edits, as they are in Set up and on Design's Edit tab.
@@ -41,6 +44,11 @@ impl<'a> View<'a> {
 
     pub fn rules(self) -> &'a Rc<Ruleset> {
         self.battle().rules()
+    }
+
+    /// The terms of the challenge that the set-up on show is bound by, if there is one.
+    pub fn terms(self) -> Option<Terms> {
+        self.games().attempt.as_ref().filter(|_| self.mode == Mode::SetUp)?.terms(self.rules())
     }
 
     /// Whether the battle is playing on by itself.

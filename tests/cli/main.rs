@@ -1,5 +1,6 @@
 //! The program as its users run it, each test in a folder of its own.
 
+mod challenges;
 mod commanders;
 mod commands;
 mod defaults;

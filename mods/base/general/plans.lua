@@ -143,7 +143,7 @@ local function refusing(hand)
       local _, right = geometry.relative(situation.here, situation.facing, field.theirs)
       local is_outnumbered = field.theirs.worth > numbers.outnumbered * field.ours.worth
       local is_on_that_side = hand * right >= 0
-      local reason = "refusing our " .. name .. ": we cannot meet them all at once"
+      local reason = "refusing its " .. name .. ": it cannot meet the whole enemy line at once"
       if is_outnumbered and is_on_that_side then return scores.refuse, reason end
       return scores.uncalled_for, reason
     end,
@@ -160,7 +160,7 @@ return {
   {
     name = "pin and flank",
     wings = 1,
-    score = function() return scores.pin_and_flank, "pinning their front, to strike its flanks" end,
+    score = function() return scores.pin_and_flank, "holding the enemy's front, to strike his flanks" end,
     orders = advance,
   },
   {
@@ -168,11 +168,11 @@ return {
     score = function(situation)
       local field = situation.field
       local are_few_left = field.theirs.worth < field.ours.worth * numbers.beaten_share
-      if are_few_left and field.fleeing > 0 then return scores.pursue, "pursuing: they are beaten" end
+      if are_few_left and field.fleeing > 0 then return scores.pursue, "pursuing: the enemy is beaten" end
 
       local have_many_shooters = field.theirs.fire > field.ours.worth / numbers.many_shooters
       if have_many_shooters and firepower(field) < numbers.outshot then
-        return scores.close_at_once, "closing at once: they outshoot us"
+        return scores.close_at_once, "closing at once: it is outshot"
       end
       return scores.attack, "attacking all along the line"
     end,
@@ -182,7 +182,7 @@ return {
     wings = 1,
     needs = function(situation) return situation.edge > numbers.low_hill end,
     score = function(situation)
-      local reason = "holding the hill: they must come up to us"
+      local reason = "holding the hill: it waits for the enemy to climb"
       if can_wait(situation) and situation.edge > numbers.good_hill then
         return scores.hold_the_hill + situation.edge, reason
       end
@@ -197,7 +197,7 @@ return {
       local field = situation.field
       local has_time = can_wait(situation) and field.gap > numbers.stand_within
       if has_time and ground.roughness_ahead(field, situation.facing) > numbers.rough_share then
-        return scores.keep_to_the_open, "keeping to the open: let them come through the bad ground"
+        return scores.keep_to_the_open, "keeping to the open: it waits for the enemy to cross the bad ground"
       end
       return scores.stand, "standing: let them come to us"
     end,
@@ -210,7 +210,7 @@ return {
     score = function(situation)
       local farthest = numbers.crossing_within * numbers.behind_crossing
       local is_near = situation.crossing and geometry.distance(situation.crossing, situation.here) <= farthest
-      local reason = "holding the crossing: they must come over it a few at a time"
+      local reason = "holding the crossing: the enemy can come over only a few at a time"
       if is_near and can_wait(situation) then return scores.hold_the_crossing, reason end
       return 0, reason
     end,
@@ -225,7 +225,7 @@ return {
     needs = has_crossing,
     score = function(situation)
       local score = situation.patient and 0 or scores.force_the_crossing
-      return score, "forcing the crossing: waiting will gain nothing"
+      return score, "forcing the crossing: it has stopped waiting"
     end,
     orders = function(situation)
       return { place = situation.onward, reach = numbers.fight_within, files = situation.width }
@@ -240,7 +240,7 @@ return {
       local outshoots = #field.enemies > 0 and firepower(field) > numbers.outshooting
       local is_safe = field.theirs.horse == 0 and field.gap > numbers.screen_nearest
       local is_in_view = field.gap <= numbers.screen_farthest
-      local reason = "shooting before we close: ours outshoot theirs"
+      local reason = "shooting before it closes: it has the better shooters"
       if situation.patient and outshoots and is_safe and is_in_view then return scores.screen, reason end
       return 0, reason
     end,
@@ -256,7 +256,7 @@ return {
       local field = situation.field
       local have_far_more_horse = field.theirs.horse > field.ours.horse + field.ours.worth * numbers.horse_margin
       local score = have_far_more_horse and scores.guard_the_flanks or scores.uncalled_for
-      return score, "guarding our flanks: they have the more horse"
+      return score, "guarding its flanks: the enemy has more horse"
     end,
     orders = function(situation) return { place = situation.onward, horse = "guard" } end,
   },
@@ -268,7 +268,7 @@ return {
       local field = situation.field
       local has_no_room = situation.crossing and #field.enemies > 0 and field.gap <= numbers.stand_within
       local score = has_no_room and scores.keep_a_reserve or scores.uncalled_for
-      return score, "keeping a reserve: it will relieve those who tire"
+      return score, "keeping a reserve: that will relieve those who tire"
     end,
     orders = function(situation) return { place = situation.onward, reserve = true } end,
   },
@@ -276,7 +276,7 @@ return {
     name = "yield",
     wings = 1,
     needs = function(situation) return has_three_bodies(situation) and situation.field.gap <= 1 end,
-    score = function() return scores.yield, "giving ground in the middle: our ends will close on them" end,
+    score = function() return scores.yield, "giving ground in the middle: its wings will close in" end,
     orders = function(situation) return { place = situation.onward, yields = true } end,
   },
   {
@@ -296,20 +296,20 @@ return {
 
       local is_mostly_thin = thin_worth > situation.field.theirs.worth * numbers.thin_share
       local score = is_mostly_thin and scores.push or scores.uncalled_for
-      return score, "pushing in depth: their line is thin"
+      return score, "pushing in depth: the enemy's line is thin"
     end,
     orders = advance,
   },
   {
     name = "break through",
     shape = "breaks_through",
-    score = function() return scores.break_through, "driving through their centre" end,
+    score = function() return scores.break_through, "driving through the enemy's centre" end,
     orders = advance,
   },
   {
     name = "close ranks",
     shape = "all_round",
-    score = function() return scores.close_ranks, "closing ranks: they will come round our flanks" end,
+    score = function() return scores.close_ranks, "closing ranks: it expects to be outflanked" end,
     orders = function(situation) return { place = situation.here, stays = true, reach = numbers.stand_within } end,
   },
   {

@@ -104,6 +104,8 @@ end
 ---@param army acies.Army
 ---@return string
 local function describe_defeat(battle, army)
+  if army.men == 1 then return ("%s's only man is beaten on turn %d."):format(army.side, battle.turn) end
+
   local form = "%s gives up on turn %d, with %d of its %d men fallen and %d in flight."
   local sentence = form:format(army.side, battle.turn, army.dead, army.men, army.running)
   local cause = causes.chief(battle, army.side)

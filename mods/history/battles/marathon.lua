@@ -58,13 +58,13 @@ end
 
 acies.register_scenario("marathon", {
   name = "Marathon, 490 BC",
-  description = "A Persian army twice the size of theirs has landed a day's march from Athens. The Athenians stretch "
-    .. "their line to match it by thinning the centre. The centre gives way, but the deep wings rout those "
+  description = "The Persians have landed a day's march from Athens, two to every Athenian. The Athenians stretch "
+    .. "their line to match by thinning the centre. The centre gives way, but the deep wings rout those "
     .. "before them and turn inward. From Herodotus, 6.109 to 117.",
   objective = "Break the enemy's army.",
   group = "History", order = 1,
   advice = {
-    Athens = "Your wings must win before your centre's defeat tells. Close quickly, and do not chase: turn "
+    Athens = "Win on the wings before your centre collapses. Close quickly, and do not chase: turn "
       .. "inward.",
     Persia = "Your centre will break through. Turn it on a Greek wing at once, and do not chase.",
   },

@@ -71,6 +71,12 @@ impl<T: Defined> Catalog<T> {
         self.in_load_order.push(definition);
     }
 
+    /// Puts a definition in the place of the one that has its id.
+    pub fn replace(&mut self, definition: T) {
+        let position = self.positions[definition.about().id.number()];
+        self.in_load_order[position as usize] = definition;
+    }
+
     #[inline]
     pub fn find(&self, id: Id) -> Option<&T> {
         let position = *self.positions.get(id.number())?;

@@ -153,6 +153,8 @@ pub struct FormationType {
     pub factions: Vec<Id>,
     pub arrangement: Arrangement,
     pub faces_outward: bool,
+    /// Whether its slots' own bonuses are left out, as they are in a design challenge.
+    pub has_plain_slots: bool,
     pub slot_rules: Vec<Id>,
     /// This also holds the flat amounts from the definition's `add`.
     pub bonus: Vec<Modifier>,
@@ -309,6 +311,7 @@ pub struct ScenarioScript {
     pub objective: String,
     pub group: String,
     pub order: Option<u32>,
+    pub next: Option<String>,
     /// What to try, by the name of each side that the player may take.
     pub advice: Vec<(String, String)>,
     pub recorded: Option<RecordedResult>,

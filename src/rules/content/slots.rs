@@ -160,13 +160,16 @@ pub fn check_slots(slots: &[Slot]) -> Result<(), Fault> {
 impl FormationType {
     /// Its slots for a roster, in fill order.
     pub fn slots_for(&self, input: LayoutInput, scripts: &dyn Scripts) -> Result<Arc<[Slot]>, Fault> {
-        let slots = match self.arrangement {
+        let mut slots = match self.arrangement {
             Arrangement::Drawn(ref slots) => Arc::clone(slots),
             Arrangement::Width(width) => rows(width, input.roster.count().min(limits::SLOTS)).into(),
             Arrangement::Layout(layout) => {
                 scripts.layout(layout, LayoutInput { params: self.params_given(&input.params), ..input })?
             }
         };
+        if self.has_plain_slots {
+            slots = slots.iter().map(|slot| Slot { bonus: Vec::new(), ..slot.clone() }).collect();
+        }
         if !self.faces_outward {
             return Ok(slots);
         }

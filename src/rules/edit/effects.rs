@@ -57,7 +57,8 @@ pub fn set_ammo(battle: &mut Battle, unit: UnitId, weapon: Id, left: u32) -> Res
     battle.change(|battle| weapons::set_ammo(battle, unit, weapon, left))
 }
 
-/// Moves a unit to any free tile, whatever its engagement. Its steps follow the straight line.
+/// Moves a unit to any free tile, whatever its engagement. It steps along the straight line, and jumps any tile of it
+/// that is blocked.
 pub fn push(battle: &mut Battle, unit: UnitId, to: Tile) -> Result<(), Failure> {
     check_alive(battle.state(), unit)?;
     let start = battle[unit].at;

@@ -48,9 +48,10 @@ pub enum Event {
         unit: UnitId,
         from: Tile,
         to: Tile,
+        /// The unit did not walk, and so keeps its facing.
         pushed: bool,
     },
-    /// A scenario, a reload or the editor has placed the unit. Handlers do not see this as a step.
+    /// The unit is put on a tile without going there, as in the editor. No handler hears of it.
     SetDown {
         unit: UnitId,
         at: Tile,

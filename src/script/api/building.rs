@@ -52,6 +52,7 @@ fn from_script(given: &Scenario, name: &str, rules: &Ruleset) -> Result<Scenario
         turn_limit: given.turn_limit.or(made.turn_limit),
         mods,
         disable: given.disable.clone(),
+        challenge: given.challenge.clone(),
         owner: Some(own_mod.to_owned()),
         ..made
     })

@@ -17,6 +17,7 @@ use smallvec::SmallVec;
 
 const DEFAULT_MARK_COLOUR: Colour = [255, 214, 90];
 
+/// Each method is given the call and its `self`. For the battle that is `()`, since the call already has the battle.
 pub static MEMBERS: &[Member<()>] = &[
     Method("damage", |call, ()| {
         let unit = call.unit(0)?;

@@ -210,9 +210,10 @@ impl<'a> Reader<'a> {
         let recorded = self.fields.get("recorded", recorded_result);
         let group = self.fields.get("group", LocatedValue::string).unwrap_or_default();
         let order = self.fields.get("order", LocatedValue::count);
+        let next = self.fields.get("next", LocatedValue::string);
         let build = self.callback("build");
         let hooks = self.hooks_of_any_kind();
-        ScenarioScript { about, objective, group, order, advice, recorded, build, hooks, handlers }
+        ScenarioScript { about, objective, group, order, next, advice, recorded, build, hooks, handlers }
     }
 
     fn stat(&mut self, about: About) -> CustomStat {

@@ -20,6 +20,7 @@ impl Reader<'_> {
             classes: self.fields.list("classes", LocatedValue::tag),
             factions: self.fields.list("factions", LocatedValue::tag),
             arrangement: self.arrangement(),
+            has_plain_slots: false,
             faces_outward: self.fields.get("faces", |value| is_first_of(value, "outward", "forward")).unwrap_or(false),
             slot_rules: self.ids("slot_rules", Kind::SlotRule),
             bonus,

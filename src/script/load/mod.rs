@@ -2,6 +2,7 @@
 
 pub mod based_on;
 pub mod definitions;
+pub mod fair_play;
 pub mod formation_lists;
 pub mod formation_types;
 pub mod hidden_stats;

@@ -1,6 +1,7 @@
 //! What to load, beyond the mods that are always on.
 
 use crate::rules::content::{TunableValue, TweakPath};
+use crate::script::load::fair_play::FairPlay;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct LoadOptions {
@@ -9,6 +10,7 @@ pub struct LoadOptions {
     /// Mods to leave out, with those that depend on them.
     pub disabled: Vec<String>,
     pub tweaks: Vec<Tweak>,
+    pub fair_play: Option<FairPlay>,
 }
 
 /// One value that is set from outside the mods and the scenario, as by `--set`.

@@ -236,6 +236,12 @@ impl Load {
             }
         }
 
+        if let Some(fair_play) = &options.fair_play
+            && let Err(fault) = fair_play.apply(&mut rules)
+        {
+            faults.push(fault.within("the challenge's `like`"));
+        }
+
         let is_loaded = |id: &str| all_names.search_paths.contains_key(id);
         for fault in faults {
             if !follows_from_earlier_fault(&fault, &registry) {

@@ -17,6 +17,7 @@ pub fn file_for_script(id: Id, script: Option<&ScenarioScript>) -> Document {
         scenario.description = script.about.description.clone();
         scenario.group = script.group.clone();
         scenario.order = script.order;
+        scenario.next = script.next.clone();
     }
     Document::new(owner_of(&id), "", scenario.to_ron())
 }

@@ -5,14 +5,18 @@ use crate::rules::Fault;
 use crate::script::value::located_value::{Label, LocatedValue, Shape};
 use serde::Deserialize;
 
+/// These decide how the mods are loaded, and that is done by the time that Lua runs.
+const ONLY_IN_FILES: [&str; 2] = ["disable", "challenge"];
+
 /// The table has the fields of a scenario file, and is read into the same type. Only the differences are handled here.
 pub fn scenario(table: &LocatedValue) -> Result<Scenario, Fault> {
-    // The mods are already loaded by the time that Lua runs.
-    if let Some(disable) = table.field("disable") {
-        return Err(disable.locate(Fault::new("`disable` works only in a scenario file").about("disable")));
+    for field in ONLY_IN_FILES {
+        if let Some(value) = table.field(field) {
+            return Err(value.locate(Fault::new(format!("`{field}` works only in a scenario file")).about(field)));
+        }
     }
 
-    let mut scenario = Scenario::deserialize(&with_version(table)?).map_err(without_offering_disable)?;
+    let mut scenario = Scenario::deserialize(&with_version(table)?).map_err(without_offering_file_fields)?;
 
     // For `dice`, `false` is a value, and not a field left out.
     let is_diceless = table.field("dice").is_some_and(LocatedValue::is_false);
@@ -20,9 +24,11 @@ pub fn scenario(table: &LocatedValue) -> Result<Scenario, Fault> {
     Ok(scenario)
 }
 
-/// The hint for an unknown field lists those of a file, and `disable` would only lead to another fault.
-fn without_offering_disable(mut fault: Fault) -> Fault {
-    fault.hint = fault.hint.take().map(|hint| hint.replace(" disable,", ""));
+/// The hint for an unknown field lists those of a file, and some would only lead to another fault.
+fn without_offering_file_fields(mut fault: Fault) -> Fault {
+    for field in ONLY_IN_FILES {
+        fault.hint = fault.hint.take().map(|hint| hint.replace(&format!(" {field},"), ""));
+    }
     fault
 }
 

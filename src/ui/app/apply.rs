@@ -67,7 +67,7 @@ fn cancel(app: &mut App) {
         return;
     }
     let closed_a_window = app.shared.close_windows();
-    let closed_the_painter = app.modes.design.painter.take().is_some();
+    let closed_the_painter = app.modes.design.painter.take().or(app.modes.set_up.painter.take()).is_some();
     if closed_a_window || closed_the_painter {
         return;
     }

@@ -30,6 +30,10 @@ pub fn apply(app: &mut App, intent: FileIntent) {
             let then = close_dialog(app);
             app.shared.dialog = Some(Dialog::Save(SaveDialog::new(&app.workspace, kind), then));
         }
+        FileIntent::ChooseFileForChallenge(challenge) => {
+            app.workspace.new_challenge = Some(*challenge);
+            apply(app, FileIntent::ChooseFileToSave(SaveKind::Challenge));
+        }
         FileIntent::Save(path, kind) => save(app, &path, kind),
         FileIntent::Leave(departure) => ask_or_leave(app, departure),
         FileIntent::WriteNumbersAndLeave => {
@@ -118,10 +122,13 @@ fn leave(app: &mut App, departure: Departure) {
             Ok(()) => switching::after_opening(app),
             Err(problem) => show_open_dialog(app, Path::new(""), Some(problem)),
         },
-        Departure::SetUpScenario(scenario) => {
+        Departure::SetUpScenario(scenario, budget) => {
             leave(app, Departure::OpenScenario(scenario));
             if app.shared.dialog.is_none() {
                 switching::switch_to(app, Mode::SetUp);
+                app.workspace.games.budget = Some(budget);
+                let rules = app.workspace.games.battle().rules();
+                app.modes.set_up.palette.brush.shape = rules.units.iter().find_map(|unit| unit.default_formation);
             }
         }
         Departure::Adopt(game) => {

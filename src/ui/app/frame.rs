@@ -9,6 +9,7 @@ use crate::ui::panels::{layout, pointer_advice, settings};
 use crate::ui::render::labels;
 use crate::ui::render::marks::Mark;
 use crate::ui::render::picture::Picture;
+use crate::ui::theme::GOLD_INK;
 use crate::ui::view::View;
 use crate::ui::{right_to_left, shortcuts};
 use egui::output::OutputEvent;
@@ -124,6 +125,7 @@ fn update_background_work(app: &mut App) {
     } else {
         app.odds.stop();
     }
+    app.judge.update(&mut app.workspace);
     app.modes.lab.update(&app.workspace);
     app.modes.design.console.collect_printed();
 
@@ -170,13 +172,23 @@ fn heat_map(app: &App) -> Vec<Mark> {
     deaths.into_iter().map(|(tile, count)| Mark::Heat(tile, count as f32 / most)).collect()
 }
 
+/// The zone of the challenge that is being tried, or of the one that is being made.
+fn zone_mark(app: &App) -> Option<Mark> {
+    if app.mode() != Mode::SetUp {
+        return None;
+    }
+    let tried = app.workspace.games.attempt.as_ref().map(|attempt| attempt.challenge.zone());
+    Some(Mark::Area(tried.or(app.modes.set_up.challenge_form.zone())?, GOLD_INK))
+}
+
 fn draw_field(app: &mut App, context: &egui::Context, seconds: f64) -> Picture {
     // The input may have changed the mode or the map since the camera was last placed.
     place_camera(app, context);
     update_hints(app);
     // Where frames are slow anyway, more of each goes to the ground, or it would stay coarse for seconds.
     let painting_time = PAINTING_TIME.max(Duration::from_secs_f64(seconds / 2.0));
-    let heat = heat_map(app);
+    let mut heat = heat_map(app);
+    heat.extend(zone_mark(app));
     app.field.picture(&app.workspace, &app.playback.animation, &heat, &layout::covered(context), painting_time)
 }
 

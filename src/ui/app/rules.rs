@@ -1,14 +1,17 @@
 //! Carrying out changes to the rules.
 
-use crate::history::Action;
+use crate::history::{Action, Edit};
+use crate::lab::challenge::PLAYER;
 use crate::rules::capitalised;
 use crate::rules::content::{Id, Slot};
 use crate::script::authoring::UnitDraft;
 use crate::ui::app::state::App;
 use crate::ui::app::switching;
-use crate::ui::app::troops;
+use crate::ui::app::{files, troops};
 use crate::ui::input::brush::Tool;
-use crate::ui::intent::{Mode, RulesIntent, Tab};
+use crate::ui::input::copying::setup_like;
+use crate::ui::intent::{FileIntent, Mode, RulesIntent, Tab};
+use std::path::Path;
 
 pub fn apply(app: &mut App, intent: RulesIntent) {
     let workspace = &mut app.workspace;
@@ -29,6 +32,7 @@ pub fn apply(app: &mut App, intent: RulesIntent) {
         }
         RulesIntent::WriteShape { original, name, slots } => write_shape(app, original, &name, &slots),
         RulesIntent::WriteUnit { draft, then_place } => write_unit(app, &draft, then_place),
+        RulesIntent::EditStarter => edit_starter(app),
         RulesIntent::SwitchMod(id, is_on) => {
             workspace.switch_mod(&id, is_on);
             workspace.reload();
@@ -45,11 +49,16 @@ pub fn apply(app: &mut App, intent: RulesIntent) {
 /// If a formation of the original type is selected, it takes the new shape.
 fn write_shape(app: &mut App, original: Id, name: &str, slots: &[Slot]) {
     let written = app.workspace.write_shape(original, name, slots);
-    if let Some(painter) = &mut app.modes.design.painter {
+    for painter in [&mut app.modes.design.painter, &mut app.modes.set_up.painter].into_iter().flatten() {
         painter.problem = written.as_ref().err().map(|fault| capitalised(&fault.to_string()));
     }
     let Ok((new_type, notice)) = written else { return };
 
+    if app.mode() == Mode::SetUp {
+        app.tell(notice);
+        give_shape_to_army(app, new_type, slots.len() as u32);
+        return;
+    }
     let battle = app.workspace.games.visible_battle();
     match app.field.controls.sole_formation(battle) {
         Some(selected) if battle[selected].kind == original => {
@@ -79,4 +88,32 @@ fn write_unit(app: &mut App, draft: &UnitDraft, then_place: bool) {
         brush.tool = Tool::Unit(unit);
     }
     app.tell(format!("{notice}. Click the field to place it"));
+}
+
+/// In a design challenge, the player's formation takes a new shape. It is filled with as many men as he may have.
+fn give_shape_to_army(app: &mut App, shape: Id, slots: u32) {
+    let battle = app.workspace.games.battle();
+    let Some(terms) = app.view().terms() else { return };
+    let Some(formation) = battle.formations().find(|&formation| battle[formation].side == PLAYER) else { return };
+    let mut setup = setup_like(battle, formation, battle[formation].anchor, battle[formation].facing);
+    setup.kind = shape;
+    setup.params.clear();
+    if let [(unit, most)] = terms.units[..] {
+        setup.units = vec![(unit, slots.min(most.unwrap_or(slots)))];
+    }
+    troops::edit_and_select(app, vec![Edit::Replace(formation, setup)]);
+}
+
+fn edit_starter(app: &mut App) {
+    let Some(attempt) = &app.workspace.games.attempt else { return };
+    let Some(design) = attempt.challenge.design.clone() else { return };
+    let name = Path::new(&attempt.original.document.origin.file)
+        .file_stem()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into_owned();
+    match app.workspace.write_starter(&name, &design.starter) {
+        Ok(path) => files::apply(app, FileIntent::OpenInEditor(path.display().to_string())),
+        Err(fault) => app.refuse(fault),
+    }
 }

@@ -2,6 +2,7 @@
 
 use crate::rules::Fault;
 use crate::rules::content::StockSound;
+use crate::ui::background::judge::Judge;
 use crate::ui::background::odds::Odds;
 use crate::ui::documents::autosave::Autosave;
 use crate::ui::documents::preferences::Preferences;
@@ -29,6 +30,7 @@ pub struct App {
     pub modes: Modes,
     pub shared: SharedPanels,
     pub odds: Odds,
+    pub judge: Judge,
     pub keyboard: Keyboard,
     pub autosave: Option<Autosave>,
     /// The clip that is being written.
@@ -53,6 +55,7 @@ impl App {
             modes: Modes::default(),
             shared: SharedPanels::default(),
             odds: Odds::default(),
+            judge: Judge::default(),
             keyboard: Keyboard::default(),
             autosave: None,
             clip: None,
@@ -69,6 +72,10 @@ impl App {
         self.autosave = Autosave::in_folder(folder);
         self.shared.dialog = self.autosave.as_ref().and_then(Autosave::abandoned).map(Dialog::Recover);
         self.workspace.own_folder = Some(folder.join("battles"));
+
+        if let Err(fault) = self.workspace.medals.keep_in(&folder.join("medals.json")) {
+            self.workspace.notices.push(fault.to_string());
+        }
 
         let path = folder.join("settings.json");
         match Preferences::read(&path) {
@@ -100,6 +107,7 @@ impl App {
             playback: &self.playback,
             field: &self.field,
             odds: &self.odds,
+            judge: &self.judge,
             preferences: self.preferences,
             mode: self.mode(),
             is_editing: self.modes.brush(self.mode()).is_some(),
@@ -109,8 +117,8 @@ impl App {
     /// The view, and beside it the panels' own state, which is all that they may change.
     pub fn split_for_panels(&mut self) -> (View<'_>, &mut Modes, &mut SharedPanels) {
         let View { mode, is_editing, preferences, .. } = self.view();
-        let Self { workspace, playback, field, odds, modes, shared, .. } = self;
-        (View { workspace, playback, field, odds, preferences, mode, is_editing }, modes, shared)
+        let Self { workspace, playback, field, odds, judge, modes, shared, .. } = self;
+        (View { workspace, playback, field, odds, judge, preferences, mode, is_editing }, modes, shared)
     }
 
     /// Whether something on the screen makes the battle wait.
@@ -134,6 +142,7 @@ impl App {
     /// Whether work in the background will have something new to show, for which a few frames a second are enough.
     pub fn is_calculating(&self) -> bool {
         self.odds.is_counting()
+            || self.judge.is_running()
             || self.modes.lab.is_running()
             || self.clip.is_some()
             || self.shared.unit_editor.as_ref().is_some_and(UnitEditor::is_pricing)

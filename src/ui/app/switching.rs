@@ -1,6 +1,9 @@
 //! Changing mode, and putting another game on show.
 
+use crate::lab::challenge::PLAYER;
 use crate::ui::app::state::App;
+use crate::ui::background::judge::Judge;
+use crate::ui::documents::medals::Best;
 use crate::ui::field::Field;
 use crate::ui::input::controls::Controls;
 use crate::ui::intent::Mode;
@@ -82,9 +85,35 @@ pub fn after_opening(app: &mut App) {
     app.modes.forget_scenario();
     app.shared.close_start_screen();
     after_another_game(app);
-    if app.workspace.games.battle().state().units.is_empty() {
+    app.judge = Judge::default();
+    if app.workspace.games.attempt.is_some() {
+        begin_challenge(app);
+    } else if app.workspace.games.battle().state().units.is_empty() {
         switch_to(app, Mode::SetUp);
     } else {
         app.modes.play.briefing.open_for_new_scenario(&app.workspace.games);
     }
+}
+
+/// The player goes on from his best army, unless that can no longer be set out. New troops come in a formation.
+fn begin_challenge(app: &mut App) {
+    if set_up_best_army(app).is_err() || app.mode() != Mode::SetUp {
+        switch_to(app, Mode::SetUp);
+    }
+    let battle = app.workspace.games.battle();
+    if let Some(formation) = battle.formations().find(|&formation| battle[formation].side == PLAYER) {
+        app.field.controls.select(battle, formation.into());
+    }
+    let first_for_sale = app.view().terms().and_then(|terms| terms.units.first().copied());
+    app.modes.set_up.palette.brush.shape =
+        first_for_sale.and_then(|(unit, _)| battle.rules().units[unit].default_formation);
+}
+
+pub fn set_up_best_army(app: &mut App) -> Result<(), String> {
+    let best = app.workspace.games.attempt.as_ref().and_then(|attempt| app.workspace.medals.best(&attempt.id));
+    let Some(army) = best.and_then(Best::army) else { return Ok(()) };
+    app.workspace.set_up_army(&army)?;
+    app.modes.over_battle = BattleMode::Play;
+    after_another_game(app);
+    Ok(())
 }

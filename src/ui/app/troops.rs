@@ -34,6 +34,11 @@ pub fn apply_to_game(app: &mut App, intent: GameIntent) {
             let seed = games.battle().state().settings.seed.wrapping_add(1);
             switching::restart(app, Some(seed));
         }
+        GameIntent::SetUpBestArmy => {
+            if let Err(why) = switching::set_up_best_army(app) {
+                app.refuse(why);
+            }
+        }
         GameIntent::BackToEarlierBattle => {
             app.workspace.go_back_to_earlier_battle();
             switching::after_another_game(app);
@@ -61,7 +66,7 @@ pub fn act(app: &mut App, actions: Vec<Action>) {
 }
 
 /// If the edits make one new formation, it is selected, so that it can be given its name and its men.
-fn edit_and_select(app: &mut App, edits: Vec<Edit>) {
+pub fn edit_and_select(app: &mut App, edits: Vec<Edit>) {
     let count_before = app.workspace.games.battle().state().formations.len();
     let is_one_edit = edits.len() == 1;
     act(app, edits.into_iter().map(Action::Edit).collect());
@@ -109,7 +114,7 @@ pub fn apply_to_field(app: &mut App, intent: FieldIntent) {
         }
         FieldIntent::ShowScores(shows) => controls.shows_scores = shows,
         FieldIntent::NextSide => {
-            if let Some(brush) = brush {
+            if let Some(brush) = brush.filter(|_| games.attempt.is_none()) {
                 brush.side = SideId((brush.side.0 + 1) % battle.state().sides.len() as u32);
             }
         }

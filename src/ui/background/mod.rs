@@ -1,6 +1,7 @@
 //! Work that is done on other threads, so that the window goes on drawing.
 
 pub mod clip;
+pub mod judge;
 pub mod lab_run;
 pub mod odds;
 pub mod odds_count;

@@ -9,9 +9,11 @@ use crate::ui::background::thread;
 use crate::ui::render::animation::Animation;
 use crate::ui::render::camera::Camera;
 use crate::ui::render::canvas::Image;
+use crate::ui::render::marks::Mark;
 use crate::ui::render::raster;
 use crate::ui::render::renderer::Renderer;
 use crate::ui::render::scene::Scene;
+use crate::ui::theme::GOLD_INK;
 use egui::{Pos2, Rect, vec2};
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -59,6 +61,7 @@ fn caption_of(opened: &Opened, battle: &Battle) -> String {
     let what = match &opened.save {
         Some(_) if battle.outcome().is_some() => Summary::headline_of(battle),
         Some(_) => format!("A battle on turn {}", battle.turn()),
+        None if opened.scenario.challenge.is_some() => "A challenge".to_owned(),
         None => "A set-up".to_owned(),
     };
     format!("{what}. {}.", sides.join(", and "))
@@ -85,7 +88,9 @@ fn draw(library: &Library, options: &LoadOptions, source: Source) -> Result<(Str
         animation: &Animation::default(),
         selection: &BTreeSet::new(),
         watchers: None,
-        marks: &[],
+        marks: &Vec::from_iter(
+            opened.scenario.challenge.iter().map(|challenge| Mark::Area(challenge.zone(), GOLD_INK)),
+        ),
         covered: &[],
     };
     let picture = Renderer::default().picture(&scene, library, Duration::from_secs(5));

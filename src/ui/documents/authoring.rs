@@ -1,13 +1,14 @@
 //! Tuning numbers, and writing them, painted shapes and edited units into the user's mods.
 
 use crate::history::Action;
-use crate::project::writing::{Written, write_number, write_shape, write_unit};
+use crate::project::writing::{Written, write_number, write_shape, write_starter, write_unit};
 use crate::rules::Fault;
 use crate::rules::content::{Id, Kind, Slot, TunableValue, TweakPath};
 use crate::script::Tweak;
 use crate::script::authoring::{Number, NumberSource, UnitDraft, numbers_of};
 use crate::ui::documents::workspace::Workspace;
 use std::collections::BTreeSet;
+use std::path::PathBuf;
 
 impl Workspace {
     /// Refuses a value that the mods cannot have.
@@ -81,6 +82,16 @@ impl Workspace {
         let written = write_shape(self.mods.project(), options, original, name, slots, self.tuning.file_edits())?;
         let id = Id::from(&format!("{}:{name}", written.mod_id));
         Ok((id, self.load_written(vec![written])))
+    }
+
+    /// Writes the Lua that a design challenge gives the player to begin from, unless it is there. Gives its path.
+    pub fn write_starter(&mut self, name: &str, lua: &str) -> Result<PathBuf, Fault> {
+        let (path, written) = write_starter(self.mods.project(), &self.mods.in_force.options, name, lua)?;
+        if let Some(written) = written {
+            let notice = self.load_written(vec![written]);
+            self.notices.push(notice);
+        }
+        Ok(path)
     }
 
     /// Gives the new unit's id, and what to tell the user.

@@ -1,11 +1,13 @@
 //! The battle, its set-up and the battle before it, who plays each side, and going from one of them to another.
 
-use crate::files::{Document, Player, Scenario};
+use crate::files::{Document, Player, Scenario, SideEntry};
 use crate::history::{Action, Game};
+use crate::lab::challenge::PLAYER;
 use crate::project::Opened;
 use crate::rules::Battle;
 use crate::rules::command::orders;
 use crate::rules::state::{Actor, Outcome, SideId};
+use crate::ui::documents::attempt::Attempt;
 use crate::ui::documents::mods::Mods;
 use crate::ui::documents::pauses::Pauses;
 use crate::ui::documents::setup::{SetUp, SetUpState};
@@ -23,6 +25,9 @@ pub struct Games {
     pub setup: SetUpState,
     pub players: Vec<Player>,
     pub pauses: Pauses,
+    pub attempt: Option<Attempt>,
+    /// What the player's army should cost in a custom battle. He is told when it costs more, and may still fight.
+    pub budget: Option<u32>,
 }
 
 impl BattleDocument {
@@ -40,7 +45,16 @@ impl BattleDocument {
 
 impl Games {
     pub fn new(current: BattleDocument, players: Vec<Player>) -> Self {
-        Self { current, earlier: None, setup: SetUpState::NotMade, players, pauses: Pauses::default() }
+        let attempt = Attempt::of(&current.opened);
+        Self {
+            attempt,
+            budget: None,
+            current,
+            earlier: None,
+            setup: SetUpState::NotMade,
+            players,
+            pauses: Pauses::default(),
+        }
     }
 
     pub fn is_setting_up(&self) -> bool {
@@ -69,7 +83,7 @@ impl Games {
         }
     }
 
-    /// The battle on show, with whatever the fog hides.
+    /// The whole battle on show, hidden enemies included. What is shown to the player must come from `visible_battle`.
     pub fn battle(&self) -> &Battle {
         self.shown().battle()
     }
@@ -164,11 +178,22 @@ impl Games {
         Ok(())
     }
 
+    /// In a challenge, opens the set-up with this army in it, if that can still be set out.
+    pub fn set_up_army(&mut self, mods: &Mods, army: &SideEntry) -> Result<(), String> {
+        let Some(attempt) = &self.attempt else { return Ok(()) };
+        let scenario = attempt.original.scenario.with_army(army);
+        let mut setup = SetUp::of(&scenario, &mods.in_force.rules).map_err(|faults| faults[0].message.clone())?;
+        setup.played_as.clear();
+        self.setup = SetUpState::Open(setup);
+        Ok(())
+    }
+
     fn check_can_be_fought(&self, setup: &SetUp) -> Result<(), String> {
         let battle = setup.game.battle();
         let present: Vec<SideId> = battle.sides().filter(|&side| battle.occupancy().living(side) > 0).collect();
         match present[..] {
             [] => Err("Place some troops first.".to_owned()),
+            [first, ..] if self.attempt.is_some() && first != PLAYER => Err("Place your army first.".to_owned()),
             [only] if !self.is_human(only) && setup.script.is_none() => {
                 Err("Place an enemy too, or click a side's name in the top bar to play it yourself.".to_owned())
             }

@@ -2,9 +2,11 @@
 //!
 //! The battle, the set-up and the tuning are separate documents. Each has its own undo, and knows whether it is saved.
 
+pub mod attempt;
 mod authoring;
 pub mod autosave;
 pub mod games;
+pub mod medals;
 pub mod mods;
 pub mod pauses;
 pub mod preferences;

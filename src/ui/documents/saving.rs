@@ -1,6 +1,6 @@
 //! Which documents are not saved, and writing them to files.
 
-use crate::files::{Output, Save, Scenario};
+use crate::files::{Output, Player, Save, Scenario, SideEntry};
 use crate::history::Game;
 use crate::project::Opened;
 use crate::ui::documents::workspace::{OwnFile, Workspace};
@@ -19,6 +19,8 @@ pub enum SaveKind {
     SetUp,
     /// The battle's troops where they now stand, as a scenario.
     Position,
+    /// The set-up without its first side's troops, which a player is to buy.
+    Challenge,
 }
 
 impl SaveKind {
@@ -33,9 +35,15 @@ impl SaveKind {
 }
 
 /// The games that have changed since they were saved. The tuned numbers have `Tuning::is_unsaved`.
+///
+/// Nothing is asked about an army that has been tried at a challenge, since the best army is kept anyway.
 pub fn unsaved(workspace: &Workspace) -> Vec<SaveKind> {
     let games = &workspace.games;
     let mut kinds = Vec::new();
+    let has_been_fought = games.setup.get().is_none_or(|setup| !setup.has_changed() || !setup.game.is_unsaved);
+    if games.attempt.is_some() && has_been_fought {
+        return kinds;
+    }
     if games.current.game.is_unsaved {
         kinds.push(SaveKind::Battle);
     }
@@ -57,7 +65,7 @@ pub fn save_of(workspace: &Workspace, kind: SaveKind) -> Option<Save> {
             let earlier = games.earlier.as_ref()?;
             Some(to_save(workspace, &earlier.opened, &earlier.game))
         }
-        SaveKind::SetUp => {
+        SaveKind::SetUp | SaveKind::Challenge => {
             let setup = games.setup.get()?;
             let scenario = Scenario { script: setup.script.clone(), ..games.scenario().clone() };
             Some(to_save(workspace, &Opened::unwritten(scenario), &setup.game))
@@ -87,6 +95,15 @@ fn text_of(workspace: &Workspace, kind: SaveKind) -> Result<String, String> {
             None => Ok(games.starting_scenario()?.to_ron()),
         },
         SaveKind::Position => Ok(games.position_as_scenario()?.to_ron()),
+        SaveKind::Challenge => {
+            let mut scenario = games.starting_scenario()?.with_army(&SideEntry::default());
+            scenario.challenge.clone_from(&workspace.new_challenge);
+            for side in &mut scenario.sides {
+                side.player = Player::Ai;
+            }
+            scenario.sides[0].commander = None;
+            Ok(scenario.to_ron())
+        }
     }
 }
 
@@ -103,7 +120,7 @@ pub fn write(workspace: &mut Workspace, path: &Path, kind: SaveKind) -> Result<(
     kind.output().write(path, text.as_bytes()).map_err(|fault| fault.to_string())?;
     trace(|| format!("wrote {}", path.display()));
     note_written(workspace, kind);
-    if kind != SaveKind::EarlierBattle {
+    if !matches!(kind, SaveKind::EarlierBattle | SaveKind::Challenge) {
         workspace.file = Some(OwnFile { path: path.to_owned(), is_a_save: kind.is_a_save() });
     }
     let place = if is_in_own_folder { "in My battles".to_owned() } else { format!("as {}", path.display()) };

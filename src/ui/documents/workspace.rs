@@ -1,12 +1,14 @@
 //! The documents together, and the changes that touch more than one of them.
 
-use crate::files::Scenario;
+use crate::files::{Challenge, Scenario, SideEntry};
 use crate::history::{Action, Game};
+use crate::lab::challenge::Terms;
 use crate::project::{Opened, Project, Started, Watcher};
 use crate::rules::breakpoint::{Pause, locals_of};
 use crate::rules::{Failure, Fault};
 use crate::script::{Library, LoadOptions, Tweak, debugged};
 use crate::ui::documents::games::{BattleDocument, Games};
+use crate::ui::documents::medals::Medals;
 use crate::ui::documents::mods::{LoadedRules, Mods};
 use crate::ui::documents::tuning::Tuning;
 use crate::ui::trace::trace;
@@ -27,6 +29,9 @@ pub struct Workspace {
     pub file: Option<OwnFile>,
     /// Where My battles are kept, if the user has a data folder.
     pub own_folder: Option<PathBuf>,
+    pub medals: Medals,
+    /// The terms with which the set-up is about to be saved as a challenge.
+    pub new_challenge: Option<Challenge>,
     /// Names the mods that an open save needs and that are missing. Until they are there, it can only be looked at.
     pub missing_mods: Option<String>,
     /// What the user has yet to be told.
@@ -41,6 +46,10 @@ fn begin(opened: &Opened, library: &Library, options: &LoadOptions) -> Result<(L
         opened.check_mods_found(library)?;
     }
     let loaded = LoadedRules::load(library, opened.load_options(library, options))?;
+    if opened.scenario.challenge.is_some() {
+        Terms::of(&opened.scenario, &loaded.rules)
+            .map_err(|fault| fault.at(opened.document.origin_of(&["challenge"])))?;
+    }
     let started = opened.start(&loaded.rules, &loaded.mods)?;
     Ok((loaded, started))
 }
@@ -93,6 +102,8 @@ impl Workspace {
             tuning: Tuning::default(),
             file: None,
             own_folder: None,
+            medals: Medals::default(),
+            new_challenge: None,
             notices: notes,
             switches: 0,
         };
@@ -186,6 +197,9 @@ impl Workspace {
     /// both. A mod's failure also pauses the battle, unless it came from a line typed in the console.
     pub fn act(&mut self, action: Action, joins_last_step: bool) -> Result<String, String> {
         self.check_playable()?;
+        if let Some(attempt) = self.games.attempt.as_ref().filter(|_| self.games.is_setting_up()) {
+            attempt.check(self.games.battle(), &action)?;
+        }
         let was_typed = matches!(action, Action::Console(_));
         let described = format!("{action:?}");
         let game = self.games.shown_mut();
@@ -236,6 +250,12 @@ impl Workspace {
             self.games.open_setup(&self.mods)?;
             self.after_switch();
         }
+        Ok(())
+    }
+
+    pub fn set_up_army(&mut self, army: &SideEntry) -> Result<(), String> {
+        self.games.set_up_army(&self.mods, army)?;
+        self.after_switch();
         Ok(())
     }
 

@@ -26,6 +26,7 @@ pub fn forecast_attack(battle: &Battle, own: &[UnitId], enemies: &[UnitId], orde
         theirs: Party::new(battle, enemies)?,
         turns_to_strike: Vec::new(),
         opening_attacks: [0; 3],
+        total_turns: 0,
     };
     for seed in 0..TRIALS {
         forecast.play_trial(battle, orders, seed)?;
@@ -76,6 +77,8 @@ struct Forecast {
     turns_to_strike: Vec<u32>,
     /// The number of attacks in those turns, for each `AttackArc`.
     opening_attacks: [u32; 3],
+    /// How long all the trials have lasted between them.
+    total_turns: u32,
 }
 
 impl Forecast {
@@ -93,6 +96,7 @@ impl Forecast {
         while trial.turn() < battle.turn() + MAX_TURNS && self.is_undecided(&trial) {
             let turn = trial.turn();
             trial.run(1, |_| {}).ok()?;
+            self.total_turns += 1;
             trial.take_events_into(&mut events);
             for event in &events {
                 let Some(arc) = self.arc_of_our_attack(event) else { continue };
@@ -139,15 +143,19 @@ impl Forecast {
         self.turns_to_strike.sort_unstable();
         let median = self.turns_to_strike[self.turns_to_strike.len() / 2];
         let when = if median == 1 { "this turn".to_owned() } else { format!("in {median} turns") };
-        let mut strike = format!("Strikes {when}, mostly on their {}.", self.most_struck_arc());
-        if self.theirs.usually_breaks() {
-            strike += &format!(" {enemy} would likely break.");
-        } else if self.ours.usually_breaks() {
-            strike += " Yours would likely break.";
-        }
+        let strike = format!("Strikes {when}, mostly on their {}.", self.most_struck_arc());
 
+        let turns = self.total_turns.div_ceil(TRIALS as u32);
+        let period = if turns == 1 { "this turn".to_owned() } else { format!("over {turns} turns") };
         let our_losses = self.ours.average_losses();
         let their_losses = self.theirs.average_losses();
-        vec![title, strike, format!("Likely losses: {our_losses} of yours, {their_losses} of theirs.")]
+        let losses = format!("Likely losses {period}: {our_losses} of yours, {their_losses} of theirs.");
+        let mut lines = vec![title, strike, losses];
+        if self.theirs.usually_breaks() {
+            lines.push(format!("With your other orders, {enemy} would likely break by then."));
+        } else if self.ours.usually_breaks() {
+            lines.push("Yours would likely break by then.".to_owned());
+        }
+        lines
     }
 }

@@ -6,7 +6,7 @@ use crate::rules::combat::{Preview as AttackPreview, blow, weapons};
 use crate::rules::state::UnitId;
 use crate::rules::{Battle, capitalised, format_number, stats};
 
-/// Two lines, such as `62% to hit, for 20 of its 80` and `On its flank, accuracy 50%, +12% for the arc`.
+/// Two lines, such as `62% to hit, for 20 of its 80 health` and `On its flank, accuracy 50%, +12% for the arc`.
 pub fn describe_attack(battle: &Battle, attacker: UnitId, target: UnitId, attack: &AttackPreview) -> [String; 2] {
     [summary(battle, attacker, target, attack), breakdown(battle, attacker, target, attack)]
 }
@@ -20,7 +20,7 @@ fn summary(battle: &Battle, attacker: UnitId, target: UnitId, attack: &AttackPre
     let has_choice = stats::weapons(battle, attacker).len() > 1;
     let weapon = if has_choice { format!("{}: ", capitalised(&attack.weapon)) } else { String::new() };
     let hitpoints = stats::hp(battle, target).ceil();
-    format!("{weapon}{} to hit, for {:.0} of its {hitpoints:.0}", percent(attack.chance), attack.damage)
+    format!("{weapon}{} to hit, for {:.0} of its {hitpoints:.0} health", percent(attack.chance), attack.damage)
 }
 
 /// Says where the chance and the damage come from.

@@ -67,7 +67,7 @@ impl Modes {
 
     /// Another scenario has been opened, whose troops and ground may be others.
     pub fn forget_scenario(&mut self) {
-        self.set_up.palette = Palette::default();
+        self.set_up = SetUpMode::default();
         self.design.palette = Palette::default();
     }
 

@@ -3,7 +3,7 @@
 use crate::ui::intent::Intents;
 use crate::ui::panels::briefing::Briefing;
 use crate::ui::panels::result::ResultCard;
-use crate::ui::panels::{army_cards, finale, summary};
+use crate::ui::panels::{army_cards, challenge_card, finale, summary};
 use crate::ui::view::View;
 
 /// All of this belongs to one battle, and is forgotten when another comes on show.
@@ -18,6 +18,7 @@ impl PlayMode {
         army_cards::show(context, view, intents);
         summary::show(context, view);
         finale::show(context, view);
+        challenge_card::show_in_play(context, view, intents);
         self.briefing.show(context, view, intents);
         if !is_what_if_open {
             self.result.show(context, view, intents);

@@ -1,8 +1,11 @@
 //! Set up: placing the troops and painting the ground that battles begin from.
 
 use crate::ui::intent::{GameIntent, Intents};
+use crate::ui::panels::challenge_card::ChallengeCard;
+use crate::ui::panels::challenge_form::ChallengeForm;
 use crate::ui::panels::formation_form::FormationForm;
 use crate::ui::panels::layout::{CARD_PADDING, MARGIN, PALETTE_WIDTH, TOP_BAR_HEIGHT};
+use crate::ui::panels::painter::Painter;
 use crate::ui::panels::palette::Palette;
 use crate::ui::panels::widgets;
 use crate::ui::view::View;
@@ -12,6 +15,9 @@ use egui::{Align2, vec2};
 pub struct SetUpMode {
     pub palette: Palette,
     formation_form: FormationForm,
+    challenge_card: ChallengeCard,
+    pub challenge_form: ChallengeForm,
+    pub painter: Option<Painter>,
 }
 
 impl SetUpMode {
@@ -29,7 +35,21 @@ impl SetUpMode {
         let height = screen.height() - TOP_BAR_HEIGHT - MARGIN;
         widgets::card(context, "palette", Align2::LEFT_TOP, corner, |ui| {
             ui.set_width(PALETTE_WIDTH - CARD_PADDING);
-            widgets::scrolled(ui, "palette", height, |ui| self.palette.show(ui, view, intents));
+            widgets::scrolled(ui, "palette", height, |ui| {
+                self.palette.show(ui, view, intents);
+                if view.games().attempt.is_none() {
+                    self.challenge_form.show(ui, view, intents);
+                }
+            });
         });
+
+        if let Some(original) = self.challenge_card.show_in_set_up(context, view, intents) {
+            self.painter = Some(Painter::new(view.battle(), original));
+        }
+        if let Some(painter) = &mut self.painter
+            && !painter.show(context, view, intents)
+        {
+            self.painter = None;
+        }
     }
 }

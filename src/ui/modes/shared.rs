@@ -44,6 +44,7 @@ impl SharedPanels {
     pub fn close_start_screen(&mut self) {
         if let Some(screen) = self.start_screen.take() {
             self.last_group = Some(screen.group().to_owned());
+            self.is_settings_open = false;
         }
     }
 

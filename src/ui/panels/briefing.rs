@@ -107,7 +107,7 @@ impl Briefing {
             }
         }
         ui.separator();
-        if widgets::button(ui, "Watch").on_hover_text("Both sides follow their own plans.").clicked() {
+        if widgets::button(ui, "Watch").on_hover_text("Both sides follow their own plans (Enter).").clicked() {
             self.close();
             intents.push(GameIntent::TakeSide(None));
         }

@@ -6,8 +6,9 @@ use crate::script::Library;
 use std::path::{Path, PathBuf};
 
 pub const LESSONS: &str = "Learn";
+pub const CHALLENGES: &str = "Challenges";
 /// These come first, in this order. Any others follow by their names.
-const FIRST_GROUPS: [&str; 3] = [LESSONS, "Battles", "History"];
+const FIRST_GROUPS: [&str; 4] = [LESSONS, CHALLENGES, "Battles", "History"];
 /// The groups of the scenarios that name none.
 const EXAMPLES: &str = "Example mods";
 const OF_USERS_MODS: &str = "My mods";
@@ -25,11 +26,15 @@ pub struct Listed {
 pub fn scenarios(library: &Library) -> Vec<Listed> {
     let mut ranked = Vec::new();
     for (id, document) in library.scenarios() {
-        let Scenario { name, description, group, order, script, sides, .. } =
+        let Scenario { name, description, group, order, script, sides, challenge, .. } =
             Scenario::parse(&document).unwrap_or_default();
         let (owner, _) = split_id(&id);
         let is_users = library.mods.get(owner).is_some_and(|source| !source.is_built_in);
-        let usual_group = if is_users { OF_USERS_MODS } else { EXAMPLES };
+        let usual_group = match challenge {
+            Some(_) => CHALLENGES,
+            None if is_users => OF_USERS_MODS,
+            None => EXAMPLES,
+        };
         let group = if group.is_empty() { usual_group.to_owned() } else { group };
         let name = if name.is_empty() { id.clone() } else { name };
 

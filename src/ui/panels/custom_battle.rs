@@ -7,7 +7,7 @@ use crate::script::without_printing;
 use crate::ui::background::thumbnails::{self, Source, Thumbnail};
 use crate::ui::documents::workspace::Workspace;
 use crate::ui::intent::{Departure, FileIntent, Intents};
-use crate::ui::panels::catalogue::{self, LESSONS, Listed};
+use crate::ui::panels::catalogue::{self, CHALLENGES, LESSONS, Listed};
 use crate::ui::panels::widgets::{self, button, traced};
 use crate::ui::theme::BAD;
 use crate::ui::view::View;
@@ -35,10 +35,10 @@ pub struct CustomBattleDialog {
 }
 
 impl CustomBattleDialog {
-    /// The fields of the lessons are too small for armies. It begins with a map that a script makes, and a new seed.
+    /// The fields of the lessons and the challenges are too small for armies. It begins with a map that a script makes, and a new seed.
     pub fn new(workspace: &Workspace) -> Self {
         let mut maps = catalogue::scenarios(&workspace.mods.in_force.library);
-        maps.retain(|listed| listed.group != LESSONS);
+        maps.retain(|listed| listed.group != LESSONS && listed.group != CHALLENGES);
         let now = SystemTime::now().duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default();
         let commander = workspace.mods.in_force.rules.commanders.iter().next().map(|commander| commander.about.id);
         let request = Request { seed: now.as_secs() % 1000, budget: USUAL_BUDGET, commander, has_own_army: true };
@@ -63,15 +63,20 @@ impl CustomBattleDialog {
 
         ui.horizontal(|ui| {
             let Some((_, made)) = &self.made else { return };
-            let can_fight = made.is_ok() && self.choices.request.has_own_army;
-            let fights = widgets::main_button_if(ui, can_fight, "Fight", vec2(110.0, 26.0)).clicked();
-            let sets_up = ui.add_enabled_ui(made.is_ok(), |ui| button(ui, "Set up first")).inner.clicked();
+            let Request { has_own_army, budget, .. } = self.choices.request;
+            let main_label = if has_own_army { "Fight" } else { "Choose my army" };
+            let goes_on = widgets::main_button_if(ui, made.is_ok(), main_label, vec2(130.0, 26.0)).clicked();
+            let fights = goes_on && has_own_army;
+            let mut sets_up = goes_on && !has_own_army;
+            if has_own_army {
+                sets_up = ui.add_enabled_ui(made.is_ok(), |ui| button(ui, "Set up first")).inner.clicked();
+            }
             if button(ui, "Cancel").clicked() {
                 intents.push(FileIntent::CloseDialog);
             }
             match made {
                 Ok(scenario) if fights => intents.push(Departure::OpenScenario(Box::new(scenario.clone()))),
-                Ok(scenario) if sets_up => intents.push(Departure::SetUpScenario(Box::new(scenario.clone()))),
+                Ok(scenario) if sets_up => intents.push(Departure::SetUpScenario(Box::new(scenario.clone()), budget)),
                 Ok(_) => {}
                 Err(problem) => {
                     ui.add(egui::Label::new(egui::RichText::new(problem).color(BAD)).wrap());

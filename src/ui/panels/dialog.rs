@@ -87,9 +87,9 @@ fn ask_about_unsaved(ui: &mut Ui, at_risk: WorkAtRisk, intents: &mut Intents) {
     };
     for kind in at_risk.games {
         let (label, what) = match kind {
-            SaveKind::SetUp => ("Save set-up…", "The set-up has changed."),
+            SaveKind::SetUp | SaveKind::Challenge => ("Save set-up…", "The set-up has changed."),
             SaveKind::EarlierBattle => ("Save earlier battle…", "The battle before this one has not been saved."),
-            SaveKind::Battle | SaveKind::Position => ("Save battle…", "You have played on since the battle was saved."),
+            SaveKind::Battle | SaveKind::Position => ("Save battle…", "The battle has turns that are not saved."),
         };
         offer(label, what, FileIntent::ChooseFileToSave(kind));
     }
@@ -114,7 +114,7 @@ fn ask_about_unsaved(ui: &mut Ui, at_risk: WorkAtRisk, intents: &mut Intents) {
 
 fn offer_recovery(ui: &mut Ui, path: &Path, intents: &mut Intents) {
     ui.heading("Acies did not close properly");
-    ui.label("The battle, the set-up and any dragged numbers were kept. Go on from them?");
+    ui.label("Your battle, your set-up and any numbers that you dragged were recovered. Restore them?");
     ui.horizontal(|ui| {
         if button(ui, "Restore").clicked() {
             intents.push(FileIntent::RestoreAutosave(path.to_owned()));

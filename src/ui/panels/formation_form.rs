@@ -1,16 +1,18 @@
-//! In the set-up, the name, the stance and the men of the selected formation.
+//! In the set-up, the name, the men, the shape and the stance of the selected formation.
 
+use crate::lab::challenge::Terms;
+use crate::rules::content::{FormationType, Ruleset};
 use crate::rules::edit::FormationSetup;
 use crate::rules::state::FormationId;
 use crate::rules::{Battle, format_number, limits};
 use crate::ui::input::copying::setup_like;
 use crate::ui::intent::{GameIntent, Intents};
 use crate::ui::panels::layout::MARGIN;
-use crate::ui::panels::orders;
 use crate::ui::panels::widgets::{self, traced};
+use crate::ui::panels::{orders, tunables};
 use crate::ui::theme::FAINT;
 use crate::ui::view::View;
-use egui::{Align2, DragValue, Response, TextEdit, Ui, vec2};
+use egui::{Align2, ComboBox, DragValue, Response, TextEdit, Ui, vec2};
 
 const LONGEST_NAME: usize = 60;
 
@@ -33,6 +35,16 @@ impl Draft {
         Self { formation, name, setup: setup_like(battle, formation, body.anchor, body.facing) }
     }
 
+    /// In a challenge, men of any type that is for sale can be added.
+    fn offer(&mut self, terms: &Terms) {
+        for &(for_sale, _) in &terms.units {
+            if !self.setup.units.iter().any(|&(kind, _)| kind == for_sale) {
+                self.setup.units.push((for_sale, 0));
+            }
+        }
+        self.setup.units.sort();
+    }
+
     fn finished(&self) -> FormationSetup {
         let name = self.name.trim();
         let mut setup = self.setup.clone();
@@ -53,9 +65,14 @@ impl FormationForm {
                 self.finish(battle, intents);
             }
             let draft = self.draft.get_or_insert_with(|| Draft::of(battle, formation));
-            let corner = view.field.camera.focus.right_bottom() - vec2(MARGIN, 0.0);
+            if let Some(terms) = view.terms() {
+                draft.offer(&terms);
+            }
+            let corner = context.content_rect().right_bottom() - vec2(MARGIN, MARGIN);
             is_being_changed = widgets::card(context, "formation form", Align2::RIGHT_BOTTOM, corner, |ui| {
-                ui.horizontal(|ui| show_fields(ui, view, draft, intents)).inner
+                let is_being_changed = ui.horizontal(|ui| show_name_and_men(ui, view, draft)).inner;
+                ui.horizontal(|ui| show_shape_and_stance(ui, view, draft, intents));
+                is_being_changed
             });
         }
         if !is_being_changed {
@@ -74,12 +91,11 @@ impl FormationForm {
 }
 
 /// Says whether the user is in the middle of changing any.
-fn show_fields(ui: &mut Ui, view: View, draft: &mut Draft, intents: &mut Intents) -> bool {
+fn show_name_and_men(ui: &mut Ui, view: View, draft: &mut Draft) -> bool {
     let is_in_use = |response: Response| response.has_focus() || response.dragged();
     let label = view.battle().label(draft.formation.into());
-    ui.colored_label(FAINT, "Name");
-    let name = TextEdit::singleline(&mut draft.name).hint_text(label).char_limit(LONGEST_NAME).desired_width(130.0);
-    let mut is_being_changed = is_in_use(traced("formation name", ui.add(name)));
+    let name = TextEdit::singleline(&mut draft.name).hint_text(label).char_limit(LONGEST_NAME).desired_width(96.0);
+    let mut is_being_changed = is_in_use(traced("formation name", ui.add(name)).on_hover_text("Type a name for it."));
 
     let mut cost = 0.0;
     for (kind, count) in &mut draft.setup.units {
@@ -89,7 +105,30 @@ fn show_fields(ui: &mut Ui, view: View, draft: &mut Draft, intents: &mut Intents
         is_being_changed |= is_in_use(response);
         cost += unit.cost * f64::from(*count);
     }
-    orders::stance_list(ui, view, &[draft.formation.into()], intents);
     ui.colored_label(FAINT, format!("Cost {}", format_number(cost)));
     is_being_changed
+}
+
+fn show_shape_and_stance(ui: &mut Ui, view: View, draft: &mut Draft, intents: &mut Intents) {
+    choose_shape(ui, view.rules(), &mut draft.setup);
+    orders::stance_list(ui, view, &[draft.formation.into()], intents);
+    let kind = &view.rules().formations[draft.setup.kind];
+    draft.setup.params.extend(tunables::params(ui, kind, &draft.setup.params.clone()));
+}
+
+fn choose_shape(ui: &mut Ui, rules: &Ruleset, setup: &mut FormationSetup) {
+    let before = setup.kind;
+    let list = ComboBox::from_id_salt("its shape").height(420.0).selected_text(rules.formations.name(before)).show_ui(
+        ui,
+        |ui| {
+            for FormationType { about, .. } in rules.formations.iter() {
+                let choice = ui.selectable_value(&mut setup.kind, about.id, &about.name);
+                traced(&format!("its shape {}", about.id), choice).on_hover_text(&about.description);
+            }
+        },
+    );
+    traced("its shape", list.response);
+    if setup.kind != before {
+        setup.params.clear();
+    }
 }

@@ -12,6 +12,7 @@ pub const TOP_BAR_HEIGHT: f32 = 52.0;
 pub const BOTTOM_BAR_HEIGHT: f32 = 80.0;
 pub const PALETTE_WIDTH: f32 = 252.0;
 pub const ARMY_CARDS_WIDTH: f32 = 172.0;
+pub const CHALLENGE_WIDTH: f32 = 264.0;
 pub const SIDE_PANEL_WIDTH: f32 = 296.0;
 /// How much of a card's width its contents do not get.
 pub const CARD_PADDING: f32 = 30.0;
@@ -29,7 +30,11 @@ pub fn has_army_cards(view: View) -> bool {
 pub fn free_part(view: View, context: &egui::Context) -> Rect {
     let (left, right, bottom) = match view.mode {
         Mode::Play if has_army_cards(view) => (ARMY_CARDS_WIDTH, 0.0, BOTTOM_BAR_HEIGHT),
+        Mode::SetUp if view.games().attempt.is_some() => (PALETTE_WIDTH, CHALLENGE_WIDTH, MARGIN),
         Mode::SetUp => (PALETTE_WIDTH, 0.0, MARGIN),
+        Mode::Play if view.games().attempt.is_some() && !has_army_cards(view) => {
+            (CHALLENGE_WIDTH, 0.0, BOTTOM_BAR_HEIGHT)
+        }
         Mode::Play => (0.0, 0.0, BOTTOM_BAR_HEIGHT),
         Mode::Design | Mode::Lab => (0.0, SIDE_PANEL_WIDTH, BOTTOM_BAR_HEIGHT),
     };

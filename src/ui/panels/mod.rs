@@ -3,6 +3,8 @@
 
 pub mod army_cards;
 pub mod briefing;
+pub mod challenge_card;
+pub mod challenge_form;
 pub mod command_bar;
 pub mod console;
 pub mod custom_battle;

@@ -29,7 +29,7 @@ pub fn show(context: &egui::Context, view: View, intents: &mut Intents) {
                 let button =
                     Button::new(text).wrap().fill(PANEL.lerp_to_gamma(colour, 0.35)).stroke(Stroke::new(1.5, colour));
                 if traced(&item.text, ui.add(button))
-                    .on_hover_text("Click to go there. J goes to the latest.")
+                    .on_hover_text("Click to see where this happened. J shows the latest news.")
                     .clicked()
                 {
                     intents.push(FieldIntent::LookAt(item.at));

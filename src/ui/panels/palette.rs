@@ -1,6 +1,7 @@
 //! What the brush places and paints. Nothing in the palette moves as it is used.
 
 use crate::grid::Facing;
+use crate::lab::challenge::{PLAYER, Terms};
 use crate::rules::content::{Ruleset, Terrain, UnitType};
 use crate::rules::state::SideId;
 use crate::rules::{Battle, format_number, limits};
@@ -15,10 +16,12 @@ use crate::ui::render::soldiers::Figure;
 use crate::ui::theme::{self, BACKDROP, GOLD, TEXT, side_ink};
 use crate::ui::view::View;
 use egui::text::LayoutJob;
-use egui::{Align, Button, ComboBox, CornerRadius, DragValue, FontId, Label, RichText, Slider, Ui, vec2};
+use egui::{Align, Align2, Button, ComboBox, CornerRadius, DragValue, FontId, Label, RichText, Slider, Ui, vec2};
 
 const TOKEN_SIZE: f32 = 53.0;
 const LIST_WIDTH: f32 = 124.0;
+const SHOPPING_HELP: &str = "Pick a type, and drag out its front inside the gold zone. Then set its men and its stance in the \
+                             card below the field, and press Enter to watch.";
 
 #[derive(Default)]
 pub struct Palette {
@@ -39,6 +42,9 @@ impl Palette {
         ui.spacing_mut().item_spacing = vec2(3.0, 3.0);
         ui.spacing_mut().button_padding.x = 6.0;
 
+        if let Some(terms) = view.terms() {
+            return show_shop(ui, view, &terms, brush, intents);
+        }
         ui.horizontal_wrapped(|ui| choose_side(ui, battle, brush));
         ui.horizontal_wrapped(|ui| {
             for unit in battle.rules().units.iter() {
@@ -51,7 +57,10 @@ impl Palette {
         choose_facing(ui, brush);
         ui.spacing_mut().slider_width = LIST_WIDTH;
         ui.add(Slider::new(&mut brush.size, 1..=9).text("brush"));
-        ui.horizontal(|ui| tool_buttons(ui, battle, brush, intents));
+        ui.horizontal(|ui| {
+            tool_buttons(ui, brush, intents);
+            mirror_button(ui, battle, brush, intents);
+        });
         choose_ground(ui, view, brush, intents);
 
         ui.add_space(4.0);
@@ -61,6 +70,29 @@ impl Palette {
         });
         ui.collapsing("Sides, size and seed", |ui| self.form.show(ui, view, intents));
     }
+}
+
+/// In a challenge, the palette has only what is for sale.
+fn show_shop(ui: &mut Ui, view: View, terms: &Terms, brush: &mut Brush, intents: &mut Intents) {
+    let rules = view.rules();
+    brush.side = PLAYER;
+    heading(ui, "Troops for sale");
+    for &(id, most) in &terms.units {
+        let unit = &rules.units[id];
+        ui.horizontal(|ui| {
+            unit_button(ui, &view.field.art, unit, brush);
+            ui.vertical(|ui| {
+                let limit = most.map(|most| format!(", and you have {most}")).unwrap_or_default();
+                ui.label(RichText::new(format!("{} each{limit}", format_number(unit.cost))).color(TEXT));
+                ui.add(Label::new(RichText::new(&unit.about.description).small()).wrap());
+            });
+        });
+    }
+    ui.add(Label::new(RichText::new(hint(rules, brush)).size(12.0).color(GOLD)).truncate());
+    ui.horizontal(|ui| choose_shape(ui, rules, brush));
+    choose_facing(ui, brush);
+    ui.horizontal(|ui| tool_buttons(ui, brush, intents));
+    ui.add(Label::new(RichText::new(SHOPPING_HELP).small()).wrap());
 }
 
 /// A reload or an edit may have taken away the side, the shape or the type that the brush has.
@@ -96,6 +128,8 @@ fn unit_button(ui: &mut Ui, art: &Art, unit: &UnitType, brush: &mut Brush) {
     let strip = token.rect.with_min_y(token.rect.bottom() - 13.0);
     ui.painter().rect_filled(strip, CornerRadius { nw: 0, ne: 0, sw: 5, se: 5 }, BACKDROP.gamma_multiply(0.8));
     ui.painter().galley(strip.center_top(), ui.painter().layout_job(name), TEXT);
+    let corner = token.rect.right_top() + vec2(-3.0, 2.0);
+    ui.painter().text(corner, Align2::RIGHT_TOP, format_number(unit.cost), theme::bold(10.5), GOLD);
 
     let hint = format!("{}, cost {}\n{}", about.name, format_number(unit.cost), about.description);
     if traced(&about.id, token).on_hover_text(hint).clicked() {
@@ -119,7 +153,8 @@ fn hint(rules: &Ruleset, brush: &Brush) -> String {
         Tool::Unit(id) => format!("{}: click, or drag to paint", rules.units.name(id)),
         Tool::Hand => "Pick a type of troops to place.".to_owned(),
         Tool::Stamp => "Click where the copy goes".to_owned(),
-        Tool::Eraser | Tool::Terrain(_) | Tool::Level(_) => "Drag to paint; Shift fills a box".to_owned(),
+        Tool::Eraser => "Click or drag over troops to remove".to_owned(),
+        Tool::Terrain(_) | Tool::Level(_) => "Drag to paint; Shift fills a box".to_owned(),
     }
 }
 
@@ -148,7 +183,7 @@ fn choose_facing(ui: &mut Ui, brush: &mut Brush) {
     });
 }
 
-fn tool_buttons(ui: &mut Ui, battle: &Battle, brush: &mut Brush, intents: &mut Intents) {
+fn tool_buttons(ui: &mut Ui, brush: &mut Brush, intents: &mut Intents) {
     for (tool, label) in [(Tool::Hand, "Move"), (Tool::Eraser, "Remove")] {
         if traced(label, ui.add(widgets::toggle(label, brush.tool == tool))).clicked() {
             brush.tool = tool;
@@ -158,7 +193,9 @@ fn tool_buttons(ui: &mut Ui, battle: &Battle, brush: &mut Brush, intents: &mut I
     if copy.on_hover_text("Place a copy of the selected troops.").clicked() {
         intents.push(FieldIntent::CopySelection);
     }
+}
 
+fn mirror_button(ui: &mut Ui, battle: &Battle, brush: &Brush, intents: &mut Intents) {
     let from = brush.side;
     let to = SideId((from.0 + 1) % battle.state().sides.len() as u32);
     let mirror = ui.add_enabled(from != to && battle.occupancy().living(from) > 0, Button::new("Mirror"));

@@ -5,6 +5,7 @@ use crate::rules::state::{Life, SideId, UnitId};
 use crate::rules::{Battle, capitalised};
 use crate::ui::documents::games::Games;
 use crate::ui::intent::{FileIntent, GameIntent, Intents, Mode, TimeIntent, WindowIntent};
+use crate::ui::panels::challenge_card::next_button;
 use crate::ui::panels::layout::MARGIN;
 use crate::ui::panels::widgets::{self, button, heading};
 use crate::ui::panels::{finale, timeline, troops};
@@ -68,9 +69,8 @@ pub fn against_the_record(battle: &Battle) -> Vec<String> {
     let mut lines = vec![format!("{} won the real battle{too}.", recorded.winner)];
     for side in battle.sides() {
         let name = &battle[side].name;
-        let units = all_units_of(battle, side);
-        let dead = units.iter().filter(|&&unit| battle[unit].life == Life::Dead).count();
-        let percent = 100.0 * dead as f64 / units.len().max(1) as f64;
+        let men = all_units_of(battle, side).len();
+        let percent = 100.0 * Headcount::of(battle, side).fallen as f64 / men.max(1) as f64;
         lines.push(match recorded.dead.iter().find(|(known, _)| known == name) {
             Some((_, share)) => format!("{name}: {percent:.0}% dead here, and about {:.0}% then.", 100.0 * share),
             None => format!("{name}: {percent:.0}% dead here. Its real losses are not known."),
@@ -109,6 +109,10 @@ impl ResultCard {
             self.show_turning_points(ui, intents);
             ui.add_space(6.0);
             ui.horizontal(|ui| self.show_buttons(ui, game, intents));
+            let games = view.games();
+            if games.attempt.is_none() && game.battle().state().winner().is_some() && !games.has_player_lost() {
+                next_button(ui, games.scenario(), "On to what comes next", intents);
+            }
         });
     }
 
@@ -133,7 +137,7 @@ impl ResultCard {
                 if ui.link(format!("Turn {}", point.turn)).on_hover_text("Go back to it").clicked() {
                     intents.push(TimeIntent::GoToTurn(Some(point.turn)));
                 }
-                ui.add(Label::new(&point.text).truncate());
+                ui.add(Label::new(&point.text).wrap());
             });
         }
     }
@@ -163,7 +167,7 @@ fn show_outcome(ui: &mut Ui, games: &Games) {
     let (title, colour) = finale::title(games);
     ui.label(RichText::new(title).font(theme::bold(22.0)).color(colour));
     ui.label(format!("{}. {}", Summary::headline_of(battle), battle.state().verdict().unwrap_or_default()));
-    ui.add_space(4.0);
+    heading(ui, "When it was all over");
     for side in battle.sides().take(MOST_SIDES) {
         show_losses(ui, battle, side);
     }

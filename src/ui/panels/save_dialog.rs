@@ -51,7 +51,9 @@ fn fresh_name(workspace: &Workspace, kind: SaveKind) -> String {
     if name.is_empty() {
         name = UNTITLED.to_owned();
     }
-    if kind.is_a_save() {
+    if kind == SaveKind::Challenge {
+        name += " challenge";
+    } else if kind.is_a_save() {
         name += &format!(", turn {}", workspace.games.current.game.battle().turn());
     }
     let mut names = (1..).map(|number| if number == 1 { name.clone() } else { format!("{name} ({number})") });
@@ -63,7 +65,10 @@ impl SaveDialog {
     pub fn new(workspace: &Workspace, kind: SaveKind) -> Self {
         let own_folder = workspace.own_folder.clone();
         let own_path = match &workspace.file {
-            Some(file) if file.is_a_save == kind.is_a_save() && kind != SaveKind::EarlierBattle => {
+            Some(file)
+                if file.is_a_save == kind.is_a_save()
+                    && !matches!(kind, SaveKind::EarlierBattle | SaveKind::Challenge) =>
+            {
                 Some(typed_for(&file.path, own_folder.as_deref()))
             }
             _ => None,
@@ -86,6 +91,9 @@ impl SaveDialog {
                 ("Save the battle", "Every turn so far is kept, so you can play on from here or go back.")
             }
             SaveKind::SetUp => ("Save the set-up", "This keeps the ground and the armies as the battle begins."),
+            SaveKind::Challenge => {
+                ("Save the challenge", "This keeps the ground and the enemy. A player buys the first side.")
+            }
             SaveKind::Position => (
                 "Save the position",
                 "This keeps the ground and the troops where they now stand, without wounds or orders.",

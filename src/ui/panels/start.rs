@@ -1,16 +1,19 @@
 //! The start screen: the scenarios by their groups, and the player's own battles, each with a picture.
 
+use crate::rules::{StringEnum, capitalised, format_number};
 use crate::ui::background::thumbnails::{self, Source, Thumbnail};
+use crate::ui::documents::medals::Best;
 use crate::ui::documents::workspace::Workspace;
 use crate::ui::intent::{Departure, FileIntent, Intents, WindowIntent};
 use crate::ui::panels::catalogue::{self, Listed};
+use crate::ui::panels::challenge_card::{colour_of, draw_medal};
 use crate::ui::panels::widgets::{self, button, traced};
 use crate::ui::theme::{self, BACKDROP, FAINT, GOLD, TEXT};
 use crate::ui::view::View;
 use egui::text::LayoutJob;
 use egui::{
-    Align, CentralPanel, Color32, CornerRadius, FontId, Frame, Key, Layout, Response, RichText, ScrollArea, Sense,
-    TextureHandle, Ui, UiBuilder, Vec2, vec2,
+    Align, Align2, CentralPanel, Color32, CornerRadius, FontId, Frame, Key, Layout, Response, RichText, ScrollArea,
+    Sense, TextureHandle, Ui, UiBuilder, Vec2, vec2,
 };
 use std::path::PathBuf;
 use std::sync::mpsc::{Receiver, TryRecvError};
@@ -139,7 +142,8 @@ impl StartScreen {
         ScrollArea::vertical().id_salt(&self.group).auto_shrink(false).show(ui, |ui| {
             ui.horizontal_wrapped(|ui| {
                 for card in &self.cards {
-                    if show_card(ui, card).clicked() {
+                    let best = view.workspace.medals.best(&card.opens.to_string_lossy());
+                    if show_card(ui, card, best).clicked() {
                         intents.push(Departure::OpenFile(card.opens.clone()));
                     }
                 }
@@ -187,13 +191,27 @@ fn show_title_row(ui: &mut Ui, intents: &mut Intents) {
     });
 }
 
-fn show_card(ui: &mut Ui, card: &Card) -> Response {
+fn show_card(ui: &mut Ui, card: &Card, best: Option<&Best>) -> Response {
     let (rect, response) = ui.allocate_exact_size(CARD, Sense::click());
     ui.painter().rect_filled(rect, 8.0, Color32::from_gray(if response.hovered() { 62 } else { 42 }));
     let [width, height] = thumbnails::SIZE.map(|side| side as f32);
     let picture = rect.with_max_y(rect.top() + CARD.x * height / width);
     if let Some(texture) = &card.picture {
         egui::Image::new(texture).corner_radius(CornerRadius { nw: 8, ne: 8, sw: 0, se: 0 }).paint_at(ui, picture);
+    }
+
+    if let Some(Best { medal: Some(medal), cost, wins, .. }) = best {
+        let strip = picture.with_min_y(picture.bottom() - 20.0);
+        ui.painter().rect_filled(strip, 0.0, Color32::from_black_alpha(170));
+        let words = format!("{}: {wins} wins for {}", capitalised(medal.as_str()), format_number(*cost));
+        ui.painter().text(
+            strip.left_center() + vec2(9.0, 0.0),
+            Align2::LEFT_CENTER,
+            words,
+            theme::bold(12.0),
+            colour_of(*medal),
+        );
+        draw_medal(ui.painter(), strip.right_top() + vec2(-22.0, 0.0), 15.0, *medal);
     }
 
     let corner = picture.left_bottom() + vec2(9.0, 5.0);

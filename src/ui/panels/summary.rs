@@ -7,7 +7,7 @@ use crate::rules::state::{Actor, FormationId};
 use crate::rules::{Battle, capitalised, stats};
 use crate::ui::panels::layout::MARGIN;
 use crate::ui::panels::troops::{self, GaugeText};
-use crate::ui::panels::widgets::card;
+use crate::ui::panels::widgets::caption;
 use crate::ui::theme::{self, BAD, FAINT, GOOD, side_ink};
 use crate::ui::view::View;
 use egui::{Align2, Color32, RichText, Ui, vec2};
@@ -36,7 +36,7 @@ pub fn show(context: &egui::Context, view: View) {
     } else {
         (Align2::LEFT_TOP, free.left_top() + vec2(MARGIN, 0.0))
     };
-    card(context, "summary", pivot, corner, |ui| {
+    caption(context, "summary", pivot, corner, |ui| {
         ui.set_width(204.0);
         ui.spacing_mut().item_spacing.y = 2.0;
         ui.label(RichText::new(title).font(theme::bold(15.0)).color(side_ink(battle[first].side)));

@@ -94,7 +94,12 @@ fn sides(ui: &mut Ui, view: View, intents: &mut Intents) {
             label += " seen";
         }
         if view.mode == Mode::SetUp {
-            label += &format!(", cost {}", format_number(weights[side.index()]));
+            let cost = weights[side.index()];
+            label += &format!(", cost {}", format_number(cost));
+            if let Some(budget) = view.games().budget.filter(|_| view.games().is_human(side)) {
+                let over = if cost > f64::from(budget) { " (too much)" } else { "" };
+                label += &format!(" of {budget}{over}");
+            }
         }
 
         let button =
@@ -165,7 +170,7 @@ fn main_menu(ui: &mut Ui, view: View, intents: &mut Intents) {
     item("Restart", "", true, GameIntent::Restart.into());
     item("Restart with other dice", "", true, GameIntent::RestartWithNextSeed.into());
     item("Back to the last battle", "", view.games().can_go_back(), GameIntent::BackToEarlierBattle.into());
-    item("What if the rules were as they are now?", "F5", !view.is_editing, WindowIntent::StartWhatIf.into());
+    item("What if: replay with my changes to the rules", "F5", !view.is_editing, WindowIntent::StartWhatIf.into());
     item("Save as an animated GIF", "", has_battle, FileIntent::WriteClip.into());
     item("Formation workshop", "K", true, WindowIntent::ToggleWorkshop.into());
     item("Settings…", "", true, WindowIntent::ToggleSettings.into());

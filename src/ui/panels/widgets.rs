@@ -9,12 +9,25 @@ use egui::{Align2, Button, Id, Key, Pos2, Response, RichText, ScrollArea, TextEd
 
 /// A framed panel whose `pivot` is at a fixed place.
 pub fn card<T>(context: &egui::Context, name: &str, pivot: Align2, at: Pos2, contents: impl FnOnce(&mut Ui) -> T) -> T {
-    let frame = egui::Frame::window(&context.global_style()).inner_margin(egui::Margin::symmetric(10, 7));
-    egui::Area::new(Id::unique(name))
-        .pivot(pivot)
-        .fixed_pos(at)
-        .show(context, |ui| frame.show(ui, contents).inner)
-        .inner
+    let area = egui::Area::new(Id::unique(name)).pivot(pivot).fixed_pos(at);
+    area.show(context, |ui| card_frame(context).show(ui, contents).inner).inner
+}
+
+/// A card that is only read. It fades under the pointer, and clicks go through it to the field.
+pub fn caption(context: &egui::Context, name: &str, pivot: Align2, at: Pos2, contents: impl FnOnce(&mut Ui)) {
+    let id = Id::unique(name);
+    let covered = context.memory(|memory| memory.area_rect(id));
+    let is_under_pointer = covered.zip(context.pointer_latest_pos()).is_some_and(|(rect, at)| rect.contains(at));
+    egui::Area::new(id).pivot(pivot).fixed_pos(at).interactable(false).show(context, |ui| {
+        if is_under_pointer {
+            ui.multiply_opacity(0.15);
+        }
+        card_frame(context).show(ui, contents);
+    });
+}
+
+fn card_frame(context: &egui::Context) -> egui::Frame {
+    egui::Frame::window(&context.global_style()).inner_margin(egui::Margin::symmetric(10, 7))
 }
 
 /// The card at the right of Design and of the Lab. Its contents are told how tall they may be.

@@ -1,6 +1,7 @@
 //! The window's behaviour, with egui run on made-up input and nothing drawn.
 
 mod briefing;
+mod challenges;
 mod commanding;
 mod designing;
 mod fog;

@@ -117,7 +117,8 @@ fn a_typed_name_goes_to_my_battles_and_a_path_where_it_says() {
 fn every_built_in_scenario_opens_on_a_briefing_with_an_objective() {
     let mut window = Window::on(None);
     window.save_mod("");
-    for (id, document) in Library::scan(&[]).scenarios() {
+    // A challenge has its own card in place of a briefing.
+    for (id, document) in Library::scan(&[]).scenarios().into_iter().filter(|(_, file)| !file.has("challenge")) {
         window.apply(Departure::OpenFile(id.clone().into()));
         assert!(window.app.shared.dialog.is_none(), "{id}");
         assert!(window.app.modes.play.briefing.is_open(window.app.view()), "{id}");
@@ -156,4 +157,13 @@ fn the_console_takes_the_keyboard_when_its_tab_is_clicked() {
     window.press_button("Console");
     wait_for_layout(&mut window);
     assert!(window.app.keyboard.is_typing);
+}
+
+#[test]
+fn a_custom_army_is_drawn_in_formations_against_its_budget() {
+    let mut window = Window::on(None);
+    let scenario = Opened::parse(&crate::files::Document::new("", "", FIELD)).unwrap().scenario;
+    window.apply(Departure::SetUpScenario(Box::new(scenario), 600));
+    assert_eq!(window.app.workspace.games.budget, Some(600));
+    assert!(window.brush().shape.is_some());
 }

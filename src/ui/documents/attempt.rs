@@ -1,0 +1,58 @@
+//! The challenge that the player is trying, and what it lets him do in the set-up.
+
+use crate::files::{Challenge, Document, Scenario, SideEntry};
+use crate::history::Action;
+use crate::lab::challenge::Terms;
+use crate::project::Opened;
+use crate::rules::Battle;
+use crate::rules::content::Ruleset;
+use std::rc::Rc;
+
+pub struct Attempt {
+    /// What its medal is kept under.
+    pub id: String,
+    /// The challenge as its file has it. Armies are judged against this, whatever is done to the battle on show.
+    pub original: Opened,
+    pub challenge: Challenge,
+}
+
+/// The id of a mod's challenge, or else the whole path of its file.
+fn id_of(document: &Document) -> String {
+    let origin = &document.origin;
+    if origin.mod_id.is_empty() {
+        return std::path::absolute(&origin.file).map_or(origin.file.clone(), |path| path.display().to_string());
+    }
+    format!("{}:{}", origin.mod_id, origin.file.trim_start_matches("scenarios/").trim_end_matches(".ron"))
+}
+
+impl Attempt {
+    /// A save of a challenge's battle is only a battle.
+    pub fn of(opened: &Opened) -> Option<Self> {
+        let challenge = opened.scenario.challenge.clone().filter(|_| opened.save.is_none())?;
+        Some(Self { id: id_of(&opened.document), original: opened.clone(), challenge })
+    }
+
+    pub fn terms(&self, rules: &Ruleset) -> Option<Terms> {
+        Terms::of(&self.original.scenario, rules).ok()
+    }
+
+    /// Tries an action on a copy of the set-up, and fails if it would break the challenge's terms.
+    pub fn check(&self, setup: &Battle, action: &Action) -> Result<(), String> {
+        let mut trial = Battle::resume(Rc::clone(setup.rules()), setup.state().clone());
+        // What the rules themselves refuse is refused when it is really done.
+        if action.perform(&mut trial).is_err() {
+            return Ok(());
+        }
+        let without_army = |battle| Scenario::empty().with_position(battle, &[]).with_army(&SideEntry::default());
+        if without_army(setup) != without_army(&trial) {
+            return Err("In a challenge you can change only your own troops.".to_owned());
+        }
+
+        // An army that a change of the mods has put over the budget can still be cut down.
+        let Some(terms) = self.terms(setup.rules()) else { return Ok(()) };
+        match terms.check_army(&trial) {
+            Err(fault) if terms.check_army(setup).is_ok() => Err(fault.message.clone()),
+            _ => Ok(()),
+        }
+    }
+}
