@@ -183,7 +183,9 @@ fn depth_wins_by_pushing_and_mud_ruins_a_phalanx() {
 #[test]
 fn the_great_battles_come_out_as_they_did_and_for_their_reasons() {
     for name in ["marathon", "leuctra", "cannae", "zama", "cynoscephalae", "carrhae", "pharsalus", "hastings"] {
-        let outcomes = lab(&format!("history:{name}"), 20, &["--vary", "setting.what_if=false,true"]);
+        // Zama has the narrowest gap, which twenty battles are too few to show.
+        let battles = if name == "zama" { 60 } else { 20 };
+        let outcomes = lab(&format!("history:{name}"), battles, &["--vary", "setting.what_if=false,true"]);
         let as_it_was = outcomes[0].win_rate;
         let what_if = outcomes[1].win_rate;
         assert!(as_it_was >= 0.6 && what_if <= as_it_was - 0.25, "{name}: {as_it_was} and {what_if}");

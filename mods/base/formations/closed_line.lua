@@ -10,15 +10,17 @@ acies.register_formation("closed_line", {
   penalty = { speed = 0.1, pierce_armour = 0.1 },
   marches_as = "closed_column", prior = "short_line",
   params = {
-    depth = { description = "Ranks. At 0 it has two, or three if large.", default = 0, min = 0, max = 8, step = 1 },
+    depth = { description = "Ranks. At 0 `files` decides, or else it has two or three.", default = 0, min = 0, max = 8, step = 1 },
     files = layout.FILES,
   },
   layout = function(roster, params)
     local depth = params.depth
+    local files = 0
     if depth <= 0 then
       depth = roster.count <= MOST_IN_TWO_RANKS and 2 or 3
+      files = params.files --[[@as integer]]
     end
-    local spots = layout.line(roster, depth --[[@as integer]], params.files --[[@as integer]])
+    local spots = layout.line(roster, depth --[[@as integer]], files)
     return layout.deal(spots, roster)
   end,
 })

@@ -95,7 +95,8 @@ pub fn extent_if_all_seated(seating: &Seating) -> Option<Rect> {
     Some(extent_of(seating.occupied().map(|(slot, _)| &seating.slots[slot])))
 }
 
-/// The change of one parameter that brings a formation nearest to a width. It is empty if no change does better.
+/// The change of one parameter that brings a formation nearest to a width. It is empty if no change does better. The
+/// other parameters go back to their defaults only if that comes nearer still.
 ///
 /// `extent_with` gives the formation's extent after a change, or `None` if that change will not do.
 pub fn params_for_width(
@@ -111,6 +112,13 @@ pub fn params_for_width(
         for param in kind.params.iter().filter(|param| param.tunable.check(&value).is_ok()) {
             candidates.push(TunableValues::from([(param.name, value.clone())]));
         }
+    }
+
+    let defaults: TunableValues = kind.params.iter().map(|param| (param.name, param.tunable.default.clone())).collect();
+    for change in candidates.clone() {
+        let mut from_defaults = defaults.clone();
+        from_defaults.extend(change);
+        candidates.push(from_defaults);
     }
 
     let mut best = TunableValues::new();

@@ -72,14 +72,17 @@ impl Recoil {
 pub struct Motions {
     walks: FxHashMap<UnitId, Walk>,
     strikes: FxHashMap<UnitId, Strike>,
-    recoils: FxHashMap<UnitId, Recoil>,
+    recoils: FxHashMap<UnitId, Vec<Recoil>>,
 }
 
 impl Motions {
     pub fn drop_finished(&mut self, now: f64) {
         self.walks.retain(|_, walk| now < walk.ends());
         self.strikes.retain(|_, strike| now < strike.starts + STRIKE_TIME);
-        self.recoils.retain(|_, recoil| now < recoil.starts + RECOIL_TIME);
+        self.recoils.retain(|_, recoils| {
+            recoils.retain(|recoil| now < recoil.starts + RECOIL_TIME);
+            !recoils.is_empty()
+        });
     }
 
     pub fn is_empty(&self) -> bool {
@@ -102,18 +105,22 @@ impl Motions {
         self.strikes.insert(unit, Strike { direction, starts });
     }
 
-    /// A light blow does not cut short the recoil from a heavier one.
     pub fn throw_back(&mut self, unit: UnitId, throw: Vec2, starts: f64) {
-        if self.recoils.get(&unit).is_none_or(|recoil| recoil.throw.length_sq() <= throw.length_sq()) {
-            self.recoils.insert(unit, Recoil { throw, starts });
-        }
+        self.recoils.entry(unit).or_default().push(Recoil { throw, starts });
+    }
+
+    /// Of the blows that a unit is reeling from, the one that now throws it farthest counts.
+    #[inline]
+    fn recoil(&self, unit: UnitId, now: f64) -> Option<Vec2> {
+        let offsets = self.recoils.get(&unit)?.iter().map(|recoil| recoil.offset(now));
+        offsets.max_by(|one, other| one.length_sq().total_cmp(&other.length_sq()))
     }
 
     /// The point of the map, in tiles, at which to draw a unit that the battle has on the tile `at`.
     #[inline]
     pub fn position(&self, unit: UnitId, at: Tile, now: f64) -> Vec2 {
         let position = self.walks.get(&unit).map_or(middle_of(at), |walk| walk.position(now, at));
-        self.recoils.get(&unit).map_or(position, |recoil| position + recoil.offset(now))
+        position + self.recoil(unit, now).unwrap_or_default()
     }
 
     /// Puts a unit's figure into the pose of its walk and its strike.
@@ -133,10 +140,10 @@ impl Motions {
             figure.forward = (figure.forward + (strike.direction - figure.forward) * turn).normalized();
         }
 
-        if let Some(recoil) = self.recoils.get(&unit) {
+        if let Some(recoil) = self.recoil(unit, now) {
             // He reels to one side as he is thrown.
             let side = if unit.0.is_multiple_of(2) { 1.0 } else { -1.0 };
-            let reel = figure.forward.rot90() * (side * recoil.offset(now).length());
+            let reel = figure.forward.rot90() * (side * recoil.length());
             figure.forward = (figure.forward + reel).normalized();
         }
         figure

@@ -3,6 +3,7 @@
 use crate::grid::{Facing, Rect, Tile};
 use crate::history::Action;
 use crate::rules::command::{Command, Target};
+use crate::rules::content::{TunableValue, TunableValues};
 use crate::rules::state::{Actor, FormationId, Order, UnitId};
 use crate::ui::intent::{FieldIntent, TimeIntent};
 use crate::ui::tests::window::Window;
@@ -62,10 +63,28 @@ fn the_front_that_is_drawn_is_the_front_that_is_formed() {
         for &formation in formations {
             window.apply(FieldIntent::Pick { actor: formation.into(), adds: true });
         }
+        // The cards of the selection take a frame to find their sizes.
+        window.frame(Vec::new());
         let drawn = Rect { min: Tile::new(10, 26), max: Tile::new(9 + width, 26) };
         window.drag(PointerButton::Secondary, drawn.min, drawn.max, Modifiers::NONE);
         play_turns(&mut window, 9);
         assert_eq!(front_of(&window, formations), drawn);
+    }
+}
+
+#[test]
+fn a_depth_and_a_drawn_front_each_take_over_from_the_other() {
+    let mut window = armies();
+    window.press_button("card Swordsman I");
+    for _ in 0..2 {
+        window.drag(PointerButton::Secondary, Tile::new(10, 26), Tile::new(18, 26), Modifiers::NONE);
+        play_turns(&mut window, 4);
+        assert_eq!(front_of(&window, &[LEFT]).width(), 9);
+
+        let depth = TunableValues::from([("depth".into(), TunableValue::Number(5.0))]);
+        window.apply(Action::Params(LEFT, depth));
+        play_turns(&mut window, 4);
+        assert_eq!(front_of(&window, &[LEFT]).width(), 4);
     }
 }
 

@@ -129,8 +129,9 @@ acies.test("a muster sums cost, for a side or for those with a status", function
   battle:damage(the.a, 100)
   battle:damage(the.b, 50)
   battle:add_status(the.b, "blank")
-  t:equal(battle:muster("west"), { fielded = 41, alive = 31, strength = 21, removed = 0 })
-  t:equal(battle:muster("west", "blank"), { fielded = 20, alive = 20, strength = 10, removed = 0 })
+  t:equal(battle:muster("west"), { fielded = 41, alive = 31, strength = 21, removed = 0, men = 4, dead = 1 })
+  local blank = { fielded = 20, alive = 20, strength = 10, removed = 0, men = 1, dead = 0 }
+  t:equal(battle:muster("west", "blank"), blank)
 end)
 
 for id, members in pairs({ shared = true, solitary = false }) do
