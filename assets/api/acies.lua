@@ -219,7 +219,7 @@ function acies.test(title, body) end
 ---@field classes? string[] Words that formations, `counters` and `has_class` look for. Under base, default `military`.
 ---@field traits? string[] Words for `has_trait`. With `attacks_on_the_move` it may attack on the march, and with `flies` it crosses anything.
 ---@field formations? string[]|"any" The formations that it may enter. Default `"any"`.
----@field default_formation? string What it forms when a scenario places a body of it and names no type. Under base, default `closed_line`.
+---@field default_formation? string|false What it forms when a scenario places a body of it and names no type. False gives it none. Under base, default `closed_line`.
 ---@field weapon? acies.Weapon Arms it with one weapon, which has its own stats. With `weapons`, the kind that is its main one. A unit that gives damage has by default the one that suits its category.
 ---@field weapons? acies.WeaponDefinition[] Its main one is the first unspent of the kind that suits its category.
 ---@field cost? number Its worth. Within a category, the dearest choose their slots first. Default 10 under base, and otherwise 0.
@@ -741,6 +741,10 @@ function Battle:muster(side, status) end
 --- Every unit that stands next to an enemy, in order of placing. Those who flee are in contact with nobody.
 ---@return acies.Grips[]
 function Battle:contacts() end
+
+--- The units of `battle:contacts()`, and nothing else about them. It is several times quicker.
+---@return acies.Unit[]
+function Battle:units_in_contact() end
 
 --- Whether two sides are of one team. A side is its own ally.
 ---@param one string

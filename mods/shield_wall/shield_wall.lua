@@ -1,6 +1,6 @@
 acies.register_unit("huscarl", {
   description = "Heavy foot with a round shield.",
-  based_on = "swordsman", traits = { "shield" }, skills = false, default_formation = "shield_wall",
+  based_on = "swordsman", traits = { "shield" }, skills = {}, default_formation = "shield_wall",
   cost = 12, hitpoints = 110, initiative = 4, armour_weight = 3, damage = 28, melee_armour = 6, pierce_armour = 5,
   sprite = "sprites/huscarl.png",
 })

@@ -113,7 +113,7 @@ fn describe_score(score: &Score, challenge: Option<&Challenge>) -> String {
         "Bronze takes {WINS_FOR_BRONZE} wins, silver {WINS_FOR_SILVER}, and gold as many for {gold} or less."
     ));
     if let Some(challenge) = challenge.filter(|challenge| score.medal.is_some() && !challenge.lesson.is_empty()) {
-        lines.push(challenge.lesson.clone());
+        lines.push(format!("The idea behind this challenge: {}", challenge.lesson));
     }
     lines.join("\n")
 }

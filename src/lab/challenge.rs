@@ -59,6 +59,15 @@ impl Terms {
         is_among(mod_of(&id), &self.mods, &rules.names)
     }
 
+    /// Whether an army in this shape can earn a medal.
+    pub fn allows_shape(&self, shape: Id, rules: &Ruleset) -> bool {
+        match self.task {
+            None => self.provides(shape, rules),
+            Some(DesignTask::Shape | DesignTask::SlotRule) => !self.provides(shape, rules),
+            Some(DesignTask::Stance) => true,
+        }
+    }
+
     /// Fails if the first side of a battle that has not begun could not have been bought, or stands outside the zone.
     pub fn check_army(&self, battle: &Battle) -> Result<(), Fault> {
         let rules = battle.rules();

@@ -113,7 +113,8 @@ impl Entry {
 
 /// The most that an army may cost and still earn gold.
 pub fn cost_for_gold(budget: f64) -> f64 {
-    (budget * SHARE_FOR_GOLD * 1e6).round() / 1e6
+    // The product can fall short of a whole number by a rounding error.
+    (budget * SHARE_FOR_GOLD + 1e-9).floor()
 }
 
 fn medal_for(wins: u64, cost: f64, budget: f64) -> Option<Medal> {

@@ -26,7 +26,7 @@ fn each_fault_of_loading_has_its_place_and_cause() {
         ("acies.register_unit('u', { category = 'mele', hitpoints = 1 })", &["`melee`"]),
         ("acies.register_skill('s', {})", &["`use`", "missing"]),
         ("acies.register_unit('u', { damage = 9, hp = 50 })", &["`hitpoints`"]),
-        ("acies.register_unit('u', { damage = 9, flies = true })", &["traits = { \"flies\" }"]),
+        ("acies.register_unit('u', { damage = 9, flies = true })", &["if it is a trait", "traits = {"]),
         ("acies.register_unit('u', { damage = 9, traits = { 'flying' } })", &["`flies`"]),
         ("acies.register_unit('u', { damage = 9, traits = { 'fly' } })", &["`flies`"]),
         ("acies.register_unit('u', { damage = 9, classes = { 'flies' } })", &["`traits`"]),

@@ -10,7 +10,10 @@ acies.register_formation("closed_line", {
   penalty = { speed = 0.1, pierce_armour = 0.1 },
   marches_as = "closed_column", prior = "short_line",
   params = {
-    depth = { description = "Ranks. At 0 `files` decides, or else it has two or three.", default = 0, min = 0, max = 8, step = 1 },
+    depth = {
+      description = "Ranks. At 0 `files` decides, or else it has two or three.",
+      default = 0, min = 0, max = 8, step = 1,
+    },
     files = layout.FILES,
   },
   layout = function(roster, params)

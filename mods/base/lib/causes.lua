@@ -20,26 +20,43 @@ local function largest(amounts)
   return words
 end
 
---- Shares the shock of a failed test out among its stresses, and adds it to what is kept under `key`.
----@param battle acies.Battle
+--- Shares the shock of a failed test out among its stresses, and adds it to the amounts under `key` in `all`.
+---@param all table
 ---@param key acies.Actor|string
 ---@param test acies.CohesionTest
 ---@param men integer
-local function add(battle, key, test, men)
-  local all = stored(battle, "causes")
+local function add(all, key, test, men)
   if not all[key] then all[key] = {} end
   local amounts = all[key]
-  for meter, amount in pairs(test.stresses) do
-    amounts[meter] = (amounts[meter] or 0) + men * test.lost * amount / test.total
+  for _, stress in ipairs(cohesion.STRESSES) do
+    local amount = test.stresses[stress.meter]
+    if amount then
+      amounts[stress.meter] = (amounts[stress.meter] or 0) + men * test.lost * amount / test.total
+    end
   end
 end
 
+--- Storage is slow, so what a failed test costs a side is gathered in `by_side`, to be stored once for the turn.
 ---@param battle acies.Battle
 ---@param body acies.Actor
 ---@param test acies.CohesionTest
-function causes.note(battle, body, test)
-  add(battle, body.side, test, body.size or 1)
-  if body.kind == "formation" then add(battle, body, test, 1) end
+---@param by_side table<string, table<string, number>>
+function causes.note(battle, body, test, by_side)
+  add(by_side, body.side, test, body.size or 1)
+  if body.kind == "formation" then add(stored(battle, "causes"), body, test, 1) end
+end
+
+---@param battle acies.Battle
+---@param by_side table<string, table<string, number>>
+function causes.store(battle, by_side)
+  for side, amounts in pairs(by_side) do
+    local all = stored(battle, "causes")
+    if not all[side] then all[side] = {} end
+    local kept = all[side]
+    for meter, amount in pairs(amounts) do
+      kept[meter] = (kept[meter] or 0) + amount
+    end
+  end
 end
 
 --- What has shaken a formation or a side most, as in "being pushed back". Nil if no test has cost it anything.

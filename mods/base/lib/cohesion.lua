@@ -119,10 +119,10 @@ end
 ---@param radius number
 ---@return acies.Unit[]
 function cohesion.friends_near(battle, unit, radius)
-  local friends = {}
   local own_side = unit.side
+  local friends = battle:units_near(unit, radius, own_side)
   for _, side in ipairs(battle.sides) do
-    if side == own_side or battle:allied(side, own_side) then
+    if side ~= own_side and battle:allied(side, own_side) then
       for _, friend in ipairs(battle:units_near(unit, radius, side)) do
         friends[#friends + 1] = friend
       end

@@ -106,7 +106,8 @@ end
 --- The parameter of a line whose front the player can draw to any width.
 ---@type acies.Param
 layout.FILES = {
-  description = "The men in its front rank, unless it has been given a depth. At 0 it takes its usual width.", default = 0, min = 0, step = 1,
+  description = "The men in its front rank, unless it has been given a depth. At 0 it takes its usual width.",
+  default = 0, min = 0, step = 1,
 }
 
 --- Spots three abreast.

@@ -14,14 +14,17 @@ local maths = require("lib.maths")
 ---@param group string The title under which the window lists them.
 ---@param prefix string? With "defensive", the number `leash` is the setting `defensive_leash`.
 ---@param entries table<string, acies.TuningNumber>
----@return table<string, number>
+---@return table<string, number> numbers
+---@return fun(): table<string, number> read_all Gives a new table of them all, which is quicker than reading each.
 return function(group, prefix, entries)
   local ids = {}
+  local names = {}
   for name, entry in pairs(entries) do
     local default = entry[1]
     local least = entry.min
     if not least and default >= 0 then least = 0 end
 
+    names[#names + 1] = name
     ids[name] = prefix and prefix .. "_" .. name or name
     acies.register_setting(ids[name], {
       group = group,
@@ -42,5 +45,14 @@ return function(group, prefix, entries)
     if entries[name].whole then return maths.round(value) end
     return value
   end
-  return setmetatable({}, { __index = read })
+
+  local function read_all()
+    local values = {}
+    for _, name in ipairs(names) do
+      local value = acies.setting(ids[name]) --[[@as number]]
+      values[name] = entries[name].whole and maths.round(value) or value
+    end
+    return values
+  end
+  return setmetatable({}, { __index = read }), read_all
 end

@@ -29,7 +29,7 @@ local unarmed = register_numbers("All stances", "unarmed", {
   },
 })
 
-local missile = register_numbers("Loose fighters", "loose_missile", {
+local _, missile_weights = register_numbers("Loose fighters", "loose_missile", {
   strike = { 10, "A shooter gives this weight to having a target.", max = 1000 },
   damage = { 0.2, "A shooter gives this weight to each point of damage that he expects to do.", max = 100 },
   engaged = { -6, "A shooter gives this weight to each enemy who would engage him.", min = -100, max = 100 },
@@ -39,7 +39,9 @@ local missile = register_numbers("Loose fighters", "loose_missile", {
   approach = { 0.3, "A shooter gives this weight to each step toward his goal.", max = 100 },
 })
 
-local melee = register_numbers("Loose fighters", "loose_melee", {
+-- The defaults do best for a mob against a line: spread out, and strike from where few can strike back. Enemies who
+-- have moved threaten little and cannot turn, so late movers go round and early ones hang back.
+local _, melee_weights = register_numbers("Loose fighters", "loose_melee", {
   strike = { 5, "A fighter gives this weight to having a target.", max = 1000 },
   damage = { 0.4, "A fighter gives this weight to each point of damage that he expects to do.", max = 100 },
   wounded = { 5, "A fighter gives this weight to the share of its health that his target has lost.", max = 100 },
@@ -120,34 +122,10 @@ end
 ---@param toward acies.Place
 ---@return acies.Weights
 function tactics.fighting(unit, toward)
-  if unit.weapon == "missile" then
-    return {
-      strike = missile.strike,
-      damage = missile.damage,
-      engaged = missile.engaged,
-      distance = missile.distance,
-      cover = missile.cover,
-      elevation = missile.elevation,
-      approach = missile.approach,
-      toward = toward,
-    }
-  end
-
-  -- The defaults do best for a mob against a line: spread out, and strike from where few can strike back. Enemies
-  -- who have moved threaten little and cannot turn, so late movers go round and early ones hang back.
-  return {
-    strike = melee.strike,
-    damage = melee.damage,
-    wounded = melee.wounded,
-    rear = melee.rear,
-    committed = melee.committed,
-    exposed = melee.exposed,
-    engaged = melee.engaged,
-    friends = melee.friends,
-    threatened = melee.threatened,
-    approach = melee.approach,
-    toward = toward,
-  }
+  local weights = unit.weapon == "missile" and missile_weights() or melee_weights()
+  ---@cast weights acies.Weights
+  weights.toward = toward
+  return weights
 end
 
 --- A loose unit's move in a fight. One that finds no blow worth the risk waits, but not for ever.

@@ -141,15 +141,16 @@ end
 --- Tests a body that was under stress, and rests one that is safe. Returns the test.
 ---@param battle acies.Battle
 ---@param body acies.Actor
+---@param causes_by_side table
 ---@return acies.CohesionTest?
-local function end_turn_for(battle, body)
+local function end_turn_for(battle, body, causes_by_side)
   local meters = body:meters()
   if not next(meters) then return nil end
 
   local test = test_for(body, meters)
   if test then
-    for meter in pairs(test.stresses) do
-      battle:set_meter(body, meter, 0)
+    for _, stress in ipairs(cohesion.STRESSES) do
+      if test.stresses[stress.meter] then battle:set_meter(body, stress.meter, 0) end
     end
   end
   if cohesion.is_fearless(body) then return nil end
@@ -158,7 +159,7 @@ local function end_turn_for(battle, body)
   if test then
     test.lost = roll_shock(battle, test.strain)
     battle:add_meter(body, "shock", test.lost)
-    if test.lost > 0 then causes.note(battle, body, test) end
+    if test.lost > 0 then causes.note(battle, body, test, causes_by_side) end
   elseif shock and cohesion.step(shock) < cohesion.BROKEN and is_safe(body) then
     cohesion.hearten(battle, body, acies.setting("recovery") --[[@as number]])
   end
@@ -171,13 +172,15 @@ acies.register_rule("cohesion", {
   on = {
     turn_ended = function(battle)
       local tests = {}
+      local causes_by_side = {}
       for _, body in ipairs(cohesion.bodies(battle)) do
-        local test = end_turn_for(battle, body)
+        local test = end_turn_for(battle, body, causes_by_side)
         -- Loose men are too many to keep a record of each.
         if test and body.kind == "formation" then
           tests[body] = describe_test(test)
         end
       end
+      causes.store(battle, causes_by_side)
       battle.storage.last_tests = next(tests) and tests or nil
     end,
   },

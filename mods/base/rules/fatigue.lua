@@ -16,12 +16,7 @@ acies.register_rule("fatigue", {
   on = {
     turn_ended = function(battle)
       battle:add_meter(battle:units(), "fatigue", -acies.setting("rest_rate"))
-
-      local fighters = {}
-      for i, contact in ipairs(battle:contacts()) do
-        fighters[i] = contact.unit
-      end
-      battle:add_meter(fighters, "fatigue", acies.setting("fatigue_rate") --[[@as number]])
+      battle:add_meter(battle:units_in_contact(), "fatigue", acies.setting("fatigue_rate") --[[@as number]])
     end,
   },
 })

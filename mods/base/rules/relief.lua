@@ -36,21 +36,18 @@ end
 
 ---@param battle acies.Battle
 local function relieve_the_worn(battle)
-  local contacts = battle:contacts()
+  local fighters = battle:units_in_contact()
   local margin = acies.setting("relief_at") --[[@as number]]
   local fighting = {}
-  for _, contact in ipairs(contacts) do
-    fighting[contact.unit] = true
+  for _, unit in ipairs(fighters) do
+    fighting[unit] = true
   end
 
-  for _, contact in ipairs(contacts) do
-    local unit = contact.unit
+  for _, unit in ipairs(fighters) do
     local formation = unit.formation
-    if formation and contact.depth > 1 then
-      local relief = relief_for(unit, fighting, margin)
-      if relief and formation:swap(unit, relief) then
-        fighting[relief] = true
-      end
+    local relief = formation and relief_for(unit, fighting, margin)
+    if formation and relief and formation:swap(unit, relief) then
+      fighting[relief] = true
     end
   end
 end

@@ -27,6 +27,10 @@ local RALLY_POINTS = 5
 -- How far beyond the safe distance a man still knows which way the enemy is.
 local LOOKS_BACK = 8
 
+acies.register_meter("calm", { description = "The turns for which a man who runs alone has been safe.", max = 1000 })
+
+--- `battle.storage.routs` has one of these for each broken formation. Loose men are too many for that, so for each of
+--- them it has only the turn on which he broke.
 ---@class acies.Rout
 ---@field units acies.Unit[]
 ---@field type? string
@@ -46,11 +50,14 @@ function rout.break_up(battle, body)
   end
 
   local routs = stored(battle, "routs")
-  routs[body] = {
-    units = runners, calm = 0, turn = battle.turn,
-    type = body.members and body.type, name = body.members and tostring(body), stance = body.own_stance,
-  }
-  if body.kind == "formation" then body:disband() end
+  if body.kind == "formation" then
+    routs[body] = {
+      units = runners, calm = 0, turn = battle.turn, type = body.type, name = tostring(body), stance = body.own_stance,
+    }
+    body:disband()
+  elseif #runners > 0 then
+    routs[body] = battle.turn
+  end
 
   battle:set_meter(units, "step", 0)
   for _, unit in ipairs(runners) do
@@ -65,17 +72,18 @@ end
 ---@param body acies.Actor
 local function hearten_its_enemies(battle, body)
   local victors = {}
+  local is_listed = {}
+  local men = 0
   for _, contact in ipairs(body:contacts()) do
     local victor = contact.enemy.formation or contact.enemy
-    victors[victor] = true
+    if not is_listed[victor] then
+      is_listed[victor] = true
+      victors[#victors + 1] = victor
+      men = men + (victor.size or 1)
+    end
   end
 
-  local men = 0
-  for victor in pairs(victors) do
-    men = men + (victor.size or 1)
-  end
-
-  for victor in pairs(victors) do
+  for _, victor in ipairs(victors) do
     local share = math.min((body.size or 1) / men, 1)
     cohesion.hearten(battle, victor, acies.setting("triumph") * share)
   end
@@ -158,6 +166,7 @@ end
 local function rally(battle, record, units)
   local rallied = stored(battle, "rallied")
   battle:set_meter(units, "shock", acies.setting("rallied_shock") --[[@as number]])
+  battle:set_meter(units, "calm", 0)
   for _, stress in ipairs(cohesion.STRESSES) do
     battle:set_meter(units, stress.meter, 0)
   end
@@ -235,11 +244,24 @@ local function end_rout(battle, record, units, is_hopeless)
   if #willing > 0 then rally(battle, record, willing) end
 end
 
---- Plays one turn of a rout. Returns whether the rout is over.
+--- Ends a rout whose men have been safe for long enough, or have run for too long. Returns whether it did.
+---@param battle acies.Battle
+---@param record acies.Rout
+---@param units acies.Unit[] Those who are left.
+---@return boolean
+local function end_if_due(battle, record, units)
+  local is_hopeless = record.calm == 0 and battle.turn >= record.turn + acies.setting("rout_turns")
+  if record.calm < acies.setting("rally_turns") and not is_hopeless then return false end
+
+  end_rout(battle, record, units, is_hopeless)
+  return true
+end
+
+--- Plays one turn of a formation's rout. Returns whether the rout is over.
 ---@param battle acies.Battle
 ---@param record acies.Rout
 ---@return boolean
-local function continue_rout(battle, record)
+local function run_together(battle, record)
   local safe_distance = acies.setting("rally_distance") --[[@as number]]
   local units = {}
   local safe = 0
@@ -251,14 +273,34 @@ local function continue_rout(battle, record)
 
   local most_are_safe = 2 * safe > #units
   record.calm = most_are_safe and record.calm + 1 or 0
-  if #units == 0 then return true end
-
   record.turn = record.turn or battle.turn
-  local is_hopeless = record.calm == 0 and battle.turn >= record.turn + acies.setting("rout_turns")
-  if record.calm < acies.setting("rally_turns") and not is_hopeless then return false end
+  return #units == 0 or end_if_due(battle, record, units)
+end
 
-  end_rout(battle, record, units, is_hopeless)
-  return true
+--- Plays one turn of a loose man's rout. Returns whether the rout is over.
+---@param battle acies.Battle
+---@param unit acies.Unit
+---@param broke_on integer
+---@return boolean
+local function run_alone(battle, unit, broke_on)
+  local is_safe = unit.alive and run(battle, unit, acies.setting("rally_distance") --[[@as number]])
+  if not unit.alive then return true end
+
+  local calm = is_safe and unit:meter("calm") + 1 or 0
+  ---@cast calm integer
+  battle:set_meter(unit, "calm", calm)
+  local units = { unit }
+  return end_if_due(battle, { units = units, calm = calm, turn = broke_on }, units)
+end
+
+--- Plays one turn of a body's rout. Returns whether the rout is over.
+---@param battle acies.Battle
+---@param body acies.Actor
+---@param record acies.Rout|integer
+---@return boolean
+local function continue_rout(battle, body, record)
+  if type(record) == "number" then return run_alone(battle, body --[[@as acies.Unit]], record) end
+  return run_together(battle, record --[[@as acies.Rout]])
 end
 
 --- Breaks a body after the routs of this turn have been played, and sets its men running all the same.
@@ -267,7 +309,8 @@ end
 function rout.put_to_flight(battle, body)
   rout.break_up(battle, body)
   local routs = battle.storage.routs
-  if continue_rout(battle, routs[body]) then routs[body] = nil end
+  local record = routs[body]
+  if record and continue_rout(battle, body, record) then routs[body] = nil end
 end
 
 acies.register_rule("rout", {
@@ -277,7 +320,7 @@ acies.register_rule("rout", {
       break_bodies(battle)
       local routs = battle.storage.routs
       for body, record in pairs(routs or {}) do
-        if continue_rout(battle, record) then routs[body] = nil end
+        if continue_rout(battle, body, record) then routs[body] = nil end
       end
     end,
     -- A broken man cannot be put into a formation.

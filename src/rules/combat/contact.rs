@@ -27,6 +27,17 @@ pub fn all(battle: &Battle) -> Vec<Contact> {
     battle.units().filter_map(|unit| of(battle, unit)).collect()
 }
 
+/// Whether a unit has a contact. This is much quicker than working the contact out.
+pub fn is_in_contact(battle: &Battle, unit: UnitId) -> bool {
+    let at = battle[unit].at;
+    let mut ways = battle.occupancy().enemies_around(battle[unit].side, at);
+    ways.any(|way| has_fighter(battle, at.step(way))) && !stats::flees(battle, unit)
+}
+
+fn has_fighter(battle: &Battle, tile: Tile) -> bool {
+    battle.unit_at(tile).is_some_and(|unit| !stats::flees(battle, unit))
+}
+
 pub fn of(battle: &Battle, unit: UnitId) -> Option<Contact> {
     let at = battle[unit].at;
     let ways = battle.occupancy().enemies_around(battle[unit].side, at);
@@ -52,9 +63,7 @@ pub fn of(battle: &Battle, unit: UnitId) -> Option<Contact> {
 fn is_flanked(battle: &Battle, man: UnitId, front: Facing) -> bool {
     let at = battle[man].at;
     let ways = battle.occupancy().enemies_around(battle[man].side, at);
-    let has_fighting_enemy =
-        |way: Facing| battle.unit_at(at.step(way)).is_some_and(|enemy| !stats::flees(battle, enemy));
-    ways.filter(|&way| front.angle_to(way) > 1).any(has_fighting_enemy)
+    ways.filter(|&way| front.angle_to(way) > 1).any(|way| has_fighter(battle, at.step(way)))
 }
 
 /// A unit, and the friends who stand in an unbroken row behind it when it faces `front`, one for each rank.

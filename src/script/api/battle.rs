@@ -73,6 +73,12 @@ pub static MEMBERS: &[Member<()>] = &[
         let units = call.bridge.read_battle(|battle| Ok(battle.state().units.len()))?;
         call.query(10 + units, |battle| Ok(contact::all(battle)))
     }),
+    Method("units_in_contact", |call, ()| {
+        let units = call.bridge.read_battle(|battle| Ok(battle.state().units.len()))?;
+        call.query(10 + units, |battle| {
+            Ok(battle.units().filter(|&unit| contact::is_in_contact(battle, unit)).collect::<Vec<_>>())
+        })
+    }),
     Method("allied", |call, ()| {
         let one = call.read(0, Bridge::side)?;
         let other = call.read(1, Bridge::side)?;

@@ -55,7 +55,7 @@ fn write_shape(app: &mut App, original: Id, name: &str, slots: &[Slot]) {
     let Ok((new_type, notice)) = written else { return };
 
     if app.mode() == Mode::SetUp {
-        app.tell(notice);
+        app.tell(format!("{notice}. Your formation takes it, with a man for each slot"));
         give_shape_to_army(app, new_type, slots.len() as u32);
         return;
     }
@@ -97,11 +97,17 @@ fn give_shape_to_army(app: &mut App, shape: Id, slots: u32) {
     let Some(formation) = battle.formations().find(|&formation| battle[formation].side == PLAYER) else { return };
     let mut setup = setup_like(battle, formation, battle[formation].anchor, battle[formation].facing);
     setup.kind = shape;
+    setup.name = battle[formation].name.as_deref().map(str::to_owned);
     setup.params.clear();
     if let [(unit, most)] = terms.units[..] {
         setup.units = vec![(unit, slots.min(most.unwrap_or(slots)))];
     }
     troops::edit_and_select(app, vec![Edit::Replace(formation, setup)]);
+
+    let battle = app.workspace.games.battle();
+    if battle.formations().any(|formation| battle[formation].kind == shape) {
+        app.modes.set_up.painter = None;
+    }
 }
 
 fn edit_starter(app: &mut App) {

@@ -1,6 +1,6 @@
 //! A formation's shape while it is being painted.
 
-use crate::grid::{Rect, Tile};
+use crate::grid::{Facing, Rect, Tile};
 use crate::rules::Battle;
 use crate::rules::content::{Accepts, Category, Id, LayoutInput, Roster, Slot};
 
@@ -131,6 +131,10 @@ impl ShapeDraft {
     }
 
     /// Turns a slot's man to the right by this many eighths of a circle.
+    pub fn facing_at(&self, tile: Tile) -> Option<Facing> {
+        self.slots.iter().find(|slot| tile_of(slot) == tile).map(|slot| slot.facing)
+    }
+
     pub fn turn(&mut self, tile: Tile, eighths: i32) {
         if let Some(index) = self.index_at(tile) {
             self.slots[index].facing = self.slots[index].facing.turned(eighths);

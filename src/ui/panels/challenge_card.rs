@@ -115,6 +115,11 @@ fn show_design_task(ui: &mut Ui, view: View, attempt: &Attempt, terms: &Terms, i
     if !design.starter.is_empty() && button(ui, "Open my Lua file").clicked() {
         intents.push(RulesIntent::EditStarter);
     }
+    let pointed_at = ui.ctx().pointer_latest_pos().map(|pointer| view.field.camera.tile_at(pointer));
+    ui.small(match pointed_at.filter(|&tile| battle.bounds().contains(tile)) {
+        Some(tile) => format!("The pointer is on x = {}, y = {}.", tile.x, tile.y),
+        None => "Point at a tile to see its x and y.".to_owned(),
+    });
     None
 }
 
@@ -198,7 +203,10 @@ fn show_score(ui: &mut Ui, view: View, attempt: &Attempt, score: &Score, intents
             draw_medal(ui.painter(), rect.center_bottom() - vec2(0.0, 17.0), 16.0, medal);
             ui.label(RichText::new(capitalised(medal.as_str())).font(theme::bold(22.0)).color(colour_of(medal)));
         });
-        ui.label(&attempt.challenge.lesson);
+        if !attempt.challenge.lesson.is_empty() {
+            heading(ui, "The idea behind this challenge");
+            ui.label(&attempt.challenge.lesson);
+        }
     }
     let gold = format_number(cost_for_gold(score.budget));
     let next_step = match score.medal {

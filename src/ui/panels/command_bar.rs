@@ -66,6 +66,8 @@ fn hint(view: View) -> &'static str {
     } else if view.games().has_a_player() {
         "Click your troops or their card to select them. Then right-click to move or attack, or right-drag to draw their new \
          front. F1 lists the controls."
+    } else if view.games().attempt.is_some() {
+        "Your army fights by its stances. Press E to change it."
     } else {
         "Both sides play by themselves. Click a side's name in the top bar to take it over."
     }

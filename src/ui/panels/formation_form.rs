@@ -1,7 +1,7 @@
 //! In the set-up, the name, the men, the shape and the stance of the selected formation.
 
 use crate::lab::challenge::Terms;
-use crate::rules::content::{FormationType, Ruleset};
+use crate::rules::content::FormationType;
 use crate::rules::edit::FormationSetup;
 use crate::rules::state::FormationId;
 use crate::rules::{Battle, format_number, limits};
@@ -110,18 +110,22 @@ fn show_name_and_men(ui: &mut Ui, view: View, draft: &mut Draft) -> bool {
 }
 
 fn show_shape_and_stance(ui: &mut Ui, view: View, draft: &mut Draft, intents: &mut Intents) {
-    choose_shape(ui, view.rules(), &mut draft.setup);
+    choose_shape(ui, view, &mut draft.setup);
     orders::stance_list(ui, view, &[draft.formation.into()], intents);
     let kind = &view.rules().formations[draft.setup.kind];
     draft.setup.params.extend(tunables::params(ui, kind, &draft.setup.params.clone()));
 }
 
-fn choose_shape(ui: &mut Ui, rules: &Ruleset, setup: &mut FormationSetup) {
+fn choose_shape(ui: &mut Ui, view: View, setup: &mut FormationSetup) {
+    let rules = view.rules();
+    let terms = view.terms();
+    let is_offered =
+        |shape: &&FormationType| terms.as_ref().is_none_or(|terms| terms.allows_shape(shape.about.id, rules));
     let before = setup.kind;
     let list = ComboBox::from_id_salt("its shape").height(420.0).selected_text(rules.formations.name(before)).show_ui(
         ui,
         |ui| {
-            for FormationType { about, .. } in rules.formations.iter() {
+            for FormationType { about, .. } in rules.formations.iter().filter(is_offered) {
                 let choice = ui.selectable_value(&mut setup.kind, about.id, &about.name);
                 traced(&format!("its shape {}", about.id), choice).on_hover_text(&about.description);
             }

@@ -29,6 +29,8 @@ pub struct Painter {
     tool: Tool,
     /// Whether new slots take each `Category`.
     takes: [bool; 4],
+    /// The cell that the drag under way has reached.
+    dragged_to: Option<Tile>,
     /// Whether the original changes its shape in ways that a drawing cannot.
     loses_growth: bool,
     /// Why the shape could not be written.
@@ -56,6 +58,7 @@ impl Painter {
             draft: ShapeDraft::of(battle, original),
             tool: Tool::Paint,
             takes,
+            dragged_to: None,
             loses_growth: definition.next.is_some() || !definition.params.is_empty(),
             problem: None,
         }
@@ -80,19 +83,19 @@ impl Painter {
             traced(label, ui.selectable_value(&mut self.tool, tool, label));
         }
         ui.separator();
-        if self.tool == Tool::Paint {
+        ui.add_enabled_ui(self.tool == Tool::Paint, |ui| {
             for &category in Category::ALL {
                 let name = category.as_str();
                 traced(name, ui.checkbox(&mut self.takes[category as usize], capitalised(name)));
             }
-        }
+        });
     }
 
     fn hint(&self) -> &'static str {
         match self.tool {
             Tool::Paint => "The front is at the top. Drag to paint slots for those ticked, and right-drag to erase.",
             Tool::Order => "Click the slots in the order that they fill. Right-click begins again.",
-            Tool::Turn => "Click a slot to turn its man to the right, and right-click to the left.",
+            Tool::Turn => "Click a slot to turn its man, or right-click for the other way. Drag to copy his facing.",
         }
     }
 
@@ -116,26 +119,38 @@ impl Painter {
         }
     }
 
-    /// A slot is turned once for each click. The other tools work for as long as a button is held.
+    /// A tool works on every cell that a drag passes over, however quick it is.
     fn read_pointer(&mut self, ui: &Ui, response: &Response, grid: Rect, side: f32) {
-        let is_held = self.tool != Tool::Turn && response.is_pointer_button_down_on();
-        if !is_held && !response.clicked() && !response.secondary_clicked() {
+        let is_click = response.clicked() || response.secondary_clicked();
+        let pointer = response.interact_pointer_pos().filter(|_| is_click || response.is_pointer_button_down_on());
+        let Some(pointer) = pointer else {
+            self.dragged_to = None;
             return;
-        }
-        let Some(pointer) = response.interact_pointer_pos() else { return };
+        };
         let within = ((pointer - response.rect.min) / side).floor();
         let tile = Tile::new(within.x as i32, within.y as i32);
-        if !grid.contains(tile) {
-            return;
+        let is_secondary = response.secondary_clicked() || ui.input(|input| input.pointer.secondary_down());
+        if self.tool == Tool::Turn && is_click {
+            self.draft.turn(tile, if is_secondary { -1 } else { 1 });
         }
 
-        let is_secondary = response.secondary_clicked() || ui.input(|input| input.pointer.secondary_down());
-        match self.tool {
-            Tool::Paint if is_secondary => self.draft.erase(tile),
-            Tool::Paint => self.draft.paint(tile, self.accepts()),
-            Tool::Order if is_secondary => self.draft.reset_order(),
-            Tool::Order => self.draft.fill_next(tile),
-            Tool::Turn => self.draft.turn(tile, if is_secondary { -1 } else { 1 }),
+        let from = self.dragged_to.replace(tile).unwrap_or(tile);
+        let copied_facing = self.draft.facing_at(from);
+        for cell in from.line_to(tile).chain([tile]).filter(|&cell| grid.contains(cell)) {
+            match self.tool {
+                Tool::Paint if is_secondary => self.draft.erase(cell),
+                Tool::Paint => self.draft.paint(cell, self.accepts()),
+                Tool::Order if is_secondary => self.draft.reset_order(),
+                Tool::Order => self.draft.fill_next(cell),
+                Tool::Turn => {
+                    if let Some((wanted, present)) = copied_facing.zip(self.draft.facing_at(cell)) {
+                        self.draft.turn(cell, wanted as i32 - present as i32);
+                    }
+                }
+            }
+        }
+        if is_click {
+            self.dragged_to = None;
         }
     }
 
@@ -167,7 +182,7 @@ impl Painter {
             ui.colored_label(FAINT, note);
         }
         if self.loses_growth {
-            let note = "The new shape is fixed, so it will have neither the original's parameters nor its `next`.";
+            let note = "The new shape has just these slots. It will not grow with more men, as the original does.";
             ui.colored_label(FAINT, note);
         }
         if let Some(problem) = &self.problem {

@@ -23,6 +23,9 @@ const LIST_WIDTH: f32 = 124.0;
 const SHOPPING_HELP: &str = "Pick a type, and drag out its front inside the gold zone. Then set its men and its stance in the \
                              card below the field, and press Enter to watch.";
 
+const DESIGN_HELP: &str =
+    "Select your formation to set its men, its shape and its stance, and press Enter to watch. Gold takes fewer men.";
+
 #[derive(Default)]
 pub struct Palette {
     pub brush: Brush,
@@ -87,6 +90,12 @@ fn show_shop(ui: &mut Ui, view: View, terms: &Terms, brush: &mut Brush, intents:
                 ui.add(Label::new(RichText::new(&unit.about.description).small()).wrap());
             });
         });
+    }
+    if terms.task.is_some() {
+        // The men of a design challenge are on the field already.
+        ui.horizontal(|ui| tool_buttons(ui, brush, intents));
+        ui.add(Label::new(RichText::new(DESIGN_HELP).small()).wrap());
+        return;
     }
     ui.add(Label::new(RichText::new(hint(rules, brush)).size(12.0).color(GOLD)).truncate());
     ui.horizontal(|ui| choose_shape(ui, rules, brush));

@@ -87,3 +87,34 @@ fn set_up_turns_a_battle_into_a_challenge() {
     assert_eq!(window.app.workspace.games.attempt.as_ref().unwrap().challenge, challenge);
     assert_eq!(window.battle().units().count(), 1);
 }
+
+#[test]
+fn a_painted_shape_goes_to_the_army_and_a_drag_copies_a_facing() {
+    let mut window = Window::on(None);
+    window.save_mod("");
+    open(&mut window, "challenges:two_fronts");
+    window.press_button("Paint a shape…");
+    for _ in 0..3 {
+        window.frame(Vec::new());
+    }
+    window.press_button("Facing");
+    window.press_button("grid");
+    let middle: egui::Pos2 = window.context.data(|data| data.get_temp(egui::Id::unique(("traced", "grid")))).unwrap();
+    let press = |pos, pressed| egui::Event::PointerButton {
+        pos,
+        button: PointerButton::Primary,
+        pressed,
+        modifiers: Modifiers::NONE,
+    };
+    let far_right = middle + egui::vec2(250.0, 0.0);
+    window.frame(vec![press(middle, true)]);
+    window.frame(vec![egui::Event::PointerMoved(far_right)]);
+    window.frame(vec![press(far_right, false)]);
+    window.press_button("Write shape");
+
+    let battle = window.battle();
+    let cohort = &battle[battle.state().formation_named("Cohort").unwrap()];
+    assert_eq!(cohort.kind.as_str(), "my_designs:my_closed_line");
+    assert!(cohort.slots.iter().filter(|slot| slot.facing == crate::grid::Facing::NE).count() >= 3);
+    assert!(window.app.modes.set_up.painter.is_none());
+}

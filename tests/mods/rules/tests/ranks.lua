@@ -50,6 +50,7 @@ acies.test("4.10 a contact gives the enemy most nearly ahead, and none who flees
   t:equal(the.a:contacts(), { { unit = the.a, enemy = the.e, arc = "front", depth = 2, shoulders = 0 } })
   battle:add_status(the.e, "running")
   t:equal({ the.a:contacts()[1].arc, #the.e:contacts(), #battle:contacts() }, { "flank", 0, 3 })
+  t:equal(battle:units_in_contact(), { the.a, the.b, the.f })
 end)
 
 acies.test("5.11 one who flees engages nobody and is struck last, and one who cannot attack does neither", function(t)
