@@ -1,6 +1,6 @@
 //! Carrying out changes to the rules.
 
-use crate::history::{Action, Edit};
+use crate::history::Action;
 use crate::lab::challenge::PLAYER;
 use crate::rules::capitalised;
 use crate::rules::content::{Id, Slot};
@@ -102,7 +102,7 @@ fn give_shape_to_army(app: &mut App, shape: Id, slots: u32) {
     if let [(unit, most)] = terms.units[..] {
         setup.units = vec![(unit, slots.min(most.unwrap_or(slots)))];
     }
-    troops::edit_and_select(app, vec![Edit::Replace(formation, setup)]);
+    troops::replace_formation(app, formation, setup);
 
     let battle = app.workspace.games.battle();
     if battle.formations().any(|formation| battle[formation].kind == shape) {

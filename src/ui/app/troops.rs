@@ -3,6 +3,7 @@
 use crate::files::Player;
 use crate::history::{Action, Edit};
 use crate::rules::content::StockSound;
+use crate::rules::edit::FormationSetup;
 use crate::rules::state::{Actor, FormationId, SideId, UnitId};
 use crate::ui::app::state::App;
 use crate::ui::app::switching;
@@ -27,7 +28,7 @@ pub fn apply_to_game(app: &mut App, intent: GameIntent) {
             }
         }
         GameIntent::Rename(name) => games.rename(name),
-        GameIntent::Replace(formation, setup) => edit_and_select(app, vec![Edit::Replace(formation, *setup)]),
+        GameIntent::Replace(formation, setup) => replace_formation(app, formation, *setup),
         GameIntent::Fight => switching::fight(app),
         GameIntent::Restart => switching::restart(app, None),
         GameIntent::RestartWithNextSeed => {
@@ -65,8 +66,16 @@ pub fn act(app: &mut App, actions: Vec<Action>) {
     }
 }
 
+pub fn replace_formation(app: &mut App, formation: FormationId, mut setup: FormationSetup) {
+    let games = &app.workspace.games;
+    if let Some(attempt) = &games.attempt {
+        attempt.fit_in_zone(games.battle(), formation, &mut setup);
+    }
+    edit_and_select(app, vec![Edit::Replace(formation, setup)]);
+}
+
 /// If the edits make one new formation, it is selected, so that it can be given its name and its men.
-pub fn edit_and_select(app: &mut App, edits: Vec<Edit>) {
+fn edit_and_select(app: &mut App, edits: Vec<Edit>) {
     let count_before = app.workspace.games.battle().state().formations.len();
     let is_one_edit = edits.len() == 1;
     act(app, edits.into_iter().map(Action::Edit).collect());

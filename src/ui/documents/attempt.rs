@@ -1,12 +1,18 @@
 //! The challenge that the player is trying, and what it lets him do in the set-up.
 
 use crate::files::{Challenge, Document, Scenario, SideEntry};
-use crate::history::Action;
+use crate::grid::{Rect, Tile};
+use crate::history::{Action, Edit};
 use crate::lab::challenge::Terms;
 use crate::project::Opened;
 use crate::rules::Battle;
 use crate::rules::content::Ruleset;
+use crate::rules::edit::FormationSetup;
+use crate::rules::state::FormationId;
 use std::rc::Rc;
+
+/// A formation is moved no farther than this to keep it inside the zone.
+const FARTHEST_SHIFT: u32 = 4;
 
 pub struct Attempt {
     /// What its medal is kept under.
@@ -34,6 +40,23 @@ impl Attempt {
 
     pub fn terms(&self, rules: &Ruleset) -> Option<Terms> {
         Terms::of(&self.original.scenario, rules).ok()
+    }
+
+    /// A formation that takes another shape or more men may no longer lie inside the zone. This moves it by as little
+    /// as it needs, or leaves it where it is if no place nearby will do.
+    pub fn fit_in_zone(&self, setup: &Battle, formation: FormationId, new: &mut FormationSetup) {
+        let Some(terms) = self.terms(setup.rules()) else { return };
+        let wanted = new.at;
+        let mut places: Vec<Tile> = Rect::around(wanted, FARTHEST_SHIFT).within(terms.zone).tiles().collect();
+        places.sort_by_key(|at| at.distance_squared(wanted));
+        for at in places {
+            let mut trial = Battle::resume(Rc::clone(setup.rules()), setup.state().clone());
+            let action = Action::Edit(Edit::Replace(formation, FormationSetup { at, ..new.clone() }));
+            if action.perform(&mut trial).is_ok() && terms.check_army(&trial).is_ok() {
+                new.at = at;
+                return;
+            }
+        }
     }
 
     /// Tries an action on a copy of the set-up, and fails if it would break the challenge's terms.

@@ -63,7 +63,9 @@ impl Recoil {
         if progress < SHARE_THROWN {
             self.throw * (progress / SHARE_THROWN)
         } else {
-            self.throw * ((1.0 - progress) / (1.0 - SHARE_THROWN)).powi(2)
+            // He hangs back for a moment, and eases into his place.
+            let left = (1.0 - progress) / (1.0 - SHARE_THROWN);
+            self.throw * (left * left * (3.0 - 2.0 * left))
         }
     }
 }

@@ -61,10 +61,8 @@ fn the_front_that_is_drawn_is_the_front_that_is_formed() {
     for (formations, width) in [(&[LEFT][..], 8), (&[LEFT], 9), (&[LEFT], 13), (&[LEFT], 20), (&[LEFT, RIGHT], 31)] {
         let mut window = armies();
         for &formation in formations {
-            window.apply(FieldIntent::Pick { actor: formation.into(), adds: true });
+            window.apply(FieldIntent::Pick { actor: formation.into(), adds: formation != LEFT });
         }
-        // The cards of the selection take a frame to find their sizes.
-        window.frame(Vec::new());
         let drawn = Rect { min: Tile::new(10, 26), max: Tile::new(9 + width, 26) };
         window.drag(PointerButton::Secondary, drawn.min, drawn.max, Modifiers::NONE);
         play_turns(&mut window, 9);

@@ -44,6 +44,8 @@ fn announce(window: &mut Window, lua: &str) {
 #[test]
 fn a_charge_throws_men_back_and_they_recover_their_places() {
     let mut window = army(CHARGE);
+    // The mod that the other tests use takes the charge out.
+    window.save_mod("");
     window.app.playback.speed = Speed::Normal;
     window.apply(TimeIntent::EndTurn);
     let mut farthest: f32 = 0.0;
