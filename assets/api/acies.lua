@@ -97,6 +97,19 @@ function acies.register_scenario(id, definition) end
 ---@return acies.Value
 function acies.setting(id) end
 
+--- Several settings at once, which is quicker. `acies.settings({ far = "sight_range" })` gives a table whose `far` is the
+--- value of that setting.
+---@param ids table<string, string>
+---@return table<string, acies.Value>
+function acies.settings(ids) end
+
+--- A ready-made `attack` for a stance: `unit:best_skill() or unit:best_attack()`. A stance whose `attack` is this very
+--- function plays its attacks without any Lua, which is quicker.
+---@param battle acies.Battle
+---@param unit acies.Unit
+---@return acies.Command?
+function acies.strike(battle, unit) end
+
 --- A copy of a definition that can only be read, as overrides and `--set` have left it. It has its `id`, and names other
 --- content in full. Units, formations, skills and terrains have their default numbers filled in. It works in any callback,
 --- and not while files load.
@@ -717,20 +730,20 @@ function Battle:unit(name) end
 ---@return acies.Formation?
 function Battle:formation(name) end
 
---- The living units, of one side or of all, in order of placing.
----@param side? string
+--- The living units, in order of placing.
+---@param which? string|acies.Filter A side's name, or a filter. Default all.
 ---@return acies.Unit[]
-function Battle:units(side) end
+function Battle:units(which) end
 
---- The formations, of one side or of all, in order of forming.
----@param side? string
+--- The formations, in order of forming.
+---@param which? string|acies.Filter A side's name, or a filter. Default all.
 ---@return acies.Formation[]
-function Battle:formations(side) end
+function Battle:formations(which) end
 
---- All that moves by itself, of one side or of all: the formations, and then the loose units.
----@param side? string
+--- All that moves by itself: the formations, and then the loose units.
+---@param which? string|acies.Filter A side's name, or a filter. Default all.
 ---@return acies.Actor[]
-function Battle:actors(side) end
+function Battle:actors(which) end
 
 --- What a side's units add up to, or those of them that have a status.
 ---@param side string
@@ -739,8 +752,9 @@ function Battle:actors(side) end
 function Battle:muster(side, status) end
 
 --- Every unit that stands next to an enemy, in order of placing. Those who flee are in contact with nobody.
+---@param which? string|acies.Filter A side's name, or a filter. Default all.
 ---@return acies.Grips[]
-function Battle:contacts() end
+function Battle:contacts(which) end
 
 --- The units of `battle:contacts()`, and nothing else about them. It is several times quicker.
 ---@return acies.Unit[]
@@ -784,12 +798,19 @@ function Battle:sees(side, place) end
 ---@return acies.Unit?
 function Battle:unit_at(place) end
 
---- The units within `radius` of a place, seen or not, of one side or of all, in order of placing.
+--- The units within `radius` of a place, seen or not, in order of placing.
 ---@param place acies.Place
 ---@param radius number
----@param side? string
+---@param which? string|acies.Filter A side's name, or a filter. Default all.
 ---@return acies.Unit[]
-function Battle:units_near(place, radius, side) end
+function Battle:units_near(place, radius, which) end
+
+--- How many units `units_near` would give. It is quicker, since it makes no list.
+---@param place acies.Place
+---@param radius number
+---@param which? string|acies.Filter A side's name, or a filter. Default all.
+---@return integer
+function Battle:count_near(place, radius, which) end
 
 --- The enemies that `side` sees within `radius` of a place.
 ---@param place acies.Place
@@ -886,6 +907,17 @@ function Battle:random(n) end
 ---@field depth integer The men of its `file`, less those behind it who have an enemy on their own flank or rear.
 ---@field shoulders integer The friends who stand to its left and right: 0, 1 or 2.
 
+--- Chooses units or formations, which is much quicker than asking each one in a loop. To pass, one must meet every
+--- condition that is given. A formation neither flees nor has a status, and its meter is the mean of its members' values.
+---@class acies.Filter
+---@field side? string It is of this side.
+---@field allied_with? string It is of this side, or of an ally of it.
+---@field hostile_to? string It is an enemy of this side.
+---@field flees? boolean Whether it is running away.
+---@field status? string It has this status.
+---@field meter? string|string[] This meter, or any one of these, is above 0.
+---@field at_least? number That meter is also this high or higher.
+
 --- Sums of `cost`, in which a unit that costs less than 1 counts as 1.
 ---@class acies.Muster
 ---@field fielded number Of all that have been on the board, the dead and the removed too.
@@ -979,14 +1011,14 @@ function Battle:push(unit, to) end
 function Battle:push_file(unit, way) end
 
 --- Sets a meter, within its range.
----@param who acies.Actor|acies.Unit[] A unit, a formation's members, or a list of units.
+---@param who acies.Actor|acies.Unit[]|acies.Filter A unit, a formation's members, a list of units, or all who pass a filter.
 ---@param id string
 ---@param value number
 ---@return true
 function Battle:set_meter(who, id, value) end
 
 --- Adds to a meter, within its range.
----@param who acies.Actor|acies.Unit[] A unit, a formation's members, or a list of units.
+---@param who acies.Actor|acies.Unit[]|acies.Filter A unit, a formation's members, a list of units, or all who pass a filter.
 ---@param id string
 ---@param amount number It may be negative.
 ---@return true
@@ -1013,19 +1045,19 @@ function Battle:face(unit, facing) end
 ---@return true ok
 function Battle:halt(unit) end
 
---- Puts a status on a unit, in place of any that it has of the same id.
----@param unit acies.Unit
+--- Puts a status on units, in place of any that they have of the same id.
+---@param who acies.Actor|acies.Unit[]|acies.Filter A unit, a formation's members, a list of units, or all who pass a filter.
 ---@param status string
 ---@param turns? integer How long it lasts, this turn included. Default until it is removed.
 ---@param modifiers? acies.Modifiers Computed changes, on top of the status's own.
 ---@return true ok
-function Battle:add_status(unit, status, turns, modifiers) end
+function Battle:add_status(who, status, turns, modifiers) end
 
---- Takes a status off a unit, if it has it.
----@param unit acies.Unit
+--- Takes a status off those units that have it.
+---@param who acies.Actor|acies.Unit[]|acies.Filter A unit, a formation's members, a list of units, or all who pass a filter.
 ---@param status string
 ---@return true ok
-function Battle:remove_status(unit, status) end
+function Battle:remove_status(who, status) end
 
 --- Sets the stance of a unit or formation. Nil goes back to its type's own.
 ---@param actor acies.Actor
@@ -1310,8 +1342,9 @@ function Unit:meter(id) end
 function Unit:meters() end
 
 --- As `battle:contacts`, for this unit alone.
+---@param arcs? acies.Arc[] Only contacts whose `arc` is one of these. Default all.
 ---@return acies.Grips[]
-function Unit:contacts() end
+function Unit:contacts(arcs) end
 
 --- Its file: itself, and a friend for each rank that stands behind it without a gap, up to 16.
 ---@param front? acies.Facing The way that the file faces. Default its `front`.
@@ -1445,8 +1478,9 @@ function Formation:meter(id) end
 function Formation:meters() end
 
 --- As `battle:contacts`, for its members alone.
+---@param arcs? acies.Arc[] Only contacts whose `arc` is one of these. Default all.
 ---@return acies.Grips[]
-function Formation:contacts() end
+function Formation:contacts(arcs) end
 
 --- The mean of a stat over its members.
 ---@param name string

@@ -1,7 +1,9 @@
 //! Choosing an attack with some common sense.
 
+use super::skills::{SkillChoice, best_skill};
 use super::tie_breaks::{salt, unit_tie_break};
 use crate::rules::combat::{Stand, blow, damage, targeting, weapons};
+use crate::rules::command::Command;
 use crate::rules::content::Weapon;
 use crate::rules::state::{Actor, UnitId};
 use crate::rules::{Battle, Fault, stats};
@@ -27,6 +29,33 @@ struct RankedTarget {
     target: UnitId,
 }
 
+/// What a unit does in the attack phase.
+#[derive(Clone, Copy)]
+pub enum Action {
+    Skill(SkillChoice),
+    Attack(UnitId),
+}
+
+impl From<Action> for Command {
+    fn from(action: Action) -> Self {
+        match action {
+            Action::Attack(target) => Self::Attack(target),
+            Action::Skill(SkillChoice { unit: None, skill, target, .. }) => Self::Skill(skill, target),
+            Action::Skill(SkillChoice { unit: Some(unit), skill, target, .. }) => {
+                Self::Member(unit, Box::new(Self::Skill(skill, target)))
+            }
+        }
+    }
+}
+
+/// A skill if one is worth using, and otherwise the unit's best attack.
+pub fn strike(battle: &Battle, unit: UnitId) -> Result<Option<Action>, Fault> {
+    if let Some(choice) = best_skill(battle, Actor::Unit(unit))? {
+        return Ok(Some(Action::Skill(choice)));
+    }
+    Ok(best_attack(battle, unit)?.map(Action::Attack))
+}
+
 /// One of a unit's best targets, favouring none.
 pub fn best_target(battle: &Battle, unit: UnitId) -> Result<Option<UnitId>, Fault> {
     let salt = salt(battle, Actor::Unit(unit));
@@ -39,9 +68,12 @@ pub fn best_target(battle: &Battle, unit: UnitId) -> Result<Option<UnitId>, Faul
 pub fn best_attack(battle: &Battle, unit: UnitId) -> Result<Option<UnitId>, Fault> {
     let shoots = stats::weapon(battle, unit) == Some(Weapon::Missile);
     let targets = targeting::candidates(battle, unit, |target| shoots && is_armed(battle, target))?;
-    let splashes = damage::splashes(battle, unit);
+    if targets.is_empty() {
+        return Ok(None);
+    }
     // A single target needs no weighing, unless the splash might do more harm than good.
-    if targets.is_empty() || (targets.len() == 1 && !splashes) {
+    let splashes = damage::splashes(battle, unit);
+    if targets.len() == 1 && !splashes {
         return Ok(targets.first().copied());
     }
 

@@ -46,11 +46,16 @@ fn prospect_of(battle: &Battle, seating: &Seating) -> CandidateForm {
 
     let built_in = Stat::BUILT_IN.iter().map(|&(stat, ..)| stat);
     let custom = battle.rules().stats.iter().map(|stat| Stat::Custom(stat.about.id));
-    let mut stats = BTreeMap::new();
-    for stat in built_in.chain(custom) {
-        let value = |&(unit, slot)| modifiers::in_slot(battle.state(), battle.rules(), unit, seating.kind, slot, stat);
-        stats.insert(Id::from(stat.name()), seated.iter().map(value).sum::<f64>() / seated.len() as f64);
+    let all_stats: Vec<Stat> = built_in.chain(custom).collect();
+    let mut totals = vec![0.0; all_stats.len()];
+    for &(unit, slot) in &seated {
+        let values = modifiers::in_slot(battle.state(), battle.rules(), unit, seating.kind, slot, &all_stats);
+        for (total, value) in totals.iter_mut().zip(values) {
+            *total += value;
+        }
     }
+    let means = totals.into_iter().map(|total| total / seated.len() as f64);
+    let stats = all_stats.iter().map(|stat| Id::from(stat.name())).zip(means).collect();
 
     CandidateForm { kind: seating.kind, seated: seated.len(), extent, files: files.len(), stats }
 }

@@ -10,7 +10,7 @@ mod strikes;
 mod surroundings;
 mod tie_breaks;
 
-pub use attacks::{best_attack, best_target};
+pub use attacks::{Action, best_attack, best_target, strike};
 pub use enemies::{centre, nearest_enemy, threats};
 pub use forms::{CandidateForm, forms};
 pub use moves::{Choice, Weights, best_move};

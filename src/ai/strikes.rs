@@ -3,7 +3,7 @@
 use super::Weights;
 use super::enemies::THREAT_HORIZON;
 use super::tie_breaks::unit_tie_break;
-use crate::grid::{Facing, Rect, Tile};
+use crate::grid::{Facing, Facings, Rect, Tile};
 use crate::rules::combat::{AttackArc, Stand, attack, blow, sight, slopes, targeting, weapons};
 use crate::rules::content::Weapon;
 use crate::rules::state::{Area, Unit, UnitId};
@@ -17,6 +17,8 @@ const MAX_SHOTS_WEIGHED: u32 = 3;
 pub struct Enemy {
     pub unit: UnitId,
     pub at: Tile,
+    /// The facing from which its arcs are measured. This is None until it is needed.
+    front: Option<Facing>,
     /// Whether its worth must be worked out afresh for each tile.
     varies_by_place: bool,
     /// The worth of striking it, for each arc. This is used only where no hook can change the worth.
@@ -53,8 +55,10 @@ pub struct StrikeScorer<'a> {
     weights: &'a Weights,
     /// The longest range that the unit has, with any weapon and from any height.
     pub range: u32,
-    has_melee_weapon: bool,
+    melee_range: Option<u32>,
     missiles: SmallVec<[&'a WeaponStats; 2]>,
+    /// Whether nothing blocks sight between any tile that it can reach and any of the enemies.
+    is_all_clear: bool,
     /// The area that it has been told to attack.
     area: Option<Area>,
     /// For a melee unit these are in order of placing, and for other units the nearest comes first.
@@ -76,6 +80,7 @@ impl<'a> StrikeScorer<'a> {
         let enemies = seen.into_iter().map(|enemy| Enemy {
             unit: enemy,
             at: battle[enemy].at,
+            front: None,
             varies_by_place: blow::varies_by_place(battle, unit, enemy),
             cached_worths: Default::default(),
         });
@@ -85,8 +90,9 @@ impl<'a> StrikeScorer<'a> {
             unit,
             weights,
             range,
-            has_melee_weapon: stats::melee_range(battle, unit).is_some(),
+            melee_range: stats::melee_range(battle, unit),
             missiles: stats::usable_weapons(battle, unit, Weapon::Missile).collect(),
+            is_all_clear: battle.has_no_obstacles(around),
             area: targeting::area_of(battle.state(), unit),
             enemies: enemies.collect(),
         }
@@ -95,14 +101,20 @@ impl<'a> StrikeScorer<'a> {
     /// The better of fighting and shooting from a tile.
     pub fn best_from(&mut self, tile: Tile, idle_facing: impl Fn(Tile) -> Facing) -> Result<Strike, Fault> {
         let mut fight = Strike::default();
-        if self.has_melee_weapon {
-            fight = self.fight_from(tile, idle_facing(tile))?;
+        let has_enemy_beside =
+            self.battle.occupancy().enemies_around(self.battle[self.unit].side, tile) != Facings::NONE;
+        if let Some(range) = self.melee_range {
+            if has_enemy_beside || range > 1 {
+                fight = self.fight_from(tile, idle_facing(tile))?;
+            } else {
+                fight.facing = Some(idle_facing(tile));
+            }
         }
         if self.missiles.is_empty() {
             return Ok(fight);
         }
 
-        let Some(shot) = self.shoot_from(tile)? else { return Ok(fight) };
+        let Some(shot) = self.shoot_from(tile, has_enemy_beside)? else { return Ok(fight) };
         if fight.target.is_none() {
             Ok(shot)
         } else if shot.worth > fight.worth {
@@ -129,8 +141,8 @@ impl<'a> StrikeScorer<'a> {
     }
 
     /// Returns None if there is nobody to shoot at.
-    fn shoot_from(&mut self, tile: Tile) -> Result<Option<Strike>, Fault> {
-        let engaged_shooter = blow::is_engaged_shooter(self.battle, self.unit, tile)?;
+    fn shoot_from(&mut self, tile: Tile, has_enemy_beside: bool) -> Result<Option<Strike>, Fault> {
+        let engaged_shooter = has_enemy_beside && blow::is_engaged_shooter(self.battle, self.unit, tile)?;
         let mut best: Option<(UnitId, f64)> = None;
         let mut weighed = 0;
         for index in 0..self.enemies.len() {
@@ -138,8 +150,8 @@ impl<'a> StrikeScorer<'a> {
                 continue;
             }
 
-            let enemy = self.enemies[index].unit;
-            let arc = blow::arc_from(self.battle, tile, enemy);
+            let Enemy { unit: enemy, at, ref mut front, .. } = self.enemies[index];
+            let arc = AttackArc::of(at, *front.get_or_insert_with(|| blow::front_of(self.battle, enemy)), tile);
             if let Some(worth) = self.worth_with_cache(index, arc, tile, engaged_shooter)? {
                 let is_no_better = best.is_some_and(|(_, best_worth)| best_worth >= worth);
                 if !is_no_better {
@@ -162,7 +174,9 @@ impl<'a> StrikeScorer<'a> {
             attack::covers(battle, weapon, from, enemy.at)
                 && attack::is_allowed_by_hooks(battle, self.unit, weapon, from, enemy.unit)
         };
-        from.distance(enemy.at) <= self.range && self.missiles.iter().any(reaches) && battle.clear_line(from, enemy.at)
+        from.distance(enemy.at) <= self.range
+            && self.missiles.iter().any(reaches)
+            && (self.is_all_clear || battle.clear_line(from, enemy.at))
     }
 
     #[inline(always)]

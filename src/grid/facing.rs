@@ -75,14 +75,10 @@ impl Facing {
 pub struct Facings(u8);
 
 impl Facings {
+    pub const NONE: Self = Self(0);
     pub const ALL: Self = Self(u8::MAX);
 
-    /// North is the lowest bit.
-    pub fn from_bits(bits: u8) -> Self {
-        Self(bits)
-    }
-
-    pub fn with(self, facing: Facing) -> Self {
+    pub const fn with(self, facing: Facing) -> Self {
         Self(self.0 | 1 << facing as u8)
     }
 

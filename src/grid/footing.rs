@@ -19,7 +19,12 @@ impl<'a> Footing<'a> {
     /// The cost of a step to a neighbouring tile.
     #[inline]
     pub fn step(&self, from: Tile, to: Tile) -> Option<u32> {
-        let cost = self.ground.cost(to)?;
+        self.priced(from, to, self.ground.cost(to)?)
+    }
+
+    /// What the walker makes of the terrain's cost for a step.
+    #[inline]
+    pub(super) fn priced(&self, from: Tile, to: Tile, cost: u32) -> Option<u32> {
         match &self.price {
             Some(price) => price(from, to, cost),
             None => Some(cost),

@@ -77,6 +77,21 @@ impl Ground {
         self.index(first).map_or(&[], |index| &self.costs[index..index + count])
     }
 
+    /// The costs of a tile's neighbours, clockwise from north, and 0 for those that are impassable or off the map.
+    #[inline]
+    pub(super) fn costs_around(&self, tile: Tile) -> [u8; 8] {
+        if !self.bounds.contains(tile) {
+            return Facing::ALL.map(|facing| self.cost(tile.step(facing)).unwrap_or(0) as u8);
+        }
+        let row = self.bounds.width() as usize + 2;
+        let rows = &self.padded_costs()[tile.y as usize * row + tile.x as usize..];
+        let three = |start: usize| <[u8; 3]>::try_from(&rows[start..start + 3]).unwrap_or_default();
+        let [north_west, north, north_east] = three(0);
+        let [west, _, east] = three(row);
+        let [south_west, south, south_east] = three(2 * row);
+        [north, north_east, east, south_east, south, south_west, west, north_west]
+    }
+
     pub(super) fn padded_costs(&self) -> &[u8] {
         self.padded_costs.get_or_init(|| {
             let width = self.bounds.width() as usize;

@@ -2,6 +2,7 @@
 
 use super::{Footing, Ground, Rect, Route, Tile};
 use rustc_hash::FxHashMap;
+use std::collections::VecDeque;
 
 const UNREACHED: u64 = u64::MAX;
 /// A key holds steps above this bit and diagonal steps below, so that the straightest of equal paths wins.
@@ -158,23 +159,41 @@ impl Patch {
         }
         queue.reverse();
 
-        let mut head = 0;
-        while let Some(&to) = queue.get(head) {
-            head += 1;
-            let tile = self.tile(to);
-            let terrain_cost = u32::from(self.cells[to].cost);
-            let beyond = remaining[to] + toll(tile);
-            self.each_step(to, |from, _, _| {
-                let cost =
-                    if footing.price.is_some() { footing.step(self.tile(from), tile) } else { Some(terrain_cost) };
-                let through = cost.map_or(u32::MAX, |cost| beyond + cost);
-                if through < remaining[from] {
-                    remaining[from] = through;
-                    queue.push(from);
-                }
-            });
-        }
+        self.spread(&mut remaining, queue, footing, toll);
         Guide { aim, costs: Some(RemainingCosts { patch: self, by_cell: remaining }) }
+    }
+
+    /// Spreads the costs that remain from the cells in the queue to all the others.
+    fn spread(&self, remaining: &mut [u32], queue: Vec<usize>, footing: &Footing, toll: impl Fn(Tile) -> u32) {
+        let mut is_queued = vec![false; self.cells.len()];
+        let mut tolls = vec![None; self.cells.len()];
+        let mut queue = VecDeque::from(queue);
+        queue.reserve(self.cells.len());
+        while let Some(to) = queue.pop_front() {
+            is_queued[to] = false;
+            let beyond = remaining[to] + *tolls[to].get_or_insert_with(|| toll(self.tile(to)));
+            let by_terrain = beyond + u32::from(self.cells[to].cost);
+            self.each_step(
+                to,
+                #[inline(always)]
+                |from, _, _| {
+                    let through =
+                        if footing.price.is_none() { by_terrain } else { self.priced(footing, from, to, beyond) };
+                    if through < remaining[from] {
+                        remaining[from] = through;
+                        if !std::mem::replace(&mut is_queued[from], true) {
+                            queue.push_back(from);
+                        }
+                    }
+                },
+            );
+        }
+    }
+
+    /// The cost that remains by way of one step, at the walker's own price.
+    #[inline(never)]
+    fn priced(&self, footing: &Footing, from: usize, to: usize, beyond: u32) -> u32 {
+        footing.step(self.tile(from), self.tile(to)).map_or(u32::MAX, |cost| beyond + cost)
     }
 }
 
@@ -195,20 +214,22 @@ impl FloodFill {
         if key == UNREACHED { None } else { Some((key >> STEP_SHIFT) as u32) }
     }
 
-    /// The tiles reached and their costs, row by row. The origin is among them.
+    /// It has reached no more tiles than this.
+    pub fn most_tiles(&self) -> usize {
+        self.keys.len()
+    }
+
+    /// Visits the tiles reached with their costs, row by row. The origin is among them.
     #[inline]
-    pub fn tiles(&self) -> impl Iterator<Item = (Tile, u32)> {
-        let mut tiles = self.patch.padded.tiles();
-        let mut keys = self.keys.iter();
-        std::iter::from_fn(move || {
-            loop {
-                let tile = tiles.next()?;
-                let &key = keys.next()?;
+    pub fn visit_tiles(&self, mut visit: impl FnMut(Tile, u32)) {
+        let padded = self.patch.padded;
+        for (y, row) in (padded.min.y..).zip(self.keys.chunks_exact(padded.width().max(1) as usize)) {
+            for (x, &key) in (padded.min.x..).zip(row) {
                 if key != UNREACHED {
-                    return Some((tile, (key >> STEP_SHIFT) as u32));
+                    visit(Tile::new(x, y), (key >> STEP_SHIFT) as u32);
                 }
             }
-        })
+        }
     }
 
     /// The cheapest and straightest path to a tile, without the origin.

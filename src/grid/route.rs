@@ -2,6 +2,7 @@
 
 use super::{Facing, Footing, Ground, Rect, Tile};
 use pathfinding::directed::astar::astar;
+use smallvec::SmallVec;
 use std::cell::Cell;
 
 /// A step weighs this much and a diagonal one more, so that of equally cheap paths the straightest wins.
@@ -183,13 +184,10 @@ impl Route {
             return Some(route);
         }
 
-        let toll = &toll;
         let successors = |&tile: &Tile| {
             budget.count_tile();
             // `astar` cannot be told to stop, so past the budget it is given no more neighbours.
-            let directions = if budget.is_exceeded() { 0 } else { Facing::ALL.len() };
-            let facings = tile.direction_to(to).unwrap_or_default().nearest_first().take(directions);
-            facings.filter_map(move |facing| weighted_step(footing, tile, facing, toll))
+            if budget.is_exceeded() { SmallVec::new() } else { weighted_steps(footing, tile, to, &toll) }
         };
         let estimate = |tile: &Tile| {
             let diagonals = tile.x.abs_diff(to.x).min(tile.y.abs_diff(to.y));
@@ -214,18 +212,33 @@ fn step_cost(footing: &Footing, from: Tile, to: Tile, toll: impl Fn(Tile) -> Opt
     Some(footing.step(from, to)? + toll(to)?)
 }
 
-/// The tile that a step leads to, and the step's weight in a search.
+/// The tiles that one step leads to, each with the step's weight in a search. Those toward the goal come first.
 #[inline]
-fn weighted_step(
+fn weighted_steps(
     footing: &Footing,
     from: Tile,
-    facing: Facing,
+    goal: Tile,
     toll: impl Fn(Tile) -> Option<u32>,
-) -> Option<(Tile, u64)> {
-    let to = from.step(facing);
-    let cost = step_cost(footing, from, to, toll)?;
-    let diagonals = if facing.is_diagonal() { 1 } else { 0 };
-    Some((to, u64::from(cost) * STEP_WEIGHT + diagonals))
+) -> SmallVec<[(Tile, u64); 8]> {
+    let costs = footing.ground.costs_around(from);
+    let cost_toward = |facing: Facing| costs[facing as usize];
+
+    let mut steps = SmallVec::new();
+    for facing in from.direction_to(goal).unwrap_or_default().nearest_first() {
+        let is_between_walls =
+            facing.is_diagonal() && cost_toward(facing.turned(-1)) | cost_toward(facing.turned(1)) == 0;
+        if cost_toward(facing) == 0 || is_between_walls {
+            continue;
+        }
+        let to = from.step(facing);
+        if let Some(cost) = footing.priced(from, to, cost_toward(facing).into())
+            && let Some(toll) = toll(to)
+        {
+            let diagonals = if facing.is_diagonal() { 1 } else { 0 };
+            steps.push((to, u64::from(cost + toll) * STEP_WEIGHT + diagonals));
+        }
+    }
+    steps
 }
 
 /// Whether a field that is already cached proves that the path costs more than `NEAR`. That saves a failed search for

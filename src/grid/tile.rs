@@ -109,13 +109,23 @@ impl Tile {
 
     /// The straight walk to `goal`, without the start.
     pub fn line_to(self, goal: Self) -> impl Iterator<Item = Self> {
-        let length = i64::from(self.distance(goal));
+        let length = self.distance(goal) as i32;
         let offset = goal - self;
-        // Halves round toward the start, which every rotation and mirror image does alike.
-        let part = move |leg: i32, step: i64| {
-            leg.signum() * ((2 * i64::from(leg.abs()) * step + length - 1) / (2 * length)) as i32
-        };
-        (1..=length).map(move |step| self + Self::new(part(offset.x, step), part(offset.y, step)))
+        // This is Bresenham's line. Halves round toward the start, which every rotation and mirror image does alike.
+        let mut error = Self::new(length - 1, length - 1);
+        let mut tile = self;
+        (0..length).map(move |_| {
+            error = error + Self::new(2 * offset.x.abs(), 2 * offset.y.abs());
+            if error.x >= 2 * length {
+                error.x -= 2 * length;
+                tile.x += offset.x.signum();
+            }
+            if error.y >= 2 * length {
+                error.y -= 2 * length;
+                tile.y += offset.y.signum();
+            }
+            tile
+        })
     }
 
     /// The tile nearest to the mean of `tiles`.

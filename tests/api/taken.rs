@@ -9,6 +9,9 @@ use std::collections::BTreeSet;
 /// Every load of a mod readies all its test files, so many small mods are quicker than one large one.
 const FILES_IN_A_MOD: usize = 40;
 
+/// These functions of `acies` work only once the files have loaded.
+const NEED_A_BATTLE: [&str; 4] = ["acies.setting", "acies.settings", "acies.definition", "acies.strike"];
+
 /// A case with the test file that tries it. It has a file to itself, as a refused definition fails the whole load.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub struct Trial {
@@ -19,7 +22,7 @@ pub struct Trial {
 fn test_file(function: &Item, case: &Case) -> String {
     let mut loading = String::new();
     let mut testing = String::new();
-    if function.as_method().is_some() || ["acies.setting", "acies.definition"].contains(&function.name.as_str()) {
+    if function.as_method().is_some() || NEED_A_BATTLE.contains(&function.name.as_str()) {
         testing = format!("local battle = sample.start(t)\n{}", case.code);
     } else if case.is_returned {
         loading = format!("{}\n{}", case.code, examples::use_of(&function.name));

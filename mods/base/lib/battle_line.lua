@@ -258,10 +258,10 @@ end
 ---@return acies.LinePlace?
 local function place_of(battle, formation)
   local places = stored(battle, "line_places")
-  local drawn_up = stored(battle, "lines_drawn_up")
   local place = current_place(battle, places, formation)
   if place then return place end
 
+  local drawn_up = stored(battle, "lines_drawn_up")
   local key = formation.side .. " " .. formation.facing .. " " .. formation.stance
   if drawn_up[key] == battle.turn then return nil end
   drawn_up[key] = battle.turn

@@ -43,17 +43,6 @@ acies.register_status("broken", {
   flees = true, can_attack = false, ignores_player = true,
 })
 
---- Every formation, and every loose unit that is not running away.
----@param battle acies.Battle
----@return acies.Actor[]
-function cohesion.bodies(battle)
-  local bodies = {}
-  for _, actor in ipairs(battle:actors()) do
-    if not actor.flees then bodies[#bodies + 1] = actor end
-  end
-  return bodies
-end
-
 ---@param body acies.Actor
 ---@return boolean
 function cohesion.is_fearless(body)
@@ -65,6 +54,17 @@ function cohesion.is_fearless(body)
     if not unit:has_trait("fearless") then return false end
   end
   return true
+end
+
+--- The men of a body who are not fearless.
+---@param body acies.Actor
+---@return acies.Unit[]
+function cohesion.fearful_men(body)
+  local men = {}
+  for _, unit in ipairs(body.members or { body }) do
+    if not unit:has_trait("fearless") then men[#men + 1] = unit end
+  end
+  return men
 end
 
 --- The mean nerve of its men as a multiple of the usual. A braver commander lends his to those near him.
@@ -111,24 +111,6 @@ end
 ---@return integer
 function cohesion.step(shock)
   return math.min(math.floor(shock * cohesion.BROKEN + ROUNDING_ERROR), cohesion.BROKEN)
-end
-
---- The units near a unit that are on its side, or on an allied side.
----@param battle acies.Battle
----@param unit acies.Unit
----@param radius number
----@return acies.Unit[]
-function cohesion.friends_near(battle, unit, radius)
-  local own_side = unit.side
-  local friends = battle:units_near(unit, radius, own_side)
-  for _, side in ipairs(battle.sides) do
-    if side ~= own_side and battle:allied(side, own_side) then
-      for _, friend in ipairs(battle:units_near(unit, radius, side)) do
-        friends[#friends + 1] = friend
-      end
-    end
-  end
-  return friends
 end
 
 return cohesion

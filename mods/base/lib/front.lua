@@ -16,7 +16,7 @@ local numbers = register_numbers("All stances", "facing", {
 
 local QUARTER_TURN = facings.QUARTER_TURN
 local HALF_TURN = facings.HALF_TURN
-local EIGHTHS = { N = 0, NE = 1, E = 2, SE = 3, S = 4, SW = 5, W = 6, NW = 7 }
+local EIGHTHS = facings.EIGHTHS
 -- The turns from an enemy's facing that meet his front, each of his flanks, and his rear.
 local APPROACHES = { HALF_TURN, QUARTER_TURN, -QUARTER_TURN, 0 }
 
@@ -41,11 +41,9 @@ end
 ---@param formation acies.Formation
 ---@return boolean
 function front.is_outflanked(formation)
-  for _, contact in ipairs(formation:contacts()) do
-    if contact.arc ~= "front" then
-      local attacker = contact.enemy.formation
-      if attacker and front.outflanks(attacker, formation) then return true end
-    end
+  for _, contact in ipairs(formation:contacts({ "flank", "rear" })) do
+    local attacker = contact.enemy.formation
+    if attacker and front.outflanks(attacker, formation) then return true end
   end
   return false
 end
@@ -76,12 +74,10 @@ end
 ---@param formation acies.Formation
 ---@return boolean
 function front.is_held(_, formation)
-  for _, contact in ipairs(formation:contacts()) do
-    if contact.arc == "front" then
-      local body = contact.enemy.formation
-      local is_flanking = body and front.angle(body.facing, contact.unit.front) <= QUARTER_TURN
-      if not is_flanking then return true end
-    end
+  for _, contact in ipairs(formation:contacts({ "front" })) do
+    local body = contact.enemy.formation
+    local is_flanking = body and front.angle(body.facing, contact.unit.front) <= QUARTER_TURN
+    if not is_flanking then return true end
   end
   return false
 end
@@ -98,7 +94,7 @@ function front.square_to(battle, formation, enemy)
   local best_score = -math.huge
   for _, turn in ipairs(APPROACHES) do
     local facing = battle:turned(enemy.facing, turn)
-    local step = facings.vector(battle, facing)
+    local step = facings.STEP[facing]
     local score = (to.x - from.x) * step.x + (to.y - from.y) * step.y
     if facing == formation.facing then score = score * numbers.present_weight end
     if score > best_score then

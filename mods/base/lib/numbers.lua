@@ -18,13 +18,13 @@ local maths = require("lib.maths")
 ---@return fun(): table<string, number> read_all Gives a new table of them all, which is quicker than reading each.
 return function(group, prefix, entries)
   local ids = {}
-  local names = {}
+  local whole_names = {}
   for name, entry in pairs(entries) do
     local default = entry[1]
     local least = entry.min
     if not least and default >= 0 then least = 0 end
 
-    names[#names + 1] = name
+    if entry.whole then whole_names[#whole_names + 1] = name end
     ids[name] = prefix and prefix .. "_" .. name or name
     acies.register_setting(ids[name], {
       group = group,
@@ -47,10 +47,9 @@ return function(group, prefix, entries)
   end
 
   local function read_all()
-    local values = {}
-    for _, name in ipairs(names) do
-      local value = acies.setting(ids[name]) --[[@as number]]
-      values[name] = entries[name].whole and maths.round(value) or value
+    local values = acies.settings(ids) --[[@as table<string, number>]]
+    for _, name in ipairs(whole_names) do
+      values[name] = maths.round(values[name])
     end
     return values
   end

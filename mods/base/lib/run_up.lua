@@ -44,7 +44,7 @@ end
 ---@param facing acies.Facing
 ---@return acies.Tile?
 local function end_of_charge(battle, rider, enemy, facing)
-  local step = facings.vector(battle, facing)
+  local step = facings.STEP[facing]
   local tile = battle:step(enemy, facing, -1)
   local along = (tile.x - rider.x) * step.x + (tile.y - rider.y) * step.y
   local steps_along = along / (step.x * step.x + step.y * step.y)

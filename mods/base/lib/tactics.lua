@@ -60,12 +60,7 @@ local EVERYWHERE = 1024
 local ROUNDING_NUDGE = 0.0005
 
 --- A stance's `attack`: a skill if one is worth using, else its best attack.
----@param _ acies.Battle
----@param unit acies.Unit
----@return acies.Command?
-function tactics.strike(_, unit)
-  return unit:best_skill() or unit:best_attack()
-end
+tactics.strike = acies.strike
 
 --- The movement skill that is worth using before a move, if any. A formation's own comes before those of its members.
 ---@param actor acies.Actor

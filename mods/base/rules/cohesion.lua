@@ -22,6 +22,12 @@ local COLOURS = { [0] = "#7fd36b", "#f0d04a", "#f08a3c", "#f2f2f2" }
 
 acies.register_meter("step", { description = "The step of cohesion whose status it has.", max = 2 })
 
+-- Only a body with stress, shock or a status to lose has anything to do at the end of a turn.
+local TROUBLED = { flees = false, meter = { "shock", "step" } }
+for _, stress in ipairs(cohesion.STRESSES) do
+  table.insert(TROUBLED.meter, stress.meter)
+end
+
 --- The mean depth of the files that are in contact. The rear ranks do no good to a file that stands alone, or
 --- to one in disorder.
 ---@param body acies.Actor
@@ -122,13 +128,9 @@ local function update_status(battle, body)
     causes.announce(battle, body, "wavers", "waver")
   end
   battle:set_meter(body, "step", step)
-  for _, unit in ipairs(body.members or { body }) do
-    battle:remove_status(unit, "shaken")
-    battle:remove_status(unit, "wavering")
-    if step > 0 and not unit:has_trait("fearless") then
-      battle:add_status(unit, cohesion.STEPS[step])
-    end
-  end
+  battle:remove_status(body, "shaken")
+  battle:remove_status(body, "wavering")
+  if step > 0 then battle:add_status(cohesion.fearful_men(body), cohesion.STEPS[step]) end
 end
 
 ---@param body acies.Actor
@@ -144,17 +146,10 @@ end
 ---@param causes_by_side table
 ---@return acies.CohesionTest?
 local function end_turn_for(battle, body, causes_by_side)
-  local meters = body:meters()
-  if not next(meters) then return nil end
-
-  local test = test_for(body, meters)
-  if test then
-    for _, stress in ipairs(cohesion.STRESSES) do
-      if test.stresses[stress.meter] then battle:set_meter(body, stress.meter, 0) end
-    end
-  end
   if cohesion.is_fearless(body) then return nil end
 
+  local meters = body:meters()
+  local test = test_for(body, meters)
   local shock = meters["base:shock"]
   if test then
     test.lost = roll_shock(battle, test.strain)
@@ -173,7 +168,7 @@ acies.register_rule("cohesion", {
     turn_ended = function(battle)
       local tests = {}
       local causes_by_side = {}
-      for _, body in ipairs(cohesion.bodies(battle)) do
+      for _, body in ipairs(battle:actors(TROUBLED)) do
         local test = end_turn_for(battle, body, causes_by_side)
         -- Loose men are too many to keep a record of each.
         if test and body.kind == "formation" then
@@ -181,6 +176,9 @@ acies.register_rule("cohesion", {
         end
       end
       causes.store(battle, causes_by_side)
+      for _, stress in ipairs(cohesion.STRESSES) do
+        battle:set_meter({ meter = stress.meter }, stress.meter, 0)
+      end
       battle.storage.last_tests = next(tests) and tests or nil
     end,
   },

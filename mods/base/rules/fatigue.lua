@@ -15,7 +15,7 @@ acies.register_rule("fatigue", {
   description = "Men who fight grow tired, and tired men strike less hard.",
   on = {
     turn_ended = function(battle)
-      battle:add_meter(battle:units(), "fatigue", -acies.setting("rest_rate"))
+      battle:add_meter({ meter = "fatigue" }, "fatigue", -acies.setting("rest_rate"))
       battle:add_meter(battle:units_in_contact(), "fatigue", acies.setting("fatigue_rate") --[[@as number]])
     end,
   },

@@ -18,7 +18,7 @@ local STRESS_SETTING_OF_ARC = { flank = "flank_stress", rear = "rear_stress" }
 ---@param target acies.Unit
 ---@return boolean
 local function is_faced(battle, attacker, target)
-  for _, front in ipairs({ target.front, battle:turned(attacker.front, facings.HALF_TURN) }) do
+  for _, front in ipairs({ target.front, facings.turned(attacker.front, facings.HALF_TURN) }) do
     local other = battle:unit_at(battle:step(attacker, front, -1))
     if other and other.front == front and battle:allied(other.side, target.side) then
       return true

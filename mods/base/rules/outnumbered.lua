@@ -15,18 +15,8 @@ local AROUND = 2
 ---@return number
 local function odds_against(battle, unit)
   local side = unit.side
-  local friends = 0
-  local enemies = 0
-  for _, other in ipairs(battle:units_near(unit, AROUND)) do
-    if not other.flees then
-      local other_side = other.side
-      if other_side == side or battle:allied(other_side, side) then
-        friends = friends + 1
-      else
-        enemies = enemies + 1
-      end
-    end
-  end
+  local friends = battle:count_near(unit, AROUND, { allied_with = side, flees = false })
+  local enemies = battle:count_near(unit, AROUND, { hostile_to = side, flees = false })
   return math.max(enemies - friends, 0) / (enemies + friends)
 end
 
@@ -35,9 +25,8 @@ acies.register_rule("outnumbered", {
   on = {
     turn_ended = function(battle)
       local stress = acies.setting("outnumbered_stress")
-      for _, contact in ipairs(battle:contacts()) do
-        local is_alone = contact.depth == 1 or contact.shoulders == 0
-        if is_alone and contact.unit:meter("wounds") > 0 then
+      for _, contact in ipairs(battle:contacts({ meter = "wounds" })) do
+        if contact.depth == 1 or contact.shoulders == 0 then
           battle:add_meter(contact.unit, "outnumbered", stress * odds_against(battle, contact.unit))
         end
       end

@@ -1,5 +1,4 @@
 -- Each man who breaks frightens the friends around him, so a man feels a rout by the share of his neighbours in it.
-local cohesion = require("lib.cohesion")
 local register_numbers = require("lib.numbers")
 
 -- That rule sets men running as the turn ends, so it has to run first.
@@ -19,8 +18,11 @@ local function frighten_friends_of(battle, runners)
   local range = acies.setting("panic_range") --[[@as number]]
   local stress = acies.setting("panic_stress")
   for _, runner in ipairs(runners) do
-    local friends = cohesion.friends_near(battle, runner, range)
-    battle:add_meter(friends, "fright", stress / math.max(#friends, 1))
+    -- Friends who run take their share too, though they have no use for it.
+    local side = runner.side
+    local friends = battle:count_near(runner, range, { allied_with = side })
+    local standing = battle:units_near(runner, range, { allied_with = side, flees = false })
+    battle:add_meter(standing, "fright", stress / math.max(friends, 1))
   end
 
   local share = acies.setting("panic_in_ranks")
@@ -31,23 +33,16 @@ end
 
 ---@param battle acies.Battle
 local function spread_panic(battle)
-  local runners = {}
+  battle:set_meter({ flees = false, meter = "seen_to_run" }, "seen_to_run", 0)
+
   local new_runners = {}
-  for _, actor in ipairs(battle:actors()) do
-    local has_been_seen = actor:meter("seen_to_run") > 0
-    if actor.flees then
-      runners[#runners + 1] = actor
-      if not has_been_seen then new_runners[#new_runners + 1] = actor end
-    elseif has_been_seen then
-      battle:set_meter(actor, "seen_to_run", 0)
-    end
+  for _, runner in ipairs(battle:actors({ flees = true })) do
+    if runner:meter("seen_to_run") == 0 then new_runners[#new_runners + 1] = runner end
   end
   if #new_runners == 0 then return end
 
   battle:set_meter(new_runners, "seen_to_run", 1)
   frighten_friends_of(battle, new_runners)
-  -- Men who run take no test, so their fright would otherwise be waiting for them when they rally.
-  battle:set_meter(runners, "fright", 0)
 end
 
 acies.register_rule("panic", {

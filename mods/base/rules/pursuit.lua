@@ -18,11 +18,7 @@ acies.register_rule("pursuit", {
   description = "Men who run are cut down.",
   on = {
     turn_started = function(battle)
-      for _, actor in ipairs(battle:actors()) do
-        if actor.flees then
-          battle:add_status(actor --[[@as acies.Unit]], "defenceless", 1)
-        end
-      end
+      battle:add_status(battle:actors({ flees = true }), "defenceless", 1)
     end,
   },
 })

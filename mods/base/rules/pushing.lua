@@ -85,7 +85,7 @@ local function winners_of(battle)
       local is_head_on = contact_of[enemy].enemy == unit and contact_of[enemy].arc == "front"
       local enemy_weight = weights[enemy]
       if not is_head_on then
-        local enemy_file = enemy:file(battle:turned(unit.front, facings.HALF_TURN))
+        local enemy_file = enemy:file(facings.turned(unit.front, facings.HALF_TURN))
         enemy_weight = weight_of(enemy, #enemy_file, most_ranks)
       end
 
@@ -114,7 +114,7 @@ end
 ---@param pushers acies.Unit[]
 local function advance_free_files(battle, formation, pushers)
   local facing = formation.facing
-  local step = facings.vector(battle, facing)
+  local step = facings.STEP[facing]
   local foremost = -math.huge
   local has_advanced = {}
   for _, unit in ipairs(pushers) do
@@ -155,7 +155,7 @@ local function drive_back(battle, unit, enemy, facing)
   if battle:unit_at(battle:step(unit, facing)) ~= enemy then return false end
   if unit.weapon ~= "melee" or charge.is_stopped_by(battle, enemy, unit) then return false end
 
-  local enemy_file = enemy:file(battle:turned(facing, facings.HALF_TURN))
+  local enemy_file = enemy:file(facings.turned(facing, facings.HALF_TURN))
   battle:add_meter(enemy_file, "driven_back", acies.setting("push_stress") --[[@as number]])
 
   if not is_in_touch(battle, unit) then return false end

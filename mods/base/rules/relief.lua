@@ -14,18 +14,20 @@ end
 
 --- The freshest man in a unit's file who could take its place, if he is fresher by at least `margin`.
 ---@param unit acies.Unit
+---@param formation acies.Formation
 ---@param fighting table<acies.Unit, boolean>
 ---@param margin number
 ---@return acies.Unit?
-local function relief_for(unit, fighting, margin)
+local function relief_for(unit, formation, fighting, margin)
   local least = wear(unit) - margin
   if least <= 0 then return nil end
 
+  local unit_type = unit.type
   local freshest = nil
   for _, other in ipairs(unit:file()) do
-    if not fighting[other] and other.formation == unit.formation and other.type == unit.type then
+    if not fighting[other] and other.type == unit_type then
       local worn = wear(other)
-      if worn < least then
+      if worn < least and other.formation == formation then
         freshest = other
         least = worn
       end
@@ -45,7 +47,7 @@ local function relieve_the_worn(battle)
 
   for _, unit in ipairs(fighters) do
     local formation = unit.formation
-    local relief = formation and relief_for(unit, fighting, margin)
+    local relief = formation and relief_for(unit, formation, fighting, margin)
     if formation and relief and formation:swap(unit, relief) then
       fighting[relief] = true
     end

@@ -1,6 +1,7 @@
 -- A body whose cohesion is gone scatters and runs. Left alone it rallies, and the second time it leaves the field.
 local causes = require("lib.causes")
 local cohesion = require("lib.cohesion")
+local facings = require("lib.facings")
 local maths = require("lib.maths")
 local register_numbers = require("lib.numbers")
 local stored = require("lib.stored")
@@ -26,6 +27,8 @@ local GATHERING = 8
 local RALLY_POINTS = 5
 -- How far beyond the safe distance a man still knows which way the enemy is.
 local LOOKS_BACK = 8
+-- No other body can be about to break.
+local NEAR_BREAKING = { flees = false, meter = "shock", at_least = 0.99 }
 
 acies.register_meter("calm", { description = "The turns for which a man who runs alone has been safe.", max = 1000 })
 
@@ -44,10 +47,7 @@ acies.register_meter("calm", { description = "The turns for which a man who runs
 ---@param body acies.Actor
 function rout.break_up(battle, body)
   local units = body.members or { body }
-  local runners = {}
-  for _, unit in ipairs(units) do
-    if not unit:has_trait("fearless") then runners[#runners + 1] = unit end
-  end
+  local runners = cohesion.fearful_men(body)
 
   local routs = stored(battle, "routs")
   if body.kind == "formation" then
@@ -60,11 +60,9 @@ function rout.break_up(battle, body)
   end
 
   battle:set_meter(units, "step", 0)
-  for _, unit in ipairs(runners) do
-    battle:remove_status(unit, "shaken")
-    battle:remove_status(unit, "wavering")
-    battle:add_status(unit, "broken")
-  end
+  battle:remove_status(runners, "shaken")
+  battle:remove_status(runners, "wavering")
+  battle:add_status(runners, "broken")
 end
 
 --- Those who were fighting a body take heart when it breaks, by its share of their own number.
@@ -100,7 +98,7 @@ end
 local function break_bodies(battle)
   local breaking = {}
   local rank = {}
-  for _, body in ipairs(cohesion.bodies(battle)) do
+  for _, body in ipairs(battle:actors(NEAR_BREAKING)) do
     if must_break(body) then
       breaking[#breaking + 1] = body
       local tie_break = battle:random(1000) / 1e6
@@ -167,11 +165,8 @@ local function rally(battle, record, units)
   local rallied = stored(battle, "rallied")
   battle:set_meter(units, "shock", acies.setting("rallied_shock") --[[@as number]])
   battle:set_meter(units, "calm", 0)
-  for _, stress in ipairs(cohesion.STRESSES) do
-    battle:set_meter(units, stress.meter, 0)
-  end
+  battle:remove_status(units, "broken")
   for _, unit in ipairs(units) do
-    battle:remove_status(unit, "broken")
     unit:order(nil)
     rallied[unit] = true
   end
@@ -179,17 +174,43 @@ local function rally(battle, record, units)
   if record.type then form_up_again(battle, record, units) end
 end
 
---- Sends a unit to the place that is most nearly straight away from the enemy, of those that he has a way to.
+--- What every man who runs needs to know. It is read once for them all.
+---@class acies.Flight
+---@field safe_distance number
+---@field rally_turns number
+---@field rout_turns number
+---@field turn integer
+---@field last_x integer The last column of the map.
+---@field last_y integer
+
 ---@param battle acies.Battle
+---@return acies.Flight
+local function flight_in(battle)
+  return {
+    safe_distance = acies.setting("rally_distance") --[[@as number]],
+    rally_turns = acies.setting("rally_turns") --[[@as number]],
+    rout_turns = acies.setting("rout_turns") --[[@as number]],
+    turn = battle.turn,
+    last_x = battle.width - 1,
+    last_y = battle.height - 1,
+  }
+end
+
+--- Sends a unit to the place that is most nearly straight away from the enemy, of those that he has a way to.
+---@param flight acies.Flight
 ---@param unit acies.Unit
 ---@param away acies.Facing
 ---@param distances integer[]
-local function send_away(battle, unit, away, distances)
+local function send_away(flight, unit, away, distances)
+  local x = unit.x
+  local y = unit.y
   for _, distance in ipairs(distances) do
     for _, turn in ipairs(ESCAPE_TURNS) do
-      local goal = battle:step(unit, battle:turned(away, turn), distance)
-      goal.x = maths.clamp(goal.x, 0, battle.width - 1)
-      goal.y = maths.clamp(goal.y, 0, battle.height - 1)
+      local step = facings.STEP[facings.turned(away, turn)]
+      local goal = {
+        x = maths.clamp(x + distance * step.x, 0, flight.last_x),
+        y = maths.clamp(y + distance * step.y, 0, flight.last_y),
+      }
       if unit:order({ move = goal }) then return end
     end
   end
@@ -198,32 +219,38 @@ local function send_away(battle, unit, away, distances)
   unit:order({ move = unit })
 end
 
----@param battle acies.Battle
----@param tile acies.Tile
+--- Whether a unit's next step would take it off the map.
+---@param flight acies.Flight
+---@param unit acies.Unit
+---@param way acies.Facing
 ---@return boolean
-local function is_off_the_map(battle, tile)
-  return tile.x < 0 or tile.y < 0 or tile.x >= battle.width or tile.y >= battle.height
+local function is_at_edge(flight, unit, way)
+  local x = unit.x + facings.STEP[way].x
+  local y = unit.y + facings.STEP[way].y
+  return x < 0 or y < 0 or x > flight.last_x or y > flight.last_y
 end
 
---- Sends a unit away from the enemy, or off the edge of the map. Returns whether it is safe.
+--- Sends a unit away from the enemy, or off the edge of the map.
 ---@param battle acies.Battle
+---@param flight acies.Flight
 ---@param unit acies.Unit
----@param safe_distance number
----@return boolean
-local function run(battle, unit, safe_distance)
-  local enemy, distance = unit:nearest_enemy(false, nil, math.ceil(safe_distance) + LOOKS_BACK)
+---@return "safe"|"in danger"|"gone"
+local function run(battle, flight, unit)
+  if not unit.alive then return "gone" end
+
+  local enemy, distance = unit:nearest_enemy(false, nil, math.ceil(flight.safe_distance) + LOOKS_BACK)
   local away = enemy and battle:direction(enemy, unit) or unit.facing
-  if not enemy or enemy.flees or distance > safe_distance then
-    send_away(battle, unit, away, WALK)
-    return true
+  if not enemy or distance > flight.safe_distance or enemy.flees then
+    send_away(flight, unit, away, WALK)
+    return "safe"
   end
 
-  if is_off_the_map(battle, battle:step(unit, away)) then
+  if is_at_edge(flight, unit, away) then
     battle:remove(unit)
-  else
-    send_away(battle, unit, away, FLIGHT)
+    return "gone"
   end
-  return false
+  send_away(flight, unit, away, FLIGHT)
+  return "in danger"
 end
 
 --- Men rally only once. Those who have done so before leave the field.
@@ -246,12 +273,13 @@ end
 
 --- Ends a rout whose men have been safe for long enough, or have run for too long. Returns whether it did.
 ---@param battle acies.Battle
+---@param flight acies.Flight
 ---@param record acies.Rout
 ---@param units acies.Unit[] Those who are left.
 ---@return boolean
-local function end_if_due(battle, record, units)
-  local is_hopeless = record.calm == 0 and battle.turn >= record.turn + acies.setting("rout_turns")
-  if record.calm < acies.setting("rally_turns") and not is_hopeless then return false end
+local function end_if_due(battle, flight, record, units)
+  local is_hopeless = record.calm == 0 and flight.turn >= record.turn + flight.rout_turns
+  if record.calm < flight.rally_turns and not is_hopeless then return false end
 
   end_rout(battle, record, units, is_hopeless)
   return true
@@ -259,58 +287,63 @@ end
 
 --- Plays one turn of a formation's rout. Returns whether the rout is over.
 ---@param battle acies.Battle
+---@param flight acies.Flight
 ---@param record acies.Rout
 ---@return boolean
-local function run_together(battle, record)
-  local safe_distance = acies.setting("rally_distance") --[[@as number]]
+local function run_together(battle, flight, record)
   local units = {}
   local safe = 0
   for _, unit in ipairs(record.units) do
-    if unit.alive and run(battle, unit, safe_distance) then safe = safe + 1 end
-    -- Running may just have taken him off the map.
-    if unit.alive then units[#units + 1] = unit end
+    local outcome = run(battle, flight, unit)
+    if outcome == "safe" then safe = safe + 1 end
+    if outcome ~= "gone" then units[#units + 1] = unit end
   end
 
   local most_are_safe = 2 * safe > #units
   record.calm = most_are_safe and record.calm + 1 or 0
-  record.turn = record.turn or battle.turn
-  return #units == 0 or end_if_due(battle, record, units)
+  record.turn = record.turn or flight.turn
+  return #units == 0 or end_if_due(battle, flight, record, units)
 end
 
 --- Plays one turn of a loose man's rout. Returns whether the rout is over.
 ---@param battle acies.Battle
+---@param flight acies.Flight
 ---@param unit acies.Unit
 ---@param broke_on integer
 ---@return boolean
-local function run_alone(battle, unit, broke_on)
-  local is_safe = unit.alive and run(battle, unit, acies.setting("rally_distance") --[[@as number]])
-  if not unit.alive then return true end
+local function run_alone(battle, flight, unit, broke_on)
+  local outcome = run(battle, flight, unit)
+  if outcome == "gone" then return true end
 
-  local calm = is_safe and unit:meter("calm") + 1 or 0
+  local calm = outcome == "safe" and unit:meter("calm") + 1 or 0
   ---@cast calm integer
   battle:set_meter(unit, "calm", calm)
   local units = { unit }
-  return end_if_due(battle, { units = units, calm = calm, turn = broke_on }, units)
+  return end_if_due(battle, flight, { units = units, calm = calm, turn = broke_on }, units)
 end
 
 --- Plays one turn of a body's rout. Returns whether the rout is over.
 ---@param battle acies.Battle
+---@param flight acies.Flight
 ---@param body acies.Actor
 ---@param record acies.Rout|integer
 ---@return boolean
-local function continue_rout(battle, body, record)
-  if type(record) == "number" then return run_alone(battle, body --[[@as acies.Unit]], record) end
-  return run_together(battle, record --[[@as acies.Rout]])
+local function continue_rout(battle, flight, body, record)
+  if type(record) == "number" then return run_alone(battle, flight, body --[[@as acies.Unit]], record) end
+  return run_together(battle, flight, record --[[@as acies.Rout]])
 end
 
---- Breaks a body after the routs of this turn have been played, and sets its men running all the same.
+--- Breaks bodies after the routs of this turn have been played, and sets their men running all the same.
 ---@param battle acies.Battle
----@param body acies.Actor
-function rout.put_to_flight(battle, body)
-  rout.break_up(battle, body)
-  local routs = battle.storage.routs
-  local record = routs[body]
-  if record and continue_rout(battle, body, record) then routs[body] = nil end
+---@param bodies acies.Actor[]
+function rout.put_to_flight(battle, bodies)
+  local flight = flight_in(battle)
+  local routs = stored(battle, "routs")
+  for _, body in ipairs(bodies) do
+    rout.break_up(battle, body)
+    local record = routs[body]
+    if record and continue_rout(battle, flight, body, record) then routs[body] = nil end
+  end
 end
 
 acies.register_rule("rout", {
@@ -318,9 +351,10 @@ acies.register_rule("rout", {
   on = {
     turn_ended = function(battle)
       break_bodies(battle)
+      local flight = flight_in(battle)
       local routs = battle.storage.routs
       for body, record in pairs(routs or {}) do
-        if continue_rout(battle, body, record) then routs[body] = nil end
+        if continue_rout(battle, flight, body, record) then routs[body] = nil end
       end
     end,
     -- A broken man cannot be put into a formation.

@@ -129,11 +129,11 @@ end
 ---@param battle acies.Battle
 ---@param army acies.Army
 local function put_to_flight(battle, army)
-  for _, body in ipairs(cohesion.bodies(battle)) do
-    if battle:allied(body.side, army.side) and not cohesion.is_fearless(body) then
-      rout.put_to_flight(battle, body)
-    end
+  local bodies = {}
+  for _, body in ipairs(battle:actors({ allied_with = army.side, flees = false })) do
+    if not cohesion.is_fearless(body) then bodies[#bodies + 1] = body end
   end
+  rout.put_to_flight(battle, bodies)
 end
 
 --- Tells the player that an army has given up. If the battle is decided, the window plays the pursuit out for him.

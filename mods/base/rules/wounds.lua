@@ -1,6 +1,8 @@
 -- Wounds are a stress on the man who takes them, and a death on the friends beside him.
-local cohesion = require("lib.cohesion")
 local register_numbers = require("lib.numbers")
+
+-- It registers the meters of stress.
+require("lib.cohesion")
 
 register_numbers("Stress", nil, {
   wound_stress = { 2.7, "The stress of losing all of a man's health to blows." },
@@ -28,7 +30,7 @@ acies.register_rule("wounds", {
       end
 
       -- When a man falls, his friends also take on the stress of the wounds that he had this turn.
-      local friends = cohesion.friends_near(battle, unit, NEARBY)
+      local friends = battle:units_near(unit, NEARBY, { allied_with = unit.side })
       local total = stress + unit:meter("wounds") + acies.setting("death_stress")
       battle:add_meter(friends, "wounds", total / math.max(#friends, FEWEST_SHARING))
     end,

@@ -15,7 +15,7 @@ use crate::rules::state::{Actor, Entry, Event, FormationId, Journal, Outcome, Ph
 use crate::rules::stats::modifiers;
 use crate::rules::turn::plans;
 use crate::rules::{Failure, Fault};
-use std::cell::RefCell;
+use std::cell::Cell;
 use std::ops::Index;
 use std::rc::Rc;
 use std::sync::atomic::{AtomicU32, Ordering};
@@ -39,7 +39,7 @@ pub struct Battle {
     /// How many skills and handlers are running. They may form and disband in any phase.
     pub(super) running_scripts: u32,
     /// A fault that a hook raised in the middle of a search. It is kept until the search's caller asks for it.
-    deferred: RefCell<Option<Fault>>,
+    deferred: Cell<Option<Fault>>,
     /// In a copy, the side whose knowledge it holds.
     viewpoint: Option<SideId>,
 }
@@ -69,7 +69,7 @@ impl Battle {
             setup_events: Vec::new(),
             open_transactions: 0,
             running_scripts: 0,
-            deferred: RefCell::default(),
+            deferred: Cell::default(),
         };
         sight::note_all_sight(&mut battle);
         battle
@@ -292,13 +292,14 @@ impl Battle {
     /// Calls a hook from inside a search, which has no way to return an error. A fault is kept for `raise_deferred`, and until
     /// then this returns None without calling any more hooks.
     pub(super) fn defer_fault<T>(&self, ask: impl FnOnce() -> Result<T, Fault>) -> Option<T> {
-        if self.deferred.borrow().is_some() {
+        if let Some(earlier) = self.deferred.take() {
+            self.deferred.set(Some(earlier));
             return None;
         }
         match ask() {
             Ok(answer) => Some(answer),
             Err(fault) => {
-                self.deferred.replace(Some(fault));
+                self.deferred.set(Some(fault));
                 None
             }
         }

@@ -6,10 +6,14 @@ use crate::grid::{Facing, Facings, Rect, Tile};
 use crate::rules::cache::{FINEST, Quadtree, SideSet};
 use crate::rules::limits;
 use crate::rules::state::{Map, SideId, State, Unit, UnitId};
+use smallvec::SmallVec;
 
 const BLOCK_SHIFT: u32 = FINEST;
 
 pub(in crate::rules) const BLOCK_SIDE: i32 = 1 << BLOCK_SHIFT;
+
+/// With this border, the neighbours of any tile that touches the map can be read without a check for the edge.
+const BORDER: i32 = 2;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Occupant {
@@ -30,7 +34,7 @@ pub struct Occupancy {
     bounds: Rect,
     /// For each tile, the index of its unit plus one, or 0 if it is empty.
     tiles: Vec<u32>,
-    /// For each tile, the team code of its unit, or 0 if it is empty.
+    /// For each tile, the team code of its unit, or 0 if it is empty. It has a border of `BORDER` empty tiles.
     teams: Vec<u8>,
     blocks: Vec<Block>,
     blocks_across: i32,
@@ -61,7 +65,7 @@ impl Occupancy {
         let mut occupancy = Self {
             bounds: state.map.bounds(),
             tiles: vec![0; (width * height) as usize],
-            teams: vec![0; (width * height) as usize],
+            teams: vec![0; ((width + 2 * BORDER) * (height + 2 * BORDER)) as usize],
             blocks: vec![Block::default(); (blocks_across * blocks_down) as usize],
             blocks_across,
             quadtree: Quadtree::new(state.map.bounds()),
@@ -82,6 +86,16 @@ impl Occupancy {
         (tile.y * (self.bounds.max.x + 1) + tile.x) as usize
     }
 
+    #[inline]
+    fn team_row(&self) -> usize {
+        (self.bounds.max.x + 1 + 2 * BORDER) as usize
+    }
+
+    #[inline]
+    fn team_index(&self, tile: Tile) -> usize {
+        (tile.y + BORDER) as usize * self.team_row() + (tile.x + BORDER) as usize
+    }
+
     fn block_index(&self, tile: Tile) -> usize {
         ((tile.y >> BLOCK_SHIFT) * self.blocks_across + (tile.x >> BLOCK_SHIFT)) as usize
     }
@@ -99,39 +113,41 @@ impl Occupancy {
         self.passing.iter().rfind(|passing| passing.at == tile).map(|passing| passing.unit).or_else(|| self.at(tile))
     }
 
-    /// The team codes of a tile's neighbours, a byte for each, clockwise from north.
-    #[inline]
+    /// The team codes of a tile's neighbours, a byte for each, in the order of `ROW_BY_ROW`.
+    #[inline(always)]
     fn teams_around(&self, tile: Tile) -> u64 {
-        let Rect { min, max } = self.bounds;
-        let is_at_edge = tile.x <= min.x || tile.y <= min.y || tile.x >= max.x || tile.y >= max.y;
-        if is_at_edge {
-            let team_at = |next: Tile| if self.bounds.contains(next) { self.teams[self.tile_index(next)] } else { 0 };
-            return u64::from_le_bytes(Facing::ALL.map(|direction| team_at(tile.step(direction))));
+        if !self.bounds.grown(1).contains(tile) {
+            return 0;
         }
-
-        let middle = self.tile_index(tile);
-        let row = max.x as usize + 1;
-        let three = |middle: usize| <[u8; 3]>::try_from(&self.teams[middle - 1..=middle + 1]).unwrap_or_default();
-        let [north_west, north, north_east] = three(middle - row);
-        let [west, _, east] = three(middle);
-        let [south_west, south, south_east] = three(middle + row);
-        u64::from_le_bytes([north, north_east, east, south_east, south, south_west, west, north_west])
+        let middle = self.team_index(tile);
+        let row = self.team_row();
+        let rows = &self.teams[middle - row - 1..=middle + row + 1];
+        let three = |start: usize| {
+            let [left, centre, right] = <[u8; 3]>::try_from(&rows[start..start + 3]).unwrap_or_default();
+            u64::from_le_bytes([left, centre, right, 0, 0, 0, 0, 0])
+        };
+        let beside = u64::from(rows[row]) | u64::from(rows[row + 2]) << 8;
+        three(0) | beside << 24 | three(2 * row) << 40
     }
 
+    #[inline]
     pub fn enemies_around(&self, side: SideId, tile: Tile) -> Facings {
         let teams = self.teams_around(tile);
         let occupied = differing(teams, 0);
         let not_friendly = differing(teams, self.team_codes[side.index()]);
-        Facings::from_bits(occupied & not_friendly)
+        FACINGS_OF_BITS[usize::from(occupied & not_friendly)]
     }
 
+    #[inline]
     pub fn friends_around(&self, side: SideId, tile: Tile) -> Facings {
-        Facings::from_bits(!differing(self.teams_around(tile), self.team_codes[side.index()]))
+        FACINGS_OF_BITS[usize::from(!differing(self.teams_around(tile), self.team_codes[side.index()]))]
     }
 
-    fn set_holder(&mut self, tile: usize, holder: Option<Occupant>) {
-        self.tiles[tile] = holder.map_or(0, |holder| holder.unit.0 + 1);
-        self.teams[tile] = holder.map_or(0, |holder| self.team_codes[holder.side.index()]);
+    fn set_holder(&mut self, tile: Tile, holder: Option<Occupant>) {
+        let index = self.tile_index(tile);
+        self.tiles[index] = holder.map_or(0, |holder| holder.unit.0 + 1);
+        let index = self.team_index(tile);
+        self.teams[index] = holder.map_or(0, |holder| self.team_codes[holder.side.index()]);
     }
 
     pub(in crate::rules) fn quadtree(&self) -> &Quadtree {
@@ -186,6 +202,8 @@ impl Occupancy {
         let from_index = self.tile_index(occupant.at);
         let to_index = self.tile_index(to);
         self.tiles.swap(from_index, to_index);
+        let from_index = self.team_index(occupant.at);
+        let to_index = self.team_index(to);
         self.teams.swap(from_index, to_index);
 
         let block = self.block_index(to);
@@ -201,7 +219,7 @@ impl Occupancy {
             // A unit that was passing through the tile now holds it.
             let position = self.passing.iter().position(|other| other.at == occupant.at);
             let successor = position.map(|position| self.passing.remove(position));
-            self.set_holder(tile, successor);
+            self.set_holder(occupant.at, successor);
         } else {
             self.passing.retain(|other| other.unit != occupant.unit);
         }
@@ -228,7 +246,7 @@ impl Occupancy {
     fn insert(&mut self, occupant: Occupant) {
         let tile = self.tile_index(occupant.at);
         if self.tiles[tile] == 0 {
-            self.set_holder(tile, Some(occupant));
+            self.set_holder(occupant.at, Some(occupant));
         } else {
             self.passing.push(occupant);
         }
@@ -243,6 +261,34 @@ impl Occupancy {
 
         self.standing.insert(occupant.side);
         self.living[occupant.side.index()] += 1;
+    }
+
+    /// The occupants of each block that overlaps an area and holds one of the sides, with the block's distance from a
+    /// tile. The nearest block comes first.
+    #[inline]
+    pub(in crate::rules) fn blocks_by_distance(
+        &self,
+        from: Tile,
+        area: Rect,
+        sides: SideSet,
+    ) -> SmallVec<[(u32, &[Occupant]); 12]> {
+        let area = area.within(self.bounds);
+        let mut found = SmallVec::<[(u32, &[Occupant]); 12]>::new();
+        if area.is_empty() {
+            return found;
+        }
+        for row in area.min.y >> BLOCK_SHIFT..(area.max.y >> BLOCK_SHIFT) + 1 {
+            for column in area.min.x >> BLOCK_SHIFT..(area.max.x >> BLOCK_SHIFT) + 1 {
+                let block = &self.blocks[(row * self.blocks_across + column) as usize];
+                if block.sides.meets(sides) {
+                    let min = Tile::new(column * BLOCK_SIDE, row * BLOCK_SIDE);
+                    let extent = Rect { min, max: min + Tile::new(BLOCK_SIDE - 1, BLOCK_SIDE - 1) };
+                    found.push((from.distance(extent.clamp(from)), &block.occupants));
+                }
+            }
+        }
+        found.sort_unstable_by_key(|&(distance, _)| distance);
+        found
     }
 
     /// The units of some sides in an area, in no order.
@@ -279,6 +325,21 @@ impl Occupancy {
         })
     }
 }
+
+const ROW_BY_ROW: [Facing; 8] =
+    [Facing::NW, Facing::N, Facing::NE, Facing::W, Facing::E, Facing::SW, Facing::S, Facing::SE];
+
+/// For each set of bits in the order of `ROW_BY_ROW`, the directions that they stand for.
+static FACINGS_OF_BITS: [Facings; 256] = {
+    let mut table = [Facings::NONE; 256];
+    let mut bits: usize = 1;
+    while bits < table.len() {
+        let without_lowest = table[bits & (bits - 1)];
+        table[bits] = without_lowest.with(ROW_BY_ROW[bits.trailing_zeros() as usize]);
+        bits += 1;
+    }
+    table
+};
 
 /// Compares eight team codes with one at once, and returns a bit for each that differs. Codes must be below 128.
 fn differing(codes: u64, code: u8) -> u8 {

@@ -21,6 +21,10 @@ impl SideSet {
         Self(self.0 | other.0)
     }
 
+    pub fn intersection(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+
     pub(super) fn difference(self, other: Self) -> Self {
         Self(self.0 & !other.0)
     }
@@ -38,7 +42,7 @@ impl SideSet {
     }
 
     #[inline]
-    pub(super) fn contains(self, side: SideId) -> bool {
+    pub fn contains(self, side: SideId) -> bool {
         self.meets(Self::only(side))
     }
 

@@ -6,7 +6,7 @@ use crate::rules::movement::Reach;
 use crate::rules::state::{FormationId, State, UnitId};
 use crate::rules::stats::WeaponStats;
 use smallvec::SmallVec;
-use std::cell::{OnceCell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 
 /// A unit's stats, with its type, seat and statuses all applied.
@@ -14,7 +14,7 @@ use std::rc::Rc;
 pub(in crate::rules) struct UnitStats {
     /// The built-in stats in the order of `Stat::BUILT_IN`, with its main weapon in hand.
     pub values: [f64; Stat::BUILT_IN.len()],
-    pub weapons: SmallVec<[WeaponStats; 1]>,
+    pub weapons: SmallVec<[WeaponStats; 2]>,
     pub sight: u32,
     pub weapon: Option<Weapon>,
     /// The `HookKind::bit` of each hook that applies to it.
@@ -26,7 +26,6 @@ pub(in crate::rules) struct UnitStats {
     pub forbidden_by: Option<Id>,
     /// A status that forbids attacks.
     pub disarmed_by: Option<Id>,
-    pub flees: bool,
 }
 
 impl UnitStats {
@@ -43,6 +42,8 @@ pub(in crate::rules) struct StatCache {
     pub commanders: Vec<OnceCell<Option<UnitId>>>,
     /// The latest reach is kept because a stance scores it, and the stance's command is then checked against it.
     pub reach: RefCell<Option<(UnitId, Rc<Reach>)>>,
+    /// The latest answer of the `overhead` hooks, which choosing, checking and making one shot all need.
+    pub overhead: Cell<Option<(UnitId, f64)>>,
 }
 
 impl StatCache {
@@ -58,6 +59,13 @@ impl StatCache {
         self.commanders.resize_with(state.formations.len(), OnceCell::new);
     }
 
+    /// Drops what holds only until the next change of any kind.
+    #[inline]
+    pub fn forget_latest(&mut self) {
+        *self.reach.get_mut() = None;
+        self.overhead.set(None);
+    }
+
     pub fn forget_unit(&mut self, unit: UnitId) {
         self.stats[unit.index()] = OnceCell::new();
     }
@@ -70,6 +78,12 @@ impl StatCache {
         self.forget_commander(formation);
         for unit in state.formations[formation.index()].members() {
             self.forget_unit(unit);
+        }
+    }
+
+    pub fn note_slots_moved(&mut self, state: &State, formation: FormationId) {
+        for unit in state[formation].members() {
+            self.note_move(state, unit);
         }
     }
 

@@ -105,8 +105,15 @@ fn overhead_share(battle: &Battle, attacker: UnitId) -> Result<f64, Fault> {
     if stats::usable_weapons(battle, attacker, Weapon::Missile).next().is_none() {
         return Ok(1.0);
     }
-    let share = hooks::apply(battle, HookKind::Overhead, Some(attacker), HookContext::Unit(attacker), 1.0_f64)?;
-    Ok(share.max(0.0))
+    if let Some((latest, share)) = battle.stat_cache().overhead.get()
+        && latest == attacker
+    {
+        return Ok(share);
+    }
+    let share =
+        hooks::apply(battle, HookKind::Overhead, Some(attacker), HookContext::Unit(attacker), 1.0_f64)?.max(0.0);
+    battle.stat_cache().overhead.set(Some((attacker, share)));
+    Ok(share)
 }
 
 /// A friend who stands lower than the shooter is not in the way.
@@ -295,9 +302,12 @@ pub(super) fn damage_after_hooks(battle: &Battle, blow: &Blow) -> Result<f64, Fa
 }
 
 /// The attacker's highest factor among the target's classes.
-#[inline]
+#[inline(always)]
 pub fn counter_factor(state: &State, rules: &Ruleset, attacker: UnitId, target: UnitId) -> f64 {
     let counters = &rules.type_of(&state[attacker]).counters;
+    if counters.is_empty() {
+        return 1.0;
+    }
     let applicable = counters.iter().filter(|(class, _)| rules.type_of(&state[target]).classes.contains(class));
     applicable.map(|&(_, factor)| factor).reduce(f64::max).unwrap_or(1.0)
 }

@@ -3,7 +3,7 @@
 use crate::grid::{Facing, Facings, Tile};
 use crate::rules::combat::{AttackArc, blow};
 use crate::rules::state::{FormationId, UnitId};
-use crate::rules::{Battle, stats};
+use crate::rules::{Battle, StringEnum, stats};
 use smallvec::SmallVec;
 
 /// A file is counted up to this many men.
@@ -22,11 +22,6 @@ pub struct Contact {
     pub shoulders: usize,
 }
 
-/// Every contact, in the order in which the units were placed. Units that flee are in contact with nobody.
-pub fn all(battle: &Battle) -> Vec<Contact> {
-    battle.units().filter_map(|unit| of(battle, unit)).collect()
-}
-
 /// Whether a unit has a contact. This is much quicker than working the contact out.
 pub fn is_in_contact(battle: &Battle, unit: UnitId) -> bool {
     let at = battle[unit].at;
@@ -38,7 +33,13 @@ fn has_fighter(battle: &Battle, tile: Tile) -> bool {
     battle.unit_at(tile).is_some_and(|unit| !stats::flees(battle, unit))
 }
 
+/// Units that flee are in contact with nobody.
 pub fn of(battle: &Battle, unit: UnitId) -> Option<Contact> {
+    in_arcs(battle, unit, AttackArc::ALL)
+}
+
+/// A unit's contact, if its enemy is in one of these arcs.
+pub fn in_arcs(battle: &Battle, unit: UnitId, arcs: &[AttackArc]) -> Option<Contact> {
     let at = battle[unit].at;
     let ways = battle.occupancy().enemies_around(battle[unit].side, at);
     if ways == Facings::default() || stats::flees(battle, unit) {
@@ -49,6 +50,9 @@ pub fn of(battle: &Battle, unit: UnitId) -> Option<Contact> {
     let mut enemies = front.nearest_first().filter(|&way| ways.has(way)).filter_map(|way| battle.unit_at(at.step(way)));
     let enemy = enemies.find(|&enemy| !stats::flees(battle, enemy))?;
     let arc = AttackArc::of(at, front, battle[enemy].at);
+    if !arcs.contains(&arc) {
+        return None;
+    }
 
     let friends = battle.occupancy().friends_around(battle[unit].side, at);
     let left_and_right = [front.turned(-2), front.turned(2)];
@@ -107,9 +111,13 @@ pub fn file(battle: &Battle, unit: UnitId, front: Facing) -> SmallVec<[UnitId; L
 pub fn frontage(battle: &Battle, formation: FormationId, facing: Facing) -> (i32, i32, usize) {
     let right = facing.turned(2).offset();
     let file_of = |unit: UnitId| right.dot(battle[unit].at).div_euclid(right.dot(right)) as i32;
-    let mut files: Vec<i32> = battle[formation].members().map(file_of).collect();
-    files.sort_unstable();
-    files.dedup();
+    let mut files = SmallVec::<[i32; 64]>::new();
+    for unit in battle[formation].members() {
+        let file = file_of(unit);
+        if let Err(position) = files.binary_search(&file) {
+            files.insert(position, file);
+        }
+    }
 
     let leftmost = files.first().copied().unwrap_or(0);
     let rightmost = files.last().copied().unwrap_or(0);

@@ -72,8 +72,7 @@ pub fn ways_engaged(battle: &Battle, unit: UnitId, matters: impl Fn(Tile) -> boo
 /// How a unit engages the tile next to it in a direction.
 #[inline]
 pub fn engages_toward(battle: &Battle, unit: UnitId, direction: Facing) -> Result<Engagement, Fault> {
-    let stats = battle.stats_of(unit);
-    if stats.flees || stats.disarmed_by.is_some() {
+    if stats::flees(battle, unit) || battle.stats_of(unit).disarmed_by.is_some() {
         return Ok(Engagement::None);
     }
 

@@ -199,10 +199,12 @@ pub fn nearest_seen_enemy(
         return search.nearest();
     }
 
-    for radius in [2, BLOCK_SIDE as u32] {
-        search.scan(Rect::around(from, radius));
-        if let Some(enemy) = search.nearest() {
-            return Some(enemy);
+    for radius in [BLOCK_SIDE as u32 / 2, 2 * BLOCK_SIDE as u32] {
+        let nearby = Rect::around(from, radius).within(area);
+        search.scan_blocks(nearby);
+        let has_covered_area = nearby.within(battle.bounds()) == area.within(battle.bounds());
+        if has_covered_area || search.best.is_some_and(|best| best.distance <= radius) {
+            return search.nearest();
         }
     }
     search.scan_quadtree();
@@ -252,7 +254,11 @@ impl<Wanted: Fn(UnitId) -> bool, Rank: Fn(UnitId) -> u64> NearestSearch<'_, Want
         if self.is_beyond_best(distance) {
             return;
         }
-        let nearness = Nearness { distance, spread: self.from.distance_squared(at), rank: (self.rank)(enemy), enemy };
+        let spread = self.from.distance_squared(at);
+        if self.best.is_some_and(|best| distance == best.distance && spread > best.spread) {
+            return;
+        }
+        let nearness = Nearness { distance, spread, rank: (self.rank)(enemy), enemy };
         if self.best.is_some_and(|best| nearness >= best) || !(self.wanted)(enemy) {
             return;
         }
@@ -264,10 +270,19 @@ impl<Wanted: Fn(UnitId) -> bool, Rank: Fn(UnitId) -> u64> NearestSearch<'_, Want
         }
     }
 
-    fn scan(&mut self, part: Rect) {
+    /// Scans the blocks that overlap a part of the area, the nearest first, for as long as one could hold the best.
+    fn scan_blocks(&mut self, part: Rect) {
         let battle = self.battle;
-        for enemy in battle.occupancy().within(part.within(self.area), battle.enemies_of(self.side)) {
-            self.consider(enemy.unit, enemy.at);
+        let enemies = battle.enemies_of(self.side);
+        for &(distance, occupants) in &battle.occupancy().blocks_by_distance(self.from, part, enemies) {
+            if self.is_beyond_best(distance) {
+                break;
+            }
+            for occupant in occupants {
+                if enemies.contains(occupant.side) && part.contains(occupant.at) {
+                    self.consider(occupant.unit, occupant.at);
+                }
+            }
         }
     }
 
@@ -286,7 +301,7 @@ impl<Wanted: Fn(UnitId) -> bool, Rank: Fn(UnitId) -> u64> NearestSearch<'_, Want
                 continue;
             }
             let Some(quarters) = square.quarters() else {
-                self.scan(square.extent());
+                self.scan_blocks(square.extent().within(self.area));
                 continue;
             };
             for quarter in quarters.into_iter().filter(|&quarter| quadtree.sides_in(quarter).meets(enemies)) {

@@ -110,7 +110,7 @@ pub fn candidates(battle: &Battle, unit: UnitId, also: impl Fn(UnitId) -> bool) 
         }
     }
 
-    if targets.iter().any(|&target| !stats::flees(battle, target)) {
+    if targets.len() > 1 && targets.iter().any(|&target| !stats::flees(battle, target)) {
         targets.retain(|&mut target| !stats::flees(battle, target));
     }
     Ok(targets)

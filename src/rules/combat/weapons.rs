@@ -30,11 +30,18 @@ pub fn best(battle: &Battle, attacker: UnitId, target: UnitId, stand: Stand) -> 
 }
 
 /// The weapon whose range covers one tile from another, if there is exactly one.
+#[inline]
 pub fn only_one_in_range(battle: &Battle, attacker: UnitId, from: Tile, to: Tile) -> Option<&WeaponStats> {
-    let weapons = stats::weapons(battle, attacker);
-    let mut in_range = weapons.iter().filter(|weapon| weapon.usable && attack::covers(battle, weapon, from, to));
-    let first = in_range.next()?;
-    if in_range.next().is_none() { Some(first) } else { None }
+    let mut only = None;
+    for weapon in stats::weapons(battle, attacker) {
+        if weapon.usable && attack::covers(battle, weapon, from, to) {
+            if only.is_some() {
+                return None;
+            }
+            only = Some(weapon);
+        }
+    }
+    only
 }
 
 /// How well a weapon suits an attack. The fields are compared in order, and the greatest wins.

@@ -172,7 +172,7 @@ fn place_in_range(battle: &Battle, actor: Actor, user: UnitId, aim: Tile, range:
 fn walk_into_range(battle: &mut Battle, unit: UnitId, goal: Tile, aim: Tile, range: u32) -> Result<(), Fault> {
     let start = battle[unit].at;
     let reach = reach::of(battle, unit)?;
-    let in_range = reach.ends(battle).filter(|&(tile, _)| tile.distance(aim) <= range);
+    let in_range = reach.ends(battle).into_iter().filter(|&(tile, _)| tile.distance(aim) <= range);
     let path = match in_range.min_by_key(|&(tile, cost)| (cost, tile.distance_squared(start))) {
         Some((tile, _)) => reach.path_to(tile),
         None => journey::path_toward(battle, unit, goal)?,

@@ -66,13 +66,13 @@ impl Names {
         self.by_bare_name.get(&kind).and_then(|ids| ids.get(bare)).map_or(&[], Vec::as_slice)
     }
 
-    /// The id that a bare name means in every mod, which is so when only the base mod has that name. The caller then
-    /// need not find out which mod is asking.
+    /// The id that a name means in every mod. That is so when it includes its mod, or when only the base mod has it.
     pub fn in_any_mod(&self, kind: Kind, name: &str) -> Option<Id> {
+        if !mod_of(name).is_empty() {
+            return self.find(kind, name, None);
+        }
         let &[only] = self.with_bare_name(kind, name) else { return None };
-        // This is called often, and comparing lengths is quicker than searching for the colon.
-        let is_in_base = only.len() == BASE_MOD.len() + 1 + name.len() && only.starts_with(BASE_MOD);
-        if is_in_base { Some(only) } else { None }
+        if mod_of(&only) == BASE_MOD { Some(only) } else { None }
     }
 
     /// What `name` means in the given mod, or on the command line when there is none.

@@ -101,26 +101,31 @@ pub fn halt(battle: &mut Battle, unit: UnitId) -> Result<(), Failure> {
 }
 
 /// Adds a status for `turns` turns, this one included, or with None until it is removed. It replaces the same status if
-/// the unit already has it.
+/// a unit already has it.
 pub fn add_status(
     battle: &mut Battle,
-    unit: UnitId,
+    units: &[UnitId],
     id: Id,
     turns: Option<u32>,
-    modifiers: Vec<Modifier>,
+    modifiers: &[Modifier],
 ) -> Result<(), Failure> {
     let last_turn = turns.map(|turns| battle.turn().max(1).saturating_add(turns) - 1);
     battle.change(|battle| {
-        if battle[unit].alive() {
-            battle.emit(Event::StatusAdded { unit, status: Status { id, last_turn, modifiers } });
+        for &unit in units {
+            if battle[unit].alive() {
+                battle
+                    .emit(Event::StatusAdded { unit, status: Status { id, last_turn, modifiers: modifiers.to_vec() } });
+            }
         }
     })
 }
 
-pub fn remove_status(battle: &mut Battle, unit: UnitId, status: Id) -> Result<(), Failure> {
+pub fn remove_status(battle: &mut Battle, units: &[UnitId], status: Id) -> Result<(), Failure> {
     battle.change(|battle| {
-        if battle.state().has_status(unit, status) {
-            battle.emit(Event::StatusRemoved { unit, status });
+        for &unit in units {
+            if battle.state().has_status(unit, status) {
+                battle.emit(Event::StatusRemoved { unit, status });
+            }
         }
     })
 }

@@ -166,9 +166,10 @@ impl Approach<'_> {
     }
 
     /// Scores how much of the front would have an enemy before it. An enemy on one of the slots lowers the score.
-    fn contact_score(&self, anchor: Tile) -> i32 {
+    /// `fighters` are the offsets of those who fight hand to hand.
+    fn contact_score(&self, fighters: &[Tile], anchor: Tile) -> i32 {
         let mut score = 0;
-        for &(offset, _) in self.armed_with(Weapon::Melee) {
+        for &offset in fighters {
             let tile = anchor + offset;
             let enemies = self.battle.occupancy().enemies_around(self.side, tile);
             if self.battle.enemy_at(self.side, tile).is_some() {
@@ -189,7 +190,8 @@ impl Approach<'_> {
             return path;
         }
 
-        let score_to_beat = self.contact_score(stop);
+        let fighters: Vec<Tile> = self.armed_with(Weapon::Melee).map(|&(offset, _)| offset).collect();
+        let score_to_beat = self.contact_score(&fighters, stop);
         let ahead = self.facing.offset();
         let radius = if self.in_contact { 1 } else { 2 };
         let mut best_path = path;
@@ -199,7 +201,7 @@ impl Approach<'_> {
             if !is_level_or_one_step_ahead {
                 continue;
             }
-            let score = self.contact_score(tile);
+            let score = self.contact_score(&fighters, tile);
             if score <= score_to_beat {
                 continue;
             }

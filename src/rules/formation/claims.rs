@@ -141,7 +141,7 @@ impl Claims<'_> {
         let is_on_open_ground = footing::of(self.battle, walker.unit).is_open(surroundings);
         let max_ahead = if is_on_open_ground { ahead.dot(walker.start).max(ahead.dot(walker.goal)) } else { i64::MAX };
 
-        let ranked = reach.tiles().map(|tile| (self.rank(index, tile), tile));
+        let ranked = reach.tiles().into_iter().map(|tile| (self.rank(index, tile), tile));
         let nearer = ranked.filter(|&(rank, tile)| {
             rank.remaining < remaining_now && ahead.dot(tile) <= max_ahead && self.is_open(tile)
         });

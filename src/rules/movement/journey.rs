@@ -78,7 +78,7 @@ pub fn path_toward(battle: &Battle, unit: UnitId, goal: Tile) -> Result<Option<V
     };
     let Some(guide) = guide_to(battle, unit, goal, steps, stays) else { return Ok(None) };
     let reach = reach::of(battle, unit)?;
-    let ends = reach.ends(battle).map(|(tile, _)| tile);
+    let ends = reach.ends(battle).into_iter().map(|(tile, _)| tile);
     // Ties go to staying put, and then to the tile farthest to the left of the straight line.
     let best = ends.min_by_key(|&tile| (guide.rank(tile), tile != start, (goal - start).cross(tile - start)));
     Ok(reach.path_to(best.unwrap_or(start)))

@@ -26,12 +26,21 @@ pub struct Reach {
 
 impl Reach {
     /// The start is among these.
-    pub fn tiles(&self) -> impl Iterator<Item = Tile> {
-        self.fill.tiles().map(|(tile, _)| tile).filter(|&tile| self.allows(tile))
+    pub fn tiles(&self) -> Vec<Tile> {
+        let mut tiles = Vec::with_capacity(self.fill.most_tiles());
+        self.fill.visit_tiles(|tile, _| {
+            if self.allows(tile) {
+                tiles.push(tile);
+            }
+        });
+        tiles
     }
 
     #[inline]
     fn allows(&self, tile: Tile) -> bool {
+        if self.forbidden == Facings::NONE && self.no_landing.is_empty() {
+            return true;
+        }
         let mut forbidden = self.forbidden;
         !forbidden.any(|direction| self.start.step(direction) == tile) && !self.no_landing.contains(&tile)
     }
@@ -46,9 +55,15 @@ impl Reach {
     }
 
     /// Where a move can end, and at what cost: the start, and every tile that nobody is seen to hold.
-    pub fn ends<'a>(&'a self, battle: &'a Battle) -> impl Iterator<Item = (Tile, u32)> + 'a {
-        let looks_free = |tile| battle.unit_at(tile).is_none_or(|unit| self.unseen.contains(&unit));
-        self.fill.tiles().filter(move |&(tile, _)| self.allows(tile) && (tile == self.start || looks_free(tile)))
+    pub fn ends(&self, battle: &Battle) -> Vec<(Tile, u32)> {
+        let mut ends = Vec::with_capacity(self.fill.most_tiles());
+        self.fill.visit_tiles(|tile, cost| {
+            let looks_free = battle.unit_at(tile).is_none_or(|unit| self.unseen.contains(&unit));
+            if (looks_free || tile == self.start) && self.allows(tile) {
+                ends.push((tile, cost));
+            }
+        });
+        ends
     }
 }
 
@@ -131,8 +146,12 @@ fn search_the_air(battle: &Battle, unit: UnitId, steps: u32, unseen: Vec<UnitId>
     let fill = Patch::new(footing.ground, Rect::around(start, steps)).flood_fill(&footing, start, steps);
 
     let has_enemy = |tile| battle.enemy_at(battle[unit].side, tile).is_some_and(|enemy| !unseen.contains(&enemy));
-    let is_barred = |&tile: &Tile| tile != start && (has_enemy(tile) || !placement::can_stand(battle, unit, tile));
-    let no_landing = fill.tiles().map(|(tile, _)| tile).filter(is_barred).collect();
+    let mut no_landing = FxHashSet::default();
+    fill.visit_tiles(|tile, _| {
+        if tile != start && (has_enemy(tile) || !placement::can_stand(battle, unit, tile)) {
+            no_landing.insert(tile);
+        }
+    });
     Reach { start, fill, forbidden: Facings::default(), unseen, no_landing }
 }
 
@@ -154,7 +173,12 @@ pub fn tiles(battle: &Battle, unit: UnitId) -> Result<Vec<Tile>, Fault> {
     if !battle[unit].alive() {
         return Ok(Vec::new());
     }
-    Ok(of(battle, unit)?.ends(battle).map(|(tile, _)| tile).filter(|&tile| tile != battle[unit].at).collect())
+    Ok(of(battle, unit)?
+        .ends(battle)
+        .into_iter()
+        .map(|(tile, _)| tile)
+        .filter(|&tile| tile != battle[unit].at)
+        .collect())
 }
 
 /// The straight path, if no rough terrain is on it and no enemy is on or beside it. This spares most moves a search.

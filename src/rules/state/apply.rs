@@ -112,17 +112,13 @@ impl Journal {
             Event::SkillReserved { user, skill, is_reserved } => self.write(Change::Reserved(user, skill, is_reserved)),
             Event::ScriptDropped => self.write(Change::Script(None)),
             Event::Chosen(ref chosen) => self.write(Change::Chosen(chosen.clone())),
-            Event::StatusAdded { unit, ref status } => self.update_unit(unit, |unit| add_status(unit, status)),
-            Event::StatusRemoved { unit, status } => {
-                self.update_unit(unit, |unit| unit.statuses.retain(|other| other.id != status));
-            }
+            Event::StatusAdded { unit, ref status } => self.replace_status(unit, status.id, Some(status)),
+            Event::StatusRemoved { unit, status } => self.replace_status(unit, status, None),
             Event::StanceSet { actor: Actor::Unit(id), stance } => self.update_unit(id, |unit| unit.stance = stance),
             Event::StanceSet { actor: Actor::Formation(id), stance } => {
                 self.update_formation(id, |formation| formation.stance = stance)
             }
-            Event::OrderSet { actor: Actor::Unit(id), ref order } => {
-                self.update_unit(id, |unit| unit.order = order.clone())
-            }
+            Event::OrderSet { actor: Actor::Unit(id), ref order } => self.write(Change::UnitOrder(id, order.clone())),
             Event::OrderSet { actor: Actor::Formation(id), ref order } => {
                 self.update_formation(id, |formation| formation.order = order.clone());
             }
@@ -144,9 +140,7 @@ impl Journal {
                 self.update_formation(id, |formation| formation.seats.swap(one, other));
                 self.sync_member_seats(id);
             }
-            Event::Bent { formation, ref slots } => {
-                self.update_formation(formation, |formation| formation.slots = slots.clone())
-            }
+            Event::Bent { formation, ref slots } => self.write(Change::ShiftedSlots(formation, slots.clone())),
             Event::HolesSet { formation, ref holes } => {
                 self.update_formation(formation, |formation| formation.holes = holes.clone())
             }
@@ -208,6 +202,13 @@ impl Journal {
         });
     }
 
+    /// Takes away any status with this id, and adds the new one if there is one.
+    fn replace_status(&mut self, unit: UnitId, id: Id, new: Option<&Status>) {
+        let others = self.state()[unit].statuses.iter().filter(|status| status.id != id);
+        let statuses = others.chain(new).cloned().collect();
+        self.write(Change::Statuses(unit, statuses));
+    }
+
     /// Drops the oldest message if there is no room for the new one.
     fn add_message(&mut self, text: &str) {
         let earlier = &self.state().messages;
@@ -256,12 +257,6 @@ fn end_life(unit: &mut Unit, life: Life) {
     unit.life = life;
     unit.health.points = 0.0;
     unit.order = None;
-}
-
-/// The new status replaces any with the same id.
-fn add_status(unit: &mut Unit, status: &Status) {
-    unit.statuses.retain(|other| other.id != status.id);
-    unit.statuses.push(status.clone());
 }
 
 fn replace_seating(formation: &mut Formation, slots: Arc<[Slot]>, seats: Vec<Option<UnitId>>) {

@@ -3,10 +3,10 @@
 use super::Topic;
 use crate::grid::{Facing, Tile};
 use crate::rules::cache::{Hidden, Landscape, Occupancy, Occupant, StatCache};
-use crate::rules::content::{Id, TunableValues};
+use crate::rules::content::{Id, Slot, TunableValues};
 use crate::rules::state::{
-    Actor, Area, Dice, Entry, Formation, FormationId, Health, Key, Map, Mark, Message, Progress, Seat, Settings, Side,
-    State, Stored, Stream, TableId, Unit, UnitId, UnitTurn,
+    Actor, Area, Dice, Entry, Formation, FormationId, Health, Key, Map, Mark, Message, Order, Progress, Seat, Settings,
+    Side, State, Status, Stored, Stream, TableId, Unit, UnitId, UnitTurn,
 };
 use std::cell::RefCell;
 use std::collections::VecDeque;
@@ -28,11 +28,15 @@ pub(super) enum Change {
         value: f64,
         alters_stats: bool,
     },
+    Statuses(UnitId, Vec<Status>),
+    UnitOrder(UnitId, Option<Arc<Order>>),
     Seat(UnitId, Option<Seat>),
     /// `Some` adds a unit, and `None` removes the last one.
     LastUnit(Option<Box<Unit>>),
     Formation(FormationId, Box<Formation>),
     Anchor(FormationId, Tile, Facing),
+    /// The same slots, some of them shifted.
+    ShiftedSlots(FormationId, Arc<[Slot]>),
     FormationMoved(FormationId, bool),
     /// The area that a formation attacks, and whether it may advance.
     FormationAttack(FormationId, Option<Area>, bool),
@@ -232,9 +236,7 @@ impl Journal {
         let formation = &mut self.state.formations[id.index()];
         swap(&mut formation.anchor, anchor);
         swap(&mut formation.facing, facing);
-        for unit in self.state[id].members() {
-            self.stat_cache.note_move(&self.state, unit);
-        }
+        self.stat_cache.note_slots_moved(&self.state, id);
     }
 
     fn exchange_last_formation(&mut self, held: &mut Option<Box<Formation>>) {
@@ -278,7 +280,7 @@ impl Journal {
     fn exchange(&mut self, change: &mut Change) {
         let state = &mut self.state;
         let stat_cache = &mut self.stat_cache;
-        *stat_cache.reach.get_mut() = None;
+        stat_cache.forget_latest();
 
         match change {
             Change::Unit(id, other) => {
@@ -294,6 +296,12 @@ impl Journal {
                 }
                 *value = state.units[unit.index()].replace_meter(*meter, *value);
             }
+            Change::Statuses(id, statuses) => {
+                stat_cache.forget_unit(*id);
+                self.hidden.get_mut().note_change(*id);
+                swap(&mut state.units[id.index()].statuses, statuses);
+            }
+            Change::UnitOrder(id, order) => swap(&mut state.units[id.index()].order, order),
             Change::Seat(id, seat) => {
                 stat_cache.forget_unit(*id);
                 swap(&mut state.units[id.index()].seat, seat);
@@ -301,6 +309,10 @@ impl Journal {
             Change::LastUnit(held) => self.exchange_last_unit(held),
             Change::Formation(id, other) => self.exchange_formation(*id, other),
             Change::Anchor(id, anchor, facing) => self.exchange_anchor(*id, anchor, facing),
+            Change::ShiftedSlots(id, slots) => {
+                swap(&mut state.formations[id.index()].slots, slots);
+                stat_cache.note_slots_moved(state, *id);
+            }
             Change::FormationMoved(id, moved) => swap(&mut state.formations[id.index()].moved, moved),
             Change::FormationAttack(id, area, advancing) => {
                 swap(&mut state.formations[id.index()].area, area);

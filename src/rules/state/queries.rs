@@ -157,7 +157,25 @@ impl State {
     }
 
     pub fn members(&self, formation: FormationId) -> Vec<UnitId> {
-        self[formation].members().collect()
+        let mut members = Vec::with_capacity(self[formation].seats.len());
+        members.extend(self[formation].members());
+        members
+    }
+
+    /// A unit's own number, or the mean of a formation's members.
+    #[inline]
+    pub fn mean_of(&self, actor: Actor, of: impl Fn(UnitId) -> f64) -> f64 {
+        let formation = match actor {
+            Actor::Unit(unit) => return of(unit),
+            Actor::Formation(formation) => &self[formation],
+        };
+        let mut total = 0.0;
+        let mut count = 0;
+        for unit in formation.members() {
+            total += of(unit);
+            count += 1;
+        }
+        if count == 0 { 0.0 } else { total / f64::from(count) }
     }
 
     pub fn placed_slot(&self, formation: FormationId, index: usize) -> PlacedSlot<'_> {

@@ -10,7 +10,7 @@ pub(in crate::rules) const LEAST_HEALTH: f64 = 1e-6;
 
 /// The whole steps or attacks that a rate gives on one turn. Fractions carry over from turn to turn.
 pub(in crate::rules) fn whole_on_turn(rate: f64, turn: u32) -> u32 {
-    let thousandths = (rate.min(1e6) * 1000.0).round() as u64;
+    let thousandths = (rate.min(1e6) * 1000.0 + 0.5) as u64;
     let by_end_of = |turn: u32| u64::from(turn) * thousandths / 1000;
     (by_end_of(turn) - by_end_of(turn.saturating_sub(1))) as u32
 }
@@ -20,21 +20,24 @@ pub(in crate::rules) fn whole_tiles(stat: f64) -> u32 {
     (stat + 1e-9).min(f64::from(2 * limits::MAP_SIDE)) as u32
 }
 
-#[inline]
+#[inline(always)]
 pub fn value(battle: &Battle, unit: UnitId, stat: Stat) -> f64 {
     match stat {
-        Stat::Custom(_) => {
-            let membership = modifiers::membership_of(battle.state(), unit);
-            modifiers::stat_as(battle.state(), battle.rules(), unit, stat, membership)
-        }
+        Stat::Custom(_) => custom_value(battle, unit, stat),
         _ => battle.stats_of(unit).stat(stat),
     }
+}
+
+#[inline(never)]
+fn custom_value(battle: &Battle, unit: UnitId, stat: Stat) -> f64 {
+    let membership = modifiers::membership_of(battle.state(), unit);
+    modifiers::stat_as(battle.state(), battle.rules(), unit, stat, membership)
 }
 
 /// Whether a status says that it is running away.
 #[inline]
 pub fn flees(battle: &Battle, unit: UnitId) -> bool {
-    !battle[unit].statuses.is_empty() && battle.stats_of(unit).flees
+    battle[unit].statuses.iter().any(|status| battle.rules().statuses[status.id].flees)
 }
 
 /// The kind of its main weapon.

@@ -1,7 +1,7 @@
 //! Working a stat out from its base and the modifiers of a formation, a slot and statuses.
 
 use crate::rules::cache::UnitStats;
-use crate::rules::content::{Id, Modifier, ModifierKind, Ruleset, Slot, Stat, UnitType};
+use crate::rules::content::{Id, Modifier, ModifierKind, Ruleset, Slot, Stat, UnitType, WeaponType};
 use crate::rules::state::{Seat, State, UnitId};
 use crate::rules::stats::weapons;
 use crate::rules::{hooks, stats};
@@ -73,7 +73,7 @@ pub(in crate::rules) fn stat_as(
     modified(state, rules, unit, stat, base(state, rules, unit, stat), membership)
 }
 
-pub(super) fn modified(
+fn modified(
     state: &State,
     rules: &Ruleset,
     unit: UnitId,
@@ -90,17 +90,22 @@ pub(super) fn modified(
     sum.applied_to(base)
 }
 
-/// What a stat would be in a slot of a formation that the unit is not in, statuses aside.
-pub fn in_slot(state: &State, rules: &Ruleset, unit: UnitId, form: Id, slot: &Slot, stat: Stat) -> f64 {
+/// What some stats would be in a slot of a formation that the unit is not in, statuses aside.
+pub fn in_slot(state: &State, rules: &Ruleset, unit: UnitId, form: Id, slot: &Slot, stats: &[Stat]) -> Vec<f64> {
     let definition = &rules.formations[form];
     let kind = rules.type_of(&state[unit]);
-    let mut sum = Sum::default();
     let bonus: &[Modifier] = if applies_to(&definition.bonus_for, kind) { &definition.bonus } else { &[] };
     let penalty: &[Modifier] = if applies_to(&definition.penalty_for, kind) { &definition.penalty } else { &[] };
-    for modifier in bonus.iter().chain(penalty).chain(&slot.bonus).filter(|modifier| modifier.stat == stat) {
-        sum.add(modifier.kind, modifier.value);
+    let mut sums = vec![Sum::default(); stats.len()];
+    for modifier in bonus.iter().chain(penalty).chain(&slot.bonus) {
+        if let Some(position) = stats.iter().position(|&stat| stat == modifier.stat) {
+            sums[position].add(modifier.kind, modifier.value);
+        }
     }
-    sum.applied_to(base(state, rules, unit, stat))
+
+    let weapon = weapons::main_weapon(kind, &state[unit]);
+    let base = |stat| weapon.stat(stat).unwrap_or_else(|| of_type(rules, kind, stat));
+    stats.iter().zip(sums).map(|(&stat, sum)| sum.applied_to(base(stat))).collect()
 }
 
 /// Whether a list of categories and classes includes a unit type. An empty list includes every type.
@@ -108,23 +113,50 @@ fn applies_to(words: &[Id], kind: &UnitType) -> bool {
     words.is_empty() || words.iter().any(|&word| kind.is(word))
 }
 
-/// Works out all the built-in stats, without any weapon, in one pass over the modifiers.
-pub(in crate::rules) fn built_in_stats(
-    state: &State,
-    rules: &Ruleset,
+/// A unit's modifiers, added up in one pass so that they can be applied to each of its stats and weapons.
+pub(super) struct Modifiers<'a> {
+    state: &'a State,
+    rules: &'a Ruleset,
     unit: UnitId,
     membership: Option<Membership>,
-) -> [f64; Stat::BUILT_IN.len()] {
-    let bases = &rules.type_of(&state[unit]).stats;
-    let mut sums = [Sum::default(); Stat::BUILT_IN.len()];
-    let mut stats = *bases;
-    each_modifier(state, rules, unit, membership, |_, modifier| {
-        if let Some(position) = modifier.stat.position() {
-            sums[position].add(modifier.kind, modifier.value);
-            stats[position] = sums[position].applied_to(bases[position]);
+    sums: [Sum; Stat::BUILT_IN.len()],
+    /// The built-in stats without any weapon.
+    unarmed: [f64; Stat::BUILT_IN.len()],
+}
+
+impl<'a> Modifiers<'a> {
+    #[inline]
+    fn of(state: &'a State, rules: &'a Ruleset, unit: UnitId, membership: Option<Membership>) -> Self {
+        let bases = &rules.type_of(&state[unit]).stats;
+        let mut sums = [Sum::default(); Stat::BUILT_IN.len()];
+        let mut unarmed = *bases;
+        each_modifier(state, rules, unit, membership, |_, modifier| {
+            if let Some(position) = modifier.stat.position() {
+                sums[position].add(modifier.kind, modifier.value);
+                unarmed[position] = sums[position].applied_to(bases[position]);
+            }
+        });
+        Self { state, rules, unit, membership, sums, unarmed }
+    }
+
+    /// The built-in stats with a weapon in hand.
+    #[inline]
+    pub fn built_in_with(&self, weapon: &WeaponType) -> [f64; Stat::BUILT_IN.len()] {
+        let mut stats = self.unarmed;
+        for &(stat, base) in &weapon.stats {
+            if let Some(position) = stat.position() {
+                stats[position] = self.sums[position].applied_to(base);
+            }
         }
-    });
-    stats
+        stats
+    }
+
+    /// One of the mods' own stats with a weapon in hand.
+    pub fn custom_with(&self, weapon: &WeaponType, stat: Stat) -> f64 {
+        let Self { state, rules, unit, membership, .. } = *self;
+        let base = weapon.stat(stat).unwrap_or_else(|| of_type(rules, rules.type_of(&state[unit]), stat));
+        modified(state, rules, unit, stat, base, membership)
+    }
 }
 
 /// Why a stat differs from its base.
@@ -200,19 +232,14 @@ fn each_modifier(
 pub(in crate::rules) fn unit_stats(state: &State, rules: &Ruleset, unit: UnitId) -> UnitStats {
     let membership = membership_of(state, unit);
     let formation = state[unit].formation().map(|formation| state[formation].kind);
-    let mut stats = built_in_stats(state, rules, unit, membership);
-    let weapons = weapons::weapons_of(state, rules, unit, membership, &stats);
-
+    let modifiers = Modifiers::of(state, rules, unit, membership);
     let main_weapon = weapons::main_weapon(rules.type_of(&state[unit]), &state[unit]);
-    for &(stat, base) in &main_weapon.stats {
-        if let Some(position) = stat.position() {
-            stats[position] = modified(state, rules, unit, stat, base, membership);
-        }
-    }
+    let stats = modifiers.built_in_with(main_weapon);
+    let weapons = weapons::weapons_of(rules, &state[unit], main_weapon, &modifiers);
 
     let tiles = |stat: Stat| stat.position().map_or(0, |position| stats::whole_tiles(stats[position]));
     let in_place = membership.is_some_and(|membership| membership.held.is_some());
-    let statuses = || state[unit].statuses.iter().map(|status| &rules.statuses[status.id]);
+    let mut statuses = state[unit].statuses.iter().map(|status| &rules.statuses[status.id]);
     UnitStats {
         sight: tiles(Stat::Sight),
         values: stats,
@@ -220,8 +247,7 @@ pub(in crate::rules) fn unit_stats(state: &State, rules: &Ruleset, unit: UnitId)
         weapons,
         hooks: hooks::kind_bits(state, rules, unit),
         forbidden_by: formation.filter(|&kind| !rules.formations[kind].can_attack),
-        disarmed_by: statuses().find(|status| status.forbids_attack).map(|status| status.about.id),
-        flees: statuses().any(|status| status.flees),
+        disarmed_by: statuses.find(|status| status.forbids_attack).map(|status| status.about.id),
         in_place,
         arcs_from_slot: in_place && formation.is_some_and(|kind| rules.formations[kind].arcs_from_slots),
     }

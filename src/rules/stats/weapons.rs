@@ -1,8 +1,9 @@
 //! A unit's weapons as they are now, with every modifier applied.
 
 use crate::rules::content::{Id, Looks, Ruleset, Stat, UnitType, Weapon, WeaponType};
-use crate::rules::state::{State, Unit, UnitId};
-use crate::rules::stats::{Membership, modifiers, whole_tiles};
+use crate::rules::state::Unit;
+use crate::rules::stats::modifiers::Modifiers;
+use crate::rules::stats::whole_tiles;
 use smallvec::SmallVec;
 use std::sync::LazyLock;
 
@@ -19,7 +20,7 @@ pub struct WeaponStats {
     pub attack_rate: f64,
     pub splash: f64,
     /// One for each type of damage that it deals.
-    pub damages: SmallVec<[Damage; 3]>,
+    pub damages: SmallVec<[Damage; 2]>,
 }
 
 #[derive(Debug, PartialEq)]
@@ -40,6 +41,9 @@ static BARE_HANDS: LazyLock<WeaponType> = LazyLock::new(|| WeaponType {
 
 /// The first weapon of the unit's preferred kind that still has ammunition, or else the first of any kind that does.
 pub(in crate::rules) fn main_weapon<'a>(kind: &'a UnitType, unit: &Unit) -> &'a WeaponType {
+    if let [only] = &kind.weapons[..] {
+        return only;
+    }
     let rank = |weapon: &&WeaponType| {
         let is_spent = unit.ammo(weapon) == Some(0);
         let is_other_kind = Some(weapon.kind) != kind.weapon;
@@ -48,47 +52,48 @@ pub(in crate::rules) fn main_weapon<'a>(kind: &'a UnitType, unit: &Unit) -> &'a 
     kind.weapons.iter().min_by_key(rank).unwrap_or(&BARE_HANDS)
 }
 
-/// A unit's weapons, the main one first. `unarmed_stats` are the unit's stats without any weapon.
+/// A unit's weapons, the main one first.
+#[inline]
 pub(super) fn weapons_of(
-    state: &State,
     rules: &Ruleset,
-    unit: UnitId,
-    membership: Option<Membership>,
-    unarmed_stats: &[f64; Stat::BUILT_IN.len()],
-) -> SmallVec<[WeaponStats; 1]> {
-    let kind = rules.type_of(&state[unit]);
-    let main = main_weapon(kind, &state[unit]);
-    let others = kind.weapons.iter().filter(|other| other.name != main.name);
-    let weapons = std::iter::once(main).chain(others);
-    weapons.map(|weapon| apply_modifiers(state, rules, unit, membership, unarmed_stats, weapon)).collect()
+    unit: &Unit,
+    main: &WeaponType,
+    modifiers: &Modifiers,
+) -> SmallVec<[WeaponStats; 2]> {
+    let mut weapons = SmallVec::new();
+    weapons.push(apply_modifiers(rules, unit, main, modifiers));
+    for other in &rules.type_of(unit).weapons {
+        if other.name != main.name {
+            weapons.push(apply_modifiers(rules, unit, other, modifiers));
+        }
+    }
+    weapons
 }
 
-fn apply_modifiers(
-    state: &State,
-    rules: &Ruleset,
-    unit: UnitId,
-    membership: Option<Membership>,
-    unarmed_stats: &[f64; Stat::BUILT_IN.len()],
-    weapon: &WeaponType,
-) -> WeaponStats {
-    let kind = rules.type_of(&state[unit]);
-    let modified = |stat, base| modifiers::modified(state, rules, unit, stat, base, membership);
-    let value = |stat: Stat| match (weapon.stat(stat), stat.position()) {
-        (Some(base), _) => modified(stat, base),
-        (None, Some(position)) => unarmed_stats[position],
-        (None, None) => modified(stat, modifiers::of_type(rules, kind, stat)),
+#[inline]
+fn apply_modifiers(rules: &Ruleset, unit: &Unit, weapon: &WeaponType, modifiers: &Modifiers) -> WeaponStats {
+    let built_in = modifiers.built_in_with(weapon);
+    let value = |stat: Stat| match stat.position() {
+        Some(position) => built_in[position],
+        None => modifiers.custom_with(weapon, stat),
     };
 
-    let damages = rules.damage_stats.iter().map(|&(stat, armour)| Damage { amount: value(stat), armour });
+    let mut damages = SmallVec::new();
+    for &(stat, armour) in &rules.damage_stats {
+        let amount = value(stat);
+        if amount > 0.0 {
+            damages.push(Damage { amount, armour });
+        }
+    }
     WeaponStats {
         name: weapon.name,
         kind: weapon.kind,
-        usable: state[unit].ammo(weapon) != Some(0),
+        usable: unit.ammo(weapon) != Some(0),
         range: whole_tiles(value(Stat::Range)),
         min_range: weapon.min_range,
         accuracy: value(Stat::Accuracy),
         attack_rate: value(Stat::AttackRate),
         splash: value(Stat::Splash),
-        damages: damages.filter(|damage| damage.amount > 0.0).collect(),
+        damages,
     }
 }

@@ -1,16 +1,16 @@
 //! What units and formations have in common.
 
 use crate::ai;
-use crate::rules::combat::{contact, skills};
+use crate::rules::combat::{AttackArc, contact, skills};
 use crate::rules::command::{autoplay, orders, skill_orders};
 use crate::rules::content::{Id, Kind};
 use crate::rules::state::{Actor, UnitId};
-use crate::rules::{Battle, stats};
+use crate::rules::{Battle, StringEnum, stats};
 use crate::script::api::bridge::Bridge;
 use crate::script::api::call::Call;
 use crate::script::api::member::Member::{self, Field, Method};
+use crate::script::api::outgoing::ByName;
 use crate::script::vm::stack::Returned;
-use std::collections::BTreeMap;
 
 pub static MEMBERS: &[Member<Actor>] = &[
     Field("x", |bridge, battle, actor| bridge.push(battle.state().place_of(actor).x)),
@@ -36,13 +36,15 @@ pub static MEMBERS: &[Member<Actor>] = &[
     }),
     Method("meters", |call, actor| call.query(20, |battle| Ok(meters(battle, actor)))),
     Method("contacts", |call, actor| {
+        let arcs = call.optional(0, |bridge, arcs| bridge.list(arcs, |bridge, arc| bridge.word(arc, "arc")))?;
+        let arcs = arcs.as_deref().unwrap_or(AttackArc::ALL);
         call.query(40, |battle| {
-            let units = match actor {
-                Actor::Unit(unit) => vec![unit],
-                Actor::Formation(formation) => battle.state().members(formation),
-            };
-            let living = units.into_iter().filter(|&unit| battle[unit].alive());
-            Ok(living.filter_map(|unit| contact::of(battle, unit)).collect::<Vec<_>>())
+            let contact_of = |unit| contact::in_arcs(battle, unit, arcs);
+            Ok(match actor {
+                Actor::Unit(unit) if !battle[unit].alive() => Vec::new(),
+                Actor::Unit(unit) => contact_of(unit).into_iter().collect(),
+                Actor::Formation(formation) => battle[formation].members().filter_map(contact_of).collect(),
+            })
         })
     }),
     Method("cooldown", |call, actor| {
@@ -90,9 +92,9 @@ fn highest(battle: &Battle, actor: Actor, of: fn(&Battle, UnitId) -> u32) -> u32
 }
 
 /// Every meter that is above 0. For a formation, each is the mean of its members' values.
-fn meters(battle: &Battle, actor: Actor) -> BTreeMap<Id, f64> {
+fn meters(battle: &Battle, actor: Actor) -> ByName<f64> {
     let formation = match actor {
-        Actor::Unit(unit) => return battle[unit].meters.iter().copied().collect(),
+        Actor::Unit(unit) => return ByName(battle[unit].meters.clone()),
         Actor::Formation(formation) => &battle[formation],
     };
 
@@ -107,18 +109,15 @@ fn meters(battle: &Battle, actor: Actor) -> BTreeMap<Id, f64> {
     }
 
     let count = formation.members().count() as f64;
-    totals.into_iter().map(|(meter, total)| (meter, total / count)).collect()
+    ByName(totals.into_iter().map(|(meter, total)| (meter, total / count)).collect())
 }
 
 /// A unit's own number, or the mean of a formation's members.
 fn mean<'a>(call: &Call<'a>, actor: Actor, of: impl Fn(&Battle, UnitId) -> f64) -> Returned<'a> {
-    call.query(5, |battle| match actor {
-        Actor::Unit(unit) => Ok(of(battle, unit)),
-        Actor::Formation(formation) => {
-            let count = battle[formation].members().count();
-            call.bridge.spend(count)?;
-            let total: f64 = battle[formation].members().map(|unit| of(battle, unit)).sum();
-            Ok(if count == 0 { 0.0 } else { total / count as f64 })
+    call.query(5, |battle| {
+        if let Actor::Formation(formation) = actor {
+            call.bridge.spend(battle[formation].seats.len())?;
         }
+        Ok(battle.state().mean_of(actor, |unit| of(battle, unit)))
     })
 }

@@ -3,7 +3,6 @@
 use crate::ai;
 use crate::grid::{Footing, Rect, Route, Tile};
 use crate::rules::Refusal;
-use crate::rules::cache::SideSet;
 use crate::rules::combat::{blow, contact, sight};
 use crate::rules::command::skill_orders;
 use crate::rules::content::{Gaits, Kind};
@@ -41,40 +40,38 @@ pub static MEMBERS: &[Member<()>] = &[
         find_actor(call, by_name, |index| Actor::Formation(FormationId(index)))
     }),
     Method("units", |call, ()| {
-        let side = call.optional(0, Bridge::side)?;
-        call.query(10, |battle| {
-            let is_wanted = |&unit: &UnitId| side.is_none_or(|side| battle[unit].side == side);
-            Ok(battle.units().filter(is_wanted).collect::<Vec<_>>())
-        })
+        let filter = call.read(0, Bridge::filter)?;
+        call.query(10 + call.unit_count()? / 4, |battle| Ok(filter.units(battle)))
     }),
     Method("formations", |call, ()| {
-        let side = call.optional(0, Bridge::side)?;
+        let filter = call.read(0, Bridge::filter)?;
         call.query(10, |battle| {
-            let is_wanted = |&formation: &FormationId| side.is_none_or(|side| battle[formation].side == side);
-            Ok(battle.formations().filter(is_wanted).collect::<Vec<_>>())
+            Ok(battle.formations().filter(|&formation| filter.accepts_formation(battle, formation)).collect::<Vec<_>>())
         })
     }),
     Method("actors", |call, ()| {
-        let side = call.optional(0, Bridge::side)?;
-        call.query(10, |battle| {
-            let formations = battle.formations().map(Actor::Formation);
-            let loose = battle.units().filter(|&unit| battle[unit].seat.is_none()).map(Actor::Unit);
-            let is_wanted = |&actor: &Actor| side.is_none_or(|side| battle.state().side_of(actor) == side);
-            Ok(formations.chain(loose).filter(is_wanted).collect::<Vec<_>>())
+        let filter = call.read(0, Bridge::filter)?;
+        call.query(10 + call.unit_count()? / 4, |battle| {
+            let formations = battle.formations().filter(|&formation| filter.accepts_formation(battle, formation));
+            let loose = battle.units().filter(|&unit| battle[unit].seat.is_none() && filter.accepts_unit(battle, unit));
+            Ok(formations.map(Actor::Formation).chain(loose.map(Actor::Unit)).collect::<Vec<_>>())
         })
     }),
     Method("muster", |call, ()| {
         let side = call.read(0, Bridge::side)?;
         let status = call.optional(1, |bridge, id| bridge.id_or_removed(id, Kind::Status))?;
-        let units = call.bridge.read_battle(|battle| Ok(battle.state().units.len()))?;
+        let units = call.unit_count()?;
         call.query(10 + units / 4, |battle| Ok(stats::muster(battle, side, status)))
     }),
     Method("contacts", |call, ()| {
-        let units = call.bridge.read_battle(|battle| Ok(battle.state().units.len()))?;
-        call.query(10 + units, |battle| Ok(contact::all(battle)))
+        let filter = call.read(0, Bridge::filter)?;
+        call.query(10 + call.unit_count()?, |battle| {
+            let units = filter.units(battle).into_iter();
+            Ok(units.filter_map(|unit| contact::of(battle, unit)).collect::<Vec<_>>())
+        })
     }),
     Method("units_in_contact", |call, ()| {
-        let units = call.bridge.read_battle(|battle| Ok(battle.state().units.len()))?;
+        let units = call.unit_count()?;
         call.query(10 + units, |battle| {
             Ok(battle.units().filter(|&unit| contact::is_in_contact(battle, unit)).collect::<Vec<_>>())
         })
@@ -108,11 +105,24 @@ pub static MEMBERS: &[Member<()>] = &[
     }),
     Method("units_near", |call, ()| {
         let area = read_area(call)?;
-        let sides = call.optional(2, Bridge::side)?.map_or(SideSet::ALL, SideSet::only);
+        let filter = call.read(2, Bridge::filter)?;
         call.query(40, |battle| {
-            let mut units: Vec<UnitId> = battle.occupancy().within(area, sides).map(|found| found.unit).collect();
+            let mut units = Vec::with_capacity(32);
+            for found in battle.occupancy().within(area, filter.sides) {
+                if filter.accepts_unit(battle, found.unit) {
+                    units.push(found.unit);
+                }
+            }
             units.sort_unstable();
             Ok(units)
+        })
+    }),
+    Method("count_near", |call, ()| {
+        let area = read_area(call)?;
+        let filter = call.read(2, Bridge::filter)?;
+        call.query(40, |battle| {
+            let near = battle.occupancy().within(area, filter.sides);
+            Ok(near.filter(|found| filter.accepts_unit(battle, found.unit)).count())
         })
     }),
     Method("enemies_near", |call, ()| {

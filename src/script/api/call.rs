@@ -33,6 +33,7 @@ impl<'a> Call<'a> {
     }
 
     #[cold]
+    #[inline(never)]
     fn name_argument(&self, index: usize, fault: Fault) -> Fault {
         fault.within(format!("argument {} of `{}`", index + 1, self.name))
     }
@@ -46,28 +47,37 @@ impl<'a> Call<'a> {
         self.read(index, |bridge, value| if value.is_nil() { Ok(None) } else { read(bridge, value).map(Some) })
     }
 
+    #[inline]
     pub fn unit(&self, index: usize) -> Result<UnitId, Fault> {
         self.read(index, Bridge::unit)
     }
 
     pub fn units(&self, index: usize) -> Result<Vec<UnitId>, Fault> {
-        self.read(index, |bridge, units| bridge.list(units, |bridge, unit| bridge.unit(unit)))
+        self.read(index, Bridge::units)
     }
 
+    #[inline]
     pub fn place(&self, index: usize) -> Result<Tile, Fault> {
         self.read(index, Bridge::place)
     }
 
+    #[inline]
     pub fn id(&self, index: usize, kind: Kind) -> Result<Id, Fault> {
         self.read(index, |bridge, value| bridge.callers_id(value, kind))
     }
 
+    #[inline]
     pub fn id_or_removed(&self, index: usize, kind: Kind) -> Result<Id, Fault> {
         self.read(index, |bridge, value| bridge.id_or_removed(value, kind))
     }
 
     pub fn command(&self, index: usize) -> Result<Command, Fault> {
         self.read(index, |bridge, value| bridge.command(value, bridge.stack.calling_mod()))
+    }
+
+    /// How many units a query over all of them has to look at.
+    pub fn unit_count(&self) -> Result<usize, Fault> {
+        self.bridge.read_battle(|battle| Ok(battle.state().units.len()))
     }
 
     /// Answers a question about the battle, and charges `work` to the budget.

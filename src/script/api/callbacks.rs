@@ -1,5 +1,6 @@
 //! Answering the rules' questions by calling Lua.
 
+use crate::ai;
 use crate::rules::breakpoint::Local;
 use crate::rules::command::{Command, Target};
 use crate::rules::content::{Drawn, LayoutInput, PlacedSlot, Reading, Ruleset, Slot, check_slot_count, check_slots};
@@ -71,7 +72,7 @@ impl LuaScripts {
     }
 
     fn run_layout(&self, bridge: Bridge, layout: &StoredCallback, input: &LayoutInput) -> Result<Arc<[Slot]>, Fault> {
-        let returned = bridge.stack.owned(bridge.call(&layout.function, (&input.roster, &input.params))?);
+        let returned = bridge.stack.owned(bridge.call(layout, (&input.roster, &input.params))?);
         let Some(table) = returned.as_table() else {
             let found = describe(&returned);
             return Err(Fault::new(format!("a layout must return a list of slots, and this one returned {found}")));
@@ -173,40 +174,48 @@ impl Scripts for LuaScripts {
 
     fn slot_accepts(&self, callback: Callback, battle: &Battle, unit: UnitId, slot: PlacedSlot) -> Result<bool, Fault> {
         self.call(callback, Lent::Shared(battle), "a slot rule", |bridge, rule| {
-            Ok(bridge.call(&rule.function, (unit, slot, bridge.battle()))?.is_true())
+            Ok(bridge.call(rule, (unit, slot, bridge.battle()))?.is_true())
         })
     }
 
     fn slot_prefers(&self, callback: Callback, battle: &Battle, unit: UnitId, slot: PlacedSlot) -> Result<f64, Fault> {
         self.call(callback, Lent::Shared(battle), "a slot rule", |bridge, rule| {
-            let answer = bridge.call(&rule.function, (unit, slot, bridge.battle()))?;
+            let answer = bridge.call(rule, (unit, slot, bridge.battle()))?;
             read_score(bridge, answer, "`prefers`")
         })
     }
 
     fn skill_allows(&self, callback: Callback, battle: &Battle, user: Actor, target: Target) -> Result<bool, Fault> {
         self.call(callback, Lent::Shared(battle), "a skill's `can_use`", |bridge, skill| {
-            Ok(bridge.call(&skill.function, (bridge.battle(), user, target))?.is_true())
+            Ok(bridge.call(skill, (bridge.battle(), user, target))?.is_true())
         })
     }
 
     fn skill_score(&self, callback: Callback, battle: &Battle, user: Actor, target: Target) -> Result<f64, Fault> {
         self.call(callback, Lent::Shared(battle), "a skill's `score`", |bridge, skill| {
-            let answer = bridge.call(&skill.function, (bridge.battle(), user, target))?;
+            let answer = bridge.call(skill, (bridge.battle(), user, target))?;
             read_score(bridge, answer, "`score`")
         })
     }
 
     fn use_skill(&self, callback: Callback, battle: &mut Battle, user: Actor, target: Target) -> Result<(), Fault> {
         self.call(callback, Lent::Exclusive(battle, Permission::Effects), "a skill", |bridge, skill| {
-            bridge.call(&skill.function, (bridge.battle(), user, target))?;
+            bridge.call(skill, (bridge.battle(), user, target))?;
             Ok(())
         })
     }
 
     fn decide(&self, callback: Callback, battle: &mut Battle, actor: Actor) -> Result<Command, Fault> {
+        // Most stances attack with `acies.strike`, and there is no need to go through Lua to get to that.
+        if let Actor::Unit(unit) = actor
+            && self.host.is_ready_made_strike(callback)
+        {
+            return battle
+                .raise_deferred(ai::strike(battle, unit))
+                .map(|strike| strike.map_or(Command::Pass, Command::from));
+        }
         self.call(callback, Lent::Exclusive(battle, Permission::Decide), "a stance", |bridge, stance| {
-            let answer = bridge.call(&stance.function, (bridge.battle(), actor))?;
+            let answer = bridge.call(stance, (bridge.battle(), actor))?;
             let command = bridge.command(answer, Some(&stance.origin.mod_id));
             command.map_err(|fault| fault.within("the stance gave an illegal command"))
         })
@@ -215,21 +224,21 @@ impl Scripts for LuaScripts {
     fn plan(&self, callback: Callback, view: &mut Battle, side: SideId) -> Result<(), Fault> {
         let name = view[side].name.clone();
         self.call(callback, Lent::Exclusive(view, Permission::Command), "a commander", |bridge, commander| {
-            bridge.call(&commander.function, (bridge.battle(), name))?;
+            bridge.call(commander, (bridge.battle(), name))?;
             Ok(())
         })
     }
 
     fn handle(&self, callback: Callback, battle: &mut Battle, event: &Event) -> Result<(), Fault> {
         self.call(callback, Lent::Exclusive(battle, Permission::Effects), "an event handler", |bridge, handler| {
-            bridge.call(&handler.function, (bridge.battle(), event))?;
+            bridge.call(handler, (bridge.battle(), event))?;
             Ok(())
         })
     }
 
     fn hook(&self, hook: Hook, battle: &Battle, context: HookContext, value: HookValue) -> Result<HookValue, Fault> {
         self.call(hook.callback, Lent::Shared(battle), "a hook", |bridge, stored| {
-            let answer = bridge.call(&stored.function, (bridge.battle(), context, &value))?;
+            let answer = bridge.call(stored, (bridge.battle(), context, &value))?;
             if answer.is_nil() {
                 return Ok(value);
             }
@@ -240,7 +249,7 @@ impl Scripts for LuaScripts {
 
     fn gauge(&self, callback: Callback, battle: &Battle, actor: Actor) -> Result<Option<Reading>, Fault> {
         self.call(callback, Lent::Shared(battle), "a gauge", |bridge, gauge| {
-            let answer = bridge.call(&gauge.function, (bridge.battle(), actor))?;
+            let answer = bridge.call(gauge, (bridge.battle(), actor))?;
             if !answer.is_true() {
                 return Ok(None);
             }
@@ -250,7 +259,7 @@ impl Scripts for LuaScripts {
 
     fn overlay(&self, callback: Callback, battle: &Battle) -> Result<Vec<Drawn>, Fault> {
         self.call(callback, Lent::Shared(battle), "an overlay", |bridge, overlay| {
-            let answer = bridge.call(&overlay.function, bridge.battle())?;
+            let answer = bridge.call(overlay, bridge.battle())?;
             bridge.shapes(answer).map_err(|fault| fault.within("what the overlay returned"))
         })
     }

@@ -76,8 +76,12 @@ impl<R: Receiver> AnyMember for Member<R> {
         let bridge = Bridge::new(stack, handle);
         let call = Call { bridge, name };
 
-        let exists = if handle.actor.is_some() { bridge.read_battle_for(handle.actor, |_| Ok(())) } else { Ok(()) };
-        Some(match exists.and_then(|()| body(&call, receiver)) {
+        if handle.actor.is_some()
+            && let Err(stale) = bridge.read_battle_for(handle.actor, |_| Ok(()))
+        {
+            return Some(Err(stale));
+        }
+        Some(match body(&call, receiver) {
             // The calling mod is not to blame for naming content that another mod has removed, so it gets a refusal.
             Err(fault) if fault.kind == FaultKind::Removed && fault.origin.is_none() => {
                 call.refuse("it names content that a mod has removed")
@@ -159,6 +163,7 @@ fn members(stack: Stack<'_>) -> &Members {
 }
 
 /// A handle's `__index`.
+#[inline(always)]
 fn index(stack: Stack) -> Returned {
     let handle = stack.receiver().ok_or_else(stale_handle)?;
     let members = members(stack);
@@ -173,6 +178,11 @@ fn index(stack: Stack) -> Returned {
     if let Some(field) = member.read(stack, handle) {
         return field;
     }
+    method_as_value(stack, function, position)
+}
+
+#[cold]
+fn method_as_value<'a>(stack: Stack<'a>, function: &OnceCell<Function>, position: usize) -> Returned<'a> {
     if let Some(method) = function.get() {
         return stack.push_owned(method);
     }
@@ -180,6 +190,7 @@ fn index(stack: Stack) -> Returned {
     stack.push_owned(function.get_or_init(|| method))
 }
 
+#[cold]
 fn key_name(stack: Stack) -> String {
     match stack.argument(1) {
         Value::Text(name) => String::from_utf8_lossy(name).into_owned(),
@@ -188,6 +199,7 @@ fn key_name(stack: Stack) -> String {
 }
 
 /// A handle's `__namecall`, which Luau uses for `handle:method()`.
+#[inline(always)]
 fn call_by_name(stack: Stack) -> Returned {
     let handle = stack.receiver().ok_or_else(stale_handle)?;
     let members = members(stack);
@@ -198,13 +210,17 @@ fn call_by_name(stack: Stack) -> Returned {
     {
         return result;
     }
+    Err(not_a_method(class, &stack.method_name(), position.is_some()))
+}
 
-    let name = stack.method_name();
-    let hint = match position {
-        Some(_) => format!("it is a field: read it as `{class}.{name}`"),
-        None => "a stance is given both units and formations: tell them apart by `kind`".to_owned(),
+#[cold]
+fn not_a_method(class: Class, name: &str, is_field: bool) -> Fault {
+    let hint = if is_field {
+        format!("it is a field: read it as `{class}.{name}`")
+    } else {
+        "a stance is given both units and formations: tell them apart by `kind`".to_owned()
     };
-    Err(Fault::new(format!("`{name}` is not a method of a {class}")).about(&name).hint(hint))
+    Fault::new(format!("`{name}` is not a method of a {class}")).about(name).hint(hint)
 }
 
 /// The function that `handle.method` gives. Its label is the method's position in `Members::entries`.
@@ -254,6 +270,8 @@ pub fn member_names() -> Vec<(String, Vec<&'static str>)> {
 pub fn install(lua: &Lua, host: &Host) -> mlua::Result<mlua::Table> {
     let members = Members::of_all(lua)?;
     host.api.get_or_init(|| Box::new(members));
+    let strike = native(lua, unit::strike, 0)?;
+    host.strike.get_or_init(|| strike);
 
     let metatable = lua.create_table()?;
     metatable.set("__index", native(lua, index, 0)?)?;

@@ -74,19 +74,19 @@ pub static MEMBERS: &[Member<()>] = &[
         call.effect(|battle| effects::halt(battle, unit))
     }),
     Method("add_status", |call, ()| {
-        let unit = call.unit(0)?;
+        let units = read_who(call)?;
         let status = call.id(1, Kind::Status)?;
         let turns = call.optional(2, |bridge, turns| Ok(bridge.whole(turns, 1..=i64::from(limits::TURNS))? as u32))?;
         let modifiers = call.optional(3, |bridge, modifiers| {
             let rules = bridge.stack.host.loaded_rules()?;
             Fields::read(&bridge.located(modifiers)?, |fields| fields.modifiers(&rules.names, ModifierKind::ALL))
         })?;
-        call.effect(|battle| effects::add_status(battle, unit, status, turns, modifiers.unwrap_or_default()))
+        call.effect(|battle| effects::add_status(battle, &units, status, turns, &modifiers.unwrap_or_default()))
     }),
     Method("remove_status", |call, ()| {
-        let unit = call.unit(0)?;
+        let units = read_who(call)?;
         let status = call.id_or_removed(1, Kind::Status)?;
-        call.effect(|battle| effects::remove_status(battle, unit, status))
+        call.effect(|battle| effects::remove_status(battle, &units, status))
     }),
     Method("set_stance", |call, ()| {
         let actor = call.read(0, Bridge::actor)?;
@@ -170,21 +170,32 @@ pub static MEMBERS: &[Member<()>] = &[
     }),
 ];
 
-/// Changes a meter of a unit, of a formation's members, or of a list of units. `change` is given the old value and the
-/// number that Lua passed.
-fn change_meter<'a>(call: &Call<'a>, change: fn(f64, f64) -> f64) -> Returned<'a> {
+/// Reads the first argument as a unit, a formation's members, a list of units, or the units that pass a filter.
+#[inline]
+fn read_who(call: &Call) -> Result<SmallVec<[UnitId; 1]>, Fault> {
     let units: SmallVec<[UnitId; 1]> = match call.argument(0) {
+        who @ Value::Table(_) if call.bridge.is_filter(who)? => {
+            let filter = call.read(0, Bridge::filter)?;
+            call.bridge.spend(call.unit_count()? / 4)?;
+            call.bridge.read_battle(|battle| Ok(filter.units(battle)))?.into()
+        }
         Value::Table(_) => call.units(0)?.into(),
         _ => match call.read(0, Bridge::actor)? {
             Actor::Unit(unit) => [unit].into(),
             Actor::Formation(formation) => {
-                call.bridge.read_battle(|battle| Ok(battle[formation].members().collect()))?
+                call.bridge.read_battle(|battle| Ok(battle.state().members(formation)))?.into()
             }
         },
     };
+    call.bridge.spend(2 * units.len())?;
+    Ok(units)
+}
+
+/// `change` is given the old value and the number that Lua passed.
+fn change_meter<'a>(call: &Call<'a>, change: impl Fn(f64, f64) -> f64) -> Returned<'a> {
+    let units = read_who(call)?;
     let meter = call.id(1, Kind::Meter)?;
     let number = call.read(2, |bridge, number| bridge.number(number, f64::MIN))?;
-    call.bridge.spend(2 * units.len())?;
     call.effect(|battle| effects::change_meter(battle, &units, meter, |old| change(old, number)))
 }
 

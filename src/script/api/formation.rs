@@ -12,7 +12,7 @@ use crate::script::api::member::Member::{self, Field, Method};
 use crate::script::api::outgoing::SeatedSlot;
 
 pub static MEMBERS: &[Member<FormationId>] = &[
-    Field("kind", |bridge, _, _| bridge.push("formation")),
+    Field("kind", |bridge, _, _| Ok(bridge.stack.push_word("formation"))),
     Field("id", |bridge, _, formation| bridge.push(formation.0 + 1)),
     Field("name", |bridge, battle, formation| bridge.push(battle[formation].name.as_deref())),
     Field("type", |bridge, battle, formation| bridge.push(battle[formation].kind)),

@@ -21,6 +21,7 @@ impl<'a> Bridge<'a> {
         Fault::new(format!("expected {wanted}, found {}", describe(&self.stack.owned(value))))
     }
 
+    #[inline]
     pub fn number(self, value: Value<'a>, least: f64) -> Result<f64, Fault> {
         let Value::Number(number) = value else { return Err(self.expected("a number", value)) };
         number_from(number, least).map_err(|wanted| self.expected(&wanted, value))
@@ -79,9 +80,18 @@ impl<'a> Bridge<'a> {
         side.map(Outcome::Won)
     }
 
+    /// The bytes of a string, for a caller who only compares them.
+    #[inline]
+    pub fn bytes(self, value: Value<'a>) -> Result<&'a [u8], Fault> {
+        if let Value::Text(bytes) = value { Ok(bytes) } else { Err(self.expected("a string", value)) }
+    }
+
     pub fn word<W: StringEnum>(self, value: Value<'a>, what: &str) -> Result<W, Fault> {
-        let text = self.text(value)?;
-        W::from_name(text).ok_or_else(|| Fault::unknown(what, text, W::names()))
+        let bytes = self.bytes(value)?;
+        match W::ALL.iter().find(|word| is_same_text(word.as_str(), bytes)) {
+            Some(&word) => Ok(word),
+            None => Err(Fault::unknown(what, self.text(value)?, W::names())),
+        }
     }
 
     pub fn facing(self, value: Value<'a>) -> Result<Facing, Fault> {
@@ -93,17 +103,27 @@ impl<'a> Bridge<'a> {
     }
 
     /// Reads an id as the calling mod means it.
+    #[inline]
     pub fn callers_id(self, value: Value<'a>, kind: Kind) -> Result<Id, Fault> {
-        let rules = self.stack.host.loaded_rules()?;
-        let name = self.text(value)?;
-        // Finding the calling mod is slow, and most names mean the same in every mod.
-        match rules.names.in_any_mod(kind, name) {
+        match self.stack.host.known_names.ids(kind).get(self.bytes(value)?) {
             Some(id) => Ok(id),
-            None => rules.names.resolve(kind, name, self.stack.calling_mod()),
+            None => self.resolve_id(self.text(value)?, kind),
         }
     }
 
+    #[cold]
+    fn resolve_id(self, name: &str, kind: Kind) -> Result<Id, Fault> {
+        let rules = self.stack.host.loaded_rules()?;
+        // Finding the calling mod is slow, and most names mean the same in every mod.
+        let Some(id) = rules.names.in_any_mod(kind, name) else {
+            return rules.names.resolve(kind, name, self.stack.calling_mod());
+        };
+        self.stack.host.known_names.ids(kind).remember(self.stack.lua(), name, id)?;
+        Ok(id)
+    }
+
     /// Like `callers_id`, but also accepts content that a mod has removed. A query about that finds that nobody has it.
+    #[inline]
     pub fn id_or_removed(self, value: Value<'a>, kind: Kind) -> Result<Id, Fault> {
         self.callers_id(value, kind).or_else(|fault| {
             let rules = self.stack.host.loaded_rules()?;
@@ -111,24 +131,31 @@ impl<'a> Bridge<'a> {
         })
     }
 
+    #[inline]
     pub fn stat(self, value: Value<'a>) -> Result<Stat, Fault> {
-        let name = self.text(value)?;
-        if let Some(stat) = Stat::built_in(name) {
-            return Ok(stat);
+        match self.stack.host.known_names.stats.get(self.bytes(value)?) {
+            Some(stat) => Ok(stat),
+            None => self.resolve_stat(self.text(value)?),
         }
+    }
+
+    #[cold]
+    fn resolve_stat(self, name: &str) -> Result<Stat, Fault> {
         if let Some(family) = Stat::family(name) {
             return Err(Fault::new(format!("`{name}` names three stats"))
                 .hint(format!("ask for one, such as `{}`", family[0].name())));
         }
 
         let names = &self.stack.host.loaded_rules()?.names;
-        if let Some(id) = names.in_any_mod(Kind::Stat, name) {
-            return Ok(Stat::Custom(id));
+        if let Some(stat) = Stat::built_in(name).or_else(|| names.in_any_mod(Kind::Stat, name).map(Stat::Custom)) {
+            self.stack.host.known_names.stats.remember(self.stack.lua(), name, stat)?;
+            return Ok(stat);
         }
         let stat = Stat::resolve(names, name, self.stack.calling_mod());
         stat.or_else(|fault| names.find_removed(Kind::Stat, name).map(Stat::Custom).ok_or(fault))
     }
 
+    #[inline]
     pub fn actor(self, value: Value<'a>) -> Result<Actor, Fault> {
         let Some(Handle { serial, actor: Some(actor) }) = value.handle() else {
             return Err(self.expected("a unit or a formation", value));
@@ -139,6 +166,7 @@ impl<'a> Bridge<'a> {
         self.read_battle_for(Some(actor), |_| Ok(actor))
     }
 
+    #[inline]
     pub fn unit(self, value: Value<'a>) -> Result<UnitId, Fault> {
         let Some(Actor::Unit(unit)) = actor_in(value) else { return Err(self.expected("a unit", value)) };
         // This checks that the handle is not stale.
@@ -146,11 +174,27 @@ impl<'a> Bridge<'a> {
         Ok(unit)
     }
 
+    pub fn units(self, value: Value<'a>) -> Result<Vec<UnitId>, Fault> {
+        // Lists of units are long, so the battle is asked only once how many it has.
+        let count = self.read_battle(|battle| Ok(battle.state().units.len()))?;
+        self.list(value, move |bridge, item| match item.handle() {
+            Some(Handle { serial, actor: Some(Actor::Unit(unit)) })
+                if serial == bridge.serial && unit.index() < count =>
+            {
+                Ok(unit)
+            }
+            _ => bridge.unit(item),
+        })
+    }
+
     pub fn side(self, value: Value<'a>) -> Result<SideId, Fault> {
-        let name = self.text(value)?;
-        self.read_battle(|battle| {
-            let unknown = || Fault::unknown("side", name, battle.state().sides.iter().map(|side| side.name.as_str()));
-            battle.sides().find(|&side| battle[side].name == name).ok_or_else(unknown)
+        let name = self.bytes(value)?;
+        self.read_battle(|battle| match battle.sides().find(|&side| is_same_text(&battle[side].name, name)) {
+            Some(side) => Ok(side),
+            None => {
+                let known = battle.state().sides.iter().map(|side| side.name.as_str());
+                Err(Fault::unknown("side", self.text(value)?, known))
+            }
         })
     }
 
@@ -163,10 +207,10 @@ impl<'a> Bridge<'a> {
         }
         let Value::Table(table) = value else { return Err(not_a_place()) };
 
-        let named_x = self.stack.get(table, Value::Text(b"x"));
+        let named_x = self.stack.field(table, c"x");
         let is_list = named_x.is_nil();
         let x = if is_list { self.stack.get(table, Value::Number(1.0)) } else { named_x };
-        let y = self.stack.get(table, if is_list { Value::Number(2.0) } else { Value::Text(b"y") });
+        let y = if is_list { self.stack.get(table, Value::Number(2.0)) } else { self.stack.field(table, c"y") };
         if x.is_nil() || y.is_nil() {
             return Err(not_a_place());
         }
@@ -179,7 +223,7 @@ impl<'a> Bridge<'a> {
     }
 
     /// A table in `battle.storage` is copied, so that it can be read like an ordinary one.
-    fn table(self, value: Value<'a>, wanted: &str) -> Result<Table<'a>, Fault> {
+    pub fn table(self, value: Value<'a>, wanted: &str) -> Result<Table<'a>, Fault> {
         let may_be_stored = matches!(value, Value::Table(table) if self.stack.has_metatable(table));
         let plain = if may_be_stored { self.call(&self.stack.host.prelude().plain, value)? } else { value };
         if let Value::Table(table) = plain { Ok(table) } else { Err(self.expected(wanted, value)) }
@@ -188,7 +232,7 @@ impl<'a> Bridge<'a> {
     pub fn list<T: 'static>(
         self,
         value: Value<'a>,
-        read: for<'item> fn(Bridge<'item>, Value<'item>) -> Result<T, Fault>,
+        read: impl for<'item> Fn(Bridge<'item>, Value<'item>) -> Result<T, Fault> + 'static,
     ) -> Result<Vec<T>, Fault> {
         let table = self.table(value, "a list")?;
         self.spend(10 * self.stack.length(table))?;
@@ -213,9 +257,7 @@ impl<'a> Bridge<'a> {
                 return Err(Fault::new("expected `name = value` entries, found a list")
                     .hint(format!("known: {}", names.join(", "))));
             };
-            // Comparing the first bytes rules out most names quickly.
-            let is_match = |known: &&str| known.as_bytes().first() == name.first() && known.as_bytes() == name;
-            let Some(position) = names.iter().position(is_match) else {
+            let Some(position) = names.iter().position(|known| is_same_text(known, name)) else {
                 return Err(Fault::unknown("field", &String::from_utf8_lossy(name), names.iter().copied()));
             };
             values[position] = value;
@@ -250,6 +292,12 @@ impl<'a> Bridge<'a> {
     pub fn located(self, value: Value<'a>) -> Result<LocatedValue, Fault> {
         LocatedValue::of(self.stack.host, &self.stack.owned(value), caller(self.stack.lua()).unwrap_or_default(), None)
     }
+}
+
+/// Comparing the first bytes rules out most words quickly.
+#[inline]
+pub fn is_same_text(word: &str, bytes: &[u8]) -> bool {
+    word.len() == bytes.len() && word.as_bytes().first() == bytes.first() && word.as_bytes() == bytes
 }
 
 #[cold]

@@ -12,6 +12,7 @@ pub mod callbacks;
 pub mod commands;
 pub mod dispatch;
 pub mod effects;
+pub mod filter;
 pub mod formation;
 pub mod hook_answers;
 pub mod incoming;

@@ -1,6 +1,6 @@
 //! Making values for Lua.
 
-use crate::ai::{CandidateForm, Choice, SkillChoice};
+use crate::ai::{Action, CandidateForm, Choice, SkillChoice};
 use crate::grid::{Facing, Tile};
 use crate::rules::combat::contact::Contact;
 use crate::rules::combat::{AttackArc, Engagement, Preview};
@@ -14,7 +14,8 @@ use crate::rules::stats::{Muster, WeaponStats};
 use crate::rules::{Fault, StringEnum};
 use crate::script::api::bridge::Bridge;
 use crate::script::vm::handle::Handle;
-use crate::script::vm::stack::{Returned, Value};
+use crate::script::vm::host::StoredCallback;
+use crate::script::vm::stack::{RecordShape, Returned, Value};
 use std::collections::BTreeMap;
 
 /// What can be passed to Lua. Each becomes one Lua value, except that a tuple becomes several.
@@ -24,10 +25,8 @@ pub trait Outgoing<'a> {
 
 pub struct EmptyTable;
 
-/// The command to attack a unit.
-pub struct AttackCommand {
-    pub target: UnitId,
-}
+/// A table from ids to values.
+pub struct ByName<T>(pub Vec<(Id, T)>);
 
 /// One of a unit's weapons, with the ammunition that is left for it.
 pub struct WeaponInfo<'a> {
@@ -48,15 +47,13 @@ pub struct SeatedSlot<'a> {
     pub unit: Option<UnitId>,
 }
 
-/// Pushes a table of named fields. A field after `;` is optional and seldom there, so no room is reserved for it.
+/// Pushes a table of named fields.
 macro_rules! record {
-    ($bridge:expr, { $($name:literal: $value:expr),* $(,)? $(; $extra:literal: $maybe:expr)? }) => {{
-        let table = $bridge.stack.new_table(0, [$($name),*].len());
-        $(table.set_field($name, $bridge.push($value)?);)*
-        $(if let Some(value) = $maybe {
-            table.set_field($extra, $bridge.push(value)?);
-        })?
-        table.finish()
+    ($bridge:expr, { $($name:literal: $value:expr),* $(,)? }) => {{
+        static SHAPE: RecordShape = RecordShape::new(&[$($name),*]);
+        let pushed = $bridge.stack.begin_record(&SHAPE)?;
+        $(let pushed = pushed.and($bridge.push($value)?);)*
+        $bridge.stack.finish_record(pushed)
     }};
 }
 
@@ -76,6 +73,8 @@ macro_rules! outgoing {
 
 outgoing! {
     Value<'a>: |value, bridge| bridge.stack.push(value);
+    &mlua::Function: |function, bridge| bridge.stack.push_owned(function)?;
+    &StoredCallback: |callback, bridge| bridge.stack.push_kept(callback.kept(bridge.stack)?);
     Handle: |handle, bridge| bridge.push(Value::Handle(handle))?;
     EmptyTable: |EmptyTable, bridge| bridge.stack.new_table(0, 0).finish();
     // An effect that was not refused returns true.
@@ -87,29 +86,32 @@ outgoing! {
     usize: |number, bridge| bridge.push(number as f64)?;
     &str: |text, bridge| bridge.stack.push_text(text.as_bytes());
     String: |text, bridge| bridge.push(text.as_str())?;
-    Id: |id, bridge| bridge.push(id.as_str())?;
-    Facing: |facing, bridge| bridge.push(facing.as_str())?;
-    AttackArc: |arc, bridge| bridge.push(arc.as_str())?;
-    Engagement: |engagement, bridge| bridge.push(engagement.as_str())?;
-    Weapon: |kind, bridge| bridge.push(kind.as_str())?;
-    Phase: |phase, bridge| bridge.push(phase.as_str())?;
+    Id: |id, bridge| bridge.stack.push_word(id.as_str());
+    Facing: |facing, bridge| bridge.stack.push_word(facing.as_str());
+    AttackArc: |arc, bridge| bridge.stack.push_word(arc.as_str());
+    Engagement: |engagement, bridge| bridge.stack.push_word(engagement.as_str());
+    Weapon: |kind, bridge| bridge.stack.push_word(kind.as_str());
+    Phase: |phase, bridge| bridge.stack.push_word(phase.as_str());
     Actor: |actor, bridge| bridge.push(Handle { actor: Some(actor), ..bridge.battle() })?;
     UnitId: |unit, bridge| bridge.push(Actor::Unit(unit))?;
     FormationId: |formation, bridge| bridge.push(Actor::Formation(formation))?;
-    Tile: |tile, bridge| record!(bridge, { c"x": tile.x, c"y": tile.y });
-    Entry: |entry, bridge| record!(bridge, { c"actor": entry.actor, c"phase": entry.phase });
-    Preview: |blow, bridge| record!(bridge, { c"chance": blow.chance, c"damage": blow.damage, c"arc": blow.arc });
+    Tile: |tile, bridge| record!(bridge, { "x": tile.x, "y": tile.y });
+    Entry: |entry, bridge| record!(bridge, { "actor": entry.actor, "phase": entry.phase });
+    Preview: |blow, bridge| record!(bridge, { "chance": blow.chance, "damage": blow.damage, "arc": blow.arc });
     Contact: |Contact { unit, enemy, arc, depth, shoulders }, bridge| {
-        record!(bridge, { c"unit": unit, c"enemy": enemy, c"arc": arc, c"depth": depth, c"shoulders": shoulders })
+        record!(bridge, { "unit": unit, "enemy": enemy, "arc": arc, "depth": depth, "shoulders": shoulders })
     };
     Muster: |sums, bridge| record!(bridge, {
-        c"fielded": sums.fielded, c"alive": sums.alive, c"removed": sums.removed, c"strength": sums.strength,
-        c"men": sums.men, c"dead": sums.dead,
+        "fielded": sums.fielded, "alive": sums.alive, "removed": sums.removed, "strength": sums.strength,
+        "men": sums.men, "dead": sums.dead,
     });
-    Choice: |choice, bridge| record!(bridge, { c"move": choice.tile, c"facing": choice.facing });
-    AttackCommand: |command, bridge| record!(bridge, { c"attack": command.target });
+    Choice: |choice, bridge| record!(bridge, { "move": choice.tile, "facing": choice.facing });
+    Action: |action, bridge| match action {
+        Action::Skill(choice) => bridge.push(choice)?,
+        Action::Attack(target) => record!(bridge, { "attack": target }),
+    };
     SkillChoice: |SkillChoice { unit, skill, target, .. }, bridge| {
-        record!(bridge, { c"unit": unit, c"skill": skill, c"target": target })
+        record!(bridge, { "unit": unit, "skill": skill, "target": target })
     };
     Target: |target, bridge| match target {
         Target::None => bridge.push(Value::Nil)?,
@@ -117,81 +119,77 @@ outgoing! {
         Target::Tile(tile) => bridge.push(tile)?,
     };
     TerrainInfo<'_>: |TerrainInfo { terrain, cost, level }, bridge| record!(bridge, {
-        c"id": terrain.about.id, c"cost": cost.map(u32::from), c"passable": cost.is_some(),
-        c"hides": terrain.hides, c"cover": terrain.cover, c"elevation": u32::from(level),
+        "id": terrain.about.id, "cost": cost.map(u32::from), "passable": cost.is_some(),
+        "hides": terrain.hides, "cover": terrain.cover, "elevation": u32::from(level),
     });
     &Roster: |roster, bridge| {
         let [lead, melee, ranged, protected] = roster.categories;
         record!(bridge, {
-            c"lead": lead, c"melee": melee, c"ranged": ranged, c"protected": protected, c"count": roster.count(),
-            c"classes": roster.classes.clone(),
+            "lead": lead, "melee": melee, "ranged": ranged, "protected": protected, "count": roster.count(),
+            "classes": roster.classes.clone(),
         })
     };
-    &TunableValues: |values, bridge| {
-        let by_name: BTreeMap<Id, &TunableValue> = values.iter().map(|(&name, value)| (name, value)).collect();
-        bridge.push(by_name)?
-    };
+    &TunableValues: |values, bridge| bridge.push(ByName(values.iter().map(|(&name, value)| (name, value)).collect()))?;
     &TunableValue: |value, bridge| match value {
         TunableValue::Flag(flag) => bridge.push(*flag)?,
         TunableValue::Number(number) => bridge.push(*number)?,
         TunableValue::Text(text) => bridge.push(text.as_str())?,
     };
     Drawn: |shape, bridge| {
-        record!(bridge, { c"figure": shape.figure.as_str(), c"places": shape.places, c"text": shape.text })
+        record!(bridge, { "figure": shape.figure.as_str(), "places": shape.places, "text": shape.text })
     };
     CandidateForm: |prospect, bridge| {
         let rules = bridge.stack.host.loaded_rules()?;
         let form = &rules.formations[prospect.kind];
         record!(bridge, {
-            c"type": prospect.kind, c"seated": prospect.seated, c"files": prospect.files,
-            c"width": prospect.extent.width(), c"depth": prospect.extent.height(), c"support": form.support[0],
-            c"can_attack": form.can_attack, c"traits": form.traits.clone(), c"stats": prospect.stats,
+            "type": prospect.kind, "seated": prospect.seated, "files": prospect.files,
+            "width": prospect.extent.width(), "depth": prospect.extent.height(), "support": form.support[0],
+            "can_attack": form.can_attack, "traits": form.traits.clone(), "stats": prospect.stats,
         })
     };
-    Message: |message, bridge| record!(bridge, { c"turn": message.turn, c"text": &*message.text });
+    Message: |message, bridge| record!(bridge, { "turn": message.turn, "text": &*message.text });
     WeaponInfo<'_>: |WeaponInfo { weapon, ammo }, bridge| record!(bridge, {
-        c"name": weapon.name, c"kind": weapon.kind, c"range": weapon.range, c"min_range": weapon.min_range, c"ammo": ammo,
+        "name": weapon.name, "kind": weapon.kind, "range": weapon.range, "min_range": weapon.min_range, "ammo": ammo,
     });
     PlacedSlot<'_>: |placed, bridge| bridge.push(SeatedSlot { placed, unit: None })?;
     SeatedSlot<'_>: |SeatedSlot { placed, unit }, bridge| {
         let PlacedSlot { index, slot, tile } = placed;
         record!(bridge, {
-            c"index": index + 1, c"right": slot.right, c"back": slot.back, c"x": tile.x, c"y": tile.y,
-            c"facing": slot.facing, c"accepts": slot.accepts.categories().map(StringEnum::as_str).collect::<Vec<_>>(),
-            c"tags": slot.tags.clone();
-            c"unit": unit
+            "index": index + 1, "right": slot.right, "back": slot.back, "x": tile.x, "y": tile.y,
+            "facing": slot.facing, "accepts": slot.accepts.categories().map(StringEnum::as_str).collect::<Vec<_>>(),
+            "tags": slot.tags.clone(), "unit": unit,
         })
     };
     &Order: |order, bridge| match order {
-        Order::Move(Journey { goal, withdraws: true, .. }) => record!(bridge, { c"withdraw": *goal }),
+        Order::Move(Journey { goal, withdraws: true, .. }) => record!(bridge, { "withdraw": *goal }),
         Order::Move(Journey { via, goal, facing, .. }) => {
             let via = if via.is_empty() { None } else { Some(via.clone()) };
-            record!(bridge, { c"move": *goal, c"via": via, c"facing": *facing })
+            record!(bridge, { "move": *goal, "via": via, "facing": *facing })
         }
-        &Order::Skill(skill, target) => record!(bridge, { c"skill": skill, c"target": target }),
+        &Order::Skill(skill, target) => record!(bridge, { "skill": skill, "target": target }),
         &Order::Attack { assault: Assault { area, facing, advance, step_out, .. }, .. } => {
             let step_out = if step_out > 0 { Some(step_out) } else { None };
             record!(bridge, {
-                c"attack_area": area.centre, c"radius": area.radius, c"facing": facing,
-                c"advance": advance, c"step_out": step_out,
+                "attack_area": area.centre, "radius": area.radius, "facing": facing,
+                "advance": advance, "step_out": step_out,
             })
         }
     };
     HookContext: |context, bridge| match context {
         HookContext::Blow { attacker, target, arc, from, steps, weapon: (weapon, weapon_kind) } => record!(bridge, {
-            c"attacker": attacker, c"target": target, c"arc": arc, c"from": from, c"steps": steps,
-            c"weapon": weapon, c"weapon_kind": weapon_kind,
-            c"rise": bridge.read_battle(|battle| Ok(battle.state().map.rise(from, battle[target].at)))?,
+            "attacker": attacker, "target": target, "arc": arc, "from": from, "steps": steps,
+            "weapon": weapon, "weapon_kind": weapon_kind,
+            "rise": bridge.read_battle(|battle| Ok(battle.state().map.rise(from, battle[target].at)))?,
         }),
-        HookContext::Contact { unit, enemy } => record!(bridge, { c"unit": unit, c"enemy": enemy }),
-        HookContext::Zone { unit, tile } => record!(bridge, { c"unit": unit, c"tile": tile }),
-        HookContext::Step { unit, from, to } => record!(bridge, { c"unit": unit, c"from": from, c"to": to }),
-        HookContext::View { unit, from, tile } => record!(bridge, { c"unit": unit, c"from": from, c"tile": tile }),
+        HookContext::Contact { unit, enemy } => record!(bridge, { "unit": unit, "enemy": enemy }),
+        HookContext::Zone { unit, tile } => record!(bridge, { "unit": unit, "tile": tile }),
+        HookContext::Step { unit, from, to } => record!(bridge, { "unit": unit, "from": from, "to": to }),
+        HookContext::View { unit, from, tile } => record!(bridge, { "unit": unit, "from": from, "tile": tile }),
         HookContext::Aim { attacker, target, from, weapon: (weapon, weapon_kind) } => record!(bridge, {
-            c"attacker": attacker, c"target": target, c"from": from, c"weapon": weapon, c"weapon_kind": weapon_kind,
+            "attacker": attacker, "target": target, "from": from, "weapon": weapon, "weapon_kind": weapon_kind,
         }),
-        HookContext::Change { formation, into } => record!(bridge, { c"formation": formation, c"type": into }),
-        HookContext::Unit(unit) => record!(bridge, { c"unit": unit }),
+        HookContext::Change { formation, into } => record!(bridge, { "formation": formation, "type": into }),
+        HookContext::Unit(unit) => record!(bridge, { "unit": unit }),
         HookContext::Battle => bridge.push(EmptyTable)?,
     };
     &HookValue: |value, bridge| match *value {
@@ -208,47 +206,47 @@ outgoing! {
     // These are the tables that event handlers receive.
     &Event: |event, bridge| match *event {
         Event::BattleEnded(_) => bridge.read_battle(|battle| {
-            Ok(record!(bridge, { c"winner": battle.state().winner(), c"reason": battle.state().verdict() }))
+            Ok(record!(bridge, { "winner": battle.state().winner(), "reason": battle.state().verdict() }))
         })?,
-        Event::TurnStarted { turn } | Event::TurnEnded { turn } => record!(bridge, { c"turn": turn }),
-        Event::PhaseStarted(phase) => record!(bridge, { c"phase": phase }),
-        Event::Spawned { unit, .. } => record!(bridge, { c"unit": unit }),
+        Event::TurnStarted { turn } | Event::TurnEnded { turn } => record!(bridge, { "turn": turn }),
+        Event::PhaseStarted(phase) => record!(bridge, { "phase": phase }),
+        Event::Spawned { unit, .. } => record!(bridge, { "unit": unit }),
         Event::Stepped { unit, from, to, pushed } => {
-            record!(bridge, { c"unit": unit, c"from": from, c"to": to, c"pushed": pushed })
+            record!(bridge, { "unit": unit, "from": from, "to": to, "pushed": pushed })
         }
-        Event::GaveGround { unit, enemy } => record!(bridge, { c"unit": unit, c"enemy": enemy }),
-        Event::MoveEnded(actor) => record!(bridge, { c"actor": actor }),
+        Event::GaveGround { unit, enemy } => record!(bridge, { "unit": unit, "enemy": enemy }),
+        Event::MoveEnded(actor) => record!(bridge, { "actor": actor }),
         Event::Attacked { attacker, target, arc, chance, hit, damage, weapon: (name, kind), .. } => record!(bridge, {
-            c"attacker": attacker, c"target": target, c"arc": arc, c"chance": chance, c"hit": hit, c"damage": damage,
-            c"weapon": name, c"weapon_kind": kind,
+            "attacker": attacker, "target": target, "arc": arc, "chance": chance, "hit": hit, "damage": damage,
+            "weapon": name, "weapon_kind": kind,
         }),
         Event::Damaged { unit, amount, source, arc, weapon, .. } => {
             let (name, kind) = weapon.unzip();
             record!(bridge, {
-                c"unit": unit, c"amount": amount, c"source": source, c"arc": arc, c"weapon": name, c"weapon_kind": kind,
+                "unit": unit, "amount": amount, "source": source, "arc": arc, "weapon": name, "weapon_kind": kind,
             })
         }
-        Event::Healed { unit, amount, .. } => record!(bridge, { c"unit": unit, c"amount": amount }),
+        Event::Healed { unit, amount, .. } => record!(bridge, { "unit": unit, "amount": amount }),
         Event::Died { unit, killer, formation } => {
-            record!(bridge, { c"unit": unit, c"killer": killer, c"formation": formation })
+            record!(bridge, { "unit": unit, "killer": killer, "formation": formation })
         }
         Event::SkillUsed { unit, formation, skill, target, .. } => {
-            record!(bridge, { c"unit": unit, c"skill": skill, c"target": target; c"formation": formation })
+            record!(bridge, { "unit": unit, "skill": skill, "target": target, "formation": formation })
         }
         Event::StatusAdded { unit, status: Status { id: status, .. } } | Event::StatusRemoved { unit, status } => {
-            record!(bridge, { c"unit": unit, c"status": status })
+            record!(bridge, { "unit": unit, "status": status })
         }
         Event::Formed { formation, .. } | Event::Disbanded { formation } => {
-            record!(bridge, { c"formation": formation })
+            record!(bridge, { "formation": formation })
         }
         Event::FormationChanged { formation, old_kind, old_form } => {
-            record!(bridge, { c"formation": formation, c"old_type": old_kind, c"old_form": old_form })
+            record!(bridge, { "formation": formation, "old_type": old_kind, "old_form": old_form })
         }
         Event::Joined { unit, formation } | Event::Left { unit, formation } => {
-            record!(bridge, { c"unit": unit, c"formation": formation })
+            record!(bridge, { "unit": unit, "formation": formation })
         }
         Event::TerrainSet { tile, terrain, old } => {
-            record!(bridge, { c"tile": tile, c"terrain": terrain, c"old_terrain": old })
+            record!(bridge, { "tile": tile, "terrain": terrain, "old_terrain": old })
         }
         _ => bridge.push(EmptyTable)?,
     };
@@ -275,13 +273,19 @@ impl<'a, T: Outgoing<'a>> Outgoing<'a> for Vec<T> {
     }
 }
 
-impl<'a, T: Outgoing<'a>> Outgoing<'a> for BTreeMap<Id, T> {
+impl<'a, T: Outgoing<'a>> Outgoing<'a> for ByName<T> {
     fn push(self, bridge: Bridge<'a>) -> Returned<'a> {
-        let table = bridge.stack.new_table(0, self.len());
-        for (name, value) in self {
-            table.set_named(&name, value.push(bridge)?);
+        let table = bridge.stack.new_table(0, self.0.len());
+        for name_and_value in self.0 {
+            table.set(bridge.push(name_and_value)?);
         }
         Ok(table.finish())
+    }
+}
+
+impl<'a, T: Outgoing<'a>> Outgoing<'a> for BTreeMap<Id, T> {
+    fn push(self, bridge: Bridge<'a>) -> Returned<'a> {
+        bridge.push(ByName(self.into_iter().collect()))
     }
 }
 
@@ -309,8 +313,8 @@ impl<'a> Bridge<'a> {
 
     /// Calls a Lua function, and returns its first result.
     #[inline]
-    pub fn call(self, function: &mlua::Function, arguments: impl Outgoing<'a>) -> Result<Value<'a>, Fault> {
-        let function = self.stack.push_owned(function)?;
+    pub fn call(self, function: impl Outgoing<'a>, arguments: impl Outgoing<'a>) -> Result<Value<'a>, Fault> {
+        let function = self.push(function)?;
         let arguments = self.push(arguments)?;
         Ok(self.stack.call(function.and(arguments)))
     }

@@ -10,7 +10,7 @@ use crate::script::api::incoming::actor_in;
 use crate::script::api::outgoing::Outgoing;
 use crate::script::vm::describe::describe;
 use crate::script::vm::host::{Permission, StorageProxy, stale_handle};
-use crate::script::vm::stack::{Returned, Stack, Value, native};
+use crate::script::vm::stack::{self, Returned, Stack, Value, native};
 use mlua::{Lua, Table};
 
 /// Returns `None` for a value that cannot be a key in storage.
@@ -221,6 +221,43 @@ fn new(stack: Stack) -> Returned {
     bridge.push(id)
 }
 
+/// The entries of a short table, sorted. Returns `None` if it is long, holds other tables, or cannot be stored.
+fn flat_entries<'a>(bridge: Bridge<'a>, table: stack::Table<'a>) -> Result<Option<Vec<(Key, Stored)>>, Fault> {
+    const MOST_ENTRIES: usize = 1000;
+
+    if bridge.stack.has_metatable(table) {
+        return Ok(None);
+    }
+    let mut entries = Vec::new();
+    for (key, value) in bridge.stack.pairs(table) {
+        let is_admitted = |value| bridge.admit_to_storage(value).is_ok();
+        if entries.len() == MOST_ENTRIES || matches!(key, Value::Table(_)) || !is_admitted(key) || !is_admitted(value) {
+            return Ok(None);
+        }
+        let Some(entry) = to_key(bridge, key).zip(to_stored(value)) else { return Ok(None) };
+        Vec::push(&mut entries, entry);
+    }
+    bridge.spend(20 * entries.len())?;
+    entries.sort_unstable_by(|(one, _), (other, _)| one.cmp(other));
+    Ok(Some(entries))
+}
+
+/// `new_flat(battle, table)` copies a table of plain values into a new stored one, and returns its id. For any other
+/// table it does nothing, and returns nil.
+fn new_flat(stack: Stack) -> Returned {
+    let bridge = bridge_of(stack)?;
+    let Value::Table(table) = stack.argument(1) else { return bridge.push(Value::Nil) };
+    let Some(entries) = flat_entries(bridge, table)? else { return bridge.push(Value::Nil) };
+    let id = bridge.write_storage(|battle| {
+        let id = storage::new_table(battle);
+        for (key, value) in entries {
+            storage::set(battle, id, key, Some(value))?;
+        }
+        Ok(id)
+    })?;
+    bridge.push(id)
+}
+
 /// `link(battle, table, key, inner_battle, inner)` puts one stored table into another.
 fn link(stack: Stack) -> Returned {
     let bridge = bridge_of(stack)?;
@@ -270,6 +307,7 @@ pub fn storage_natives(lua: &Lua) -> mlua::Result<Table> {
         ("length", native(lua, length, 0)?),
         ("set", native(lua, set, 0)?),
         ("new", native(lua, new, 0)?),
+        ("new_flat", native(lua, new_flat, 0)?),
         ("link", native(lua, link, 0)?),
         ("check", native(lua, check, 0)?),
         ("undo_steps", native(lua, undo_steps, 0)?),

@@ -1,6 +1,6 @@
 //! A unit's fields and queries.
 
-use crate::ai::{self, Weights};
+use crate::ai::{self, Action, Weights};
 use crate::rules::combat::{blow, contact, engagement, targeting, weapons};
 use crate::rules::content::{Id, Kind};
 use crate::rules::movement::reach;
@@ -8,12 +8,15 @@ use crate::rules::state::{Area, UnitId};
 use crate::rules::stats::WeaponStats;
 use crate::rules::{Battle, Failure, Fault, StringEnum, stats};
 use crate::script::api::bridge::Bridge;
+use crate::script::api::call::Call;
+use crate::script::api::incoming::is_same_text;
 use crate::script::api::member::Member::{self, Field, Method};
-use crate::script::api::outgoing::{AttackCommand, WeaponInfo};
-use crate::script::vm::stack::Value;
+use crate::script::api::outgoing::WeaponInfo;
+use crate::script::vm::handle::Handle;
+use crate::script::vm::stack::{Returned, Stack, Value};
 
 pub static MEMBERS: &[Member<UnitId>] = &[
-    Field("kind", |bridge, _, _| bridge.push("unit")),
+    Field("kind", |bridge, _, _| Ok(bridge.stack.push_word("unit"))),
     Field("id", |bridge, _, unit| bridge.push(unit.0 + 1)),
     Field("name", |bridge, battle, unit| bridge.push(battle[unit].name.as_deref())),
     Field("type", |bridge, battle, unit| bridge.push(battle[unit].kind)),
@@ -40,12 +43,12 @@ pub static MEMBERS: &[Member<UnitId>] = &[
         bridge.push(battle[unit].statuses.iter().map(|status| status.id).collect::<Vec<_>>())
     }),
     Method("has_class", |call, unit| {
-        let class = call.read(0, Bridge::text)?;
-        call.query(5, |battle| Ok(battle.kind_of(unit).classes.iter().any(|own| **own == *class)))
+        let class = call.read(0, Bridge::bytes)?;
+        call.query(5, |battle| Ok(battle.kind_of(unit).classes.iter().any(|own| is_same_text(own, class))))
     }),
     Method("has_trait", |call, unit| {
-        let word = call.read(0, Bridge::text)?;
-        call.query(5, |battle| Ok(battle.kind_of(unit).traits.iter().any(|own| **own == *word)))
+        let word = call.read(0, Bridge::bytes)?;
+        call.query(5, |battle| Ok(battle.kind_of(unit).traits.iter().any(|own| is_same_text(own, word))))
     }),
     Method("has_status", |call, unit| {
         let status = call.id_or_removed(0, Kind::Status)?;
@@ -93,9 +96,7 @@ pub static MEMBERS: &[Member<UnitId>] = &[
         call.query(40, |battle| targeting::targets_with(battle, unit, with))
     }),
     Method("best_target", |call, unit| call.query(60, |battle| ai::best_target(battle, unit))),
-    Method("best_attack", |call, unit| {
-        call.query(60, |battle| Ok(ai::best_attack(battle, unit)?.map(|target| AttackCommand { target })))
-    }),
+    Method("best_attack", |call, unit| call.query(60, |battle| Ok(ai::best_attack(battle, unit)?.map(Action::Attack)))),
     Method("best_move", |call, unit| {
         let weights = call.read(0, read_weights)?;
         call.query(600, |battle| {
@@ -118,6 +119,16 @@ fn weapons_of(battle: &Battle, unit: UnitId) -> Vec<WeaponInfo<'_>> {
 fn weapon_named(battle: &Battle, unit: UnitId, name: Id) -> Result<&WeaponStats, Fault> {
     let known = battle.kind_of(unit).weapons.iter().map(|weapon| weapon.name.as_str());
     weapons::named(battle, unit, name).map_err(|_| Fault::unknown("weapon", &name, known).within(battle[unit].kind))
+}
+
+/// `acies.strike(battle, unit)`
+pub fn strike(stack: Stack) -> Returned {
+    let Some(battle @ Handle { actor: None, .. }) = stack.argument(0).handle() else {
+        return Err(Fault::new("`acies.strike` takes the battle and a unit"));
+    };
+    let call = Call { bridge: Bridge::new(stack, battle), name: "strike" };
+    let unit = call.bridge.unit(stack.argument(1)).map_err(|fault| fault.within("argument 2 of `strike`"))?;
+    call.query(60, |battle| ai::strike(battle, unit))
 }
 
 pub const WEIGHTS: [&str; 19] = [

@@ -4,11 +4,11 @@ use crate::rules::content::{Id, Kind, Ruleset, TunableValue};
 use crate::rules::{Fault, StringEnum};
 use crate::script::value::in_force::definition_in_force;
 use crate::script::vm::describe::describe;
-use crate::script::vm::host::{Host, SettingNames};
+use crate::script::vm::host::Host;
+use crate::script::vm::known_names::{KnownSetting, Meanings, SettingNames};
 use crate::script::vm::natives::function;
 use crate::script::vm::stack::{self, Returned, Stack, native};
 use mlua::{Function, Lua, Table, Value};
-use std::cell::RefCell;
 use std::rc::Rc;
 
 pub fn text_argument(value: &Value, what: &str) -> Result<String, Fault> {
@@ -22,50 +22,78 @@ pub fn word_argument<W: StringEnum>(value: &Value, what: &str) -> Result<W, Faul
 }
 
 /// The setting may be one that a mod has removed.
-fn resolve_setting(stack: Stack, rules: &Ruleset) -> Result<Id, Fault> {
-    let names = &stack.host.setting_names.borrow()[stack.label()];
-    if let stack::Value::Text(name) = stack.argument(0)
-        && let Some(&id) = names.resolved.borrow().get(name)
-    {
-        return Ok(id);
-    }
-
-    let name = text_argument(&stack.owned(stack.argument(0)), "the setting")?;
+#[cold]
+fn resolve_setting<'a>(stack: Stack<'a>, names: &SettingNames, name: stack::Value<'a>) -> Result<KnownSetting, Fault> {
+    let rules = stack.host.loaded_rules().map_err(|_| {
+        Fault::new("a setting can change in mid-battle, so it cannot be read while files load")
+            .hint("call `acies.setting` inside the function that needs it")
+    })?;
+    let name = text_argument(&stack.owned(name), "the setting")?;
     let found = rules.names.resolve(Kind::Setting, &name, Some(&names.in_mod));
     let id = found.or_else(|fault| rules.names.find_removed(Kind::Setting, &name).ok_or(fault))?;
-    names.resolved.borrow_mut().insert(name.into_bytes(), id);
-    Ok(id)
+
+    let setting = KnownSetting { id, default: value_in_force(&rules, id, None) };
+    names.meanings.remember(stack.lua(), &name, setting.clone())?;
+    Ok(setting)
 }
 
-/// Stances read many settings on every move, so this works on Lua's stack directly.
-fn read_setting(stack: Stack) -> Returned {
+fn value_in_force(rules: &Ruleset, id: Id, chosen: Option<&TunableValue>) -> TunableValue {
+    match rules.settings.find(id) {
+        Some(setting) => setting.tunable.read(chosen).clone(),
+        None => rules.removed_settings[&id].clone(),
+    }
+}
+
+/// The running native's label says which mod's names apply.
+#[inline]
+fn push_setting<'a>(stack: Stack<'a>, name: stack::Value<'a>) -> Returned<'a> {
     let host = stack.host;
     if host.seal.is_caching.get() {
         return Err(Fault::new("a setting can change in mid-battle, so a cached function cannot read it")
             .hint("read it outside, and pass it as an argument"));
     }
-    let rules = host.loaded_rules().map_err(|_| {
-        Fault::new("a setting can change in mid-battle, so it cannot be read while files load")
-            .hint("call `acies.setting` inside the function that needs it")
-    })?;
 
-    let id = resolve_setting(stack, &rules)?;
-    let chosen = host.chosen(id);
-    let value = match rules.settings.find(id) {
-        Some(setting) => setting.tunable.read(chosen.as_ref()),
-        None => &rules.removed_settings[&id],
+    let names = &host.known_names.settings.borrow()[stack.label()];
+    let known = if let stack::Value::Text(name) = name { names.meanings.get(name) } else { None };
+    let KnownSetting { id, default } = match known {
+        Some(setting) => setting,
+        None => resolve_setting(stack, names, name)?,
+    };
+    let value = match host.chosen(id) {
+        Some(chosen) => value_in_force(&*host.loaded_rules()?, id, Some(&chosen)),
+        None => default,
     };
     Ok(match value {
-        TunableValue::Flag(flag) => stack.push(stack::Value::Flag(*flag)),
-        TunableValue::Number(number) => stack.push(stack::Value::Number(*number)),
+        TunableValue::Flag(flag) => stack.push(stack::Value::Flag(flag)),
+        TunableValue::Number(number) => stack.push(stack::Value::Number(number)),
         TunableValue::Text(text) => stack.push_text(text.as_bytes()),
     })
 }
 
-pub fn setting_function(lua: &Lua, host: &Host, in_mod: &str) -> mlua::Result<Function> {
-    let mut by_mod = host.setting_names.borrow_mut();
-    by_mod.push(SettingNames { in_mod: in_mod.to_owned(), resolved: RefCell::default() });
-    native(lua, read_setting, by_mod.len() - 1)
+fn read_setting(stack: Stack) -> Returned {
+    push_setting(stack, stack.argument(0))
+}
+
+fn read_settings(stack: Stack) -> Returned {
+    let stack::Value::Table(names) = stack.argument(0) else {
+        let found = describe(&stack.owned(stack.argument(0)));
+        return Err(Fault::new(format!("expected a table of the names of settings, found {found}")));
+    };
+    if stack.has_metatable(names) {
+        return Err(Fault::new("the names of settings must be in a plain table, and not in storage"));
+    }
+    stack.map_values(names, |stack, name| {
+        stack.host.budget.spend(2)?;
+        push_setting(stack, name)
+    })
+}
+
+/// Adds `setting` and `settings` to one mod's `acies`.
+pub fn add_setting_functions(lua: &Lua, host: &Host, in_mod: &str, acies: &Table) -> mlua::Result<()> {
+    let mut by_mod = host.known_names.settings.borrow_mut();
+    by_mod.push(SettingNames { in_mod: in_mod.to_owned(), meanings: Meanings::default() });
+    acies.set("setting", native(lua, read_setting, by_mod.len() - 1)?)?;
+    acies.set("settings", native(lua, read_settings, by_mod.len() - 1)?)
 }
 
 fn freeze(value: &Value) -> mlua::Result<()> {

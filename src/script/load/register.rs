@@ -3,7 +3,7 @@
 use crate::rules::content::{DamageType, Id, Kind, is_usable_name, split_id};
 use crate::rules::hooks::Hook;
 use crate::rules::{Fault, Origin, StringEnum};
-use crate::script::load::lookups::{definition_function, setting_function, text_argument, word_argument};
+use crate::script::load::lookups::{add_setting_functions, definition_function, text_argument, word_argument};
 use crate::script::load::registry::{Draft, Handler, Loader, Override, Patch, Removal, Test};
 use crate::script::mods::source::is_test;
 use crate::script::value::located_value::LocatedValue;
@@ -40,7 +40,7 @@ pub fn function_names() -> Vec<String> {
     Kind::names()
         .map(|kind| format!("register_{kind}"))
         .chain(OTHER_FUNCTIONS.map(|(name, _)| name.to_owned()))
-        .chain(["setting", "definition", "exists", "cached"].map(str::to_owned))
+        .chain(["setting", "settings", "definition", "exists", "cached", "strike"].map(str::to_owned))
         .collect()
 }
 
@@ -217,7 +217,8 @@ impl Loader {
         let exists = function(lua, &self.host, move |_, _, (kind, name): (Value, Value)| loader.exists(&kind, &name))?;
         acies.set("exists", exists)?;
         acies.set("cached", &self.host.prelude().cached)?;
-        acies.set("setting", setting_function(lua, &self.host, &self.source.id)?)?;
+        acies.set("strike", self.host.strike.get())?;
+        add_setting_functions(lua, &self.host, &self.source.id, &acies)?;
         acies.set("definition", definition_function(lua, &self.host, &self.source.id)?)?;
 
         let unknown = |_: &Lua, _: &Host, (_, name): (Value, String)| {

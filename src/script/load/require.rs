@@ -59,6 +59,13 @@ impl Loader {
             self.registry.borrow_mut().own_globals.insert(self.source.id.clone(), environment.clone());
         }
 
+        // Luau looks a file's globals up once and for all as it is instantiated, if they are there by then. That is
+        // quicker, but a user's mod may redefine `acies`, and would then still get the original.
+        let acies = self.acies_table(lua)?;
+        if !is_own {
+            environment.raw_set("acies", &acies)?;
+        }
+
         for (file, source) in files() {
             let role = self.source.role_of(file);
             let chunk = chunk_name(&self.source.id, file);
@@ -70,9 +77,7 @@ impl Loader {
             self.registry.borrow_mut().files.insert((self.source.id.clone(), file.clone()), state);
         }
 
-        // These are added after the files are instantiated. Luau looks globals up at that point, and a mod that
-        // redefines one of these would otherwise still get the original.
-        environment.raw_set("acies", self.acies_table(lua)?)?;
+        environment.raw_set("acies", acies)?;
         let loader = self.clone();
         let require = function(lua, &self.host, move |lua, _, name: Value| loader.require(lua, &name))?;
         environment.raw_set("require", require)?;

@@ -99,20 +99,22 @@ impl Budget {
     #[inline]
     pub fn spend(&self, work: usize) -> Result<(), Fault> {
         let work = (work as u64).min(1 << 40) as i64;
-        self.charge(work, work)
-    }
-
-    /// Charges for one iteration of a loop, or one call.
-    #[inline]
-    pub fn tick(&self) -> Result<(), Fault> {
-        self.charge(1, TICK_WEIGHT)
-    }
-
-    #[inline]
-    fn charge(&self, work: i64, weight: i64) -> Result<(), Fault> {
         self.work_left.update(|left| left.saturating_sub(work));
-        self.until_clock.update(|until| until.saturating_sub(weight));
-        if self.work_left.get() >= 0 && self.until_clock.get() >= 0 { Ok(()) } else { self.check_limits() }
+        self.until_clock.update(|until| until.saturating_sub(work));
+        if self.is_check_due() { self.check_limits() } else { Ok(()) }
+    }
+
+    /// Charges for one iteration of a loop, or one call. If it returns true, `check_limits` must be called.
+    #[inline]
+    pub fn count_tick(&self) -> bool {
+        self.work_left.update(|left| left.saturating_sub(1));
+        self.until_clock.update(|until| until.saturating_sub(TICK_WEIGHT));
+        self.is_check_due()
+    }
+
+    #[inline]
+    fn is_check_due(&self) -> bool {
+        self.work_left.get() < 0 || self.until_clock.get() < 0
     }
 
     /// Goes by the thread's CPU time, which stands still while the process is suspended. That is slow to read, so it
@@ -134,7 +136,7 @@ impl Budget {
     }
 
     #[cold]
-    fn check_limits(&self) -> Result<(), Fault> {
+    pub fn check_limits(&self) -> Result<(), Fault> {
         if self.out_of_memory.get() {
             return Err(out_of_memory());
         }

@@ -10,11 +10,12 @@ use crate::script::vm::budget::{Allowance, Budget};
 use crate::script::vm::creation_order::CreationOrder;
 use crate::script::vm::errors::origin_of_chunk;
 use crate::script::vm::handle::Handle;
+use crate::script::vm::known_names::KnownNames;
 use crate::script::vm::profile::{Cost, Profile};
 use crate::script::vm::seal::{Role, Seal};
+use crate::script::vm::stack::{Kept, RecordMakers, Stack};
 use crate::script::vm::unavailable::add_advice;
 use mlua::{Function, Table};
-use rustc_hash::FxHashMap;
 use std::any::Any;
 use std::cell::{Cell, OnceCell, RefCell};
 use std::ptr::NonNull;
@@ -40,14 +41,9 @@ pub enum Permission {
     Play,
 }
 
-/// The running callback's access to a battle.
-///
-/// The pointer is valid whenever it is in `Host::loan`. `Host::lend` makes it from a reference that outlives the loan,
-/// and `Host::borrow_battle` takes it out of the loan for as long as a reference made from it is in use. A permission
-/// above `Read` comes only from `Lent::Exclusive`, and so with a pointer that was made from a `&mut Battle`.
+/// The terms on which the running callback may use a battle.
 #[derive(Clone, Copy)]
-pub struct Loan {
-    battle: Option<NonNull<Battle>>,
+struct Loan {
     permission: Permission,
     /// The kind of callback, as in "a stance".
     place: &'static str,
@@ -73,11 +69,15 @@ impl Lent<'_> {
 /// A mod's function that the engine calls.
 pub struct StoredCallback {
     pub function: Function,
+    /// The same function. This is set when it is first called.
+    kept: OnceCell<Kept>,
     pub origin: Origin,
     /// What messages call it, as in "the handler of `turn_ended`".
     role: String,
     registered_at: Origin,
     is_in_test_file: bool,
+    /// Whether it is `acies.strike` itself.
+    is_ready_made_strike: bool,
 }
 
 /// A battle that a test made, with the points that its `undo` goes back to.
@@ -94,6 +94,15 @@ struct Moment {
 }
 
 impl StoredCallback {
+    #[inline]
+    pub fn kept(&self, stack: Stack) -> Result<Kept, Fault> {
+        if let Some(&kept) = self.kept.get() {
+            return Ok(kept);
+        }
+        let kept = Kept::new(stack.lua(), &self.function)?;
+        Ok(*self.kept.get_or_init(|| kept))
+    }
+
     /// Adds to a fault which callback it happened in, and when.
     #[cold]
     fn add_context(&self, mut fault: Fault, moment: Option<Moment>) -> Fault {
@@ -136,16 +145,14 @@ pub struct StorageProxy {
     pub proxy: mlua::Value,
 }
 
-/// The names that one mod has passed to `acies.setting`, and the setting that each means.
-pub struct SettingNames {
-    pub in_mod: String,
-    pub resolved: RefCell<FxHashMap<Vec<u8>, Id>>,
-}
-
 pub struct Host {
     pub budget: Budget,
     /// This is `None` while files or a test's own code run, rather than a callback.
     loan: Cell<Option<Loan>>,
+    /// The battle that is lent. `lend` makes the pointer from a reference that outlives the loan, and `borrow_battle`
+    /// takes it out of here for as long as a reference made from it is in use. So whenever it is here, it is valid and
+    /// unborrowed. A permission above `Read` comes only with a pointer that was made from a `&mut Battle`.
+    lent: Cell<Option<NonNull<Battle>>>,
     depth: Cell<u32>,
     /// What is left of `FORESIGHT`.
     pub foresight: Cell<u32>,
@@ -163,7 +170,10 @@ pub struct Host {
     pub seal: Seal,
     /// The settings that a callback with no battle runs under.
     pub settings: RefCell<TunableValues>,
-    pub setting_names: RefCell<Vec<SettingNames>>,
+    pub known_names: KnownNames,
+    pub record_makers: RecordMakers,
+    /// The function `acies.strike`, which all mods share.
+    pub strike: OnceCell<Function>,
     pub creation_order: CreationOrder,
     /// Each callback, file or test gets a number as it begins. This is the number of the one that is running.
     pub callback_number: Cell<u64>,
@@ -180,6 +190,9 @@ struct Restore<'a, T: Copy> {
     cell: &'a Cell<T>,
     old: T,
 }
+
+/// Puts the lent battle back when it is dropped.
+type ReturnBattle<'a> = Restore<'a, Option<NonNull<Battle>>>;
 
 impl<'a, T: Copy> Restore<'a, T> {
     #[inline]
@@ -199,6 +212,7 @@ impl Host {
         Self {
             budget: Budget::new(),
             loan: Cell::new(None),
+            lent: Cell::new(None),
             depth: Cell::new(0),
             foresight: Cell::new(FORESIGHT),
             in_fork: Cell::new(false),
@@ -210,7 +224,9 @@ impl Host {
             cleanups: Cell::new(0),
             seal: Seal::default(),
             settings: RefCell::default(),
-            setting_names: RefCell::default(),
+            known_names: KnownNames::default(),
+            record_makers: RecordMakers::default(),
+            strike: OnceCell::new(),
             creation_order: CreationOrder::default(),
             callback_number: Cell::new(0),
             latest_number: Cell::new(0),
@@ -236,16 +252,23 @@ impl Host {
         let mut callbacks = self.callbacks.borrow_mut();
         callbacks.push(Rc::new(StoredCallback {
             function: function.clone(),
+            kept: OnceCell::new(),
             origin: defined_at.unwrap_or_else(|| registered_at.clone()),
             role,
             registered_at: registered_at.clone(),
             is_in_test_file,
+            is_ready_made_strike: self.strike.get() == Some(function),
         }));
         Callback(callbacks.len() as u32 - 1)
     }
 
     pub fn origin(&self, callback: Callback) -> Origin {
         self.callbacks.borrow()[callback.0 as usize].origin.clone()
+    }
+
+    #[inline]
+    pub fn is_ready_made_strike(&self, callback: Callback) -> bool {
+        self.callbacks.borrow()[callback.0 as usize].is_ready_made_strike
     }
 
     pub fn callback_origins(&self) -> Vec<Origin> {
@@ -300,12 +323,13 @@ impl Host {
 
     /// Runs Lua with a battle lent to it.
     pub fn lend<T>(&self, lent: Lent, place: &'static str, run: impl FnOnce() -> T) -> T {
-        let loan = match lent {
-            Lent::Nothing => Loan { battle: None, permission: Permission::Read, place },
-            Lent::Shared(battle) => Loan { battle: Some(NonNull::from(battle)), permission: Permission::Read, place },
-            Lent::Exclusive(battle, permission) => Loan { battle: Some(NonNull::from(battle)), permission, place },
+        let (battle, permission) = match lent {
+            Lent::Nothing => (None, Permission::Read),
+            Lent::Shared(battle) => (Some(NonNull::from(battle)), Permission::Read),
+            Lent::Exclusive(battle, permission) => (Some(NonNull::from(battle)), permission),
         };
-        let _restore_loan = Restore::after_setting(&self.loan, Some(loan));
+        let _restore_loan = Restore::after_setting(&self.loan, Some(Loan { permission, place }));
+        let _restore_lent = Restore::after_setting(&self.lent, battle);
         run()
     }
 
@@ -383,21 +407,22 @@ impl Host {
     }
 
     /// The value chosen for a setting in the battle that is lent, or else in the one that a test made last.
+    #[inline]
     pub fn chosen(&self, setting: Id) -> Option<TunableValue> {
-        let chosen_in = |battle: &Battle| battle.state().chosen.get(&setting).cloned();
-        let Some(loan) = self.loan.get() else {
-            let battles = self.test_battles.borrow();
-            let (_, newest) = battles.last()?;
-            return chosen_in(&newest.battle.borrow());
-        };
-        match loan.battle {
-            // SAFETY: the pointer is in the loan, so it is valid and unborrowed (see `Loan`). No Lua runs while this
-            // reference lives, so nothing can borrow it meanwhile.
-            Some(battle) => chosen_in(unsafe { battle.as_ref() }),
-            None => self.settings.borrow().get(&setting).cloned(),
+        if let Some(battle) = self.lent.get() {
+            // SAFETY: the pointer is valid and unborrowed (see `Host::lent`). No Lua runs while this reference lives,
+            // so nothing can borrow it meanwhile.
+            return unsafe { battle.as_ref() }.state().chosen.get(&setting).cloned();
         }
+        if !self.in_test_body() {
+            return self.settings.borrow().get(&setting).cloned();
+        }
+        let battles = self.test_battles.borrow();
+        let (_, newest) = battles.last()?;
+        newest.battle.borrow().state().chosen.get(&setting).cloned()
     }
 
+    #[inline]
     pub fn in_test_body(&self) -> bool {
         self.loan.get().is_none()
     }
@@ -406,30 +431,42 @@ impl Host {
         self.loan.get().map_or(Permission::Play, |loan| loan.permission)
     }
 
-    /// Takes the lent battle out of the loan until the guard drops, so that no second reference can be made.
-    #[inline]
-    fn borrow_battle(&self, loan: Loan, serial: u32) -> Result<(NonNull<Battle>, Restore<'_, Option<Loan>>), Fault> {
-        let battle = loan.battle.ok_or_else(|| Fault::new(format!("there is no battle to use in {}", loan.place)))?;
-        // SAFETY: both callers pass the current loan, whose pointer is valid and unborrowed (see `Loan`).
+    /// Takes the lent battle away until the guard drops, so that no second reference to it can be made.
+    #[inline(always)]
+    fn borrow_battle(&self, serial: u32) -> Result<(NonNull<Battle>, ReturnBattle<'_>), Fault> {
+        let Some(battle) = self.lent.get() else { return Err(self.no_battle()) };
+        // SAFETY: the pointer is valid and unborrowed (see `Host::lent`).
         if Handle::of(unsafe { battle.as_ref() }).serial != serial {
             return Err(stale_handle());
         }
-        self.loan.set(Some(Loan { battle: None, ..loan }));
-        Ok((battle, Restore { cell: &self.loan, old: Some(loan) }))
+        Ok((battle, Restore::after_setting(&self.lent, None)))
+    }
+
+    #[cold]
+    fn no_battle(&self) -> Fault {
+        let place = self.loan.get().map_or("a test", |loan| loan.place);
+        Fault::new(format!("there is no battle to use in {place}"))
     }
 
     #[inline(always)]
     pub fn read_battle<T>(&self, serial: u32, read: impl FnOnce(&Battle) -> Result<T, Fault>) -> Result<T, Fault> {
-        let read = |battle: &Battle| battle.raise_deferred(read(battle));
-        let Some(loan) = self.loan.get() else {
-            let result = read(&self.test_battle(serial)?.battle.borrow());
-            self.seal.set_on(false);
-            return result;
-        };
+        if self.in_test_body() {
+            return self.read_test_battle(serial, read);
+        }
+        let (battle, _restore_lent) = self.borrow_battle(serial)?;
+        // SAFETY: the pointer is valid (see `Host::lent`), and the guard keeps it from others while this reference lives.
+        let battle = unsafe { battle.as_ref() };
+        battle.raise_deferred(read(battle))
+    }
 
-        let (battle, _restore_loan) = self.borrow_battle(loan, serial)?;
-        // SAFETY: the pointer is valid (see `Loan`), and the guard keeps it out of the loan while this reference lives.
-        read(unsafe { battle.as_ref() })
+    #[cold]
+    #[inline(never)]
+    fn read_test_battle<T>(&self, serial: u32, read: impl FnOnce(&Battle) -> Result<T, Fault>) -> Result<T, Fault> {
+        let test = self.test_battle(serial)?;
+        let battle = &*test.battle.borrow();
+        let result = battle.raise_deferred(read(battle));
+        self.seal.set_on(false);
+        result
     }
 
     /// `what` names the change in messages, as in "damage".
@@ -449,13 +486,15 @@ impl Host {
             return Err(not_allowed(what, needed, loan));
         }
 
-        let (mut battle, _restore_loan) = self.borrow_battle(loan, serial)?;
-        // SAFETY: the permission is above `Read`, so the pointer came from a `&mut Battle` (see `Loan`). The guard
-        // keeps it out of the loan while this reference lives.
+        let (mut battle, _restore_lent) = self.borrow_battle(serial)?;
+        // SAFETY: the permission is above `Read`, so the pointer came from a `&mut Battle` (see `Host::lent`). The
+        // guard keeps it from others while this reference lives.
         change(unsafe { battle.as_mut() })
     }
 
     /// A change that succeeds, or that alters the battle before it fails, is one step for the test's `undo`.
+    #[cold]
+    #[inline(never)]
     fn change_test_battle<T>(
         &self,
         serial: u32,
@@ -505,6 +544,7 @@ fn not_allowed(what: &str, needed: Permission, loan: Loan) -> Fault {
     fault.about(what)
 }
 
+#[cold]
 pub fn stale_handle() -> Fault {
     Fault::new("this handle was used after its battle, or in another battle")
         .hint("keep handles and ids in `battle.storage`, not in a file's own variables")

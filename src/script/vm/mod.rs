@@ -1,4 +1,4 @@
-//! A sandboxed Lua state with budgets. All of `script`'s `unsafe` is in `host`, `stack` and `maths`.
+//! A sandboxed Lua state with budgets. All of `script`'s `unsafe` is in `host`, `stack/` and `maths`.
 
 pub mod budget;
 pub mod compile;
@@ -9,6 +9,7 @@ pub mod errors;
 pub mod handle;
 pub mod host;
 mod key_order;
+pub mod known_names;
 mod maths;
 pub mod natives;
 pub mod printing;

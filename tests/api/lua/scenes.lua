@@ -158,6 +158,10 @@ acies.test("a script", function(t)
   local battle = t:battle("rolled")
   local unit, formation = battle:unit("sample"), battle:formation("sample")
   for _, id in ipairs({ "sample", "flag", "word" }) do observer.results("acies.setting", acies.setting(id)) end
+  observer.results("acies.settings", acies.settings({ number = "sample", flag = "flag", word = "word" }))
+  local fight = sample.start(t)
+  observer.results("acies.strike", acies.strike(fight, fight:unit("sample")))
+  observer.results("acies.strike", acies.strike(fight, fight:formation("sample").members[1]))
   observer.results("acies.definition", acies.definition("unit", "sample"))
   call(battle, "pause", "a note")
   for _, actor in ipairs({ unit, formation }) do

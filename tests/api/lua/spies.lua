@@ -16,7 +16,7 @@ local function spied(class, definition)
 end
 
 -- The examples of these would take away what is needed, or work only in a battle.
-local SPECIAL = { remove = true, setting = true, definition = true }
+local SPECIAL = { remove = true, setting = true, settings = true, definition = true, strike = true }
 acies.register_status("spare", {})
 observer.results("acies.remove", acies.remove("status", "spare"))
 

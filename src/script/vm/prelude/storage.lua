@@ -2,6 +2,10 @@
 ---@type table<string, function>, table<string, any>, table<string, function>
 local native, order, cleanup = ...
 
+-- These are Luau's, which the linters do not know.
+local clone = rawget(table, "clone")
+local clear = rawget(table, "clear")
+
 -- A stored table is an empty proxy, with its battle and its id (or, for a mod's root, the mod's id) kept here.
 local battles = setmetatable({}, { __mode = "k" })
 local ids = order.stored_ids
@@ -97,22 +101,33 @@ end
 ---@param battle userdata
 ---@param id integer|string
 ---@param key any
----@param value any
-local function put(battle, id, key, value)
-  if type(value) ~= "table" then return native.set(battle, id, key, value) end
-  if not ids[value] then
-    local new_id = native.new(battle)
-    local contents = {}
-    for name, item in next, value do contents[name] = item end
-    for name, item in order.next, contents do put(battle, new_id, name, item) end
-
-    -- A frozen table cannot be written to later, so it need not become a proxy.
-    if native.is_frozen(value) then return native.link(battle, id, key, battle, new_id) end
-    for name in next, contents do value[name] = nil end
+---@param value table
+---@param new_id integer The stored table that has been filled with its entries.
+local function adopt(battle, id, key, value, new_id)
+  -- A frozen table cannot be written to later, so it need not become a proxy.
+  if not native.is_frozen(value) then
+    local contents = clone(value)
+    clear(value)
     make_proxy(battle, new_id, value)
     cleanup.add(function() release(value, contents) end)
   end
-  native.link(battle, id, key, battles[value], ids[value])
+  native.link(battle, id, key, battle, new_id)
+end
+
+---@param battle userdata
+---@param id integer|string
+---@param key any
+---@param value any
+local function put(battle, id, key, value)
+  if type(value) ~= "table" then return native.set(battle, id, key, value) end
+  if ids[value] then return native.link(battle, id, key, battles[value], ids[value]) end
+
+  local new_id = native.new_flat(battle, value)
+  if not new_id then
+    new_id = native.new(battle)
+    for name, item in order.next, value do put(battle, new_id, name, item) end
+  end
+  adopt(battle, id, key, value, new_id)
 end
 
 local get = native.get
@@ -132,11 +147,18 @@ function proxy_metatable.__newindex(into, key, value)
     return
   end
 
-  native.check(battles[into], key, true)
-  check_storable(battles[into], value, {}, 1)
-  local steps = native.undo_steps(battles[into])
-  put(battles[into], ids[into], key, value)
-  native.undo_steps(battles[into], steps)
+  local battle = battles[into]
+  native.check(battle, key, true)
+  local steps = native.undo_steps(battle)
+  -- Most tables hold only plain values, and the engine checks and copies those in one go.
+  local flat_id = native.new_flat(battle, value)
+  if flat_id then
+    adopt(battle, ids[into], key, value, flat_id)
+  else
+    check_storable(battle, value, {}, 1)
+    put(battle, ids[into], key, value)
+  end
+  native.undo_steps(battle, steps)
 end
 
 --- The id of a table in this battle's storage. The engine asks for it when a table is used as a key.

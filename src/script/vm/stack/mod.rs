@@ -11,27 +11,27 @@
 
 #![allow(unsafe_code)]
 
+mod frames;
+mod gate;
+mod interrupts;
+mod records;
+
+pub use gate::{Gate, native};
+pub use records::{RecordMakers, RecordShape};
+
 use crate::rules::Fault;
-use crate::rules::breakpoint::{Caller, Local};
-use crate::script::vm::budget::MEMORY_LIMIT;
-use crate::script::vm::debugging::{copy_local, is_debugging, note_error_callers};
-use crate::script::vm::errors::{DEEPEST_TRAIL, MOST_CALLERS, mod_of_chunk, origin_of_chunk, raise, with_origin};
+use crate::script::vm::debugging::is_debugging;
+use crate::script::vm::errors::{DEEPEST_TRAIL, origin_of_chunk, raise, with_origin};
 use crate::script::vm::handle::Handle;
 use crate::script::vm::host::Host;
-use crate::script::vm::profile::{Cost, FunctionId};
 use mlua::ffi::{self, lua_State};
-use mlua::{Function, IntoLua, LightUserData, Lua};
-use std::ffi::{CStr, CString, c_char, c_int, c_void};
+use mlua::{IntoLua, Lua};
+use std::ffi::{CStr, c_char, c_int};
 use std::marker::PhantomData;
-use std::rc::Rc;
-use std::time::Instant;
 
 /// Ties a value to one native call. It is invariant, so that the compiler cannot shorten two calls' lifetimes to a
 /// common one.
 type CallLifetime<'a> = PhantomData<fn(&'a ()) -> &'a ()>;
-
-/// How many frames are searched for the mod that called a native.
-const DEEPEST_CALLING_MOD: usize = 64;
 
 /// The part of the stack that belongs to the running native function.
 ///
@@ -90,6 +90,19 @@ pub struct NewTable<'a> {
     index: c_int,
 }
 
+/// A value that the Lua state holds for as long as it is open. It is much quicker to push than one of `mlua`'s.
+#[derive(Clone, Copy)]
+pub struct Kept(c_int);
+
+impl Kept {
+    pub fn new(lua: &Lua, value: impl IntoLua) -> mlua::Result<Self> {
+        let mut reference = ffi::LUA_NOREF;
+        // SAFETY: `exec_raw` has pushed the value, and protects the call.
+        unsafe { lua.exec_raw::<()>(value, |state| reference = ffi::lua_ref(state, -1)) }?;
+        Ok(Self(reference))
+    }
+}
+
 pub type Returned<'a> = Result<Pushed<'a>, Fault>;
 
 impl<'a> Value<'a> {
@@ -121,16 +134,12 @@ impl Pushed<'_> {
 }
 
 impl<'a> NewTable<'a> {
+    /// Sets a key to a value. The key was pushed first.
     #[inline]
-    pub fn set_field(&self, name: &CStr, value: Pushed<'a>) {
-        assert_eq!(self.stack.take(value), 1);
-        // SAFETY: the table is at `index`, and `take` has checked that the value to pop is on top.
-        unsafe { ffi::lua_rawsetfield(self.stack.state, self.index, name.as_ptr()) }
-    }
-
-    /// Like `set_field`, for a name that is not known at compile time.
-    pub fn set_named(&self, name: &str, value: Pushed<'a>) {
-        self.set_field(&CString::new(name.replace('\0', "")).unwrap_or_default(), value);
+    pub fn set(&self, key_and_value: Pushed<'a>) {
+        assert_eq!(self.stack.take(key_and_value), 2);
+        // SAFETY: the table is at `index`, and `take` has checked that the two values to pop are on top.
+        unsafe { ffi::lua_rawset(self.stack.state, self.index) }
     }
 
     /// Items count from 1.
@@ -144,186 +153,6 @@ impl<'a> NewTable<'a> {
     #[inline]
     pub fn finish(self) -> Pushed<'a> {
         Pushed { top: self.index, count: 1, lifetime: PhantomData }
-    }
-}
-
-/// The way for Rust to get a stack. Natives cannot reach it, so they cannot carry their own stack into another call.
-pub struct Gate {
-    run_task: Function,
-}
-
-impl Gate {
-    /// Lets natives find the host, and holds all Lua to its budget.
-    pub fn attach(lua: &Lua, host: &Rc<Host>) -> mlua::Result<Self> {
-        // The state keeps the host alive from here on.
-        lua.set_app_data(Rc::clone(host));
-        // SAFETY: `mlua` does not use the main thread's data, and sets no interrupt unless it is asked to. The
-        // pointer stays valid because the state holds the host.
-        unsafe {
-            lua.exec_raw::<()>((), |state| {
-                ffi::lua_setthreaddata(ffi::lua_mainthread(state), Rc::as_ptr(host).cast_mut().cast());
-                (*ffi::lua_callbacks(state)).interrupt = Some(interrupt);
-            })?;
-        }
-        // SAFETY: the function stays in a private field, so only `enter` can call it, as `run_task` requires.
-        let run_task = unsafe { lua.create_c_function(run_task) }?;
-        Ok(Self { run_task })
-    }
-
-    /// Makes an attached state record the order in which tables and functions are made. It slows a battle by 3%.
-    pub fn record_creation_order(lua: &Lua) -> mlua::Result<()> {
-        // SAFETY: `mlua` does not use this callback, and `sandbox::create` attaches every state that mods run in.
-        unsafe { lua.exec_raw((), |state| (*ffi::lua_callbacks(state)).onallocate = Some(record_creation)) }
-    }
-
-    /// Makes an attached state tell the host's profile of every interrupt.
-    pub fn start_profile(lua: &Lua) -> mlua::Result<()> {
-        // SAFETY: this replaces the interrupt that `attach` set with one that has the same requirements.
-        unsafe { lua.exec_raw((), |state| (*ffi::lua_callbacks(state)).interrupt = Some(timed_interrupt)) }
-    }
-
-    /// Runs Rust on a stack of its own, where a Lua error becomes a fault.
-    pub fn enter<T>(&self, run: impl FnOnce(Stack) -> Result<T, Fault>) -> Result<T, Fault> {
-        let mut run = Some(run);
-        let mut result = None;
-        let mut once = |stack: Stack| result = run.take().map(|run| run(stack));
-        let mut task: &mut dyn FnMut(Stack) = &mut once;
-        self.run_task.call::<()>(LightUserData((&raw mut task).cast()))?;
-        result.expect("the gate runs its task")
-    }
-}
-
-/// Wraps a Rust function for Lua. Its faults are reported at the line that called it, and `Stack::label` gives it
-/// `label` back.
-pub fn native<F: Fn(Stack) -> Returned + Copy + 'static>(lua: &Lua, _body: F, label: usize) -> mlua::Result<Function> {
-    const { assert!(size_of::<F>() == 0, "a native captures nothing, so that its type alone says what to run") };
-    assert!(lua.app_data_ref::<Rc<Host>>().is_some(), "natives need an attached state");
-    let upvalue = LightUserData(std::ptr::without_provenance_mut(label));
-    // SAFETY: `exec_raw` has pushed the one upvalue. The state is attached and an `F` exists, as `run_native` requires.
-    unsafe { lua.exec_raw(upvalue, |state| ffi::lua_pushcclosure(state, run_native::<F>, 1)) }
-}
-
-/// A panic passes through Lua without closing its frames. `mlua` would then measure the wrong frame, and abort the
-/// process if that looked too short. The state is thrown away after a panic, so the padding does no harm.
-struct PadOnPanic {
-    state: *mut lua_State,
-}
-
-impl Drop for PadOnPanic {
-    fn drop(&mut self) {
-        const PADDING: c_int = 1024;
-        if !std::thread::panicking() {
-            return;
-        }
-        // SAFETY: the guard is dropped inside the call that was given this state, and the stack grows only if Lua has
-        // made room for it.
-        unsafe {
-            if ffi::lua_checkstack(self.state, PADDING) != 0 {
-                ffi::lua_settop(self.state, PADDING);
-            }
-        }
-    }
-}
-
-/// # Safety
-/// Only `Gate::enter` may call this, through Lua.
-unsafe extern "C-unwind" fn run_task(state: *mut lua_State) -> c_int {
-    let _padding = PadOnPanic { state };
-    // SAFETY: `Gate::enter` passes a pointer to its task, which outlives the call.
-    let task = unsafe { &mut *ffi::lua_tolightuserdata(state, 1).cast::<&mut dyn FnMut(Stack)>() };
-    // SAFETY: a gate's state is attached, and `mlua` protects the call.
-    task(unsafe { Stack::of(state) });
-    0
-}
-
-/// # Safety
-/// Only Lua may call this, as a function that `native` made.
-unsafe extern "C-unwind" fn run_native<F: Fn(Stack) -> Returned + Copy>(state: *mut lua_State) -> c_int {
-    // SAFETY: `native` has checked that the state is attached, and Lua runs only inside protected calls.
-    let mut stack = unsafe { Stack::of(state) };
-    stack.arguments = stack.top();
-    // SAFETY: `native` was given an `F`, which has no size and is `Copy`, so this is a copy of it.
-    let body = unsafe { std::mem::zeroed::<F>() };
-
-    match body(stack) {
-        Ok(results) => stack.take(results),
-        Err(fault) => stack.throw(fault),
-    }
-}
-
-/// # Safety
-/// Only Lua may call this, as the error handler of a call in an attached state.
-unsafe extern "C-unwind" fn handle_error(state: *mut lua_State) -> c_int {
-    // SAFETY: the state is attached, and Lua protects the call of a handler.
-    let stack = unsafe { Stack::of(state) };
-    note_error_callers(stack.callers());
-    // The error is the handler's one argument, and goes on as it is.
-    stack.take(stack.push(stack.at(1)))
-}
-
-/// Luau passes an interrupt a negative number, unless it is the garbage collector that interrupts.
-#[inline]
-fn is_in_collector(collector_state: c_int) -> bool {
-    collector_state >= 0
-}
-
-/// # Safety
-/// Only Lua may call this, as the interrupt of an attached state.
-unsafe extern "C-unwind" fn interrupt(state: *mut lua_State, collector_state: c_int) {
-    // The collector cannot survive an error.
-    if is_in_collector(collector_state) {
-        return;
-    }
-
-    // SAFETY: the state is attached. It is running Lua code, which happens only inside a protected call.
-    let stack = unsafe { Stack::of(state) };
-    if stack.is_past_memory_limit() {
-        stack.collect_garbage();
-    }
-    if let Err(fault) = stack.host.budget.tick() {
-        stack.throw(fault)
-    }
-}
-
-/// # Safety
-/// Only Lua may call this, as the interrupt of an attached state.
-unsafe extern "C-unwind" fn timed_interrupt(state: *mut lua_State, collector_state: c_int) {
-    let now = Instant::now();
-    if !is_in_collector(collector_state) {
-        // SAFETY: the state is attached. It is running Lua code, which happens only inside a protected call.
-        charge_running_function(unsafe { Stack::of(state) }, now);
-    }
-    // SAFETY: `interrupt` has the same requirements as this function.
-    unsafe { interrupt(state, collector_state) }
-}
-
-fn charge_running_function(stack: Stack, now: Instant) {
-    let Some(profile) = stack.host.profile.get() else { return };
-    let Some(running) = stack.frames(0, c"sn").find(|frame| mod_of_chunk(frame.chunk).is_some()) else { return };
-
-    let function = FunctionId { chunk_address: running.chunk.as_ptr().addr(), first_line: running.first_line };
-    profile.borrow_mut().charge(now, function, || Cost {
-        name: running.name.to_owned(),
-        origin: origin_of_chunk(running.chunk, Some(running.first_line as usize)).unwrap_or_default(),
-        ..Cost::default()
-    });
-}
-
-/// # Safety
-/// Only Lua may call this, as the allocation callback of an attached state.
-unsafe extern "C-unwind" fn record_creation(
-    state: *mut lua_State,
-    block: *mut c_void,
-    _: usize,
-    _: usize,
-    _: u8,
-    kind: c_int,
-    _: c_int,
-) {
-    if matches!(kind, ffi::LUA_TTABLE | ffi::LUA_TFUNCTION | ffi::LUA_TTHREAD) {
-        // SAFETY: the state is attached, and the reference does not outlive this call.
-        let host = unsafe { host_of(state) };
-        host.creation_order.record(block.addr());
     }
 }
 
@@ -342,26 +171,6 @@ unsafe fn host_of<'a>(state: *mut lua_State) -> &'a Host {
     }
 }
 
-/// Reads a null pointer, or text that is not UTF-8, as an empty string.
-///
-/// # Safety
-/// The pointer must be null, or point to a C string that lives for all of `'a`.
-unsafe fn text_or_empty<'a>(text: *const c_char) -> &'a str {
-    if text.is_null() {
-        return "";
-    }
-    // SAFETY: the caller vouches for a pointer that is not null.
-    unsafe { CStr::from_ptr(text) }.to_str().unwrap_or("")
-}
-
-/// A function that is running. The fields that `lua_getinfo` was not asked for are empty.
-struct CallFrame<'a> {
-    chunk: &'a str,
-    name: &'a str,
-    line: c_int,
-    first_line: c_int,
-}
-
 impl<'a> Stack<'a> {
     /// # Safety
     /// The state must be attached, or be a coroutine of one that is, and inside a protected call for all of `'a`.
@@ -378,6 +187,7 @@ impl<'a> Stack<'a> {
     }
 
     #[cold]
+    #[inline(never)]
     fn throw(self, fault: Fault) -> ! {
         let frames = self.frames(0, c"sl").take(DEEPEST_TRAIL);
         let lines = frames.filter_map(|frame| origin_of_chunk(frame.chunk, Some(frame.line as usize)));
@@ -387,22 +197,6 @@ impl<'a> Stack<'a> {
         }
         // SAFETY: the state is live, so a protected call catches the error, whose value has just been pushed.
         unsafe { ffi::lua_error(self.state) }
-    }
-
-    #[inline]
-    fn is_past_memory_limit(self) -> bool {
-        // SAFETY: the state is live, and a negative category asks for the total.
-        unsafe { ffi::lua_totalbytes(self.state, -1) > MEMORY_LIMIT }
-    }
-
-    /// If that does not bring the memory under its limit, the budget is spent.
-    #[cold]
-    fn collect_garbage(self) {
-        // SAFETY: the state is live. Every value in use is held by the stack or by a table, so it is not collected.
-        unsafe { ffi::lua_gc(self.state, ffi::LUA_GCCOLLECT, 0) };
-        if self.is_past_memory_limit() {
-            self.host.budget.run_out_of_memory();
-        }
     }
 
     #[inline]
@@ -502,77 +296,6 @@ impl<'a> Stack<'a> {
         unsafe { CStr::from_ptr(name) }.to_string_lossy().into_owned()
     }
 
-    /// The mod whose function is nearest to this native among its callers. Bare names are that mod's.
-    pub fn calling_mod(self) -> Option<&'a str> {
-        self.calling_chunks().find_map(mod_of_chunk)
-    }
-
-    /// The chunk of the function that `calling_mod` finds.
-    pub fn calling_chunk(self) -> Option<&'a str> {
-        self.calling_chunks().find(|chunk| mod_of_chunk(chunk).is_some())
-    }
-
-    fn calling_chunks(self) -> impl Iterator<Item = &'a str> {
-        self.frames(1, c"s").take(DEEPEST_CALLING_MOD).map(|frame| frame.chunk)
-    }
-
-    /// The chunk in which a function was written, if that is one of a mod's.
-    pub fn chunk_of(self, function: Value<'a>) -> Option<&'a str> {
-        let index = self.push(function).top;
-        // SAFETY: the state is live, and a value has just been pushed at `index`.
-        if unsafe { ffi::lua_isLfunction(self.state, index) } == 0 {
-            return None;
-        }
-        // Level -1 is the function on top of the stack.
-        let chunk = self.frame(-1, c"s")?.chunk;
-        if mod_of_chunk(chunk).is_some() { Some(chunk) } else { None }
-    }
-
-    /// Pushes a list of the values of a function's upvalues, without the nils.
-    pub fn captured_by(self, function: Value<'a>) -> Pushed<'a> {
-        let index = self.push(function).top;
-        let list = self.new_table(0, 0);
-        let mut length = 0;
-        for number in 1.. {
-            // SAFETY: the state is live, and the function is at `index`. Lua pushes the upvalue, or gives null if
-            // there is none of that number.
-            if unsafe { ffi::lua_getupvalue(self.state, index, number) }.is_null() {
-                break;
-            }
-            if self.at(self.top()).is_nil() {
-                // SAFETY: this pops the nil that has just been pushed, to which nothing refers.
-                unsafe { ffi::lua_pop(self.state, 1) };
-            } else {
-                length += 1;
-                list.set_item(length, self.pushed(1));
-            }
-        }
-        list.finish()
-    }
-
-    /// The running functions from level `first` outwards. `wanted` holds the options of `lua_getinfo`.
-    fn frames(self, first: c_int, wanted: &'static CStr) -> impl Iterator<Item = CallFrame<'a>> {
-        (first..).map_while(move |level| self.frame(level, wanted))
-    }
-
-    #[inline]
-    fn frame(self, level: c_int, wanted: &'static CStr) -> Option<CallFrame<'a>> {
-        // SAFETY: the state is live, and all zeros is a valid `lua_Debug`. Its names are null or belong to a function
-        // that is running or on the stack, so they outlive this call.
-        unsafe {
-            let mut info = std::mem::zeroed::<ffi::lua_Debug>();
-            if ffi::lua_getinfo(self.state, level, wanted.as_ptr(), &mut info) == 0 {
-                return None;
-            }
-            Some(CallFrame {
-                chunk: text_or_empty(info.source),
-                name: text_or_empty(info.name),
-                line: info.currentline,
-                first_line: info.linedefined,
-            })
-        }
-    }
-
     /// The address of a table, function or coroutine, by which `CreationOrder` knows it.
     pub fn address(self, value: Value<'a>) -> usize {
         let index = self.push(value).top;
@@ -607,6 +330,28 @@ impl<'a> Stack<'a> {
     pub fn push_text(self, text: &[u8]) -> Pushed<'a> {
         // SAFETY: the state is live, and Lua copies exactly the bytes of the slice.
         unsafe { ffi::lua_pushlstring_(self.state, text.as_ptr().cast(), text.len()) };
+        self.pushed(1)
+    }
+
+    /// Pushes text that never changes. Lua then need not look for its copy of the text each time.
+    #[inline]
+    pub fn push_word(self, word: &'static str) -> Pushed<'a> {
+        let key = (word.as_ptr().addr(), word.len());
+        let known = self.host.known_names.words.borrow().get(&key).copied();
+        if let Some(kept) = known {
+            return self.push_kept(kept);
+        }
+        let pushed = self.push_text(word.as_bytes());
+        // SAFETY: the state is live, and the text has just been pushed. It stays on the stack.
+        let kept = Kept(unsafe { ffi::lua_ref(self.state, -1) });
+        self.host.known_names.words.borrow_mut().insert(key, kept);
+        pushed
+    }
+
+    #[inline]
+    pub fn push_kept(self, Kept(reference): Kept) -> Pushed<'a> {
+        // SAFETY: the state is live, and any number may be looked up in its registry.
+        unsafe { ffi::lua_rawgeti_(self.state, ffi::LUA_REGISTRYINDEX, reference) };
         self.pushed(1)
     }
 
@@ -647,59 +392,6 @@ impl<'a> Stack<'a> {
         self.at(self.top())
     }
 
-    /// Calls the function that is under its arguments, `count` values in all. An error's callers are noted while they
-    /// are still there, and it is then raised again.
-    #[cold]
-    fn call_noting_callers(self, count: c_int) {
-        let handler = self.top() - count + 1;
-        // SAFETY: the state is live. The handler goes under the function, above every value that has been read, and is
-        // taken away again. A failed call leaves its error on top, and `Gate::enter` protects what raises it.
-        unsafe {
-            ffi::lua_pushcfunction(self.state, handle_error);
-            ffi::lua_insert(self.state, handler);
-            let status = ffi::lua_pcall(self.state, count - 1, 1, handler);
-            ffi::lua_remove(self.state, handler);
-            if status != ffi::LUA_OK {
-                ffi::lua_error(self.state);
-            }
-        }
-    }
-
-    /// The mods' functions that are running, innermost first, with their locals.
-    pub fn callers(self) -> Vec<Caller> {
-        let mut callers = Vec::new();
-        for (level, frame) in (0..).zip(self.frames(0, c"sln")).take(DEEPEST_TRAIL) {
-            if let Some(line) = origin_of_chunk(frame.chunk, Some(frame.line as usize))
-                && callers.len() < MOST_CALLERS
-            {
-                callers.push(Caller { function: frame.name.to_owned(), line, locals: self.locals_at(level) });
-            }
-        }
-        callers
-    }
-
-    fn locals_at(self, level: c_int) -> Vec<(String, Local)> {
-        let mut locals = Vec::new();
-        for number in 1.. {
-            // SAFETY: the state is live. Lua pushes the local and gives its name, or else gives null and pushes nothing.
-            let name = unsafe { ffi::lua_getlocal(self.state, level, number) };
-            if name.is_null() {
-                break;
-            }
-            let value = self.owned(self.at(self.top()));
-            // SAFETY: the name belongs to a running function. Nothing refers to the value that has just been pushed.
-            let name = unsafe {
-                ffi::lua_pop(self.state, 1);
-                text_or_empty(name)
-            };
-            // Such names are either unused, or those of the guards that compiling adds.
-            if !name.starts_with('_') {
-                locals.push((name.to_owned(), copy_local(self.host, &value)));
-            }
-        }
-        locals
-    }
-
     /// Pushes a table with room for so many items and named fields.
     #[inline]
     pub fn new_table(self, items: usize, fields: usize) -> NewTable<'a> {
@@ -714,6 +406,14 @@ impl<'a> Stack<'a> {
         // SAFETY: the state is live, and positions are valid. Lua replaces the key on top with its value.
         unsafe { ffi::lua_gettable(self.state, table.index) };
         self.at(index)
+    }
+
+    /// Like `get`, for a key that is a name.
+    #[inline]
+    pub fn field(self, table: Table<'a>, name: &CStr) -> Value<'a> {
+        // SAFETY: the state is live, and positions are valid.
+        unsafe { ffi::lua_getfield(self.state, table.index, name.as_ptr()) };
+        self.at(self.top())
     }
 
     /// Pushes a table's metatable, or nothing if it has none.
@@ -763,7 +463,7 @@ impl<'a> Stack<'a> {
     ///
     /// The key, and all that `visit` pushes, are popped before the next key. So `visit` must keep no value but
     /// strings that a table still holds. The types do not enforce this.
-    pub(super) fn each_key(self, table: Table<'a>, mut visit: impl FnMut(Value<'a>, usize)) {
+    pub(in crate::script::vm) fn each_key(self, table: Table<'a>, mut visit: impl FnMut(Value<'a>, usize)) {
         let top = self.top();
         let mut cursor = 0;
         while let Some(next) = self.push_next_pair(table, cursor) {
@@ -775,11 +475,35 @@ impl<'a> Stack<'a> {
     }
 
     /// Pushes a key that `each_key` found.
-    pub(super) fn key_at(self, table: Table<'a>, position: usize) -> Pushed<'a> {
+    pub(in crate::script::vm) fn key_at(self, table: Table<'a>, position: usize) -> Pushed<'a> {
         self.push_next_pair(table, position as c_int).expect("the table has changed");
         // SAFETY: this pops the value that has just been pushed with the key, to which nothing refers.
         unsafe { ffi::lua_pop(self.state, 1) };
         self.pushed(1)
+    }
+
+    /// Pushes a copy of a table, in which each value is replaced by the one that `convert` pushes for it.
+    pub fn map_values(
+        self,
+        table: Table<'a>,
+        convert: for<'item> fn(Stack<'item>, Value<'item>) -> Returned<'item>,
+    ) -> Returned<'a> {
+        // SAFETY: the state is live, and the position holds a table.
+        unsafe { ffi::lua_clonetable(self.state, table.index) };
+        let copy = self.top();
+        let mut cursor = 0;
+        while let Some(next) = self.push_next_pair(table, cursor) {
+            cursor = next;
+            assert_eq!(self.take(convert(self, self.at(copy + 2))?), 1);
+            // SAFETY: the key and the old value are just above the copy, and the new value is on top. This pops only
+            // those and what `convert` pushed, which cannot escape from it. A clone is never frozen.
+            unsafe {
+                ffi::lua_replace(self.state, copy + 2);
+                ffi::lua_settop(self.state, copy + 2);
+                ffi::lua_rawset(self.state, copy);
+            }
+        }
+        Ok(self.pushed(1))
     }
 
     /// Reads a list up to its first nil. All that `read` puts on the stack is dropped before the next item, so it
@@ -790,7 +514,7 @@ impl<'a> Stack<'a> {
         read: impl for<'item> Fn(Stack<'item>, Value<'item>) -> Result<T, Fault> + 'static,
     ) -> Result<Vec<T>, Fault> {
         let top = self.top();
-        let mut items = Vec::new();
+        let mut items = Vec::with_capacity(self.length(table));
         loop {
             // SAFETY: the state is live, and the position holds a table.
             let item_type = unsafe { ffi::lua_rawgeti_(self.state, table.index, items.len() as c_int + 1) };
