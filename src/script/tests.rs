@@ -27,7 +27,7 @@ use crate::script::vm::compile::compile;
 use crate::script::vm::host::Host;
 use crate::script::vm::sandbox;
 use crate::script::vm::seal::Role;
-use crate::script::vm::stack::native;
+use crate::script::vm::stack::gate::native;
 use crate::testing::{Mods, scenario, seeded, start};
 use std::collections::BTreeSet;
 

@@ -10,7 +10,7 @@ use crate::script::api::bridge::Bridge;
 use crate::script::api::call::Call;
 use crate::script::api::member::Member::{self, Field, Method};
 use crate::script::api::outgoing::ByName;
-use crate::script::vm::stack::Returned;
+use crate::script::vm::stack::values::Returned;
 
 pub static MEMBERS: &[Member<Actor>] = &[
     Field("x", |bridge, battle, actor| bridge.push(battle.state().place_of(actor).x)),

@@ -15,7 +15,7 @@ use crate::script::api::incoming::actor_in;
 use crate::script::api::member::Member::{self, Field, Method};
 use crate::script::api::outgoing::TerrainInfo;
 use crate::script::vm::host::Permission;
-use crate::script::vm::stack::{Returned, Value};
+use crate::script::vm::stack::values::{Returned, Value};
 
 pub static MEMBERS: &[Member<()>] = &[
     Field("turn", |bridge, battle, ()| bridge.push(battle.turn())),

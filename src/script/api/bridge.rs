@@ -4,7 +4,7 @@ use crate::rules::state::Actor;
 use crate::rules::{Battle, Fault};
 use crate::script::vm::handle::Handle;
 use crate::script::vm::host::stale_handle;
-use crate::script::vm::stack::Stack;
+use crate::script::vm::stack::values::Stack;
 
 /// Carries values between Lua and one battle.
 #[derive(Clone, Copy)]

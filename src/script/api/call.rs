@@ -8,7 +8,7 @@ use crate::rules::{Battle, Failure, Fault, Refusal, StringEnum};
 use crate::script::api::bridge::Bridge;
 use crate::script::api::outgoing::Outgoing;
 use crate::script::vm::host::Permission;
-use crate::script::vm::stack::{Returned, Value};
+use crate::script::vm::stack::values::{Returned, Value};
 
 pub struct Call<'a> {
     pub bridge: Bridge<'a>,

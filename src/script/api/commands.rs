@@ -7,7 +7,7 @@ use crate::rules::content::Kind;
 use crate::rules::state::{Actor, Area, Assault};
 use crate::script::api::bridge::Bridge;
 use crate::script::api::incoming::actor_in;
-use crate::script::vm::stack::Value;
+use crate::script::vm::stack::values::Value;
 
 pub const COMMAND_FIELDS: [&str; 16] = [
     "move",

@@ -10,7 +10,8 @@ use crate::script::api::{actor, battle, effects, formation, planning, playing, u
 use crate::script::vm::describe::describe;
 use crate::script::vm::handle::{Class, Handle};
 use crate::script::vm::host::{Host, stale_handle};
-use crate::script::vm::stack::{Returned, Stack, Value, native};
+use crate::script::vm::stack::gate::native;
+use crate::script::vm::stack::values::{Returned, Stack, Value};
 use mlua::{Function, LightUserData, Lua, LuaString};
 use rustc_hash::FxHashMap;
 use std::cell::OnceCell;

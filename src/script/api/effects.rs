@@ -12,7 +12,7 @@ use crate::script::api::bridge::Bridge;
 use crate::script::api::call::Call;
 use crate::script::api::member::Member::{self, Method};
 use crate::script::value::fields::Fields;
-use crate::script::vm::stack::{Returned, Value};
+use crate::script::vm::stack::values::{Returned, Value};
 use smallvec::SmallVec;
 
 const DEFAULT_MARK_COLOUR: Colour = [255, 214, 90];

@@ -5,7 +5,7 @@ use crate::rules::content::{Id, Kind};
 use crate::rules::state::{FormationId, UnitId};
 use crate::rules::{Battle, Fault, stats};
 use crate::script::api::bridge::Bridge;
-use crate::script::vm::stack::Value;
+use crate::script::vm::stack::values::Value;
 
 const FILTER_FIELDS: [&str; 7] = ["side", "allied_with", "hostile_to", "flees", "status", "meter", "at_least"];
 

@@ -4,7 +4,7 @@ use crate::rules::hooks::HookValue;
 use crate::rules::state::{Actor, Entry, Outcome, Phase, State};
 use crate::rules::{Battle, Fault};
 use crate::script::api::bridge::Bridge;
-use crate::script::vm::stack::Value;
+use crate::script::vm::stack::values::Value;
 
 impl<'a> Bridge<'a> {
     /// Reads what a hook returned as the same type of value that the hook was given.

@@ -11,7 +11,7 @@ use crate::script::vm::describe::describe;
 use crate::script::vm::errors::caller;
 use crate::script::vm::handle::Handle;
 use crate::script::vm::host::stale_handle;
-use crate::script::vm::stack::{Table, Value};
+use crate::script::vm::stack::values::{Table, Value};
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 

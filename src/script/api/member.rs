@@ -3,7 +3,7 @@
 use crate::rules::Battle;
 use crate::script::api::bridge::Bridge;
 use crate::script::api::call::Call;
-use crate::script::vm::stack::Returned;
+use crate::script::vm::stack::values::Returned;
 
 /// A field or method of a handle. `R` is what the handle refers to, and is `()` for the battle.
 pub enum Member<R> {

@@ -15,7 +15,8 @@ use crate::rules::{Fault, StringEnum};
 use crate::script::api::bridge::Bridge;
 use crate::script::vm::handle::Handle;
 use crate::script::vm::host::StoredCallback;
-use crate::script::vm::stack::{RecordShape, Returned, Value};
+use crate::script::vm::stack::records::RecordShape;
+use crate::script::vm::stack::values::{Returned, Value};
 use std::collections::BTreeMap;
 
 /// What can be passed to Lua. Each becomes one Lua value, except that a tuple becomes several.
@@ -74,7 +75,7 @@ macro_rules! outgoing {
 outgoing! {
     Value<'a>: |value, bridge| bridge.stack.push(value);
     &mlua::Function: |function, bridge| bridge.stack.push_owned(function)?;
-    &StoredCallback: |callback, bridge| bridge.stack.push_kept(callback.kept(bridge.stack)?);
+    &StoredCallback: |callback, bridge| bridge.stack.push_callback(callback)?;
     Handle: |handle, bridge| bridge.push(Value::Handle(handle))?;
     EmptyTable: |EmptyTable, bridge| bridge.stack.new_table(0, 0).finish();
     // An effect that was not refused returns true.

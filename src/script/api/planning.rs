@@ -9,7 +9,7 @@ use crate::script::api::bridge::Bridge;
 use crate::script::api::call::Call;
 use crate::script::api::member::Member::{self, Field, Method};
 use crate::script::vm::host::Permission;
-use crate::script::vm::stack::{Returned, Value};
+use crate::script::vm::stack::values::{Returned, Value};
 
 pub const OUT_OF_FORESIGHT: &str = "this callback's budget for forks is spent";
 

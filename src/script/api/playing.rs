@@ -10,7 +10,7 @@ use crate::script::api::member::Member::{self, Method};
 use crate::script::api::planning::OUT_OF_FORESIGHT;
 use crate::script::vm::debugging::{note_pause, wants_pause};
 use crate::script::vm::host::{Host, Permission};
-use crate::script::vm::stack::Returned;
+use crate::script::vm::stack::values::Returned;
 
 pub static MEMBERS: &[Member<()>] = &[
     Method("play", |call, ()| {

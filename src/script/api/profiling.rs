@@ -4,7 +4,7 @@ use crate::rules::Fault;
 use crate::rules::content::Ruleset;
 use crate::script::api::callbacks::LuaScripts;
 use crate::script::vm::profile::Profile;
-use crate::script::vm::stack::Gate;
+use crate::script::vm::stack::gate::Gate;
 
 /// Runs `work` and measures its Lua. Profiling cannot be switched off, so the ruleset stays slow afterwards.
 pub fn profiled<T>(rules: &Ruleset, work: impl FnOnce() -> T) -> Result<(T, Profile), Fault> {

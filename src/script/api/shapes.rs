@@ -6,7 +6,7 @@ use crate::rules::state::Actor;
 use crate::rules::{Fault, StringEnum, limits};
 use crate::script::api::bridge::Bridge;
 use crate::script::api::incoming::actor_in;
-use crate::script::vm::stack::Value;
+use crate::script::vm::stack::values::Value;
 
 /// The first six each name a figure, in the order of `Figure::ALL`.
 const FIELDS: [&str; 10] = ["tile", "area", "circle", "line", "arrow", "at", "radius", "text", "colour", "opacity"];

@@ -10,7 +10,8 @@ use crate::script::api::incoming::actor_in;
 use crate::script::api::outgoing::Outgoing;
 use crate::script::vm::describe::describe;
 use crate::script::vm::host::{Permission, StorageProxy, stale_handle};
-use crate::script::vm::stack::{self, Returned, Stack, Value, native};
+use crate::script::vm::stack::gate::native;
+use crate::script::vm::stack::values::{self, Returned, Stack, Value};
 use mlua::{Lua, Table};
 
 /// Returns `None` for a value that cannot be a key in storage.
@@ -222,7 +223,7 @@ fn new(stack: Stack) -> Returned {
 }
 
 /// The entries of a short table, sorted. Returns `None` if it is long, holds other tables, or cannot be stored.
-fn flat_entries<'a>(bridge: Bridge<'a>, table: stack::Table<'a>) -> Result<Option<Vec<(Key, Stored)>>, Fault> {
+fn flat_entries<'a>(bridge: Bridge<'a>, table: values::Table<'a>) -> Result<Option<Vec<(Key, Stored)>>, Fault> {
     const MOST_ENTRIES: usize = 1000;
 
     if bridge.stack.has_metatable(table) {

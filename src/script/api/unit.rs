@@ -13,7 +13,7 @@ use crate::script::api::incoming::is_same_text;
 use crate::script::api::member::Member::{self, Field, Method};
 use crate::script::api::outgoing::WeaponInfo;
 use crate::script::vm::handle::Handle;
-use crate::script::vm::stack::{Returned, Stack, Value};
+use crate::script::vm::stack::values::{Returned, Stack, Value};
 
 pub static MEMBERS: &[Member<UnitId>] = &[
     Field("kind", |bridge, _, _| Ok(bridge.stack.push_word("unit"))),

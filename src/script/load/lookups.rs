@@ -7,7 +7,8 @@ use crate::script::vm::describe::describe;
 use crate::script::vm::host::Host;
 use crate::script::vm::known_names::{KnownSetting, Meanings, SettingNames};
 use crate::script::vm::natives::function;
-use crate::script::vm::stack::{self, Returned, Stack, native};
+use crate::script::vm::stack::gate::native;
+use crate::script::vm::stack::values::{self, Returned, Stack};
 use mlua::{Function, Lua, Table, Value};
 use std::rc::Rc;
 
@@ -23,7 +24,7 @@ pub fn word_argument<W: StringEnum>(value: &Value, what: &str) -> Result<W, Faul
 
 /// The setting may be one that a mod has removed.
 #[cold]
-fn resolve_setting<'a>(stack: Stack<'a>, names: &SettingNames, name: stack::Value<'a>) -> Result<KnownSetting, Fault> {
+fn resolve_setting<'a>(stack: Stack<'a>, names: &SettingNames, name: values::Value<'a>) -> Result<KnownSetting, Fault> {
     let rules = stack.host.loaded_rules().map_err(|_| {
         Fault::new("a setting can change in mid-battle, so it cannot be read while files load")
             .hint("call `acies.setting` inside the function that needs it")
@@ -46,7 +47,7 @@ fn value_in_force(rules: &Ruleset, id: Id, chosen: Option<&TunableValue>) -> Tun
 
 /// The running native's label says which mod's names apply.
 #[inline]
-fn push_setting<'a>(stack: Stack<'a>, name: stack::Value<'a>) -> Returned<'a> {
+fn push_setting<'a>(stack: Stack<'a>, name: values::Value<'a>) -> Returned<'a> {
     let host = stack.host;
     if host.seal.is_caching.get() {
         return Err(Fault::new("a setting can change in mid-battle, so a cached function cannot read it")
@@ -54,7 +55,7 @@ fn push_setting<'a>(stack: Stack<'a>, name: stack::Value<'a>) -> Returned<'a> {
     }
 
     let names = &host.known_names.settings.borrow()[stack.label()];
-    let known = if let stack::Value::Text(name) = name { names.meanings.get(name) } else { None };
+    let known = if let values::Value::Text(name) = name { names.meanings.get(name) } else { None };
     let KnownSetting { id, default } = match known {
         Some(setting) => setting,
         None => resolve_setting(stack, names, name)?,
@@ -64,8 +65,8 @@ fn push_setting<'a>(stack: Stack<'a>, name: stack::Value<'a>) -> Returned<'a> {
         None => default,
     };
     Ok(match value {
-        TunableValue::Flag(flag) => stack.push(stack::Value::Flag(flag)),
-        TunableValue::Number(number) => stack.push(stack::Value::Number(number)),
+        TunableValue::Flag(flag) => stack.push(values::Value::Flag(flag)),
+        TunableValue::Number(number) => stack.push(values::Value::Number(number)),
         TunableValue::Text(text) => stack.push_text(text.as_bytes()),
     })
 }
@@ -75,7 +76,7 @@ fn read_setting(stack: Stack) -> Returned {
 }
 
 fn read_settings(stack: Stack) -> Returned {
-    let stack::Value::Table(names) = stack.argument(0) else {
+    let values::Value::Table(names) = stack.argument(0) else {
         let found = describe(&stack.owned(stack.argument(0)));
         return Err(Fault::new(format!("expected a table of the names of settings, found {found}")));
     };

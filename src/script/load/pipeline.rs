@@ -18,7 +18,7 @@ use crate::script::value::fields::Fields;
 use crate::script::vm::host::Host;
 use crate::script::vm::sandbox;
 use crate::script::vm::seal::Role;
-use crate::script::vm::stack::Gate;
+use crate::script::vm::stack::gate::Gate;
 use mlua::Lua;
 use std::cell::RefCell;
 use std::rc::Rc;

@@ -10,10 +10,10 @@ use crate::script::vm::budget::{Allowance, Budget};
 use crate::script::vm::creation_order::CreationOrder;
 use crate::script::vm::errors::origin_of_chunk;
 use crate::script::vm::handle::Handle;
+use crate::script::vm::kept::Kept;
 use crate::script::vm::known_names::KnownNames;
 use crate::script::vm::profile::{Cost, Profile};
 use crate::script::vm::seal::{Role, Seal};
-use crate::script::vm::stack::{Kept, RecordMakers, Stack};
 use crate::script::vm::unavailable::add_advice;
 use mlua::{Function, Table};
 use std::any::Any;
@@ -70,7 +70,7 @@ impl Lent<'_> {
 pub struct StoredCallback {
     pub function: Function,
     /// The same function. This is set when it is first called.
-    kept: OnceCell<Kept>,
+    pub kept: OnceCell<Kept>,
     pub origin: Origin,
     /// What messages call it, as in "the handler of `turn_ended`".
     role: String,
@@ -94,15 +94,6 @@ struct Moment {
 }
 
 impl StoredCallback {
-    #[inline]
-    pub fn kept(&self, stack: Stack) -> Result<Kept, Fault> {
-        if let Some(&kept) = self.kept.get() {
-            return Ok(kept);
-        }
-        let kept = Kept::new(stack.lua(), &self.function)?;
-        Ok(*self.kept.get_or_init(|| kept))
-    }
-
     /// Adds to a fault which callback it happened in, and when.
     #[cold]
     fn add_context(&self, mut fault: Fault, moment: Option<Moment>) -> Fault {
@@ -171,7 +162,8 @@ pub struct Host {
     /// The settings that a callback with no battle runs under.
     pub settings: RefCell<TunableValues>,
     pub known_names: KnownNames,
-    pub record_makers: RecordMakers,
+    /// This state's function for each shape of record that it has made so far.
+    pub record_makers: RefCell<Vec<Option<Kept>>>,
     /// The function `acies.strike`, which all mods share.
     pub strike: OnceCell<Function>,
     pub creation_order: CreationOrder,
@@ -225,7 +217,7 @@ impl Host {
             seal: Seal::default(),
             settings: RefCell::default(),
             known_names: KnownNames::default(),
-            record_makers: RecordMakers::default(),
+            record_makers: RefCell::default(),
             strike: OnceCell::new(),
             creation_order: CreationOrder::default(),
             callback_number: Cell::new(0),

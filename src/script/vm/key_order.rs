@@ -4,7 +4,7 @@
 
 use crate::rules::Fault;
 use crate::script::vm::handle::Handle;
-use crate::script::vm::stack::{Returned, Stack, Table, Value};
+use crate::script::vm::stack::values::{Returned, Stack, Table, Value};
 use std::cmp::Ordering;
 
 /// What a key is sorted by. Keys of different kinds come in the order of these variants.

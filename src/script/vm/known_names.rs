@@ -2,7 +2,7 @@
 
 use crate::rules::StringEnum;
 use crate::rules::content::{Id, Kind, Stat, TunableValue};
-use crate::script::vm::stack::Kept;
+use crate::script::vm::kept::Kept;
 use mlua::{Lua, LuaString};
 use rustc_hash::FxHashMap;
 use std::cell::RefCell;

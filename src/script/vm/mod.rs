@@ -8,6 +8,7 @@ pub mod describe;
 pub mod errors;
 pub mod handle;
 pub mod host;
+pub mod kept;
 mod key_order;
 pub mod known_names;
 mod maths;

@@ -6,7 +6,8 @@ use crate::script::vm::host::Host;
 use crate::script::vm::key_order::{first_key, sorted_keys};
 use crate::script::vm::printing::print_line;
 use crate::script::vm::seal::{Role, refused_assignment};
-use crate::script::vm::stack::{self, Returned, Stack, native};
+use crate::script::vm::stack::gate::native;
+use crate::script::vm::stack::values::{self, Returned, Stack};
 use mlua::{Function, Lua, LuaString, MultiValue, Table, Value};
 use std::rc::Rc;
 
@@ -21,7 +22,7 @@ pub fn function<A: mlua::FromLuaMulti, R: mlua::IntoLuaMulti>(
 }
 
 fn return_flag(stack: Stack, flag: bool) -> Returned {
-    Ok(stack.push(stack::Value::Flag(flag)))
+    Ok(stack.push(values::Value::Flag(flag)))
 }
 
 fn calling_mod(stack: Stack) -> Returned {
@@ -33,21 +34,21 @@ fn fail(stack: Stack) -> Returned {
 }
 
 fn count_cleanups(stack: Stack) -> Returned {
-    if let stack::Value::Number(count) = stack.argument(0) {
+    if let values::Value::Number(count) = stack.argument(0) {
         stack.host.cleanups.set(count as usize);
     }
     Ok(stack.nothing())
 }
 
 fn is_frozen(stack: Stack) -> Returned {
-    let stack::Value::Table(table) = stack.argument(0) else { return return_flag(stack, false) };
+    let values::Value::Table(table) = stack.argument(0) else { return return_flag(stack, false) };
     return_flag(stack, stack.is_frozen(table))
 }
 
 /// Lua's own `getmetatable` cannot see a metatable that is locked.
 fn metatable(stack: Stack) -> Returned {
     Ok(match stack.argument(0) {
-        stack::Value::Table(table) => stack.metatable(table),
+        values::Value::Table(table) => stack.metatable(table),
         _ => stack.nothing(),
     })
 }
@@ -83,13 +84,13 @@ fn is_caching(stack: Stack) -> Returned {
 }
 
 fn this_run(stack: Stack) -> Returned {
-    Ok(stack.push(stack::Value::Number(stack.host.seal.current_run() as f64)))
+    Ok(stack.push(values::Value::Number(stack.host.seal.current_run() as f64)))
 }
 
 /// Whether a variable that was made in the given run is sealed. The run is nil for a variable at the top of a file.
 fn is_older(stack: Stack) -> Returned {
     let seal = &stack.host.seal;
-    return_flag(stack, seal.is_on() && stack.argument(0) != stack::Value::Number(seal.current_run() as f64))
+    return_flag(stack, seal.is_on() && stack.argument(0) != values::Value::Number(seal.current_run() as f64))
 }
 
 fn refuse_assignment(stack: Stack) -> Returned {

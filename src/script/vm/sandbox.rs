@@ -5,7 +5,7 @@ use crate::script::vm::budget::{Allowance, MEMORY_CEILING};
 use crate::script::vm::compile::compile_trusted;
 use crate::script::vm::host::{Host, Prelude};
 use crate::script::vm::natives::{add_natives, function};
-use crate::script::vm::stack::Gate;
+use crate::script::vm::stack::gate::Gate;
 use crate::script::vm::unavailable::{STUBS, stub_fault};
 use mlua::chunk::ChunkMode;
 use mlua::{Function, Lua, LuaOptions, LuaString, StdLib, Table, Value};
@@ -70,7 +70,7 @@ fn load_prelude(lua: &Lua, natives: Table) -> Result<Prelude, Fault> {
 
     freeze_shared_tables(lua, &library)?;
     #[cfg(test)]
-    library.set("panic_in_rust", crate::script::vm::stack::native(lua, |_| panic!("as a test asked"), 0)?)?;
+    library.set("panic_in_rust", crate::script::vm::stack::gate::native(lua, |_| panic!("as a test asked"), 0)?)?;
 
     Ok(Prelude {
         environment,

@@ -1,9 +1,9 @@
 //! The Lua functions that are running: whose they are, and what they hold.
 
-use super::{Pushed, Stack, Value};
 use crate::rules::breakpoint::{Caller, Local};
 use crate::script::vm::debugging::{copy_local, note_error_callers};
 use crate::script::vm::errors::{DEEPEST_TRAIL, MOST_CALLERS, mod_of_chunk, origin_of_chunk};
+use crate::script::vm::stack::values::{Pushed, Stack, Value};
 use mlua::ffi::{self, lua_State};
 use std::ffi::{CStr, c_char, c_int};
 

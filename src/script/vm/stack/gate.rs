@@ -1,10 +1,11 @@
 //! The two ways to come by a stack: Rust enters through the gate, and Lua calls a native.
 
-use super::interrupts::{interrupt, record_creation, timed_interrupt};
-use super::{Kept, Returned, Stack};
 use crate::rules::Fault;
 use crate::script::vm::budget::out_of_memory;
 use crate::script::vm::host::Host;
+use crate::script::vm::kept::Kept;
+use crate::script::vm::stack::interrupts::{interrupt, record_creation, timed_interrupt};
+use crate::script::vm::stack::values::{Returned, Stack};
 use mlua::ffi::{self, lua_State};
 use mlua::{Function, LightUserData, Lua};
 use std::ffi::{c_int, c_void};
@@ -73,8 +74,8 @@ impl Gate {
                 return Err(out_of_memory());
             }
             let guard = RestoreTop { state, top: ffi::lua_gettop(state) };
-            ffi::lua_rawgeti_(state, ffi::LUA_REGISTRYINDEX, self.add_traceback.0);
-            ffi::lua_rawgeti_(state, ffi::LUA_REGISTRYINDEX, self.run_task.0);
+            ffi::lua_rawgeti_(state, ffi::LUA_REGISTRYINDEX, self.add_traceback.reference());
+            ffi::lua_rawgeti_(state, ffi::LUA_REGISTRYINDEX, self.run_task.reference());
             ffi::lua_pushlightuserdata(state, task);
             match ffi::lua_pcall(state, 1, 0, guard.top + 1) {
                 ffi::LUA_OK => Ok(()),

@@ -1,9 +1,9 @@
 //! What Lua calls by itself as it runs: the interrupt that holds it to its budget, and the note of each new object.
 
-use super::{Stack, host_of};
 use crate::script::vm::budget::MEMORY_LIMIT;
 use crate::script::vm::errors::{mod_of_chunk, origin_of_chunk};
 use crate::script::vm::profile::{Cost, FunctionId};
+use crate::script::vm::stack::values::{Stack, host_of};
 use mlua::ffi::{self, lua_State};
 use std::ffi::{c_int, c_void};
 use std::time::Instant;

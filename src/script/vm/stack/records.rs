@@ -3,12 +3,12 @@
 //! A table is made by a small Lua function, such as `function(x, y) return { x = x, y = y } end`. Luau copies that from
 //! a template, which is about three times as quick as setting each field through its C API.
 
-use super::{Kept, Pushed, Stack};
 use crate::rules::Fault;
 use crate::script::vm::compile::compile_trusted;
+use crate::script::vm::kept::Kept;
+use crate::script::vm::stack::values::{Pushed, Stack};
 use mlua::chunk::ChunkMode;
 use mlua::ffi;
-use std::cell::RefCell;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -19,14 +19,10 @@ pub struct RecordShape {
 }
 
 struct Compiled {
-    /// The shape's position in every state's `RecordMakers`.
+    /// The shape's position in every state's `record_makers`.
     number: usize,
     bytecode: Vec<u8>,
 }
-
-/// One Lua state's function for each shape that it has made so far.
-#[derive(Default)]
-pub struct RecordMakers(RefCell<Vec<Option<Kept>>>);
 
 impl RecordShape {
     pub const fn new(names: &'static [&'static str]) -> Self {
@@ -50,7 +46,7 @@ impl<'a> Stack<'a> {
     #[inline]
     pub fn begin_record(self, shape: &'static RecordShape) -> Result<Pushed<'a>, Fault> {
         let compiled = shape.compiled.get_or_init(|| shape.compile());
-        let known = self.host.record_makers.0.borrow().get(compiled.number).copied().flatten();
+        let known = self.host.record_makers.borrow().get(compiled.number).copied().flatten();
         let maker = match known {
             Some(maker) => maker,
             None => self.load_maker(compiled)?,
@@ -74,7 +70,7 @@ impl<'a> Stack<'a> {
         let function: mlua::Function = self.host.budget.run_uncharged(|| chunk.call(()))?;
         let maker = Kept::new(self.lua(), function)?;
 
-        let makers = &mut *self.host.record_makers.0.borrow_mut();
+        let makers = &mut *self.host.record_makers.borrow_mut();
         if makers.len() <= compiled.number {
             makers.resize(compiled.number + 1, None);
         }

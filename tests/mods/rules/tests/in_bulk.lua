@@ -106,7 +106,7 @@ end)
 
 acies.test("a stance that attacks with acies.strike fights as one that spells it out", function(t)
   local function health_after(stance)
-    local battle, the = stage.open(t, { "a jabber 5,5 E " .. stance }, { "x foot 6,5", "y foot 6,6" })
+    local battle, the = stage.open(t, { "a jabber 5,5 E " .. stance }, { "x foot 6,5 W", "y foot 6,6 NW" })
     battle:run(3)
     return { the.x.hp, the.y.hp }
   end
