@@ -8,22 +8,28 @@
 use std::env;
 
 /// `-DNDEBUG` leaves out Luau's own assertions, which slow both its build and its interpreter. `-ffp-contract=off`
-/// forbids fused multiply-add, with which `%` would round differently on ARM and so change a battle's digest.
-const LUAU_FLAGS: &str = "-DNDEBUG -ffp-contract=off";
+/// forbids fused multiply-add, with which `%` would round differently on ARM and so change a battle's digest. The
+/// header gives Luau the same `sin`, `pow` and the like on every system.
+const LUAU_FLAGS: &str = "-DNDEBUG -ffp-contract=off -include portable_maths.h";
 /// MSVC fuses operations only if it is asked to.
-const LUAU_FLAGS_FOR_MSVC: &str = "-DNDEBUG -fp:precise";
+const LUAU_FLAGS_FOR_MSVC: &str = "-DNDEBUG -fp:precise -FIportable_maths.h";
+const MATHS_FOLDER: &str = "src/script/vm";
 
 /// Windows gives the main thread 1 or 2 MB, which is too little for the deepest Lua that the limits allow.
 const STACK_BYTES: usize = 16 << 20;
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
+    println!("cargo::rerun-if-changed={MATHS_FOLDER}/portable_maths.h");
     let is_windows = env::var("CARGO_CFG_TARGET_OS").is_ok_and(|system| system == "windows");
     let is_msvc = env::var("CARGO_CFG_TARGET_ENV").is_ok_and(|toolchain| toolchain == "msvc");
 
     let flags = if is_msvc { LUAU_FLAGS_FOR_MSVC } else { LUAU_FLAGS };
     // SAFETY: the build script has started no other thread, so nothing reads the environment meanwhile.
-    unsafe { env::set_var("LUAU_CXXFLAGS", flags) };
+    unsafe {
+        env::set_var("LUAU_CXXFLAGS", flags);
+        env::set_var("LUAU_INCLUDE_DIRS", MATHS_FOLDER);
+    }
     luau0_src::Build::new().build().print_cargo_metadata();
 
     if is_msvc {

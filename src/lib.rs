@@ -12,11 +12,11 @@ mod files;
 mod grid;
 mod history;
 mod lab;
+mod platform;
 mod project;
 mod rules;
 mod script;
 mod ui;
-mod watch;
 
 #[cfg(test)]
 mod testing;
@@ -26,6 +26,10 @@ use include_dir::Dir;
 /// Runs the program on the process's arguments, with these as its built-in `mods/` and `assets/` folders.
 pub fn main(mods: &'static Dir<'static>, assets: &'static Dir<'static>) -> std::process::ExitCode {
     embedded::install(mods, assets);
+    if platform::is_web_worker() {
+        return std::process::ExitCode::SUCCESS;
+    }
+    platform::prepare_process();
     cli::main()
 }
 

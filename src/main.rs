@@ -7,10 +7,6 @@ use include_dir::{Dir, include_dir};
 static MODS: Dir = include_dir!("$CARGO_MANIFEST_DIR/mods");
 static ASSETS: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets");
 
-// It starts up more quickly than the system's allocator, and start-up is a quarter of a short battle.
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
 fn main() -> std::process::ExitCode {
     acies::main(&MODS, &ASSETS)
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 const LAYERS: [&str; 12] =
-    ["embedded", "grid", "rules", "ai", "history", "files", "script", "watch", "project", "lab", "ui", "cli"];
+    ["embedded", "grid", "rules", "platform", "ai", "history", "files", "script", "project", "lab", "ui", "cli"];
 const SCRIPT_FOLDERS: [&str; 8] = ["syntax", "vm", "mods", "value", "api", "load", "testing", "authoring"];
 
 /// Each module under a folder, as `script::vm::host`, with its text up to its tests.
@@ -123,4 +123,11 @@ fn battles_use_no_maths_that_differs_between_systems() {
         let found = calls.iter().find(|call| text.contains(&format!(".{call}(")));
         assert_eq!(found, None, "{module} should call `libm`");
     }
+}
+
+#[test]
+fn only_the_platform_module_chooses_between_the_desktop_and_the_page() {
+    let choosers: Vec<String> =
+        source().into_iter().filter(|(_, text)| text.contains("\"emscripten\"")).map(|(module, _)| module).collect();
+    assert_eq!(choosers, ["platform::mod"]);
 }

@@ -90,6 +90,15 @@ pub enum Command {
         #[arg(long, value_name = "OUT.zip")]
         out: Option<PathBuf>,
     },
+    /// Write a scenario or save with the mods that it needs, as one file that anybody can open
+    #[command(after_help = "Example:\n  acies share wedge --out wedge.acies\n  acies run wedge.acies")]
+    Share {
+        /// A scenario or save, or the name of a built-in scenario
+        file: PathBuf,
+        /// [default: the name of FILE, with the ending .acies]
+        #[arg(long, value_name = "NAME.acies")]
+        out: Option<PathBuf>,
+    },
     /// Play a battle, and say which of the mods' functions take the time
     #[command(after_help = "Example:\n  acies profile hundreds")]
     Profile {
@@ -158,6 +167,7 @@ impl Command {
             Self::Run(Run { file, .. })
             | Self::Lab(Lab { file, .. })
             | Self::Evolve(Evolve { file, .. })
+            | Self::Share { file, .. }
             | Self::Profile { file, .. } => Some(file),
             _ => None,
         }

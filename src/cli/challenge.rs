@@ -4,7 +4,6 @@ use super::arguments;
 use super::progress::with_progress_bar;
 use super::terminal::{Done, Stop, Terminal, columns};
 use crate::files::{Challenge, Document, Scenario, SideEntry, decode, read_limited};
-use crate::lab::Jobs;
 use crate::lab::challenge::Terms;
 use crate::lab::judging::{BATTLES, Entry, Score, WINS_FOR_BRONZE, WINS_FOR_SILVER, cost_for_gold};
 use crate::project::Opened;
@@ -13,13 +12,12 @@ use crate::rules::{Fault, format_number};
 use crate::script::without_printing;
 use serde_json::{Map, Value, json};
 use std::path::Path;
-use std::sync::atomic::AtomicU64;
 
 pub fn challenge(terminal: &mut Terminal, arguments: &arguments::Challenge) -> Done {
     let Some(name) = &arguments.name else { return list(terminal) };
     let opened = terminal.open(name)?;
     match &arguments.army {
-        Some(army) => judge(terminal, &opened, army, Jobs::new(arguments.jobs.unwrap_or(0).into())),
+        Some(army) => judge(terminal, &opened, army, arguments.jobs.unwrap_or(0).into()),
         None => {
             let (fields, row) = summarise(terminal, &name.to_string_lossy(), &opened)?;
             terminal.result(&fields, || describe(&opened.scenario, &row))
@@ -84,7 +82,7 @@ fn describe(scenario: &Scenario, row: &[String]) -> String {
     format!("{}\n{}\n{terms}", scenario.name, scenario.description)
 }
 
-fn judge(terminal: &mut Terminal, challenge: &Opened, path: &Path, jobs: Jobs) -> Done {
+fn judge(terminal: &mut Terminal, challenge: &Opened, path: &Path, jobs: usize) -> Done {
     let shown = path.to_string_lossy();
     let bytes = read_limited(path, Challenge::ARMY_MEGABYTES, "an army");
     let bytes = bytes.map_err(|fault| Fault::new(format!("{shown} {}", fault.message)))?;
@@ -93,7 +91,7 @@ fn judge(terminal: &mut Terminal, challenge: &Opened, path: &Path, jobs: Jobs) -
 
     let entry =
         without_printing(|| Entry::new(&terminal.library, &terminal.project.options, challenge, &army, &army_file))?;
-    let (judged, signal) = with_progress_bar(BATTLES, |progress| entry.judge(jobs, progress, &AtomicU64::new(0)));
+    let (judged, signal) = with_progress_bar(BATTLES, |progress| entry.judge(jobs, progress));
     let Some(score) = judged? else { return Err(Stop::Interrupted(signal.unwrap_or(0))) };
     terminal.result(&score, || describe_score(&score, challenge.scenario.challenge.as_ref()))
 }

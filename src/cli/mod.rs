@@ -12,6 +12,7 @@ mod profile;
 mod progress;
 mod report;
 mod run;
+mod share;
 mod show;
 mod solve;
 mod terminal;
@@ -31,14 +32,10 @@ use terminal::{Done, Stop, Terminal};
 
 /// Runs the program on the process's arguments.
 pub fn main() -> ExitCode {
-    // A write past the user's quota of file size then fails as on a full disk, and does not end the program.
-    #[cfg(unix)]
-    let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default());
-
     let Arguments { command, mods, enable, disable, set, json } = Arguments::parse();
     let command = command.unwrap_or_else(|| Command::Play(Play::parse_from(["play"])));
     let options = LoadOptions { enabled: enable, disabled: disable, tweaks: set, fair_play: None };
-    let mut project = Project { folders: mods, zips: Vec::new(), options };
+    let mut project = Project { folders: mods, options, ..Project::default() };
     if let Some(file) = command.file() {
         project.include_if_zip(file);
     }
@@ -77,6 +74,7 @@ fn execute(terminal: &mut Terminal, command: &Command) -> Done {
         Command::New { name } => mods::new(terminal, name),
         Command::Copy { name } => mods::copy(terminal, name),
         Command::Pack { name, out } => mods::pack(terminal, name, out.as_deref()),
+        Command::Share { file, out } => share::share(terminal, file, out.as_deref()),
         Command::Profile { file, seed, turns } => profile::profile(terminal, file, *seed, *turns),
         Command::Licences => {
             let text = crate::embedded::LICENCES;

@@ -51,7 +51,7 @@ fn options_for_only(terminal: &Terminal, source: &ModSource) -> LoadOptions {
     options
 }
 
-fn note_left_out(terminal: &Terminal, files: &[String]) {
+pub fn note_left_out(terminal: &Terminal, files: &[String]) {
     if files.is_empty() {
         return;
     }
@@ -66,9 +66,9 @@ pub fn pack(terminal: &mut Terminal, name: &Path, out: Option<&Path>) -> Done {
     let mods = &terminal.library.mods;
     let id = &*name.file_name().unwrap_or_default().to_string_lossy();
     let source = mods.get(id).ok_or_else(|| Fault::unknown("mod", id, mods.keys().map(String::as_str)))?;
-    let Some(folder) = source.folder.as_ref().filter(|folder| folder.is_dir()) else {
+    if !source.folder.as_deref().is_some_and(Path::is_dir) {
         return Err(Fault::new(format!("`{id}` is built in or is a zip already, so it has no folder to pack")).into());
-    };
+    }
 
     let loaded = without_printing(|| terminal.library.load(&options_for_only(terminal, source)));
     let warnings = without_printing(|| warnings_of(terminal, &loaded));
@@ -76,10 +76,10 @@ pub fn pack(terminal: &mut Terminal, name: &Path, out: Option<&Path>) -> Done {
     loaded.into_rules()?;
 
     let file = out.map_or_else(|| PathBuf::from(format!("{id}.zip")), Path::to_owned);
-    let packed = script::pack(id, folder)?;
+    let packed = script::pack(&terminal.library, id)?;
     let output = Output::Pack { is_there: script::is_pack_of(id, &file) };
     output.check_target(&file)?;
-    terminal.write(output, &file, &packed.zip)?;
+    terminal.write(output, &file, &packed.to_zip(id)?)?;
     note_left_out(terminal, &packed.left_out);
 
     terminal.result(&json!({ "mod": id, "file": file.to_string_lossy() }), || {

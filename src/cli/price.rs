@@ -3,7 +3,6 @@
 use super::arguments;
 use super::progress::with_progress_bar;
 use super::terminal::{Done, Stop, Terminal, columns};
-use crate::lab::Jobs;
 use crate::lab::price::{Estimate, Price, Pricing};
 use crate::rules::content::{Id, Kind, bare_name};
 use crate::script::without_printing;
@@ -39,9 +38,11 @@ fn describe(price: &Price) -> String {
 pub fn price(terminal: &mut Terminal, arguments: &arguments::Price) -> Done {
     terminal.warn_of_skipped_files();
     let options = terminal.options_providing([(Kind::Unit, arguments.unit.clone())]);
-    let pricing = without_printing(|| Pricing::new(&terminal.library, &options, &arguments.unit, arguments.battles))?;
-    let jobs = Jobs::new(arguments.jobs.unwrap_or(0).into());
-    let (found, signal) = with_progress_bar(pricing.battles(), |progress| pricing.run(arguments.seed, jobs, progress));
+    let pricing = without_printing(|| {
+        Pricing::new(&terminal.library, &options, &arguments.unit, arguments.battles, arguments.seed)
+    })?;
+    let jobs = arguments.jobs.unwrap_or(0).into();
+    let (found, signal) = with_progress_bar(pricing.battles(), |progress| pricing.run(jobs, progress));
     let Some(price) = found? else { return Err(Stop::Interrupted(signal.unwrap_or(0))) };
 
     if terminal.json {

@@ -2,24 +2,29 @@
 
 use super::arguments::{Play, Run};
 use super::terminal::{Done, Stop, Terminal, columns, counted};
-use crate::files::Output;
+use crate::files::{Output, Save};
 use crate::history::narration::{Line, narrate};
 use crate::history::{Action, Comparison, Edit, Game, Replay, Summary};
 use crate::lab::Variant;
+use crate::project::sharing::share_text;
 use crate::project::{Opened, Started};
 use crate::rules::content::{Kind, TweakPath};
 use crate::rules::state::Settings;
 use crate::rules::{Battle, Failure, Fault};
-use crate::script::Tweak;
+use crate::script::{LoadOptions, Tweak, is_shared_file};
 use crate::ui;
 use std::path::Path;
 
 pub fn play(terminal: &mut Terminal, arguments: &Play) -> Done {
-    let file = arguments.file.clone().unwrap_or_else(|| terminal.project.first_scenario(&terminal.library));
-    // A file that cannot be opened at all is reported here, not in a window.
-    let opened = terminal.open(&file)?;
     if let Some(path) = &arguments.clip {
+        let file = arguments.file.clone().unwrap_or_else(|| terminal.project.first_scenario(&terminal.library));
+        let opened = terminal.open(&file)?;
         return clip(terminal, opened, arguments, path);
+    }
+    // A file that cannot be opened at all is reported here, not in a window.
+    match &arguments.file {
+        Some(file) => _ = terminal.open(file)?,
+        None => terminal.warn_of_skipped_files(),
     }
     if let Some(path) = &arguments.screenshot {
         Output::Picture.check_target(path)?;
@@ -112,6 +117,19 @@ fn run_with_log(terminal: &Terminal, game: &mut Game, turns: u32, is_from_the_st
     Ok(())
 }
 
+/// A file that ends in `.acies` gets the battle's mods too.
+fn write_save(terminal: &Terminal, save: Save, path: &Path) -> Result<(), Vec<Fault>> {
+    let library = &terminal.library;
+    if is_shared_file(path) {
+        let sharing = share_text(library, &LoadOptions::default(), None, save.into_ron()?)?;
+        return Ok(terminal.write(Output::Shared, path, &sharing.zip)?);
+    }
+    if save.mods.iter().any(|saved| library.is_shared(&saved.id)) {
+        terminal.note("note: the save needs the shared file's mods; end its name in `.acies` to keep them with it");
+    }
+    Ok(terminal.write(Output::Save, path, save.into_ron()?.as_bytes())?)
+}
+
 pub fn run(terminal: &mut Terminal, arguments: &Run) -> Done {
     let mut opened = terminal.open(&arguments.file)?;
     let (rules, loaded) = opened.load(&terminal.library, &terminal.project.options)?;
@@ -153,7 +171,7 @@ pub fn run(terminal: &mut Terminal, arguments: &Run) -> Done {
         let save = opened.to_save(&game, mods, &players, &options);
         // This frees memory before the save's text is built.
         drop(game);
-        written = save.into_ron().and_then(|text| terminal.write(Output::Save, path, text.as_bytes()));
+        written = write_save(terminal, save, path);
     }
     let printed = terminal.result(&summary, || describe(&summary));
     written?;

@@ -1,10 +1,10 @@
 //! Results to stdout, diagnostics to stderr, and the exit status.
 
 use crate::files::{Document, Output};
-use crate::project::{Opened, Project};
+use crate::project::{Opened, Project, sharing};
 use crate::rules::content::Kind;
 use crate::rules::{Fault, printable};
-use crate::script::{Library, LoadOptions, render};
+use crate::script::{Library, LoadOptions, is_shared_file, render};
 use std::fmt::Display;
 use std::io::{IsTerminal, Write};
 use std::path::{Path, PathBuf};
@@ -54,6 +54,9 @@ impl<'a> Terminal<'a> {
 
     pub fn open(&mut self, file: &Path) -> Result<Opened, Fault> {
         self.warn_of_skipped_files();
+        if is_shared_file(file) {
+            sharing::use_shared(&mut self.library, &sharing::read_shared(file)?);
+        }
         Opened::parse(self.document.insert(Opened::find(&self.library, file)?))
     }
 

@@ -3,12 +3,12 @@
 use super::{Document, read_version};
 use crate::rules::Fault;
 use semver::{Version, VersionReq};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 /// The newest Lua API that this program has.
 const API: u32 = 1;
 
-#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Manifest {
     pub name: String,

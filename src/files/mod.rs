@@ -15,6 +15,7 @@ mod scenario_paths;
 mod scenario_position;
 mod scenario_setup;
 mod scenario_writer;
+mod share_note;
 mod text;
 mod validate;
 mod version;
@@ -23,7 +24,8 @@ pub use challenge::{Challenge, Design, DesignTask};
 pub use manifest::Manifest;
 pub use output::Output;
 pub use save::{Save, SavedMod};
-pub use scenario::{FormationEntry, Player, Scenario, SideEntry, Troops, UnitEntry};
+pub use scenario::{FormationEntry, Player, Scenario, SideEntry, Troops, UnitEntry, with_owner};
+pub use share_note::ShareNote;
 pub use text::{Document, decode, read_limited, read_up_to, write_atomically};
 pub use version::{meets, read_version};
 

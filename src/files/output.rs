@@ -1,6 +1,6 @@
 //! Writing a file that the user named, without destroying one of another kind.
 
-use super::{Document, Scenario, decode, write_atomically};
+use super::{Document, Scenario, ShareNote, decode, write_atomically};
 use crate::rules::Fault;
 use std::io::Read;
 use std::path::Path;
@@ -15,6 +15,7 @@ pub enum Output {
     LabTable,
     Picture,
     Clip,
+    Shared,
     Pack {
         /// Whether the file that is already there, if there is one, is a zip of the same mod.
         is_there: bool,
@@ -45,6 +46,7 @@ impl Output {
             Self::LabTable => "a table of battles",
             Self::Picture => "a PNG file",
             Self::Clip => "a GIF file",
+            Self::Shared => "a shared battle",
             Self::Pack { .. } => "a zip of this mod alone",
         }
     }
@@ -59,6 +61,8 @@ impl Output {
             Self::LabTable => is_lab_table(&document.text),
             Self::Picture => head.starts_with(b"\x89PNG"),
             Self::Clip => head.starts_with(b"GIF8"),
+            // The note is the zip's first file, whose name begins at this byte.
+            Self::Shared => head.get(30..).is_some_and(|rest| rest.starts_with(ShareNote::FILE.as_bytes())),
             Self::Pack { is_there } => is_there,
         }
     }

@@ -58,6 +58,21 @@ pub struct Scenario {
     pub owner: Option<String>,
 }
 
+/// For `#[serde(with = …)]`, where a copy of a scenario must keep its owner.
+pub mod with_owner {
+    use super::Scenario;
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    pub fn serialize<S: Serializer>(scenario: &Scenario, serializer: S) -> Result<S::Ok, S::Error> {
+        (scenario, &scenario.owner).serialize(serializer)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Scenario, D::Error> {
+        let (scenario, owner) = Deserialize::deserialize(deserializer)?;
+        Ok(Scenario { owner, ..scenario })
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Player {
     Human,

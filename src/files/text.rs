@@ -5,6 +5,7 @@ use super::respell::normalise_spelling;
 use crate::rules::{Fault, Origin};
 use ron::error::SpannedError;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use std::io::{Read, Write};
 use std::path::Path;
 use std::sync::Arc;
@@ -71,7 +72,7 @@ fn replace_file(path: &Path, bytes: &[u8]) -> std::io::Result<()> {
 }
 
 /// A text, and what to call it in a message.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Document {
     pub origin: Origin,
     pub text: Arc<str>,

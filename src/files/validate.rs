@@ -3,7 +3,7 @@
 use crate::grid::Tile;
 use crate::rules::content::{Slot, check_slots};
 use crate::rules::limits;
-use crate::rules::state::{Entry, FormationId, Health, Outcome, Progress, Seat, State, Stored};
+use crate::rules::state::{Entry, FormationId, Health, Life, Outcome, Progress, Seat, State, Stored};
 use std::collections::BTreeSet;
 
 /// What is wrong, and the path to it within the state.
@@ -64,6 +64,7 @@ fn check_units(state: &State) -> Result<(), InvalidField> {
         let check = |holds: bool, problem: &str| if holds { Ok(()) } else { Err(item_flaw("unit", index, problem)) };
         let Health { points, out_of } = unit.health;
         check(unit.side.index() < state.sides.len(), "is of no side")?;
+        check(unit.life != Life::Unseen, "is neither alive, dead nor removed")?;
         if unit.alive() {
             check(state.map.bounds().contains(unit.at), "is off the map")?;
             check(taken.insert(unit.at), "shares its tile with another")?;

@@ -2,7 +2,7 @@
 
 use crate::rules::Battle;
 use crate::rules::state::{Life, Message, SideId};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 /// How a battle stands. These are the JSON fields of `acies run`.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -20,7 +20,7 @@ pub struct Summary {
     pub messages: Vec<Message>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct SideSummary {
     pub name: String,
     #[serde(skip_serializing_if = "Option::is_none")]

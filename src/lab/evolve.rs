@@ -4,7 +4,7 @@
 //! The best of each width and depth breeds, which keeps different answers alive.
 
 use super::genome::{Genome, pick};
-use super::runner::{Jobs, Progress};
+use super::runner::{Progress, pool};
 use super::trial::{Variant, play_out};
 use crate::files::Scenario;
 use crate::grid::Tile;
@@ -230,7 +230,7 @@ impl Search {
     ) -> Result<Vec<Vec<Slot>>, Vec<Fault>> {
         let [mut dice, _] = Dice::streams(seed);
         let apart = self.start[0].slots().len().div_ceil(5);
-        Jobs::new(jobs).pool()?.install(|| {
+        pool(jobs)?.install(|| {
             let first_heats = HEATS.map(|heat| heat.min(battles.div_ceil(150)));
             let mut played = self.race(self.start.clone(), &first_heats, progress)?;
             while played < battles * 7 / 8 && !progress.stop.load(Relaxed) && !self.scores.is_empty() {

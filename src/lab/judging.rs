@@ -2,15 +2,14 @@
 
 use crate::files::{Document, SavedMod, SideEntry};
 use crate::lab::challenge::{PLAYER, Terms, cost_of_army};
-use crate::lab::runner::{Jobs, Progress, play_each};
+use crate::lab::runner::{Progress, play_all};
 use crate::lab::statistics::interval;
-use crate::lab::trial::Variant;
+use crate::lab::trial::{Row, Variant};
 use crate::project::Opened;
-use crate::rules::content::{Ruleset, mod_of};
+use crate::rules::content::Ruleset;
 use crate::rules::{Fault, string_enum};
 use crate::script::{Library, LoadOptions, build_scenario, is_among};
 use serde::Serialize;
-use std::sync::atomic::{AtomicU64, Ordering};
 
 pub const BATTLES: u64 = 100;
 pub const WINS_FOR_BRONZE: u64 = 51;
@@ -36,7 +35,8 @@ pub struct Score {
 
 /// An army that keeps to the terms of a challenge, and is ready to be tried.
 pub struct Entry {
-    variant: Variant,
+    /// It is to be played on the seeds from 1 to `BATTLES`.
+    pub variant: Variant,
     cost: f64,
     budget: f64,
     pub disqualified: Option<String>,
@@ -74,8 +74,8 @@ impl Entry {
         }
 
         let meddling_mods = meddling_mods(&loaded.saved_mods(), &terms, &rules);
-        let changed = why_rules_differ(library, options, challenge, &loaded.saved_mods(), &meddling_mods);
         let options = with_army.load_options(library, options);
+        let changed = why_rules_differ(library, &options, challenge, &loaded.saved_mods(), &meddling_mods);
         Ok(Self {
             variant: Variant::new("", library, &options, with_army.scenario),
             cost: cost_of_army(&battle),
@@ -85,20 +85,17 @@ impl Entry {
         })
     }
 
-    /// `wins` is counted up as the battles end. Gives none if it was stopped first.
-    pub fn judge(&self, jobs: Jobs, progress: &Progress, wins: &AtomicU64) -> Result<Option<Score>, Vec<Fault>> {
-        play_each(std::slice::from_ref(&self.variant), 1..BATTLES + 1, jobs, progress, |finished| {
-            if finished.row.result() > 0 {
-                wins.fetch_add(1, Ordering::Relaxed);
-            }
-        })
-        .map_err(|failed| failed.faults)?;
-        if progress.stop.load(Ordering::Relaxed) {
+    /// Gives none if it was stopped first.
+    pub fn judge(&self, jobs: usize, progress: &Progress) -> Result<Option<Score>, Vec<Fault>> {
+        let rows = play_all(std::slice::from_ref(&self.variant), 1..BATTLES + 1, jobs, progress).whole()?;
+        if (rows.len() as u64) < BATTLES {
             return Ok(None);
         }
+        Ok(Some(self.score(count_wins(&rows))))
+    }
 
-        let wins = wins.load(Ordering::Relaxed);
-        Ok(Some(Score {
+    pub fn score(&self, wins: u64) -> Score {
+        Score {
             cost: self.cost,
             budget: self.budget,
             battles: BATTLES,
@@ -107,8 +104,12 @@ impl Entry {
             interval: interval(wins, BATTLES),
             medal: if self.disqualified.is_some() { None } else { medal_for(wins, self.cost, self.budget) },
             disqualified: self.disqualified.clone(),
-        }))
+        }
     }
+}
+
+pub fn count_wins(rows: &[Row]) -> u64 {
+    rows.iter().filter(|row| row.result() > 0).count() as u64
 }
 
 /// The most that an army may cost and still earn gold.
@@ -136,11 +137,9 @@ fn locate_in(army_file: &Document, fault: Fault) -> Fault {
 
 /// The mods from outside the challenge that would change its battles even if none of their content took the field.
 fn meddling_mods(loaded: &[SavedMod], terms: &Terms, rules: &Ruleset) -> Vec<String> {
-    let mut for_everybody: Vec<_> = rules.slopes.iter().map(|slope| slope.about.id).collect();
-    for_everybody.extend(rules.default_stance);
     let mut meddling = Vec::new();
     for SavedMod { id, acts, .. } in loaded {
-        let changes_all = *acts || for_everybody.iter().any(|content| mod_of(content) == id);
+        let changes_all = *acts || rules.has_content_for_everybody(id);
         if changes_all && !is_among(id, &terms.mods, &rules.names) {
             meddling.push(id.clone());
         }

@@ -21,7 +21,7 @@ mod trial;
 pub use formation_preview::{FormationPreview, describe_modifiers};
 pub use matrix::Matrix;
 pub use report::Report;
-pub use runner::{Finished, Jobs, Played, Progress, STACK_BYTES, play_all, play_each};
+pub use runner::{Played, Progress, play_all};
 pub use statistics::interval;
 pub use table::{read_csv, write_csv};
 pub use trial::{Row, Stopping, Variant};

@@ -6,13 +6,15 @@
 //! staircases disagree, so it covers the luck of the dice and not the choice of opponents.
 
 use crate::lab::armies::{Army, face_to_face};
-use crate::lab::{Jobs, Progress, Variant};
+use crate::lab::runner::pool;
+use crate::lab::{Progress, Variant};
 use crate::rules::Fault;
 use crate::rules::content::{BASE_MOD, Id, Kind, Ruleset, UnitType, mod_of};
 use crate::script::{Library, LoadOptions};
-use rayon::prelude::{IntoParallelRefIterator, ParallelIterator};
-use serde::Serialize;
+use rayon::prelude::{IntoParallelIterator, ParallelIterator};
+use serde::{Deserialize, Serialize};
 use std::rc::Rc;
+use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
 /// Against an opponent that it beats, a unit is worth at least this many times its price.
@@ -69,9 +71,11 @@ pub struct Price {
     pub matchups: Vec<Matchup>,
 }
 
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Pricing {
-    library: Library,
-    options: LoadOptions,
+    pub library: Library,
+    pub options: LoadOptions,
+    first_seed: u64,
     unit: Id,
     cost: f64,
     is_escorted: bool,
@@ -79,7 +83,7 @@ pub struct Pricing {
     battles_per_staircase: u64,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 struct Opponent {
     id: Id,
     cost: f64,
@@ -116,7 +120,13 @@ impl Estimate {
 
 impl Pricing {
     /// `battles` is about how many to play against each opponent.
-    pub fn new(library: &Library, options: &LoadOptions, unit: &str, battles: u64) -> Result<Self, Vec<Fault>> {
+    pub fn new(
+        library: &Library,
+        options: &LoadOptions,
+        unit: &str,
+        battles: u64,
+        first_seed: u64,
+    ) -> Result<Self, Vec<Fault>> {
         let rules = library.load(options).into_rules()?;
         let unit = rules.names.resolve(Kind::Unit, unit, None)?;
         let opponents = opponents(&rules, unit);
@@ -127,6 +137,7 @@ impl Pricing {
         Ok(Self {
             library: library.clone(),
             options: options.clone(),
+            first_seed,
             unit,
             cost: rules.units[unit].cost,
             is_escorted: rules.units[unit].weapons.is_empty(),
@@ -136,25 +147,26 @@ impl Pricing {
     }
 
     pub fn battles(&self) -> u64 {
-        self.opponents.len() as u64 * STAIRCASES * self.battles_per_staircase
+        self.staircases() * self.battles_per_staircase
+    }
+
+    pub fn staircases(&self) -> u64 {
+        self.opponents.len() as u64 * STAIRCASES
     }
 
     /// Gives none if it was stopped first.
-    pub fn run(&self, first_seed: u64, jobs: Jobs, progress: &Progress) -> Result<Option<Price>, Vec<Fault>> {
-        let mut staircases = Vec::new();
-        for &opponent in &self.opponents {
-            for _ in 0..STAIRCASES {
-                staircases.push((opponent, first_seed + staircases.len() as u64 * self.battles_per_staircase));
-            }
-        }
-        let climb = |&(opponent, seed): &(Opponent, u64)| self.staircase(opponent, seed, progress);
-        let results: Vec<_> = jobs.pool()?.install(|| staircases.par_iter().map(climb).collect());
+    pub fn run(&self, jobs: usize, progress: &Progress) -> Result<Option<Price>, Vec<Fault>> {
+        let climb = |number| {
+            let rules = self.library.load(&self.options).into_rules()?;
+            self.staircase(&rules, number, &progress.stop, || _ = progress.done.fetch_add(1, Relaxed))
+        };
+        let results: Vec<_> = pool(jobs)?.install(|| (0..self.staircases()).into_par_iter().map(climb).collect());
         let logarithms: Option<Vec<f64>> = results.into_iter().collect::<Result<_, _>>()?;
         Ok(logarithms.map(|logarithms| self.summarise(&logarithms)))
     }
 
-    /// `logarithms` are those of the staircases' prices, by opponent.
-    fn summarise(&self, logarithms: &[f64]) -> Price {
+    /// `logarithms` are what the staircases gave, in their order.
+    pub fn summarise(&self, logarithms: &[f64]) -> Price {
         let mut matchups = Vec::new();
         let mut variance = 0.0;
         for (opponent, own) in self.opponents.iter().zip(logarithms.chunks(STAIRCASES as usize)) {
@@ -182,8 +194,15 @@ impl Pricing {
 
     /// Gives the logarithm of the price that one staircase finds. It starts from one man for one man, so the unit's own
     /// `cost` has no say.
-    fn staircase(&self, opponent: Opponent, first_seed: u64, progress: &Progress) -> Result<Option<f64>, Vec<Fault>> {
-        let rules = self.library.load(&self.options).into_rules()?;
+    pub fn staircase(
+        &self,
+        rules: &Rc<Ruleset>,
+        number: u64,
+        stop: &AtomicBool,
+        after_battle: impl Fn(),
+    ) -> Result<Option<f64>, Vec<Fault>> {
+        let opponent = self.opponents[(number / STAIRCASES) as usize];
+        let first_seed = self.first_seed + number * self.battles_per_staircase;
         // This is the logarithm of how many opponents there are for each of the unit.
         let mut ratio = 0.0;
         let mut step = FIRST_STEP;
@@ -191,9 +210,10 @@ impl Pricing {
         let mut later_ratios = Vec::new();
         for index in 0..self.battles_per_staircase {
             let (own, theirs) = self.counts_for(ratio);
-            let Some(result) = self.play(&rules, opponent, own, theirs, first_seed + index, progress)? else {
+            let Some(result) = self.play(rules, opponent, own, theirs, first_seed + index, stop)? else {
                 return Ok(None);
             };
+            after_battle();
             if result != 0 {
                 if result == -last_result {
                     step = (step / 2.0).max(LEAST_STEP);
@@ -225,7 +245,7 @@ impl Pricing {
         own: u32,
         theirs: u32,
         seed: u64,
-        progress: &Progress,
+        stop: &AtomicBool,
     ) -> Result<Option<i32>, Vec<Fault>> {
         let escort = if self.is_escorted { ESCORT } else { 0 };
         let enemy = Army::of_one_type(rules, "opponent", opponent.id, escort + theirs)?;
@@ -238,8 +258,7 @@ impl Pricing {
         };
 
         let variant = Variant::new("price", &self.library, &self.options, face_to_face(&army, &enemy));
-        let played = variant.play(rules, seed, &progress.stop)?;
-        progress.done.fetch_add(1, Relaxed);
+        let played = variant.play(rules, seed, stop)?;
         Ok(played.map(|(_, row)| row.result()))
     }
 }

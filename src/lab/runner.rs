@@ -1,19 +1,15 @@
-//! Playing many seeds on many cores. The commands, the window's lab and its live odds all use this.
+//! Playing many seeds on many cores. The commands use this, and the window uses background jobs.
 
 use crate::lab::trial::{Row, Variant};
+use crate::platform::STACK_BYTES;
+use crate::rules::Fault;
 use crate::rules::content::Ruleset;
-use crate::rules::{Battle, Fault};
-use crate::script::capture_printed;
 use rayon::prelude::*;
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::rc::Rc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Mutex, PoisonError};
-use thread_priority::{ThreadPriority, set_current_thread_priority};
-
-/// A thread that runs mods needs this much stack for the deepest Lua that the limits allow.
-pub const STACK_BYTES: usize = 16 << 20;
 
 /// Shared with whoever watches a run, or wants it to stop.
 #[derive(Default)]
@@ -22,35 +18,10 @@ pub struct Progress {
     pub stop: AtomicBool,
 }
 
-/// The threads that battles are played on.
-#[derive(Clone, Copy)]
-pub struct Jobs {
-    count: usize,
-    is_in_background: bool,
-}
-
-impl Jobs {
-    /// A `count` of 0 means one for each core.
-    pub fn new(count: usize) -> Self {
-        Self { count, is_in_background: false }
-    }
-
-    /// These give way to every other thread, and keep what mods print from the terminal.
-    pub fn in_background(count: usize) -> Self {
-        Self { count, is_in_background: true }
-    }
-
-    pub(super) fn pool(self) -> Result<rayon::ThreadPool, Fault> {
-        let mut builder = rayon::ThreadPoolBuilder::new().num_threads(self.count).stack_size(STACK_BYTES);
-        if self.is_in_background {
-            builder = builder.start_handler(|_| {
-                // Where the system refuses this, the window only runs less smoothly.
-                let _ = set_current_thread_priority(ThreadPriority::Min);
-                capture_printed();
-            });
-        }
-        builder.build().map_err(|error| Fault::new(format!("cannot start {} jobs: {error}", self.count)))
-    }
+/// The threads that battles are played on. `jobs` of 0 means one for each core.
+pub(super) fn pool(jobs: usize) -> Result<rayon::ThreadPool, Fault> {
+    let builder = rayon::ThreadPoolBuilder::new().num_threads(jobs).stack_size(STACK_BYTES);
+    builder.build().map_err(|error| Fault::new(format!("cannot start {jobs} jobs: {error}")))
 }
 
 /// Which battle of a run is meant. They are begun in this order.
@@ -60,19 +31,11 @@ struct Trial {
     variant: usize,
 }
 
-/// A battle that has been played to its end.
-pub struct Finished<'a> {
-    /// Its variant's place in the list.
-    pub variant: usize,
-    pub battle: &'a Battle,
-    pub row: Row,
-}
-
 /// The first battle that could not be played.
-pub struct Failed {
+struct Failed {
     /// None if the run could not start at all.
     trial: Option<Trial>,
-    pub faults: Vec<Fault>,
+    faults: Vec<Fault>,
 }
 
 /// The rules that one job has loaded, by variant. Lua holds none of a battle's state, so they serve for the next one.
@@ -98,14 +61,14 @@ impl RulesCache {
 /// Plays every variant on every seed, and calls `on_finished` from the jobs' threads as each battle ends.
 ///
 /// Battles are begun in order, so all those before the first with a fault are finished, whatever the number of jobs.
-pub fn play_each(
+fn play_each(
     variants: &[Variant],
     seeds: Range<u64>,
-    jobs: Jobs,
+    jobs: usize,
     progress: &Progress,
-    on_finished: impl Fn(Finished) + Sync,
+    on_finished: impl Fn(Trial, Row) + Sync,
 ) -> Result<(), Failed> {
-    let pool = jobs.pool().map_err(|fault| Failed { trial: None, faults: fault.into() })?;
+    let pool = pool(jobs).map_err(|fault| Failed { trial: None, faults: fault.into() })?;
     let has_failed = AtomicBool::new(false);
     let trials = seeds
         .flat_map(|seed| (0..variants.len()).map(move |variant| Trial { seed, variant }))
@@ -117,8 +80,8 @@ pub fn play_each(
             cache.get(variants, variant).and_then(|rules| variants[variant].play(&rules, seed, &progress.stop));
         progress.done.fetch_add(1, Ordering::Relaxed);
         match result {
-            Ok(Some((battle, row))) => {
-                on_finished(Finished { variant, battle: &battle, row });
+            Ok(Some((_, row))) => {
+                on_finished(trial, row);
                 None
             }
             Ok(None) => None,
@@ -150,8 +113,8 @@ impl Played {
 /// Plays every variant on every seed, and gives the rows by variant and then by seed. `jobs` of 0 means all cores.
 pub fn play_all(variants: &[Variant], seeds: Range<u64>, jobs: usize, progress: &Progress) -> Played {
     let finished = Mutex::new(Vec::new());
-    let result = play_each(variants, seeds, Jobs::new(jobs), progress, |Finished { variant, row, .. }| {
-        finished.lock().unwrap_or_else(PoisonError::into_inner).push((Trial { seed: row.seed, variant }, row));
+    let result = play_each(variants, seeds, jobs, progress, |trial, row| {
+        finished.lock().unwrap_or_else(PoisonError::into_inner).push((trial, row));
     });
     let mut finished = finished.into_inner().unwrap_or_else(PoisonError::into_inner);
 

@@ -1,23 +1,25 @@
 //! One battle of the lab: beginning it, playing it, and the row that it makes.
 
-use crate::files::{Document, Scenario};
+use crate::files::{Document, Scenario, with_owner};
 use crate::history::{Action, Edit, SideSummary, Summary};
 use crate::rules::content::{Id, Ruleset};
 use crate::rules::state::{Event, Settings, State};
 use crate::rules::{Battle, Failure, Fault, string_enum};
 use crate::script::{Library, LoadOptions, build_scenario};
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 /// One scenario under one set of rules.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Variant {
     pub label: String,
     pub library: Library,
     pub options: LoadOptions,
+    #[serde(with = "with_owner")]
     pub scenario: Scenario,
     pub document: Document,
     /// Another type for the first side's first formation.
@@ -27,7 +29,7 @@ pub struct Variant {
 }
 
 /// One battle.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Row {
     pub variant: String,
     pub seed: u64,
@@ -47,7 +49,7 @@ pub struct Row {
 
 string_enum! {
     /// How the run that a battle was part of came to its number of battles, which its statistics must allow for.
-    #[derive(Default)]
+    #[derive(Default, Serialize, Deserialize)]
     Stopping { #[default] Fixed = "fixed", WhenDecided = "when decided", WhenSolved = "when solved" }
 }
 
@@ -117,12 +119,7 @@ impl Variant {
     }
 
     /// Gives the battle as it ended, and its row. Gives none if it was stopped first.
-    pub(super) fn play(
-        &self,
-        rules: &Rc<Ruleset>,
-        seed: u64,
-        stop: &AtomicBool,
-    ) -> Result<Option<(Battle, Row)>, Vec<Fault>> {
+    pub fn play(&self, rules: &Rc<Ruleset>, seed: u64, stop: &AtomicBool) -> Result<Option<(Battle, Row)>, Vec<Fault>> {
         let mut battle = self.begin(rules, seed)?;
         let mut totals = Totals::default();
         let mut events = battle.take_setup_events();

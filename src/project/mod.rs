@@ -3,28 +3,33 @@
 pub mod file_edit;
 mod opened;
 mod scaffold;
+pub mod sharing;
 pub mod writing;
 
 pub use opened::{Opened, Started};
-pub use scaffold::{copy_built_in_mod, write_mod, write_new_mod};
+pub use scaffold::{TEMPLATE_FORMATION, copy_built_in_mod, write_mod, write_new_mod};
 
 use crate::files::{Save, read_limited};
+use crate::platform::Watch;
+use crate::rules::Fault;
 use crate::rules::content::{BASE_MOD, split_id};
-use crate::script::{Library, LoadOptions, is_zip, left_out};
-use crate::watch::Watch;
+use crate::script::{Library, LoadOptions, Shared, is_shared_file, is_zip, left_out};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 use xxhash_rust::xxh3::xxh3_64;
 
 const DEFAULT_FOLDER: &str = "mods";
 const DEMO: &str = "demo";
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub struct Project {
     /// If this is empty, `./mods` is used when it exists.
     pub folders: Vec<PathBuf>,
     /// Zips of mods that were opened by their paths. They come after the folders.
     pub zips: Vec<PathBuf>,
+    /// The shared file that the window has open.
+    pub shared: Option<Arc<Shared>>,
     pub options: LoadOptions,
 }
 
@@ -38,6 +43,9 @@ impl Project {
         if self.folders.is_empty() {
             library.watched.push(".".into());
         }
+        if let Some(shared) = &self.shared {
+            sharing::use_shared(&mut library, shared);
+        }
         library
     }
 
@@ -46,6 +54,16 @@ impl Project {
         if is_zip(file) && !self.zips.iter().any(|zip| zip == file) {
             self.zips.push(file.to_owned());
         }
+    }
+
+    /// The project in which a file is to be opened: with the file's own mods, and without those of any other shared file.
+    pub fn for_opening(&self, file: &Path) -> Result<Self, Fault> {
+        let mut project = Self { shared: None, ..self.clone() };
+        project.include_if_zip(file);
+        if is_shared_file(file) {
+            project.shared = Some(sharing::read_shared(file)?);
+        }
+        Ok(project)
     }
 
     /// Finds a `mods` folder that the current directory is inside of. It is not read, which the user may not expect.

@@ -2,7 +2,7 @@
 
 use crate::files::{DesignTask, Document, Player, Save, SavedMod, Scenario, decode, read_limited};
 use crate::history::{Action, Game};
-use crate::rules::content::{Kind, Ruleset, SideField};
+use crate::rules::content::{Kind, Ruleset, SideField, TunableValue, TweakPath};
 use crate::rules::edit::{Loss, reload};
 use crate::rules::{Battle, Failure, Fault};
 use crate::script::{FairPlay, Library, LoadOptions, Loaded, Tweak, build_scenario, is_zip};
@@ -49,9 +49,36 @@ fn fair_play_of(scenario: &Scenario) -> Option<FairPlay> {
     })
 }
 
+/// Whether a mod had any part in a saved battle. `text` is that of the save.
+pub(super) fn has_used(save: &Save, text: &str, saved: &SavedMod) -> bool {
+    // A save spells every id in full, so this text begins each one that belongs to the mod.
+    let quoted = format!("{:?}", saved.id);
+    let start_of_id = format!("{}:", &quoted[..quoted.len() - 1]);
+
+    saved.acts
+        || save.present.storage.table_of(&saved.id).is_some()
+        || save.set.iter().any(|(path, _)| path.mentions_mod(&saved.id))
+        || save.scenario.mods.contains(&saved.id)
+        || text.contains(&start_of_id)
+}
+
+/// Puts these values first, but for those whose paths are set again.
+fn add_earlier_tweaks(options: &mut LoadOptions, earlier: &[(TweakPath, TunableValue)]) {
+    let mut kept = Vec::new();
+    for (path, value) in earlier {
+        if options.tweaks.iter().all(|tweak| tweak.path != *path) {
+            kept.push(Tweak { path: path.clone(), value: value.clone() });
+        }
+    }
+    options.tweaks.splice(..0, kept);
+}
+
 impl Opened {
     /// The text of the file at `name`. If there is no such file, it is that of the scenario with that name.
     pub fn find(library: &Library, name: &Path) -> Result<Document, Fault> {
+        if let Some(shared) = library.shared.as_ref().filter(|shared| shared.path == name) {
+            return Ok(shared.document());
+        }
         let shown = name.to_string_lossy();
         if !name.exists() || (name.is_dir() && library.scenario(&shown).is_ok()) {
             return library.scenario(&shown);
@@ -98,18 +125,8 @@ impl Opened {
         Self { document: Document::default(), whole_file: Document::default(), scenario, save: None }
     }
 
-    /// Whether a mod had any part in the saved battle.
     fn has_used(&self, saved: &SavedMod) -> bool {
-        let Some(save) = &self.save else { return false };
-        // A save spells every id in full, so this text begins each one that belongs to the mod.
-        let quoted = format!("{:?}", saved.id);
-        let start_of_id = format!("{}:", &quoted[..quoted.len() - 1]);
-
-        saved.acts
-            || save.present.storage.table_of(&saved.id).is_some()
-            || save.set.iter().any(|(path, _)| path.mentions_mod(&saved.id))
-            || self.scenario.mods.contains(&saved.id)
-            || self.whole_file.text.contains(&start_of_id)
+        self.save.as_ref().is_some_and(|save| has_used(save, &self.whole_file.text, saved))
     }
 
     /// Fails if the library lacks a mod that this needs.
@@ -141,15 +158,19 @@ impl Opened {
         options.enabled.extend(needed.into_iter().filter(|id| library.mods.contains_key(*id)).cloned());
         options.disabled.extend(self.scenario.disable.iter().filter(|id| library.mods.contains_key(*id)).cloned());
 
-        // The save's own values come first, but for those that are now set again.
+        if let Some(shared) = &library.shared {
+            let note = &shared.bundle.note;
+            let is_undecided = |id: &&String| {
+                library.mods.contains_key(*id) && !options.enabled.contains(id) && !options.disabled.contains(id)
+            };
+            let enabled = Vec::from_iter(note.enable.iter().filter(is_undecided).cloned());
+            let disabled = Vec::from_iter(note.disable.iter().filter(is_undecided).cloned());
+            options.enabled.extend(enabled);
+            options.disabled.extend(disabled);
+            add_earlier_tweaks(&mut options, &note.set);
+        }
         if let Some(save) = &self.save {
-            let mut kept = Vec::new();
-            for (path, value) in &save.set {
-                if options.tweaks.iter().all(|tweak| tweak.path != *path) {
-                    kept.push(Tweak { path: path.clone(), value: value.clone() });
-                }
-            }
-            options.tweaks.splice(..0, kept);
+            add_earlier_tweaks(&mut options, &save.set);
         }
 
         options.fair_play = fair_play_of(&self.scenario);

@@ -9,6 +9,9 @@ use std::path::{Path, PathBuf};
 /// Stands for the new mod's name, in the template's text and file names.
 const PLACEHOLDER: &str = "my_mod";
 
+/// The file of the template that a new modder is shown first.
+pub const TEMPLATE_FORMATION: &str = "arrowhead.lua";
+
 /// The files that set an editor up, each with its path in the assets and its path in the mod.
 const EDITOR_FILES: [(&str, &str); 3] = [
     ("api/luarc.json", ".luarc.json"),

@@ -14,7 +14,7 @@ use std::rc::Rc;
 
 const OVERRIDES: &str = "overrides.lua";
 /// The mod for the player's answers to design challenges. It is kept apart from any mod of his that changes the rules.
-const DESIGNS: &str = "my_designs";
+pub(super) const DESIGNS: &str = "my_designs";
 
 /// What was written, and the mod that must be on for it to count.
 pub struct Written {
@@ -55,14 +55,19 @@ impl UserMod {
     }
 
     /// If there is no such folder yet, the mod will be made, and will depend on `owner`.
-    fn named(id: String, owner: &str, project: &Project, library: &Library) -> Self {
+    fn named(mut id: String, owner: &str, project: &Project, library: &Library) -> Self {
+        // A mod from a shared file would hide one of the user's that had its name.
+        while library.is_shared(&id) {
+            id = format!("my_{id}");
+        }
         if let Some(folder) =
             library.mods.get(&id).and_then(|source| source.folder.clone()).filter(|folder| folder.is_dir())
         {
             return Self { id, folder, new_manifest: None };
         }
 
-        let optional = library.mods.get(owner).is_some_and(|source| source.manifest.optional);
+        let optional =
+            library.is_shared(owner) || library.mods.get(owner).is_some_and(|source| source.manifest.optional);
         let depends = ron::to_string(owner).unwrap_or_default();
         let manifest = format!("(\n    api: 1,\n    depends: [{depends}],\n    optional: {optional},\n)\n");
         Self { folder: project.first_folder().join(&id), id, new_manifest: Some(manifest) }
@@ -169,7 +174,7 @@ pub fn write_number(project: &Project, options: &LoadOptions, number: &Number, v
 /// Returns `None` unless the number is a plain literal in one of the user's files.
 fn edit_of_literal(library: &Library, number: &Number, value: f64) -> Option<FileEdit> {
     let NumberSource::Literal(range) = &number.source else { return None };
-    let path = PathBuf::from(library.path_of(&number.origin));
+    let path = library.mods.get(&number.origin.mod_id)?.folder.as_ref()?.join(&number.origin.file);
     let before = std::fs::read(&path).ok()?;
     let after = spliced(&before, range.clone(), &value.to_string())?;
     Some(FileEdit { path, before: Some(before), after })

@@ -1,10 +1,11 @@
 //! What Lua was doing when it paused or failed. It is plain data, so it outlasts the call and can change threads.
 
 use crate::rules::Origin;
-use crate::rules::state::{Actor, State};
+use crate::rules::state::{Actor, State, with_reasons};
+use serde::{Deserialize, Serialize};
 
 /// A function that was running.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Caller {
     /// It is empty for a function with no name.
     pub function: String,
@@ -13,7 +14,7 @@ pub struct Caller {
 }
 
 /// A copy of a Lua value.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Local {
     Nil,
     Flag(bool),
@@ -34,11 +35,13 @@ pub enum Local {
 impl Eq for Local {}
 
 /// A call of `battle:pause`.
+#[derive(Serialize, Deserialize)]
 pub struct Pause {
     pub note: String,
     /// The innermost comes first.
     pub callers: Vec<Caller>,
     /// The battle as it was at that line.
+    #[serde(with = "with_reasons")]
     pub state: State,
 }
 

@@ -1,11 +1,12 @@
 //! Mistakes in content, and where they are.
 
 use crate::rules::breakpoint::Caller;
+use serde::{Deserialize, Serialize};
 use std::fmt;
 use std::ops::{Deref, DerefMut};
 
 /// A place in a mod or scenario.
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Origin {
     /// It is empty for a place that is not in a mod.
     pub mod_id: String,
@@ -25,7 +26,7 @@ impl fmt::Display for Origin {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum FaultKind {
     #[default]
     Other,
@@ -35,7 +36,7 @@ pub enum FaultKind {
     Removed,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Problem {
     pub kind: FaultKind,
     pub message: String,
@@ -54,7 +55,7 @@ pub struct Problem {
 }
 
 /// A boxed problem, so that results stay small.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Fault(Box<Problem>);
 
 impl Fault {

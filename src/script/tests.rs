@@ -185,10 +185,11 @@ proptest::proptest! {
     #[test]
     fn no_damaged_zip_makes_a_scan_panic(damage in proptest::collection::vec((0..400_usize, 0..=255_u8), 1..4)) {
         let folder = tempfile::tempdir().unwrap();
-        std::fs::write(folder.path().join("mod.ron"), r#"(depends: ["base >= 0.1"], libraries: [])"#).unwrap();
-        std::fs::write(folder.path().join("a.lua"), "return 1").unwrap();
+        std::fs::create_dir(folder.path().join("m")).unwrap();
+        std::fs::write(folder.path().join("m/mod.ron"), r#"(depends: ["base >= 0.1"], libraries: [])"#).unwrap();
+        std::fs::write(folder.path().join("m/a.lua"), "return 1").unwrap();
 
-        let mut bytes = crate::script::pack("m", folder.path()).unwrap().zip;
+        let mut bytes = crate::script::pack(&Library::scan(&[folder.path().to_owned()]), "m").unwrap().to_zip("m").unwrap();
         let length = bytes.len();
         for (at, byte) in damage {
             bytes[at % length] = byte;

@@ -4,10 +4,13 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use crate::files::Document;
+use crate::platform::{IS_PAGE, open_with_the_system};
 use crate::rules::Origin;
 use crate::script::Library;
+use crate::ui::page::messages::ToPage;
 
-const COPY_NOTICE: &str = "That file is built in, so this is a copy, and changes to it do nothing. Run `acies copy MOD` for one that you can change.";
+const COPY_NOTICE: &str = "That mod has no folder, so this is a copy of its file, and changes to it do nothing. `acies copy MOD` gives you a built-in mod to change.";
 
 /// With no editor named, the first of these that is installed is used. All have a window, and can go to a line.
 const USUAL_EDITORS: [&str; 12] = [
@@ -28,6 +31,10 @@ const USUAL_EDITORS: [&str; 12] = [
 /// Opens a place that is written as in a fault, such as `base/units.lua:12:3`. It may return a notice for the user.
 pub fn open(library: &Library, place: &str) -> io::Result<Option<String>> {
     let (name, line) = split_line_number(place);
+    if IS_PAGE {
+        open_in_page(library, name, line)?;
+        return Ok(None);
+    }
     let file = file_on_disk(library, name)?;
     let path = std::path::absolute(file.path)?;
     // A missing file is an error here, since an editor would quietly open an empty one.
@@ -42,10 +49,23 @@ pub fn open(library: &Library, place: &str) -> io::Result<Option<String>> {
             // Waiting for the editor keeps it from becoming a zombie process when it ends.
             std::thread::spawn(move || child.wait());
         }
-        _ => open::that_detached(&path)?,
+        _ => open_with_the_system(&path)?,
     }
 
     if file.is_copy { Ok(Some(COPY_NOTICE.to_owned())) } else { Ok(None) }
+}
+
+/// `name` is either a path, or the id of a mod and the name of its file.
+fn open_in_page(library: &Library, name: &str, line: u32) -> io::Result<()> {
+    for source in library.mods.values() {
+        for Document { origin, text } in source.documents() {
+            if origin.to_string() == name || library.path_of(origin) == name {
+                ToPage::Edit { mod_id: &source.id, file: &origin.file, line, text }.send();
+                return Ok(());
+            }
+        }
+    }
+    Err(io::Error::other("it is not a file of a mod"))
 }
 
 /// Splits `file:line:column` into the file and the line. With no numbers, the line is 1.

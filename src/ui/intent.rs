@@ -1,14 +1,15 @@
 //! All that a panel, a key or a gesture can ask for. `app::apply` carries it out.
 
-use crate::files::{Challenge, Player, Scenario, SideEntry};
+use crate::files::{Challenge, Player, Scenario};
 use crate::grid::Tile;
 use crate::history::{Action, Edit, Game};
 use crate::rules::content::{Id, Slot};
 use crate::rules::edit::FormationSetup;
 use crate::rules::state::{Actor, FormationId, SideId, UnitId};
 use crate::script::authoring::{Number, UnitDraft};
+use crate::ui::documents::games::empty_field;
 use crate::ui::documents::preferences::Preferences;
-use crate::ui::documents::saving::{SaveKind, UNTITLED};
+use crate::ui::documents::saving::SaveKind;
 use crate::ui::input::controls::Aim;
 use crate::ui::input::gesture::Gesture;
 use crate::ui::playback::control::Handover;
@@ -135,10 +136,11 @@ pub enum FileIntent {
     CloseStartScreen,
     ChooseFileToOpen,
     ChooseCustomBattle,
-    /// Opens the folder of My battles in the system's file manager.
+    /// Opens the folder of My battles in the system's file manager, or the page's list of files.
     ShowOwnFolder,
     /// If the user was about to leave, he does once the file is written.
     ChooseFileToSave(SaveKind),
+    ChooseFileToShare,
     Save(PathBuf, SaveKind),
     ChooseFileForChallenge(Box<Challenge>),
     /// Asks first if that would lose any work.
@@ -150,6 +152,8 @@ pub enum FileIntent {
     RestoreAutosave(PathBuf),
     DeleteAutosave(PathBuf),
     WriteClip,
+    /// Writes a mod of this name from the template, unless there is one, and opens its battle and its formation.
+    StartMod(String),
     /// Takes a `file:line`, as a fault shows it.
     OpenInEditor(String),
 }
@@ -196,6 +200,8 @@ pub enum Departure {
     Quit,
     OpenFile(PathBuf),
     OpenScenario(Box<Scenario>),
+    /// Another battle of the scenario that is open, under the same mods.
+    OpenVariation(Box<Scenario>),
     /// The scenario opens in Set up, where the player's army is shown against this budget.
     SetUpScenario(Box<Scenario>, u32),
     /// Another course of the same battle takes its place.
@@ -204,13 +210,7 @@ pub enum Departure {
 
 impl Departure {
     pub fn to_empty_field() -> Self {
-        let side = |name: &str| SideEntry { name: name.to_owned(), ..SideEntry::default() };
-        Self::OpenScenario(Box::new(Scenario {
-            name: UNTITLED.to_owned(),
-            size: Some((40, 22)),
-            sides: vec![side("Red"), side("Blue")],
-            ..Scenario::empty()
-        }))
+        Self::OpenScenario(Box::new(empty_field()))
     }
 }
 

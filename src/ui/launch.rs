@@ -1,5 +1,6 @@
 //! Opening the window.
 
+use crate::platform::data_folder;
 use crate::project::Project;
 use crate::rules::Fault;
 use crate::ui::app::apply::apply;
@@ -27,8 +28,8 @@ pub fn open(launch: Launch) -> Result<(), Vec<Fault>> {
 
     let is_for_a_screenshot = launch.screenshot.is_some();
     let mut app = App::new(workspace);
-    if !is_for_a_screenshot && let Some(folder) = dirs::data_local_dir() {
-        app.use_data_folder(&folder.join("acies"));
+    if !is_for_a_screenshot && let Some(folder) = data_folder() {
+        app.use_data_folder(&folder);
     }
     switching::after_opening(&mut app);
     if is_for_a_screenshot {

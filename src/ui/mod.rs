@@ -13,6 +13,7 @@ mod input;
 mod intent;
 mod launch;
 mod modes;
+mod page;
 mod panels;
 mod platform;
 mod playback;

@@ -16,6 +16,7 @@ mod sandbox;
 mod saves;
 mod scenarios;
 mod search;
+mod shared_files;
 mod sharing;
 mod state;
 mod test_folder;

@@ -6,7 +6,7 @@ use zip::write::SimpleFileOptions;
 
 const PAIR: &str = "acies.register_formation('pair', { min = 2, width = 2 })";
 
-fn zipped(files: &[(&str, &str)]) -> Vec<u8> {
+pub fn zipped(files: &[(&str, &str)]) -> Vec<u8> {
     let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (name, text) in files {
         zip.start_file(*name, SimpleFileOptions::default()).unwrap();

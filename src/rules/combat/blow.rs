@@ -9,7 +9,10 @@ use crate::rules::state::{State, Unit, UnitId};
 use crate::rules::stats::{Damage, WeaponStats};
 use crate::rules::{Battle, Fault, hooks, stats, string_enum};
 
-string_enum! { AttackArc { Front = "front", Flank = "flank", Rear = "rear" } }
+string_enum! {
+    #[derive(serde::Serialize, serde::Deserialize)]
+    AttackArc { Front = "front", Flank = "flank", Rear = "rear" }
+}
 
 impl AttackArc {
     /// The arc of a unit at `at` in which `attacker` stands.

@@ -37,6 +37,12 @@ macro_rules! ruleset {
         }
 
         impl Ruleset {
+    /// Whether a mod has registered something that applies in every battle: a slope, or the default stance.
+    pub fn has_content_for_everybody(&self, mod_id: &str) -> bool {
+        let slopes = self.slopes.iter().map(|slope| slope.about.id);
+        slopes.chain(self.default_stance).any(|id| mod_of(&id) == mod_id)
+    }
+
             pub fn new(names: Names, scripts: Box<dyn Scripts>) -> Self {
                 Self {
                     $($field: Catalog::default(),)+

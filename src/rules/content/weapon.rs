@@ -3,7 +3,10 @@
 use crate::rules::content::{About, Id, Looks, Stat};
 use crate::rules::string_enum;
 
-string_enum! { Weapon { Melee = "melee", Missile = "missile" } }
+string_enum! {
+    #[derive(serde::Serialize, serde::Deserialize)]
+    Weapon { Melee = "melee", Missile = "missile" }
+}
 
 impl Weapon {
     /// The stat that a plain `damage` sets for a weapon of this kind.

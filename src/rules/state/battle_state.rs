@@ -42,6 +42,21 @@ pub struct State {
     pub reasons: BTreeMap<Topic, Arc<str>>,
 }
 
+/// For `#[serde(with = …)]`, where a copy of a state must keep its reasons.
+pub mod with_reasons {
+    use super::State;
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    pub fn serialize<S: Serializer>(state: &State, serializer: S) -> Result<S::Ok, S::Error> {
+        (state, &state.reasons).serialize(serializer)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<State, D::Error> {
+        let (state, reasons) = Deserialize::deserialize(deserializer)?;
+        Ok(State { reasons, ..state })
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Message {

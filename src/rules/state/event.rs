@@ -10,9 +10,10 @@ use crate::rules::state::{
     SideId, Status, Stored, Stream, TableId, Unit, UnitId,
 };
 use crate::rules::string_enum;
+use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Event {
     BattleStarted,
     TurnStarted {
@@ -256,7 +257,7 @@ pub enum Event {
 }
 
 /// News that the window tells the player at once.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Announcement {
     pub text: String,
     /// Whom it is about, and where they were.

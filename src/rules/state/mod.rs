@@ -13,7 +13,7 @@ mod queries;
 mod storage;
 mod unit;
 
-pub use battle_state::{Entry, Message, Outcome, Phase, Progress, Settings, Side, State, Topic};
+pub use battle_state::{Entry, Message, Outcome, Phase, Progress, Settings, Side, State, Topic, with_reasons};
 pub use dice::{Dice, Stream};
 pub use event::{Announcement, Event, EventKind};
 pub use formation::{Formation, Title};

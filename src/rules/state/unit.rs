@@ -78,7 +78,6 @@ pub enum Life {
     /// Taken off the board without dying.
     Removed,
     /// An enemy that is hidden by fog of war. This occurs only in one side's view of a battle.
-    #[serde(skip_deserializing)]
     Unseen,
 }
 

@@ -2,9 +2,10 @@
 
 use crate::rules::Fault;
 use crate::rules::content::{FormationType, Kind, Names, Ruleset, mod_of};
+use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct FairPlay {
     /// The mods that the challenge is made of.
     pub mods: BTreeSet<String>,

@@ -2,8 +2,9 @@
 
 use crate::rules::content::{TunableValue, TweakPath};
 use crate::script::load::fair_play::FairPlay;
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct LoadOptions {
     /// Optional mods to switch on.
     pub enabled: Vec<String>,
@@ -14,7 +15,7 @@ pub struct LoadOptions {
 }
 
 /// One value that is set from outside the mods and the scenario, as by `--set`.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Tweak {
     pub path: TweakPath,
     pub value: TunableValue,

@@ -1,16 +1,18 @@
 //! The mods and scenarios that can be found.
 
 use crate::embedded;
-use crate::files::{Document, decode, read_limited, read_version};
+use crate::files::{Document, decode, read_limited, read_up_to, read_version};
 use crate::rules::StringEnum;
 use crate::rules::content::{Id, Sprite, StockSound};
 use crate::rules::{Fault, Origin};
 use crate::script::mods::archive::{Archive, zip_stem};
+use crate::script::mods::bundle::{BATTLE, Bundle};
 use crate::script::mods::listing::{Listing, list};
 use crate::script::mods::misplaced::{misnamed_file_warnings, unwrap_mod, without_branch};
 use crate::script::mods::source::{MANIFEST, ModSource, SizeLimit};
 use include_dir::Dir;
 use semver::Version;
+use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::hash::{Hash, Hasher};
 use std::path::{Path, PathBuf};
@@ -18,14 +20,49 @@ use std::sync::{Arc, OnceLock};
 use std::time::SystemTime;
 use xxhash_rust::xxh3::Xxh3;
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Library {
+    #[serde(with = "built_in_by_name")]
     pub mods: BTreeMap<String, Arc<ModSource>>,
     /// Faults and warnings that belong to no one mod.
     pub faults: Vec<Fault>,
     pub warnings: Vec<Fault>,
     /// Every folder in which a change could matter.
     pub watched: Vec<PathBuf>,
+    /// The shared file whose mods are among these. Background work is given its options, and needs no more of it.
+    #[serde(skip)]
+    pub shared: Option<Arc<Shared>>,
+}
+
+/// A shared file that has been read. Its mods are only in memory, so opening it installs nothing.
+pub struct Shared {
+    pub path: PathBuf,
+    pub bundle: Bundle,
+    pub is_a_challenge: bool,
+    mods: Vec<ModSource>,
+}
+
+impl Shared {
+    pub fn new(path: &Path, bundle: Bundle) -> Self {
+        let mut mods = Vec::new();
+        for (id, files) in &bundle.mods {
+            let mut source = ModSource { id: id.clone(), ..ModSource::default() };
+            let files = files.iter().map(|(file, bytes)| (file.clone(), bytes.as_slice())).collect();
+            source.add_files(files, |bytes, limit| read_up_to(bytes, limit.megabytes, limit.what));
+            mods.push(source);
+        }
+        let is_a_challenge = Document::new("", "", bundle.battle.as_str()).has("challenge");
+        Self { path: path.to_owned(), bundle, is_a_challenge, mods }
+    }
+
+    /// Its scenario or save.
+    pub fn document(&self) -> Document {
+        let text = self.bundle.battle.as_str();
+        match &self.bundle.note.scenario_of {
+            Some(owner) => Document::new(owner, BATTLE, text),
+            None => Document::new("", &self.path.to_string_lossy(), text),
+        }
+    }
 }
 
 impl Library {
@@ -125,7 +162,7 @@ impl Library {
 
     fn read_zip(&mut self, name: &str, zip: &Path) -> ModSource {
         let mut source = ModSource { id: name.to_owned(), folder: Some(zip.to_owned()), ..ModSource::default() };
-        let (mut archive, mut files) = match Archive::open(zip) {
+        let (mut archive, mut files) = match Archive::open(zip, "a mod") {
             Ok(opened) => opened,
             Err(fault) => {
                 source.faults.push(Fault::new(format!("{} {}", zip.display(), fault.message)));
@@ -140,7 +177,8 @@ impl Library {
         {
             source.id = folder.to_owned();
         }
-        let (unwrapped_name, _) = unwrap_mod(&source.id, &mut files, true);
+        let (unwrapped_name, wrapping) = unwrap_mod(&source.id, &mut files, true);
+        source.folder_in_zip = wrapping;
         source.id = id_of_zipped_mod(&unwrapped_name, &archive).to_owned();
         self.read_files(source, files, |position, limit| archive.read(position, limit))
     }
@@ -164,6 +202,26 @@ impl Library {
         self.mods.insert(source.id.clone(), Arc::new(source));
     }
 
+    /// Makes the rules those that the file was shared with. Its mods and the built-in ones take the place of the user's
+    /// of the same names. His others become optional, so that they count only if he switches them on.
+    pub fn use_shared(&mut self, shared: &Arc<Shared>, stays_on: impl Fn(&str) -> bool) {
+        for (id, source) in &mut self.mods {
+            if !source.is_built_in && !stays_on(id) {
+                Arc::make_mut(source).manifest.optional = true;
+            }
+        }
+        self.mods.extend(Self::scan(&[]).mods);
+        for source in &shared.mods {
+            self.add_mod(source.clone());
+        }
+        self.shared = Some(Arc::clone(shared));
+    }
+
+    /// Whether a mod came with the shared file that is open.
+    pub fn is_shared(&self, mod_id: &str) -> bool {
+        self.shared.as_ref().is_some_and(|shared| shared.bundle.mods.contains_key(mod_id))
+    }
+
     /// Adds or replaces a file in memory alone, and makes its mod if need be.
     pub fn put_file(&mut self, mod_id: &str, file: &str, text: &str) {
         let new_mod = || Arc::new(ModSource { id: mod_id.to_owned(), ..ModSource::default() });
@@ -184,8 +242,8 @@ impl Library {
         for fault in faults_of_mods.chain(&self.faults).chain(&self.warnings) {
             fault.message.hash(&mut hasher);
         }
-        for id in self.mods.keys() {
-            id.hash(&mut hasher);
+        for (id, source) in &self.mods {
+            (id, source.manifest.optional).hash(&mut hasher);
         }
         hasher.finish()
     }
@@ -244,6 +302,34 @@ impl Library {
             }
             source.texts.get(&within.to_str()?.replace('\\', "/"))
         })
+    }
+}
+
+/// Where a library is copied as bytes, a built-in mod is only named, since whoever reads the copy has it already.
+mod built_in_by_name {
+    use super::{Arc, BTreeMap, Library, ModSource};
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    type Mods = BTreeMap<String, Arc<ModSource>>;
+
+    pub fn serialize<S: Serializer>(mods: &Mods, serializer: S) -> Result<S::Ok, S::Error> {
+        let built_in = Library::scan(&[]).mods;
+        let mut copies = BTreeMap::new();
+        for (id, source) in mods {
+            let is_known = built_in.get(id).is_some_and(|original| Arc::ptr_eq(original, source));
+            copies.insert(id, if is_known { None } else { Some(source) });
+        }
+        serializer.collect_map(copies)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Mods, D::Error> {
+        let mut mods = Library::scan(&[]).mods;
+        for (id, copy) in BTreeMap::<String, Option<Arc<ModSource>>>::deserialize(deserializer)? {
+            if let Some(source) = copy {
+                mods.insert(id, source);
+            }
+        }
+        Ok(mods)
     }
 }
 

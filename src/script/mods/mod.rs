@@ -1,9 +1,10 @@
 //! Finding mods, reading their files, and putting them in order.
 
 pub mod archive;
+pub mod bundle;
 pub mod diagnostics;
 pub mod library;
-mod listing;
+pub mod listing;
 mod misplaced;
 pub mod order;
 pub mod packing;

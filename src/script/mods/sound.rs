@@ -1,17 +1,21 @@
 //! A mod's WAV file.
 
 use hound::{SampleFormat, WavReader};
+use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
 /// A sound in one channel. Its samples run from -1 to 1.
+#[derive(Default)]
 pub struct Recording {
     pub samples_per_second: u32,
     pub samples: Vec<f32>,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct SoundFile {
     pub hash: u64,
+    /// Background work plays no sounds, so it is not sent this.
+    #[serde(skip)]
     pub recording: Arc<Recording>,
 }
 

@@ -10,6 +10,7 @@ use crate::script::syntax::tokens::may_change_library;
 use crate::script::vm::compile::{SyntaxError, compile};
 use crate::script::vm::seal::Role;
 use include_dir::Dir;
+use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
@@ -19,11 +20,15 @@ pub const MANIFEST: &str = "mod.ron";
 
 pub(super) const MOST_MEGABYTES: u64 = 256;
 
+#[derive(Serialize, Deserialize)]
 pub struct LuaFile {
     pub document: Document,
     /// This is kept so that the many Lua states of a lab or a test run compile each file once.
+    #[serde(skip)]
     bytecode: OnceLock<Result<Vec<u8>, SyntaxError>>,
+    #[serde(skip)]
     field_lines: OnceLock<FieldLines>,
+    #[serde(skip)]
     may_change_library: OnceLock<bool>,
 }
 
@@ -58,11 +63,13 @@ impl LuaFile {
     }
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct ModSource {
     pub id: String,
     /// The mod's folder or zip. A mod that is built in or only in memory has none.
     pub folder: Option<PathBuf>,
+    /// The folder within its zip that holds it, with a `/` after it.
+    pub(super) folder_in_zip: String,
     pub is_built_in: bool,
     pub manifest: Manifest,
     pub lua: BTreeMap<String, Arc<LuaFile>>,
@@ -230,9 +237,13 @@ impl ModSource {
         format!("{:016x}", hasher.digest())
     }
 
+    /// Its Lua files, its manifest and its scenarios.
+    pub fn documents(&self) -> impl Iterator<Item = &Document> {
+        self.lua.values().map(|lua| &lua.document).chain(self.texts.values())
+    }
+
     pub(super) fn file_hashes(&self) -> impl Iterator<Item = (String, u64)> {
-        let documents = self.lua.values().map(|lua| &lua.document).chain(self.texts.values());
-        let texts = documents.map(|document| (&document.origin.file, document.text.as_bytes()));
+        let texts = self.documents().map(|document| (&document.origin.file, document.text.as_bytes()));
         let files = texts.chain(self.images.iter().map(|(file, image)| (file, image.bytes())));
         let hashes = files.map(|(file, bytes)| (format!("{}/{file}", self.id), xxhash_rust::xxh3::xxh3_64(bytes)));
         hashes.chain(self.sounds.iter().map(|(name, sound)| (format!("{}/sounds/{name}.wav", self.id), sound.hash)))

@@ -1,13 +1,16 @@
 //! A mod's PNG file.
 
+use serde::{Deserialize, Serialize};
 use std::io::Cursor;
 use std::sync::OnceLock;
 
 const LARGEST_SIDE: u32 = 512;
 
+#[derive(Serialize, Deserialize)]
 pub struct SpriteFile {
     bytes: Vec<u8>,
     /// This is kept so that the many loads of a lab decode each file once.
+    #[serde(skip)]
     problem: OnceLock<Option<String>>,
 }
 

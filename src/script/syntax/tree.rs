@@ -1,19 +1,18 @@
 //! Parsing text that the Luau compiler has already accepted.
 
+use crate::platform::on_a_large_stack;
 use crate::rules::catch_panic;
 use full_moon::LuaVersion;
 use full_moon::ast::Ast;
 use full_moon::node::Node;
-
-/// The parser recurses. The compiler refuses text nested over 1,000 deep, and this is ample for that.
-const STACK_BYTES: usize = 256 << 20;
 
 /// The parser failed on this line. That can happen because it does not know all the syntax that the compiler does.
 pub struct Unreadable {
     pub line: u32,
 }
 
-/// The tree is made, read and dropped on a thread of its own, since all three recurse.
+/// The tree is made, read and dropped on a large stack, since all three recurse. The compiler has refused any text
+/// that is nested over 1,000 deep.
 pub fn read_tree<T: Send>(
     text: &str,
     version: LuaVersion,
@@ -23,11 +22,7 @@ pub fn read_tree<T: Send>(
         Ok(tree) => Ok(read(&tree)),
         Err(errors) => Err(Unreadable { line: errors.first().map_or(1, line_of_error) }),
     };
-    let parsed = std::thread::scope(|scope| {
-        let builder = std::thread::Builder::new().stack_size(STACK_BYTES);
-        let thread = builder.spawn_scoped(scope, || catch_panic("parsing Lua", parse).ok()).ok()?;
-        thread.join().ok()?
-    });
+    let parsed = on_a_large_stack(|| catch_panic("parsing Lua", parse).ok()).flatten();
     parsed.unwrap_or(Err(Unreadable { line: 1 }))
 }
 

@@ -3,6 +3,7 @@
 //! Work is counted, so that the same mod passes or fails on every machine. There is also a time limit, for
 //! library calls that are slow yet count as one.
 
+use crate::platform::thread_cpu_time;
 use crate::rules::Fault;
 use std::cell::Cell;
 use std::time::{Duration, Instant};
@@ -153,10 +154,6 @@ impl Budget {
         self.until_clock.set(CLOCK_INTERVAL);
         Ok(())
     }
-}
-
-fn thread_cpu_time() -> Duration {
-    cpu_time::ThreadTime::now().as_duration()
 }
 
 fn stopped_at(limit: &str) -> Fault {

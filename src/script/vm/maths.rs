@@ -1,14 +1,14 @@
 //! One maths library for every system.
 //!
-//! Systems round `sin`, `pow` and the like differently, and a last digit can change a battle. Luau calls them by their
-//! C names, for `^` and for constants too, so these take those names' place when the program is linked.
+//! Systems round `sin`, `pow` and the like differently, and a last digit can change a battle. Luau is compiled with
+//! `portable_maths.h`, which makes it call these in their place, for `^` and for constants too.
 
 #![allow(unsafe_code)]
 
 macro_rules! portable {
     ($($name:ident($($argument:ident),+))+) => {$(
-        // SAFETY: each has the signature and the meaning of the C function of its name.
-        #[unsafe(no_mangle)]
+        // SAFETY: no other library has names that begin so, and the header declares the same signatures.
+        #[unsafe(export_name = concat!("acies_", stringify!($name)))]
         extern "C" fn $name($($argument: f64),+) -> f64 {
             libm::$name($($argument),+)
         }

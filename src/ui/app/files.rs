@@ -1,5 +1,8 @@
 //! Carrying out opening, saving and quitting, and asking before anything unsaved is lost.
 
+use crate::files::Output;
+use crate::platform::{IS_PAGE, Job, open_with_the_system};
+use crate::project::{TEMPLATE_FORMATION, write_new_mod};
 use crate::ui::app::state::App;
 use crate::ui::app::switching;
 use crate::ui::background::clip::Clip;
@@ -7,13 +10,14 @@ use crate::ui::documents::autosave::Autosave;
 use crate::ui::documents::saving::{self, SaveKind};
 use crate::ui::editor;
 use crate::ui::intent::{Departure, FileIntent, Mode};
+use crate::ui::page::messages::ToPage;
 use crate::ui::panels::custom_battle::CustomBattleDialog;
 use crate::ui::panels::dialog::{Dialog, WorkAtRisk};
 use crate::ui::panels::open_dialog::OpenDialog;
 use crate::ui::panels::save_dialog::SaveDialog;
 use crate::ui::panels::start::StartScreen;
 use crate::ui::trace::trace;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 pub fn apply(app: &mut App, intent: FileIntent) {
     match intent {
@@ -21,20 +25,27 @@ pub fn apply(app: &mut App, intent: FileIntent) {
             app.shared.start_screen = Some(StartScreen::new(&app.workspace, app.shared.last_group.as_deref()));
         }
         FileIntent::CloseStartScreen => app.shared.close_start_screen(),
+        FileIntent::ChooseFileToOpen if IS_PAGE => ToPage::ShowFiles.send(),
         FileIntent::ChooseFileToOpen => show_open_dialog(app, Path::new(""), None),
         FileIntent::ChooseCustomBattle => {
             app.shared.dialog = Some(Dialog::CustomBattle(Box::new(CustomBattleDialog::new(&app.workspace))));
         }
+        FileIntent::ShowOwnFolder if IS_PAGE => ToPage::ShowFiles.send(),
         FileIntent::ShowOwnFolder => show_own_folder(app),
         FileIntent::ChooseFileToSave(kind) => {
             let then = close_dialog(app);
-            app.shared.dialog = Some(Dialog::Save(SaveDialog::new(&app.workspace, kind), then));
+            app.shared.dialog = Some(Dialog::Save(SaveDialog::new(&app.workspace, kind, false), then));
+        }
+        FileIntent::ChooseFileToShare => {
+            let kind = SaveKind::to_share(&app.workspace.games);
+            app.shared.dialog = Some(Dialog::Save(SaveDialog::new(&app.workspace, kind, true), None));
         }
         FileIntent::ChooseFileForChallenge(challenge) => {
             app.workspace.new_challenge = Some(*challenge);
             apply(app, FileIntent::ChooseFileToSave(SaveKind::Challenge));
         }
         FileIntent::Save(path, kind) => save(app, &path, kind),
+        FileIntent::Leave(Departure::Quit) if IS_PAGE => {}
         FileIntent::Leave(departure) => ask_or_leave(app, departure),
         FileIntent::WriteNumbersAndLeave => {
             let Some(departure) = close_dialog(app) else { return };
@@ -56,22 +67,70 @@ pub fn apply(app: &mut App, intent: FileIntent) {
         }
         FileIntent::WriteClip => {
             if app.check_fog_is_off() && app.clip.is_none() {
-                app.clip = Some(Clip::of(&app.workspace).write_in_background());
+                app.clip = Some(Job::start(Clip::of(&app.workspace)));
                 app.tell("Drawing the clip…");
             }
         }
-        FileIntent::OpenInEditor(place) => match editor::open(&app.workspace.mods.library, &place) {
-            Ok(Some(notice)) => app.tell(notice),
-            Ok(None) => {}
-            Err(error) => app
-                .refuse(format!("Cannot open {place}: {error}. Name your editor in the environment variable VISUAL.")),
-        },
+        FileIntent::StartMod(name) => start_mod(app, name),
+        FileIntent::OpenInEditor(place) => open_in_editor(app, &place),
+    }
+}
+
+fn open_in_editor(app: &mut App, place: &str) {
+    app.workspace.rescan_mods();
+    match editor::open(&app.workspace.mods.library, place) {
+        Ok(Some(notice)) => app.tell(notice),
+        Ok(None) => {}
+        Err(error) if IS_PAGE => app.refuse(format!("Cannot open {place}: {error}.")),
+        Err(error) => {
+            app.refuse(format!("Cannot open {place}: {error}. Name your editor in the environment variable VISUAL."))
+        }
+    }
+}
+
+fn start_mod(app: &mut App, mut name: String) {
+    let mods = &app.workspace.mods;
+    // A mod from a shared file would hide one of the user's that had its name.
+    while mods.library.is_shared(&name) {
+        name = format!("my_{name}");
+    }
+    if !mods.library.mods.contains_key(&name) {
+        match write_new_mod(mods.project().first_folder(), &name) {
+            Ok(folder) => app.workspace.notices.push(format!("Wrote {}", folder.display())),
+            Err(fault) => {
+                app.shared.close_start_screen();
+                return app.refuse(fault);
+            }
+        }
+    }
+    ask_or_leave(app, Departure::OpenFile(format!("{name}:{name}").into()));
+    // The briefing would hide the formation that he is about to change.
+    app.modes.play.briefing.close();
+    open_in_editor(app, &format!("{name}/{TEMPLATE_FORMATION}"));
+}
+
+/// Once the clip is drawn, the page downloads it. On the desktop it takes the first free name in the working folder.
+pub fn finish_clip(app: &mut App) {
+    let Some(done) = app.clip.as_mut().and_then(Job::take) else { return };
+    app.clip = None;
+    let gif = match done.result {
+        Ok(gif) => gif,
+        Err(faults) => return app.refuse(&faults[0]),
+    };
+    if IS_PAGE {
+        return ToPage::Download { name: "clip.gif" }.send_with(&gif);
+    }
+    let mut names = (1..).map(|number| PathBuf::from(format!("clip-{number}.gif")));
+    let path = names.find(|path| !path.exists()).unwrap_or_default();
+    match Output::Clip.write(&path, &gif) {
+        Ok(()) => app.tell(format!("Wrote {}", path.display())),
+        Err(fault) => app.refuse(fault),
     }
 }
 
 fn show_own_folder(app: &mut App) {
     let Some(folder) = app.workspace.own_folder.clone() else { return };
-    if let Err(error) = std::fs::create_dir_all(&folder).and_then(|()| open::that_detached(&folder)) {
+    if let Err(error) = std::fs::create_dir_all(&folder).and_then(|()| open_with_the_system(&folder)) {
         app.refuse(format!("Cannot open {}: {error}", folder.display()));
     }
 }
@@ -86,11 +145,16 @@ fn show_open_dialog(app: &mut App, path: &Path, problem: Option<String>) {
 }
 
 fn save(app: &mut App, path: &Path, kind: SaveKind) {
-    if let Err(why) = saving::write(&mut app.workspace, path, kind) {
-        if let Some(Dialog::Save(dialog, _)) = &mut app.shared.dialog {
-            dialog.problem = Some(why);
+    let result = saving::write(&mut app.workspace, path, kind);
+    if let Some(Dialog::Save(dialog, _)) = &mut app.shared.dialog {
+        dialog.problem = result.clone().err();
+        if IS_PAGE && dialog.is_sharing && result.is_ok() {
+            ToPage::DownloadFile { path }.send();
         }
-    } else if let Some(departure) = close_dialog(app) {
+    }
+    if result.is_ok()
+        && let Some(departure) = close_dialog(app)
+    {
         ask_or_leave(app, departure);
     }
 }
@@ -119,6 +183,10 @@ fn leave(app: &mut App, departure: Departure) {
             Err(problem) => show_open_dialog(app, &path, Some(problem)),
         },
         Departure::OpenScenario(scenario) => match app.workspace.open_scenario(*scenario) {
+            Ok(()) => switching::after_opening(app),
+            Err(problem) => show_open_dialog(app, Path::new(""), Some(problem)),
+        },
+        Departure::OpenVariation(scenario) => match app.workspace.open_variation(*scenario) {
             Ok(()) => switching::after_opening(app),
             Err(problem) => show_open_dialog(app, Path::new(""), Some(problem)),
         },

@@ -2,6 +2,7 @@
 
 use crate::rules::content::StockSound;
 use crate::ui::app::apply::apply;
+use crate::ui::app::files;
 use crate::ui::app::state::App;
 use crate::ui::input::keys::Shortcut;
 use crate::ui::intent::{FieldIntent, Intents, Mode};
@@ -129,13 +130,7 @@ fn update_background_work(app: &mut App) {
     app.modes.lab.update(&app.workspace);
     app.modes.design.console.collect_printed();
 
-    if let Some(clip) = app.clip.take_if(|clip| clip.is_finished()) {
-        match clip.join() {
-            Ok(Ok(notice)) => app.tell(notice),
-            Ok(Err(fault)) => app.refuse(fault),
-            Err(_) => app.refuse("The clip could not be drawn"),
-        }
-    }
+    files::finish_clip(app);
     let notices = std::mem::take(&mut app.workspace.notices);
     if !notices.is_empty() {
         app.tell(notices.join("\n"));

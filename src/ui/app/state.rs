@@ -1,7 +1,8 @@
 //! The parts of the window. Only the files of `app` have them all.
 
-use crate::rules::Fault;
+use crate::platform::Job;
 use crate::rules::content::StockSound;
+use crate::ui::background::clip::Clip;
 use crate::ui::background::judge::Judge;
 use crate::ui::background::odds::Odds;
 use crate::ui::documents::autosave::Autosave;
@@ -20,7 +21,6 @@ use crate::ui::sound::mixer::Voice;
 use crate::ui::sound::soundscape::Soundscape;
 use crate::ui::view::View;
 use std::path::{Path, PathBuf};
-use std::thread::JoinHandle;
 use std::time::Duration;
 
 pub struct App {
@@ -34,7 +34,7 @@ pub struct App {
     pub keyboard: Keyboard,
     pub autosave: Option<Autosave>,
     /// The clip that is being written.
-    pub clip: Option<JoinHandle<Result<String, Fault>>>,
+    pub clip: Option<Job<Clip>>,
     pub preferences: Preferences,
     /// The file of the settings, and what it holds.
     preferences_file: Option<(PathBuf, Preferences)>,
@@ -131,7 +131,7 @@ impl App {
 
     /// Whether the picture will change without any input.
     pub fn is_busy(&self) -> bool {
-        let is_playing = !self.is_held() && self.playback.is_running(&self.workspace);
+        let is_playing = !self.is_held() && (self.playback.is_running(&self.workspace) || self.playback.is_step_due());
         is_playing
             || self.field.is_painting
             || self.field.pointer.is_zooming()

@@ -3,7 +3,6 @@
 use crate::ui::app::state::App;
 use crate::ui::intent::TimeIntent;
 use crate::ui::trace::trace;
-use std::time::Duration;
 
 pub fn apply(app: &mut App, intent: TimeIntent) {
     let games = &mut app.workspace.games;
@@ -71,10 +70,7 @@ fn step(app: &mut App, then_pause: bool) {
     }
     app.workspace.mods.status.failure = None;
     app.workspace.games.current.game.mark_for_undo();
-    // A paused window would not come back for the plans that are being made on another thread, so this waits for them.
-    while !app.playback.step(&mut app.workspace) && app.playback.is_planning(&app.workspace.games) {
-        std::thread::sleep(Duration::from_millis(2));
-    }
+    app.playback.step_once(&mut app.workspace);
 }
 
 /// Another moment of the battle is now on show. It pauses there, or stances would at once play over it.

@@ -1,14 +1,13 @@
 //! A battle as a GIF, drawn without a display.
 
-use crate::files::Output;
 use crate::grid::Rect;
 use crate::history::{Game, Replay, Step};
 use crate::lab::Variant;
+use crate::platform::Work;
 use crate::rules::content::Ruleset;
 use crate::rules::state::Entry;
 use crate::rules::{Fault, stats};
-use crate::script::Library;
-use crate::ui::background::thread;
+use crate::script::{Library, without_printing};
 use crate::ui::documents::workspace::Workspace;
 use crate::ui::render::animation::Animation;
 use crate::ui::render::camera::Camera;
@@ -19,10 +18,10 @@ use crate::ui::render::renderer::Renderer;
 use crate::ui::render::scene::Scene;
 use crate::ui::render::{labels, raster, raster_shapes, timing};
 use crate::ui::{right_to_left, theme};
+use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
-use std::path::PathBuf;
 use std::rc::Rc;
-use std::thread::JoinHandle;
+use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 /// How long a frame is shown, in hundredths of a second.
@@ -35,6 +34,7 @@ const OPENING_PAUSE: f64 = 0.6;
 /// The room at the top for the line that says how the battle stands, in pixels.
 const CAPTION_HEIGHT: f32 = 34.0;
 
+#[derive(Serialize, Deserialize)]
 pub struct Clip {
     pub battle: Variant,
     /// The player's commands.
@@ -58,17 +58,6 @@ impl Clip {
         let in_force = &workspace.mods.in_force;
         let battle = Variant::new("", &in_force.library, &in_force.options, workspace.games.scenario().clone());
         Self { battle, steps: game.record().steps.clone(), stop, size: Self::SIZE }
-    }
-
-    /// Writes it under the first free name in the working folder. The thread gives what to tell the user.
-    pub(in crate::ui) fn write_in_background(self) -> JoinHandle<Result<String, Fault>> {
-        thread::spawn(move || {
-            let gif = self.to_gif().map_err(|mut faults| faults.swap_remove(0))?;
-            let mut names = (1..).map(|number| PathBuf::from(format!("clip-{number}.gif")));
-            let path = names.find(|path| !path.exists()).unwrap_or_default();
-            Output::Clip.write(&path, &gif)?;
-            Ok(format!("Wrote {}", path.display()))
-        })
     }
 
     fn replay(&self, rules: &Rc<Ruleset>) -> Result<Replay, Vec<Fault>> {
@@ -104,6 +93,18 @@ impl Clip {
             animation.advance(seconds_a_frame);
             wait -= seconds_a_frame;
         }
+    }
+}
+
+impl Work for Clip {
+    type Output = Vec<u8>;
+
+    fn pieces(&self) -> u64 {
+        1
+    }
+
+    fn work_on(&self, _piece: u64, _stop: &AtomicBool) -> Result<Vec<u8>, Vec<Fault>> {
+        without_printing(|| self.to_gif())
     }
 }
 

@@ -1,35 +1,24 @@
 //! Scoring the player's army at a challenge, while he watches one battle of it.
 
 use crate::files::{Document, SideEntry};
-use crate::lab::judging::{Entry, Score};
-use crate::lab::{Jobs, Progress};
+use crate::lab::judging::{BATTLES, Entry, Score, count_wins};
 use crate::rules::{Fault, capitalised};
 use crate::script::without_printing;
-use crate::ui::background::thread;
+use crate::ui::background::lab_run::LabRun;
 use crate::ui::documents::workspace::Workspace;
 use crate::ui::trace::trace;
-use std::sync::Arc;
-use std::sync::atomic::AtomicU64;
-use std::sync::atomic::Ordering::Relaxed;
-use std::thread::JoinHandle;
-
-#[derive(Default)]
-struct Tally {
-    progress: Progress,
-    wins: AtomicU64,
-}
 
 /// The run stops when this is dropped.
 pub struct Run {
-    tally: Arc<Tally>,
-    thread: Option<JoinHandle<Result<Option<Score>, Vec<Fault>>>>,
+    entry: Entry,
+    battles: LabRun,
 }
 
 #[derive(Default)]
 pub enum Verdict {
     #[default]
     NotTried,
-    Running(Run),
+    Running(Box<Run>),
     Scored(Score),
     Failed(String),
 }
@@ -45,22 +34,13 @@ pub struct Judge {
 
 impl Run {
     fn start(entry: Entry) -> Self {
-        let tally = Arc::new(Tally::default());
-        let shared = Arc::clone(&tally);
-        let thread = thread::spawn(move || entry.judge(Jobs::in_background(0), &shared.progress, &shared.wins));
-        Self { tally, thread: Some(thread) }
+        Self { battles: LabRun::start(entry.variant.clone(), BATTLES), entry }
     }
 
     /// The battles that have been won so far, and those that have been played.
     pub fn so_far(&self) -> (u64, u64) {
-        let wins = self.tally.wins.load(Relaxed);
-        (wins, self.tally.progress.done.load(Relaxed).max(wins))
-    }
-}
-
-impl Drop for Run {
-    fn drop(&mut self) {
-        self.tally.progress.stop.store(true, Relaxed);
+        let rows = self.battles.rows_so_far();
+        (count_wins(rows), rows.len() as u64)
     }
 }
 
@@ -88,18 +68,17 @@ impl Judge {
             self.verdict = match without_printing(entry) {
                 Ok(entry) => {
                     self.meddling_mods.clone_from(&entry.meddling_mods);
-                    Verdict::Running(Run::start(entry))
+                    Verdict::Running(Box::new(Run::start(entry)))
                 }
                 Err(faults) => failure(&faults),
             };
         }
 
         let Verdict::Running(run) = &mut self.verdict else { return };
-        let Some(thread) = run.thread.take_if(|thread| thread.is_finished()) else { return };
-        self.verdict = match thread.join() {
-            Ok(Ok(Some(score))) => Verdict::Scored(score),
-            Ok(Err(faults)) => failure(&faults),
-            _ => Verdict::Failed("The battles could not be played.".to_owned()),
+        self.verdict = match run.battles.take_result() {
+            Some(Ok(rows)) => Verdict::Scored(run.entry.score(count_wins(&rows))),
+            Some(Err(faults)) => failure(&faults),
+            None => return,
         };
         if let (Verdict::Scored(score), Some((army, _))) = (&self.verdict, &self.judged) {
             trace(|| format!("judged {} wins, {:?}", score.wins, score.medal));

@@ -1,50 +1,77 @@
-//! A run of the lab: one scenario on many seeds.
+//! One scenario on many seeds, for the lab and for scoring a challenge.
 
-use crate::files::Scenario;
-use crate::lab::{Progress, Row, Variant, play_all};
+use crate::lab::{Row, Variant};
+use crate::platform::{Done, Job, Work};
 use crate::rules::Fault;
-use crate::ui::background::thread;
-use crate::ui::documents::mods::LoadedRules;
-use std::sync::Arc;
-use std::sync::atomic::Ordering::Relaxed;
-use std::thread::JoinHandle;
+use crate::ui::background::rules_cache::{stopped, with_cached_rules};
+use serde::{Deserialize, Serialize};
+use std::sync::atomic::AtomicBool;
+
+/// The seeds count from 1.
+#[derive(Serialize, Deserialize)]
+struct Battles {
+    variant: Variant,
+    count: u64,
+}
+
+impl Work for Battles {
+    type Output = Row;
+
+    fn pieces(&self) -> u64 {
+        self.count
+    }
+
+    fn work_on(&self, piece: u64, stop: &AtomicBool) -> Result<Row, Vec<Fault>> {
+        with_cached_rules(|cache| {
+            let rules = cache.get(&self.variant.library, &self.variant.options)?;
+            let (_, row) = self.variant.play(&rules, piece + 1, stop)?.ok_or_else(stopped)?;
+            Ok(row)
+        })
+    }
+}
 
 /// The run stops when this is dropped.
 pub struct LabRun {
-    progress: Arc<Progress>,
-    battles: u64,
-    thread: Option<JoinHandle<Result<Vec<Row>, Vec<Fault>>>>,
+    /// There is none once the run has been told to stop.
+    job: Option<Job<Battles>>,
+    rows: Vec<Row>,
 }
 
 impl LabRun {
-    pub fn start(rules: &LoadedRules, scenario: Scenario, battles: u64) -> Self {
-        let variant = Variant::new("now", &rules.library, &rules.options, scenario);
-        let progress = Arc::new(Progress::default());
-        let shared = Arc::clone(&progress);
-        // One core is left for the window.
-        let jobs = (thread::cores() - 1).max(1);
-        let thread = thread::spawn(move || play_all(&[variant], 1..battles + 1, jobs, &shared).whole());
-        Self { progress, battles, thread: Some(thread) }
+    pub fn start(variant: Variant, battles: u64) -> Self {
+        Self { job: Some(Job::start(Battles { variant, count: battles })), rows: Vec::new() }
     }
 
     pub fn share_done(&self) -> f32 {
-        self.progress.done.load(Relaxed) as f32 / self.battles as f32
+        self.job.as_ref().map_or(1.0, Job::share_done)
+    }
+
+    pub fn rows_so_far(&self) -> &[Row] {
+        &self.rows
     }
 
     /// The battles that are finished so far still come as its result.
-    pub fn stop(&self) {
-        self.progress.stop.store(true, Relaxed);
+    pub fn stop(&mut self) {
+        self.job = None;
     }
 
-    /// Gives the result once, when the run has ended.
+    /// Takes in the battles that have ended. Gives the result when the run is over, and must not be called after that.
     pub fn take_result(&mut self) -> Option<Result<Vec<Row>, Vec<Fault>>> {
-        let thread = self.thread.take_if(|thread| thread.is_finished())?;
-        Some(thread.join().unwrap_or(Ok(Vec::new())))
-    }
-}
-
-impl Drop for LabRun {
-    fn drop(&mut self) {
-        self.stop();
+        if let Some(job) = &mut self.job {
+            while let Some(Done { piece, result }) = job.take() {
+                match result {
+                    Ok(row) => self.rows.push(row),
+                    Err(faults) => {
+                        let context = format!("with seed {}", piece + 1);
+                        return Some(Err(faults.into_iter().map(|fault| fault.within(&context)).collect()));
+                    }
+                }
+            }
+            if !job.is_finished() {
+                return None;
+            }
+        }
+        self.rows.sort_by_key(|row| row.seed);
+        Some(Ok(std::mem::take(&mut self.rows)))
     }
 }

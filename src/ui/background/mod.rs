@@ -1,4 +1,4 @@
-//! Work that is done on other threads, so that the window goes on drawing.
+//! Work that is done in the background, so that the window goes on drawing. Each kind is a `platform::Work`.
 
 pub mod clip;
 pub mod judge;
@@ -7,5 +7,5 @@ pub mod odds;
 pub mod odds_count;
 pub mod planner;
 pub mod price_run;
-pub mod thread;
+pub mod rules_cache;
 pub mod thumbnails;

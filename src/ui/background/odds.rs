@@ -7,7 +7,6 @@ use crate::rules::state::{SideId, State};
 use crate::script::authoring::Number;
 use crate::script::{Library, LoadOptions};
 use crate::ui::background::odds_count::{Count, Findings, Tally, Task};
-use crate::ui::background::thread::cores;
 use crate::ui::documents::mods::LoadedRules;
 use crate::ui::documents::workspace::Workspace;
 use std::ops::RangeInclusive;
@@ -83,8 +82,9 @@ struct Counter {
 }
 
 impl Counter {
-    fn update(&mut self, position: &Position, sources: Vec<RuleSource>, battles_each: u64, threads: usize) {
-        if let Some(running) = &self.running {
+    fn update(&mut self, position: &Position, sources: Vec<RuleSource>, battles_each: u64) {
+        if let Some(running) = &mut self.running {
+            running.count.update();
             let is_wanted = running.digest == position.digest && running.sources == sources;
             if is_wanted || running.began.elapsed() <= SHORTEST_LIFE {
                 self.is_outdated = !is_wanted;
@@ -101,7 +101,6 @@ impl Counter {
             in_force: position.in_force.variant(),
             variants: sources.iter().map(RuleSource::variant).collect(),
             battles_each,
-            threads,
         });
         self.running = Some(RunningCount { digest: position.digest.clone(), sources, count, began: Instant::now() });
     }
@@ -111,7 +110,7 @@ impl Counter {
     }
 
     fn findings(&self) -> Option<Findings> {
-        Some(self.running.as_ref()?.count.findings())
+        Some(self.running.as_ref()?.count.findings.clone())
     }
 }
 
@@ -241,8 +240,8 @@ impl Odds {
             Position { made_for, state: battle.state().clone().into(), digest: battle.digest(), in_force }
         });
 
-        self.now.update(position, vec![position.in_force.clone()], BATTLES, cores());
-        self.pinned.update(position, self.pinned_rules.as_slice().to_vec(), BATTLES, cores().div_ceil(2));
+        self.now.update(position, vec![position.in_force.clone()], BATTLES);
+        self.pinned.update(position, self.pinned_rules.as_slice().to_vec(), BATTLES);
         if let Some(Plot { number, values, counter }) = &mut self.plot {
             let sources = values.iter().map(|&value| position.in_force.with_value(number, value)).collect();
             let mut position = position.clone();
@@ -250,7 +249,7 @@ impl Odds {
             if number.kind == Kind::Setting && position.state.chosen.contains_key(&number.id) {
                 Arc::make_mut(&mut position.state).chosen.remove(&number.id);
             }
-            counter.update(&position, sources, BATTLES_A_POINT, cores());
+            counter.update(&position, sources, BATTLES_A_POINT);
         }
     }
 }

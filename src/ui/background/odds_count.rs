@@ -1,17 +1,17 @@
 //! One count of the odds: the lab plays a position out again and again, and the tallies grow as it does.
 
 use crate::grid::Tile;
-use crate::lab::{Finished, Jobs, Progress, Variant, interval, play_each};
-use crate::rules::content::Ruleset;
+use crate::lab::{Variant, interval};
+use crate::platform::{Done, Job, Work};
 use crate::rules::edit::reload;
 use crate::rules::state::{Life, Outcome, SideId, State, UnitId};
-use crate::rules::{Battle, Failure, Fault, catch_panic};
-use crate::ui::background::thread;
+use crate::rules::{Battle, Failure, Fault};
+use crate::ui::background::rules_cache::{RulesCache, stopped, with_cached_rules};
+use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::rc::Rc;
-use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::thread::JoinHandle;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 /// It is far from any seed that a player would choose. The battle's own would roll the very dice that are to come.
 const FIRST_SEED: u64 = 1 << 62;
@@ -36,17 +36,13 @@ impl Tally {
         interval(self.wins(side), self.battles)
     }
 
-    /// Allies win together.
-    fn add(&mut self, battle: &Battle) {
+    fn add(&mut self, winners: &[SideId]) {
         self.battles += 1;
-        let Some(Outcome::Won(winner)) = battle.outcome() else {
+        if winners.is_empty() {
             self.draws += 1;
-            return;
-        };
-        for side in battle.sides() {
-            if battle.allies_of(side) == battle.allies_of(winner) {
-                *self.wins.entry(side).or_default() += 1;
-            }
+        }
+        for &side in winners {
+            *self.wins.entry(side).or_default() += 1;
         }
     }
 }
@@ -60,18 +56,34 @@ pub struct Findings {
     pub problem: Option<String>,
 }
 
-impl Findings {
-    fn add_deaths(&mut self, position: &State, ended: &Battle) {
+/// How one battle ended.
+#[derive(Serialize, Deserialize)]
+pub struct Ending {
+    /// Allies win together, and a draw has no winners.
+    winners: Vec<SideId>,
+    /// Where each man fell who was alive in the position.
+    deaths: Vec<Tile>,
+}
+
+impl Ending {
+    fn of(battle: &Battle, position: &State) -> Self {
+        let mut winners = Vec::new();
+        if let Some(Outcome::Won(winner)) = battle.outcome() {
+            winners.extend(battle.sides().filter(|&side| battle.allies_of(side) == battle.allies_of(winner)));
+        }
+        let mut deaths = Vec::new();
         for (index, before) in position.units.iter().enumerate() {
-            let after = &ended[UnitId(index as u32)];
+            let after = &battle[UnitId(index as u32)];
             if before.alive() && after.life == Life::Dead {
-                *self.deaths.entry(after.at).or_default() += 1;
+                deaths.push(after.at);
             }
         }
+        Self { winners, deaths }
     }
 }
 
-/// What is to be counted.
+/// What is to be counted. Each piece is one battle, and the variants take turns.
+#[derive(Serialize, Deserialize)]
 pub struct Task {
     pub position: Arc<State>,
     /// The rules that the position was played under.
@@ -79,96 +91,86 @@ pub struct Task {
     /// The rules to play it out under.
     pub variants: Vec<Variant>,
     pub battles_each: u64,
-    pub threads: usize,
 }
 
 impl Task {
-    /// Gives a variant the position, with its troops set down again as a reload to the variant's rules would set them.
-    fn place(&self, variant: &Variant, rules_in_force: &Rc<Ruleset>) -> Result<Variant, Vec<Fault>> {
-        let has_same_files = variant.library.fingerprint() == self.in_force.library.fingerprint();
-        let is_in_force = has_same_files && variant.options == self.in_force.options;
-        let rules = if is_in_force { Rc::clone(rules_in_force) } else { variant.rules()? };
+    /// The position under a variant's rules, with its troops set down again as a reload to those rules would set them.
+    fn place(&self, variant: &Variant, cache: &mut RulesCache) -> Result<Battle, Vec<Fault>> {
+        let rules_in_force = cache.get(&self.in_force.library, &self.in_force.options)?;
+        let rules = cache.get(&variant.library, &variant.options)?;
         let mut battle = Battle::resume(rules, State::clone(&self.position));
-        let losses = reload::adapt(&mut battle, rules_in_force).map_err(Failure::into_fault)?;
+        let losses = reload::adapt(&mut battle, &rules_in_force).map_err(Failure::into_fault)?;
         // The odds of troops who have lost their formation would be no baseline.
-        if !has_same_files && let Some(loss) = losses.first() {
+        if let Some(loss) = losses.first()
+            && variant.library.fingerprint() != self.in_force.library.fingerprint()
+        {
             return Err(Fault::new(loss.as_report()).into());
         }
-        Ok(Variant { position: Some(battle.state().clone().into()), ..variant.clone() })
+        Ok(battle)
+    }
+}
+
+impl Work for Task {
+    /// It is none for a point of a curve whose value the mods cannot have.
+    type Output = Option<Ending>;
+
+    fn pieces(&self) -> u64 {
+        self.battles_each * self.variants.len() as u64
     }
 
-    fn run(&self, shared: &Shared) -> Result<(), Vec<Fault>> {
-        let rules_in_force = self.in_force.rules()?;
-        let mut playable = Vec::new();
-        let mut tally_of = Vec::new();
-        for (index, variant) in self.variants.iter().enumerate() {
-            if shared.progress.stop.load(Relaxed) {
-                return Ok(());
-            }
-            match self.place(variant, &rules_in_force) {
-                Ok(variant) => {
-                    playable.push(variant);
-                    tally_of.push(index);
-                }
-                // A curve may reach values that the mods cannot have.
-                Err(_) if self.variants.len() > 1 => {}
+    fn work_on(&self, piece: u64, stop: &AtomicBool) -> Result<Option<Ending>, Vec<Fault>> {
+        let count = self.variants.len() as u64;
+        let variant = &self.variants[(piece % count) as usize];
+        with_cached_rules(|cache| {
+            let placed = match self.place(variant, cache) {
+                Ok(battle) => battle,
+                Err(_) if count > 1 => return Ok(None),
                 Err(faults) => return Err(faults),
-            }
-        }
-
-        let seeds = FIRST_SEED..FIRST_SEED + self.battles_each;
-        let jobs = Jobs::in_background(self.threads);
-        let result = play_each(&playable, seeds, jobs, &shared.progress, |Finished { variant, battle, .. }| {
-            let mut findings = shared.findings();
-            findings.tallies[tally_of[variant]].add(battle);
-            findings.add_deaths(&self.position, battle);
-        });
-        result.map_err(|failed| failed.faults)
-    }
-}
-
-struct Shared {
-    progress: Progress,
-    findings: Mutex<Findings>,
-}
-
-impl Shared {
-    fn findings(&self) -> MutexGuard<'_, Findings> {
-        self.findings.lock().unwrap_or_else(PoisonError::into_inner)
+            };
+            let rules = Rc::clone(placed.rules());
+            let variant = Variant { position: Some(placed.state().clone().into()), ..variant.clone() };
+            let (battle, _) = variant.play(&rules, FIRST_SEED + piece / count, stop)?.ok_or_else(stopped)?;
+            Ok(Some(Ending::of(&battle, &self.position)))
+        })
     }
 }
 
 /// The count stops when this is dropped.
 pub struct Count {
-    shared: Arc<Shared>,
-    thread: JoinHandle<()>,
+    /// There is none once the count has ended.
+    job: Option<Job<Task>>,
+    pub findings: Findings,
 }
 
 impl Count {
     pub fn start(task: Task) -> Self {
         let findings = Findings { tallies: vec![Tally::default(); task.variants.len()], ..Findings::default() };
-        let shared = Arc::new(Shared { progress: Progress::default(), findings: Mutex::new(findings) });
-        let for_thread = Arc::clone(&shared);
-        let thread = thread::spawn(move || {
-            let result = catch_panic("the odds were counted", || task.run(&for_thread));
-            if let Err(faults) = result.unwrap_or_else(|fault| Err(fault.into())) {
-                for_thread.findings().problem = faults.first().map(ToString::to_string);
-            }
-        });
-        Self { shared, thread }
+        Self { job: Some(Job::start(task)), findings }
     }
 
-    pub fn findings(&self) -> Findings {
-        self.shared.findings().clone()
+    /// Adds the battles that have ended to the findings.
+    pub fn update(&mut self) {
+        let findings = &mut self.findings;
+        while let Some(Done { piece, result }) = self.job.as_mut().and_then(Job::take) {
+            match result {
+                Ok(Some(Ending { winners, deaths })) => {
+                    let variant = piece as usize % findings.tallies.len();
+                    findings.tallies[variant].add(&winners);
+                    for tile in deaths {
+                        *findings.deaths.entry(tile).or_default() += 1;
+                    }
+                }
+                Ok(None) => {}
+                Err(faults) => {
+                    findings.problem = faults.first().map(ToString::to_string);
+                    self.job = None;
+                }
+            }
+        }
+        self.job.take_if(|job| job.is_finished());
     }
 
     pub fn is_finished(&self) -> bool {
-        self.thread.is_finished()
-    }
-}
-
-impl Drop for Count {
-    fn drop(&mut self) {
-        self.shared.progress.stop.store(true, Relaxed);
+        self.job.is_none()
     }
 }

@@ -1,36 +1,30 @@
-//! Commanders plan on a thread of their own.
+//! Commanders plan in the background.
 
+use crate::platform::{Job, Work};
 use crate::rules::breakpoint::Pause;
 use crate::rules::content::Ruleset;
-use crate::rules::state::{Event, State};
+use crate::rules::state::{Event, State, with_reasons};
 use crate::rules::{Battle, Fault, catch_panic};
-use crate::script::{capture_printed, debugged};
-use crate::ui::background::thread;
-use crate::ui::documents::mods::LoadedRules;
+use crate::script::{Library, LoadOptions, capture_printed, debugged};
+use crate::ui::background::rules_cache::with_cached_rules;
+use crate::ui::documents::workspace::Workspace;
+use serde::{Deserialize, Serialize};
 use std::rc::Rc;
-use std::sync::mpsc::{Receiver, Sender, channel};
+use std::sync::atomic::AtomicBool;
 
-struct Request {
-    revision: u64,
+#[derive(Serialize, Deserialize)]
+struct Planning {
+    library: Library,
+    options: LoadOptions,
+    #[serde(with = "with_reasons")]
     state: State,
 }
 
+#[derive(Serialize, Deserialize)]
 pub struct Plans {
-    /// The revision of the battle that they were made for.
-    revision: u64,
     pub events: Result<Vec<Event>, Fault>,
     pub printed: Vec<String>,
     pub pauses: Vec<Pause>,
-}
-
-/// The thread has its own Lua state, of the same mods. It ends when this is dropped.
-pub struct BackgroundPlanner {
-    /// The revision of the workspace that it was started for.
-    pub made_for: u64,
-    requests: Sender<Request>,
-    plans: Receiver<Plans>,
-    /// The revision of the battle that it is planning for.
-    asked: Option<u64>,
 }
 
 fn make_plans(rules: Rc<Ruleset>, state: State) -> Result<Vec<Event>, Fault> {
@@ -42,41 +36,64 @@ fn make_plans(rules: Rc<Ruleset>, state: State) -> Result<Vec<Event>, Fault> {
     Ok(events)
 }
 
-impl BackgroundPlanner {
-    pub fn start(in_force: &LoadedRules, made_for: u64) -> Self {
-        let (requests, inbox) = channel::<Request>();
-        let (outbox, plans) = channel();
-        let library = in_force.library.clone();
-        let options = in_force.options.clone();
-        thread::spawn(move || {
-            let rules = library.load(&options).into_rules().map_err(|mut faults| faults.swap_remove(0));
-            // The console already has what the mods print as they load.
-            capture_printed();
-            while let Ok(first) = inbox.recv() {
-                let Request { revision, state } = inbox.try_iter().last().unwrap_or(first);
-                let plan = || catch_panic("a commander was planning", || make_plans(rules.clone()?, state)).flatten();
-                let (events, pauses) = debugged(plan);
-                if outbox.send(Plans { revision, events, printed: capture_printed(), pauses }).is_err() {
-                    return;
-                }
-            }
-        });
-        Self { made_for, requests, plans, asked: None }
+impl Work for Planning {
+    type Output = Plans;
+
+    const IS_URGENT: bool = true;
+
+    fn pieces(&self) -> u64 {
+        1
     }
 
+    fn work_on(&self, _piece: u64, _stop: &AtomicBool) -> Result<Plans, Vec<Fault>> {
+        with_cached_rules(|cache| {
+            let rules = cache.get(&self.library, &self.options)?;
+            let plan = || catch_panic("a commander was planning", || make_plans(rules, self.state.clone())).flatten();
+            let (events, pauses) = debugged(plan);
+            if events.is_err() {
+                cache.clear();
+            }
+            Ok(Plans { events, printed: capture_printed(), pauses })
+        })
+    }
+}
+
+struct Asked {
+    /// The revisions of the workspace and of the battle.
+    revisions: (u64, u64),
+    job: Job<Planning>,
+}
+
+#[derive(Default)]
+pub struct Planner {
+    asked: Option<Asked>,
+}
+
+impl Planner {
     pub fn is_at_work(&self) -> bool {
         self.asked.is_some()
     }
 
-    /// Asks for the plans of a battle at this revision, and gives them once they are made. Those for any other
-    /// revision are thrown away.
-    pub fn plans(&mut self, revision: u64, battle: &Battle) -> Option<Plans> {
-        if self.asked != Some(revision) {
-            self.asked = Some(revision);
-            self.requests.send(Request { revision, state: battle.state().clone() }).ok()?;
-        }
-        let plans = self.plans.try_iter().find(|plans| plans.revision == revision)?;
+    /// Asks for the plans of the current battle, and gives them once they are made. If the battle or the rules have
+    /// changed since the last call, it begins again.
+    pub fn plans(&mut self, workspace: &Workspace) -> Option<Plans> {
+        let game = &workspace.games.current.game;
+        let revisions = (workspace.revision(), game.revision());
+        self.asked.take_if(|asked| asked.revisions != revisions);
+        let asked = self.asked.get_or_insert_with(|| {
+            let in_force = &workspace.mods.in_force;
+            let state = game.battle().state().clone();
+            let planning = Planning { library: in_force.library.clone(), options: in_force.options.clone(), state };
+            Asked { revisions, job: Job::start(planning) }
+        });
+
+        let result = asked.job.take()?.result;
         self.asked = None;
-        Some(plans)
+        match result {
+            Ok(plans) => Some(plans),
+            Err(mut faults) => {
+                Some(Plans { events: Err(faults.swap_remove(0)), printed: Vec::new(), pauses: Vec::new() })
+            }
+        }
     }
 }

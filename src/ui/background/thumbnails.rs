@@ -2,10 +2,10 @@
 
 use crate::files::Document;
 use crate::history::Summary;
+use crate::platform::{Done, IS_PAGE, Job, Work};
 use crate::project::Opened;
-use crate::rules::{Battle, Fault, catch_panic};
-use crate::script::{Library, LoadOptions};
-use crate::ui::background::thread;
+use crate::rules::{Battle, Fault};
+use crate::script::{Library, LoadOptions, is_shared_file, without_printing};
 use crate::ui::render::animation::Animation;
 use crate::ui::render::camera::Camera;
 use crate::ui::render::canvas::Image;
@@ -15,18 +15,23 @@ use crate::ui::render::renderer::Renderer;
 use crate::ui::render::scene::Scene;
 use crate::ui::theme::GOLD_INK;
 use egui::{Pos2, Rect, vec2};
+use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 use std::path::PathBuf;
-use std::sync::mpsc::{Receiver, channel};
+use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 /// In pixels.
 pub const SIZE: [usize; 2] = [464, 260];
 
+#[derive(Serialize, Deserialize)]
 pub enum Source {
-    Scenario(Document),
-    /// A scenario or a save that has yet to be read.
+    /// A scenario or a save.
+    Text(Document),
+    /// A file that has yet to be read.
     File(PathBuf),
+    /// There is no picture, and this is said instead.
+    Words(String),
 }
 
 pub struct Thumbnail {
@@ -37,22 +42,67 @@ pub struct Thumbnail {
     pub image: Option<Image>,
 }
 
-/// Draws the sources one by one, until nobody waits for them.
-pub fn draw_in_background(library: Library, options: LoadOptions, sources: Vec<Source>) -> Receiver<Thumbnail> {
-    let (sender, receiver) = channel();
-    thread::spawn(move || {
-        for (index, source) in sources.into_iter().enumerate() {
-            let drawn = catch_panic("a scenario was being drawn", || draw(&library, &options, source));
-            let thumbnail = match drawn.flatten() {
-                Ok((caption, image)) => Thumbnail { index, caption, image: Some(image) },
-                Err(fault) => Thumbnail { index, caption: format!("It does not open: {}", fault.message), image: None },
-            };
-            if sender.send(thumbnail).is_err() {
-                return;
+/// Each piece is one picture.
+#[derive(Serialize, Deserialize)]
+struct Drawing {
+    library: Library,
+    options: LoadOptions,
+    sources: Vec<Source>,
+}
+
+impl Work for Drawing {
+    /// The caption, and the pixels.
+    type Output = (String, Option<Vec<[u8; 4]>>);
+
+    const IS_URGENT: bool = true;
+
+    fn pieces(&self) -> u64 {
+        self.sources.len() as u64
+    }
+
+    fn work_on(&self, piece: u64, _stop: &AtomicBool) -> Result<Self::Output, Vec<Fault>> {
+        let document = match &self.sources[piece as usize] {
+            Source::Text(document) => document.clone(),
+            Source::File(path) => Opened::find(&self.library, path)?,
+            Source::Words(words) => return Ok((words.clone(), None)),
+        };
+        let (caption, image) = without_printing(|| draw(&self.library, &self.options, &document))?;
+        Ok((caption, Some(image.pixels)))
+    }
+}
+
+/// Pictures that are being drawn. The drawing stops when this is dropped.
+pub struct Thumbnails(Job<Drawing>);
+
+impl Thumbnails {
+    pub fn start(library: Library, options: LoadOptions, mut sources: Vec<Source>) -> Self {
+        for source in &mut sources {
+            let Source::File(path) = source else { continue };
+            if is_shared_file(path) {
+                // Drawing it would run a stranger's mods before the user has chosen to.
+                *source = Source::Words("A shared battle, which has its own mods in it.".to_owned());
+            } else if IS_PAGE {
+                // A Web Worker cannot read the page's files.
+                *source =
+                    Opened::find(&library, path).map_or_else(|fault| Source::Words(refusal(&fault)), Source::Text);
             }
         }
-    });
-    receiver
+        Self(Job::start(Drawing { library, options, sources }))
+    }
+
+    pub fn take(&mut self) -> Option<Thumbnail> {
+        let Done { piece, result } = self.0.take()?;
+        let (caption, pixels) = result.unwrap_or_else(|faults| (refusal(&faults[0]), None));
+        Some(Thumbnail { index: piece as usize, caption, image: pixels.map(|pixels| Image::new(SIZE, pixels)) })
+    }
+
+    pub fn is_finished(&self) -> bool {
+        self.0.is_finished()
+    }
+}
+
+fn refusal(fault: &Fault) -> String {
+    format!("It does not open: {}", fault.message)
 }
 
 fn caption_of(opened: &Opened, battle: &Battle) -> String {
@@ -67,15 +117,10 @@ fn caption_of(opened: &Opened, battle: &Battle) -> String {
     format!("{what}. {}.", sides.join(", and "))
 }
 
-fn draw(library: &Library, options: &LoadOptions, source: Source) -> Result<(String, Image), Fault> {
-    let first = |mut faults: Vec<Fault>| faults.swap_remove(0);
-    let document = match source {
-        Source::Scenario(document) => document,
-        Source::File(path) => Opened::find(library, &path)?,
-    };
-    let opened = Opened::parse(&document)?;
-    let (rules, loaded) = opened.load(library, options).map_err(first)?;
-    let started = opened.start(&rules, &loaded.saved_mods()).map_err(first)?;
+fn draw(library: &Library, options: &LoadOptions, document: &Document) -> Result<(String, Image), Vec<Fault>> {
+    let opened = Opened::parse(document)?;
+    let (rules, loaded) = opened.load(library, options)?;
+    let started = opened.start(&rules, &loaded.saved_mods())?;
     let battle = started.game.battle();
 
     let mut camera = Camera::default();

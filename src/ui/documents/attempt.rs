@@ -9,6 +9,7 @@ use crate::rules::Battle;
 use crate::rules::content::Ruleset;
 use crate::rules::edit::FormationSetup;
 use crate::rules::state::FormationId;
+use std::path::Path;
 use std::rc::Rc;
 
 /// A formation is moved no farther than this to keep it inside the zone.
@@ -26,9 +27,13 @@ pub struct Attempt {
 fn id_of(document: &Document) -> String {
     let origin = &document.origin;
     if origin.mod_id.is_empty() {
-        return std::path::absolute(&origin.file).map_or(origin.file.clone(), |path| path.display().to_string());
+        return id_of_file(Path::new(&origin.file));
     }
     format!("{}:{}", origin.mod_id, origin.file.trim_start_matches("scenarios/").trim_end_matches(".ron"))
+}
+
+pub fn id_of_file(path: &Path) -> String {
+    std::path::absolute(path).unwrap_or_else(|_| path.to_owned()).display().to_string()
 }
 
 impl Attempt {

@@ -20,7 +20,7 @@ impl Workspace {
         self.tuning.set(number, value);
         self.reload_quietly();
         if let Some(error) = self.mods.status.errors.first() {
-            let headline = error.lines().next().unwrap_or_default().trim_start_matches("error: ").to_owned();
+            let headline = error.fault.message.clone();
             self.tuning.numbers = before;
             self.reload_quietly();
             return Err(headline);

@@ -1,12 +1,16 @@
 //! Copies of the documents that are kept up to date, and that only a crash leaves behind.
 //!
-//! The battle is a plain save. Beside it, under other endings, are the set-up, the battle before, and a few notes.
+//! The battle is a plain save. Beside it, under other endings, are the set-up, the battle before, a few notes, and
+//! a copy of the shared file whose mods it uses.
 
 use crate::files::write_atomically;
 use crate::history::Game;
-use crate::project::Opened;
+use crate::platform::try_lock;
+use crate::project::sharing::read_shared;
+use crate::project::{Opened, Project};
 use crate::rules::content::TweakPath;
 use crate::rules::{Battle, Fault};
+use crate::script::Shared;
 use crate::ui::documents::games::BattleDocument;
 use crate::ui::documents::saving::{self, SaveKind};
 use crate::ui::documents::setup::{SetUp, SetUpState};
@@ -16,6 +20,7 @@ use serde::{Deserialize, Serialize};
 use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
+use std::sync::Arc;
 use std::time::{Duration, Instant, SystemTime};
 
 /// Writing more would stall the window. Later turns can be played again from the snapshots that are kept.
@@ -29,6 +34,7 @@ const BATTLE: &str = "ron";
 const SETUP: &str = "setup";
 const EARLIER: &str = "earlier";
 const NOTES: &str = "notes";
+const SHARED: &str = "acies";
 const LOCK: &str = "lock";
 
 /// What the saves themselves do not say.
@@ -54,13 +60,21 @@ pub struct Autosave {
     /// Held while this window lives, which tells other windows that the save is not abandoned.
     _lock: File,
     written: Option<Version>,
+    /// The shared file of which it has written a copy.
+    copied: Option<Arc<Shared>>,
     not_before: Instant,
 }
 
 fn lock_for(save: &Path) -> Option<File> {
     let lock = File::create(save.with_extension(LOCK)).ok()?;
-    lock.try_lock().ok()?;
-    Some(lock)
+    if try_lock(&lock) { Some(lock) } else { None }
+}
+
+fn remove_copies(save: &Path) {
+    for ending in [BATTLE, EARLIER, SETUP, NOTES, SHARED] {
+        // A file that cannot be removed is offered again, which loses nothing.
+        let _ = std::fs::remove_file(save.with_extension(ending));
+    }
 }
 
 fn is_autosave(path: &Path) -> bool {
@@ -73,7 +87,7 @@ impl Autosave {
         std::fs::create_dir_all(folder).ok()?;
         let now = SystemTime::now().duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default();
         let path = folder.join(format!("autosave-{:020}.{BATTLE}", now.as_nanos()));
-        Some(Self { _lock: lock_for(&path)?, path, written: None, not_before: Instant::now() })
+        Some(Self { _lock: lock_for(&path)?, path, written: None, copied: None, not_before: Instant::now() })
     }
 
     /// The newest autosave that no running window holds.
@@ -84,10 +98,8 @@ impl Autosave {
     }
 
     pub fn discard(save: &Path) {
-        for ending in [BATTLE, EARLIER, SETUP, NOTES, LOCK] {
-            // A file that cannot be removed is offered again, which loses nothing.
-            let _ = std::fs::remove_file(save.with_extension(ending));
-        }
+        remove_copies(save);
+        let _ = std::fs::remove_file(save.with_extension(LOCK));
     }
 
     /// Writes if anything has changed, but never so often that it takes much of the window's time.
@@ -101,6 +113,11 @@ impl Autosave {
         };
         let is_worth_keeping =
             workspace.games.current.is_worth_keeping() || !version.unsaved.is_empty() || workspace.tuning.is_unsaved();
+        // A page is never closed properly, so it would later offer a battle that the user has left.
+        if !is_worth_keeping && self.written.take().is_some() {
+            remove_copies(&self.path);
+            self.copied = None;
+        }
         if self.written.as_ref() == Some(&version) || !is_worth_keeping || began < self.not_before {
             return Ok(());
         }
@@ -116,7 +133,21 @@ impl Autosave {
         result
     }
 
-    fn write(&self, workspace: &Workspace) -> Result<(), Fault> {
+    fn copy_shared_file(&mut self, shared: Option<&Arc<Shared>>) -> Result<(), Fault> {
+        if shared.map(Arc::as_ptr) == self.copied.as_ref().map(Arc::as_ptr) {
+            return Ok(());
+        }
+        let path = self.path.with_extension(SHARED);
+        match shared {
+            Some(shared) => write_atomically(&path, &shared.bundle.to_zip()?)?,
+            None => _ = std::fs::remove_file(path),
+        }
+        self.copied = shared.cloned();
+        Ok(())
+    }
+
+    fn write(&mut self, workspace: &Workspace) -> Result<(), Fault> {
+        self.copy_shared_file(workspace.mods.project().shared.as_ref())?;
         let games = &workspace.games;
         let notes = Notes {
             numbers: workspace.tuning.tweaks().map(|tweak| tweak.path).collect(),
@@ -142,7 +173,12 @@ impl Autosave {
 
     /// Opens all that a crashed window left. Its files go only once this window has written its own.
     pub fn restore(&mut self, workspace: &mut Workspace, save: &Path) -> Result<(), String> {
-        workspace.open_file(save)?;
+        let mut project = Project { shared: None, ..workspace.mods.project().clone() };
+        let shared_file = save.with_extension(SHARED);
+        if shared_file.exists() {
+            project.shared = Some(read_shared(&shared_file).map_err(|fault| fault.to_string())?);
+        }
+        workspace.open_file_in(project, save)?;
         workspace.file = None;
         workspace.games.current.game.is_unsaved = true;
 

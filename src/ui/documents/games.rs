@@ -12,6 +12,20 @@ use crate::ui::documents::mods::Mods;
 use crate::ui::documents::pauses::Pauses;
 use crate::ui::documents::setup::{SetUp, SetUpState};
 
+/// The name of a scenario that the user has not named. It takes that of the first file that it is saved to.
+pub const UNTITLED: &str = "Untitled";
+
+/// A scenario with two sides and no troops.
+pub fn empty_field() -> Scenario {
+    let side = |name: &str| SideEntry { name: name.to_owned(), ..SideEntry::default() };
+    Scenario {
+        name: UNTITLED.to_owned(),
+        size: Some((40, 22)),
+        sides: vec![side("Red"), side("Blue")],
+        ..Scenario::empty()
+    }
+}
+
 /// A battle with its history, and the scenario or save that it began from.
 pub struct BattleDocument {
     pub opened: Opened,

@@ -63,15 +63,29 @@ impl Medals {
 
     /// Keeps the army if it has done better than any before it.
     pub fn offer(&mut self, challenge: &str, army: &SideEntry, score: &Score) -> Result<(), Fault> {
+        if score.disqualified.is_some() {
+            return Ok(());
+        }
+        let new = Best { medal: score.medal, cost: score.cost, wins: score.wins, army: army.to_ron() };
+        self.keep_better(BTreeMap::from([(challenge.to_owned(), new)]))
+    }
+
+    /// Adds the medals of another file of them, where they are better.
+    pub fn merge(&mut self, json: &[u8]) -> Result<(), Fault> {
+        let others = serde_json::from_str(&decode(json));
+        self.keep_better(others.map_err(|error| Fault::new(format!("the medals cannot be read: {error}")))?)
+    }
+
+    fn keep_better(&mut self, mut offered: BTreeMap<String, Best>) -> Result<(), Fault> {
         // Another window may have won medals meanwhile.
         if let Some(path) = &self.file {
             self.by_challenge.extend(read(path)?);
         }
-        let new = Best { medal: score.medal, cost: score.cost, wins: score.wins, army: army.to_ron() };
-        if score.disqualified.is_some() || self.best(challenge).is_some_and(|old| !new.is_better_than(old)) {
+        offered.retain(|challenge, new| self.best(challenge).is_none_or(|old| new.is_better_than(old)));
+        if offered.is_empty() {
             return Ok(());
         }
-        self.by_challenge.insert(challenge.to_owned(), new);
+        self.by_challenge.extend(offered);
         match &self.file {
             Some(path) => write_atomically(path, &serde_json::to_vec_pretty(&self.by_challenge).unwrap_or_default()),
             None => Ok(()),

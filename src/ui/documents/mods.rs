@@ -4,12 +4,10 @@ use crate::files::{Document, SavedMod};
 use crate::history::{Game, rule_changes};
 use crate::project::{Project, Watcher};
 use crate::rules::Fault;
-use crate::rules::breakpoint::Caller;
 use crate::rules::content::{Id, Kind, Ruleset, TunableValue, TweakPath};
 use crate::script::{Library, LoadOptions, Loaded, Tweak, render};
 use crate::ui::trace::trace;
 use std::collections::BTreeSet;
-use std::path::Path;
 use std::rc::Rc;
 use std::time::Duration;
 
@@ -33,26 +31,34 @@ pub struct HeldBack {
 
 #[derive(Default)]
 pub struct ModStatus {
-    /// Why the latest files are not in force, with source lines.
-    pub errors: Vec<String>,
-    pub warnings: Vec<String>,
+    /// Why the latest files are not in force.
+    pub errors: Vec<ShownFault>,
+    pub warnings: Vec<ShownFault>,
     /// What the last reload changed.
     pub changes: Vec<String>,
     pub held_back: Option<HeldBack>,
     /// A callback failed, which pauses the battle until the mods change.
-    pub failure: Option<LuaFailure>,
+    pub failure: Option<ShownFault>,
 }
 
-pub struct LuaFailure {
-    /// The fault as the terminal would show it.
+pub struct ShownFault {
+    pub fault: Fault,
+    /// The fault as the terminal would show it, with its source lines.
     pub text: String,
-    pub callers: Vec<Caller>,
+}
+
+impl ShownFault {
+    fn new(fault: &Fault, is_warning: bool, library: &Library) -> Self {
+        Self { fault: fault.clone(), text: render(fault, is_warning, library, None, false) }
+    }
 }
 
 pub struct Mods {
     watcher: Watcher,
     /// The files as they are now.
     pub library: Library,
+    /// Goes up whenever the files change.
+    pub library_revision: u64,
     /// What the user wants loaded, apart from the numbers that he has tuned.
     pub options: LoadOptions,
     pub in_force: LoadedRules,
@@ -72,7 +78,15 @@ impl LoadedRules {
 impl Mods {
     pub fn new(watcher: Watcher, library: Library, in_force: LoadedRules) -> Self {
         let options = in_force.options.clone();
-        let mut mods = Self { watcher, library, options, in_force, revision: 0, status: ModStatus::default() };
+        let mut mods = Self {
+            watcher,
+            library,
+            library_revision: 0,
+            options,
+            in_force,
+            revision: 0,
+            status: ModStatus::default(),
+        };
         mods.note_warnings();
         mods
     }
@@ -99,6 +113,7 @@ impl Mods {
     pub fn watch(&mut self, patience: Duration) -> bool {
         let Some(library) = self.watcher.changed(patience) else { return false };
         self.library = library;
+        self.library_revision += 1;
         true
     }
 
@@ -106,12 +121,8 @@ impl Mods {
     pub fn rescan(&mut self) -> bool {
         let Some(library) = self.watcher.rescan() else { return false };
         self.library = library;
+        self.library_revision += 1;
         true
-    }
-
-    /// A file that is to be opened may be a mod's zip, which then joins the other mods.
-    pub fn include_if_zip(&mut self, file: &Path) {
-        self.project_mut().include_if_zip(file);
     }
 
     pub fn is_loaded(&self, id: &str) -> bool {
@@ -195,31 +206,33 @@ impl Mods {
     }
 
     fn note_errors(&mut self, faults: &[Fault]) {
-        self.status.errors = faults.iter().map(|fault| render(fault, false, &self.library, None, false)).collect();
+        self.status.errors = faults.iter().map(|fault| ShownFault::new(fault, false, &self.library)).collect();
         for error in &self.status.errors {
-            trace(|| format!("reload failed {}", error.replace('\n', " ")));
+            trace(|| format!("reload failed {}", error.text.replace('\n', " ")));
         }
     }
 
     fn note_warnings(&mut self) {
         let LoadedRules { loaded, library, .. } = &self.in_force;
         let warnings = [loaded.warnings.clone(), loaded.lints()].concat();
-        self.status.warnings = warnings.iter().map(|fault| render(fault, true, library, None, false)).collect();
+        self.status.warnings = warnings.iter().map(|fault| ShownFault::new(fault, true, library)).collect();
     }
 
     /// A callback has failed in the battle.
     pub fn note_failure(&mut self, fault: &Fault) {
         trace(|| format!("failure {fault}"));
-        let text = render(fault, false, &self.in_force.library, None, false);
-        self.status.failure = Some(LuaFailure { text, callers: fault.callers.clone() });
+        self.status.failure = Some(ShownFault::new(fault, false, &self.in_force.library));
     }
 
-    /// Faults as one text, with source lines from the mods and from `document`.
     pub fn explain(&self, faults: &[Fault], document: Option<&Document>) -> String {
-        let texts: Vec<String> =
-            faults.iter().map(|fault| render(fault, false, &self.library, document, false)).collect();
-        texts.join("\n")
+        explain(&self.library, faults, document)
     }
+}
+
+/// Faults as one text, with source lines from the mods and from `document`.
+pub fn explain(library: &Library, faults: &[Fault], document: Option<&Document>) -> String {
+    let texts: Vec<String> = faults.iter().map(|fault| render(fault, false, library, document, false)).collect();
+    texts.join("\n")
 }
 
 fn changed_files(old: &Library, new: &Library) -> BTreeSet<String> {

@@ -31,10 +31,12 @@ impl Preferences {
     /// With no such file, they are the defaults.
     pub fn read(path: &Path) -> Result<Self, String> {
         let Ok(bytes) = std::fs::read(path) else { return Ok(Self::default()) };
-        match serde_json::from_str::<Self>(&decode(&bytes)) {
-            Ok(preferences) => Ok(preferences.within_limits()),
-            Err(error) => Err(format!("The usual settings are in use, because {} is damaged: {error}", path.display())),
-        }
+        Self::parse(&bytes)
+            .map_err(|error| format!("The usual settings are in use, because {} is damaged: {error}", path.display()))
+    }
+
+    pub fn parse(json: &[u8]) -> serde_json::Result<Self> {
+        Ok(serde_json::from_str::<Self>(&decode(json))?.within_limits())
     }
 
     pub fn write(&self, path: &Path) -> Result<(), Fault> {

@@ -2,13 +2,14 @@
 
 use crate::files::{Output, Player, Save, Scenario, SideEntry};
 use crate::history::Game;
+use crate::platform::IS_PAGE;
 use crate::project::Opened;
+use crate::project::sharing::{Sharing, share_text};
+use crate::script::is_shared_file;
+use crate::ui::documents::games::{Games, UNTITLED};
 use crate::ui::documents::workspace::{OwnFile, Workspace};
 use crate::ui::trace::trace;
 use std::path::Path;
-
-/// The name of a scenario that the user has not named. It takes that of the first file that it is saved to.
-pub const UNTITLED: &str = "Untitled";
 
 /// What can be written to a file.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -21,16 +22,36 @@ pub enum SaveKind {
     Position,
     /// The set-up without its first side's troops, which a player is to buy.
     Challenge,
+    /// The challenge that the player is trying, without his army.
+    TriedChallenge,
 }
 
 impl SaveKind {
+    /// What a friend is to be sent of all that is open.
+    pub fn to_share(games: &Games) -> Self {
+        if games.attempt.is_some() {
+            Self::TriedChallenge
+        } else if games.is_setting_up() || games.current.game.record().steps.is_empty() && games.battle().turn() == 1 {
+            Self::SetUp
+        } else {
+            Self::Battle
+        }
+    }
+
     /// The others are written as scenarios.
     pub fn is_a_save(self) -> bool {
         matches!(self, Self::Battle | Self::EarlierBattle)
     }
 
-    pub fn output(self) -> Output {
-        if self.is_a_save() { Output::Save } else { Output::Scenario }
+    /// A file that ends in `.acies` gets the mods too.
+    pub fn output(self, path: &Path) -> Output {
+        if is_shared_file(path) {
+            Output::Shared
+        } else if self.is_a_save() {
+            Output::Save
+        } else {
+            Output::Scenario
+        }
     }
 }
 
@@ -65,7 +86,7 @@ pub fn save_of(workspace: &Workspace, kind: SaveKind) -> Option<Save> {
             let earlier = games.earlier.as_ref()?;
             Some(to_save(workspace, &earlier.opened, &earlier.game))
         }
-        SaveKind::SetUp | SaveKind::Challenge => {
+        SaveKind::SetUp | SaveKind::Challenge | SaveKind::TriedChallenge => {
             let setup = games.setup.get()?;
             let scenario = Scenario { script: setup.script.clone(), ..games.scenario().clone() };
             Some(to_save(workspace, &Opened::unwritten(scenario), &setup.game))
@@ -95,6 +116,9 @@ fn text_of(workspace: &Workspace, kind: SaveKind) -> Result<String, String> {
             None => Ok(games.starting_scenario()?.to_ron()),
         },
         SaveKind::Position => Ok(games.position_as_scenario()?.to_ron()),
+        SaveKind::TriedChallenge => {
+            Ok(games.attempt.as_ref().ok_or("No challenge is open")?.original.scenario.to_ron())
+        }
         SaveKind::Challenge => {
             let mut scenario = games.starting_scenario()?.with_army(&SideEntry::default());
             scenario.challenge.clone_from(&workspace.new_challenge);
@@ -107,6 +131,20 @@ fn text_of(workspace: &Workspace, kind: SaveKind) -> Result<String, String> {
     }
 }
 
+fn share(workspace: &Workspace, kind: SaveKind, text: String) -> Result<Sharing, String> {
+    let in_force = &workspace.mods.in_force;
+    let mut options = in_force.options.clone();
+    // A save switches on every mod that it was made with, but only the optional ones were ever chosen.
+    options.enabled.retain(|id| in_force.library.mods.get(id).is_some_and(|source| source.manifest.optional));
+    // A save has its numbers in it, and a challenge with changed numbers would give no medal.
+    if !matches!(kind, SaveKind::SetUp | SaveKind::Position) {
+        options.tweaks.clear();
+    }
+    let owner = workspace.games.scenario().owner.as_deref();
+    share_text(&in_force.library, &options, owner, text)
+        .map_err(|faults| format!("It would not open for anybody else: {}", faults[0]))
+}
+
 pub fn write(workspace: &mut Workspace, path: &Path, kind: SaveKind) -> Result<(), String> {
     if workspace.games.scenario().name == UNTITLED {
         workspace.games.current.opened.scenario.name = path.file_stem().unwrap_or_default().to_string_lossy().into();
@@ -117,14 +155,24 @@ pub fn write(workspace: &mut Workspace, path: &Path, kind: SaveKind) -> Result<(
         std::fs::create_dir_all(folder)
             .map_err(|error| format!("Cannot make the folder {}: {error}", folder.display()))?;
     }
-    kind.output().write(path, text.as_bytes()).map_err(|fault| fault.to_string())?;
+    let mut notice = format!("Saved as {}", path.display());
+    if is_in_own_folder && (IS_PAGE || !is_shared_file(path)) {
+        notice = "Saved in My battles".to_owned();
+    }
+    let bytes = if is_shared_file(path) {
+        let sharing = share(workspace, kind, text)?;
+        notice += &format!(". {}", sharing.describe_mods());
+        sharing.zip
+    } else {
+        text.into_bytes()
+    };
+    kind.output(path).write(path, &bytes).map_err(|fault| fault.to_string())?;
     trace(|| format!("wrote {}", path.display()));
     note_written(workspace, kind);
-    if !matches!(kind, SaveKind::EarlierBattle | SaveKind::Challenge) {
+    if !matches!(kind, SaveKind::EarlierBattle | SaveKind::Challenge) && !is_shared_file(path) {
         workspace.file = Some(OwnFile { path: path.to_owned(), is_a_save: kind.is_a_save() });
     }
-    let place = if is_in_own_folder { "in My battles".to_owned() } else { format!("as {}", path.display()) };
-    workspace.notices.push(format!("Saved {place}"));
+    workspace.notices.push(notice);
     Ok(())
 }
 

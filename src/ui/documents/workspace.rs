@@ -5,11 +5,13 @@ use crate::history::{Action, Game};
 use crate::lab::challenge::Terms;
 use crate::project::{Opened, Project, Started, Watcher};
 use crate::rules::breakpoint::{Pause, locals_of};
+use crate::rules::content::{BASE_MOD, split_id};
 use crate::rules::{Failure, Fault};
-use crate::script::{Library, LoadOptions, Tweak, debugged};
-use crate::ui::documents::games::{BattleDocument, Games};
+use crate::script::{Library, LoadOptions, Tweak, debugged, is_shared_file};
+use crate::ui::documents::attempt::id_of_file;
+use crate::ui::documents::games::{BattleDocument, Games, empty_field};
 use crate::ui::documents::medals::Medals;
-use crate::ui::documents::mods::{LoadedRules, Mods};
+use crate::ui::documents::mods::{LoadedRules, Mods, explain};
 use crate::ui::documents::tuning::Tuning;
 use crate::ui::trace::trace;
 use std::path::{Path, PathBuf};
@@ -71,6 +73,21 @@ fn begin_despite_faulty_mods(
     begin(opened, &Library::scan(&[]), options).map_err(|_| faults)
 }
 
+/// Opens the file that the window starts with.
+fn begin_first(
+    file: &Path,
+    seed: Option<u64>,
+    library: &Library,
+    options: &LoadOptions,
+) -> Result<(Opened, LoadedRules, Started), Vec<Fault>> {
+    let mut opened = Opened::parse(&Opened::find(library, file)?)?;
+    if opened.save.is_none() && seed.is_some() {
+        opened.scenario.seed = seed;
+    }
+    let (in_force, started) = begin_despite_faulty_mods(&opened, library, options)?;
+    Ok((opened, in_force, started))
+}
+
 fn missing_mods(opened: &Opened, library: &Library) -> Option<String> {
     opened.check_mods_found(library).err().map(|fault| fault.to_string())
 }
@@ -85,16 +102,28 @@ fn set_membership(list: &mut Vec<String>, id: &str, is_listed: bool) {
 /// Opening files.
 impl Workspace {
     pub fn start(project: Project, file: Option<&Path>, seed: Option<u64>) -> Result<Self, Vec<Fault>> {
+        let project = match file {
+            Some(file) => project.for_opening(file)?,
+            None => project,
+        };
         let mut watcher = Watcher::new(project.clone(), None);
         let library = watcher.changed(Duration::ZERO).unwrap_or_default();
+        let is_named = file.is_some();
         let file = file.map_or_else(|| project.first_scenario(&library), Path::to_owned);
-        let mut opened = Opened::parse(&Opened::find(&library, &file)?)?;
-        if opened.save.is_none() && seed.is_some() {
-            opened.scenario.seed = seed;
-        }
-
-        let (in_force, Started { game, players, notes }) =
-            begin_despite_faulty_mods(&opened, &library, &project.options)?;
+        let (opened, in_force, started) = match begin_first(&file, seed, &library, &project.options) {
+            Ok(begun) => begun,
+            // A mod may have taken away what the usual scenario needs, and that must not shut the user out.
+            Err(faults) if !is_named => {
+                let opened = Opened::unwritten(empty_field());
+                let Ok((in_force, mut started)) = begin_despite_faulty_mods(&opened, &library, &project.options) else {
+                    return Err(faults);
+                };
+                started.notes.push(format!("The scenario `{}` does not open: {}", file.display(), faults[0]));
+                (opened, in_force, started)
+            }
+            Err(faults) => return Err(faults),
+        };
+        let Started { game, players, notes } = started;
         let mut workspace = Self {
             missing_mods: missing_mods(&opened, &library),
             games: Games::new(BattleDocument { opened, game }, players),
@@ -130,43 +159,72 @@ impl Workspace {
     }
 
     fn note_opened_from(&mut self, name: &Path) {
-        if name.is_file() {
+        if is_shared_file(name) {
+            // A friend's challenge may have the id of one of the player's own, and must not take its medal.
+            if let Some(attempt) = &mut self.games.attempt {
+                attempt.id = id_of_file(name);
+            }
+        } else if name.is_file() {
             self.file = Some(OwnFile { path: name.to_owned(), is_a_save: self.games.current.opened.save.is_some() });
         }
     }
 
     /// Leaves the documents as they are unless the file opens. The error is fit to show.
     pub fn open_file(&mut self, name: &Path) -> Result<(), String> {
-        self.mods.include_if_zip(name);
-        if self.mods.rescan() {
-            self.reload();
-        }
-        let document = Opened::find(&self.mods.library, name).map_err(|fault| fault.to_string())?;
-        let opened = Opened::parse(&document).map_err(|fault| self.mods.explain(&[fault], Some(&document)))?;
-        self.open(opened)?;
+        let library = &self.mods.library;
+        let (owner, _) = split_id(name.to_str().unwrap_or_default());
+        // The other scenarios of a shared mod are opened by their ids, and need that mod too.
+        let project = if library.is_shared(owner) && !name.exists() {
+            self.mods.project().clone()
+        } else {
+            self.mods.project().for_opening(name).map_err(|fault| fault.to_string())?
+        };
+        self.open_file_in(project, name)
+    }
+
+    pub(super) fn open_file_in(&mut self, project: Project, name: &Path) -> Result<(), String> {
+        let library = project.scan();
+        let document = Opened::find(&library, name).map_err(|fault| fault.to_string())?;
+        let opened = Opened::parse(&document).map_err(|fault| explain(&library, &[fault], Some(&document)))?;
+        self.open(opened, project, &library)?;
         self.note_opened_from(name);
         Ok(())
     }
 
+    /// If a shared file is open, its mods stay only if the scenario names one of them.
     pub fn open_scenario(&mut self, scenario: Scenario) -> Result<(), String> {
-        self.open(Opened::unwritten(scenario))
+        let mut project = self.mods.project().clone();
+        if !scenario.own_mods().iter().any(|id| id != BASE_MOD && self.mods.library.is_shared(id)) {
+            project.shared = None;
+        }
+        let library = project.scan();
+        self.open(Opened::unwritten(scenario), project, &library)
     }
 
-    /// Tuned numbers stay in force in the new battle.
-    fn open(&mut self, opened: Opened) -> Result<(), String> {
-        let (in_force, Started { game, players, notes }) =
-            begin(&opened, &self.mods.library, &self.mods.project().options)
-                .map_err(|faults| self.mods.explain(&faults, Some(&opened.document)))?;
+    /// Opens another battle of the scenario that is open, under the same mods.
+    pub fn open_variation(&mut self, scenario: Scenario) -> Result<(), String> {
+        self.open(Opened::unwritten(scenario), self.mods.project().clone(), &self.mods.library.clone())
+    }
+
+    /// `library` is that of `project`. Tuned numbers stay in force in the new battle.
+    fn open(&mut self, opened: Opened, project: Project, library: &Library) -> Result<(), String> {
+        let (in_force, Started { game, players, notes }) = begin(&opened, library, &project.options)
+            .map_err(|faults| explain(library, &faults, Some(&opened.document)))?;
         trace(|| format!("opened {}", opened.scenario.name));
-        self.missing_mods = missing_mods(&opened, &self.mods.library);
+        *self.mods.project_mut() = project;
+        self.mods.rescan();
+        self.missing_mods = missing_mods(&opened, library);
         self.switches += self.games.pauses.revision;
         self.games = Games::new(BattleDocument { opened, game }, players);
         self.mods.replace(in_force);
         self.file = None;
         self.notices.extend(notes);
 
-        if !self.tuning.numbers.is_empty() {
+        let has_tuned_numbers = !self.tuning.numbers.is_empty();
+        if has_tuned_numbers {
             self.drop_outdated_numbers(&self.mods.options.clone());
+        }
+        if has_tuned_numbers || self.mods.files_have_changed() {
             self.reload();
         }
         Ok(())
@@ -225,7 +283,10 @@ impl Workspace {
             return answer.map_err(|fault| fault.to_string());
         }
         if let Some(failure) = &self.mods.status.failure {
-            self.games.shown_mut().lend_locals(&locals_of(&failure.callers)).map_err(|fault| fault.to_string())?;
+            self.games
+                .shown_mut()
+                .lend_locals(&locals_of(&failure.fault.callers))
+                .map_err(|fault| fault.to_string())?;
         }
         self.act(Action::Console(code.to_owned()), false)
     }
@@ -298,6 +359,13 @@ impl Workspace {
             self.reload();
         }
         have_changed
+    }
+
+    /// Reads the mods again at once, and reloads them if they have changed.
+    pub fn rescan_mods(&mut self) {
+        if self.mods.rescan() {
+            self.reload();
+        }
     }
 
     /// The scenario records the choice too, so that it is saved.

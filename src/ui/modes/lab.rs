@@ -1,7 +1,7 @@
 //! Lab: the scenario on many seeds, run in the background, and again after each reload.
 
 use crate::files::{Player, Scenario};
-use crate::lab::{Report, Row};
+use crate::lab::{Report, Row, Variant};
 use crate::script::build_scenario;
 use crate::ui::background::lab_run::LabRun;
 use crate::ui::documents::workspace::Workspace;
@@ -50,7 +50,9 @@ impl LabMode {
     }
 
     fn start(&mut self, workspace: &Workspace, scenario: Scenario) {
-        self.run = Some(LabRun::start(&workspace.mods.in_force, scenario.clone(), self.battles));
+        let rules = &workspace.mods.in_force;
+        let variant = Variant::new("now", &rules.library, &rules.options, scenario.clone());
+        self.run = Some(LabRun::start(variant, self.battles));
         self.scenario = Some(scenario);
         self.mods_revision = workspace.mods.revision;
         self.problem = None;
@@ -105,7 +107,7 @@ impl LabMode {
                 if let Some(seed) = lab_results::show(ui, &self.reports, &self.before, &self.now)
                     && let Some(scenario) = &self.scenario
                 {
-                    intents.push(Departure::OpenScenario(Box::new(to_watch(view, scenario, seed))));
+                    intents.push(Departure::OpenVariation(Box::new(to_watch(view, scenario, seed))));
                 }
             });
         });
@@ -113,7 +115,7 @@ impl LabMode {
 
     fn show_controls(&mut self, ui: &mut Ui, view: View) {
         ui.add(DragValue::new(&mut self.battles).range(1..=100_000).suffix(" battles"));
-        if let Some(run) = &self.run {
+        if let Some(run) = &mut self.run {
             if ui.button("Stop").clicked() {
                 run.stop();
             }

@@ -2,7 +2,7 @@
 
 use crate::files::{Document, Scenario};
 use crate::rules::content::split_id;
-use crate::script::Library;
+use crate::script::{Library, is_shared_file};
 use std::path::{Path, PathBuf};
 
 pub const LESSONS: &str = "Learn";
@@ -49,11 +49,16 @@ pub fn scenarios(library: &Library) -> Vec<Listed> {
     ranked.into_iter().map(|(_, listed)| listed).collect()
 }
 
+/// Whether a file has the name of a scenario, a save or a shared battle.
+pub fn is_a_battle(path: &Path) -> bool {
+    is_shared_file(path) || path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("ron"))
+}
+
 /// The files of My battles, with the newest first.
 pub fn own_files(folder: &Path) -> Vec<PathBuf> {
     let Ok(entries) = std::fs::read_dir(folder) else { return Vec::new() };
     let mut files: Vec<PathBuf> = entries.flatten().map(|entry| entry.path()).collect();
-    files.retain(|path| path.is_file() && path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("ron")));
+    files.retain(|path| path.is_file() && is_a_battle(path));
     files.sort_by_cached_key(|path| std::cmp::Reverse(path.metadata().and_then(|file| file.modified()).ok()));
     files
 }

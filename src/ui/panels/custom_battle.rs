@@ -4,7 +4,7 @@ use crate::files::{Document, Scenario};
 use crate::lab::custom_battle::{self, Request};
 use crate::rules::capitalised;
 use crate::script::without_printing;
-use crate::ui::background::thumbnails::{self, Source, Thumbnail};
+use crate::ui::background::thumbnails::{self, Source, Thumbnails};
 use crate::ui::documents::workspace::Workspace;
 use crate::ui::intent::{Departure, FileIntent, Intents};
 use crate::ui::panels::catalogue::{self, CHALLENGES, LESSONS, Listed};
@@ -12,7 +12,6 @@ use crate::ui::panels::widgets::{self, button, traced};
 use crate::ui::theme::BAD;
 use crate::ui::view::View;
 use egui::{ComboBox, DragValue, Grid, Sense, Slider, TextureHandle, Ui, vec2};
-use std::sync::mpsc::Receiver;
 use std::time::SystemTime;
 
 const USUAL_BUDGET: u32 = 600;
@@ -30,7 +29,7 @@ pub struct CustomBattleDialog {
     maps: Vec<Listed>,
     choices: Choices,
     made: Option<(Choices, Result<Scenario, String>)>,
-    thumbnail: Option<Receiver<Thumbnail>>,
+    thumbnail: Option<Thumbnails>,
     picture: Option<TextureHandle>,
 }
 
@@ -95,8 +94,8 @@ impl CustomBattleDialog {
         self.thumbnail = None;
         match &made {
             Ok(scenario) => {
-                let source = Source::Scenario(Document::new("", "", scenario.to_ron()));
-                self.thumbnail = Some(thumbnails::draw_in_background(library.clone(), options.clone(), vec![source]));
+                let source = Source::Text(Document::new("", "", scenario.to_ron()));
+                self.thumbnail = Some(Thumbnails::start(library.clone(), options.clone(), vec![source]));
             }
             Err(_) => self.picture = None,
         }
@@ -104,7 +103,7 @@ impl CustomBattleDialog {
     }
 
     fn show_picture(&mut self, ui: &mut Ui) {
-        if let Some(Ok(thumbnail)) = self.thumbnail.as_ref().map(Receiver::try_recv) {
+        if let Some(thumbnail) = self.thumbnail.as_mut().and_then(Thumbnails::take) {
             self.picture = thumbnail.image.map(|image| widgets::texture(ui.ctx(), &image));
             self.thumbnail = None;
         }

@@ -1,5 +1,6 @@
 //! The dialog that is open, which takes all input until it is answered.
 
+use crate::platform::IS_PAGE;
 use crate::ui::documents::saving::{self, SaveKind};
 use crate::ui::documents::workspace::Workspace;
 use crate::ui::intent::{Departure, FileIntent, Intents};
@@ -87,7 +88,9 @@ fn ask_about_unsaved(ui: &mut Ui, at_risk: WorkAtRisk, intents: &mut Intents) {
     };
     for kind in at_risk.games {
         let (label, what) = match kind {
-            SaveKind::SetUp | SaveKind::Challenge => ("Save set-up…", "The set-up has changed."),
+            SaveKind::SetUp | SaveKind::Challenge | SaveKind::TriedChallenge => {
+                ("Save set-up…", "The set-up has changed.")
+            }
             SaveKind::EarlierBattle => ("Save earlier battle…", "The battle before this one has not been saved."),
             SaveKind::Battle | SaveKind::Position => ("Save battle…", "The battle has turns that are not saved."),
         };
@@ -113,7 +116,7 @@ fn ask_about_unsaved(ui: &mut Ui, at_risk: WorkAtRisk, intents: &mut Intents) {
 }
 
 fn offer_recovery(ui: &mut Ui, path: &Path, intents: &mut Intents) {
-    ui.heading("Acies did not close properly");
+    ui.heading(if IS_PAGE { "Go on from your last visit?" } else { "Acies did not close properly" });
     ui.label("Your battle, your set-up and any numbers that you dragged were recovered. Restore them?");
     ui.horizontal(|ui| {
         if button(ui, "Restore").clicked() {

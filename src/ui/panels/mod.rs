@@ -39,7 +39,7 @@ pub mod widgets;
 pub mod workshop;
 
 mod callers;
-mod catalogue;
+pub mod catalogue;
 mod formation_bar;
 mod inspect_stats;
 mod inspect_tile;

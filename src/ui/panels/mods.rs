@@ -30,14 +30,14 @@ fn show_status(ui: &mut Ui, status: &ModStatus, intents: &mut Intents) {
     if status.failure.is_some() || !status.errors.is_empty() {
         heading(ui, "Errors");
     }
-    for error in status.failure.iter().map(|failure| &failure.text).chain(&status.errors) {
-        faults::show(ui, error, BAD, intents);
+    for error in status.failure.iter().chain(&status.errors) {
+        faults::show(ui, &error.text, BAD, intents);
     }
     if !status.warnings.is_empty() {
         heading(ui, "Warnings");
     }
     for warning in &status.warnings {
-        faults::show(ui, warning, GOLD, intents);
+        faults::show(ui, &warning.text, GOLD, intents);
     }
     if !status.changes.is_empty() {
         heading(ui, "The last reload changed");
@@ -75,7 +75,11 @@ fn show_mods(ui: &mut Ui, mods: &Mods, intents: &mut Intents) {
     heading(ui, "Mods");
     let left_out = left_out(&mods.library, &mods.options.enabled, &mods.options.disabled);
     for (id, source) in &mods.library.mods {
-        let mut hint = source.folder.as_ref().map_or("built in".to_owned(), |folder| folder.display().to_string());
+        let mut hint = match &source.folder {
+            Some(folder) => folder.display().to_string(),
+            None if source.is_built_in => "built in".to_owned(),
+            None => "from the shared file".to_owned(),
+        };
         if let Some(why) = left_out.get(id) {
             hint += &format!("\nLeft out: {why}");
         }

@@ -3,6 +3,7 @@
 use crate::files::Scenario;
 use crate::script::Library;
 use crate::ui::intent::{Departure, FileIntent, Intents};
+use crate::ui::panels::catalogue::is_a_battle;
 use crate::ui::panels::faults;
 use crate::ui::panels::widgets::{self, PathAnswer};
 use crate::ui::theme::BAD;
@@ -58,7 +59,7 @@ impl OpenDialog {
     }
 
     fn show_files(&mut self, ui: &mut Ui, intents: &mut Intents) {
-        for path in folders_and_ron_files(Path::new(&self.path)) {
+        for path in folders_and_battles(Path::new(&self.path)) {
             let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
             if path.is_dir() {
                 if ui.selectable_label(false, format!("{name}/")).clicked() {
@@ -78,14 +79,14 @@ fn list(ui: &mut Ui, title: &str, contents: impl FnOnce(&mut Ui)) {
 }
 
 /// Lists the folder that `typed` is, or is in. Files come first.
-fn folders_and_ron_files(typed: &Path) -> Vec<PathBuf> {
+fn folders_and_battles(typed: &Path) -> Vec<PathBuf> {
     let folder = if typed.is_dir() { typed } else { typed.parent().unwrap_or(Path::new("")) };
     let Ok(entries) = std::fs::read_dir(Path::new(".").join(folder)) else { return Vec::new() };
     let mut paths = Vec::new();
     for entry in entries.flatten().take(MOST_ENTRIES) {
         let path = folder.join(entry.file_name());
         let is_hidden = entry.file_name().to_string_lossy().starts_with('.');
-        if !is_hidden && (path.is_dir() || path.extension().is_some_and(|extension| extension == "ron")) {
+        if !is_hidden && (path.is_dir() || is_a_battle(&path)) {
             paths.push(path);
         }
     }

@@ -1,6 +1,9 @@
 //! Choosing the file to save to.
 
-use crate::ui::documents::saving::{SaveKind, UNTITLED};
+use crate::platform::IS_PAGE;
+use crate::script::is_shared_file;
+use crate::ui::documents::games::UNTITLED;
+use crate::ui::documents::saving::SaveKind;
 use crate::ui::documents::workspace::Workspace;
 use crate::ui::intent::{FileIntent, Intents};
 use crate::ui::panels::widgets::{self, PathAnswer};
@@ -16,16 +19,24 @@ pub struct SaveDialog {
     /// A bare name, or a path.
     path: String,
     own_folder: Option<PathBuf>,
+    /// The ending that a name gets if it has none.
+    ending: &'static str,
+    /// Whether the user has asked to share the battle, and not only to keep it.
+    pub is_sharing: bool,
     /// The path at which the user has been warned that a file will be replaced.
     warned_of: Option<String>,
     pub problem: Option<String>,
 }
 
-/// The file that a typed text stands for. A bare name is one in My battles, and every name ends in `.ron`.
-pub fn file_for(typed: &str, own_folder: Option<&Path>) -> PathBuf {
+/// The file that a typed text stands for. A bare name is one in My battles, and a name with no ending gets `ending`.
+pub fn file_for(typed: &str, ending: &str, own_folder: Option<&Path>) -> PathBuf {
     let mut name = typed.trim().to_owned();
-    if !name.to_lowercase().ends_with(".ron") {
-        name += ".ron";
+    // A page keeps nothing that is outside its own folder.
+    if IS_PAGE {
+        name = name.replace(FORBIDDEN_IN_A_NAME, " ");
+    }
+    if !name.to_lowercase().ends_with(ending) && !is_shared_file(Path::new(&name)) {
+        name += ending;
     }
     let path = Path::new(&name);
     let is_bare = path.parent() == Some(Path::new(""));
@@ -46,7 +57,7 @@ fn typed_for(path: &Path, own_folder: Option<&Path>) -> String {
 }
 
 /// A name, after the scenario's, that no file has yet.
-fn fresh_name(workspace: &Workspace, kind: SaveKind) -> String {
+fn fresh_name(workspace: &Workspace, kind: SaveKind, ending: &str) -> String {
     let mut name = workspace.games.scenario().name.replace(FORBIDDEN_IN_A_NAME, " ").trim().to_owned();
     if name.is_empty() {
         name = UNTITLED.to_owned();
@@ -57,28 +68,33 @@ fn fresh_name(workspace: &Workspace, kind: SaveKind) -> String {
         name += &format!(", turn {}", workspace.games.current.game.battle().turn());
     }
     let mut names = (1..).map(|number| if number == 1 { name.clone() } else { format!("{name} ({number})") });
-    names.find(|name| !file_for(name, workspace.own_folder.as_deref()).exists()).unwrap_or_default()
+    names.find(|name| !file_for(name, ending, workspace.own_folder.as_deref()).exists()).unwrap_or_default()
 }
 
 impl SaveDialog {
     /// It suggests the file that the battle came from, if that is of the right kind.
-    pub fn new(workspace: &Workspace, kind: SaveKind) -> Self {
+    pub fn new(workspace: &Workspace, kind: SaveKind, is_sharing: bool) -> Self {
+        // The mods of a shared file are not installed, so a battle that uses them must keep them with it.
+        let needs_shared_mods =
+            workspace.mods.project().shared.as_ref().is_some_and(|shared| !shared.bundle.mods.is_empty());
+        let ending = if is_sharing || needs_shared_mods { ".acies" } else { ".ron" };
         let own_folder = workspace.own_folder.clone();
         let own_path = match &workspace.file {
             Some(file)
                 if file.is_a_save == kind.is_a_save()
+                    && !is_sharing
                     && !matches!(kind, SaveKind::EarlierBattle | SaveKind::Challenge) =>
             {
                 Some(typed_for(&file.path, own_folder.as_deref()))
             }
             _ => None,
         };
-        let path = own_path.clone().unwrap_or_else(|| fresh_name(workspace, kind));
-        Self { kind, path, own_folder, warned_of: own_path, problem: None }
+        let path = own_path.clone().unwrap_or_else(|| fresh_name(workspace, kind, ending));
+        Self { kind, path, own_folder, ending, is_sharing, warned_of: own_path, problem: None }
     }
 
     fn target(&self) -> PathBuf {
-        file_for(&self.path, self.own_folder.as_deref())
+        file_for(&self.path, self.ending, self.own_folder.as_deref())
     }
 
     fn is_warning(&self) -> bool {
@@ -87,6 +103,15 @@ impl SaveDialog {
 
     pub fn show(&mut self, ui: &mut Ui, intents: &mut Intents) {
         let (title, what) = match self.kind {
+            SaveKind::TriedChallenge => {
+                ("Share the challenge", "The file has the challenge and its mods, but not your army.")
+            }
+            SaveKind::SetUp if self.is_sharing => {
+                ("Share the set-up", "The file has the ground, the armies and the mods that they need.")
+            }
+            SaveKind::Battle if self.is_sharing => {
+                ("Share the battle", "The file has every turn so far, and the mods that the battle needs.")
+            }
             SaveKind::Battle | SaveKind::EarlierBattle => {
                 ("Save the battle", "Every turn so far is kept, so you can play on from here or go back.")
             }
@@ -107,7 +132,13 @@ impl SaveDialog {
             PathAnswer::Cancelled => intents.push(FileIntent::CloseDialog),
             PathAnswer::StillTyping => {}
         }
-        if self.target().parent() == self.own_folder.as_deref() {
+        if IS_PAGE {
+            ui.weak(if self.is_sharing {
+                "It will be downloaded, and kept in My battles."
+            } else {
+                "It will be in My battles."
+            });
+        } else if self.target().parent() == self.own_folder.as_deref() && !self.is_sharing {
             ui.weak("It will be in My battles. To put it somewhere else, type a path.");
         } else {
             ui.weak(format!("It will be written to {}.", self.target().display()));
@@ -122,7 +153,7 @@ impl SaveDialog {
 
     /// A file that exists is replaced only when the user confirms again after the warning.
     fn confirm(&mut self, intents: &mut Intents) {
-        if let Err(fault) = self.kind.output().check_target(&self.target()) {
+        if let Err(fault) = self.kind.output(&self.target()).check_target(&self.target()) {
             self.problem = Some(fault.to_string());
         } else if self.target().exists() && !self.is_warning() {
             self.warned_of = Some(self.path.clone());

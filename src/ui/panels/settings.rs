@@ -1,5 +1,6 @@
 //! The window of settings.
 
+use crate::platform::IS_PAGE;
 use crate::ui::documents::preferences::INTERFACE_SIZES;
 use crate::ui::input::keys::for_this_keyboard;
 use crate::ui::intent::{Intents, WindowIntent};
@@ -35,9 +36,12 @@ pub fn show(context: &egui::Context, view: View, is_open: &mut bool, intents: &m
                 }
                 ui.label(format!("{:.0}%", 100.0 * chosen.interface_size));
             });
-            row(ui, "Window", |ui| {
-                traced("Full screen", ui.checkbox(&mut chosen.is_full_screen, "Full screen (F11)"));
-            });
+            // A browser has its own full screen.
+            if !IS_PAGE {
+                row(ui, "Window", |ui| {
+                    traced("Full screen", ui.checkbox(&mut chosen.is_full_screen, "Full screen (F11)"));
+                });
+            }
             row(ui, "Speed", |ui| {
                 for speed in Speed::ALL {
                     ui.selectable_value(&mut chosen.speed, speed, speed.label());

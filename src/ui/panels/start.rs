@@ -1,7 +1,7 @@
 //! The start screen: the scenarios by their groups, and the player's own battles, each with a picture.
 
 use crate::rules::{StringEnum, capitalised, format_number};
-use crate::ui::background::thumbnails::{self, Source, Thumbnail};
+use crate::ui::background::thumbnails::{self, Source, Thumbnail, Thumbnails};
 use crate::ui::documents::medals::Best;
 use crate::ui::documents::workspace::Workspace;
 use crate::ui::intent::{Departure, FileIntent, Intents, WindowIntent};
@@ -16,11 +16,11 @@ use egui::{
     Sense, TextureHandle, Ui, UiBuilder, Vec2, vec2,
 };
 use std::path::PathBuf;
-use std::sync::mpsc::{Receiver, TryRecvError};
 
 const CARD: Vec2 = vec2(232.0, 196.0);
 const GAP: f32 = 12.0;
 const MY_BATTLES: &str = "My battles";
+const FIRST_MOD: &str = "my_mod";
 const NO_BATTLES_YET: &str =
     "The set-ups and battles that you save will be here. Begin with a custom battle or an empty field.";
 
@@ -37,7 +37,7 @@ pub struct StartScreen {
     group: String,
     cards: Vec<Card>,
     /// None once all the pictures have come.
-    thumbnails: Option<Receiver<Thumbnail>>,
+    thumbnails: Option<Thumbnails>,
 }
 
 impl StartScreen {
@@ -66,7 +66,7 @@ impl StartScreen {
                 description: description.clone(),
                 picture: None,
             });
-            sources.push(Source::Scenario(document.clone()));
+            sources.push(Source::Text(document.clone()));
         }
         if group == MY_BATTLES
             && let Some(folder) = &workspace.own_folder
@@ -79,8 +79,7 @@ impl StartScreen {
         }
 
         let mods = &workspace.mods;
-        self.thumbnails =
-            Some(thumbnails::draw_in_background(mods.library.clone(), mods.project().options.clone(), sources));
+        self.thumbnails = Some(Thumbnails::start(mods.library.clone(), mods.project().options.clone(), sources));
         self.group = group;
     }
 
@@ -89,19 +88,14 @@ impl StartScreen {
     }
 
     fn collect_thumbnails(&mut self, context: &egui::Context) {
-        while let Some(thumbnails) = &self.thumbnails {
-            match thumbnails.try_recv() {
-                Ok(Thumbnail { index, caption, image }) => {
-                    let card = &mut self.cards[index];
-                    if card.description.is_empty() || image.is_none() {
-                        card.description = caption;
-                    }
-                    card.picture = image.map(|image| widgets::texture(context, &image));
-                }
-                Err(TryRecvError::Empty) => break,
-                Err(TryRecvError::Disconnected) => self.thumbnails = None,
+        while let Some(Thumbnail { index, caption, image }) = self.thumbnails.as_mut().and_then(Thumbnails::take) {
+            let card = &mut self.cards[index];
+            if card.description.is_empty() || image.is_none() {
+                card.description = caption;
             }
+            card.picture = image.map(|image| widgets::texture(context, &image));
         }
+        self.thumbnails.take_if(|thumbnails| thumbnails.is_finished());
     }
 
     /// While it `is_under_a_dialog`, Esc is for that dialog.
@@ -131,10 +125,7 @@ impl StartScreen {
             ui.horizontal(|ui| {
                 if self.cards.is_empty() {
                     ui.label(NO_BATTLES_YET);
-                } else if button(ui, "Open their folder")
-                    .on_hover_text("You can rename, share or delete them there.")
-                    .clicked()
-                {
+                } else if button(ui, "Show their files").on_hover_text("You can copy or delete them there.").clicked() {
                     intents.push(FileIntent::ShowOwnFolder);
                 }
             });
@@ -176,6 +167,10 @@ fn show_title_row(ui: &mut Ui, intents: &mut Intents) {
     }
     if button(ui, "Empty field").clicked() {
         intents.push(Departure::to_empty_field());
+    }
+    if button(ui, "Write a formation").on_hover_text("Start a mod of your own, and edit it while it fights.").clicked()
+    {
+        intents.push(FileIntent::StartMod(FIRST_MOD.to_owned()));
     }
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
         ui.add_space(GAP);

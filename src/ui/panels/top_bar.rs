@@ -2,6 +2,7 @@
 
 use crate::files::Player;
 use crate::history::Action;
+use crate::platform::IS_PAGE;
 use crate::rules::state::{Phase, SideId};
 use crate::rules::{Battle, format_number};
 use crate::ui::documents::saving::SaveKind;
@@ -165,6 +166,7 @@ fn main_menu(ui: &mut Ui, view: View, intents: &mut Intents) {
     item("Save battle…", if has_battle { "Ctrl+S" } else { "" }, has_battle, save(SaveKind::Battle));
     item("Save set-up…", if has_battle { "" } else { "Ctrl+S" }, true, save(SaveKind::SetUp));
     item("Save position as a set-up…", "Ctrl+Shift+S", has_battle, save(SaveKind::Position));
+    item("Share with its mods…", "", true, FileIntent::ChooseFileToShare.into());
     item("Undo", "Ctrl+Z", view.game().can_undo(), TimeIntent::Undo.into());
     item("Redo", "Ctrl+Y", view.game().can_redo(), TimeIntent::Redo.into());
     item("Restart", "", true, GameIntent::Restart.into());
@@ -175,7 +177,9 @@ fn main_menu(ui: &mut Ui, view: View, intents: &mut Intents) {
     item("Formation workshop", "K", true, WindowIntent::ToggleWorkshop.into());
     item("Settings…", "", true, WindowIntent::ToggleSettings.into());
     item("Controls", "F1", true, WindowIntent::ToggleHelp.into());
-    item("Quit", "Ctrl+Q", true, Departure::Quit.into());
+    if !IS_PAGE {
+        item("Quit", "Ctrl+Q", true, Departure::Quit.into());
+    }
 
     ui.separator();
     if let Some(is_on) = widgets::checkbox(ui, view.field.has_fog, "Fog of war (F)", "") {

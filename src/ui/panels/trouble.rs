@@ -73,14 +73,14 @@ fn show_first_fault(ui: &mut Ui, view: View, intents: &mut Intents) {
     let status = &view.workspace.mods.status;
     if let Some((first, others)) = status.errors.split_first() {
         ui.strong("The mods have a mistake, so the old rules stay");
-        faults::show(ui, first, BAD, intents);
+        faults::show(ui, &first.text, BAD, intents);
         if !others.is_empty() {
             ui.weak(format!("and {} more, in the Mods panel", others.len()));
         }
     } else if let Some(failure) = &status.failure {
         ui.strong("A mod failed. The battle is as it was, and waits until the mod is mended");
         faults::show(ui, &failure.text, BAD, intents);
-        callers::show(ui, view.games().battle(), &failure.callers, intents);
+        callers::show(ui, view.games().battle(), &failure.fault.callers, intents);
         ui.horizontal(|ui| {
             if button(ui, "Try again").clicked() {
                 intents.push(TimeIntent::TryAgain);

@@ -2,6 +2,7 @@
 
 #![allow(unsafe_code)]
 
+use crate::platform::IS_PAGE;
 use egui::Vec2;
 
 #[cfg(windows)]
@@ -13,7 +14,7 @@ unsafe extern "system" {
     safe fn ReleaseCapture() -> i32;
 }
 
-pub const HAS_DISPLAY_SERVERS: bool = cfg!(all(unix, not(target_os = "macos")));
+pub const HAS_DISPLAY_SERVERS: bool = cfg!(all(unix, not(target_os = "macos"))) && !IS_PAGE;
 
 pub fn is_set(variable: &str) -> bool {
     std::env::var_os(variable).is_some_and(|value| !value.is_empty())
@@ -25,7 +26,9 @@ pub fn uses_wayland() -> bool {
 
 /// What miniquad reports for one notch of a mouse's wheel. A trackpad gives many smaller amounts.
 pub fn wheel_notch() -> f32 {
-    if cfg!(windows) {
+    if IS_PAGE {
+        100.0
+    } else if cfg!(windows) {
         120.0
     } else if cfg!(target_os = "macos") {
         30.0

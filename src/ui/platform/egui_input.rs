@@ -86,6 +86,8 @@ impl EguiInput {
 
         #[cfg(target_os = "linux")]
         let typed = self.dead_keys.text_of(key.map(|(code, _)| code), typed);
+        #[cfg(not(target_os = "linux"))]
+        let typed = Vec::from_iter(typed);
         for character in typed {
             if is_text(character) && !self.modifiers.ctrl && !self.modifiers.mac_cmd {
                 self.events.push(Event::Text(character.to_string()));

@@ -1,11 +1,13 @@
 //! The loop of the open window: take input, draw a frame, and rest for as long as nothing needs drawing.
 
 use crate::files::Output;
+use crate::platform::IS_PAGE;
 use crate::rules::Fault;
 use crate::ui::app::apply::apply;
 use crate::ui::app::frame;
 use crate::ui::app::state::App;
 use crate::ui::intent::Departure;
+use crate::ui::page::link::{self, PageLink};
 use crate::ui::platform::egui_input::{EguiInput, apply_output};
 use crate::ui::platform::egui_painter::EguiPainter;
 use crate::ui::platform::graphics::{FieldPainter, read_screen, screenshot_png};
@@ -44,6 +46,7 @@ pub struct FrameLoop {
     /// The last frame, which is shown again while nothing changes.
     still: Option<quad::Texture2D>,
     speaker: Speaker,
+    page: PageLink,
     is_full_screen: bool,
     /// The size to go back to from the full screen.
     windowed_size: Option<egui::Vec2>,
@@ -65,6 +68,7 @@ impl FrameLoop {
             last_activity: Instant::now(),
             still: None,
             speaker: Speaker::default(),
+            page: PageLink::default(),
             is_full_screen: false,
             windowed_size: None,
         })
@@ -79,7 +83,7 @@ impl FrameLoop {
     }
 
     fn follow_full_screen_setting(&mut self) {
-        if self.is_full_screen == self.app.preferences.is_full_screen {
+        if IS_PAGE || self.is_full_screen == self.app.preferences.is_full_screen {
             return;
         }
         self.is_full_screen = !self.is_full_screen;
@@ -100,7 +104,8 @@ impl FrameLoop {
             let began = Instant::now();
             self.take_input();
             let is_idle = self.last_activity.elapsed() > TIME_TO_SETTLE;
-            if is_idle && !self.app.is_calculating() {
+            // A page keeps its picture by itself, and only asks for fewer frames.
+            if is_idle && !self.app.is_calculating() && !IS_PAGE {
                 self.draw_still();
             } else {
                 self.still = None;
@@ -110,6 +115,9 @@ impl FrameLoop {
                 self.speaker.play(voice);
             }
             self.follow_full_screen_setting();
+            if IS_PAGE {
+                self.page.tell_changes(&self.app.workspace.mods, is_idle);
+            }
             if self.app.has_quit {
                 return;
             }
@@ -167,7 +175,13 @@ impl FrameLoop {
             apply(&mut self.app, Departure::Quit);
         }
 
-        if has_input || is_resized || self.app.is_busy() {
+        let dropped = quad::get_dropped_files().into_iter().find_map(|file| file.path);
+        if let Some(path) = &dropped {
+            apply(&mut self.app, Departure::OpenFile(path.clone()));
+        }
+        let had_requests = link::take_requests(&mut self.app);
+
+        if has_input || dropped.is_some() || had_requests || is_resized || self.app.is_busy() {
             self.last_activity = Instant::now();
         }
     }

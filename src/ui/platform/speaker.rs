@@ -1,5 +1,7 @@
 //! The sound device, which has a thread of its own. If there is none, the voices go nowhere.
 
+use crate::platform::IS_PAGE;
+use crate::ui::page::link::play_in_page;
 #[cfg(all(unix, not(target_os = "macos")))]
 use crate::ui::platform::alsa::play_voices;
 #[cfg(any(windows, target_os = "macos"))]
@@ -15,6 +17,9 @@ pub struct Speaker {
 
 impl Speaker {
     pub fn play(&mut self, voice: Voice) {
+        if IS_PAGE {
+            return play_in_page(voice);
+        }
         let voices = self.voices.get_or_insert_with(|| {
             let (sender, receiver) = channel();
             std::thread::spawn(move || play_voices(receiver));

@@ -35,6 +35,8 @@ fn configuration(width: u32, height: u32) -> macroquad::conf::Conf {
         high_dpi: true,
         ..Default::default()
     };
+    // WebGL 1 has mipmaps only for textures whose sides are powers of two.
+    miniquad_conf.platform.webgl_version = conf::WebGLVersion::WebGL2;
     if desktop::uses_wayland() {
         miniquad_conf.platform.linux_backend = conf::LinuxBackend::WaylandOnly;
         // The default of 1 asks EGL for multisampling, which not every driver has.

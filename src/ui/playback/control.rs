@@ -6,7 +6,7 @@ use crate::rules::content::StockSound;
 use crate::rules::state::{Actor, Announcement, Entry, Event, Order, Phase};
 use crate::rules::{Battle, StringEnum};
 use crate::script::{debugged, print_line};
-use crate::ui::background::planner::BackgroundPlanner;
+use crate::ui::background::planner::Planner;
 use crate::ui::documents::games::Games;
 use crate::ui::documents::workspace::Workspace;
 use crate::ui::playback::decisions;
@@ -56,7 +56,9 @@ pub struct Playback {
     running_on: Option<RunningOn>,
     /// The seconds, at normal speed, until the next actor plays.
     wait: f64,
-    planner: Option<BackgroundPlanner>,
+    planner: Planner,
+    /// The player has asked for one step, which waits for the commanders' plans.
+    is_step_due: bool,
 }
 
 /// Whether there are turns to be played, and no commander is still to plan.
@@ -130,8 +132,8 @@ impl Playback {
         }
     }
 
-    pub fn is_planning(&self, games: &Games) -> bool {
-        self.planner.as_ref().is_some_and(BackgroundPlanner::is_at_work) && games.battle().awaits_plans()
+    pub fn is_step_due(&self) -> bool {
+        self.is_step_due
     }
 
     /// A battle that shows an earlier turn is paused too.
@@ -190,6 +192,7 @@ impl Playback {
         self.ordered_turn = if has_begun && self.is_duel(games) { Some(battle.turn()) } else { None };
         self.handover = None;
         self.running_on = None;
+        self.is_step_due = false;
         self.news = News::default();
         self.animation.skip();
     }
@@ -224,24 +227,26 @@ impl Playback {
         }
     }
 
+    /// Plays one step, even while the battle is paused. If that is the commanders', it happens once they have planned.
+    pub fn step_once(&mut self, workspace: &mut Workspace) {
+        let has_played = self.step(workspace);
+        self.is_step_due = !has_played && self.planner.is_at_work() && workspace.games.battle().awaits_plans();
+    }
+
     /// Lets the commanders plan, or the active actor's order or stance play. Gives false if the plans are not yet
     /// made, or a mod has failed.
     pub fn step(&mut self, workspace: &mut Workspace) -> bool {
         if workspace.missing_mods.is_some() {
             return false;
         }
-        let revision = workspace.revision();
-        let game = &mut workspace.games.current.game;
-        let (result, pauses) = if game.battle().awaits_plans() {
-            self.planner.take_if(|planner| planner.made_for != revision);
-            let planner =
-                self.planner.get_or_insert_with(|| BackgroundPlanner::start(&workspace.mods.in_force, revision));
-            let Some(plans) = planner.plans(game.revision(), game.battle()) else { return false };
+        let (result, pauses) = if workspace.games.current.game.battle().awaits_plans() {
+            let Some(plans) = self.planner.plans(workspace) else { return false };
             for line in plans.printed {
                 print_line(line);
             }
-            (plans.events.map(|events| game.apply_events(&events)), plans.pauses)
+            (plans.events.map(|events| workspace.games.current.game.apply_events(&events)), plans.pauses)
         } else {
+            let game = &mut workspace.games.current.game;
             self.ordered_turn = Some(game.battle().turn());
             debugged(|| game.play_on())
         };
@@ -271,6 +276,10 @@ impl Playback {
         }
         self.was_duel = is_duel;
 
+        if self.is_step_due {
+            self.step_once(workspace);
+            return;
+        }
         loop {
             self.look_at_new_turn(&workspace.games);
             if self.wait > 0.0 || began.elapsed() >= TIME_SLICE || !self.is_running(workspace) {

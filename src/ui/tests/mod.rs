@@ -10,6 +10,7 @@ mod own_battles;
 mod playing;
 mod saving;
 mod setting_up;
+mod sharing;
 mod spectacle;
 mod window;
 mod workbench;

@@ -107,10 +107,10 @@ fn a_position_can_be_saved_on_any_turn() {
 #[test]
 fn a_typed_name_goes_to_my_battles_and_a_path_where_it_says() {
     let own = Some(Path::new("/data"));
-    assert_eq!(file_for(" Cannae v1.2 ", own), Path::new("/data/Cannae v1.2.ron"));
-    assert_eq!(file_for("a.RON", own), Path::new("/data/a.RON"));
-    assert_eq!(file_for("./here", own), Path::new("./here.ron"));
-    assert_eq!(file_for("~/there", own), dirs::home_dir().unwrap().join("there.ron"));
+    assert_eq!(file_for(" Cannae v1.2 ", ".ron", own), Path::new("/data/Cannae v1.2.ron"));
+    assert_eq!(file_for("a.RON", ".ron", own), Path::new("/data/a.RON"));
+    assert_eq!(file_for("./here", ".ron", own), Path::new("./here.ron"));
+    assert_eq!(file_for("~/there", ".ron", own), dirs::home_dir().unwrap().join("there.ron"));
 }
 
 #[test]
@@ -166,4 +166,11 @@ fn a_custom_army_is_drawn_in_formations_against_its_budget() {
     window.apply(Departure::SetUpScenario(Box::new(scenario), 600));
     assert_eq!(window.app.workspace.games.budget, Some(600));
     assert!(window.brush().shape.is_some());
+}
+
+#[test]
+fn a_mod_that_spoils_the_demo_does_not_keep_the_window_from_opening() {
+    let mods = crate::testing::Mods::with("acies.override('unit', 'swordsman', { formations = {} })");
+    let workspace = crate::ui::tests::window::workspace_in(&mods, None);
+    assert!(workspace.mods.is_loaded("trial") && workspace.notices[0].contains("`demo` does not open"));
 }

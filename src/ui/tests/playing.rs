@@ -171,7 +171,9 @@ fn a_mistake_keeps_the_old_rules_and_a_failing_callback_pauses_until_it_is_mende
     let mut window = Window::on(Some(FIELD));
     window.save_mod(&TRIAL.replace("width = 3", "widht = 6"));
     let errors = &window.app.workspace.mods.status.errors;
-    assert!(errors.iter().any(|error| error.contains("init.lua:3") && error.contains("did you mean `width`")));
+    assert!(
+        errors.iter().any(|error| error.text.contains("init.lua:3") && error.text.contains("did you mean `width`"))
+    );
     assert_eq!(window.app.workspace.mods.revision, 0);
 
     window.save_mod(&format!("{TRIAL}\nacies.on('turn_ended', function() error('oops') end)"));

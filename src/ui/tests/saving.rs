@@ -14,7 +14,7 @@ use crate::ui::tests::window::{FIELD, SCOUT, TRIAL, Window, workspace_in};
 use egui::{Key, Modifiers};
 
 impl Window {
-    fn play_turns(&mut self, turns: u32) {
+    pub fn play_turns(&mut self, turns: u32) {
         for _ in 0..turns {
             self.key(Key::T, Modifiers::NONE);
             self.settle();
@@ -26,7 +26,7 @@ impl Window {
         self.apply(Action::Edit(Edit::Relocate(SCOUT, tile(9, 9), Facing::S)));
     }
 
-    fn drag_hitpoints(&mut self, value: f64) {
+    pub fn drag_hitpoints(&mut self, value: f64) {
         let library = &self.app.workspace.mods.library;
         let numbers = numbers_of(self.battle().rules(), library, Kind::Unit, "trial:guard".into());
         let number = numbers.iter().find(|number| number.path().to_string().ends_with("hitpoints")).unwrap();

@@ -149,7 +149,7 @@ fn an_error_shows_its_callers_and_their_locals() {
         let failure = window.app.workspace.mods.status.failure.as_ref().unwrap();
         assert!(failure.text.contains("init.lua:6"), "{}", failure.text);
         let names: Vec<&str> =
-            failure.callers.iter().flat_map(|caller| &caller.locals).map(|(name, _)| &**name).collect();
+            failure.fault.callers.iter().flat_map(|caller| &caller.locals).map(|(name, _)| &**name).collect();
         assert_eq!(names, ["battle", "victim", "facts", "battle", "scout"]);
         assert_eq!(window.app.workspace.run_lua("facts.hp, victim.name").as_deref(), Ok(r#"60, "scout""#));
     }
