@@ -10,7 +10,7 @@ const SHIFT = 1;
 const CONTROL = 2;
 const ALT = 4;
 /** With Ctrl, the game has these keys, and the browser keeps all others. It must keep V, or nothing would be pasted. */
-const KEYS_WITH_CONTROL = /^(Key[AMOSYZ]|Digit\d)$/;
+const KEYS_WITH_CONTROL = /^(Key[ADMOSYZ]|Digit\d)$/;
 const BROWSERS_KEYS = /^F1[12]$/;
 
 let isIdle = false;

@@ -75,7 +75,7 @@ async function aPlayerGivesOrdersHearsTheFightAndSaves(setting) {
 async function replaceCode(visit, code) {
   await visit.page.click(".cm-content");
   await visit.key("a", "Control");
-  await visit.page.keyboard.sendCharacter(code);
+  await visit.page.keyboard.type(code);
   await visit.key("s", "Control");
 }
 
@@ -89,7 +89,7 @@ async function aModderEditsInMidBattleAndDownloadsHisMod(setting) {
   await visit.page.click("#editor-tab");
   await visit.page.select("#mod-list", "my_mod");
   await visit.waitForText(".cm-content", "register_formation");
-  await replaceCode(visit, "acies.register_formation('arrowhead', {\n  widht = 3,\n})");
+  await replaceCode(visit, "\nacies.register_formation('arrowhead', { widht = 3 })");
   await visit.waitForText("#faults", "arrowhead.lua:2");
   await visit.waitForText(".cm-lintRange-error", "widht");
   await replaceCode(visit, "acies.register_formation('arrowhead', { width = 2 })");

@@ -12,7 +12,7 @@ use crate::script::mods::misplaced::{misnamed_file_warnings, unwrap_mod, without
 use crate::script::mods::source::{MANIFEST, ModSource, SizeLimit};
 use include_dir::Dir;
 use semver::Version;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use std::collections::BTreeMap;
 use std::hash::{Hash, Hasher};
 use std::path::{Path, PathBuf};
@@ -22,7 +22,7 @@ use xxhash_rust::xxh3::Xxh3;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Library {
-    #[serde(with = "built_in_by_name")]
+    #[serde(serialize_with = "write_users_mods", deserialize_with = "read_users_mods")]
     pub mods: BTreeMap<String, Arc<ModSource>>,
     /// Faults and warnings that belong to no one mod.
     pub faults: Vec<Fault>,
@@ -226,7 +226,9 @@ impl Library {
     pub fn put_file(&mut self, mod_id: &str, file: &str, text: &str) {
         let new_mod = || Arc::new(ModSource { id: mod_id.to_owned(), ..ModSource::default() });
         let source = self.mods.entry(mod_id.to_owned()).or_insert_with(new_mod);
-        Arc::make_mut(source).add(file, text.as_bytes());
+        let source = Arc::make_mut(source);
+        source.is_built_in = false;
+        source.add(file, text.as_bytes());
     }
 
     /// A hash of each file, by `mod/file`.
@@ -305,32 +307,18 @@ impl Library {
     }
 }
 
-/// Where a library is copied as bytes, a built-in mod is only named, since whoever reads the copy has it already.
-mod built_in_by_name {
-    use super::{Arc, BTreeMap, Library, ModSource};
-    use serde::{Deserialize, Deserializer, Serializer};
+type Mods = BTreeMap<String, Arc<ModSource>>;
 
-    type Mods = BTreeMap<String, Arc<ModSource>>;
+/// Where a library is copied as bytes, a built-in mod is left out, since whoever reads the copy has it already.
+fn write_users_mods<S: Serializer>(mods: &Mods, serializer: S) -> Result<S::Ok, S::Error> {
+    let users: BTreeMap<_, _> = mods.iter().filter(|(_, source)| !source.is_built_in).collect();
+    users.serialize(serializer)
+}
 
-    pub fn serialize<S: Serializer>(mods: &Mods, serializer: S) -> Result<S::Ok, S::Error> {
-        let built_in = Library::scan(&[]).mods;
-        let mut copies = BTreeMap::new();
-        for (id, source) in mods {
-            let is_known = built_in.get(id).is_some_and(|original| Arc::ptr_eq(original, source));
-            copies.insert(id, if is_known { None } else { Some(source) });
-        }
-        serializer.collect_map(copies)
-    }
-
-    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Mods, D::Error> {
-        let mut mods = Library::scan(&[]).mods;
-        for (id, copy) in BTreeMap::<String, Option<Arc<ModSource>>>::deserialize(deserializer)? {
-            if let Some(source) = copy {
-                mods.insert(id, source);
-            }
-        }
-        Ok(mods)
-    }
+fn read_users_mods<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Mods, D::Error> {
+    let mut mods = Library::scan(&[]).mods;
+    mods.extend(Mods::deserialize(deserializer)?);
+    Ok(mods)
 }
 
 fn file_name_of(path: &Path) -> String {

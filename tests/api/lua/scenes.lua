@@ -163,8 +163,8 @@ acies.test("a script", function(t)
   observer.results("acies.strike", acies.strike(fight, fight:unit("sample")))
   observer.results("acies.strike", acies.strike(fight, fight:formation("sample").members[1]))
   local apart = t:battle({ size = { 20, 3 }, sides = {
-    { name = "west", units = { { name = "far", type = "base:swordsman", at = { 0, 1 } } } },
-    { name = "east", units = { { type = "base:swordsman", at = { 19, 1 } } } },
+    { name = "west", units = { { name = "far", type = "sample", at = { 0, 1 } } } },
+    { name = "east", units = { { type = "sample", at = { 19, 1 } } } },
   } })
   observer.results("acies.strike", acies.strike(apart, apart:unit("far")))
   observer.results("acies.definition", acies.definition("unit", "sample"))
