@@ -5,7 +5,8 @@ import { StreamLanguage } from "@codemirror/language";
 import { rust } from "@codemirror/legacy-modes/mode/rust";
 import { lua } from "@codemirror/legacy-modes/mode/lua";
 import { lintGutter, setDiagnostics } from "@codemirror/lint";
-import { Compartment, EditorState } from "@codemirror/state";
+import { presentableDiff } from "@codemirror/merge";
+import { ChangeSet, Compartment, EditorState } from "@codemirror/state";
 import { oneDark } from "@codemirror/theme-one-dark";
 import { EditorView, keymap } from "@codemirror/view";
 import { basicSetup } from "codemirror";
@@ -13,6 +14,26 @@ import { basicSetup } from "codemirror";
 /** @import { MarkedFault } from "./messages.js" */
 
 const readOnly = new Compartment();
+
+/** @param {string} before @param {string} after */
+function changesBetween(before, after) {
+  const changes = [];
+  for (const { fromA, toA, fromB, toB } of presentableDiff(before, after)) {
+    changes.push({ from: fromA, to: toA, insert: after.slice(fromB, toB) });
+  }
+  return ChangeSet.of(changes, before.length);
+}
+
+/**
+ * Gives a state the change that something else has made to its file, and keeps what the user has typed meanwhile.
+ * @param {EditorState} state
+ * @param {string} oldFile
+ * @param {string} newFile
+ */
+export function withOutsideChange(state, oldFile, newFile) {
+  const typed = changesBetween(oldFile, state.doc.toString());
+  return state.update({ changes: changesBetween(oldFile, newFile).map(typed) }).state;
+}
 
 export class CodeBox {
   #view;

@@ -1,6 +1,6 @@
 // The pane that edits mods. It writes their files, and the program reloads them.
 
-import { CodeBox } from "./code.js";
+import { CodeBox, withOutsideChange } from "./code.js";
 import { readUpload } from "./files.js";
 import { chooseFiles, element, newButton, showNotice, showPane } from "./layout.js";
 
@@ -14,7 +14,6 @@ import { chooseFiles, element, newButton, showNotice, showPane } from "./layout.
  * @property {string} file
  * @property {import("@codemirror/state").EditorState} state
  * @property {string} savedText
- * @property {boolean} isOutdated Whether something else has changed the file since the user began to.
  */
 
 /** Asking for this line brings the file up to date, and leaves the cursor and the panes as they are. */
@@ -89,6 +88,10 @@ export class Editor {
         this.#askFor(draft.modId, draft.file, NO_LINE);
       }
     }
+    const own = mods.find((mod) => mod.folder && mod.files.length > 0);
+    if (own && !this.#shown) {
+      this.#askFor(own.id, own.files[0], NO_LINE);
+    }
     this.#refresh();
   }
 
@@ -113,14 +116,15 @@ export class Editor {
   edit({ modId, file, line, text }) {
     const key = `${modId}/${file}`;
     let draft = this.#drafts.get(key);
-    if (!draft || (draft.savedText !== text && !isUnsaved(draft))) {
-      const isShown = draft !== undefined && draft === this.#shown;
-      draft = { modId, file, state: this.#box.newState(file, text), savedText: text, isOutdated: false };
+    if (!draft) {
+      draft = { modId, file, state: this.#box.newState(file, text), savedText: text };
       this.#drafts.set(key, draft);
-      this.#shown = isShown ? draft : this.#shown;
+    } else if (draft.savedText !== text && draft.state.doc.toString() !== text) {
+      draft.state = withOutsideChange(draft.state, draft.savedText, text);
     }
-    draft.isOutdated = draft.savedText !== text;
+    draft.savedText = text;
 
+    this.#shown ??= draft;
     if (line !== NO_LINE) {
       this.#shown = draft;
       showPane("editor");
@@ -198,11 +202,7 @@ export class Editor {
     if (!draft || !folder || !isUnsaved(draft)) {
       return;
     }
-    if (draft.isOutdated && !confirm(`${draft.file} has changed since you began to edit it. Replace it anyway?`)) {
-      return;
-    }
     draft.savedText = draft.state.doc.toString();
-    draft.isOutdated = false;
     this.#folders.write(`${folder}/${draft.file}`, draft.savedText);
     this.#ask({ kind: "filesChanged" });
     this.#refreshButtons();

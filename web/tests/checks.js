@@ -96,6 +96,22 @@ async function aModderEditsInMidBattleAndDownloadsHisMod(setting) {
   await visit.expect("reloaded my_mod:arrowhead");
   await visit.page.waitForSelector(".cm-lintRange-error", { hidden: true });
 
+  // Another tab saves the file while this one has typed more, and both changes are kept.
+  await visit.page.keyboard.type(" -- typed here");
+  const other = await Visit.open(setting);
+  await other.page.click("#editor-tab");
+  await other.page.click(".cm-content");
+  await other.key("Home", "Control");
+  await other.page.keyboard.type("-- saved there\n");
+  await other.key("s", "Control");
+  await other.expect("reloaded");
+  await visit.page.bringToFront();
+  await visit.waitForText(
+    ".cm-content",
+    "-- saved thereacies.register_formation('arrowhead', { width = 2 }) -- typed here",
+  );
+  await other.page.close();
+
   await visit.page.click("#download-mod");
   const zip = await visit.downloaded("my_mod.zip");
   const drawing = setting.acies("show", "my_mod:arrowhead", "--units", "swordsman=6", "--mods", zip, "--json");
@@ -110,7 +126,7 @@ async function aModderEditsInMidBattleAndDownloadsHisMod(setting) {
   await visit.page.close();
 }
 
-async function aSharedFileIsUploadedAndADamagedOneRefused(setting) {
+async function aSharedFileIsDroppedAndADamagedOneRefused(setting) {
   const visit = await Visit.open(setting);
   const damaged = path.join(setting.folder, "damaged.acies");
   fs.writeFileSync(damaged, "not a zip");
@@ -118,7 +134,7 @@ async function aSharedFileIsUploadedAndADamagedOneRefused(setting) {
   await visit.waitForText("#notice", "cannot be read as a zip");
 
   setting.acies("share", "history:cannae", "--out", "cannae.acies");
-  await visit.upload(path.join(setting.folder, "cannae.acies"));
+  await visit.drop(path.join(setting.folder, "cannae.acies"));
   await visit.expect("opened Cannae");
   await visit.page.close();
 }
@@ -159,7 +175,7 @@ export const checks = [
   everyScenarioEndsAsOnTheDesktop,
   aPlayerGivesOrdersHearsTheFightAndSaves,
   aModderEditsInMidBattleAndDownloadsHisMod,
-  aSharedFileIsUploadedAndADamagedOneRefused,
+  aSharedFileIsDroppedAndADamagedOneRefused,
   oddsAndCommandersWorkInTheBackground,
   aChallengeIsScoredAndItsMedalKept,
 ];

@@ -125,6 +125,17 @@ export class Visit {
     await (await this.page.$("#file-chooser")).uploadFile(file);
   }
 
+  /** A script cannot drag a file from the desktop, so this sends the event that the browser would. */
+  drop(file) {
+    const dropInPage = (name, bytes) => {
+      const dataTransfer = new DataTransfer();
+      dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
+      const event = new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true });
+      document.querySelector("canvas").dispatchEvent(event);
+    };
+    return this.page.evaluate(dropInPage, path.basename(file), [...fs.readFileSync(file)]);
+  }
+
   waitForText(selector, text) {
     const read = () => this.page.$$eval(selector, (found) => found.map((element) => element.textContent).join());
     return waitUntil(`${text} in ${selector}`, async () => (await read()).includes(text));

@@ -72,7 +72,12 @@ pub fn read_zip(path: &Path, what: &str) -> Result<Files, Fault> {
 pub const PACKED: &str = "A mod for Acies.";
 
 fn unreadable(error: zip::result::ZipError) -> Fault {
-    Fault::new(format!("cannot be read as a zip: {error}"))
+    match error {
+        zip::result::ZipError::InvalidArchive(_) => {
+            Fault::new("cannot be read as a zip: it is damaged, incomplete, or some other kind of file")
+        }
+        other => Fault::new(format!("cannot be read as a zip: {other}")),
+    }
 }
 
 impl Archive {

@@ -164,6 +164,10 @@ impl Workspace {
             if let Some(attempt) = &mut self.games.attempt {
                 attempt.id = id_of_file(name);
             }
+            if self.mods.library.mods.values().any(|source| !source.is_built_in) {
+                self.notices
+                    .push("This battle is played under the mods that it was shared with, and not yours.".to_owned());
+            }
         } else if name.is_file() {
             self.file = Some(OwnFile { path: name.to_owned(), is_a_save: self.games.current.opened.save.is_some() });
         }

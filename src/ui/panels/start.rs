@@ -19,6 +19,8 @@ use std::path::PathBuf;
 
 const CARD: Vec2 = vec2(232.0, 196.0);
 const GAP: f32 = 12.0;
+/// In a narrower window the buttons of the title row need all of it.
+const ROOM_FOR_SUBTITLE: f32 = 1050.0;
 const MY_BATTLES: &str = "My battles";
 const FIRST_MOD: &str = "my_mod";
 const NO_BATTLES_YET: &str =
@@ -161,7 +163,9 @@ impl StartScreen {
 
 fn show_title_row(ui: &mut Ui, intents: &mut Intents) {
     ui.label(RichText::new("Acies").font(theme::bold(28.0)).color(GOLD));
-    ui.label(RichText::new("Choose a battle, or make your own.").size(15.0));
+    if ui.available_width() > ROOM_FOR_SUBTITLE {
+        ui.label(RichText::new("Choose a battle, or make your own.").size(15.0));
+    }
     if widgets::main_button(ui, "Custom battle", vec2(130.0, 26.0)).clicked() {
         intents.push(FileIntent::ChooseCustomBattle);
     }

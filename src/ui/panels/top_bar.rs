@@ -20,6 +20,8 @@ use egui::{Align2, Button, Color32, Label, PopupCloseBehavior, Rect, Response, R
 
 const MODES: [(Mode, &str); 4] =
     [(Mode::SetUp, "Set up"), (Mode::Play, "Play"), (Mode::Design, "Design"), (Mode::Lab, "Lab")];
+/// In a narrower window, Design has no room for the bar between the sides.
+const LEAST_WIDTH_FOR_BAR: f32 = 1200.0;
 const MOST_SIDES: usize = 6;
 const LONGEST_SIDE_NAME: usize = 16;
 
@@ -106,7 +108,8 @@ fn sides(ui: &mut Ui, view: View, intents: &mut Intents) {
         let button =
             menu_button(ui, RichText::new(label).color(side_ink(side)), |ui| side_menu(ui, view, side, intents));
         traced(&format!("side {}", side.0), button.on_hover_text("Click to choose who plays this side."));
-        if side.0 == 0 {
+        let is_cramped = view.mode == Mode::Design && ui.ctx().content_rect().width() < LEAST_WIDTH_FOR_BAR;
+        if side.0 == 0 && !is_cramped {
             balance_bar(ui, &weights, if view.mode == Mode::Design { 80.0 } else { 150.0 });
         }
     }

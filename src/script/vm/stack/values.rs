@@ -441,7 +441,7 @@ impl<'a> Stack<'a> {
     ///
     /// The key, and all that `visit` pushes, are popped before the next key. So `visit` must keep no value but
     /// strings that a table still holds. The types do not enforce this.
-    pub(in crate::script::vm) fn each_key(self, table: Table<'a>, mut visit: impl FnMut(Value<'a>, usize)) {
+    pub fn each_key(self, table: Table<'a>, mut visit: impl FnMut(Value<'a>, usize)) {
         let top = self.top();
         let mut cursor = 0;
         while let Some(next) = self.push_next_pair(table, cursor) {
@@ -453,7 +453,7 @@ impl<'a> Stack<'a> {
     }
 
     /// Pushes a key that `each_key` found.
-    pub(in crate::script::vm) fn key_at(self, table: Table<'a>, position: usize) -> Pushed<'a> {
+    pub fn key_at(self, table: Table<'a>, position: usize) -> Pushed<'a> {
         self.push_next_pair(table, position as c_int).expect("the table has changed");
         // SAFETY: this pops the value that has just been pushed with the key, to which nothing refers.
         unsafe { ffi::lua_pop(self.state, 1) };
