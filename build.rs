@@ -30,11 +30,28 @@ fn main() {
         env::set_var("LUAU_CXXFLAGS", flags);
         env::set_var("LUAU_INCLUDE_DIRS", MATHS_FOLDER);
     }
-    luau0_src::Build::new().build().print_cargo_metadata();
+    link(&luau0_src::Build::new().build(), is_msvc);
 
     if is_msvc {
         println!("cargo::rustc-link-arg-bins=/STACK:{STACK_BYTES}");
     } else if is_windows {
         println!("cargo::rustc-link-arg-bins=-Wl,--stack,{STACK_BYTES}");
+    }
+}
+
+/// Luau comes before `mlua` on the linker's command line. GNU's linker would therefore drop the parts that only `mlua`
+/// calls, unless it is told to take all of Luau.
+fn link(luau: &luau0_src::Artifacts, is_msvc: bool) {
+    println!("cargo::rustc-link-search=native={}", luau.lib_dir().display());
+    for library in luau.libs() {
+        println!("cargo::rustc-link-lib=static:+whole-archive={library}");
+    }
+
+    // MSVC finds its C++ library by itself.
+    let system = env::var("CARGO_CFG_TARGET_OS").unwrap_or_default();
+    if ["macos", "freebsd", "openbsd", "emscripten"].contains(&system.as_str()) {
+        println!("cargo::rustc-link-lib=c++");
+    } else if !is_msvc {
+        println!("cargo::rustc-link-lib=stdc++");
     }
 }
