@@ -1,8 +1,9 @@
 ---@meta
 
 -- # Registering
--- Most of these work only while a mod's files load. An `id` is 1 to 64 letters, digits, `_` or `-`, and becomes `mod:id`.
--- Where a definition names other content, a bare name means the mod's own, else a dependency's, else `base`'s.
+-- These functions add content to the game, and most of them work only while a mod's files load. [Mods and their content](../modding.md) has examples.
+-- An `id` is 1 to 64 letters, digits, `_` or `-`, and becomes `mod:id`.
+-- When a definition names other content without its mod, Acies looks in your mod, then in its dependencies, and then in `base`.
 
 acies = {}
 
@@ -141,8 +142,8 @@ function acies.exists(kind, id) end
 ---@return function
 function acies.cached(body) end
 
---- Changes what any mod has registered, once all files have run. A table merges maps and replaces lists, and
---- `false` takes a field away. A function is handed the definition to edit.
+--- Changes what any mod has registered, once all files have run. A table is merged into the definition: named values one by one, and lists whole.
+--- `false` removes a field. A function is handed the definition to edit.
 ---@param kind acies.Kind
 ---@param id string
 ---@param patch table|fun(definition: table): table?
@@ -206,37 +207,38 @@ function acies.test(title, body) end
 ---| "formation" # A type of formation.
 ---| "terrain" # A kind of ground.
 ---| "stat" # A mod's own stat.
----| "status" # A passing change to a unit.
+---| "status" # A temporary change to a unit.
 ---| "skill" # Something that a unit can do besides moving and attacking.
----| "stance" # A way of playing a unit or formation.
----| "slot_rule" # A say in who sits where.
+---| "stance" # The AI of a unit or formation.
+---| "slot_rule" # A function that decides who may take a slot.
 ---| "gauge" # A bar that shows a mod's own state.
 ---| "overlay" # Shapes that show a mod's own state.
 ---| "slope" # What high ground does.
 ---| "damage_type" # A kind of damage, with its armour.
 ---| "setting" # A value that players can change.
 ---| "scenario" # A battle with rules of its own.
----| "commander" # What plans for a whole side.
+---| "commander" # An AI that plans for a whole side.
 ---| "rule" # A named set of handlers and hooks.
 ---| "meter" # A number that every unit keeps.
 
 -- # Definitions
+-- A definition is the table that you pass to a function such as `acies.register_unit`.
 -- An unknown field is an error. A field set to `false` counts as left out. `armor` is accepted wherever `armour` is.
 
 --- A type of unit. A stat that a mod has registered is given as one more field, by its name.
 ---@class acies.UnitDefinition
 ---@field name? string What the window calls it. Default its id, in capitalised words.
 ---@field description? string What the window says about it.
----@field based_on? string Another of its kind, whose fields it starts from.
+---@field based_on? string The id of another definition of this kind, whose fields it starts from.
 ---@field category? acies.Category Which slots it may take. Default `melee` or `ranged` by its weapon, and `protected` with none.
 ---@field classes? string[] Words that formations, `counters` and `has_class` look for. Under base, default `military`.
 ---@field traits? string[] Words for `has_trait`. With `attacks_on_the_move` it may attack on the march, and with `flies` it crosses anything.
 ---@field formations? string[]|"any" The formations that it may enter. Default `"any"`.
----@field default_formation? string|false What it forms when a scenario places a body of it and names no type. False gives it none. Under base, default `closed_line`.
----@field weapon? acies.Weapon Arms it with one weapon, which has its own stats. With `weapons`, the kind that is its main one. A unit that gives damage has by default the one that suits its category.
----@field weapons? acies.WeaponDefinition[] Its main one is the first unspent of the kind that suits its category.
----@field cost? number Its worth. Within a category, the dearest choose their slots first. Default 10 under base, and otherwise 0.
----@field counters? table<string, number> Factors on its damage, by the target's class. The highest applies.
+---@field default_formation? string|false The formation that it takes when a scenario names none. False gives it none. Under base, default `closed_line`.
+---@field weapon? acies.Weapon Gives it one weapon of this kind, which uses the unit's stats. If it also has `weapons`, this says which kind is its main weapon. By default, a unit with damage gets the kind that suits its category.
+---@field weapons? acies.WeaponDefinition[] All that it carries. Its main weapon is the first of the kind that suits its category and that is not used up.
+---@field cost? number What it costs to buy. Within a category, the most expensive choose their slots first. Default 10 under base, and otherwise 0.
+---@field counters? table<string, number> What its damage is multiplied by against each class of target. If several match, the highest applies.
 ---@field skills? string[] The skills that it has. Default none.
 ---@field stance? string Default the stance that is marked `default`.
 ---@field sprite? string A stock sprite such as `"sword"`, or the path of a PNG file in the mod, which is drawn as an emblem.
@@ -250,8 +252,8 @@ function acies.test(title, body) end
 ---@field regen? number Health regained at the end of each turn. Default 0.
 ---@field speed? number Steps a turn. Fractions carry over. Default 4.
 ---@field sight? number How far it sees. Default 12.
----@field initiative? number Added to its roll. Default 0.
----@field armour_weight? number Taken from its roll. Default 0.
+---@field initiative? number Added to its initiative roll. Default 0.
+---@field armour_weight? number Taken from its initiative roll. Default 0.
 ---@field accuracy? number Chance to hit. Default 0.8.
 ---@field attack_rate? number Attacks a turn. Fractions carry over. Default 1.
 ---@field range? number How far a missile flies, or a melee weapon reaches straight ahead. Default 6 for a missile, and otherwise 1.
@@ -260,7 +262,7 @@ function acies.test(title, body) end
 ---@field melee_damage? number Met by `melee_armour`. Default 0.
 ---@field pierce_damage? number Met by `pierce_armour`. Default 0.
 ---@field crush_damage? number Met by `crush_armour`. Default 0.
----@field armour? number Sets the three built-in kinds of armour, but for those given by name.
+---@field armour? number Sets all three built-in kinds of armour, except for any that you give separately.
 ---@field melee_armour? number Multiplies melee damage taken by `10 / (10 + armour)`. Default 0.
 ---@field pierce_armour? number The same, against pierce damage. Default 0.
 ---@field crush_armour? number The same, against crush damage. Default 0.
@@ -268,16 +270,16 @@ function acies.test(title, body) end
 --- One of a unit's weapons. Its stats take the place of the unit's for an attack with it, and bonuses apply on top.
 --- One that gives any damage deals none of the unit's. A mod's damage type is one more field, such as `fire_damage`.
 ---@class acies.WeaponDefinition
----@field kind acies.Weapon A unit with any unspent melee weapon engages.
+---@field kind acies.Weapon Whether it is for melee or shooting. A unit engages enemies while it has a melee weapon that is not used up.
 ---@field name? string What `with` and `unit:ammo` call it. Default its kind.
 ---@field missile? string A PNG file of what it shoots, pointing up.
 ---@field effect? string A PNG file that is shown where it hits.
 ---@field sound? string The name of the sound of its attack.
 ---@field ammo? integer The attacks that it can make in all. Default no limit.
 ---@field min_range? integer The nearest that a target may be. Default 0.
----@field range? number Default the unit's, as for the rest.
+---@field range? number How far it reaches. This and the stats below default to the unit's.
 ---@field accuracy? number Chance to hit.
----@field attack_rate? number It attacks while the unit has made fewer attacks this turn, with any weapon, than this gives.
+---@field attack_rate? number Attacks in a turn. Those that the unit has made with other weapons count towards it.
 ---@field splash? number The fraction of a hit dealt to units that share an edge with the target.
 ---@field damage? number Short for `melee_damage`, or with a missile weapon for `pierce_damage`.
 ---@field melee_damage? number Met by `melee_armour`.
@@ -288,23 +290,23 @@ function acies.test(title, body) end
 ---@class acies.FormationDefinition
 ---@field name? string What the window calls it. Default its id, in capitalised words.
 ---@field description? string What the window says about it.
----@field based_on? string Another of its kind, whose fields it starts from.
+---@field based_on? string The id of another definition of this kind, whose fields it starts from.
 ---@field min? integer The fewest members. Below it, it becomes its `prior` or disbands. Default 1.
 ---@field classes? string[] A member must have one of these. Default open to all.
 ---@field factions? string[] Its side must be of one of these, or of no faction. Default open to all.
----@field shape? string A drawing, front at the top. A slot is letters of `lmrp` and perhaps its place; `.` is a gap.
+---@field shape? string A drawing with the front at the top. Each slot is some of the letters `lmrp`, and may end in a number for its place in the fill order. A `.` is a gap.
 ---@field slots? table<integer, acies.SlotExtras> More about the slots of a `shape`, by place in the fill order.
 ---@field layout? fun(roster: acies.Roster, params: table<string, acies.Value>): acies.SlotDefinition[] Gives the slots in fill order. It is cached.
 ---@field params? table<string, acies.Param> What a scenario, a player or a stance may choose about its layout.
----@field width? integer As many slots as members, in rows this wide.
+---@field width? integer Makes one slot for each member, in rows this wide.
 ---@field faces? "forward"|"outward" `"outward"` turns every slot away from the anchor. Default `"forward"`.
----@field slot_rules? string[] Slot rules that have a say in seating. Default none.
+---@field slot_rules? string[] The slot rules that decide who may take its slots. Default none.
 ---@field bonus? acies.StatValues Fractions gained by members within one step of their slots.
----@field add? acies.StatValues Amounts that count as part of the bonus.
+---@field add? acies.StatValues Amounts that are added to the stats of those who get the bonus.
 ---@field penalty? acies.StatValues Fractions lost by all members.
 ---@field bonus_for? string[] Narrows the bonus to these categories or classes. Default everyone.
 ---@field penalty_for? string[] Narrows the penalty to these categories or classes. Default everyone.
----@field support? number|acies.ByArc Taken from a melee attack's chance for each fellow beside the target, up to 3. Default 0.1.
+---@field support? number|acies.ByArc Taken from a melee attack's chance to hit, for each fellow member next to the target, up to 3. Default 0.1.
 ---@field arcs? "unit"|"slot" With `"slot"`, a member in place has its slot's front, flanks and rear, however it turns. Default `"slot"`.
 ---@field traits? string[] Words for `has_trait`. Default none.
 ---@field can_attack? boolean If false, members neither attack nor engage. Default true.
@@ -314,7 +316,7 @@ function acies.test(title, body) end
 ---@field cannot_become? string[] Types to which it refuses a direct change. Default none.
 ---@field turn_rate? integer The most eighths of a circle that it turns in one move, 1 to 4. Default 4.
 ---@field skills? string[] Skills of its own, whose functions are given the formation as `user`. Default none.
----@field stance? string Default its commander's.
+---@field stance? string Its stance. Default that of its leader.
 ---@field hooks? acies.Hooks Rules that change for its members, on the march and out of place too.
 
 --- A parameter of a formation. A choice is kept, by name, when the formation changes type.
@@ -368,19 +370,19 @@ function acies.test(title, body) end
 ---@field tags? string[] Words for slot rules and handlers to look for.
 ---@field classes? string[] Its holder needs one of these. Those who have one take it before other slots.
 
---- A say in who sits where. It is asked whenever units are seated, swapped, or drawn into a gap.
+--- A rule about which units may take which slots. It is asked whenever units are seated, swap slots, or fill a hole.
 ---@class acies.SlotRuleDefinition
 ---@field name? string What the window calls it. Default its id, in capitalised words.
 ---@field description? string What the window says about it.
----@field based_on? string Another of its kind, whose fields it starts from.
----@field accepts? fun(unit: acies.Unit, slot: acies.Slot, battle: acies.Battle): any False or nil refuses.
----@field prefers? fun(unit: acies.Unit, slot: acies.Slot, battle: acies.Battle): number|boolean|nil The highest score is taken. True is 1; false and nil are 0.
+---@field based_on? string The id of another definition of this kind, whose fields it starts from.
+---@field accepts? fun(unit: acies.Unit, slot: acies.Slot, battle: acies.Battle): any Return false or nil to keep the unit out of the slot.
+---@field prefers? fun(unit: acies.Unit, slot: acies.Slot, battle: acies.Battle): number|boolean|nil The unit takes the slot with the highest score. True counts as 1, and false or nil as 0.
 
 --- A kind of ground.
 ---@class acies.TerrainDefinition
 ---@field name? string What the window calls it. Default its id, in capitalised words.
 ---@field description? string What the window says about it.
----@field based_on? string Another of its kind, whose fields it starts from.
+---@field based_on? string The id of another definition of this kind, whose fields it starts from.
 ---@field symbol string The one character that stands for it in a scenario's map. If mods share it, a `legend` settles it.
 ---@field cost? integer Steps to enter it, 1 to 255. Default 1.
 ---@field passable? boolean Whether units can enter it. Default true.
@@ -396,7 +398,7 @@ function acies.test(title, body) end
 ---@class acies.SlopeDefinition
 ---@field name? string What the window calls it. Default its id, in capitalised words.
 ---@field description? string What the window says about it.
----@field based_on? string Another of its kind, whose fields it starts from.
+---@field based_on? string The id of another definition of this kind, whose fields it starts from.
 ---@field sight? number Tiles of sight gained for each level above the tile looked at. Default 0.
 ---@field range? number Tiles of a missile's range gained for each level above the target. Default 0.
 ---@field most? integer The most levels that count for those two. Default 9.
@@ -413,13 +415,13 @@ function acies.test(title, body) end
 ---@class acies.DamageTypeDefinition
 ---@field name? string What the window calls it. Default its id, in capitalised words.
 ---@field description? string What the window says about it.
----@field based_on? string Another of its kind, whose fields it starts from.
+---@field based_on? string The id of another definition of this kind, whose fields it starts from.
 
 --- A value that `acies.setting` reads. A battle keeps what was chosen, through undo and saves.
 ---@class acies.SettingDefinition
 ---@field name? string What the window calls it. Default its id, in capitalised words.
 ---@field description? string What the window says about it.
----@field based_on? string Another of its kind, whose fields it starts from.
+---@field based_on? string The id of another definition of this kind, whose fields it starts from.
 ---@field group? string The heading under which the window lists it, with others of that group.
 ---@field default? acies.Value It is needed, unless there are `choices`, where it defaults to the first.
 ---@field min? number The least that a number may be.
@@ -431,7 +433,7 @@ function acies.test(title, body) end
 ---@class acies.ScenarioDefinition
 ---@field name? string What the window calls it. Default its id, in capitalised words.
 ---@field description? string What the window says about it.
----@field based_on? string Another of its kind, whose fields it starts from.
+---@field based_on? string The id of another definition of this kind, whose fields it starts from.
 ---@field objective? string What the player is to do, shown over the board.
 ---@field group? string The tab of the start screen that lists it: `"Learn"`, `"Battles"`, `"History"` or a name of your own.
 ---@field order? integer Its place in that group. Those with none come last.
@@ -460,14 +462,14 @@ function Dice:random(n) end
 ---@class acies.StatDefinition
 ---@field name? string What the window calls it. Default its id, in capitalised words.
 ---@field description? string What the window says about it.
----@field based_on? string Another of its kind, whose fields it starts from.
+---@field based_on? string The id of another definition of this kind, whose fields it starts from.
 ---@field default? number Its value for a unit type that does not give it. Default 0.
 
 --- A change to a unit, put on it by `battle:add_status`.
 ---@class acies.StatusDefinition
 ---@field name? string What the window calls it. Default its id, in capitalised words.
 ---@field description? string What the window says about it.
----@field based_on? string Another of its kind, whose fields it starts from.
+---@field based_on? string The id of another definition of this kind, whose fields it starts from.
 ---@field bonus? acies.StatValues Fractions gained.
 ---@field penalty? acies.StatValues Fractions lost.
 ---@field add? acies.StatValues Amounts added before the fractions. They may be negative.
@@ -477,12 +479,12 @@ function Dice:random(n) end
 ---@field charges? boolean The window shows its bearer as charging home, and throwing back those whom it hits. Default false.
 ---@field can_attack? boolean With false, its bearer has no attack or attack skill, and engages nobody. Default true.
 
---- A number that every unit keeps. It starts at 0 and never goes below. Its modifiers are as they stand when it is 1,
---- and grow in proportion to it.
+--- A number that every unit keeps. It starts at 0 and never goes below. Its bonus, penalty and amounts are
+--- multiplied by its value.
 ---@class acies.MeterDefinition
 ---@field name? string What the window calls it. Default its id, in capitalised words.
 ---@field description? string What the window says about it.
----@field based_on? string Another of its kind, whose fields it starts from.
+---@field based_on? string The id of another definition of this kind, whose fields it starts from.
 ---@field max? number The most that it can be. Default 1.
 ---@field bonus? acies.StatValues Fractions gained.
 ---@field penalty? acies.StatValues Fractions lost.
@@ -492,7 +494,7 @@ function Dice:random(n) end
 ---@class acies.RuleDefinition
 ---@field name? string What the window calls it. Default its id, in capitalised words.
 ---@field description? string What the window says about it.
----@field based_on? string Another of its kind, whose fields it starts from.
+---@field based_on? string The id of another definition of this kind, whose fields it starts from.
 ---@field on? table<acies.EventName, function> Its handlers, by event.
 ---@field hooks? table<acies.HookName, function> Its hooks, by name.
 ---@field enabled? boolean With false it does nothing until it is switched on. Default true.
@@ -503,8 +505,8 @@ function Dice:random(n) end
 ---@class acies.SkillDefinition
 ---@field name? string What the window calls it. Default its id, in capitalised words.
 ---@field description? string What the window says about it.
----@field based_on? string Another of its kind, whose fields it starts from.
----@field phase? acies.Phase A `"move"` skill leaves the move; an `"attack"` skill replaces the turn's attacks. Default `"attack"`.
+---@field based_on? string The id of another definition of this kind, whose fields it starts from.
+---@field phase? acies.Phase A `"move"` skill does not use up the move, and an `"attack"` skill replaces the turn's attacks. Default `"attack"`.
 ---@field target? "enemy"|"ally"|"tile"|"none" What it is aimed at. A unit is its own ally. Default `"none"`.
 ---@field range? integer The farthest that the target may be, in any direction. Default 1.
 ---@field area? integer The radius around the target that the window shows while aiming. `use` does the work. Default 0.
@@ -512,34 +514,35 @@ function Dice:random(n) end
 ---@field effect? string A PNG file that bursts over the `area`.
 ---@field sound? string The name of a sound that is played when it is used.
 ---@field cooldown? integer Used on turn `t`, it is ready on `t + cooldown`. Default 0.
----@field use fun(battle: acies.Battle, user: any, target: any) Does it. Effects work here.
----@field can_use? fun(battle: acies.Battle, user: any, target: any): any False or nil refuses.
----@field score? fun(battle: acies.Battle, user: any, target: any): number|boolean|nil Stances use it if above 0. True is 1.
+---@field use fun(battle: acies.Battle, user: any, target: any) Carries the skill out. Effects work here.
+---@field can_use? fun(battle: acies.Battle, user: any, target: any): any Return false or nil to refuse this target.
+---@field score? fun(battle: acies.Battle, user: any, target: any): number|boolean|nil How good this target is. Stances use the skill on the best target whose score is above 0. True counts as 1.
 ---@field score_members? boolean With false, it is meant for loose units: `score` is asked only for them, and a whole formation has no button for it. Default true.
 
---- A way of playing. It is asked for as long as its actor is active, unless a Move or a skill stands. Nil passes.
---- Under a standing Attack it is still asked, and decides how far to go: returning `actor.current_order` just obeys.
+--- The AI of a loose unit or a formation. Its functions return a command, or nil to pass, and are asked again for as long as the actor
+--- can still act. They are not asked while it has an order to move or to use a skill. Under an order to attack they are still asked,
+--- and decide how far to go. Return `actor.current_order` to simply obey.
 ---@class acies.StanceDefinition
 ---@field name? string What the window calls it. Default its id, in capitalised words.
 ---@field description? string What the window says about it.
----@field based_on? string Another of its kind, whose fields it starts from.
+---@field based_on? string The id of another definition of this kind, whose fields it starts from.
 ---@field default? boolean Makes it the stance of units that have no other. Default false.
 ---@field move? fun(battle: acies.Battle, actor: acies.Actor): acies.Command? For a loose unit or a formation.
 ---@field attack? fun(battle: acies.Battle, unit: acies.Unit): acies.Command? For each unit, members too.
 
---- What plans for a whole side. It sees only what its side does, and may do what a player may: `order`, `set_stance`,
+--- An AI that plans for a whole side. It sees only what its side does, and may do what a player may: `order`, `set_stance`,
 --- `form`, `join`, `leave`, `become`, `set_params` and `disband`. It may also use `storage` and `random`.
 ---@class acies.CommanderDefinition
 ---@field name? string What the window calls it. Default its id, in capitalised words.
 ---@field description? string What the window says about it.
----@field based_on? string Another of its kind, whose fields it starts from.
+---@field based_on? string The id of another definition of this kind, whose fields it starts from.
 ---@field plan fun(battle: acies.Battle, side: string) Called as each turn begins, once initiative is rolled.
 
 --- A bar on a unit or a formation's banner, and in Inspect.
 ---@class acies.GaugeDefinition
 ---@field name? string What the window calls it. Default its id, in capitalised words.
 ---@field description? string What the window says about it.
----@field based_on? string Another of its kind, whose fields it starts from.
+---@field based_on? string The id of another definition of this kind, whose fields it starts from.
 ---@field colour? string As `"#rrggbb"`. Default blue.
 ---@field value fun(battle: acies.Battle, actor: acies.Actor): number|acies.Reading|nil How full it is, from 0 to 1. Nil shows none.
 
@@ -554,10 +557,10 @@ function Dice:random(n) end
 ---@class acies.OverlayDefinition
 ---@field name? string What the window calls it. Default its id, in capitalised words.
 ---@field description? string What the window says about it.
----@field based_on? string Another of its kind, whose fields it starts from.
+---@field based_on? string The id of another definition of this kind, whose fields it starts from.
 ---@field colour? string Of shapes that give none, as `"#rrggbb"`. Default yellow.
 ---@field shown? boolean Whether it is on until the player switches it in the Mods panel. Default true.
----@field draw fun(battle: acies.Battle): acies.Shape[]? Up to 10,000.
+---@field draw fun(battle: acies.Battle): acies.Shape[]? Returns the shapes to draw, which may be 10,000 at most.
 
 --- A shape has exactly one of its first six fields. Under fog of war, one that is placed by a unit or formation is
 --- hidden with it.
@@ -584,7 +587,7 @@ function Dice:random(n) end
 ---| table<string, number> # As in `{ speed = 0.2 }`. `damage` and `armour` each name three stats.
 
 -- # Words and places
--- `x` grows east and `y` south, from 0. Distance is counted in king's moves. Ids come back in full, as `mod:name`.
+-- `x` grows east and `y` south, from 0. A diagonal step counts as one tile of distance. The engine gives ids in full, as `mod:name`.
 
 --- A tile, as the engine gives it.
 ---@class acies.Tile
@@ -598,7 +601,7 @@ function Dice:random(n) end
 ---| acies.Unit # Where it stands.
 ---| acies.Formation # Its anchor.
 
---- What takes a move. A field that only the other kind has reads as nil, so one stance can serve both.
+--- Something that takes a move: a loose unit or a formation. A field that only the other kind has reads as nil, so one stance can serve both.
 ---@alias acies.Actor
 ---| acies.Unit # Its `kind` is `"unit"`.
 ---| acies.Formation # Its `kind` is `"formation"`.
@@ -616,7 +619,7 @@ function Dice:random(n) end
 
 --- A unit's part in a formation. Slots are chosen in this order.
 ---@alias acies.Category
----| "lead" # `l` in a shape. It commands.
+---| "lead" # `l` in a shape. The unit in that slot leads the formation.
 ---| "melee" # `m` in a shape.
 ---| "ranged" # `r` in a shape.
 ---| "protected" # `p` in a shape.
@@ -635,7 +638,7 @@ function Dice:random(n) end
 ---@alias acies.Arc
 ---| "front" # Up to 45 degrees from its facing.
 ---| "flank" # 90 degrees: 0.1 more chance to hit.
----| "rear" # More: 0.2 more chance to hit.
+---| "rear" # More than 90 degrees: 0.2 more chance to hit.
 
 --- How an enemy holds a unit.
 ---@alias acies.Engagement
@@ -651,12 +654,13 @@ function Dice:random(n) end
 ---| "out_of_reach" # The target is too far, too near, outside the arc, hidden, or of the wrong kind.
 ---| "cannot_attack" # Unarmed, out of ammunition, marching, out of attacks, or in a formation that forbids it.
 ---| "cooldown" # The skill is not ready.
----| "not_allowed" # Its list, class or faction, `cannot_become`, `can_use`, or any other reason.
+---| "not_allowed" # The unit's `formations`, its class or its faction forbids it, or `cannot_become` or `can_use` does. It also stands for any other reason.
 ---| "too_few" # Fewer than `min` could be seated.
 ---| "no_slot" # No slot accepts the unit, or a slot rule refuses it.
 
 -- # Commands
--- A command is a plain table, the same from a stance, a test or the console. It does one thing. Nil or `{}` passes.
+-- A command is a plain table that tells the active unit or formation to do one thing, such as `{ move = { 3, 4 } }`.
+-- A stance returns one, and a test or the console passes one to `battle:play`. Nil or `{}` passes.
 
 --- What the active unit or formation is to do.
 ---@class acies.Command
@@ -700,8 +704,8 @@ function Dice:random(n) end
 ---@field leash? integer How far from `home` it may go.
 
 -- # The battle
--- The battle, units and formations are handles. Their fields are read-only and always current, two handles to the
--- same thing are `==`, and they work as table keys. Queries work in every callback that is given a battle.
+-- The battle, its units and its formations are given to you as handles. A handle's fields can only be read, and are always up to date.
+-- Two handles to the same thing are equal, and you can use one as a table key. Queries work in every callback that is given a battle.
 
 --- A battle.
 ---@class acies.Battle
@@ -740,12 +744,12 @@ function Battle:units(which) end
 ---@return acies.Formation[]
 function Battle:formations(which) end
 
---- All that moves by itself: the formations, and then the loose units.
+--- Every actor: first the formations, and then the loose units.
 ---@param which? string|acies.Filter A side's name, or a filter. Default all.
 ---@return acies.Actor[]
 function Battle:actors(which) end
 
---- What a side's units add up to, or those of them that have a status.
+--- Totals of a side's units, or of just those that have a status.
 ---@param side string
 ---@param status? string
 ---@return acies.Muster
@@ -825,7 +829,7 @@ function Battle:enemies_near(place, radius, side) end
 ---@return acies.Unit[]
 function Battle:threats(place, side) end
 
---- The distance in king's moves.
+--- The distance in tiles, where a diagonal step counts as one.
 ---@param from acies.Place
 ---@param to acies.Place
 ---@return integer
@@ -874,7 +878,7 @@ function Battle:line(from, to) end
 ---@return acies.Terrain?
 function Battle:terrain(place, unit) end
 
---- Whether terrain leaves a way between two places. From a unit or formation, it is one that it can take.
+--- Whether the terrain allows a path between two places. If `from` is a unit or formation, the path must be one that it can take.
 ---@param from acies.Place
 ---@param to acies.Place
 ---@return boolean
@@ -887,7 +891,7 @@ function Battle:connected(from, to) end
 ---@return acies.Tile[]?
 function Battle:path(from, to) end
 
---- Answers as playing the command would, and changes nothing.
+--- Says whether a command would be accepted, without playing it.
 ---@param command acies.Command?
 ---@return true? ok
 ---@return acies.Refusal? code
@@ -948,8 +952,8 @@ function Battle:random(n) end
 ---@field text? string What is written by it.
 
 -- # Effects
--- Effects work in a skill's `use`, in event handlers, in tests and in the console, and show at once.
--- Anywhere else they are errors.
+-- An effect is a function that changes the battle at once. You can call one in a skill's `use`, an event handler, a test or the console.
+-- Anywhere else it is an error. An effect that is refused changes nothing, and returns nil, a code and a message.
 
 --- Takes health away. A number ignores armour and hooks. Amounts by type, as in `{ fire = 20, crush = 5 }`, are met by
 --- armour and go through `damage_dealt` and `damage_taken`, with the first type as the `weapon`. With no `source`, only
@@ -1173,7 +1177,7 @@ function Battle:mark(place, options) end
 ---@field units table<string, integer> How many of each unit type.
 ---@field facing? acies.Facing Default `"N"`.
 ---@field name? string A name that nobody living has.
----@field stance? string Default its type's, else its commander's.
+---@field stance? string Default its type's, or else its leader's.
 ---@field params? table<string, acies.Value> Default its type's.
 
 --- Options of `battle:form`.
@@ -1332,7 +1336,7 @@ function Unit:best_skill() end
 ---@return acies.Unit? target Whom it could strike from there.
 function Unit:best_move(weights) end
 
---- The number that it keeps of a meter.
+--- Its value of a meter.
 ---@param id string
 ---@return number
 function Unit:meter(id) end
@@ -1358,8 +1362,8 @@ function Unit:file(front) end
 function Unit:gauge(id) end
 
 --- The nearest enemy that its side sees. Those who flee are a last resort.
----@param within_grasp? boolean With true, one that fights hand to hand passes over enemies that no way leads to.
----@param without? string A status. Enemies that have it are passed over.
+---@param within_grasp? boolean If true, melee troops ignore enemies that they have no path to.
+---@param without? string Enemies with this status are ignored.
 ---@param within? integer The farthest that it looks, which is much quicker in a large battle. Default any distance.
 ---@return acies.Unit? enemy
 ---@return integer? distance
@@ -1412,8 +1416,8 @@ function Unit:reserve(skill, is_reserved) end
 ---@field alive boolean False once it has disbanded.
 ---@field members acies.Unit[] Its members in fill order.
 ---@field size integer How many members it has.
----@field commander? acies.Unit The member in its lead slot, else the first. Nil once it has disbanded.
----@field stance? string The id of the stance set for it, else its type's, else its commander's while it has one.
+---@field commander? acies.Unit Its leader, who is the member in its lead slot, or else its first member. Nil once it has disbanded.
+---@field stance? string The id of the stance set for it, else its type's, or else its leader's while it has one.
 ---@field own_stance? string The stance that a scenario, a player or `set_stance` gave it, if any.
 ---@field current_order? acies.Command Its standing Move, Attack or skill.
 ---@field moved boolean Whether it has had its move this turn.
@@ -1468,7 +1472,7 @@ function Formation:member_skill() end
 ---@return acies.Unit[]
 function Formation:engaged() end
 
---- The mean of its members' numbers of a meter.
+--- The average of its members' values of a meter.
 ---@param id string
 ---@return number
 function Formation:meter(id) end
@@ -1494,8 +1498,8 @@ function Formation:stat(name) end
 function Formation:gauge(id) end
 
 --- The seen enemy that is nearest to any member. Those who flee are a last resort.
----@param within_grasp? boolean With true, one that fights hand to hand passes over enemies that no way leads to.
----@param without? string A status. Enemies that have it are passed over.
+---@param within_grasp? boolean If true, melee troops ignore enemies that they have no path to.
+---@param without? string Enemies with this status are ignored.
 ---@param within? integer The farthest that it looks, which is much quicker in a large battle. Default any distance.
 ---@return acies.Unit? enemy
 ---@return integer? distance
@@ -1584,11 +1588,11 @@ function Formation:swap(one, other) end
 ---@field unit? acies.Unit Who has it. Only `formation:slots()` gives this.
 
 -- # Planning
--- What [commanders](../commanders.md) are made of. Any callback that has a battle may use the queries.
+-- These functions are mainly for [commanders](../commanders.md), but any callback that has a battle may use the queries.
 
 --- Calls `body` on a copy of the battle as a side knows it, and returns its first result. Inside, every handle means the
 --- copy's, and effects, `play` and `run` work. The copy has no unseen enemies, no enemy orders and no commanders, and
---- its own dice. Making it, and each turn that it runs, costs its units in `foresight`; past that, either is refused.
+--- its own dice. Making it, and each turn that it runs, takes one from `foresight` for each of its units. When that runs out, both are refused.
 ---@param side string
 ---@param body fun(battle: acies.Battle): any
 ---@param seed? integer Of the copy's dice. Default 0.
@@ -1597,7 +1601,7 @@ function Formation:swap(one, other) end
 ---@return string? message
 function Battle:fork(side, body, seed) end
 
---- Every type of formation that these units could form, with what it would make of them.
+--- Lists every type of formation that these units could form, with its size and their stats in it.
 ---@param units acies.Unit[]
 ---@return acies.Prospect[]
 function Battle:forms(units) end
@@ -1641,8 +1645,9 @@ function Battle:set_commander(side, commander) end
 ---@field stats table<string, number> Every stat, as a mean of those seated. A mod's own go by their full ids.
 
 -- # Events
--- Handlers run in load order: between the steps of a move, and otherwise once the command, skill or handler that
--- caused the event is through. By then a unit that it names may be dead.
+-- An event handler runs after something has happened. [Scripting](../scripting.md) has an example. Handlers run in the order that they were loaded.
+-- During a move they run between its steps. Otherwise they run once the command, skill or handler that caused the event has finished,
+-- so a unit that the event names may be dead by then.
 
 --- What a handler can be called on.
 ---@alias acies.EventName
@@ -1652,7 +1657,7 @@ function Battle:set_commander(side, commander) end
 ---| "turn_ended" # Units have regenerated and statuses have run down. Fields: `turn`.
 ---| "phase_started" # The phase has changed, or a turn has begun. Fields: `phase`.
 ---| "unit_spawned" # A unit has been put on the board. Fields: `unit`.
----| "unit_stepped" # One step. `battle:halt` ends the move. Fields: `unit`, `from`, `to`, `pushed`.
+---| "unit_stepped" # A unit has walked one step, or an effect has moved it, perhaps farther. `battle:halt` ends the move. Fields: `unit`, `from`, `to`, `pushed`.
 ---| "move_ended" # A unit or formation has had its move, even if it stayed put. Fields: `actor`.
 ---| "unit_attacked" # An attack, hit or miss. Fields: `attacker`, `target`, `arc`, `chance`, `hit`, `damage`, `weapon`, `weapon_kind`.
 ---| "unit_damaged" # A unit has lost health. Fields: `unit`, `amount`, `source`, `arc`, `weapon`, `weapon_kind`.
@@ -1735,7 +1740,7 @@ function Battle:set_commander(side, commander) end
 
 --- The event of `skill_used`.
 ---@class acies.SkillEvent
----@field unit acies.Unit Who used it. For a formation's own skill, its commander.
+---@field unit acies.Unit Who used it. For a formation's own skill, this is its leader.
 ---@field formation? acies.Formation The formation whose own skill it is.
 ---@field skill string The skill's id.
 ---@field target? acies.Unit|acies.Tile What it was aimed at.
@@ -1767,8 +1772,10 @@ function Battle:set_commander(side, commander) end
 ---@field old_terrain string The id of what it was.
 
 -- # Hooks
--- `acies.hook` applies to everyone. `hooks` on a unit type, formation or status applies to its bearers, and costs
--- others nothing. Hooks chain in load order. Previews call them too, so they may not change anything.
+-- A hook is given the battle, a context and a value, and returns a new value or nil. [Scripting](../scripting.md) has an example.
+-- One that you add with `acies.hook` applies to everybody. One in the `hooks` of a unit type, formation or status applies only when the unit
+-- named below as the bearer has that type, formation or status. Hooks run in the order that they were loaded, and each gets the last one's result.
+-- Previews call them too, so they may not change the battle.
 
 --- A rule that can be changed.
 ---@alias acies.HookName
@@ -1783,9 +1790,9 @@ function Battle:set_commander(side, commander) end
 ---| "sees" # Bearer: the watcher. Context: `unit`, `from`, `tile`. Value: whether it sees that tile. It is asked only within the unit's sight, and starts false where the line is hidden.
 ---| "reaches" # Bearer: the attacker. Context: an `Aim`. Value: whether it may strike a target that its weapon reaches.
 ---| "overhead" # Bearer: the shooter. Context: a `Subject`. Value: the share of its accuracy that it keeps when a friend stands in the line of the shot, and no lower than it. It starts at 1.
----| "becomes" # Bearer: the formation's commander. Context: `formation`, `type`. Value: whether it may change to that type when told to.
+---| "becomes" # Bearer: the formation's leader. Context: `formation`, `type`. Value: whether it may change to that type when told to.
 ---| "roll" # Bearer: the unit. Context: `unit`. Value: its initiative this turn.
----| "turn_order" # Bearer: none. Context: empty. Value: the turn's list of `{ actor, phase }`, first first.
+---| "turn_order" # Bearer: none. Context: empty. Value: the turn's list of `{ actor, phase }`, in the order in which they act.
 ---| "victory" # Bearer: none. Context: empty. Value: the winning side's name, `"draw"`, or false to go on. It is asked after every command.
 
 --- The hooks of a unit type, formation or status.
@@ -1893,7 +1900,7 @@ function Test:near(actual, expected, note) end
 ---@return string? message
 function Battle:play(command) end
 
---- All pass until an actor is active in a phase. A member stands for its formation, and the other way about.
+--- Makes everybody pass until this actor is active in this phase. You can name a member in place of its formation, or a formation in place of its members.
 ---@param actor acies.Actor
 ---@param phase acies.Phase
 ---@return true ok
@@ -1959,6 +1966,6 @@ function Battle:undo() end
 ---@field units table<string, integer> How many of each unit type.
 ---@field name? string A name for `battle:formation`.
 ---@field facing? acies.Facing Default `"N"`.
----@field stance? string Default its type's, else its commander's.
+---@field stance? string Default its type's, or else its leader's.
 ---@field loose? boolean Stands the units in the slots, but leaves them loose. Default false.
 ---@field params? table<string, acies.Value> Default its type's.

@@ -1,13 +1,13 @@
--- Change the drawing and save: a running battle takes the new shape at once.
--- The front is at the top. A slot's letters say who may stand there (lead, melee, ranged, protected), its number
--- when it is filled, and `.` is a gap.
+-- Change the drawing below and save. The battle takes the new shape at once.
+-- The front is at the top, and `.` is a gap. A slot's letters say who may stand in it: `l` for lead, `m` for melee,
+-- `r` for ranged and `p` for protected. Slots with a number are filled first, in that order.
 acies.register_formation("arrowhead", {
   description = "A point of swords, with the shooters tucked in behind it.",
   min = 5,
-  -- Fractions: 0.3 is 30%.
+  -- These are fractions, so 0.3 means 30%.
   bonus = { melee_damage = 0.3 },
   penalty = { speed = 0.1 },
-  -- What each neighbour takes from an enemy's chance to hit a member.
+  -- Each neighbour lowers an enemy's chance to hit a member by this much.
   support = 0.15,
   shape = [[
     .    .    .    lm1  .    .    .

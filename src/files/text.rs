@@ -151,14 +151,14 @@ impl Document {
         let fault = if error_line >= last_line && !is_closed {
             Fault::new("the file is cut short: it ends before its brackets are closed")
         } else {
-            describe_error(error.code, is_closed)
+            describe_error(error.code, is_closed, self.text.trim_start().starts_with('{'))
         };
         fault.at(self.at_line(Some(error_line.min(last_line) as u32)))
     }
 }
 
 /// `is_closed` says whether the text closes all its brackets. If it does not, a field may only seem to be missing.
-fn describe_error(error: ron::Error, is_closed: bool) -> Fault {
+fn describe_error(error: ron::Error, is_closed: bool, looks_like_json: bool) -> Fault {
     match error {
         ron::Error::NoSuchStructField { expected, found, .. } => {
             Fault::unknown("field", &found, expected.iter().copied())
@@ -173,8 +173,27 @@ fn describe_error(error: ron::Error, is_closed: bool) -> Fault {
         ron::Error::ExpectedString => {
             Fault::new("expected a string").hint("write it between straight double quotes, as in \"1\"")
         }
-        ron::Error::ExpectedStructLike | ron::Error::ExpectedNamedStructLike(_) => Fault::new("expected `(`")
-            .hint("this is RON, not JSON: fields go between round brackets, as in `(name: \"Rome\")`"),
+        ron::Error::ExpectedStructLike | ron::Error::ExpectedNamedStructLike(_) if looks_like_json => {
+            Fault::new("expected `(`")
+                .hint("this is RON, not JSON: fields go between round brackets, as in `(name: \"Rome\")`")
+        }
+        ron::Error::ExpectedStructLike
+        | ron::Error::ExpectedNamedStructLike(_)
+        | ron::Error::ExpectedDifferentStructName { .. } => Fault::new("expected `(`")
+            .hint("the whole file goes between round brackets, and so does a pair of numbers, as in `(24, 16)`"),
+        ron::Error::ExpectedMapColon => Fault::new("expected `:`").hint("write a field as in `seed: 7`"),
+        ron::Error::ExpectedComma => Fault::new("expected a comma")
+            .hint("each value needs a comma after it, and a whole number has no decimal point"),
+        ron::Error::ExpectedInteger => {
+            Fault::new("expected a whole number").hint("write only digits, with no quotes; a place is written `(3, 4)`")
+        }
+        ron::Error::ExpectedBoolean => Fault::new("expected `true` or `false`").hint("write it with no quotes"),
+        ron::Error::ExpectedArray => {
+            Fault::new("expected a list").hint("write it between square brackets, even if it has only one item")
+        }
+        ron::Error::ExpectedMap => {
+            Fault::new("expected `{`").hint("write names and their values between braces, as in `{\"archer\": 9}`")
+        }
         ron::Error::ExpectedIdentifier => {
             Fault::new("expected the name of a field or a value").hint("write it with no quotes, as in `version: 1`")
         }

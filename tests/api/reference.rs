@@ -7,6 +7,11 @@ use std::path::Path;
 
 const BLESS: &str = "ACIES_BLESS=1 cargo test --release --test api";
 
+const INTRODUCTION: &str = "
+These pages list every function, field, event and hook that a mod can use. A `?` after a name or a type means that it may be
+left out or be nil. If you are new to Acies, start with [the tutorial](tutorial.md), and keep [the glossary](glossary.md) at hand.
+";
+
 fn page_heading(title: &str) -> String {
     format!("# {title}\n\n<!-- Made from assets/api/acies.lua by `{BLESS}`. -->\n")
 }
@@ -70,7 +75,7 @@ fn topic_page(topic: &Topic) -> String {
 }
 
 fn index(topics: &[Topic]) -> String {
-    let mut text = page_heading("Lua API") + "\n| page | types | functions |\n|---|---|---|\n";
+    let mut text = page_heading("Lua API") + INTRODUCTION + "\n| page | types | functions |\n|---|---|---|\n";
     for topic in topics {
         let path = path_of(topic);
         let mut types = Vec::new();

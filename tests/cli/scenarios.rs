@@ -115,3 +115,30 @@ fn a_file_that_ends_in_the_middle_of_a_word_is_cut_short() {
     let folder = TestFolder::with(&[("cut.ron", &SCENARIO[..SCENARIO.find("des: [").unwrap()])]);
     folder.run("run cut.ron").fails(&["cut.ron:5", "cut short"]);
 }
+
+#[test]
+fn a_scenario_as_people_type_it_plays_the_same_or_names_the_slip() {
+    let same = [
+        ("    ", "\u{a0}\u{a0}"),
+        ("version", "\u{200b}version"),
+        ("facing: E", "facing: East"),
+        ("facing: W", "facing: \"west\""),
+        ("version: 1,", "version: 1, dice: True,"),
+    ];
+    each(same, |(clean, typed)| {
+        let folder = TestFolder::with(&[("clean.ron", SCENARIO), ("typed.ron", &SCENARIO.replace(clean, typed))]);
+        assert_eq!(folder.digest("typed.ron"), folder.digest("clean.ron"));
+    });
+
+    let refused = [
+        ("version: 1", "version = 1", "write a field as in"),
+        ("version: 1,", "version: 1", "needs a comma"),
+        ("(12, 8)", "12x8", "a pair of numbers"),
+        ("(1, 2)", "(x: 1, y: 2)", "a place is written"),
+        ("version: 1,", "version: 1, mods: \"base\",", "square brackets"),
+        ("(\n    version", "version", "the whole file goes between"),
+    ];
+    each(refused, |(clean, typed, cause)| {
+        TestFolder::with(&[("typed.ron", &edited(SCENARIO, clean, typed))]).run("run typed.ron").fails(&[cause]);
+    });
+}
