@@ -72,13 +72,13 @@ function acies.register_slope(id, definition) end
 ---@param definition acies.DamageTypeDefinition
 function acies.register_damage_type(id, definition) end
 
---- Registers a setting, which the Mods panel, a scenario, `--set` and `--vary` change.
+--- Registers a setting, which the Mods tab, a scenario, `--set` and `--vary` change.
 ---@param id string
 ---@param definition acies.SettingDefinition
 function acies.register_setting(id, definition) end
 
 --- Registers a named set of handlers and hooks. It can be overridden, removed, or switched off with
---- `--set rule.ID=false` and in the Mods panel.
+--- `--set rule.ID=false` and in the Mods tab.
 ---@param id string
 ---@param definition acies.RuleDefinition
 function acies.register_rule(id, definition) end
@@ -559,7 +559,7 @@ function Dice:random(n) end
 ---@field description? string What the window says about it.
 ---@field based_on? string The id of another definition of this kind, whose fields it starts from.
 ---@field colour? string Of shapes that give none, as `"#rrggbb"`. Default yellow.
----@field shown? boolean Whether it is on until the player switches it in the Mods panel. Default true.
+---@field shown? boolean Whether it is on until the player switches it in the Mods tab. Default true.
 ---@field draw fun(battle: acies.Battle): acies.Shape[]? Returns the shapes to draw, which may be 10,000 at most.
 
 --- A shape has exactly one of its first six fields. Under fog of war, one that is placed by a unit or formation is

@@ -65,9 +65,10 @@ fn respelt_facing(word: &str) -> String {
 fn respelt_value(field: &str, token: &str) -> Option<String> {
     let word = token.trim_matches(['"', ' ']);
     let is_word = !word.is_empty() && word.chars().all(|letter| letter.is_ascii_alphabetic());
+    let is_boolean = word.eq_ignore_ascii_case("true") || word.eq_ignore_ascii_case("false");
     match field {
         "facing" if word.starts_with(|letter: char| letter.is_ascii_alphabetic()) => Some(respelt_facing(word)),
-        "dice" | "loose" | "optional" if is_word => Some(word.to_lowercase()),
+        "dice" | "loose" | "optional" if is_boolean => Some(word.to_lowercase()),
         "player" if is_word => Some(word[..1].to_uppercase() + &word[1..].to_lowercase()),
         "at" | "size" if token == "[" => Some("(".to_owned()),
         _ => None,

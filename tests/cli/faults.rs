@@ -112,7 +112,7 @@ fn each_fault_of_a_manifest_has_its_place_and_cause() {
         ("depends: [\"absent\"]", &["missing dependency", "absent"]),
         ("depends: [\"other\"]", &["circular", "m → other → m"]),
         ("dependz: []", &["`depends`"]),
-        ("optional: \"yes\"", &["bool"]),
+        ("optional: \"yes\"", &["`true` or `false`"]),
         ("api: 2", &["api 2"]),
     ];
     each(cases, |(field, words)| {

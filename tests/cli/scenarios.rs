@@ -58,7 +58,7 @@ fn each_wrong_scenario_has_its_place_and_cause() {
         ("(1, 4)", "(-1, 4)", 8, "off the map"),
         ("(1, 4)", "(2147483647, -2147483648)", 8, "off the map"),
         ("(10, 4)", "(10, 2)", 12, "another unit"),
-        ("facing: W", "facing: West", 11, "West"),
+        ("facing: W", "facing: Left", 11, "Left"),
         ("facing: W", "stance: \"agressive\"", 11, "aggressive"),
         ("\"East\"", "\"West\"", 10, "two sides"),
         ("\"East\",", &body("box", 2), 10, "9"),

@@ -11,7 +11,7 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 use std::time::Duration;
 
-/// The notice of a reload lists no more changes than this. The Mods panel has them all.
+/// The notice of a reload lists no more changes than this. The Mods tab has them all.
 const MOST_CHANGES_TOLD: usize = 4;
 
 /// Rules, with the files and options that they were loaded from, so that another thread can load the same.

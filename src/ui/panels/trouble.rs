@@ -75,7 +75,7 @@ fn show_first_fault(ui: &mut Ui, view: View, intents: &mut Intents) {
         ui.strong("The mods have a mistake, so the old rules stay");
         faults::show(ui, &first.text, BAD, intents);
         if !others.is_empty() {
-            ui.weak(format!("and {} more, in the Mods panel", others.len()));
+            ui.weak(format!("and {} more, in the Mods tab", others.len()));
         }
     } else if let Some(failure) = &status.failure {
         ui.strong("A mod failed. The battle is as it was, and waits until the mod is mended");
