@@ -82,6 +82,8 @@ export class Visit {
   }
 
   async #moveToTile(column, row) {
+    // The board moves in the frame after a pane opens or closes.
+    await this.frames(5);
     const board = this.lines.findLast((line) => line.startsWith("trace board"));
     const [x, y, zoom] = board.match(/-?[\d.]+/g).map(Number);
     await this.#moveTo(x + column * zoom, y + row * zoom);
@@ -136,9 +138,13 @@ export class Visit {
     return this.page.evaluate(dropInPage, path.basename(file), [...fs.readFileSync(file)]);
   }
 
-  waitForText(selector, text) {
+  async waitForText(selector, text) {
     const read = () => this.page.$$eval(selector, (found) => found.map((element) => element.textContent).join());
-    return waitUntil(`${text} in ${selector}`, async () => (await read()).includes(text));
+    try {
+      await waitUntil(`${text} in ${selector}`, async () => (await read()).includes(text));
+    } catch (error) {
+      throw new Error(`${error.message}, which has: ${await read()}`, { cause: error });
+    }
   }
 
   /** From now on, notes the longest time for which the program has kept the page from doing anything else. */
